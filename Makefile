@@ -1,0 +1,48 @@
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DPIPEFIT_VERSION='"$(VERSION)"' -Iinclude -I$(BUILD)/generated
+# Each tool loads only the libraries that it calls: starting processes is much of a small program's time.
+LIBRARIES := -Wl,--as-needed -lcbor -lfyaml -ljansson -lgmp -lunistring -lz -lpcap -lm
+
+sources_in = $(sort $(shell find $(1) -name '*.c'))
+objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources_in,$(1)))
+
+FILTERS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
+LIBCOMMON := $(BUILD)/libcommon.a
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+
+all: $(FILTERS:%=$(BUILD)/bin/%) $(BUILD)/share/pipefit/p4include $(LIBCOMMON)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(LIBCOMMON): $(call objects_in,libcommon)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(FILTERS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects_in,tools/$$*) $(LIBCOMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBCOMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+# p4-parse finds the architecture's headers at ../share/pipefit/p4include from its own place.
+$(BUILD)/share/pipefit/p4include:
+	@mkdir -p $(@D) include/p4
+	ln -sfnr include/p4 $@
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,47 @@
+// Strings in the arena, and whole files.
+#ifndef PIPEFIT_TEXT_H
+#define PIPEFIT_TEXT_H
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "pipefit/list.h"
+
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
+char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+char *text_copy(const char *start, size_t size);
+char *text_join(TextList parts, const char *separator);
+
+// NULL equals only NULL.
+bool text_equal(const char *a, const char *b);
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+// The length of the longest prefix that is UTF-8 and has no NUL.
+size_t text_valid_length(const char *bytes, size_t size);
+
+// Bytes, followed by a NUL that `size` does not count.
+typedef struct {
+    const char *data;
+    size_t size;
+} Blob;
+
+// A stream that collects what is printed to it. It must not move while open.
+typedef struct {
+    FILE *file;
+    char *data;
+    size_t size;
+} TextStream;
+
+FILE *text_open(TextStream *stream);
+Blob text_close(TextStream *stream);
+
+// False, with errno set, on failure.
+bool file_try_read(const char *path, Blob *contents);
+// Reads standard input if the path is NULL. Exits 2 on failure.
+Blob file_read(const char *path);
+// Writes standard output if the path is NULL; a named file appears whole or not at all. Exits 2 on failure.
+void file_write(const char *path, Blob contents);
+
+#endif

@@ -1,0 +1,164 @@
+#include "pipefit/diag.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pipefit/number.h"
+
+enum { MAX_ERRORS = 50, MAX_QUOTED_BYTES = 240 };
+
+typedef struct {
+    bool all;
+    TextList names;
+} WarningSet;
+
+typedef struct {
+    const char *label, *colour;
+} Severity;
+
+static const Severity ERROR = {"error", "\033[1;31m"}, WARNING = {"warning", "\033[1;35m"},
+                      NOTE = {"note", "\033[1;36m"};
+
+static const char *tool_name = "pipefit";
+static uint32_t error_count;
+static WarningSet disabled, promoted;
+
+void diag_set_tool(const char *name) {
+    tool_name = name;
+}
+
+static bool uses_colour(void) {
+    const char *no_colour = getenv("NO_COLOR");
+    return isatty(STDERR_FILENO) && !(no_colour && *no_colour);
+}
+
+// The line as it is on disk now, or NULL.
+static const char *source_line(Pos pos) {
+    struct stat status;
+    Blob source;
+    if (stat(pos.file, &status) != 0 || !S_ISREG(status.st_mode) || !file_try_read(pos.file, &source))
+        return NULL;
+    const char *line = source.data, *end = source.data + source.size;
+    for (uint32_t number = 1; number < pos.line; number++) {
+        if (!(line = memchr(line, '\n', (size_t)(end - line))))
+            return NULL;
+        line++;
+    }
+    if (pos.line == 1 && text_starts_with(line, "\xEF\xBB\xBF"))
+        line += 3;
+    return text_copy(line, strcspn(line, "\r\n"));
+}
+
+static void quote_source(FILE *out, Pos pos) {
+    const char *line = pos.file && pos.line ? source_line(pos) : NULL;
+    if (!line)
+        return;
+    const size_t size = strlen(line), caret = MIN(size, pos.column ? pos.column - 1 : 0);
+    const size_t first = caret >= MAX_QUOTED_BYTES ? caret - MAX_QUOTED_BYTES / 2 : 0;
+    for (size_t i = first; i < MIN(size, first + MAX_QUOTED_BYTES); i++)
+        fputc(iscntrl((unsigned char)line[i]) && line[i] != '\t' ? ' ' : line[i], out);
+    fputc('\n', out);
+    for (size_t i = first; i < caret; i++)
+        if ((line[i] & 0xC0) != 0x80) // a UTF-8 continuation byte takes no column
+            fputc(line[i] == '\t' ? '\t' : ' ', out);
+    fputs("^\n", out);
+}
+
+// One write for each message, since the tools of a pipeline share standard error.
+static void report(Pos pos, Severity severity, const char *message) {
+    TextStream stream;
+    FILE *out = text_open(&stream);
+    if (pos.file)
+        fprintf(out, "%s:%u:%u: ", pos.file, pos.line, pos.column);
+    else
+        fprintf(out, "%s: ", tool_name);
+    if (uses_colour())
+        fprintf(out, "%s%s:\033[0m %s\n", severity.colour, severity.label, message);
+    else
+        fprintf(out, "%s: %s\n", severity.label, message);
+    quote_source(out, pos);
+    fputs(text_close(&stream).data, stderr);
+}
+
+static void report_error(Pos pos, const char *message) {
+    report(pos, ERROR, message);
+    if (++error_count == MAX_ERRORS)
+        diag_fatal(EXIT_PROGRAM, (Pos){0}, "stopping after %d errors", MAX_ERRORS);
+}
+
+#define FORMAT_MESSAGE(message)                                                                              \
+    va_list arguments;                                                                                       \
+    va_start(arguments, format);                                                                             \
+    const char *message = text_vformat(format, arguments);                                                   \
+    va_end(arguments)
+
+void diag_error(Pos pos, const char *format, ...) {
+    FORMAT_MESSAGE(message);
+    report_error(pos, message);
+}
+
+void diag_note(Pos pos, const char *format, ...) {
+    FORMAT_MESSAGE(message);
+    report(pos, NOTE, message);
+}
+
+static void add_warning(WarningSet *set, const char *name) {
+    if (name)
+        PUSH(set->names, name);
+    else
+        set->all = true;
+}
+
+static bool has_warning(const WarningSet *set, const char *name) {
+    FOR_EACH (const char *, listed, set->names)
+        if (text_equal(listed, name))
+            return true;
+    return set->all;
+}
+
+void diag_disable_warning(const char *name) {
+    add_warning(&disabled, name);
+}
+
+void diag_promote_warning(const char *name) {
+    add_warning(&promoted, name);
+}
+
+bool diag_warning(Pos pos, const char *name, const char *format, ...) {
+    if (has_warning(&disabled, name))
+        return false;
+    FORMAT_MESSAGE(message);
+    if (has_warning(&promoted, name))
+        report_error(pos, text_format("%s [--Werror=%s]", message, name));
+    else
+        report(pos, WARNING, text_format("%s [%s]", message, name));
+    return true;
+}
+
+uint32_t diag_error_count(void) {
+    return error_count;
+}
+
+void diag_stop_on_errors(void) {
+    if (error_count)
+        exit(EXIT_PROGRAM);
+}
+
+void diag_fatal(ExitCode code, Pos pos, const char *format, ...) {
+    FORMAT_MESSAGE(message);
+    report(pos, ERROR, message);
+    exit(code);
+}
+
+void diag_usage(const char *format, ...) {
+    FORMAT_MESSAGE(message);
+    diag_fatal(EXIT_USAGE, (Pos){0}, "%s", message);
+}
+
+void diag_fault(const char *format, ...) {
+    FORMAT_MESSAGE(message);
+    diag_fatal(EXIT_FAULT, (Pos){0}, "%s; this is a fault in Pipefit, please report it with your program",
+               message);
+}

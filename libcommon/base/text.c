@@ -1,0 +1,73 @@
+#include "pipefit/text.h"
+
+#include <stdlib.h>
+#include <unistr.h>
+
+#include "pipefit/diag.h"
+
+char *text_vformat(const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = arena_alloc(size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *text_copy(const char *start, size_t size) {
+    char *text = arena_alloc(size + 1);
+    return size ? memcpy(text, start, size) : text;
+}
+
+char *text_join(TextList parts, const char *separator) {
+    size_t size = 1;
+    FOR_EACH (const char *, part, parts)
+        size += strlen(part) + strlen(separator);
+    char *text = arena_alloc(size), *end = text;
+    for (uint32_t i = 0; i < parts.len; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), parts.at[i]);
+    return text;
+}
+
+bool text_equal(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix) {
+    const size_t size = strlen(text), tail = strlen(suffix);
+    return size >= tail && strcmp(text + size - tail, suffix) == 0;
+}
+
+size_t text_valid_length(const char *bytes, size_t size) {
+    const size_t before_nul = strnlen(bytes, size);
+    const uint8_t *bad = u8_check((const uint8_t *)bytes, before_nul);
+    return bad ? (size_t)((const char *)bad - bytes) : before_nul;
+}
+
+FILE *text_open(TextStream *stream) {
+    stream->file = open_memstream(&stream->data, &stream->size);
+    if (!stream->file)
+        diag_fault("out of memory");
+    return stream->file;
+}
+
+Blob text_close(TextStream *stream) {
+    if (fclose(stream->file) != 0)
+        diag_fault("out of memory");
+    const Blob blob = {text_copy(stream->data, stream->size), stream->size};
+    free(stream->data);
+    return blob;
+}
