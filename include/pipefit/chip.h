@@ -1,0 +1,21 @@
+// Chip descriptions.
+#ifndef PIPEFIT_CHIP_H
+#define PIPEFIT_CHIP_H
+
+#include "pipefit/ir.h"
+
+// NULL if no built-in chip has the name.
+const Chip *chip_find(const char *name);
+// Reads a variant's YAML file. Exits 2 if it is wrong.
+Chip *chip_load(const char *path);
+// What is wrong with a description, or NULL.
+const char *chip_flaw(const Chip *chip);
+const Chip *module_chip(const Module *module);
+
+// NULL if the chip has none such.
+const ChipContainers *chip_containers(const Chip *chip, ContainerKind kind, uint32_t width);
+const ChipItinerary *chip_itinerary(const Chip *chip, const char *operation);
+// 0 if the chip has no such unit.
+uint32_t chip_unit_count(const Chip *chip, const char *unit);
+
+#endif

@@ -1,0 +1,53 @@
+// Which tables must follow which, and the fewest stages that this allows. From `pipe` on.
+#ifndef PIPEFIT_DEPENDENCY_H
+#define PIPEFIT_DEPENDENCY_H
+
+#include "pipefit/ir.h"
+
+// Weakest first. From DEPEND_OUTPUT on, the second table needs a later stage.
+typedef enum {
+    DEPEND_CONTROL, // the first decides whether the second runs
+    DEPEND_ANTI,    // the first reads what the second writes
+    DEPEND_OUTPUT,  // both write the same bits
+    DEPEND_ACTION,  // the first writes what an action of the second reads
+    DEPEND_MATCH,   // the first writes what the second matches, hashes or gives to an extern
+} DependencyKind;
+
+// The strongest link between two tables.
+typedef struct {
+    Table *before, *after;
+    DependencyKind kind;
+    const Field *field; // NULL for control
+    Pos before_pos, after_pos;
+} Dependency;
+
+typedef LIST_OF(Dependency *) DependencyList;
+
+typedef struct {
+    DependencyList predecessors, successors;
+    uint32_t earliest; // the first stage that it can have, by dependencies and @stage alone
+    uint32_t tail;     // how many later stages its successors need
+} TableLinks;
+
+typedef struct {
+    TableList order;   // the tables that are applied, each after all that it depends on
+    TableLinks *links; // by table ID
+    uint32_t length;   // the stages that the longest chain takes
+    struct Reach *reach;
+} DependencyGraph;
+
+// From fields, not containers, unless `orderings` adds those of an allocation.
+DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings);
+// Whether one packet can run `first` and later `second`.
+bool table_can_precede(const DependencyGraph *graph, const Table *first, const Table *second);
+// Whether no packet runs both.
+bool tables_exclude(const DependencyGraph *graph, const Table *a, const Table *b);
+// The links of one longest chain, first to last.
+DependencyList dependency_chain(const DependencyGraph *graph);
+const char *dependency_kind_name(DependencyKind kind);
+
+static inline bool dependency_needs_stage(const Dependency *dependency) {
+    return dependency->kind >= DEPEND_OUTPUT;
+}
+
+#endif

@@ -1,0 +1,54 @@
+// Making, comparing, rewriting and evaluating expressions.
+#ifndef PIPEFIT_EXPR_H
+#define PIPEFIT_EXPR_H
+
+#include "pipefit/ir.h"
+
+// The deepest nesting of records that an IR file may have.
+enum { IR_MAX_DEPTH = 4000 };
+
+Expr *expr_const(Bits value);
+Expr *expr_number(uint32_t width, uint64_t value);
+Expr *expr_field(Field *field);
+Expr *expr_field_slice(Field *field, uint32_t lo, uint32_t width);
+Expr *expr_param(uint32_t index, uint32_t width);
+
+// The result's width follows from the operator. Operands that are all constant are folded.
+Expr *expr_unary(Op op, Expr *a);
+Expr *expr_binary(Op op, Expr *a, Expr *b);
+Expr *expr_binary_signed(Op op, Expr *a, Expr *b, bool is_signed);
+Expr *expr_mux(Expr *condition, Expr *if_true, Expr *if_false);
+// Reaches into constants, concatenations and all that has its own `lo`. `width` is not 0.
+Expr *expr_slice(Expr *whole, uint32_t lo, uint32_t width);
+// Flattens, and joins neighbours that are constants or that continue each other. `parts` is not empty.
+Expr *expr_concat(ExprList parts);
+Expr *expr_concat2(Expr *high, Expr *low);
+// Cuts or extends.
+Expr *expr_resize(Expr *value, uint32_t width, bool is_signed);
+// The same node over other operands, with no folding.
+Expr *expr_with_args(const Expr *expr, ExprList args);
+
+// A total order that does not depend on addresses.
+int expr_compare(const Expr *a, const Expr *b);
+bool expr_equal(const Expr *a, const Expr *b);
+// Whether two OP_FIELDs have a bit in common.
+bool expr_overlaps(const Expr *a, const Expr *b);
+bool expr_contains_op(const Expr *expr, Op op);
+
+// Visits every node, parents first. NULL has none.
+typedef void (*ExprVisitor)(const Expr *expr, void *context);
+void expr_visit(const Expr *expr, ExprVisitor visit, void *context);
+// Rewrites every node, operands first. What does not change is shared. NULL gives NULL.
+typedef Expr *(*ExprRewriter)(Expr *expr, void *context);
+Expr *expr_rewrite(Expr *expr, ExprRewriter rewrite, void *context);
+
+// Whether the operator's value follows from its operands' values alone.
+bool op_is_pure(Op op);
+bool op_is_commutative(Op op);
+// The value of a node whose operator is pure, given those of its operands.
+Bits expr_apply(const Expr *expr, const Bits *args);
+
+// As a P4 programmer would write it. `action` supplies the names of parameters, and may be NULL.
+const char *expr_text(const Expr *expr, const Action *action);
+
+#endif

@@ -1,0 +1,22 @@
+// Reading and writing IR: what every filter does first and last.
+#ifndef PIPEFIT_FILTER_H
+#define PIPEFIT_FILTER_H
+
+#include "pipefit/ir.h"
+#include "pipefit/options.h"
+
+// Reads the file that the first operand names, or standard input, and verifies it. Exits 2 unless it is
+// valid IR that one of the tool's passages takes.
+Module *filter_read(const Tool *tool, TextList operands);
+// Likewise for bytes already read, which may hold several modules, one after another.
+ModuleList filter_decode(const Tool *tool, Blob bytes);
+// Exits 1 if an error was reported. Otherwise verifies the module and writes it to the file, or to standard
+// output if the path is NULL.
+void filter_write(Module *module, const char *path);
+// Exits 2 if standard output is a terminal.
+void filter_refuse_terminal(void);
+
+// Each breach of the invariants of the module's level.
+TextList ir_verify(const Module *module);
+
+#endif

@@ -1,0 +1,51 @@
+// Fitting logical tables into the resources of one stage. The scheduler decides what to offer, and when.
+#ifndef MAU_ALLOC_FIT_H
+#define MAU_ALLOC_FIT_H
+
+#include "pipefit/ir.h"
+
+// What is worked out once for each table: its keys' bytes, instructions and possible layouts.
+typedef struct Fitter Fitter;
+typedef struct Stage Stage;
+
+// What ran out, in words that follow "not enough": "SRAM", "exact crossbar bytes".
+typedef const char *Shortage;
+
+// How to choose among the layouts that fit.
+typedef enum {
+    PREFER_FEWEST_MEMORIES,
+    PREFER_MOST_ENTRIES,
+} Preference;
+
+typedef struct {
+    // All is set but `number`, `entries`, `next_part`, `successors`, the gateway's next tables, and the
+    // three layouts. Fitting sets `entries` and the layouts.
+    LogicalTable *logical;
+    uint32_t entries;        // how many are still to be placed
+    bool may_split;          // fewer will do, and a later stage takes the rest
+    uint32_t hit_successors; // how many different tables a hit can lead to
+    Preference preference;
+} Offer;
+
+// The least that a table needs, over all its stages.
+typedef struct {
+    uint32_t entries; // how many it must hold
+    uint32_t srams, tcams, map_rams;
+    bool can_split;
+    bool can_take_gateway; // whether a condition may share its logical table
+} Demand;
+
+// Refuses, with exit 1 at its source line, a table that no stage could hold for what it is.
+Fitter *fitter_new(Module *module, Pipe *pipe);
+Demand table_demand(Fitter *fitter, const Table *table);
+
+Stage *stage_new(Fitter *fitter, uint32_t number);
+// What is added to the copy does not show in the original. It is cheap, for the search makes many.
+Stage *stage_copy(const Stage *stage);
+// NULL if the table was added. Otherwise the stage is as it was. The scheduler keeps count of logical tables,
+// keeps dependencies and container conflicts apart, and offers tables that share an extern to one stage.
+Shortage stage_add(Stage *stage, const Offer *offer);
+// Once the placement is final, with numbers and successors: fills in what stage_add left open. Cannot fail.
+void stage_finish(Stage *stage);
+
+#endif
