@@ -1,0 +1,26 @@
+// What the printers of a .bfa file share.
+#ifndef ASM_EMIT_EMIT_H
+#define ASM_EMIT_EMIT_H
+
+#include "pipefit/ir.h"
+
+typedef struct {
+    FILE *out;
+    Module *module;
+    const Pipe *pipe;
+    const Chip *chip;
+    const struct Layout *layout;
+} Emitter;
+
+// One line, indented by two spaces for each step of `depth`.
+void emit_line(const Emitter *emitter, uint32_t depth, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// The text as one word of the assembler's. A name that is one already stays as it is, and hdr.vlan[1]
+// becomes hdr.vlan$1. Different names give different words.
+const char *asm_word(const char *name);
+// In double quotes. bfas hands such text on to context.json.
+const char *asm_string(const char *text);
+// The name of a next table, which is END for NULL.
+const char *asm_next(const LogicalTable *next);
+
+#endif
