@@ -1,0 +1,19 @@
+// The text of tables and gateways, and of the crossbar and the memories for all who use them.
+#ifndef ASM_EMIT_MATCH_H
+#define ASM_EMIT_MATCH_H
+
+#include "../emit.h"
+
+// With its gateway, and its indirection, action and attached tables.
+void emit_logical_table(const Emitter *emitter, const LogicalTable *logical);
+
+// `input_xbar:`, with the groups, hash tables and hash groups of all the uses. Nothing if there are none.
+// `extra` are further lines under that key.
+void emit_crossbar(const Emitter *emitter, uint32_t depth, CrossbarUseList uses, TextList extra);
+// `row`, `column`, `vpns` and `home_row` of an action table.
+void emit_action_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use);
+// Those and `maprams` of a counter, meter, register or selector. With colour rows, `color_maprams` comes
+// last, so that the caller can add its `address` at depth + 1.
+void emit_attached_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use);
+
+#endif
