@@ -1,0 +1,16 @@
+// Brings the externs that have memory to the form that the chip runs.
+#ifndef IR_CONVERT_STATEFUL_H
+#define IR_CONVERT_STATEFUL_H
+
+#include "pipefit/ir.h"
+
+// Selects each register's programs, and refuses what the chip cannot do with a register, a counter, a meter,
+// a filter or a selector. It may put ordinary statements before and after a call. Afterwards:
+//   - a register action has a `program` and no methods, and its register a `setup` and its `inputs`;
+//   - a filter's value is its one `inputs`, and its calls have no arguments;
+//   - a meter's colour, if given, is an OP_HASH of two bits;
+//   - no result is wider than what the ALU gives.
+// A call's index is still any expression, cut to the bits that the extern's size needs.
+void convert_externs(Module *module, Pipe *pipe);
+
+#endif
