@@ -1,0 +1,105 @@
+// An instruction's first source when it is no container: a constant that it holds, or a bus slot.
+#include "demand.h"
+#include "pipefit/expr.h"
+
+// A meter's colour is the top byte of the immediates; other results start a word.
+enum { COLOUR_POSITION = 24 };
+
+Source *container_source(Container container, uint32_t rotation) {
+    return MAKE(Source, .kind = SOURCE_CONTAINER, .container = container, .rotation = rotation);
+}
+
+void data_add_constant(Data *data, uint32_t mask, uint32_t value) {
+    data->constant_mask |= mask;
+    data->constant |= value & mask;
+}
+
+void data_add_term(Data *data, const Run *run, const Term *term) {
+    if (term->kind == TERM_CONSTANT && !run->condition) {
+        data_add_constant(data, run_mask(run), term->value);
+        return;
+    }
+    Expr *value = term->kind == TERM_DATA ? expr_slice(term->data, term->data_lo, run->width)
+                                          : expr_number(run->width, term->value >> run->offset);
+    data->variable_mask |= run_mask(run);
+    PUSH(data->variables, MAKE(DataPart, .offset = run->offset, .value = value, .condition = run->condition));
+}
+
+Source *data_as_constant(const Demand *demand, const Data *data, uint32_t step) {
+    if (data->variable_mask)
+        return NULL;
+    const ChipPhv *phv = demand->layout->chip->phv;
+    for (uint32_t rotation = 0; rotation < demand->width; rotation += step ? step : demand->width) {
+        // In the order 0, -1, 1, -2 ..., so that bits which do not matter come out plain.
+        for (int32_t constant = 0; constant <= phv->greatest_constant;
+             constant = ~constant + (constant < 0)) {
+            const uint32_t bits = rotate_right((uint32_t)constant, rotation, demand->width);
+            if (constant >= phv->least_constant && (bits & data->constant_mask) == data->constant)
+                return MAKE(Source, .kind = SOURCE_CONSTANT, .constant = constant, .rotation = rotation);
+        }
+    }
+    return NULL;
+}
+
+static uint32_t result_position(const Expr *result) {
+    return result->lo + (result->unit->spec->kind == EXTERN_METER ? COLOUR_POSITION : 0);
+}
+
+static const char *result_flaw(const Demand *demand, const Data *data, uint32_t step) {
+    const DataPart *first = data->variables.at[0];
+    const uint32_t position = result_position(first->value), width = demand->width;
+    const uint32_t rotation = (position - first->offset) % width;
+    if (rotation % (step ? step : width))
+        return "an extern's result is not aligned with its destination";
+    FOR_EACH (const DataPart *, part, data->variables) {
+        const uint32_t lo = result_position(part->value);
+        if (part->value->unit != first->value->unit || part->value->index != first->value->index)
+            return "it takes the results of two externs";
+        if ((lo - part->offset) % width != rotation || lo / width != position / width ||
+            (lo + part->value->width - 1) / width != position / width)
+            return "the bits of an extern's result do not arrive in one bus slot";
+    }
+    return NULL;
+}
+
+static Op path_of(const Expr *value) {
+    return value->op == OP_CONST ? OP_PARAM : value->op;
+}
+
+static const char *slot_flaw(const Demand *demand, const Data *data, uint32_t step) {
+    if (!data->variables.len)
+        return NULL;
+    const Op path = path_of(data->variables.at[0]->value);
+    bool is_mixed = path != OP_PARAM && data->constant;
+    FOR_EACH (const DataPart *, part, data->variables)
+        is_mixed |= path_of(part->value) != path;
+    if (is_mixed)
+        return "it takes two of a hash, an extern's result, and parameters or constants";
+    return path == OP_RESULT ? result_flaw(demand, data, step) : NULL;
+}
+
+static int compare_parts(const void *a, const void *b) {
+    return COMPARE((*(DataPart *const *)a)->offset, (*(DataPart *const *)b)->offset);
+}
+
+Source *data_as_slot(Demand *demand, const Data *data, uint32_t step) {
+    const char *flaw = slot_flaw(demand, data, step);
+    if (flaw) {
+        demand->why = flaw;
+        return NULL;
+    }
+    Source *source = MAKE(Source, .kind = SOURCE_DATA, .rotation_step = step);
+    APPEND(source->parts, data->variables);
+    for (uint32_t rest = data->constant_mask; rest;) {
+        const uint32_t lo = lowest_bit(rest), width = lowest_bit(~((uint64_t)rest >> lo));
+        PUSH(source->parts, MAKE(DataPart, .offset = lo, .value = expr_number(width, data->constant >> lo)));
+        rest &= ~bit_run(lo, width);
+    }
+    SORT(source->parts, compare_parts);
+    return source;
+}
+
+Source *data_as_source(Demand *demand, const Data *data, uint32_t step) {
+    Source *constant = data_as_constant(demand, data, step);
+    return constant ? constant : data_as_slot(demand, data, step);
+}
