@@ -1,0 +1,72 @@
+// Prints where each field lies, and for the driver's snapshots, with which others it shares bits.
+#include "phv.h"
+
+static const char *slice_name(const Slice *slice) {
+    const char *name = asm_word(slice->field->name);
+    if (slice->width == slice->field->width)
+        return name;
+    return text_format("%s.%u-%u", name, slice->lo, slice->lo + slice->width - 1);
+}
+
+static const char *with_range(const char *name, uint32_t whole, uint32_t lo, uint32_t width) {
+    return width == whole ? name : text_format("%s(%u..%u)", name, lo, lo + width - 1);
+}
+
+const char *asm_container_bits(Container container, uint32_t offset, uint32_t width) {
+    return with_range(container_name(container), container_width(container), offset, width);
+}
+
+const char *asm_piece(const Emitter *emitter, Piece piece) {
+    const Slice *slice = layout_find(emitter->layout, piece.field, piece.lo);
+    if (!slice || piece.lo + piece.width > slice->lo + slice->width)
+        diag_usage("the allocation has no one container for bits %u to %u of %s", piece.lo,
+                   piece.lo + piece.width - 1, field_full_name(piece.field));
+    return with_range(slice_name(slice), slice->width, piece.lo - slice->lo, piece.width);
+}
+
+const char *asm_field(const Emitter *emitter, const Expr *bits) {
+    return asm_piece(emitter, (Piece){.field = bits->field, .lo = bits->lo, .width = bits->width});
+}
+
+static void emit_record(const Emitter *emitter, const Slice *slice, SliceList mates) {
+    TextList overlaid = {0};
+    FOR_EACH (const Slice *, mate, mates)
+        if (mate != slice && slice_mask(mate) & slice_mask(slice))
+            PUSH(overlaid, asm_string(asm_word(mate->field->name)));
+    emit_line(emitter, 2,
+              "- { name: %s, live_start: parser, live_end: deparser, mutually_exclusive_with: [ %s ] }",
+              asm_string(asm_word(slice->field->name)), text_join(overlaid, ", "));
+}
+
+static void emit_context(const Emitter *emitter, Gress gress) {
+    const ContainerList containers = layout_containers(emitter->layout);
+    emit_line(emitter, 1, "context_json:");
+    FOR_EACH (Container, container, containers) {
+        const SliceList slices = layout_container(emitter->layout, container);
+        if (slices.at[0]->field->gress != gress)
+            continue;
+        emit_line(emitter, 2, "%s:", container_name(container));
+        FOR_EACH (const Slice *, slice, slices)
+            emit_record(emitter, slice, slices);
+    }
+}
+
+static void emit_thread(const Emitter *emitter, Gress gress) {
+    bool is_open = false;
+    FOR_EACH (const Slice *, slice, emitter->pipe->allocation->slices) {
+        if (slice->field->gress != gress)
+            continue;
+        if (!is_open)
+            emit_line(emitter, 0, "phv %s:", Gress_name(gress));
+        is_open = true;
+        emit_line(emitter, 1, "%s: %s", slice_name(slice),
+                  asm_container_bits(slice->container, slice->offset, slice->width));
+    }
+    if (is_open)
+        emit_context(emitter, gress);
+}
+
+void emit_phv(const Emitter *emitter) {
+    FOR_EACH (const Thread *, thread, emitter->pipe->threads)
+        emit_thread(emitter, thread->gress);
+}
