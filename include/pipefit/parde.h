@@ -1,0 +1,38 @@
+// What the parser and the deparser demand of the tools around them, beyond what the IR shows.
+#ifndef PIPEFIT_PARDE_H
+#define PIPEFIT_PARDE_H
+
+#include "pipefit/ir.h"
+
+// An intrinsic field that the deparser hands to the chip. It lies whole in one container that is not a
+// tagalong one, and starts in that container's lowest byte.
+typedef struct {
+    const char *name;      // of the field
+    const char *assembler; // its key in a .bfa file; NULL for the selector of a field set
+    bool at_bottom;        // starts at bit 0
+    bool is_alone;         // nothing else lives in its container, at any time
+    bool starts_invalid;   // has no effect until something writes it
+} DeparserInput;
+
+// False if the deparser does not read the field.
+bool deparser_input(const Chip *chip, const Field *field, DeparserInput *input);
+
+// An intrinsic field that the parser fills though no statement says so.
+typedef enum {
+    PARSER_OUTPUT_NONE,
+    PARSER_OUTPUT_TIMESTAMP, // extracted like packet bytes, in every packet
+    PARSER_OUTPUT_VERSION,   // likewise; its bytes follow the timestamp's
+    PARSER_OUTPUT_ERROR,     // takes a 16-bit container to itself, whole, even if only some bits are read
+} ParserOutput;
+
+ParserOutput parser_output(const Field *field);
+
+// Whether one extractor can write the constant to a container of this width.
+bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value);
+
+// From `pipe` on, the match registers are the FIELD_MATCH fields, and this is the place of one in the
+// chip's `match_register_bytes`.
+uint32_t match_register_number(const Field *field);
+const char *match_register_field_name(uint32_t number);
+
+#endif

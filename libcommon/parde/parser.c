@@ -1,0 +1,31 @@
+// Facts about the parser's extractors and match registers.
+#include <stdlib.h>
+
+#include "pipefit/number.h"
+#include "pipefit/parde.h"
+
+#define MATCH_REGISTER "$match"
+
+// An extractor's constant is one byte: a rotation, and as many bits of value as that leaves.
+bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value) {
+    if (container_width == 8)
+        return true;
+    if (chip->parser->cell_bits)
+        return container_width <= chip->parser->cell_bits;
+    const uint32_t value_bits = 8 - log2_up(container_width);
+    const uint64_t twice = (uint64_t)value << container_width | value;
+    for (uint32_t rotation = 0; rotation < container_width; rotation++)
+        if ((twice >> rotation & low_mask(container_width)) >> value_bits == 0)
+            return true;
+    return false;
+}
+
+uint32_t match_register_number(const Field *field) {
+    if (!text_starts_with(field->name, MATCH_REGISTER))
+        return UINT32_MAX;
+    return (uint32_t)strtoul(field->name + strlen(MATCH_REGISTER), NULL, 10);
+}
+
+const char *match_register_field_name(uint32_t number) {
+    return text_format(MATCH_REGISTER "%u", number);
+}

@@ -1,0 +1,13 @@
+// The passes that bring parsers and deparsers into the chip's terms.
+#ifndef IR_CONVERT_PARDE_H
+#define IR_CONVERT_PARDE_H
+
+#include "pipefit/ir.h"
+
+// Orders and pads the members of every header that has @flexible ones, alike in all pipes.
+void layout_flexible_headers(Module *module, HintList hints);
+// Converts each thread's deparser and parsers. What they cannot do becomes statements at the start or the
+// end of the thread's control.
+void convert_parde(Module *module, Pipe *pipe);
+
+#endif
