@@ -11,8 +11,47 @@ enum { STATEFUL_HASH_BITS = 51 };
 // NULL if it has none of these.
 Extern *stateful_memory(const Extern *unit);
 
+// Whether two calls, in one action or in two, can be made by one table. It has one address for its counters
+// and one for its meters, filters, registers or selector, and each reaches the same externs on every hit.
+// Each index must be a constant, a parameter or an OP_HASH already.
+bool stateful_calls_agree(const Stmt *a, const Stmt *b, bool in_one_action);
+// Whether each stage that needs this memory may have its own copy: the driver adds up an indirect counter's,
+// and writes all of a selector's.
+bool stateful_can_copy(const Extern *memory);
+// The top bits of a meter address, which say what the call asks of its ALU.
+uint32_t stateful_call_type(const Stmt *call);
+// Where the lowest bit of an OP_RESULT lies in the 128 bits that its ALU gives.
+uint32_t stateful_result_bit(const Expr *result);
+
+// How many entries share a word of SRAM. A register must have its `setup`.
+uint32_t stateful_entries_per_word(const Extern *memory);
+// The bits that number the entries of an indirect extern, or the words of a selector.
+uint32_t stateful_index_bits(const Extern *memory);
+// The bits of a counter's one count or, if it has two, of its count of bytes.
+uint32_t stateful_counter_bits(const Extern *counter);
+// What a counter or a meter takes off each packet's length. From `pipe` on, its calls all agree with this.
+int32_t stateful_byte_adjustment(const Extern *unit);
+
+enum { SELECTOR_WORD_MEMBERS = 120, SELECTOR_MAX_GROUP_WORDS = 992 };
+
+typedef struct {
+    uint32_t members; // in the largest group
+    uint32_t group_words;
+    uint64_t words;
+    bool is_resilient;
+    bool scrambles;
+    // A group of several words has 1 to 31 of them, shifted left. These are the widths of the two numbers.
+    uint32_t modulus_bits, shift_bits;
+} SelectorShape;
+
+SelectorShape stateful_selector_shape(const Extern *selector);
+// The OP_HASHes of a table's selector keys that pick a member in a word, and a word in a group. The second
+// is NULL if groups have one word.
+Expr *stateful_member_hash(const Table *table, const Extern *selector);
+Expr *stateful_word_hash(const Table *table, const Extern *selector);
+
 // An input is `aligned` if each bit of it lies, in its container, at its own number modulo the container's
-// width, and its last byte holds nothing else. It can then skip the hash, and so spare a hash group.
+// width. It can then skip the hash, and so spare a hash group.
 typedef struct {
     const Extern *unit;
     const Expr *bits; // an OP_FIELD; its lowest bit counts as number 0
@@ -25,7 +64,14 @@ typedef LIST_OF(AlignedInput) AlignedInputList;
 // table reads or writes does.
 AlignedInputList stateful_aligned_inputs(const Pipe *pipe);
 
-enum { STATEFUL_HALVES = 2, STATEFUL_INPUTS = 2, STATEFUL_MAX_OUTPUTS = 4, STATEFUL_MAX_PARAMETERS = 4 };
+enum {
+    STATEFUL_ALU_BITS = 32,
+    STATEFUL_HALVES = 2,
+    STATEFUL_INPUTS = 2,
+    STATEFUL_MAX_COMPARATORS = 4,
+    STATEFUL_MAX_OUTPUTS = 4,
+    STATEFUL_MAX_PARAMETERS = 4,
+};
 
 // What a program reads and writes. Values have zeros above their width.
 typedef struct {

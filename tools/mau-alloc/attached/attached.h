@@ -3,24 +3,7 @@
 #ifndef MAU_ALLOC_ATTACHED_H
 #define MAU_ALLOC_ATTACHED_H
 
-#include "../crossbar/crossbar.h"
-#include "../memory/memory.h"
-
-typedef enum {
-    ATTACHED_COUNTER_ADDRESS,
-    ATTACHED_METER_ADDRESS,
-    ATTACHED_PRE_COLOR,
-    ATTACHED_SELECTOR_WORD, // the dividend that picks one word of a group of more than 120 members
-} AttachedHashUse;
-
-// A hash distribution unit that the table needs. One of more than 16 bits must be expanded.
-typedef struct {
-    AttachedHashUse use;
-    Expr *hash;     // an OP_HASH; the unit's mask is its width in ones
-    uint32_t shift; // the unit's
-} AttachedHash;
-
-typedef LIST_OF(AttachedHash) AttachedHashList;
+#include "../action/action.h"
 
 // What is worked out once for each table.
 typedef struct {
@@ -29,7 +12,7 @@ typedef struct {
     // meter_type, counter_addr, counter_pfe. Other fields may come before a sel_len_mod or an _addr. With a
     // sel_len_mod, a word holds one entry, and that field starts at bit 8 or below.
     OverheadFieldList overhead;
-    AttachedHashList hashes;
+    HashNeedList hashes;
     bool needs_hit_path;   // an address comes from the hash, or there is a direct extern
     bool can_split;        // false if a meter, filter or register is indirect: it cannot be in two stages
     bool uses_idle_bus;    // for a meter's colours
@@ -63,16 +46,5 @@ Shortage attached_add(AttachedStage *stage, Crossbar *crossbar, Memory *memory, 
                       uint32_t entries, const LogicalTable *logical, AttachedLayout **layout);
 // Once the stage is final, and `logical->attached` is set.
 void attached_finish(const Crossbar *crossbar, LogicalTable *logical);
-
-// Where the bits of an OP_RESULT arrive.
-typedef struct {
-    const Extern *memory;
-    // A meter's colour is ORed into bits 24 to 31 of the table's immediate data, which must leave them zero.
-    // Any other result comes on the action data bus of its ALU's row, in 32-bit words, with zeros above it.
-    bool is_color;
-    uint32_t lo; // of the OP_RESULT's lowest bit, in the colour's byte or on that bus
-} AttachedResult;
-
-AttachedResult attached_result(const Expr *result);
 
 #endif

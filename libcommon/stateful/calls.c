@@ -1,0 +1,68 @@
+// Which memory a call uses, which calls can share a table, and what their inputs ask of an allocation.
+#include "pipefit/expr.h"
+#include "pipefit/stateful.h"
+
+enum { RESULT_WORD_BITS = 32, BYTE_BITS = 8, COLOR_BLIND = 2, COLOR_AWARE = 6 };
+
+Extern *stateful_memory(const Extern *unit) {
+    switch (unit->spec->kind) {
+    case EXTERN_REGISTER_ACTION: return unit->uses.len ? unit->uses.at[0] : NULL;
+    case EXTERN_COUNTER:
+    case EXTERN_METER:
+    case EXTERN_LPF:
+    case EXTERN_WRED:
+    case EXTERN_REGISTER:
+    case EXTERN_ACTION_SELECTOR: return (Extern *)unit;
+    default: return NULL;
+    }
+}
+
+static bool is_hashed(const Stmt *call) {
+    return call->index && call->index->op == OP_HASH;
+}
+
+bool stateful_calls_agree(const Stmt *a, const Stmt *b, bool in_one_action) {
+    const Extern *first = stateful_memory(a->unit), *second = stateful_memory(b->unit);
+    if (!first || !second)
+        return true;
+    if ((first->spec->kind == EXTERN_COUNTER) != (second->spec->kind == EXTERN_COUNTER)) {
+        // A hashed meter's colours are addressed by the counters' bus.
+        const Stmt *other = first->spec->kind == EXTERN_COUNTER ? b : a;
+        return other->unit->spec->kind != EXTERN_METER || !is_hashed(other);
+    }
+    if (in_one_action || first != second)
+        return false;
+    if (a->args.len && b->args.len && !expr_equal(a->args.at[0], b->args.at[0]))
+        return false;
+    return is_hashed(a) || is_hashed(b) ? expr_equal(a->index, b->index) : true;
+}
+
+bool stateful_can_copy(const Extern *memory) {
+    switch (memory->spec->kind) {
+    case EXTERN_COUNTER:
+    case EXTERN_ACTION_PROFILE: return true;
+    case EXTERN_ACTION_SELECTOR: return !memory->setup;
+    default: return memory->spec->is_direct;
+    }
+}
+
+uint32_t stateful_call_type(const Stmt *call) {
+    if (call->unit->program)
+        return call->unit->program->slot << 1 | 1;
+    return call->args.len ? COLOR_AWARE : COLOR_BLIND;
+}
+
+uint32_t stateful_result_bit(const Expr *result) {
+    return result->index * RESULT_WORD_BITS + result->lo;
+}
+
+AlignedInputList stateful_aligned_inputs(const Pipe *pipe) {
+    AlignedInputList aligned = {0};
+    FOR_EACH (const Extern *, unit, pipe->externs)
+        FOR_EACH (const Expr *, input, unit->inputs) {
+            const uint32_t start = unit->setup ? input_index * unit->setup->width : 0;
+            if (input->op == OP_FIELD && input->width % BYTE_BITS == 0)
+                PUSH(aligned, (AlignedInput){unit, input, start + input->width > STATEFUL_HASH_BITS});
+        }
+    return aligned;
+}

@@ -1,0 +1,103 @@
+// The sizes of the externs that have memory, and the hashes of selectors.
+#include "pipefit/hash.h"
+#include "pipefit/number.h"
+#include "pipefit/stateful.h"
+
+enum {
+    WORD_BITS = 128,
+    SHORT_COUNT_BITS = 32,
+    SHORT_BYTE_COUNT_BITS = 36, // beside 28 for packets
+    LONG_COUNT_BITS = 64,
+    DEFAULT_GROUPS = 4,
+    MODE_RESILIENT = 1,
+    FAIR_HASH_BITS = 14,
+    LARGEST_MODULUS = 31,
+    DIVIDEND_BITS = 10,
+};
+
+uint32_t stateful_counter_bits(const Extern *counter) {
+    const ExternSpec *spec = counter->spec;
+    const uint32_t wanted =
+        annotation_value(counter->annotations, "min_width", spec->type ? spec->type->width : 0);
+    const uint32_t short_bits =
+        spec->counts_packets && spec->counts_bytes ? SHORT_BYTE_COUNT_BITS : SHORT_COUNT_BITS;
+    return wanted <= short_bits ? short_bits : LONG_COUNT_BITS;
+}
+
+int32_t stateful_byte_adjustment(const Extern *unit) {
+    return (int32_t)annotation_value(unit->annotations, "adjust_byte_count", 0);
+}
+
+uint32_t stateful_entries_per_word(const Extern *memory) {
+    const ExternSpec *spec = memory->spec;
+    if (spec->kind == EXTERN_REGISTER)
+        return WORD_BITS / (memory->setup->width * (memory->setup->is_pair ? 2 : 1));
+    if (spec->kind != EXTERN_COUNTER)
+        return 1;
+    const uint32_t per_word = stateful_counter_bits(memory) == LONG_COUNT_BITS ? 2 : 4;
+    return spec->counts_packets && spec->counts_bytes ? per_word / 2 : per_word;
+}
+
+uint32_t stateful_index_bits(const Extern *memory) {
+    const bool is_selector = memory->spec->kind == EXTERN_ACTION_SELECTOR;
+    return MAX(1, log2_up(is_selector ? stateful_selector_shape(memory).words : memory->spec->size));
+}
+
+static uint32_t selector_setting(const Extern *selector, const char *parameter, const char *annotation,
+                                 uint32_t fallback) {
+    const uint64_t value = setting_value(selector->spec, parameter,
+                                         annotation_value(selector->annotations, annotation, fallback));
+    return (uint32_t)MIN(value, UINT32_MAX);
+}
+
+static uint32_t group_shift(uint32_t group_words) {
+    return bit_length(group_words / (LARGEST_MODULUS + 1));
+}
+
+SelectorShape stateful_selector_shape(const Extern *selector) {
+    SelectorShape shape = {
+        .members =
+            selector_setting(selector, "max_group_size", "selector_max_group_size", SELECTOR_WORD_MEMBERS),
+        .is_resilient = setting_value(selector->spec, "mode", 0) == MODE_RESILIENT,
+        .scrambles = annotation_value(selector->annotations, "selector_enable_scramble", 1),
+    };
+    shape.group_words = div_up(shape.members, SELECTOR_WORD_MEMBERS);
+    shape.words = (uint64_t)shape.group_words *
+                  selector_setting(selector, "num_groups", "selector_num_max_groups", DEFAULT_GROUPS);
+    if (shape.group_words > 1) {
+        shape.modulus_bits = bit_length(MIN(shape.group_words, LARGEST_MODULUS));
+        shape.shift_bits = bit_length(group_shift(shape.group_words));
+    }
+    return shape;
+}
+
+static ExprList selector_keys(const Table *table) {
+    ExprList keys = {0};
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->match == MATCH_SELECTOR)
+            PUSH(keys, key->mask.width ? expr_binary(OP_AND, key->value, expr_const(key->mask)) : key->value);
+    return keys;
+}
+
+Expr *stateful_member_hash(const Table *table, const Extern *selector) {
+    const uint32_t width =
+        stateful_selector_shape(selector).is_resilient ? STATEFUL_HASH_BITS : FAIR_HASH_BITS;
+    return hash_of(extern_of_kind(selector->uses, EXTERN_HASH), selector_keys(table), width);
+}
+
+Expr *stateful_word_hash(const Table *table, const Extern *selector) {
+    const SelectorShape shape = stateful_selector_shape(selector);
+    if (shape.group_words <= 1)
+        return NULL;
+    const uint32_t width = DIVIDEND_BITS + group_shift(shape.group_words);
+    Extern *unit = extern_of_kind(selector->uses, EXTERN_HASH);
+    const ExprList keys = selector_keys(table);
+    Expr *all = expr_concat(keys);
+    // The lowest bits of an identity pick the member, so the highest pick the word.
+    if (unit->spec->algorithm->kind == HASH_IDENTITY && all->width > width) {
+        Expr *hash = MAKE(Expr, .op = OP_HASH, .width = width);
+        PUSH(hash->args, expr_slice(all, all->width - width, width));
+        return hash;
+    }
+    return hash_of(unit, keys, width);
+}

@@ -1,0 +1,220 @@
+// The text of a stateful ALU's programs and of what they share.
+#include <inttypes.h>
+
+#include "pipefit/number.h"
+#include "pipefit/stateful.h"
+#include "text.h"
+
+enum {
+    MAX_PROGRAMS = 4,
+    HIDDEN_COMPARATORS_SHIFT = 28, // moves them out of the predicate's word
+    TRUTH_TABLES = 16,
+};
+
+typedef struct {
+    const Emitter *emitter;
+    uint32_t depth;
+    const AttachedMemory *memory;
+} Printer;
+
+// By truth table, whose bit 2a + b is the result.
+static const struct {
+    const char *name;
+    bool reads_a, reads_b;
+} logic_operations[TRUTH_TABLES] = {
+    {"setz", false, false}, {"nor", true, true},   {"andca", true, true},  {"nota", true, false},
+    {"andcb", true, true},  {"notb", false, true}, {"xor", true, true},    {"nand", true, true},
+    {"and", true, true},    {"xnor", true, true},  {"alu_b", false, true}, {"orca", true, true},
+    {"alu_a", true, false}, {"orcb", true, true},  {"or", true, true},     {"sethi", false, false},
+};
+
+const char *program_word(uint32_t slot) {
+    return text_format("program_%u", slot);
+}
+
+static const char *half_name(uint32_t half) {
+    return half ? "hi" : "lo";
+}
+
+static const char *operand_text(const Printer *printer, const StatefulOperand *operand) {
+    const char *sign = operand->is_negated ? "-" : "";
+    const char *input = half_name(operand->index ^ printer->memory->swaps_inputs);
+    switch (operand->source) {
+    case STATEFUL_MEMORY: return text_format("%s%s", sign, half_name(operand->index));
+    case STATEFUL_INPUT: return text_format("%sphv_%s", sign, input);
+    case STATEFUL_PARAMETER: return text_format("register_param(%u)", operand->index);
+    case STATEFUL_MATH_OF_MEMORY: return text_format("math_table(%s)", half_name(operand->index));
+    case STATEFUL_MATH_OF_INPUT: return text_format("math_table(phv_%s)", input);
+    case STATEFUL_UPDATED: return text_format("alu_%s", half_name(operand->index));
+    case STATEFUL_PREDICATE: return "predicate";
+    default: return text_format("%d", operand->value);
+    }
+}
+
+// As a sum of products, followed by a comma; or nothing if it always holds.
+static const char *guard_text(const StatefulProgram *program, uint32_t guard) {
+    const uint32_t outcomes = 1U << program->comparators.len;
+    if ((guard & low_mask(outcomes)) == low_mask(outcomes))
+        return "";
+    TextList products = {0};
+    FOR_EACH_BIT (outcome, guard & low_mask(outcomes)) {
+        TextList factors = {0};
+        for (uint32_t i = 0; i < program->comparators.len; i++)
+            PUSH(factors, text_format("%scmp%u", outcome >> i & 1 ? "" : "!", i));
+        PUSH(products, factors.len > 1 ? text_format("(%s)", text_join(factors, " & ")) : factors.at[0]);
+    }
+    return text_format(products.len > 1 ? "(%s), " : "%s, ", text_join(products, " | "));
+}
+
+static void emit_comparator(const Printer *printer, const StatefulComparator *comparator, uint32_t number) {
+    static const char *const relations[StatefulRelation_count][2] = {[STATEFUL_EQUAL] = {"equ", "neq"},
+                                                                     [STATEFUL_LESS] = {"lss", "geq"},
+                                                                     [STATEFUL_GREATER] = {"grt", "leq"}};
+    static const char *const sums[StatefulSum_count] = {
+        [STATEFUL_UNSIGNED] = ".u", [STATEFUL_SIGNED] = ".s", [STATEFUL_WRAPPED] = ".uus"};
+    TextList operands = {0};
+    PUSH(operands, text_format("cmp%u", number));
+    FOR_EACH (const StatefulOperand *, term, comparator->terms)
+        PUSH(operands, operand_text(printer, term));
+    emit_line(printer->emitter, printer->depth, "- %s%s %s",
+              relations[comparator->relation][comparator->is_inverted],
+              comparator->relation == STATEFUL_EQUAL ? "" : sums[comparator->sum], text_join(operands, ", "));
+}
+
+static const char *arithmetic_name(const StatefulUpdate *update) {
+    const char *sign = update->is_signed ? "s" : "u";
+    switch (update->op) {
+    case OP_ADD: return "add";
+    case OP_SUB: return update->is_reversed ? "subr" : "sub";
+    case OP_SAT_ADD: return text_format("sadd%s", sign);
+    case OP_SAT_SUB: return text_format("ssub%s%s", update->is_reversed ? "r" : "", sign);
+    default: return text_format("%s%s", update->op == OP_MIN ? "min" : "max", sign);
+    }
+}
+
+static void emit_update(const Printer *printer, const StatefulProgram *program,
+                        const StatefulUpdate *update) {
+    const bool is_logic = update->op == OP_LOGIC;
+    const uint32_t truth = update->truth % TRUTH_TABLES;
+    TextList operands = {0};
+    PUSH(operands, half_name(update->half));
+    if (!is_logic || logic_operations[truth].reads_a)
+        PUSH(operands, operand_text(printer, update->a));
+    if (!is_logic || logic_operations[truth].reads_b)
+        PUSH(operands, operand_text(printer, update->b));
+    emit_line(printer->emitter, printer->depth, "- %s %s%s",
+              is_logic ? logic_operations[truth].name : arithmetic_name(update),
+              guard_text(program, update->guard), text_join(operands, ", "));
+}
+
+// The output ALUs fill the words of the result in the order 0, 2, 1, 3.
+static void emit_output(const Printer *printer, const StatefulProgram *program, uint32_t number) {
+    const StatefulOutput *output = program->outputs.at[number];
+    if (!output->guard)
+        return;
+    const char *word = number ? text_format("word%u, ", number >> 1 | (number & 1) << 1) : "";
+    const char *prefix = output->value->source == STATEFUL_MEMORY ? "mem_" : "";
+    emit_line(printer->emitter, printer->depth, "- output %s%s%s%s", guard_text(program, output->guard), word,
+              prefix, operand_text(printer, output->value));
+}
+
+// The forms that end in _at also keep the count of members that a selector's word has in its top byte.
+static const char *bit_operation(StatefulBit bit, bool inverts, bool keeps_total) {
+    const char *verb = bit == STATEFUL_SET_BIT ? "set" : bit == STATEFUL_CLEAR_BIT ? "clr" : "read";
+    return text_format("%s_bit%s%s", verb, inverts ? "c" : "",
+                       keeps_total && bit != STATEFUL_KEEP_BIT ? "_at" : "");
+}
+
+static void emit_program(const Printer *printer, const StatefulProgram *program) {
+    const Extern *unit = printer->memory->unit;
+    if (unit->setup->width == 1) {
+        const bool keeps_total =
+            unit->spec->kind == EXTERN_ACTION_SELECTOR && !stateful_selector_shape(unit).is_resilient;
+        emit_line(printer->emitter, printer->depth, "- %s",
+                  bit_operation(program->bit, program->inverts_bit, keeps_total));
+    } else if (!program->updates.len && !program->outputs.len) {
+        emit_line(printer->emitter, printer->depth, "- alu_a lo, lo");
+    }
+    FOR_EACH (const StatefulComparator *, comparator, program->comparators)
+        emit_comparator(printer, comparator, comparator_index);
+    FOR_EACH (const StatefulUpdate *, update, program->updates)
+        emit_update(printer, program, update);
+    for (uint32_t number = 0; number < program->outputs.len; number++)
+        emit_output(printer, program, number);
+}
+
+// The driver writes an entry of one bit by running a program, so those that it needs fill the free slots.
+static void emit_driver_programs(const Printer *printer, const StatefulProgram *const *programs) {
+    const Extern *unit = printer->memory->unit;
+    const bool is_selector = unit->spec->kind == EXTERN_ACTION_SELECTOR;
+    const bool is_fair = is_selector && !stateful_selector_shape(unit).is_resilient;
+    for (uint32_t keeps_total = is_fair; keeps_total <= is_selector; keeps_total++)
+        for (StatefulBit bit = STATEFUL_SET_BIT; bit <= STATEFUL_CLEAR_BIT; bit++) {
+            bool is_present = false;
+            for (uint32_t slot = 0; slot < MAX_PROGRAMS; slot++)
+                is_present |= programs[slot] && programs[slot]->bit == bit && keeps_total == is_fair;
+            if (!is_present) {
+                const char *operation = bit_operation(bit, false, keeps_total);
+                emit_line(printer->emitter, printer->depth, "driver_%s:", operation);
+                emit_line(printer->emitter, printer->depth, "- %s", operation);
+            }
+        }
+}
+
+static void emit_parameters(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
+    TextList rows = {0};
+    FOR_EACH (const Extern *, parameter, setup->parameters) {
+        const uint64_t value = setting_value(parameter->spec, "initial_value", 0);
+        const Type *type = parameter->spec->type;
+        const Bits bits = bits_resize(bits_of(type->width, value), 64, type->kind == TYPE_SIGNED);
+        PUSH(rows, text_format("%u: { %s: %" PRId64 " }", parameter_index, control_plane_word(parameter),
+                               (int64_t)bits_low(bits)));
+    }
+    if (rows.len)
+        emit_line(emitter, depth, "register_params: { %s }", text_join(rows, ", "));
+}
+
+static void emit_setup(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
+    emit_line(emitter, depth, "format: { lo: %u%s }", setup->width,
+              setup->is_pair ? text_format(", hi: %u", setup->width) : "");
+    if (setup->initial_lo || setup->initial_hi)
+        emit_line(emitter, depth, "initial_value: { lo: %" PRIu64 ", hi: %" PRIu64 " }", setup->initial_lo,
+                  setup->initial_hi);
+    emit_parameters(emitter, depth, setup);
+    if (setup->math) {
+        TextList entries = {0};
+        FOR_EACH (const uint32_t, entry, setup->math->entries)
+            PUSH(entries, text_format("%u", entry));
+        emit_line(emitter, depth, "math_table: { invert: %s, shift: %d, scale: %d, data: [%s] }",
+                  setup->math->inverts ? "true" : "false", setup->math->shift, setup->math->scale,
+                  text_join(entries, ", "));
+    }
+    if (setup->width > 1)
+        emit_line(emitter, depth, "pred_shift: %d", setup->shows_comparators ? 0 : HIDDEN_COMPARATORS_SHIFT);
+}
+
+void emit_stateful_programs(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory) {
+    static const StatefulSetup members = {.width = 1};
+    const StatefulSetup *setup = memory->unit->setup ? memory->unit->setup : &members;
+    emit_setup(emitter, depth, setup);
+    const StatefulProgram *programs[MAX_PROGRAMS] = {0};
+    bool has_programs = false;
+    FOR_EACH (const Extern *, action, emitter->pipe->externs)
+        if (action->program && stateful_memory(action) == memory->unit) {
+            programs[action->program->slot % MAX_PROGRAMS] = action->program;
+            has_programs = true;
+        }
+    emit_line(emitter, depth, "actions:");
+    const Printer printer = {emitter, depth + 1, memory};
+    for (uint32_t slot = 0; slot < MAX_PROGRAMS; slot++)
+        if (programs[slot]) {
+            emit_line(emitter, depth + 1, "%s %u:", program_word(slot), slot);
+            emit_program(&printer, programs[slot]);
+        }
+    if (setup->width == 1) {
+        emit_driver_programs(&printer, programs);
+    } else if (!has_programs) {
+        emit_line(emitter, depth + 1, "%s:", program_word(0));
+        emit_program(&printer, &(StatefulProgram){0});
+    }
+}

@@ -1,0 +1,14 @@
+// What the printers of this folder share.
+#ifndef ASM_EMIT_ATTACHED_TEXT_H
+#define ASM_EMIT_ATTACHED_TEXT_H
+
+#include "attached.h"
+
+// The name under which a table's action runs a program of a register.
+const char *program_word(uint32_t slot);
+// The keys of a `stateful` section from `format` on, at `depth`. `memory` may be a selector's.
+void emit_stateful_programs(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory);
+// The name by which the control plane knows an extern, as a word of the assembler's.
+const char *control_plane_word(const Extern *unit);
+
+#endif

@@ -1,0 +1,230 @@
+// How a table addresses its externs: what its entries store, and what comes from the hash.
+#include "pipefit/access.h"
+#include "pipefit/chip.h"
+#include "pipefit/number.h"
+#include "pipefit/stateful.h"
+#include "unit.h"
+
+enum {
+    METER_TYPE_BITS = 3,
+    // The bits of an address below the number of a word.
+    COUNTER_SUBWORD_BITS = 3,
+    METER_SUBWORD_BITS = 7,
+    COLOR_SUBWORD_BITS = 3,
+};
+
+struct AttachedPlanner {
+    const Chip *chip;
+    const struct Layout *layout;
+    Unit *units; // by the extern's ID
+};
+
+// A table's use of one of its two addresses.
+typedef struct {
+    const Unit *unit;
+    const Stmt *first, *by_default; // calls
+    const Stmt *colored;
+    const Action *idle; // an action that can hit, and makes no call
+    bool types_differ;
+} Calls;
+
+const Extern *selected_profile(const Extern *selector) {
+    const Extern *profile = extern_of_kind(selector->uses, EXTERN_ACTION_PROFILE);
+    return profile ? profile : selector;
+}
+
+static MemoryKind memory_kind(ExternKind kind) {
+    switch (kind) {
+    case EXTERN_COUNTER: return MEMORY_COUNTER;
+    case EXTERN_REGISTER: return MEMORY_REGISTER;
+    case EXTERN_ACTION_SELECTOR: return MEMORY_SELECTOR;
+    default: return MEMORY_METER;
+    }
+}
+
+AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const struct Layout *layout) {
+    AttachedPlanner *planner =
+        MAKE(AttachedPlanner, module_chip(module), layout, NEW_ARRAY(Unit, pipe->externs.len));
+    FOR_EACH (const Table *, table, pipe->tables) {
+        const ExternList memories = table_memories(table);
+        FOR_EACH (Extern *, memory, memories) {
+            Unit *unit = &planner->units[memory->id];
+            unit->source = stateful_memory(memory);
+            unit->kind = memory_kind(memory->spec->kind);
+            unit->table_count++;
+            if (unit->kind == MEMORY_SELECTOR && !unit->selecting && CONTAINS(table->externs, memory))
+                unit->selecting = table;
+        }
+    }
+    FOR_EACH (const Extern *, memory, pipe->externs) {
+        Unit *unit = &planner->units[memory->id];
+        if (unit->source) {
+            unit->per_word = stateful_entries_per_word(memory);
+            unit->routes = input_routes(planner->chip, layout, unit);
+        }
+    }
+    return planner;
+}
+
+static const Stmt *call_to(const Action *action, const Extern *memory) {
+    FOR_EACH (const Stmt *, stmt, action->body)
+        if (stmt->kind == STMT_CALL && stateful_memory(stmt->unit) == memory)
+            return stmt;
+    return NULL;
+}
+
+static Calls find_calls(const Table *table, const Unit *unit) {
+    Calls calls = {.unit = unit};
+    FOR_EACH (const Action *, action, table->actions) {
+        const Stmt *call = call_to(action, unit->source);
+        const bool is_default = action_index == table->default_action;
+        const bool can_hit =
+            table->keys.len ? !action->is_default_only : is_default || !table->has_const_default;
+        if (!call) {
+            calls.idle = can_hit ? action : calls.idle;
+            continue;
+        }
+        if (!calls.first)
+            calls.first = call;
+        if (!stateful_calls_agree(calls.first, call, false))
+            diag_fatal(
+                EXIT_PROGRAM, call->pos,
+                "table '%s' has one address for '%s', but its actions find the index in different ways; "
+                "call it after the table, with an index that the actions set",
+                table->name, unit->source->name);
+        calls.types_differ |= stateful_call_type(call) != stateful_call_type(calls.first);
+        calls.by_default = is_default ? call : calls.by_default;
+        calls.colored = call->args.len ? call : calls.colored;
+    }
+    return calls;
+}
+
+static void add_field(AttachedPlan *plan, const char *name, uint32_t width, uint64_t value) {
+    if (width)
+        PUSH(plan->overhead,
+             MAKE(OverheadField, .name = name, .width = width, .value = value & low_mask(width)));
+}
+
+static void add_hash(const AttachedPlanner *planner, AttachedPlan *plan, HashOutput output, Expr *hash,
+                     uint32_t shift) {
+    PUSH(plan->hashes, hash_need_new(planner->layout, plan->table->gress, output, hash, shift));
+}
+
+static uint64_t default_index(const Table *table, const Stmt *call) {
+    if (!call || !call->index)
+        return 0;
+    const Expr *index = call->index;
+    if (index->op == OP_PARAM && index->index < table->default_args.len)
+        return bits_low(bits_slice(table->default_args.at[index->index], index->lo, index->width));
+    return index->op == OP_CONST ? bits_low(index->value) : 0;
+}
+
+static AttachedAddress *plan_address(const AttachedPlanner *planner, AttachedPlan *plan, const Calls *calls) {
+    const Unit *unit = calls->unit;
+    if (unit->source->spec->is_direct) {
+        plan->needs_hit_path = true;
+        return MAKE(AttachedAddress, .kind = ADDRESS_DIRECT);
+    }
+    const bool is_counter = unit->kind == MEMORY_COUNTER;
+    const uint32_t per_word = unit->kind == MEMORY_SELECTOR ? SRAM_BITS : unit->per_word;
+    AttachedAddress *address =
+        MAKE(AttachedAddress, .kind = ADDRESS_STORED, .has_enable = calls->idle || calls->types_differ,
+             .has_type = calls->types_differ);
+    if (calls->first->index->op == OP_HASH) {
+        address->kind = ADDRESS_HASHED;
+        plan->needs_hit_path = true;
+        add_hash(planner, plan, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS,
+                 calls->first->index,
+                 (is_counter ? COUNTER_SUBWORD_BITS : METER_SUBWORD_BITS) - log2_up(per_word));
+    } else {
+        add_field(plan, is_counter ? "counter_addr" : "meter_addr",
+                  stateful_index_bits(unit->source) + log2_up(per_word / unit->per_word),
+                  default_index(plan->table, calls->by_default));
+    }
+    add_field(plan, is_counter ? "counter_pfe" : "meter_pfe", address->has_enable, calls->by_default != NULL);
+    add_field(plan, "meter_type", address->has_type ? METER_TYPE_BITS : 0,
+              calls->by_default ? stateful_call_type(calls->by_default) : 0);
+    return address;
+}
+
+// An entry that names a member, and not a group, switches the selector off.
+static AttachedAddress *plan_selection(const AttachedPlanner *planner, AttachedPlan *plan, const Unit *unit) {
+    const SelectorShape shape = stateful_selector_shape(unit->source);
+    add_field(plan, "sel_len_mod", shape.modulus_bits, 0);
+    add_field(plan, "sel_len_shift", shape.shift_bits, 0);
+    add_field(plan, "meter_addr", stateful_index_bits(unit->source), 0);
+    add_field(plan, "meter_pfe", 1, 0);
+    Expr *word_hash = stateful_word_hash(unit->selecting, unit->source);
+    if (word_hash)
+        add_hash(planner, plan, HASH_TO_SELECTOR_MODULUS, word_hash, 0);
+    plan->selection = selected_profile(unit->source);
+    return MAKE(AttachedAddress, .kind = ADDRESS_STORED, .has_enable = true);
+}
+
+// A meter's colours lie in map RAMs of their own, whose address borrows the counters' bus or the idle
+// timer's. The second belongs to one logical table, and the hash does not reach it.
+static void plan_colors(const AttachedPlanner *planner, AttachedPlan *plan, const Calls *calls,
+                        bool has_counter) {
+    const Table *table = plan->table;
+    const bool is_hashed = plan->parts->meter_address->kind == ADDRESS_HASHED;
+    const bool has_timer = annotation_value(table->annotations, "idle_timeout", 0);
+    const bool needs_stats = is_hashed || has_timer || calls->unit->table_count > 1;
+    if (needs_stats && has_counter)
+        diag_fatal(EXIT_PROGRAM, calls->first ? calls->first->pos : table->pos,
+                   "meter '%s' needs the counter address of table '%s' for its colours, since %s; move the "
+                   "meter or the counter to another table",
+                   calls->unit->source->name, table->name,
+                   is_hashed   ? "its index is a field or a hash"
+                   : has_timer ? "the table has an idle timeout"
+                               : "several tables share it");
+    plan->parts->colors_by_stats = !has_counter;
+    plan->uses_idle_bus = !plan->parts->colors_by_stats;
+    if (is_hashed)
+        add_hash(planner, plan, HASH_TO_STATS_ADDRESS, calls->first->index, COLOR_SUBWORD_BITS);
+    if (calls->colored)
+        add_hash(planner, plan, HASH_TO_METER_COLOR, calls->colored->args.at[0], 0);
+}
+
+static void plan_meter_alu(const AttachedPlanner *planner, AttachedPlan *plan, const Unit *unit,
+                           bool has_counter) {
+    if (unit->kind == MEMORY_SELECTOR && CONTAINS(plan->table->externs, unit->source)) {
+        plan->parts->meter_address = plan_selection(planner, plan, unit);
+        return;
+    }
+    const Calls calls = find_calls(plan->table, unit);
+    plan->parts->meter_address = plan_address(planner, plan, &calls);
+    if (unit->source->spec->kind == EXTERN_METER)
+        plan_colors(planner, plan, &calls, has_counter);
+}
+
+static void claim(const Unit **holder, const Unit *unit, const Table *table) {
+    if (*holder)
+        diag_fatal(EXIT_PROGRAM, table->pos,
+                   "table '%s' uses both '%s' and '%s', but has only one address for %s; move one of them to "
+                   "another table",
+                   table->name, (*holder)->source->name, unit->source->name,
+                   unit->kind == MEMORY_COUNTER ? "counters" : "meters, filters, registers and selectors");
+    *holder = unit;
+}
+
+const AttachedPlan *attached_plan(AttachedPlanner *planner, const Table *table) {
+    AttachedPlan *plan =
+        MAKE(AttachedPlan, .table = table, .can_split = true, .parts = NEW(struct AttachedParts));
+    const Unit *counter = NULL, *other = NULL;
+    const ExternList memories = table_memories(table);
+    FOR_EACH (const Extern *, memory, memories) {
+        const Unit *unit = &planner->units[memory->id];
+        if (!unit->source)
+            continue;
+        claim(unit->kind == MEMORY_COUNTER ? &counter : &other, unit, table);
+        PUSH(plan->parts->units, unit);
+        plan->can_split &= stateful_can_copy(memory);
+    }
+    if (other)
+        plan_meter_alu(planner, plan, other, counter != NULL);
+    if (counter) {
+        const Calls calls = find_calls(table, counter);
+        plan->parts->counter_address = plan_address(planner, plan, &calls);
+    }
+    return plan;
+}

@@ -1,0 +1,37 @@
+// What the files of this folder share: one extern's needs, and one table's externs.
+#ifndef MAU_ALLOC_ATTACHED_UNIT_H
+#define MAU_ALLOC_ATTACHED_UNIT_H
+
+#include "attached.h"
+
+// One way to bring an ALU its inputs.
+typedef struct {
+    const CrossbarNeed *need;
+    uint32_t data_bytes, hash_bytes;
+    bool swaps_inputs;
+} InputRoute;
+
+typedef LIST_OF(InputRoute) InputRouteList;
+
+// An extern with memory, as all its tables see it.
+typedef struct {
+    Extern *source;
+    MemoryKind kind;
+    uint32_t per_word;
+    uint32_t table_count;
+    const Table *selecting; // of a selector, the first table that gives it keys
+    InputRouteList routes;  // the cheapest first; empty if it has no inputs
+} Unit;
+
+struct AttachedParts {
+    LIST_OF(const Unit *) units;
+    AttachedAddress *counter_address, *meter_address;
+    bool colors_by_stats;
+};
+
+// Exits 3 if the allocation leaves no way.
+InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const Unit *unit);
+// The action profile whose entries the selector picks. That is the selector itself if it has its own.
+const Extern *selected_profile(const Extern *selector);
+
+#endif
