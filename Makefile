@@ -3,7 +3,8 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DPIPEFIT_VERSION='"$(VERSION)"' -Iinclude -I$(BUILD)/generated
+# The codec reaches every record through its shape, which strict aliasing would forbid.
+PROJECT_FLAGS := -std=c11 -fno-strict-aliasing -D_GNU_SOURCE -DPIPEFIT_VERSION='"$(VERSION)"' -Iinclude -I$(BUILD)/generated
 # Each tool loads only the libraries that it calls: starting processes is much of a small program's time.
 LIBRARIES := -Wl,--as-needed -lcbor -lfyaml -ljansson -lgmp -lunistring -lz -lpcap -lm
 
@@ -25,7 +26,16 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(LIBCOMMON): $(call objects_in,libcommon)
+$(BUILD)/embed-chips: $(call objects_in,libcommon/target/embed libcommon/base libcommon/codec)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/generated/chips.inc: $(BUILD)/embed-chips $(sort $(wildcard libcommon/target/*.yaml))
+	@mkdir -p $(@D)
+	$^ > $@
+
+$(BUILD)/obj/libcommon/target/chip.o: $(BUILD)/generated/chips.inc
+
+$(LIBCOMMON): $(filter-out %/embed/main.o,$(call objects_in,libcommon))
 	rm -f $@
 	$(AR) rcs $@ $^
 

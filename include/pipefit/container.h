@@ -5,8 +5,8 @@
 #include "pipefit/ir.h"
 #include "pipefit/number.h"
 
-// Every container of a real chip is below this. A virtual one may be above it.
-enum { CONTAINER_LIMIT = 96 << 4 };
+// Every container of a real chip is below the first limit, and every virtual one below the second.
+enum { CONTAINER_LIMIT = 96 << 4, CONTAINER_VIRTUAL_LIMIT = 1 << 20 };
 
 // `width` is 8, 16 or 32.
 static inline Container container_of(ContainerKind kind, uint32_t width, uint32_t number) {

@@ -8,7 +8,8 @@
 // Reads the file that the first operand names, or standard input, and verifies it. Exits 2 unless it is
 // valid IR that one of the tool's passages takes.
 Module *filter_read(const Tool *tool, TextList operands);
-// Likewise for bytes already read, which may hold several modules, one after another.
+// The two halves of that. The bytes may hold several modules, one after another.
+Blob filter_input(TextList operands);
 ModuleList filter_decode(const Tool *tool, Blob bytes);
 // Exits 1 if an error was reported. Otherwise verifies the module and writes it to the file, or to standard
 // output if the path is NULL.

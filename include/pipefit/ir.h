@@ -99,7 +99,7 @@ uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t
 const Setting *setting_find(const ExternSpec *spec, const char *name);
 uint64_t setting_value(const ExternSpec *spec, const char *name, uint64_t fallback);
 
-// These make a name unique by a suffix made from the ID, so `stem` needs no care: $t gives $t$17.
+// These make a name unique by a numbered suffix, so `stem` needs no care: $t gives $t$17.
 Field *pipe_add_field(Pipe *pipe, Gress gress, FieldKind kind, const char *stem, uint32_t width, Pos pos);
 Table *pipe_add_table(Pipe *pipe, Gress gress, const char *stem, Pos pos);
 // These search, so keep them out of inner loops. NULL if there is none.

@@ -1,0 +1,37 @@
+// Looking up annotations and externs' settings.
+#include "pipefit/ir.h"
+
+const Annotation *annotation_find(AnnotationList annotations, const char *name) {
+    for (uint32_t i = annotations.len; i--;)
+        if (text_equal(annotations.at[i]->name, name))
+            return annotations.at[i];
+    return NULL;
+}
+
+uint32_t annotation_number(const Annotation *annotation, uint32_t index) {
+    const char *text = index < annotation->args.len ? annotation->args.at[index] : "";
+    if (text_equal(text, "true") || text_equal(text, "false"))
+        return text_equal(text, "true");
+    Bits number;
+    if (!bits_parse(32, text, &number))
+        diag_fatal(EXIT_PROGRAM, annotation->pos, "argument %u of @%s must be a whole number, 0 or more",
+                   index + 1, annotation->name);
+    return (uint32_t)bits_low(number);
+}
+
+uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t fallback) {
+    const Annotation *annotation = annotation_find(annotations, name);
+    return !annotation ? fallback : annotation->args.len ? annotation_number(annotation, 0) : 1;
+}
+
+const Setting *setting_find(const ExternSpec *spec, const char *name) {
+    FOR_EACH (const Setting *, setting, spec->settings)
+        if (text_equal(setting->name, name))
+            return setting;
+    return NULL;
+}
+
+uint64_t setting_value(const ExternSpec *spec, const char *name, uint64_t fallback) {
+    const Setting *setting = setting_find(spec, name);
+    return setting && setting->values.len ? bits_low(setting->values.at[0]) : fallback;
+}

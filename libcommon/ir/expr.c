@@ -1,0 +1,212 @@
+// Making, comparing and rewriting expressions.
+#include "pipefit/expr.h"
+
+#include "pipefit/number.h"
+
+Expr *expr_const(Bits value) {
+    return MAKE(Expr, .op = OP_CONST, .width = value.width, .value = value);
+}
+
+Expr *expr_number(uint32_t width, uint64_t value) {
+    return expr_const(bits_of(width, value));
+}
+
+Expr *expr_field(Field *field) {
+    return expr_field_slice(field, 0, field->width);
+}
+
+Expr *expr_field_slice(Field *field, uint32_t lo, uint32_t width) {
+    return MAKE(Expr, .op = OP_FIELD, .width = width, .field = field, .lo = lo);
+}
+
+Expr *expr_param(uint32_t index, uint32_t width) {
+    return MAKE(Expr, .op = OP_PARAM, .width = width, .index = index);
+}
+
+// Gives the node up to three operands, and folds it if all are constant.
+static Expr *folded(Expr node, Expr *const *args, uint32_t count) {
+    node.args = (ExprList){arena_copy(args, count * sizeof *args), count, count};
+    Bits values[3];
+    for (uint32_t i = 0; i < count; i++) {
+        if (args[i]->op != OP_CONST || !op_is_pure(node.op))
+            return CLONE(Expr, &node);
+        values[i] = args[i]->value;
+    }
+    return expr_const(expr_apply(&node, values));
+}
+
+Expr *expr_unary(Op op, Expr *a) {
+    return folded((Expr){.op = op, .width = op == OP_IS_SET ? 1 : a->width}, &a, 1);
+}
+
+Expr *expr_binary(Op op, Expr *a, Expr *b) {
+    return expr_binary_signed(op, a, b, false);
+}
+
+Expr *expr_binary_signed(Op op, Expr *a, Expr *b, bool is_signed) {
+    const uint32_t width = op == OP_LESS || op == OP_EQUAL ? 1 : a->width;
+    const bool heeds_sign = op >= OP_SHR && op <= OP_LESS;
+    return folded((Expr){.op = op, .width = width, .is_signed = is_signed && heeds_sign}, (Expr *[]){a, b},
+                  2);
+}
+
+Expr *expr_mux(Expr *condition, Expr *if_true, Expr *if_false) {
+    if (condition->op == OP_CONST)
+        return bits_is_zero(condition->value) ? if_false : if_true;
+    return folded((Expr){.op = OP_MUX, .width = if_true->width}, (Expr *[]){condition, if_true, if_false}, 3);
+}
+
+static bool has_own_lo(Op op) {
+    return op == OP_FIELD || op == OP_PARAM || op == OP_SLICE || op == OP_HASH || op == OP_ELEMENT ||
+           op == OP_RESULT;
+}
+
+static Expr *slice_of_concat(const Expr *whole, uint32_t lo, uint32_t width) {
+    ExprList parts = {0};
+    uint32_t top = whole->width;
+    FOR_EACH (Expr *, part, whole->args) {
+        const uint32_t bottom = top - part->width, from = MAX(bottom, lo), to = MIN(top, lo + width);
+        if (from < to)
+            PUSH(parts, expr_slice(part, from - bottom, to - from));
+        top = bottom;
+    }
+    return expr_concat(parts);
+}
+
+Expr *expr_slice(Expr *whole, uint32_t lo, uint32_t width) {
+    if (lo == 0 && width == whole->width)
+        return whole;
+    if (whole->op == OP_CONST)
+        return expr_const(bits_slice(whole->value, lo, width));
+    if (whole->op == OP_CONCAT)
+        return slice_of_concat(whole, lo, width);
+    if (!has_own_lo(whole->op) && whole->op != OP_LOOKAHEAD && whole->op != OP_ANY)
+        return folded((Expr){.op = OP_SLICE, .width = width, .lo = lo}, &whole, 1);
+    Expr *part = CLONE(Expr, whole);
+    part->width = width;
+    if (whole->op != OP_ANY)
+        part->lo += whole->op == OP_LOOKAHEAD ? whole->width - lo - width : lo;
+    return part;
+}
+
+// The one expression that two neighbours make, or NULL.
+static Expr *joined(const Expr *high, const Expr *low) {
+    if (high->op != low->op)
+        return NULL;
+    if (high->op == OP_CONST)
+        return expr_const(bits_concat(high->value, low->value));
+    const bool runs_down = high->op == OP_LOOKAHEAD;
+    const Expr *first = runs_down ? high : low, *second = runs_down ? low : high;
+    Expr continued = *first;
+    continued.lo += first->width;
+    continued.width = second->width;
+    if (high->op != OP_ANY && !((runs_down || has_own_lo(high->op)) && expr_equal(&continued, second)))
+        return NULL;
+    Expr *both = CLONE(Expr, first);
+    both->width += second->width;
+    return both->op == OP_SLICE && both->width == both->args.at[0]->width ? both->args.at[0] : both;
+}
+
+static void append_part(ExprList *parts, Expr *part) {
+    if (part->op == OP_CONCAT) {
+        FOR_EACH (Expr *, inner, part->args)
+            append_part(parts, inner);
+        return;
+    }
+    Expr *both = parts->len ? joined(LAST(*parts), part) : NULL;
+    if (both)
+        LAST(*parts) = both;
+    else if (part->width)
+        PUSH(*parts, part);
+}
+
+Expr *expr_concat(ExprList parts) {
+    Expr whole = {.op = OP_CONCAT};
+    FOR_EACH (Expr *, part, parts) {
+        append_part(&whole.args, part);
+        whole.width += part->width;
+    }
+    return whole.args.len > 1 ? CLONE(Expr, &whole) : whole.args.len ? whole.args.at[0] : expr_number(0, 0);
+}
+
+Expr *expr_concat2(Expr *high, Expr *low) {
+    return expr_concat((ExprList){(Expr *[]){high, low}, 2, 2});
+}
+
+Expr *expr_resize(Expr *value, uint32_t width, bool is_signed) {
+    if (width <= value->width)
+        return expr_slice(value, 0, width);
+    if (is_signed)
+        return folded((Expr){.op = OP_SIGN_EXTEND, .width = width}, &value, 1);
+    return expr_concat2(expr_number(width - value->width, 0), value);
+}
+
+Expr *expr_with_args(const Expr *expr, ExprList args) {
+    Expr *copy = CLONE(Expr, expr);
+    copy->args = args;
+    return copy;
+}
+
+#define ID_OR_NONE(entity) ((entity) ? (int64_t)(entity)->id : -1)
+#define ORDER_BY(a, b)                                                                                       \
+    if ((a) != (b))                                                                                          \
+    return COMPARE(a, b)
+
+int expr_compare(const Expr *a, const Expr *b) {
+    if (a == b)
+        return 0;
+    ORDER_BY(a->op, b->op);
+    ORDER_BY(ID_OR_NONE(a->field), ID_OR_NONE(b->field));
+    ORDER_BY(a->index, b->index);
+    ORDER_BY(a->lo, b->lo);
+    ORDER_BY(a->width, b->width);
+    ORDER_BY(a->is_signed, b->is_signed);
+    ORDER_BY(ID_OR_NONE(a->unit), ID_OR_NONE(b->unit));
+    ORDER_BY(ID_OR_NONE(a->stack), ID_OR_NONE(b->stack));
+    ORDER_BY(a->method, b->method);
+    ORDER_BY(a->args.len, b->args.len);
+    int order = a->op == OP_CONST ? bits_compare(a->value, b->value, false) : 0;
+    for (uint32_t i = 0; i < a->args.len && !order; i++)
+        order = expr_compare(a->args.at[i], b->args.at[i]);
+    return order;
+}
+
+bool expr_equal(const Expr *a, const Expr *b) {
+    return a == b || (a && b && expr_compare(a, b) == 0);
+}
+
+bool expr_overlaps(const Expr *a, const Expr *b) {
+    return a->field == b->field && a->lo < b->lo + b->width && b->lo < a->lo + a->width;
+}
+
+bool expr_contains_op(const Expr *expr, Op op) {
+    if (!expr)
+        return false;
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (expr_contains_op(arg, op))
+            return true;
+    return expr->op == op;
+}
+
+void expr_visit(const Expr *expr, ExprVisitor visit, void *context) {
+    if (!expr)
+        return;
+    visit(expr, context);
+    FOR_EACH (const Expr *, arg, expr->args)
+        expr_visit(arg, visit, context);
+}
+
+Expr *expr_rewrite(Expr *expr, ExprRewriter rewrite, void *context) {
+    if (!expr)
+        return NULL;
+    ExprList args = expr->args;
+    for (uint32_t i = 0; i < args.len; i++) {
+        Expr *arg = expr_rewrite(args.at[i], rewrite, context);
+        if (arg == args.at[i])
+            continue;
+        if (args.at == expr->args.at)
+            args = (ExprList){arena_copy(args.at, args.len * sizeof *args.at), args.len, args.len};
+        args.at[i] = arg;
+    }
+    return rewrite(args.at == expr->args.at ? expr : expr_with_args(expr, args), context);
+}

@@ -1,0 +1,91 @@
+// Reading and writing IR at a filter's ends.
+#include "pipefit/filter.h"
+
+#include <unistd.h>
+
+#include "pipefit/codec.h"
+
+// The tool that takes each level on to the next.
+static const char *const NEXT_TOOL[] = {
+    [LEVEL_MIDEND] = "ir-convert",  [LEVEL_PIPE] = "phv-alloc",  [LEVEL_ALLOCATED] = "mau-alloc",
+    [LEVEL_PLACED] = "clause-form", [LEVEL_BUNDLED] = "ir-link",
+};
+
+static const Passage *passage_from(const Tool *tool, Level level) {
+    for (const Passage *passage = tool->passages; passage->takes; passage++)
+        if (text_equal(passage->takes, Level_name(level)))
+            return passage;
+    return NULL;
+}
+
+static noreturn void refuse_level(const Tool *tool, Level level) {
+    TextList taken = {0}, missing = {0};
+    for (const Passage *passage = tool->passages; passage->takes; passage++)
+        PUSH(taken, passage->takes);
+    for (; level + missing.len < LEVEL_LINKED && !passage_from(tool, level + missing.len);)
+        PUSH(missing, NEXT_TOOL[level + missing.len]);
+    diag_usage("the input is at level `%s`, but this tool takes `%s`; %s", Level_name(level),
+               text_join(taken, "` or `"),
+               passage_from(tool, level + missing.len)
+                   ? text_format("run %s first", text_join(missing, " | "))
+                   : "it belongs earlier in the pipeline");
+}
+
+static void check_passage(const Tool *tool, const Module *module) {
+    const Passage *passage = passage_from(tool, module->level);
+    if (!passage)
+        refuse_level(tool, module->level);
+    if (passage->needs && !module_has_feature(module, passage->needs))
+        diag_usage("the input lacks the feature `%s`, which this tool needs", passage->needs);
+    if (passage->refuses && module_has_feature(module, passage->refuses))
+        diag_usage("the input has the feature `%s`, which this tool does not take%s", passage->refuses,
+                   text_equal(passage->refuses, FEATURE_VIRTUAL_PHV) ? "; run phv-alloc | mau-alloc first"
+                                                                     : "");
+    if (module_has_feature(module, FEATURE_PARTIAL) && !text_equal(passage->gives, "text"))
+        diag_usage("the input is an attempt that did not fit, which only ir-report and ir-dump take");
+}
+
+ModuleList filter_decode(const Tool *tool, Blob bytes) {
+    if (!bytes.size)
+        diag_usage("the input is empty");
+    ModuleList modules = {0};
+    while (bytes.size) {
+        Module *module = codec_decode(SHAPE_Module, &bytes);
+        check_passage(tool, module);
+        const TextList breaches = ir_verify(module);
+        if (breaches.len)
+            diag_usage("the IR is not valid at level `%s`: %s", Level_name(module->level), breaches.at[0]);
+        PUSH(modules, module);
+    }
+    return modules;
+}
+
+Blob filter_input(TextList operands) {
+    const char *path = operands.len && !text_equal(operands.at[0], "-") ? operands.at[0] : NULL;
+    if (!path && isatty(STDIN_FILENO))
+        diag_usage("no input: name a file, or pipe one in");
+    return file_read(path);
+}
+
+Module *filter_read(const Tool *tool, TextList operands) {
+    const ModuleList modules = filter_decode(tool, filter_input(operands));
+    if (modules.len > 1)
+        diag_usage("the input holds %u modules; only ir-link takes several", modules.len);
+    return modules.at[0];
+}
+
+void filter_refuse_terminal(void) {
+    if (isatty(STDOUT_FILENO))
+        diag_usage("will not write CBOR to a terminal; pipe it to ir-dump, or into a file");
+}
+
+void filter_write(Module *module, const char *path) {
+    diag_stop_on_errors();
+    if (!path)
+        filter_refuse_terminal();
+    const Blob bytes = codec_encode(SHAPE_Module, module);
+    const TextList breaches = ir_verify(module);
+    if (breaches.len)
+        diag_fault("the output is not valid at level `%s`: %s", Level_name(module->level), breaches.at[0]);
+    file_write(path, bytes);
+}

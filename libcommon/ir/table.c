@@ -1,0 +1,61 @@
+// Entries and outcomes of tables.
+#include "pipefit/codec.h"
+
+static bool entry_suits(const Entry *entry, const ApiTable *table) {
+    if (entry->action >= table->actions.len)
+        return false;
+    uint32_t count = 0;
+    FOR_EACH (const ApiKey *, key, table->keys) {
+        if (key->match == MATCH_SELECTOR)
+            continue;
+        const Pattern *pattern = count < entry->patterns.len ? entry->patterns.at[count++] : NULL;
+        if (!pattern || pattern->value.width != key->width ||
+            (pattern->is_range ? pattern->high : pattern->mask).width != key->width)
+            return false;
+    }
+    const ParameterList parameters = table->actions.at[entry->action]->parameters;
+    for (uint32_t i = 0; i < entry->args.len && i < parameters.len; i++)
+        if (entry->args.at[i].width != parameters.at[i]->width)
+            return false;
+    return count == entry->patterns.len && entry->args.len == parameters.len;
+}
+
+// The entries are sealed when the module is verified, so they are checked here, where they are opened.
+static EntryList api_entries(Module *module, const ApiTable *table) {
+    const ApiEntries *all = sealed_open(&module->entries, SHAPE_ApiEntries);
+    FOR_EACH (const TableEntries *, listed, all->tables) {
+        if (listed->table != table->id || listed->entries.len != table->entry_count)
+            continue;
+        FOR_EACH (const Entry *, entry, listed->entries)
+            if (!entry_suits(entry, table))
+                diag_usage("the IR is not valid: entry %u does not suit table %s", entry_index, table->name);
+        return listed->entries;
+    }
+    diag_usage("the IR is not valid: it lacks the entries of table %s", table->name);
+}
+
+EntryList table_entries(Module *module, const Table *table) {
+    return !table->entries.len && table->api && table->api->entry_count ? api_entries(module, table->api)
+                                                                        : table->entries;
+}
+
+uint32_t table_entry_count(const Table *table) {
+    return table->api && !table->entries.len ? table->api->entry_count : table->entries.len;
+}
+
+bool pattern_matches(const Pattern *pattern, Bits key) {
+    if (pattern->is_range)
+        return bits_compare(pattern->value, key, false) <= 0 && bits_compare(key, pattern->high, false) <= 0;
+    return bits_is_zero(bits_and(bits_xor(key, pattern->value), pattern->mask));
+}
+
+const Branch *branch_taken(const Stmt *apply, bool is_hit, uint32_t action) {
+    FOR_EACH (const Branch *, branch, apply->branches) {
+        if (branch->kind == (is_hit ? BRANCH_HIT : BRANCH_MISS))
+            return branch;
+        FOR_EACH (uint32_t, listed, branch->actions)
+            if (listed == action)
+                return branch;
+    }
+    return NULL;
+}

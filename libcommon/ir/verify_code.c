@@ -1,0 +1,178 @@
+// The invariants of expressions and statements.
+#include "verify.h"
+
+bool require(Verifier *verifier, bool condition, const char *rule) {
+    if (!condition)
+        PUSH(verifier->breaches, text_format("in %s, %s", verifier->owner, rule));
+    return condition;
+}
+
+static bool at_midend(const Verifier *verifier) {
+    return verifier->module->level == LEVEL_MIDEND;
+}
+
+static bool lies_within(const Expr *expr, uint32_t width) {
+    return (uint64_t)expr->lo + expr->width <= width;
+}
+
+static bool has_operands(const Expr *expr, uint32_t count, uint32_t width) {
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (arg->width != width)
+            return false;
+    return expr->args.len == count;
+}
+
+static uint64_t total_width(ExprList parts) {
+    uint64_t width = 0;
+    FOR_EACH (const Expr *, part, parts)
+        width += part->width;
+    return width;
+}
+
+static bool is_sound_element(const Expr *expr) {
+    if (!expr->stack || !expr->stack->elements.len || expr->args.len != 1)
+        return false;
+    const FieldList fields = expr->stack->elements.at[0]->fields;
+    return expr->index <= fields.len &&
+           lies_within(expr, expr->index < fields.len ? fields.at[expr->index]->width : 1);
+}
+
+static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
+    Expr *const *args = expr->args.at;
+    const uint32_t count = expr->args.len;
+    const Action *action = verifier->action;
+    switch (expr->op) {
+    case OP_CONST: return !count && expr->value.width == expr->width;
+    case OP_FIELD: return !count && expr->field && lies_within(expr, expr->field->width);
+    case OP_PARAM:
+        return !count && action && expr->index < action->parameters.len &&
+               lies_within(expr, action->parameters.at[expr->index]->width);
+    case OP_SLICE: return count == 1 && lies_within(expr, args[0]->width);
+    case OP_CONCAT: return count >= 2 && total_width(expr->args) == expr->width;
+    case OP_SIGN_EXTEND: return count == 1 && args[0]->width <= expr->width;
+    case OP_NOT:
+    case OP_NEG: return has_operands(expr, 1, expr->width);
+    case OP_SHL:
+    case OP_SHR: return count == 2 && args[0]->width == expr->width;
+    case OP_LESS:
+    case OP_EQUAL: return count && expr->width == 1 && has_operands(expr, 2, args[0]->width);
+    case OP_MUX:
+        return count == 3 && args[0]->width == 1 && args[1]->width == expr->width &&
+               args[2]->width == expr->width;
+    case OP_HASH:
+        return expr->unit ? expr->unit->spec->algorithm != NULL
+                          : count == 1 && lies_within(expr, args[0]->width);
+    case OP_CALL: return expr->unit && expr->method >= METHOD_VERIFY;
+    case OP_IS_SET: return count == 1 && args[0]->op == OP_FIELD && expr->width == 1;
+    case OP_LOOKAHEAD: return !count && verifier->place == IN_PARSER;
+    case OP_ELEMENT: return at_midend(verifier) && is_sound_element(expr);
+    case OP_ANY: return !count;
+    case OP_RESULT: return !count && expr->unit && !at_midend(verifier);
+    default: return has_operands(expr, 2, expr->width) && (expr->op < OP_RESULT || !at_midend(verifier));
+    }
+}
+
+bool verify_expr(Verifier *verifier, const Expr *expr) {
+    if (!expr)
+        return true;
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (!verify_expr(verifier, arg))
+            return false;
+    if (!expr->width || expr->width > BITS_MAX_WIDTH || !is_sound_node(verifier, expr))
+        return require(
+            verifier, false,
+            text_format("a `%s` of %u bits is malformed or out of place", Op_name(expr->op), expr->width));
+    if (expr->op == OP_FIELD && expr->field->gress != verifier->gress)
+        return require(verifier, false,
+                       text_format("%s belongs to another thread", field_full_name(expr->field)));
+    return true;
+}
+
+static bool is_target(const Expr *expr) {
+    return expr && (expr->op == OP_FIELD || expr->op == OP_ELEMENT);
+}
+
+static bool is_sound_apply(const Stmt *stmt) {
+    if (!stmt->table)
+        return false;
+    FOR_EACH (const Branch *, branch, stmt->branches) {
+        const bool on_actions = branch->kind == BRANCH_ACTIONS;
+        if (on_actions != (stmt->branches.at[0]->kind == BRANCH_ACTIONS) ||
+            (!on_actions && branch->actions.len))
+            return false;
+        FOR_EACH (uint32_t, action, branch->actions)
+            if (action >= stmt->table->actions.len)
+                return false;
+    }
+    return true;
+}
+
+static bool is_sound_stmt(const Stmt *stmt) {
+    FOR_EACH (const Expr *, result, stmt->results)
+        if (!is_target(result))
+            return false;
+    switch (stmt->kind) {
+    case STMT_ASSIGN:
+        return is_target(stmt->target) && stmt->value && stmt->value->width == stmt->target->width;
+    case STMT_CALL: return stmt->unit && stmt->method != METHOD_NONE;
+    case STMT_INVALIDATE: return stmt->target && stmt->target->op == OP_FIELD;
+    case STMT_IF:
+    case STMT_VERIFY: return stmt->value && stmt->value->width == 1;
+    case STMT_APPLY: return is_sound_apply(stmt);
+    case STMT_PUSH_FRONT:
+    case STMT_POP_FRONT: return stmt->stack;
+    case STMT_EXTRACT: return !stmt->header != !stmt->stack;
+    case STMT_ADVANCE: return stmt->value;
+    case STMT_EMIT: return stmt->header;
+    default: return true;
+    }
+}
+
+static bool is_allowed(const Verifier *verifier, StmtKind kind) {
+    enum { ANYWHERE = 31, IN_CODE = ANYWHERE & ~IN_PARSER, IN_MAU = IN_CONTROL | IN_ACTION };
+    static const struct {
+        uint32_t at_midend, later;
+    } PLACES[] = {
+        [STMT_ASSIGN] = {ANYWHERE, IN_ACTION | IN_PARSER | IN_REGISTER_ACTION},
+        [STMT_CALL] = {ANYWHERE, IN_ACTION | IN_PARSER | IN_REGISTER_ACTION},
+        [STMT_INVALIDATE] = {ANYWHERE, IN_ACTION},
+        [STMT_IF] = {IN_CODE, IN_ACTION | IN_REGISTER_ACTION},
+        [STMT_BLOCK] = {IN_CODE, IN_ACTION | IN_REGISTER_ACTION},
+        [STMT_APPLY] = {IN_CONTROL, IN_CONTROL},
+        [STMT_EXIT] = {IN_MAU | IN_DEPARSER, IN_ACTION},
+        [STMT_PUSH_FRONT] = {ANYWHERE, 0},
+        [STMT_POP_FRONT] = {ANYWHERE, 0},
+        [STMT_EXTRACT] = {IN_PARSER, 0},
+        [STMT_ADVANCE] = {IN_PARSER, IN_PARSER},
+        [STMT_VERIFY] = {IN_PARSER, 0},
+        [STMT_EMIT] = {IN_DEPARSER, 0},
+    };
+    if (verifier->action && verifier->action->is_clause)
+        return kind == STMT_ASSIGN || kind == STMT_CALL || kind == STMT_INVALIDATE;
+    return verifier->place & (at_midend(verifier) ? PLACES[kind].at_midend : PLACES[kind].later);
+}
+
+static void verify_stmt(Verifier *verifier, const Stmt *stmt) {
+    if (!is_sound_stmt(stmt) || !is_allowed(verifier, stmt->kind))
+        require(verifier, false,
+                text_format("the `%s` of line %u is %s", StmtKind_name(stmt->kind), stmt->pos.line,
+                            is_sound_stmt(stmt) ? "out of place" : "malformed"));
+    else if (stmt->kind == STMT_APPLY)
+        require(verifier, stmt->table->gress == verifier->gress, "a table of another thread is applied");
+    verify_expr(verifier, stmt->target);
+    verify_expr(verifier, stmt->value);
+    verify_expr(verifier, stmt->index);
+    const ExprList lists[] = {stmt->args, stmt->results, stmt->clobbers};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (const Expr *, expr, lists[i])
+            verify_expr(verifier, expr);
+    verify_stmts(verifier, stmt->body);
+    verify_stmts(verifier, stmt->otherwise);
+    FOR_EACH (const Branch *, branch, stmt->branches)
+        verify_stmts(verifier, branch->body);
+}
+
+void verify_stmts(Verifier *verifier, StmtList stmts) {
+    FOR_EACH (const Stmt *, stmt, stmts)
+        verify_stmt(verifier, stmt);
+}

@@ -1,0 +1,47 @@
+// Finding chips, and looking things up in their descriptions.
+#include "pipefit/chip.h"
+
+#include "pipefit/codec.h"
+
+static const struct {
+    const char *name;
+    Blob encoded;
+} BUILT_IN[] = {
+#include "chips.inc"
+};
+
+const Chip *chip_find(const char *name) {
+    static const Chip *decoded[COUNT_OF(BUILT_IN)];
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
+        if (!text_equal(BUILT_IN[i].name, name))
+            continue;
+        Blob bytes = BUILT_IN[i].encoded;
+        return decoded[i] ? decoded[i] : (decoded[i] = codec_decode(SHAPE_Chip, &bytes));
+    }
+    return NULL;
+}
+
+const Chip *module_chip(const Module *module) {
+    return module->variant ? module->variant : chip_find(module->target);
+}
+
+const ChipContainers *chip_containers(const Chip *chip, ContainerKind kind, uint32_t width) {
+    FOR_EACH (const ChipContainers *, containers, chip->phv->containers)
+        if (containers->kind == kind && containers->width == width)
+            return containers;
+    return NULL;
+}
+
+const ChipItinerary *chip_itinerary(const Chip *chip, const char *operation) {
+    FOR_EACH (const ChipItinerary *, itinerary, chip->itineraries)
+        if (text_equal(itinerary->operation, operation))
+            return itinerary;
+    return NULL;
+}
+
+uint32_t chip_unit_count(const Chip *chip, const char *unit) {
+    FOR_EACH (const ChipUnit *, listed, chip->units)
+        if (text_equal(listed->name, unit))
+            return listed->count;
+    return 0;
+}

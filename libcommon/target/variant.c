@@ -1,0 +1,73 @@
+// Users' variants of the built-in chips.
+#include "pipefit/chip.h"
+#include "pipefit/codec.h"
+
+enum { MOST_STAGES = 32 };
+
+// The allocators' tables are sized for real chips, so a variant may have less of a resource, but not more.
+static const char *resource_flaw(ShapeId id, const void *part, const void *real) {
+    const Shape *shape = shape_of(id);
+    for (const Slot *slot = shape->slots; slot < shape->slots + shape->slot_count; slot++) {
+        if (slot->kind != SLOT_U32 || slot->is_list)
+            continue;
+        const uint32_t count = *(const uint32_t *)slot_place(slot, part);
+        const uint32_t most = *(const uint32_t *)slot_place(slot, real);
+        if (count > most || (most && !count))
+            return text_format("`%s` is %u, but must lie between %u and %u", slot->name, count, most != 0,
+                               most);
+    }
+    return NULL;
+}
+
+static const char *container_flaw(const Chip *chip, const Chip *real) {
+    if (chip->phv->containers.len != real->phv->containers.len)
+        return "`containers` must list the kinds and widths that the real chip has";
+    FOR_EACH (const ChipContainers *, most, real->phv->containers) {
+        const ChipContainers *containers = chip_containers(chip, most->kind, most->width);
+        if (!containers || containers->count > most->count || containers->per_group != most->per_group ||
+            containers->per_deparser_group != most->per_deparser_group || containers->count % most->per_group)
+            return "`containers` must be whole groups of the real chip's, and no more than it has";
+    }
+    return NULL;
+}
+
+static const char *itinerary_flaw(const Chip *chip, const Chip *real) {
+    FOR_EACH (const ChipItinerary *, needed, real->itineraries) {
+        const ChipItinerary *itinerary = chip_itinerary(chip, needed->operation);
+        if (!itinerary || !chip_unit_count(chip, itinerary->unit))
+            return text_format("the operation `%s` needs an itinerary whose unit is in `units`",
+                               needed->operation);
+    }
+    return NULL;
+}
+
+const char *chip_flaw(const Chip *chip) {
+    const Chip *real = chip_find(chip->assembler);
+    if (!real)
+        return "`assembler` must name a built-in chip";
+    if (!chip->stages || chip->stages > MOST_STAGES)
+        return text_format("`stages` must lie between 1 and %d", MOST_STAGES);
+    const char *const flaws[] = {
+        container_flaw(chip, real),
+        itinerary_flaw(chip, real),
+        resource_flaw(SHAPE_ChipParser, chip->parser, real->parser),
+        resource_flaw(SHAPE_ChipDeparser, chip->deparser, real->deparser),
+        resource_flaw(SHAPE_ChipStage, chip->stage, real->stage),
+        resource_flaw(SHAPE_ChipStateful, chip->stateful, real->stateful),
+    };
+    for (size_t i = 0; i < COUNT_OF(flaws); i++)
+        if (flaws[i])
+            return flaws[i];
+    return NULL;
+}
+
+Chip *chip_load(const char *path) {
+    const YamlNode *document = yaml_parse(path, file_read(path));
+    const char *base = yaml_text_at(document, "base");
+    if (base && !chip_find(base))
+        diag_usage("%s: `base` is '%s', but must be tofino, tofino2 or tofino2m", path, base);
+    Chip *chip = yaml_read(SHAPE_Chip, document, chip_find(base));
+    if (chip_flaw(chip))
+        diag_usage("%s: %s", path, chip_flaw(chip));
+    return chip;
+}
