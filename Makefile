@@ -15,12 +15,17 @@ FILTERS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
 LIBCOMMON := $(BUILD)/libcommon.a
 
-.PHONY: all clean
+SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash rounds.bash output.bash main.bash)
+C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch]'))
+SHELL_FILES = .ci/run $(SCRIPT_PARTS) $(wildcard tests/*.bash tests/*.bats tests/*.sh)
+FILES = $(filter %.c,$(C_FILES))
+
+.PHONY: all clean lint tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
-all: $(FILTERS:%=$(BUILD)/bin/%) $(BUILD)/share/pipefit/p4include $(LIBCOMMON)
+all: $(FILTERS:%=$(BUILD)/bin/%) $(BUILD)/bin/pipefit $(BUILD)/share/pipefit/p4include $(LIBCOMMON)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -51,6 +56,20 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBCOMMON)
 $(BUILD)/share/pipefit/p4include:
 	@mkdir -p $(@D) include/p4
 	ln -sfnr include/p4 $@
+
+# One file, so that it starts fast and can be linked under another name.
+$(BUILD)/bin/pipefit: $(SCRIPT_PARTS)
+	@mkdir -p $(@D)
+	sed -e '/^source /d' -e 's/@VERSION@/$(VERSION)/' $^ > $@
+	chmod +x $@
+
+tidy: $(BUILD)/generated/chips.inc
+	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -n 16 sh -c 'clang-tidy --quiet "$$@" -- $(subst ',,$(subst ",\\",$(PROJECT_FLAGS)))' tidy
+
+lint: tidy
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck -x $(SHELL_FILES)
+	mandoc -Tlint -Wwarning man/*
 
 clean:
 	rm -rf $(BUILD)

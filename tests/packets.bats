@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+# Every program with a packet test: at each level in ir-run, and on the chip model where that is installed.
+load helpers
+
+programs_with_packets() {
+    find "$PROGRAMS/$1" -name '*.stf' | sort | sed 's/\.stf$/.p4/'
+}
+
+run_at_every_level() {
+    local temps=$BATS_TEST_TMPDIR/out/temps file
+    rm -rf "$BATS_TEST_TMPDIR/out"
+    compile "$@" || return
+    for file in "$temps"/{midend,optimised,linked}.ir "$temps"/pipe0/round1/{converted,pipe,allocated,placed}.ir; do
+        [[ -s $file ]] || continue
+        [[ $file == */round1/* && -d $temps/pipe1 ]] && continue
+        ir-check "$file" | ir-run "${1%.p4}.stf" || {
+            echo "failed in ${file##*/}"
+            return 1
+        }
+    done
+}
+
+run_on_model() {
+    local pipe log
+    [[ $(directive model "$1") != no* ]] || return 0
+    pipefit --enable-bf-asm -o "$BATS_TEST_TMPDIR/out" $(directive flags "$1") "$1" || return
+    pipe=$(dirname "$(find "$BATS_TEST_TMPDIR/out" -name context.json | sort | head -1)")
+    log=$(cd "$pipe" && tofino_test_harness -l "$pipe" "${1%.p4}.stf" 2>&1 </dev/null) || return
+    rm -rf "$BATS_TEST_TMPDIR/out"
+    # The harness can exit 0 after a failed check.
+    if grep -E 'mismatch from expected|than expected|unexpected packet|not seen' <<<"$log"; then return 1; fi
+}
+
+# each_program CHECK AREA
+each_program() {
+    local program failed=() count=0
+    while read -r program; do
+        count=$((count + 1))
+        "$1" "$program" || failed+=("${program#"$PROGRAMS"/}")
+    done < <(programs_with_packets "$2")
+    echo "failed: ${failed[*]}"
+    ((count > 0 && ${#failed[@]} == 0))
+}
+
+@test "packets come out right at every level" {
+    each_program run_at_every_level .
+}
+
+@test "packets come out right on the chip model" {
+    command -v bfas tofino_test_harness >/dev/null || skip "bfas and the chip model are not on the path"
+    each_program run_on_model .
+}

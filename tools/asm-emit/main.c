@@ -1,0 +1,66 @@
+// asm-emit: prints one pipe for the assembler, and decides nothing.
+#include "match/match.h"
+#include "parde/parde.h"
+#include "phv.h"
+#include "pipefit/chip.h"
+#include "pipefit/filter.h"
+
+// The driver chooses its encodings by this, so it is the version of bf-p4c that Pipefit stands in for.
+#define COMPATIBLE_VERSION "9.13.4"
+
+static const Passage PASSAGES[] = {
+    {.takes = "bundled", .gives = "bfa"}, {.takes = "linked", .gives = "bfa"}, {0}};
+
+static void emit_version(const Emitter *emitter) {
+    emit_line(emitter, 0, "version:");
+    emit_line(emitter, 1, "version: 1.0.1");
+    emit_line(emitter, 1, "compiler: \"%s (Pipefit %s)\"", COMPATIBLE_VERSION, PIPEFIT_VERSION);
+    emit_line(emitter, 1, "run_id: \"0\"");
+    emit_line(emitter, 1, "target: %s", asm_word(emitter->chip->assembler));
+}
+
+static void emit_stage(const Emitter *emitter, const StageTiming *timing) {
+    emit_line(emitter, 0, "stage %u %s:", timing->stage, Gress_name(timing->gress));
+    emit_line(emitter, 1, "dependency: %s", StageDependency_name(timing->dependency));
+    if (!timing->stage && timing->gress == GRESS_INGRESS)
+        emit_phase0(emitter);
+    FOR_EACH (const LogicalTable *, logical, emitter->pipe->placement->tables)
+        if (logical->stage == timing->stage && logical->gress == timing->gress)
+            emit_logical_table(emitter, logical);
+}
+
+static void emit_pipe(const Emitter *emitter) {
+    emit_version(emitter);
+    emit_phv(emitter);
+    emit_parsers(emitter);
+    emit_deparsers(emitter);
+    FOR_EACH (const StageTiming *, timing, emitter->pipe->placement->timings)
+        emit_stage(emitter, timing);
+    emit_flexible_headers(emitter);
+}
+
+static const Pipe *chosen_pipe(const Module *module, const char *name) {
+    TextList names = {0};
+    FOR_EACH (const Pipe *, pipe, module->pipes) {
+        if (name ? text_equal(pipe->name, name) : module->pipes.len == 1)
+            return pipe;
+        PUSH(names, pipe->name);
+    }
+    diag_usage("choose one of the pipes %s with --pipe", text_join(names, ", "));
+}
+
+int main(int argc, char **argv) {
+    const char *pipe_name = NULL;
+    const Option options[] = {
+        {"pipe", .argument = "NAME", .help = "the pipe to print, if there are several", .text = &pipe_name},
+        {0},
+    };
+    const Tool tool = {"asm-emit", "[FILE]", "Print one pipe as assembly for bfas.", 0, 1, options, PASSAGES};
+    Module *module = filter_read(&tool, options_parse(&tool, argc, argv));
+    const Pipe *pipe = chosen_pipe(module, pipe_name);
+    const Chip *chip = module_chip(module);
+    TextStream stream;
+    emit_pipe(&(Emitter){text_open(&stream), module, pipe, chip, layout_of(pipe, chip)});
+    file_write(NULL, text_close(&stream));
+    return 0;
+}

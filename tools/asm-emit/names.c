@@ -1,0 +1,62 @@
+// Lines, words and strings in the assembler's syntax.
+#include <ctype.h>
+
+#include "emit.h"
+
+void emit_line(const Emitter *emitter, uint32_t depth, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(emitter->out, "%*s", (int)(2 * depth), "");
+    vfprintf(emitter->out, format, arguments);
+    fputc('\n', emitter->out);
+    va_end(arguments);
+}
+
+static bool is_letter(char c) {
+    return isalpha((unsigned char)c) || c == '_' || c == '$';
+}
+
+static bool is_letter_or_digit(char c) {
+    return is_letter(c) || isdigit((unsigned char)c);
+}
+
+// A dot or a dash may stand only between letters or digits.
+static bool may_stand(const char *name, const char *at) {
+    if (at == name)
+        return is_letter(*at);
+    return is_letter_or_digit(*at) || ((*at == '.' || *at == '-') && is_letter_or_digit(at[1]));
+}
+
+const char *asm_word(const char *name) {
+    const char *at = name;
+    while (may_stand(name, at))
+        at++;
+    if (!*at && *name)
+        return name;
+    TextStream stream;
+    FILE *out = text_open(&stream);
+    for (at = name; *at; at++) {
+        const size_t digits = *at == '[' ? strspn(at + 1, "0123456789") : 0;
+        if (digits && at[digits + 1] == ']') {
+            fprintf(out, "$%.*s", (int)digits, at + 1);
+            at += digits + 1;
+        } else {
+            fprintf(out, may_stand(name, at) ? "%c" : "@%02x", (unsigned char)*at);
+        }
+    }
+    return *name ? text_close(&stream).data : "@";
+}
+
+const char *asm_string(const char *text) {
+    TextStream stream;
+    FILE *out = text_open(&stream);
+    fputc('"', out);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        fprintf(out, *at < ' ' ? "\\u%04x" : *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+    fputc('"', out);
+    return text_close(&stream).data;
+}
+
+const char *asm_next(const LogicalTable *next) {
+    return next ? asm_word(next->name) : "END";
+}

@@ -1,0 +1,75 @@
+// What the allocators have decided, as text.
+#include "dump.h"
+#include "pipefit/chip.h"
+#include "pipefit/expr.h"
+#include "pipefit/layout.h"
+
+static const char *slice_text(const Slice *slice) {
+    const Expr *bits = expr_field_slice(slice->field, slice->lo, slice->width);
+    return text_format("[%u:%u] %s", slice->offset + slice->width - 1, slice->offset, expr_text(bits, NULL));
+}
+
+void dump_allocation(FILE *out, const Module *module, const Pipe *pipe) {
+    const Layout *layout = layout_of(pipe, module_chip(module));
+    const ContainerList containers = layout_containers(layout);
+    dump_line(out, 0, "\ncontainers {");
+    FOR_EACH (Container, container, containers) {
+        const SliceList slices = layout_container(layout, container);
+        TextList parts = {0};
+        FOR_EACH (const Slice *, slice, slices)
+            PUSH(parts, slice_text(slice));
+        dump_line(out, 1, "%s %s: %s", container_name(container), Gress_name(slices.at[0]->field->gress),
+                  text_join(parts, ", "));
+    }
+    FOR_EACH (const Ordering *, ordering, pipe->allocation->orderings)
+        dump_line(out, 1, "%s %s %s", ordering->before->name,
+                  ordering->is_strict ? "<" : "<=", ordering->after->name);
+    dump_line(out, 0, "}");
+}
+
+static const char *next_name(const LogicalTable *next) {
+    return next ? next->name : "end";
+}
+
+static void add_unique(TextList *names, const char *name) {
+    FOR_EACH (const char *, known, *names)
+        if (text_equal(known, name))
+            return;
+    PUSH(*names, name);
+}
+
+static const char *successors_text(const LogicalTable *logical) {
+    TextList names = {0};
+    FOR_EACH (const Successor *, successor, logical->successors) {
+        add_unique(&names, next_name(successor->on_hit));
+        add_unique(&names, next_name(logical->next_part ? logical->next_part : successor->on_miss));
+    }
+    return text_join(names, ", ");
+}
+
+static void print_gateway(FILE *out, const Gateway *gateway) {
+    TextList conditions = {0}, exits = {0};
+    FOR_EACH (const Table *, table, gateway->conditions)
+        PUSH(conditions, expr_text(table->condition, NULL));
+    FOR_EACH (const GatewayRow *, row, gateway->rows)
+        add_unique(&exits, row->runs_table ? "the table" : next_name(row->next));
+    add_unique(&exits, gateway->miss->runs_table ? "the table" : next_name(gateway->miss->next));
+    dump_line(out, 2, "tests %s; then %s", text_join(conditions, "; "), text_join(exits, ", "));
+}
+
+void dump_placement(FILE *out, const Placement *placement) {
+    dump_line(out, 0, "\nstages { // %u, of at least %u", placement->stage_count, placement->stage_bound);
+    FOR_EACH (const LogicalTable *, logical, placement->tables) {
+        dump_line(out, 1, "%u.%u %s %s", logical->stage, logical->number, Gress_name(logical->gress),
+                  logical->name);
+        if (logical->gateway)
+            print_gateway(out, logical->gateway);
+        if (logical->table && logical->match)
+            dump_line(out, 2, "%s, %u entries, %u SRAMs, %u TCAMs; then %s",
+                      LookupKind_name(logical->match->kind), logical->entries, logical->match->sram_count,
+                      logical->match->tcam_count, successors_text(logical));
+    }
+    FOR_EACH (const Unplaced *, unplaced, placement->unplaced)
+        dump_line(out, 1, "not placed: %s", unplaced->table->name);
+    dump_line(out, 0, "}");
+}
