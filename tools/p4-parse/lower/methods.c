@@ -1,0 +1,204 @@
+// The methods of the architecture's externs.
+#include "lower.h"
+#include "pipefit/hash.h"
+
+typedef const Value *MethodLowering(const ExternCall *call, Method method);
+
+const Value *argument_named(const ExternCall *call, const char *name) {
+    FOR_EACH (const Decl *, parameter, call->syntax->decl->parameters)
+        if (name_is(parameter->name, name))
+            return call->arguments.at[parameter_index];
+    return NULL;
+}
+
+static Expr *scalar_bits(const ExternCall *call, const Value *value, const char *what) {
+    value = value_as(value, type_bits(INDEX_BITS, false));
+    if (!type_is_scalar(value->type))
+        refuse(call->pos, "%s must be one number, not %s", what, type_text(value->type));
+    return value->bits->width ? value->bits : expr_number(1, 0);
+}
+
+Stmt *emit_call(const ExternCall *call, Extern *unit, Method method) {
+    const Value *index = argument_named(call, "index"),
+                *adjustment = argument_named(call, "adjust_byte_count");
+    Stmt *stmt = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = unit, .method = method,
+                      .index = index ? scalar_bits(call, index, "an index") : NULL);
+    if (adjustment)
+        stmt->count = (uint32_t)bits_low(constant_bits(adjustment->bits, call->pos, "adjust_byte_count"));
+    emit(stmt);
+    return stmt;
+}
+
+const Value *result_place(const ExternCall *call) {
+    const ExprList bits = call->destination ? value_bits(call->destination) : (ExprList){0};
+    bool is_writable = bits.len > 0;
+    FOR_EACH (const Expr *, part, bits)
+        is_writable &= part->op == OP_FIELD || part->op == OP_ELEMENT;
+    return is_writable ? call->destination : new_temporaries(call->result);
+}
+
+static uint32_t result_width(const ExternCall *call) {
+    if (!type_is_scalar(call->result) || !scalar_width(call->result))
+        refuse(call->pos, "'%s' can give only bits, not %s", call->name, type_text(call->result));
+    return scalar_width(call->result);
+}
+
+static ExprList data_arguments(const ExternCall *call) {
+    static const char *const NOT_DATA[] = {"index", "adjust_byte_count", "session_id", "zeros_as_ones"};
+    ExprList data = {0};
+    FOR_EACH (const Decl *, parameter, call->syntax->decl->parameters) {
+        const Value *argument = call->arguments.at[parameter_index];
+        for (size_t i = 0; i < COUNT_OF(NOT_DATA); i++)
+            argument = name_is(parameter->name, NOT_DATA[i]) ? NULL : argument;
+        if (argument && parameter->direction != PASS_OUT)
+            APPEND(data, value_data(argument));
+    }
+    return data;
+}
+
+static const Value *as_statement(const ExternCall *call, Method method) {
+    Stmt *stmt = emit_call(call, call->object->unit, method);
+    stmt->args = data_arguments(call);
+    if (call->result->kind == P4_VOID || !call->is_result_used)
+        return NULL;
+    result_width(call);
+    const Value *result = result_place(call);
+    PUSH(stmt->results, result->bits);
+    return result;
+}
+
+static const Value *as_expression(const ExternCall *call, Method method) {
+    const Value *zeros_as_ones = argument_named(call, "zeros_as_ones");
+    Expr *result = MAKE(Expr, .op = OP_CALL, .width = result_width(call), .unit = call->object->unit,
+                        .method = method, .args = data_arguments(call));
+    if (zeros_as_ones)
+        result->index = small_constant(zeros_as_ones, call->pos, "zeros_as_ones");
+    return value_scalar(call->result, result);
+}
+
+static const Value *deposit(const ExternCall *call, Method method) {
+    const Value *residual = argument_named(call, "residual");
+    if (!residual || !type_is_scalar(residual->type) || residual->bits->width != 16)
+        refuse(call->pos, "the residual of a checksum needs a field of 16 bits");
+    Stmt *stmt = emit_call(call, call->object->unit, method);
+    PUSH(stmt->results, residual->bits);
+    return NULL;
+}
+
+static const Value *emit_data(const ExternCall *call, Method method) {
+    const Value *session = argument_named(call, "session_id"),
+                *data = call->arguments.len ? LAST(call->arguments) : NULL;
+    Stmt *stmt = emit_call(call, call->object->unit, method);
+    stmt->index = session ? scalar_bits(call, session, "a session") : NULL;
+    stmt->args = data_arguments(call);
+    stmt->type = data && data != session ? lower_type(data->type) : NULL;
+    return NULL;
+}
+
+// The control plane can change a hash, and knows its inputs as the first call spells them.
+static void list_hash_inputs(ApiExtern *api, const AstExpr *written, const Value *value, const char *name) {
+    if (type_is_scalar(value->type) || value->type->kind == P4_VARBIT) {
+        if (value->bits->width)
+            PUSH(api->inputs,
+                 MAKE(ApiKey, .name = value->bits->op == OP_CONST ? bits_text(value->bits->value) : name,
+                      .width = value->bits->width, .type = lower_type(value->type)));
+        return;
+    }
+    FOR_EACH (const Value *, part, value->parts) {
+        const bool is_listed = written && written->kind == AST_BRACES && part_index < written->items.len &&
+                               written->items.at[part_index]->slot == part_index;
+        const AstExpr *item = is_listed ? written->items.at[part_index]->value : NULL;
+        list_hash_inputs(api, item, part,
+                         item ? key_name(item)
+                              : text_format("%s%s", name, part_suffix(value->type, part_index)));
+    }
+}
+
+static const Value *hash(const ExternCall *call, Method method) {
+    (void)method;
+    Extern *unit = call->object->unit;
+    const ExprList data = data_arguments(call);
+    if (!data.len)
+        refuse(call->pos, "this hash is given no bits");
+    const AstExpr *written = call->syntax->items.at[0]->value;
+    if (unit->api && !unit->api->inputs.len)
+        list_hash_inputs(unit->api, written, call->arguments.at[0],
+                         written->kind == AST_BRACES ? "" : key_name(written));
+    return value_scalar(call->result, hash_of(unit, data, result_width(call)));
+}
+
+static const struct {
+    ExternKind kind;
+    const char *name;
+    Method method;
+    MethodLowering *lower;
+    uint32_t places;
+} METHODS[] = {
+    {EXTERN_HASH, "get", METHOD_NONE, hash, IN_CONTROL | IN_REGISTER_ACTION},
+    {EXTERN_RANDOM, "get", METHOD_DRAW, as_statement, IN_CONTROL},
+    {EXTERN_COUNTER, "count", METHOD_COUNT, as_statement, IN_CONTROL},
+    {EXTERN_METER, "execute", METHOD_EXECUTE, as_statement, IN_CONTROL},
+    {EXTERN_LPF, "execute", METHOD_EXECUTE, as_statement, IN_CONTROL},
+    {EXTERN_WRED, "execute", METHOD_EXECUTE, as_statement, IN_CONTROL},
+    {EXTERN_REGISTER, "read", METHOD_READ, access_register, IN_CONTROL},
+    {EXTERN_REGISTER, "write", METHOD_SET, access_register, IN_CONTROL},
+    {EXTERN_REGISTER, "clear", METHOD_CLEAR, as_statement, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "execute", METHOD_EXECUTE, run_register_action, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "execute_log", METHOD_EXECUTE_LOG, run_register_action, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "enqueue", METHOD_ENQUEUE, run_register_action, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "dequeue", METHOD_DEQUEUE, run_register_action, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "push", METHOD_PUSH, run_register_action, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "pop", METHOD_POP, run_register_action, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "sweep", METHOD_SWEEP, as_statement, IN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "predicate", METHOD_PREDICATE, as_expression, IN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "address", METHOD_ADDRESS, as_expression, IN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "min8", METHOD_MIN, find_extreme, IN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "min16", METHOD_MIN, find_extreme, IN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "max8", METHOD_MAX, find_extreme, IN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "max16", METHOD_MAX, find_extreme, IN_REGISTER_ACTION},
+    {EXTERN_REGISTER_PARAM, "read", METHOD_READ, as_expression, IN_REGISTER_ACTION},
+    {EXTERN_MATH_UNIT, "execute", METHOD_CALCULATE, as_expression, IN_REGISTER_ACTION},
+    {EXTERN_CHECKSUM, "add", METHOD_ADD, as_statement, IN_PARSER},
+    {EXTERN_CHECKSUM, "subtract", METHOD_SUBTRACT, as_statement, IN_PARSER},
+    {EXTERN_CHECKSUM, "subtract_all_and_deposit", METHOD_DEPOSIT, deposit, IN_PARSER},
+    {EXTERN_CHECKSUM, "verify", METHOD_VERIFY, as_expression, IN_PARSER},
+    {EXTERN_CHECKSUM, "get", METHOD_GET, as_expression, IN_PARSER},
+    {EXTERN_CHECKSUM, "update", METHOD_UPDATE, as_expression, IN_DEPARSER},
+    {EXTERN_PARSER_COUNTER, "set", METHOD_SET, as_statement, IN_PARSER},
+    {EXTERN_PARSER_COUNTER, "push", METHOD_PUSH, as_statement, IN_PARSER},
+    {EXTERN_PARSER_COUNTER, "pop", METHOD_POP, as_statement, IN_PARSER},
+    {EXTERN_PARSER_COUNTER, "increment", METHOD_INCREMENT, as_statement, IN_PARSER},
+    {EXTERN_PARSER_COUNTER, "decrement", METHOD_DECREMENT, as_statement, IN_PARSER},
+    {EXTERN_PARSER_COUNTER, "is_zero", METHOD_IS_ZERO, as_expression, IN_PARSER},
+    {EXTERN_PARSER_COUNTER, "is_negative", METHOD_IS_NEGATIVE, as_expression, IN_PARSER},
+    {EXTERN_PARSER_PRIORITY, "set", METHOD_SET, as_statement, IN_PARSER},
+    {EXTERN_MIRROR, "emit", METHOD_EMIT, emit_data, IN_DEPARSER},
+    {EXTERN_RESUBMIT, "emit", METHOD_EMIT, emit_data, IN_DEPARSER},
+    {EXTERN_DIGEST, "pack", METHOD_EMIT, emit_data, IN_DEPARSER},
+    {EXTERN_PKTGEN, "emit", METHOD_EMIT, emit_data, IN_DEPARSER},
+};
+
+static const char *place_text(uint32_t places) {
+    return places & IN_CONTROL    ? "the ingress or egress control, outside any register action"
+           : places & IN_PARSER   ? "a parser"
+           : places & IN_DEPARSER ? "a deparser"
+                                  : "a register action";
+}
+
+const Value *call_method(const ExternCall *call) {
+    const char *type = call->object->type->decl->name->text;
+    if (text_equal(type, "packet_in") || text_equal(type, "packet_out"))
+        return call_packet_method(call);
+    const Extern *unit = use_extern(call->object, call->pos);
+    for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
+        if (METHODS[i].kind != unit->spec->kind || !text_equal(METHODS[i].name, call->name))
+            continue;
+        if (!(METHODS[i].places & here.place))
+            refuse(call->pos, "%s.%s can be called only in %s", type, call->name,
+                   place_text(METHODS[i].places));
+        return METHODS[i].lower(call, METHODS[i].method);
+    }
+    if (call->syntax->decl->is_abstract)
+        refuse(call->pos, "only the chip calls a register action's '%s'; call 'execute'", call->name);
+    refuse(call->pos, "the chip's %s has no method '%s'", type, call->name);
+}

@@ -1,0 +1,99 @@
+// Parsers. Each application of a sub-parser gets its own copy of the states that it can reach.
+#include "lower.h"
+
+typedef struct {
+    Map states; // by the address of their declarations
+    DeclList pending;
+    State *accept; // NULL in the top parser
+} Graph;
+
+static State *state_for(Graph *graph, Decl *decl) {
+    State *state = map_get_by_address(&graph->states, decl);
+    if (state)
+        return state;
+    state = state_new(local_name(decl->name->text), decl->pos);
+    state->annotations = lower_annotations(decl->annotations);
+    map_put_by_address(&graph->states, decl, state);
+    PUSH(graph->pending, decl);
+    return state;
+}
+
+static Transition *lower_case(Graph *graph, const AstCase *branch, ValueList keys) {
+    const AstExpr *target = branch->target, *first = branch->keys.len ? branch->keys.at[0] : NULL;
+    Transition *transition = MAKE(Transition, .pos = branch->pos);
+    if (first && first->type && first->type->kind == P4_SET)
+        transition->value_set = use_extern(evaluate(first)->instance, first->pos);
+    else if (first && (first->kind != AST_DONT_CARE || branch->keys.len > 1))
+        transition->patterns = lower_key_sets(branch->keys, keys);
+    if (target->decl)
+        transition->next = state_for(graph, target->decl);
+    else if (name_is(target->name, "accept"))
+        transition->next = graph->accept;
+    else
+        transition->end = END_REJECT;
+    return transition;
+}
+
+static const Value *select_key(const AstExpr *key) {
+    enum { INTEGER_KEY_BITS = 64 };
+    return value_as(evaluate(key), type_bits(INTEGER_KEY_BITS, false));
+}
+
+static void lower_state(Graph *graph, const Decl *decl) {
+    const Position outer = here;
+    StmtList body = {0};
+    ValueList keys = {0};
+    here.out = &body;
+    here.frame = frame_new(here.frame, NULL);
+    lower_statement(decl->body);
+    const AstTransition *transition = decl->transition;
+    lowering.pos = transition ? transition->pos : decl->pos;
+    for (uint32_t i = 0; transition && i < transition->keys.len; i++)
+        PUSH(keys, select_key(transition->keys.at[i]));
+    State *last = fill_state(map_get_by_address(&graph->states, decl), body);
+    FOR_EACH (const Value *, key, keys)
+        APPEND(last->keys, value_data(key));
+    for (uint32_t i = 0; transition && i < transition->cases.len; i++)
+        PUSH(last->transitions, lower_case(graph, transition->cases.at[i], keys));
+    if (!transition)
+        PUSH(last->transitions, MAKE(Transition, .end = END_REJECT, .pos = decl->pos));
+    here = outer;
+}
+
+static State *lower_states(const Instance *block, State *accept) {
+    Graph graph = {.accept = accept};
+    State *start = state_for(&graph, decl_member_called(block->type->decl, "start"));
+    FOR_EACH (const Decl *, decl, graph.pending)
+        lower_state(&graph, decl);
+    return start;
+}
+
+void inline_parser(Instance *block) {
+    State *accept = state_new(local_name("accept"), lowering.pos);
+    emit(detour(lower_states(block, accept), accept));
+}
+
+Parser *lower_parser(Instance *block) {
+    const Decl *decl = block->type->decl;
+    Parser *parser = lowering.parser = MAKE(Parser, .name = block->name, .pos = decl->pos,
+                                            .annotations = lower_annotations(decl->annotations));
+    lowering.top_parser = decl;
+    StmtList *const outer = here.out, first = {0};
+    here.out = &first;
+    enter_block(block);
+    // Nothing is valid yet, so there is nothing to invalidate.
+    StmtList initialisers = {0};
+    FOR_EACH (Stmt *, stmt, first)
+        if (stmt->kind != STMT_ASSIGN || !stmt->count)
+            PUSH(initialisers, stmt);
+    here.out = outer;
+    State *entry = initialisers.len ? state_new("$entry", decl->pos) : NULL,
+          *start = lower_states(block, NULL);
+    if (entry) {
+        State *last = fill_state(entry, initialisers);
+        PUSH(last->transitions, MAKE(Transition, .next = start, .pos = decl->pos));
+    }
+    parser->start = entry ? entry : start;
+    drop_needless_invalidations(parser);
+    return parser;
+}

@@ -1,0 +1,151 @@
+// Register actions: those that a program declares, and those that a register's `read` and `write` stand for.
+#include "lower.h"
+
+static void add_fields(FieldList *fields, const Value *value) {
+    const ExprList data = value_data(value);
+    FOR_EACH (const Expr *, bits, data)
+        PUSH(*fields, bits->field);
+}
+
+// The methods of one action share its memory and its outputs, by their places among the parameters.
+static void bind_parameters(Instance *instance, const Decl *method, ValueList *shared) {
+    Extern *unit = instance->unit;
+    FOR_EACH (const Decl *, parameter, method->parameters) {
+        if (parameter_index == shared->len) {
+            const P4Type *type = concrete(parameter->type);
+            if (parameter->direction == PASS_IN)
+                refuse(parameter->pos,
+                       "a LearnAction's digest needs a table with a dleft_hash key, which is not supported");
+            if (parameter->direction == PASS_OUT && (!type_is_scalar(type) || !scalar_width(type)))
+                refuse(parameter->pos, "a register action can give only bits, not %s", type_text(type));
+            PUSH(*shared, new_variable(type,
+                                       text_format("%s.%s", local_name(instance->decl->name->text),
+                                                   parameter->name->text),
+                                       parameter->pos));
+            add_fields(parameter->direction == PASS_OUT ? &unit->outputs : &unit->memory, LAST(*shared));
+        }
+        bind(parameter, shared->at[parameter_index]);
+    }
+}
+
+void lower_register_action(Instance *instance) {
+    Extern *unit = instance->unit;
+    if (!instance->decl || !unit->uses.len)
+        refuse(instance->pos, "a register action must be declared with its register and its 'apply' method");
+    const Position outer = here;
+    const Pos pos = lowering.pos;
+    here = (Position){
+        .frame = frame_new(instance->frame, NULL), .out = &unit->body, .place = IN_REGISTER_ACTION};
+    bind(instance->decl, MAKE(Value, .type = instance->type, .instance = instance));
+    ValueList shared = {0};
+    FOR_EACH (const Decl *, member, instance->decl->members) {
+        lower_declaration(member);
+        if (member->kind != DECL_FUNCTION)
+            continue;
+        here.out = name_is(member->name, "overflow")    ? &unit->overflow
+                   : name_is(member->name, "underflow") ? &unit->underflow
+                                                        : &unit->body;
+        bind_parameters(instance, member, &shared);
+        lower_body(member->body, type_simple(P4_VOID));
+    }
+    here = outer;
+    lowering.pos = pos;
+}
+
+// An output that `apply` does not declare is zero.
+const Value *run_register_action(const ExternCall *call, Method method) {
+    Extern *unit = call->object->unit;
+    Stmt *stmt = emit_call(call, unit, method);
+    if (method == METHOD_EXECUTE && !stmt->index && !unit->spec->is_direct &&
+        unit->uses.at[0]->spec->kind == EXTERN_REGISTER)
+        refuse(call->pos, "'%s' is not direct, so 'execute' needs an index", unit->uses.at[0]->name);
+    if (call->is_result_used && !type_is_scalar(call->result))
+        refuse(call->pos, "a register action can give only bits, not %s", type_text(call->result));
+    ValueList places = {0};
+    PUSH(places, call->is_result_used ? result_place(call) : NULL);
+    FOR_EACH (const Decl *, parameter, call->syntax->decl->parameters)
+        if (parameter->direction == PASS_OUT)
+            PUSH(places, call->arguments.at[parameter_index]);
+    while (places.len && !LAST(places))
+        places.len--;
+    FOR_EACH (const Value *, place, places) {
+        if (place_index < unit->outputs.len)
+            PUSH(stmt->results, place ? place->bits : new_temporary(unit->outputs.at[place_index]->width));
+        else if (place)
+            assign(place, value_default(place->type));
+    }
+    return places.len ? places.at[0] : NULL;
+}
+
+const Value *find_extreme(const ExternCall *call, Method method) {
+    Expr *extreme = MAKE(Expr, .op = OP_CALL, .width = scalar_width(call->result), .unit = call->object->unit,
+                         .method = method);
+    FOR_EACH (const Decl *, parameter, call->syntax->decl->parameters)
+        if (parameter->direction == PASS_IN && call->arguments.at[parameter_index])
+            APPEND(extreme->args, value_data(call->arguments.at[parameter_index]));
+    const Value *index = argument_named(call, "index");
+    if (index) {
+        Expr *winner = CLONE(Expr, extreme);
+        winner->index = 1;
+        winner->width = index->bits->width;
+        assign_bits(index->bits, winner);
+    }
+    return value_scalar(call->result, extreme);
+}
+
+static Extern *new_accessor(const ExternCall *call, const Value *written) {
+    Extern *reg = call->object->unit;
+    ExternSpec *spec = MAKE(ExternSpec, .kind = EXTERN_REGISTER_ACTION, .is_direct = reg->spec->is_direct,
+                            .type = reg->spec->type,
+                            .type_name = reg->spec->is_direct ? "DirectRegisterAction" : "RegisterAction",
+                            .index_width = reg->spec->index_width);
+    Extern *unit =
+        extern_new(text_format("%s$%s", reg->name, call->name), call->pos, spec, (AnnotationList){0});
+    PUSH(unit->uses, reg);
+    ADD_TO_POOL(lowering.pipe->externs, unit);
+    PUSH(call->object->accessors, unit);
+    const Position outer = here;
+    here.out = &unit->body;
+    here.place = IN_REGISTER_ACTION;
+    const Value *memory = new_variable(call->result, text_format("%s.value", unit->name), call->pos);
+    add_fields(&unit->memory, memory);
+    if (written) {
+        assign(memory, written);
+    } else {
+        const Value *output = new_variable(call->result, text_format("%s.rv", unit->name), call->pos);
+        add_fields(&unit->outputs, output);
+        assign(output, memory);
+    }
+    here = outer;
+    return unit;
+}
+
+static bool does_the_same(const Extern *accessor, const Value *written) {
+    if (accessor->gress != lowering.gress || !written || accessor->outputs.len)
+        return accessor->gress == lowering.gress && !written && accessor->outputs.len;
+    const ExprList data = value_data(written);
+    FOR_EACH (const Expr *, bits, data)
+        if (bits_index >= accessor->body.len || !expr_equal(accessor->body.at[bits_index]->value, bits))
+            return false;
+    return true;
+}
+
+// A register action cannot read the parameters of the action that calls it.
+static Expr *without_parameters(Expr *bits, void *context) {
+    (void)context;
+    return expr_contains_op(bits, OP_PARAM) ? copy_to_temporary(bits) : bits;
+}
+
+const Value *access_register(const ExternCall *call, Method method) {
+    const Value *written =
+        method == METHOD_READ ? NULL : value_map(LAST(call->arguments), without_parameters, NULL);
+    Extern *unit = NULL;
+    FOR_EACH (Extern *, accessor, call->object->accessors)
+        unit = does_the_same(accessor, written) ? accessor : unit;
+    Stmt *stmt = emit_call(call, unit ? unit : new_accessor(call, written), METHOD_EXECUTE);
+    if (written || !call->is_result_used)
+        return written;
+    const Value *result = result_place(call);
+    stmt->results = value_data(result);
+    return result;
+}

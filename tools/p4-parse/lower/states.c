@@ -1,0 +1,142 @@
+// States of the IR, which hold no `if`: a body is cut into states wherever it branches.
+#include "passing.h"
+
+typedef struct {
+    State *entry, *exit;
+} Detour;
+
+static LIST_OF(Detour) detours;
+
+State *state_new(const char *name, Pos pos) {
+    static Map taken;
+    static const Parser *named;
+    if (named != lowering.parser)
+        taken = (Map){0};
+    named = lowering.parser;
+    count_expansion();
+    ADD_TO_POOL(lowering.pipe->states, MAKE(State, .name = unique_name(&taken, name), .pos = pos));
+    PUSH(lowering.parser->states, LAST(lowering.pipe->states));
+    return LAST(lowering.pipe->states);
+}
+
+Stmt *detour(State *entry, State *exit) {
+    PUSH(detours, (Detour){entry, exit});
+    return MAKE(Stmt, .kind = STMT_APPLY, .pos = exit->pos, .count = detours.len - 1);
+}
+
+static void lead_to(State *from, State *to, Pos pos) {
+    PUSH(from->transitions, MAKE(Transition, .next = to, .pos = pos));
+}
+
+static State *part_of(const State *state, const char *suffix, Pos pos) {
+    return state_new(text_format("%.*s$%s", (int)strcspn(state->name + 1, "$") + 1, state->name, suffix),
+                     pos);
+}
+
+// A test of bits against a constant is what the chip's select does.
+static void select_on(State *state, Expr *condition, State *if_true, State *if_false, Pos pos) {
+    Expr *const *args = condition->args.at;
+    if (condition->op == OP_NOT) {
+        select_on(state, args[0], if_false, if_true, pos);
+        return;
+    }
+    if (condition->op == OP_AND || condition->op == OP_OR) {
+        State *second = part_of(state, "test", pos);
+        select_on(state, args[0], condition->op == OP_AND ? second : if_true,
+                  condition->op == OP_AND ? if_false : second, pos);
+        select_on(second, args[1], if_true, if_false, pos);
+        return;
+    }
+    Expr *key = condition, *constant = expr_number(1, 1);
+    if (condition->op == OP_EQUAL && (args[0]->op == OP_CONST || args[1]->op == OP_CONST)) {
+        key = args[args[0]->op == OP_CONST];
+        constant = args[args[0]->op != OP_CONST];
+    }
+    Pattern *pattern = MAKE(Pattern, .value = constant->value, .mask = bits_ones(key->width));
+    if (condition->op == OP_LESS && !condition->is_signed &&
+        (args[0]->op == OP_CONST || args[1]->op == OP_CONST)) {
+        // key < c fails from c up; c < key fails up to c.
+        const bool is_bound_above = args[1]->op == OP_CONST;
+        key = args[!is_bound_above];
+        *pattern = (Pattern){.is_range = true,
+                             .value = is_bound_above ? args[1]->value : bits_of(key->width, 0),
+                             .high = is_bound_above ? bits_ones(key->width) : args[0]->value};
+    }
+    PUSH(state->keys, key);
+    lead_to(state, pattern->is_range ? if_false : if_true, pos);
+    PUSH(LAST(state->transitions)->patterns, pattern);
+    lead_to(state, pattern->is_range ? if_true : if_false, pos);
+}
+
+static State *arm_state(const State *state, StmtList body, State *join, const Stmt *test) {
+    if (!body.len)
+        return join;
+    State *arm = part_of(state, "arm", test->pos);
+    lead_to(fill_state(arm, body), join, test->pos);
+    return arm;
+}
+
+State *fill_state(State *state, StmtList body) {
+    FOR_EACH (Stmt *, stmt, body) {
+        if (stmt->kind == STMT_APPLY) {
+            lead_to(state, detours.at[stmt->count].entry, stmt->pos);
+            state = detours.at[stmt->count].exit;
+        } else if (stmt->kind == STMT_IF) {
+            State *join = part_of(state, "join", stmt->pos),
+                  *if_true = arm_state(state, stmt->body, join, stmt);
+            select_on(state, stmt->value, if_true, arm_state(state, stmt->otherwise, join, stmt), stmt->pos);
+            state = join;
+        } else {
+            PUSH(state->body, stmt);
+        }
+    }
+    return state;
+}
+
+static bool is_invalidation(const Stmt *stmt) {
+    return stmt->kind == STMT_ASSIGN && stmt->count;
+}
+
+// Notes what the states that can run before this one write. `sources` lists each state's predecessors.
+static void note_earlier_writes(const State *state, const StateList *sources) {
+    Map seen = {0};
+    StateList earlier = {0};
+    APPEND(earlier, sources[state->id]);
+    forget_usage();
+    FOR_EACH (State *, source, earlier) {
+        if (map_get_by_address(&seen, source))
+            continue;
+        map_put_by_address(&seen, source, source);
+        APPEND(earlier, sources[source->id]);
+        FOR_EACH (Stmt *, stmt, source->body)
+            if (!is_invalidation(stmt))
+                note_usage((StmtList){&stmt, 1, 1});
+    }
+}
+
+static void drop_in_state(State *state, const StateList *sources) {
+    note_earlier_writes(state, sources);
+    StmtList kept = {0};
+    FOR_EACH (Stmt *, stmt, state->body) {
+        if (is_invalidation(stmt) && !reads_written_field(stmt->target))
+            continue;
+        stmt->count = stmt->kind == STMT_ASSIGN ? 0 : stmt->count;
+        note_usage((StmtList){&stmt, 1, 1});
+        PUSH(kept, stmt);
+    }
+    state->body = kept;
+}
+
+void drop_needless_invalidations(const Parser *parser) {
+    StateList *sources = NEW_ARRAY(StateList, lowering.pipe->states.len);
+    FOR_EACH (State *, state, parser->states)
+        FOR_EACH (const Transition *, transition, state->transitions)
+            if (transition->next)
+                PUSH(sources[transition->next->id], state);
+    FOR_EACH (State *, state, parser->states)
+        FOR_EACH (const Stmt *, stmt, state->body)
+            if (is_invalidation(stmt)) {
+                drop_in_state(state, sources);
+                break;
+            }
+}

@@ -1,0 +1,247 @@
+// Tables, each lowered when it is first applied, and what the control plane sees of them.
+#include "lower.h"
+#include "pipefit/codec.h"
+
+enum { DEFAULT_TABLE_SIZE = 512 };
+
+static const Decl *property_of(const Decl *table, const char *name) {
+    return decl_member_called(table, name);
+}
+
+uint32_t action_number(const Decl *table, const Decl *action) {
+    const AstActionUse *use = map_get_by_address(&table->table->use_of, action);
+    return use->index;
+}
+
+static MatchKind match_kind_of(const AstExpr *name) {
+    for (MatchKind kind = 0; kind < (MatchKind)MatchKind_count; kind++)
+        if (name_is(name->name, MatchKind_name(kind)))
+            return kind;
+    refuse(name->pos, "the chip has no match kind '%s'; use exact, ternary, lpm, range or selector",
+           name->name->text);
+}
+
+// Gives what entries match on: NULL for a key that they leave out.
+static const Value *add_key(Table *table, ApiTable *api, const AstKey *written) {
+    const Value *value = evaluate(written->value);
+    if (!type_is_scalar(value->type))
+        refuse(written->value->pos, "a table cannot match on %s", type_text(value->type));
+    if (!value->bits->width)
+        return NULL;
+    const AstAnnotation *name = find_annotation(written->annotations, "name");
+    Key *key =
+        MAKE(Key, .name = name ? name->items.at[0]->value->text : key_name(written->value),
+             .match = match_kind_of(written->match_kind), .value = value->bits, .pos = written->value->pos);
+    PUSH(table->keys, key);
+    PUSH(api->keys,
+         MAKE(ApiKey, .name = key->name, .match = key->match, .width = key->value->width,
+              .type = lower_type(value->type), .annotations = lower_annotations(written->annotations)));
+    return key->match == MATCH_SELECTOR ? NULL : value;
+}
+
+typedef struct {
+    Action *action;
+    const Decl *parameter;
+} ParameterPlace;
+
+static Expr *add_parameter(const P4Type *type, const char *name, void *context) {
+    const ParameterPlace *place = context;
+    PUSH(place->action->parameters,
+         MAKE(Parameter, .name = name, .width = scalar_width(type), .type = lower_type(type),
+              .annotations = lower_annotations(place->parameter->annotations)));
+    return expr_param(place->action->parameters.len - 1, scalar_width(type));
+}
+
+static void lower_action_body(Action *action, const AstExpr *call) {
+    const DeclList parameters = call->decl->parameters;
+    StmtList *const outer = here.out;
+    here.out = &action->body;
+    lowering.pos = call->pos;
+    ValueList arguments = evaluate_arguments(call, parameters);
+    FOR_EACH (const Decl *, parameter, parameters)
+        if (parameter->direction == PASS_NONE)
+            arguments.at[parameter_index] = value_build(concrete(parameter->type), own_name(parameter),
+                                                        add_parameter, &(ParameterPlace){action, parameter});
+    inline_action(call->decl, arguments);
+    here.out = outer;
+}
+
+static void add_action(Table *table, ApiTable *api, Action *action, AnnotationList listed) {
+    FOR_EACH (const Action *, other, table->actions)
+        if (text_equal(other->name, action->name))
+            refuse(table->pos, "two actions of this table are named '%s'; give one of them another name",
+                   action->name);
+    action->is_default_only = annotation_find(listed, "defaultonly");
+    action->is_table_only = annotation_find(listed, "tableonly");
+    PUSH(table->actions, action);
+    PUSH(api->actions,
+         MAKE(ApiAction, .name = action->name, .parameters = action->parameters,
+              .is_default_only = action->is_default_only, .is_table_only = action->is_table_only,
+              .annotations = action->annotations, .list_annotations = listed));
+}
+
+static void add_listed_action(Table *table, ApiTable *api, const AstActionUse *use) {
+    const Decl *decl = use->call->decl;
+    Action *action = MAKE(Action, .name = control_plane_name(decl), .pos = decl->pos,
+                          .annotations = lower_annotations(decl->annotations));
+    lower_action_body(action, use->call);
+    add_action(table, api, action, lower_annotations(use->annotations));
+}
+
+// A table that names no default action has NoAction, which joins its list if need be.
+static void set_default_action(Table *table, ApiTable *api, const Decl *decl) {
+    const Decl *property = property_of(decl, "default_action");
+    if (property) {
+        lowering.pos = property->pos;
+        table->default_action = action_number(decl, property->value->decl);
+        table->default_args = constant_arguments(property->value);
+        table->has_const_default = property->is_const;
+        return;
+    }
+    while (table->default_action < table->actions.len &&
+           (!text_equal(table->actions.at[table->default_action]->name, "NoAction") ||
+            table->actions.at[table->default_action]->parameters.len))
+        table->default_action++;
+    if (table->default_action < table->actions.len)
+        return;
+    AnnotationList listed = {0};
+    PUSH(listed, MAKE(Annotation, .name = "defaultonly", .pos = table->pos));
+    add_action(table, api, MAKE(Action, .name = "NoAction", .pos = table->pos), listed);
+}
+
+static uint32_t kinds_for(const Decl *property) {
+    static const struct {
+        const char *name;
+        uint32_t kinds;
+    } PROPERTIES[] = {
+        {"counters", 1U << EXTERN_COUNTER},
+        {"meters", 1U << EXTERN_METER},
+        {"registers", 1U << EXTERN_REGISTER},
+        {"filters", 1U << EXTERN_LPF | 1U << EXTERN_WRED},
+        {"implementation",
+         1U << EXTERN_ACTION_PROFILE | 1U << EXTERN_ACTION_SELECTOR | 1U << EXTERN_ALPM | 1U << EXTERN_ATCAM},
+        {"alpm", 1U << EXTERN_ALPM},
+        {"atcam", 1U << EXTERN_ATCAM},
+        {"proxy_hash", 1U << EXTERN_HASH},
+    };
+    for (size_t i = 0; i < COUNT_OF(PROPERTIES); i++)
+        if (name_is(property->name, PROPERTIES[i].name))
+            return PROPERTIES[i].kinds;
+    return 0;
+}
+
+static void attach(Table *table, ApiTable *api, const Decl *property, const Value *value) {
+    FOR_EACH (const Value *, part, value->parts)
+        attach(table, api, property, part);
+    if (value->parts.len)
+        return;
+    if (!value->instance || !value->instance->unit ||
+        !(kinds_for(property) >> value->instance->unit->spec->kind & 1))
+        refuse(property->value->pos, "a table's '%s' cannot be %s", property->name->text,
+               type_text(value->type));
+    Extern *unit = use_extern(value->instance, property->pos);
+    if (name_is(property->name, "filters") && !unit->spec->is_direct)
+        return; // as in the SDK's examples; the action that calls it attaches it
+    if (unit->spec->kind >= EXTERN_COUNTER && unit->spec->kind <= EXTERN_REGISTER && !unit->spec->is_direct)
+        refuse(property->value->pos, "a table's '%s' must be a Direct%s; an action calls a %s with an index",
+               property->name->text, unit->spec->type_name, unit->spec->type_name);
+    if (unit->spec->kind == EXTERN_HASH)
+        table->proxy_hash = unit;
+    else
+        PUSH(table->externs, unit);
+    if (unit->api)
+        PUSH(api->externs, unit->api);
+}
+
+static void add_property(Table *table, ApiTable *api, const Decl *decl, const Decl *property) {
+    const char *name = property->name->text;
+    if (!property->value || text_equal(name, "default_action") || text_equal(name, "largest_priority_wins") ||
+        text_equal(name, "priority_delta"))
+        return;
+    lowering.pos = property->pos;
+    const bool is_named = find_annotation(property->annotations, "name");
+    const Value *value = evaluate_named(
+        property->value, is_named ? own_name(property) : text_format("%s_%s", own_name(decl), name));
+    if (kinds_for(property)) {
+        attach(table, api, property, value);
+    } else if (text_equal(name, "size")) {
+        api->size = small_constant(value, property->value->pos, "a table's size");
+    } else if (value_number(value) || (value->instance && text_equal(name, "idle_timeout"))) {
+        Annotation *setting = MAKE(Annotation, .name = name, .pos = property->pos);
+        PUSH(setting->args, value->instance ? "1" : integer_text(value_number(value)));
+        PUSH(table->annotations, setting);
+    } else {
+        diag_warning(property->pos, "unknown-property",
+                     "the chip's tables have no property '%s', so it is ignored", name);
+    }
+}
+
+static void publish(Table *table, ApiTable *api, EntryList entries) {
+    claim_api_name(api->name, api->pos);
+    ADD_TO_POOL(lowering.module->api->tables, api);
+    table->api = api;
+    if (!entries.len)
+        return;
+    ApiEntries *all = sealed_open(&lowering.module->entries, SHAPE_ApiEntries);
+    PUSH(all->tables, MAKE(TableEntries, .table = api->id, .entries = entries));
+}
+
+static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryList entries) {
+    const Decl *listed = property_of(decl, "entries");
+    api->default_action = table->default_action;
+    api->has_const_default = table->has_const_default;
+    api->has_const_entries = listed && listed->is_const;
+    api->entry_count = entries.len;
+    api->has_idle_timeout = annotation_value(table->annotations, "idle_timeout", 0);
+    table->size = api->size                               ? api->size
+                  : !table->keys.len                      ? 1
+                  : api->has_const_entries && entries.len ? entries.len
+                                                          : DEFAULT_TABLE_SIZE;
+    if (table->size < entries.len)
+        table->size = entries.len;
+    if (find_annotation(decl->annotations, "hidden"))
+        table->entries = entries;
+    else
+        publish(table, api, entries);
+}
+
+static Table *lower_table(Instance *instance) {
+    const Decl *decl = instance->decl;
+    ApiTable *api =
+        MAKE(ApiTable, .name = control_plane_name(decl), .pipe = lowering.pipe->name, .gress = lowering.gress,
+             .annotations = lower_annotations(decl->annotations), .pos = decl->pos);
+    Table *table = MAKE(Table, .name = unique_name(&lowering.pipe_names, api->name), .gress = lowering.gress,
+                        .pos = decl->pos);
+    ADD_TO_POOL(lowering.pipe->tables, table);
+    APPEND(table->annotations, api->annotations);
+    ValueList keys = {0};
+    FOR_EACH (const AstKey *, key, decl->table->keys)
+        PUSH(keys, add_key(table, api, key));
+    FOR_EACH (const AstActionUse *, use, decl->table->actions)
+        add_listed_action(table, api, use);
+    set_default_action(table, api, decl);
+    FOR_EACH (const Decl *, property, decl->members)
+        add_property(table, api, decl, property);
+    finish_table(table, api, decl, lower_entries(decl, table, keys));
+    return table;
+}
+
+Stmt *apply_table(const AstExpr *call) {
+    if (call->kind != AST_CALL)
+        refuse(call->pos, "this must be a table's apply()");
+    if (here.place != IN_CONTROL)
+        refuse(call->pos, "a deparser has no tables; apply this one in the ingress or egress control");
+    Instance *instance = evaluate(call->a->a)->instance;
+    if (!instance->table) {
+        const Position outer = here;
+        const Pos pos = lowering.pos;
+        here = (Position){.frame = instance->frame, .out = &instance->key_steps, .place = IN_CONTROL};
+        lowering.pos = instance->decl->pos;
+        instance->table = lower_table(instance);
+        here = outer;
+        lowering.pos = pos;
+    }
+    APPEND(*here.out, stmts_clone(instance->key_steps));
+    emit(stmt_apply(call->pos, instance->table));
+    return LAST(*here.out);
+}

@@ -1,0 +1,126 @@
+// p4-parse: P4-16 source to the `midend` level.
+#include "check/check.h"
+#include "lower/lower.h"
+#include "pipefit/chip.h"
+#include "pipefit/filter.h"
+
+static CppOptions cpp;
+static const char *target = "tofino", *chip_file, *output, *depfile, *depfile_target, *program_name,
+                  *architecture;
+static TextList command_line;
+static bool only_checks, only_preprocesses, replays;
+
+static const Option OPTIONS[] = {
+    {"target", 0, "CHIP", "tofino (the default), tofino2 or tofino2m", .text = &target},
+    {"arch", 0, "NAME", "tna, t2na or default", .text = &architecture},
+    {"command-line", 0, "FLAG", "as if the program said @command_line(\"FLAG\")", .texts = &command_line},
+    {"chip", 0, "FILE", "compile for the variant that this YAML file describes", .text = &chip_file},
+    {"xnack", 0, NULL, "make every clause safe to run twice", .flag = &replays},
+    {NULL, 'I', "DIR", "look for included files here too", .texts = &cpp.include_folders},
+    {NULL, 'D', "NAME[=VALUE]", "define a macro", .texts = &cpp.defines},
+    {NULL, 'U', "NAME", "undefine a macro", .texts = &cpp.undefines},
+    {NULL, 'E', NULL, "print the preprocessed source, and stop", .flag = &only_preprocesses},
+    {"check", 0, NULL, "check types, and stop", .flag = &only_checks},
+    {"program-name", 0, "NAME", "the control plane's name for the program", .text = &program_name},
+    {"output", 'o', "FILE", "write here, not to standard output", .text = &output},
+    {"depfile", 0, "FILE", "list the files read, for make; also -MF FILE, or -MD", .text = &depfile},
+    {"depfile-target", 0, "NAME", "the target of that rule; also -MT NAME", .text = &depfile_target},
+    {0},
+};
+
+static const Tool TOOL = {
+    .name = "p4-parse",
+    .operands = "PROGRAM.p4",
+    .summary = "Preprocess, check, instantiate and inline a P4-16 program.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = OPTIONS,
+    .passages = (const Passage[]){{.takes = "p4", .gives = "midend"}, {0}},
+};
+
+// getopt would read cpp's -MD, -MF and -MT as runs of letters.
+static void respell_make_options(int argc, char **argv) {
+    for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++) {
+        const bool is_file = text_starts_with(argv[i], "-MF");
+        if (text_equal(argv[i], "-MD"))
+            argv[i] = depfile ? text_format("--depfile=%s", depfile) : "--depfile=";
+        else if (is_file || text_starts_with(argv[i], "-MT")) {
+            if (is_file)
+                depfile = argv[i][3] ? argv[i] + 3 : argv[i + 1];
+            argv[i] =
+                text_format("--depfile%s%s%s", is_file ? "" : "-target", argv[i][3] ? "=" : "", argv[i] + 3);
+        }
+    }
+}
+
+static const char *stem_of(const char *path) {
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    char *stem = text_copy(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    stem[text_valid_length(stem, strlen(stem))] = '\0';
+    return stem;
+}
+
+static void check_architecture(const Chip *chip) {
+    if (!architecture || text_equal(architecture, "default") || text_equal(architecture, "tna") ||
+        text_equal(architecture, chip->architecture))
+        return;
+    if (text_equal(architecture, "t2na"))
+        diag_usage("the architecture `t2na` needs --target tofino2");
+    diag_usage("the architecture `%s` is not supported; Pipefit compiles tna and t2na", architecture);
+}
+
+static void add_command_line(const Module *module) {
+    FOR_EACH (Pipe *, pipe, module->pipes)
+        FOR_EACH (const char *, flag, command_line) {
+            PUSH(pipe->annotations, MAKE(Annotation, .name = "command_line"));
+            PUSH(LAST(pipe->annotations)->args, flag);
+        }
+}
+
+static Module *new_module(const char *path) {
+    Module *module = MAKE(Module, .level = LEVEL_MIDEND, .target = target,
+                          .api = MAKE(Api, .program = program_name ? program_name : stem_of(path)));
+    if (chip_file) {
+        module->variant = chip_load(chip_file);
+        module->target = module->variant->name;
+    }
+    const Chip *chip = module_chip(module);
+    if (!chip)
+        diag_usage("there is no target `%s`; use tofino, tofino2 or tofino2m", target);
+    check_architecture(chip);
+    module_set_feature(module, FEATURE_REPLAY, replays || chip->replay);
+    INSERT(cpp.defines, 0, text_format("__TARGET_TOFINO__=%u", chip->generation));
+    return module;
+}
+
+static void list_dependencies(const char *path, TextList files) {
+    const char *stem = stem_of(path);
+    write_depfile(*depfile ? depfile : text_format("%s.d", stem),
+                  depfile_target ? depfile_target
+                  : output       ? output
+                                 : text_format("%s.midend", stem),
+                  files);
+}
+
+int main(int argc, char **argv) {
+    respell_make_options(argc, argv);
+    const char *path = options_parse(&TOOL, argc, argv).at[0];
+    Module *module = new_module(path);
+    const Blob text = preprocess(path, &cpp);
+    if (only_preprocesses) {
+        file_write(output, text);
+        return 0;
+    }
+    const LexedSource source = lex(text, path);
+    Ast *ast = parse(source.tokens);
+    check_program(ast);
+    diag_stop_on_errors();
+    if (!only_checks) {
+        lower_program(ast, module);
+        add_command_line(module);
+        filter_write(module, output);
+    }
+    if (depfile)
+        list_dependencies(path, source.files);
+    return 0;
+}

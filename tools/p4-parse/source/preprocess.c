@@ -1,0 +1,159 @@
+// Runs the system's C preprocessor, and writes the dependencies that it found for make.
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../bounds.h"
+#include "source.h"
+
+// As assembly, cpp tolerates stray quotes and pastes such as `hdr.##name`, on which P4 programs rely.
+static const char *const CPP_COMMAND[] = {"cpp",
+                                          "-x",
+                                          "assembler-with-cpp",
+                                          "-undef",
+                                          "-nostdinc",
+                                          "-Wfatal-errors",
+                                          "-ftrack-macro-expansion=0",
+                                          "-fdiagnostics-column-unit=byte",
+                                          "-dumpbase",
+                                          "p4",
+                                          "-D__p4c__=1",
+                                          "-D__p4c_major__=9",
+                                          "-D__p4c_minor__=13",
+                                          "-D__p4c_patchlevel__=4"};
+
+const char *own_include_folder(void) {
+    static const char *folder;
+    if (folder)
+        return folder;
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        diag_usage("cannot find where p4-parse is installed: %s", strerror(errno));
+    folder = text_format("%s/share/pipefit/p4include", dirname(dirname(program)));
+    free(program);
+    return folder;
+}
+
+// cpp would take a leading dash for an option, `@` for a file of options, and `=` or `$` for the system root.
+static const char *plain_path(const char *path) {
+    return !*path || strchr("-@=$", *path) ? text_format("./%s", path) : path;
+}
+
+static TextList cpp_command(const char *path, const CppOptions *options) {
+    TextList words = {0};
+    for (size_t i = 0; i < COUNT_OF(CPP_COMMAND); i++)
+        PUSH(words, CPP_COMMAND[i]);
+    PUSH(words, text_format("-fmax-include-depth=%d", MAX_INCLUDE_DEPTH));
+    FOR_EACH (const char *, define, options->defines)
+        if (*define)
+            PUSH(words, text_format("-D%s", define));
+    FOR_EACH (const char *, name, options->undefines)
+        if (*name)
+            PUSH(words, text_format("-U%s", name));
+    FOR_EACH (const char *, folder, options->include_folders)
+        PUSH(words, text_format("-I%s", plain_path(folder)));
+    PUSH(words, text_format("-I%s", own_include_folder()));
+    PUSH(words, plain_path(path));
+    PUSH(words, NULL);
+    return words;
+}
+
+static void require_text_file(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        diag_usage("cannot read %s: %s", path, strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        diag_usage("cannot read %s: %s", path, strerror(EISDIR));
+    if (!S_ISREG(status.st_mode))
+        return;
+    if (status.st_size > (off_t)MAX_SOURCE_MIB << 20)
+        diag_fatal(EXIT_PROGRAM, (Pos){0}, "%s is larger than the limit of %d MiB", path, MAX_SOURCE_MIB);
+    const Blob text = file_read(path);
+    if (text.size >= 4 && memchr(text.data, 0, 4))
+        diag_fatal(EXIT_PROGRAM, (Pos){path, 1, 1}, "this file is UTF-16 or binary; save it as UTF-8");
+}
+
+static pid_t spawn_into(TextList command, int output) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    pid_t child;
+    const int failure = posix_spawnp(&child, command.at[0], &actions, NULL, (char **)command.at, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure)
+        diag_usage("cannot run the C preprocessor, cpp: %s", strerror(failure));
+    return child;
+}
+
+// Stops once the text is over the limit.
+static Blob read_bounded(int input) {
+    TextStream stream;
+    FILE *out = text_open(&stream);
+    char block[1 << 16];
+    for (size_t total = 0; total <= (size_t)MAX_SOURCE_MIB << 20;) {
+        const ssize_t size = read(input, block, sizeof block);
+        if (size <= 0)
+            break;
+        total += fwrite(block, 1, (size_t)size, out);
+    }
+    return text_close(&stream);
+}
+
+Blob preprocess(const char *path, const CppOptions *options) {
+    require_text_file(path);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        diag_usage("cannot run the C preprocessor, cpp: %s", strerror(errno));
+    const pid_t child = spawn_into(cpp_command(path, options), ends[1]);
+    close(ends[1]);
+    const Blob text = read_bounded(ends[0]);
+    const bool is_too_long = text.size > (size_t)MAX_SOURCE_MIB << 20;
+    if (is_too_long)
+        kill(child, SIGTERM);
+    close(ends[0]);
+    int status = 0;
+    waitpid(child, &status, 0);
+    if (is_too_long)
+        diag_fatal(EXIT_PROGRAM, (Pos){path, 1, 1},
+                   "with its includes and macros, the program is larger than the limit of %d MiB",
+                   MAX_SOURCE_MIB);
+    if (WIFSIGNALED(status))
+        diag_usage("the C preprocessor was stopped: %s", strsignal(WTERMSIG(status)));
+    if (WEXITSTATUS(status) != 0)
+        exit(EXIT_PROGRAM);
+    return text;
+}
+
+static void print_for_make(FILE *out, const char *path) {
+    for (const char *c = path; *c; c++) {
+        if (strchr(" \t#:", *c))
+            fputc('\\', out);
+        if (*c == '$')
+            fputc('$', out);
+        fputc(*c, out);
+    }
+}
+
+void write_depfile(const char *path, const char *target, TextList files) {
+    TextStream stream;
+    FILE *out = text_open(&stream);
+    print_for_make(out, target);
+    fputc(':', out);
+    FOR_EACH (const char *, file, files) {
+        fputs(" \\\n ", out);
+        print_for_make(out, file);
+    }
+    fputc('\n', out);
+    // An empty rule for each header lets make go on when one is deleted.
+    for (uint32_t i = 1; i < files.len; i++) {
+        print_for_make(out, files.at[i]);
+        fputs(":\n", out);
+    }
+    file_write(path, text_close(&stream));
+}
