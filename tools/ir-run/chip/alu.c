@@ -1,0 +1,74 @@
+// The containers' ALUs.
+#include "../program/program.h"
+#include "chip.h"
+#include "pipefit/instruction.h"
+
+// What stands in the bits of a slot that an instruction claims not to depend on.
+#define JUNK 0xa5c3965aU
+
+static uint32_t source_value(const Pass *pass, const Source *source, uint32_t data, WriteList earlier) {
+    if (!source || source->kind != SOURCE_CONTAINER)
+        return data;
+    FOR_EACH (ContainerWrite, write, earlier)
+        if (write.container == source->container)
+            return write.state.value;
+    return phv_container(pass->phv, source->container)->value;
+}
+
+// The sources are the containers as `earlier` left them.
+static WriteList issue_once(const Pass *pass, IssueList issues, WriteList earlier) {
+    WriteList writes = {0};
+    Container carried = 0; // the container that gets a carry
+    FOR_EACH (Issue, issue, issues) {
+        const Instruction *instruction = issue.instruction;
+        const Container target = instruction->target;
+        const AluInput input = {.first = source_value(pass, instruction->first, issue.data, earlier),
+                                .second = source_value(pass, instruction->second, issue.data, earlier),
+                                .data_mask = issue.data_mask,
+                                .carry = carried == target};
+        bool carry;
+        const uint32_t value = instruction_execute(instruction, input, &carry);
+        PUSH(writes, (ContainerWrite){target, {value, instruction->opcode != OPCODE_INVALIDATE}});
+        if (container_width(target) == 32)
+            carried = carry ? container_of(container_kind(target), 32, container_number(target) + 1) : 0;
+    }
+    return writes;
+}
+
+WriteList run_instructions(const Pass *pass, IssueList issues) {
+    const WriteList writes = issue_once(pass, issues, (WriteList){0});
+    return pass->device->options.replays ? issue_once(pass, issues, writes) : writes;
+}
+
+static uint32_t slot_value(Pass *pass, DataPartList parts) {
+    uint32_t slot = JUNK;
+    FOR_EACH (const DataPart *, part, parts) {
+        const bool counts = !part->condition || evaluate_number(pass, part->condition);
+        const uint32_t value = counts ? (uint32_t)evaluate_number(pass, part->value) : 0;
+        slot = (slot & ~bit_run(part->offset, part->value->width)) | value << part->offset;
+    }
+    return slot;
+}
+
+static InstructionList instructions_of(Pass *pass, const Action *action) {
+    InstructionList *known = map_get_by_address(&pass->program->instructions, action);
+    if (!known) {
+        known = NEW(InstructionList);
+        *known = clause_instructions(pass->phv->layout, action);
+        map_put_by_address(&pass->program->instructions, action, known);
+    }
+    return *known;
+}
+
+void run_allocated_clause(Pass *pass, const Action *action) {
+    run_clause_calls(pass, action);
+    const InstructionList instructions = instructions_of(pass, action);
+    IssueList issues = {0};
+    FOR_EACH (const Instruction *, instruction, instructions)
+        PUSH(issues,
+             (Issue){instruction, instruction->first ? slot_value(pass, instruction->first->parts) : 0,
+                     slot_value(pass, instruction->data_mask)});
+    const WriteList writes = run_instructions(pass, issues);
+    FOR_EACH (ContainerWrite, write, writes)
+        *phv_container(pass->phv, write.container) = write.state;
+}

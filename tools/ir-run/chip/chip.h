@@ -1,0 +1,36 @@
+// Running the program as the chip does: on containers, through what the allocators decided.
+#ifndef IR_RUN_CHIP_H
+#define IR_RUN_CHIP_H
+
+#include "../pass.h"
+
+// An instruction, with what the action bus gives it.
+typedef struct {
+    const Instruction *instruction;
+    uint32_t data, data_mask;
+} Issue;
+
+typedef LIST_OF(Issue) IssueList;
+
+typedef struct {
+    Container container;
+    ContainerState state;
+} ContainerWrite;
+
+typedef LIST_OF(ContainerWrite) WriteList;
+
+// What one clause's instructions write, given in the order of their containers. Changes nothing.
+WriteList run_instructions(const Pass *pass, IssueList issues);
+void run_allocated_clause(Pass *pass, const Action *action);
+
+// ORs in what the table drives for the active action.
+void bus_drive(Pass *pass, Bytes *bus, const ActionLayout *layout, const ActionCode *code);
+IssueList bus_issues(Bytes bus, const ActionCode *code);
+
+void run_stages(Pass *pass, const Placement *placement);
+
+// Returns whether a container takes the parser's error.
+bool run_rows(Pass *pass, const Bundle *bundle);
+void run_dictionary(Pass *pass, const Bundle *bundle);
+
+#endif

@@ -1,0 +1,214 @@
+// A parser, row by row.
+#include "../program/program.h"
+#include "chip.h"
+
+enum { MATCH_REGISTER_LIMIT = 16, CHECKSUM_UNIT_LIMIT = 8, TIMESTAMP_BYTES = 6, COUNTER_BITS = 8 };
+
+typedef struct {
+    Checksum checksum;
+    const RowChecksum *residual; // once it has ended
+    uint32_t from;               // the first byte that it has yet to add
+} ChecksumState;
+
+typedef struct {
+    Pass *pass;
+    const ChipParser *chip;
+    const RowParser *parser;
+    uint32_t cursor; // in bytes
+    uint32_t match_registers[MATCH_REGISTER_LIMIT];
+    uint8_t counter;
+    bool is_loading; // a load of the counter takes one row more to arrive
+    uint8_t loaded;
+    ChecksumState checksums[CHECKSUM_UNIT_LIMIT];
+    uint32_t *written; // by container: the bits of the cells that a row has written
+} RowRun;
+
+static uint32_t register_bytes(const RowRun *run, uint32_t number) {
+    if (number >= MIN(run->chip->match_register_bytes.len, MATCH_REGISTER_LIMIT))
+        diag_usage("the IR is not valid: it names a match register that the chip lacks");
+    return MIN(run->chip->match_register_bytes.at[number], sizeof *run->match_registers);
+}
+
+static Bits register_value(const RowRun *run, uint32_t number) {
+    const uint32_t bytes = register_bytes(run, number);
+    return bits_of(8 * bytes, run->match_registers[number]);
+}
+
+static uint8_t window_byte(const RowRun *run, uint32_t offset) {
+    const Bytes input = run->pass->input;
+    if (offset < run->chip->window_bytes)
+        return run->cursor + offset < input.len ? input.at[run->cursor + offset] : 0;
+    const uint32_t in_timestamp = offset - run->chip->timestamp_offset;
+    return in_timestamp < TIMESTAMP_BYTES
+               ? (uint8_t)(run->pass->device->now >> 8 * (TIMESTAMP_BYTES - 1 - in_timestamp))
+               : 0;
+}
+
+static uint32_t window_value(const RowRun *run, uint32_t offset, uint32_t bytes) {
+    uint32_t value = 0;
+    for (uint32_t i = 0; i < bytes && i < sizeof value; i++)
+        value = value << 8 | window_byte(run, offset + i);
+    return value;
+}
+
+static bool is_listed(ContainerList containers, Container container) {
+    FOR_EACH (Container, listed, containers)
+        if (listed == container)
+            return true;
+    return false;
+}
+
+// `cells` are the bits that count as written.
+static void write_container(RowRun *run, Container container, uint32_t value, uint32_t cells) {
+    ContainerState *state = phv_container(run->pass->phv, container);
+    if (run->written[container] & cells && !is_listed(run->parser->rewritten, container)) {
+        pass_trace(run->pass, "%s is written twice", container_name(container));
+        run->pass->parser_error |= PARSER_MULTIPLE_WRITE;
+        return;
+    }
+    run->written[container] |= cells;
+    *state = (ContainerState){state->value | (value & (uint32_t)low_mask(container_width(container))), true};
+}
+
+static void extract(RowRun *run, const RowExtract *extract) {
+    const uint32_t bytes = extract->bytes ? extract->bytes : container_width(extract->container) / 8;
+    const uint32_t shift = 8 * (extract->skip % sizeof(uint32_t));
+    write_container(run, extract->container, window_value(run, extract->offset, bytes) << shift,
+                    bit_run(shift, 8 * bytes));
+}
+
+static uint64_t state_key(const RowRun *run, const RowState *state) {
+    Bits key = {0};
+    FOR_EACH (uint32_t, number, state->match_registers)
+        key = bits_concat(key, register_value(run, number));
+    if (state->tests_zero)
+        key = bits_concat(key, bits_of(1, run->counter == 0));
+    if (state->tests_negative)
+        key = bits_concat(key, bits_of(1, run->counter > INT8_MAX));
+    return bits_low(key);
+}
+
+static Bits set_key(const RowRun *run, const Row *row) {
+    Bits key = {0};
+    FOR_EACH (const RowKeyPart *, part, row->set_key)
+        key = bits_concat(
+            key, bits_slice(register_value(run, part->match_register), part->lo, MIN(part->width, 32)));
+    return key;
+}
+
+static const Row *matching_row(const RowRun *run, const RowState *state) {
+    const uint64_t key = state_key(run, state);
+    FOR_EACH (const Row *, row, state->rows)
+        if (row->value_set ? value_set_has(run->pass, row->value_set, set_key(run, row))
+                           : !((key ^ row->value) & row->mask))
+            return row;
+    return NULL;
+}
+
+static void load_counter(RowRun *run, const RowCounter *load) {
+    const uint32_t byte =
+        (uint32_t)bits_low(bits_slice(register_value(run, load->match_register), 8 * load->byte, 8));
+    if (byte > load->max)
+        run->pass->parser_error |= PARSER_COUNTER_RANGE;
+    const uint32_t rotated = (byte | byte << COUNTER_BITS) >> load->rotate % COUNTER_BITS;
+    run->loaded = (uint8_t)((rotated & low_mask(load->mask_bits)) + (uint32_t)load->value);
+    run->is_loading = true;
+}
+
+static void step_counter(RowRun *run, const RowCounter *step) {
+    if (run->is_loading)
+        run->counter = run->loaded;
+    run->is_loading = false;
+    if (step && step->operation == COUNTER_LOAD)
+        load_counter(run, step);
+    else if (step)
+        run->counter = (uint8_t)((uint32_t)step->value + (step->operation == COUNTER_ADD ? run->counter : 0));
+}
+
+static void step_checksum(RowRun *run, const RowChecksum *step) {
+    ChecksumState *state = &run->checksums[step->unit % CHECKSUM_UNIT_LIMIT];
+    if (step->starts)
+        *state = (ChecksumState){0};
+    checksum_add_word(&state->checksum, step->constant);
+    FOR_EACH_BIT (offset, step->high)
+        checksum_add_word(&state->checksum, (uint32_t)window_byte(run, offset) << 8);
+    FOR_EACH_BIT (offset, step->low)
+        checksum_add_word(&state->checksum, window_byte(run, offset));
+    if (step->ends && step->is_residual) {
+        state->residual = step;
+        state->from = run->cursor + step->last + 1;
+    } else if (step->ends) {
+        const uint32_t flag = bit_run(step->bit % 32, 1);
+        write_container(run, step->result, checksum_complement(&state->checksum, false) ? flag : 0,
+                        UINT32_MAX);
+    }
+}
+
+static void deposit_residual(RowRun *run, ChecksumState *state) {
+    for (uint32_t byte = state->from; byte < run->cursor; byte++)
+        checksum_add(&state->checksum, bytes_read(run->pass->input, 8 * (uint64_t)byte, 8));
+    write_container(run, state->residual->result, checksum_complement(&state->checksum, false), UINT32_MAX);
+}
+
+static void run_row(RowRun *run, const Row *row) {
+    FOR_EACH (const RowChecksum *, step, row->checksums)
+        step_checksum(run, step);
+    FOR_EACH (const RowLoad *, load, row->loads) {
+        const uint32_t bytes = register_bytes(run, load->match_register);
+        run->match_registers[load->match_register] = window_value(run, load->offset, bytes);
+    }
+    FOR_EACH (const RowConstant *, constant, row->constants)
+        write_container(run, constant->container, constant->value, UINT32_MAX);
+    FOR_EACH (const RowExtract *, part, row->extracts)
+        extract(run, part);
+    run->cursor += row->shift;
+}
+
+// Returns the next state, or NULL at the end.
+static const RowState *run_state(RowRun *run, const RowState *state) {
+    Pass *pass = run->pass;
+    pass_trace(pass, "state %s", state->name);
+    const Row *row = matching_row(run, state);
+    if (!row)
+        pass->parser_error |= PARSER_NO_MATCH;
+    else if (MAX(row->needs, row->shift) > pass->input.len - run->cursor)
+        pass->parser_error |= PARSER_PARTIAL_HEADER;
+    else
+        step_counter(run, row->counter);
+    if (!row || pass->parser_error)
+        return NULL;
+    run_row(run, row);
+    return row->next && row->next < run->parser->states.len && !pass->parser_error
+               ? run->parser->states.at[row->next]
+               : NULL;
+}
+
+static const RowParser *chosen_parser(const Pass *pass, const Bundle *bundle) {
+    FOR_EACH (const RowParser *, parser, bundle->parsers)
+        if (parser->gress == pass->thread->gress && parser->parser == pass_parser_number(pass) &&
+            parser->states.len)
+            return parser;
+    diag_usage("the IR is not valid: the %s parser has no rows", Gress_name(pass->thread->gress));
+}
+
+bool run_rows(Pass *pass, const Bundle *bundle) {
+    const RowParser *parser = chosen_parser(pass, bundle);
+    RowRun run = {pass, pass->device->chip->parser, parser,
+                  .written = NEW_ARRAY(uint32_t, pass->phv->containers.len)};
+    FOR_EACH (Container, container, parser->start_valid)
+        phv_container(pass->phv, container)->is_valid = true;
+    FOR_EACH (Container, container, parser->rewritten)
+        phv_container(pass->phv, container)->is_valid = true;
+    const RowState *state = parser->states.at[0];
+    for (uint32_t step = 0; state && step < PARSER_STEP_LIMIT; step++)
+        state = run_state(&run, state);
+    if (state)
+        pass->parser_error |= PARSER_TIMEOUT;
+    for (uint32_t unit = 0; unit < CHECKSUM_UNIT_LIMIT; unit++)
+        if (run.checksums[unit].residual)
+            deposit_residual(&run, &run.checksums[unit]);
+    if (parser->error && pass->parser_error)
+        *phv_container(pass->phv, parser->error) = (ContainerState){pass->parser_error, true};
+    pass->cursor = 8 * (uint64_t)run.cursor;
+    return parser->error;
+}

@@ -1,0 +1,132 @@
+// The match-action stages. All tables of a stage see the containers as the stage got them.
+#include "../program/program.h"
+#include "chip.h"
+
+enum { GATEWAY_HASH_POSITION = 32, NIBBLE_BITS = 4, GATEWAY_KEY_BITS = 64 };
+
+typedef struct {
+    const LogicalTable *logical;
+    const ActionCode *code;
+} Chosen;
+
+typedef struct {
+    Bytes bus;
+    LIST_OF(Chosen) chosen;
+} Stage;
+
+static uint64_t gateway_key(Pass *pass, const Gateway *gateway) {
+    uint64_t key = 0;
+    FOR_EACH (const GatewayInput *, input, gateway->inputs) {
+        const uint64_t other = input->other ? evaluate_number(pass, input->other) : 0;
+        key |= (evaluate_number(pass, input->value) ^ other) << input->position % GATEWAY_KEY_BITS;
+    }
+    return key;
+}
+
+static bool row_matches(const GatewayRow *row, uint64_t key) {
+    uint64_t nibbles = key >> GATEWAY_HASH_POSITION;
+    FOR_EACH (uint32_t, passing, row->ranges) {
+        if (!(passing >> (nibbles & low_mask(NIBBLE_BITS)) & 1))
+            return false;
+        nibbles >>= NIBBLE_BITS;
+    }
+    return !((key ^ row->value) & row->mask);
+}
+
+static const GatewayRow *gateway_row(Pass *pass, const LogicalTable *logical) {
+    const uint64_t key = gateway_key(pass, logical->gateway);
+    FOR_EACH (const GatewayRow *, row, logical->gateway->rows)
+        if (row_matches(row, key)) {
+            pass_trace(pass, "gateway %s matches row %u", logical->name, row_index);
+            return row;
+        }
+    pass_trace(pass, "gateway %s matches no row", logical->name);
+    return logical->gateway->miss;
+}
+
+static bool comes_after(const LogicalTable *later, const LogicalTable *earlier) {
+    return later->stage != earlier->stage ? later->stage > earlier->stage : later->number > earlier->number;
+}
+
+static TablePart part_of(const LogicalTable *logical) {
+    const LogicalTable *last = logical;
+    while (last->next_part && comes_after(last->next_part, last))
+        last = last->next_part;
+    return (TablePart){logical->first_entry,
+                       logical->next_part ? (uint64_t)logical->first_entry + logical->entries : UINT64_MAX,
+                       (uint64_t)last->first_entry + last->entries};
+}
+
+// Returns the table that control passes to.
+static const LogicalTable *run_logical_table(Pass *pass, Stage *stage, const LogicalTable *logical) {
+    const GatewayRow *row = logical->gateway ? gateway_row(pass, logical) : NULL;
+    if (row && (!row->runs_table || !logical->table))
+        return row->next;
+    const TablePart part = part_of(logical);
+    Activation activation = look_up(pass, logical->table, &part);
+    if (!activation.is_hit && logical->next_part)
+        return logical->next_part;
+    if (!logical->actions || activation.action >= MIN(logical->actions->codes.len, logical->successors.len))
+        diag_usage("the IR is not valid: table %s lacks the code of an action", logical->name);
+    run_clause_calls(pass, begin_action(pass, &activation));
+    const ActionCode *code = logical->actions->codes.at[activation.action];
+    bus_drive(pass, &stage->bus, logical->actions, code);
+    PUSH(stage->chosen, (Chosen){logical, code});
+    pass->activation = NULL;
+    const Successor *successor = logical->successors.at[activation.action];
+    return activation.is_hit ? successor->on_hit : successor->on_miss;
+}
+
+// The chip ORs the instructions of tables that write one container. Here their results are ORed.
+static void merge_write(WriteList *writes, ContainerWrite write, const LogicalTable *logical) {
+    FOR_EACH (ContainerWrite, earlier, *writes)
+        if (earlier.container == write.container) {
+            if (earlier.state.value != write.state.value)
+                diag_warning(logical->table->pos, "collision",
+                             "table %s is not the only one to write %s in stage %u", logical->name,
+                             container_name(write.container), logical->stage);
+            writes->at[earlier_index].state = (ContainerState){
+                earlier.state.value | write.state.value, earlier.state.is_valid || write.state.is_valid};
+            return;
+        }
+    PUSH(*writes, write);
+}
+
+static void run_alus(Pass *pass, const Stage *stage) {
+    WriteList writes = {0};
+    FOR_EACH (Chosen, chosen, stage->chosen) {
+        const WriteList own = run_instructions(pass, bus_issues(stage->bus, chosen.code));
+        FOR_EACH (ContainerWrite, write, own)
+            merge_write(&writes, write, chosen.logical);
+    }
+    FOR_EACH (ContainerWrite, write, writes) {
+        if (pass->device->options.traces)
+            pass_trace(pass, "%s = 0x%x", container_name(write.container), write.state.value);
+        *phv_container(pass->phv, write.container) = write.state;
+    }
+}
+
+// Returns the first table to run in a later stage.
+static const LogicalTable *run_stage(Pass *pass, const LogicalTable *logical) {
+    Stage stage = {0};
+    bytes_resize(&stage.bus, pass->device->chip->stage->action_bus_bytes);
+    const uint32_t number = logical->stage;
+    pass_trace(pass, "stage %u", number);
+    while (logical && logical->stage == number) {
+        const LogicalTable *next = run_logical_table(pass, &stage, logical);
+        if (next && (!comes_after(next, logical) || next->gress != logical->gress))
+            diag_usage("the IR is not valid: control cannot pass from %s to %s", logical->name, next->name);
+        logical = next;
+    }
+    run_alus(pass, &stage);
+    return logical;
+}
+
+void run_stages(Pass *pass, const Placement *placement) {
+    const LogicalTable *next = NULL;
+    FOR_EACH (const LogicalTable *, logical, placement->tables)
+        if (!next && logical->gress == pass->thread->gress)
+            next = logical;
+    while (next)
+        next = run_stage(pass, next);
+}

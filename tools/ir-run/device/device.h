@@ -1,0 +1,131 @@
+// A switch: its programs, all that the control plane has set, and the traffic manager.
+#ifndef IR_RUN_DEVICE_H
+#define IR_RUN_DEVICE_H
+
+#include "bytes.h"
+#include "entries.h"
+#include "memory.h"
+#include "phv.h"
+
+enum {
+    GRESS_COUNT = Gress_count,
+    PIPE_LIMIT = 4,
+    PORT_BITS_IN_PIPE = 7,
+    PORT_LIMIT = PIPE_LIMIT << PORT_BITS_IN_PIPE,
+    SELECTOR_WORD_BITS = 128,
+};
+
+// What a deparser tells the rest of the chip.
+typedef enum {
+    SIGNAL_PORT,
+    SIGNAL_GROUP_A,
+    SIGNAL_GROUP_B,
+    SIGNAL_BYPASS,
+    SIGNAL_COPY_TO_CPU,
+    SIGNAL_QUEUE,
+    SIGNAL_CLASS,
+    SIGNAL_RID,
+    SIGNAL_LEVEL1_EXCLUSION,
+    SIGNAL_LEVEL2_EXCLUSION,
+    SIGNAL_DROP,
+    SIGNAL_MIRROR_TYPE,
+    SIGNAL_RESUBMIT_TYPE,
+    SIGNAL_DIGEST_TYPE,
+    SIGNAL_COUNT,
+} Signal;
+
+// One pipe of the module, ready to run.
+typedef struct {
+    const Pipe *pipe;
+    Phv *phv;
+    const Field *signals[GRESS_COUNT][SIGNAL_COUNT]; // NULL for those that the thread lacks
+    FieldList parser_outputs[GRESS_COUNT];
+    bool reads_parser_error[GRESS_COUNT];
+    Map instructions; // by action, once it has run at level `allocated`
+} Program;
+
+typedef struct {
+    Bytes metadata;
+    uint32_t parser; // which of several it uses
+    bool is_wired;
+    uint32_t wired_to;
+} Port;
+
+typedef struct {
+    uint32_t rid;
+    bool has_exclusion;
+    uint32_t exclusion;
+    NumberList ports;
+} MulticastNode;
+
+typedef LIST_OF(MulticastNode) MulticastGroup;
+
+typedef struct {
+    uint32_t port;
+    uint32_t greatest_size; // 0 if copies are not cut
+} MirrorSession;
+
+// Of an action profile.
+typedef struct {
+    const char *action;
+    BitsList args;
+} Member;
+
+// A selector's members, a value set's patterns, a digest's messages or a register parameter's value.
+typedef struct {
+    Map profile; // Members, by number
+    Map members; // of a selector: each group's NumberList of them, by number
+    PatternList patterns;
+    BitsList digests; // each has its members side by side
+    Bits value;       // has no bits until it is set
+    Memory *memories[PIPE_LIMIT];
+} ExternState;
+
+typedef struct {
+    bool replays;
+    bool traces;
+    uint32_t seed;
+} DeviceOptions;
+
+typedef struct Device {
+    Module *module;
+    const Chip *chip;
+    DeviceOptions options;
+    Program *programs[PIPE_LIMIT]; // by the chip's pipes
+    Port ports[PORT_LIMIT];
+    Map tables, externs;
+    Map multicast_groups, pruned_ports, mirror_sessions; // by number
+    uint32_t cpu_port;
+    uint64_t now;    // in nanoseconds
+    uint64_t passes; // through ingress, so far
+    Map reached;     // the ApiActions that have run
+    void (*transmit)(uint32_t port, Bytes packet, void *context);
+    void *context;
+} Device;
+
+Device *device_new(Module *module, DeviceOptions options);
+bool device_has_port(const Device *device, uint32_t port);
+
+// These make what they lack. The program's tables and externs share the state of their API's.
+Entries *device_api_entries(Device *device, const ApiTable *table);
+Entries *device_entries(Device *device, const Table *table);
+ExternState *device_api_extern(Device *device, const ApiExtern *unit);
+ExternState *device_extern(Device *device, const Extern *unit);
+Memory *extern_memory(ExternState *state, const ExternSpec *spec, uint32_t pipe);
+// The bit that says whether a group's member at `place` may be chosen.
+Cell *selector_bit(ExternState *state, const ExternSpec *spec, uint32_t pipe, uint32_t group, uint32_t place);
+
+// Runs the packet, and every copy of it, until it has left or is dropped. False if it circles without end.
+bool device_receive(Device *device, uint32_t port, Bytes packet);
+// Tells the ghost thread of a queue's length. False if the pipe has no such thread.
+bool device_report_queue(Device *device, uint32_t pipe, uint32_t queue, uint32_t length);
+
+static inline void *find_numbered(const Map *map, uint32_t number) {
+    return map_find(map, &number, sizeof number);
+}
+
+static inline void put_numbered(Map *map, uint32_t number, void *value) {
+    *map_slot(map, &number, sizeof number) = value;
+}
+
+#endif

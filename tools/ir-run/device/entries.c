@@ -1,0 +1,68 @@
+#include "entries.h"
+
+#include "pipefit/number.h"
+
+void entries_note_key(Entries *entries, MatchKind match) {
+    entries->is_ternary |= match == MATCH_TERNARY || match == MATCH_RANGE || match == MATCH_OPTIONAL;
+    entries->is_lpm = (entries->is_lpm || match == MATCH_LPM) && !entries->is_ternary;
+}
+
+static LiveEntry *append(Entries *entries, PatternList patterns, uint64_t priority) {
+    LiveEntry *entry =
+        MAKE(LiveEntry, .patterns = patterns, .priority = priority, .handle = entries->entries.len);
+    FOR_EACH (const Pattern *, pattern, patterns)
+        entry->prefix += entries->is_lpm ? bits_count_ones(pattern->mask) : 0;
+    PUSH(entries->entries, entry);
+    return entry;
+}
+
+void entries_add_constant(Entries *entries, const Entry *entry) {
+    append(entries, entry->patterns, UINT64_MAX)->binding =
+        (Binding){BIND_ACTION, entry->action, entry->args};
+}
+
+static const char *key_text(PatternList patterns, uint64_t priority) {
+    TextList parts = {0};
+    PUSH(parts, bits_text(bits_of(64, priority)));
+    FOR_EACH (const Pattern *, pattern, patterns)
+        PUSH(parts, text_format("%s%c%s", bits_text(pattern->value), pattern->is_range ? '-' : '&',
+                                bits_text(pattern->is_range ? pattern->high : pattern->mask)));
+    return text_join(parts, " ");
+}
+
+LiveEntry *entries_add(Entries *entries, PatternList patterns, uint64_t priority, Binding binding) {
+    priority = entries->is_ternary ? priority : 0;
+    const char *key = key_text(patterns, priority);
+    LiveEntry *entry = map_get(&entries->by_key, key);
+    if (!entry) {
+        entry = append(entries, patterns, priority);
+        map_put(&entries->by_key, key, entry);
+    }
+    entry->binding = binding;
+    return entry;
+}
+
+static int by_rank(const void *left, const void *right) {
+    const LiveEntry *a = *(LiveEntry *const *)left, *b = *(LiveEntry *const *)right;
+    if (a->prefix != b->prefix)
+        return COMPARE(b->prefix, a->prefix);
+    return a->priority != b->priority ? COMPARE(b->priority, a->priority) : COMPARE(a->handle, b->handle);
+}
+
+LiveEntryList entries_ranked(Entries *entries) {
+    if (entries->ranked.len != entries->entries.len) {
+        entries->ranked.len = 0;
+        APPEND(entries->ranked, entries->entries);
+        SORT(entries->ranked, by_rank);
+    }
+    return entries->ranked;
+}
+
+bool patterns_match(PatternList patterns, BitsList keys) {
+    for (uint32_t i = 0; i < patterns.len && i < keys.len; i++) {
+        const Pattern *pattern = patterns.at[i];
+        if (!pattern_matches(pattern, bits_resize(keys.at[i], pattern->value.width, false)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,47 @@
+// What the control plane has put in tables.
+#ifndef IR_RUN_ENTRIES_H
+#define IR_RUN_ENTRIES_H
+
+#include "pipefit/ir.h"
+#include "pipefit/map.h"
+
+#define DEFAULT_HANDLE UINT32_MAX
+
+typedef enum { BIND_ACTION, BIND_MEMBER, BIND_GROUP } BindingKind;
+
+// What an entry runs: one of the table's actions, a member of its profile, or a group of its selector.
+typedef struct {
+    BindingKind kind;
+    uint32_t number;
+    BitsList args;
+} Binding;
+
+typedef struct {
+    PatternList patterns;
+    Binding binding;
+    uint64_t priority; // the highest wins
+    uint32_t prefix;   // in an LPM table; the longest wins, whatever the priority
+    uint32_t handle;   // numbers the entry's direct counters, meters and registers
+    uint64_t hits, last_hit;
+} LiveEntry;
+
+typedef LIST_OF(LiveEntry *) LiveEntryList;
+
+// Zeroed, it is an exact table with no entries.
+typedef struct {
+    bool is_lpm, is_ternary;
+    LiveEntryList entries; // by handle
+    LiveEntryList ranked;  // the winner first; out of date unless it is as long as `entries`
+    Map by_key;
+    const Binding *fallback; // NULL while the program's default action stands
+} Entries;
+
+void entries_note_key(Entries *entries, MatchKind match);
+void entries_add_constant(Entries *entries, const Entry *entry);
+// An entry with the same key takes the new binding, and keeps its handle.
+LiveEntry *entries_add(Entries *entries, PatternList patterns, uint64_t priority, Binding binding);
+LiveEntryList entries_ranked(Entries *entries);
+// Keys past the last pattern match anything.
+bool patterns_match(PatternList patterns, BitsList keys);
+
+#endif

@@ -1,0 +1,210 @@
+// A packet's way through the chip: ingress, resubmission, replication, mirroring, egress and wires.
+#include "../pass.h"
+#include "prefix.h"
+
+enum {
+    FCS_BYTES = 4,
+    TRIP_LIMIT = 1 << 14, // of all the copies of one packet
+    PACKET_NANOSECONDS = 8,
+    DROP_FORWARDING = 1,
+    DROP_COPY_TO_CPU = 2,
+    DROP_MIRROR = 4,
+};
+
+typedef enum { TO_INGRESS, TO_EGRESS, TO_PORT } Destination;
+
+typedef struct {
+    Destination destination;
+    Queued queued;
+} Trip;
+
+typedef struct {
+    Device *device;
+    LIST_OF(Trip) trips;
+} Traffic;
+
+static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix, Bytes packet) {
+    const uint32_t pipe = port >> PORT_BITS_IN_PIPE;
+    Program *program = device->programs[pipe];
+    phv_clear(program->phv);
+    APPEND(prefix, packet);
+    return (Pass){.device = device,
+                  .program = program,
+                  .pipe = pipe,
+                  .thread = program->pipe->threads.at[gress],
+                  .phv = program->phv,
+                  .port = port,
+                  .length = packet.len,
+                  .input = prefix};
+}
+
+static bool run_pass(Pass *pass) {
+    if (!pass_parse(pass))
+        return false;
+    pass_control(pass);
+    pass_deparse(pass);
+    return true;
+}
+
+static uint32_t signal_of(const Pass *pass, Signal signal) {
+    return pass->deparsed.signals[signal].value;
+}
+
+static Bytes joined(Bytes front, Bytes back) {
+    Bytes whole = {0};
+    APPEND(whole, front);
+    APPEND(whole, back);
+    return whole;
+}
+
+static Bytes deparsed_packet(const Pass *pass) {
+    return joined(pass->deparsed.headers, bytes_from(pass->input, div_up(pass->cursor, 8)));
+}
+
+static void send(Traffic *traffic, Destination destination, Queued queued, uint32_t port) {
+    queued.port = port;
+    if (device_has_port(traffic->device, port))
+        PUSH(traffic->trips, (Trip){destination, queued});
+}
+
+static void mirror(Traffic *traffic, const Pass *pass, Bytes packet) {
+    const Deparsed *deparsed = &pass->deparsed;
+    const MirrorSession *session = find_numbered(&traffic->device->mirror_sessions, deparsed->mirror_session);
+    if (!deparsed->mirrors || !session || signal_of(pass, SIGNAL_DROP) & DROP_MIRROR)
+        return;
+    pass_trace(pass, "mirrored by session %u", deparsed->mirror_session);
+    Bytes copy = joined(deparsed->mirror_data, packet);
+    if (session->greatest_size)
+        copy.len = MIN(copy.len, session->greatest_size + FCS_BYTES);
+    send(traffic, TO_EGRESS, (Queued){.packet = copy}, session->port);
+}
+
+static bool is_pruned(const Pass *pass, const MulticastNode *node, uint32_t port) {
+    const NumberList *pruned =
+        find_numbered(&pass->device->pruned_ports, signal_of(pass, SIGNAL_LEVEL2_EXCLUSION));
+    for (uint32_t i = 0; pruned && node->rid == signal_of(pass, SIGNAL_RID) && i < pruned->len; i++)
+        if (pruned->at[i] == port)
+            return true;
+    return false;
+}
+
+static void replicate(Traffic *traffic, const Pass *pass, Signal signal, Destination destination,
+                      Queued queued) {
+    const MulticastGroup *group = find_numbered(&traffic->device->multicast_groups, signal_of(pass, signal));
+    if (!group || !pass->deparsed.signals[signal].is_present)
+        return;
+    FOR_EACH (MulticastNode, node, *group) {
+        if (node.has_exclusion && node.exclusion == signal_of(pass, SIGNAL_LEVEL1_EXCLUSION))
+            continue;
+        queued.rid = node.rid;
+        queued.is_first_of_rid = true;
+        FOR_EACH (uint32_t, port, node.ports)
+            if (!is_pruned(pass, &node, port)) {
+                send(traffic, destination, queued, port);
+                queued.is_first_of_rid = false;
+            }
+    }
+}
+
+static void forward(Traffic *traffic, const Pass *pass) {
+    const Destination destination = signal_of(pass, SIGNAL_BYPASS) ? TO_PORT : TO_EGRESS;
+    const Queued queued = {.packet = deparsed_packet(pass),
+                           .queue = signal_of(pass, SIGNAL_QUEUE),
+                           .class = signal_of(pass, SIGNAL_CLASS)};
+    const uint32_t drop = signal_of(pass, SIGNAL_DROP), before = traffic->trips.len;
+    if (!(drop & DROP_FORWARDING)) {
+        if (pass->deparsed.signals[SIGNAL_PORT].is_present)
+            send(traffic, destination, queued, signal_of(pass, SIGNAL_PORT));
+        replicate(traffic, pass, SIGNAL_GROUP_A, destination, queued);
+        replicate(traffic, pass, SIGNAL_GROUP_B, destination, queued);
+    }
+    if (signal_of(pass, SIGNAL_COPY_TO_CPU) && !(drop & DROP_COPY_TO_CPU))
+        send(traffic, destination, queued, traffic->device->cpu_port);
+    if (traffic->trips.len == before)
+        pass_trace(pass, "dropped: %s",
+                   drop & DROP_FORWARDING ? "drop_ctl is set" : "it has no port to go to");
+}
+
+static void run_ingress(Traffic *traffic, const Queued *arrival, const Bytes *resubmitted) {
+    Device *device = traffic->device;
+    device->passes++;
+    const Bytes data = resubmitted ? *resubmitted : device->ports[arrival->port].metadata;
+    Pass pass = begin_pass(device, GRESS_INGRESS, arrival->port,
+                           ingress_prefix(device, arrival->port, resubmitted, data), arrival->packet);
+    pass_trace(&pass, "%s on port %u", resubmitted ? "resubmitted" : "arrived", arrival->port);
+    if (!run_pass(&pass))
+        return;
+    if (pass.deparsed.resubmits && !resubmitted && !(signal_of(&pass, SIGNAL_DROP) & DROP_FORWARDING)) {
+        run_ingress(traffic, arrival, &pass.deparsed.resubmit_data);
+        return;
+    }
+    forward(traffic, &pass);
+    mirror(traffic, &pass, arrival->packet);
+}
+
+static void run_egress(Traffic *traffic, const Queued *queued) {
+    Device *device = traffic->device;
+    const Program *program = device->programs[queued->port >> PORT_BITS_IN_PIPE];
+    Pass pass = begin_pass(device, GRESS_EGRESS, queued->port, egress_prefix(device, program, queued),
+                           queued->packet);
+    pass_trace(&pass, "bound for port %u", queued->port);
+    run_pass(&pass);
+    const Bytes packet = deparsed_packet(&pass);
+    // Until the deparser has its lower form, nothing says that the port comes from a field.
+    const bool names_port = pass.thread->deparser != NULL;
+    if (signal_of(&pass, SIGNAL_DROP) & DROP_FORWARDING)
+        pass_trace(&pass, "dropped: drop_ctl is set");
+    else if (names_port && !pass.deparsed.signals[SIGNAL_PORT].is_present)
+        pass_trace(&pass, "dropped: the deparser has no port");
+    else
+        send(traffic, TO_PORT, (Queued){.packet = packet},
+             names_port ? signal_of(&pass, SIGNAL_PORT) : queued->port);
+    mirror(traffic, &pass, packet);
+}
+
+static void leave(Traffic *traffic, Queued queued) {
+    Device *device = traffic->device;
+    if (device->ports[queued.port].is_wired)
+        send(traffic, TO_INGRESS, queued, device->ports[queued.port].wired_to);
+    queued.packet.len -= MIN(queued.packet.len, FCS_BYTES);
+    device->transmit(queued.port, queued.packet, device->context);
+}
+
+bool device_receive(Device *device, uint32_t port, Bytes packet) {
+    Traffic traffic = {.device = device};
+    Bytes framed = joined(packet, (Bytes){0});
+    bytes_resize(&framed, packet.len + FCS_BYTES);
+    device->now += PACKET_NANOSECONDS;
+    send(&traffic, TO_INGRESS, (Queued){.packet = framed}, port);
+    FOR_EACH (Trip, trip, traffic.trips) {
+        if (trip_index == TRIP_LIMIT)
+            return false;
+        switch (trip.destination) {
+        case TO_INGRESS: run_ingress(&traffic, &trip.queued, NULL); break;
+        case TO_EGRESS: run_egress(&traffic, &trip.queued); break;
+        case TO_PORT: leave(&traffic, trip.queued); break;
+        }
+    }
+    return true;
+}
+
+static void set_ghost_input(Pass *pass, const char *suffix, uint32_t value) {
+    FOR_EACH (const Field *, field, pass->program->pipe->fields)
+        if (field->gress == GRESS_GHOST && field->is_intrinsic && text_ends_with(field->name, suffix))
+            phv_set_number(pass->phv, field, value);
+}
+
+// The chip reports each change twice, so that a program can keep two copies of a register up to date.
+bool device_report_queue(Device *device, uint32_t pipe, uint32_t queue, uint32_t length) {
+    if (device->programs[pipe]->pipe->threads.len <= GRESS_GHOST)
+        return false;
+    for (uint32_t ping_pong = 0; ping_pong < 2; ping_pong++) {
+        Pass pass = begin_pass(device, GRESS_GHOST, pipe << PORT_BITS_IN_PIPE, (Bytes){0}, (Bytes){0});
+        set_ghost_input(&pass, ".ping_pong", ping_pong);
+        set_ghost_input(&pass, ".qlength", length);
+        set_ghost_input(&pass, ".qid", queue);
+        set_ghost_input(&pass, ".pipe_id", pipe);
+        pass_control(&pass);
+    }
+    return true;
+}

@@ -1,0 +1,80 @@
+// One pass of a packet through a thread: its parser, its tables and its deparser.
+#ifndef IR_RUN_PASS_H
+#define IR_RUN_PASS_H
+
+#include "device/device.h"
+
+// The flags of parser_err.
+enum {
+    PARSER_NO_MATCH = 0x1,
+    PARSER_PARTIAL_HEADER = 0x2,
+    PARSER_COUNTER_RANGE = 0x4,
+    PARSER_TIMEOUT = 0x8,
+    PARSER_MULTIPLE_WRITE = 0x100,
+};
+
+// A parser that has not ended after so many steps is in a loop.
+enum { PARSER_STEP_LIMIT = 1 << 14 };
+
+typedef struct {
+    bool is_present;
+    uint32_t value;
+} SignalValue;
+
+// What the deparser hands on.
+typedef struct {
+    Bytes headers;
+    SignalValue signals[SIGNAL_COUNT];
+    bool resubmits, mirrors;
+    Bytes resubmit_data, mirror_data;
+    uint32_t mirror_session;
+} Deparsed;
+
+typedef struct {
+    const Extern *unit;
+    BitsList values;
+} CallResults;
+
+// An action that a lookup chose.
+typedef struct {
+    const Table *table;
+    bool is_hit;
+    uint32_t action;
+    BitsList args;
+    uint32_t handle;
+    LIST_OF(CallResults) calls; // those that its clause has made
+} Activation;
+
+typedef struct {
+    Device *device;
+    Program *program;
+    uint32_t pipe; // of the chip
+    const Thread *thread;
+    Phv *phv;
+    uint32_t port;
+    uint32_t length; // as counters and meters see it
+    // The parser's input: the chip's prefix, then the packet.
+    Bytes input;
+    uint64_t cursor; // in bits
+    bool is_parsing;
+    uint32_t parser_error;
+    LIST_OF(struct ParserUnit *) parser_units; // the state of its checksums and counters
+    LIST_OF(struct Residual *) residuals;
+    bool has_stopped;       // by an exit, or by a parser's end
+    Activation *activation; // NULL outside actions
+    uint64_t address;       // of the register action that runs
+    Deparsed deparsed;
+} Pass;
+
+// Sets `cursor` and `parser_error`. False if the error drops the packet.
+bool pass_parse(Pass *pass);
+void pass_control(Pass *pass);
+// Fills `deparsed`.
+void pass_deparse(Pass *pass);
+
+// Of several parsers, the place of the one that serves the pass's port.
+uint32_t pass_parser_number(const Pass *pass);
+// Prints a line if the user asked for a trace.
+void pass_trace(const Pass *pass, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,82 @@
+// The values of expressions, and writes to their targets.
+#include "pipefit/hash.h"
+#include "program.h"
+
+// NULL if the element is out of bounds.
+static const Field *element_field(Pass *pass, const Expr *element) {
+    const uint64_t number = evaluate_number(pass, element->args.at[0]);
+    if (number >= element->stack->elements.len) {
+        pass->has_stopped |= pass->is_parsing;
+        return NULL;
+    }
+    const Header *header = element->stack->elements.at[number];
+    return element->index < header->fields.len ? header->fields.at[element->index] : header->valid;
+}
+
+static Bits read_element(Pass *pass, const Expr *element) {
+    const Field *field = element_field(pass, element);
+    return field ? phv_read(pass->phv, field, element->lo, element->width) : bits_of(element->width, 0);
+}
+
+static Bits slice_of_item(BitsList values, const Expr *expr) {
+    return bits_slice(expr->index < values.len ? values.at[expr->index] : (Bits){0}, expr->lo, expr->width);
+}
+
+static BitsList results_of(const Activation *activation, const Extern *unit) {
+    for (uint32_t i = 0; activation && i < activation->calls.len; i++)
+        if (activation->calls.at[i].unit == unit)
+            return activation->calls.at[i].values;
+    return (BitsList){0};
+}
+
+static Bits evaluate_call(Pass *pass, const Expr *call) {
+    if (call->method == METHOD_UPDATE) {
+        Checksum checksum = {0};
+        checksum_add(&checksum, evaluate_joined(pass, call->args));
+        return bits_of(call->width, checksum_complement(&checksum, call->index));
+    }
+    const ExternKind kind = call->unit->spec->kind;
+    return kind == EXTERN_CHECKSUM || kind == EXTERN_PARSER_COUNTER ? evaluate_parser_unit(pass, call)
+                                                                    : evaluate_in_register_action(pass, call);
+}
+
+Bits evaluate(Pass *pass, const Expr *expr) {
+    switch (expr->op) {
+    case OP_FIELD: return phv_read(pass->phv, expr->field, expr->lo, expr->width);
+    case OP_PARAM: return slice_of_item(pass->activation ? pass->activation->args : (BitsList){0}, expr);
+    case OP_RESULT: return slice_of_item(results_of(pass->activation, expr->unit), expr);
+    case OP_HASH: return hash_value(expr, evaluate_all(pass, expr->args).at);
+    case OP_CALL: return evaluate_call(pass, expr);
+    case OP_IS_SET: return bits_of(1, phv_is_set(pass->phv, expr->args.at[0]->field));
+    case OP_LOOKAHEAD: return parser_look_ahead(pass, expr);
+    case OP_ELEMENT: return read_element(pass, expr);
+    case OP_ANY: return bits_of(expr->width, 0);
+    // Only the chosen arm may fail a parser.
+    case OP_MUX: return evaluate(pass, expr->args.at[evaluate_number(pass, expr->args.at[0]) ? 1 : 2]);
+    default: return expr_apply(expr, evaluate_all(pass, expr->args).at);
+    }
+}
+
+BitsList evaluate_all(Pass *pass, ExprList exprs) {
+    BitsList values = {NEW_ARRAY(Bits, exprs.len), exprs.len, exprs.len};
+    FOR_EACH (const Expr *, expr, exprs)
+        values.at[expr_index] = evaluate(pass, expr);
+    return values;
+}
+
+Bits evaluate_joined(Pass *pass, ExprList exprs) {
+    Bits whole = {0};
+    FOR_EACH (const Expr *, expr, exprs)
+        whole = bits_concat(whole, evaluate(pass, expr));
+    return whole;
+}
+
+uint64_t evaluate_number(Pass *pass, const Expr *expr) {
+    return bits_clamped(evaluate(pass, expr));
+}
+
+void assign(Pass *pass, const Expr *target, Bits value) {
+    const Field *field = target->op == OP_ELEMENT ? element_field(pass, target) : target->field;
+    if (field)
+        phv_write(pass->phv, field, target->lo, bits_resize(value, target->width, false));
+}

@@ -1,0 +1,93 @@
+// Counters, meters, filters and random numbers.
+#include <math.h>
+
+#include "pipefit/stateful.h"
+#include "program.h"
+
+enum { COLOR_BITS = 8, FILTER_BITS = 32, RANDOM_BITS = 64, PRECOLOR_MASK = 3 };
+
+static Cell *called_cell(Pass *pass, const Stmt *call) {
+    const Extern *unit = call->unit;
+    Memory *memory = extern_memory(device_extern(pass->device, unit), unit->spec, pass->pipe);
+    return memory_cell(memory, call_index(pass, call));
+}
+
+uint64_t call_index(Pass *pass, const Stmt *call) {
+    if (call->index)
+        return bits_low(evaluate(pass, call->index));
+    return pass->activation ? pass->activation->handle : DEFAULT_HANDLE;
+}
+
+static uint32_t adjusted_length(const Pass *pass, const Stmt *call) {
+    return pass->length - (call->count ? call->count : (uint32_t)stateful_byte_adjustment(call->unit));
+}
+
+static uint64_t first_argument(Pass *pass, const Stmt *call) {
+    return call->args.len ? bits_low(evaluate(pass, call->args.at[0])) : 0;
+}
+
+// The finaliser of SplitMix64.
+static uint64_t mix(uint64_t state, uint64_t more) {
+    state += more + 0x9e3779b97f4a7c15U;
+    state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9U;
+    state = (state ^ state >> 27) * 0x94d049bb133111ebU;
+    return state ^ state >> 31;
+}
+
+// Depends on the call's place in the source, and not on the order of calls, so that every level draws the
+// same.
+static uint64_t draw(const Pass *pass, const Stmt *call) {
+    uint64_t state = mix(mix(pass->device->options.seed, pass->device->passes), pass->port);
+    for (const char *letter = call->unit->name; *letter; letter++)
+        state = mix(state, (uint8_t)*letter);
+    return mix(mix(state, call->pos.line), call->pos.column);
+}
+
+static void count(Pass *pass, const Stmt *call) {
+    Cell *cell = called_cell(pass, call);
+    cell->packets++;
+    cell->bytes += adjusted_length(pass, call);
+}
+
+static Bits run_meter(Pass *pass, const Stmt *call) {
+    const ExternSpec *spec = call->unit->spec;
+    const uint32_t color = meter_color(called_cell(pass, call), pass->device->now,
+                                       spec->counts_bytes ? adjusted_length(pass, call) : 1,
+                                       first_argument(pass, call) & PRECOLOR_MASK);
+    const char *name = color == COLOR_GREEN ? "green" : color == COLOR_RED ? "red" : "yellow";
+    return bits_of(COLOR_BITS, setting_value(spec, name, color));
+}
+
+static Bits run_filter(Pass *pass, const Stmt *call) {
+    return bits_of(FILTER_BITS,
+                   filter_level(called_cell(pass, call), pass->device->now, first_argument(pass, call)));
+}
+
+static Bits run_wred(Pass *pass, const Stmt *call) {
+    const bool drops = filter_drops(called_cell(pass, call), pass->device->now, first_argument(pass, call),
+                                    ldexp((double)draw(pass, call), -RANDOM_BITS));
+    return bits_of(COLOR_BITS,
+                   setting_value(call->unit->spec, drops ? "drop_value" : "no_drop_value", drops));
+}
+
+static Bits run_random(Pass *pass, const Stmt *call) {
+    const Type *type = call->unit->spec->type;
+    return bits_of(type ? type->width : RANDOM_BITS, draw(pass, call));
+}
+
+BitsList call_extern(Pass *pass, const Stmt *call) {
+    BitsList results = {0};
+    switch (call->unit->spec->kind) {
+    case EXTERN_REGISTER:
+    case EXTERN_REGISTER_ACTION: return call_register_action(pass, call);
+    case EXTERN_COUNTER: count(pass, call); break;
+    case EXTERN_METER: PUSH(results, run_meter(pass, call)); break;
+    case EXTERN_LPF: PUSH(results, run_filter(pass, call)); break;
+    case EXTERN_WRED: PUSH(results, run_wred(pass, call)); break;
+    case EXTERN_RANDOM: PUSH(results, run_random(pass, call)); break;
+    case EXTERN_PARSER_PRIORITY: break; // it matters only under congestion
+    default:
+        diag_usage("the IR is not valid: %s has no method `%s`", call->unit->name, Method_name(call->method));
+    }
+    return results;
+}

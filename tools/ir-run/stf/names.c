@@ -1,0 +1,71 @@
+// From the names in a script to what the control plane sees.
+#include "script.h"
+
+enum { LISTED_NAMES = 12 };
+
+static bool ends_in_parts(const char *whole, const char *parts) {
+    return text_ends_with(whole, parts) && strlen(whole) > strlen(parts) &&
+           whole[strlen(whole) - strlen(parts) - 1] == '.';
+}
+
+static noreturn void refuse_name(Word word, TextList names, const char *complaint) {
+    const bool is_cut = names.len > LISTED_NAMES;
+    names.len = MIN(names.len, LISTED_NAMES);
+    refuse_word(word, "%s%s%s%s", complaint, names.len ? "; it can be " : "", text_join(names, ", "),
+                is_cut ? ", ..." : "");
+}
+
+uint32_t find_name(Word word, TextList names, const char *what) {
+    TextList candidates = {0};
+    uint32_t found = 0;
+    FOR_EACH (const char *, name, names) {
+        if (text_equal(name, word.text))
+            return name_index;
+        if (ends_in_parts(name, word.text)) {
+            PUSH(candidates, name);
+            found = name_index;
+        }
+    }
+    if (candidates.len > 1)
+        refuse_name(word, candidates, text_format("'%s' names more than one %s", word.text, what));
+    if (!candidates.len)
+        refuse_name(word, names, text_format("there is no %s '%s'", what, word.text));
+    return found;
+}
+
+const ApiTable *take_table(const Script *script, Line *line) {
+    const ApiTableList tables = script->device->module->api->tables;
+    TextList names = {0};
+    FOR_EACH (const ApiTable *, table, tables)
+        PUSH(names, text_format("%s.%s", table->pipe, table->name));
+    return tables.at[find_name(take_word(line, "a table"), names, "table")];
+}
+
+const ApiExtern *take_extern(const Script *script, Line *line, uint64_t kinds, const char *what) {
+    ApiExternList externs = {0};
+    TextList names = {0};
+    FOR_EACH (ApiExtern *, unit, script->device->module->api->externs)
+        if (kinds & KIND(unit->spec->kind)) {
+            PUSH(externs, unit);
+            PUSH(names, text_format("%s.%s", unit->pipe, unit->name));
+        }
+    const uint32_t found = find_name(take_word(line, "a name"), names, what);
+    return externs.at[found];
+}
+
+static uint64_t take_handle(const Script *script, Line *line) {
+    const Word word = take_word(line, "an index");
+    if (text_equal(word.text, "default"))
+        return DEFAULT_HANDLE;
+    const LiveEntry *entry = word.text[0] == '$' ? map_get(&script->handles, word.text + 1) : NULL;
+    if (!entry)
+        refuse_word(word, "an index is a number, 'default', or $NAME after an 'add' that ends in '= NAME'");
+    return entry->handle;
+}
+
+uint64_t take_index(const Script *script, Line *line) {
+    expect_word(line, "(");
+    const uint64_t index = at_number(line) ? take_number(line, 32) : take_handle(script, line);
+    expect_word(line, ")");
+    return index;
+}

@@ -1,0 +1,205 @@
+// The commands that fill tables, action profiles, selectors and value sets.
+#include "script.h"
+
+static Pattern *absent_key(const ApiKey *key) {
+    const bool is_exact = key->match == MATCH_EXACT || key->match == MATCH_PARTITION;
+    const Bits zero = bits_of(key->width, 0);
+    return MAKE(Pattern, .value = zero, .mask = is_exact ? bits_not(zero) : zero);
+}
+
+static void check_pattern(Word name, const ApiKey *key, const Pattern *pattern) {
+    const Bits free = bits_not(pattern->mask);
+    const bool is_exact = !pattern->is_range && bits_is_zero(free);
+    const bool is_prefix = !pattern->is_range && bits_count_ones(free) == bits_length(free);
+    bool suits = is_exact || key->match == MATCH_RANGE;
+    suits |= key->match == MATCH_TERNARY && !pattern->is_range;
+    suits |= key->match == MATCH_LPM && is_prefix;
+    suits |= key->match == MATCH_OPTIONAL && is_prefix && bits_is_zero(pattern->mask);
+    if (!suits)
+        refuse_word(name, "a key that is matched by '%s' cannot take this pattern",
+                    MatchKind_name(key->match));
+}
+
+static PatternList take_keys(Line *line, const ApiTable *table, uint64_t *priority) {
+    ApiKeyList keys = {0};
+    TextList names = {0};
+    PatternList patterns = {0};
+    FOR_EACH (ApiKey *, key, table->keys)
+        if (key->match != MATCH_SELECTOR) {
+            PUSH(keys, key);
+            PUSH(names, key->name);
+            PUSH(patterns, absent_key(key));
+        }
+    while (at_setting(line) || at_number(line)) {
+        if (!at_setting(line)) {
+            *priority = take_number(line, 32);
+            continue;
+        }
+        const Word name = take_setting(line);
+        const uint32_t which = find_name(name, names, "key");
+        patterns.at[which] = take_pattern(line, keys.at[which]->width);
+        check_pattern(name, keys.at[which], patterns.at[which]);
+    }
+    return patterns;
+}
+
+// A number among the arguments is the model's address for the action's data, and means nothing here.
+static BitsList take_arguments(Line *line, ParameterList parameters) {
+    BitsList args = {0};
+    TextList names = {0};
+    FOR_EACH (const Parameter *, parameter, parameters) {
+        PUSH(args, bits_of(parameter->width, 0));
+        PUSH(names, parameter->name);
+    }
+    const bool has_parentheses = accept_word(line, "(");
+    if (at_number(line) && !at_setting(line))
+        take_number(line, 32);
+    while (at_setting(line)) {
+        const uint32_t which = find_name(take_setting(line), names, "parameter");
+        args.at[which] = take_bits(line, args.at[which].width);
+    }
+    if (has_parentheses)
+        expect_word(line, ")");
+    return args;
+}
+
+static Binding take_action(Line *line, const ApiTable *table, bool is_default) {
+    TextList names = {0};
+    FOR_EACH (const ApiAction *, action, table->actions)
+        PUSH(names, action->name);
+    const Word word = take_word(line, "an action");
+    const uint32_t number = find_name(word, names, "action");
+    const ApiAction *action = table->actions.at[number];
+    if (is_default ? action->is_table_only : action->is_default_only)
+        refuse_word(word, "'%s' is marked %s", word.text, is_default ? "@tableonly" : "@defaultonly");
+    return (Binding){BIND_ACTION, number, take_arguments(line, action->parameters)};
+}
+
+static bool has_extern(const ApiTable *table, uint64_t kinds) {
+    FOR_EACH (const ApiExtern *, unit, table->externs)
+        if (kinds & KIND(unit->spec->kind))
+            return true;
+    return false;
+}
+
+static Binding take_binding(Line *line, const ApiTable *table, bool is_default) {
+    const uint64_t selector = KIND(EXTERN_ACTION_SELECTOR);
+    const bool is_call = word_ahead_is(line, 1, "(");
+    if (!is_call && has_extern(table, selector) && accept_word(line, "group"))
+        return (Binding){.kind = BIND_GROUP, .number = (uint32_t)take_number(line, 32)};
+    if (!is_call && has_extern(table, selector | KIND(EXTERN_ACTION_PROFILE)) && accept_word(line, "member"))
+        return (Binding){.kind = BIND_MEMBER, .number = (uint32_t)take_number(line, 32)};
+    return take_action(line, table, is_default);
+}
+
+static void add(Script *script, Line *line) {
+    const ApiTable *table = take_table(script, line);
+    if (table->has_const_entries || !table->keys.len)
+        refuse_word(line->words.at[1], "table '%s' takes no entries: %s", table->name,
+                    table->keys.len ? "its own are const" : "it has no key, so use setdefault");
+    uint64_t priority = 0;
+    const PatternList patterns = take_keys(line, table, &priority);
+    const Binding binding = take_binding(line, table, false);
+    LiveEntry *entry = entries_add(device_api_entries(script->device, table), patterns, priority, binding);
+    if (accept_word(line, "="))
+        map_put(&script->handles, take_word(line, "a name for the entry").text, entry);
+}
+
+static void set_default(Script *script, Line *line) {
+    const ApiTable *table = take_table(script, line);
+    if (table->has_const_default)
+        refuse_word(line->words.at[1], "the default action of table '%s' is const", table->name);
+    const Binding binding = take_binding(line, table, true);
+    device_api_entries(script->device, table)->fallback = CLONE(Binding, &binding);
+}
+
+static const ApiTable *table_using(const Script *script, const Line *line, const ApiExtern *profile) {
+    FOR_EACH (const ApiTable *, table, script->device->module->api->tables)
+        FOR_EACH (const ApiExtern *, unit, table->externs)
+            if (unit == profile || CONTAINS(unit->uses, profile))
+                return table;
+    refuse_word(line->words.at[1], "no table uses '%s'", profile->name);
+}
+
+// A selector stands for its profile, if it has one.
+static void set_member(Script *script, Line *line) {
+    const ApiExtern *profile = take_extern(
+        script, line, KIND(EXTERN_ACTION_PROFILE) | KIND(EXTERN_ACTION_SELECTOR), "action profile");
+    const ApiExternList uses = profile->uses;
+    FOR_EACH (const ApiExtern *, used, uses)
+        profile = used->spec->kind == EXTERN_ACTION_PROFILE ? used : profile;
+    const ApiTable *table = table_using(script, line, profile);
+    const uint32_t number = (uint32_t)take_number(line, 32);
+    const Binding binding = take_action(line, table, false);
+    put_numbered(&device_api_extern(script->device, profile)->profile, number,
+                 MAKE(Member, table->actions.at[binding.number]->name, binding.args));
+}
+
+static void enable_member(Script *script, const ApiExtern *selector, uint32_t group, uint32_t place,
+                          bool is_enabled) {
+    ExternState *state = device_api_extern(script->device, selector);
+    for (uint32_t pipe = 0; pipe < PIPE_LIMIT; pipe++)
+        selector_bit(state, selector->spec, pipe, group, place)->halves[0] = is_enabled;
+}
+
+static void set_group(Script *script, Line *line) {
+    const ApiExtern *selector = take_extern(script, line, KIND(EXTERN_ACTION_SELECTOR), "selector");
+    const uint32_t group = (uint32_t)take_number(line, 32);
+    NumberList *members = NEW(NumberList);
+    while (!at_end(line)) {
+        enable_member(script, selector, group, members->len, true);
+        PUSH(*members, (uint32_t)take_number(line, 32));
+    }
+    put_numbered(&device_api_extern(script->device, selector)->members, group, members);
+}
+
+static void edit_selector(Script *script, Line *line) {
+    const ApiExtern *selector = take_extern(script, line, KIND(EXTERN_ACTION_SELECTOR), "selector");
+    const uint32_t group = (uint32_t)take_index(script, line);
+    const bool adds = accept_word(line, "add");
+    if (!adds && !accept_word(line, "remove"))
+        refuse_line(line, "'add' or 'remove'");
+    while (!at_end(line))
+        enable_member(script, selector, group, (uint32_t)take_number(line, 32), adds);
+}
+
+static void add_value(Script *script, Line *line) {
+    const ApiExtern *set = take_extern(script, line, KIND(EXTERN_VALUE_SET), "value set");
+    ExternState *state = device_api_extern(script->device, set);
+    if (state->patterns.len >= set->spec->size)
+        refuse_word(line->words.at[1], "value set '%s' is full: its size is %u", set->name, set->spec->size);
+    Pattern *whole = NEW(Pattern);
+    const TypeMemberList leaves = type_leaves(set->spec->type);
+    FOR_EACH (const TypeMember *, leaf, leaves) {
+        const Pattern *part = take_pattern(line, leaf->type->width);
+        if (part->is_range)
+            refuse_word(line->words.at[line->next - 1], "a value set cannot hold a range");
+        *whole = (Pattern){.value = bits_concat(whole->value, part->value),
+                           .mask = bits_concat(whole->mask, part->mask)};
+    }
+    PUSH(state->patterns, whole);
+}
+
+static void check_entry(Script *script, Line *line) {
+    const ApiTable *table = take_table(script, line);
+    const LiveEntryList entries = device_api_entries(script->device, table)->entries;
+    const uint64_t handle = take_index(script, line);
+    if (handle >= entries.len)
+        refuse_word(line->words.at[1], "table '%s' has no such entry", table->name);
+    const char *names[] = {"hits", "idle"};
+    Bits values[] = {bits_of(64, entries.at[handle]->hits),
+                     bits_of(64, script->device->now - entries.at[handle]->last_hit)};
+    check_values(script, line, text_format("check_entry %s(%u)", line->words.at[1].text, (uint32_t)handle),
+                 (TextList){names, COUNT_OF(names), 0}, (BitsList){values, COUNT_OF(values), 0});
+}
+
+const Command TABLE_COMMANDS[] = {
+    {"add", "TABLE [PRIORITY] KEY:PATTERN... ACTION(PARAMETER:VALUE, ...) [= NAME]", add, false},
+    {"setdefault", "TABLE ACTION(PARAMETER:VALUE, ...)", set_default, false},
+    {"member", "PROFILE NUMBER ACTION(PARAMETER:VALUE, ...)", set_member, false},
+    {"group", "SELECTOR NUMBER MEMBER...", set_group, false},
+    {"selector", "SELECTOR(GROUP) add|remove PLACE...", edit_selector, false},
+    {"value_set", "SET PATTERN...", add_value, false},
+    {"check_entry", "TABLE(INDEX) [hits|idle RELATION VALUE]", check_entry, true},
+    {0},
+};
