@@ -55,7 +55,8 @@ typedef struct {
     uint32_t length; // as counters and meters see it
     // The parser's input: the chip's prefix, then the packet.
     Bytes input;
-    uint64_t cursor; // in bits
+    uint32_t prefix_bytes; // these never go out, even if the parser leaves them
+    uint64_t cursor;       // in bits
     bool is_parsing;
     uint32_t parser_error;
     LIST_OF(struct ParserUnit *) parser_units; // the state of its checksums and counters

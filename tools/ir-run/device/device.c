@@ -126,6 +126,7 @@ static void *state_of(Map *states, const void *owner, size_t size) {
 
 Entries *device_api_entries(Device *device, const ApiTable *table) {
     Entries *entries = state_of(&device->tables, table, sizeof *entries);
+    entries->is_ternary |= annotation_value(table->annotations, "ternary", 0) != 0;
     FOR_EACH (const ApiKey *, key, table->keys)
         entries_note_key(entries, key->match);
     return entries;

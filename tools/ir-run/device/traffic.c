@@ -27,6 +27,7 @@ static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix,
     const uint32_t pipe = port >> PORT_BITS_IN_PIPE;
     Program *program = device->programs[pipe];
     phv_clear(program->phv);
+    const uint32_t prefix_bytes = prefix.len;
     APPEND(prefix, packet);
     return (Pass){.device = device,
                   .program = program,
@@ -35,7 +36,8 @@ static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix,
                   .phv = program->phv,
                   .port = port,
                   .length = packet.len,
-                  .input = prefix};
+                  .input = prefix,
+                  .prefix_bytes = prefix_bytes};
 }
 
 static bool run_pass(Pass *pass) {
@@ -58,7 +60,8 @@ static Bytes joined(Bytes front, Bytes back) {
 }
 
 static Bytes deparsed_packet(const Pass *pass) {
-    return joined(pass->deparsed.headers, bytes_from(pass->input, div_up(pass->cursor, 8)));
+    return joined(pass->deparsed.headers,
+                  bytes_from(pass->input, MAX(div_up(pass->cursor, 8), pass->prefix_bytes)));
 }
 
 static void send(Traffic *traffic, Destination destination, Queued queued, uint32_t port) {

@@ -21,7 +21,10 @@ uint32_t find_name(Word word, TextList names, const char *what) {
     FOR_EACH (const char *, name, names) {
         if (text_equal(name, word.text))
             return name_index;
-        if (ends_in_parts(name, word.text)) {
+        const char *slice = text_ends_with(name, "]") ? strrchr(name, '[') : NULL;
+        const char *unsliced = slice ? text_copy(name, (size_t)(slice - name)) : name;
+        if (ends_in_parts(name, word.text) || ends_in_parts(unsliced, word.text) ||
+            text_equal(unsliced, word.text)) {
             PUSH(candidates, name);
             found = name_index;
         }

@@ -55,7 +55,8 @@ uint32_t take_port(const Script *script, Line *line);
 // Hexadecimal bytes, up to the line's end or a final $.
 Bytes take_bytes(Line *line);
 
-// The place of the one of `names` that the word stands for, whole or by its last parts.
+// The place of the one of `names` that the word stands for, whole or by its last parts. A final
+// slice may be left out.
 uint32_t find_name(Word word, TextList names, const char *what);
 const ApiTable *take_table(const Script *script, Line *line);
 // `kinds` has a bit for each ExternKind that will do.

@@ -7,12 +7,13 @@ static Pattern *absent_key(const ApiKey *key) {
     return MAKE(Pattern, .value = zero, .mask = is_exact ? bits_not(zero) : zero);
 }
 
-static void check_pattern(Word name, const ApiKey *key, const Pattern *pattern) {
+static void check_pattern(Word name, const ApiTable *table, const ApiKey *key, const Pattern *pattern) {
     const Bits free = bits_not(pattern->mask);
     const bool is_exact = !pattern->is_range && bits_is_zero(free);
     const bool is_prefix = !pattern->is_range && bits_count_ones(free) == bits_length(free);
     bool suits = is_exact || key->match == MATCH_RANGE;
-    suits |= key->match == MATCH_TERNARY && !pattern->is_range;
+    suits |= !pattern->is_range &&
+             (key->match == MATCH_TERNARY || annotation_value(table->annotations, "ternary", 0));
     suits |= key->match == MATCH_LPM && is_prefix;
     suits |= key->match == MATCH_OPTIONAL && is_prefix && bits_is_zero(pattern->mask);
     if (!suits)
@@ -38,7 +39,7 @@ static PatternList take_keys(Line *line, const ApiTable *table, uint64_t *priori
         const Word name = take_setting(line);
         const uint32_t which = find_name(name, names, "key");
         patterns.at[which] = take_pattern(line, keys.at[which]->width);
-        check_pattern(name, keys.at[which], patterns.at[which]);
+        check_pattern(name, table, keys.at[which], patterns.at[which]);
     }
     return patterns;
 }

@@ -184,6 +184,7 @@ static void publish(Table *table, ApiTable *api, EntryList entries) {
         return;
     ApiEntries *all = sealed_open(&lowering.module->entries, SHAPE_ApiEntries);
     PUSH(all->tables, MAKE(TableEntries, .table = api->id, .entries = entries));
+    lowering.module->entries.record = all;
 }
 
 static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryList entries) {
