@@ -27,6 +27,9 @@ typedef enum {
 
 ParserOutput parser_output(const Field *field);
 
+// The bytes of intrinsic data before a packet in egress. All the optional fields are always there.
+uint32_t egress_prefix_bytes(const Chip *chip);
+
 // Whether one extractor can write the constant to a container of this width.
 bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value);
 

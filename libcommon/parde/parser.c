@@ -6,6 +6,11 @@
 
 #define MATCH_REGISTER "$match"
 
+uint32_t egress_prefix_bytes(const Chip *chip) {
+    enum { ALL_FIELDS_BYTES = 27 };
+    return round_up(ALL_FIELDS_BYTES, chip->parser->egress_prefix_alignment);
+}
+
 // An extractor's constant is one byte: a rotation, and as many bits of value as that leaves.
 bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value) {
     if (container_width == 8)

@@ -1,0 +1,25 @@
+// Sorting out what a node hands on to those after it.
+#ifndef IR_CONVERT_PARDE_CARRY_H
+#define IR_CONVERT_PARDE_CARRY_H
+
+#include "flow.h"
+
+// A question about the fates of one bit at several nodes: those on any of them are ORed.
+typedef struct {
+    const Flow *flow;
+    EdgeList edges;
+    uint8_t all, none;
+} FateTest;
+
+// The bits of the values whose fates include `all` and lack `none`, as writes.
+StmtList values_with_fate(const Values *values, FateTest test);
+// Values from writes, for a cursor that has gone on by so many bytes.
+Values values_after(StmtList writes, uint32_t bytes);
+// The first byte of the packet that the writes read, or `limit` if that is less.
+uint32_t first_byte_read(StmtList writes, uint32_t limit);
+// One more than the last byte of the packet that the statements read.
+uint32_t bytes_read(StmtList stmts);
+// The expression as seen from a cursor so many bytes further back, or ahead if that is negative.
+Expr *moved_back(Expr *expr, int32_t bytes);
+
+#endif

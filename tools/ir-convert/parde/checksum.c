@@ -1,0 +1,132 @@
+// A deparser's checksum unit sums whole bytes of containers, each once, whatever their headers' validity.
+#include "deparser.h"
+
+typedef struct {
+    Parde *parde;
+    Pos pos;
+    ExprList parts;
+    ExprList used;     // OP_FIELDs
+    uint32_t constant; // the sum of the constant bytes
+    Expr *copied;      // the bytes just before, which need a field of their own
+} Sum;
+
+// Whether the byte is one in a container too: a byte of an emitted header, or of metadata.
+static bool is_container_byte(const Sum *sum, ExprList parts) {
+    uint32_t next = 0;
+    for (uint32_t i = parts.len; i--;) {
+        const Expr *part = parts.at[i];
+        if (part->op != OP_FIELD || part->field->kind == FIELD_VALID)
+            return false;
+        FOR_EACH (const Expr *, other, sum->used)
+            if (expr_overlaps(part, other))
+                return false;
+        if (part->field->header != LAST(parts)->field->header)
+            return false;
+        const uint32_t place = part->lo + (part->field->header ? bits_below_in_header(part->field) : 0);
+        if (i == parts.len - 1 ? place % 8 != 0 : place != next || !part->field->header)
+            return false;
+        next = place + part->width;
+    }
+    return true;
+}
+
+static void flush_copied(Sum *sum) {
+    if (sum->copied)
+        PUSH(sum->parts, value_in_new_field(sum->parde, sum->copied, sum->pos));
+    sum->copied = NULL;
+}
+
+static void add_byte(Sum *sum, Expr *byte, bool is_high) {
+    const ExprList parts = concat_parts(byte);
+    if (byte->op != OP_CONST && !is_container_byte(sum, parts)) {
+        sum->copied = sum->copied ? expr_concat2(sum->copied, byte) : byte;
+        return;
+    }
+    flush_copied(sum);
+    if (byte->op == OP_CONST) {
+        sum->constant += (uint32_t)bits_low(byte->value) << (is_high ? 8 : 0);
+        PUSH(sum->parts, MAKE(Expr, .op = OP_ANY, .width = 8));
+        return;
+    }
+    APPEND(sum->parts, parts);
+    APPEND(sum->used, parts);
+}
+
+static Expr *zero_if_unset(Expr *expr, void *context) {
+    const Parde *parde = context;
+    const bool is_zero = expr->op == OP_FIELD && expr->field->header && !expr->field->is_intrinsic &&
+                         !is_marked(&parde->is_set, expr->field->header->valid) && !is_marked(&parde->is_set, expr->field);
+    return is_zero ? expr_number(expr->width, 0) : simplify_node(expr);
+}
+
+static bool is_assignment_to(const Stmt *stmt, const Field *field) {
+    return stmt->kind == STMT_ASSIGN && stmt->target->field == field;
+}
+
+// The zeros follow the run of assignments, since programs often read a header just after dropping it.
+static StmtList zero_when_invalidated(StmtList stmts, void *context) {
+    Field *field = context;
+    StmtList out = {0};
+    const Stmt *dropped = NULL;
+    FOR_EACH (Stmt *, stmt, stmts) {
+        if (is_assignment_to(stmt, field->header->valid))
+            dropped = is_constant(stmt->value, 0) ? stmt : NULL;
+        PUSH(out, stmt);
+        if (dropped && (stmt_index + 1 == stmts.len || stmts.at[stmt_index + 1]->kind != STMT_ASSIGN)) {
+            PUSH(out, stmt_assign(dropped->pos, expr_field(field), expr_number(field->width, 0)));
+            dropped = NULL;
+        }
+    }
+    return out;
+}
+
+static void zero_absent_inputs(Parde *parde, ExprList used, const Header *home) {
+    FieldList fields = {0};
+    FOR_EACH (const Expr *, bits, used)
+        if (bits->field->header && bits->field->header != home)
+            PUSH_UNIQUE(fields, bits->field);
+    FOR_EACH (Field *, field, fields)
+        edit_control(parde, zero_when_invalidated, field);
+}
+
+static bool reads_residual(const Sum *sum) {
+    FOR_EACH (Node *, start, sum->parde->starts) {
+        const NodeList nodes = graph_order(start);
+        FOR_EACH (const Node *, node, nodes)
+            FOR_EACH (const Stmt *, write, node->writes)
+                FOR_EACH (const Expr *, bits, sum->used)
+                    if (is_call(write->value, METHOD_GET) && expr_overlaps(write->target, bits))
+                        return true;
+    }
+    return false;
+}
+
+// A residual lacks the payload that the parser took in as filler.
+static void add_fillers(Sum *sum) {
+    for (FillerKind kind = FILLER_IN_RESIDUAL; kind < FILLER_KINDS; kind++) {
+        Field *filler = sum->parde->fillers[kind].data;
+        if (!filler || !reads_residual(sum))
+            continue;
+        if (parts_width(sum->parts) % 16 != (kind == FILLER_IN_RESIDUAL_ODD ? 8 : 0))
+            PUSH(sum->parts, MAKE(Expr, .op = OP_ANY, .width = 8));
+        PUSH(sum->parts, expr_field(filler));
+    }
+}
+
+Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos pos) {
+    ExprList args = {0};
+    APPEND(args, update->args);
+    PUSH(args, expr_number(16 - parts_width(args) % 16, 0));
+    Expr *data = expr_rewrite(expr_concat(args), zero_if_unset, parde);
+    Sum sum = {.parde = parde, .pos = pos};
+    for (uint32_t end = data->width; end; end -= 8)
+        add_byte(&sum, expr_slice(data, end - 8, 8), end % 16 == 0);
+    flush_copied(&sum);
+    while (sum.constant >> 16)
+        sum.constant = (sum.constant & UINT16_MAX) + (sum.constant >> 16);
+    if (sum.constant)
+        PUSH(sum.parts, value_in_new_field(parde, expr_number(16, sum.constant), pos));
+    add_fillers(&sum);
+    zero_absent_inputs(parde, sum.used, home);
+    return expr_with_args(update, concat_parts(expr_concat(sum.parts)));
+}

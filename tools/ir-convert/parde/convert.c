@@ -1,0 +1,42 @@
+// The order of the passes over a thread's parsers and deparser.
+#include "../parde.h"
+
+#include "graph.h"
+#include "pipefit/chip.h"
+
+static StmtList before_exits(StmtList stmts, void *context) {
+    const Parde *parde = context;
+    StmtList out = {0};
+    FOR_EACH (Stmt *, stmt, stmts) {
+        if (stmt->kind == STMT_EXIT)
+            APPEND(out, stmts_clone(parde->epilogue));
+        PUSH(out, stmt);
+    }
+    return out;
+}
+
+static void extend_control(Parde *parde) {
+    if (parde->epilogue.len)
+        edit_control(parde, before_exits, parde);
+    APPEND(parde->prologue, parde->thread->control);
+    APPEND(parde->prologue, parde->epilogue);
+    parde->thread->control = parde->prologue;
+}
+
+void convert_parde(Module *module, Pipe *pipe) {
+    FOR_EACH (Thread *, thread, pipe->threads) {
+        if (thread->gress == GRESS_GHOST)
+            continue;
+        Parde parde = {.chip = module_chip(module), .pipe = pipe, .thread = thread};
+        FOR_EACH (const Parser *, parser, thread->parsers)
+            PUSH(parde.starts, unroll_parser(&parde, parser));
+        chunk_varbits(&parde);
+        if (thread->gress == GRESS_EGRESS)
+            complete_egress_parsers(&parde);
+        survey_fields(&parde);
+        convert_deparser(&parde);
+        survey_fields(&parde);
+        settle_parsers(&parde);
+        extend_control(&parde);
+    }
+}

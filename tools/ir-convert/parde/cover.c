@@ -1,0 +1,241 @@
+// Turns a condition into rows of bit tests, by trying its bits one at a time.
+#include "graph.h"
+
+enum { MAX_CUBES = 256, MAX_TRIALS = 20000 };
+
+// Bits of `value` that are not `known` are zero.
+typedef struct {
+    Bits value, known;
+} Partial;
+
+static bool is_leaf(const Expr *expr) {
+    return expr->op == OP_FIELD || expr->op == OP_LOOKAHEAD || expr->op == OP_CALL;
+}
+
+static const Literal *find_literal(Cube cube, const Expr *bit) {
+    for (uint32_t i = 0; i < cube.len; i++)
+        if (expr_equal(cube.at[i].bit, bit))
+            return &cube.at[i];
+    return NULL;
+}
+
+// False if the cube demands the opposite.
+static bool add_literal(Cube *cube, Literal literal) {
+    const Literal *old = find_literal(*cube, literal.bit);
+    if (!old)
+        PUSH(*cube, literal);
+    return !old || old->value == literal.value;
+}
+
+static Partial unknown(uint32_t width) {
+    return (Partial){bits_of(width, 0), bits_of(width, 0)};
+}
+
+static Partial exactly(Bits value) {
+    return (Partial){value, bits_ones(value.width)};
+}
+
+static Bits greatest(Partial a) {
+    return bits_or(a.value, bits_not(a.known));
+}
+
+static Partial between(Bits least, Bits most) {
+    return (Partial){least, bits_not(bits_xor(least, most))};
+}
+
+static Partial partial_leaf(Expr *leaf, Cube cube) {
+    Partial result = unknown(leaf->width);
+    for (uint32_t i = 0; i < leaf->width; i++) {
+        const Literal *literal = find_literal(cube, expr_slice(leaf, i, 1));
+        if (!literal)
+            continue;
+        result.value = bits_deposit(result.value, i, bits_of(1, literal->value));
+        result.known = bits_deposit(result.known, i, bits_of(1, 1));
+    }
+    return result;
+}
+
+// A bit of the sum is known where the operands' are, and the least and the greatest sum carry alike.
+static Partial partial_sum(Partial a, Partial b) {
+    const Bits least = bits_add(a.value, b.value), most = bits_add(greatest(a), greatest(b));
+    const Bits known = bits_and(bits_and(a.known, b.known), bits_not(bits_xor(least, most)));
+    return (Partial){bits_and(least, known), known};
+}
+
+static Partial partial_product(Partial a, Bits factor) {
+    Partial sum = exactly(bits_of(factor.width, 0));
+    for (uint32_t i = 0; i < bits_length(factor); i++)
+        if (bits_test(factor, i))
+            sum = partial_sum(sum, between(bits_shl(a.value, i), bits_shl(greatest(a), i)));
+    return sum;
+}
+
+static Partial partial_binary(const Expr *expr, Partial a, Partial b) {
+    switch (expr->op) {
+    case OP_AND: return between(bits_and(a.value, b.value), bits_and(greatest(a), greatest(b)));
+    case OP_OR: return between(bits_or(a.value, b.value), bits_or(greatest(a), greatest(b)));
+    case OP_XOR: {
+        const Bits known = bits_and(a.known, b.known);
+        return (Partial){bits_and(bits_xor(a.value, b.value), known), known};
+    }
+    case OP_ADD: return partial_sum(a, b);
+    case OP_MUL:
+        return bits_is_ones(b.known)   ? partial_product(a, b.value)
+               : bits_is_ones(a.known) ? partial_product(b, a.value)
+                                       : unknown(expr->width);
+    case OP_EQUAL: {
+        const Bits differences = bits_and(bits_xor(a.value, b.value), bits_and(a.known, b.known));
+        return bits_is_zero(differences) ? unknown(1) : exactly(bits_of(1, 0));
+    }
+    case OP_LESS:
+        if (expr->is_signed && !bits_test(bits_and(a.known, b.known), a.known.width - 1))
+            return unknown(1);
+        return between(bits_of(1, bits_compare(greatest(a), b.value, expr->is_signed) < 0),
+                       bits_of(1, bits_compare(a.value, greatest(b), expr->is_signed) < 0));
+    default: return unknown(expr->width);
+    }
+}
+
+static Partial evaluate(Expr *expr, Cube cube) {
+    if (expr->op == OP_CONST)
+        return exactly(expr->value);
+    if (is_leaf(expr))
+        return partial_leaf(expr, cube);
+    Bits *least = NEW_ARRAY(Bits, expr->args.len), *most = NEW_ARRAY(Bits, expr->args.len);
+    bool is_exact = true;
+    FOR_EACH (Expr *, arg, expr->args) {
+        const Partial operand = evaluate(arg, cube);
+        least[arg_index] = operand.value;
+        most[arg_index] = greatest(operand);
+        is_exact &= bits_is_ones(operand.known);
+    }
+    if (!op_is_pure(expr->op))
+        return unknown(expr->width);
+    if (is_exact || expr->op == OP_CONCAT || expr->op == OP_SLICE || expr->op == OP_SIGN_EXTEND)
+        return between(expr_apply(expr, least), expr_apply(expr, most));
+    if (expr->op == OP_NOT)
+        return between(bits_not(most[0]), bits_not(least[0]));
+    return expr->args.len == 2 ? partial_binary(expr, between(least[0], most[0]), between(least[1], most[1]))
+                               : unknown(expr->width);
+}
+
+typedef struct {
+    Expr *condition;
+    bool value;
+    ExprList leaves, bits;
+    uint32_t trials;
+    CubeList *cubes;
+} Search;
+
+static void collect_leaf(const Expr *expr, void *context) {
+    Search *search = context;
+    if (is_leaf(expr))
+        PUSH(search->leaves, (Expr *)expr);
+}
+
+// An ordering is decided by the high bits first, and a sum by the low ones.
+static void order_bits(Search *search) {
+    expr_visit(search->condition, collect_leaf, search);
+    const bool from_top = expr_contains_op(search->condition, OP_LESS);
+    uint32_t widest = 0;
+    FOR_EACH (const Expr *, leaf, search->leaves)
+        widest = MAX(widest, leaf->width);
+    for (uint32_t step = 0; step < widest; step++)
+        FOR_EACH (Expr *, leaf, search->leaves)
+            if (step < leaf->width)
+                PUSH(search->bits, expr_slice(leaf, from_top ? leaf->width - 1 - step : step, 1));
+}
+
+static bool same_but_for(Cube a, Cube b, uint32_t place) {
+    for (uint32_t i = 0; i < a.len && a.len == b.len; i++)
+        if (i != place && (a.at[i].bit != b.at[i].bit || a.at[i].value != b.at[i].value))
+            return false;
+    return a.len == b.len;
+}
+
+// If both values of a bit led to the same cubes, the bit does not matter.
+static void join_halves(CubeList *cubes, uint32_t first, uint32_t middle, uint32_t place) {
+    if (middle - first != cubes->len - middle)
+        return;
+    for (uint32_t i = first; i < middle; i++)
+        if (!same_but_for(cubes->at[i], cubes->at[middle + i - first], place))
+            return;
+    cubes->len = middle;
+    for (uint32_t i = first; i < middle; i++)
+        REMOVE_AT(cubes->at[i], place);
+}
+
+static bool explore(Search *search, Cube cube, uint32_t next) {
+    const Partial outcome = evaluate(search->condition, cube);
+    if (bits_is_ones(outcome.known)) {
+        Cube found = {0};
+        APPEND(found, cube);
+        if (bits_test(outcome.value, 0) == search->value)
+            PUSH(*search->cubes, found);
+        return search->cubes->len <= MAX_CUBES;
+    }
+    while (next < search->bits.len && find_literal(cube, search->bits.at[next]))
+        next++;
+    if (next == search->bits.len || search->trials++ > MAX_TRIALS)
+        return false;
+    const uint32_t first = search->cubes->len;
+    PUSH(cube, (Literal){search->bits.at[next], false});
+    if (!explore(search, cube, next + 1))
+        return false;
+    const uint32_t middle = search->cubes->len;
+    LAST(cube).value = true;
+    if (!explore(search, cube, next + 1))
+        return false;
+    join_halves(search->cubes, first, middle, cube.len - 1);
+    return true;
+}
+
+// Covers `key == wanted` without a search, if the key is only leaves and constants.
+static bool cover_equality(Expr *key, Bits wanted, CubeList *cubes) {
+    const ExprList parts = concat_parts(key);
+    FOR_EACH (const Expr *, part, parts)
+        if (!is_leaf(part) && part->op != OP_CONST)
+            return false;
+    Cube cube = {0};
+    for (uint32_t i = key->width; i--;) {
+        const Literal literal = {expr_slice(key, i, 1), bits_test(wanted, i)};
+        if (literal.bit->op == OP_CONST ? !is_constant(literal.bit, literal.value) : !add_literal(&cube, literal))
+            return true;
+    }
+    PUSH(*cubes, cube);
+    return true;
+}
+
+static bool cover_both(const Expr *condition, bool value, CubeList *cubes) {
+    CubeList left = {0}, right = {0};
+    if (!cover_condition(condition->args.at[0], value, &left) ||
+        !cover_condition(condition->args.at[1], value, &right))
+        return false;
+    FOR_EACH (Cube, a, left)
+        FOR_EACH (Cube, b, right) {
+            Cube both = {0};
+            APPEND(both, a);
+            bool is_possible = true;
+            FOR_EACH (Literal, literal, b)
+                is_possible &= add_literal(&both, literal);
+            if (is_possible)
+                PUSH(*cubes, both);
+        }
+    return cubes->len <= MAX_CUBES;
+}
+
+bool cover_condition(Expr *condition, bool value, CubeList *cubes) {
+    Expr *const *args = condition->args.at;
+    if (condition->op == OP_NOT)
+        return cover_condition(args[0], !value, cubes);
+    if (condition->op == (value ? OP_AND : OP_OR))
+        return cover_both(condition, value, cubes);
+    if (condition->op == (value ? OP_OR : OP_AND))
+        return cover_condition(args[0], value, cubes) && cover_condition(args[1], value, cubes);
+    for (uint32_t i = 0; value && condition->op == OP_EQUAL && i < 2; i++)
+        if (args[i]->op == OP_CONST && cover_equality(args[!i], args[i]->value, cubes))
+            return true;
+    Search search = {.condition = condition, .value = value, .cubes = cubes};
+    order_bits(&search);
+    return explore(&search, (Cube){0}, 0);
+}

@@ -1,0 +1,25 @@
+// What the parts of a deparser's conversion share.
+#ifndef IR_CONVERT_PARDE_DEPARSER_H
+#define IR_CONVERT_PARDE_DEPARSER_H
+
+#include "graph.h"
+
+// A call to a mirror, a resubmit, a digest or the packet generator, in terms of what the control leaves.
+typedef struct {
+    const Stmt *call;
+    Expr *condition, *session;
+    ExprList data;
+} SetCall;
+
+typedef LIST_OF(SetCall) SetCallList;
+
+// An OP_FIELD that holds the value when the deparser runs. The parser or the end of the control may fill it.
+Expr *value_in_field(Parde *parde, Expr *value, Pos pos);
+// Likewise, but always a new field.
+Expr *value_in_new_field(Parde *parde, Expr *value, Pos pos);
+
+// A METHOD_UPDATE that the chip's checksum units can do. `home` is the header that it goes into.
+Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos pos);
+void convert_field_sets(Parde *parde, SetCallList calls);
+
+#endif

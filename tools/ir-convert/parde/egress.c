@@ -1,0 +1,142 @@
+// What the chip demands of an egress parser: the port, and a least depth.
+#include "graph.h"
+
+enum { PORT_BITS = 9, PORT_END = 16, FILLER_UNIT = 4 };
+
+// How a path stands when it enters a node.
+typedef struct {
+    uint32_t node, depth;
+    FillerKind kind;
+} Arrival;
+
+typedef struct {
+    Node *node;
+    FillerKind kind;
+    uint32_t skipped, bytes;
+} Filling;
+
+typedef struct {
+    Parde *parde;
+    uint32_t least;
+    uint32_t *shortest_rest; // by a node's ID: the fewest bytes from its start to the parser's end
+    Map nodes;               // by Arrival
+    LIST_OF(Filling) fillings;
+} Deepener;
+
+static uint32_t *shortest_rests(NodeList nodes, uint32_t limit) {
+    uint32_t *rest = NEW_ARRAY(uint32_t, nodes.len);
+    for (uint32_t i = 0; i < nodes.len; i++)
+        rest[i] = limit;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = nodes.len; i--;)
+            FOR_EACH (Edge, edge, nodes.at[i]->edges) {
+                const uint32_t length = nodes.at[i]->advance + (edge.next ? rest[edge.next->id] : 0);
+                changed |= length < rest[i];
+                rest[i] = MIN(rest[i], length);
+            }
+    }
+    return rest;
+}
+
+// The node that takes in the missing bytes. It gets its writes once all lengths are known.
+static Node *filler_node(Deepener *deepener, Arrival arrival, Pos pos) {
+    const uint32_t prefix = egress_prefix_bytes(deepener->parde->chip);
+    const uint32_t skipped = prefix - MIN(prefix, arrival.depth);
+    const uint32_t bytes = round_up(deepener->least - arrival.depth - skipped, FILLER_UNIT);
+    FOR_EACH (Filling, filling, deepener->fillings)
+        if (filling.kind == arrival.kind && filling.skipped == skipped && filling.bytes == bytes)
+            return filling.node;
+    Node *node = MAKE(Node, .name = "$filler", .pos = pos, .advance = skipped + bytes);
+    PUSH(node->edges, (Edge){.pos = pos});
+    PUSH(deepener->fillings, (Filling){node, arrival.kind, skipped, bytes});
+    chunks_add_end(&deepener->parde->fillers[arrival.kind], bytes * 8);
+    return node;
+}
+
+// A residual sums all that is consumed after it, so the deparser has to add the filler back, in step.
+static FillerKind kind_after(const Node *node, FillerKind kind) {
+    bool is_odd = (kind == FILLER_IN_RESIDUAL_ODD) != node->advance % 2;
+    FOR_EACH (const Stmt *, write, node->writes)
+        if (is_call(write->value, METHOD_GET)) {
+            kind = FILLER_IN_RESIDUAL;
+            is_odd = (node->advance - write->value->lo / 8) % 2;
+        }
+    return kind == FILLER_PLAIN ? kind : is_odd ? FILLER_IN_RESIDUAL_ODD : FILLER_IN_RESIDUAL;
+}
+
+static Node *deepened(Deepener *deepener, Node *node, Arrival arrival, Pos pos) {
+    if (arrival.depth + (node ? deepener->shortest_rest[node->id] : 0) >= deepener->least)
+        return node;
+    if (!node)
+        return filler_node(deepener, arrival, pos);
+    arrival.node = node->id;
+    Node *copy = map_find(&deepener->nodes, &arrival, sizeof arrival);
+    if (copy)
+        return copy;
+    *map_slot(&deepener->nodes, &arrival, sizeof arrival) = copy = node_copy(node);
+    const Arrival next = {.depth = arrival.depth + node->advance, .kind = kind_after(node, arrival.kind)};
+    FOR_EACH (Edge, edge, node->edges)
+        copy->edges.at[edge_index].next = deepened(deepener, edge.next, next, edge.pos);
+    return copy;
+}
+
+static void write_fillers(const Deepener *deepener) {
+    Parde *parde = deepener->parde;
+    for (Chunks *chunks = parde->fillers; chunks < parde->fillers + FILLER_KINDS; chunks++) {
+        if (!chunks->ends.len)
+            continue;
+        chunks->data = add_field(parde, FIELD_HEADER, "$filler", LAST(chunks->ends), parde->thread->pos);
+        chunks_make_flags(parde, chunks);
+    }
+    FOR_EACH (Filling, filling, deepener->fillings) {
+        const Chunks *chunks = &parde->fillers[filling.kind];
+        const uint32_t width = filling.bytes * 8;
+        Node *node = filling.node;
+        node->writes = chunks_set_length(chunks, width, node->pos);
+        PUSH(node->writes, stmt_assign(node->pos, expr_field_slice(chunks->data, chunks->data->width - width, width),
+                                       lookahead(filling.skipped * 8, width)));
+    }
+}
+
+static bool writes_field(NodeList nodes, const Field *field) {
+    FOR_EACH (const Node *, node, nodes)
+        FOR_EACH (const Stmt *, write, node->writes)
+            if (write->target->field == field)
+                return true;
+    return false;
+}
+
+// The deparser reads the port even if the program never extracts it.
+static Node *with_port(const Parde *parde, Node *start) {
+    Field *port = intrinsic_field(parde, "eg_intr_md.egress_port", PORT_BITS);
+    if (writes_field(graph_order(start), port))
+        return start;
+    Node *node = MAKE(Node, .name = "$port", .pos = start->pos);
+    PUSH(node->writes, stmt_assign(start->pos, expr_field(port), lookahead(PORT_END - port->width, port->width)));
+    PUSH(node->edges, (Edge){.next = start, .pos = start->pos});
+    return node;
+}
+
+// The chip bypasses a parser that consumes nothing.
+static bool consumes_any(NodeList nodes) {
+    FOR_EACH (const Node *, node, nodes)
+        if (node->advance)
+            return true;
+    return false;
+}
+
+void complete_egress_parsers(Parde *parde) {
+    Deepener deepener = {.parde = parde, .least = parde->chip->parser->least_egress_depth};
+    if (pipe_has_flag(parde->pipe, "--disable-parse-depth-limit") ||
+        pipe_has_flag(parde->pipe, "--disable-parse-min-depth-limit"))
+        deepener.least = 0;
+    FOR_EACH (Node *, start, parde->starts) {
+        const NodeList nodes = graph_order(start);
+        deepener.shortest_rest = shortest_rests(nodes, deepener.least);
+        deepener.nodes = (Map){0};
+        Node *deep = consumes_any(nodes) ? deepened(&deepener, start, (Arrival){0}, start->pos) : start;
+        parde->starts.at[start_index] = with_port(parde, deep);
+    }
+    write_fillers(&deepener);
+}

@@ -1,0 +1,81 @@
+// An extractor copies whole bytes. So a bit keeps its place in its byte, and its neighbours come along.
+#include "settle.h"
+
+// How many bits of its header stand before the top bit of the slice.
+static uint32_t wire_start(const Expr *bits) {
+    uint32_t start = bits->field->width - bits->lo - bits->width;
+    FOR_EACH (const Field *, field, bits->field->header->fields) {
+        if (field == bits->field)
+            break;
+        start += field->width;
+    }
+    return start;
+}
+
+static Expr *wire_bit(const Header *header, uint32_t place) {
+    FOR_EACH (Field *, field, header->fields) {
+        if (place < field->width)
+            return expr_field_slice(field, field->width - 1 - place, 1);
+        place -= field->width;
+    }
+    return NULL;
+}
+
+// Whether the header's bit is padding, or is written from this bit of the packet.
+static bool may_come_along(StmtList writes, const Expr *bit, uint32_t source) {
+    if (!bit || bit->field->is_padding)
+        return true;
+    FOR_EACH (const Stmt *, write, writes)
+        if (expr_overlaps(write->target, bit))
+            return expr_equal(expr_slice(write->value, bit->lo - write->target->lo, 1), lookahead(source, 1));
+    return false;
+}
+
+static bool suits_header(StmtList writes, const Stmt *write) {
+    const Header *header = write->target->field->header;
+    const uint32_t start = wire_start(write->target), end = start + write->target->width;
+    if (start % 8 != write->value->lo % 8)
+        return false;
+    const uint32_t distance = write->value->lo - start;
+    for (uint32_t place = start / 8 * 8; place < start; place++)
+        if (!may_come_along(writes, wire_bit(header, place), place + distance))
+            return false;
+    for (uint32_t place = end; place % 8; place++)
+        if (!may_come_along(writes, wire_bit(header, place), place + distance))
+            return false;
+    return true;
+}
+
+static bool keeps_alignment(Settler *settler, const Stmt *write) {
+    const Expr *target = write->target;
+    uint8_t *places = map_get_by_address(&settler->alignments, target->field);
+    if (!places)
+        map_put_by_address(&settler->alignments, target->field, places = NEW_ARRAY(uint8_t, target->field->width));
+    bool agrees = true;
+    for (uint32_t i = 0; i < target->width; i++) {
+        const uint8_t place = 1 + (write->value->lo + target->width - 1 - i) % 8;
+        agrees &= !places[target->lo + i] || places[target->lo + i] == place;
+        places[target->lo + i] = place;
+    }
+    return agrees;
+}
+
+static bool can_extract(Settler *settler, StmtList writes, const Stmt *write) {
+    const Field *field = write->target->field;
+    DeparserInput input = {0};
+    deparser_input(settler->parde->chip, field, &input);
+    if (write->value->op == OP_CALL)
+        return write->value->method == METHOD_VERIFY || (write->target->width == field->width && !field->header);
+    if (write->value->op != OP_LOOKAHEAD)
+        return true;
+    if (input.at_bottom && (write->value->lo + write->value->width + write->target->lo) % 8)
+        return false;
+    return is_marked(&settler->parde->is_emitted, field) ? suits_header(writes, write)
+                                                         : keeps_alignment(settler, write);
+}
+
+void check_extractions(Settler *settler, StmtList writes) {
+    FOR_EACH (const Stmt *, write, writes)
+        if (!can_extract(settler, writes, write))
+            PUSH(settler->to_defer, write->target);
+}

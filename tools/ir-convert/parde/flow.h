@@ -1,0 +1,33 @@
+// What becomes of each bit that a parser writes.
+#ifndef IR_CONVERT_PARDE_FLOW_H
+#define IR_CONVERT_PARDE_FLOW_H
+
+#include "graph.h"
+
+typedef enum {
+    FATE_KEPT = 1,      // its value may outlast the parser, and is read then
+    FATE_COPIED = 2,    // it may be assigned or summed
+    FATE_TESTED = 4,    // a select or the counter may need it in a match register
+    FATE_CLOBBERED = 8, // a write that is kept may have to clear it
+} Fate;
+
+// Fates are kept in one byte for each bit of each field that the parser writes.
+typedef struct {
+    NodeList nodes;
+    uint32_t *first; // by a field's ID: one more than the place of its bit 0, or 0
+    uint32_t size;
+    uint8_t **on_entry; // by a node's ID
+    uint8_t *at_end;
+} Flow;
+
+// Also drops the writes and the checksums that nothing needs.
+Flow analyse_flow(const Parde *parde, Node *start);
+// The fates of a field's bits on entry to a node, or at the end for NULL. NULL if the parser never writes it.
+const uint8_t *flow_fates(const Flow *flow, const Node *node, const Field *field);
+
+// Moves the writes of these bits to the control, and with them all later writes that could tell.
+void defer_writes(Parde *parde, NodeList nodes, ExprList bits);
+// Adds the deferred writes to the prologue.
+void add_prologue(Parde *parde, NodeList nodes);
+
+#endif

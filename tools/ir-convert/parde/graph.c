@@ -1,0 +1,75 @@
+// What the passes over a parser's graph share.
+#include "graph.h"
+
+static void visit_node(Node *node, Map *seen, NodeList *finished) {
+    if (!node || is_marked(seen, node))
+        return;
+    mark(seen, node);
+    for (uint32_t i = node->edges.len; i--;)
+        visit_node(node->edges.at[i].next, seen, finished);
+    PUSH(*finished, node);
+}
+
+NodeList graph_order(Node *start) {
+    NodeList finished = {0}, order = {0};
+    visit_node(start, &(Map){0}, &finished);
+    for (uint32_t i = finished.len; i--;)
+        ADD_TO_POOL(order, finished.at[i]);
+    return order;
+}
+
+Node *node_copy(const Node *node) {
+    Node *copy = MAKE(Node, .name = node->name, .pos = node->pos, .calls = stmts_clone(node->calls),
+                      .writes = stmts_clone(node->writes), .advance = node->advance);
+    APPEND(copy->edges, node->edges);
+    return copy;
+}
+
+Expr *lookahead(uint32_t lo, uint32_t width) {
+    return MAKE(Expr, .op = OP_LOOKAHEAD, .lo = lo, .width = width);
+}
+
+bool is_call(const Expr *expr, Method method) {
+    return expr->op == OP_CALL && expr->method == method;
+}
+
+uint32_t bits_below_in_header(const Field *field) {
+    uint32_t count = 0;
+    for (uint32_t i = field->header->fields.len; i-- && field->header->fields.at[i] != field;)
+        count += field->header->fields.at[i]->width;
+    return count;
+}
+
+Field *intrinsic_field(const Parde *parde, const char *name, uint32_t width) {
+    const Thread *thread = parde->thread;
+    Field *field = pipe_find_field(parde->pipe, thread->gress, name);
+    if (field)
+        return field;
+    ADD_TO_POOL(parde->pipe->fields, MAKE(Field, .name = name, .width = width, .gress = thread->gress,
+                                          .pos = thread->pos, .is_intrinsic = true));
+    return LAST(parde->pipe->fields);
+}
+
+Field *add_field(const Parde *parde, FieldKind kind, const char *stem, uint32_t width, Pos pos) {
+    return pipe_add_field(parde->pipe, parde->thread->gress, kind, stem, width, pos);
+}
+
+static StmtList edit_nested(StmtList stmts, CodeEditor edit, void *context) {
+    if (!stmts.len)
+        return stmts;
+    FOR_EACH (Stmt *, stmt, stmts) {
+        stmt->body = edit_nested(stmt->body, edit, context);
+        stmt->otherwise = edit_nested(stmt->otherwise, edit, context);
+        FOR_EACH (Branch *, branch, stmt->branches)
+            branch->body = edit_nested(branch->body, edit, context);
+    }
+    return edit(stmts, context);
+}
+
+void edit_control(const Parde *parde, CodeEditor edit, void *context) {
+    parde->thread->control = edit_nested(parde->thread->control, edit, context);
+    FOR_EACH (const Table *, table, parde->pipe->tables)
+        if (table->gress == parde->thread->gress)
+            FOR_EACH (Action *, action, table->actions)
+                action->body = edit_nested(action->body, edit, context);
+}

@@ -1,0 +1,119 @@
+// A parser on its way from `midend` to `pipe`, and the passes that take it there.
+#ifndef IR_CONVERT_PARDE_GRAPH_H
+#define IR_CONVERT_PARDE_GRAPH_H
+
+#include "pipefit/parde.h"
+#include "values.h"
+
+// Far more than the chip has rows for; it only stops a loop that would unroll for ever.
+enum { MAX_NODES = 2000 };
+
+// One bit of a field or of the packet, or a test of the counter, and what it must be.
+typedef struct {
+    Expr *bit;
+    bool value;
+} Literal;
+
+typedef LIST_OF(Literal) Cube;
+typedef LIST_OF(Cube) CubeList;
+
+typedef struct {
+    Cube when;
+    Extern *value_set;
+    Expr *set_key;
+    struct Node *next; // NULL to stop
+    Pos pos;
+} Edge;
+
+typedef LIST_OF(Edge) EdgeList;
+
+// A state with no stacks and a fixed length. All its expressions, those of its edges too, read the fields as
+// they were on entry, and the packet from where the cursor stood then. No bit is written twice.
+// A residual is a METHOD_GET whose `lo` is the packet bit at which the rest of the sum starts.
+typedef struct Node {
+    uint32_t id;
+    const char *name;
+    Pos pos;
+    StmtList calls, writes;
+    uint32_t advance; // in bytes
+    EdgeList edges;
+    // Writes that the parser cannot do: as they were, and as the control does them if the flag is set.
+    StmtList shadows, deferred;
+    Field *flag;
+} Node;
+
+typedef LIST_OF(Node *) NodeList;
+
+// A field whose length varies. Its top `ends[i]` bits are present if `flags[i]` is set.
+typedef struct {
+    Field *data;
+    NumberList ends;
+    FieldList flags;
+} Chunks;
+
+typedef LIST_OF(Chunks *) ChunksList;
+
+// Payload that the egress parser takes in only to be deep enough.
+typedef enum { FILLER_PLAIN, FILLER_IN_RESIDUAL, FILLER_IN_RESIDUAL_ODD, FILLER_KINDS } FillerKind;
+
+// One thread's conversion. Fields are flagged in maps by their addresses.
+typedef struct {
+    const Chip *chip;
+    Pipe *pipe;
+    Thread *thread;
+    NodeList starts; // one for each parser
+    ChunksList varbits;
+    Chunks fillers[FILLER_KINDS];
+    Map is_read;      // after the parser
+    Map is_set;       // something may make it other than zero; for an intrinsic, something writes it
+    Map is_emitted;   // as a member of its header, so that its neighbours are fixed
+    StmtList initial; // constants that the parser writes for the deparser
+    StmtList prologue, epilogue;
+} Parde;
+
+static inline void mark(Map *set, const void *member) {
+    map_put_by_address(set, member, (void *)member);
+}
+
+static inline bool is_marked(const Map *set, const void *member) {
+    return map_get_by_address(set, member) != NULL;
+}
+
+// All that the start reaches, numbered so that only the edges which close loops lead backwards.
+NodeList graph_order(Node *start);
+// Of a node that has no deferred writes.
+Node *node_copy(const Node *node);
+Expr *lookahead(uint32_t lo, uint32_t width);
+bool is_call(const Expr *expr, Method method);
+uint32_t bits_below_in_header(const Field *field);
+// The field of the thread that has this name in the architecture. It is made if the program has none.
+Field *intrinsic_field(const Parde *parde, const char *name, uint32_t width);
+Field *add_field(const Parde *parde, FieldKind kind, const char *stem, uint32_t width, Pos pos);
+
+// Cubes, of which one matches if and only if the condition has this value. False if it takes too many.
+bool cover_condition(Expr *condition, bool value, CubeList *cubes);
+
+// Resolves stacks, loops over them, varying lengths, and selects on constants or computed values.
+Node *unroll_parser(Parde *parde, const Parser *parser);
+// Has a node whose select is too wide for the match registers decide in several steps. False if it cannot.
+bool split_select(Node *node);
+// Replaces each varbit's length by flags.
+void chunk_varbits(Parde *parde);
+// Makes the egress parsers take the port, and go as deep as the chip needs.
+void complete_egress_parsers(Parde *parde);
+// Fills in `is_read` and `is_set` from the parsers, the control, and the deparser if it is converted.
+void survey_fields(Parde *parde);
+void convert_deparser(Parde *parde);
+// Gives the parsers their final states, and the prologue what they cannot do.
+void settle_parsers(Parde *parde);
+
+// Edits each list of statements in the thread's control and actions, inner lists first.
+typedef StmtList (*CodeEditor)(StmtList stmts, void *context);
+void edit_control(const Parde *parde, CodeEditor edit, void *context);
+
+void chunks_add_end(Chunks *chunks, uint32_t end);
+void chunks_make_flags(const Parde *parde, Chunks *chunks);
+// Writes of the flags that say that the top `length` bits are present.
+StmtList chunks_set_length(const Chunks *chunks, uint32_t length, Pos pos);
+
+#endif

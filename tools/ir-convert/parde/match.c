@@ -1,0 +1,161 @@
+// Loading the match registers, and selecting on them.
+#include "settle.h"
+
+typedef struct {
+    Loading *loading;
+    bool lasts;
+} Want;
+
+static void want_byte(Loading *loading, uint32_t offset, bool lasts) {
+    uint32_t place = 0;
+    while (place < loading->wanted.len && loading->wanted.at[place].offset < offset)
+        place++;
+    if (place == loading->wanted.len || loading->wanted.at[place].offset != offset)
+        INSERT(loading->wanted, place, (WantedByte){.offset = offset});
+    loading->wanted.at[place].lasts |= lasts;
+}
+
+static void want_node(const Expr *expr, void *context) {
+    const Want *want = context;
+    if (expr->op == OP_FIELD && expr->field->kind == FIELD_MATCH)
+        want->loading->busy |= 1U << match_register_number(expr->field);
+    for (uint32_t byte = expr->lo / 8; expr->op == OP_LOOKAHEAD && byte * 8 < expr->lo + expr->width; byte++)
+        want_byte(want->loading, byte, want->lasts);
+}
+
+void loading_want(Loading *loading, const Expr *expr, bool lasts) {
+    expr_visit(expr, want_node, &(Want){loading, lasts});
+}
+
+typedef struct {
+    const Loading *loading;
+    FieldList registers;
+    Pos pos;
+    StmtList trial, best;
+    uint32_t best_cost;
+} Choice;
+
+// Above all, few register bytes should be tied up for later nodes.
+static void choose_from(Choice *choice, uint32_t first, uint32_t busy, uint32_t cost) {
+    const WantedByte *wanted = choice->loading->wanted.at;
+    const uint32_t count = choice->loading->wanted.len;
+    if (cost >= choice->best_cost)
+        return;
+    if (first == count) {
+        choice->best_cost = cost;
+        choice->best = stmts_clone(choice->trial);
+        return;
+    }
+    FOR_EACH (Field *, match, choice->registers) {
+        if (busy >> match_index & 1)
+            continue;
+        const uint32_t bytes = match->width / 8;
+        uint32_t end = first;
+        bool lasts = false;
+        for (; end < count && wanted[end].offset < wanted[first].offset + bytes; end++)
+            lasts |= wanted[end].lasts;
+        // Spare bytes come from before the wanted ones, where the packet is sure to have some.
+        const uint32_t offset = MAX(wanted[end - 1].offset + 1, bytes) - bytes;
+        PUSH(choice->trial, stmt_assign(choice->pos, expr_field(match), lookahead(offset * 8, match->width)));
+        choose_from(choice, end, busy | 1U << match_index, cost + (lasts ? 100 * bytes : 0) + 10 + bytes);
+        choice->trial.len--;
+    }
+}
+
+bool loading_choose(Loading *loading, FieldList registers, Pos pos) {
+    Choice choice = {.loading = loading, .registers = registers, .pos = pos, .best_cost = UINT32_MAX};
+    choose_from(&choice, 0, loading->busy, 0);
+    loading->loads = choice.best;
+    return choice.best_cost != UINT32_MAX;
+}
+
+// The narrowest register that has the bit: a wider one may have it only by chance.
+static Expr *loaded_bit(const Loading *loading, uint32_t bit) {
+    Expr *found = NULL;
+    FOR_EACH (const Stmt *, load, loading->loads) {
+        const uint32_t end = load->value->lo + load->value->width;
+        if (bit >= load->value->lo && bit < end && (!found || load->target->width < found->field->width))
+            found = expr_slice(load->target, end - 1 - bit, 1);
+    }
+    return found;
+}
+
+static Expr *apply_node(Expr *expr, void *loading) {
+    if (expr->op != OP_LOOKAHEAD)
+        return simplify_node(expr);
+    ExprList bits = {0};
+    for (uint32_t i = 0; i < expr->width; i++)
+        PUSH(bits, loaded_bit(loading, expr->lo + i));
+    return expr_concat(bits);
+}
+
+Expr *loading_apply(const Loading *loading, Expr *expr) {
+    return expr_rewrite(expr, apply_node, (void *)loading);
+}
+
+static bool holds_bit(const Expr *key, const Expr *bit) {
+    return key->op == OP_FIELD && bit->op == OP_FIELD ? expr_overlaps(key, bit) : expr_equal(key, bit);
+}
+
+static uint32_t key_holding(ExprList keys, const Expr *bit) {
+    uint32_t place = 0;
+    while (place < keys.len && !holds_bit(keys.at[place], bit))
+        place++;
+    return place;
+}
+
+// A value set is matched against all the keys, so it dictates them.
+static ExprList select_keys(EdgeList edges) {
+    ExprList keys = {0};
+    FOR_EACH (Edge, edge, edges)
+        if (edge.value_set)
+            return concat_parts(edge.set_key);
+    FOR_EACH (Edge, edge, edges)
+        FOR_EACH (Literal, literal, edge.when)
+            if (key_holding(keys, literal.bit) == keys.len)
+                PUSH(keys, literal.bit->op == OP_FIELD ? expr_field(literal.bit->field) : literal.bit);
+    return keys;
+}
+
+static PatternList cube_patterns(ExprList keys, Cube cube) {
+    PatternList patterns = {0};
+    for (uint32_t i = 0; cube.len && i < keys.len; i++)
+        PUSH(patterns, MAKE(Pattern, .value = bits_of(keys.at[i]->width, 0), .mask = bits_of(keys.at[i]->width, 0)));
+    FOR_EACH (Literal, literal, cube) {
+        const uint32_t place = key_holding(keys, literal.bit), bit = literal.bit->lo - keys.at[place]->lo;
+        Pattern *pattern = patterns.at[place];
+        pattern->value = bits_deposit(pattern->value, bit, bits_of(1, literal.value));
+        pattern->mask = bits_deposit(pattern->mask, bit, bits_of(1, 1));
+    }
+    return patterns;
+}
+
+void add_select(State *state, EdgeList edges) {
+    state->keys = select_keys(edges);
+    FOR_EACH (Edge, edge, edges)
+        PUSH(state->transitions, MAKE(Transition, .patterns = cube_patterns(state->keys, edge.when),
+                                      .value_set = edge.value_set, .pos = edge.pos));
+}
+
+static uint32_t argument_or(const Stmt *call, uint32_t index, uint32_t fallback) {
+    return index < call->args.len ? (uint32_t)bits_low(call->args.at[index]->value) : fallback;
+}
+
+// The chip loads a whole byte. Rotating and masking it gets at a narrower field.
+Stmt *counter_load(const Stmt *call, Expr *source) {
+    const uint32_t max = argument_or(call, 1, UINT8_MAX), rotate = argument_or(call, 2, 0) % 8;
+    const uint32_t kept = argument_or(call, 3, 7) + 1, width = source->width;
+    const bool is_narrow = width < 8;
+    if (source->op != OP_FIELD || source->lo % 8 + width > 8 ||
+        (is_narrow && (max < low_mask(width) || rotate >= width || (rotate && rotate + kept > 8))))
+        diag_fatal(EXIT_PROGRAM, call->pos,
+                   "the parser counter is loaded from one whole byte of the packet, which this value is not; "
+                   "give it that byte, and pick the bits with `rotate` and `mask`");
+    Stmt *load = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = call->unit, .method = METHOD_SET);
+    PUSH(load->args, expr_field_slice(source->field, source->lo / 8 * 8, 8));
+    PUSH(load->args, expr_number(8, is_narrow ? UINT8_MAX : max));
+    PUSH(load->args, expr_number(8, rotate + source->lo % 8));
+    PUSH(load->args, expr_number(3, (is_narrow ? MIN(kept, width - rotate) : kept) - 1));
+    PUSH(load->args, expr_number(8, argument_or(call, 4, 0)));
+    return load;
+}

@@ -1,0 +1,15 @@
+// Which fields a parser at `midend` may still read.
+#ifndef IR_CONVERT_PARDE_RELEVANCE_H
+#define IR_CONVERT_PARDE_RELEVANCE_H
+
+#include "graph.h"
+
+typedef struct {
+    FieldList fields; // all that the parser reads
+    bool **on_entry;  // by a state's ID, then by a place in `fields`
+} Relevance;
+
+// Knowing the values of the other fields would only multiply the states.
+Relevance find_relevance(const Pipe *pipe, const Parser *parser);
+
+#endif

@@ -1,0 +1,165 @@
+// The data of mirrors, resubmits and digests. The chip picks one list of each kind, by a selector's value.
+#include "deparser.h"
+
+typedef struct {
+    const char *noun, *selector;
+    const ChipFieldSets *limits;
+    ExternKind kind;
+} SetKind;
+
+static void check_size(const SetKind *kind, const FieldSet *set) {
+    const uint32_t width = parts_width(set->parts);
+    if (width % 8 && kind->kind != EXTERN_DIGEST)
+        diag_fatal(EXIT_PROGRAM, set->pos, "the data of a %s must be whole bytes, and this has %u bits; add %u bits of @padding",
+                   kind->noun, width, 8 - width % 8);
+    if (width > kind->limits->bytes * 8)
+        diag_fatal(EXIT_PROGRAM, set->pos, "a %s carries at most %u bytes, and this has %u; leave some fields out",
+                   kind->noun, kind->limits->bytes, div_up(width, 8));
+}
+
+static ExprList wire_parts(Parde *parde, const SetCall *call) {
+    const Stmt *stmt = call->call;
+    ExprList parts = {0};
+    FOR_EACH (Expr *, member, call->data) {
+        const bool is_padding = member->op == OP_FIELD && member->field->is_padding;
+        Expr *part = is_padding ? MAKE(Expr, .op = OP_ANY, .width = member->width) : member;
+        const ExprList pieces = concat_parts(part);
+        FOR_EACH (Expr *, piece, pieces) {
+            bool is_repeat = false;
+            FOR_EACH (const Expr *, other, parts)
+                is_repeat |= piece->op == OP_FIELD && other->op == OP_FIELD && expr_overlaps(piece, other);
+            PUSH(parts, piece->op == OP_ANY ? piece
+                        : is_repeat         ? value_in_new_field(parde, piece, stmt->pos)
+                                            : value_in_field(parde, piece, stmt->pos));
+        }
+    }
+    return parts;
+}
+
+static FieldSet *make_set(Parde *parde, const SetKind *kind, const SetCall *call, Field *selector) {
+    const Pos pos = call->call->pos;
+    FieldSet *set = MAKE(FieldSet, .unit = call->call->unit, .selector = selector, .pos = pos);
+    if (call->session)
+        set->session = value_in_field(parde, call->session, pos);
+    if (kind->kind != EXTERN_DIGEST)
+        set->parts = wire_parts(parde, call);
+    else
+        FOR_EACH (Expr *, member, call->data)
+            PUSH(set->parts, value_in_field(parde, member, pos));
+    check_size(kind, set);
+    return set;
+}
+
+static void add_set(Parde *parde, const FieldSet *set, uint32_t number) {
+    FieldSet *numbered = CLONE(FieldSet, set);
+    numbered->number = number;
+    PUSH(parde->thread->deparser->sets, numbered);
+}
+
+// The selector's values for which the call is made, as a mask. False if that depends on more.
+static bool numbers_of(const SetCall *call, Field *selector, uint32_t *numbers) {
+    *numbers = 0;
+    for (uint32_t number = 0; number <= low_mask(selector->width); number++) {
+        Values values = {0};
+        values_set(&values, expr_field(selector), expr_number(selector->width, number));
+        const Expr *outcome = values_apply(&values, call->condition);
+        if (outcome->op != OP_CONST)
+            return false;
+        *numbers |= (uint32_t)is_constant(outcome, 1) << number;
+    }
+    return true;
+}
+
+static bool select_directly(Parde *parde, const SetKind *kind, SetCallList calls, Field *selector) {
+    uint32_t *numbers = NEW_ARRAY(uint32_t, calls.len), taken = 0;
+    for (uint32_t i = 0; i < calls.len; i++)
+        if (!numbers_of(&calls.at[i], selector, &numbers[i]))
+            return false;
+    FOR_EACH (SetCall, call, calls) {
+        if (numbers[call_index] & taken)
+            diag_fatal(EXIT_PROGRAM, call.call->pos,
+                       "a packet can have only one %s, and an earlier call is made for %s == %u too; give each "
+                       "call its own value",
+                       kind->noun, selector->name, lowest_bit(numbers[call_index] & taken));
+        taken |= numbers[call_index];
+        const FieldSet *set = numbers[call_index] ? make_set(parde, kind, &call, selector) : NULL;
+        FOR_EACH_BIT (number, numbers[call_index])
+            add_set(parde, set, (uint32_t)number);
+    }
+    return true;
+}
+
+// The end of the control tests the conditions, and sets the selector from 1 up. With none true it is 0,
+// for which there is no list.
+static void select_in_control(Parde *parde, const SetKind *kind, SetCallList calls, Field *selector) {
+    if (calls.len >= kind->limits->count)
+        diag_fatal(EXIT_PROGRAM, LAST(calls).call->pos,
+                   "the chip has room for %u %ss under conditions like these; test only %s, against constants",
+                   kind->limits->count - 1, kind->noun, selector->name);
+    StmtList chain = {0};
+    PUSH(chain, stmt_assign(calls.at[0].call->pos, expr_field(selector), expr_number(selector->width, 0)));
+    FOR_EACH (SetCall, call, calls)
+        add_set(parde, make_set(parde, kind, &call, selector), call_index + 1);
+    for (uint32_t i = calls.len; i--;) {
+        const Pos pos = calls.at[i].call->pos;
+        StmtList taken = {0}, test = {0};
+        PUSH(taken, stmt_assign(pos, expr_field(selector), expr_number(selector->width, i + 1)));
+        PUSH(test, stmt_if(pos, calls.at[i].condition, taken, chain));
+        chain = test;
+    }
+    APPEND(parde->epilogue, chain);
+}
+
+static Field *selector_of(const Parde *parde, const SetKind *kind) {
+    const char *owner = parde->thread->gress == GRESS_INGRESS ? "ig_intr_md_for_dprsr" : "eg_intr_md_for_dprsr";
+    return intrinsic_field(parde, text_format("%s.%s", owner, kind->selector), MAX(1, log2_up(kind->limits->count)));
+}
+
+static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
+    SetCallList calls = {0};
+    FOR_EACH (SetCall, call, all)
+        if (call.call->unit->spec->kind == kind->kind && !is_constant(call.condition, 0))
+            PUSH(calls, call);
+    if (!calls.len)
+        return;
+    if (!kind->limits->count || (kind->kind != EXTERN_MIRROR && parde->thread->gress != GRESS_INGRESS))
+        diag_fatal(EXIT_PROGRAM, calls.at[0].call->pos, "the %s deparser of %s has no %s",
+                   Gress_name(parde->thread->gress), parde->chip->name, kind->noun);
+    Field *selector = selector_of(parde, kind);
+    for (SetCall *call = calls.at; call < calls.at + calls.len; call++) {
+        const uint64_t number = setting_value(call->call->unit->spec, kind->selector, UINT64_MAX);
+        if (number != UINT64_MAX)
+            call->condition = both_of(call->condition, expr_binary(OP_EQUAL, expr_field(selector),
+                                                                   expr_number(selector->width, number)));
+    }
+    if (!select_directly(parde, kind, calls, selector))
+        select_in_control(parde, kind, calls, selector);
+}
+
+// The chip must not drop a packet outright, so every packet is mirrored to session 0, which the driver
+// leaves disabled. The selector is zero then, and so serves as the session.
+static void add_drop_mirror(Parde *parde, const SetKind *mirror) {
+    const Thread *thread = parde->thread;
+    FOR_EACH (const FieldSet *, set, thread->deparser->sets)
+        if (set->unit->spec->kind == EXTERN_MIRROR && !set->number)
+            return;
+    Extern *unit = MAKE(Extern, .name = "$drop_mirror", .gress = thread->gress, .pos = thread->pos,
+                        .spec = MAKE(ExternSpec, .kind = EXTERN_MIRROR, .type_name = "Mirror"));
+    ADD_TO_POOL(parde->pipe->externs, unit);
+    Field *selector = selector_of(parde, mirror);
+    add_set(parde, &(FieldSet){.unit = unit, .selector = selector, .session = expr_field(selector), .pos = thread->pos}, 0);
+}
+
+void convert_field_sets(Parde *parde, SetCallList calls) {
+    const ChipDeparser *chip = parde->chip->deparser;
+    const SetKind kinds[] = {
+        {"mirror", "mirror_type", chip->mirror, EXTERN_MIRROR},
+        {"resubmit", "resubmit_type", chip->resubmit, EXTERN_RESUBMIT},
+        {"digest", "digest_type", chip->digest, EXTERN_DIGEST},
+        {"packet generator", "pktgen", chip->pktgen, EXTERN_PKTGEN},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        convert_kind(parde, &kinds[i], calls);
+    if (chip->drops_by_mirror && parde->thread->gress == GRESS_INGRESS)
+        add_drop_mirror(parde, &kinds[0]);
+}

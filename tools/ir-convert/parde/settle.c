@@ -1,0 +1,397 @@
+// Makes one state of a node for each set of values with which it is reached.
+#include "settle.h"
+
+#include "carry.h"
+
+// A container may reach this many bytes past the bits that it is for.
+enum { CONTAINER_OVERHANG = 3 };
+
+// What one edge has to write, and what it hands on.
+typedef struct {
+    StmtList writes, unwritten, copied, tested;
+    uint32_t advance;
+} Departure;
+
+typedef struct {
+    Settler *settler;
+    Visit visit;
+    uint32_t length; // from the chip's cursor to the node's end
+    Carried after;
+    StmtList calls, results, writes;
+    EdgeList edges;
+    Loading loading;
+    Departure *departures;
+    uint32_t advance;
+} Step;
+
+static State *new_state(Settler *settler, const Node *node) {
+    PUSH(settler->made, MAKE(State, .name = node->name, .pos = node->pos));
+    return LAST(settler->made);
+}
+
+static State *state_for(Settler *settler, Node *node, uint32_t lag, Carried carried) {
+    if (!node)
+        return NULL;
+    const char *description = text_format("%u %u %s|%s|%s", node->id, lag, values_text(&carried.unwritten),
+                                          values_text(&carried.copied), values_text(&carried.tested));
+    State *state = map_get(&settler->states, description);
+    if (!state) {
+        map_put(&settler->states, description, state = new_state(settler, node));
+        PUSH(settler->visits, (Visit){node, lag, carried, state});
+    }
+    return state;
+}
+
+static Expr *resolved(const Step *step, const Values *values, Expr *expr) {
+    return values_apply(values, moved_back(expr, (int32_t)step->visit.lag));
+}
+
+static bool is_at_hand(Expr *value) {
+    const ExprList parts = concat_parts(value);
+    FOR_EACH (const Expr *, part, parts)
+        if (part->op != OP_CONST && part->op != OP_LOOKAHEAD &&
+            (part->op != OP_FIELD || part->field->kind != FIELD_MATCH))
+            return false;
+    return true;
+}
+
+static void bind(Values *values, Expr *target, Expr *value) {
+    values_set(values, target, is_at_hand(value) ? value : target);
+}
+
+static void note_for_readers(Step *step, const Stmt *write) {
+    const Carried *before = &step->visit.carried;
+    bind(&step->after.copied, write->target, resolved(step, &before->copied, write->value));
+    bind(&step->after.tested, write->target, resolved(step, &before->tested, write->value));
+}
+
+static bool has_fate(const Step *step, Expr *bits, uint8_t fate) {
+    Values probe = {0};
+    values_set(&probe, bits, expr_number(bits->width, 0));
+    return values_with_fate(&probe, (FateTest){&step->settler->flow, step->visit.node->edges, fate, 0}).len;
+}
+
+// A write that gives an optional intrinsic its meaning must not be lost for being zero.
+static bool counts_by_itself(const Step *step, const Field *field) {
+    DeparserInput input;
+    return deparser_input(step->settler->parde->chip, field, &input) && input.starts_invalid;
+}
+
+static void take_write(Step *step, const Stmt *write) {
+    Expr *target = write->target, *value = resolved(step, &step->visit.carried.copied, write->value);
+    note_for_readers(step, write);
+    values_set(&step->after.unwritten, target, target);
+    const bool is_result = is_call(value, METHOD_VERIFY) || is_call(value, METHOD_GET);
+    if (is_result && !has_fate(step, target, FATE_CLOBBERED) && !has_fate(step, target, FATE_COPIED))
+        PUSH(step->results, stmt_assign(write->pos, target, value));
+    else if (is_at_hand(value) && !counts_by_itself(step, target->field))
+        values_set(&step->after.unwritten, target, is_constant(value, 0) ? target : value);
+    else if (has_fate(step, target, FATE_KEPT) || is_result)
+        PUSH(step->settler->to_defer, target);
+}
+
+static Expr *tested_value(const Step *step, Expr *expr, Pos pos) {
+    if (expr->op == OP_CALL && expr->unit->spec->kind == EXTERN_PARSER_COUNTER)
+        return expr;
+    Expr *value = resolved(step, &step->visit.carried.tested, expr);
+    if (!is_at_hand(value))
+        diag_fatal(EXIT_PROGRAM, pos,
+                   "the parser can test only bits of the packet, and %s is computed, or has left its reach; "
+                   "select on the header's own field, in the state that extracts it",
+                   expr->op == OP_FIELD ? expr->field->name : "this value");
+    return value;
+}
+
+static void take_call(Step *step, const Stmt *call) {
+    Stmt *copy = CLONE(Stmt, call);
+    copy->args = (ExprList){0};
+    FOR_EACH (Expr *, arg, call->args) {
+        if (call->unit->spec->kind != EXTERN_CHECKSUM) {
+            PUSH(copy->args, tested_value(step, arg, call->pos));
+            loading_want(&step->loading, LAST(copy->args), false);
+            continue;
+        }
+        Expr *value = resolved(step, &step->visit.carried.copied, arg);
+        if (!is_at_hand(value))
+            diag_fatal(EXIT_PROGRAM, call->pos,
+                       "a parser's checksum takes only constants and bytes that have just been parsed; make "
+                       "this call in the state that extracts them");
+        APPEND(copy->args, concat_parts(value));
+    }
+    PUSH(step->calls, copy);
+}
+
+static void take_edge(Step *step, Edge edge) {
+    const Cube cube = edge.when;
+    edge.when = (Cube){0};
+    FOR_EACH (Literal, literal, cube) {
+        PUSH(edge.when, (Literal){tested_value(step, literal.bit, edge.pos), literal.value});
+        loading_want(&step->loading, LAST(edge.when).bit, false);
+    }
+    if (edge.set_key) {
+        edge.set_key = tested_value(step, edge.set_key, edge.pos);
+        if (expr_contains_op(edge.set_key, OP_CONST))
+            diag_fatal(EXIT_PROGRAM, edge.pos, "the key of value set %s must be all bits of the packet",
+                       edge.value_set->name);
+        loading_want(&step->loading, edge.set_key, false);
+    }
+    PUSH(step->edges, edge);
+}
+
+static StmtList picked(const Step *step, const Values *values, EdgeList edges, uint8_t all, uint8_t none) {
+    return values_with_fate(values, (FateTest){&step->settler->flow, edges, all, none});
+}
+
+static bool wait_in_window(Settler *settler, const Values *tested) {
+    FOR_EACH (const Field *, field, tested->fields)
+        if (!is_marked(&settler->stays_in_window, field) && !is_marked(&settler->leaves_window, field)) {
+            mark(&settler->stays_in_window, field);
+            return true;
+        }
+    return false;
+}
+
+static bool is_loaded_early(const Settler *settler, const Field *field) {
+    return !is_marked(&settler->stays_in_window, field) || is_marked(&settler->leaves_window, field);
+}
+
+static bool load_registers(Step *step) {
+    Settler *settler = step->settler;
+    const StmtList lasting = picked(step, &step->after.tested, step->edges, FATE_TESTED, 0);
+    FOR_EACH (const Stmt *, write, lasting)
+        if (is_loaded_early(settler, write->target->field) || write->value->op == OP_FIELD)
+            loading_want(&step->loading, write->value, true);
+    step->after.tested = values_after(lasting, 0);
+    if (!loading_choose(&step->loading, settler->registers, step->visit.node->pos)) {
+        if (!wait_in_window(settler, &step->visit.carried.tested) && !wait_in_window(settler, &step->after.tested))
+            settler->to_split = step->visit.node;
+        settler->must_retry = true;
+        return false;
+    }
+    FOR_EACH (const Stmt *, write, lasting)
+        if (is_loaded_early(settler, write->target->field))
+            values_set(&step->after.tested, write->target, loading_apply(&step->loading, write->value));
+    FOR_EACH (Edge, edge, step->edges) {
+        for (uint32_t i = 0; i < edge.when.len; i++)
+            edge.when.at[i].bit = loading_apply(&step->loading, edge.when.at[i].bit);
+        step->edges.at[edge_index].set_key = loading_apply(&step->loading, edge.set_key);
+    }
+    return true;
+}
+
+// A residual must begin inside the bytes that its state consumes.
+static bool needs_a_byte_before(const Node *node, uint32_t depth) {
+    if (!node || depth > MAX_NODES / 100)
+        return false;
+    FOR_EACH (const Stmt *, write, node->writes)
+        if (is_call(write->value, METHOD_GET) && !write->value->lo)
+            return true;
+    return !node->advance && node->edges.len == 1 && needs_a_byte_before(node->edges.at[0].next, depth + 1);
+}
+
+static Departure plan_departure(const Step *step, Edge *edge) {
+    const EdgeList only = {edge, 1, 1};
+    Departure departure = {
+        .writes = picked(step, &step->after.unwritten, only, FATE_KEPT, FATE_CLOBBERED),
+        .unwritten = picked(step, &step->after.unwritten, only, FATE_KEPT | FATE_CLOBBERED, 0),
+        .tested = picked(step, &step->after.tested, only, FATE_TESTED, 0),
+    };
+    const StmtList copied = picked(step, &step->after.copied, only, FATE_COPIED, 0);
+    FOR_EACH (Stmt *, write, copied)
+        if (!is_marked(&step->settler->leaves_window, write->target->field))
+            PUSH(departure.copied, write);
+    const uint32_t limit = step->length - (step->length && needs_a_byte_before(edge->next, 0));
+    departure.advance = first_byte_read(departure.unwritten,
+                                        first_byte_read(departure.copied, first_byte_read(departure.tested, limit)));
+    return departure;
+}
+
+static void plan_departures(Step *step) {
+    step->writes = picked(step, &step->after.unwritten, step->edges, FATE_KEPT, FATE_CLOBBERED);
+    step->after.unwritten = values_after(picked(step, &step->after.unwritten, step->edges, FATE_CLOBBERED, 0), 0);
+    step->after.copied = values_after(picked(step, &step->after.copied, step->edges, FATE_COPIED, 0), 0);
+    step->departures = NEW_ARRAY(Departure, step->edges.len);
+    step->advance = step->length;
+    for (uint32_t i = 0; i < step->edges.len; i++) {
+        step->departures[i] = plan_departure(step, &step->edges.at[i]);
+        step->advance = first_byte_read(step->departures[i].writes, MIN(step->advance, step->departures[i].advance));
+    }
+}
+
+// Gives up on what keeps the cursor before the byte.
+static void release_window(Settler *settler, StmtList carried, uint32_t byte, bool is_unwritten) {
+    FOR_EACH (const Stmt *, write, carried) {
+        if (write->value->op != OP_LOOKAHEAD || write->value->lo / 8 >= byte)
+            continue;
+        if (is_unwritten)
+            PUSH(settler->to_defer, write->target);
+        else
+            mark(&settler->leaves_window, write->target->field);
+        settler->must_retry = true;
+    }
+}
+
+static bool check_window(const Step *step) {
+    Settler *settler = step->settler;
+    const uint32_t window = settler->parde->chip->parser->window_bytes;
+    const uint32_t end = MAX(MAX(bytes_read(step->writes), bytes_read(step->calls)), bytes_read(step->loading.loads));
+    if (end > step->length + window)
+        diag_fatal(EXIT_PROGRAM, step->visit.node->pos,
+                   "state %s looks %u bytes ahead, but the parser sees only %u; extract a header first",
+                   step->visit.node->name, end - step->length, window);
+    uint32_t least = MAX(MAX(end + CONTAINER_OVERHANG, step->length), window) - window;
+    FOR_EACH (const Stmt *, result, step->results)
+        least = MAX(least, result->value->lo / 8);
+    for (const Departure *departure = step->departures; departure < step->departures + step->edges.len; departure++) {
+        const uint32_t byte = MIN(least, step->length);
+        release_window(settler, departure->writes, byte, true);
+        release_window(settler, departure->unwritten, byte, true);
+        release_window(settler, departure->copied, byte, false);
+        release_window(settler, departure->tested, byte, false);
+    }
+    return step->advance >= MIN(least, step->length) || !settler->must_retry;
+}
+
+static void add_writes(Settler *settler, State *state, StmtList writes, uint32_t skipped) {
+    StmtList moved = {0};
+    FOR_EACH (const Stmt *, write, writes)
+        if (!is_constant(write->value, 0))
+            PUSH(moved, stmt_assign(state->pos, write->target, moved_back(write->value, -(int32_t)skipped)));
+    check_extractions(settler, moved);
+    FOR_EACH (Stmt *, write, moved) {
+        if (is_call(write->value, METHOD_GET)) {
+            Stmt *deposit = MAKE(Stmt, .kind = STMT_CALL, .pos = write->pos, .unit = write->value->unit,
+                                 .method = METHOD_DEPOSIT, .count = write->value->lo / 8);
+            PUSH(deposit->results, write->target);
+            write = deposit;
+        }
+        PUSH(state->body, write);
+    }
+}
+
+static void add_advance(State *state, uint32_t bytes) {
+    if (bytes)
+        PUSH(state->body, MAKE(Stmt, .kind = STMT_ADVANCE, .pos = state->pos, .value = expr_number(32, bytes * 8)));
+}
+
+// What one edge needs and another must not have gets a state of its own.
+static State *depart(const Step *step, uint32_t index) {
+    const Departure *departure = &step->departures[index];
+    const Carried carried = {values_after(departure->unwritten, departure->advance),
+                             values_after(departure->copied, departure->advance),
+                             values_after(departure->tested, departure->advance)};
+    State *next = state_for(step->settler, step->edges.at[index].next, step->length - departure->advance, carried);
+    if (!departure->writes.len && departure->advance == step->advance)
+        return next;
+    for (uint32_t i = 0; i < index; i++)
+        if (step->edges.at[i].next == step->edges.at[index].next)
+            return step->visit.state->transitions.at[i]->next;
+    State *state = new_state(step->settler, step->visit.node);
+    add_writes(step->settler, state, departure->writes, step->advance);
+    add_advance(state, departure->advance - step->advance);
+    PUSH(state->transitions, MAKE(Transition, .next = next, .pos = step->edges.at[index].pos));
+    return state;
+}
+
+static void fill_state(const Step *step) {
+    State *state = step->visit.state;
+    APPEND(state->body, step->loading.loads);
+    FOR_EACH (Stmt *, call, step->calls) {
+        const bool loads_counter = call->unit->spec->kind == EXTERN_PARSER_COUNTER &&
+                                   (call->args.at[0]->op != OP_CONST || call->args.len > 1);
+        PUSH(state->body, loads_counter ? counter_load(call, loading_apply(&step->loading, call->args.at[0])) : call);
+    }
+    add_writes(step->settler, state, step->writes, 0);
+    add_writes(step->settler, state, step->results, 0);
+    add_advance(state, step->advance);
+    add_select(state, step->edges);
+    FOR_EACH (Transition *, transition, state->transitions)
+        transition->next = depart(step, transition_index);
+}
+
+static void settle_visit(Settler *settler, Visit visit) {
+    const Node *node = visit.node;
+    Step step = {.settler = settler, .visit = visit, .length = visit.lag + node->advance,
+                 .after = {values_copy(&visit.carried.unwritten), values_copy(&visit.carried.copied),
+                           values_copy(&visit.carried.tested)}};
+    FOR_EACH (const Stmt *, shadow, node->shadows)
+        note_for_readers(&step, shadow);
+    FOR_EACH (const Stmt *, write, node->writes)
+        take_write(&step, write);
+    FOR_EACH (const Stmt *, call, node->calls)
+        take_call(&step, call);
+    FOR_EACH (Edge, edge, node->edges)
+        take_edge(&step, edge);
+    if (!load_registers(&step))
+        return;
+    plan_departures(&step);
+    if (check_window(&step))
+        fill_state(&step);
+}
+
+// Constants that wait for their last write multiply the states. If that goes too far, the control gets them.
+static void defer_unwritten(Settler *settler, const Visit *visit) {
+    FOR_EACH (Field *, field, visit->carried.unwritten.fields)
+        PUSH(settler->to_defer, expr_field(field));
+    if (!visit->carried.unwritten.fields.len)
+        diag_fatal(EXIT_PROGRAM, visit->node->pos, "the parser needs more than %d states here, and the chip has %u",
+                   MAX_NODES, settler->parde->chip->parser->rows);
+}
+
+static bool attempt(Settler *settler, Node *start) {
+    *settler = (Settler){.parde = settler->parde, .registers = settler->registers,
+                         .stays_in_window = settler->stays_in_window, .leaves_window = settler->leaves_window,
+                         .flow = analyse_flow(settler->parde, start)};
+    state_for(settler, start, 0, (Carried){0});
+    FOR_EACH (Visit, visit, settler->visits) {
+        if (visit_index > MAX_NODES ||
+            (visit_index > settler->flow.nodes.len + settler->parde->chip->parser->rows / 2 && visit.carried.unwritten.fields.len)) {
+            defer_unwritten(settler, &visit);
+            break;
+        }
+        settle_visit(settler, visit);
+    }
+    if (settler->to_split && !split_select(settler->to_split))
+        diag_fatal(EXIT_PROGRAM, settler->to_split->pos,
+                   "state %s needs more than the parser's 32 bits of match registers, for its select and for "
+                   "what later states test; select on fewer fields, or nearer to their extraction",
+                   settler->to_split->name);
+    if (!settler->to_split)
+        defer_writes(settler->parde, settler->flow.nodes, settler->to_defer);
+    return !settler->must_retry && !settler->to_defer.len;
+}
+
+static FieldList match_registers(const Parde *parde) {
+    FieldList registers = {0};
+    FOR_EACH (uint32_t, bytes, parde->chip->parser->match_register_bytes) {
+        PUSH(registers, MAKE(Field, .name = match_register_field_name(bytes_index), .width = bytes * 8,
+                             .gress = parde->thread->gress, .kind = FIELD_MATCH, .pos = parde->thread->pos));
+        ADD_TO_POOL(parde->pipe->fields, LAST(registers));
+    }
+    return registers;
+}
+
+static void adopt_states(Pipe *pipe, Parser *parser, StateList states) {
+    Map is_taken = {0};
+    FOR_EACH (State *, state, states) {
+        if (map_get(&is_taken, state->name))
+            state->name = text_format("%s$%u", state->name, state_index);
+        map_put(&is_taken, state->name, state);
+        ADD_TO_POOL(pipe->states, state);
+    }
+    parser->states = states;
+    parser->start = states.at[0];
+}
+
+void settle_parsers(Parde *parde) {
+    const FieldList registers = match_registers(parde);
+    FOR_EACH (Node *, start, parde->starts) {
+        Settler settler = {.parde = parde, .registers = registers};
+        APPEND(start->writes, stmts_clone(parde->initial));
+        for (uint32_t attempts = 0; !attempt(&settler, start); attempts++)
+            if (attempts > MAX_NODES)
+                diag_fatal(EXIT_PROGRAM, start->pos, "this parser is too intricate for the chip");
+        add_prologue(parde, settler.flow.nodes);
+        adopt_states(parde->pipe, parde->thread->parsers.at[start_index], settler.made);
+    }
+}

@@ -1,0 +1,64 @@
+// Bringing a parser's nodes within the chip's means. The chip only ORs into a container, selects only on its
+// match registers, and cannot look back. So a write that another may replace is put off until it is final,
+// bits that a later node tests are loaded as they pass, and the cursor lags while earlier bytes are needed.
+#ifndef IR_CONVERT_PARDE_SETTLE_H
+#define IR_CONVERT_PARDE_SETTLE_H
+
+#include "flow.h"
+
+// Values are constants, lookaheads from the chip's cursor, and in `tested` also bits of match registers.
+typedef struct {
+    Values unwritten, copied, tested;
+} Carried;
+
+typedef struct {
+    Node *node;
+    uint32_t lag; // how many bytes the chip's cursor is behind the program's
+    Carried carried;
+    State *state;
+} Visit;
+
+// An attempt that meets an obstacle notes a remedy for the next one.
+typedef struct {
+    Parde *parde;
+    FieldList registers;
+    Map stays_in_window; // fields that wait for their select in the packet, not in a match register
+    Map leaves_window;   // fields for which the cursor cannot wait
+    Flow flow;
+    Map alignments; // by field: for each bit, one more than its place in the packet's bytes
+    Map states;     // by what a visit carries
+    LIST_OF(Visit) visits;
+    StateList made;
+    ExprList to_defer;
+    Node *to_split;
+    bool must_retry;
+} Settler;
+
+// A byte of the packet that has to be in a match register.
+typedef struct {
+    uint32_t offset;
+    bool lasts; // beyond this node
+} WantedByte;
+
+typedef struct {
+    LIST_OF(WantedByte) wanted;
+    uint32_t busy;  // a mask of the registers that must keep their values
+    StmtList loads; // once chosen
+} Loading;
+
+// Notes the lookaheads and the match registers in the expression.
+void loading_want(Loading *loading, const Expr *expr, bool lasts);
+// False if the registers are too few.
+bool loading_choose(Loading *loading, FieldList registers, Pos pos);
+// The expression with match registers in place of its lookaheads.
+Expr *loading_apply(const Loading *loading, Expr *expr);
+
+// The edges' bits and keys are in match registers. Gives one transition for each edge, with no next state.
+void add_select(State *state, EdgeList edges);
+// `source` is the call's first argument, in a match register.
+Stmt *counter_load(const Stmt *call, Expr *source);
+
+// Notes for deferral the writes of one state that the extractors cannot do as they stand.
+void check_extractions(Settler *settler, StmtList writes);
+
+#endif

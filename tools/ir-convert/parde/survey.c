@@ -1,0 +1,96 @@
+// Finds which of a thread's fields are read after the parser, and which are ever set.
+#include "graph.h"
+
+static void mark_header(Map *set, const Header *header) {
+    mark(set, header->valid);
+    FOR_EACH (const Field *, field, header->fields)
+        mark(set, field);
+}
+
+static void mark_bits(const Expr *expr, void *set) {
+    if (expr->op == OP_FIELD)
+        mark(set, expr->field);
+    if (expr->op != OP_ELEMENT)
+        return;
+    FOR_EACH (const Header *, element, expr->stack->elements)
+        mark(set, expr->index < element->fields.len ? element->fields.at[expr->index] : element->valid);
+}
+
+static void note_reads(Parde *parde, const Expr *expr) {
+    expr_visit(expr, mark_bits, &parde->is_read);
+}
+
+static void note_all_reads(Parde *parde, ExprList exprs) {
+    FOR_EACH (const Expr *, expr, exprs)
+        note_reads(parde, expr);
+}
+
+static void note_write(Parde *parde, const Expr *target, const Expr *value) {
+    note_all_reads(parde, target->args);
+    if (!value || !is_constant(value, 0) || (target->field && target->field->is_intrinsic))
+        mark_bits(target, &parde->is_set);
+}
+
+static void note_statement(Stmt *stmt, void *context) {
+    Parde *parde = context;
+    if (stmt->kind == STMT_ASSIGN)
+        note_write(parde, stmt->target, stmt->value);
+    FOR_EACH (const Expr *, result, stmt->results)
+        note_write(parde, result, NULL);
+    note_reads(parde, stmt->value);
+    note_reads(parde, stmt->index);
+    note_all_reads(parde, stmt->args);
+    for (uint32_t i = 0; stmt->stack && i < stmt->stack->elements.len; i++) {
+        mark_header(&parde->is_read, stmt->stack->elements.at[i]);
+        mark_header(&parde->is_set, stmt->stack->elements.at[i]);
+    }
+}
+
+static void note_table(Parde *parde, const Table *table) {
+    note_reads(parde, table->condition);
+    FOR_EACH (const Key *, key, table->keys)
+        note_reads(parde, key->value);
+    FOR_EACH (const Action *, action, table->actions)
+        stmts_visit(action->body, note_statement, parde);
+}
+
+static void note_extern(Parde *parde, const Extern *unit) {
+    stmts_visit(unit->body, note_statement, parde);
+    stmts_visit(unit->overflow, note_statement, parde);
+    stmts_visit(unit->underflow, note_statement, parde);
+    note_all_reads(parde, unit->inputs);
+}
+
+static void note_deparser(Parde *parde, const Deparser *deparser) {
+    FOR_EACH (const Emit *, emit, deparser->emits) {
+        mark(&parde->is_read, emit->when);
+        note_all_reads(parde, emit->parts);
+    }
+    FOR_EACH (const FieldSet *, set, deparser->sets) {
+        mark(&parde->is_read, set->selector);
+        note_reads(parde, set->session);
+        note_all_reads(parde, set->parts);
+    }
+    FOR_EACH (const Field *, field, deparser->intrinsics)
+        mark(&parde->is_read, field);
+}
+
+void survey_fields(Parde *parde) {
+    const Thread *thread = parde->thread;
+    FOR_EACH (Node *, start, parde->starts) {
+        const NodeList nodes = graph_order(start);
+        FOR_EACH (const Node *, node, nodes)
+            FOR_EACH (const Stmt *, write, node->writes)
+                note_write(parde, write->target, write->value);
+    }
+    stmts_visit(thread->control, note_statement, parde);
+    stmts_visit(parde->epilogue, note_statement, parde);
+    FOR_EACH (const Table *, table, parde->pipe->tables)
+        if (table->gress == thread->gress)
+            note_table(parde, table);
+    FOR_EACH (const Extern *, unit, parde->pipe->externs)
+        if (unit->gress == thread->gress)
+            note_extern(parde, unit);
+    if (thread->deparser)
+        note_deparser(parde, thread->deparser);
+}
