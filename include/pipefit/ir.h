@@ -96,6 +96,8 @@ const Annotation *annotation_find(AnnotationList annotations, const char *name);
 uint32_t annotation_number(const Annotation *annotation, uint32_t index);
 // The first argument of the annotation so named: 1 if it has none, and `fallback` if it is absent.
 uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t fallback);
+// Whether the flag was given to the compiler, or in a @command_line.
+bool pipe_has_flag(const Pipe *pipe, const char *flag);
 const Setting *setting_find(const ExternSpec *spec, const char *name);
 uint64_t setting_value(const ExternSpec *spec, const char *name, uint64_t fallback);
 

@@ -24,6 +24,14 @@ uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t
     return !annotation ? fallback : annotation->args.len ? annotation_number(annotation, 0) : 1;
 }
 
+bool pipe_has_flag(const Pipe *pipe, const char *flag) {
+    FOR_EACH (const Annotation *, annotation, pipe->annotations)
+        FOR_EACH (const char *, arg, annotation->args)
+            if (text_equal(annotation->name, "command_line") && text_equal(arg, flag))
+                return true;
+    return false;
+}
+
 const Setting *setting_find(const ExternSpec *spec, const char *name) {
     FOR_EACH (const Setting *, setting, spec->settings)
         if (text_equal(setting->name, name))

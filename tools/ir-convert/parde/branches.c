@@ -50,7 +50,8 @@ void branch_on_verify(Run *run, const Stmt *verify) {
 static Expr *pattern_condition(const Pattern *pattern, Expr *key) {
     Expr *value = expr_const(pattern->value);
     if (!pattern->is_range)
-        return simplify_node(expr_binary(OP_EQUAL, simplify_node(expr_binary(OP_AND, key, expr_const(pattern->mask))),
+        return simplify_node(expr_binary(OP_EQUAL,
+                                         simplify_node(expr_binary(OP_AND, key, expr_const(pattern->mask))),
                                          expr_const(bits_and(pattern->value, pattern->mask))));
     // Only a signed range can have its low end above its high end.
     const bool is_signed = bits_compare(pattern->value, pattern->high, false) > 0 &&
@@ -72,15 +73,18 @@ static bool branch_on_flag(Run *run, Expr *flag) {
     }
     if (!taken[0] || !taken[1])
         return false;
-    branch_two_ways(run, flag, (Point[]){{.state = taken[0]->next}, {.state = taken[1]->next}}, taken[1]->pos);
+    branch_two_ways(run, flag, (Point[]){{.state = taken[0]->next}, {.state = taken[1]->next}},
+                    taken[1]->pos);
     return true;
 }
 
 static void add_transition(Run *run, const Transition *transition, ExprList keys) {
     const Point target = {.state = transition->next};
     if (transition->value_set) {
-        PUSH(run->node->edges, (Edge){.value_set = transition->value_set, .set_key = expr_concat(keys),
-                                      .next = run_continue(run, target), .pos = transition->pos});
+        PUSH(run->node->edges, (Edge){.value_set = transition->value_set,
+                                      .set_key = expr_concat(keys),
+                                      .next = run_continue(run, target),
+                                      .pos = transition->pos});
         return;
     }
     Expr *condition = expr_number(1, 1);
@@ -134,7 +138,8 @@ static ExprList advance_lengths(Expr *length, Pos pos) {
     Assumption assumption = {0};
     expr_visit(length, collect_bits, &assumption.bits);
     ExprList lengths = {0};
-    for (; assumption.bits.len <= MAX_LENGTH_SOURCE_BITS && !(assumption.values >> assumption.bits.len); assumption.values++) {
+    for (; assumption.bits.len <= MAX_LENGTH_SOURCE_BITS && !(assumption.values >> assumption.bits.len);
+         assumption.values++) {
         Expr *value = expr_rewrite(length, assume, &assumption);
         bool is_new = value->op == OP_CONST && bits_clamped(value->value) <= UINT16_MAX;
         FOR_EACH (const Expr *, other, lengths)

@@ -55,7 +55,8 @@ static void add_byte(Sum *sum, Expr *byte, bool is_high) {
 static Expr *zero_if_unset(Expr *expr, void *context) {
     const Parde *parde = context;
     const bool is_zero = expr->op == OP_FIELD && expr->field->header && !expr->field->is_intrinsic &&
-                         !is_marked(&parde->is_set, expr->field->header->valid) && !is_marked(&parde->is_set, expr->field);
+                         !is_marked(&parde->is_set, expr->field->header->valid) &&
+                         !is_marked(&parde->is_set, expr->field);
     return is_zero ? expr_number(expr->width, 0) : simplify_node(expr);
 }
 

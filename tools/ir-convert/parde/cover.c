@@ -199,7 +199,8 @@ static bool cover_equality(Expr *key, Bits wanted, CubeList *cubes) {
     Cube cube = {0};
     for (uint32_t i = key->width; i--;) {
         const Literal literal = {expr_slice(key, i, 1), bits_test(wanted, i)};
-        if (literal.bit->op == OP_CONST ? !is_constant(literal.bit, literal.value) : !add_literal(&cube, literal))
+        if (literal.bit->op == OP_CONST ? !is_constant(literal.bit, literal.value)
+                                        : !add_literal(&cube, literal))
             return true;
     }
     PUSH(*cubes, cube);

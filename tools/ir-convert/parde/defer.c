@@ -55,10 +55,11 @@ static void defer_write(Parde *parde, Node *node, Stmt *write);
 
 // The control starts with what the parser left, so later writes to these bits must wait for it too.
 static void defer_conflicts(Parde *parde, Node *node, ExprList touched, bool spares_zeros) {
-    const StmtList writes = {arena_copy(node->writes.at, node->writes.len * sizeof(Stmt *)), node->writes.len, 0};
+    const StmtList writes = {arena_copy(node->writes.at, node->writes.len * sizeof(Stmt *)), node->writes.len,
+                             0};
     FOR_EACH (Stmt *, write, writes)
         if (overlaps_any(write->target, touched) && CONTAINS(node->writes, write) &&
- !(spares_zeros && is_constant(write->value, 0) && !write->target->field->is_intrinsic))
+            !(spares_zeros && is_constant(write->value, 0) && !write->target->field->is_intrinsic))
             defer_write(parde, node, write);
 }
 
@@ -66,15 +67,17 @@ static void defer_write(Parde *parde, Node *node, Stmt *write) {
     NodeList later = {0};
     reach(node, &(Map){0}, &later);
     if (CONTAINS(later, node))
-        diag_fatal(EXIT_PROGRAM, write->pos,
-                   "the parser cannot write %s like this in a loop: it only ORs whole bytes of the packet, or "
-                   "constants, into fields that start as zero; use a header stack",
-                   write->target->field->name);
+        diag_fatal(
+            EXIT_PROGRAM, write->pos,
+            "the parser cannot write %s like this in a loop: it only ORs whole bytes of the packet, or "
+            "constants, into fields that start as zero; use a header stack",
+            write->target->field->name);
     REMOVE_AT(node->writes, (uint32_t)INDEX_OF(node->writes, write));
     PUSH(node->shadows, write);
     const ExprList touched = bits_touched(write);
     Capture capture = {parde, node, write->pos};
-    PUSH(node->deferred, stmt_assign(write->pos, write->target, expr_rewrite(write->value, capture_leaf, &capture)));
+    PUSH(node->deferred,
+         stmt_assign(write->pos, write->target, expr_rewrite(write->value, capture_leaf, &capture)));
     if (!node->flag && node->id) {
         node->flag = add_field(parde, FIELD_METADATA, "$reached", 1, node->pos);
         mark(&parde->is_read, node->flag);

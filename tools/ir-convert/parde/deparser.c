@@ -56,7 +56,8 @@ static Expr *assuming(Expr *expr, Expr *condition, bool value) {
         return assuming(expr, condition->args.at[0], !value);
     if (condition->op == (value ? OP_AND : OP_OR))
         return assuming(assuming(expr, condition->args.at[0], value), condition->args.at[1], value);
-    return condition->op == OP_CONST ? expr : expr_rewrite(expr, assume_node, &(Assumption){condition, value});
+    return condition->op == OP_CONST ? expr
+                                     : expr_rewrite(expr, assume_node, &(Assumption){condition, value});
 }
 
 // Emits of one header under one condition follow each other.
@@ -78,16 +79,19 @@ static void add_part(Emission *emission, Expr *part) {
 }
 
 static Emission narrower(const Emission *emission, Expr *condition) {
-    return (Emission){emission->parde, emission->header, emission->pos, both_of(emission->condition, condition), NULL};
+    return (Emission){emission->parde, emission->header, emission->pos,
+                      both_of(emission->condition, condition), NULL};
 }
 
 static void emit_value(Emission *emission, Expr *value, uint32_t offset) {
     value = assuming(value, emission->condition, true);
     const bool has_checksum = expr_contains_op(value, OP_CALL);
     if (has_checksum && offset % 8)
-        diag_fatal(EXIT_PROGRAM, emission->pos, "a checksum in %s must start at a whole byte", emission->header->name);
+        diag_fatal(EXIT_PROGRAM, emission->pos, "a checksum in %s must start at a whole byte",
+                   emission->header->name);
     if (has_checksum && value->op == OP_MUX) {
-        Emission taken = narrower(emission, value->args.at[0]), other = narrower(emission, negation_of(value->args.at[0]));
+        Emission taken = narrower(emission, value->args.at[0]),
+                 other = narrower(emission, negation_of(value->args.at[0]));
         emit_value(&taken, value->args.at[1], offset);
         emit_value(&other, value->args.at[2], offset);
     } else if (is_call(value, METHOD_UPDATE)) {
@@ -153,7 +157,8 @@ static void run_call(Deparse *deparse, const Stmt *stmt, Expr *condition) {
     if (stmt->method != METHOD_EMIT)
         diag_fatal(EXIT_PROGRAM, stmt->pos, "a deparser cannot call %s.%s", stmt->unit->name,
                    Method_name(stmt->method));
-    SetCall call = {.call = stmt, .condition = condition, .session = values_apply(&deparse->values, stmt->index)};
+    SetCall call = {
+        .call = stmt, .condition = condition, .session = values_apply(&deparse->values, stmt->index)};
     FOR_EACH (Expr *, arg, stmt->args)
         PUSH(call.data, assuming(values_apply(&deparse->values, arg), condition, true));
     PUSH(deparse->calls, call);
@@ -205,7 +210,8 @@ void convert_deparser(Parde *parde) {
     run_block(&deparse, thread->deparser_body, deparse.is_running);
     thread->deparser_body = (StmtList){0};
     for (uint32_t kind = 0; kind < FILLER_KINDS; kind++)
-        emit_chunks(&(Emission){.parde = parde, .pos = thread->pos}, &parde->fillers[kind], expr_number(1, 1));
+        emit_chunks(&(Emission){.parde = parde, .pos = thread->pos}, &parde->fillers[kind],
+                    expr_number(1, 1));
     convert_field_sets(parde, deparse.calls);
     list_intrinsics(parde);
 }

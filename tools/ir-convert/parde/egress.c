@@ -94,8 +94,9 @@ static void write_fillers(const Deepener *deepener) {
         const uint32_t width = filling.bytes * 8;
         Node *node = filling.node;
         node->writes = chunks_set_length(chunks, width, node->pos);
-        PUSH(node->writes, stmt_assign(node->pos, expr_field_slice(chunks->data, chunks->data->width - width, width),
-                                       lookahead(filling.skipped * 8, width)));
+        PUSH(node->writes,
+             stmt_assign(node->pos, expr_field_slice(chunks->data, chunks->data->width - width, width),
+                         lookahead(filling.skipped * 8, width)));
     }
 }
 
@@ -113,7 +114,8 @@ static Node *with_port(const Parde *parde, Node *start) {
     if (writes_field(graph_order(start), port))
         return start;
     Node *node = MAKE(Node, .name = "$port", .pos = start->pos);
-    PUSH(node->writes, stmt_assign(start->pos, expr_field(port), lookahead(PORT_END - port->width, port->width)));
+    PUSH(node->writes,
+         stmt_assign(start->pos, expr_field(port), lookahead(PORT_END - port->width, port->width)));
     PUSH(node->edges, (Edge){.next = start, .pos = start->pos});
     return node;
 }

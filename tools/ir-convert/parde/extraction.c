@@ -50,7 +50,8 @@ static bool keeps_alignment(Settler *settler, const Stmt *write) {
     const Expr *target = write->target;
     uint8_t *places = map_get_by_address(&settler->alignments, target->field);
     if (!places)
-        map_put_by_address(&settler->alignments, target->field, places = NEW_ARRAY(uint8_t, target->field->width));
+        map_put_by_address(&settler->alignments, target->field,
+                           places = NEW_ARRAY(uint8_t, target->field->width));
     bool agrees = true;
     for (uint32_t i = 0; i < target->width; i++) {
         const uint8_t place = 1 + (write->value->lo + target->width - 1 - i) % 8;
@@ -65,7 +66,8 @@ static bool can_extract(Settler *settler, StmtList writes, const Stmt *write) {
     DeparserInput input = {0};
     deparser_input(settler->parde->chip, field, &input);
     if (write->value->op == OP_CALL)
-        return write->value->method == METHOD_VERIFY || (write->target->width == field->width && !field->header);
+        return write->value->method == METHOD_VERIFY ||
+               (write->target->width == field->width && !field->header);
     if (write->value->op != OP_LOOKAHEAD)
         return true;
     if (input.at_bottom && (write->value->lo + write->value->width + write->target->lo) % 8)

@@ -176,9 +176,10 @@ static void arrange_header(Planner *planner, Pipe *pipe, Header *header) {
     FieldList fields = {0};
     FOR_EACH (Place, place, outline->places) {
         if (place.member < 0)
-            ADD_TO_POOL(pipe->fields, MAKE(Field, .name = text_format("%s.__pad_%u", header->name, place_index),
-                                           .width = place.width, .gress = header->gress, .kind = FIELD_HEADER,
-                                           .header = header, .pos = header->pos, .is_padding = true));
+            ADD_TO_POOL(pipe->fields,
+                        MAKE(Field, .name = text_format("%s.__pad_%u", header->name, place_index),
+                             .width = place.width, .gress = header->gress, .kind = FIELD_HEADER,
+                             .header = header, .pos = header->pos, .is_padding = true));
         PUSH(fields, place.member < 0 ? LAST(pipe->fields) : header->fields.at[place.member]);
     }
     header->fields = fields;
@@ -206,7 +207,8 @@ void layout_flexible_headers(Module *module, HintList hints) {
         FOR_EACH (const Stack *, stack, pipe->stacks)
             if (outline_for(&planner, stack->elements.at[0]->type)->is_flexible)
                 diag_fatal(EXIT_PROGRAM, stack->elements.at[0]->pos,
-                           "the elements of stack %s cannot be @flexible; give them a fixed layout", stack->name);
+                           "the elements of stack %s cannot be @flexible; give them a fixed layout",
+                           stack->name);
         FOR_EACH (Header *, header, pipe->headers)
             arrange_header(&planner, pipe, header);
         FOR_EACH (const Thread *, thread, pipe->threads)

@@ -92,7 +92,8 @@ static void pass_node(const Flow *flow, const Node *node, uint8_t *after, uint8_
         pass_write(flow, write, after, before);
     FOR_EACH (const Stmt *, call, node->calls)
         FOR_EACH (const Expr *, arg, call->args)
-            add_fate(flow, before, arg, call->unit->spec->kind == EXTERN_CHECKSUM ? FATE_COPIED : FATE_TESTED);
+            add_fate(flow, before, arg,
+                     call->unit->spec->kind == EXTERN_CHECKSUM ? FATE_COPIED : FATE_TESTED);
     FOR_EACH (Edge, edge, node->edges) {
         add_fate(flow, before, edge.set_key, FATE_TESTED);
         FOR_EACH (Literal, literal, edge.when)

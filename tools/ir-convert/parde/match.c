@@ -120,7 +120,8 @@ static ExprList select_keys(EdgeList edges) {
 static PatternList cube_patterns(ExprList keys, Cube cube) {
     PatternList patterns = {0};
     for (uint32_t i = 0; cube.len && i < keys.len; i++)
-        PUSH(patterns, MAKE(Pattern, .value = bits_of(keys.at[i]->width, 0), .mask = bits_of(keys.at[i]->width, 0)));
+        PUSH(patterns,
+             MAKE(Pattern, .value = bits_of(keys.at[i]->width, 0), .mask = bits_of(keys.at[i]->width, 0)));
     FOR_EACH (Literal, literal, cube) {
         const uint32_t place = key_holding(keys, literal.bit), bit = literal.bit->lo - keys.at[place]->lo;
         Pattern *pattern = patterns.at[place];

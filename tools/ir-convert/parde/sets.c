@@ -9,12 +9,14 @@ typedef struct {
 
 static void check_size(const SetKind *kind, const FieldSet *set) {
     const uint32_t width = parts_width(set->parts);
-    if (width % 8 && kind->kind != EXTERN_DIGEST)
-        diag_fatal(EXIT_PROGRAM, set->pos, "the data of a %s must be whole bytes, and this has %u bits; add %u bits of @padding",
+    if (width % 8 && kind->kind == EXTERN_MIRROR)
+        diag_fatal(EXIT_PROGRAM, set->pos,
+                   "the data of a %s must be whole bytes, and this has %u bits; add %u bits of @padding",
                    kind->noun, width, 8 - width % 8);
     if (width > kind->limits->bytes * 8)
-        diag_fatal(EXIT_PROGRAM, set->pos, "a %s carries at most %u bytes, and this has %u; leave some fields out",
-                   kind->noun, kind->limits->bytes, div_up(width, 8));
+        diag_fatal(EXIT_PROGRAM, set->pos,
+                   "a %s carries at most %u bytes, and this has %u; leave some fields out", kind->noun,
+                   kind->limits->bytes, div_up(width, 8));
 }
 
 static ExprList wire_parts(Parde *parde, const SetCall *call) {
@@ -33,6 +35,9 @@ static ExprList wire_parts(Parde *parde, const SetCall *call) {
                                             : value_in_field(parde, piece, stmt->pos));
         }
     }
+    // Resubmitted data has a fixed room, so nothing after it depends on its length.
+    if (stmt->unit->spec->kind == EXTERN_RESUBMIT && parts_width(parts) % 8)
+        PUSH(parts, MAKE(Expr, .op = OP_ANY, .width = 8 - parts_width(parts) % 8));
     return parts;
 }
 
@@ -77,10 +82,11 @@ static bool select_directly(Parde *parde, const SetKind *kind, SetCallList calls
             return false;
     FOR_EACH (SetCall, call, calls) {
         if (numbers[call_index] & taken)
-            diag_fatal(EXIT_PROGRAM, call.call->pos,
-                       "a packet can have only one %s, and an earlier call is made for %s == %u too; give each "
-                       "call its own value",
-                       kind->noun, selector->name, lowest_bit(numbers[call_index] & taken));
+            diag_fatal(
+                EXIT_PROGRAM, call.call->pos,
+                "a packet can have only one %s, and an earlier call is made for %s == %u too; give each "
+                "call its own value",
+                kind->noun, selector->name, lowest_bit(numbers[call_index] & taken));
         taken |= numbers[call_index];
         const FieldSet *set = numbers[call_index] ? make_set(parde, kind, &call, selector) : NULL;
         FOR_EACH_BIT (number, numbers[call_index])
@@ -93,9 +99,10 @@ static bool select_directly(Parde *parde, const SetKind *kind, SetCallList calls
 // for which there is no list.
 static void select_in_control(Parde *parde, const SetKind *kind, SetCallList calls, Field *selector) {
     if (calls.len >= kind->limits->count)
-        diag_fatal(EXIT_PROGRAM, LAST(calls).call->pos,
-                   "the chip has room for %u %ss under conditions like these; test only %s, against constants",
-                   kind->limits->count - 1, kind->noun, selector->name);
+        diag_fatal(
+            EXIT_PROGRAM, LAST(calls).call->pos,
+            "the chip has room for %u %ss under conditions like these; test only %s, against constants",
+            kind->limits->count - 1, kind->noun, selector->name);
     StmtList chain = {0};
     PUSH(chain, stmt_assign(calls.at[0].call->pos, expr_field(selector), expr_number(selector->width, 0)));
     FOR_EACH (SetCall, call, calls)
@@ -111,8 +118,10 @@ static void select_in_control(Parde *parde, const SetKind *kind, SetCallList cal
 }
 
 static Field *selector_of(const Parde *parde, const SetKind *kind) {
-    const char *owner = parde->thread->gress == GRESS_INGRESS ? "ig_intr_md_for_dprsr" : "eg_intr_md_for_dprsr";
-    return intrinsic_field(parde, text_format("%s.%s", owner, kind->selector), MAX(1, log2_up(kind->limits->count)));
+    const char *owner =
+        parde->thread->gress == GRESS_INGRESS ? "ig_intr_md_for_dprsr" : "eg_intr_md_for_dprsr";
+    return intrinsic_field(parde, text_format("%s.%s", owner, kind->selector),
+                           MAX(1, log2_up(kind->limits->count)));
 }
 
 static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
@@ -147,7 +156,10 @@ static void add_drop_mirror(Parde *parde, const SetKind *mirror) {
                         .spec = MAKE(ExternSpec, .kind = EXTERN_MIRROR, .type_name = "Mirror"));
     ADD_TO_POOL(parde->pipe->externs, unit);
     Field *selector = selector_of(parde, mirror);
-    add_set(parde, &(FieldSet){.unit = unit, .selector = selector, .session = expr_field(selector), .pos = thread->pos}, 0);
+    add_set(
+        parde,
+        &(FieldSet){.unit = unit, .selector = selector, .session = expr_field(selector), .pos = thread->pos},
+        0);
 }
 
 void convert_field_sets(Parde *parde, SetCallList calls) {
@@ -160,6 +172,7 @@ void convert_field_sets(Parde *parde, SetCallList calls) {
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         convert_kind(parde, &kinds[i], calls);
-    if (chip->drops_by_mirror && parde->thread->gress == GRESS_INGRESS)
+    if (chip->drops_by_mirror && parde->thread->gress == GRESS_INGRESS &&
+        !annotation_find(parde->pipe->annotations, "disable_reserved_i2e_drop_implementation"))
         add_drop_mirror(parde, &kinds[0]);
 }

@@ -163,7 +163,8 @@ static bool load_registers(Step *step) {
             loading_want(&step->loading, write->value, true);
     step->after.tested = values_after(lasting, 0);
     if (!loading_choose(&step->loading, settler->registers, step->visit.node->pos)) {
-        if (!wait_in_window(settler, &step->visit.carried.tested) && !wait_in_window(settler, &step->after.tested))
+        if (!wait_in_window(settler, &step->visit.carried.tested) &&
+            !wait_in_window(settler, &step->after.tested))
             settler->to_split = step->visit.node;
         settler->must_retry = true;
         return false;
@@ -201,20 +202,22 @@ static Departure plan_departure(const Step *step, Edge *edge) {
         if (!is_marked(&step->settler->leaves_window, write->target->field))
             PUSH(departure.copied, write);
     const uint32_t limit = step->length - (step->length && needs_a_byte_before(edge->next, 0));
-    departure.advance = first_byte_read(departure.unwritten,
-                                        first_byte_read(departure.copied, first_byte_read(departure.tested, limit)));
+    departure.advance = first_byte_read(
+        departure.unwritten, first_byte_read(departure.copied, first_byte_read(departure.tested, limit)));
     return departure;
 }
 
 static void plan_departures(Step *step) {
     step->writes = picked(step, &step->after.unwritten, step->edges, FATE_KEPT, FATE_CLOBBERED);
-    step->after.unwritten = values_after(picked(step, &step->after.unwritten, step->edges, FATE_CLOBBERED, 0), 0);
+    step->after.unwritten =
+        values_after(picked(step, &step->after.unwritten, step->edges, FATE_CLOBBERED, 0), 0);
     step->after.copied = values_after(picked(step, &step->after.copied, step->edges, FATE_COPIED, 0), 0);
     step->departures = NEW_ARRAY(Departure, step->edges.len);
     step->advance = step->length;
     for (uint32_t i = 0; i < step->edges.len; i++) {
         step->departures[i] = plan_departure(step, &step->edges.at[i]);
-        step->advance = first_byte_read(step->departures[i].writes, MIN(step->advance, step->departures[i].advance));
+        step->advance =
+            first_byte_read(step->departures[i].writes, MIN(step->advance, step->departures[i].advance));
     }
 }
 
@@ -234,7 +237,8 @@ static void release_window(Settler *settler, StmtList carried, uint32_t byte, bo
 static bool check_window(const Step *step) {
     Settler *settler = step->settler;
     const uint32_t window = settler->parde->chip->parser->window_bytes;
-    const uint32_t end = MAX(MAX(bytes_read(step->writes), bytes_read(step->calls)), bytes_read(step->loading.loads));
+    const uint32_t end =
+        MAX(MAX(bytes_read(step->writes), bytes_read(step->calls)), bytes_read(step->loading.loads));
     if (end > step->length + window)
         diag_fatal(EXIT_PROGRAM, step->visit.node->pos,
                    "state %s looks %u bytes ahead, but the parser sees only %u; extract a header first",
@@ -242,7 +246,8 @@ static bool check_window(const Step *step) {
     uint32_t least = MAX(MAX(end + CONTAINER_OVERHANG, step->length), window) - window;
     FOR_EACH (const Stmt *, result, step->results)
         least = MAX(least, result->value->lo / 8);
-    for (const Departure *departure = step->departures; departure < step->departures + step->edges.len; departure++) {
+    for (const Departure *departure = step->departures; departure < step->departures + step->edges.len;
+         departure++) {
         const uint32_t byte = MIN(least, step->length);
         release_window(settler, departure->writes, byte, true);
         release_window(settler, departure->unwritten, byte, true);
@@ -271,7 +276,8 @@ static void add_writes(Settler *settler, State *state, StmtList writes, uint32_t
 
 static void add_advance(State *state, uint32_t bytes) {
     if (bytes)
-        PUSH(state->body, MAKE(Stmt, .kind = STMT_ADVANCE, .pos = state->pos, .value = expr_number(32, bytes * 8)));
+        PUSH(state->body,
+             MAKE(Stmt, .kind = STMT_ADVANCE, .pos = state->pos, .value = expr_number(32, bytes * 8)));
 }
 
 // What one edge needs and another must not have gets a state of its own.
@@ -280,7 +286,8 @@ static State *depart(const Step *step, uint32_t index) {
     const Carried carried = {values_after(departure->unwritten, departure->advance),
                              values_after(departure->copied, departure->advance),
                              values_after(departure->tested, departure->advance)};
-    State *next = state_for(step->settler, step->edges.at[index].next, step->length - departure->advance, carried);
+    State *next =
+        state_for(step->settler, step->edges.at[index].next, step->length - departure->advance, carried);
     if (!departure->writes.len && departure->advance == step->advance)
         return next;
     for (uint32_t i = 0; i < index; i++)
@@ -299,7 +306,8 @@ static void fill_state(const Step *step) {
     FOR_EACH (Stmt *, call, step->calls) {
         const bool loads_counter = call->unit->spec->kind == EXTERN_PARSER_COUNTER &&
                                    (call->args.at[0]->op != OP_CONST || call->args.len > 1);
-        PUSH(state->body, loads_counter ? counter_load(call, loading_apply(&step->loading, call->args.at[0])) : call);
+        PUSH(state->body,
+             loads_counter ? counter_load(call, loading_apply(&step->loading, call->args.at[0])) : call);
     }
     add_writes(step->settler, state, step->writes, 0);
     add_writes(step->settler, state, step->results, 0);
@@ -311,7 +319,9 @@ static void fill_state(const Step *step) {
 
 static void settle_visit(Settler *settler, Visit visit) {
     const Node *node = visit.node;
-    Step step = {.settler = settler, .visit = visit, .length = visit.lag + node->advance,
+    Step step = {.settler = settler,
+                 .visit = visit,
+                 .length = visit.lag + node->advance,
                  .after = {values_copy(&visit.carried.unwritten), values_copy(&visit.carried.copied),
                            values_copy(&visit.carried.tested)}};
     FOR_EACH (const Stmt *, shadow, node->shadows)
@@ -334,18 +344,22 @@ static void defer_unwritten(Settler *settler, const Visit *visit) {
     FOR_EACH (Field *, field, visit->carried.unwritten.fields)
         PUSH(settler->to_defer, expr_field(field));
     if (!visit->carried.unwritten.fields.len)
-        diag_fatal(EXIT_PROGRAM, visit->node->pos, "the parser needs more than %d states here, and the chip has %u",
-                   MAX_NODES, settler->parde->chip->parser->rows);
+        diag_fatal(EXIT_PROGRAM, visit->node->pos,
+                   "the parser needs more than %d states here, and the chip has %u", MAX_NODES,
+                   settler->parde->chip->parser->rows);
 }
 
 static bool attempt(Settler *settler, Node *start) {
-    *settler = (Settler){.parde = settler->parde, .registers = settler->registers,
-                         .stays_in_window = settler->stays_in_window, .leaves_window = settler->leaves_window,
+    *settler = (Settler){.parde = settler->parde,
+                         .registers = settler->registers,
+                         .stays_in_window = settler->stays_in_window,
+                         .leaves_window = settler->leaves_window,
                          .flow = analyse_flow(settler->parde, start)};
     state_for(settler, start, 0, (Carried){0});
     FOR_EACH (Visit, visit, settler->visits) {
         if (visit_index > MAX_NODES ||
-            (visit_index > settler->flow.nodes.len + settler->parde->chip->parser->rows / 2 && visit.carried.unwritten.fields.len)) {
+            (visit_index > settler->flow.nodes.len + settler->parde->chip->parser->rows / 2 &&
+             visit.carried.unwritten.fields.len)) {
             defer_unwritten(settler, &visit);
             break;
         }

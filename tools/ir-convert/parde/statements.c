@@ -6,7 +6,8 @@ enum { COUNTER_BITS = 8, MAX_ADVANCE_BITS = 16368 * 8 };
 static Header *element_at(Run *run, const Stack *stack, const Expr *index) {
     const State *state = run->at.state;
     if (index->op != OP_CONST)
-        diag_fatal(EXIT_PROGRAM, run->at.stmt < state->body.len ? state->body.at[run->at.stmt]->pos : state->pos,
+        diag_fatal(EXIT_PROGRAM,
+                   run->at.stmt < state->body.len ? state->body.at[run->at.stmt]->pos : state->pos,
                    "a parser cannot index %s by a value from the packet; select on the value, and use a "
                    "constant index in each case",
                    stack->name);
@@ -65,7 +66,8 @@ static void extract_field(Run *run, const Stmt *stmt, Field *field, uint32_t len
     if (field->length)
         write_number(run, stmt, field->length, length);
     if (width)
-        write_bits(run, stmt, expr_field_slice(field, field->width - width, width), lookahead(run->cursor, width));
+        write_bits(run, stmt, expr_field_slice(field, field->width - width, width),
+                   lookahead(run->cursor, width));
     run->cursor += width;
 }
 
@@ -97,7 +99,8 @@ static void move_element(Run *run, const Stmt *stmt, int64_t to, int64_t from) {
     }
     write_bits(run, stmt, expr_field(target->valid), values_get(&run->values, elements.at[from]->valid));
     FOR_EACH (Field *, field, target->fields)
-        write_bits(run, stmt, expr_field(field), values_get(&run->values, elements.at[from]->fields.at[field_index]));
+        write_bits(run, stmt, expr_field(field),
+                   values_get(&run->values, elements.at[from]->fields.at[field_index]));
 }
 
 static void run_stack_shift(Run *run, const Stmt *stmt) {
@@ -107,7 +110,8 @@ static void run_stack_shift(Run *run, const Stmt *stmt) {
         const int64_t to = distance > 0 ? size - 1 - i : i;
         move_element(run, stmt, to, to - distance);
     }
-    const int64_t next = (int64_t)bits_low(values_get(&run->values, stmt->stack->next_index)->value) + distance;
+    const int64_t next =
+        (int64_t)bits_low(values_get(&run->values, stmt->stack->next_index)->value) + distance;
     write_number(run, stmt, stmt->stack->next_index, (uint64_t)MAX(0, MIN(size, next)));
 }
 
@@ -163,10 +167,12 @@ static void run_call(Run *run, const Stmt *stmt) {
             PUSH(sum->args, run_read(run, arg));
     } else {
         Stmt *call = CLONE(Stmt, stmt);
-        const bool sets_counter = stmt->method == METHOD_SET && stmt->unit->spec->kind == EXTERN_PARSER_COUNTER;
+        const bool sets_counter =
+            stmt->method == METHOD_SET && stmt->unit->spec->kind == EXTERN_PARSER_COUNTER;
         call->args = (ExprList){0};
         for (uint32_t i = 0; i < stmt->args.len; i++)
-            PUSH(call->args, sets_counter && !i ? counter_source(run, stmt) : constant_argument(run, stmt, i));
+            PUSH(call->args,
+                 sets_counter && !i ? counter_source(run, stmt) : constant_argument(run, stmt, i));
         PUSH(run->node->calls, call);
     }
 }
@@ -204,7 +210,8 @@ void run_statement(Run *run, const Stmt *stmt, const Expr *length) {
     case STMT_POP_FRONT: run_stack_shift(run, stmt); break;
     case STMT_ADVANCE:
         if (bits > MAX_ADVANCE_BITS)
-            diag_fatal(EXIT_PROGRAM, stmt->pos, "the parser sees at most %u bytes of a packet", MAX_ADVANCE_BITS / 8);
+            diag_fatal(EXIT_PROGRAM, stmt->pos, "the parser sees at most %u bytes of a packet",
+                       MAX_ADVANCE_BITS / 8);
         run->cursor += (uint32_t)bits;
         break;
     default:

@@ -37,7 +37,8 @@ Node *run_continue(const Run *run, Point point) {
     Run *next = MAKE(Run, .unroller = unroller, .at = point, .cursor = run->cursor % 8);
     FOR_EACH (Field *, field, unroller->relevance.fields)
         if (matters_at(&unroller->relevance, point, field_index))
-            values_set(&next->values, expr_field(field), constant_bits(field, values_get(&run->values, field)));
+            values_set(&next->values, expr_field(field),
+                       constant_bits(field, values_get(&run->values, field)));
     const char *description = describe(next);
     Node *known = map_get(&unroller->nodes, description);
     if (known)
@@ -108,7 +109,8 @@ static void finish_node(Run *run) {
     FOR_EACH (Field *, field, run->values.fields) {
         const Stmt *writer = map_get_by_address(&run->written, field);
         if (writer)
-            APPEND(node->writes, split_assignment(writer->pos, expr_field(field), values_get(&run->values, field)));
+            APPEND(node->writes,
+                   split_assignment(writer->pos, expr_field(field), values_get(&run->values, field)));
     }
     node->advance = run->cursor / 8;
     FOR_EACH (Edge, edge, node->edges)

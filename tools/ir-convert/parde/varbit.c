@@ -18,7 +18,8 @@ void chunks_make_flags(const Parde *parde, Chunks *chunks) {
 StmtList chunks_set_length(const Chunks *chunks, uint32_t length, Pos pos) {
     StmtList writes = {0};
     FOR_EACH (Field *, flag, chunks->flags)
-        PUSH(writes, stmt_assign(pos, expr_field(flag), expr_number(1, chunks->ends.at[flag_index] <= length)));
+        PUSH(writes,
+             stmt_assign(pos, expr_field(flag), expr_number(1, chunks->ends.at[flag_index] <= length)));
     return writes;
 }
 
