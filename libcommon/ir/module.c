@@ -33,8 +33,8 @@ static bool members_equal(const TypeMember *a, const TypeMember *b) {
 }
 
 bool type_equal(const Type *a, const Type *b) {
-    if (a->kind != b->kind || a->width != b->width || a->members.len != b->members.len ||
-        !text_equal(a->name, b->name))
+    if (a->kind != b->kind || a->width != b->width || a->is_serializable != b->is_serializable ||
+        a->members.len != b->members.len || !text_equal(a->name, b->name))
         return false;
     for (uint32_t i = 0; i < a->members.len; i++)
         if (!members_equal(a->members.at[i], b->members.at[i]))

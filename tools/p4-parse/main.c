@@ -88,6 +88,8 @@ static Module *new_module(const char *path) {
     if (!chip)
         diag_usage("there is no target `%s`; use tofino, tofino2 or tofino2m", target);
     check_architecture(chip);
+    module->api->architecture =
+        architecture && !text_equal(architecture, "default") ? architecture : chip->architecture;
     module_set_feature(module, FEATURE_REPLAY, replays || chip->replay);
     INSERT(cpp.defines, 0, text_format("__TARGET_TOFINO__=%u", chip->generation));
     return module;

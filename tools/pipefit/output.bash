@@ -22,7 +22,7 @@ assemble_pipe() {
 write_output() {
     local index folder
     mkdir -p "${pipes[@]/#/$work/new/}" || return $EXIT_USAGE
-    tool api-emit --all "$work/new" "${api_flags[@]}" -- "$work/linked.ir" || return
+    tool api-emit --all "$work/new" --installed-in "$out" "${api_flags[@]}" -- "$work/linked.ir" || return
     for index in "${!pipes[@]}"; do
         folder=$work/new/${pipes[index]}
         step asm-emit "$work/linked.ir" "$folder/$program.bfa" --pipe "${pipes[index]}" || return

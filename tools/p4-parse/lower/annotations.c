@@ -86,6 +86,9 @@ static const char *field_at_path(const char *path) {
 static Annotation *lower_annotation(const AstAnnotation *written) {
     Annotation *annotation =
         MAKE(Annotation, .name = written->name->text, .pos = written->pos, .source = source_of(written));
+    annotation->is_structured = written->is_structured;
+    for (uint32_t i = 0; i < written->items.len && written->items.at[0]->name; i++)
+        PUSH(annotation->keys, written->items.at[i]->name ? written->items.at[i]->name->text : "");
     if (!written->has_items)
         annotation->args = words_of(written);
     FOR_EACH (const AstItem *, item, written->items)

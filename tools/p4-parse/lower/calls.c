@@ -64,13 +64,18 @@ static const Value *inline_routine(const Decl *routine, ValueList arguments, con
 }
 
 void inline_action(const Decl *action, ValueList arguments) {
+    const bool was_in_action = here.is_in_action;
+    here.is_in_action = true;
     inline_routine(action, arguments, NULL);
+    here.is_in_action = was_in_action;
 }
 
 // An action that a control calls itself keeps its @stage, as a block.
 static void call_action(const AstExpr *call) {
     const uint32_t start = here.out->len;
     inline_action(call->decl, evaluate_arguments(call, call->decl->parameters));
+    if (!here.is_in_action)
+        publish_called_action(call->decl);
     if (here.place == IN_CONTROL && find_annotation(call->decl->annotations, "stage")) {
         const StmtList body = take_from(start);
         emit(MAKE(Stmt, .kind = STMT_BLOCK, .pos = call->pos, .body = body,

@@ -127,17 +127,24 @@ Extern *extern_new(const char *name, Pos pos, ExternSpec *spec, AnnotationList a
                 .spec = spec, .annotations = annotations);
 }
 
-void publish_extern(Extern *unit, const char *name) {
-    if (annotation_find(unit->annotations, "hidden"))
-        return;
-    unit->api = MAKE(ApiExtern, .name = name, .pipe = lowering.pipe->name, .gress = unit->gress,
-                     .spec = unit->spec, .annotations = unit->annotations, .pos = unit->pos);
-    if (unit->spec->kind != EXTERN_HASH && unit->spec->kind != EXTERN_PORT_METADATA)
-        claim_api_name(name, unit->pos);
-    FOR_EACH (const Extern *, used, unit->uses)
-        if (used->api)
-            PUSH(unit->api->uses, used->api);
-    ADD_TO_POOL(lowering.module->api->externs, unit->api);
+// A selector that is given a size stands for two externs: a profile of that name and size, and NAME_sel.
+static void split_off_profile(Instance *selector) {
+    enum { GROUP_SIZE = 120, GROUPS = 4 };
+    Extern *unit = selector->unit;
+    Instance *profile = MAKE(Instance, .type = selector->type, .name = selector->name, .pos = selector->pos,
+                             .unit = CLONE(Extern, unit));
+    profile->unit->spec = MAKE(ExternSpec, .kind = EXTERN_ACTION_PROFILE, .type_name = "ActionProfile",
+                               .size = unit->spec->size);
+    profile->unit->uses = (ExternList){0};
+    publish_extern(profile->unit, profile->name);
+    selector->name = text_format("%s_sel", selector->name);
+    selector->arguments.at[0] = MAKE(Value, .type = selector->type, .instance = profile);
+    unit->name = unique_name(&lowering.pipe_names, selector->name);
+    unit->spec->size = 0;
+    INSERT(unit->uses, 0, profile->unit);
+    const P4Type *count = type_bits(INDEX_BITS, false);
+    take_argument(unit->spec, "max_group_size", value_of_number(count, integer_of(GROUP_SIZE)), unit->pos);
+    take_argument(unit->spec, "num_groups", value_of_number(count, integer_of(GROUPS)), unit->pos);
 }
 
 void describe_extern(Instance *instance, DeclList parameters) {
@@ -163,8 +170,12 @@ void describe_extern(Instance *instance, DeclList parameters) {
         if (argument && argument->instance && argument->instance->unit)
             PUSH(unit->uses, argument->instance->unit);
     }
+    if (type->kind == EXTERN_ACTION_SELECTOR && spec->size)
+        split_off_profile(instance);
     if (type->is_in_api)
         publish_extern(unit, instance->name);
+    if (!instance->decl || instance->decl->owner)
+        adopt_extern(instance);
 }
 
 const Value *declare_value_set(const Decl *decl) {
@@ -176,6 +187,7 @@ const Value *declare_value_set(const Decl *decl) {
         MAKE(Instance, .type = type, .decl = decl, .name = control_plane_name(decl), .pos = decl->pos);
     set->unit = extern_new(set->name, decl->pos, spec, lower_annotations(decl->annotations));
     publish_extern(set->unit, set->name);
+    adopt_extern(set);
     return MAKE(Value, .type = type, .instance = set);
 }
 

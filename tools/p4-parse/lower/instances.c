@@ -111,6 +111,7 @@ void apply_block(const AstExpr *call) {
                              varying_parameters(call, block)};
     const Position outer = here;
     const Pos pos = lowering.pos;
+    note_origins(block->frame, call);
     here.frame = block->frame;
     here.is_shared = given.varies != NULL;
     const Passed passed = pass_arguments(&given);

@@ -12,7 +12,8 @@ void lower_program(const Ast *ast, Module *module);
 // What declarations stand for, in one block or one call.
 typedef struct Frame {
     struct Frame *outer;
-    Map values; // by the address of a declaration
+    Map values;  // by the address of a declaration
+    Map origins; // likewise
     Substitution generics;
     Instance *block; // if this is a block's own frame
 } Frame;
@@ -60,6 +61,7 @@ typedef struct {
     Place place;
     Routine *routine;
     Label *loop_end, *round_end;
+    bool is_in_action;
     bool is_shared;    // in a control that is applied more than once
     bool pins_indices; // in an argument that is written, whose element is chosen before the call
 } Position;
@@ -74,7 +76,8 @@ typedef struct {
     Map pipe_names, thread_names, api_names;
     Map roots[Gress_count]; // from the names of the top blocks' parameters to those of their fields
     Parser *parser;
-    const Decl *top_parser;
+    Extern *register_action; // whose methods these are
+    const char *scope;       // what the control plane puts before the names of externs declared here
     uint32_t jump_count, depth, expansion;
     Pos pos; // of the statement in hand
 } Lowering;
@@ -107,9 +110,26 @@ const char *qualified_name(const char *name);
 const char *control_plane_name(const Decl *decl);
 // With the path below the top block before it: for variables and states.
 const char *local_name(const char *name);
+// Refuses a name that another thing of its kind has in the pipe. `key` holds the kind and the name.
+void claim_api_name(const char *key, const char *name, Pos pos);
+
+// spelling.c
 const char *key_name(const AstExpr *key);
-// Refuses a name that another table or extern of the pipe has.
-void claim_api_name(const char *name, Pos pos);
+// Records, while the caller's frame is current, what a control's parameters are given.
+void note_origins(Frame *callee, const AstExpr *call);
+// Empty unless the hash is given a list in braces.
+ApiKeyList hash_inputs(const AstExpr *written, const Value *value);
+
+// api.c
+// Tells the control plane of the extern, unless it is @hidden.
+void publish_extern(Extern *unit, const char *name);
+// An extern of the top level takes the pipe's name once a block's declaration names it.
+void adopt_extern(const Instance *instance);
+void publish_called_action(const Decl *action);
+void publish_control(const Instance *control);
+void publish_port_metadata(const Parser *parser, const Decl *decl);
+void finish_pipe_api(void);
+void finish_api(void);
 
 // annotations.c
 AnnotationList lower_annotations(AstAnnotationList annotations);
@@ -194,7 +214,7 @@ void apply_block(const AstExpr *call);
 void enter_block(Instance *block);
 
 // parsers.c
-Parser *lower_parser(Instance *block);
+Parser *lower_parser(Instance *block, const char *name);
 void inline_parser(Instance *block);
 
 // states.c
@@ -214,6 +234,9 @@ PatternList lower_key_sets(AstExprList sets, ValueList keys);
 Stmt *apply_table(const AstExpr *call);
 uint32_t action_number(const Decl *table, const Decl *action);
 
+// Also gives the values that stand for the action's parameters without a direction.
+Action *action_new(const Decl *decl, ValueList arguments);
+
 // entries.c
 BitsList constant_arguments(const AstExpr *call);
 EntryList lower_entries(const Decl *decl, const Table *table, ValueList keys);
@@ -222,8 +245,6 @@ EntryList lower_entries(const Decl *decl, const Table *table, ValueList keys);
 void describe_extern(Instance *instance, DeclList parameters);
 const Value *declare_value_set(const Decl *decl);
 Extern *extern_new(const char *name, Pos pos, ExternSpec *spec, AnnotationList annotations);
-// Tells the control plane of it, unless it is @hidden.
-void publish_extern(Extern *unit, const char *name);
 // Puts the instance's extern, and those that it needs, in the pipe.
 Extern *use_extern(Instance *instance, Pos pos);
 

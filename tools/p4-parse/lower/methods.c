@@ -95,35 +95,14 @@ static const Value *emit_data(const ExternCall *call, Method method) {
     return NULL;
 }
 
-// The control plane can change a hash, and knows its inputs as the first call spells them.
-static void list_hash_inputs(ApiExtern *api, const AstExpr *written, const Value *value, const char *name) {
-    if (type_is_scalar(value->type) || value->type->kind == P4_VARBIT) {
-        if (value->bits->width)
-            PUSH(api->inputs,
-                 MAKE(ApiKey, .name = value->bits->op == OP_CONST ? bits_text(value->bits->value) : name,
-                      .width = value->bits->width, .type = lower_type(value->type)));
-        return;
-    }
-    FOR_EACH (const Value *, part, value->parts) {
-        const bool is_listed = written && written->kind == AST_BRACES && part_index < written->items.len &&
-                               written->items.at[part_index]->slot == part_index;
-        const AstExpr *item = is_listed ? written->items.at[part_index]->value : NULL;
-        list_hash_inputs(api, item, part,
-                         item ? key_name(item)
-                              : text_format("%s%s", name, part_suffix(value->type, part_index)));
-    }
-}
-
 static const Value *hash(const ExternCall *call, Method method) {
     (void)method;
     Extern *unit = call->object->unit;
     const ExprList data = data_arguments(call);
     if (!data.len)
         refuse(call->pos, "this hash is given no bits");
-    const AstExpr *written = call->syntax->items.at[0]->value;
-    if (unit->api && !unit->api->inputs.len)
-        list_hash_inputs(unit->api, written, call->arguments.at[0],
-                         written->kind == AST_BRACES ? "" : key_name(written));
+    if (unit->api)
+        unit->api->inputs = hash_inputs(call->syntax->items.at[0]->value, call->arguments.at[0]);
     return value_scalar(call->result, hash_of(unit, data, result_width(call)));
 }
 
@@ -185,6 +164,13 @@ static const char *place_text(uint32_t places) {
                                   : "a register action";
 }
 
+static void note_call(ApiExtern *api, const ExternCall *call) {
+    api->calls++;
+    api->is_color_aware |= argument_named(call, "color") != NULL;
+    if (api->spec->kind == EXTERN_REGISTER_PARAM && lowering.register_action->uses.at[0]->api)
+        PUSH_UNIQUE(api->uses, lowering.register_action->uses.at[0]->api);
+}
+
 const Value *call_method(const ExternCall *call) {
     const char *type = call->object->type->decl->name->text;
     if (text_equal(type, "packet_in") || text_equal(type, "packet_out"))
@@ -196,6 +182,8 @@ const Value *call_method(const ExternCall *call) {
         if (!(METHODS[i].places & here.place))
             refuse(call->pos, "%s.%s can be called only in %s", type, call->name,
                    place_text(METHODS[i].places));
+        if (unit->api)
+            note_call(unit->api, call);
         return METHODS[i].lower(call, METHODS[i].method);
     }
     if (call->syntax->decl->is_abstract)

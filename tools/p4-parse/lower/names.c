@@ -44,20 +44,12 @@ const char *local_name(const char *name) {
     return joined;
 }
 
-const char *key_name(const AstExpr *key) {
-    if (key->kind == AST_CAST)
-        return key_name(key->a);
-    if (key->kind == AST_CALL && key->builtin == BUILTIN_IS_VALID)
-        return text_format("%s.$valid", ast_text(key->a->a));
-    return ast_text(key);
-}
-
-void claim_api_name(const char *name, Pos pos) {
-    const Pos *earlier = map_get(&lowering.api_names, name);
+void claim_api_name(const char *key, const char *name, Pos pos) {
+    const Pos *earlier = map_get(&lowering.api_names, key);
     if (earlier) {
         diag_error(pos, "the control plane would know two things as '%s'; give one of them another name",
                    name);
         diag_note(*earlier, "this is the other");
     }
-    map_put(&lowering.api_names, name, CLONE(Pos, &pos));
+    map_put(&lowering.api_names, key, CLONE(Pos, &pos));
 }

@@ -82,16 +82,6 @@ const Value *call_packet_method(const ExternCall *call) {
     return NULL;
 }
 
-// The control plane knows the port as the top parser spells it.
-static ApiKey *port_key(void) {
-    enum { PORT_BITS = 9 };
-    const char *root = "ig_intr_md";
-    FOR_EACH (const Decl *, parameter, lowering.top_parser->parameters)
-        if (parameter->type->decl && name_is(parameter->type->decl->name, "ingress_intrinsic_metadata_t"))
-            root = parameter->name->text;
-    return MAKE(ApiKey, .name = text_format("%s.ingress_port", root), .width = PORT_BITS);
-}
-
 static void declare_port_metadata(const ExternCall *call) {
     Parser *parser = lowering.parser;
     Type *type = lower_type(call->result);
@@ -105,25 +95,23 @@ static void declare_port_metadata(const ExternCall *call) {
     ExternSpec *spec = MAKE(ExternSpec, .kind = EXTERN_PORT_METADATA, .type_name = call->name, .type = type);
     parser->port_metadata = extern_new(name, call->pos, spec, (AnnotationList){0});
     ADD_TO_POOL(lowering.pipe->externs, parser->port_metadata);
-    publish_extern(parser->port_metadata, name);
-    PUSH(parser->port_metadata->api->inputs, port_key());
 }
 
 // The fields lie one after another, from the first bit.
 const Value *unpack_port_metadata(const ExternCall *call) {
-    enum { TOFINO1_BITS = 64, TOFINO2_BITS = 192, TOFINO2_DATA_BITS = 128 };
-    const bool is_first = module_chip(lowering.module)->generation == 1;
+    enum { TOFINO2_PADDING_BITS = 64 };
+    const Chip *chip = module_chip(lowering.module);
     if (here.place != IN_PARSER || lowering.gress != GRESS_INGRESS)
         refuse(call->pos, "only the ingress parser is given port metadata");
     uint32_t width = 0;
     const Value *data = value_build(call->result, "the port metadata", look_ahead, &width), *result = NULL;
-    const uint32_t room = is_first ? TOFINO1_BITS : TOFINO2_DATA_BITS;
+    const uint32_t room = 8 * chip->parser->port_metadata_bytes;
     if (width > room)
         refuse(call->pos, "%s has %u bits, but a port has only %u bits of metadata", type_text(call->result),
                width, room);
     declare_port_metadata(call);
     if (call->is_result_used)
         assign(result = result_place(call), data);
-    advance(call->pos, expr_number(INDEX_BITS, is_first ? TOFINO1_BITS : TOFINO2_BITS));
+    advance(call->pos, expr_number(INDEX_BITS, room + (chip->generation > 1 ? TOFINO2_PADDING_BITS : 0)));
     return result;
 }

@@ -73,11 +73,10 @@ void inline_parser(Instance *block) {
     emit(detour(lower_states(block, accept), accept));
 }
 
-Parser *lower_parser(Instance *block) {
+Parser *lower_parser(Instance *block, const char *name) {
     const Decl *decl = block->type->decl;
-    Parser *parser = lowering.parser = MAKE(Parser, .name = block->name, .pos = decl->pos,
-                                            .annotations = lower_annotations(decl->annotations));
-    lowering.top_parser = decl;
+    Parser *parser = lowering.parser =
+        MAKE(Parser, .name = name, .pos = decl->pos, .annotations = lower_annotations(decl->annotations));
     StmtList *const outer = here.out, first = {0};
     here.out = &first;
     enter_block(block);

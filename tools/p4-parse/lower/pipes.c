@@ -5,6 +5,7 @@
 typedef struct {
     const AstExpr *call;
     const Decl *decl; // NULL if it is constructed in place
+    const char *parameter;
 } Part;
 
 static const struct {
@@ -38,11 +39,12 @@ static Part part_at(const AstExpr *package, uint32_t slot) {
         const AstExpr *value = item->value;
         if (item->slot != slot)
             continue;
+        const char *parameter = package->decl->constructor_parameters.at[slot]->name->text;
         if (value->kind == AST_NAME && value->decl->kind == DECL_INSTANCE)
-            return (Part){value->decl->value, value->decl};
+            return (Part){value->decl->value, value->decl, parameter};
         if (value->kind != AST_CALL || value->builtin != BUILTIN_CONSTRUCT)
             refuse(value->pos, "a package takes instances, such as Ingress()");
-        return (Part){value, NULL};
+        return (Part){value, NULL, parameter};
     }
     return (Part){0};
 }
@@ -119,17 +121,21 @@ static void lower_control(Instance *block, StmtList *out, Place place) {
     lower_body(block->type->decl->body, type_simple(P4_VOID));
 }
 
-static Parser *add_parser(Thread *thread, Part part, Roots *roots, const char *prefix) {
+// One of several goes by its place in the package, as ig_prsr.prsr0.
+static Parser *add_parser(Thread *thread, Part part, Roots *roots, const char *place) {
     Instance *block = top_block(part, DECL_PARSER, thread->pos);
-    if (prefix)
-        block->name = text_format("%s.%s", prefix, block->name);
+    if (place)
+        block->name = text_format("%s.%s", place, block->name);
     bind_top_parameters(block, roots);
     here.place = IN_PARSER;
-    PUSH(thread->parsers, lower_parser(block));
-    return LAST(thread->parsers);
+    Parser *parser = lower_parser(block, place ? place : block->name);
+    PUSH(thread->parsers, parser);
+    if (thread->gress == GRESS_INGRESS)
+        publish_port_metadata(parser, block->type->decl);
+    return parser;
 }
 
-static void add_parsers(Thread *thread, Part part, Roots *roots) {
+static void add_parsers(Thread *thread, Part part, Roots *roots, const char *pipe_parameter) {
     if (!part.call || part.call->type->kind != P4_PACKAGE) {
         add_parser(thread, part, roots, NULL);
         return;
@@ -137,6 +143,7 @@ static void add_parsers(Thread *thread, Part part, Roots *roots) {
     const char *group = part.decl                        ? own_name(part.decl)
                         : thread->gress == GRESS_INGRESS ? "ig_prsr"
                                                          : "eg_prsr";
+    lowering.scope = pipe_parameter;
     FOR_EACH (const Decl *, parameter, part.call->decl->constructor_parameters) {
         const Part one = part_at(part.call, parameter_index);
         Parser *parser =
@@ -145,6 +152,7 @@ static void add_parsers(Thread *thread, Part part, Roots *roots) {
         if (parser)
             PUSH(parser->slots, parameter_index);
     }
+    lowering.scope = lowering.pipe->name;
 }
 
 static void lower_thread(Part pipeline, Gress gress) {
@@ -164,7 +172,9 @@ static void lower_thread(Part pipeline, Gress gress) {
     declare_intrinsics(&roots, thread->pos);
     bind_top_parameters(control, &roots);
     if (gress != GRESS_GHOST)
-        add_parsers(thread, part_at(pipeline.call, first + PARSER), &roots);
+        publish_control(control);
+    if (gress != GRESS_GHOST)
+        add_parsers(thread, part_at(pipeline.call, first + PARSER), &roots, pipeline.parameter);
     lower_control(control, &thread->control, IN_CONTROL);
     if (gress == GRESS_GHOST)
         return;
@@ -180,19 +190,21 @@ static void lower_pipe(Part pipeline, const char *name) {
     lowering.pipe = MAKE(Pipe, .name = name, .index = lowering.module->pipes.len);
     lowering.shared_globals = lowering.pipe_names = lowering.api_names = (Map){0};
     PUSH(lowering.module->pipes, lowering.pipe);
+    lowering.scope = name;
     lower_thread(pipeline, GRESS_INGRESS);
     lower_thread(pipeline, GRESS_EGRESS);
     if (part_at(pipeline.call, GHOST_SLOT).call)
         lower_thread(pipeline, GRESS_GHOST);
     here.frame = lowering.globals;
     lowering.pipe->annotations = pipe_annotations();
+    finish_pipe_api();
     drop_discarded_fields();
 }
 
 static Part find_switch(const Ast *ast) {
     if (!ast->main || ast->main->kind != DECL_INSTANCE)
         refuse(ast->end, "the program has no 'main'; end it with: Switch(pipe) main;");
-    const Part main = {ast->main->value, ast->main};
+    const Part main = {ast->main->value, ast->main, NULL};
     const char *package = main.call->type->decl->name->text;
     if (!is_package(main, "Switch") && !is_package(main, "MultiParserSwitch"))
         refuse(ast->main->pos, "'main' is a %s%s, and Pipefit compiles only the Switch of tna.p4 and t2na.p4",
@@ -215,13 +227,15 @@ void lower_program(const Ast *ast, Module *module) {
             refuse(pipeline.call->pos, "a Switch takes the Pipeline of tna.p4 or t2na.p4");
         ApiPipe *api = map_get_by_address(&pipe_of, pipeline.call);
         if (!api) {
-            const char *name = pipeline.decl               ? pipeline.decl->name->text
-                               : main.call->items.len == 1 ? "pipe"
-                                                           : parameter->name->text;
+            const char *name = pipeline.decl ? own_name(pipeline.decl) : parameter->name->text;
+            if (strchr(name, '/') || *name == '.')
+                refuse(pipeline.decl->pos,
+                       "a pipe's name becomes a folder's, so it cannot start with a dot or hold a slash");
             PUSH(module->api->pipes, api = MAKE(ApiPipe, .name = unique_name(&names, name)));
             map_put_by_address(&pipe_of, pipeline.call, api);
             lower_pipe(pipeline, api->name);
         }
         PUSH(api->slots, parameter_index);
     }
+    finish_api();
 }

@@ -38,6 +38,8 @@ void lower_register_action(Instance *instance) {
         .frame = frame_new(instance->frame, NULL), .out = &unit->body, .place = IN_REGISTER_ACTION};
     bind(instance->decl, MAKE(Value, .type = instance->type, .instance = instance));
     ValueList shared = {0};
+    Extern *const outer_action = lowering.register_action;
+    lowering.register_action = unit;
     FOR_EACH (const Decl *, member, instance->decl->members) {
         lower_declaration(member);
         if (member->kind != DECL_FUNCTION)
@@ -50,6 +52,7 @@ void lower_register_action(Instance *instance) {
     }
     here = outer;
     lowering.pos = pos;
+    lowering.register_action = outer_action;
 }
 
 // An output that `apply` does not declare is zero.

@@ -32,6 +32,11 @@ static const Value *add_key(Table *table, ApiTable *api, const AstKey *written) 
     Key *key =
         MAKE(Key, .name = name ? name->items.at[0]->value->text : key_name(written->value),
              .match = match_kind_of(written->match_kind), .value = value->bits, .pos = written->value->pos);
+    FOR_EACH (const Key *, other, table->keys)
+        if (text_equal(other->name, key->name) && key->match != MATCH_SELECTOR &&
+            other->match != MATCH_SELECTOR)
+            refuse(key->pos, "this table has two keys named '%s'; give one of them another with @name",
+                   key->name);
     PUSH(table->keys, key);
     PUSH(api->keys,
          MAKE(ApiKey, .name = key->name, .match = key->match, .width = key->value->width,
@@ -52,18 +57,14 @@ static Expr *add_parameter(const P4Type *type, const char *name, void *context) 
     return expr_param(place->action->parameters.len - 1, scalar_width(type));
 }
 
-static void lower_action_body(Action *action, const AstExpr *call) {
-    const DeclList parameters = call->decl->parameters;
-    StmtList *const outer = here.out;
-    here.out = &action->body;
-    lowering.pos = call->pos;
-    ValueList arguments = evaluate_arguments(call, parameters);
-    FOR_EACH (const Decl *, parameter, parameters)
+Action *action_new(const Decl *decl, ValueList arguments) {
+    Action *action = MAKE(Action, .name = control_plane_name(decl), .pos = decl->pos,
+                          .annotations = lower_annotations(decl->annotations));
+    FOR_EACH (const Decl *, parameter, decl->parameters)
         if (parameter->direction == PASS_NONE)
             arguments.at[parameter_index] = value_build(concrete(parameter->type), own_name(parameter),
                                                         add_parameter, &(ParameterPlace){action, parameter});
-    inline_action(call->decl, arguments);
-    here.out = outer;
+    return action;
 }
 
 static void add_action(Table *table, ApiTable *api, Action *action, AnnotationList listed) {
@@ -73,6 +74,8 @@ static void add_action(Table *table, ApiTable *api, Action *action, AnnotationLi
                    action->name);
     action->is_default_only = annotation_find(listed, "defaultonly");
     action->is_table_only = annotation_find(listed, "tableonly");
+    if (action->is_default_only && action->is_table_only)
+        refuse(listed.at[0]->pos, "an action cannot be both @tableonly and @defaultonly");
     PUSH(table->actions, action);
     PUSH(api->actions,
          MAKE(ApiAction, .name = action->name, .parameters = action->parameters,
@@ -82,9 +85,14 @@ static void add_action(Table *table, ApiTable *api, Action *action, AnnotationLi
 
 static void add_listed_action(Table *table, ApiTable *api, const AstActionUse *use) {
     const Decl *decl = use->call->decl;
-    Action *action = MAKE(Action, .name = control_plane_name(decl), .pos = decl->pos,
-                          .annotations = lower_annotations(decl->annotations));
-    lower_action_body(action, use->call);
+    StmtList *const outer = here.out, body = {0};
+    here.out = &body;
+    lowering.pos = use->call->pos;
+    const ValueList arguments = evaluate_arguments(use->call, decl->parameters);
+    Action *action = action_new(decl, arguments);
+    inline_action(decl, arguments);
+    here.out = outer;
+    action->body = body;
     add_action(table, api, action, lower_annotations(use->annotations));
 }
 
@@ -140,6 +148,7 @@ static void attach(Table *table, ApiTable *api, const Decl *property, const Valu
         refuse(property->value->pos, "a table's '%s' cannot be %s", property->name->text,
                type_text(value->type));
     Extern *unit = use_extern(value->instance, property->pos);
+    adopt_extern(value->instance);
     if (name_is(property->name, "filters") && !unit->spec->is_direct)
         return; // as in the SDK's examples; the action that calls it attaches it
     if (unit->spec->kind >= EXTERN_COUNTER && unit->spec->kind <= EXTERN_REGISTER && !unit->spec->is_direct)
@@ -149,7 +158,7 @@ static void attach(Table *table, ApiTable *api, const Decl *property, const Valu
         table->proxy_hash = unit;
     else
         PUSH(table->externs, unit);
-    if (unit->api)
+    if (unit->api && unit != table->proxy_hash)
         PUSH(api->externs, unit->api);
 }
 
@@ -177,7 +186,7 @@ static void add_property(Table *table, ApiTable *api, const Decl *decl, const De
 }
 
 static void publish(Table *table, ApiTable *api, EntryList entries) {
-    claim_api_name(api->name, api->pos);
+    claim_api_name(text_format("table %s", api->name), api->name, api->pos);
     ADD_TO_POOL(lowering.module->api->tables, api);
     table->api = api;
     if (!entries.len)
@@ -190,6 +199,7 @@ static void publish(Table *table, ApiTable *api, EntryList entries) {
 static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryList entries) {
     const Decl *listed = property_of(decl, "entries");
     api->default_action = table->default_action;
+    api->default_args = table->default_args;
     api->has_const_default = table->has_const_default;
     api->has_const_entries = listed && listed->is_const;
     api->entry_count = entries.len;

@@ -24,18 +24,21 @@ uint32_t scalar_width(const P4Type *type) {
 }
 
 static const char *part_name(const P4Type *type, uint32_t index) {
+    if (type->kind == P4_STACK)
+        return text_format("[%u]", index);
     if (type->kind == P4_RECORD)
         return type->literal->items.at[index]->name->text;
     return type_is_record(type) ? type->decl->members.at[index]->name->text : text_format("f%u", index);
 }
 
 const char *part_suffix(const P4Type *type, uint32_t index) {
-    return type->kind == P4_STACK ? text_format("[%u]", index) : text_format(".%s", part_name(type, index));
+    return type->kind == P4_STACK ? part_name(type, index) : text_format(".%s", part_name(type, index));
 }
 
 static void describe_enum(Type *lowered, const P4Type *type) {
     const DeclList members = members_of(type);
     lowered->kind = TYPE_ENUM;
+    lowered->is_serializable = type->element;
     FOR_EACH (const Decl *, member, members) {
         const Integer value = member->value ? member->value->number : integer_of(member_index);
         PUSH(lowered->members,

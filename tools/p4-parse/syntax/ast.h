@@ -144,6 +144,7 @@ struct AstExpr {
     TokenKind op;
     Pos pos;
     uint16_t depth;
+    char base;      // the letter after a number's 0, if it has one
     bool has_dots;  // braces that end in `...`
     bool is_static; // known once the program is instantiated
     Builtin builtin;

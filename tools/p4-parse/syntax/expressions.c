@@ -69,6 +69,8 @@ static AstExpr *parse_number(SyntaxParser *p) {
         syntax_error(p, expr->pos, "this is not a number; write one such as 10, 0xFF, 0b101 or 8w255");
     if (!is_short || mpz_sizeinbase(expr->number, 2) > MAX_WIDTH)
         syntax_error(p, expr->pos, "this number is wider than the limit of %d bits", MAX_WIDTH);
+    const char *digits = has_width ? mark + 1 : start;
+    expr->base = end - digits > 2 && *digits == '0' && isalpha(digits[1]) ? (char)tolower(digits[1]) : 0;
     if (has_width) {
         AstExpr *width = new_operation(AST_NUMBER, expr->pos, T_NUMBER, NULL, NULL);
         width->number = read_digits(start, mark);

@@ -1,0 +1,121 @@
+// The members of the catalog's entries: their IDs, their annotations, and the fields of snapshots.
+#include "catalog.h"
+
+NumberList number_members(AnnotationLists members) {
+    NumberList ids = {0};
+    Map taken = {0};
+    FOR_EACH (AnnotationList, annotations, members) {
+        const Annotation *given = annotation_find(annotations, "id");
+        PUSH(ids, given ? annotation_number(given, 0) : 0);
+        if (given && (!LAST(ids) || map_find(&taken, &LAST(ids), sizeof(uint32_t))))
+            diag_fatal(EXIT_PROGRAM, given->pos, "an @id must be above 0, and unlike those beside it");
+        if (given)
+            *map_slot(&taken, &LAST(ids), sizeof(uint32_t)) = (void *)given;
+    }
+    uint32_t next = 1;
+    for (uint32_t i = 0; i < ids.len; i++) {
+        if (ids.at[i]) {
+            next++;
+            continue;
+        }
+        while (map_find(&taken, &next, sizeof next))
+            next++;
+        *map_slot(&taken, &next, sizeof next) = &ids;
+        ids.at[i] = next;
+    }
+    return ids;
+}
+
+NumberList key_ids(const ApiTable *table) {
+    AnnotationLists members = {0};
+    FOR_EACH (const ApiKey *, key, table->keys)
+        PUSH(members, key->annotations);
+    return number_members(members);
+}
+
+NumberList parameter_ids(const ApiAction *action) {
+    AnnotationLists members = {0};
+    FOR_EACH (const Parameter *, parameter, action->parameters)
+        PUSH(members, parameter->annotations);
+    return number_members(members);
+}
+
+typedef struct {
+    Symbol *snapshot;
+    Map *ids;
+    uint32_t *count;
+    bool shows_validity;
+} FieldWalk;
+
+static void add_field(const FieldWalk *walk, const char *name, uint32_t width) {
+    void **id = map_slot(walk->ids, name, strlen(name));
+    if (!*id)
+        *id = MAKE(uint32_t, ++*walk->count);
+    PUSH(walk->snapshot->fields, (SnapshotField){name, *(uint32_t *)*id, width});
+}
+
+// Booleans, varbits and enums without a base are not shown.
+static void walk_type(const FieldWalk *walk, const Type *type, const char *name) {
+    enum { MAX_SNAPSHOT_FIELDS = 1 << 21 };
+    if (walk->snapshot->fields.len > MAX_SNAPSHOT_FIELDS)
+        diag_usage("the IR is not valid: a control's parameters have too many fields");
+    if (type->kind == TYPE_BITS || type->kind == TYPE_SIGNED || type->is_serializable)
+        add_field(walk, name, type->width);
+    if (type->kind == TYPE_HEADER && walk->shows_validity)
+        add_field(walk, text_format("%s.$valid", name), 1);
+    FOR_EACH (const TypeMember *, member, type->members) {
+        const Annotation *renamed = annotation_find(member->annotations, "name");
+        const char *own = renamed && renamed->args.len ? renamed->args.at[0] : member->name;
+        if (member->type && *own == '[')
+            walk_type(walk, member->type, text_format("%s$%.*s", name, (int)strcspn(own + 1, "]"), own + 1));
+        else if (member->type)
+            walk_type(walk, member->type, text_format("%s.%s", name, own + (*own == '.')));
+    }
+}
+
+void list_snapshot_fields(Symbol *snapshot, Map *ids, uint32_t *count) {
+    FieldWalk walk = {.snapshot = snapshot, .ids = ids};
+    walk.count = count;
+    FOR_EACH (const Parameter *, parameter, snapshot->control->parameters) {
+        walk.shows_validity = parameter_index == 0;
+        if (parameter->type)
+            walk_type(&walk, parameter->type, parameter->name);
+    }
+}
+
+const char *annotation_text(const Annotation *annotation) {
+    static const char *const TOLD_OTHERWISE[] = {"name", "id", "brief", "description"};
+    for (size_t i = 0; i < COUNT_OF(TOLD_OTHERWISE); i++)
+        if (text_equal(annotation->name, TOLD_OTHERWISE[i]))
+            return NULL;
+    if (annotation->is_structured)
+        return NULL;
+    return annotation->source ? text_format("@%s(%s)", annotation->name, annotation->source)
+                              : text_format("@%s", annotation->name);
+}
+
+const char *driver_spelling(const char *name) {
+    char *spelt = text_copy(name, strlen(name)), *out = spelt;
+    for (const char *c = name; *c; c++) {
+        const size_t digits = *c == '[' ? strspn(c + 1, "0123456789") : 0;
+        if (!digits || c[digits + 1] != ']') {
+            *out++ = *c;
+            continue;
+        }
+        *out++ = '$';
+        out = mempcpy(out, c + 1, digits);
+        c += digits + 1;
+    }
+    *out = '\0';
+    return spelt;
+}
+
+TextList hash_input_names(const ApiExtern *hash) {
+    TextList names = {0};
+    uint32_t constants = 0;
+    FOR_EACH (const ApiKey *, input, hash->inputs)
+        PUSH(names, input->is_constant
+                        ? text_format("constant%u_%u_%s", constants++, input->width, input->name)
+                        : input->name);
+    return names;
+}

@@ -1,0 +1,121 @@
+// api-emit: prints the files through which a control plane knows the program.
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "files.h"
+#include "pipefit/filter.h"
+
+typedef struct {
+    const char *kind;
+    const char *name; // under --all, or NULL if that leaves it out
+    Blob (*print)(const Request *request);
+    bool is_for_pipe;
+} File;
+
+static const File FILES[] = {
+    {"bfrt", "bfrt.json", bfrt_file, false},
+    {"conf", ".conf", conf_file, false},
+    {"manifest", "manifest.json", manifest_file, false},
+};
+
+static Request request;
+static const char *all_folder, *pipe_name;
+
+static const Option OPTIONS[] = {
+    {"all", 0, "DIR", "write every file into this folder", .text = &all_folder},
+    {"installed-in", 0, "DIR", "where the .conf is to say that the files are", .text = &request.folder},
+    {"pipe", 0, "NAME", "the pipe to describe, if there are several", .text = &pipe_name},
+    {"p4runtime-force-std-externs", 0, NULL, "in P4Info, use P4Runtime's own externs",
+     .flag = &request.standard_externs},
+    {0},
+};
+
+static const Passage PASSAGES[] = {
+    {.takes = "linked", .gives = "api"}, {.takes = "midend", .gives = "api"}, {0}};
+
+static const Tool TOOL = {"api-emit",
+                          "KIND [FILE] | --all DIR [FILE]",
+                          "Print a control-plane file: bfrt, conf, manifest, p4info, dynhash or primitives.",
+                          0,
+                          2,
+                          OPTIONS,
+                          PASSAGES};
+
+static const File *file_of_kind(TextList operands) {
+    TextList kinds = {0};
+    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+        if (operands.len && text_equal(FILES[i].kind, operands.at[0]))
+            return &FILES[i];
+        PUSH(kinds, FILES[i].kind);
+    }
+    diag_usage("name the file to print, one of %s; or give --all DIR", text_join(kinds, ", "));
+}
+
+static const Pipe *chosen_pipe(const Module *module) {
+    if (module->level != LEVEL_LINKED)
+        diag_usage(
+            "this file tells where things were placed, so it needs the level `linked`; run ir-link first");
+    TextList names = {0};
+    FOR_EACH (const Pipe *, pipe, module->pipes) {
+        if (pipe_name ? text_equal(pipe->name, pipe_name) : module->pipes.len == 1)
+            return pipe;
+        PUSH(names, pipe->name);
+    }
+    diag_usage("choose one of the pipes %s with --pipe", text_join(names, ", "));
+}
+
+static const char *plain_name(const char *name) {
+    if (strchr(name, '/') || text_equal(name, ".."))
+        diag_usage("`%s` cannot be the name of a file or a folder", name);
+    return name;
+}
+
+static void make_folder(const char *path) {
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        diag_usage("cannot make %s: %s", path, strerror(errno));
+}
+
+// A name that starts with a dot follows the program's.
+static void write_into(const char *folder, const File *file) {
+    make_folder(folder);
+    const char *stem = *file->name == '.' ? plain_name(program_name(request.catalog)) : "";
+    file_write(text_format("%s/%s%s", folder, stem, file->name), file->print(&request));
+}
+
+static void write_all(const Module *module) {
+    for (const File *file = FILES; file < FILES + COUNT_OF(FILES); file++) {
+        if (!file->is_for_pipe && file->name)
+            write_into(all_folder, file);
+        for (uint32_t i = 0; file->is_for_pipe && module->level == LEVEL_LINKED && i < module->pipes.len;
+             i++) {
+            request.pipe = module->pipes.at[i];
+            write_into(text_format("%s/%s", all_folder, plain_name(request.pipe->name)), file);
+        }
+    }
+}
+
+static void keep_forever(void *memory) {
+    (void)memory;
+}
+
+int main(int argc, char **argv) {
+    TextList operands = options_parse(&TOOL, argc, argv);
+    const File *file = all_folder ? NULL : file_of_kind(operands);
+    if (file)
+        REMOVE_AT(operands, 0);
+    if (operands.len > 1)
+        diag_usage("--all takes one input file, and no kind");
+    const Module *module = filter_read(&TOOL, operands);
+    json_set_alloc_funcs(arena_alloc, keep_forever);
+    request.catalog = catalog_of(module);
+    if (!request.folder)
+        request.folder = text_format("%s.tofino", program_name(request.catalog));
+    if (request.folder[text_valid_length(request.folder, strlen(request.folder))])
+        diag_usage("the folder's name must be UTF-8, since the .conf is JSON");
+    request.pipe = file && file->is_for_pipe ? chosen_pipe(module) : NULL;
+    if (file)
+        file_write(NULL, file->print(&request));
+    else
+        write_all(module);
+    return 0;
+}

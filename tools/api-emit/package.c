@@ -1,0 +1,82 @@
+// The files that say where the others are: the driver's .conf, and the manifest.
+#include "files.h"
+
+Blob json_text(const json_t *json) {
+    const char *text = text_format("%s\n", json_dumps(json, JSON_INDENT(2)));
+    return (Blob){text, strlen(text)};
+}
+
+// A Switch of n arguments gives each a share of the chip's pipes: every nth on Tofino 1, a run on Tofino 2.
+static json_t *pipe_scope(const Catalog *catalog, const ApiPipe *pipe) {
+    uint32_t arguments = 0;
+    FOR_EACH (const ApiPipe *, other, catalog->module->api->pipes)
+        arguments += other->slots.len;
+    json_t *scope = json_array();
+    const uint32_t share = arguments ? catalog->chip->pipes / arguments : 0;
+    for (uint32_t number = 0; number < share * arguments; number++)
+        FOR_EACH (uint32_t, slot, pipe->slots)
+            if (slot == (catalog->chip->generation == 1 ? number % arguments : number / share))
+                json_array_append_new(scope, json_integer(number));
+    return scope;
+}
+
+static const char *binary_path(const Catalog *catalog, const ApiPipe *pipe) {
+    return text_format("%s/%s.bin", pipe->name, catalog->chip->family);
+}
+
+static json_t *pipelines(const Request *request) {
+    const Catalog *catalog = request->catalog;
+    json_t *list = json_array();
+    FOR_EACH (const ApiPipe *, pipe, catalog->module->api->pipes)
+        json_array_append_new(
+            list, json_pack("{ss ss ss so ss}", "p4_pipeline_name", pipe->name, "context",
+                            text_format("%s/%s/context.json", request->folder, pipe->name), "config",
+                            text_format("%s/%s", request->folder, binary_path(catalog, pipe)), "pipe_scope",
+                            pipe_scope(catalog, pipe), "path", request->folder));
+    return list;
+}
+
+Blob conf_file(const Request *request) {
+    const Catalog *catalog = request->catalog;
+    json_t *chip = json_pack("{ss si ss ss}", "chip_family", catalog->chip->family, "instance", 0,
+                             "pcie_sysfs_prefix", "/sys/devices/pci0000:00/0000:00:03.0/0000:05:00.0",
+                             "sds_fw_path", "share/tofino_sds_fw/avago/firmware");
+    json_t *program =
+        json_pack("{ss ss so}", "program-name", program_name(catalog), "bfrt-config",
+                  text_format("%s/bfrt.json", request->folder), "p4_pipelines", pipelines(request));
+    return json_text(json_pack("{s[o] s[{si s[o] ss}]}", "chip_list", chip, "p4_devices", "device-id", 0,
+                               "p4_programs", program, "agent0", "lib/libpltfm_mgr.so"));
+}
+
+static json_t *thread_entry(const ApiPipe *pipe, Gress gress) {
+    const char *name = gress < pipe->controls.len ? pipe->controls.at[gress]->name : "";
+    return json_pack("{ss s[]}", "pipeName", name, "nextControl");
+}
+
+// Two builds give the same bytes, so the date, the time and the run's ID are fixed.
+Blob manifest_file(const Request *request) {
+    const Catalog *catalog = request->catalog;
+    const Api *api = catalog->module->api;
+    json_t *outputs = json_array(), *layout = json_array();
+    FOR_EACH (const ApiPipe *, pipe, api->pipes) {
+        json_array_append_new(outputs, json_pack("{si ss s{s{ss} s{ss}} sb}", "pipe_id", (int)pipe_index,
+                                                 "pipe_name", pipe->name, "files", "context", "path",
+                                                 text_format("%s/context.json", pipe->name), "binary", "path",
+                                                 binary_path(catalog, pipe), "compilation_succeeded", true));
+        const json_t *scope = pipe_scope(catalog, pipe);
+        for (size_t i = 0; i < json_array_size(scope); i++)
+            json_array_append_new(layout, json_pack("{sO so so}", "pipe", json_array_get(scope, i), "ingress",
+                                                    thread_entry(pipe, GRESS_INGRESS), "egress",
+                                                    thread_entry(pipe, GRESS_EGRESS)));
+    }
+    json_t *target = json_pack("{ss s{ss so} ss}", "architecture", architecture_name(catalog),
+                               "architectureConfig", "name", catalog->chip->name, "pipes", layout,
+                               "conf_file", text_format("%s.conf", program_name(catalog)));
+    json_t *program = json_pack("{ss ss s{ss} so}", "program_name", program_name(catalog), "p4_version",
+                                "p4-16", "source_files", "src_root", ".", "pipes", outputs);
+    return json_text(json_pack("{ss ss ss ss sb ss ss so s[o]}", "schema_version", "3.0.1", "target",
+                               catalog->chip->assembler, "build_date", "Thu Jan  1 00:00:00 1970",
+                               "compiler_version", "9.13.4 (Pipefit " PIPEFIT_VERSION ")",
+                               "compilation_succeeded", true, "compilation_time", "0", "run_id", "0",
+                               "target_data", target, "programs", program));
+}
