@@ -6,8 +6,7 @@
 
 void emit_parsers(const Emitter *emitter);
 void emit_deparsers(const Emitter *emitter);
-// Whether emit_phase0 prints anything. Its tables go under the heading of stage 0 ingress.
-bool has_phase0(const Emitter *emitter);
+// Its tables go under the heading of stage 0 ingress.
 void emit_phase0(const Emitter *emitter);
 void emit_flexible_headers(const Emitter *emitter);
 

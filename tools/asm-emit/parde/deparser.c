@@ -1,0 +1,81 @@
+// Prints the `deparser` sections.
+#include "pipefit/parde.h"
+#include "text.h"
+
+static const char *bits_name(const ContainerBits *bits) {
+    return asm_container_bits(bits->container, bits->lo, bits->width);
+}
+
+static const char *input_text(const IntrinsicInput *input) {
+    return input->when ? text_format("{ %s: %s }", bits_name(input->bits), bits_name(input->when))
+                       : bits_name(input->bits);
+}
+
+static void emit_dictionary(const Emitter *emitter, DictionaryEntryList entries) {
+    emit_line(emitter, 1, "dictionary:%s", entries.len ? "" : " {}");
+    FOR_EACH (const DictionaryEntry *, entry, entries)
+        emit_line(emitter, 2, "%s: %s",
+                  entry->container ? container_name(entry->container)
+                                   : text_format("full_checksum %u", entry->checksum_unit),
+                  bits_name(entry->when));
+}
+
+static void emit_checksum(const Emitter *emitter, const ChecksumUnit *unit) {
+    emit_line(emitter, 1, "partial_checksum %u:%s", unit->number, unit->inputs.len ? "" : " {}");
+    FOR_EACH (const ChecksumInput *, input, unit->inputs)
+        FOR_EACH_BIT (byte, input->bytes)
+            emit_line(emitter, 2, "- %s: { swap: %u }",
+                      asm_container_bits(input->container, (uint32_t)byte * 8, 8), input->swaps);
+    emit_line(emitter, 1, "full_checksum %u:", unit->number);
+    emit_line(emitter, 2, "partial_checksum %u: {}", unit->number);
+    emit_line(emitter, 2, "zeros_as_ones: %d", unit->zeros_as_ones);
+}
+
+// The driver gathers a member from the pieces that have its name, and takes the members in this order.
+static void emit_digest_formats(const Emitter *emitter, ContainerSetList sets) {
+    TextList names = {0};
+    emit_line(emitter, 2, "context_json:");
+    FOR_EACH (const ContainerSet *, set, sets) {
+        const FlatMemberList members = flat_members(set->unit->spec->type);
+        emit_line(emitter, 3, "%u:%s", set->number, set->pieces.len ? "" : " []");
+        FOR_EACH (const DigestPiece *, piece, set->pieces)
+            emit_line(emitter, 4, "- [ %s, %u, %u, %u, %u ]",
+                      asm_string(piece->member < members.len ? members.at[piece->member].name
+                                                             : text_format("$%u", piece->member)),
+                      piece->byte, piece->width, piece->bit, piece->lo);
+        PUSH(names, asm_string(extern_public_name(set->unit)));
+    }
+    emit_line(emitter, 3, "name: [ %s ]", text_join(names, ", "));
+}
+
+static void emit_sets(const Emitter *emitter, const ContainerSets *sets) {
+    emit_line(emitter, 1, "%s:", sets->kind == EXTERN_DIGEST ? "learning" : ExternKind_name(sets->kind));
+    emit_line(emitter, 2, "select: %s", input_text(sets->selector));
+    FOR_EACH (const ContainerSet *, set, sets->sets) {
+        TextList containers = {0};
+        if (set->session)
+            PUSH(containers, container_name(set->session));
+        FOR_EACH (Container, container, set->containers)
+            PUSH(containers, container_name(container));
+        emit_line(emitter, 2, "%u: [ %s ]", set->number, text_join(containers, ", "));
+    }
+    if (sets->kind == EXTERN_DIGEST)
+        emit_digest_formats(emitter, sets->sets);
+}
+
+void emit_deparsers(const Emitter *emitter) {
+    FOR_EACH (const Dictionary *, deparser, emitter->pipe->bundle->deparsers) {
+        emit_line(emitter, 0, "deparser %s:", Gress_name(deparser->gress));
+        emit_dictionary(emitter, deparser->entries);
+        FOR_EACH (const ChecksumUnit *, unit, deparser->checksums)
+            emit_checksum(emitter, unit);
+        FOR_EACH (const IntrinsicInput *, intrinsic, deparser->intrinsics) {
+            DeparserInput input;
+            if (!deparser_input(emitter->chip, intrinsic->field, &input) || !input.assembler)
+                diag_usage("the deparser has no input for %s", field_full_name(intrinsic->field));
+            emit_line(emitter, 1, "%s: %s", input.assembler, input_text(intrinsic));
+        }
+        FOR_EACH (const ContainerSets *, sets, deparser->sets)
+            emit_sets(emitter, sets);
+    }
+}

@@ -1,0 +1,180 @@
+// Prints the `parser` sections.
+#include "text.h"
+
+enum { FIRST_VALUE_SET_HANDLE = 511 };
+
+// The registers of each size are numbered apart, and the one 16-bit register has no number.
+static const char *register_name(const Emitter *emitter, uint32_t number) {
+    const NumberList sizes = emitter->chip->parser->match_register_bytes;
+    uint32_t earlier_bytes = 0;
+    for (uint32_t i = 0; i < number && i < sizes.len; i++)
+        earlier_bytes += sizes.at[i] == 1;
+    return number < sizes.len && sizes.at[number] == 2 ? "half" : text_format("byte%u", earlier_bytes);
+}
+
+static uint32_t register_bytes(const Emitter *emitter, uint32_t number) {
+    const NumberList sizes = emitter->chip->parser->match_register_bytes;
+    return number < sizes.len ? sizes.at[number] : 1;
+}
+
+static const char *byte_range(uint32_t first, uint32_t count) {
+    return count == 1 ? text_format("%u", first) : text_format("%u..%u", first, first + count - 1);
+}
+
+static const char *state_name(const RowParser *parser, uint32_t place) {
+    if (place >= parser->states.len)
+        diag_usage("a row of the %s parser leads to a state that it lacks", Gress_name(parser->gress));
+    const char *name = parser->states.at[place]->name;
+    return asm_word(text_equal(name, "end") || text_equal(name, "END") ? text_format("%s$", name) : name);
+}
+
+static void emit_checksum(const Emitter *emitter, const RowChecksum *sum) {
+    TextList bytes = {0};
+    FOR_EACH_BIT (byte, sum->high | sum->low)
+        PUSH(bytes, text_format("%u", (uint32_t)byte));
+    const char *result = !sum->result ? ""
+                         : sum->is_residual
+                             ? text_format(", dest: %s, end_pos: %u", container_name(sum->result), sum->last)
+                             : text_format(", dest: %s", asm_container_bits(sum->result, sum->bit, 1));
+    emit_line(emitter, 4,
+              "checksum %u: { type: %s, mask: [ %s ], swap: %u, shift: %d, add: %u, start: %d, end: %d%s }",
+              sum->unit, sum->is_residual ? "RESIDUAL" : "VERIFY", text_join(bytes, ", "), sum->swaps,
+              sum->is_shifted, sum->constant, sum->starts, sum->ends, result);
+}
+
+static void emit_counter(const Emitter *emitter, const RowCounter *counter) {
+    const uint8_t value = (uint8_t)counter->value;
+    if (counter->operation != COUNTER_LOAD) {
+        emit_line(emitter, 4, counter->operation == COUNTER_ADD ? "counter: inc %u" : "counter: { imm: %u }",
+                  value);
+        return;
+    }
+    const bool is_half = register_bytes(emitter, counter->match_register) == 2;
+    const uint32_t mask = emitter->chip->parser->has_counter_stack ? (uint32_t)low_mask(counter->mask_bits)
+                                                                   : counter->mask_bits - 1;
+    emit_line(emitter, 4, "counter: { src: %s%s, max: %u, rotate: %u, mask: %u, add: %u }",
+              register_name(emitter, counter->match_register),
+              !is_half        ? ""
+              : counter->byte ? "_hi"
+                              : "_lo",
+              counter->max, counter->rotate, mask, value);
+}
+
+static void emit_row_body(const Emitter *emitter, const RowParser *parser, const Row *row) {
+    FOR_EACH (const RowChecksum *, sum, row->checksums)
+        emit_checksum(emitter, sum);
+    if (row->counter)
+        emit_counter(emitter, row->counter);
+    if (row->priority)
+        emit_line(emitter, 4, "priority: %u", row->priority - 1);
+    FOR_EACH (const RowExtract *, extract, row->extracts)
+        emit_line(emitter, 4, "%s: %s", byte_range(extract->offset, extract->bytes),
+                  asm_container_bits(extract->container, extract->skip * 8, extract->bytes * 8));
+    FOR_EACH (const RowConstant *, constant, row->constants)
+        emit_line(emitter, 4, "%s: 0x%x", container_name(constant->container), constant->value);
+    TextList loads = {0};
+    FOR_EACH (const RowLoad *, load, row->loads)
+        PUSH(loads, text_format("%s: %s", register_name(emitter, load->match_register),
+                                byte_range(load->offset, register_bytes(emitter, load->match_register))));
+    if (loads.len)
+        emit_line(emitter, 4, "load: { %s }", text_join(loads, ", "));
+    if (row->shift)
+        emit_line(emitter, 4, "shift: %u", row->shift);
+    emit_line(emitter, 4, "buf_req: %u", row->needs);
+    emit_line(emitter, 4, "next: %s", row->next ? state_name(parser, row->next) : "end");
+}
+
+// Until a pipe is linked, its value sets count down from the first handle.
+static uint32_t value_set_handle(const Emitter *emitter, const Extern *set) {
+    uint32_t handle = FIRST_VALUE_SET_HANDLE;
+    FOR_EACH (const Extern *, unit, emitter->pipe->externs)
+        handle -= unit->id < set->id && unit->spec->kind == EXTERN_VALUE_SET;
+    return set->handle ? set->handle : handle;
+}
+
+// The driver numbers the key's bits in the order listed, from the least significant.
+static void emit_value_set(const Emitter *emitter, const Row *row) {
+    const Extern *set = row->value_set;
+    emit_line(emitter, 3, "value_set %s %u:", asm_word(extern_public_name(set)), MAX(1, set->spec->size));
+    emit_line(emitter, 4, "handle: %u", value_set_handle(emitter, set));
+    emit_line(emitter, 4, "field_mapping:");
+    for (uint32_t i = row->set_key.len, lo = 0; i--; lo += row->set_key.at[i]->width) {
+        const RowKeyPart *part = row->set_key.at[i];
+        emit_line(emitter, 5, "$key(%u..%u): %s(%u..%u)", lo, lo + part->width - 1,
+                  register_name(emitter, part->match_register), part->lo, part->lo + part->width - 1);
+    }
+}
+
+static const char *pattern_text(const Row *row, uint32_t width) {
+    char *digits = NEW_ARRAY(char, width + 1);
+    for (uint32_t bit = 0; bit < width; bit++)
+        digits[width - 1 - bit] = bit >= 64 || !(row->mask >> bit & 1) ? '*'
+                                  : row->value >> bit & 1              ? '1'
+                                                                       : '0';
+    return width ? text_format("0b%s", digits) : "*";
+}
+
+static void emit_state(const Emitter *emitter, const RowParser *parser, uint32_t place) {
+    const RowState *state = parser->states.at[place];
+    TextList key = {0};
+    uint32_t width = state->tests_zero + state->tests_negative;
+    FOR_EACH (uint32_t, number, state->match_registers) {
+        PUSH(key, register_name(emitter, number));
+        width += 8 * register_bytes(emitter, number);
+    }
+    if (state->tests_zero)
+        PUSH(key, "ctr_zero");
+    if (state->tests_negative)
+        PUSH(key, "ctr_neg");
+    emit_line(emitter, 2, "%s:%s", state_name(parser, place), key.len || state->rows.len ? "" : " {}");
+    if (key.len)
+        emit_line(emitter, 3, "match: [ %s ]", text_join(key, ", "));
+    FOR_EACH (const Row *, row, state->rows) {
+        if (row->value_set)
+            emit_value_set(emitter, row);
+        else
+            emit_line(emitter, 3, "%s:", pattern_text(row, width));
+        emit_row_body(emitter, parser, row);
+    }
+}
+
+static void emit_containers(const Emitter *emitter, const char *key, ContainerList containers) {
+    TextList names = {0};
+    FOR_EACH (Container, container, containers)
+        PUSH(names, container_name(container));
+    if (names.len)
+        emit_line(emitter, 1, "%s: [ %s ]", key, text_join(names, ", "));
+}
+
+static void emit_heading(const Emitter *emitter, const RowParser *parser) {
+    const Thread *thread = pipe_thread(emitter->pipe, parser->gress);
+    const Parser *source =
+        thread && parser->parser < thread->parsers.len ? thread->parsers.at[parser->parser] : NULL;
+    TextList slots = {0};
+    for (uint32_t i = 0; source && i < source->slots.len; i++)
+        PUSH(slots, text_format("%u", source->slots.at[i]));
+    emit_line(emitter, 0, "parser %s%s:", Gress_name(parser->gress),
+              slots.len ? text_format(" [ %s ]", text_join(slots, ", ")) : "");
+    if (slots.len)
+        emit_line(emitter, 1, "name: %s", asm_word(source->name));
+}
+
+void emit_parsers(const Emitter *emitter) {
+    FOR_EACH (const RowParser *, parser, emitter->pipe->bundle->parsers) {
+        emit_heading(emitter, parser);
+        emit_line(emitter, 1, "start: %s", state_name(parser, 0));
+        emit_containers(emitter, "init_zero", parser->start_valid);
+        emit_containers(emitter, "bitwise_or", parser->rewritten);
+        if (parser->error)
+            emit_line(emitter, 1, "parser_error: %s", container_name(parser->error));
+        emit_line(emitter, 1, "hdr_len_adj: %u", parser->prefix_bytes);
+        if (parser->gress == GRESS_EGRESS)
+            emit_line(emitter, 1, "meta_opt: %u", parser->prefix_fields);
+        if (parser->gress == GRESS_EGRESS && parser->has_any_depth &&
+            emitter->chip->parser->least_egress_depth)
+            emit_line(emitter, 1, "parse_depth_checks_disabled: true");
+        emit_line(emitter, 1, "states:");
+        for (uint32_t place = 0; place < parser->states.len; place++)
+            emit_state(emitter, parser, place);
+    }
+}

@@ -1,0 +1,198 @@
+// Says in containers what a deparser emits, sums, and hands to the chip.
+#include "pipefit/expr.h"
+#include "rows.h"
+
+// Each deparser has so many checksum units to itself.
+enum { OWN_CHECKSUM_UNITS = 2 };
+
+typedef struct {
+    const Layout *layout;
+    const Thread *thread;
+    Dictionary *dictionary;
+    ExprList updates; // one for each of the dictionary's checksums
+    uint32_t *shared_units;
+} Builder;
+
+static noreturn void refuse_allocation(Pos pos, const char *what) {
+    diag_fatal(EXIT_NO_FIT, pos, "the deparser cannot take %s from the containers that were allocated", what);
+}
+
+static ContainerBits *bits_of_field(const Builder *builder, const Expr *bits, Pos pos) {
+    const PieceList pieces = layout_pieces(builder->layout, bits);
+    if (pieces.len != 1 || pieces.at[0].width != bits->width)
+        refuse_allocation(pos, field_full_name(bits->field));
+    return MAKE(ContainerBits, pieces.at[0].container, pieces.at[0].offset, bits->width);
+}
+
+// `below` is how many bits of its 16-bit word lie below the piece.
+static void add_summed_piece(ChecksumUnit *unit, Piece piece, uint32_t below, Pos pos) {
+    ChecksumInput *input = NULL;
+    FOR_EACH (ChecksumInput *, other, unit->inputs)
+        input = other->container == piece.container ? other : input;
+    if (!input)
+        PUSH(unit->inputs, input = MAKE(ChecksumInput, .container = piece.container));
+    const uint32_t byte = piece.offset / 8, half = byte / 2, swap = byte % 2 != below / 8;
+    if (piece.offset % 8 != below % 8 || (input->bytes >> 2 * half & 3 && (input->swaps >> half & 1) != swap))
+        refuse_allocation(pos, text_format("%s for a checksum", field_full_name(piece.field)));
+    input->bytes |= 1U << byte;
+    input->swaps |= swap << half;
+}
+
+static uint32_t checksum_unit(Builder *builder, Expr *update, Pos pos) {
+    ChecksumUnitList *units = &builder->dictionary->checksums;
+    FOR_EACH (const Expr *, other, builder->updates)
+        if (expr_equal(other, update))
+            return units->at[other_index]->number;
+    const uint32_t number =
+        units->len < OWN_CHECKSUM_UNITS ? units->len : OWN_CHECKSUM_UNITS + (*builder->shared_units)++;
+    if (number >= builder->layout->chip->deparser->checksum_units)
+        diag_fatal(EXIT_NO_FIT, pos,
+                   "the deparsers have run out of checksum units: each has %d, and they share %u more",
+                   OWN_CHECKSUM_UNITS, number - OWN_CHECKSUM_UNITS);
+    ChecksumUnit *unit = MAKE(ChecksumUnit, .number = number, .zeros_as_ones = update->index);
+    uint32_t end = 0;
+    FOR_EACH (const Expr *, part, update->args) {
+        end += part->width;
+        const PieceList pieces =
+            part->op == OP_FIELD ? layout_byte_pieces(builder->layout, part) : (PieceList){0};
+        FOR_EACH (Piece, piece, pieces)
+            add_summed_piece(unit, piece, (piece.lo - part->lo - end) % 16, pos);
+    }
+    PUSH(*units, unit);
+    PUSH(builder->updates, update);
+    return number;
+}
+
+// The containers that hold exactly these parts, one after another.
+static ContainerList wire_containers(const Builder *builder, ExprList parts, Pos pos) {
+    const WireList wire = layout_wire(builder->layout, parts);
+    ContainerList containers = {0};
+    uint32_t end = 0;
+    FOR_EACH (WireContainer, item, wire) {
+        if (item.start != end)
+            refuse_allocation(pos, "this data");
+        end += container_width(item.container);
+        PUSH(containers, item.container);
+    }
+    FOR_EACH (const Expr *, part, parts)
+        end -= part->width;
+    if (end)
+        refuse_allocation(pos, "this data");
+    return containers;
+}
+
+static void add_emit(Builder *builder, const Emit *emit) {
+    ContainerBits *when = bits_of_field(builder, expr_field(emit->when), emit->pos);
+    DictionaryEntryList *entries = &builder->dictionary->entries;
+    for (uint32_t first = 0, end = 0; first < emit->parts.len; first = ++end) {
+        while (end < emit->parts.len && emit->parts.at[end]->op != OP_CALL)
+            end++;
+        const ContainerList containers =
+            wire_containers(builder, (ExprList){emit->parts.at + first, end - first, 0}, emit->pos);
+        FOR_EACH (Container, container, containers)
+            PUSH(*entries, MAKE(DictionaryEntry, .container = container, .when = when));
+        if (end < emit->parts.len)
+            PUSH(*entries,
+                 MAKE(DictionaryEntry,
+                      .checksum_unit = checksum_unit(builder, emit->parts.at[end], emit->pos), .when = when));
+    }
+}
+
+static void check_entries(const Builder *builder) {
+    const ChipDeparser *chip = builder->layout->chip->deparser;
+    const ContainerBits *last = NULL;
+    uint32_t count = 0, bytes = 0;
+    FOR_EACH (const DictionaryEntry *, entry, builder->dictionary->entries) {
+        if (last && (last->container != entry->when->container || last->lo != entry->when->lo)) {
+            count += div_up(bytes, chip->entry_bytes);
+            bytes = 0;
+        }
+        last = entry->when;
+        bytes += entry->container ? container_width(entry->container) / 8 : 2;
+    }
+    count += div_up(bytes, chip->entry_bytes);
+    if (count > chip->dictionary_entries)
+        diag_fatal(
+            EXIT_NO_FIT, builder->thread->pos,
+            "the %s deparser needs %u entries of %u bytes for its headers, but the chip has %u; emit fewer",
+            Gress_name(builder->thread->gress), count, chip->entry_bytes, chip->dictionary_entries);
+}
+
+static uint32_t digest_place(ContainerSet *set, Container container) {
+    uint32_t bytes = 0;
+    FOR_EACH (Container, other, set->containers) {
+        if (other == container)
+            return bytes;
+        bytes += container_width(other) / 8;
+    }
+    PUSH(set->containers, container);
+    return bytes;
+}
+
+// The driver tells digests apart by the selector, which goes first.
+static void fill_digest(const Builder *builder, const FieldSet *source, Container selector,
+                        ContainerSet *set) {
+    PUSH(set->containers, selector);
+    FOR_EACH (const Expr *, part, source->parts) {
+        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(builder->layout, part) : (PieceList){0};
+        for (uint32_t i = pieces.len; i--;) {
+            const Piece piece = pieces.at[i];
+            const uint32_t top = piece.offset + piece.width - 1;
+            const uint32_t byte =
+                digest_place(set, piece.container) + (container_width(piece.container) - 1 - top) / 8;
+            PUSH(set->pieces, MAKE(DigestPiece, part_index, piece.lo - part->lo, piece.width, byte, top % 8));
+        }
+    }
+    uint32_t bytes = 0;
+    FOR_EACH (Container, container, set->containers)
+        bytes += container_width(container) / 8;
+    const uint32_t limit = builder->layout->chip->deparser->digest->bytes + 1;
+    if (bytes > limit)
+        diag_fatal(EXIT_NO_FIT, source->pos,
+                   "the containers of this digest have %u bytes, but the chip sends at most %u; leave some "
+                   "fields out",
+                   bytes, limit);
+}
+
+static IntrinsicInput *intrinsic_input(const Builder *builder, Field *field, Pos pos) {
+    return MAKE(IntrinsicInput, .field = field, .bits = bits_of_field(builder, expr_field(field), pos));
+}
+
+static void add_set(const Builder *builder, const FieldSet *source) {
+    const ExternKind kind = source->unit->spec->kind;
+    ContainerSetsList *kinds = &builder->dictionary->sets;
+    if (!kinds->len || LAST(*kinds)->kind != kind)
+        PUSH(*kinds, MAKE(ContainerSets, .kind = kind,
+                          .selector = intrinsic_input(builder, source->selector, source->pos)));
+    ContainerSet *set = MAKE(ContainerSet, .unit = source->unit, .number = source->number);
+    if (source->session)
+        set->session = bits_of_field(builder, source->session, source->pos)->container;
+    if (kind == EXTERN_DIGEST)
+        fill_digest(builder, source, LAST(*kinds)->selector->bits->container, set);
+    else
+        set->containers = wire_containers(builder, source->parts, source->pos);
+    PUSH(LAST(*kinds)->sets, set);
+}
+
+static int by_kind_and_number(const void *left, const void *right) {
+    const FieldSet *a = *(FieldSet *const *)left, *b = *(FieldSet *const *)right;
+    const int order = COMPARE(a->unit->spec->kind, b->unit->spec->kind);
+    return order ? order : COMPARE(a->number, b->number);
+}
+
+Dictionary *bundle_deparser(const Layout *layout, const Thread *thread, uint32_t *shared_units) {
+    Builder builder = {
+        .layout = layout, .thread = thread, .dictionary = MAKE(Dictionary, .gress = thread->gress)};
+    builder.shared_units = shared_units;
+    FOR_EACH (const Emit *, emit, thread->deparser->emits)
+        add_emit(&builder, emit);
+    check_entries(&builder);
+    FOR_EACH (Field *, field, thread->deparser->intrinsics)
+        PUSH(builder.dictionary->intrinsics, intrinsic_input(&builder, field, thread->pos));
+    FieldSetList sets = {0};
+    APPEND(sets, thread->deparser->sets);
+    SORT(sets, by_kind_and_number);
+    FOR_EACH (const FieldSet *, set, sets)
+        add_set(&builder, set);
+    return builder.dictionary;
+}

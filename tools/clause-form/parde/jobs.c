@@ -1,0 +1,189 @@
+// Turns a state's statements into what rows do to containers.
+#include "pipefit/expr.h"
+#include "rows.h"
+
+typedef struct {
+    const Bundler *bundler;
+    JobList jobs, constants;
+    uint64_t started;
+    uint32_t claimed[64]; // by checksum unit: one more than the place of the Checksum whose calls count
+} Lister;
+
+static void add_once(JobList *jobs, Job job) {
+    FOR_EACH (Job, other, *jobs)
+        if (other.kind == job.kind && other.container == job.container && other.offset == job.offset &&
+            other.value == job.value)
+            return;
+    PUSH(*jobs, job);
+}
+
+// Where the piece's container starts, in bytes, if the top bit of `target` is at bit `start`.
+static uint32_t container_start(Piece piece, const Expr *target, uint32_t start, Pos pos) {
+    const int64_t bit = (int64_t)start + target->lo + target->width - piece.lo + piece.offset -
+                        container_width(piece.container);
+    if (bit < 0 || bit % 8)
+        diag_fatal(EXIT_NO_FIT, pos, "the parser cannot extract %s to bit %u of %s, where it was allocated",
+                   field_full_name(piece.field), piece.offset, container_name(piece.container));
+    return (uint32_t)bit / 8;
+}
+
+static void add_extractions(Lister *lister, const Stmt *stmt, const Expr *value) {
+    const PieceList pieces = layout_pieces(lister->bundler->layout, stmt->target);
+    FOR_EACH (Piece, piece, pieces)
+        add_once(&lister->jobs, (Job){JOB_EXTRACT, container_start(piece, stmt->target, value->lo, stmt->pos),
+                                      container_width(piece.container) / 8, .container = piece.container});
+}
+
+static void add_constants(Lister *lister, const Expr *target, Bits value) {
+    const PieceList pieces = layout_pieces(lister->bundler->layout, target);
+    FOR_EACH (Piece, piece, pieces) {
+        uint32_t place = 0;
+        while (place < lister->constants.len && lister->constants.at[place].container != piece.container)
+            place++;
+        if (place == lister->constants.len)
+            PUSH(lister->constants, (Job){JOB_CONSTANT, .container = piece.container});
+        lister->constants.at[place].value |=
+            (uint32_t)bits_low(bits_slice(value, piece.lo - target->lo, piece.width)) << piece.offset;
+    }
+}
+
+// What one extractor cannot write, several OR together.
+static void split_constant(Lister *lister, Job constant) {
+    const uint32_t width = container_width(constant.container);
+    for (uint32_t rest = constant.value; rest; rest &= ~constant.value) {
+        constant.value = rest;
+        for (uint32_t top = width; !parser_constant_fits(lister->bundler->chip, width, constant.value); top--)
+            constant.value &= (uint32_t)low_mask(top - 1);
+        PUSH(lister->jobs, constant);
+    }
+}
+
+static void add_sum_data(Lister *lister, const Stmt *call, Job job) {
+    uint32_t start = 0;
+    FOR_EACH (Expr *, arg, call->args) {
+        if (arg->op == OP_LOOKAHEAD && (start % 8 || arg->lo % 8 || arg->width % 8))
+            diag_fatal(
+                EXIT_PROGRAM, call->pos,
+                "a parser's checksum takes whole bytes of the packet; list all the fields of each byte, "
+                "in their order");
+        for (uint32_t i = 0; arg->op == OP_LOOKAHEAD && i < arg->width / 8; i++)
+            PUSH(lister->jobs, (Job){JOB_SUM_BYTE, arg->lo / 8 + i, 1, .unit = job.unit,
+                                     .value = (start / 8 + i) % 2 == 0, .is_residual = job.is_residual});
+        for (uint32_t i = 0; arg->op == OP_CONST && i < arg->width; i++)
+            job.value += (uint32_t)bits_test(arg->value, arg->width - 1 - i) << (15 - (start + i) % 16);
+        start += arg->width;
+    }
+    job.kind = JOB_SUM_CONSTANT;
+    if (job.value)
+        PUSH(lister->jobs, job);
+}
+
+static void add_sum_result(Lister *lister, const Stmt *stmt, Job job) {
+    const Expr *target = job.is_residual ? stmt->results.at[0] : stmt->target;
+    const PieceList pieces = layout_pieces(lister->bundler->layout, target);
+    if (!pieces.len)
+        return;
+    job.container = pieces.at[0].container;
+    const uint32_t width = container_width(job.container);
+    if (pieces.len > 1 || (job.is_residual ? width != 16 || pieces.at[0].width != 16 : width == 32))
+        diag_fatal(EXIT_NO_FIT, stmt->pos, "a checksum unit cannot write %s in %s, where it was allocated",
+                   field_full_name(target->field), container_name(job.container));
+    if (job.is_residual && !stmt->count)
+        diag_fatal(EXIT_PROGRAM, stmt->pos,
+                   "take a residual checksum in a state that has just extracted a header");
+    job.kind = job.is_residual ? JOB_RESIDUAL : JOB_VERIFY;
+    job.value = pieces.at[0].offset;
+    job.bytes = job.is_residual;
+    job.offset = job.is_residual ? stmt->count - 1 : 0;
+    PUSH(lister->jobs, job);
+}
+
+// Checksums that share a unit make the same calls, so those of the first stand for all.
+static void add_checksum(Lister *lister, const State *state, const Stmt *stmt) {
+    const SumPlan *plan = &lister->bundler->sums;
+    const int32_t index = INDEX_OF(plan->checksums, checksum_of(stmt));
+    if (!(plan->live[state->id] >> index & 1))
+        return;
+    const Job job = {JOB_SUM_START, .unit = plan->units.at[index],
+                     .is_residual = plan->residuals >> index & 1};
+    uint32_t *owner = &lister->claimed[job.unit];
+    if (!*owner && !(lister->started >> index & 1))
+        PUSH(lister->jobs, job);
+    if (*owner && *owner != (uint32_t)index + 1)
+        return;
+    *owner = (uint32_t)index + 1;
+    if (stmt->kind == STMT_ASSIGN || stmt->method == METHOD_DEPOSIT)
+        add_sum_result(lister, stmt, job);
+    else
+        add_sum_data(lister, stmt, job);
+}
+
+static uint32_t argument(const Stmt *call, uint32_t index) {
+    if (index >= call->args.len || call->args.at[index]->op != OP_CONST)
+        diag_usage("the call to %s on line %u is not in the form of a pipe", call->unit->name,
+                   call->pos.line);
+    return (uint32_t)bits_low(call->args.at[index]->value);
+}
+
+static RowCounter *counter_operation(const Stmt *call) {
+    if (call->args.len && call->args.at[0]->op == OP_FIELD)
+        return MAKE(RowCounter, .operation = COUNTER_LOAD,
+                    .match_register = match_register_number(call->args.at[0]->field),
+                    .byte = call->args.at[0]->lo / 8, .max = argument(call, 1), .rotate = argument(call, 2),
+                    .mask_bits = argument(call, 3) + 1, .value = (int8_t)argument(call, 4));
+    const uint32_t amount = argument(call, 0);
+    return MAKE(RowCounter, .operation = call->method == METHOD_SET ? COUNTER_SET : COUNTER_ADD,
+                .value = (int8_t)(call->method == METHOD_DECREMENT ? -amount : amount));
+}
+
+static void add_assignment(Lister *lister, const Stmt *stmt) {
+    const Expr *value = stmt->value;
+    if (value->op == OP_OR)
+        value = value->args.at[expr_equal(value->args.at[0], stmt->target)];
+    if (stmt->target->field->kind == FIELD_MATCH && value->op == OP_LOOKAHEAD)
+        PUSH(lister->jobs, (Job){JOB_LOAD, value->lo / 8, value->width / 8,
+                                 .unit = match_register_number(stmt->target->field)});
+    else if (value->op == OP_LOOKAHEAD)
+        add_extractions(lister, stmt, value);
+    else if (value->op == OP_CONST)
+        add_constants(lister, stmt->target, value->value);
+    else
+        diag_usage("the parser's write on line %u is not in the form of a pipe", stmt->pos.line);
+}
+
+JobList state_jobs(const Bundler *bundler, const State *state, uint64_t started, uint32_t *advance) {
+    Lister lister = {.bundler = bundler, .started = started};
+    FOR_EACH (const Stmt *, stmt, state->body) {
+        if (checksum_of(stmt))
+            add_checksum(&lister, state, stmt);
+        else if (stmt->kind == STMT_ASSIGN)
+            add_assignment(&lister, stmt);
+        else if (stmt->kind == STMT_ADVANCE)
+            *advance += (uint32_t)bits_low(stmt->value->value) / 8;
+        else if (stmt->unit->spec->kind == EXTERN_PARSER_PRIORITY)
+            PUSH(lister.jobs, (Job){JOB_PRIORITY, .value = argument(stmt, 0)});
+        else
+            PUSH(lister.jobs, (Job){JOB_COUNTER, .counter = counter_operation(stmt)});
+    }
+    FOR_EACH (Job, constant, lister.constants)
+        split_constant(&lister, constant);
+    return lister.jobs;
+}
+
+JobList chip_data_jobs(const Bundler *bundler) {
+    const ChipParser *chip = bundler->chip->parser;
+    JobList jobs = {0};
+    FOR_EACH (Field *, field, bundler->pipe->fields) {
+        const ParserOutput output =
+            field->gress == bundler->gress ? parser_output(field) : PARSER_OUTPUT_NONE;
+        if (output != PARSER_OUTPUT_TIMESTAMP && output != PARSER_OUTPUT_VERSION)
+            continue;
+        const uint32_t start =
+            output == PARSER_OUTPUT_TIMESTAMP ? chip->timestamp_offset : chip->version_offset;
+        const PieceList pieces = layout_pieces(bundler->layout, expr_field(field));
+        FOR_EACH (Piece, piece, pieces)
+            add_once(&jobs, (Job){JOB_CHIP_DATA, .container = piece.container,
+                                  .value = container_start(piece, expr_field(field), start * 8, field->pos)});
+    }
+    return jobs;
+}

@@ -1,0 +1,238 @@
+// What fits in one row, and the cutting of a state's jobs into rows.
+#include "rows.h"
+
+// Of the extractors wider than a byte, so many can write a constant.
+enum { WIDE_CONSTANTS = 2, WIDTHS = 3 };
+
+static const Job *find_job(JobList jobs, JobKind kind, uint32_t unit) {
+    for (uint32_t i = 0; i < jobs.len; i++)
+        if (jobs.at[i].kind == kind && jobs.at[i].unit == unit)
+            return &jobs.at[i];
+    return NULL;
+}
+
+static bool is_sum(Job job) {
+    return job.kind <= JOB_VERIFY || job.kind == JOB_RESIDUAL;
+}
+
+// The unit takes the window two bytes at a time, and can swap each pair.
+static bool choose_swaps(RowChecksum *sum) {
+    const uint64_t high = (uint64_t)sum->high << sum->is_shifted, low = (uint64_t)sum->low << sum->is_shifted;
+    sum->swaps = 0;
+    for (uint32_t pair = 0; pair <= 16; pair++) {
+        const bool swapped = (high >> (2 * pair + 1) | low >> (2 * pair)) & 1;
+        if (swapped && (high >> (2 * pair) | low >> (2 * pair + 1)) & 1)
+            return false;
+        sum->swaps |= (uint32_t)swapped << pair;
+    }
+    return true;
+}
+
+static bool add_to_sum(RowChecksum *sum, Job job) {
+    sum->is_residual = job.is_residual;
+    switch (job.kind) {
+    case JOB_SUM_START: sum->starts = true; return true;
+    case JOB_SUM_CONSTANT:
+        for (sum->constant += job.value; sum->constant >> 16;)
+            sum->constant = (sum->constant & UINT16_MAX) + (sum->constant >> 16);
+        return true;
+    case JOB_SUM_BYTE:
+        if ((sum->high | sum->low) >> job.offset & 1)
+            return false;
+        *(job.value ? &sum->high : &sum->low) |= 1U << job.offset;
+        return true;
+    default:
+        sum->ends = true;
+        sum->result = job.container;
+        sum->bit = job.value;
+        sum->last = job.offset;
+        return true;
+    }
+}
+
+// False if the unit cannot do its share of these jobs at once.
+static bool make_sum(JobList jobs, uint32_t unit, RowChecksum *sum) {
+    *sum = (RowChecksum){.unit = unit};
+    FOR_EACH (Job, job, jobs)
+        if (is_sum(job) && job.unit == unit && !add_to_sum(sum, job))
+            return false;
+    if (sum->ends && sum->is_residual) {
+        // The byte after the last must start a pair.
+        sum->is_shifted = sum->last % 2 == 0;
+        return !((uint64_t)(sum->high | sum->low) >> (sum->last + 1)) && choose_swaps(sum);
+    }
+    if (choose_swaps(sum))
+        return true;
+    sum->is_shifted = true;
+    return choose_swaps(sum);
+}
+
+static bool extractors_suffice(const ChipParser *chip, JobList jobs) {
+    uint32_t used[WIDTHS] = {0}, constants[WIDTHS] = {0};
+    FOR_EACH (Job, job, jobs) {
+        if (!job.container || job.kind == JOB_RESIDUAL)
+            continue;
+        const uint32_t width = container_width(job.container);
+        const uint32_t size = log2_up((chip->cell_bits ? chip->cell_bits : width) / 8);
+        used[size] += chip->cell_bits ? div_up(width, chip->cell_bits) : 1;
+        constants[size] += job.kind == JOB_CONSTANT && size;
+    }
+    for (uint32_t size = 0; size < WIDTHS; size++)
+        if (used[size] > chip->extractors.at[size] || constants[size] > WIDE_CONSTANTS)
+            return false;
+    return true;
+}
+
+bool jobs_fit(const Bundler *bundler, JobList jobs) {
+    const ChipParser *chip = bundler->chip->parser;
+    uint32_t counts[JOB_RESIDUAL + 1] = {0};
+    uint64_t units = 0;
+    FOR_EACH (Job, job, jobs) {
+        if (job.bytes && job.offset + job.bytes > chip->window_bytes)
+            return false;
+        counts[job.kind]++;
+        units |= is_sum(job) ? (uint64_t)1 << job.unit : 0;
+    }
+    // A verification borrows the last extractor, so a row has only one.
+    if (counts[JOB_COUNTER] > 1 || counts[JOB_PRIORITY] > 1 || counts[JOB_VERIFY] > 1)
+        return false;
+    FOR_EACH_BIT (unit, units)
+        if (!make_sum(jobs, (uint32_t)unit, &(RowChecksum){0}))
+            return false;
+    return extractors_suffice(chip, jobs);
+}
+
+static bool try_job(const Bundler *bundler, JobList *jobs, Job job) {
+    PUSH(*jobs, job);
+    if (jobs_fit(bundler, *jobs))
+        return true;
+    jobs->len--;
+    return false;
+}
+
+static bool reads_register(Job job, JobList loads) {
+    return job.kind == JOB_COUNTER && job.counter->operation == COUNTER_LOAD &&
+           find_job(loads, JOB_LOAD, job.counter->match_register);
+}
+
+static bool must_wait(Job job, JobList waiting, JobList all) {
+    if (job.kind == JOB_VERIFY || job.kind == JOB_RESIDUAL)
+        return find_job(waiting, JOB_SUM_BYTE, job.unit);
+    return reads_register(job, all);
+}
+
+static int by_claim(const void *left, const void *right) {
+    const Job *a = left, *b = right;
+    const uint32_t first[] = {a->kind, a->offset, a->container, a->unit, a->value};
+    const uint32_t second[] = {b->kind, b->offset, b->container, b->unit, b->value};
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        if (first[i] != second[i])
+            return COMPARE(first[i], second[i]);
+    return 0;
+}
+
+// Takes what it can of the jobs, and leaves the rest as the next row sees them.
+static Draft fill_row(const Bundler *bundler, JobList *jobs, uint32_t advance) {
+    Draft row = {.shift = MIN(advance, bundler->chip->parser->window_bytes)};
+    JobList waiting = {0};
+    FOR_EACH (Job, job, *jobs) {
+        const bool is_early = job.kind == JOB_RESIDUAL && job.offset >= row.shift;
+        if (!is_early && !must_wait(job, waiting, *jobs) && try_job(bundler, &row.jobs, job))
+            continue;
+        PUSH(waiting, job);
+        row.shift = job.bytes ? MIN(row.shift, job.offset) : row.shift;
+    }
+    for (uint32_t i = 0; i < waiting.len; i++)
+        waiting.at[i].offset -= waiting.at[i].bytes ? row.shift : 0;
+    *jobs = waiting;
+    return row;
+}
+
+DraftList schedule_jobs(const Bundler *bundler, JobList jobs, uint32_t advance, const State *state) {
+    DraftList rows = {0};
+    SORT(jobs, by_claim);
+    do {
+        PUSH(rows, fill_row(bundler, &jobs, advance));
+        advance -= LAST(rows).shift;
+        if (jobs.len && !LAST(rows).jobs.len && !LAST(rows).shift)
+            diag_fatal(EXIT_NO_FIT, state->pos,
+                       "state %s reads further ahead than the parser's window of %u bytes", state->name,
+                       bundler->chip->parser->window_bytes);
+    } while (jobs.len || advance);
+    return rows;
+}
+
+bool loads_counter(const Draft *row) {
+    const Job *job = find_job(row->jobs, JOB_COUNTER, 0);
+    return job && job->counter->operation == COUNTER_LOAD;
+}
+
+static bool joins_constant(const Bundler *bundler, JobList jobs, Job job) {
+    for (Job *other = jobs.at; job.kind == JOB_CONSTANT && other < jobs.at + jobs.len; other++)
+        if (other->kind == JOB_CONSTANT && other->container == job.container &&
+            parser_constant_fits(bundler->chip, container_width(job.container), other->value | job.value)) {
+            other->value |= job.value;
+            return true;
+        }
+    return false;
+}
+
+static bool must_follow(Job job, JobList earlier) {
+    return reads_register(job, earlier) ||
+           (is_sum(job) &&
+            (find_job(earlier, JOB_VERIFY, job.unit) || find_job(earlier, JOB_RESIDUAL, job.unit))) ||
+           (job.kind == JOB_SUM_START &&
+            (find_job(earlier, JOB_SUM_BYTE, job.unit) || find_job(earlier, JOB_SUM_CONSTANT, job.unit)));
+}
+
+bool absorb_row(const Bundler *bundler, Draft *row, const Draft *following) {
+    if (row->shift + following->shift > bundler->chip->parser->window_bytes)
+        return false;
+    JobList jobs = {0};
+    FOR_EACH (Job, job, row->jobs)
+        if (job.kind != JOB_LOAD || !find_job(following->jobs, JOB_LOAD, job.unit))
+            PUSH(jobs, job);
+    FOR_EACH (Job, job, following->jobs) {
+        if (must_follow(job, row->jobs))
+            return false;
+        job.offset += job.bytes ? row->shift : 0;
+        if (!joins_constant(bundler, jobs, job))
+            PUSH(jobs, job);
+    }
+    if (!jobs_fit(bundler, jobs))
+        return false;
+    row->jobs = jobs;
+    row->shift += following->shift;
+    row->next = following->next;
+    return true;
+}
+
+static void add_job(Row *row, Job job) {
+    const uint32_t bytes = job.container ? container_width(job.container) / 8 : 0;
+    row->needs = MAX(row->needs, job.offset + job.bytes);
+    switch (job.kind) {
+    case JOB_COUNTER: row->counter = job.counter; break;
+    case JOB_LOAD: PUSH(row->loads, MAKE(RowLoad, job.unit, job.offset)); break;
+    case JOB_PRIORITY: row->priority = job.value + 1; break;
+    case JOB_CONSTANT: PUSH(row->constants, MAKE(RowConstant, job.container, job.value)); break;
+    case JOB_CHIP_DATA: PUSH(row->extracts, MAKE(RowExtract, job.container, job.value, bytes, 0)); break;
+    case JOB_EXTRACT: PUSH(row->extracts, MAKE(RowExtract, job.container, job.offset, bytes, 0)); break;
+    default: break;
+    }
+}
+
+Row *finish_row(const Draft *draft) {
+    Row *row =
+        MAKE(Row, .value = draft->value, .mask = draft->mask, .value_set = draft->value_set,
+             .needs = draft->shift, .shift = draft->shift, .next = draft->next ? draft->next->place - 1 : 0);
+    uint64_t units = 0;
+    FOR_EACH (Job, job, draft->jobs) {
+        add_job(row, job);
+        units |= is_sum(job) ? (uint64_t)1 << job.unit : 0;
+    }
+    FOR_EACH_BIT (unit, units) {
+        PUSH(row->checksums, NEW(RowChecksum));
+        make_sum(draft->jobs, (uint32_t)unit, LAST(row->checksums));
+    }
+    return row;
+}

@@ -1,0 +1,98 @@
+// Parser rows in the making.
+#ifndef CLAUSE_FORM_PARDE_ROWS_H
+#define CLAUSE_FORM_PARDE_ROWS_H
+
+#include "pipefit/layout.h"
+#include "pipefit/map.h"
+#include "pipefit/parde.h"
+
+// In the order in which they claim their places in a row.
+typedef enum {
+    JOB_SUM_START,
+    JOB_SUM_CONSTANT,
+    JOB_SUM_BYTE, // `value` is 1 for the high half of a word
+    JOB_VERIFY,   // `value` is the bit of the container
+    JOB_COUNTER,
+    JOB_LOAD, // of the match register `unit`
+    JOB_PRIORITY,
+    JOB_CONSTANT,
+    JOB_CHIP_DATA, // the timestamp or the version; `value` is the offset past the window
+    JOB_EXTRACT,
+    JOB_RESIDUAL, // its byte is the last before the rest of the sum
+} JobKind;
+
+// One thing that a row does. It reads `bytes` bytes of the packet from `offset` on.
+typedef struct {
+    JobKind kind;
+    uint32_t offset, bytes;
+    Container container;
+    uint32_t unit, value;
+    bool is_residual;
+    RowCounter *counter;
+} Job;
+
+typedef LIST_OF(Job) JobList;
+
+typedef struct {
+    uint64_t value, mask;
+    Extern *value_set;
+    JobList jobs;
+    uint32_t shift;
+    struct DraftState *next;
+} Draft;
+
+typedef LIST_OF(Draft) DraftList;
+
+typedef struct DraftState {
+    const char *name;
+    RowState *key; // with no rows yet
+    RowKeyPartList set_key;
+    DraftList rows;
+    uint32_t place; // one more than its place in the result, once it has one
+} DraftState;
+
+typedef LIST_OF(DraftState *) DraftStateList;
+
+// Which checksum unit each Checksum gets. Masks have a bit for each of `checksums`.
+typedef struct {
+    ExternList checksums;
+    uint64_t *live; // by a state's ID: a result may follow
+    uint64_t residuals;
+    NumberList units;
+} SumPlan;
+
+typedef struct {
+    const Chip *chip;
+    const Layout *layout;
+    const Pipe *pipe;
+    const Parser *parser;
+    Gress gress;
+    SumPlan sums;
+} Bundler;
+
+SumPlan plan_checksums(const Bundler *bundler);
+// The checksums that are under way after the state, given those before it.
+uint64_t sums_after(const SumPlan *plan, const State *state, uint64_t started);
+// The checksum that the statement adds to or takes a result of, or NULL.
+const Extern *checksum_of(const Stmt *stmt);
+
+// Also gives the bytes that the state consumes.
+JobList state_jobs(const Bundler *bundler, const State *state, uint64_t started, uint32_t *advance);
+// The extractions of the timestamp and the version.
+JobList chip_data_jobs(const Bundler *bundler);
+// The state's key, and one row with no jobs for each transition that matters. Each row's target is in `next`.
+DraftState *draft_select(const Bundler *bundler, const State *state, StateList *next);
+
+bool jobs_fit(const Bundler *bundler, JobList jobs);
+// Cuts the jobs into as few rows as it can, which shift by `advance` in all. There is at least one.
+DraftList schedule_jobs(const Bundler *bundler, JobList jobs, uint32_t advance, const State *state);
+// Has the row also do the one that follows it. False if that is too much.
+bool absorb_row(const Bundler *bundler, Draft *row, const Draft *following);
+bool loads_counter(const Draft *row);
+Row *finish_row(const Draft *draft);
+
+RowParser *bundle_parser(Bundler *bundler);
+// `shared_units` counts the checksum units that either deparser may use, and that are taken.
+Dictionary *bundle_deparser(const Layout *layout, const Thread *thread, uint32_t *shared_units);
+
+#endif
