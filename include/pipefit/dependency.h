@@ -2,7 +2,8 @@
 #ifndef PIPEFIT_DEPENDENCY_H
 #define PIPEFIT_DEPENDENCY_H
 
-#include "pipefit/ir.h"
+#include "pipefit/access.h"
+#include "pipefit/flow.h"
 
 // Weakest first. From DEPEND_OUTPUT on, the second table needs a later stage.
 typedef enum {
@@ -24,24 +25,21 @@ typedef struct {
 typedef LIST_OF(Dependency *) DependencyList;
 
 typedef struct {
+    AccessList accesses;
     DependencyList predecessors, successors;
-    uint32_t earliest; // the first stage that it can have, by dependencies and @stage alone
-    uint32_t tail;     // how many later stages its successors need
+    TableList partners; // it and the others that share a register, a meter or a filter, and so a stage
+    uint32_t earliest;  // the first stage that it can have, by dependencies and @stage alone
+    uint32_t tail;      // how many later stages its successors need
 } TableLinks;
 
 typedef struct {
-    TableList order;   // the tables that are applied, each after all that it depends on
+    const Flow *flow;
     TableLinks *links; // by table ID
     uint32_t length;   // the stages that the longest chain takes
-    struct Reach *reach;
 } DependencyGraph;
 
 // From fields, not containers, unless `orderings` adds those of an allocation.
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings);
-// Whether one packet can run `first` and later `second`.
-bool table_can_precede(const DependencyGraph *graph, const Table *first, const Table *second);
-// Whether no packet runs both.
-bool tables_exclude(const DependencyGraph *graph, const Table *a, const Table *b);
 // The links of one longest chain, first to last.
 DependencyList dependency_chain(const DependencyGraph *graph);
 const char *dependency_kind_name(DependencyKind kind);

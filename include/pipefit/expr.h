@@ -34,6 +34,11 @@ bool expr_equal(const Expr *a, const Expr *b);
 // Whether two OP_FIELDs have a bit in common.
 bool expr_overlaps(const Expr *a, const Expr *b);
 bool expr_contains_op(const Expr *expr, Op op);
+// Whether it reads any of these bits, an OP_FIELD; or a result of this extern.
+bool expr_reads(const Expr *expr, const Expr *bits);
+bool expr_reads_result(const Expr *expr, const Extern *unit);
+// How many nodes it has, or `limit` if it has more.
+uint32_t expr_size(const Expr *expr, uint32_t limit);
 
 // Visits every node, parents first. NULL has none.
 typedef void (*ExprVisitor)(const Expr *expr, void *context);
@@ -45,6 +50,7 @@ Expr *expr_rewrite(Expr *expr, ExprRewriter rewrite, void *context);
 // Whether the operator's value follows from its operands' values alone.
 bool op_is_pure(Op op);
 bool op_is_commutative(Op op);
+bool op_heeds_sign(Op op);
 // The value of a node whose operator is pure, given those of its operands.
 Bits expr_apply(const Expr *expr, const Bits *args);
 

@@ -11,6 +11,8 @@ Module *filter_read(const Tool *tool, TextList operands);
 // The two halves of that. The bytes may hold several modules, one after another.
 Blob filter_input(TextList operands);
 ModuleList filter_decode(const Tool *tool, Blob bytes);
+// The pipe so named, or with NULL the only one. Exits 2 if there is none such.
+Pipe *filter_pipe(const Module *module, const char *name);
 // Exits 1 if an error was reported. Otherwise verifies the module and writes it to the file, or to standard
 // output if the path is NULL.
 void filter_write(Module *module, const char *path);

@@ -11,12 +11,12 @@ enum {
 };
 
 // A gateway's condition is a formula of not, and, or, xor, mux and one-bit equal over tests. With a and b
-// for OP_FIELDs, or concatenations of those and constants, and k for a constant, a test is one of
-//   a (of one bit)    a == k    (a & k) == k    a == b    a < k    k < a    (signed or not)
+// for OP_FIELDs, c for one or a concatenation of those and constants, and k for a constant, a test is one of
+//   k    a (of one bit)    a == k    (a & k) == k    a == b    c < k    k < c    (signed or not)
 // mau-alloc cuts a formula that is too large for one gateway into a chain of them within a stage, so any
 // such formula is allowed. For a == b, phv-alloc gives both sides one bit position within their bytes.
 bool gateway_can_test(const Expr *condition);
-// About how many gateways a condition takes, if its fields start at byte boundaries.
-uint32_t gateway_count(const Expr *condition);
+// Whether the node joins tests, rather than being one.
+bool gateway_is_connective(const Expr *condition);
 
 #endif

@@ -24,6 +24,29 @@ uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t
     return !annotation ? fallback : annotation->args.len ? annotation_number(annotation, 0) : 1;
 }
 
+TextList annotation_subjects(const Pipe *pipe, const Annotation *annotation, Gress *gress) {
+    const TextList args = annotation->args;
+    for (uint32_t i = 0; i < args.len && i < 2; i++)
+        for (*gress = 0; *gress < (Gress)Gress_count; ++*gress)
+            if (text_equal(args.at[i], Gress_name(*gress)) && (!i || text_equal(args.at[0], pipe->name)))
+                return (TextList){args.at + i + 1, args.len - i - 1, args.len - i - 1};
+    return (TextList){0};
+}
+
+FieldList annotated_fields(const Pipe *pipe, const Annotation *annotation, uint32_t subject) {
+    Gress gress;
+    const TextList names = annotation_subjects(pipe, annotation, &gress);
+    FieldList fields = {0};
+    if (subject >= names.len)
+        return fields;
+    const size_t size = strlen(names.at[subject]);
+    FOR_EACH (Field *, field, pipe->fields)
+        if (field->gress == gress && !strncmp(field->name, names.at[subject], size) &&
+            strchr(".[", field->name[size]))
+            PUSH(fields, field);
+    return fields;
+}
+
 bool pipe_has_flag(const Pipe *pipe, const char *flag) {
     FOR_EACH (const Annotation *, annotation, pipe->annotations)
         FOR_EACH (const char *, arg, annotation->args)

@@ -11,6 +11,10 @@ bool op_is_commutative(Op op) {
            op == OP_MIN || op == OP_MAX || op == OP_EQUAL;
 }
 
+bool op_heeds_sign(Op op) {
+    return op >= OP_SHR && op <= OP_LESS;
+}
+
 static Bits logic(uint32_t truth_table, Bits a, Bits b) {
     Bits result = bits_of(a.width, 0);
     for (uint32_t row = 0; row < 4; row++)

@@ -45,9 +45,8 @@ Expr *expr_binary(Op op, Expr *a, Expr *b) {
 
 Expr *expr_binary_signed(Op op, Expr *a, Expr *b, bool is_signed) {
     const uint32_t width = op == OP_LESS || op == OP_EQUAL ? 1 : a->width;
-    const bool heeds_sign = op >= OP_SHR && op <= OP_LESS;
-    return folded((Expr){.op = op, .width = width, .is_signed = is_signed && heeds_sign}, (Expr *[]){a, b},
-                  2);
+    return folded((Expr){.op = op, .width = width, .is_signed = is_signed && op_heeds_sign(op)},
+                  (Expr *[]){a, b}, 2);
 }
 
 Expr *expr_mux(Expr *condition, Expr *if_true, Expr *if_false) {
@@ -186,6 +185,31 @@ bool expr_contains_op(const Expr *expr, Op op) {
         if (expr_contains_op(arg, op))
             return true;
     return expr->op == op;
+}
+
+bool expr_reads(const Expr *expr, const Expr *bits) {
+    if (!expr)
+        return false;
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (expr_reads(arg, bits))
+            return true;
+    return expr->op == OP_FIELD && expr_overlaps(expr, bits);
+}
+
+bool expr_reads_result(const Expr *expr, const Extern *unit) {
+    if (!expr)
+        return false;
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (expr_reads_result(arg, unit))
+            return true;
+    return expr->op == OP_RESULT && expr->unit == unit;
+}
+
+uint32_t expr_size(const Expr *expr, uint32_t limit) {
+    uint32_t size = 1;
+    for (uint32_t i = 0; i < expr->args.len && size < limit; i++)
+        size += expr_size(expr->args.at[i], limit - size);
+    return size;
 }
 
 void expr_visit(const Expr *expr, ExprVisitor visit, void *context) {

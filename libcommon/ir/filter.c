@@ -74,6 +74,16 @@ Module *filter_read(const Tool *tool, TextList operands) {
     return modules.at[0];
 }
 
+Pipe *filter_pipe(const Module *module, const char *name) {
+    TextList names = {0};
+    FOR_EACH (Pipe *, pipe, module->pipes) {
+        if (name ? text_equal(pipe->name, name) : module->pipes.len == 1)
+            return pipe;
+        PUSH(names, pipe->name);
+    }
+    diag_usage("choose one of the pipes %s with --pipe", text_join(names, ", "));
+}
+
 void filter_refuse_terminal(void) {
     if (isatty(STDOUT_FILENO))
         diag_usage("will not write CBOR to a terminal; pipe it to ir-dump, or into a file");

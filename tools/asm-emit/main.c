@@ -4,6 +4,7 @@
 #include "phv.h"
 #include "pipefit/chip.h"
 #include "pipefit/filter.h"
+#include "pipefit/relocation.h"
 
 // The driver chooses its encodings by this, so it is the version of bf-p4c that Pipefit stands in for.
 #define COMPATIBLE_VERSION "9.13.4"
@@ -39,16 +40,6 @@ static void emit_pipe(const Emitter *emitter) {
     emit_flexible_headers(emitter);
 }
 
-static const Pipe *chosen_pipe(const Module *module, const char *name) {
-    TextList names = {0};
-    FOR_EACH (const Pipe *, pipe, module->pipes) {
-        if (name ? text_equal(pipe->name, name) : module->pipes.len == 1)
-            return pipe;
-        PUSH(names, pipe->name);
-    }
-    diag_usage("choose one of the pipes %s with --pipe", text_join(names, ", "));
-}
-
 int main(int argc, char **argv) {
     const char *pipe_name = NULL;
     const Option options[] = {
@@ -57,7 +48,8 @@ int main(int argc, char **argv) {
     };
     const Tool tool = {"asm-emit", "[FILE]", "Print one pipe as assembly for bfas.", 0, 1, options, PASSAGES};
     Module *module = filter_read(&tool, options_parse(&tool, argc, argv));
-    const Pipe *pipe = chosen_pipe(module, pipe_name);
+    relocations_apply(module);
+    const Pipe *pipe = filter_pipe(module, pipe_name);
     const Chip *chip = module_chip(module);
     TextStream stream;
     emit_pipe(&(Emitter){text_open(&stream), module, pipe, chip, layout_of(pipe, chip)});

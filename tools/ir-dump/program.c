@@ -1,5 +1,6 @@
 // The program, as text that a P4 programmer can read.
 #include "dump.h"
+#include "pipefit/flow.h"
 #include "pipefit/stmt.h"
 
 typedef struct {
@@ -81,11 +82,6 @@ static void print_if(const Printer *printer, uint32_t depth, const Expr *conditi
         dump_line(printer->out, depth, "} else {");
     print_stmts(printer, depth + 1, otherwise);
     dump_line(printer->out, depth, "}");
-}
-
-static StmtList body_on(const Stmt *apply, bool is_hit) {
-    const Branch *branch = branch_taken(apply, is_hit, 0);
-    return branch ? branch->body : (StmtList){0};
 }
 
 static void print_apply(const Printer *printer, uint32_t depth, const Stmt *apply) {

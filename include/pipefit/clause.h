@@ -1,0 +1,56 @@
+// Cutting code into clauses, the steps that the chip takes at once.
+#ifndef PIPEFIT_CLAUSE_H
+#define PIPEFIT_CLAUSE_H
+
+#include "pipefit/ir.h"
+
+typedef struct {
+    uint32_t max_length; // in operations; 0 for no limit
+    uint32_t pressure;   // the bits that one clause may write; 0 for no limit
+    bool replays;        // no clause may write what it reads
+    bool recuts;         // actions that are clauses already are cut again, under these limits
+    // A table of the program whose actions do not all take one step is left as it is.
+    bool spares_long_actions;
+    HintList hints;
+} CutLimits;
+
+// Leaves only applies in each thread's control: statements become keyless tables, and conditions gateways.
+// Stacks must be gone. Refuses, with exit 1, what the chip cannot compute.
+void cut_pipe(Module *module, Pipe *pipe, const CutLimits *limits);
+
+// The chip's form of a canonical value, if a clause can assign it to the target; otherwise NULL.
+Expr *one_step_form(const Expr *target, Expr *value);
+// Whether an operand reaches the ALU over the action bus or in the instruction, not from a container.
+bool is_data_operand(const Expr *operand);
+// The same value, by way of the hash path.
+Expr *through_hash_path(Expr *value);
+
+// What one table's actions take together of the resources that are a table's, not an action's.
+typedef struct {
+    ExprList immediates; // the hashes and results that arrive on the immediate path
+    StmtList calls;
+} TableLoad;
+
+TableLoad table_load(const Table *table);
+void load_add(TableLoad *load, Stmt *stmt);
+// Whether the table can also run the statement, in an action that has the statements `beside`.
+bool load_allows(const Chip *chip, const TableLoad *load, const Stmt *stmt, StmtList beside);
+// Whether it needs a hash or a random number, which do not arrive when a table misses.
+bool needs_hit_path(const Stmt *stmt);
+// Whether they arrive for this action, wherever the control plane may put it without losing anything.
+bool action_may_start_hashing(const Table *table, uint32_t action);
+
+// A keyless table that runs one clause, and an apply of it.
+Stmt *apply_of_clause(Pipe *pipe, Gress gress, StmtList clause, Pos pos);
+// An apply of a new gateway.
+Stmt *apply_of_gateway(Pipe *pipe, Gress gress, Expr *condition, StmtList body, StmtList otherwise, Pos pos);
+// Whether the compiler made the table for one clause, so that it may be merged, split or moved.
+bool is_plain_clause(const Table *table);
+// Arranges for `tails[i]` to run right after action i of the apply's table. Returns the statements that stand
+// for the apply. `flags` keeps, between the applies of one table, the fields that this may need.
+StmtList attach_tails(Pipe *pipe, Stmt *apply, const StmtList *tails, FieldList *flags);
+// Sees to it that the same tables follow each apply of a table. Refuses, with exit 1, a table that one packet
+// could reach twice.
+void settle_repeated_applies(Pipe *pipe);
+
+#endif

@@ -1,0 +1,42 @@
+// Which tables can run after which. From `pipe` on.
+#ifndef PIPEFIT_FLOW_H
+#define PIPEFIT_FLOW_H
+
+#include "pipefit/ir.h"
+#include "pipefit/set.h"
+
+// Sets hold table IDs.
+typedef struct {
+    Set after;         // those that a packet can run later, were no action to exit
+    Set *after_action; // likewise for each action; empty for one that exits
+    TableList parents; // those in whose branches it stands
+    uint32_t place;    // in `order`
+    uint32_t apply_count;
+} TableFlow;
+
+typedef struct {
+    TableList order;   // the tables that are applied, each after all that can precede it
+    TableFlow *tables; // by ID
+} Flow;
+
+Flow *flow_of(const Pipe *pipe);
+
+// Whether one packet can run `first` and later `second`.
+static inline bool table_can_precede(const Flow *flow, const Table *first, const Table *second) {
+    return set_has(flow->tables[first->id].after, second->id);
+}
+
+// Whether no packet runs both.
+static inline bool tables_exclude(const Flow *flow, const Table *a, const Table *b) {
+    return a != b && !table_can_precede(flow, a, b) && !table_can_precede(flow, b, a);
+}
+
+// These serve at `midend` too.
+bool action_can_hit(const Table *table, uint32_t action);
+bool action_can_be_default(const Table *table, uint32_t action);
+// Whether the branch, or with NULL none, can be the one that follows the action.
+bool branch_can_follow(const Stmt *apply, const Branch *branch, uint32_t action);
+// The body that a gateway's outcome, or a table's hit or miss, leads to. Empty if there is none.
+StmtList body_on(const Stmt *apply, bool is_hit);
+
+#endif

@@ -1,0 +1,235 @@
+// Which tables must follow which, and the fewest stages that this allows.
+#include "pipefit/dependency.h"
+
+#include "pipefit/expr.h"
+#include "pipefit/stateful.h"
+
+typedef struct {
+    Table *table;
+    const Access *access;
+    Set later; // the tables that can run after the access
+} Use;
+
+typedef LIST_OF(Use) UseList;
+
+typedef struct {
+    DependencyGraph *graph;
+    UseList *reads, *writes; // by field, those of the tables so far
+    Dependency **latest;     // by table, its link to the latest that it has one to
+} Builder;
+
+const char *dependency_kind_name(DependencyKind kind) {
+    static const char *const NAMES[] = {"control", "anti", "output", "action", "match"};
+    return NAMES[kind];
+}
+
+static void add_link(Builder *builder, Dependency link) {
+    Dependency **known = &builder->latest[link.before->id];
+    if (*known && (*known)->after == link.after) {
+        if (link.kind > (*known)->kind)
+            **known = link;
+        return;
+    }
+    *known = CLONE(Dependency, &link);
+    PUSH(builder->graph->links[link.before->id].successors, *known);
+    PUSH(builder->graph->links[link.after->id].predecessors, *known);
+}
+
+static void add_control_link(Builder *builder, Table *before, Table *after) {
+    add_link(builder, (Dependency){before, after, DEPEND_CONTROL, NULL, before->pos, after->pos});
+}
+
+static bool names_table(const char *name, const Table *table) {
+    const char *full = table->api ? table->api->name : table->name;
+    return text_equal(name, full) || text_ends_with(full, text_format(".%s", name)) ||
+           text_ends_with(name, text_format(".%s", full));
+}
+
+static bool ignores(const Table *table, const Table *other) {
+    FOR_EACH (const Annotation *, annotation, table->annotations)
+        if (text_equal(annotation->name, "ignore_table_dependency") && annotation->args.len &&
+            names_table(annotation->args.at[0], other))
+            return true;
+    return false;
+}
+
+static DependencyKind kind_between(const Access *first, const Access *second) {
+    if (first->kind != ACCESS_WRITE)
+        return DEPEND_ANTI;
+    return second->kind == ACCESS_WRITE  ? DEPEND_OUTPUT
+           : second->kind == ACCESS_READ ? DEPEND_ACTION
+                                         : DEPEND_MATCH;
+}
+
+static void link_to_uses(Builder *builder, Table *table, const Access *access, UseList uses) {
+    FOR_EACH (Use, use, uses) {
+        const Dependency *known = builder->latest[use.table->id];
+        const DependencyKind kind = kind_between(use.access, access);
+        if ((known && known->after == table && known->kind >= kind) || !set_has(use.later, table->id) ||
+            !expr_overlaps(use.access->bits, access->bits) || ignores(table, use.table) ||
+            ignores(use.table, table))
+            continue;
+        add_link(builder,
+                 (Dependency){use.table, table, kind, access->bits->field, use.access->pos, access->pos});
+    }
+}
+
+static void note_use(Builder *builder, Table *table, const Access *access) {
+    const TableFlow *flow = &builder->graph->flow->tables[table->id];
+    const uint32_t field = access->bits->field->id;
+    UseList *uses = access->kind == ACCESS_WRITE ? &builder->writes[field] : &builder->reads[field];
+    const Set later =
+        access->action ? flow->after_action[INDEX_OF(table->actions, access->action)] : flow->after;
+    if (uses->len && LAST(*uses).table == table && expr_equal(LAST(*uses).access->bits, access->bits) &&
+        set_includes(LAST(*uses).later, later))
+        return;
+    PUSH(*uses, (Use){table, access, later});
+}
+
+static void link_by_fields(Builder *builder, Table *table) {
+    const AccessList accesses = builder->graph->links[table->id].accesses = table_accesses(table);
+    for (const Access *access = accesses.at; access < accesses.at + accesses.len; access++) {
+        link_to_uses(builder, table, access, builder->writes[access->bits->field->id]);
+        if (access->kind == ACCESS_WRITE)
+            link_to_uses(builder, table, access, builder->reads[access->bits->field->id]);
+    }
+    for (const Access *access = accesses.at; access < accesses.at + accesses.len; access++)
+        note_use(builder, table, access);
+}
+
+static bool can_exit(const Table *table) {
+    FOR_EACH (const Action *, action, table->actions)
+        if (action->exits)
+            return true;
+    return false;
+}
+
+// No table changes sides with one that can exit.
+static void link_by_control(Builder *builder, Table *table, TableList exits) {
+    const Flow *flow = builder->graph->flow;
+    FOR_EACH (Table *, parent, flow->tables[table->id].parents)
+        add_control_link(builder, parent, table);
+    const TableList candidates = can_exit(table) ? flow->order : exits;
+    FOR_EACH (Table *, before, candidates)
+        if (table_can_precede(flow, before, table))
+            add_control_link(builder, before, table);
+}
+
+static void link_by_orderings(Builder *builder, Table *table, OrderingList orderings) {
+    FOR_EACH (const Ordering *, ordering, orderings) {
+        if (!table_can_precede(builder->graph->flow, ordering->before, table))
+            diag_usage("the IR is not valid: an ordering puts %s before %s, which it cannot precede",
+                       ordering->before->name, table->name);
+        add_link(builder,
+                 (Dependency){ordering->before, table, ordering->is_strict ? DEPEND_OUTPUT : DEPEND_ANTI,
+                              ordering->field, ordering->before->pos, table->pos});
+    }
+}
+
+static void join_partners(DependencyGraph *graph, const Table *a, const Table *b) {
+    TableList all = {0};
+    APPEND(all, graph->links[a->id].partners);
+    if (CONTAINS(all, b))
+        return;
+    APPEND(all, graph->links[b->id].partners);
+    FOR_EACH (const Table *, member, all)
+        graph->links[member->id].partners = all;
+}
+
+static void find_partners(DependencyGraph *graph, const Pipe *pipe) {
+    const Table **first_user = NEW_ARRAY(const Table *, pipe->externs.len);
+    FOR_EACH (Table *, table, graph->flow->order) {
+        PUSH(graph->links[table->id].partners, table);
+        const ExternList memories = table_memories(table);
+        FOR_EACH (const Extern *, memory, memories) {
+            if (stateful_can_copy(memory))
+                continue;
+            if (first_user[memory->id])
+                join_partners(graph, first_user[memory->id], table);
+            first_user[memory->id] = table;
+        }
+    }
+}
+
+static bool raise_to(uint32_t *value, uint32_t least) {
+    const bool changes = *value < least;
+    *value = MAX(*value, least);
+    return changes;
+}
+
+// One sweep each way. Returns whether partners have moved each other, which calls for another.
+static bool spread_stages(DependencyGraph *graph) {
+    const TableList order = graph->flow->order;
+    bool has_moved = false;
+    for (uint32_t i = 0; i < order.len; i++) {
+        TableLinks *early = &graph->links[order.at[i]->id],
+                   *late = &graph->links[order.at[order.len - 1 - i]->id];
+        FOR_EACH (const Dependency *, link, early->predecessors)
+            raise_to(&early->earliest,
+                     graph->links[link->before->id].earliest + dependency_needs_stage(link));
+        FOR_EACH (const Table *, partner, early->partners)
+            has_moved |= raise_to(&graph->links[partner->id].earliest, early->earliest);
+        FOR_EACH (const Dependency *, link, late->successors)
+            raise_to(&late->tail, graph->links[link->after->id].tail + dependency_needs_stage(link));
+        FOR_EACH (const Table *, partner, late->partners)
+            has_moved |= raise_to(&graph->links[partner->id].tail, late->tail);
+    }
+    return has_moved;
+}
+
+static void find_stages(DependencyGraph *graph) {
+    // Partners that depend on each other push each other on for ever; mau-alloc refuses those.
+    enum { MAX_SWEEPS = 64, HIGHEST_FLOOR = 255 };
+    FOR_EACH (const Table *, table, graph->flow->order)
+        graph->links[table->id].earliest =
+            MIN(annotation_value(table->annotations, "stage", 0), HIGHEST_FLOOR);
+    for (uint32_t sweeps = 1; spread_stages(graph) && sweeps < MAX_SWEEPS;)
+        sweeps++;
+    FOR_EACH (const Table *, table, graph->flow->order)
+        raise_to(&graph->length, graph->links[table->id].earliest + 1);
+}
+
+DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
+    DependencyGraph *graph =
+        MAKE(DependencyGraph, .flow = flow_of(pipe), .links = NEW_ARRAY(TableLinks, pipe->tables.len));
+    Builder builder = {graph, NEW_ARRAY(UseList, pipe->fields.len), NEW_ARRAY(UseList, pipe->fields.len),
+                       NEW_ARRAY(Dependency *, pipe->tables.len)};
+    OrderingList *orderings_before = NEW_ARRAY(OrderingList, pipe->tables.len);
+    FOR_EACH (Ordering *, ordering, orderings)
+        PUSH(orderings_before[ordering->after->id], ordering);
+    TableList exits = {0};
+    FOR_EACH (Table *, table, graph->flow->order) {
+        link_by_control(&builder, table, exits);
+        link_by_fields(&builder, table);
+        link_by_orderings(&builder, table, orderings_before[table->id]);
+        if (can_exit(table))
+            PUSH(exits, table);
+    }
+    find_partners(graph, pipe);
+    find_stages(graph);
+    return graph;
+}
+
+// The link that holds the table, or one of its partners, where it is. A link that takes a stage is preferred.
+static Dependency *tight_link(const DependencyGraph *graph, const Table *table) {
+    const TableLinks *links = &graph->links[table->id];
+    Dependency *found = NULL;
+    FOR_EACH (const Table *, partner, links->partners)
+        FOR_EACH (Dependency *, link, graph->links[partner->id].predecessors)
+            if (graph->links[link->before->id].earliest + dependency_needs_stage(link) == links->earliest &&
+                (!found || link->kind > found->kind))
+                found = link;
+    return links->earliest ? found : NULL;
+}
+
+DependencyList dependency_chain(const DependencyGraph *graph) {
+    DependencyList chain = {0};
+    const Table *last = NULL;
+    FOR_EACH (const Table *, table, graph->flow->order)
+        if (!last || graph->links[table->id].earliest > graph->links[last->id].earliest)
+            last = table;
+    for (Dependency *link; last && (link = tight_link(graph, last)) && !CONTAINS(chain, link);
+         last = link->before)
+        INSERT(chain, 0, link);
+    return chain;
+}

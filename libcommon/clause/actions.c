@@ -1,0 +1,149 @@
+// Cuts a table's actions together. The first clause of each stays in the table; the rest follow it.
+#include "cutter.h"
+#include "pipefit/stateful.h"
+
+typedef struct {
+    StmtList *tails; // by action; NULL if the table was left as it is
+    FieldList flags;
+} Cut;
+
+typedef struct {
+    Sequence *sequence;
+    Expr **saved;  // by parameter
+    Map stand_ins; // for the results of a clause's calls, by extern
+} Opening;
+
+// Reading a parameter's saved copy is always right. What can read the parameter itself moves up and does.
+static Expr *read_saved_parameter(Expr *expr, void *context) {
+    Opening *opening = context;
+    if (expr->op != OP_PARAM)
+        return expr;
+    Sequence *sequence = opening->sequence;
+    Expr **saved = &opening->saved[expr->index];
+    if (!*saved) {
+        const uint32_t width = sequence->first->action->parameters.at[expr->index]->width;
+        *saved = new_temporary(sequence, width);
+        sequence_force(sequence, 0, stmt_assign(sequence->pos, *saved, expr_param(expr->index, width)));
+    }
+    return expr_slice(*saved, expr->lo, expr->width);
+}
+
+static void read_saved_parameters(Stmt *stmt, void *opening) {
+    stmt_rewrite_reads(stmt, read_saved_parameter, opening);
+}
+
+static Expr *read_stand_in(Expr *expr, void *context) {
+    Opening *opening = context;
+    if (expr->op != OP_RESULT)
+        return expr;
+    Stmt *call = map_get_by_address(&opening->stand_ins, expr->unit);
+    if (!call)
+        diag_usage("the IR is not valid: a clause reads a result of %s, which it does not call",
+                   expr->unit->name);
+    while (call->results.len <= expr->index)
+        PUSH(call->results, new_temporary(opening->sequence, 1));
+    Expr *result = call->results.at[expr->index];
+    result->field->width = result->width = MAX(result->width, expr->lo + expr->width);
+    return expr_field_slice(result->field, expr->lo, expr->width);
+}
+
+// A clause's statements as ordinary ones: its calls, then all that it computes, then all that it writes.
+static StmtList in_order(Opening *opening, StmtList clause) {
+    StmtList ordered = {0}, writes = {0};
+    FOR_EACH (Stmt *, stmt, clause) {
+        if (stmt->kind != STMT_CALL)
+            continue;
+        map_put_by_address(&opening->stand_ins, stmt->unit, stmt);
+        PUSH(ordered, stmt);
+    }
+    FOR_EACH (Stmt *, stmt, clause) {
+        if (stmt->kind == STMT_CALL)
+            continue;
+        stmt->value = expr_rewrite(stmt->value, read_stand_in, opening);
+        bool is_read = false;
+        for (uint32_t i = stmt_index + 1; i < clause.len; i++)
+            is_read |= expr_reads(clause.at[i]->value, stmt->target);
+        if (is_read && stmt->value) {
+            Expr *held = new_temporary(opening->sequence, stmt->target->width);
+            PUSH(ordered, stmt_assign(stmt->pos, held, stmt->value));
+            stmt->value = held;
+        }
+        if (is_read)
+            PUSH(writes, stmt);
+        else
+            PUSH(ordered, stmt);
+    }
+    APPEND(ordered, writes);
+    return ordered;
+}
+
+static void find_hit_path(Stmt *stmt, void *found) {
+    const bool has_computed_index =
+        stmt->index && stmt->index->op != OP_CONST && !expr_contains_op(stmt->index, OP_PARAM);
+    *(bool *)found |=
+        needs_hit_path(stmt) || has_computed_index || annotation_find(stmt->annotations, "in_hash");
+}
+
+// An action that hashes cannot be made the default one. So the declared default hashes in a later clause, and
+// so does an action that would not hash at all but for the compiler.
+static bool may_hash_first(const Table *table, uint32_t index) {
+    bool asks_for_it = false;
+    stmts_visit(table->actions.at[index]->body, find_hit_path, &asks_for_it);
+    return action_may_start_hashing(table, index) || (asks_for_it && index != table->default_action);
+}
+
+static Action *cut_action(Cutter *cutter, const Table *table, uint32_t index, TableLoad *load,
+                          StmtList *tail) {
+    const Action *action = table->actions.at[index];
+    Sequence sequence = sequence_new(cutter, action->pos);
+    sequence.first = &(FirstStep){table, action, load, may_hash_first(table, index)};
+    PUSH(sequence.steps, (Step){0});
+    Opening opening = {&sequence, NEW_ARRAY(Expr *, action->parameters.len), {0}};
+    StmtList body = stmts_clone(action->body);
+    if (action->is_clause)
+        body = in_order(&opening, body);
+    stmts_visit(body, read_saved_parameters, &opening);
+    lower_stmts(&sequence, body);
+    if (action->exits)
+        sequence_exit(&sequence);
+    *tail = sequence_finish(&sequence);
+    Action *first = CLONE(Action, action);
+    first->body = sequence.steps.at[0].ops;
+    first->exits = sequence.steps.at[0].exits;
+    first->is_clause = true;
+    return first;
+}
+
+static bool is_settled(const Table *table, const CutLimits *limits) {
+    FOR_EACH (const Action *, action, table->actions)
+        if (!action->is_clause)
+            return false;
+    FOR_EACH (const Hint *, hint, limits->hints)
+        if (text_equal(hint->table, table->name))
+            return false;
+    return !limits->recuts;
+}
+
+static StmtList *cut_actions(Cutter *cutter, Table *table) {
+    TableLoad load = table_load(&(Table){.externs = table->externs});
+    StmtList *tails = NEW_ARRAY(StmtList, table->actions.len);
+    ActionList firsts = {0};
+    for (uint32_t i = 0; i < table->actions.len; i++) {
+        PUSH(firsts, cut_action(cutter, table, i, &load, &tails[i]));
+        if (tails[i].len && table->api && cutter->limits->spares_long_actions)
+            return NULL;
+    }
+    table->actions = firsts;
+    return tails;
+}
+
+StmtList cut_table(Cutter *cutter, Stmt *apply) {
+    Cut *cut = map_get_by_address(&cutter->tails, apply->table);
+    if (!cut && !is_settled(apply->table, cutter->limits)) {
+        cut = MAKE(Cut, .tails = cut_actions(cutter, apply->table));
+        map_put_by_address(&cutter->tails, apply->table, cut);
+    }
+    if (cut && cut->tails)
+        return attach_tails(cutter->pipe, apply, cut->tails, &cut->flags);
+    return (StmtList){arena_copy(&apply, sizeof apply), 1, 1};
+}

@@ -1,0 +1,53 @@
+// Computes beforehand those parts of a condition that no gateway can test.
+#include "cutter.h"
+#include "pipefit/gateway.h"
+
+enum { ALU_BITS = 32 };
+
+static Expr *lower_equality(Sequence *sequence, Expr *a, Expr *b) {
+    if (a->op == OP_AND && a->args.at[1]->op == OP_CONST && b->op == OP_CONST)
+        return expr_binary(OP_EQUAL, expr_binary(OP_AND, in_field(sequence, a->args.at[0]), a->args.at[1]),
+                           b);
+    a = in_operand(sequence, a);
+    return simple_binary(OP_EQUAL, a, in_operand(sequence, b));
+}
+
+// A saturating difference keeps the order of its operands.
+static Expr *lower_order(Sequence *sequence, Expr *a, Expr *b, bool is_signed) {
+    const uint32_t width = a->width;
+    if (a->op == OP_CONST || b->op == OP_CONST || width > ALU_BITS) {
+        a = in_operand(sequence, a);
+        b = in_operand(sequence, b);
+    }
+    if (a->op == OP_CONST || b->op == OP_CONST)
+        return expr_binary_signed(OP_LESS, a, b, is_signed);
+    if (width <= ALU_BITS && is_signed)
+        return expr_slice(in_field(sequence, expr_binary_signed(OP_SAT_SUB, a, b, true)), width - 1, 1);
+    if (width <= ALU_BITS) {
+        Expr *excess = in_field(sequence, expr_binary(OP_SAT_SUB, b, a));
+        return simple_unary(OP_NOT, simple_binary(OP_EQUAL, excess, expr_number(width, 0)));
+    }
+    Expr *a_high = expr_slice(a, ALU_BITS, width - ALU_BITS),
+         *b_high = expr_slice(b, ALU_BITS, width - ALU_BITS);
+    Expr *low = lower_order(sequence, expr_slice(a, 0, ALU_BITS), expr_slice(b, 0, ALU_BITS), false);
+    Expr *high =
+        lower_condition(sequence, simplify_node(expr_binary_signed(OP_LESS, a_high, b_high, is_signed)));
+    return expr_mux(simple_binary(OP_EQUAL, a_high, b_high), low, high);
+}
+
+Expr *lower_condition(Sequence *sequence, Expr *condition) {
+    if (gateway_can_test(condition))
+        return condition;
+    Expr *const *args = condition->args.at;
+    if (gateway_is_connective(condition)) {
+        ExprList tests = {0};
+        FOR_EACH (Expr *, arg, condition->args)
+            PUSH(tests, lower_condition(sequence, arg));
+        return expr_with_args(condition, tests);
+    }
+    if (condition->op == OP_EQUAL)
+        return lower_equality(sequence, args[0], args[1]);
+    if (condition->op == OP_LESS)
+        return lower_order(sequence, args[0], args[1], condition->is_signed);
+    return in_field(sequence, condition);
+}

@@ -1,0 +1,150 @@
+// What one clause can do, and what the actions of one table can do together.
+#include "pipefit/clause.h"
+#include "pipefit/flow.h"
+#include "pipefit/hash.h"
+#include "pipefit/rules.h"
+#include "pipefit/stateful.h"
+#include "pipefit/stmt.h"
+
+enum { ALU_BITS = 32, CARRY_CHAIN_BITS = 64, BYTE_BITS = 8 };
+
+static const Expr *unextended(const Expr *operand) {
+    const bool is_extended = operand->op == OP_CONCAT && operand->args.len == 2 &&
+                             operand->args.at[0]->op == OP_CONST && bits_is_zero(operand->args.at[0]->value);
+    return is_extended ? operand->args.at[1] : operand;
+}
+
+bool is_data_operand(const Expr *operand) {
+    const Op op = unextended(operand)->op;
+    return op == OP_CONST || op == OP_PARAM || op == OP_HASH || op == OP_RESULT;
+}
+
+static bool is_operand(const Expr *expr) {
+    if (expr->op == OP_HASH)
+        return expr->width <= ALU_BITS && hash_can_take(expr);
+    return expr->op == OP_FIELD || (expr->op != OP_CONCAT && is_data_operand(expr));
+}
+
+static bool is_one_step_arithmetic(const Expr *value) {
+    const Expr *a = value->args.at[0], *b = value->args.at[1];
+    const bool carries = value->op == OP_ADD || value->op == OP_SUB;
+    return value->width <= (carries ? CARRY_CHAIN_BITS : ALU_BITS) && is_operand(unextended(a)) &&
+           is_operand(unextended(b)) &&
+           !(is_data_operand(b) && (is_data_operand(a) || !op_is_commutative(value->op)));
+}
+
+static bool is_one_step(const Expr *target, const Expr *value) {
+    Expr *const *args = value->args.at;
+    switch (value->op) {
+    case OP_NOT: return is_operand(args[0]);
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_LOGIC:
+        return is_operand(args[0]) && is_operand(args[1]) &&
+               !(is_data_operand(args[0]) && is_data_operand(args[1]));
+    case OP_ADD:
+    case OP_SUB:
+    case OP_SAT_ADD:
+    case OP_SAT_SUB:
+    case OP_MIN:
+    case OP_MAX: return is_one_step_arithmetic(value);
+    case OP_SHR: return value->width <= ALU_BITS && args[0]->op == OP_FIELD && args[1]->op == OP_CONST;
+    case OP_MUX:
+        return args[0]->op == OP_PARAM && (args[1]->op == OP_PARAM || args[1]->op == OP_CONST) &&
+               expr_equal(args[2], target);
+    default: return is_operand(value);
+    }
+}
+
+Expr *one_step_form(const Expr *target, Expr *value) {
+    if (is_one_step(target, value))
+        return value;
+    Expr *form = hardware_form(value);
+    return form != value && is_one_step(target, form) ? form : NULL;
+}
+
+Expr *through_hash_path(Expr *value) {
+    if (value->op == OP_HASH)
+        return value;
+    return MAKE(Expr, .op = OP_HASH, .width = value->width, .args = {arena_copy(&value, sizeof value), 1, 1});
+}
+
+static bool takes_immediate_path(const Expr *expr) {
+    return expr->op == OP_HASH || (expr->op == OP_RESULT && (expr->unit->spec->kind == EXTERN_RANDOM ||
+                                                             expr->unit->spec->kind == EXTERN_METER));
+}
+
+static bool is_part_of(const Expr *part, const Expr *whole) {
+    Expr widened = *part;
+    widened.lo = whole->lo;
+    widened.width = whole->width;
+    return part->lo >= whole->lo && part->lo + part->width <= whole->lo + whole->width &&
+           expr_equal(&widened, whole);
+}
+
+static void add_immediates(ExprList *immediates, Expr *expr) {
+    if (!expr)
+        return;
+    if (!takes_immediate_path(expr)) {
+        FOR_EACH (Expr *, arg, expr->args)
+            add_immediates(immediates, arg);
+        return;
+    }
+    FOR_EACH (const Expr *, known, *immediates)
+        if (is_part_of(expr, known))
+            return;
+    PUSH(*immediates, expr);
+}
+
+void load_add(TableLoad *load, Stmt *stmt) {
+    add_immediates(&load->immediates, stmt->value);
+    if (stmt->kind == STMT_CALL)
+        PUSH(load->calls, stmt);
+}
+
+TableLoad table_load(const Table *table) {
+    TableLoad load = {0};
+    // What hangs on the table has its address, whether or not an action calls it.
+    FOR_EACH (Extern *, unit, table->externs)
+        if (stateful_memory(unit))
+            PUSH(load.calls, MAKE(Stmt, .kind = STMT_CALL, .unit = unit));
+    FOR_EACH (const Action *, action, table->actions)
+        for (uint32_t i = 0; action->is_clause && i < action->body.len; i++)
+            load_add(&load, action->body.at[i]);
+    return load;
+}
+
+static bool has_room_for_immediates(const Chip *chip, const TableLoad *load, const Stmt *stmt) {
+    ExprList immediates = load->immediates;
+    immediates.cap = immediates.len;
+    add_immediates(&immediates, stmt->value);
+    uint32_t bits = 0;
+    FOR_EACH (const Expr *, immediate, immediates)
+        bits += MAX(1U << log2_up(immediate->width), BYTE_BITS);
+    return immediates.len == load->immediates.len || bits <= chip->stage->immediate_bits;
+}
+
+bool load_allows(const Chip *chip, const TableLoad *load, const Stmt *stmt, StmtList beside) {
+    if (stmt->kind != STMT_CALL || !has_room_for_immediates(chip, load, stmt))
+        return has_room_for_immediates(chip, load, stmt);
+    FOR_EACH (const Stmt *, call, load->calls) {
+        const bool is_beside = CONTAINS(beside, call);
+        if ((is_beside && call->unit == stmt->unit) || !stateful_calls_agree(call, stmt, is_beside))
+            return false;
+    }
+    return true;
+}
+
+bool needs_hit_path(const Stmt *stmt) {
+    FOR_EACH (const Expr *, arg, stmt->args)
+        if (expr_contains_op(arg, OP_HASH))
+            return true;
+    return stmt->method == METHOD_DRAW || expr_contains_op(stmt->value, OP_HASH) ||
+           expr_contains_op(stmt->index, OP_HASH);
+}
+
+bool action_may_start_hashing(const Table *table, uint32_t action) {
+    const bool always_runs = !table->keys.len && (table->has_const_default || table->actions.len == 1);
+    return always_runs || !action_can_be_default(table, action);
+}

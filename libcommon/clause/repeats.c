@@ -1,0 +1,288 @@
+// A table has one place in the pipeline, and one set of successors. So where it is applied several times, the
+// same tables must follow each apply; failing that, it is applied once, under a flag.
+#include "pipefit/clause.h"
+#include "pipefit/flow.h"
+#include "pipefit/stmt.h"
+
+// A place in the control: a statement of a list, and the place of the apply that holds the list.
+typedef struct Site {
+    StmtList *list;
+    uint32_t index;
+    const struct Site *outer;
+    uint32_t depth;
+} Site;
+
+typedef LIST_OF(const Site *) SiteList;
+
+typedef struct {
+    Pipe *pipe;
+    Thread *thread;
+    SiteList *sites; // by table
+    TableList order; // by last apply
+} Survey;
+
+static Stmt *stmt_at(const Site *site) {
+    return site->list->at[site->index];
+}
+
+static void survey_list(Survey *survey, StmtList *list, const Site *outer) {
+    FOR_EACH (Stmt *, apply, *list) {
+        const Site *site = MAKE(Site, list, apply_index, outer, outer ? outer->depth + 1 : 0);
+        SiteList *sites = &survey->sites[apply->table->id];
+        PUSH(*sites, site);
+        if (sites->len > 2)
+            REMOVE_AT(survey->order, (uint32_t)INDEX_OF(survey->order, apply->table));
+        if (sites->len > 1)
+            PUSH(survey->order, apply->table);
+        FOR_EACH (Branch *, branch, apply->branches)
+            survey_list(survey, &branch->body, site);
+    }
+}
+
+static Survey survey_of(Pipe *pipe, Thread *thread) {
+    Survey survey = {pipe, thread, NEW_ARRAY(SiteList, pipe->tables.len), {0}};
+    survey_list(&survey, &thread->control, NULL);
+    return survey;
+}
+
+// The apply whose branches part the two sites. Refuses sites that one packet can reach both of.
+static const Site *fork_of(const Site *a, const Site *b) {
+    const Stmt *first = stmt_at(a), *second = stmt_at(b);
+    while (a->depth > b->depth)
+        a = a->outer;
+    while (b->depth > a->depth)
+        b = b->outer;
+    for (; a->outer != b->outer; b = b->outer)
+        a = a->outer;
+    if (a->list != b->list)
+        return a->outer;
+    diag_error(second->pos,
+               "a packet could reach table %s twice, but the chip runs a table at most once; apply it in "
+               "branches that exclude each other, or declare a second table",
+               second->table->name);
+    diag_note(first->pos, "it is also applied here");
+    diag_stop_on_errors();
+    return NULL;
+}
+
+static const Site *top_fork(SiteList sites) {
+    const Site *top = NULL;
+    for (uint32_t i = 1; i < sites.len; i++) {
+        const Site *fork = fork_of(sites.at[i - 1], sites.at[i]);
+        top = !top || fork->depth < top->depth ? fork : top;
+    }
+    return top;
+}
+
+static bool clauses_alike(StmtList a, StmtList b) {
+    for (uint32_t i = 0; i < a.len && a.len == b.len; i++) {
+        const Stmt *x = a.at[i], *y = b.at[i];
+        if (x->kind != y->kind || x->unit != y->unit || x->args.len || y->args.len ||
+            !expr_equal(x->target, y->target) || !expr_equal(x->value, y->value) ||
+            !expr_equal(x->index, y->index))
+            return false;
+    }
+    return a.len == b.len;
+}
+
+static bool tables_alike(const Table *a, const Table *b) {
+    if (a == b || a->condition)
+        return a == b || expr_equal(a->condition, b->condition);
+    return is_plain_clause(a) && is_plain_clause(b) && a->actions.at[0]->exits == b->actions.at[0]->exits &&
+           clauses_alike(a->actions.at[0]->body, b->actions.at[0]->body);
+}
+
+static bool same_outcome(const Branch *a, const Branch *b) {
+    return a->kind == b->kind && a->actions.len == b->actions.len &&
+           (!a->actions.len || !memcmp(a->actions.at, b->actions.at, a->actions.len * sizeof *a->actions.at));
+}
+
+// With `merges`, the second list takes the first one's tables.
+static bool lists_alike(StmtList a, StmtList b, bool merges) {
+    for (uint32_t i = 0; i < a.len && a.len == b.len; i++) {
+        const BranchList first = a.at[i]->branches, second = b.at[i]->branches;
+        if (!tables_alike(a.at[i]->table, b.at[i]->table) || first.len != second.len)
+            return false;
+        for (uint32_t n = 0; n < first.len; n++)
+            if (!same_outcome(first.at[n], second.at[n]) ||
+                !lists_alike(first.at[n]->body, second.at[n]->body, merges))
+                return false;
+        if (merges)
+            b.at[i]->table = a.at[i]->table;
+    }
+    return a.len == b.len;
+}
+
+// The apply and all that follows it, up to the end of the fork's branch.
+static StmtList continuation(const Site *site, const Site *fork) {
+    StmtList rest = {0};
+    for (uint32_t skipped = 0; site != fork; site = site->outer, skipped = 1)
+        for (uint32_t i = site->index + skipped; i < site->list->len; i++)
+            PUSH(rest, site->list->at[i]);
+    return rest;
+}
+
+// Makes the same tables follow every apply. False unless alike ones do.
+static bool share_continuations(SiteList sites) {
+    const Site *fork = top_fork(sites);
+    const StmtList first = continuation(sites.at[0], fork);
+    for (uint32_t merges = 0; merges < 2; merges++)
+        for (uint32_t i = 1; i < sites.len; i++)
+            if (!lists_alike(first, continuation(sites.at[i], fork), merges))
+                return false;
+    return true;
+}
+
+typedef struct {
+    Pipe *pipe;
+    Table *table;
+    Expr *reached;  // some apply of the table was
+    StmtList sites; // the applies, which have left the control
+    ExprList site_flags;
+} Lift;
+
+static Expr *raise_flag(Lift *lift, StmtList *list, uint32_t index, Expr *flag) {
+    const Table *table = lift->table;
+    flag = flag
+               ? flag
+               : expr_field(pipe_add_field(lift->pipe, table->gress, FIELD_METADATA, "$took", 1, table->pos));
+    StmtList clause = {0};
+    PUSH(clause, stmt_assign(table->pos, flag, expr_number(1, 1)));
+    INSERT(*list, index, apply_of_clause(lift->pipe, table->gress, clause, table->pos));
+    return flag;
+}
+
+static StmtList guarded(Lift *lift, Expr *flag, StmtList body, StmtList otherwise) {
+    StmtList one = {0};
+    PUSH(one, apply_of_gateway(lift->pipe, lift->table->gress, flag, body, otherwise, lift->table->pos));
+    return body.len ? one : otherwise;
+}
+
+static bool cut_list(Lift *lift, StmtList *list, StmtList *rest);
+
+// Takes the table out of the apply's branches. Returns whether it was there; `rest` gets what followed it.
+static bool cut_branches(Lift *lift, const Stmt *apply, StmtList *rest) {
+    bool is_found = false;
+    FOR_EACH (Branch *, branch, apply->branches) {
+        StmtList own = {0};
+        is_found |= cut_list(lift, &branch->body, &own);
+        if (own.len)
+            *rest = guarded(lift, raise_flag(lift, &branch->body, 0, NULL), own, *rest);
+    }
+    return is_found;
+}
+
+static bool cut_list(Lift *lift, StmtList *list, StmtList *rest) {
+    for (uint32_t i = 0; i < list->len; i++) {
+        Stmt *apply = list->at[i];
+        const bool is_site = apply->table == lift->table;
+        if (!is_site && !cut_branches(lift, apply, rest))
+            continue;
+        for (uint32_t later = i + 1; later < list->len; later++)
+            PUSH(*rest, list->at[later]);
+        list->len = i + !is_site;
+        if (is_site) {
+            lift->reached = raise_flag(lift, list, i, lift->reached);
+            PUSH(lift->sites, apply);
+            PUSH(lift->site_flags, apply->branches.len ? raise_flag(lift, list, i, NULL) : NULL);
+        }
+        return true;
+    }
+    return false;
+}
+
+static void add_outcome(Lift *lift, Stmt *single, Branch outcome, uint32_t action) {
+    FOR_EACH (const Stmt *, site, lift->sites) {
+        const Branch *taken = branch_taken(site, outcome.kind != BRANCH_MISS, action);
+        if (taken && (taken->kind == BRANCH_ACTIONS) != (outcome.kind == BRANCH_ACTIONS))
+            diag_fatal(EXIT_PROGRAM, site->pos,
+                       "table %s cannot branch on a hit in one place and on action_run in another",
+                       lift->table->name);
+        if (taken)
+            outcome.body =
+                guarded(lift, lift->site_flags.at[site_index], stmts_clone(taken->body), outcome.body);
+    }
+    if (outcome.kind == BRANCH_ACTIONS)
+        PUSH(outcome.actions, action);
+    if (outcome.body.len)
+        PUSH(single->branches, CLONE(Branch, &outcome));
+}
+
+static Stmt *single_apply(Lift *lift) {
+    Stmt *single = stmt_apply(lift->sites.at[0]->pos, lift->table);
+    bool on_actions = false;
+    FOR_EACH (const Stmt *, site, lift->sites)
+        on_actions |= site->branches.len && site->branches.at[0]->kind == BRANCH_ACTIONS;
+    for (uint32_t i = 0; i < (on_actions ? lift->table->actions.len : 2); i++)
+        add_outcome(lift, single,
+                    (Branch){.kind = on_actions ? BRANCH_ACTIONS
+                                     : i        ? BRANCH_MISS
+                                                : BRANCH_HIT},
+                    on_actions ? i : 0);
+    return single;
+}
+
+// Moves the table out to just after the fork, and what followed its applies to after that.
+static void apply_once(Pipe *pipe, Table *table, const Site *fork) {
+    Lift lift = {pipe, table, .reached = NULL};
+    StmtList rest = {0}, single = {0};
+    cut_branches(&lift, stmt_at(fork), &rest);
+    PUSH(single, single_apply(&lift));
+    StmtList moved = guarded(&lift, lift.reached, single, (StmtList){0});
+    APPEND(moved, rest);
+    FOR_EACH (Stmt *, stmt, moved)
+        INSERT(*fork->list, fork->index + 1 + stmt_index, stmt);
+}
+
+static bool lies_in(const Site *site, const Site *fork) {
+    while (site && site != fork)
+        site = site->outer;
+    return site;
+}
+
+static void collect_table(Stmt *apply, void *tables) {
+    PUSH(*(TableList *)tables, apply->table);
+}
+
+// A repeated table that follows this one somewhere must leave first, or it would end up on both sides of it.
+static Table *first_to_leave(const Survey *survey, Table *table, TableList waiting) {
+    PUSH(waiting, table);
+    const SiteList sites = survey->sites[table->id];
+    const Site *fork = top_fork(sites);
+    FOR_EACH (const Site *, site, sites) {
+        TableList later = {0};
+        stmts_visit(continuation(site, fork), collect_table, &later);
+        FOR_EACH (Table *, other, later) {
+            const SiteList others = survey->sites[other->id];
+            if (other == table || others.len < 2 || lies_in(top_fork(others), site))
+                continue;
+            if (CONTAINS(waiting, other))
+                diag_fatal(
+                    EXIT_PROGRAM, stmt_at(site)->pos,
+                    "tables %s and %s are applied in both orders, but each has one place in the pipeline",
+                    table->name, other->name);
+            return first_to_leave(survey, other, waiting);
+        }
+    }
+    return table;
+}
+
+// Returns whether the control is to be looked at again.
+static bool settle_one(Pipe *pipe, Thread *thread) {
+    const Survey survey = survey_of(pipe, thread);
+    for (uint32_t i = survey.order.len; i--;) {
+        if (share_continuations(survey.sites[survey.order.at[i]->id]))
+            continue;
+        const Survey current = survey_of(pipe, thread);
+        Table *leaving = first_to_leave(&current, survey.order.at[i], (TableList){0});
+        apply_once(pipe, leaving, top_fork(current.sites[leaving->id]));
+        return true;
+    }
+    return false;
+}
+
+void settle_repeated_applies(Pipe *pipe) {
+    FOR_EACH (Thread *, thread, pipe->threads)
+        while (settle_one(pipe, thread))
+            continue;
+}

@@ -1,0 +1,373 @@
+// Puts each operation into the earliest clause that can take it. An operation moves up past a clause by
+// taking in the values that the clause assigns, for as long as it stays, or becomes, one step of the chip.
+#include "cutter.h"
+#include "pipefit/chip.h"
+#include "pipefit/hash.h"
+#include "pipefit/stateful.h"
+
+enum { LARGEST_SUBSTITUTION = 200, LARGEST_MOVE = 24 };
+
+Sequence sequence_new(Cutter *cutter, Pos pos) {
+    return (Sequence){cutter, .first_temporary = cutter->pipe->fields.len, .pos = pos};
+}
+
+static bool stmt_reads(const Stmt *stmt, const Expr *bits) {
+    if (stmt->kind != STMT_CALL)
+        return expr_reads(stmt->value, bits);
+    AccessList accesses = {0};
+    stmt_accesses(stmt, NULL, &accesses);
+    FOR_EACH (Access, access, accesses)
+        if (expr_overlaps(access.bits, bits))
+            return true;
+    return false;
+}
+
+static bool step_touches(const Step *step, const Expr *bits, bool counts_writes) {
+    FOR_EACH (const Stmt *, op, step->ops)
+        if (stmt_reads(op, bits) || (counts_writes && op->target && expr_overlaps(op->target, bits)))
+            return true;
+    FOR_EACH (Access, access, step->accesses)
+        if ((counts_writes || access.kind != ACCESS_WRITE) && expr_overlaps(access.bits, bits))
+            return true;
+    return false;
+}
+
+static bool step_feeds(const Step *step, const Stmt *stmt) {
+    FOR_EACH (const Stmt *, op, step->ops)
+        if (op->target && stmt_reads(stmt, op->target))
+            return true;
+    FOR_EACH (Access, access, step->accesses)
+        if (access.kind == ACCESS_WRITE && stmt_reads(stmt, access.bits))
+            return true;
+    return false;
+}
+
+// Whether the statement must stay in this step or below it.
+static bool is_held_by(const Step *step, const Stmt *stmt) {
+    FOR_EACH (const Stmt *, op, step->ops)
+        if (op->kind == STMT_CALL && (op->unit == stmt->unit || expr_reads_result(stmt->value, op->unit)))
+            return true;
+    return step->exits || (stmt->target && step_touches(step, stmt->target, true));
+}
+
+static Expr *take_assigned(Expr *read, void *context) {
+    const Step *step = context;
+    if (read->op != OP_FIELD)
+        return simplify_node(read);
+    FOR_EACH (const Stmt *, op, step->ops) {
+        if (!op->target || !expr_overlaps(op->target, read))
+            continue;
+        const uint32_t end = read->lo + read->width;
+        const uint32_t from = MAX(read->lo, op->target->lo),
+                       to = MIN(end, op->target->lo + op->target->width);
+        Expr *value =
+            op->value ? simple_slice(op->value, from - op->target->lo, to - from) : expr_number(to - from, 0);
+        if (to < end)
+            value = expr_concat2(take_assigned(expr_field_slice(read->field, to, end - to), context), value);
+        if (from > read->lo)
+            value = expr_concat2(value, take_assigned(expr_slice(read, 0, from - read->lo), context));
+        return value;
+    }
+    return read;
+}
+
+// The statement as it would stand before the step, or NULL if it cannot.
+static Stmt *moved_above(const Step *step, Stmt *stmt) {
+    if (!step_feeds(step, stmt))
+        return stmt;
+    if (step->apply || (stmt->kind == STMT_CALL && step_feeds(step, &(Stmt){STMT_CALL, .unit = stmt->unit})))
+        return NULL;
+    Stmt *moved = CLONE(Stmt, stmt);
+    stmt_rewrite_reads(moved, take_assigned, (void *)step);
+    const Expr *grown = moved->value ? moved->value : moved->index;
+    return grown && expr_size(grown, LARGEST_SUBSTITUTION) == LARGEST_SUBSTITUTION ? NULL : moved;
+}
+
+// A constant, a parameter, or what comes through the hash; NULL if it can be none of them.
+static Expr *index_form(Expr *index) {
+    if (index->op == OP_CONCAT && index->args.len == 2 && is_data_operand(index))
+        index = index->args.at[1];
+    if (index->op == OP_CONST || index->op == OP_PARAM)
+        return index;
+    return hash_can_take(index) ? through_hash_path(index) : NULL;
+}
+
+// The statement in the chip's form, or NULL if it is not one operation.
+static Stmt *chip_form(const Stmt *stmt) {
+    Stmt *form = CLONE(Stmt, stmt);
+    if (stmt->kind == STMT_ASSIGN)
+        return (form->value = one_step_form(stmt->target, stmt->value)) ? form : NULL;
+    FOR_EACH (const Expr *, arg, stmt->args)
+        if (!hash_can_take(arg))
+            return NULL;
+    return !stmt->index || (form->index = index_form(stmt->index)) ? form : NULL;
+}
+
+static const char *class_of_call(const Extern *unit) {
+    switch (unit->spec->kind) {
+    case EXTERN_RANDOM: return "random";
+    case EXTERN_COUNTER: return "counter";
+    case EXTERN_METER: return "meter";
+    case EXTERN_LPF:
+    case EXTERN_WRED: return "filter";
+    default: return "register";
+    }
+}
+
+static const char *unit_of(const Chip *chip, const Stmt *op) {
+    const Op root = op->value ? op->value->op : OP_CONST;
+    const char *class = op->kind == STMT_CALL                                  ? class_of_call(op->unit)
+                        : root == OP_SHR                                       ? "shift"
+                        : root == OP_NOT || (root >= OP_AND && root <= OP_XOR) ? "logic"
+                        : root >= OP_NEG && root <= OP_MAX                     ? "arithmetic"
+                                                                               : "move";
+    const ChipItinerary *itinerary = chip_itinerary(chip, class);
+    return itinerary ? itinerary->unit : NULL;
+}
+
+static bool is_own_temporary(const Sequence *sequence, const Expr *target) {
+    return target && target->field->id >= sequence->first_temporary && target->field->kind == FIELD_TEMPORARY;
+}
+
+// Saves of parameters and results are not counted: most of them die once their readers have moved up.
+static bool is_within_limits(const Sequence *sequence, const Step *step, const Stmt *stmt) {
+    const Cutter *cutter = sequence->cutter;
+    const char *unit = unit_of(cutter->chip, stmt);
+    uint32_t length = 1, issues = 1, bits = stmt->target ? stmt->target->width : 0;
+    const bool is_roomy = !cutter->limits->max_length && !cutter->limits->pressure;
+    const uint32_t capacity = unit ? chip_unit_count(cutter->chip, unit) : UINT32_MAX;
+    if (is_roomy && step->ops.len < capacity)
+        return true;
+    FOR_EACH (const Stmt *, op, step->ops) {
+        if (is_own_temporary(sequence, op->target) &&
+            (op->value->op == OP_PARAM || op->value->op == OP_RESULT))
+            continue;
+        length++;
+        issues += text_equal(unit, unit_of(cutter->chip, op));
+        bits += op->target ? op->target->width : 0;
+    }
+    return length == 1 ||
+           (issues <= capacity && (!cutter->limits->max_length || length <= cutter->limits->max_length) &&
+            (!cutter->limits->pressure || bits <= cutter->limits->pressure));
+}
+
+static bool hint_keeps_out(const Hint *hint, const FirstStep *first, const Stmt *stmt) {
+    if (!text_equal(hint->table, first->table->name) ||
+        (hint->action && !text_equal(hint->action, first->action->name)))
+        return false;
+    if (hint->kind == HINT_DETACH_EXTERN && stmt->kind == STMT_CALL) {
+        const Extern *memory = stateful_memory(stmt->unit);
+        return text_equal(hint->unit, stmt->unit->name) || (memory && text_equal(hint->unit, memory->name));
+    }
+    for (uint32_t i = 0; hint->kind == HINT_SPLIT_ACTION && stmt->target && i < hint->fields.len; i++)
+        if (text_equal(hint->fields.at[i], stmt->target->field->name) ||
+            text_equal(hint->fields.at[i], field_full_name(stmt->target->field)))
+            return true;
+    return false;
+}
+
+static bool is_direct_call(const Stmt *stmt) {
+    return stmt->kind == STMT_CALL && stateful_memory(stmt->unit) &&
+           stateful_memory(stmt->unit)->spec->is_direct;
+}
+
+static bool first_step_allows(const Sequence *sequence, const Stmt *form) {
+    FOR_EACH (const Hint *, hint, sequence->cutter->limits->hints)
+        if (hint_keeps_out(hint, sequence->first, form))
+            return false;
+    return sequence->first->may_hash || !needs_hit_path(form);
+}
+
+static TableLoad *load_of(Sequence *sequence, uint32_t step) {
+    return !step && sequence->first ? sequence->first->load : &sequence->steps.at[step].load;
+}
+
+static bool can_be_cut(const Stmt *op) {
+    return op->kind == STMT_ASSIGN &&
+           (op->value->op < OP_NEG || (op->value->op >= OP_AND && op->value->op <= OP_XOR));
+}
+
+static bool covers(const Expr *a, const Expr *b) {
+    return a->lo <= b->lo && a->lo + a->width >= b->lo + b->width;
+}
+
+static bool can_join(Sequence *sequence, uint32_t index, const Stmt *form) {
+    const bool replays = sequence->cutter->limits->replays && form->target;
+    if (replays && stmt_reads(form, form->target))
+        return false;
+    if (index == sequence->steps.len)
+        return !is_direct_call(form);
+    const Step *step = &sequence->steps.at[index];
+    const bool is_first = !index && sequence->first;
+    if (step->apply || is_direct_call(form))
+        return !step->apply && is_first;
+    FOR_EACH (const Stmt *, op, step->ops) {
+        if (!op->target || !form->target)
+            continue;
+        if (expr_overlaps(op->target, form->target) && !covers(form->target, op->target) && !can_be_cut(op))
+            return false;
+        if (replays && (expr_reads(op->value, form->target) || expr_reads(form->value, op->target)))
+            return false;
+    }
+    return (!is_first || first_step_allows(sequence, form)) && is_within_limits(sequence, step, form) &&
+           load_allows(sequence->cutter->chip, load_of(sequence, index), form, step->ops);
+}
+
+static void keep_bits(StmtList *ops, const Stmt *op, uint32_t from, uint32_t to) {
+    if (from < to)
+        PUSH(*ops, stmt_assign(op->pos, expr_field_slice(op->target->field, from, to - from),
+                               simple_slice(op->value, from - op->target->lo, to - from)));
+}
+
+static void drop_overwritten(Step *step, const Expr *target) {
+    for (uint32_t i = step->ops.len; i--;) {
+        const Stmt *op = step->ops.at[i];
+        if (!op->target || !expr_overlaps(op->target, target))
+            continue;
+        REMOVE_AT(step->ops, i);
+        keep_bits(&step->ops, op, op->target->lo, target->lo);
+        keep_bits(&step->ops, op, target->lo + target->width, op->target->lo + op->target->width);
+    }
+}
+
+void sequence_force(Sequence *sequence, uint32_t step, Stmt *stmt) {
+    if (step == sequence->steps.len)
+        PUSH(sequence->steps, (Step){0});
+    if (stmt->target)
+        drop_overwritten(&sequence->steps.at[step], stmt->target);
+    PUSH(sequence->steps.at[step].ops, stmt);
+    load_add(load_of(sequence, step), stmt);
+}
+
+// What has grown this large will not shrink to one operation again.
+static bool is_worth_moving(const Stmt *stmt) {
+    return !stmt->value || expr_contains_op(stmt->value, OP_HASH) ||
+           expr_size(stmt->value, LARGEST_MOVE) < LARGEST_MOVE;
+}
+
+int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
+    int32_t best = -1;
+    Stmt *chosen = NULL, *form = chip_form(stmt);
+    for (uint32_t index = sequence->steps.len;; index--) {
+        if (form && can_join(sequence, index, form)) {
+            best = (int32_t)index;
+            chosen = stmt->kind == STMT_CALL ? form : stmt;
+        }
+        if (index == sequence->floor ||
+            (index < sequence->steps.len && is_held_by(&sequence->steps.at[index], stmt)))
+            break;
+        Stmt *moved = moved_above(&sequence->steps.at[index - 1], stmt);
+        if (!moved || !is_worth_moving(moved))
+            break;
+        form = moved == stmt ? form : chip_form(moved);
+        stmt = moved;
+    }
+    if (chosen)
+        sequence_force(sequence, (uint32_t)best, chosen);
+    return best;
+}
+
+static void add_accesses(Stmt *apply, void *context) {
+    Step *step = context;
+    APPEND(step->accesses, table_accesses(apply->table));
+    FOR_EACH (const Action *, action, apply->table->actions)
+        step->exits |= action->exits;
+}
+
+void sequence_add_applies(Sequence *sequence, StmtList applies) {
+    FOR_EACH (Stmt *, apply, applies) {
+        Step step = {.apply = apply};
+        // Only an action has a step that is worth reaching past an apply. Elsewhere the scheduler does that.
+        if (sequence->first)
+            stmts_visit((StmtList){&apply, 1, 1}, add_accesses, &step);
+        PUSH(sequence->steps, step);
+        if (!sequence->first)
+            sequence->floor = sequence->steps.len;
+    }
+}
+
+void sequence_exit(Sequence *sequence) {
+    if (!sequence->steps.len || LAST(sequence->steps).apply)
+        PUSH(sequence->steps, (Step){0});
+    LAST(sequence->steps).exits = sequence->has_exited = true;
+}
+
+uint32_t sequence_ready_at(const Sequence *sequence, const Expr *expr) {
+    const Stmt reader = {STMT_ASSIGN, .value = (Expr *)expr};
+    for (uint32_t index = sequence->steps.len; index > sequence->floor; index--) {
+        const Step *step = &sequence->steps.at[index - 1];
+        if (!step_feeds(step, &reader))
+            continue;
+        const bool is_copy =
+            !step->apply && expr->op == OP_FIELD && !take_assigned((Expr *)expr, (void *)step)->args.len;
+        return index - is_copy;
+    }
+    return sequence->floor;
+}
+
+typedef struct {
+    const Sequence *sequence;
+    bool *is_read; // by the ID of a temporary, from the sequence's first
+} Readers;
+
+static void note_read(const Expr *expr, void *context) {
+    const Readers *readers = context;
+    if (expr->op == OP_FIELD && is_own_temporary(readers->sequence, expr))
+        readers->is_read[expr->field->id - readers->sequence->first_temporary] = true;
+}
+
+static void note_reads(AccessList accesses, Readers *readers) {
+    FOR_EACH (Access, access, accesses)
+        if (access.kind != ACCESS_WRITE)
+            note_read(access.bits, readers);
+}
+
+static void note_apply_reads(Stmt *apply, void *readers) {
+    note_reads(table_accesses(apply->table), readers);
+}
+
+static void finish_step(Step *step, Readers *readers) {
+    const Sequence *sequence = readers->sequence;
+    StmtList kept = {0};
+    AccessList accesses = {0};
+    FOR_EACH (const Stmt *, op, step->ops) {
+        const bool is_dead = is_own_temporary(sequence, op->target) &&
+                             !readers->is_read[op->target->field->id - sequence->first_temporary];
+        if (is_dead || (op->kind == STMT_ASSIGN && expr_equal(op->target, op->value)))
+            continue;
+        PUSH(kept, chip_form(op));
+        if (op->kind == STMT_CALL)
+            LAST(kept)->value = NULL;
+        stmt_accesses(op, NULL, &accesses);
+    }
+    step->ops = kept;
+    note_reads(accesses, readers);
+}
+
+StmtList sequence_finish(Sequence *sequence) {
+    const Cutter *cutter = sequence->cutter;
+    const uint32_t temporaries = cutter->pipe->fields.len - sequence->first_temporary;
+    Readers readers = {sequence, NEW_ARRAY(bool, temporaries)};
+    for (uint32_t i = sequence->steps.len; i--;) {
+        Step *step = &sequence->steps.at[i];
+        if (!step->apply)
+            finish_step(step, &readers);
+        else if (temporaries)
+            stmts_visit((StmtList){&step->apply, 1, 1}, note_apply_reads, &readers);
+    }
+    StmtList applies = {0};
+    for (const Step *step = sequence->steps.at + !!sequence->first;
+         step < sequence->steps.at + sequence->steps.len; step++) {
+        if (step->apply) {
+            PUSH(applies, step->apply);
+        } else if (step->ops.len || step->exits) {
+            const Pos pos = step->ops.len ? step->ops.at[0]->pos : sequence->pos;
+            PUSH(applies, apply_of_clause(cutter->pipe, cutter->thread->gress, step->ops, pos));
+            LAST(applies)->table->actions.at[0]->exits = step->exits;
+            LAST(applies)->table->continues = sequence->first != NULL;
+            if (cutter->stage)
+                PUSH(LAST(applies)->table->annotations, cutter->stage);
+        }
+    }
+    return applies;
+}

@@ -1,0 +1,107 @@
+// Header stacks in controls: pushes and pops become copies, and an unknown index a choice among the elements.
+#include "control.h"
+#include "pipefit/number.h"
+#include "pipefit/rules.h"
+#include "pipefit/stmt.h"
+
+static Expr *element_at(const Expr *element, uint32_t number) {
+    ExprList index = {0};
+    PUSH(index, expr_number(32, number));
+    return simplify_node(expr_with_args(element, index));
+}
+
+static uint32_t reachable_elements(const Expr *element) {
+    return (uint32_t)MIN(element->stack->elements.len, low_mask(MIN(element->args.at[0]->width, 32)) + 1);
+}
+
+static Expr *is_index(const Expr *element, uint32_t number) {
+    Expr *index = element->args.at[0];
+    return simple_binary(OP_EQUAL, index, expr_number(index->width, number));
+}
+
+static Expr *expand_read(Expr *expr, void *context) {
+    (void)context;
+    if (expr->op != OP_ELEMENT)
+        return expr;
+    Expr *value = expr_number(expr->width, 0);
+    for (uint32_t number = reachable_elements(expr); number--;)
+        value = expr_mux(is_index(expr, number), element_at(expr, number), value);
+    return value;
+}
+
+static void expand_write(StmtList *out, Pos pos, const Expr *element, Expr *value) {
+    StmtList chain = {0};
+    for (uint32_t number = reachable_elements(element); number--;) {
+        Expr *test = is_index(element, number);
+        StmtList write = {0}, link = {0};
+        PUSH(write, stmt_assign(pos, element_at(element, number), value));
+        PUSH(link, stmt_if(pos, test, write, chain));
+        chain = test->op != OP_CONST ? link : bits_is_zero(test->value) ? chain : write;
+    }
+    APPEND(*out, chain);
+}
+
+static void copy_element(StmtList *out, Pos pos, const Header *to, const Header *from) {
+    PUSH(*out, stmt_assign(pos, expr_field(to->valid), from ? expr_field(from->valid) : expr_number(1, 0)));
+    for (uint32_t i = 0; from && i < to->fields.len; i++) {
+        Field *target = to->fields.at[i], *source = from->fields.at[i];
+        if (target->length)
+            diag_fatal(EXIT_PROGRAM, pos, "a stack of headers that have a varbit cannot be pushed or popped");
+        PUSH(*out, stmt_assign(pos, expr_field(target), expr_field(source)));
+    }
+}
+
+static void expand_shift(StmtList *out, const Stmt *stmt) {
+    const HeaderList elements = stmt->stack->elements;
+    for (uint32_t i = 0; stmt->count && i < elements.len; i++) {
+        const uint32_t to = stmt->kind == STMT_PUSH_FRONT ? elements.len - 1 - i : i;
+        const uint32_t from = stmt->kind == STMT_PUSH_FRONT ? to - stmt->count : to + stmt->count;
+        copy_element(out, stmt->pos, elements.at[to],
+                     stmt->count < elements.len - i ? elements.at[from] : NULL);
+    }
+}
+
+static void expand_call(Pipe *pipe, StmtList *out, Stmt *call) {
+    PUSH(*out, call);
+    FOR_EACH (Expr *, result, call->results) {
+        if (result->op != OP_ELEMENT)
+            continue;
+        Expr *held = expr_field(
+            pipe_add_field(pipe, call->unit->gress, FIELD_TEMPORARY, "$t", result->width, call->pos));
+        call->results.at[result_index] = held;
+        expand_write(out, call->pos, result, held);
+    }
+}
+
+static void expand_stmts(Pipe *pipe, StmtList *stmts) {
+    StmtList out = {0};
+    FOR_EACH (Stmt *, stmt, *stmts) {
+        stmt_rewrite_reads(stmt, expand_read, NULL);
+        expand_stmts(pipe, &stmt->body);
+        expand_stmts(pipe, &stmt->otherwise);
+        FOR_EACH (Branch *, branch, stmt->branches)
+            expand_stmts(pipe, &branch->body);
+        if (stmt->kind == STMT_PUSH_FRONT || stmt->kind == STMT_POP_FRONT)
+            expand_shift(&out, stmt);
+        else if (stmt->kind == STMT_ASSIGN && stmt->target->op == OP_ELEMENT)
+            expand_write(&out, stmt->pos, stmt->target, stmt->value);
+        else if (stmt->kind == STMT_CALL)
+            expand_call(pipe, &out, stmt);
+        else
+            PUSH(out, stmt);
+    }
+    *stmts = out;
+}
+
+void expand_stacks(Pipe *pipe) {
+    FOR_EACH (Thread *, thread, pipe->threads)
+        expand_stmts(pipe, &thread->control);
+    FOR_EACH (Table *, table, pipe->tables) {
+        FOR_EACH (Key *, key, table->keys)
+            key->value = expr_rewrite(key->value, expand_read, NULL);
+        FOR_EACH (Action *, action, table->actions)
+            expand_stmts(pipe, &action->body);
+    }
+    FOR_EACH (Extern *, unit, pipe->externs)
+        expand_stmts(pipe, &unit->body);
+}

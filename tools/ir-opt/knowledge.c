@@ -1,0 +1,141 @@
+// What is known of the fields at one point of a control.
+#include "passes.h"
+
+// Facts are searched one by one, so the oldest make room.
+enum { MAX_FACTS = 192 };
+
+Knowledge knowledge_copy(const Knowledge *known) {
+    Knowledge copy = {.zeros = set_copy(known->zeros), .is_unreachable = known->is_unreachable};
+    APPEND(copy.facts, known->facts);
+    return copy;
+}
+
+#define KEEP_FACTS(known, fact, condition)                                                                   \
+    do {                                                                                                     \
+        uint32_t kept = 0;                                                                                   \
+        FOR_EACH (Fact, fact, (known)->facts)                                                                \
+            if (condition)                                                                                   \
+                (known)->facts.at[kept++] = fact;                                                            \
+        (known)->facts.len = kept;                                                                           \
+    } while (0)
+
+static bool agrees(const Knowledge *known, Fact fact) {
+    FOR_EACH (Fact, other, known->facts)
+        if (expr_equal(other.bits, fact.bits))
+            return expr_equal(other.value, fact.value);
+    return fact.bits->op == OP_FIELD && set_has(known->zeros, fact.bits->field->id) &&
+           fact.value->op == OP_CONST && bits_is_zero(fact.value->value);
+}
+
+void knowledge_meet(Knowledge *known, const Knowledge *other) {
+    if (known->is_unreachable)
+        *known = knowledge_copy(other);
+    if (other->is_unreachable)
+        return;
+    KEEP_FACTS(known, fact, agrees(other, fact));
+    set_intersect(known->zeros, other->zeros);
+}
+
+void forget_bits(Knowledge *known, const Expr *bits) {
+    set_remove(known->zeros, bits->field->id);
+    KEEP_FACTS(known, fact, !expr_reads(fact.bits, bits) && !expr_reads(fact.value, bits));
+}
+
+static bool reads_any(const Expr *expr, Set fields) {
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (reads_any(arg, fields))
+            return true;
+    return expr->op == OP_FIELD && set_has(fields, expr->field->id);
+}
+
+void forget_fields(Knowledge *known, Set fields) {
+    set_subtract(known->zeros, fields);
+    KEEP_FACTS(known, fact, !reads_any(fact.bits, fields) && !reads_any(fact.value, fields));
+}
+
+void forget_local(Knowledge *known) {
+    KEEP_FACTS(known, fact,
+               !fact.is_fleeting && !expr_contains_op(fact.value, OP_PARAM) &&
+                   !expr_contains_op(fact.bits, OP_PARAM));
+}
+
+static bool is_steady(const Expr *expr) {
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (!is_steady(arg))
+            return false;
+    return op_is_pure(expr->op) || expr->op == OP_FIELD || expr->op == OP_PARAM;
+}
+
+void learn(Knowledge *known, Fact fact) {
+    if (!is_steady(fact.bits) || !is_steady(fact.value))
+        return;
+    if (known->facts.len == MAX_FACTS)
+        REMOVE_AT(known->facts, 0);
+    PUSH(known->facts, fact);
+}
+
+void learn_condition(Knowledge *known, Expr *condition, bool holds) {
+    Expr *const *args = condition->args.at;
+    if (condition->op == OP_NOT) {
+        learn_condition(known, args[0], !holds);
+    } else if (condition->op == (holds ? OP_AND : OP_OR)) {
+        learn_condition(known, args[0], holds);
+        learn_condition(known, args[1], holds);
+    } else if (holds && condition->op == OP_EQUAL && args[0]->op == OP_FIELD && args[1]->op == OP_CONST) {
+        learn(known, (Fact){args[0], args[1], false});
+    } else if (condition->op != OP_CONST) {
+        learn(known, (Fact){condition, expr_number(1, holds), false});
+    }
+}
+
+static Expr *known_bits(const Knowledge *known, Expr *read) {
+    if (set_has(known->zeros, read->field->id))
+        return expr_number(read->width, 0);
+    for (uint32_t i = known->facts.len; i--;) {
+        const Fact *fact = &known->facts.at[i];
+        if (fact->bits->op != OP_FIELD || !expr_overlaps(fact->bits, read))
+            continue;
+        const uint32_t end = read->lo + read->width;
+        const uint32_t from = MAX(read->lo, fact->bits->lo),
+                       to = MIN(end, fact->bits->lo + fact->bits->width);
+        Expr *value = simple_slice(fact->value, from - fact->bits->lo, to - from);
+        if (to < end)
+            value = expr_concat2(known_bits(known, expr_field_slice(read->field, to, end - to)), value);
+        return from > read->lo ? expr_concat2(value, known_bits(known, expr_slice(read, 0, from - read->lo)))
+                               : value;
+    }
+    return read;
+}
+
+// An ALU takes a whole field in one step, and the pieces that it was put together from in two.
+static Expr *known_operand(const Knowledge *known, const Expr *parent, Expr *arg) {
+    Expr *value = known_value(known, arg);
+    const bool is_arithmetic = parent->op == OP_NEG || (parent->op >= OP_ADD && parent->op <= OP_MAX);
+    // The control plane names the inputs of a hash that it can change, so they stay fields.
+    const bool is_named = parent->op == OP_HASH && parent->unit && parent->unit->api;
+    if (arg->op == OP_FIELD && is_named)
+        return value->op == OP_FIELD && value->width == value->field->width ? value : arg;
+    if (arg->op == OP_FIELD && is_arithmetic && value->op == OP_CONCAT)
+        return arg;
+    return parent->op == OP_IS_SET ? arg : value;
+}
+
+Expr *known_value(const Knowledge *known, Expr *expr) {
+    if (!expr || !expr->args.len)
+        return expr && expr->op == OP_FIELD ? known_bits(known, expr) : expr;
+    ExprList args = {0};
+    bool has_changed = false;
+    FOR_EACH (Expr *, arg, expr->args) {
+        PUSH(args, known_operand(known, expr, arg));
+        has_changed |= LAST(args) != arg;
+    }
+    const bool was_element = expr->op == OP_ELEMENT;
+    expr = has_changed ? simplify_node(expr_with_args(expr, args)) : expr;
+    if (was_element && expr->op == OP_FIELD)
+        return known_bits(known, expr);
+    for (uint32_t i = 0; expr->width == 1 && i < known->facts.len; i++)
+        if (known->facts.at[i].bits->op == expr->op && expr->args.len &&
+            expr_equal(known->facts.at[i].bits, expr))
+            return known->facts.at[i].value;
+    return expr;
+}

@@ -1,0 +1,54 @@
+// The passes of ir-opt, and what they share.
+#ifndef IR_OPT_PASSES_H
+#define IR_OPT_PASSES_H
+
+#include "pipefit/flow.h"
+#include "pipefit/rules.h"
+#include "pipefit/stmt.h"
+
+// Brings every expression to the canonical form, opens plain blocks, and drops what follows an exit.
+void canonicalise(Pipe *pipe);
+// Replaces fields by the constants and the fields that they are known to equal, and decides what conditions
+// it can. On the way it moves a test into the branches of the statement before it, where those decide it.
+void propagate(Pipe *pipe);
+
+// What some statements can do, through their tables and externs too. The sets hold IDs.
+typedef struct {
+    Set reads, writes; // fields
+    Set memories;      // the externs that have one place in the pipeline
+    bool is_visible;   // the control plane sees one of their tables or externs
+} Effects;
+
+Effects effects_of(const Pipe *pipe, StmtList stmts);
+void effects_add_reads(Effects *effects, const Expr *expr);
+bool always_exits(StmtList stmts);
+
+// What is known at one point: `bits`, an OP_FIELD or a test, equals `value`.
+typedef struct {
+    Expr *bits, *value;
+    bool is_fleeting; // the value takes a step to compute, so it is carried only along straight code
+} Fact;
+
+typedef struct {
+    LIST_OF(Fact) facts;
+    Set zeros; // the fields that are still as they started
+    bool is_unreachable;
+} Knowledge;
+
+Knowledge knowledge_copy(const Knowledge *known);
+// Keeps what holds on both ways.
+void knowledge_meet(Knowledge *known, const Knowledge *other);
+void forget_bits(Knowledge *known, const Expr *bits);
+void forget_fields(Knowledge *known, Set fields);
+// Forgets the fleeting facts, and those that name a parameter.
+void forget_local(Knowledge *known);
+void learn(Knowledge *known, Fact fact);
+void learn_condition(Knowledge *known, Expr *condition, bool holds);
+// The canonical form of the expression, given all that is known.
+Expr *known_value(const Knowledge *known, Expr *expr);
+
+// Moves the test `next` into the branches of `fork`, if that takes no copy of its code and spares a
+// dependency.
+bool thread_test(const Pipe *pipe, const Knowledge *known, Stmt *fork, Stmt *next);
+
+#endif

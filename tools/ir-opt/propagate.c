@@ -1,0 +1,238 @@
+// Carries constants and copies forward through a control and its tables' actions.
+#include "passes.h"
+
+enum { LARGEST_FLEETING_VALUE = 64 };
+
+typedef struct {
+    const Pipe *pipe;
+    uint32_t *applies; // by table
+    uint32_t *reads;   // by field
+    bool is_in_hash;   // the user asks for these very copies
+} Propagation;
+
+static StmtList walk(Propagation *pass, Knowledge *known, StmtList stmts);
+
+static bool only_moves_bits(const Expr *value) {
+    FOR_EACH (const Expr *, part, value->args)
+        if (part->args.len)
+            return false;
+    return !value->args.len || value->op == OP_CONCAT;
+}
+
+static void learn_assignment(const Propagation *pass, Knowledge *known, const Stmt *stmt) {
+    const Field *field = stmt->target->field;
+    forget_bits(known, stmt->target);
+    if (pass->is_in_hash || expr_reads(stmt->value, stmt->target))
+        return;
+    if (only_moves_bits(stmt->value))
+        learn(known, (Fact){stmt->target, stmt->value, false});
+    else if (pass->reads[field->id] == 1 && field->kind == FIELD_METADATA && !field->is_intrinsic &&
+             expr_size(stmt->value, LARGEST_FLEETING_VALUE) < LARGEST_FLEETING_VALUE)
+        learn(known, (Fact){stmt->target, stmt->value, true});
+}
+
+static Expr *known_target(const Knowledge *known, Expr *target) {
+    if (target->op != OP_ELEMENT)
+        return target;
+    ExprList index = {0};
+    PUSH(index, known_value(known, target->args.at[0]));
+    return simplify_node(expr_with_args(target, index));
+}
+
+// Returns whether the statement stays.
+static bool walk_assignment(const Propagation *pass, Knowledge *known, Stmt *stmt) {
+    stmt->target = known_target(known, stmt->target);
+    stmt->value = known_value(known, stmt->value);
+    if (stmt->target->op != OP_FIELD) {
+        forget_fields(known, effects_of(pass->pipe, (StmtList){&stmt, 1, 1}).writes);
+        return true;
+    }
+    if (!stmt->target->field->is_intrinsic && expr_equal(known_value(known, stmt->target), stmt->value))
+        return false;
+    learn_assignment(pass, known, stmt);
+    return true;
+}
+
+static void walk_other(const Propagation *pass, Knowledge *known, Stmt *stmt) {
+    stmt->index = known_value(known, stmt->index);
+    for (uint32_t i = 0; i < stmt->args.len; i++)
+        stmt->args.at[i] = known_value(known, stmt->args.at[i]);
+    for (uint32_t i = 0; i < stmt->results.len; i++)
+        stmt->results.at[i] = known_target(known, stmt->results.at[i]);
+    forget_fields(known, effects_of(pass->pipe, (StmtList){&stmt, 1, 1}).writes);
+}
+
+static void forget_fleeting(Knowledge *known) {
+    for (uint32_t i = known->facts.len; i--;)
+        if (known->facts.at[i].is_fleeting)
+            REMOVE_AT(known->facts, i);
+}
+
+// What the control plane sees stays in the pipeline, even under a condition that never holds.
+static void walk_if(Propagation *pass, Knowledge *known, Stmt *stmt, StmtList *kept) {
+    const bool is_decided = stmt->value->op == OP_CONST,
+               holds = is_decided && !bits_is_zero(stmt->value->value);
+    if (is_decided) {
+        StmtList *dead = holds ? &stmt->otherwise : &stmt->body;
+        if (effects_of(pass->pipe, *dead).is_visible)
+            PUSH(*kept, stmt_if(stmt->pos, expr_number(1, 0), *dead, (StmtList){0}));
+        APPEND(*kept, walk(pass, known, holds ? stmt->body : stmt->otherwise));
+        return;
+    }
+    forget_fleeting(known);
+    Knowledge otherwise = knowledge_copy(known);
+    learn_condition(known, stmt->value, true);
+    learn_condition(&otherwise, stmt->value, false);
+    stmt->body = walk(pass, known, stmt->body);
+    stmt->otherwise = walk(pass, &otherwise, stmt->otherwise);
+    knowledge_meet(known, &otherwise);
+    forget_fleeting(known);
+    PUSH(*kept, stmt);
+}
+
+static void propagate_into_key(const Knowledge *known, const Table *table, Key *key) {
+    Expr *value = key->value->op == OP_FIELD ? known_value(known, key->value) : key->value;
+    if (value->op != OP_FIELD || value->field->kind == FIELD_VALID)
+        return;
+    FOR_EACH (const Key *, other, table->keys)
+        if (expr_reads(other->value, value))
+            return;
+    key->value = value;
+}
+
+// What holds after each action.
+static Knowledge *walk_actions(Propagation *pass, const Knowledge *known, Table *table) {
+    Knowledge *after = NEW_ARRAY(Knowledge, table->actions.len);
+    const bool is_shared = pass->applies[table->id] > 1;
+    for (uint32_t i = 0; !is_shared && i < table->keys.len; i++)
+        propagate_into_key(known, table, table->keys.at[i]);
+    FOR_EACH (Action *, action, table->actions) {
+        Knowledge *own = &after[action_index];
+        *own = knowledge_copy(known);
+        if (is_shared) {
+            action->body = walk(pass, &(Knowledge){.zeros = set_new(pass->pipe->fields.len)}, action->body);
+            forget_fields(own, effects_of(pass->pipe, action->body).writes);
+        } else {
+            action->body = walk(pass, own, action->body);
+        }
+        forget_local(own);
+    }
+    return after;
+}
+
+static void walk_apply(Propagation *pass, Knowledge *known, Stmt *apply) {
+    forget_fleeting(known);
+    const Knowledge *after = walk_actions(pass, known, apply->table);
+    const Knowledge nowhere = {.zeros = set_new(pass->pipe->fields.len), .is_unreachable = true};
+    *known = nowhere;
+    for (uint32_t i = 0; i <= apply->branches.len; i++) {
+        Branch *branch = i < apply->branches.len ? apply->branches.at[i] : NULL;
+        Knowledge inside = knowledge_copy(&nowhere);
+        for (uint32_t action = 0; action < apply->table->actions.len; action++)
+            if (branch_can_follow(apply, branch, action))
+                knowledge_meet(&inside, &after[action]);
+        if (branch)
+            branch->body = walk(pass, &inside, branch->body);
+        forget_fleeting(&inside);
+        knowledge_meet(known, &inside);
+    }
+}
+
+static void walk_block(Propagation *pass, Knowledge *known, Stmt *block) {
+    const bool was_in_hash = pass->is_in_hash;
+    pass->is_in_hash |= annotation_find(block->annotations, "in_hash") != NULL;
+    forget_fleeting(known);
+    block->body = walk(pass, known, block->body);
+    forget_fleeting(known);
+    pass->is_in_hash = was_in_hash;
+}
+
+static StmtList walk(Propagation *pass, Knowledge *known, StmtList stmts) {
+    StmtList kept = {0};
+    for (uint32_t i = 0; i < stmts.len; i++) {
+        Stmt *stmt = stmts.at[i];
+        if (stmt->kind == STMT_IF)
+            stmt->value = known_value(known, stmt->value);
+        while (i + 1 < stmts.len && (stmt->kind != STMT_IF || stmt->value->op != OP_CONST) &&
+               thread_test(pass->pipe, known, stmt, stmts.at[i + 1]))
+            i++;
+        switch (stmt->kind) {
+        case STMT_IF: walk_if(pass, known, stmt, &kept); continue;
+        case STMT_ASSIGN:
+            if (!walk_assignment(pass, known, stmt))
+                continue;
+            break;
+        case STMT_APPLY: walk_apply(pass, known, stmt); break;
+        case STMT_BLOCK: walk_block(pass, known, stmt); break;
+        case STMT_EXIT: known->is_unreachable = true; break;
+        default: walk_other(pass, known, stmt);
+        }
+        PUSH(kept, stmt);
+    }
+    return kept;
+}
+
+static void count_read(const Expr *expr, void *context) {
+    const Propagation *pass = context;
+    if (expr->op == OP_FIELD)
+        pass->reads[expr->field->id]++;
+}
+
+static void count_uses(Stmt *stmt, void *context) {
+    const Propagation *pass = context;
+    expr_visit(stmt->value, count_read, context);
+    expr_visit(stmt->index, count_read, context);
+    FOR_EACH (const Expr *, arg, stmt->args)
+        expr_visit(arg, count_read, context);
+    if (stmt->table)
+        pass->applies[stmt->table->id]++;
+}
+
+static void count_all_uses(Propagation *pass) {
+    FOR_EACH (const Thread *, thread, pass->pipe->threads) {
+        stmts_visit(thread->control, count_uses, pass);
+        stmts_visit(thread->deparser_body, count_uses, pass);
+    }
+    FOR_EACH (const Table *, table, pass->pipe->tables) {
+        FOR_EACH (const Key *, key, table->keys)
+            expr_visit(key->value, count_read, pass);
+        FOR_EACH (const Action *, action, table->actions)
+            stmts_visit(action->body, count_uses, pass);
+    }
+    FOR_EACH (const Extern *, unit, pass->pipe->externs)
+        stmts_visit(unit->body, count_uses, pass);
+}
+
+static bool writes_only_zeros(const Stmt *stmt) {
+    return stmt->kind == STMT_ASSIGN && stmt->value->op == OP_CONST && bits_is_zero(stmt->value->value);
+}
+
+// Those that no parser writes, and that the program has not freed from starting as zero.
+static Set zeros_at_start(const Pipe *pipe) {
+    StmtList writes = {0};
+    FOR_EACH (const State *, state, pipe->states)
+        FOR_EACH (Stmt *, stmt, state->body)
+            if (!writes_only_zeros(stmt))
+                PUSH(writes, stmt);
+    Set zeros = set_new(pipe->fields.len);
+    FOR_EACH (const Field *, field, pipe->fields)
+        if (!field->is_intrinsic && field->kind != FIELD_HEADER)
+            set_add(zeros, field->id);
+    set_subtract(zeros, effects_of(pipe, writes).writes);
+    FOR_EACH (const Annotation *, annotation, pipe->annotations)
+        if (text_equal(annotation->name, "pa_no_init")) {
+            const FieldList freed = annotated_fields(pipe, annotation, 0);
+            FOR_EACH (const Field *, field, freed)
+                set_remove(zeros, field->id);
+        }
+    return zeros;
+}
+
+void propagate(Pipe *pipe) {
+    Propagation pass = {pipe, NEW_ARRAY(uint32_t, pipe->tables.len), NEW_ARRAY(uint32_t, pipe->fields.len),
+                        false};
+    count_all_uses(&pass);
+    const Set zeros = zeros_at_start(pipe);
+    FOR_EACH (Thread *, thread, pipe->threads)
+        thread->control = walk(&pass, &(Knowledge){.zeros = set_copy(zeros)}, thread->control);
+}

@@ -1,0 +1,106 @@
+// Moves a test into the branches of the statement before it. A test of a flag then no longer waits for the
+// flag, and code under conditions that exclude each other comes to stand in branches that do.
+#include "passes.h"
+
+typedef struct {
+    StmtList *body;
+    Expr *outcome; // of the test at its end; NULL if that is never reached
+} Way;
+
+typedef LIST_OF(Way) WayList;
+
+static Expr *outcome_after(const Pipe *pipe, Knowledge known, StmtList body, Expr *test) {
+    if (always_exits(body))
+        return NULL;
+    FOR_EACH (Stmt *, stmt, body) {
+        if (stmt->kind != STMT_ASSIGN || stmt->target->op != OP_FIELD) {
+            forget_fields(&known, effects_of(pipe, (StmtList){&stmt, 1, 1}).writes);
+            continue;
+        }
+        forget_bits(&known, stmt->target);
+        if (stmt->value->op == OP_CONST)
+            learn(&known, (Fact){stmt->target, stmt->value, false});
+    }
+    return known_value(&known, test);
+}
+
+static WayList ways_of_if(const Pipe *pipe, const Knowledge *known, Stmt *fork, Expr *test) {
+    WayList ways = {0};
+    for (uint32_t side = 0; side < 2; side++) {
+        Knowledge inside = knowledge_copy(known);
+        StmtList *body = side ? &fork->otherwise : &fork->body;
+        learn_condition(&inside, fork->value, !side);
+        PUSH(ways, (Way){body, outcome_after(pipe, inside, *body, test)});
+    }
+    return ways;
+}
+
+static void complete_branches(Stmt *apply) {
+    if (apply->branches.at[0]->kind != BRANCH_ACTIONS) {
+        if (apply->branches.len == 1)
+            PUSH(apply->branches,
+                 MAKE(Branch, .kind = apply->branches.at[0]->kind == BRANCH_HIT ? BRANCH_MISS : BRANCH_HIT));
+        return;
+    }
+    Branch rest = {.kind = BRANCH_ACTIONS};
+    for (uint32_t action = 0; action < apply->table->actions.len; action++)
+        if (!branch_taken(apply, true, action))
+            PUSH(rest.actions, action);
+    if (rest.actions.len)
+        PUSH(apply->branches, CLONE(Branch, &rest));
+}
+
+static WayList ways_of_apply(const Pipe *pipe, const Knowledge *known, Stmt *fork, Expr *test) {
+    WayList ways = {0};
+    Stmt *alone = stmt_apply(fork->pos, fork->table);
+    Knowledge after = knowledge_copy(known);
+    forget_fields(&after, effects_of(pipe, (StmtList){&alone, 1, 1}).writes);
+    complete_branches(fork);
+    FOR_EACH (Branch *, branch, fork->branches)
+        PUSH(ways, (Way){&branch->body, outcome_after(pipe, knowledge_copy(&after), branch->body, test)});
+    return ways;
+}
+
+static bool may_be(const Expr *outcome, bool value) {
+    return outcome && (outcome->op != OP_CONST || bits_is_zero(outcome->value) != value);
+}
+
+// Whether each of the test's bodies is reached from exactly one way, and some way decides it.
+static bool needs_no_copy(WayList ways, const Stmt *next) {
+    uint32_t bodies = 0, otherwises = 0, decided = 0;
+    FOR_EACH (Way, way, ways) {
+        bodies += may_be(way.outcome, true);
+        otherwises += may_be(way.outcome, false);
+        decided += way.outcome && way.outcome->op == OP_CONST;
+    }
+    return decided && (bodies == 1 || !next->body.len) && (otherwises == 1 || !next->otherwise.len);
+}
+
+// The test comes to wait for the fork's own condition, so it must gain from the move and lose nothing.
+static bool is_worth_it(const Pipe *pipe, Stmt *fork, Stmt *next) {
+    const Effects before = effects_of(pipe, (StmtList){&fork, 1, 1}),
+                  after = effects_of(pipe, (StmtList){&next, 1, 1});
+    Effects tested = effects_of(pipe, (StmtList){0}), forked = effects_of(pipe, (StmtList){0});
+    effects_add_reads(&tested, next->value);
+    if (sets_meet(before.writes, tested.reads) || sets_meet(before.memories, after.memories))
+        return true;
+    effects_add_reads(&forked, fork->value);
+    return fork->kind == STMT_IF && set_includes(tested.reads, forked.reads) &&
+           (sets_meet(before.writes, after.reads) || sets_meet(before.writes, after.writes));
+}
+
+bool thread_test(const Pipe *pipe, const Knowledge *known, Stmt *fork, Stmt *next) {
+    if (next->kind != STMT_IF || (fork->kind != STMT_IF && !fork->branches.len) ||
+        !is_worth_it(pipe, fork, next))
+        return false;
+    const WayList ways = (fork->kind == STMT_IF ? ways_of_if : ways_of_apply)(pipe, known, fork, next->value);
+    if (!needs_no_copy(ways, next))
+        return false;
+    FOR_EACH (Way, way, ways) {
+        if (may_be(way.outcome, true) && may_be(way.outcome, false))
+            PUSH(*way.body, CLONE(Stmt, next));
+        else if (way.outcome)
+            APPEND(*way.body, may_be(way.outcome, true) ? next->body : next->otherwise);
+    }
+    return true;
+}
