@@ -36,6 +36,18 @@ static inline uint32_t lowest_bit(uint64_t value) {
     return value ? (uint32_t)__builtin_ctzll(value) : 64;
 }
 
+// The lowest `count` of the set bits, or all if there are no more.
+static inline uint32_t lowest_ones(uint32_t bits, uint32_t count) {
+    uint32_t rest = bits;
+    for (; rest && count; count--)
+        rest &= rest - 1;
+    return bits & ~rest;
+}
+
+static inline uint32_t highest_ones(uint32_t bits, uint32_t count) {
+    return bits & ~lowest_ones(bits, count_ones(bits) - MIN(count_ones(bits), count));
+}
+
 // The bits needed to write the value down.
 static inline uint32_t bit_length(uint64_t value) {
     return value ? 64 - (uint32_t)__builtin_clzll(value) : 0;

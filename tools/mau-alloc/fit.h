@@ -33,9 +33,13 @@ typedef struct {
     uint32_t srams, tcams, map_rams;
     bool can_split;
     bool can_take_gateway; // whether a condition may share its logical table
+    // Its gateway's payload may stand in for a hit, so all the rows that do not run it must lead to one
+    // table.
+    bool has_one_bypass;
 } Demand;
 
-// Refuses, with exit 1 at its source line, a table that no stage could hold for what it is.
+// Refuses, with exit 1 at its source line, a table that no stage could hold for what it is. A fitter keeps
+// what it works out along the way, so release no arena mark that is older than a call to it.
 Fitter *fitter_new(Module *module, Pipe *pipe);
 Demand table_demand(Fitter *fitter, const Table *table);
 

@@ -13,18 +13,21 @@ typedef struct {
     // sel_len_mod, a word holds one entry, and that field starts at bit 8 or below.
     OverheadFieldList overhead;
     HashNeedList hashes;
-    bool needs_hit_path;   // an address comes from the hash, or there is a direct extern
-    bool can_split;        // false if a meter, filter or register is indirect: it cannot be in two stages
-    bool uses_idle_bus;    // for a meter's colours
-    const void *selection; // MemoryNeed.selection of its selector, or NULL; it is the action profile
+    bool has_direct;
+    bool can_split; // false if a meter, filter or register is indirect: it cannot be in two stages
+    bool has_gateway;
+    Expr *index;
     struct AttachedParts *parts;
 } AttachedPlan;
 
 // Keeps what the tables of a pipe share.
 typedef struct AttachedPlanner AttachedPlanner;
 AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const struct Layout *layout);
-// Refuses, with exit 1, a table whose calls the chip cannot address.
-const AttachedPlan *attached_plan(AttachedPlanner *planner, const Table *table);
+// Refuses, with exit 1, a table whose calls the chip cannot address. A gateway that stops a table passes for
+// a hit on an entry of zeros, so with one, entries must enable each address. `index` is the OP_HASH that
+// numbers a hash action's entries, or NULL.
+const AttachedPlan *attached_plan(AttachedPlanner *planner, const Table *table, bool has_gateway,
+                                  Expr *index);
 
 typedef struct {
     uint32_t srams, map_rams;

@@ -48,7 +48,7 @@ static bool route_input(const Router *router, InputRoute *route, CrossbarNeed *n
 
 // `direct` has a bit for each input that skips the hash.
 static void try_route(const Router *router, uint32_t direct, bool swaps_inputs, InputRouteList *routes) {
-    CrossbarNeed *need = crossbar_need_new(router->layout, router->unit->gress);
+    CrossbarNeed *need = crossbar_need_new(router->layout);
     InputRoute route = {.need = need, .swaps_inputs = swaps_inputs};
     for (uint32_t number = 0; number < router->unit->inputs.len; number++)
         if (!route_input(router, &route, need, number, direct >> number & 1))
@@ -58,7 +58,7 @@ static void try_route(const Router *router, uint32_t direct, bool swaps_inputs, 
 
 static InputRouteList selector_routes(const struct Layout *layout, const Unit *unit) {
     InputRouteList routes = {0};
-    CrossbarNeed *need = crossbar_need_new(layout, unit->source->gress);
+    CrossbarNeed *need = crossbar_need_new(layout);
     crossbar_need_hash(need, stateful_member_hash(unit->selecting, unit->source), 0);
     PUSH(routes, (InputRoute){.need = need});
     return routes;

@@ -119,22 +119,25 @@ static uint64_t default_index(const Table *table, const Stmt *call) {
     return index->op == OP_CONST ? bits_low(index->value) : 0;
 }
 
+static Expr *index_of(const AttachedPlan *plan, const Calls *calls) {
+    return calls->unit->source->spec->is_direct ? plan->index : calls->first->index;
+}
+
 static AttachedAddress *plan_address(const AttachedPlanner *planner, AttachedPlan *plan, const Calls *calls) {
     const Unit *unit = calls->unit;
-    if (unit->source->spec->is_direct) {
-        plan->needs_hit_path = true;
+    plan->has_direct |= unit->source->spec->is_direct;
+    if (unit->source->spec->is_direct && !plan->index)
         return MAKE(AttachedAddress, .kind = ADDRESS_DIRECT);
-    }
     const bool is_counter = unit->kind == MEMORY_COUNTER;
     const uint32_t per_word = unit->kind == MEMORY_SELECTOR ? SRAM_BITS : unit->per_word;
     AttachedAddress *address =
-        MAKE(AttachedAddress, .kind = ADDRESS_STORED, .has_enable = calls->idle || calls->types_differ,
+        MAKE(AttachedAddress, .kind = ADDRESS_STORED,
+             .has_enable = (calls->idle && calls->first) || calls->types_differ || plan->has_gateway,
              .has_type = calls->types_differ);
-    if (calls->first->index->op == OP_HASH) {
+    if (index_of(plan, calls)->op == OP_HASH) {
         address->kind = ADDRESS_HASHED;
-        plan->needs_hit_path = true;
         add_hash(planner, plan, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS,
-                 calls->first->index,
+                 index_of(plan, calls),
                  (is_counter ? COUNTER_SUBWORD_BITS : METER_SUBWORD_BITS) - log2_up(per_word));
     } else {
         add_field(plan, is_counter ? "counter_addr" : "meter_addr",
@@ -157,7 +160,6 @@ static AttachedAddress *plan_selection(const AttachedPlanner *planner, AttachedP
     Expr *word_hash = stateful_word_hash(unit->selecting, unit->source);
     if (word_hash)
         add_hash(planner, plan, HASH_TO_SELECTOR_MODULUS, word_hash, 0);
-    plan->selection = selected_profile(unit->source);
     return MAKE(AttachedAddress, .kind = ADDRESS_STORED, .has_enable = true);
 }
 
@@ -177,10 +179,9 @@ static void plan_colors(const AttachedPlanner *planner, AttachedPlan *plan, cons
                    is_hashed   ? "its index is a field or a hash"
                    : has_timer ? "the table has an idle timeout"
                                : "several tables share it");
-    plan->parts->colors_by_stats = !has_counter;
-    plan->uses_idle_bus = !plan->parts->colors_by_stats;
+    plan->parts->colors_by_stats = needs_stats;
     if (is_hashed)
-        add_hash(planner, plan, HASH_TO_STATS_ADDRESS, calls->first->index, COLOR_SUBWORD_BITS);
+        add_hash(planner, plan, HASH_TO_STATS_ADDRESS, index_of(plan, calls), COLOR_SUBWORD_BITS);
     if (calls->colored)
         add_hash(planner, plan, HASH_TO_METER_COLOR, calls->colored->args.at[0], 0);
 }
@@ -207,9 +208,10 @@ static void claim(const Unit **holder, const Unit *unit, const Table *table) {
     *holder = unit;
 }
 
-const AttachedPlan *attached_plan(AttachedPlanner *planner, const Table *table) {
-    AttachedPlan *plan =
-        MAKE(AttachedPlan, .table = table, .can_split = true, .parts = NEW(struct AttachedParts));
+const AttachedPlan *attached_plan(AttachedPlanner *planner, const Table *table, bool has_gateway,
+                                  Expr *index) {
+    AttachedPlan *plan = MAKE(AttachedPlan, .table = table, .can_split = true, .has_gateway = has_gateway,
+                              .index = index, .parts = NEW(struct AttachedParts));
     const Unit *counter = NULL, *other = NULL;
     const ExternList memories = table_memories(table);
     FOR_EACH (const Extern *, memory, memories) {

@@ -87,6 +87,7 @@ static Shortage add_memory(AttachedStage *stage, Crossbar *crossbar, Memory *mem
         .width = 1,
         .color_map_rams = color_map_rams(unit, depth),
         .colors_by_stats = added->colors_by_stats,
+        .unit = unit->source,
         .selection = unit->kind == MEMORY_SELECTOR ? selected_profile(unit->source) : NULL,
         .use = added->memory,
     };

@@ -3,8 +3,7 @@
 #define MAU_ALLOC_CROSSBAR_H
 
 #include "../fit.h"
-
-struct Layout;
+#include "pipefit/layout.h"
 
 enum {
     EXACT_GROUPS = 8,
@@ -14,24 +13,51 @@ enum {
     HASH_TABLE_BYTES = 8,
     HASH_GROUPS = 8,
     HASH_COLUMNS = 52,
+    SELECT_COLUMN = 40, // from here up, columns pick a way's SRAM or go to gateways
+    TERNARY_GROUPS = 12,
+    TERNARY_GROUP_BYTES = 5,
     TERNARY_BYTES = 66,
     ANY_HASH_GROUP = HASH_GROUPS,
+    // Any, but it should have room for the other units of a hash distribution trio.
+    TRIO_HASH_GROUP,
 };
 
 // Names a byte of a container. 0 is none.
 typedef uint32_t ByteId;
 
+static inline ByteId byte_id(Container container, uint32_t byte) {
+    return container << 2 | byte;
+}
+
+static inline uint32_t byte_container_bytes(ByteId id) {
+    return container_width(id >> 2) / 8;
+}
+
+static inline ByteId piece_byte(Piece piece) {
+    return byte_id(piece.container, piece.offset / 8);
+}
+
+// The bits of its byte that a piece within one byte takes.
+static inline uint32_t piece_byte_mask(Piece piece) {
+    return bit_run(piece.offset % 8, piece.width);
+}
+
 typedef struct {
-    uint16_t tables;
-    Gress gress;
-    uint64_t columns; // those that someone reads
+    uint32_t tables;
+    uint64_t columns;  // those that someone reads
+    uint64_t reserved; // for hash distribution
     uint64_t seed;
 } HashGroup;
+
+// The ternary side's bytes, before and after its swizzler.
+typedef struct {
+    ByteId inputs[TERNARY_BYTES], outputs[TERNARY_BYTES];
+} TernaryCrossbar;
 
 // Zeroed, it is empty. Copy it by value.
 typedef struct {
     ByteId exact[EXACT_BYTES];
-    ByteId ternary[TERNARY_BYTES];
+    TernaryCrossbar ternary;
     uint64_t driven[HASH_TABLES]; // the columns of each hash table that are not zero
     HashGroup groups[HASH_GROUPS];
 } Crossbar;
@@ -39,9 +65,16 @@ typedef struct {
 // What one user asks of the exact crossbar. Build it once, and ask with it as often as need be.
 typedef struct CrossbarNeed CrossbarNeed;
 
-CrossbarNeed *crossbar_need_new(const struct Layout *layout, Gress gress);
-// `field`, an OP_FIELD, must arrive with its lowest bit at bit `position` of a group. All that are so fixed
-// come in one group, which CrossbarUse.group names. False if its containers cannot reach that place.
+// The bytes of one bundle come in one group.
+enum { NO_BUNDLE, FIRST_BUNDLE };
+
+CrossbarNeed *crossbar_need_new(const Layout *layout);
+// Returns the byte's index in CrossbarUse.bytes.
+uint32_t crossbar_need_byte(CrossbarNeed *need, ByteId id, uint32_t mask, uint32_t bundle);
+// XORs these bits of the byte with that index into a column.
+void crossbar_need_term(CrossbarNeed *need, uint32_t index, uint32_t mask, uint32_t column);
+// `field`, an OP_FIELD, must arrive with its lowest bit at bit `position` of a group. All the need's bytes
+// then come in one group, which CrossbarUse.group names. False if its containers cannot reach that place.
 bool crossbar_need_fixed(CrossbarNeed *need, const Expr *field, uint32_t position);
 // `hash`, an OP_HASH, must arrive in the columns from `column` up. All of a need's come in one hash group.
 void crossbar_need_hash(CrossbarNeed *need, Expr *hash, uint32_t column);
@@ -49,10 +82,40 @@ void crossbar_need_hash(CrossbarNeed *need, Expr *hash, uint32_t column);
 // not.
 void crossbar_need_zeros(CrossbarNeed *need, uint64_t columns);
 
-// Takes the hash group so numbered or, with ANY_HASH_GROUP, the one that suits best. On success, *use is new
-// in the arena; its `hash_tables` and `seed` are set by crossbar_finish. On failure, nothing has changed.
+// Moves a need's columns up: those below `split` by `low`, and the others by `high`.
+typedef struct {
+    uint32_t split, low, high;
+} ColumnMove;
+
+typedef struct {
+    const CrossbarNeed *need;
+    uint32_t hash_group;
+    const ColumnMove *moves; // the choices
+    uint32_t move_count;
+} CrossbarRequest;
+
+// On success, *use is new in the arena, and *move is the one chosen; the use's `hash_tables` and `seed` are
+// set by crossbar_finish. On failure, nothing has changed.
+Shortage crossbar_add_moved(Crossbar *crossbar, CrossbarRequest request, CrossbarUse **use, ColumnMove *move);
+// Likewise, with the columns where the need has them.
 Shortage crossbar_add(Crossbar *crossbar, const CrossbarNeed *need, uint32_t hash_group, CrossbarUse **use);
 // For each use, once the stage is final.
 void crossbar_finish(const Crossbar *crossbar, CrossbarUse *use);
+
+// A byte of a ternary key. A range takes one for each of its nibbles.
+typedef struct {
+    ByteId id;
+    uint32_t mask;
+    uint32_t range; // numbers the range keys from 1; each needs a TCAM that it shares with no other
+} TernaryByte;
+
+typedef struct {
+    LIST_OF(TernaryByte) bytes;
+    bool has_version;
+} TernaryNeed;
+
+// Takes as few TCAM words as it can find. `positions` gets one for each byte.
+Shortage crossbar_add_ternary(TernaryCrossbar *crossbar, const TernaryNeed *need, uint32_t *positions,
+                              TcamWordList *words);
 
 #endif

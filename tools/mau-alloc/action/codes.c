@@ -1,0 +1,119 @@
+// Action codes and instruction memory. Address 0 always does nothing, for a table that its gateway stops runs
+// code 0. Two addresses share each row, and so must write different containers.
+#include "program.h"
+
+enum { MAPPED_CODES = 1 << MAPPED_CODE_BITS, ADDRESS_BITS = 6 };
+
+bool runs_on_hit(const ActionRequest *request, uint32_t action) {
+    const Table *table = request->plan->table;
+    const ActionProgram *program = &request->plan->program->actions[action];
+    if (request->lookup == LOOKUP_HASH_ACTION)
+        return action == table->default_action;
+    return program->can_run && (!program->can_miss || (request->lookup != LOOKUP_MISS &&
+                                                       !table->actions.at[action]->is_default_only));
+}
+
+// The first action that can hit and has no instructions; the number of actions if there is none.
+static uint32_t idle_action(const ActionRequest *request) {
+    uint32_t action = 0;
+    while (action < request->plan->table->actions.len &&
+           (!runs_on_hit(request, action) || request->plan->program->actions[action].instructions.len))
+        action++;
+    return action;
+}
+
+static bool reserves_zero(const ActionRequest *request) {
+    return (request->has_gateway && request->lookup != LOOKUP_HASH_ACTION) ||
+           idle_action(request) < request->plan->table->actions.len;
+}
+
+uint32_t code_bits(const ActionRequest *request) {
+    const uint32_t idle = idle_action(request);
+    uint32_t count = reserves_zero(request);
+    for (uint32_t action = 0; action < request->plan->table->actions.len; action++)
+        count += action != idle && runs_on_hit(request, action);
+    return count > MAPPED_CODES ? ADDRESS_BITS : log2_up(count);
+}
+
+static bool same_source(const Source *a, const Source *b) {
+    if (!a || !b)
+        return a == b;
+    return a->kind == b->kind && a->container == b->container && a->constant == b->constant &&
+           a->rotation == b->rotation;
+}
+
+static bool same_operation(const Operation *a, const Operation *b) {
+    const Instruction *x = a->instruction, *y = b->instruction;
+    return x->target == y->target && x->opcode == y->opcode && x->mask == y->mask && x->truth == y->truth &&
+           x->count == y->count && a->bus_byte == b->bus_byte && a->rotation == b->rotation &&
+           same_source(x->first, y->first) && same_source(x->second, y->second);
+}
+
+static bool same_word(const ActionCode *a, const ActionCode *b) {
+    if (!a || a->operations.len != b->operations.len)
+        return false;
+    FOR_EACH (const Operation *, operation, a->operations)
+        if (!same_operation(operation, b->operations.at[operation_index]))
+            return false;
+    return true;
+}
+
+static bool share_a_target(const ActionCode *a, const ActionCode *b) {
+    for (uint32_t i = 0, k = 0; i < a->operations.len && k < b->operations.len;) {
+        const Container x = a->operations.at[i]->instruction->target,
+                        y = b->operations.at[k]->instruction->target;
+        if (x == y)
+            return true;
+        i += x < y;
+        k += y < x;
+    }
+    return false;
+}
+
+// `usable` are the addresses to choose from. Rows that are half full go first.
+static int32_t find_address(const ActionCode *const *words, const ActionCode *code, uint64_t usable) {
+    int32_t in_empty_row = -1, in_shared_row = -1;
+    if (!code->operations.len && usable & 1)
+        return 0;
+    FOR_EACH_BIT (address, usable & ~(uint64_t)1) {
+        const ActionCode *partner = words[address ^ 1];
+        if (same_word(words[address], code))
+            return (int32_t)address;
+        if (words[address])
+            continue;
+        if (!partner && address > 1)
+            in_empty_row = in_empty_row < 0 ? (int32_t)address : in_empty_row;
+        else if (in_shared_row < 0 && (!partner || !share_a_target(partner, code)))
+            in_shared_row = (int32_t)address;
+    }
+    return in_shared_row >= 0 ? in_shared_row : in_empty_row;
+}
+
+static uint64_t all_addresses(const Chip *chip) {
+    const uint32_t count = MIN(2 * chip->stage->instruction_rows, INSTRUCTION_ADDRESSES);
+    return low_mask(count - chip->stage->has_always_run_action);
+}
+
+Shortage place_instructions(ActionStage *stage, const ActionRequest *request, ActionCodeList codes) {
+    const ActionCode **words = stage->words[request->plan->table->gress == GRESS_EGRESS];
+    const bool is_mapped = code_bits(request) <= MAPPED_CODE_BITS;
+    const uint32_t idle = idle_action(request);
+    const uint64_t all = all_addresses(request->plan->program->chip);
+    uint64_t taken = 0; // as codes, which must differ
+    uint32_t next_code = reserves_zero(request);
+    FOR_EACH (ActionCode *, code, codes) {
+        const int32_t address = find_address(words, code, code->runs_on_hit ? all & ~taken : all);
+        if (address < 0)
+            return "instruction memory";
+        code->address = (uint32_t)address;
+        if (address)
+            words[address] = code;
+        if (code->runs_on_hit && is_mapped) {
+            code->code = code_index == idle ? 0 : next_code++;
+        } else if (code->runs_on_hit) {
+            code->code = code->address;
+            taken |= (uint64_t)1 << address;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,131 @@
+// Hash distribution: two trios of units, each trio on one hash group. The first two of a trio can take seven
+// more bits from the columns of the third.
+#include "pipefit/expr.h"
+#include "program.h"
+
+enum {
+    EXPANSION_BITS = EXPANDED_HASH_UNIT_BITS - HASH_UNIT_BITS,
+    STATS_ADDRESS_BITS = 19,
+};
+
+struct HashNeed {
+    Gress gress;
+    HashOutput output;
+    DataFieldList parts;
+    uint32_t mask, shift;
+    CrossbarNeed *crossbar;
+};
+
+static HashNeed *need_of(const Layout *layout, Gress gress, HashOutput output, DataFieldList parts) {
+    HashNeed *need = MAKE(HashNeed, gress, output, parts, .crossbar = crossbar_need_new(layout));
+    FOR_EACH (const DataField *, part, parts) {
+        need->mask |= bit_run(part->lo, part->value->width);
+        crossbar_need_hash(need->crossbar, part->value, part->lo);
+    }
+    return need;
+}
+
+const HashNeed *hash_need_of_parts(const Layout *layout, Gress gress, HashOutput output,
+                                   DataFieldList parts) {
+    return need_of(layout, gress, output, parts);
+}
+
+const HashNeed *hash_need_new(const Layout *layout, Gress gress, HashOutput output, Expr *hash,
+                              uint32_t shift) {
+    // Higher bits would run into those that enable the address.
+    const uint32_t limit = output == HASH_TO_METER_COLOR     ? 2
+                           : output == HASH_TO_STATS_ADDRESS ? STATS_ADDRESS_BITS - shift
+                                                             : EXPANDED_HASH_UNIT_BITS - shift;
+    const uint32_t width = MIN(hash->width, limit);
+    DataFieldList parts = {0};
+    for (uint32_t lo = 0; lo < width; lo += HASH_UNIT_BITS)
+        PUSH(parts,
+             MAKE(DataField, .lo = lo, .value = expr_slice(hash, lo, MIN(width - lo, HASH_UNIT_BITS))));
+    HashNeed *need = need_of(layout, gress, output, parts);
+    need->shift = shift;
+    return need;
+}
+
+static bool expands(const HashNeed *need) {
+    return need && need->mask >> HASH_UNIT_BITS;
+}
+
+static bool is_for_alu(const HashNeed *need) {
+    return need->output == HASH_TO_SELECTOR_MODULUS || need->output == HASH_TO_METER_COLOR;
+}
+
+static bool can_share(const HashNeed *a, const HashNeed *b) {
+    if (!a || a->gress != b->gress || a->mask != b->mask || a->shift != b->shift ||
+        a->parts.len != b->parts.len || (a->output != b->output && (is_for_alu(a) || is_for_alu(b))))
+        return false;
+    FOR_EACH (const DataField *, part, a->parts)
+        if (part->lo != b->parts.at[part_index]->lo ||
+            !expr_equal(part->value, b->parts.at[part_index]->value))
+            return false;
+    return true;
+}
+
+static bool is_open(const Distribution *distribution, uint32_t unit, const HashNeed *need) {
+    const HashNeed *const *trio = &distribution->needs[unit - unit % HASH_UNITS_PER_GROUP];
+    for (uint32_t i = 0; i < HASH_UNITS_PER_GROUP; i++)
+        if (need->output == HASH_TO_METER_COLOR && trio[i] && trio[i]->output == HASH_TO_METER_COLOR)
+            return false;
+    if (distribution->needs[unit])
+        return false;
+    if (unit % HASH_UNITS_PER_GROUP == 2)
+        return !expands(need) && !expands(trio[0]) && !expands(trio[1]);
+    return !expands(need) || !trio[2];
+}
+
+static Shortage take_unit(Distribution *distribution, Crossbar *crossbar, uint32_t unit,
+                          const HashNeed *need) {
+    const uint32_t trio = unit / HASH_UNITS_PER_GROUP, place = unit % HASH_UNITS_PER_GROUP;
+    const HashNeed *const *others = &distribution->needs[unit - place];
+    const uint32_t group = others[0] || others[1] || others[2] ? distribution->groups[trio] : TRIO_HASH_GROUP;
+    ColumnMove move = {HASH_UNIT_BITS, place * HASH_UNIT_BITS, HASH_UNIT_BITS + place * EXPANSION_BITS};
+    const Shortage shortage = crossbar_add_moved(crossbar, (CrossbarRequest){need->crossbar, group, &move, 1},
+                                                 &distribution->uses[unit], &move);
+    if (!shortage) {
+        distribution->needs[unit] = need;
+        distribution->groups[trio] = distribution->uses[unit]->hash_group;
+    }
+    return shortage;
+}
+
+static bool has_unit(HashUnitList units, uint32_t number) {
+    FOR_EACH (const HashUnit *, unit, units)
+        if (unit->number == number)
+            return true;
+    return false;
+}
+
+// One table cannot use a unit twice.
+static Shortage find_unit(Distribution *distribution, Crossbar *crossbar, const HashNeed *need,
+                          HashUnitList units, uint32_t *unit) {
+    for (*unit = 0; *unit < HASH_UNITS; ++*unit)
+        if (can_share(distribution->needs[*unit], need) && !has_unit(units, *unit))
+            return NULL;
+    Shortage shortage = "hash distribution units";
+    for (*unit = 0; *unit < HASH_UNITS; ++*unit)
+        if (is_open(distribution, *unit, need) &&
+            !(shortage = take_unit(distribution, crossbar, *unit, need)))
+            break;
+    return shortage;
+}
+
+Shortage distribute_hashes(Distribution *distribution, Crossbar *crossbar, HashNeedList needs,
+                           HashUnitList *units) {
+    for (uint32_t is_narrow = 0; is_narrow < 2; is_narrow++)
+        FOR_EACH (const HashNeed *, need, needs) {
+            uint32_t unit;
+            if (expands(need) == is_narrow)
+                continue;
+            const Shortage shortage = find_unit(distribution, crossbar, need, *units, &unit);
+            if (shortage)
+                return shortage;
+            PUSH(*units, MAKE(HashUnit, .number = unit, .output = need->output, .parts = need->parts,
+                              .mask = need->mask, .shift = need->shift, .expands = expands(need),
+                              .crossbar = distribution->uses[unit]));
+        }
+    return NULL;
+}

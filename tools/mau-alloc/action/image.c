@@ -1,0 +1,131 @@
+// Data as strings of bits. Two needs may overlap wherever they want the same, or one of them does not care.
+#include "pipefit/expr.h"
+#include "program.h"
+
+enum { KIND_SHIFT = 60, CONDITION_SHIFT = 36, SOURCE_SHIFT = 16, CONSTANT_FIELD_BITS = 16 };
+
+Image image_new(uint32_t size) {
+    return (Image){NEW_ARRAY(uint64_t, MAX(size, IMMEDIATE_BITS)), size};
+}
+
+static uint32_t hash_number(const Expr *hash, ExprList *hashes) {
+    Expr *first_bit = CLONE(Expr, hash);
+    first_bit->lo = 0;
+    first_bit->width = 1;
+    FOR_EACH (const Expr *, known, *hashes)
+        if (expr_equal(known, first_bit))
+            return known_index;
+    PUSH(*hashes, first_bit);
+    return hashes->len - 1;
+}
+
+static void part_codes(const DataPart *part, ExprList *hashes, uint64_t *codes) {
+    const Expr *value = part->value;
+    const uint64_t condition =
+        part->condition ? (part->condition->index + 1) << 8 | part->condition->lo % 256 : 0;
+    const uint64_t source = value->op == OP_HASH     ? hash_number(value, hashes)
+                            : value->op == OP_RESULT ? value->unit->id
+                                                     : value->index;
+    const uint64_t kind = value->op == OP_CONST   ? 0
+                          : value->op == OP_PARAM ? 1
+                          : value->op == OP_HASH  ? 2
+                                                  : 3;
+    const uint64_t base = kind << KIND_SHIFT | condition << CONDITION_SHIFT | source << SOURCE_SHIFT;
+    for (uint32_t bit = 0; bit < value->width; bit++)
+        if (value->op == OP_CONST)
+            codes[bit] = bits_test(value->value, bit) ? base | CODE_ONE : CODE_ZERO;
+        else
+            codes[bit] = base | (value->lo + bit);
+}
+
+void need_codes(const SlotNeed *need, ExprList *hashes, uint64_t *codes) {
+    memset(codes, 0, need->span * sizeof *codes);
+    FOR_EACH (const DataPart *, part, need->parts)
+        part_codes(part, hashes, codes + part->offset);
+}
+
+static bool is_zeros(const Expr *value) {
+    return value->op == OP_CONST && bits_is_zero(value->value);
+}
+
+bool need_can_rotate(const SlotNeed *need, uint32_t rotation) {
+    const uint32_t step = need->instruction->first->rotation_step;
+    if (rotation % (step ? step : need->width))
+        return false;
+    FOR_EACH (const DataPart *, part, need->parts)
+        if (!is_zeros(part->value) &&
+            (part->offset + rotation) % need->width + part->value->width > need->width)
+            return false;
+    return true;
+}
+
+uint32_t spot_bit(const SlotNeed *need, Spot spot, uint32_t offset) {
+    return spot.start + ((offset + spot.rotation) & (need->span - 1));
+}
+
+static bool byte_is_fresh(Image image, uint32_t byte) {
+    for (uint32_t bit = 8 * byte; bit < 8 * byte + 8; bit++)
+        if (image.codes[bit] > CODE_ZERO)
+            return false;
+    return true;
+}
+
+bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot, Seat *seat) {
+    *seat = (Seat){0};
+    for (uint32_t offset = 0; offset < need->span; offset++) {
+        const uint32_t bit = spot_bit(need, spot, offset);
+        const uint64_t held = bit < image.size ? image.codes[bit] : CODE_ZERO;
+        if (codes[offset] != CODE_FREE && held != CODE_FREE && held != codes[offset])
+            return false;
+        if (codes[offset] > CODE_ZERO)
+            seat->touched |= (uint64_t)1 << (bit - spot.start);
+    }
+    seat->top = seat->touched ? spot.start + bit_length(seat->touched) : 0;
+    for (uint32_t byte = 0; byte < need->span / 8; byte++)
+        seat->fresh += seat->touched >> 8 * byte & UINT8_MAX && byte_is_fresh(image, spot.start / 8 + byte);
+    return true;
+}
+
+void image_write(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot) {
+    for (uint32_t offset = 0; offset < need->span; offset++)
+        if (codes[offset] != CODE_FREE && spot_bit(need, spot, offset) < image.size)
+            image.codes[spot_bit(need, spot, offset)] = codes[offset];
+}
+
+static void add_field(DataFieldList *fields, uint32_t lo, Expr *value, Expr *condition) {
+    FOR_EACH (const DataField *, known, *fields)
+        if (known->lo == lo && known->value->width == value->width)
+            return;
+    PUSH(*fields, MAKE(DataField, .lo = lo, .value = value, .condition = condition));
+}
+
+// Only a constant's ones count, for its zeros may lie beyond the end of the data.
+static void add_constant(DataFieldList *fields, uint32_t lo, const DataPart *part) {
+    for (uint64_t ones = bits_low(part->value->value); ones;) {
+        const uint32_t first = lowest_bit(ones);
+        const uint64_t chunk = ones >> first & low_mask(CONSTANT_FIELD_BITS);
+        add_field(fields, lo + first, expr_number(bit_length(chunk), chunk), part->condition);
+        ones &= ~(chunk << first);
+    }
+}
+
+void add_data_fields(DataFieldList *fields, const SlotNeed *need, Spot spot) {
+    FOR_EACH (const DataPart *, part, need->parts)
+        if (part->value->op == OP_CONST)
+            add_constant(fields, spot_bit(need, spot, part->offset), part);
+        else
+            add_field(fields, spot_bit(need, spot, part->offset), part->value, part->condition);
+}
+
+uint32_t slot_size_index(uint32_t width) {
+    return lowest_bit(width / 8);
+}
+
+void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touched) {
+    const uint32_t bytes = bit_run(byte % WORD_BYTES, need->span / 8);
+    slots->read[slot_size_index(need->width)] |= bytes;
+    if (need->span > need->width)
+        slots->paired |= bytes;
+    FOR_EACH_BIT (bit, touched)
+        slots->live |= 1U << (byte % WORD_BYTES + bit / 8);
+}

@@ -1,0 +1,173 @@
+// Packs parameters and constants into an action table's entry and the immediates. Each action has its own
+// format, but the table drives every slot that any of them reads, so the actions seek the same slots.
+#include "program.h"
+
+enum { LEAST_ENTRY_BITS = 8, MAX_SPAN = 64 };
+
+typedef struct {
+    const PackingJob *job;
+    struct Packing *packing;
+    uint32_t entry_bits, immediate_bits;
+    bool is_dense; // heeds only size, and not the bus
+    Image entry, immediate;
+} Packer;
+
+// How many bits it keeps from others, roughly.
+static uint32_t bulk(const SlotNeed *need) {
+    const DataPart *last = LAST(need->parts);
+    if (need->instruction->first->rotation_step != 1)
+        return 2 * need->span;
+    return 2 * (last->offset + last->value->width - need->parts.at[0]->offset) - 1;
+}
+
+static uint32_t bus_cost(const Slots *slots, const SlotNeed *need, uint32_t byte) {
+    const uint32_t size = slot_size_index(need->width), bytes = bit_run(byte % WORD_BYTES, need->span / 8);
+    const uint32_t others = slots->read[0] | slots->read[1] | slots->read[2];
+    uint32_t cost = count_ones(bytes & ~slots->read[size]) * (bytes & others ? 3 : 2);
+    // The higher a byte lies in its word, the more others it drags into the scarce 8-bit slots.
+    if (!size && cost)
+        cost += byte % WORD_BYTES / 4;
+    return cost;
+}
+
+// Bytes gather at the bottom of an entry, and wider slots at the top.
+static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, Spot spot, Seat seat) {
+    if (packer->is_dense)
+        return seat.top;
+    const uint32_t byte = spot.start / 8;
+    const uint32_t cost =
+        bus_cost(&packer->packing->entry_slots[byte / WORD_BYTES], need, byte) + 2 * seat.fresh;
+    return cost * 2 * MAX_ENTRY_BITS + (need->width == 8 ? seat.top : MAX_ENTRY_BITS - seat.top);
+}
+
+static uint32_t immediate_cost(const Packer *packer, const SlotNeed *need, Spot spot, Seat seat) {
+    const uint32_t cost = bus_cost(&packer->packing->immediate_slots, need, spot.start / 8);
+    return (MAX(seat.top, packer->immediate_bits) * 64 + (packer->is_dense ? 0 : cost)) * 64 + seat.top;
+}
+
+static bool best_spot(const Packer *packer, const SlotNeed *need, const uint64_t *codes, DataPath path,
+                      Spot *best, Seat *best_seat) {
+    const Image image = path == PATH_ENTRY ? packer->entry : packer->immediate;
+    uint32_t best_cost = UINT32_MAX;
+    if (path == PATH_IMMEDIATE && need->span > IMMEDIATE_BITS)
+        return false;
+    for (uint32_t rotation = 0; rotation < need->width; rotation++) {
+        if (!need_can_rotate(need, rotation))
+            continue;
+        for (Spot spot = {0, rotation}; spot.start < image.size; spot.start += need->span) {
+            Seat seat;
+            if (!image_admits(image, need, codes, spot, &seat))
+                continue;
+            const uint32_t cost =
+                (path == PATH_ENTRY ? entry_cost : immediate_cost)(packer, need, spot, seat);
+            if (cost < best_cost) {
+                best_cost = cost;
+                *best = spot;
+                *best_seat = seat;
+            }
+        }
+    }
+    return best_cost != UINT32_MAX;
+}
+
+static bool pack_need(Packer *packer, const SlotNeed *need) {
+    struct Packing *packing = packer->packing;
+    uint64_t codes[MAX_SPAN];
+    Spot spot;
+    Seat seat;
+    need_codes(need, NULL, codes);
+    const DataPath path =
+        best_spot(packer, need, codes, PATH_ENTRY, &spot, &seat) ? PATH_ENTRY : PATH_IMMEDIATE;
+    if (path == PATH_ENTRY) {
+        image_write(packer->entry, need, codes, spot);
+        add_data_fields(&packing->entry[need->action], need, spot);
+        slots_add(&packing->entry_slots[spot.start / SRAM_BITS], need, spot.start / 8, seat.touched);
+    } else if (best_spot(packer, need, codes, PATH_IMMEDIATE, &spot, &seat)) {
+        image_write(packer->immediate, need, codes, spot);
+        add_data_fields(&packing->immediates[need->action], need, spot);
+        slots_add(&packing->immediate_slots, need, spot.start / 8, seat.touched);
+        packer->immediate_bits = MAX(packer->immediate_bits, seat.top);
+    } else {
+        return false;
+    }
+    packing->places[need->index] =
+        (SlotPlace){.path = path, .byte = spot.start / 8, .rotation = spot.rotation};
+    return true;
+}
+
+static bool pack(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, bool is_dense,
+                 DataFormat *format) {
+    uint64_t entry[MAX_ENTRY_BITS], immediate[IMMEDIATE_BITS];
+    Packer packer = {job,
+                     MAKE(struct Packing, .places = NEW_ARRAY(SlotPlace, job->need_count),
+                          .immediates = NEW_ARRAY(DataFieldList, job->action_count),
+                          .entry = NEW_ARRAY(DataFieldList, job->action_count)),
+                     .is_dense = is_dense, .entry = {entry, entry_bits},
+                     .immediate = {immediate, job->immediate.size}};
+    FOR_EACH (const SlotNeed *, need, needs) {
+        if (!need_index || needs.at[need_index - 1]->action != need->action) {
+            memset(entry, 0, entry_bits * sizeof *entry);
+            memcpy(immediate, job->immediate.codes, sizeof immediate);
+        }
+        if (!pack_need(&packer, need))
+            return false;
+    }
+    *format = (DataFormat){packer.immediate_bits, entry_bits, packer.packing};
+    return true;
+}
+
+// The denser packing counts only if it stores less in the match entry.
+static bool best_packing(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, DataFormat *format) {
+    DataFormat dense;
+    const bool fits = pack(job, needs, entry_bits, false, format);
+    if (fits && !format->immediate_bits)
+        return true;
+    if (!pack(job, needs, entry_bits, true, &dense) ||
+        (fits && format->immediate_bits <= dense.immediate_bits))
+        return fits;
+    *format = dense;
+    return true;
+}
+
+typedef struct {
+    const SlotNeed *need;
+    uint32_t action_bulk;
+} Ranked;
+
+static int compare_ranks(const void *left, const void *right) {
+    const Ranked *a = left, *b = right;
+    if (a->need->action != b->need->action)
+        return a->action_bulk != b->action_bulk ? COMPARE(b->action_bulk, a->action_bulk)
+                                                : COMPARE(a->need->action, b->need->action);
+    return bulk(a->need) != bulk(b->need) ? COMPARE(bulk(b->need), bulk(a->need))
+                                          : COMPARE(a->need->index, b->need->index);
+}
+
+// Action by action, the bulkiest first; and likewise within each.
+static SlotNeedList packing_order(const PackingJob *job) {
+    uint32_t *bulks = NEW_ARRAY(uint32_t, job->action_count);
+    LIST_OF(Ranked) ranks = {0};
+    SlotNeedList needs = {0};
+    FOR_EACH (const SlotNeed *, need, job->needs)
+        bulks[need->action] += bulk(need);
+    FOR_EACH (const SlotNeed *, need, job->needs)
+        PUSH(ranks, (Ranked){need, bulks[need->action]});
+    SORT(ranks, compare_ranks);
+    FOR_EACH (Ranked, rank, ranks)
+        PUSH(needs, rank.need);
+    return needs;
+}
+
+void pack_formats(const PackingJob *job, ActionPlan *plan) {
+    const SlotNeedList needs = packing_order(job);
+    for (uint32_t bits = job->needs_entry ? LEAST_ENTRY_BITS : 0; bits <= MAX_ENTRY_BITS;
+         bits = MAX(2 * bits, LEAST_ENTRY_BITS)) {
+        DataFormat format;
+        if (!best_packing(job, needs, bits, &format) ||
+            (plan->formats.len && plan->formats.at[0].immediate_bits <= format.immediate_bits))
+            continue;
+        INSERT(plan->formats, 0, format);
+        if (!format.immediate_bits)
+            break;
+    }
+}

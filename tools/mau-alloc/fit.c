@@ -1,0 +1,174 @@
+// Adds tables to a stage: whole if some layout fits, or else the largest part that does.
+#include "fitter.h"
+
+enum { MAX_LOGICAL_TABLES = 16, WHOLE_TRIES = 6, PART_TRIES = 3, MAX_PART_DEPTH = 80 };
+
+struct Stage {
+    Fitter *fitter;
+    Crossbar crossbar;
+    Memory memory;
+    ActionStage actions;
+    AttachedStage attached;
+    uint32_t count;
+    LogicalTable *tables[MAX_LOGICAL_TABLES];
+};
+
+// A stage as it would be with one more table.
+typedef struct {
+    Stage stage;
+    MatchLayout *match;
+    ActionLayout *actions;
+    AttachedLayout *attached;
+    uint32_t entries;
+} Trial;
+
+Stage *stage_new(Fitter *fitter, uint32_t number) {
+    (void)number;
+    return MAKE(Stage, .fitter = fitter);
+}
+
+Stage *stage_copy(const Stage *stage) {
+    return CLONE(Stage, stage);
+}
+
+static Shortage add_table(Trial *trial, const LogicalTable *logical, const Option *option, uint32_t depth) {
+    Stage *stage = &trial->stage;
+    const ActionRequest request = option_actions(option, depth);
+    Shortage shortage = lookup_add(&stage->crossbar, &stage->memory, option, depth, trial->match);
+    if (shortage || (shortage = attached_add(&stage->attached, &stage->crossbar, &stage->memory,
+                                             option->attached, request.entries, logical, &trial->attached)))
+        return shortage;
+    return action_add(&stage->actions, &stage->crossbar, &stage->memory, &request, &trial->actions);
+}
+
+// `option` is NULL for a gateway alone.
+static Shortage attempt(const Stage *before, const Offer *offer, const Option *option, uint32_t depth,
+                        Trial *trial) {
+    const LogicalTable *logical = offer->logical;
+    Stage *stage = &trial->stage;
+    *trial = (Trial){*before, NEW(MatchLayout),
+                     .entries = option ? MIN(option_usable(option, depth), offer->entries) : 0};
+    Shortage shortage = option ? add_table(trial, logical, option, depth) : NULL;
+    if (!shortage && (logical->gateway || trial->match->kind == LOOKUP_HASH_ACTION))
+        shortage = gateway_add(&stage->crossbar, &stage->memory, stage->fitter->layout, logical->gateway,
+                               trial->match);
+    return shortage ? shortage : memory_check(&stage->memory, stage->fitter->chip);
+}
+
+// By counts alone, and leaving out what other tables may have brought already.
+static Shortage lack_of_room(const Stage *stage, const Option *option, uint32_t depth) {
+    const MemoryCount room = memory_room(&stage->memory, stage->fitter->chip);
+    const MemoryCount all = option_memories(option, depth), shared = option_memories(option, 0);
+    if (all.tcams > room.tcams)
+        return "TCAM";
+    if (all.srams - shared.srams > room.srams)
+        return "SRAM";
+    return all.map_rams - shared.map_rams > room.map_rams ? "map RAM" : NULL;
+}
+
+// Only a lookup that can miss can be one of several parts.
+static bool suits(const Option *option, const Offer *offer) {
+    return !offer->logical->part || option_part_depths(option).step;
+}
+
+static Shortage fit_whole(const Stage *stage, const Offer *offer, OptionList options, Trial *trial) {
+    Shortage first = NULL;
+    uint32_t tries = 0;
+    FOR_EACH (const Option *, option, options) {
+        if (!suits(option, offer))
+            continue;
+        const uint32_t depth = option_depth(option, offer->entries);
+        Shortage shortage = lack_of_room(stage, option, depth);
+        if (!shortage && tries++ == WHOLE_TRIES)
+            break;
+        if (!shortage && !(shortage = attempt(stage, offer, option, depth, trial)))
+            return NULL;
+        first = first ? first : shortage;
+    }
+    return first;
+}
+
+// Bisects, after trying the deepest that the counts allow and then the shallowest.
+static Shortage fit_deepest(const Stage *stage, const Offer *offer, const Option *option, Trial *best) {
+    const PartDepths depths = option_part_depths(option);
+    uint32_t low = depths.least / depths.step;
+    uint32_t high = MIN(option_depth(option, offer->entries) - 1, MAX_PART_DEPTH) / depths.step;
+    Shortage shortage = "SRAM";
+    while (high >= low && (shortage = lack_of_room(stage, option, high * depths.step)))
+        high--;
+    if (high < low || !(shortage = attempt(stage, offer, option, high * depths.step, best)) || high == low ||
+        (shortage = attempt(stage, offer, option, low * depths.step, best)))
+        return shortage;
+    while (high - low > 1) {
+        Trial trial;
+        const uint32_t middle = (low + high) / 2;
+        if (attempt(stage, offer, option, middle * depths.step, &trial)) {
+            high = middle;
+        } else {
+            low = middle;
+            *best = trial;
+        }
+    }
+    return NULL;
+}
+
+static bool fit_part(const Stage *stage, const Offer *offer, OptionList options, Trial *best) {
+    uint32_t tries = 0, most = 0;
+    FOR_EACH (const Option *, option, options) {
+        Trial trial;
+        const PartDepths depths = option_part_depths(option);
+        if (!depths.step || !option->attached->can_split || lack_of_room(stage, option, depths.least))
+            continue;
+        if (!fit_deepest(stage, offer, option, &trial) && trial.entries > most) {
+            *best = trial;
+            most = trial.entries;
+        }
+        if (++tries == PART_TRIES || (most && offer->preference == PREFER_FEWEST_MEMORIES))
+            break;
+    }
+    return most;
+}
+
+static Shortage fit(const Stage *stage, const Offer *offer, Trial *trial) {
+    const LogicalTable *logical = offer->logical;
+    if (!logical->table)
+        return attempt(stage, offer, NULL, 0, trial);
+    const OptionList options = fitter_options(stage->fitter, logical->table, logical->gateway,
+                                              offer->hit_successors, MAX(1, offer->entries));
+    const Shortage shortage = fit_whole(stage, offer, options, trial);
+    return shortage && offer->may_split && fit_part(stage, offer, options, trial) ? NULL : shortage;
+}
+
+Shortage stage_add(Stage *stage, const Offer *offer) {
+    Trial trial;
+    const Shortage shortage =
+        stage->count == MAX_LOGICAL_TABLES ? "logical tables" : fit(stage, offer, &trial);
+    if (shortage)
+        return shortage;
+    LogicalTable *logical = offer->logical;
+    const MemoryCount before = stage->memory.used, after = trial.stage.memory.used;
+    trial.match->sram_count = after.srams - before.srams;
+    trial.match->tcam_count = after.tcams - before.tcams;
+    trial.match->map_ram_count = after.map_rams - before.map_rams;
+    logical->entries = trial.entries;
+    logical->match = trial.match;
+    logical->actions = trial.actions;
+    logical->attached = trial.attached;
+    *stage = trial.stage;
+    stage->tables[stage->count++] = logical;
+    return NULL;
+}
+
+void stage_finish(Stage *stage) {
+    memory_finish(&stage->memory, stage->fitter->chip);
+    for (uint32_t i = 0; i < stage->count; i++) {
+        LogicalTable *logical = stage->tables[i];
+        const MatchLayout *match = logical->match;
+        if (match->crossbar)
+            crossbar_finish(&stage->crossbar, match->crossbar);
+        if (match->gateway && match->gateway->crossbar)
+            crossbar_finish(&stage->crossbar, match->gateway->crossbar);
+        action_finish(&stage->crossbar, logical);
+        attached_finish(&stage->crossbar, logical);
+    }
+}

@@ -1,0 +1,150 @@
+// Plans each table once, and keeps its options as they are asked for.
+#include "fitter.h"
+
+#include "pipefit/chip.h"
+#include "pipefit/stmt.h"
+
+enum { DEFAULT_IDLE_PRECISION = 3, MAX_WAYS = 8 };
+
+typedef struct {
+    bool has_gateway;
+    uint32_t hit_successors;
+    OptionList options;
+    uint32_t sorted_for; // entries
+} Variant;
+
+struct FitterTable {
+    TablePlan plan;
+    LIST_OF(Variant) variants;
+};
+
+static void note_hit_test(Stmt *stmt, void *context) {
+    Fitter *fitter = context;
+    FOR_EACH (const Branch *, branch, stmt->branches)
+        fitter->tables[stmt->table->id].plan.tests_hit |= branch->kind != BRANCH_ACTIONS;
+}
+
+static uint32_t idle_precision(const Table *table) {
+    const Annotation *given = annotation_find(table->annotations, "idletime_precision");
+    const uint32_t precision = given ? annotation_number(given, 0) : DEFAULT_IDLE_PRECISION;
+    if (precision != 1 && precision != 2 && precision != 3 && precision != 6)
+        diag_fatal(EXIT_PROGRAM, given->pos, "@idletime_precision must be 1, 2, 3 or 6");
+    return annotation_value(table->annotations, "idle_timeout", 0) ? precision : 0;
+}
+
+// No table needs more entries than it has constant ones, or than its key has values.
+static uint32_t wanted_entries(const TablePlan *plan) {
+    const Table *table = plan->table;
+    const uint32_t listed = table_entry_count(table);
+    const bool is_fixed = table->api ? table->api->has_const_entries : listed > 0;
+    const uint32_t entries = MIN(MAX(1, is_fixed ? listed : MAX(listed, table->size)), INT32_MAX);
+    if (plan->key.is_ternary && plan->key.bytes.len)
+        return ternary_lines(&plan->key, entries);
+    return (uint32_t)MIN(entries, (uint64_t)1 << MIN(plan->key.bits, 32));
+}
+
+static void check_wishes(Fitter *fitter, const Table *table) {
+    const Annotation *ways = annotation_find(table->annotations, "ways");
+    if (ways && (!annotation_number(ways, 0) || annotation_number(ways, 0) > MAX_WAYS))
+        diag_fatal(EXIT_PROGRAM, ways->pos, "@ways must be from 1 to %d", MAX_WAYS);
+    if (annotation_value(table->annotations, "use_hash_action", 0) &&
+        fitter_options(fitter, table, false, 1, 1).at[0]->kind != LOOKUP_HASH_ACTION)
+        diag_warning(
+            annotation_find(table->annotations, "use_hash_action")->pos, "ignore-prop",
+            "@use_hash_action is ignored: table '%s' would need a short exact key, one action that is "
+            "also its default, and no test of whether it hit",
+            table->name);
+}
+
+static void plan_table(Fitter *fitter, TablePlan *plan) {
+    plan->key = match_key(plan->table, fitter->layout);
+    if (plan->key.bytes.len) {
+        plan->idle_precision = idle_precision(plan->table);
+        if (plan->key.is_ternary)
+            plan->ternary = ternary_layout(&plan->key);
+    }
+    plan->entries = wanted_entries(plan);
+    check_wishes(fitter, plan->table);
+}
+
+Fitter *fitter_new(Module *module, Pipe *pipe) {
+    const Chip *chip = module_chip(module);
+    Fitter *fitter =
+        MAKE(Fitter, chip, layout_of(pipe, chip), NEW_ARRAY(struct FitterTable, pipe->tables.len));
+    const ActionPlan *const *actions = action_plans(module, pipe, fitter->layout);
+    AttachedPlanner *attached = attached_planner_new(module, pipe, fitter->layout);
+    FOR_EACH (const Thread *, thread, pipe->threads)
+        stmts_visit(thread->control, note_hit_test, fitter);
+    FOR_EACH (const Table *, table, pipe->tables) {
+        TablePlan *plan = &fitter->tables[table->id].plan;
+        plan->table = table;
+        plan->actions = actions[table->id];
+        plan->attached = attached;
+        if (!table->condition)
+            plan_table(fitter, plan);
+    }
+    return fitter;
+}
+
+typedef struct {
+    const Option *option;
+    uint64_t rank;
+} Ranked;
+
+static int compare_ranks(const void *a, const void *b) {
+    return COMPARE(((const Ranked *)a)->rank, ((const Ranked *)b)->rank);
+}
+
+// Then the narrowest match, which takes the fewest buses. A hash action takes no search bus, but a miss takes
+// no gateway either and adds two cycles to its stage.
+static uint64_t rank_of(const Option *option, uint32_t entries) {
+    const uint32_t depth = option_depth(option, entries);
+    const MemoryCount count = option_memories(option, depth);
+    const uint64_t width = option->exact ? option->exact->width : option->kind == LOOKUP_MISS;
+    const uint64_t data = option->plan->actions->formats.len - option->format;
+    return (uint64_t)count.srams << 36 | width << 32 | (uint64_t)MIN(count.map_rams, UINT8_MAX) << 24 |
+           (uint64_t)MIN(depth, UINT8_MAX) << 16 | data << 12;
+}
+
+static void sort_options(Variant *variant, uint32_t entries) {
+    LIST_OF(Ranked) ranks = {0};
+    FOR_EACH (const Option *, option, variant->options)
+        PUSH(ranks, (Ranked){option, rank_of(option, entries) | option_index});
+    SORT(ranks, compare_ranks);
+    FOR_EACH (Ranked, ranked, ranks)
+        variant->options.at[ranked_index] = ranked.option;
+    variant->sorted_for = entries;
+}
+
+OptionList fitter_options(Fitter *fitter, const Table *table, bool has_gateway, uint32_t hit_successors,
+                          uint32_t entries) {
+    struct FitterTable *known = &fitter->tables[table->id];
+    uint32_t index = 0;
+    hit_successors = MAX(hit_successors, 1);
+    while (index < known->variants.len && (known->variants.at[index].has_gateway != has_gateway ||
+                                           known->variants.at[index].hit_successors != hit_successors))
+        index++;
+    if (index == known->variants.len)
+        PUSH(known->variants, (Variant){has_gateway, hit_successors,
+                                        table_options(&known->plan, has_gateway, hit_successors), 0});
+    Variant *variant = &known->variants.at[index];
+    if (variant->sorted_for != entries)
+        sort_options(variant, entries);
+    return variant->options;
+}
+
+Demand table_demand(Fitter *fitter, const Table *table) {
+    if (table->condition)
+        return (Demand){0};
+    const uint32_t entries = fitter->tables[table->id].plan.entries;
+    const OptionList options = fitter_options(fitter, table, false, 1, entries);
+    const MemoryCount least = option_memories(options.at[0], option_depth(options.at[0], entries));
+    Demand demand = {entries, least.srams, least.tcams, least.map_rams, .can_take_gateway = true};
+    FOR_EACH (const Option *, option, options) {
+        demand.can_split |= option_part_depths(option).step && option->attached->can_split;
+        demand.has_one_bypass |= option->kind == LOOKUP_HASH_ACTION;
+        demand.map_rams =
+            MIN(demand.map_rams, option_memories(option, option_depth(option, entries)).map_rams);
+    }
+    return demand;
+}

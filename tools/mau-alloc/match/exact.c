@@ -1,0 +1,193 @@
+// Exact tables: their possible layouts, their ways, and their place in a stage.
+#include "exact.h"
+
+enum {
+    SELECT_COLUMNS = HASH_COLUMNS - SELECT_COLUMN,
+    MAX_SELECT_GHOSTS = 3,
+    MAX_COMPLETE_SELECT_GHOSTS = 6,
+    EXTRA_WIDTHS = 3,
+    MAX_DEPTH = 80,
+    MAX_PAGES = 512,
+};
+
+typedef struct {
+    const ExactRequest *request;
+    uint32_t pack, ways; // as the program demands, or 0
+    bool has_one_entry;
+    ExactLayoutList layouts;
+} Search;
+
+static bool add_layout(Search *search, Ghosting *ghosting, uint32_t width, uint32_t per_word,
+                       bool is_complete) {
+    const EntryShape shape = {ghosting->stored, search->request->overhead, search->request->picks_next};
+    if ((search->pack && per_word != search->pack) || (search->has_one_entry && per_word > 1) ||
+        per_word > most_entries(&shape, width))
+        return false;
+    const HashedLookup *lookup = pack_entries(&shape, width, per_word);
+    const uint32_t select_ghosts = ghosting->ghosts.len - MIN(ghosting->ghosts.len, INDEX_BITS);
+    if (lookup)
+        PUSH(search->layouts, MAKE(ExactLayout, ghosting, lookup, width, per_word, 1U << select_ghosts,
+                                   search->ways, is_complete));
+    return lookup;
+}
+
+static bool is_denser(const Search *search, uint32_t width, uint32_t per_word) {
+    FOR_EACH (const ExactLayout *, known, search->layouts)
+        if (!known->is_complete && known->width <= width &&
+            known->per_word * width >= per_word * known->width)
+            return false;
+    return true;
+}
+
+// The narrowest words count with any number of entries, since direct externs grow with the capacity.
+static void add_cuckoo_layouts(Search *search, Ghosting *ghosting, uint32_t depth_step) {
+    uint32_t last_width = MAX_MATCH_WIDTH;
+    for (uint32_t width = 1; width <= last_width; width++) {
+        const bool is_first = !search->layouts.len;
+        for (uint32_t per_word = WORD_ENTRIES * width; per_word; per_word--) {
+            const uint64_t least = (uint64_t)depth_step * SRAM_WORDS * per_word * (depth_step > 1 ? 3 : 2);
+            if (is_first || (least < search->request->entries && is_denser(search, width, per_word)))
+                add_layout(search, ghosting, width, per_word, false);
+        }
+        if (search->layouts.len)
+            last_width = MIN(last_width, search->layouts.at[0]->width + EXTRA_WIDTHS);
+    }
+}
+
+static void add_complete_layouts(Search *search) {
+    const MatchKey *key = search->request->key;
+    for (uint32_t stored = 0; stored <= 2; stored++) {
+        const uint32_t ghosts = key->bits - MIN(key->bits, stored);
+        if ((stored && ghosts < INDEX_BITS) || ghosts > INDEX_BITS + MAX_COMPLETE_SELECT_GHOSTS)
+            continue;
+        add_layout(search, ghosting_new(key, ghosts), 1, 1U << stored, true);
+    }
+}
+
+// The driver finds the length of a selector's group only in a word's first entry.
+static bool has_group_length(OverheadFieldList overhead) {
+    FOR_EACH (const OverheadField *, field, overhead)
+        if (text_equal(field->name, "sel_len_mod"))
+            return true;
+    return false;
+}
+
+ExactLayoutList exact_layouts(const ExactRequest *request) {
+    const MatchKey *key = request->key;
+    const AnnotationList annotations = key->table->annotations;
+    Search search = {request, annotation_value(annotations, "pack", 0),
+                     annotation_value(annotations, "ways", 0),
+                     .has_one_entry = has_group_length(request->overhead)};
+    // The driver cannot mask a bit that is not stored.
+    if (annotation_value(annotations, "dynamic_table_key_masks", 0)) {
+        add_cuckoo_layouts(&search, ghosting_new(key, 0), 1);
+        return search.layouts;
+    }
+    for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS; extra++)
+        if (!extra || (key->bits > INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
+            add_cuckoo_layouts(&search, ghosting_new(key, INDEX_BITS + extra), 1U << extra);
+    if (request->may_be_complete && search.ways <= 1)
+        add_complete_layouts(&search);
+    return search.layouts;
+}
+
+// Four ways fill up almost wholly. Fewer do at half the load, if a key still has four places.
+uint32_t exact_usable(const ExactLayout *layout, uint32_t depth) {
+    const uint32_t places = depth * layout->per_word;
+    if (layout->is_complete || layout->ways || depth >= CUCKOO_WAYS)
+        return places * SRAM_WORDS;
+    return depth > 1 && places >= CUCKOO_WAYS ? places * SRAM_WORDS / 2 : places;
+}
+
+// The fewest powers of two that add up to `units` are its bits, and the most are all ones.
+static bool makes_ways(uint32_t units, uint32_t ways) {
+    return count_ones(units) <= ways && ways <= units;
+}
+
+uint32_t exact_depth(const ExactLayout *layout, uint32_t entries) {
+    const uint32_t step = layout->depth_step;
+    if (layout->is_complete)
+        return step;
+    uint32_t units = MAX(step > 1 && !layout->ways ? CUCKOO_WAYS : 1,
+                         div_up(entries, SRAM_WORDS * layout->per_word * step));
+    while (exact_usable(layout, units * step) < entries || (layout->ways && !makes_ways(units, layout->ways)))
+        units++;
+    return units * step;
+}
+
+// Four that are as even as can be, and small ones for what is left.
+static NumberList open_way_depths(uint32_t units) {
+    NumberList depths = {0};
+    const uint32_t count = MIN(units, CUCKOO_WAYS), base = 1U << (bit_length(units / count) - 1);
+    const uint32_t doubled = (units - count * base) / base;
+    for (uint32_t way = 0; way < count; way++)
+        PUSH(depths, way < doubled ? 2 * base : base);
+    for (uint32_t size = base / 2; size; size /= 2)
+        if (units % base & size)
+            PUSH(depths, size);
+    return depths;
+}
+
+// Halves the deepest until there are enough.
+static NumberList counted_way_depths(uint32_t units, uint32_t ways) {
+    NumberList depths = {0};
+    FOR_EACH_BIT (bit, units)
+        INSERT(depths, 0, 1U << bit);
+    while (depths.len < ways && depths.at[0] > 1) {
+        const uint32_t half = depths.at[0] / 2;
+        uint32_t place = 0;
+        REMOVE_AT(depths, 0);
+        while (place < depths.len && depths.at[place] > half)
+            place++;
+        INSERT(depths, place, half);
+        INSERT(depths, place, half);
+    }
+    return depths;
+}
+
+// Returns how many select columns they take. Ways must share those that carry ghost bits.
+static uint32_t make_ways(const ExactLayout *layout, uint32_t depth, WayList *ways) {
+    const uint32_t units = depth / layout->depth_step;
+    const NumberList depths = layout->ways ? counted_way_depths(units, layout->ways) : open_way_depths(units);
+    uint32_t columns = 0;
+    FOR_EACH (uint32_t, way_units, depths) {
+        Way *way = MAKE(Way, .index_column = way_units_index % INDEX_SLICES * INDEX_BITS,
+                        .depth = way_units * layout->depth_step);
+        way->select_bits = log2_up(way->depth);
+        way->select_column = layout->depth_step > 1 ? 0 : MIN(columns, SELECT_COLUMNS - way->select_bits);
+        columns = MAX(columns, way->select_column + way->select_bits);
+        PUSH(*ways, way);
+    }
+    return columns;
+}
+
+static Shortage add_hash(Crossbar *crossbar, const ExactLayout *layout, uint32_t depth, MatchLayout *match) {
+    ColumnMove moves[INDEX_SLICES * SELECT_COLUMNS], move;
+    const uint32_t columns = make_ways(layout, depth, &match->hashed->ways);
+    const uint32_t slices = MIN(match->hashed->ways.len, INDEX_SLICES);
+    CrossbarRequest request = {way_hash(layout->ghosting, slices, columns), ANY_HASH_GROUP, moves, 0};
+    for (uint32_t high = 0; high + columns <= SELECT_COLUMNS; high += columns ? columns : HASH_COLUMNS)
+        for (uint32_t low = 0; low + slices <= INDEX_SLICES; low++)
+            moves[request.move_count++] = (ColumnMove){SELECT_COLUMN, low * INDEX_BITS, high};
+    const Shortage shortage = crossbar_add_moved(crossbar, request, &match->crossbar, &move);
+    if (shortage)
+        return shortage;
+    FOR_EACH (Way *, way, match->hashed->ways) {
+        way->index_column += move.low;
+        way->select_column += SELECT_COLUMN + move.high;
+    }
+    return NULL;
+}
+
+Shortage exact_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout, uint32_t depth,
+                   MatchLayout *match) {
+    if (depth > MAX_DEPTH || depth * layout->per_word > MAX_PAGES)
+        return "SRAM";
+    match->key = key_pieces(layout->ghosting->key);
+    match->hashed = CLONE(HashedLookup, layout->lookup);
+    match->memory = NEW(MemoryUse);
+    const Shortage shortage = add_hash(crossbar, layout, depth, match);
+    return shortage
+               ? shortage
+               : memory_add(memory, &(MemoryNeed){MEMORY_EXACT, depth, layout->width, .use = match->memory});
+}

@@ -1,0 +1,34 @@
+// What the files for exact tables share.
+#ifndef MAU_ALLOC_MATCH_EXACT_H
+#define MAU_ALLOC_MATCH_EXACT_H
+
+#include "format.h"
+
+enum { INDEX_BITS = 10, INDEX_SLICES = 4, CUCKOO_WAYS = 4 };
+
+typedef struct {
+    uint32_t byte; // an index into the key's
+    uint32_t mask;
+} KeyBit;
+
+// The hash of so many index slices and select columns.
+typedef struct {
+    uint32_t slices, select_columns;
+    const CrossbarNeed *need;
+} WayHash;
+
+// A choice of the key's bits that the address implies, and that entries therefore leave out.
+typedef struct Ghosting {
+    const MatchKey *key;
+    LIST_OF(KeyBit) ghosts;
+    uint32_t *bundles; // for each byte of the key
+    StoredByteList stored;
+    uint32_t stored_bits; // repeats aside
+    LIST_OF(WayHash) hashes;
+} Ghosting;
+
+Ghosting *ghosting_new(const MatchKey *key, uint32_t count);
+// Index slices from column 0 up, and select columns from SELECT_COLUMN up.
+const CrossbarNeed *way_hash(Ghosting *ghosting, uint32_t slices, uint32_t select_columns);
+
+#endif

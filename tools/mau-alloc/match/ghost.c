@@ -1,0 +1,138 @@
+// Ghost bits, and the hash of an exact table's ways. In each way, a ghost bit has a column of its own, in
+// which it is XORed with a random choice of the stored bits.
+#include "exact.h"
+
+// The emptiest bytes go first, since each would otherwise take a whole byte of the entry.
+static void choose_ghosts(Ghosting *ghosting, uint32_t count, uint32_t *masks) {
+    for (uint32_t ones = 1; ones <= 8; ones++)
+        FOR_EACH (KeyByte, byte, ghosting->key->bytes) {
+            if (byte.is_repeat || count_ones(byte.mask) != ones)
+                continue;
+            FOR_EACH_BIT (bit, lowest_ones(byte.mask, count - ghosting->ghosts.len)) {
+                PUSH(ghosting->ghosts, (KeyBit){byte_index, 1U << bit});
+                masks[byte_index] &= ~(1U << bit);
+            }
+        }
+}
+
+typedef struct {
+    uint32_t all, by_parity[2], by_quarter[4];
+} BundleLoad;
+
+static bool add_to_bundle(BundleLoad *load, ByteId id) {
+    const uint32_t size = byte_container_bytes(id);
+    if (load->all == GROUP_BYTES || (size > 1 && load->by_parity[id % 2] == GROUP_BYTES / 2) ||
+        (size > 2 && load->by_quarter[id % 4] == GROUP_BYTES / 4))
+        return false;
+    load->all++;
+    load->by_parity[id % 2] += size > 1;
+    load->by_quarter[id % 4] += size > 2;
+    return true;
+}
+
+static StoredByte stored_byte(KeyByte byte, uint32_t mask, uint32_t bundle) {
+    StoredByte stored = {mask, bundle, {0}};
+    FOR_EACH (KeyBits, bits, byte.parts) {
+        const uint32_t kept = piece_byte_mask(bits.piece) & mask,
+                       ghosts = bits.piece.width - count_ones(kept);
+        bits.piece.lo += ghosts;
+        bits.piece.offset += ghosts;
+        bits.piece.width -= ghosts;
+        if (kept)
+            PUSH(stored.parts, bits);
+    }
+    return stored;
+}
+
+Ghosting *ghosting_new(const MatchKey *key, uint32_t count) {
+    Ghosting *ghosting = MAKE(Ghosting, key, .bundles = NEW_ARRAY(uint32_t, key->bytes.len));
+    uint32_t *masks = NEW_ARRAY(uint32_t, key->bytes.len);
+    BundleLoad *loads = NEW_ARRAY(BundleLoad, key->bytes.len + FIRST_BUNDLE);
+    FOR_EACH (KeyByte, byte, key->bytes)
+        masks[byte_index] = byte.mask;
+    choose_ghosts(ghosting, count, masks);
+    ghosting->stored_bits = key->bits - ghosting->ghosts.len;
+    for (uint32_t ones = 8; ones; ones--)
+        FOR_EACH (KeyByte, byte, key->bytes) {
+            if (count_ones(masks[byte_index]) != ones)
+                continue;
+            uint32_t bundle = FIRST_BUNDLE;
+            while (!add_to_bundle(&loads[bundle], byte.id))
+                bundle++;
+            ghosting->bundles[byte_index] = bundle;
+            PUSH(ghosting->stored, stored_byte(byte, masks[byte_index], bundle));
+        }
+    return ghosting;
+}
+
+typedef struct {
+    const Ghosting *ghosting;
+    CrossbarNeed *need;
+    uint32_t *indices, *stored; // for each byte of the key
+    uint64_t random;
+} Mixer;
+
+// A linear congruential generator, whose top bits are the good ones.
+static uint32_t random_byte(Mixer *mixer) {
+    mixer->random = mixer->random * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(mixer->random >> 56);
+}
+
+// With a `pivot`, the column takes that stored bit and none before it, so that such columns are independent.
+static void mix(Mixer *mixer, uint32_t column, int64_t pivot) {
+    int64_t seen = 0;
+    for (uint32_t byte = 0; byte < mixer->ghosting->key->bytes.len; byte++) {
+        uint32_t mask = random_byte(mixer) & mixer->stored[byte];
+        FOR_EACH_BIT (bit, seen <= pivot ? mixer->stored[byte] : 0) {
+            mask = seen < pivot ? mask & ~(1U << bit) : seen == pivot ? mask | 1U << bit : mask;
+            seen++;
+        }
+        if (!mixer->ghosting->key->bytes.at[byte].is_repeat)
+            crossbar_need_term(mixer->need, mixer->indices[byte], mask, column);
+    }
+}
+
+static void add_ghost(Mixer *mixer, uint32_t ghost, uint32_t column) {
+    const KeyBit bit = mixer->ghosting->ghosts.at[ghost];
+    crossbar_need_term(mixer->need, mixer->indices[bit.byte], bit.mask, column);
+}
+
+static Mixer mixer_new(const Ghosting *ghosting) {
+    const MatchKey *key = ghosting->key;
+    Mixer mixer = {ghosting, crossbar_need_new(key->layout), NEW_ARRAY(uint32_t, key->bytes.len),
+                   NEW_ARRAY(uint32_t, key->bytes.len), key->bits};
+    FOR_EACH (KeyByte, byte, key->bytes) {
+        mixer.indices[byte_index] =
+            crossbar_need_byte(mixer.need, byte.id, byte.mask, ghosting->bundles[byte_index]);
+        mixer.stored[byte_index] = byte.is_repeat ? 0 : byte.mask;
+    }
+    FOR_EACH (KeyBit, ghost, ghosting->ghosts)
+        mixer.stored[ghost.byte] &= ~ghost.mask;
+    return mixer;
+}
+
+static const CrossbarNeed *make_hash(const Ghosting *ghosting, uint32_t slices, uint32_t select_columns) {
+    Mixer mixer = mixer_new(ghosting);
+    const uint32_t in_index = MIN(ghosting->ghosts.len, INDEX_BITS);
+    for (uint32_t column = 0; column < slices * INDEX_BITS; column++) {
+        mix(&mixer, column, -1);
+        if (column % INDEX_BITS < in_index)
+            add_ghost(&mixer, (column % INDEX_BITS + column / INDEX_BITS * 3) % in_index, column);
+    }
+    for (uint32_t i = 0; i < select_columns; i++) {
+        const bool has_ghost = INDEX_BITS + i < ghosting->ghosts.len;
+        mix(&mixer, SELECT_COLUMN + i,
+            has_ghost || !ghosting->stored_bits ? -1 : (int64_t)(i % ghosting->stored_bits));
+        if (has_ghost)
+            add_ghost(&mixer, INDEX_BITS + i, SELECT_COLUMN + i);
+    }
+    return mixer.need;
+}
+
+const CrossbarNeed *way_hash(Ghosting *ghosting, uint32_t slices, uint32_t select_columns) {
+    FOR_EACH (WayHash, known, ghosting->hashes)
+        if (known.slices == slices && known.select_columns == select_columns)
+            return known.need;
+    PUSH(ghosting->hashes, (WayHash){slices, select_columns, make_hash(ghosting, slices, select_columns)});
+    return LAST(ghosting->hashes).need;
+}

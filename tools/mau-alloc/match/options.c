@@ -1,0 +1,188 @@
+// The layouts that a table could have: each kind of lookup that suits it, with each way to store its data.
+#include "format.h"
+#include "pipefit/expr.h"
+
+enum {
+    MAPPED_SUCCESSORS = 8,
+    TABLE_ID_BITS = 8,
+    INDEX_BITS = 10,
+    ACTION_ADDRESS_BITS = 22,
+    SUBWORD_ADDRESS_BITS = 5
+};
+
+typedef struct {
+    const TablePlan *plan;
+    bool has_gateway;
+    uint32_t hit_successors;
+    OptionList options;
+} Lister;
+
+static OverheadField *take_field(OverheadFieldList *fields, const char *name) {
+    FOR_EACH (OverheadField *, field, *fields)
+        if (text_equal(field->name, name)) {
+            REMOVE_AT(*fields, field_index);
+            return field;
+        }
+    return NULL;
+}
+
+// What picks the next table must come first, and then the length of a selector's group. A payload starts with
+// its immediates.
+static void plan_overhead(const Lister *lister, Option *option) {
+    const ActionRequest request = option_actions(option, 0);
+    OverheadFieldList own = action_overhead(&request);
+    if (lister->hit_successors > 1 && option->kind != LOOKUP_MISS && option->kind != LOOKUP_HASH_ACTION) {
+        OverheadField *code = take_field(&own, "action");
+        option->next = code && code->width <= MAPPED_CODE_BITS       ? NEXT_BY_CODE
+                       : lister->hit_successors <= MAPPED_SUCCESSORS ? NEXT_MAPPED
+                                                                     : NEXT_STORED;
+        if (option->next != NEXT_BY_CODE)
+            PUSH(option->overhead, MAKE(OverheadField, .name = "next",
+                                        .width = option->next == NEXT_MAPPED ? log2_up(lister->hit_successors)
+                                                                             : TABLE_ID_BITS));
+        if (option->next == NEXT_BY_CODE)
+            PUSH(option->overhead, code);
+        else if (code)
+            PUSH(own, code);
+    }
+    const bool is_selector_first = option->attached->overhead.len && lister->plan->actions->profile;
+    APPEND(option->overhead, is_selector_first ? option->attached->overhead : own);
+    APPEND(option->overhead, is_selector_first ? own : option->attached->overhead);
+}
+
+// NULL if the overhead is too wide.
+static Option *new_option(const Lister *lister, LookupKind kind, uint32_t format,
+                          const AttachedPlan *attached) {
+    Option *option = MAKE(Option, lister->plan, kind, format, lister->has_gateway, .attached = attached);
+    APPEND(option->hashes, attached->hashes);
+    plan_overhead(lister, option);
+    return overhead_bits(option->overhead) <= OVERHEAD_BITS ? option : NULL;
+}
+
+static void add_option(Lister *lister, const Option *option) {
+    if (option)
+        PUSH(lister->options, option);
+}
+
+// The driver sets a default action on the miss path only, so the hit path serves what it cannot change.
+static void list_keyless(Lister *lister) {
+    const TablePlan *plan = lister->plan;
+    const ActionPlan *actions = plan->actions;
+    const AttachedPlan *attached = attached_plan(plan->attached, plan->table, false, NULL);
+    const bool is_fixed =
+        actions->has_one_action && (!plan->table->default_args.len || plan->table->has_const_default);
+    if ((is_fixed || actions->default_needs_hit) && !LAST(actions->formats).entry_bits)
+        add_option(lister, new_option(lister, LOOKUP_HASH_ACTION, actions->formats.len - 1, attached));
+    if (actions->default_needs_hit)
+        return;
+    if (lister->has_gateway)
+        attached = attached_plan(plan->attached, plan->table, true, NULL);
+    for (uint32_t format = actions->formats.len; format--;)
+        add_option(lister, new_option(lister, LOOKUP_MISS, format, attached));
+}
+
+// The whole key as a number, with the last field lowest; NULL if some of its bits are masked or repeated.
+static Expr *key_as_index(const MatchKey *key) {
+    ExprList fields = {0};
+    FOR_EACH (const Key *, source, key->table->keys)
+        PUSH(fields, source->value);
+    Expr *all = expr_concat(fields), *hash = MAKE(Expr, .op = OP_HASH, .width = all->width);
+    PUSH(hash->args, all);
+    return all->width == key->bits ? hash : NULL;
+}
+
+// With a place for every key, and one action, the key itself can address the action's data.
+static const Option *hash_action(const Lister *lister) {
+    const TablePlan *plan = lister->plan;
+    const DataFormat format = plan->actions->formats.at[0];
+    const uint32_t shift = format.entry_bits ? MIN(log2_up(format.entry_bits) - 2, SUBWORD_ADDRESS_BITS) : 0;
+    if (!plan->actions->has_one_action || plan->actions->profile || format.immediate_bits ||
+        plan->tests_hit || plan->idle_precision ||
+        plan->key.bits > (format.entry_bits > SRAM_BITS ? INDEX_BITS : ACTION_ADDRESS_BITS - shift))
+        return NULL;
+    Expr *index = key_as_index(&plan->key);
+    if (!index)
+        return NULL;
+    const AttachedPlan *attached = attached_plan(plan->attached, plan->table, false, index);
+    Option *option = attached->overhead.len ? NULL : new_option(lister, LOOKUP_HASH_ACTION, 0, attached);
+    // The assembler learns the key from a unit's inputs, so there must be one.
+    if (!option || (!format.entry_bits && !attached->has_direct))
+        return NULL;
+    if (format.entry_bits)
+        PUSH(option->hashes,
+             hash_need_new(plan->key.layout, plan->table->gress, HASH_TO_ACTION_ADDRESS, index, shift));
+    return option;
+}
+
+// Returns whether the program demands a hash action, and can have it.
+static bool list_hash_action(Lister *lister) {
+    const TablePlan *plan = lister->plan;
+    const Annotation *wish = annotation_find(plan->table->annotations, "use_hash_action");
+    const bool is_wanted = wish ? annotation_value(plan->table->annotations, "use_hash_action", 0)
+                                : plan->key.bits < 32 && plan->entries >> plan->key.bits;
+    const Option *option = is_wanted && !plan->key.is_ternary ? hash_action(lister) : NULL;
+    add_option(lister, option);
+    return wish && option;
+}
+
+// The driver keeps one entry for a default action that has direct resources, and every key needs its own.
+static bool may_be_complete(const Option *option) {
+    const TablePlan *plan = option->plan;
+    return plan->key.bits < INDEX_BITS ||
+           !(option->attached->has_direct || default_takes_entry(plan->actions, option->format));
+}
+
+static void list_exact(Lister *lister, const Option *common) {
+    const ExactRequest request = {&lister->plan->key, common->overhead, common->next != NEXT_FIXED,
+                                  lister->plan->entries, may_be_complete(common)};
+    const ExactLayoutList layouts = exact_layouts(&request);
+    FOR_EACH (const ExactLayout *, layout, layouts) {
+        Option *option = CLONE(Option, common);
+        option->exact = layout;
+        add_option(lister, option);
+    }
+}
+
+static void list_keyed(Lister *lister) {
+    const TablePlan *plan = lister->plan;
+    if (list_hash_action(lister))
+        return;
+    const AttachedPlan *attached = attached_plan(plan->attached, plan->table, lister->has_gateway, NULL);
+    for (uint32_t format = 0; format < plan->actions->formats.len; format++) {
+        const Option *option =
+            new_option(lister, plan->key.is_ternary ? LOOKUP_TERNARY : LOOKUP_EXACT, format, attached);
+        if (option && option->kind == LOOKUP_EXACT)
+            list_exact(lister, option);
+        else
+            add_option(lister, option);
+    }
+}
+
+static noreturn void refuse(const TablePlan *plan) {
+    const Table *table = plan->table;
+    const Annotation *pack = annotation_find(table->annotations, "pack");
+    if (!plan->key.bytes.len && plan->actions->default_needs_hit)
+        diag_fatal(EXIT_NO_FIT, table->actions.at[table->default_action]->pos,
+                   "table '%s' has no key and uses a hash or a random number, so that and its action's "
+                   "constants must fit in 32 bits; move some assignments to another table",
+                   table->name);
+    if (pack && !plan->key.is_ternary)
+        diag_fatal(EXIT_PROGRAM, pack->pos,
+                   "the words of table '%s' cannot hold %u entries; lower or remove @pack", table->name,
+                   annotation_number(pack, 0));
+    diag_fatal(EXIT_NO_FIT, table->pos,
+               "an entry of table '%s' does not fit: its key may take %d bits, and its action's code and "
+               "addresses %d",
+               table->name, MAX_MATCH_WIDTH * SRAM_BITS - VERSION_BITS, OVERHEAD_BITS);
+}
+
+OptionList table_options(const TablePlan *plan, bool has_gateway, uint32_t hit_successors) {
+    Lister lister = {plan, has_gateway, hit_successors, {0}};
+    if (plan->key.bytes.len)
+        list_keyed(&lister);
+    else
+        list_keyless(&lister);
+    if (!lister.options.len)
+        refuse(plan);
+    return lister.options;
+}

@@ -1,0 +1,127 @@
+// Places action tables. Each logical row has an action bus, which makes it the home of one word of one table,
+// and an overflow bus, by which its SRAMs can join the nearest home above. A word may have several homes.
+#include "grid.h"
+
+typedef struct {
+    Grid *grid;
+    const MemoryNeed *need;
+    uint32_t word;
+    uint32_t rows; // the logical rows that it may still take
+    uint32_t homes;
+    uint32_t left;
+    uint16_t name; // as the owner of links
+} Growth;
+
+static uint32_t free_columns(const Grid *grid, uint32_t row) {
+    return row % 2 ? grid->srams[row / 2] >> SIDE_COLUMNS : grid->srams[row / 2] & LEFT_SIDE;
+}
+
+static uint32_t take_columns(Grid *grid, uint32_t row, uint32_t count) {
+    const uint32_t columns = highest_ones(free_columns(grid, row), count);
+    grid->srams[row / 2] &= ~(columns << row % 2 * SIDE_COLUMNS);
+    return columns;
+}
+
+// LOGICAL_ROWS if none of them has room.
+static uint32_t best_row(const Grid *grid, uint32_t rows, uint32_t wanted) {
+    uint32_t best = LOGICAL_ROWS, best_room = 0;
+    for (uint32_t row = LOGICAL_ROWS; row--;) {
+        const uint32_t room = count_ones(free_columns(grid, row));
+        if (rows >> row & 1 && fits_better(room, best_room, wanted)) {
+            best = row;
+            best_room = room;
+        }
+    }
+    return best;
+}
+
+static void take_home(Grid *grid, const MemoryNeed *need, uint32_t word, uint32_t row, uint32_t count) {
+    grid->action_buses &= ~(1U << row);
+    grant(grid, (Grant){need, take_columns(grid, row, count), row, .word = word, .is_home = true});
+}
+
+bool give_action_homes(Grid *grid, const MemoryNeed *need, uint32_t rows) {
+    for (uint32_t word = 0; word < need->width; word++) {
+        const uint32_t row = best_row(grid, rows & grid->action_buses, need->depth);
+        if (row == LOGICAL_ROWS)
+            return false;
+        take_home(grid, need, word, row, 1);
+    }
+    return true;
+}
+
+// The rows whose SRAMs could overflow to one of the word's homes.
+static uint32_t overflow_rows(const Growth *growth) {
+    uint32_t rows = 0;
+    FOR_EACH_BIT (home, growth->homes) {
+        const uint32_t top = (uint32_t)home / 2;
+        rows |= home % 2 ? 1U << (home - 1) : 0;
+        for (uint32_t row = top; row-- && top - row <= LONGEST_OVERFLOW;) {
+            if (growth->grid->links[row] && growth->grid->links[row] != growth->name)
+                break;
+            rows |= 3U << 2 * row;
+        }
+    }
+    return rows & growth->rows & growth->grid->overflow_buses;
+}
+
+static uint32_t home_above(const Growth *growth, uint32_t row) {
+    return lowest_bit(growth->homes & ~low_mask(row));
+}
+
+// The nearest, to spend few links.
+static bool overflow(Growth *growth, uint32_t rows) {
+    Grid *grid = growth->grid;
+    uint32_t best = LOGICAL_ROWS;
+    FOR_EACH_BIT (row, rows & overflow_rows(growth))
+        if (free_columns(grid, (uint32_t)row) &&
+            (best == LOGICAL_ROWS ||
+             home_above(growth, (uint32_t)row) - row < home_above(growth, best) - best))
+            best = (uint32_t)row;
+    if (best == LOGICAL_ROWS)
+        return false;
+    for (uint32_t row = best / 2; row < home_above(growth, best) / 2; row++)
+        grid->links[row] = growth->name;
+    grid->overflow_buses &= ~(1U << best);
+    growth->rows &= ~(1U << best);
+    growth->left -= count_ones(
+        grant(grid, (Grant){growth->need, take_columns(grid, best, growth->left), best, .word = growth->word})
+            ->columns);
+    return true;
+}
+
+static bool add_home(Growth *growth) {
+    Grid *grid = growth->grid;
+    const uint32_t row = best_row(grid, growth->rows & grid->action_buses, growth->left);
+    if (row == LOGICAL_ROWS)
+        return false;
+    take_home(grid, growth->need, growth->word, row, growth->left);
+    growth->left -= count_ones(grid->grants[grid->grant_count - 1].columns);
+    growth->homes |= 1U << row;
+    growth->rows &= ~(1U << row);
+    return true;
+}
+
+// Rows that can no longer be anyone's home go first, since only overflow reaches them.
+static bool grow_word(Grid *grid, Grant *home, uint32_t rows) {
+    home->columns |= take_columns(grid, home->row, home->need->depth - 1);
+    Growth growth = {grid,
+                     home->need,
+                     home->word,
+                     .rows = rows & ~(1U << home->row),
+                     .homes = 1U << home->row,
+                     .left = home->need->depth - count_ones(home->columns),
+                     .name = (uint16_t)(home - grid->grants + 1)};
+    while (growth.left)
+        if (!overflow(&growth, ~(uint32_t)grid->action_buses) && !add_home(&growth))
+            return false;
+    return true;
+}
+
+bool grow_action_table(Grid *grid, const MemoryNeed *need, uint32_t rows) {
+    const uint32_t count = grid->grant_count;
+    for (Grant *home = grid->grants; home < grid->grants + count; home++)
+        if (home->need == need && !grow_word(grid, home, rows))
+            return false;
+    return true;
+}

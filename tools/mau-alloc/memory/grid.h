@@ -1,0 +1,71 @@
+// What the files of this folder share: the stage's array of memories while it is being laid out.
+#ifndef MAU_ALLOC_MEMORY_GRID_H
+#define MAU_ALLOC_MEMORY_GRID_H
+
+#include "memory.h"
+#include "pipefit/number.h"
+
+enum {
+    ROWS = 8,
+    LOGICAL_ROWS = 2 * ROWS, // 2r is the left side of row r, and 2r + 1 the right
+    SIDE_COLUMNS = 6,
+    LEFT_SIDE = 0x03c,
+    RIGHT_SIDE = 0xfc0,
+    LONGEST_OVERFLOW = 5, // in rows
+    IDLE_BUSES = 10,      // in each half
+    TCAM_COLUMNS = 2,
+    MAX_GRANTS = 256,
+};
+
+// What a need gets in one row: see MemoryRow.
+typedef struct {
+    const MemoryNeed *need;
+    uint16_t columns;
+    uint8_t row, bus, word;
+    bool is_home, is_color;
+} Grant;
+
+// The masks hold what is free. A copy shares `grants`, so it serves to undo all that follows.
+typedef struct {
+    const Memory *memory;
+    uint16_t srams[ROWS], map_rams[ROWS], tcams[TCAM_COLUMNS];
+    // These by 2 * row + bus, or by logical row.
+    uint16_t search_buses, result_buses, indirection_buses, gateways, action_buses, overflow_buses;
+    uint8_t alus;          // by row: counters' on the even ones, and meters' on the odd
+    uint8_t idle_buses[2]; // how many are taken
+    uint16_t links[ROWS];  // who overflows from this row to the one above; 0 if nobody does
+    Grant *grants;
+    uint32_t grant_count;
+} Grid;
+
+typedef struct {
+    const MemoryNeed *at[MAX_MEMORY_NEEDS];
+    uint32_t len;
+} Needs;
+
+// Those of the kinds in the mask: the widest first, then the deepest.
+Needs needs_of(const Memory *memory, uint32_t kinds);
+
+static inline Grant *grant(Grid *grid, Grant granted) {
+    grid->grants[grid->grant_count] = granted;
+    return &grid->grants[grid->grant_count++];
+}
+
+// Whether `room` suits `wanted` better than `other` does: the least that is enough, or else the most.
+bool fits_better(uint32_t room, uint32_t other, uint32_t wanted);
+
+Shortage place_tcams(Grid *grid);
+// With the action tables that selectors index. The order is by size.
+Shortage place_externs(Grid *grid, bool is_rising);
+Shortage place_idle_timers(Grid *grid);
+Shortage place_indirections(Grid *grid);
+Shortage place_exact_tables(Grid *grid);
+// Gateways, and the result buses of hash actions.
+Shortage place_buses(Grid *grid);
+
+// An action table is placed in two steps: each word gets a home row with one SRAM, and later grows. Both take
+// the logical rows `rows` only.
+bool give_action_homes(Grid *grid, const MemoryNeed *need, uint32_t rows);
+bool grow_action_table(Grid *grid, const MemoryNeed *need, uint32_t rows);
+
+#endif

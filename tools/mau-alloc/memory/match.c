@@ -1,0 +1,164 @@
+// Places what lookups need: TCAMs, indirection, the SRAMs of exact tables, gateways and their buses.
+#include "grid.h"
+
+static bool place_tcam_block(Grid *grid, const MemoryNeed *need) {
+    const uint32_t block = (uint32_t)low_mask(need->width);
+    for (uint32_t column = 0; column < TCAM_COLUMNS; column++)
+        FOR_EACH_BIT (start, grid->tcams[column]) {
+            // At an odd row, the word that has no partner goes first.
+            const bool is_turned = need->is_paired && start % 2;
+            if ((grid->tcams[column] >> start & block) != block || (is_turned && need->width % 2 == 0))
+                continue;
+            grid->tcams[column] &= ~(block << start);
+            for (uint32_t word = 0; word < need->width; word++)
+                grant(grid, (Grant){need, .columns = 1U << column, .bus = column, .word = word,
+                                    .row = start + (word + is_turned) % need->width});
+            return true;
+        }
+    return false;
+}
+
+static bool place_tcam_blocks(Grid *grid, const Needs *needs, bool takes_even_first) {
+    for (uint32_t pass = 0; pass < 2; pass++)
+        for (uint32_t i = 0; i < needs->len; i++) {
+            const MemoryNeed *need = needs->at[i];
+            if ((takes_even_first && need->width % 2) != pass)
+                continue;
+            for (uint32_t block = 0; block < need->depth; block++)
+                if (!place_tcam_block(grid, need))
+                    return false;
+        }
+    return true;
+}
+
+Shortage place_tcams(Grid *grid) {
+    const Needs needs = needs_of(grid->memory, 1U << MEMORY_TCAM);
+    const Grid start = *grid;
+    if (place_tcam_blocks(grid, &needs, false))
+        return NULL;
+    *grid = start;
+    return place_tcam_blocks(grid, &needs, true) ? NULL : "adjacent TCAMs";
+}
+
+static uint32_t row_buses(uint32_t buses, uint32_t row) {
+    return buses >> 2 * row & 3;
+}
+
+static uint32_t take_bus(uint16_t *buses, uint32_t row) {
+    const uint32_t bus = lowest_bit(row_buses(*buses, row));
+    *buses &= ~(1U << (2 * row + bus));
+    return bus;
+}
+
+// Indirection lies on the left. It goes in the fullest rows, to leave whole ones to exact tables.
+static uint32_t indirection_row(const Grid *grid, uint32_t wanted) {
+    uint32_t best = ROWS, best_rank = 0;
+    for (uint32_t row = 0; row < ROWS; row++) {
+        const uint32_t room = MIN(count_ones(grid->srams[row] & LEFT_SIDE), wanted);
+        const uint32_t rank = 16 * room + 15 - count_ones(grid->srams[row]);
+        if (row_buses(grid->indirection_buses, row) && (room || !wanted) && rank > best_rank) {
+            best = row;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+Shortage place_indirections(Grid *grid) {
+    const Needs needs = needs_of(grid->memory, 1U << MEMORY_INDIRECTION);
+    for (uint32_t i = 0; i < needs.len; i++) {
+        uint32_t left = needs.at[i]->depth;
+        do {
+            const uint32_t row = indirection_row(grid, left);
+            if (row == ROWS)
+                return "indirection buses";
+            const uint32_t columns = highest_ones(grid->srams[row] & LEFT_SIDE, left);
+            grid->srams[row] &= ~columns;
+            left -= count_ones(columns);
+            grant(grid, (Grant){needs.at[i], columns, row, .bus = take_bus(&grid->indirection_buses, row)});
+        } while (left);
+    }
+    return NULL;
+}
+
+// Rows for the words of a wide entry, and the columns that are free in them all.
+typedef struct {
+    uint32_t rows, columns;
+    uint32_t spare; // all that is free in them
+} RowRun;
+
+static bool is_better_run(RowRun a, RowRun b, uint32_t wanted) {
+    const uint32_t a_room = MIN(count_ones(a.columns), wanted), b_room = MIN(count_ones(b.columns), wanted);
+    return a_room != b_room ? a_room > b_room : a.spare < b.spare;
+}
+
+static RowRun with_row(const Grid *grid, RowRun run, uint32_t row) {
+    if (run.rows >> row & 1 || !row_buses(grid->search_buses, row))
+        return (RowRun){0};
+    return (RowRun){run.rows | 1U << row, run.columns & grid->srams[row],
+                    run.spare + count_ones(grid->srams[row])};
+}
+
+static RowRun best_run(const Grid *grid, uint32_t width, uint32_t wanted) {
+    RowRun best = {0};
+    for (uint32_t first = 0; first < ROWS; first++) {
+        RowRun run = with_row(grid, (RowRun){.columns = UINT16_MAX}, first);
+        for (uint32_t word = 1; word < width && run.columns; word++) {
+            const RowRun shorter = run;
+            run = (RowRun){0};
+            for (uint32_t row = 0; row < ROWS; row++)
+                if (is_better_run(with_row(grid, shorter, row), run, wanted))
+                    run = with_row(grid, shorter, row);
+        }
+        if (is_better_run(run, best, wanted))
+            best = run;
+    }
+    return best;
+}
+
+Shortage place_exact_tables(Grid *grid) {
+    const Needs needs = needs_of(grid->memory, 1U << MEMORY_EXACT);
+    for (uint32_t i = 0; i < needs.len; i++)
+        for (uint32_t left = needs.at[i]->depth; left;) {
+            const RowRun run = best_run(grid, needs.at[i]->width, left);
+            const uint32_t columns = lowest_ones(run.columns, left);
+            uint32_t word = needs.at[i]->width;
+            if (!columns)
+                return "SRAM rows with a search bus";
+            left -= count_ones(columns);
+            FOR_EACH_BIT (row, run.rows) {
+                const uint32_t bus = take_bus(&grid->search_buses, (uint32_t)row);
+                grid->result_buses &= ~(1U << (2 * row + bus));
+                grid->srams[row] &= ~columns;
+                grant(grid, (Grant){needs.at[i], columns, row, bus, .word = --word});
+            }
+        }
+    return NULL;
+}
+
+// Returns the bus that it gives, as a mask; 0 if there is none.
+static uint32_t give_bus(Grid *grid, const MemoryNeed *need, uint32_t buses) {
+    if (buses)
+        grant(grid, (Grant){need, .row = lowest_bit(buses) / 2, .bus = lowest_bit(buses) % 2});
+    return lowest_ones(buses, 1);
+}
+
+Shortage place_buses(Grid *grid) {
+    const Needs results = needs_of(grid->memory, 1U << MEMORY_RESULT_BUS);
+    const Needs gateways = needs_of(grid->memory, 1U << MEMORY_GATEWAY);
+    for (uint32_t i = 0; i < results.len; i++) {
+        if (!grid->result_buses)
+            return "result buses";
+        grid->result_buses &= ~give_bus(grid, results.at[i], grid->result_buses);
+    }
+    for (uint32_t searches = 2; searches--;)
+        for (uint32_t i = 0; i < gateways.len; i++) {
+            if (gateways.at[i]->searches != searches)
+                continue;
+            const uint32_t units = grid->gateways & (searches ? grid->search_buses : UINT16_MAX);
+            if (!units)
+                return grid->gateways ? "search buses" : "gateways";
+            grid->gateways &= ~give_bus(grid, gateways.at[i], units);
+        }
+    return NULL;
+}
