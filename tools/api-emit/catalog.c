@@ -58,7 +58,9 @@ static Symbol *add_extern(Catalog *catalog, const ApiExtern *unit) {
         return NULL;
     const bool needs_type = kind == ID_REGISTER || kind == ID_DIRECT_REGISTER || kind == ID_REGISTER_PARAM ||
                             kind == ID_DIGEST || kind == ID_VALUE_SET || kind == ID_HASH;
-    const bool is_listed = kind == ID_HASH || kind == ID_DIGEST ? unit->calls == 1 : !unit->spec->is_direct;
+    const bool is_listed = kind == ID_HASH || kind == ID_DIGEST ? unit->calls == 1
+                           : kind == ID_VALUE_SET               ? unit->calls > 0
+                                                                : !unit->spec->is_direct;
     if ((needs_type && !unit->spec->type && is_listed) || (kind == ID_PORT_METADATA && !unit->inputs.len))
         diag_fatal(EXIT_PROGRAM, unit->pos, "the control plane needs to know the type of '%s'", unit->name);
     return add_symbol(

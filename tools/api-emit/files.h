@@ -17,8 +17,12 @@ typedef struct {
 Blob bfrt_file(const Request *request);
 Blob conf_file(const Request *request);
 Blob manifest_file(const Request *request);
+Blob p4info_file(const Request *request);
+Blob dynhash_file(const Request *request);
+Blob primitives_file(const Request *request);
 
-// Indented, and ended by a newline.
+// These end with a newline. The first is indented.
 Blob json_text(const json_t *json);
+Blob json_line(const json_t *json);
 
 #endif

@@ -16,6 +16,9 @@ static const File FILES[] = {
     {"bfrt", "bfrt.json", bfrt_file, false},
     {"conf", ".conf", conf_file, false},
     {"manifest", "manifest.json", manifest_file, false},
+    {"p4info", NULL, p4info_file, false},
+    {"dynhash", ".dynhash.json", dynhash_file, true},
+    {"primitives", ".prim.json", primitives_file, true},
 };
 
 static Request request;
@@ -24,6 +27,7 @@ static const char *all_folder, *pipe_name;
 static const Option OPTIONS[] = {
     {"all", 0, "DIR", "write every file into this folder", .text = &all_folder},
     {"installed-in", 0, "DIR", "where the .conf is to say that the files are", .text = &request.folder},
+    {"format", 0, "NAME", "of P4Info: text (the default), json or binary", .text = &request.format},
     {"pipe", 0, "NAME", "the pipe to describe, if there are several", .text = &pipe_name},
     {"p4runtime-force-std-externs", 0, NULL, "in P4Info, use P4Runtime's own externs",
      .flag = &request.standard_externs},

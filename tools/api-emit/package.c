@@ -1,11 +1,6 @@
 // The files that say where the others are: the driver's .conf, and the manifest.
 #include "files.h"
 
-Blob json_text(const json_t *json) {
-    const char *text = text_format("%s\n", json_dumps(json, JSON_INDENT(2)));
-    return (Blob){text, strlen(text)};
-}
-
 // A Switch of n arguments gives each a share of the chip's pipes: every nth on Tofino 1, a run on Tofino 2.
 static json_t *pipe_scope(const Catalog *catalog, const ApiPipe *pipe) {
     uint32_t arguments = 0;

@@ -99,7 +99,8 @@ static json_t *snapshot_table(const Schema *schema, const Symbol *symbol, const 
     return table;
 }
 
-// A pipe has one, which takes its ID from the ingress control.
+// A pipe has one. bf-p4c takes its ID from whichever control lies lower in its own memory, which is the
+// egress one nine times in ten.
 static void add_configuration(const Schema *schema, const Symbol *symbol) {
     json_t *table = snapshot_table(schema, symbol, "cfg", ID_SNAPSHOT, "SnapshotCfg");
     add_fixed_key(table, (FixedField){START_STAGE, "start_stage", "uint32", .preset = "0"});
@@ -112,7 +113,7 @@ static void add_configuration(const Schema *schema, const Symbol *symbol) {
 }
 
 void add_snapshot_tables(const Schema *schema, const Symbol *symbol) {
-    if (symbol->control->gress == GRESS_INGRESS)
+    if (symbol->control->gress == GRESS_EGRESS)
         add_configuration(schema, symbol);
     json_t *trigger =
         data_of(snapshot_table(schema, symbol, "_trigger", ID_SNAPSHOT_TRIGGER, "SnapshotTrigger"));

@@ -25,6 +25,8 @@ static Transition *lower_case(Graph *graph, const AstCase *branch, ValueList key
         transition->value_set = use_extern(evaluate(first)->instance, first->pos);
     else if (first && (first->kind != AST_DONT_CARE || branch->keys.len > 1))
         transition->patterns = lower_key_sets(branch->keys, keys);
+    if (transition->value_set && transition->value_set->api)
+        transition->value_set->api->calls++;
     if (target->decl)
         transition->next = state_for(graph, target->decl);
     else if (name_is(target->name, "accept"))
