@@ -52,6 +52,10 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBCOMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+$(BUILD)/tests/generate: $(call objects_in,tests/generator) $(LIBCOMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
 # p4-parse finds the architecture's headers at ../share/pipefit/p4include from its own place.
 $(BUILD)/share/pipefit/p4include:
 	@mkdir -p $(@D) include/p4

@@ -1,0 +1,142 @@
+// What the tables of a stage share on the action side: the bus, hash distribution and instruction memory.
+#include "precedence.h"
+
+enum { TRIO = 3, BYTE_SLOTS_END = 32, HALF_SLOTS_END = 96 };
+
+static bool routes_overlap(const BusRoute *a, const BusRoute *b) {
+    return a->bus_byte < (uint64_t)b->bus_byte + b->bytes && b->bus_byte < (uint64_t)a->bus_byte + a->bytes;
+}
+
+// A register or a profile gives one value in a stage, whichever table calls on it.
+static bool have_one_source(const LogicalTable *a, const BusRoute *own, const LogicalTable *b,
+                            const BusRoute *other) {
+    const ActionTable *x = a->actions->table, *y = b->actions->table;
+    if (own->path != other->path || own->bus_byte - own->source_byte != other->bus_byte - other->source_byte)
+        return false;
+    return own->path == PATH_RESULT
+               ? own->unit == other->unit
+               : own->path == PATH_ENTRY && x && y && x->profile && x->profile == y->profile;
+}
+
+static void check_bus_sharing(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
+    FOR_EACH (const BusRoute *, own, a->actions->routes)
+        FOR_EACH (const BusRoute *, other, b->actions->routes)
+            if (own != other && routes_overlap(own, other) && !have_one_source(a, own, b, other))
+                breach(checker, logical_pos(b), "bus-byte",
+                       "%s and %s both drive byte %u of the action bus in stage %u", a->name, b->name,
+                       MAX(own->bus_byte, other->bus_byte), a->stage);
+}
+
+static void check_hash_trios(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
+    FOR_EACH (const HashUnit *, own, a->actions->hash_units)
+        FOR_EACH (const HashUnit *, other, b->actions->hash_units)
+            if (own->number / TRIO == other->number / TRIO &&
+                own->crossbar->hash_group != other->crossbar->hash_group)
+                breach(checker, logical_pos(b), "hash-trio",
+                       "hash distribution units %u and %u of stage %u must read one hash group",
+                       MIN(own->number, other->number), MAX(own->number, other->number), a->stage);
+}
+
+static bool can_run(const ActionCode *code) {
+    return code->runs_on_hit || code->runs_on_miss;
+}
+
+static const Operation *operation_on(const ActionCode *code, Container container) {
+    FOR_EACH (const Operation *, operation, code->operations)
+        if (operation->instruction->target == container)
+            return operation;
+    return NULL;
+}
+
+static bool same_source(const Source *a, const Source *b) {
+    if (!a || !b)
+        return a == b;
+    return a->kind == b->kind && a->container == b->container && a->constant == b->constant &&
+           (a->kind == SOURCE_DATA || a->rotation == b->rotation);
+}
+
+static bool same_operation(const Operation *a, const Operation *b) {
+    const Instruction *x = a->instruction, *y = b->instruction;
+    return a->bus_byte == b->bus_byte && a->rotation == b->rotation && x->opcode == y->opcode &&
+           x->mask == y->mask && x->truth == y->truth && x->count == y->count &&
+           same_source(x->first, y->first) && same_source(x->second, y->second);
+}
+
+// Two actions at one address must be alike. The two colours of a row must write different containers.
+static bool can_share_row(const ActionCode *a, const ActionCode *b) {
+    const bool is_same_address = a->address == b->address;
+    FOR_EACH (const Operation *, own, a->operations) {
+        const Operation *other = operation_on(b, own->instruction->target);
+        if (is_same_address ? !other || !same_operation(own, other) : other != NULL)
+            return false;
+    }
+    return !is_same_address || a->operations.len == b->operations.len;
+}
+
+static void check_instruction_rows(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
+    FOR_EACH (const ActionCode *, own, a->actions->codes)
+        FOR_EACH (const ActionCode *, other, b->actions->codes)
+            if (own->address / 2 == other->address / 2 && can_run(own) && can_run(other) &&
+                !can_share_row(own, other))
+                breach(checker, logical_pos(b), "instruction-slot",
+                       "actions of %s and %s clash in row %u of the instruction memory of stage %u", a->name,
+                       b->name, own->address / 2, a->stage);
+}
+
+static void check_slot(Checker *checker, const LogicalTable *logical, const Operation *operation) {
+    const Instruction *instruction = operation->instruction;
+    if (!instruction->first || instruction->first->kind != SOURCE_DATA)
+        return;
+    const uint32_t bytes = container_width(instruction->target) / 8, first = operation->bus_byte;
+    const uint32_t taken = instruction->opcode == OPCODE_BITMASKED_SET ? 2 * bytes : bytes;
+    const uint32_t end = bytes == 1   ? BYTE_SLOTS_END
+                         : bytes == 2 ? HALF_SLOTS_END
+                                      : checker->chip->stage->action_bus_bytes;
+    if (first % taken || (uint64_t)first + taken > end || (bytes == 2 && first < BYTE_SLOTS_END))
+        breach(checker, instruction->pos, "bus-slot",
+               "in %s, the ALU of %s has no slot at byte %u of the action bus", logical->name,
+               container_name(instruction->target), first);
+}
+
+static bool needs_hit_path(const Action *action) {
+    FOR_EACH (const Stmt *, stmt, action->body)
+        if (stmt->method == METHOD_DRAW || (stmt->value && expr_contains_op(stmt->value, OP_HASH)) ||
+            (stmt->index && stmt->index->op == OP_HASH))
+            return true;
+    return false;
+}
+
+static void check_own_actions(Checker *checker, const LogicalTable *logical) {
+    FOR_EACH (const ActionCode *, code, logical->actions->codes)
+        FOR_EACH (const Operation *, operation, code->operations)
+            check_slot(checker, logical, operation);
+    const Action *fallback = logical->table->actions.at[logical->table->default_action];
+    if (logical->match && logical->match->kind != LOOKUP_HASH_ACTION && needs_hit_path(fallback))
+        breach(checker, fallback->pos, "miss-path",
+               "%s is the default action of %s, but no hash or random number arrives on a miss",
+               fallback->name, logical->name);
+}
+
+static bool has_actions(const LogicalTable *logical) {
+    return logical->table && logical->actions;
+}
+
+void check_action_paths(Checker *checker) {
+    const Precedence precedence = precedence_of(checker->pipe);
+    const LogicalTableList tables = checker->pipe->placement->tables;
+    FOR_EACH (const LogicalTable *, a, tables) {
+        if (!has_actions(a))
+            continue;
+        check_own_actions(checker, a);
+        for (uint32_t i = a_index; i < tables.len && tables.at[i]->stage == a->stage; i++) {
+            const LogicalTable *b = tables.at[i];
+            if (!has_actions(b))
+                continue;
+            check_hash_trios(checker, a, b);
+            if (a == b || tables_can_meet(&precedence, a->table, b->table))
+                check_bus_sharing(checker, a, b);
+            if ((a->gress == GRESS_EGRESS) == (b->gress == GRESS_EGRESS))
+                check_instruction_rows(checker, a, b);
+        }
+    }
+}

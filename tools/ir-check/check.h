@@ -1,0 +1,44 @@
+// The chip's rules, checked without the code that the allocators use to keep them.
+#ifndef IR_CHECK_CHECK_H
+#define IR_CHECK_CHECK_H
+
+#include "pipefit/expr.h"
+#include "pipefit/layout.h"
+#include "pipefit/map.h"
+
+typedef struct {
+    const Module *module;
+    const Chip *chip;
+    const Pipe *pipe;
+    const Layout *layout;
+    bool is_virtual; // the containers are not the chip's, so no rule about their numbers holds
+    Map reported;    // the messages so far
+    struct Declarations *declarations; // NULL until they are asked for
+} Checker;
+
+// `rule` is the name under which the manual lists it.
+void breach(Checker *checker, Pos pos, const char *rule, const char *format, ...) PRINTF_LIKE(4, 5);
+Pos logical_pos(const LogicalTable *logical);
+PieceList field_pieces(const Checker *checker, const Field *field);
+// Visits every node of all that the deparser reads.
+void visit_deparsed(const Deparser *deparser, ExprVisitor visit, void *context);
+
+// From `allocated` on.
+void check_ownership(Checker *checker);
+void check_container_kinds(Checker *checker);
+void check_deparser_layout(Checker *checker);
+void check_deparser_inputs(Checker *checker);
+void check_overlays(Checker *checker);
+void check_instructions(Checker *checker);
+
+// From `placed` on.
+void check_control_flow(Checker *checker);
+void check_table_order(Checker *checker);
+void check_stage_inputs(Checker *checker);
+void check_action_paths(Checker *checker);
+
+// From `bundled` on.
+void check_rows(Checker *checker);
+void check_dictionaries(Checker *checker);
+
+#endif

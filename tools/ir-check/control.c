@@ -1,0 +1,123 @@
+// How control passes between logical tables, and what their gateways and stateful ALUs are given.
+#include "check.h"
+#include "pipefit/stateful.h"
+
+enum { GATEWAY_CROSSBAR_BITS = 32, GATEWAY_BITS = 44, GATEWAY_ROW_COUNT = 4 };
+
+static uint64_t table_id(const LogicalTable *logical) {
+    return (uint64_t)logical->stage << 32 | logical->number;
+}
+
+static void check_next(Checker *checker, const LogicalTable *logical, const LogicalTable *next) {
+    if (next && (table_id(next) <= table_id(logical) || next->gress != logical->gress))
+        breach(checker, logical_pos(logical), "control-order",
+               "control cannot pass from %s, table %u of stage %u, to %s, table %u of stage %u",
+               logical->name, logical->number, logical->stage, next->name, next->number, next->stage);
+}
+
+static void check_successors(Checker *checker, const LogicalTable *logical) {
+    check_next(checker, logical, logical->next_part);
+    FOR_EACH (const Successor *, successor, logical->successors) {
+        check_next(checker, logical, successor->on_hit);
+        check_next(checker, logical, successor->on_miss);
+    }
+    if (!logical->gateway)
+        return;
+    check_next(checker, logical, logical->gateway->miss->next);
+    FOR_EACH (const GatewayRow *, row, logical->gateway->rows)
+        check_next(checker, logical, row->next);
+}
+
+void check_control_flow(Checker *checker) {
+    const LogicalTableList tables = checker->pipe->placement->tables;
+    FOR_EACH (const LogicalTable *, logical, tables) {
+        if (logical_index && table_id(tables.at[logical_index - 1]) >= table_id(logical))
+            breach(checker, logical_pos(logical), "logical-id",
+                   "%s does not have a higher stage or number than %s, which is listed before it",
+                   logical->name, tables.at[logical_index - 1]->name);
+        check_successors(checker, logical);
+    }
+}
+
+static void check_gateway_input(Checker *checker, const LogicalTable *logical, uint32_t position,
+                                const Expr *bits) {
+    const PieceList pieces =
+        bits->op == OP_FIELD ? layout_byte_pieces(checker->layout, bits) : (PieceList){0};
+    const bool is_direct = position < GATEWAY_CROSSBAR_BITS;
+    bool fits = bits->op == OP_FIELD &&
+                (uint64_t)position + bits->width <= (is_direct ? GATEWAY_CROSSBAR_BITS : GATEWAY_BITS);
+    FOR_EACH (Piece, piece, pieces)
+        fits &= !is_direct || piece.offset % 8 == (position + piece.lo - bits->lo) % 8;
+    if (!fits)
+        breach(checker, logical_pos(logical), "gateway-input", "%s cannot reach bit %u of gateway %s",
+               expr_text(bits, NULL), position, logical->name);
+}
+
+static void check_gateway(Checker *checker, const LogicalTable *logical) {
+    if (logical->gateway->rows.len > GATEWAY_ROW_COUNT)
+        breach(checker, logical_pos(logical), "gateway-rows", "gateway %s has %u rows", logical->name,
+               logical->gateway->rows.len);
+    FOR_EACH (const GatewayInput *, input, logical->gateway->inputs) {
+        check_gateway_input(checker, logical, input->position, input->value);
+        if (input->other)
+            check_gateway_input(checker, logical, input->position, input->other);
+    }
+}
+
+// An input that skips the hash brings every bit of its bytes.
+static void check_direct_input(Checker *checker, const Extern *unit, const Expr *input) {
+    const PieceList pieces =
+        input->op == OP_FIELD ? layout_byte_pieces(checker->layout, input) : (PieceList){0};
+    bool is_exact = input->op == OP_FIELD;
+    uint32_t given[STATEFUL_ALU_BITS / 4] = {0};
+    FOR_EACH (Piece, piece, pieces) {
+        const uint32_t lo = piece.lo - input->lo;
+        is_exact &= piece.offset % 8 == lo % 8;
+        given[lo / 8 % COUNT_OF(given)] |=
+            (slice_mask(&piece) | piece.zeros) >> piece.offset / 8 * 8 & UINT8_MAX;
+    }
+    for (uint32_t byte = 0; byte < COUNT_OF(given); byte++)
+        is_exact &= !given[byte] || given[byte] == UINT8_MAX;
+    if (!is_exact)
+        breach(checker, unit->pos, "stateful-input",
+               "%s reaches %s by whole bytes, which hold other bits too or hold it out of place",
+               expr_text(input, NULL), unit->name);
+}
+
+static void check_memory_inputs(Checker *checker, const AttachedMemory *memory) {
+    const Extern *unit = memory->unit;
+    const uint32_t bytes = unit->setup ? unit->setup->width / 8 : 0;
+    FOR_EACH (const Expr *, input, unit->inputs) {
+        const uint32_t first_byte = (input_index ^ memory->swaps_inputs) * bytes;
+        if (memory->data_bytes & bit_run(first_byte % 32, div_up(input->width, 8)))
+            check_direct_input(checker, unit, input);
+    }
+}
+
+// A comparator takes a constant at the register's width, and extends its sign.
+static void check_comparators(Checker *checker, const Extern *action) {
+    const Extern *memory = stateful_memory(action);
+    const uint32_t width = memory && memory->setup ? memory->setup->width : 0;
+    if (!width || width >= STATEFUL_ALU_BITS)
+        return;
+    const int32_t top = 1 << (width - 1);
+    FOR_EACH (const StatefulComparator *, comparator, action->program->comparators)
+        FOR_EACH (const StatefulOperand *, term, comparator->terms)
+            if (term->source == STATEFUL_CONSTANT && comparator->sum != STATEFUL_WRAPPED &&
+                (term->value < -top || term->value >= top))
+                breach(checker, action->pos, "stateful-constant",
+                       "%s compares a register of %u bits with a constant whose top bit is set", action->name,
+                       width);
+}
+
+void check_stage_inputs(Checker *checker) {
+    FOR_EACH (const Extern *, unit, checker->pipe->externs)
+        if (unit->program)
+            check_comparators(checker, unit);
+    FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
+        if (logical->gateway)
+            check_gateway(checker, logical);
+        for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++)
+            check_memory_inputs(checker, logical->attached->memories.at[i]);
+    }
+}

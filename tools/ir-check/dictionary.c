@@ -1,0 +1,143 @@
+// A dictionary must say in containers just what its thread's deparser says in fields.
+#include "wire.h"
+
+typedef struct {
+    Checker *checker;
+    const Dictionary *dictionary;
+    uint32_t next; // the entry to compare
+} Reader;
+
+static bool is_place_of(const Checker *checker, const ContainerBits *bits, const Field *field) {
+    const Slice *slice = layout_find(checker->layout, field, 0);
+    return slice && slice->container == bits->container && slice->offset == bits->lo;
+}
+
+// NULL if there is none, or if another flag decides it.
+static const DictionaryEntry *take_entry(Reader *reader, const Emit *emit) {
+    const DictionaryEntryList entries = reader->dictionary->entries;
+    const DictionaryEntry *entry = reader->next < entries.len ? entries.at[reader->next++] : NULL;
+    return entry && is_place_of(reader->checker, entry->when, emit->when) ? entry : NULL;
+}
+
+static bool takes_run(Reader *reader, const Emit *emit, ExprList run) {
+    const WirePieceList containers = wire_containers(reader->checker, run);
+    FOR_EACH (WirePiece, placed, containers) {
+        const DictionaryEntry *entry = take_entry(reader, emit);
+        if (!entry || entry->container != placed.piece.container)
+            return false;
+    }
+    return true;
+}
+
+static const ChecksumInput *input_of(const ChecksumUnit *unit, Container container) {
+    FOR_EACH (const ChecksumInput *, input, unit->inputs)
+        if (input->container == container)
+            return input;
+    return NULL;
+}
+
+// The bytes of its container that a piece touches.
+static uint32_t piece_bytes(const Piece *piece) {
+    return bit_run(piece->offset / 8, div_up(piece->offset % 8 + piece->width, 8));
+}
+
+static bool sums_as_listed(const ChecksumUnit *unit, WirePieceList pieces) {
+    FOR_EACH (WirePiece, summed, pieces) {
+        const ChecksumInput *input = input_of(unit, summed.piece.container);
+        const int64_t last_byte = (summed.start + container_width(summed.piece.container)) / 8 - 1;
+        FOR_EACH_BIT (byte, piece_bytes(&summed.piece)) {
+            const bool is_high = !((last_byte - (int64_t)byte) & 1);
+            if (!input || !(input->bytes >> byte & 1) || ((byte ^ input->swaps >> byte / 2) & 1) != is_high)
+                return false;
+        }
+    }
+    FOR_EACH (const ChecksumInput *, input, unit->inputs) {
+        uint32_t bytes = 0;
+        FOR_EACH (WirePiece, summed, pieces)
+            bytes |= summed.piece.container == input->container ? piece_bytes(&summed.piece) : 0;
+        if (bytes != input->bytes)
+            return false;
+    }
+    return true;
+}
+
+static bool takes_checksum(Reader *reader, const Emit *emit, const Expr *update) {
+    const DictionaryEntry *entry = take_entry(reader, emit);
+    FOR_EACH (const ChecksumUnit *, unit, reader->dictionary->checksums) {
+        if (!entry || entry->container || unit->number != entry->checksum_unit)
+            continue;
+        if (!sums_as_listed(unit, wire_pieces(reader->checker, update->args)))
+            breach(reader->checker, emit->pos, "checksum-swap",
+                   "checksum unit %u sums other bytes than %s, or takes a high one for a low one",
+                   unit->number, update->unit->name);
+        return true;
+    }
+    return false;
+}
+
+static bool takes_emit(Reader *reader, const Emit *emit) {
+    ExprList run = {0};
+    FOR_EACH (Expr *, part, emit->parts) {
+        if (part->op != OP_CALL) {
+            PUSH(run, part);
+            continue;
+        }
+        if (!takes_run(reader, emit, run) || !takes_checksum(reader, emit, part))
+            return false;
+        run.len = 0;
+    }
+    return takes_run(reader, emit, run);
+}
+
+static void check_entries(Reader *reader, const Thread *thread) {
+    FOR_EACH (const Emit *, emit, thread->deparser->emits)
+        if (!takes_emit(reader, emit)) {
+            breach(reader->checker, emit->pos, "dictionary",
+                   "the dictionary does not emit what %s stands for", field_full_name(emit->when));
+            return;
+        }
+    if (reader->next < reader->dictionary->entries.len)
+        breach(reader->checker, thread->pos, "dictionary", "the %s dictionary emits more than its deparser",
+               Gress_name(thread->gress));
+}
+
+static bool has_drop_set(const Dictionary *dictionary) {
+    FOR_EACH (const ContainerSets *, sets, dictionary->sets)
+        FOR_EACH (const ContainerSet *, set, sets->sets)
+            if (sets->kind == EXTERN_MIRROR && !set->number)
+                return true;
+    return false;
+}
+
+static void check_input(Checker *checker, const IntrinsicInput *input) {
+    if (!is_place_of(checker, input->bits, input->field))
+        breach(checker, input->field->pos, "dictionary", "the deparser does not read %s where it lies",
+               field_full_name(input->field));
+    if (!input->when && !checker->chip->phv->has_valid_bits)
+        breach(checker, input->field->pos, "intrinsic-flag", "no flag tells the deparser whether %s is set",
+               field_full_name(input->field));
+}
+
+static void check_dictionary(Checker *checker, const Dictionary *dictionary, const Thread *thread) {
+    check_entries(&(Reader){checker, dictionary, 0}, thread);
+    FOR_EACH (const IntrinsicInput *, input, dictionary->intrinsics)
+        check_input(checker, input);
+    FOR_EACH (const ContainerSets *, sets, dictionary->sets)
+        check_input(checker, sets->selector);
+    if (thread->gress == GRESS_INGRESS && checker->chip->deparser->drops_by_mirror &&
+        !has_drop_set(dictionary))
+        breach(checker, thread->pos, "drop-mirror",
+               "ingress has no mirror type 0, and this chip must not drop a packet outright");
+}
+
+void check_dictionaries(Checker *checker) {
+    FOR_EACH (const Thread *, thread, checker->pipe->threads) {
+        uint32_t count = 0;
+        FOR_EACH (const Dictionary *, dictionary, checker->pipe->bundle->deparsers)
+            if (dictionary->gress == thread->gress && thread->deparser && !count++)
+                check_dictionary(checker, dictionary, thread);
+        if (thread->deparser && count != 1)
+            breach(checker, thread->pos, "dictionary", "%s has %u dictionaries", Gress_name(thread->gress),
+                   count);
+    }
+}

@@ -1,0 +1,99 @@
+// Where the single values that the deparser reads may lie: flags, intrinsic fields, selectors and sessions.
+#include "check.h"
+#include "pipefit/parde.h"
+
+enum { SHIFTER_REACH = 8, SESSION_CONTAINER_BITS = 16 };
+
+// False if the bits have no one place that the deparser can read.
+static bool find_whole(Checker *checker, const Expr *bits, Piece *piece) {
+    const PieceList pieces = layout_pieces(checker->layout, bits);
+    const Field *field = bits->field;
+    bool is_whole = pieces.len && LAST(pieces).lo + LAST(pieces).width == bits->lo + bits->width;
+    uint32_t next = 0;
+    FOR_EACH (Piece, part, pieces) {
+        is_whole &= part.container == pieces.at[0].container && part.offset == pieces.at[0].offset + next &&
+                    part.lo == bits->lo + next;
+        next += part.width;
+    }
+    if (!is_whole) {
+        breach(checker, field->pos, "intrinsic-split",
+               "the deparser reads %s, which does not lie whole in one container", field_full_name(field));
+        return false;
+    }
+    *piece = pieces.at[0];
+    if (container_kind(piece->container) == CONTAINER_TAGALONG)
+        breach(checker, field->pos, "intrinsic-tagalong", "the deparser cannot test %s in %s",
+               field_full_name(field), container_name(piece->container));
+    return true;
+}
+
+static void check_alone(Checker *checker, Piece piece) {
+    const SliceList mates = layout_container(checker->layout, piece.container);
+    FOR_EACH (const Slice *, mate, mates)
+        if (mate->field != piece.field)
+            breach(checker, piece.field->pos, "intrinsic-alone",
+                   "%s needs %s to itself, but %s lies there too", field_full_name(piece.field),
+                   container_name(piece.container), field_full_name(mate->field));
+}
+
+static void check_input(Checker *checker, Field *field) {
+    Piece piece;
+    DeparserInput input;
+    if (!find_whole(checker, expr_field(field), &piece) || !deparser_input(checker->chip, field, &input))
+        return;
+    if (piece.offset >= (input.at_bottom ? 1 : SHIFTER_REACH))
+        breach(checker, field->pos, input.at_bottom ? "intrinsic-bottom" : "intrinsic-shift",
+               "%s starts at bit %u of %s, but must start %s", field_full_name(field), piece.offset,
+               container_name(piece.container), input.at_bottom ? "at bit 0" : "below bit 8");
+    if (input.is_alone)
+        check_alone(checker, piece);
+}
+
+// A set whose session is its own selector, which is then 0, only serves to drop packets.
+static void check_session(Checker *checker, const FieldSet *set) {
+    Piece piece;
+    if (!set->session || set->session->op != OP_FIELD || !find_whole(checker, set->session, &piece))
+        return;
+    const bool is_narrow = set->session->width > container_width(piece.container) ||
+                           (checker->chip->phv->has_valid_bits && set->session->field != set->selector &&
+                            container_width(piece.container) != SESSION_CONTAINER_BITS);
+    if (piece.offset || is_narrow)
+        breach(
+            checker, set->pos, "mirror-session",
+            "the mirror session %s must start at bit 0 of a container of its size, and not at bit %u of %s",
+            field_full_name(piece.field), piece.offset, container_name(piece.container));
+}
+
+static void check_flags(Checker *checker, const Thread *thread) {
+    Map seen = {0};
+    uint32_t bits = 0;
+    FOR_EACH (const Emit *, emit, thread->deparser->emits) {
+        Piece piece;
+        if (!find_whole(checker, expr_field(emit->when), &piece))
+            continue;
+        void **slot = map_slot(&seen, &piece.container, sizeof piece.container);
+        bits += *slot ? 0 : container_width(piece.container);
+        *slot = checker;
+    }
+    if (bits > checker->chip->deparser->pov_bits && !checker->is_virtual)
+        breach(checker, thread->pos, "pov-budget",
+               "the %s flags lie in %u bits of containers, and the deparser reads %u",
+               Gress_name(thread->gress), bits, checker->chip->deparser->pov_bits);
+}
+
+void check_deparser_inputs(Checker *checker) {
+    FOR_EACH (const Thread *, thread, checker->pipe->threads) {
+        if (!thread->deparser)
+            continue;
+        check_flags(checker, thread);
+        FOR_EACH (Field *, field, thread->deparser->intrinsics)
+            check_input(checker, field);
+        FOR_EACH (const FieldSet *, set, thread->deparser->sets) {
+            check_input(checker, set->selector);
+            check_session(checker, set);
+        }
+    }
+    FOR_EACH (const Slice *, slice, checker->pipe->allocation->slices)
+        if (parser_output(slice->field) == PARSER_OUTPUT_ERROR)
+            check_alone(checker, *slice);
+}

@@ -1,0 +1,167 @@
+// Tables that touch the same container must be in stages that keep the program's order, and that wait for
+// each other.
+#include "declared.h"
+#include "pipefit/access.h"
+#include "precedence.h"
+
+typedef struct {
+    bool is_placed;
+    uint32_t first, last;
+} Span;
+
+typedef struct {
+    const Table *table;
+    uint32_t step;
+    AccessKind kind;
+    const Field *field;
+    uint32_t mask; // of a write, with the bits that it may spoil
+    Pos pos;
+} Touch;
+
+typedef LIST_OF(Touch) TouchList;
+
+typedef struct {
+    Checker *checker;
+    Precedence precedence;
+    Span *spans;                         // by table
+    StageDependency *waits[Gress_count]; // by stage
+} Order;
+
+static void widen(Span *span, uint32_t stage) {
+    *span = span->is_placed ? (Span){true, MIN(span->first, stage), MAX(span->last, stage)}
+                            : (Span){true, stage, stage};
+}
+
+static Span *find_spans(const Pipe *pipe) {
+    Span *spans = NEW_ARRAY(Span, pipe->tables.len);
+    FOR_EACH (const LogicalTable *, logical, pipe->placement->tables) {
+        if (logical->table)
+            widen(&spans[logical->table->id], logical->stage);
+        for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
+            widen(&spans[logical->gateway->conditions.at[i]->id], logical->stage);
+    }
+    return spans;
+}
+
+// The assembler works out a dependency that is not stated. The ghost thread is timed with ingress.
+static void find_waits(Order *order) {
+    const uint32_t stages = order->checker->chip->stages;
+    for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++) {
+        order->waits[gress] = NEW_ARRAY(StageDependency, stages);
+        for (uint32_t stage = 0; stage < stages; stage++)
+            order->waits[gress][stage] = STAGE_MATCH;
+    }
+    order->waits[GRESS_GHOST] = order->waits[GRESS_INGRESS];
+    FOR_EACH (const StageTiming *, timing, order->checker->pipe->placement->timings)
+        if (timing->stage < stages)
+            order->waits[timing->gress][timing->stage] = timing->dependency;
+}
+
+static bool repeats_last(TouchList touches, const Touch *touch) {
+    return touches.len && LAST(touches).step == touch->step && LAST(touches).kind == touch->kind &&
+           LAST(touches).field == touch->field;
+}
+
+static void add_touches(const Order *order, TouchList *by_container, const Table *table) {
+    const AccessList accesses = table_accesses(table);
+    FOR_EACH (Access, access, accesses) {
+        const uint32_t step = step_of(&order->precedence, table, access.action);
+        if (!set_has(order->precedence.can_run, step))
+            continue;
+        const PieceList pieces = layout_pieces(order->checker->layout, access.bits);
+        FOR_EACH (Piece, piece, pieces) {
+            const Touch touch = {table,
+                                 step,
+                                 access.kind,
+                                 piece.field,
+                                 slice_mask(&piece) | (access.kind == ACCESS_WRITE ? piece.scratch : 0),
+                                 access.pos};
+            if (repeats_last(by_container[piece.container], &touch))
+                LAST(by_container[piece.container]).mask |= touch.mask;
+            else
+                PUSH(by_container[piece.container], touch);
+        }
+    }
+}
+
+// The strongest wait after one stage, up to and with another.
+static StageDependency wait_between(const Order *order, Gress gress, uint32_t after, uint32_t last) {
+    StageDependency strongest = STAGE_CONCURRENT;
+    for (uint32_t stage = after + 1; stage <= last; stage++)
+        strongest = MAX(strongest, order->waits[gress][stage]);
+    return strongest;
+}
+
+// The rule that the placement of the two breaks if they touch the same data, or NULL.
+static const char *broken_rule(const Order *order, const Touch *first, const Touch *second) {
+    const Span a = order->spans[first->table->id], b = order->spans[second->table->id];
+    const bool overlaps = first->mask & second->mask;
+    if (first->kind != ACCESS_WRITE)
+        return overlaps && a.last > b.first ? "table-order" : NULL;
+    if (second->kind == ACCESS_WRITE && a.first <= b.last && b.first <= a.last)
+        return "write-collision";
+    if (second->kind != ACCESS_WRITE && (!overlaps || first->field != second->field))
+        return NULL;
+    if (overlaps && a.last >= b.first)
+        return "table-order";
+    const StageDependency wait =
+        wait_between(order, first->table->gress, MIN(a.last, b.last), MAX(a.first, b.first));
+    return wait < (second->kind == ACCESS_MATCH ? STAGE_MATCH : STAGE_ACTION) ? "stage-dependency" : NULL;
+}
+
+static void check_pair(Order *order, Container container, const Touch *first, const Touch *second) {
+    Checker *checker = order->checker;
+    const char *rule = broken_rule(order, first, second);
+    if (!rule || declared_independent(first->table, second->table))
+        return;
+    if (text_equal(rule, "table-order") && !write_can_spoil(checker, second->field, first->field))
+        return;
+    breach(checker, second->pos, rule, "%s in stage %u %s %s in %s, and then %s in stage %u %s %s there",
+           first->table->name, order->spans[first->table->id].last,
+           first->kind == ACCESS_WRITE ? "writes" : "reads", first->field->name, container_name(container),
+           second->table->name, order->spans[second->table->id].first,
+           second->kind == ACCESS_WRITE ? "writes" : "reads", second->field->name);
+}
+
+static void check_container(Order *order, Container container, TouchList touches) {
+    const Touch *const end = touches.at + touches.len;
+    for (const Touch *write = touches.at; write < end; write++)
+        for (const Touch *other = touches.at; write->kind == ACCESS_WRITE && other < end; other++) {
+            if (step_can_precede(&order->precedence, write->step, other->table))
+                check_pair(order, container, write, other);
+            if (other->kind != ACCESS_WRITE &&
+                step_can_precede(&order->precedence, other->step, write->table))
+                check_pair(order, container, other, write);
+        }
+}
+
+static void check_demands(const Order *order) {
+    Checker *checker = order->checker;
+    FOR_EACH (const Ordering *, ordering, checker->pipe->allocation->orderings) {
+        const Span before = order->spans[ordering->before->id], after = order->spans[ordering->after->id];
+        if (before.is_placed && after.is_placed && before.last + ordering->is_strict > after.first)
+            breach(checker, ordering->after->pos, "ordering",
+                   "an overlay needs %s after %s, but they are in stages %u and %u", ordering->after->name,
+                   ordering->before->name, after.first, before.last);
+    }
+    FOR_EACH (const Table *, table, checker->pipe->tables) {
+        const Span span = order->spans[table->id];
+        const uint32_t floor = annotation_value(table->annotations, "stage", 0);
+        if (span.is_placed && span.first < floor)
+            breach(checker, table->pos, "stage-floor", "%s is in stage %u, before its @stage(%u)",
+                   table->name, span.first, floor);
+    }
+}
+
+void check_table_order(Checker *checker) {
+    Order order = {checker, precedence_of(checker->pipe), find_spans(checker->pipe), {0}};
+    find_waits(&order);
+    check_demands(&order);
+    const uint32_t count = checker->layout->by_container.len;
+    TouchList *by_container = NEW_ARRAY(TouchList, count);
+    FOR_EACH (const Table *, table, checker->pipe->tables)
+        if (order.spans[table->id].is_placed)
+            add_touches(&order, by_container, table);
+    for (Container container = 0; container < count; container++)
+        check_container(&order, container, by_container[container]);
+}

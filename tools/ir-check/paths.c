@@ -1,0 +1,28 @@
+#include "paths.h"
+
+#include "pipefit/flow.h"
+
+Sequels sequels_of(const Stmt *apply, uint32_t action) {
+    const Table *table = apply->table;
+    if (table->condition)
+        return (Sequels){{branch_taken(apply, action == 0, 0)}, 1};
+    Sequels sequels = {0};
+    if (action_can_hit(table, action))
+        sequels.at[sequels.len++] = branch_taken(apply, true, action);
+    const Branch *on_miss = branch_taken(apply, false, action);
+    if (action_can_be_default(table, action) && !(sequels.len && sequels.at[0] == on_miss))
+        sequels.at[sequels.len++] = on_miss;
+    return sequels;
+}
+
+uint32_t outcome_count(const Table *table) {
+    return table->condition ? 2 : table->actions.len;
+}
+
+bool outcome_exits(const Table *table, uint32_t outcome) {
+    return !table->condition && table->actions.at[outcome]->exits;
+}
+
+uint32_t branch_place(const Stmt *apply, const Branch *branch) {
+    return branch ? (uint32_t)INDEX_OF(apply->branches, branch) : apply->branches.len;
+}

@@ -1,0 +1,176 @@
+// A parser's rows: what they write more than once, what starts valid, and how deep they go.
+#include "check.h"
+#include "pipefit/parde.h"
+#include "pipefit/set.h"
+
+enum { EGRESS_PORT_BYTES = 2, LEAST_ALIGNED_PREFIX = 8, BYTES_IN_WORD = 4, UNREACHED = INT32_MAX };
+
+typedef struct {
+    Checker *checker;
+    const RowParser *parser;
+    Pos pos;
+    Set rewritten, valid; // containers
+} Rows;
+
+static Set set_of(ContainerList containers) {
+    Set set = set_new(CONTAINER_LIMIT);
+    FOR_EACH (Container, container, containers)
+        set_add(set, container % CONTAINER_LIMIT);
+    return set;
+}
+
+// `written` has a member for each cell of each container.
+static void note_write(Rows *rows, Set written, const RowState *state, Container container, uint32_t skip,
+                       uint32_t bytes) {
+    const uint32_t cell_bytes =
+        rows->checker->chip->parser->cell_bits ? rows->checker->chip->parser->cell_bits / 8 : BYTES_IN_WORD;
+    container %= CONTAINER_LIMIT;
+    for (uint32_t byte = skip; byte < MIN((uint64_t)skip + bytes, BYTES_IN_WORD); byte += cell_bytes) {
+        const uint32_t cell = container * BYTES_IN_WORD + byte / cell_bytes;
+        if (set_has(written, cell) && !set_has(rows->rewritten, container))
+            breach(rows->checker, rows->pos, "multiple-write",
+                   "state %s writes %s a second time, which is a parser error in that container's mode",
+                   state->name, container_name(container));
+        set_add(written, cell);
+    }
+}
+
+static void note_row(Rows *rows, Set written, const RowState *state, const Row *row) {
+    FOR_EACH (const RowConstant *, constant, row->constants)
+        note_write(rows, written, state, constant->container, 0, container_width(constant->container) / 8);
+    FOR_EACH (const RowExtract *, extract, row->extracts)
+        note_write(rows, written, state, extract->container, extract->skip,
+                   extract->bytes ? extract->bytes : container_width(extract->container) / 8);
+    FOR_EACH (const RowChecksum *, checksum, row->checksums)
+        if (checksum->ends)
+            note_write(rows, written, state, checksum->result, 0, container_width(checksum->result) / 8);
+}
+
+static void check_writes(Rows *rows) {
+    const RowStateList states = rows->parser->states;
+    Set *before = NEW_ARRAY(Set, states.len), written = set_new(CONTAINER_LIMIT * BYTES_IN_WORD);
+    before[0] = set_copy(written);
+    NumberList due = {0};
+    PUSH(due, 0);
+    FOR_EACH (uint32_t, place, due)
+        FOR_EACH (const Row *, row, states.at[place]->rows) {
+            set_assign(written, before[place]);
+            note_row(rows, written, states.at[place], row);
+            if (!row->next || (before[row->next].words && set_includes(before[row->next], written)))
+                continue;
+            if (!before[row->next].words)
+                before[row->next] = set_copy(written);
+            set_unite(before[row->next], written);
+            PUSH(due, row->next);
+        }
+}
+
+// The fewest bytes that the parser can have consumed when it ends.
+static uint64_t least_depth(const RowParser *parser) {
+    uint64_t *depths = NEW_ARRAY(uint64_t, parser->states.len), least = UNREACHED;
+    for (uint32_t i = 1; i < parser->states.len; i++)
+        depths[i] = UNREACHED;
+    NumberList due = {0};
+    PUSH(due, 0);
+    FOR_EACH (uint32_t, place, due)
+        FOR_EACH (const Row *, row, parser->states.at[place]->rows) {
+            const uint64_t depth = depths[place] + row->shift;
+            if (!row->next) {
+                least = MIN(least, depth);
+            } else if (depth < depths[row->next]) {
+                depths[row->next] = depth;
+                PUSH(due, row->next);
+            }
+        }
+    return least;
+}
+
+static uint32_t prefix_size(const ChipParser *chip, const RowParser *parser) {
+    static const uint8_t FIELD_BYTES[] = {3, 1, 4, 3, 1, 1, 4, 2, 1, 1, 1, 1, 2};
+    if (parser->gress == GRESS_INGRESS)
+        return chip->ingress_prefix_bytes;
+    uint32_t size = EGRESS_PORT_BYTES;
+    FOR_EACH_BIT (field, parser->prefix_fields & low_mask(COUNT_OF(FIELD_BYTES)))
+        size += FIELD_BYTES[field];
+    return chip->egress_prefix_alignment > 1
+               ? MAX(round_up(size, chip->egress_prefix_alignment), LEAST_ALIGNED_PREFIX)
+               : size;
+}
+
+static void check_lengths(Rows *rows) {
+    const ChipParser *chip = rows->checker->chip->parser;
+    const RowParser *parser = rows->parser;
+    const uint32_t prefix = prefix_size(chip, parser);
+    if (parser->prefix_bytes != prefix)
+        breach(rows->checker, rows->pos, "prefix-length",
+               "the chip puts %u bytes before a packet in %s, but the parser counts %u", prefix,
+               Gress_name(parser->gress), parser->prefix_bytes);
+    const uint64_t depth = least_depth(parser);
+    if (parser->gress == GRESS_EGRESS && !parser->has_any_depth && depth < chip->least_egress_depth)
+        breach(rows->checker, rows->pos, "parse-depth",
+               "the egress parser can end after %u bytes, and must parse %u", (uint32_t)depth,
+               chip->least_egress_depth);
+}
+
+static void check_start_of(Rows *rows, const Field *field, bool is_valid, const char *rule, const char *why) {
+    const SliceList slices = layout_field(rows->checker->layout, field);
+    FOR_EACH (const Slice *, slice, slices)
+        if (set_has(rows->valid, slice->container % CONTAINER_LIMIT) != is_valid)
+            breach(rows->checker, field->pos, rule, "%s, which holds %s, must start %s: %s",
+                   container_name(slice->container), field_full_name(field), is_valid ? "valid" : "invalid",
+                   why);
+}
+
+static void check_ternary_keys(Rows *rows) {
+    FOR_EACH (const LogicalTable *, logical, rows->checker->pipe->placement->tables) {
+        if (logical->gress != rows->parser->gress || !logical->table || !logical->match ||
+            logical->match->kind != LOOKUP_TERNARY)
+            continue;
+        FOR_EACH (const Key *, key, logical->table->keys)
+            if (key->match != MATCH_SELECTOR && key->value->field->kind == FIELD_METADATA &&
+                !key->value->field->is_intrinsic)
+                check_start_of(rows, key->value->field, true, "ternary-validity",
+                               "a ternary match on an invalid one sees stale data");
+    }
+}
+
+static void check_intrinsic_start(Rows *rows, const Field *field) {
+    DeparserInput input;
+    if (deparser_input(rows->checker->chip, field, &input) && input.starts_invalid)
+        check_start_of(rows, field, false, "intrinsic-validity", "otherwise the chip takes it as set to 0");
+}
+
+static void check_validity(Rows *rows) {
+    const Deparser *deparser = rows->checker->pipe->threads.at[rows->parser->gress]->deparser;
+    check_ternary_keys(rows);
+    FOR_EACH (const Field *, field, deparser->intrinsics)
+        check_intrinsic_start(rows, field);
+    FOR_EACH (const FieldSet *, set, deparser->sets)
+        check_intrinsic_start(rows, set->selector);
+}
+
+static bool is_sound(const RowParser *parser) {
+    FOR_EACH (const RowState *, state, parser->states)
+        FOR_EACH (const Row *, row, state->rows)
+            if (row->next >= parser->states.len)
+                return false;
+    return parser->states.len && parser->gress != GRESS_GHOST;
+}
+
+void check_rows(Checker *checker) {
+    FOR_EACH (const RowParser *, parser, checker->pipe->bundle->parsers) {
+        if (!is_sound(parser)) {
+            breach(checker, (Pos){0}, "parser-rows",
+                   "a parser of %s lacks a state that it starts in or goes to", Gress_name(parser->gress));
+            continue;
+        }
+        const ParserList written = checker->pipe->threads.at[parser->gress]->parsers;
+        Rows rows = {checker, parser, written.at[parser->parser % written.len]->pos,
+                     set_of(parser->rewritten), set_of(parser->start_valid)};
+        set_unite(rows.valid, rows.rewritten);
+        check_writes(&rows);
+        check_lengths(&rows);
+        if (checker->chip->phv->has_valid_bits)
+            check_validity(&rows);
+    }
+}
