@@ -30,6 +30,15 @@ static void emit_stage(const Emitter *emitter, const StageTiming *timing) {
             emit_logical_table(emitter, logical);
 }
 
+// The files that api-emit writes beside a linked pipe's assembly.
+static void emit_companions(const Emitter *emitter) {
+    const char *program = emitter->module->api->program;
+    if (emitter->module->level != LEVEL_LINKED || !program || strpbrk(program, "\"\\\n"))
+        return;
+    emit_line(emitter, 0, "primitives: \"%s.prim.json\"", program);
+    emit_line(emitter, 0, "dynhash: \"%s.dynhash.json\"", program);
+}
+
 static void emit_pipe(const Emitter *emitter) {
     emit_version(emitter);
     emit_phv(emitter);
@@ -38,6 +47,7 @@ static void emit_pipe(const Emitter *emitter) {
     FOR_EACH (const StageTiming *, timing, emitter->pipe->placement->timings)
         emit_stage(emitter, timing);
     emit_flexible_headers(emitter);
+    emit_companions(emitter);
 }
 
 int main(int argc, char **argv) {

@@ -5,7 +5,7 @@ remove_old_output() {
     local old=() file
     for file in "$out"/{bfrt.json,"$program.conf",manifest.json} "$out"/*/"$program.bfa"; do
         [[ -e $file ]] && old+=("$file")
-        [[ -e $file && $file == *.bfa ]] && old+=("${file%/*}"/{tofino.bin,tofino2.bin,context.json})
+        [[ -e $file && $file == *.bfa ]] && old+=("${file%/*}"/{tofino.bin,tofino2.bin,context.json,"$program".{dynhash,prim}.json})
     done
     ((${#old[@]} == 0)) || rm -f -- "${old[@]}"
 }
@@ -19,10 +19,24 @@ assemble_pipe() {
         fail $EXIT_FAULT "bfas refused the assembly of ${pipes[index]}; please report this, with the program"
 }
 
+# As under bf-p4c, the end of each file's name gives its format.
+write_p4info() {
+    local index format
+    for index in "${!p4info_paths[@]}"; do
+        case ${p4info_paths[index]} in
+        *.json) format=json ;;
+        *.txt | *.txtpb) format=text ;;
+        *) format=binary ;;
+        esac
+        tool api-emit p4info --format "$format" "${api_flags[@]}" -- "$work/linked.ir" >"$work/p4info$index" || return
+    done
+}
+
 write_output() {
     local index folder
     mkdir -p "${pipes[@]/#/$work/new/}" || return $EXIT_USAGE
-    tool api-emit --all "$work/new" --installed-in "$out" "${api_flags[@]}" -- "$work/linked.ir" || return
+    tool api-emit --all "$work/new" --installed-in "$out" -- "$work/linked.ir" || return
+    write_p4info || return
     for index in "${!pipes[@]}"; do
         folder=$work/new/${pipes[index]}
         step asm-emit "$work/linked.ir" "$folder/$program.bfa" --pipe "${pipes[index]}" || return
@@ -36,6 +50,10 @@ write_output() {
 publish() {
     cp -Rlf "$work/new/." "$out/" || return $EXIT_USAGE
     [[ -z $bfrt_path || $bfrt_path -ef $out/bfrt.json ]] || cp -- "$out/bfrt.json" "$bfrt_path" || return $EXIT_USAGE
+    local index
+    for index in "${!p4info_paths[@]}"; do
+        mv -f -- "$work/p4info$index" "${p4info_paths[index]}" || return $EXIT_USAGE
+    done
 }
 
 publish_ir() {

@@ -65,6 +65,13 @@ static bool is_emittable(const P4Type *type) {
     return true;
 }
 
+static uint32_t count_varbits(const P4Type *type) {
+    uint32_t count = type->kind == P4_VARBIT;
+    FOR_EACH (const P4Type *, field, type->fields)
+        count += count_varbits(field);
+    return count;
+}
+
 static void check_packet_method(const AstExpr *call, const P4Type *object) {
     if (call->generics->types.len != 1 || call->generics->types.at[0]->is_generic ||
         call->generics->types.at[0]->kind == P4_UNKNOWN)
@@ -82,6 +89,8 @@ static void check_packet_method(const AstExpr *call, const P4Type *object) {
         mistake(call->pos, "'lookahead' needs a type of a fixed size, not %s", type_text(type));
     else if (name_is(method, "extract") && type->kind != P4_HEADER)
         mistake(call->pos, "'extract' takes a header, not %s", type_text(type));
+    else if (name_is(method, "extract") && count_varbits(type) > 1)
+        mistake(call->pos, "'extract' fills only one varbit field, and %s has more", type_text(type));
     else if (name_is(method, "extract") && (least != most) != (call->items.len == 2))
         mistake(call->pos,
                 least != most ? "%s has a varbit field, so 'extract' needs its size in bits too"
@@ -106,7 +115,7 @@ static const P4Type *check_function_call(AstExpr *call, Decl *last, const P4Type
         check_packet_method(call, object);
     else if (!function->body)
         check_known_function(call);
-    if (function->body && (result->kind == P4_INTEGER || result->kind == P4_STRING))
+    if (function->body ? result->kind == P4_INTEGER || result->kind == P4_STRING : result->kind == P4_EXTERN)
         call->is_static = all_static(call->items);
     return function->type->is_generic ? require_well_formed(result, call->pos) : result;
 }

@@ -125,7 +125,8 @@ bool convert(AstExpr **expr, const P4Type *type, const char *what) {
     }
     if (type_fits(type, from))
         return true;
-    if (converts_by_cast(from, type)) {
+    if (converts_by_cast(from, type) ||
+        (type->kind == P4_INTEGER && from->kind == P4_BITS && value->is_static)) {
         insert_cast(expr, type);
         return true;
     }
@@ -167,7 +168,7 @@ const P4Type *convert_to_common_type(AstExpr **a, AstExpr **b) {
         return type_simple(P4_UNKNOWN);
     if ((*a)->kind == AST_BRACES && (*b)->kind == AST_BRACES)
         return common_type_of_braces(*a, *b);
-    if (!types_match((*a)->type, (*b)->type) && (*a)->type->kind != (*b)->type->kind) {
+    if (!types_match((*a)->type, (*b)->type)) {
         convert_enum_to_base(a);
         convert_enum_to_base(b);
     }

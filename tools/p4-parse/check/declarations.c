@@ -41,13 +41,6 @@ static void check_object(Decl *decl) {
     decl->type = type;
 }
 
-static uint32_t count_varbits(const P4Type *type) {
-    uint32_t count = type->kind == P4_VARBIT;
-    FOR_EACH (const P4Type *, field, type->fields)
-        count += count_varbits(field);
-    return count;
-}
-
 static void check_record(Decl *decl, P4TypeKind kind) {
     P4Type type = declared_type(decl, kind);
     FOR_EACH (Decl *, field, decl->members) {
@@ -61,8 +54,6 @@ static void check_record(Decl *decl, P4TypeKind kind) {
         decl->type_parameters.len && record->depth <= MAX_TYPE_NESTING && record->parts <= MAX_TYPE_PARTS
             ? record
             : require_well_formed(record, decl->pos);
-    if (kind == P4_HEADER && count_varbits(decl->type) > 1)
-        mistake(decl->pos, "a header can have only one varbit field");
 }
 
 static void check_enum_value(Decl *member, const P4Type *base) {

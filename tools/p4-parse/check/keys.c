@@ -69,11 +69,19 @@ static bool is_value_set(const AstExpr *expr) {
     return expr->kind == AST_NAME && expr->decl && expr->decl->kind == DECL_VALUE_SET;
 }
 
-static void check_value_set_case(AstExpr *set, P4TypeList types) {
+static void flatten(const P4Type *type, P4TypeList *scalars) {
+    if (!type->fields.len)
+        PUSH(*scalars, type);
+    FOR_EACH (const P4Type *, field, type->fields)
+        flatten(field, scalars);
+}
+
+static void check_value_set_case(AstExpr *set, P4TypeList keys) {
     const P4Type *element = check_expr(set)->element;
-    P4TypeList parts = element->fields;
-    if (!parts.len || (types.len == 1 && types_match(types.at[0], element)))
-        parts = (P4TypeList){&element, 1, 1};
+    P4TypeList parts = {0}, types = {0};
+    flatten(element, &parts);
+    FOR_EACH (const P4Type *, key, keys)
+        flatten(key, &types);
     bool fits = parts.len == types.len;
     for (uint32_t i = 0; fits && i < parts.len; i++)
         fits = types_match(type_base(parts.at[i]), type_base(types.at[i]));

@@ -8,7 +8,7 @@ static void check_default(Decl *parameter) {
         mistake(parameter->pos, "an @optional parameter cannot have a default value");
     else if (check_expr(parameter->value)->kind != P4_UNKNOWN && !parameter->value->is_static)
         mistake(parameter->value->pos, "a default value must be a constant");
-    else if (parameter->type->kind != P4_VARIABLE)
+    else if (!parameter->type->is_generic)
         convert(&parameter->value, parameter->type, text_format("the parameter '%s'", parameter->name->text));
 }
 
@@ -34,8 +34,9 @@ static const char *why_not_parameter(const Decl *parameter, bool is_for_construc
         return text_format("cannot be of the type %s here", type_text(type));
     if (owner->kind == DECL_ACTION && (type->kind == P4_INTEGER || type->kind == P4_EXTERN))
         return text_format("is an action's, so it cannot be of the type %s", type_text(type));
-    if ((owner->body || owner->has_body) && !is_for_constructor &&
-        find_annotation(parameter->annotations, "optional") && owner->kind != DECL_FUNCTION)
+    if (find_annotation(parameter->annotations, "optional") &&
+        (owner->has_body ? is_for_constructor
+                         : owner->body && !(owner->owner && owner->kind == DECL_FUNCTION)))
         return "cannot be @optional, since there is a body that could use it";
     return NULL;
 }
@@ -194,6 +195,17 @@ static void check_instance_place(const Decl *instance) {
         mistake(instance->pos, "only an extern's instance can define methods");
 }
 
+static const P4Type *with_dimensions(const P4Type *element, const AstType *dimension) {
+    uint32_t size;
+    if (!dimension)
+        return element;
+    if (!check_small_constant(dimension->size, "the size of an array", MAX_STACK_SIZE, &size))
+        return type_simple(P4_UNKNOWN);
+    const P4Type *array = type_new((P4Type){
+        .kind = P4_STACK, .size = size, .element = with_dimensions(element, dimension->arguments.at[0])});
+    return array->parts > MAX_TYPE_PARTS ? require_well_formed(array, dimension->pos) : array;
+}
+
 void check_instance(Decl *instance) {
     instance->type = check_expr(instance->value);
     check_instance_place(instance);
@@ -204,4 +216,5 @@ void check_instance(Decl *instance) {
     checking.instance = outer;
     if (instance->type->kind == P4_EXTERN)
         check_abstract_methods(instance);
+    instance->type = with_dimensions(instance->type, instance->written);
 }

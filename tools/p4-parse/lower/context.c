@@ -69,6 +69,8 @@ const Value *bound_value(const Decl *decl) {
 
 // An extern with memory is one for the whole pipe. The others hold fields, so each thread has its own.
 static bool is_shared(const Value *value) {
+    if (value->parts.len)
+        return is_shared(value->parts.at[0]);
     const Extern *unit = value->instance ? value->instance->unit : NULL;
     return unit && unit->api && unit->spec->kind != EXTERN_HASH;
 }

@@ -22,6 +22,9 @@ static ValueList constructor_arguments(const AstExpr *call, DeclList parameters,
 
 const Value *instantiate(const AstExpr *call, const Decl *decl, const char *name) {
     const P4Type *type = concrete(decl ? decl->type : call->type);
+    while (type->kind == P4_STACK)
+        type = type->element;
+    count_expansion();
     const DeclList parameters =
         type->kind == P4_EXTERN ? call->decl->parameters : call->decl->constructor_parameters;
     Instance *instance =
@@ -34,10 +37,17 @@ const Value *instantiate(const AstExpr *call, const Decl *decl, const char *name
     return MAKE(Value, .type = type, .instance = instance);
 }
 
+static const Value *instantiate_each(const Decl *decl, const P4Type *type, const char *name) {
+    if (type->kind != P4_STACK)
+        return instantiate(decl->value, decl, name);
+    Value *array = MAKE(Value, .type = type);
+    for (uint32_t i = 0; i < type->size; i++)
+        PUSH(array->parts, instantiate_each(decl, type->element, text_format("%s[%u]", name, i)));
+    return array;
+}
+
 const Value *instantiate_declared(const Decl *decl) {
-    if (decl->written)
-        refuse(decl->pos, "arrays of instances are not supported; declare each one");
-    return instantiate(decl->value, decl, control_plane_name(decl));
+    return instantiate_each(decl, concrete(decl->type), control_plane_name(decl));
 }
 
 const Value *evaluate_named(const AstExpr *expr, const char *name) {
@@ -54,7 +64,7 @@ void enter_block(Instance *block) {
 // Tables and register actions are lowered once, with the parameters as they are bound then.
 static bool has_shared_code(const Decl *block) {
     FOR_EACH (const Decl *, local, block->members) {
-        const P4Type *type = local->kind == DECL_INSTANCE ? local->type : NULL;
+        const P4Type *type = local->kind == DECL_INSTANCE ? local->value->type : NULL;
         if (local->kind == DECL_TABLE ||
             (type && (local->has_body || (type->kind == P4_CONTROL && has_shared_code(type->decl)))))
             return true;

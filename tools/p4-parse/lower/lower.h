@@ -73,7 +73,7 @@ typedef struct {
     Gress gress;
     Frame *globals;     // of this thread
     Map shared_globals; // the instances that all of this pipe's threads see
-    Map pipe_names, thread_names, api_names;
+    Map pipe_names, thread_names, api_names, action_names;
     Map roots[Gress_count]; // from the names of the top blocks' parameters to those of their fields
     Parser *parser;
     Extern *register_action; // whose methods these are
@@ -110,6 +110,7 @@ const char *qualified_name(const char *name);
 const char *control_plane_name(const Decl *decl);
 // With the path below the top block before it: for variables and states.
 const char *local_name(const char *name);
+void report_name_clash(const char *name, Pos pos, Pos other);
 // Refuses a name that another thing of its kind has in the pipe. `key` holds the kind and the name.
 void claim_api_name(const char *key, const char *name, Pos pos);
 

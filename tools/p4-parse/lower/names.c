@@ -44,12 +44,14 @@ const char *local_name(const char *name) {
     return joined;
 }
 
+void report_name_clash(const char *name, Pos pos, Pos other) {
+    diag_error(pos, "the control plane would know two things as '%s'; give one of them another name", name);
+    diag_note(other, "this is the other");
+}
+
 void claim_api_name(const char *key, const char *name, Pos pos) {
     const Pos *earlier = map_get(&lowering.api_names, key);
-    if (earlier) {
-        diag_error(pos, "the control plane would know two things as '%s'; give one of them another name",
-                   name);
-        diag_note(*earlier, "this is the other");
-    }
+    if (earlier)
+        report_name_clash(name, pos, *earlier);
     map_put(&lowering.api_names, key, CLONE(Pos, &pos));
 }

@@ -188,7 +188,7 @@ static void lower_thread(Part pipeline, Gress gress) {
 static void lower_pipe(Part pipeline, const char *name) {
     enum { GHOST_SLOT = 6 };
     lowering.pipe = MAKE(Pipe, .name = name, .index = lowering.module->pipes.len);
-    lowering.shared_globals = lowering.pipe_names = lowering.api_names = (Map){0};
+    lowering.shared_globals = lowering.pipe_names = lowering.api_names = lowering.action_names = (Map){0};
     PUSH(lowering.module->pipes, lowering.pipe);
     lowering.scope = name;
     lower_thread(pipeline, GRESS_INGRESS);

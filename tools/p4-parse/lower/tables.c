@@ -60,6 +60,10 @@ static Expr *add_parameter(const P4Type *type, const char *name, void *context) 
 Action *action_new(const Decl *decl, ValueList arguments) {
     Action *action = MAKE(Action, .name = control_plane_name(decl), .pos = decl->pos,
                           .annotations = lower_annotations(decl->annotations));
+    const Decl *namesake = map_get(&lowering.action_names, action->name);
+    if (namesake && namesake != decl)
+        report_name_clash(action->name, decl->pos, namesake->pos);
+    map_put(&lowering.action_names, action->name, (void *)decl);
     FOR_EACH (const Decl *, parameter, decl->parameters)
         if (parameter->direction == PASS_NONE)
             arguments.at[parameter_index] = value_build(concrete(parameter->type), own_name(parameter),
@@ -88,9 +92,11 @@ static void add_listed_action(Table *table, ApiTable *api, const AstActionUse *u
     StmtList *const outer = here.out, body = {0};
     here.out = &body;
     lowering.pos = use->call->pos;
+    here.is_in_action = true;
     const ValueList arguments = evaluate_arguments(use->call, decl->parameters);
     Action *action = action_new(decl, arguments);
     inline_action(decl, arguments);
+    here.is_in_action = false;
     here.out = outer;
     action->body = body;
     add_action(table, api, action, lower_annotations(use->annotations));
@@ -242,6 +248,9 @@ Stmt *apply_table(const AstExpr *call) {
         refuse(call->pos, "this must be a table's apply()");
     if (here.place != IN_CONTROL)
         refuse(call->pos, "a deparser has no tables; apply this one in the ingress or egress control");
+    if (here.is_in_action)
+        refuse(call->pos,
+               "a table cannot be applied in an action's arguments; apply it in the control's apply block");
     Instance *instance = evaluate(call->a->a)->instance;
     if (!instance->table) {
         const Position outer = here;

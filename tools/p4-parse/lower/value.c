@@ -150,7 +150,7 @@ Expr *values_equal(const Value *a, const Value *b) {
 
 const Value *value_choose(Expr *condition, const Value *if_true, const Value *if_false) {
     count_expansion();
-    if (if_true->number || if_true->text || if_true->parts.len != if_false->parts.len)
+    if (if_true->number || if_true->text || if_true->instance || if_true->parts.len != if_false->parts.len)
         refuse(lowering.pos, "a value of the type %s must be chosen at compile time",
                type_text(if_true->type));
     Value *chosen = MAKE(Value, .type = if_true->type, .bits = if_true->bits);

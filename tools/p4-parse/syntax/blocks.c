@@ -184,7 +184,9 @@ static void parse_block_body(SyntaxParser *p, Decl *block) {
     block->has_body = true;
     if (at(p, T_LPAREN))
         block->constructor_parameters = parse_parameters(p);
+    scope_open(p);
     parse_in_braces(p, block->kind == DECL_PARSER ? parse_parser_item : parse_control_item, block);
+    scope_close(p);
     if (block->kind == DECL_CONTROL && !block->body && !p->has_failed) {
         diag_error(block->pos, "the control '%s' has no apply block; add 'apply { }'", block->name->text);
         p->has_failed = true;

@@ -75,11 +75,16 @@ DeclList parse_parameters(SyntaxParser *p) {
 Decl *parse_action(SyntaxParser *p, AstAnnotationList annotations) {
     advance(p);
     Decl *action = parse_declared_name(p, DECL_ACTION, annotations);
-    declare(p, action);
+    // An action may call a function whose name it then hides.
+    const bool hides = lookup(action->name) != NULL;
+    if (!hides)
+        declare(p, action);
     enter_declaration(p, action);
     action->parameters = parse_parameters(p);
     action->body = parse_body(p);
     leave_declaration(p);
+    if (hides)
+        declare(p, action);
     return action;
 }
 
