@@ -87,7 +87,7 @@ static void zero_absent_inputs(Parde *parde, ExprList used, const Header *home) 
         if (bits->field->header && bits->field->header != home)
             PUSH_UNIQUE(fields, bits->field);
     FOR_EACH (Field *, field, fields)
-        edit_control(parde, zero_when_invalidated, field);
+        edit_control(parde->pipe, parde->thread, zero_when_invalidated, field);
 }
 
 static bool reads_residual(const Sum *sum) {

@@ -17,7 +17,7 @@ static StmtList before_exits(StmtList stmts, void *context) {
 
 static void extend_control(Parde *parde) {
     if (parde->epilogue.len)
-        edit_control(parde, before_exits, parde);
+        edit_control(parde->pipe, parde->thread, before_exits, parde);
     APPEND(parde->prologue, parde->thread->control);
     APPEND(parde->prologue, parde->epilogue);
     parde->thread->control = parde->prologue;

@@ -53,23 +53,3 @@ Field *intrinsic_field(const Parde *parde, const char *name, uint32_t width) {
 Field *add_field(const Parde *parde, FieldKind kind, const char *stem, uint32_t width, Pos pos) {
     return pipe_add_field(parde->pipe, parde->thread->gress, kind, stem, width, pos);
 }
-
-static StmtList edit_nested(StmtList stmts, CodeEditor edit, void *context) {
-    if (!stmts.len)
-        return stmts;
-    FOR_EACH (Stmt *, stmt, stmts) {
-        stmt->body = edit_nested(stmt->body, edit, context);
-        stmt->otherwise = edit_nested(stmt->otherwise, edit, context);
-        FOR_EACH (Branch *, branch, stmt->branches)
-            branch->body = edit_nested(branch->body, edit, context);
-    }
-    return edit(stmts, context);
-}
-
-void edit_control(const Parde *parde, CodeEditor edit, void *context) {
-    parde->thread->control = edit_nested(parde->thread->control, edit, context);
-    FOR_EACH (const Table *, table, parde->pipe->tables)
-        if (table->gress == parde->thread->gress)
-            FOR_EACH (Action *, action, table->actions)
-                action->body = edit_nested(action->body, edit, context);
-}

@@ -2,8 +2,9 @@
 #ifndef IR_CONVERT_PARDE_GRAPH_H
 #define IR_CONVERT_PARDE_GRAPH_H
 
+#include "../symbolic/edit.h"
+#include "../symbolic/values.h"
 #include "pipefit/parde.h"
-#include "values.h"
 
 // Far more than the chip has rows for; it only stops a loop that would unroll for ever.
 enum { MAX_NODES = 2000 };
@@ -106,10 +107,6 @@ void survey_fields(Parde *parde);
 void convert_deparser(Parde *parde);
 // Gives the parsers their final states, and the prologue what they cannot do.
 void settle_parsers(Parde *parde);
-
-// Edits each list of statements in the thread's control and actions, inner lists first.
-typedef StmtList (*CodeEditor)(StmtList stmts, void *context);
-void edit_control(const Parde *parde, CodeEditor edit, void *context);
 
 void chunks_add_end(Chunks *chunks, uint32_t end);
 void chunks_make_flags(const Parde *parde, Chunks *chunks);

@@ -111,5 +111,5 @@ void chunk_varbits(Parde *parde) {
         chunks_make_flags(parde, chunks);
     FOR_EACH (Node *, node, nodes)
         node->writes = last_writes(with_flag_writes(node->writes, &varbits));
-    edit_control(parde, with_flag_writes, &varbits);
+    edit_control(parde->pipe, parde->thread, with_flag_writes, &varbits);
 }

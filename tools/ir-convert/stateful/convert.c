@@ -1,10 +1,291 @@
-// Brings the externs that have memory to the form that the chip runs.
+// Brings the externs that have memory, and the calls to them, to the form that the chip runs.
 #include "stateful.h"
 
+#include "../symbolic/edit.h"
+#include "pipefit/chip.h"
+#include "pipefit/hash.h"
+#include "program.h"
+
+enum { COLOR_BITS = 2, FILTER_BITS = 32 };
+
+// What is known of one extern.
+typedef struct {
+    StmtList calls;
+    StmtList before;     // each call
+    ExprList afterwards; // of a register action, as in its Choice
+    Field *given;
+} Usage;
+
+typedef struct {
+    const Chip *chip;
+    Pipe *pipe;
+    Usage *usages; // by ID
+} Converter;
+
+static bool is_memory_call(const Stmt *stmt) {
+    return stmt->kind == STMT_CALL && stateful_memory(stmt->unit);
+}
+
+static StmtList note_calls(StmtList stmts, void *context) {
+    const Converter *converter = context;
+    FOR_EACH (Stmt *, stmt, stmts) {
+        if (!is_memory_call(stmt))
+            continue;
+        if (stmt->method != METHOD_EXECUTE && stmt->method != METHOD_COUNT)
+            diag_fatal(EXIT_PROGRAM, stmt->pos,
+                       "%s.%s is not supported; keep the position in a register, and call execute",
+                       stmt->unit->name, Method_name(stmt->method));
+        PUSH(converter->usages[stmt->unit->id].calls, stmt);
+    }
+    return stmts;
+}
+
+static void check_one_gress(const Converter *converter) {
+    Map users = {0};
+    FOR_EACH (const Extern *, unit, converter->pipe->externs) {
+        const StmtList calls = converter->usages[unit->id].calls;
+        const Extern *memory = calls.len ? stateful_memory(unit) : NULL;
+        if (!memory || !memory->api)
+            continue;
+        const Extern *other = map_get(&users, memory->api->name);
+        if (other && other->gress != unit->gress)
+            diag_fatal(
+                EXIT_PROGRAM, calls.at[0]->pos,
+                "%s is used in both ingress and egress, but its memory belongs to one of them; declare one "
+                "for each, or carry the value in a bridge header",
+                memory->api->name);
+        map_put(&users, memory->api->name, (void *)unit);
+    }
+}
+
+static Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width) {
+    return expr_field(
+        pipe_add_field(converter->pipe, unit->gress, FIELD_TEMPORARY, "$stateful", width, unit->pos));
+}
+
+static Expr *hashed(Expr *value) {
+    Expr *hash = MAKE(Expr, .op = OP_HASH, .width = value->width);
+    PUSH(hash->args, value);
+    return value->op == OP_HASH ? value : hash;
+}
+
+static bool needs_hash(const Expr *input) {
+    return input && (input->op != OP_FIELD || input->width % 8);
+}
+
+// The value that every action gives an input, or NULL if they differ.
+static Expr *common_input(ChoiceList choices, uint32_t number, uint32_t *width) {
+    Expr *common = NULL;
+    bool agree = true;
+    FOR_EACH (Choice, choice, choices) {
+        Expr *value = number < choice.inputs.len ? choice.inputs.at[number] : NULL;
+        if (!value)
+            continue;
+        agree &= !common || expr_equal(common, value);
+        common = value;
+        *width = MAX(*width, value->width);
+    }
+    return agree ? common : NULL;
+}
+
+static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceList choices) {
+    Extern *memory = alu->memory;
+    for (uint32_t number = 0, width = 0; number < STATEFUL_INPUTS; number++, width = 0) {
+        Expr *value = common_input(choices, number, &width);
+        const Expr *first = number ? memory->inputs.at[0] : NULL;
+        if (!width)
+            break;
+        const bool overfills_hash = needs_hash(first) && needs_hash(value) &&
+                                    alu->width + MIN(first->width, width) > STATEFUL_HASH_BITS;
+        const bool is_direct = value && hash_can_take(value) && !overfills_hash;
+        PUSH(memory->inputs, !is_direct ? temporary(converter, memory, width == 1 ? 1 : alu->width)
+                             : value->op == OP_FIELD ? value
+                                                     : hashed(value));
+        Expr *input = LAST(memory->inputs);
+        FOR_EACH (Choice, choice, choices) {
+            Extern *action = choice.effect->unit;
+            if (number >= choice.inputs.len || !choice.inputs.at[number])
+                action->unused_inputs |= 1U << number;
+            else if (!is_direct)
+                PUSH(converter->usages[action->id].before,
+                     stmt_assign(effect_position(choice.effect, choice.inputs.at[number]), input,
+                                 expr_resize(choice.inputs.at[number], input->width, false)));
+        }
+    }
+}
+
+static uint32_t outputs_taken(const Converter *converter, const Extern *action) {
+    uint32_t count = 0;
+    FOR_EACH (const Stmt *, call, converter->usages[action->id].calls) {
+        if (call->results.len > converter->chip->stateful->outputs)
+            diag_fatal(EXIT_PROGRAM, call->pos,
+                       "a stateful ALU of %s gives out %u value of up to 32 bits, and this call takes %u; "
+                       "use a RegisterAction that gives one half",
+                       converter->chip->name, converter->chip->stateful->outputs, call->results.len);
+        count = MAX(count, call->results.len);
+    }
+    if (action->overflow.len || action->underflow.len)
+        diag_fatal(EXIT_PROGRAM, action->pos, "overflow and underflow methods are not supported");
+    return MIN(count, action->outputs.len);
+}
+
+// Where the predicate shows the comparators, a plain one has them above its own bit.
+static ExprList results_of(const Alu *alu, Choice choice) {
+    FOR_EACH (const StatefulOutput *, output, choice.program->outputs)
+        if (output->value->source == STATEFUL_PREDICATE && alu->memory->setup->shows_comparators &&
+            !choice.afterwards.at[output_index])
+            choice.afterwards.at[output_index] = expr_resize(
+                expr_field_slice(alu->given, 0, 1), choice.effect->outputs.at[output_index]->width, false);
+    return choice.afterwards;
+}
+
+static void convert_register(const Converter *converter, Extern *memory) {
+    const Alu alu = alu_of(converter->chip, memory);
+    EffectList effects = {0};
+    FOR_EACH (Extern *, action, converter->pipe->externs)
+        if (action != memory && converter->usages[action->id].calls.len && stateful_memory(action) == memory)
+            PUSH(effects, effect_of(&alu, action, outputs_taken(converter, action)));
+    if (!effects.len && memory->spec->kind != EXTERN_REGISTER)
+        return;
+    const ChoiceList choices = select_programs(&alu, effects);
+    connect_inputs(converter, &alu, choices);
+    FOR_EACH (Choice, choice, choices) {
+        Usage *usage = &converter->usages[choice.effect->unit->id];
+        usage->afterwards = results_of(&alu, choice);
+        usage->given = alu.given;
+    }
+}
+
+static void connect_filter(const Converter *converter, Extern *filter) {
+    const StmtList calls = converter->usages[filter->id].calls;
+    if (!calls.len)
+        return;
+    Expr *value = without_zeros(calls.at[0]->args.at[0]);
+    bool is_direct = hash_can_take(value);
+    FOR_EACH (const Stmt *, call, calls) {
+        if (without_zeros(call->args.at[0])->width > FILTER_BITS)
+            diag_fatal(EXIT_PROGRAM, call->pos, "a filter takes at most %d bits; pass it a slice",
+                       FILTER_BITS);
+        is_direct &= expr_equal(without_zeros(call->args.at[0]), value);
+    }
+    PUSH(filter->inputs, !is_direct              ? temporary(converter, filter, FILTER_BITS)
+                         : value->op == OP_FIELD ? value
+                                                 : hashed(value));
+}
+
+static void settle_adjustment(const Converter *converter, Extern *unit) {
+    const StmtList calls = converter->usages[unit->id].calls;
+    FOR_EACH (const Stmt *, call, calls)
+        if (unit->spec->counts_bytes && call->count != calls.at[0]->count)
+            diag_fatal(EXIT_PROGRAM, call->pos,
+                       "all calls to %s must adjust the byte count alike, and the one on line %u gives %d",
+                       unit->name, calls.at[0]->pos.line, (int32_t)calls.at[0]->count);
+    if (!calls.len || !calls.at[0]->count)
+        return;
+    PUSH(unit->annotations, MAKE(Annotation, .name = "adjust_byte_count", .pos = calls.at[0]->pos));
+    PUSH(LAST(unit->annotations)->args, text_format("%u", calls.at[0]->count));
+}
+
+static void pass_arguments(const Converter *converter, Stmt *call, StmtList *out) {
+    const Extern *unit = call->unit;
+    if (!call->args.len)
+        return;
+    Expr *argument = call->args.at[0];
+    call->args = (ExprList){0};
+    if (unit->spec->kind == EXTERN_METER) {
+        Expr *color = expr_resize(argument, COLOR_BITS, false);
+        if (!hash_can_take(color)) {
+            PUSH(*out, stmt_assign(call->pos, temporary(converter, unit, COLOR_BITS), color));
+            color = LAST(*out)->target;
+        }
+        PUSH(call->args, hashed(color));
+    } else if (unit->inputs.len && unit->inputs.at[0]->op == OP_FIELD &&
+               !expr_equal(unit->inputs.at[0], without_zeros(argument))) {
+        PUSH(*out, stmt_assign(call->pos, unit->inputs.at[0], expr_resize(argument, FILTER_BITS, false)));
+    }
+}
+
+typedef struct {
+    const Field *field;
+    uint32_t end;
+} Extent;
+
+static void extend(const Expr *expr, void *context) {
+    Extent *extent = context;
+    if (expr->op == OP_FIELD && expr->field == extent->field)
+        extent->end = MAX(extent->end, expr->lo + expr->width);
+}
+
+// Gives the statement that computes the target from a new temporary, which takes its place as the result.
+static Stmt *compute_afterwards(const Converter *converter, Stmt *call, uint32_t number) {
+    const Usage *usage = &converter->usages[call->unit->id];
+    Expr *target = call->results.at[number], *value = usage->afterwards.at[number];
+    Extent extent = {usage->given, 1};
+    expr_visit(value, extend, &extent);
+    Values values = {0};
+    call->results.at[number] = temporary(converter, call->unit, extent.end);
+    values_set(&values, expr_field_slice(usage->given, 0, extent.end), call->results.at[number]);
+    return stmt_assign(call->pos, target, expr_resize(values_apply(&values, value), target->width, false));
+}
+
+static void take_results(const Converter *converter, Stmt *call, StmtList *out) {
+    const Usage *usage = &converter->usages[call->unit->id];
+    const ExternKind kind = call->unit->spec->kind;
+    const uint32_t given = kind == EXTERN_METER || kind == EXTERN_WRED ? 8 : STATEFUL_ALU_BITS;
+    FOR_EACH (Expr *, target, call->results) {
+        if (target_index < usage->afterwards.len && usage->afterwards.at[target_index]) {
+            PUSH(*out, compute_afterwards(converter, call, target_index));
+        } else if (target->width > given) {
+            call->results.at[target_index] = expr_slice(target, 0, given);
+            PUSH(*out, stmt_assign(call->pos, expr_slice(target, given, target->width - given),
+                                   expr_number(target->width - given, 0)));
+        }
+    }
+}
+
+static StmtList convert_calls(StmtList stmts, void *context) {
+    const Converter *converter = context;
+    StmtList out = {0};
+    FOR_EACH (Stmt *, stmt, stmts) {
+        if (!is_memory_call(stmt)) {
+            PUSH(out, stmt);
+            continue;
+        }
+        const Extern *memory = stateful_memory(stmt->unit);
+        Stmt *call = stmts_clone((StmtList){&stmt, 1, 1}).at[0];
+        if (call->index && memory->spec->kind != EXTERN_ACTION_SELECTOR)
+            call->index = expr_slice(call->index, 0, MIN(call->index->width, stateful_index_bits(memory)));
+        APPEND(out, stmts_clone(converter->usages[call->unit->id].before));
+        pass_arguments(converter, call, &out);
+        PUSH(out, call);
+        take_results(converter, call, &out);
+    }
+    return out;
+}
+
+static void convert_extern(const Converter *converter, Extern *unit) {
+    switch (unit->spec->kind) {
+    case EXTERN_REGISTER:
+    case EXTERN_ACTION_SELECTOR: convert_register(converter, unit); break;
+    case EXTERN_LPF:
+    case EXTERN_WRED: connect_filter(converter, unit); break;
+    case EXTERN_COUNTER:
+    case EXTERN_METER: settle_adjustment(converter, unit); break;
+    default: break;
+    }
+}
+
 void convert_externs(Module *module, Pipe *pipe) {
-    (void)module;
-    FOR_EACH (const Extern *, unit, pipe->externs)
-        if (unit->spec->kind == EXTERN_REGISTER_ACTION)
-            diag_error(unit->pos, "register actions are not supported yet");
-    diag_stop_on_errors();
+    Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len)};
+    FOR_EACH (Thread *, thread, pipe->threads)
+        edit_control(pipe, thread, note_calls, &converter);
+    check_one_gress(&converter);
+    FOR_EACH (Extern *, unit, pipe->externs)
+        convert_extern(&converter, unit);
+    FOR_EACH (Thread *, thread, pipe->threads)
+        edit_control(pipe, thread, convert_calls, &converter);
+    FOR_EACH (Extern *, unit, pipe->externs) {
+        unit->memory = unit->outputs = (FieldList){0};
+        unit->body = (StmtList){0};
+    }
 }

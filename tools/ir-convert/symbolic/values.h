@@ -1,6 +1,6 @@
 // Running straight-line code on symbols: what each field holds, in terms of what was there at the start.
-#ifndef IR_CONVERT_PARDE_VALUES_H
-#define IR_CONVERT_PARDE_VALUES_H
+#ifndef IR_CONVERT_SYMBOLIC_VALUES_H
+#define IR_CONVERT_SYMBOLIC_VALUES_H
 
 #include "pipefit/map.h"
 #include "pipefit/number.h"

@@ -1,0 +1,285 @@
+// Maps a register action's tests to comparators. One compares a sum of a half, an input and a constant with
+// zero, either exactly or wrapped to the entry's width. Its constant is signed, and as wide as the entry.
+#include "program.h"
+
+// The values from `first` up to `last`, around through zero if need be.
+typedef struct {
+    uint64_t first, last;
+} Arc;
+
+typedef struct {
+    Selection *selection;
+    const Expr *source;
+    Linear sum; // its constant is not heeded
+    uint64_t mask, half;
+} Test;
+
+static const char *operand_key(const StatefulOperand *operand) {
+    return text_format("%d/%u/%d/%d", operand->source, operand->index, operand->value, operand->is_negated);
+}
+
+const char *comparator_text(const StatefulComparator *comparator) {
+    TextList terms = {0};
+    FOR_EACH (const StatefulOperand *, term, comparator->terms)
+        PUSH(terms, operand_key(term));
+    return text_format("%d %d %s", comparator->relation, comparator->sum, text_join(terms, " "));
+}
+
+static Expr *outcome_of(const Test *test, StatefulComparator *comparator) {
+    Selection *selection = test->selection;
+    StatefulComparatorList *comparators = &selection->choice->program->comparators;
+    const uint32_t limit = MIN(selection->alu->chip->stateful->comparators, STATEFUL_MAX_COMPARATORS);
+    FOR_EACH (const StatefulComparator *, other, *comparators)
+        if (text_equal(comparator_text(other), comparator_text(comparator)))
+            return expr_field(selection->alu->outcomes[other_index]);
+    if (comparators->len == limit)
+        return expr_number(1,
+                           fail(selection, test->source,
+                                text_format("a stateful ALU makes %u comparisons, and this needs more; test "
+                                            "the value that the action gives out after the call",
+                                            limit)));
+    PUSH(*comparators, comparator);
+    return expr_field(selection->alu->outcomes[comparators->len - 1]);
+}
+
+static void add_operand(StatefulComparator *comparator, StatefulOperand *operand, bool is_negated) {
+    if (!operand)
+        return;
+    operand->is_negated = is_negated;
+    PUSH(comparator->terms, operand);
+}
+
+// Compares the test's sum with the bound, which must be within the constant's range unless the sum wraps.
+static Expr *compare(const Test *test, StatefulRelation relation, StatefulSum kind, uint64_t bound) {
+    StatefulComparator *comparator = MAKE(StatefulComparator, .relation = relation, .sum = kind);
+    const Linear *sum = &test->sum;
+    if (sum->memory)
+        add_operand(comparator, operand_for(test->selection, sum->memory), sum->negates_memory);
+    if (sum->outside)
+        add_operand(comparator, input_operand(test->selection, sum->outside), sum->negates_outside);
+    if (sum->special)
+        add_operand(comparator, operand_for(test->selection, sum->special), false);
+    if (bound & test->mask)
+        add_operand(comparator, constant_operand(test->selection->alu, -bound), false);
+    return outcome_of(test, comparator);
+}
+
+static uint64_t arc_size(const Test *test, Arc arc) {
+    return ((arc.last - arc.first) & test->mask) + 1;
+}
+
+static Arc complement(const Test *test, Arc arc) {
+    return (Arc){(arc.last + 1) & test->mask, (arc.first - 1) & test->mask};
+}
+
+// A wrapped comparator tests for half of all values. Two of those enclose any smaller arc.
+static Expr *wrapped_arc(const Test *test, Arc arc) {
+    const uint64_t size = arc_size(test, arc);
+    if (size > test->half)
+        return negation_of(wrapped_arc(test, complement(test, arc)));
+    if (size == test->half - 1)
+        return compare(test, STATEFUL_GREATER, STATEFUL_WRAPPED, arc.first - 1);
+    Expr *is_below_end = compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.last + 1);
+    return size == test->half
+               ? is_below_end
+               : both_of(is_below_end,
+                         negation_of(compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.first)));
+}
+
+// An unsigned bound with its top bit set would be taken for a negative one.
+static Expr *unsigned_bound(const Test *test, StatefulRelation relation, uint64_t bound, Arc arc) {
+    if (bound <= test->half)
+        return compare(test, relation, STATEFUL_UNSIGNED, bound);
+    if (!test->sum.memory || !(test->selection->ways & WAY_CONSTANT_INPUTS))
+        return wrapped_arc(test, arc);
+    Test against_input = *test;
+    against_input.sum.outside = expr_number(test->selection->alu->width, bound);
+    against_input.sum.negates_outside = true;
+    return compare(&against_input, relation, STATEFUL_UNSIGNED, 0);
+}
+
+static Expr *arc_of_term(const Test *test, Arc arc) {
+    const Arc rest = complement(test, arc);
+    if (arc.first == arc.last)
+        return unsigned_bound(test, STATEFUL_EQUAL, arc.first, arc);
+    if (rest.first == rest.last || !rest.first || (arc.first && rest.first == test->half))
+        return negation_of(arc_of_term(test, rest));
+    if (!arc.first)
+        return unsigned_bound(test, STATEFUL_LESS, rest.first, arc);
+    return arc.first == test->half ? compare(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first)
+                                   : wrapped_arc(test, arc);
+}
+
+static Expr *approximate(const Test *test, StatefulRelation relation, StatefulSum kind, uint64_t bound) {
+    test->selection->choice->approximated = test->source;
+    return compare(test, relation, kind, bound);
+}
+
+// A difference is taken to stay below half the range, and a sum not to overflow.
+static Expr *arc_of_sum(const Test *test, Arc arc) {
+    const Arc rest = complement(test, arc);
+    const bool is_difference = test->sum.negates_memory != test->sum.negates_outside;
+    const uint64_t size = arc_size(test, arc);
+    if (rest.first == rest.last ||
+        (arc.first != arc.last && (!rest.first || (arc.first && rest.first == test->half))))
+        return negation_of(arc_of_sum(test, rest));
+    if (is_difference && !arc.first && !arc.last)
+        return compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
+    if (!(test->selection->ways & WAY_APPROXIMATES) || (size + 1 >= test->half && size <= test->half + 1))
+        return wrapped_arc(test, arc);
+    if (arc.first == arc.last)
+        return arc.first <= test->half ? approximate(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, arc.first)
+                                       : wrapped_arc(test, arc);
+    if (arc.first == test->half)
+        return approximate(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first);
+    if (arc.first || rest.first > test->half)
+        return wrapped_arc(test, arc);
+    return approximate(test, STATEFUL_LESS, is_difference ? STATEFUL_WRAPPED : STATEFUL_UNSIGNED, rest.first);
+}
+
+static Expr *refuse_test(const Test *test) {
+    return expr_number(
+        1, fail(test->selection, test->source,
+                text_format("a stateful ALU can compare one whole half of its entry, or the top "
+                            "bits of one, with a field or a constant, and cannot test %s; keep those bits "
+                            "in a register of their own, or test after the call",
+                            expr_text(test->source, NULL))));
+}
+
+static Expr *precomputed(Test *test) {
+    test->sum = (Linear){.outside = stand_in(test->selection, (Expr *)test->source)};
+    return negation_of(compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0));
+}
+
+// The value is in the arc, which does not pass through zero.
+static Expr *value_in(Test *test, Expr *value, Arc arc) {
+    const Alu *alu = test->selection->alu;
+    value = without_zeros(value);
+    if (value->width > alu->width)
+        return is_outside(value) ? precomputed(test) : refuse_test(test);
+    arc.last = MIN(arc.last, low_mask(value->width));
+    if (arc.first > arc.last || (!arc.first && arc.last == low_mask(value->width)))
+        return expr_number(1, arc.first <= arc.last);
+    if (value->op == OP_CONCAT && is_constant(LAST(value->args), 0)) {
+        const uint32_t zeros = LAST(value->args)->width;
+        return value_in(test, expr_slice(value, zeros, value->width - zeros),
+                        (Arc){(arc.first + low_mask(zeros)) >> zeros, arc.last >> zeros});
+    }
+    if (value->op == OP_FIELD && !is_outside(value) && value->lo &&
+        value->lo + value->width == value->field->width)
+        return value_in(test, expr_field(value->field),
+                        (Arc){arc.first << value->lo, arc.last << value->lo | low_mask(value->lo)});
+    if (arc.first && arc.last == low_mask(value->width) && value->width < alu->width)
+        arc.last = test->mask;
+    if (is_outside(value) && value->width < alu->width)
+        test->sum = (Linear){.outside = value, .constant = bits_of(1, 0)};
+    else if (!linearise(alu, value, &test->sum) || test->sum.special ||
+             (value->width < alu->width && value != test->sum.memory))
+        return refuse_test(test);
+    const uint64_t offset = bits_low(test->sum.constant);
+    arc = (Arc){(arc.first - offset) & test->mask, (arc.last - offset) & test->mask};
+    if (test->sum.memory && test->sum.outside)
+        return arc_of_sum(test, arc);
+    if (test->sum.negates_memory || test->sum.negates_outside)
+        arc = (Arc){-arc.last & test->mask, -arc.first & test->mask};
+    test->sum.negates_memory = test->sum.negates_outside = false;
+    return arc_of_term(test, arc);
+}
+
+// The signed values below the bound: all the negative ones and some more, or only some negative ones.
+static Expr *signed_below(Test *test, Expr *value, uint64_t bound) {
+    if (value->width != test->selection->alu->width)
+        return is_outside(value) ? precomputed(test) : refuse_test(test);
+    if (bound == test->half)
+        return expr_number(1, 0);
+    Expr *biased = expr_binary(OP_ADD, value, expr_number(value->width, test->half));
+    return value_in(test, biased, (Arc){0, (bound - 1 + test->half) & test->mask});
+}
+
+static Expr *against_constant(Test *test, Expr *value, Bits constant, bool is_first) {
+    const Expr *source = test->source;
+    if (value->width > 64 && is_outside(value))
+        return precomputed(test);
+    const uint64_t bound = bits_clamped(constant);
+    if (source->op == OP_EQUAL)
+        return value_in(test, value, (Arc){bound, bound});
+    if (source->is_signed && !is_first)
+        return signed_below(test, value, bound);
+    if (source->is_signed)
+        return bound == low_mask(value->width - 1)
+                   ? expr_number(1, 0)
+                   : negation_of(signed_below(test, value, (bound + 1) & test->mask));
+    if (is_first)
+        return negation_of(value_in(test, value, (Arc){0, bound}));
+    return bound ? value_in(test, value, (Arc){0, bound - 1}) : expr_number(1, 0);
+}
+
+// Puts one side of a comparison into the sum. The constant that it has is added to `offset`.
+static bool add_side(Test *test, Expr *side, bool is_negated, uint64_t *offset) {
+    const Alu *alu = test->selection->alu;
+    Linear *sum = &test->sum, terms;
+    Expr *bare = test->source->is_signed ? side : without_zeros(side);
+    if (bare->width > alu->width || (test->source->is_signed && bare->width != alu->width))
+        return false;
+    if (is_outside(bare)) {
+        sum->outside = bare;
+        sum->negates_outside = is_negated;
+        return true;
+    }
+    if (!linearise(alu, bare, &terms) || terms.outside || terms.negates_memory || terms.negates_special ||
+        (terms.memory && (terms.special || sum->memory)) ||
+        (terms.special && (sum->special || without_zeros(terms.special)->method != METHOD_READ)))
+        return false;
+    *offset += is_negated ? -bits_low(terms.constant) : bits_low(terms.constant);
+    if (terms.memory) {
+        sum->memory = terms.memory;
+        sum->negates_memory = is_negated;
+    } else {
+        sum->special = terms.special;
+        sum->negates_special = is_negated;
+    }
+    return bare->width == alu->width || bits_is_zero(terms.constant);
+}
+
+static Expr *against_value(Test *test) {
+    const Expr *source = test->source;
+    Linear *sum = &test->sum;
+    uint64_t offset = 0;
+    if (is_outside(source))
+        return precomputed(test);
+    if (!add_side(test, source->args.at[0], false, &offset) ||
+        !add_side(test, source->args.at[1], true, &offset))
+        return refuse_test(test);
+    if (offset && source->op == OP_EQUAL && sum->memory && sum->outside &&
+        sum->outside->width == test->selection->alu->width) {
+        sum->outside = expr_binary(OP_ADD, sum->outside,
+                                   expr_number(sum->outside->width, sum->negates_outside ? -offset : offset));
+        offset = 0;
+    }
+    if (offset && (sum->special || !(test->selection->ways & WAY_APPROXIMATES)))
+        return refuse_test(test);
+    // A parameter cannot be negated, and otherwise one sign for the entry lets tests share a comparator.
+    StatefulRelation relation = source->op == OP_EQUAL ? STATEFUL_EQUAL : STATEFUL_LESS;
+    if (sum->special ? sum->negates_special : sum->negates_memory && !offset) {
+        sum->negates_memory = !sum->negates_memory;
+        sum->negates_outside = !sum->negates_outside;
+        relation = relation == STATEFUL_LESS ? STATEFUL_GREATER : relation;
+    }
+    return (offset ? approximate : compare)(test, relation,
+                                            source->is_signed ? STATEFUL_SIGNED : STATEFUL_UNSIGNED, -offset);
+}
+
+Expr *lower_comparison(Selection *selection, Expr *comparison) {
+    const uint64_t mask = low_mask(selection->alu->width);
+    Test test = {.selection = selection, .source = comparison, .mask = mask, .half = mask / 2 + 1};
+    for (uint32_t i = 0; i < 2; i++) {
+        Expr *value = comparison->args.at[!i];
+        const Expr *constant = comparison->args.at[i];
+        if (comparison->op == OP_EQUAL && value->op == OP_XOR && is_constant(constant, 0) &&
+            !is_outside(value))
+            return lower_comparison(selection, expr_binary(OP_EQUAL, value->args.at[0], value->args.at[1]));
+        if (constant->op == OP_CONST)
+            return against_constant(&test, value, constant->value, i == 0);
+    }
+    return against_value(&test);
+}

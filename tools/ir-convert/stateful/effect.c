@@ -1,0 +1,202 @@
+// Runs a register action on symbols.
+#include "program.h"
+
+// Far more than an ALU can do; it keeps the walks over shared operands short.
+enum { MAX_EXPRESSION_NODES = 1000 };
+
+Field *placeholder(const char *name, FieldKind kind, uint32_t width, uint32_t number) {
+    return MAKE(Field, .id = UINT32_MAX - number, .name = name, .kind = kind, .width = width);
+}
+
+static uint32_t count_nodes(const Expr *expr, uint32_t count) {
+    for (uint32_t i = 0; i < expr->args.len && count <= MAX_EXPRESSION_NODES; i++)
+        count = count_nodes(expr->args.at[i], count);
+    return count + 1;
+}
+
+// The predicate has one bit set, whose number the arguments spell, the first lowest.
+static Expr *one_hot(const Expr *call, uint32_t index, uint32_t number) {
+    if (index == call->args.len)
+        return expr_number(call->width, (uint64_t)1 << number);
+    return expr_mux(call->args.at[index], one_hot(call, index + 1, number | 1U << index),
+                    one_hot(call, index + 1, number));
+}
+
+static Expr *expand_predicate(Expr *expr, void *context) {
+    (void)context;
+    return expr->op == OP_CALL && expr->method == METHOD_PREDICATE ? one_hot(expr, 0, 0) : expr;
+}
+
+static void set_value(const Effect *effect, Values *values, const Expr *target, Expr *value, Pos pos) {
+    if (count_nodes(value, 0) > MAX_EXPRESSION_NODES)
+        diag_fatal(EXIT_PROGRAM, pos,
+                   "register action %s computes too much: a stateful ALU makes two tests, and one operation "
+                   "on each half of the entry",
+                   effect->unit->name);
+    values_set(values, target, value);
+}
+
+static Expr *step_value(Effect *effect, const Values *values, const Stmt *stmt) {
+    Expr *value = values_apply(values, expr_rewrite(stmt->value, expand_predicate, NULL));
+    PUSH(effect->steps, MAKE(Stmt, .kind = stmt->kind, .pos = stmt->pos, .value = value));
+    return value;
+}
+
+static void run_block(Effect *effect, Values *values, StmtList stmts);
+
+static void run_if(Effect *effect, Values *values, const Stmt *stmt) {
+    Expr *condition = step_value(effect, values, stmt);
+    Values taken = values_copy(values);
+    run_block(effect, &taken, stmt->body);
+    run_block(effect, values, stmt->otherwise);
+    FOR_EACH (Field *, field, taken.fields)
+        set_value(effect, values, expr_field(field),
+                  simplify_node(expr_mux(condition, values_get(&taken, field), values_get(values, field))),
+                  stmt->pos);
+}
+
+static void run_block(Effect *effect, Values *values, StmtList stmts) {
+    FOR_EACH (const Stmt *, stmt, stmts) {
+        if (stmt->kind == STMT_BLOCK)
+            run_block(effect, values, stmt->body);
+        else if (stmt->kind == STMT_IF)
+            run_if(effect, values, stmt);
+        else if (stmt->kind == STMT_ASSIGN && stmt->target->field &&
+                 stmt->target->field->kind == FIELD_STATEFUL)
+            set_value(effect, values, stmt->target, step_value(effect, values, stmt), stmt->pos);
+        else
+            diag_fatal(EXIT_PROGRAM, stmt->pos,
+                       "a register action can change only its entry, its outputs and its own variables; give "
+                       "the value out, and use it after the call");
+    }
+}
+
+static void start_at_zero(const Expr *expr, void *values) {
+    if (expr->op == OP_FIELD && expr->field->kind == FIELD_STATEFUL)
+        values_set(values, expr_field(expr->field), expr_number(expr->field->width, 0));
+}
+
+static void start_variables(Stmt *stmt, void *values) {
+    expr_visit(stmt->target, start_at_zero, values);
+    expr_visit(stmt->value, start_at_zero, values);
+}
+
+static Expr *part_of(Expr *value, uint32_t lo, uint32_t width);
+
+static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
+    Expr *a = sum->args.at[0], *b = sum->args.at[1];
+    Expr *plain = simplify_node(expr_binary(OP_ADD, part_of(a, lo, width), part_of(b, lo, width)));
+    if (!lo)
+        return plain;
+    Expr *low_a = part_of(a, 0, lo), *low_b = part_of(b, 0, lo);
+    Expr *carries = is_outside(low_a) ? expr_binary(OP_LESS, negation_of(low_a), low_b)
+                                      : expr_binary(OP_LESS, negation_of(low_b), low_a);
+    return expr_mux(carries, expr_binary(OP_ADD, plain, expr_number(width, 1)), plain);
+}
+
+// One half of a value that spans both, computed from halves where that can be done.
+static Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
+    Expr *const *args = value->args.at;
+    if (is_outside(value))
+        return expr_slice(value, lo, width);
+    switch (value->op) {
+    case OP_MUX:
+        return simplify_node(expr_mux(args[0], part_of(args[1], lo, width), part_of(args[2], lo, width)));
+    case OP_NOT: return negation_of(part_of(args[0], lo, width));
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+        return simplify_node(
+            expr_binary(value->op, part_of(args[0], lo, width), part_of(args[1], lo, width)));
+    case OP_ADD: return part_of_sum(value, lo, width);
+    default: return expr_slice(value, lo, width);
+    }
+}
+
+Effect effect_of(const Alu *alu, Extern *action, uint32_t outputs) {
+    Effect effect = {.unit = action};
+    const FieldList memory = action->memory;
+    const bool spans_both = alu->halves[1] && memory.len == 1;
+    Expr *old = expr_field(alu->halves[0]);
+    if (alu->halves[1])
+        old = spans_both ? expr_concat2(expr_field(alu->halves[1]), old)
+                         : expr_concat2(old, expr_field(alu->halves[1]));
+    if (memory.len > STATEFUL_HALVES || !memory.len ||
+        memory.at[0]->width != (memory.len == 1 ? old->width : alu->halves[0]->width) ||
+        (memory.len > 1 && (!alu->halves[1] || memory.at[1]->width != alu->halves[1]->width)))
+        diag_fatal(EXIT_PROGRAM, action->pos, "the value of %s does not have the type of the entries of %s",
+                   action->name, alu->memory->name);
+    Values values = {0};
+    stmts_visit(action->body, start_variables, &values);
+    FOR_EACH (Field *, output, action->outputs)
+        start_at_zero(expr_field(output), &values);
+    FOR_EACH (Field *, field, memory)
+        values_set(&values, expr_field(field), spans_both ? old : expr_field(alu->halves[field_index]));
+    run_block(&effect, &values, action->body);
+    for (uint32_t half = 0; half < STATEFUL_HALVES && alu->halves[half]; half++)
+        effect.halves[half] = spans_both ? part_of(values_get(&values, memory.at[0]), half * alu->width,
+                                                   alu->halves[half]->width)
+                                         : values_get(&values, memory.at[half]);
+    for (uint32_t i = 0; i < outputs; i++)
+        PUSH(effect.outputs, values_get(&values, action->outputs.at[i]));
+    return effect;
+}
+
+static bool contains(const Expr *whole, const Expr *part) {
+    FOR_EACH (const Expr *, arg, whole->args)
+        if (contains(arg, part))
+            return true;
+    return expr_equal(whole, part);
+}
+
+Pos effect_position(const Effect *effect, const Expr *culprit) {
+    FOR_EACH (const Stmt *, step, effect->steps)
+        if (culprit && contains(step->value, culprit))
+            return step->pos;
+    return effect->unit->pos;
+}
+
+// c ? a + x : a + y is a + (c ? x : y). A bare `a` counts as a + 0.
+static Expr *common_operation(Expr *condition, Expr *first, Expr *second) {
+    if (first->op != OP_ADD && second->op == OP_ADD)
+        first = expr_binary(OP_ADD, first, expr_number(first->width, 0));
+    if (second->op != OP_ADD && first->op == OP_ADD)
+        second = expr_binary(OP_ADD, second, expr_number(first->width, 0));
+    if (first->op != second->op || first->args.len != 2 || first->is_signed != second->is_signed ||
+        first->op == OP_CONCAT || !op_is_pure(first->op))
+        return NULL;
+    for (uint32_t i = 0; i < 2; i++)
+        for (uint32_t j = 0; j < 2; j++) {
+            Expr *x = first->args.at[!i], *y = second->args.at[!j];
+            if ((i == j || op_is_commutative(first->op)) &&
+                expr_equal(first->args.at[i], second->args.at[j]) && is_outside(x) && is_outside(y) &&
+                x->width == y->width) {
+                Expr *args[2];
+                args[i] = first->args.at[i];
+                args[!i] = expr_mux(condition, x, y);
+                return expr_binary_signed(first->op, args[0], args[1], first->is_signed);
+            }
+        }
+    return NULL;
+}
+
+static Expr *factor_node(Expr *expr, void *context) {
+    (void)context;
+    if (expr->op != OP_MUX || !is_outside(expr->args.at[0]) || is_outside(expr))
+        return expr;
+    Expr *condition = expr->args.at[0];
+    for (uint32_t side = 1; side <= 2; side++) {
+        Expr *inner = expr->args.at[side], *other = expr->args.at[3 - side];
+        for (uint32_t arm = 1; inner->op == OP_MUX && is_outside(inner->args.at[0]) && arm <= 2; arm++)
+            if (expr_equal(inner->args.at[3 - arm], other))
+                return expr_mux(both_of(side == 1 ? condition : negation_of(condition),
+                                        arm == 1 ? inner->args.at[0] : negation_of(inner->args.at[0])),
+                                inner->args.at[arm], other);
+    }
+    Expr *common = common_operation(condition, expr->args.at[1], expr->args.at[2]);
+    return common ? common : expr;
+}
+
+Expr *factor_choices(Expr *expr) {
+    return expr_rewrite(expr, factor_node, NULL);
+}

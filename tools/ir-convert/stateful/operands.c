@@ -1,0 +1,161 @@
+// What a stateful ALU can take as an operand, and the sums of those.
+#include "program.h"
+
+enum { FIRST_STAND_IN = 16 };
+
+bool fail(Selection *selection, const Expr *culprit, const char *problem) {
+    if (!selection->problem) {
+        selection->problem = problem;
+        selection->culprit = culprit;
+    }
+    return false;
+}
+
+bool is_outside(const Expr *expr) {
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (!is_outside(arg))
+            return false;
+    return expr->op != OP_CALL && (expr->op != OP_FIELD || expr->field->kind != FIELD_STATEFUL);
+}
+
+Expr *without_zeros(Expr *expr) {
+    if (expr->op != OP_CONCAT || !is_constant(expr->args.at[0], 0))
+        return expr;
+    return expr_slice(expr, 0, expr->width - expr->args.at[0]->width);
+}
+
+int32_t half_of(const Alu *alu, const Expr *expr) {
+    for (int32_t half = 0; half < STATEFUL_HALVES; half++)
+        if (expr->op == OP_FIELD && expr->field == alu->halves[half] && expr->width == expr->field->width)
+            return half;
+    return -1;
+}
+
+static Expr *signed_term(Expr *term, bool is_negated) {
+    return is_negated ? expr_unary(OP_NEG, term) : term;
+}
+
+static bool add_term(const Alu *alu, Expr *expr, bool is_negated, Linear *linear) {
+    if (expr->op == OP_ADD)
+        return add_term(alu, expr->args.at[0], is_negated, linear) &&
+               add_term(alu, expr->args.at[1], is_negated, linear);
+    if (expr->op == OP_NEG)
+        return add_term(alu, expr->args.at[0], !is_negated, linear);
+    if (expr->op == OP_CONST) {
+        linear->constant = (is_negated ? bits_sub : bits_add)(linear->constant, expr->value);
+    } else if (is_outside(expr) && linear->outside) {
+        linear->outside =
+            expr_binary(OP_ADD, linear->outside, signed_term(expr, is_negated != linear->negates_outside));
+    } else if (is_outside(expr)) {
+        linear->outside = expr;
+        linear->negates_outside = is_negated;
+    } else if (half_of(alu, without_zeros(expr)) >= 0 && !linear->memory) {
+        linear->memory = expr;
+        linear->negates_memory = is_negated;
+    } else if (without_zeros(expr)->op == OP_CALL && !linear->special) {
+        linear->special = expr;
+        linear->negates_special = is_negated;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool linearise(const Alu *alu, Expr *expr, Linear *linear) {
+    *linear = (Linear){.constant = bits_of(expr->width, 0)};
+    return add_term(alu, expr, false, linear);
+}
+
+Expr *outside_part(const Linear *linear) {
+    Expr *constant = expr_const(linear->constant);
+    return !linear->outside ? constant
+                            : simplify_node(expr_binary(
+                                  OP_ADD, signed_term(linear->outside, linear->negates_outside), constant));
+}
+
+Expr *stand_in(Selection *selection, Expr *expr) {
+    Values *known = &selection->stand_ins;
+    expr = values_apply(known, expr);
+    FOR_EACH (Field *, field, known->fields)
+        if (expr_equal(values_get(known, field), expr))
+            return expr_field(field);
+    Expr *field =
+        expr_field(placeholder("$before", FIELD_TEMPORARY, expr->width, FIRST_STAND_IN + known->fields.len));
+    values_set(known, field, expr);
+    return field;
+}
+
+StatefulOperand *input_operand(Selection *selection, Expr *expr) {
+    Choice *choice = selection->choice;
+    expr = without_zeros(values_apply(&selection->stand_ins, expr));
+    uint32_t number = 0;
+    while (number < selection->inputs.len && !expr_equal(selection->inputs.at[number], expr))
+        number++;
+    if (number == STATEFUL_INPUTS) {
+        fail(selection, expr,
+             text_format("a stateful ALU has two inputs, and %s is a third beside %s and %s; combine two of "
+                         "them before the call, or use a second register",
+                         expr_text(expr, NULL), expr_text(selection->inputs.at[0], NULL),
+                         expr_text(selection->inputs.at[1], NULL)));
+        return NULL;
+    }
+    if (number == selection->inputs.len)
+        PUSH(selection->inputs, expr);
+    while (choice->inputs.len <= number)
+        PUSH(choice->inputs, NULL);
+    choice->inputs.at[number] = expr;
+    return MAKE(StatefulOperand, .source = STATEFUL_INPUT, .index = number);
+}
+
+StatefulOperand *constant_operand(const Alu *alu, uint64_t value) {
+    const Bits extended = bits_resize(bits_of(alu->width, value), STATEFUL_ALU_BITS, true);
+    return MAKE(StatefulOperand, .source = STATEFUL_CONSTANT, .value = (int32_t)bits_low(extended));
+}
+
+static StatefulOperand *math_operand(Selection *selection, const Expr *call) {
+    if (selection->math_unit && selection->math_unit != call->unit) {
+        fail(selection, call, "a register has one MathUnit, and another is in use; use a second register");
+        return NULL;
+    }
+    selection->math_unit = call->unit;
+    selection->setup.math = stateful_math_table(call->unit);
+    if (!selection->setup.math)
+        diag_fatal(EXIT_PROGRAM, call->unit->pos,
+                   "the factor of %s must be positive, and between about 2^-25 and 2^38", call->unit->name);
+    Expr *argument = call->args.at[0];
+    StatefulOperand *operand =
+        is_outside(argument) ? input_operand(selection, argument) : operand_for(selection, argument);
+    if (operand && operand->source != STATEFUL_MEMORY && operand->source != STATEFUL_INPUT) {
+        fail(selection, call, "a MathUnit takes the entry or a field, as it is");
+        return NULL;
+    }
+    if (operand)
+        operand->source =
+            operand->source == STATEFUL_MEMORY ? STATEFUL_MATH_OF_MEMORY : STATEFUL_MATH_OF_INPUT;
+    return operand;
+}
+
+StatefulOperand *operand_for(Selection *selection, Expr *expr) {
+    if (expr->op == OP_CONST)
+        return constant_operand(selection->alu, bits_low(expr->value));
+    if (is_outside(expr))
+        return input_operand(selection, expr);
+    const Expr *bare = without_zeros(expr);
+    const int32_t half = half_of(selection->alu, bare);
+    if (half >= 0)
+        return MAKE(StatefulOperand, .source = STATEFUL_MEMORY, .index = (uint32_t)half);
+    if (bare->op == OP_CALL && bare->method == METHOD_CALCULATE)
+        return math_operand(selection, bare);
+    if (bare->op == OP_CALL && bare->method == METHOD_READ) {
+        PUSH_UNIQUE(selection->setup.parameters, bare->unit);
+        return MAKE(StatefulOperand, .source = STATEFUL_PARAMETER,
+                    .index = (uint32_t)INDEX_OF(selection->setup.parameters, bare->unit));
+    }
+    fail(
+        selection, expr,
+        text_format(
+            "a stateful ALU does one addition, subtraction, min, max or bitwise operation on its entry, "
+            "and cannot shift, slice or multiply it as in %s; give the entry out, and compute after the call",
+            expr_text(expr, NULL)));
+    return NULL;
+}

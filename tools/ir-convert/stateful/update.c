@@ -1,0 +1,175 @@
+// Maps a value to one operation of an update ALU.
+#include "program.h"
+
+// Truth tables, whose bit 2a + b is the result.
+enum { TRUTH_A = 0xc, TRUTH_B = 0xa, TRUTH_ALL = 0xf };
+
+static bool is_fixed(const StatefulOperand *operand) {
+    return operand->source == STATEFUL_CONSTANT || operand->source == STATEFUL_PARAMETER;
+}
+
+static bool can_pair(const StatefulOperand *a, const StatefulOperand *b) {
+    return (a->source == STATEFUL_MEMORY || is_fixed(a)) && b->source != STATEFUL_MEMORY &&
+           !(is_fixed(a) && is_fixed(b));
+}
+
+static uint32_t mirrored_truth(uint32_t truth) {
+    return (truth & 9) | (truth & 2) << 1 | (truth & 4) >> 1;
+}
+
+// `update` has the operation as it applies to the operands in this order.
+static bool set_operands(Selection *selection, const Expr *value, Expr *first, Expr *second,
+                         StatefulUpdate *update) {
+    StatefulOperand *a = operand_for(selection, first), *b = operand_for(selection, second);
+    if (!a || !b)
+        return false;
+    const bool swaps = !can_pair(a, b);
+    if (swaps && !can_pair(b, a))
+        return fail(
+            selection, value,
+            text_format("a stateful ALU cannot compute %s: it takes one half of the entry and one field or "
+                        "constant; give a half out, and pass it back as a field",
+                        expr_text(value, NULL)));
+    update->a = swaps ? b : a;
+    update->b = swaps ? a : b;
+    update->is_reversed = swaps && (update->op == OP_SUB || update->op == OP_SAT_SUB);
+    update->truth = swaps ? mirrored_truth(update->truth) : update->truth;
+    return true;
+}
+
+static bool select_copy(Selection *selection, Expr *value, bool inverts, StatefulUpdate *update) {
+    StatefulOperand *operand = operand_for(selection, value), *unused = constant_operand(selection->alu, 0);
+    if (!operand)
+        return false;
+    const bool is_memory = operand->source == STATEFUL_MEMORY;
+    update->op = OP_LOGIC;
+    update->truth = (is_memory ? TRUTH_A : TRUTH_B) ^ (inverts ? TRUTH_ALL : 0);
+    update->a = is_memory ? operand : unused;
+    update->b = is_memory ? unused : operand;
+    return true;
+}
+
+static bool select_sum(Selection *selection, Expr *value, StatefulUpdate *update) {
+    Linear sum;
+    if (!linearise(selection->alu, value, &sum))
+        return set_operands(selection, value, value->args.at[0], LAST(value->args), update) &&
+               fail(selection, value, "a stateful ALU cannot add its entry to itself");
+    const bool has_constant = !bits_is_zero(sum.constant);
+    Expr *first = sum.memory ? sum.memory : sum.special ? sum.special : sum.outside;
+    bool negates_first = sum.memory    ? sum.negates_memory
+                         : sum.special ? sum.negates_special
+                                       : sum.negates_outside;
+    Expr *second = expr_const(sum.constant);
+    bool negates_second = false;
+    if (sum.memory && sum.special) {
+        if (sum.outside || has_constant)
+            return fail(selection, value, "a stateful ALU adds only two things, and this sum has three");
+        second = sum.special;
+        negates_second = sum.negates_special;
+    } else if (sum.outside && first != sum.outside) {
+        const bool is_plain = !has_constant && !(negates_first && sum.negates_outside);
+        second = is_plain ? sum.outside : outside_part(&sum);
+        negates_second = is_plain && sum.negates_outside;
+    }
+    if (!first || (negates_first && negates_second))
+        return first ? fail(selection, value, "a stateful ALU cannot negate both operands")
+                     : select_copy(selection, second, false, update);
+    update->op = negates_first || negates_second ? OP_SUB : OP_ADD;
+    return negates_first ? set_operands(selection, value, second, first, update)
+                         : set_operands(selection, value, first, second, update);
+}
+
+static uint32_t operand_truth(Expr **operand, uint32_t truth) {
+    if ((*operand)->op != OP_NOT)
+        return truth;
+    *operand = (*operand)->args.at[0];
+    return truth ^ TRUTH_ALL;
+}
+
+static bool select_logic(Selection *selection, Expr *value, bool inverts, StatefulUpdate *update) {
+    Expr *first = value->args.at[0], *second = value->args.at[1];
+    const uint32_t a = operand_truth(&first, TRUTH_A), b = operand_truth(&second, TRUTH_B);
+    update->op = OP_LOGIC;
+    update->truth = (value->op == OP_AND  ? a & b
+                     : value->op == OP_OR ? a | b
+                                          : a ^ b) ^
+                    (inverts ? TRUTH_ALL : 0);
+    return set_operands(selection, value, first, second, update);
+}
+
+// Bits of one field in their own places, with either zeros or ones between them, are an AND or an OR.
+static Expr *as_masking(Expr *value) {
+    Field *field = NULL;
+    Bits kept = bits_of(value->width, 0), ones = kept;
+    uint32_t lo = value->width;
+    FOR_EACH (const Expr *, part, value->args) {
+        lo -= part->width;
+        if (part->op == OP_CONST) {
+            ones = bits_deposit(ones, lo, part->value);
+            continue;
+        }
+        if (part->op != OP_FIELD || part->lo != lo || (field && part->field != field) ||
+            part->field->width != value->width)
+            return value;
+        field = part->field;
+        kept = bits_deposit(kept, lo, bits_ones(part->width));
+    }
+    if (!field || (!bits_is_zero(ones) && !bits_is_ones(bits_or(kept, ones))))
+        return value;
+    return bits_is_zero(ones) ? expr_binary(OP_AND, expr_field(field), expr_const(kept))
+                              : expr_binary(OP_OR, expr_field(field), expr_const(ones));
+}
+
+// With two fields for operands, or none that the ALU has, it is computed before the call.
+static bool needs_operation(const Expr *value) {
+    if (!is_outside(value))
+        return true;
+    bool has_constant = false;
+    FOR_EACH (const Expr *, arg, value->args)
+        has_constant |= arg->op == OP_CONST;
+    return has_constant || value->args.len == 1;
+}
+
+static bool is_logic(const Expr *value) {
+    return value->op == OP_AND || value->op == OP_OR || value->op == OP_XOR;
+}
+
+// The bits above a narrow entry must stay zero.
+static bool can_overflow(const Expr *value) {
+    if (is_logic(value))
+        return value->args.at[0]->op == OP_NOT || value->args.at[1]->op == OP_NOT;
+    return value->op == OP_ADD || value->op == OP_NEG || value->op == OP_NOT || value->op == OP_SAT_ADD ||
+           value->is_signed;
+}
+
+bool select_update(Selection *selection, Expr *value, StatefulUpdate *update) {
+    const uint32_t width = selection->alu->width;
+    value = value->op == OP_CONCAT ? as_masking(value) : value;
+    if (!needs_operation(value) || (is_outside(value) && value->width < width))
+        return select_copy(selection, value, false, update);
+    if (value->width < width && can_overflow(value))
+        return fail(
+            selection, value,
+            text_format(
+                "a stateful ALU computes on 8, 16 or 32 bits, and this has %u; make the entry %u bits wide",
+                value->width, width));
+    Expr *const *args = value->args.at;
+    switch (value->op) {
+    case OP_ADD:
+    case OP_NEG: return select_sum(selection, value, update);
+    case OP_NOT:
+        return is_logic(args[0]) && needs_operation(args[0]) ? select_logic(selection, args[0], true, update)
+                                                             : select_copy(selection, args[0], true, update);
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR: return select_logic(selection, value, false, update);
+    case OP_SAT_ADD:
+    case OP_SAT_SUB:
+    case OP_MIN:
+    case OP_MAX:
+        update->op = value->op;
+        update->is_signed = value->is_signed;
+        return set_operands(selection, value, args[0], args[1], update);
+    default: return select_copy(selection, value, false, update);
+    }
+}
