@@ -50,9 +50,9 @@ void branch_on_verify(Run *run, const Stmt *verify) {
 static Expr *pattern_condition(const Pattern *pattern, Expr *key) {
     Expr *value = expr_const(pattern->value);
     if (!pattern->is_range)
-        return simplify_parser_node(
-            expr_binary(OP_EQUAL, simplify_parser_node(expr_binary(OP_AND, key, expr_const(pattern->mask))),
-                        expr_const(bits_and(pattern->value, pattern->mask))));
+        return simplify_bits(expr_binary(OP_EQUAL,
+                                         simplify_bits(expr_binary(OP_AND, key, expr_const(pattern->mask))),
+                                         expr_const(bits_and(pattern->value, pattern->mask))));
     // Only a signed range can have its low end above its high end.
     const bool is_signed = bits_compare(pattern->value, pattern->high, false) > 0 &&
                            bits_compare(pattern->value, pattern->high, true) <= 0;
@@ -125,7 +125,7 @@ typedef struct {
 static Expr *assume(Expr *expr, void *context) {
     const Assumption *assumption = context;
     if (expr->op != OP_FIELD && expr->op != OP_LOOKAHEAD)
-        return simplify_parser_node(expr);
+        return simplify_bits(expr);
     uint64_t value = 0;
     for (uint32_t i = 0; i < expr->width; i++)
         FOR_EACH (const Expr *, bit, assumption->bits)

@@ -57,7 +57,7 @@ static Expr *zero_if_unset(Expr *expr, void *context) {
     const bool is_zero = expr->op == OP_FIELD && expr->field->header && !expr->field->is_intrinsic &&
                          !is_marked(&parde->is_set, expr->field->header->valid) &&
                          !is_marked(&parde->is_set, expr->field);
-    return is_zero ? expr_number(expr->width, 0) : simplify_parser_node(expr);
+    return is_zero ? expr_number(expr->width, 0) : simplify_bits(expr);
 }
 
 static bool is_assignment_to(const Stmt *stmt, const Field *field) {

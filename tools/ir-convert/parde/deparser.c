@@ -47,8 +47,7 @@ typedef struct {
 
 static Expr *assume_node(Expr *expr, void *context) {
     const Assumption *assumption = context;
-    return expr_equal(expr, assumption->fact) ? expr_number(1, assumption->value)
-                                              : simplify_parser_node(expr);
+    return expr_equal(expr, assumption->fact) ? expr_number(1, assumption->value) : simplify_bits(expr);
 }
 
 // The expression as it is where the condition has the value.
@@ -169,9 +168,8 @@ static void run_assignment(Deparse *deparse, const Stmt *stmt, Expr *condition) 
     if (stmt->target->op != OP_FIELD || stmt->target->field->is_intrinsic)
         diag_fatal(EXIT_PROGRAM, stmt->pos, "a deparser cannot write this; do it in the control");
     Expr *value = assuming(values_apply(&deparse->values, stmt->value), condition, true);
-    values_set(
-        &deparse->values, stmt->target,
-        simplify_parser_node(expr_mux(condition, value, values_apply(&deparse->values, stmt->target))));
+    values_set(&deparse->values, stmt->target,
+               simplify_bits(expr_mux(condition, value, values_apply(&deparse->values, stmt->target))));
 }
 
 static void run_block(Deparse *deparse, StmtList stmts, Expr *path) {

@@ -82,7 +82,7 @@ static Expr *loaded_bit(const Loading *loading, uint32_t bit) {
 
 static Expr *apply_node(Expr *expr, void *loading) {
     if (expr->op != OP_LOOKAHEAD)
-        return simplify_parser_node(expr);
+        return simplify_bits(expr);
     ExprList bits = {0};
     for (uint32_t i = 0; i < expr->width; i++)
         PUSH(bits, loaded_bit(loading, expr->lo + i));

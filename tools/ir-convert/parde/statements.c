@@ -32,7 +32,7 @@ static Expr *read_node(Expr *expr, void *context) {
     case OP_LOOKAHEAD: return lookahead(run->cursor + expr->lo, expr->width);
     case OP_ELEMENT: return values_apply(&run->values, element_bits(run, expr, expr->args.at[0]));
     case OP_FIELD: return values_apply(&run->values, expr);
-    default: return is_call(expr, METHOD_GET) ? residual(run, expr->unit) : simplify_parser_node(expr);
+    default: return is_call(expr, METHOD_GET) ? residual(run, expr->unit) : simplify_bits(expr);
     }
 }
 

@@ -90,7 +90,7 @@ static Expr *wrapped_arc(const Test *test, Arc arc) {
 static Expr *unsigned_bound(const Test *test, StatefulRelation relation, uint64_t bound, Arc arc) {
     if (bound <= test->half)
         return compare(test, relation, STATEFUL_UNSIGNED, bound);
-    if (!test->sum.memory || !(test->selection->ways & WAY_CONSTANT_INPUTS))
+    if (!test->sum.memory || !(test->selection->remedies & REMEDY_CONSTANT_INPUTS))
         return wrapped_arc(test, arc);
     Test against_input = *test;
     against_input.sum.outside = expr_number(test->selection->alu->width, bound);
@@ -125,7 +125,8 @@ static Expr *arc_of_sum(const Test *test, Arc arc) {
         return negation_of(arc_of_sum(test, rest));
     if (is_difference && !arc.first && !arc.last)
         return compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
-    if (!(test->selection->ways & WAY_APPROXIMATES) || (size + 1 >= test->half && size <= test->half + 1))
+    if (!(test->selection->remedies & REMEDY_APPROXIMATES) ||
+        (size + 1 >= test->half && size <= test->half + 1))
         return wrapped_arc(test, arc);
     if (arc.first == arc.last)
         return arc.first <= test->half ? approximate(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, arc.first)
@@ -256,7 +257,7 @@ static Expr *against_value(Test *test) {
                                    expr_number(sum->outside->width, sum->negates_outside ? -offset : offset));
         offset = 0;
     }
-    if (offset && (sum->special || !(test->selection->ways & WAY_APPROXIMATES)))
+    if (offset && (sum->special || !(test->selection->remedies & REMEDY_APPROXIMATES)))
         return refuse_test(test);
     // A parameter cannot be negated, and otherwise one sign for the entry lets tests share a comparator.
     StatefulRelation relation = source->op == OP_EQUAL ? STATEFUL_EQUAL : STATEFUL_LESS;

@@ -51,7 +51,7 @@ static void run_if(Effect *effect, Values *values, const Stmt *stmt) {
     run_block(effect, values, stmt->otherwise);
     FOR_EACH (Field *, field, taken.fields)
         set_value(effect, values, expr_field(field),
-                  simplify_node(expr_mux(condition, values_get(&taken, field), values_get(values, field))),
+                  simplify_bits(expr_mux(condition, values_get(&taken, field), values_get(values, field))),
                   stmt->pos);
 }
 
@@ -85,7 +85,7 @@ static Expr *part_of(Expr *value, uint32_t lo, uint32_t width);
 
 static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
     Expr *a = sum->args.at[0], *b = sum->args.at[1];
-    Expr *plain = simplify_node(expr_binary(OP_ADD, part_of(a, lo, width), part_of(b, lo, width)));
+    Expr *plain = simplify_bits(expr_binary(OP_ADD, part_of(a, lo, width), part_of(b, lo, width)));
     if (!lo)
         return plain;
     Expr *low_a = part_of(a, 0, lo), *low_b = part_of(b, 0, lo);
@@ -101,12 +101,12 @@ static Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
         return expr_slice(value, lo, width);
     switch (value->op) {
     case OP_MUX:
-        return simplify_node(expr_mux(args[0], part_of(args[1], lo, width), part_of(args[2], lo, width)));
+        return simplify_bits(expr_mux(args[0], part_of(args[1], lo, width), part_of(args[2], lo, width)));
     case OP_NOT: return negation_of(part_of(args[0], lo, width));
     case OP_AND:
     case OP_OR:
     case OP_XOR:
-        return simplify_node(
+        return simplify_bits(
             expr_binary(value->op, part_of(args[0], lo, width), part_of(args[1], lo, width)));
     case OP_ADD: return part_of_sum(value, lo, width);
     default: return expr_slice(value, lo, width);

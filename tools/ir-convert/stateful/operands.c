@@ -69,7 +69,7 @@ bool linearise(const Alu *alu, Expr *expr, Linear *linear) {
 Expr *outside_part(const Linear *linear) {
     Expr *constant = expr_const(linear->constant);
     return !linear->outside ? constant
-                            : simplify_node(expr_binary(
+                            : simplify_bits(expr_binary(
                                   OP_ADD, signed_term(linear->outside, linear->negates_outside), constant));
 }
 

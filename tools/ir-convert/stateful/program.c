@@ -222,7 +222,8 @@ static bool select_bit_program(Selection *selection, Choice *choice) {
 
 static Expr *lowered(Selection *selection, Expr *value) {
     return !value ? NULL
-                  : lower_tests(selection, selection->ways & WAY_PRECOMPUTES ? factor_choices(value) : value);
+                  : lower_tests(selection,
+                                selection->remedies & REMEDY_PRECOMPUTES ? factor_choices(value) : value);
 }
 
 bool select_program(Selection *selection, Choice *choice) {
@@ -234,7 +235,7 @@ bool select_program(Selection *selection, Choice *choice) {
     values[1] = lowered(selection, effect->halves[1]);
     ExprList outputs = {0};
     FOR_EACH (Expr *, output, effect->outputs)
-        PUSH(outputs, selection->ways & WAY_POSTCOMPUTES ? NULL : lowered(selection, output));
+        PUSH(outputs, selection->remedies & REMEDY_POSTCOMPUTES ? NULL : lowered(selection, output));
     const Cases halves[STATEFUL_HALVES] = {cases_of(selection, values[0]), cases_of(selection, values[1])};
     if (selection->problem || !add_updates(selection, 0, &halves[0]) ||
         !add_updates(selection, 1, &halves[1]))

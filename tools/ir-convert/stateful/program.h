@@ -15,12 +15,13 @@ typedef struct {
 
 // Each of these gets more programs to fit, at a price.
 typedef enum {
-    WAY_CONSTANT_INPUTS = 1, // a constant that no comparator can hold takes an input, not a second comparator
-    WAY_PRECOMPUTES = 2,     // tests and choices that do not read the entry are made before the call
-    WAY_POSTCOMPUTES = 4,    // the old value is given out, and the output is computed after the call
-    WAY_APPROXIMATES = 8,    // a sum in a comparison is taken not to wrap
-    WAY_SHARES_INPUTS = 16,  // each call copies what it needs to the same two fields
-} Way;
+    REMEDY_CONSTANT_INPUTS =
+        1,                   // a constant that no comparator can hold takes an input, not a second comparator
+    REMEDY_PRECOMPUTES = 2,  // tests and choices that do not read the entry are made before the call
+    REMEDY_POSTCOMPUTES = 4, // the old value is given out, and the output is computed after the call
+    REMEDY_APPROXIMATES = 8, // a sum in a comparison is taken not to wrap
+    REMEDY_SHARES_INPUTS = 16, // each call copies what it needs to the same two fields
+} Remedy;
 
 // A program, and what has to happen around its calls.
 typedef struct {
@@ -44,7 +45,7 @@ typedef struct {
 // One attempt at all of a register's programs.
 typedef struct {
     const Alu *alu;
-    uint32_t ways;
+    uint32_t remedies;
     StatefulSetup setup;
     const Extern *math_unit;
     ExprList inputs;

@@ -4,18 +4,18 @@
 enum { UPDATE_CONSTANT_LEAST = -8, UPDATE_CONSTANT_GREATEST = 7 };
 
 // The cheapest first. Each is tried for one action; those before it keep theirs.
-static const uint32_t WAYS[] = {
+static const uint32_t REMEDIES[] = {
     0,
-    WAY_CONSTANT_INPUTS,
-    WAY_PRECOMPUTES,
-    WAY_PRECOMPUTES | WAY_CONSTANT_INPUTS,
-    WAY_POSTCOMPUTES,
-    WAY_POSTCOMPUTES | WAY_CONSTANT_INPUTS,
-    WAY_POSTCOMPUTES | WAY_PRECOMPUTES,
-    WAY_POSTCOMPUTES | WAY_PRECOMPUTES | WAY_CONSTANT_INPUTS,
-    WAY_APPROXIMATES,
-    WAY_APPROXIMATES | WAY_PRECOMPUTES | WAY_CONSTANT_INPUTS,
-    WAY_APPROXIMATES | WAY_PRECOMPUTES | WAY_POSTCOMPUTES,
+    REMEDY_CONSTANT_INPUTS,
+    REMEDY_PRECOMPUTES,
+    REMEDY_PRECOMPUTES | REMEDY_CONSTANT_INPUTS,
+    REMEDY_POSTCOMPUTES,
+    REMEDY_POSTCOMPUTES | REMEDY_CONSTANT_INPUTS,
+    REMEDY_POSTCOMPUTES | REMEDY_PRECOMPUTES,
+    REMEDY_POSTCOMPUTES | REMEDY_PRECOMPUTES | REMEDY_CONSTANT_INPUTS,
+    REMEDY_APPROXIMATES,
+    REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_CONSTANT_INPUTS,
+    REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_POSTCOMPUTES,
 };
 
 static void list_widths(const Type *type, NumberList *widths) {
@@ -71,22 +71,22 @@ static StatefulSetup initial_setup(const Alu *alu) {
     return setup;
 }
 
-static Selection retry_of(const Selection *before, uint32_t ways) {
+static Selection retry_of(const Selection *before, uint32_t remedies) {
     Selection selection = {
-        .alu = before->alu, .ways = ways, .setup = before->setup, .math_unit = before->math_unit};
+        .alu = before->alu, .remedies = remedies, .setup = before->setup, .math_unit = before->math_unit};
     selection.setup.parameters = (ExternList){0};
     APPEND(selection.setup.parameters, before->setup.parameters);
-    if (!(ways & WAY_SHARES_INPUTS))
+    if (!(remedies & REMEDY_SHARES_INPUTS))
         APPEND(selection.inputs, before->inputs);
     return selection;
 }
 
-// On a failure, `selection` has the problem of the plainest way, or of the last if that could do more.
+// On a failure, `selection` has the problem of the plainest attempt.
 static bool select_action(Selection *selection, Choice *choice) {
     const Selection before = *selection;
     const Effect *effect = choice->effect;
-    for (size_t i = 0; i < COUNT_OF(WAYS); i++) {
-        Selection attempt = retry_of(&before, WAYS[i] | (before.ways & WAY_SHARES_INPUTS));
+    for (size_t i = 0; i < COUNT_OF(REMEDIES); i++) {
+        Selection attempt = retry_of(&before, REMEDIES[i] | (before.remedies & REMEDY_SHARES_INPUTS));
         *choice = (Choice){.effect = effect, .program = NEW(StatefulProgram)};
         const bool fits = select_program(&attempt, choice);
         if (fits || !i)
@@ -188,7 +188,7 @@ ChoiceList select_programs(const Alu *alu, EffectList effects) {
     Selection selection = {.alu = alu, .setup = initial_setup(alu)};
     ChoiceList choices;
     if (!select_actions(&selection, effects, &choices)) {
-        selection = (Selection){.alu = alu, .ways = WAY_SHARES_INPUTS, .setup = initial_setup(alu)};
+        selection = (Selection){.alu = alu, .remedies = REMEDY_SHARES_INPUTS, .setup = initial_setup(alu)};
         if (!select_actions(&selection, effects, &choices))
             diag_fatal(EXIT_PROGRAM, effect_position(LAST(choices).effect, selection.culprit), "%s",
                        selection.problem);

@@ -36,11 +36,11 @@ static Expr *lower_by_cases(Selection *selection, Expr *comparison) {
         values_set(&values, outcome, expr_number(1, holds));
         cases[holds] = lower_by_cases(selection, values_apply(&values, comparison));
     }
-    return simplify_node(expr_mux((Expr *)outcome, cases[1], cases[0]));
+    return simplify_bits(expr_mux((Expr *)outcome, cases[1], cases[0]));
 }
 
 static bool is_precomputed(const Selection *selection, const Expr *expr) {
-    return selection->ways & WAY_PRECOMPUTES && is_outside(expr) && expr->op != OP_CONST;
+    return selection->remedies & REMEDY_PRECOMPUTES && is_outside(expr) && expr->op != OP_CONST;
 }
 
 static Expr *lower_condition(Selection *selection, Expr *condition) {
@@ -53,7 +53,7 @@ static Expr *lower_condition(Selection *selection, Expr *condition) {
     ExprList args = {0};
     FOR_EACH (Expr *, arg, condition->args)
         PUSH(args, lower_condition(selection, arg));
-    return simplify_node(expr_with_args(condition, args));
+    return simplify_bits(expr_with_args(condition, args));
 }
 
 Expr *lower_tests(Selection *selection, Expr *expr) {
@@ -66,5 +66,5 @@ Expr *lower_tests(Selection *selection, Expr *expr) {
         PUSH(args, expr->op == OP_MUX && !arg_index ? lower_condition(selection, arg)
                                                     : lower_tests(selection, arg));
     Expr *lowered = expr_with_args(expr, args);
-    return is_comparison(lowered) ? lower_by_cases(selection, lowered) : simplify_node(lowered);
+    return is_comparison(lowered) ? lower_by_cases(selection, lowered) : simplify_bits(lowered);
 }

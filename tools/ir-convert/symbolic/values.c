@@ -46,7 +46,7 @@ const char *values_text(const Values *values) {
 static Expr *substitute(Expr *expr, void *values) {
     if (expr->op == OP_FIELD)
         return expr_slice(values_get(values, expr->field), expr->lo, expr->width);
-    return simplify_parser_node(expr);
+    return simplify_bits(expr);
 }
 
 Expr *values_apply(const Values *values, Expr *expr) {
@@ -101,7 +101,7 @@ static Expr *with_constant(Expr *expr, Expr *value, Bits constant) {
     }
 }
 
-Expr *simplify_parser_node(Expr *expr) {
+Expr *simplify_bits(Expr *expr) {
     expr = folded(expr);
     Expr *const *args = expr->args.at;
     switch (expr->op) {
@@ -153,9 +153,9 @@ bool is_constant(const Expr *expr, uint64_t value) {
 }
 
 Expr *both_of(Expr *a, Expr *b) {
-    return simplify_parser_node(expr_binary(OP_AND, a, b));
+    return simplify_bits(expr_binary(OP_AND, a, b));
 }
 
 Expr *negation_of(Expr *condition) {
-    return simplify_parser_node(expr_unary(OP_NOT, condition));
+    return simplify_bits(expr_unary(OP_NOT, condition));
 }

@@ -20,7 +20,7 @@ const char *values_text(const Values *values);
 Expr *values_apply(const Values *values, Expr *expr);
 
 // Folds one node, and turns masks and constant shifts into concatenations.
-Expr *simplify_parser_node(Expr *expr);
+Expr *simplify_bits(Expr *expr);
 // The operands of a concatenation, or else the expression alone. Most significant first.
 ExprList concat_parts(Expr *expr);
 uint32_t parts_width(ExprList parts);
