@@ -1,6 +1,8 @@
 // Prints where each field lies, and for the driver's snapshots, with which others it shares bits.
 #include "phv.h"
 
+#include "match/match.h"
+
 static const char *slice_name(const Slice *slice) {
     const char *name = asm_word(slice->field->name);
     if (slice->width == slice->field->width)
@@ -62,8 +64,10 @@ static void emit_thread(const Emitter *emitter, Gress gress) {
         emit_line(emitter, 1, "%s: %s", slice_name(slice),
                   asm_container_bits(slice->container, slice->offset, slice->width));
     }
-    if (is_open)
-        emit_context(emitter, gress);
+    if (!is_open)
+        return;
+    emit_key_aliases(emitter, gress);
+    emit_context(emitter, gress);
 }
 
 void emit_phv(const Emitter *emitter) {

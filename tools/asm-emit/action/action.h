@@ -9,8 +9,6 @@
 void emit_actions(const Emitter *emitter, const LogicalTable *logical, const char *owner);
 // `hash_dist`, at depth 2, if there is any. A ternary table and its indirection table both need it.
 void emit_hash_units(const Emitter *emitter, const LogicalTable *logical);
-// What those units need under `input_xbar`.
-CrossbarUseList hash_unit_inputs(const LogicalTable *logical);
 // The whole section, at depth 1, if the table has an action table to print.
 void emit_action_table(const Emitter *emitter, const LogicalTable *logical);
 // The keys of a constant entry that concern its action.
@@ -19,9 +17,12 @@ void emit_entry_action(const Emitter *emitter, uint32_t depth, const LogicalTabl
 
 // NULL if the table has none for this.
 const HashUnit *hash_unit_for(const LogicalTable *logical, HashOutput output);
-// An item of `hash_dist`. The unit for a meter's colour is left to the meter's section, with its input.
+// An item of `hash_dist`. The unit for a selector's modulus is left to the selector's section.
 const char *hash_unit_text(const HashUnit *unit);
 // As the control plane names them. A call's index must be spelt so.
+const char *control_plane_name(const Table *table);
+// In double quotes.
+const char *profile_string(const Extern *profile);
 const char *asm_action_name(const Table *table, uint32_t action);
 const char *asm_parameter_name(const Table *table, uint32_t action, uint32_t parameter);
 

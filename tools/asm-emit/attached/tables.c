@@ -25,7 +25,7 @@ static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kin
     if (memory->crossbar) {
         CrossbarUseList uses = {0};
         PUSH(uses, memory->crossbar);
-        emit_crossbar(emitter, depth + 1, uses, (TextList){0});
+        emit_crossbar(emitter, depth + 1, uses);
     }
     emit_attached_memory(emitter, depth + 1, memory->memory);
 }

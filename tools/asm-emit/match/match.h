@@ -6,14 +6,20 @@
 
 // With its gateway, and its indirection, action and attached tables.
 void emit_logical_table(const Emitter *emitter, const LogicalTable *logical);
+// Lines of the `phv` section. The assembler knows a key by its field's name, so a key that is a slice, or
+// that shares its field with another, gets a name of its own.
+void emit_key_aliases(const Emitter *emitter, Gress gress);
 
 // `input_xbar:`, with the groups, hash tables and hash groups of all the uses. Nothing if there are none.
-// `extra` are further lines under that key.
-void emit_crossbar(const Emitter *emitter, uint32_t depth, CrossbarUseList uses, TextList extra);
+void emit_crossbar(const Emitter *emitter, uint32_t depth, CrossbarUseList uses);
 // `row`, `column`, `vpns` and `home_row` of an action table.
 void emit_action_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use);
 // Those and `maprams` of a counter, meter, register or selector. With colour rows, `color_maprams` comes
 // last, so that the caller can add its `address` at depth + 1.
 void emit_attached_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use);
+
+// The lines of an action that say what follows it.
+void emit_action_successors(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
+                            uint32_t action);
 
 #endif

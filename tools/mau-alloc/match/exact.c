@@ -146,13 +146,13 @@ static NumberList counted_way_depths(uint32_t units, uint32_t ways) {
 }
 
 // Returns how many select columns they take. Ways must share those that carry ghost bits.
-static uint32_t make_ways(const ExactLayout *layout, uint32_t depth, WayList *ways) {
+static uint32_t make_ways(const ExactLayout *layout, uint32_t depth, HashWayList *ways) {
     const uint32_t units = depth / layout->depth_step;
     const NumberList depths = layout->ways ? counted_way_depths(units, layout->ways) : open_way_depths(units);
     uint32_t columns = 0;
     FOR_EACH (uint32_t, way_units, depths) {
-        Way *way = MAKE(Way, .index_column = way_units_index % INDEX_SLICES * INDEX_BITS,
-                        .depth = way_units * layout->depth_step);
+        HashWay *way = MAKE(HashWay, .index_column = way_units_index % INDEX_SLICES * INDEX_BITS,
+                            .depth = way_units * layout->depth_step);
         way->select_bits = log2_up(way->depth);
         way->select_column = layout->depth_step > 1 ? 0 : MIN(columns, SELECT_COLUMNS - way->select_bits);
         columns = MAX(columns, way->select_column + way->select_bits);
@@ -172,7 +172,7 @@ static Shortage add_hash(Crossbar *crossbar, const ExactLayout *layout, uint32_t
     const Shortage shortage = crossbar_add_moved(crossbar, request, &match->crossbar, &move);
     if (shortage)
         return shortage;
-    FOR_EACH (Way *, way, match->hashed->ways) {
+    FOR_EACH (HashWay *, way, match->hashed->ways) {
         way->index_column += move.low;
         way->select_column += SELECT_COLUMN + move.high;
     }

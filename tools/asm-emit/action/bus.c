@@ -1,0 +1,102 @@
+// The action bus and hash distribution.
+#include "../attached/attached.h"
+#include "pipefit/number.h"
+#include "text.h"
+
+enum { HALF_BYTES = 2, FIRST_HALF_SLOT_BYTE = 32, UNITS_PER_TRIO = 3, EXPANSION_BITS = 7 };
+
+const HashUnit *hash_unit_for(const LogicalTable *logical, HashOutput output) {
+    FOR_EACH (const HashUnit *, unit, logical->actions->hash_units)
+        if (unit->output == output)
+            return unit;
+    return NULL;
+}
+
+const char *hash_unit_text(const HashUnit *unit) {
+    const bool has_output = unit->output != HASH_TO_METER_COLOR && unit->output != HASH_TO_SELECTOR_MODULUS;
+    return text_format(
+        "%u: { hash: %u, mask: 0x%x, shift: %u%s%s }", unit->number, unit->crossbar->hash_group, unit->mask,
+        unit->shift,
+        unit->expands ? text_format(", expand: %u", unit->number % UNITS_PER_TRIO * EXPANSION_BITS) : "",
+        has_output ? text_format(", output: %s", HashOutput_name(unit->output)) : "");
+}
+
+void emit_hash_units(const Emitter *emitter, const LogicalTable *logical) {
+    TextList units = {0};
+    FOR_EACH (const HashUnit *, unit, logical->actions->hash_units)
+        if (unit->output != HASH_TO_SELECTOR_MODULUS)
+            PUSH(units, hash_unit_text(unit));
+    if (units.len)
+        emit_line(emitter, TABLE_DEPTH, "hash_dist: { %s }", text_join(units, ", "));
+}
+
+const char *entry_bits_text(uint32_t lo, uint32_t width) {
+    return text_format("$word%u(%u..%u)", lo / ENTRY_WORD_BITS, lo % ENTRY_WORD_BITS,
+                       lo % ENTRY_WORD_BITS + width - 1);
+}
+
+static const char *result_source(const LogicalTable *logical, uint32_t byte) {
+    FOR_EACH (const DataField *, field, logical->actions->results) {
+        if (byte < field->lo / 8 || byte > (field->lo + field->value->width - 1) / 8)
+            continue;
+        if (field->value->unit->spec->kind == EXTERN_METER)
+            return text_format("%s color", attached_word(logical, field->value->unit));
+        return text_format("rng(%u, %u..%u)", logical->actions->random_generator, 8 * byte, 8 * byte + 7);
+    }
+    return NULL;
+}
+
+// Naming any one source of a byte routes all that is ORed into it.
+static const char *immediate_source(const LogicalTable *logical, uint32_t byte) {
+    const char *result = result_source(logical, byte);
+    const uint32_t bits = logical->actions->immediate_bits;
+    if (result || 8 * byte >= bits)
+        return result;
+    return text_format("immediate(%u..%u)", 8 * byte, MIN(8 * byte + 8, bits) - 1);
+}
+
+static const char *hash_source(const LogicalTable *logical, uint32_t byte) {
+    const HashUnit *unit =
+        hash_unit_for(logical, byte < HALF_BYTES ? HASH_TO_IMMEDIATE_LOW : HASH_TO_IMMEDIATE_HIGH);
+    const uint32_t lo = byte % HALF_BYTES * 8;
+    return unit ? text_format("hash_dist(%u, %s, %u..%u)", unit->number, HashOutput_name(unit->output), lo,
+                              lo + 7)
+                : NULL;
+}
+
+// The assembler takes two sources in one slot for a mistake, unless their offsets agree, which those of a
+// hash and of immediates may not. Hash units are enabled by themselves, so they are named only in a slot of
+// their own.
+static void add_immediate_route(const LogicalTable *logical, const BusRoute *route, uint8_t *named,
+                                TextList *items) {
+    for (uint32_t i = 0; i < route->bytes; i++) {
+        const uint32_t byte = route->source_byte + i, at = (route->bus_byte + i) % 128;
+        const uint32_t slot = at < FIRST_HALF_SLOT_BYTE ? at : at < 96 ? at & ~1U : at & ~3U;
+        const char *source = immediate_source(logical, byte);
+        if (!source && !named[slot])
+            source = hash_source(logical, byte);
+        if (source)
+            PUSH(*items, text_format("%u..%u: %s", at, at, source));
+        named[slot] |= source != NULL;
+    }
+}
+
+void emit_action_bus(const Emitter *emitter, const LogicalTable *logical, bool is_entry) {
+    TextList items = {0};
+    uint8_t named[128] = {0};
+    FOR_EACH (const BusRoute *, route, logical->actions->routes) {
+        const uint32_t lo = 8 * route->source_byte, width = 8 * route->bytes;
+        if ((route->path == PATH_ENTRY) != is_entry)
+            continue;
+        if (route->path == PATH_IMMEDIATE) {
+            add_immediate_route(logical, route, named, &items);
+            continue;
+        }
+        PUSH(items, text_format("%u..%u: %s", route->bus_byte, route->bus_byte + route->bytes - 1,
+                                is_entry ? entry_bits_text(lo, width)
+                                         : text_format("%s(%u..%u)", attached_word(logical, route->unit), lo,
+                                                       lo + width - 1)));
+    }
+    if (items.len)
+        emit_line(emitter, TABLE_DEPTH, "action_bus: { %s }", text_join(items, ", "));
+}

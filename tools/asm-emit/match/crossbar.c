@@ -1,0 +1,131 @@
+// `input_xbar`. Hash matrices are printed as numbers, so that the assembler computes none of them.
+#include <inttypes.h>
+
+#include "../action/action.h"
+#include "text.h"
+
+enum {
+    GROUP_BYTES = 16,
+    TABLE_BYTES = 8,
+    EXACT_GROUPS = 8,
+    PAIR_BYTES = 11,
+    MIDDLE_BYTE = 5,
+    TERNARY_GROUPS = 12
+};
+
+// The key's bits go by their names, which the assembler looks for. `logical` is NULL if there is no key.
+static void add_byte(const Emitter *emitter, const LogicalTable *logical, const CrossbarByte *byte,
+                     TextList *items) {
+    const uint32_t start = byte->position % GROUP_BYTES * 8;
+    uint32_t unnamed = byte->mask;
+    for (uint32_t i = 0; logical && i < logical->match->key.len; i++) {
+        const KeyPiece *named = logical->match->key.at[i];
+        const Piece piece = piece_of(emitter, named->bits);
+        const uint32_t mask = bit_run(piece.offset % 8, piece.width);
+        if (piece.container == byte->container && piece.offset / 8 == byte->byte && mask & byte->mask) {
+            PUSH(*items, text_format("%u: %s", start + piece.offset % 8,
+                                     key_piece_text(emitter, logical->table, named)));
+            unnamed &= ~mask;
+        }
+    }
+    if (unnamed)
+        PUSH(*items, text_format("%u: %s", start + lowest_bit(unnamed),
+                                 asm_container_bits(byte->container, 8 * byte->byte + lowest_bit(unnamed),
+                                                    bit_length(unnamed) - lowest_bit(unnamed))));
+}
+
+static void emit_groups(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
+                        const CrossbarUse *use) {
+    for (uint32_t group = 0; group < EXACT_GROUPS; group++) {
+        TextList items = {0};
+        FOR_EACH (const CrossbarByte *, byte, use->bytes)
+            if (byte->position / GROUP_BYTES == group)
+                add_byte(emitter, logical, byte, &items);
+        if (items.len)
+            emit_line(emitter, depth, "exact group %u: { %s }", group, text_join(items, ", "));
+    }
+}
+
+void emit_crossbar_groups(const Emitter *emitter, uint32_t depth, const CrossbarUse *use) {
+    emit_groups(emitter, depth, NULL, use);
+}
+
+static uint64_t column_bits(const CrossbarUse *use, const HashColumn *column, uint32_t table) {
+    uint64_t bits = 0;
+    FOR_EACH (uint32_t, mask, column->masks) {
+        const uint32_t position =
+            mask_index < use->bytes.len ? use->bytes.at[mask_index]->position : UINT32_MAX;
+        if (position / TABLE_BYTES == table)
+            bits ^= (uint64_t)(mask & UINT8_MAX) << position % TABLE_BYTES * 8;
+    }
+    return bits;
+}
+
+// The first of the group's tables lists even the columns of zeros, for the driver wants every bit of an
+// address. The others list one, since the assembler warns of a table that is missing.
+static void emit_columns(const Emitter *emitter, uint32_t depth, const CrossbarUse *use) {
+    FOR_EACH_BIT (table, use->columns.len ? use->hash_tables : 0) {
+        emit_line(emitter, depth, "hash %u:", (uint32_t)table);
+        FOR_EACH (const HashColumn *, column, use->columns) {
+            const uint64_t bits = column_bits(use, column, (uint32_t)table);
+            if (bits || !column_index || table == lowest_bit(use->hash_tables))
+                emit_line(emitter, depth + 1, "%u: 0x%" PRIx64, column->column, bits);
+        }
+    }
+}
+
+void emit_hash_group(const Emitter *emitter, uint32_t depth, const CrossbarUse *use) {
+    NumberList tables = {0};
+    FOR_EACH_BIT (table, use->hash_tables)
+        PUSH(tables, (uint32_t)table);
+    emit_line(emitter, depth, "hash group %u: { table: %s, seed: 0x%" PRIx64 " }", use->hash_group,
+              number_list(tables), use->seed);
+}
+
+static void emit_uses(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
+                      CrossbarUseList uses) {
+    uint64_t groups = 0;
+    FOR_EACH (const CrossbarUse *, use, uses) {
+        emit_groups(emitter, depth, logical, use);
+        emit_columns(emitter, depth, use);
+        if (use->columns.len && !(groups >> use->hash_group % 64 & 1))
+            emit_hash_group(emitter, depth, use);
+        groups |= (uint64_t)(use->columns.len > 0) << use->hash_group % 64;
+    }
+}
+
+void emit_crossbar(const Emitter *emitter, uint32_t depth, CrossbarUseList uses) {
+    if (uses.len)
+        emit_line(emitter, depth, "input_xbar:");
+    emit_uses(emitter, depth + 1, NULL, uses);
+}
+
+// Groups 2k and 2k + 1 lie on both sides of middle byte k, which counts here as group TERNARY_GROUPS + k.
+static void emit_ternary_group(const Emitter *emitter, const LogicalTable *logical, uint32_t group) {
+    const bool is_middle = group >= TERNARY_GROUPS;
+    const uint32_t first =
+        is_middle ? (group - TERNARY_GROUPS) * PAIR_BYTES + MIDDLE_BYTE : (group * PAIR_BYTES + 1) / 2;
+    TextList items = {0};
+    FOR_EACH (const KeyPiece *, piece, logical->match->key)
+        if (piece->position - first < (is_middle ? 1 : MIDDLE_BYTE))
+            PUSH(items, text_format("%u: %s",
+                                    8 * (piece->position - first) + piece_of(emitter, piece->bits).offset % 8,
+                                    key_piece_text(emitter, logical->table, piece)));
+    if (items.len)
+        emit_line(emitter, TABLE_DEPTH + 1, "%s group %u: { %s }", is_middle ? "byte" : "ternary",
+                  group % TERNARY_GROUPS, text_join(items, ", "));
+}
+
+void emit_table_crossbar(const Emitter *emitter, const LogicalTable *logical) {
+    const bool is_ternary = logical->match->kind == LOOKUP_TERNARY;
+    CrossbarUseList uses = {0};
+    if (logical->match->crossbar)
+        PUSH(uses, logical->match->crossbar);
+    FOR_EACH (const HashUnit *, unit, logical->actions->hash_units)
+        PUSH(uses, unit->crossbar);
+    if (uses.len || is_ternary)
+        emit_line(emitter, TABLE_DEPTH, "input_xbar:");
+    for (uint32_t group = 0; is_ternary && group < TERNARY_GROUPS + TERNARY_GROUPS / 2; group++)
+        emit_ternary_group(emitter, logical, group);
+    emit_uses(emitter, TABLE_DEPTH + 1, is_ternary ? NULL : logical, uses);
+}

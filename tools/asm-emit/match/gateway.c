@@ -1,0 +1,160 @@
+// Gateways. That of a hash action works the other way round: to run the table, it stops the lookup and
+// supplies the result itself; to pass the table by, it lets the lookup run and miss.
+#include <inttypes.h>
+
+#include "pipefit/expr.h"
+#include "pipefit/gateway.h"
+#include "text.h"
+
+enum {
+    FIRST_HASHED = 8 * GATEWAY_BYTES,
+    HASH_COLUMN_OFFSET = 8,
+    TABLE_BYTES = 8,
+    RANGE_BITS = 4,
+    ALL_VALUES = 0xffff,
+};
+
+const LogicalTable *after_payload(const LogicalTable *logical) {
+    const Successor *successor = logical->successors.at[logical->table->default_action];
+    return logical->match->key.len ? successor->on_hit : successor->on_miss;
+}
+
+const LogicalTable *after_bypass(const LogicalTable *logical) {
+    if (!logical->gateway)
+        return after_payload(logical);
+    FOR_EACH (const GatewayRow *, row, logical->gateway->rows)
+        if (!row->runs_table)
+            return row->next;
+    return logical->gateway->miss->runs_table ? after_payload(logical) : logical->gateway->miss->next;
+}
+
+static const char *outcome(const LogicalTable *logical, const GatewayRow *row) {
+    if (logical->match->kind == LOOKUP_HASH_ACTION)
+        return row->runs_table ? asm_next(after_payload(logical)) : "run_table";
+    return row->runs_table ? "run_table" : asm_next(row->next);
+}
+
+static uint32_t position_of(const LogicalTable *logical, const GatewayInput *input) {
+    return input->position + (input->position >= FIRST_HASHED ? logical->match->gateway->hash_shift : 0);
+}
+
+static uint32_t table_of(const CrossbarUse *use, Piece piece) {
+    FOR_EACH (const CrossbarByte *, byte, use->bytes)
+        if (byte->container == piece.container && byte->byte == piece.offset / 8)
+            return byte->position / TABLE_BYTES;
+    diag_usage("a gateway tests %s, which is not on its crossbar", field_full_name(piece.field));
+}
+
+// The assembler wants to see each hashed input by its name.
+static void emit_crossbar_of(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
+    const CrossbarUse *use = logical->match->gateway->crossbar;
+    emit_line(emitter, depth, "input_xbar:");
+    emit_crossbar_groups(emitter, depth + 1, use);
+    FOR_EACH (const GatewayInput *, input, logical->gateway->inputs) {
+        const uint32_t column = position_of(logical, input) + HASH_COLUMN_OFFSET;
+        if (input->position >= FIRST_HASHED)
+            emit_line(emitter, depth + 1, "hash %u: { %u..%u: %s }",
+                      table_of(use, piece_of(emitter, input->value)), column,
+                      column + input->value->width - 1, asm_field(emitter, input->value));
+    }
+    if (use->columns.len)
+        emit_hash_group(emitter, depth + 1, use);
+}
+
+static void emit_inputs(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
+    TextList values = {0}, others = {0};
+    FOR_EACH (const GatewayInput *, input, logical->gateway->inputs) {
+        PUSH(values, text_format("%u: %s", position_of(logical, input), asm_field(emitter, input->value)));
+        if (input->other)
+            PUSH(others, text_format("%u: %s", input->position, asm_field(emitter, input->other)));
+    }
+    emit_crossbar_of(emitter, depth, logical);
+    if (logical->gateway->tests_ranges)
+        emit_line(emitter, depth, "range: %d", RANGE_BITS);
+    emit_line(emitter, depth, "match: { %s }", text_join(values, ", "));
+    if (others.len)
+        emit_line(emitter, depth, "xor: { %s }", text_join(others, ", "));
+}
+
+static uint64_t with_shifted_hash(const LogicalTable *logical, uint64_t bits) {
+    return (bits & low_mask(FIRST_HASHED)) | (bits & ~low_mask(FIRST_HASHED))
+                                                 << logical->match->gateway->hash_shift % 32;
+}
+
+// It starts at the lowest input. A wildcard on top keeps it from being read as a number.
+static const char *pattern_text(const LogicalTable *logical, const GatewayRow *row) {
+    uint64_t tested = 0;
+    FOR_EACH (const GatewayInput *, input, logical->gateway->inputs)
+        if (input->position < FIRST_HASHED || !logical->gateway->tests_ranges)
+            tested |= low_mask(input->value->width) << position_of(logical, input) % 64;
+    const uint64_t value = with_shifted_hash(logical, row->value),
+                   mask = with_shifted_hash(logical, row->mask);
+    char digits[64];
+    uint32_t count = 0;
+    for (uint32_t bit = bit_length(tested); bit-- > lowest_bit(tested);)
+        digits[count++] = "01**"[(value >> bit & 1) + 2 * !((mask & tested) >> bit & 1)];
+    return text_format("0b*%s", text_copy(digits, count));
+}
+
+static const char *row_text(const LogicalTable *logical, const GatewayRow *row) {
+    TextList items = {0};
+    if (!logical->gateway->tests_ranges)
+        return pattern_text(logical, row);
+    for (uint32_t nibble = GATEWAY_HASH_BITS / RANGE_BITS; nibble--;) {
+        const uint32_t index = nibble - logical->match->gateway->hash_shift / RANGE_BITS;
+        PUSH(items, text_format("0x%x", index < row->ranges.len ? row->ranges.at[index] : ALL_VALUES));
+    }
+    PUSH(items, pattern_text(logical, row));
+    return text_format("? [%s] ", text_join(items, ", "));
+}
+
+static bool has_direct_extern(const LogicalTable *logical) {
+    for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++)
+        if (logical->attached->memories.at[i]->unit->spec->is_direct)
+            return true;
+    return false;
+}
+
+static void emit_payload(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
+    uint64_t payload = 0;
+    uint32_t lo = 0;
+    FOR_EACH (const OverheadField *, field, logical->match->overhead) {
+        payload |= field->value << lo % 64;
+        lo += field->width;
+    }
+    if (lo) {
+        emit_line(emitter, depth, "payload: 0x%" PRIx64, payload);
+        emit_overhead_format(emitter, depth, logical->match->overhead);
+    }
+    if (has_direct_extern(logical) && !logical->match->key.len)
+        emit_line(emitter, depth, "match_address: 0");
+}
+
+// For the driver's snapshots and the model's trace.
+static void emit_condition(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
+    TextList conditions = {0};
+    for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
+        PUSH(conditions, expr_text(logical->gateway->conditions.at[i]->condition, NULL));
+    emit_line(emitter, depth, "condition: { expression: %s }",
+              asm_string(conditions.len ? text_join(conditions, "; ") : "true"));
+}
+
+void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
+    static const GatewayRow always = {.runs_table = true};
+    const Gateway *gateway = logical->gateway;
+    const MemoryRow *unit = logical->match->gateway->unit->rows.at[0];
+    emit_line(emitter, depth, "name: %s",
+              asm_word(logical->table ? text_format("%s$if", logical->name) : logical->name));
+    emit_line(emitter, depth, "row: %u", unit->row);
+    emit_line(emitter, depth, "bus: %u", unit->bus);
+    emit_line(emitter, depth, "unit: %u", unit->bus);
+    if (gateway && gateway->inputs.len)
+        emit_inputs(emitter, depth, logical);
+    if (logical->match->kind == LOOKUP_HASH_ACTION)
+        emit_payload(emitter, depth, logical);
+    for (uint32_t i = 0; gateway && i < gateway->rows.len; i++)
+        emit_line(emitter, depth, "%s: %s", row_text(logical, gateway->rows.at[i]),
+                  outcome(logical, gateway->rows.at[i]));
+    emit_line(emitter, depth, "miss: %s", outcome(logical, gateway ? gateway->miss : &always));
+    emit_condition(emitter, depth, logical);
+}

@@ -1,0 +1,67 @@
+// The names of keys.
+#include "text.h"
+
+static bool needs_alias(const Table *table, uint32_t index) {
+    const Key *key = table->keys.at[index];
+    if (key->match == MATCH_SELECTOR)
+        return false;
+    FOR_EACH (const Key *, other, table->keys)
+        if (other != key && other->match != MATCH_SELECTOR && other->value->field == key->value->field)
+            return true;
+    return key->value->width != key->value->field->width;
+}
+
+static const char *key_word(const Table *table, uint32_t index) {
+    return needs_alias(table, index) ? text_format("$key$%u$%u", table->id, index)
+                                     : asm_word(table->keys.at[index]->value->field->name);
+}
+
+const char *key_string(const Key *key) {
+    return asm_string(asm_word(key->name));
+}
+
+Piece piece_of(const Emitter *emitter, const Expr *bits) {
+    const PieceList pieces = layout_pieces(emitter->layout, bits);
+    if (pieces.len != 1)
+        diag_usage("the placement names bits of %s that lie in no one container",
+                   field_full_name(bits->field));
+    return pieces.at[0];
+}
+
+static const char *alias_text(const Table *table, uint32_t index, Piece piece) {
+    const uint32_t lo = piece.lo - table->keys.at[index]->value->lo;
+    return text_format("%s.%u-%u", key_word(table, index), lo, lo + piece.width - 1);
+}
+
+const char *key_piece_text(const Emitter *emitter, const Table *table, const KeyPiece *piece) {
+    const Expr *bits = piece->bits;
+    const PieceList slices = layout_pieces(emitter->layout, table->keys.at[piece->key]->value);
+    FOR_EACH (Piece, slice, slices)
+        if (needs_alias(table, piece->key) && bits->lo - slice.lo < slice.width)
+            return text_format("%s(%u..%u)", alias_text(table, piece->key, slice), bits->lo - slice.lo,
+                               bits->lo - slice.lo + bits->width - 1);
+    return asm_field(emitter, bits);
+}
+
+void emit_key_aliases(const Emitter *emitter, Gress gress) {
+    FOR_EACH (const Table *, table, emitter->pipe->tables)
+        for (uint32_t index = 0; index < table->keys.len && table->gress == gress; index++) {
+            if (!needs_alias(table, index))
+                continue;
+            const PieceList pieces = layout_pieces(emitter->layout, table->keys.at[index]->value);
+            FOR_EACH (Piece, piece, pieces)
+                emit_line(emitter, 1, "%s: %s", alias_text(table, index, piece),
+                          asm_container_bits(piece.container, piece.offset, piece.width));
+        }
+}
+
+void emit_key_order(const Emitter *emitter, const Table *table) {
+    emit_line(emitter, TABLE_DEPTH, "p4_param_order:");
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->match != MATCH_SELECTOR)
+            emit_line(emitter, TABLE_DEPTH + 1, "%s: { type: %s, size: %u, full_size: %u, key_name: %s%s }",
+                      key_word(table, key_index),
+                      MatchKind_name(key->match == MATCH_OPTIONAL ? MATCH_TERNARY : key->match),
+                      key->value->width, key->value->width, key_string(key),
+                      key->mask.width ? text_format(", mask: %s", bits_text(key->mask)) : "");
+}

@@ -1,0 +1,67 @@
+// Rows, columns and buses.
+#include <stddef.h>
+
+#include "text.h"
+
+const char *number_list(NumberList numbers) {
+    TextList items = {0};
+    FOR_EACH (uint32_t, number, numbers)
+        PUSH(items, text_format("%u", number));
+    return text_format("[%s]", text_join(items, ", "));
+}
+
+// `member` is the offset of a number in a MemoryRow.
+static void emit_numbers(const Emitter *emitter, uint32_t depth, const char *key, MemoryRowList rows,
+                         size_t member) {
+    NumberList numbers = {0};
+    FOR_EACH (const MemoryRow *, row, rows)
+        PUSH(numbers, *(const uint32_t *)((const char *)row + member));
+    emit_line(emitter, depth, "%s: %s", key, number_list(numbers));
+}
+
+// Likewise, of a list.
+static void emit_lists(const Emitter *emitter, uint32_t depth, const char *key, MemoryRowList rows,
+                       size_t member) {
+    TextList lists = {0};
+    FOR_EACH (const MemoryRow *, row, rows)
+        PUSH(lists, number_list(*(const NumberList *)((const char *)row + member)));
+    emit_line(emitter, depth, "%s: [%s]", key, text_join(lists, ", "));
+}
+
+void emit_rows(const Emitter *emitter, uint32_t depth, MemoryRowList rows) {
+    emit_numbers(emitter, depth, "row", rows, offsetof(MemoryRow, row));
+    emit_numbers(emitter, depth, "bus", rows, offsetof(MemoryRow, bus));
+    if (rows.len && rows.at[0]->columns.len)
+        emit_lists(emitter, depth, "column", rows, offsetof(MemoryRow, columns));
+}
+
+void emit_action_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use) {
+    emit_numbers(emitter, depth, "row", use->rows, offsetof(MemoryRow, row));
+    emit_numbers(emitter, depth, "word", use->rows, offsetof(MemoryRow, word));
+    emit_lists(emitter, depth, "column", use->rows, offsetof(MemoryRow, columns));
+    emit_lists(emitter, depth, "vpns", use->rows, offsetof(MemoryRow, vpns));
+    TextList words = {0};
+    NumberList homes = {0};
+    FOR_EACH (const MemoryRow *, row, use->rows) {
+        if (row->is_home)
+            PUSH(homes, row->row);
+        if (row_index + 1 == use->rows.len || use->rows.at[row_index + 1]->word != row->word) {
+            PUSH(words, number_list(homes));
+            homes.len = 0;
+        }
+    }
+    emit_line(emitter, depth, "home_row: [%s]", text_join(words, ", "));
+}
+
+void emit_attached_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use) {
+    emit_numbers(emitter, depth, "row", use->rows, offsetof(MemoryRow, row));
+    emit_lists(emitter, depth, "column", use->rows, offsetof(MemoryRow, columns));
+    emit_lists(emitter, depth, "maprams", use->rows, offsetof(MemoryRow, columns));
+    FOR_EACH (const MemoryRow *, row, use->rows)
+        if (row->is_home)
+            emit_line(emitter, depth, "home_row: %u", row->row);
+    if (use->color_rows.len) {
+        emit_line(emitter, depth, "color_maprams:");
+        emit_rows(emitter, depth + 1, use->color_rows);
+    }
+}

@@ -1,0 +1,102 @@
+// The sections of a logical table.
+#include "../action/action.h"
+#include "../attached/attached.h"
+#include "text.h"
+
+enum { DEFAULT_SWEEP_INTERVAL = 7 };
+
+static const char *const SECTIONS[] = {
+    [LOOKUP_NONE] = "gateway",      [LOOKUP_MISS] = "ternary_match",    [LOOKUP_HASH_ACTION] = "hash_action",
+    [LOOKUP_EXACT] = "exact_match", [LOOKUP_TERNARY] = "ternary_match", [LOOKUP_PROXY_HASH] = "proxy_hash",
+    [LOOKUP_ATCAM] = "atcam_match",
+};
+
+static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
+    const Table *table = logical->table;
+    const ActionTable *actions = logical->actions->table;
+    TextList items = {0};
+    PUSH(items, text_format("name: %s", asm_string(control_plane_name(table))));
+    // The assembler takes the size of a hash action from here.
+    const bool is_indexed = logical->match->kind == LOOKUP_HASH_ACTION && logical->match->key.len;
+    PUSH(items, text_format("size: %u", MAX(MAX(1, table->size),
+                                            is_indexed ? logical->entries : table_entry_count(table))));
+    if (actions && actions->profile)
+        PUSH(items, text_format("action_profile: %s", profile_string(actions->profile)));
+    if (!table->api)
+        PUSH(items, "hidden: true");
+    if (annotation_value(table->annotations, "disable_atomic_modify", 0))
+        PUSH(items, "disable_atomic_modify: true");
+    emit_line(emitter, TABLE_DEPTH, "p4: { %s }", text_join(items, ", "));
+}
+
+// With one bit, an entry only shows that it was hit. With three or more, each has its own enable.
+static void emit_idle_timer(const Emitter *emitter, const LogicalTable *logical) {
+    const uint32_t precision = logical->match->idle_precision;
+    emit_line(emitter, TABLE_DEPTH, "idletime:");
+    emit_rows(emitter, TABLE_DEPTH + 1, logical->match->idle->rows);
+    emit_line(emitter, TABLE_DEPTH + 1, "precision: %u", precision);
+    emit_line(emitter, TABLE_DEPTH + 1, "sweep_interval: %u",
+              annotation_value(logical->table->annotations, "idletime_interval", DEFAULT_SWEEP_INTERVAL));
+    emit_line(emitter, TABLE_DEPTH + 1, "notification: %s", precision > 1 ? "two_way" : "enable");
+    emit_line(emitter, TABLE_DEPTH + 1, "per_flow_enable: %s", precision > 2 ? "true" : "false");
+}
+
+static void emit_lookup(const Emitter *emitter, const LogicalTable *logical) {
+    const MatchLayout *match = logical->match;
+    emit_line(emitter, 1, "%s %s %u:", SECTIONS[match->kind], asm_word(logical->name), logical->number);
+    emit_identity(emitter, logical);
+    if (match->key.len)
+        emit_key_order(emitter, logical->table);
+    if (match->memory)
+        emit_rows(emitter, TABLE_DEPTH, match->memory->rows);
+    emit_hash_units(emitter, logical);
+    emit_table_crossbar(emitter, logical);
+    if (match->hashed)
+        emit_hashed_lookup(emitter, logical);
+    if (match->tcam_words.len)
+        emit_tcam_words(emitter, logical);
+    if (match->gateway) {
+        emit_line(emitter, TABLE_DEPTH, "gateway:");
+        emit_gateway(emitter, TABLE_DEPTH + 1, logical);
+    }
+    emit_successors(emitter, logical);
+    if (match->idle)
+        emit_idle_timer(emitter, logical);
+    emit_constant_entries(emitter, logical);
+}
+
+// Returns the name of the table that has the overhead. A miss has an indirection table with no memory, which
+// the assembler wants a format for.
+static const char *emit_indirection(const Emitter *emitter, const LogicalTable *logical) {
+    const MatchLayout *match = logical->match;
+    const MemoryRow *first = match->indirection->rows.at[0];
+    if (match->kind == LOOKUP_TERNARY && !match->overhead.len) {
+        emit_line(emitter, TABLE_DEPTH, "indirect_bus: %u", 2 * first->row + first->bus);
+        return asm_word(logical->name);
+    }
+    const char *name = asm_word(text_format("%s$tind", logical->name));
+    emit_line(emitter, TABLE_DEPTH, "indirect: %s", name);
+    emit_line(emitter, 1, "ternary_indirect %s:", name);
+    emit_rows(emitter, TABLE_DEPTH, match->indirection->rows);
+    emit_hash_units(emitter, logical);
+    if (match->overhead.len)
+        emit_overhead_format(emitter, TABLE_DEPTH, match->overhead);
+    else
+        emit_line(emitter, TABLE_DEPTH, "format: { action: 0..0 }");
+    return name;
+}
+
+void emit_logical_table(const Emitter *emitter, const LogicalTable *logical) {
+    if (!logical->table) {
+        emit_line(emitter, 1, "gateway %s %u:", asm_word(logical->name), logical->number);
+        emit_gateway(emitter, TABLE_DEPTH, logical);
+        return;
+    }
+    emit_lookup(emitter, logical);
+    const char *owner =
+        logical->match->indirection ? emit_indirection(emitter, logical) : asm_word(logical->name);
+    emit_attached_calls(emitter, TABLE_DEPTH, logical);
+    emit_actions(emitter, logical, owner);
+    emit_action_table(emitter, logical);
+    emit_attached_tables(emitter, 1, logical);
+}
