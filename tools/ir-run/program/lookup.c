@@ -57,7 +57,7 @@ static const Member *bound_member(Pass *pass, const Table *table, Binding bindin
 }
 
 // False, and with no change, if the binding leads to no action.
-static bool bind(Pass *pass, Activation *activation, Binding binding) {
+static bool follow_binding(Pass *pass, Activation *activation, Binding binding) {
     if (binding.kind == BIND_ACTION) {
         activation->action = binding.number;
         activation->args = binding.args;
@@ -66,7 +66,7 @@ static bool bind(Pass *pass, Activation *activation, Binding binding) {
     const Member *member = bound_member(pass, activation->table, binding);
     FOR_EACH (const ApiAction *, action, activation->table->api->actions)
         if (member && text_equal(action->name, member->action))
-            return bind(pass, activation, (Binding){BIND_ACTION, action_index, member->args});
+            return follow_binding(pass, activation, (Binding){BIND_ACTION, action_index, member->args});
     return false;
 }
 
@@ -77,13 +77,13 @@ Activation look_up(Pass *pass, const Table *table, const TablePart *part) {
                              .handle = DEFAULT_HANDLE};
     LiveEntry *entry = table->keys.len ? matching_entry(pass, table, part) : NULL;
     const Binding *fallback = device_entries(pass->device, table)->fallback;
-    if (entry && bind(pass, &activation, entry->binding)) {
+    if (entry && follow_binding(pass, &activation, entry->binding)) {
         activation.is_hit = true;
         activation.handle = entry->handle;
         entry->hits++;
         entry->last_hit = pass->device->now;
     } else if (fallback) {
-        bind(pass, &activation, *fallback);
+        follow_binding(pass, &activation, *fallback);
     }
     return activation;
 }

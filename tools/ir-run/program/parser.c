@@ -93,6 +93,15 @@ static void give_output(Pass *pass, ParserOutput output, uint64_t value) {
             phv_set_number(pass->phv, field, value);
 }
 
+// In the chip's form, a state takes effect as a whole or not at all.
+static void run_state(Pass *pass, const State *state) {
+    const Stmt *last = state->body.len ? LAST(state->body) : NULL;
+    if (pass->thread->deparser && last && last->kind == STMT_ADVANCE)
+        has_bits(pass, evaluate_number(pass, last->value));
+    run_stmts(pass, state->body);
+    end_state_checksums(pass);
+}
+
 bool run_parser(Pass *pass) {
     pass->is_parsing = true;
     give_output(pass, PARSER_OUTPUT_TIMESTAMP, pass->device->now);
@@ -101,8 +110,7 @@ bool run_parser(Pass *pass) {
         pass_trace(pass, "state %s", state->name);
         if (step == PARSER_STEP_LIMIT)
             parser_fail(pass, PARSER_TIMEOUT);
-        run_stmts(pass, state->body);
-        end_state_checksums(pass);
+        run_state(pass, state);
         state = next_state(pass, state);
     }
     pass->is_parsing = false;

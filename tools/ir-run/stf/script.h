@@ -47,7 +47,8 @@ typedef struct {
 // Each is ended by a zeroed one.
 extern const Command PACKET_COMMANDS[], TABLE_COMMANDS[], EXTERN_COMMANDS[], SWITCH_COMMANDS[];
 
-void script_note_output(uint32_t port, Bytes packet, void *script);
+// The context is the script.
+void script_note_output(uint32_t port, Bytes packet, void *context);
 // Every packet must have been expected by now, and every expectation met.
 void script_settle(Script *script);
 
