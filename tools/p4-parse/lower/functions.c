@@ -51,7 +51,9 @@ static const Value *size_of(const ExternCall *call) {
 
 static const Value *verify(const ExternCall *call) {
     Expr *holds = bits_argument(call, 0);
-    const uint32_t error = small_constant(call->arguments.at[1], call->pos, "the error of a 'verify'");
+    // The chip cannot tell one such error from another, so one that varies may as well be 0.
+    const Integer number = value_number(call->arguments.at[1]);
+    const uint32_t error = number ? (uint32_t)mpz_get_ui(number) : 0;
     if (holds->op != OP_CONST || bits_is_zero(holds->value))
         emit(MAKE(Stmt, .kind = STMT_VERIFY, .pos = call->pos, .value = holds, .count = error));
     return NULL;

@@ -137,6 +137,9 @@ AnnotationList lower_annotations(AstAnnotationList annotations);
 // Those that hold for the whole of the current pipe, once its threads are lowered.
 AnnotationList pipe_annotations(void);
 
+// known.c
+void warn_of_unknown_annotations(void);
+
 // storage.c
 const Value *new_variable(const P4Type *type, const char *name, Pos pos);
 const Value *new_intrinsic(const P4Type *type, const char *name, Pos pos);

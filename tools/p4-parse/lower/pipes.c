@@ -218,6 +218,7 @@ static Part find_switch(const Ast *ast) {
 void lower_program(const Ast *ast, Module *module) {
     lowering = (Lowering){.ast = ast, .module = module};
     const Part main = find_switch(ast);
+    warn_of_unknown_annotations();
     Map pipe_of = {0}, names = {0};
     FOR_EACH (const Decl *, parameter, main.call->decl->constructor_parameters) {
         const Part pipeline = part_at(main.call, parameter_index);

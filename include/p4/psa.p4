@@ -1,0 +1,2 @@
+// Only to say why such a program fails.
+#error this program is for PSA; Pipefit compiles only programs for tna.p4 and t2na.p4

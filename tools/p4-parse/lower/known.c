@@ -1,0 +1,35 @@
+// The annotations that Pipefit knows. pipefit-annotations(7) says what each does.
+#include "lower.h"
+
+// With blanks around every name.
+static const char KNOWN[] =
+    // The language's, and the control plane's.
+    " name hidden id brief description defaultonly tableonly optional deprecated noWarn pure noSideEffects "
+    "atomic match"
+    " controller_header p4runtime_translation pkginfo command_line"
+    // Headers and fields.
+    " padding flexible pa_alias pa_atomic pa_auto_init_metadata pa_container_size pa_mutually_exclusive "
+    "pa_no_init"
+    " pa_no_overlay pa_solitary"
+    // Tables.
+    " stage ignore_table_dependency placement_priority ternary ways pack immediate use_hash_action"
+    " requires_versioning entries_with_ranges dynamic_table_key_masks disable_atomic_modify "
+    "idletime_precision"
+    " idletime_interval alpm alpm_partitions alpm_subtrees_per_partition alpm_atcam_exclude_field_msbs"
+    " atcam_number_partitions"
+    // Externs and statements.
+    " in_hash symmetric min_width lrt_enable lrt_scale adjust_byte_count meter_profile meter_sweep_interval"
+    " selector_enable_scramble reduction_or_group critical ";
+
+void warn_of_unknown_annotations(void) {
+    Map seen = {0};
+    FOR_EACH (const AstAnnotation *, annotation, lowering.ast->annotations) {
+        const char *name = annotation->name->text;
+        if (annotation->is_structured || text_starts_with(name, "__") || map_get(&seen, name))
+            continue;
+        map_put(&seen, name, (void *)annotation);
+        if (!strstr(KNOWN, text_format(" %s ", name)))
+            diag_warning(annotation->pos, "unknown-annotation",
+                         "@%s means nothing to Pipefit, and is ignored wherever it stands", name);
+    }
+}
