@@ -40,24 +40,6 @@ static StmtList note_calls(StmtList stmts, void *context) {
     return stmts;
 }
 
-static void check_one_gress(const Converter *converter) {
-    Map users = {0};
-    FOR_EACH (const Extern *, unit, converter->pipe->externs) {
-        const StmtList calls = converter->usages[unit->id].calls;
-        const Extern *memory = calls.len ? stateful_memory(unit) : NULL;
-        if (!memory || !memory->api)
-            continue;
-        const Extern *other = map_get(&users, memory->api->name);
-        if (other && other->gress != unit->gress)
-            diag_fatal(
-                EXIT_PROGRAM, calls.at[0]->pos,
-                "%s is used in both ingress and egress, but its memory belongs to one of them; declare one "
-                "for each, or carry the value in a bridge header",
-                memory->api->name);
-        map_put(&users, memory->api->name, (void *)unit);
-    }
-}
-
 static Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width) {
     return expr_field(
         pipe_add_field(converter->pipe, unit->gress, FIELD_TEMPORARY, "$stateful", width, unit->pos));
@@ -263,7 +245,49 @@ static StmtList convert_calls(StmtList stmts, void *context) {
     return out;
 }
 
+static bool is_property(const Pipe *pipe, const Extern *memory) {
+    FOR_EACH (const Table *, table, pipe->tables)
+        if (CONTAINS(table->externs, memory))
+            return true;
+    return false;
+}
+
+static bool calls_memory(const Table *table, const Extern *memory) {
+    FOR_EACH (const Action *, action, table->actions)
+        FOR_EACH (const Stmt *, stmt, action->body)
+            if (is_memory_call(stmt) && stateful_memory(stmt->unit) == memory)
+                return true;
+    return false;
+}
+
+static void make_indirect(Extern *unit) {
+    unit->spec = CLONE(ExternSpec, unit->spec);
+    unit->spec->is_direct = false;
+    unit->spec->size = 1;
+    unit->api = NULL;
+}
+
+// A direct register that no table names belongs to the table that calls it. With none, it has one entry.
+static void adopt_register(const Converter *converter, Extern *memory) {
+    if (memory->spec->kind != EXTERN_REGISTER || !memory->spec->is_direct ||
+        is_property(converter->pipe, memory))
+        return;
+    FOR_EACH (Table *, table, converter->pipe->tables)
+        if (table->keys.len && calls_memory(table, memory)) {
+            PUSH(table->externs, memory);
+            return;
+        }
+    FOR_EACH (Extern *, unit, converter->pipe->externs) {
+        if (stateful_memory(unit) != memory)
+            continue;
+        make_indirect(unit);
+        FOR_EACH (Stmt *, call, converter->usages[unit->id].calls)
+            call->index = expr_number(1, 0);
+    }
+}
+
 static void convert_extern(const Converter *converter, Extern *unit) {
+    adopt_register(converter, unit);
     switch (unit->spec->kind) {
     case EXTERN_REGISTER:
     case EXTERN_ACTION_SELECTOR: convert_register(converter, unit); break;
@@ -279,7 +303,6 @@ void convert_externs(Module *module, Pipe *pipe) {
     Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len)};
     FOR_EACH (Thread *, thread, pipe->threads)
         edit_control(pipe, thread, note_calls, &converter);
-    check_one_gress(&converter);
     FOR_EACH (Extern *, unit, pipe->externs)
         convert_extern(&converter, unit);
     FOR_EACH (Thread *, thread, pipe->threads)

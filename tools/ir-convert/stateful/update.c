@@ -97,27 +97,41 @@ static bool select_logic(Selection *selection, Expr *value, bool inverts, Statef
     return set_operands(selection, value, first, second, update);
 }
 
-// Bits of one field in their own places, with either zeros or ones between them, are an AND or an OR.
-static Expr *as_masking(Expr *value) {
-    Field *field = NULL;
-    Bits kept = bits_of(value->width, 0), ones = kept;
+// What `own` must be combined with, by the operator, to give the part. NULL if nothing does.
+static Expr *other_operand(Op op, Expr *part, const Expr *own) {
+    Expr *neutral = expr_const(op == OP_AND ? bits_ones(part->width) : bits_of(part->width, 0));
+    if (expr_equal(part, own))
+        return neutral;
+    if (op == OP_XOR ? part->op == OP_NOT && expr_equal(part->args.at[0], own)
+                     : expr_equal(part, negation_of(neutral)))
+        return negation_of(neutral);
+    for (uint32_t i = 0; part->op == op && i < 2; i++)
+        if (expr_equal(part->args.at[i], own) && is_outside(part->args.at[!i]))
+            return part->args.at[!i];
+    return NULL;
+}
+
+static Expr *as_operation(Op op, const Expr *value, Field *half) {
+    ExprList others = {0};
     uint32_t lo = value->width;
-    FOR_EACH (const Expr *, part, value->args) {
+    FOR_EACH (Expr *, part, value->args) {
         lo -= part->width;
-        if (part->op == OP_CONST) {
-            ones = bits_deposit(ones, lo, part->value);
-            continue;
-        }
-        if (part->op != OP_FIELD || part->lo != lo || (field && part->field != field) ||
-            part->field->width != value->width)
-            return value;
-        field = part->field;
-        kept = bits_deposit(kept, lo, bits_ones(part->width));
+        PUSH(others, other_operand(op, part, expr_field_slice(half, lo, part->width)));
+        if (!LAST(others))
+            return NULL;
     }
-    if (!field || (!bits_is_zero(ones) && !bits_is_ones(bits_or(kept, ones))))
-        return value;
-    return bits_is_zero(ones) ? expr_binary(OP_AND, expr_field(field), expr_const(kept))
-                              : expr_binary(OP_OR, expr_field(field), expr_const(ones));
+    return expr_binary(op, expr_field(half), expr_concat(others));
+}
+
+// Pieces of a half, each in its own place and all treated alike, are one bitwise operation on the whole.
+static Expr *as_bitwise(const Alu *alu, Expr *value) {
+    for (uint32_t half = 0; half < STATEFUL_HALVES && alu->halves[half]; half++)
+        for (Op op = OP_AND; op <= OP_XOR && alu->halves[half]->width == value->width; op++) {
+            Expr *whole = as_operation(op, value, alu->halves[half]);
+            if (whole)
+                return whole;
+        }
+    return value;
 }
 
 // With two fields for operands, or none that the ALU has, it is computed before the call.
@@ -144,7 +158,7 @@ static bool can_overflow(const Expr *value) {
 
 bool select_update(Selection *selection, Expr *value, StatefulUpdate *update) {
     const uint32_t width = selection->alu->width;
-    value = value->op == OP_CONCAT ? as_masking(value) : value;
+    value = value->op == OP_CONCAT && !is_outside(value) ? as_bitwise(selection->alu, value) : value;
     if (!needs_operation(value) || (is_outside(value) && value->width < width))
         return select_copy(selection, value, false, update);
     if (value->width < width && can_overflow(value))

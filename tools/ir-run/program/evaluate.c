@@ -29,10 +29,21 @@ static BitsList results_of(const Activation *activation, const Extern *unit) {
     return (BitsList){0};
 }
 
+static Expr *zero_if_absent(Expr *expr, void *context) {
+    const Pass *pass = context;
+    const Header *header = expr->op == OP_FIELD ? expr->field->header : NULL;
+    return header && bits_is_zero(phv_field(pass->phv, header->valid)) ? expr_number(expr->width, 0) : expr;
+}
+
+// An absent header adds nothing to a checksum. From `pipe` on, the compiler has seen to that.
+static ExprList summed_data(Pass *pass, const Expr *update) {
+    return pass->thread->deparser ? update->args : expr_rewrite((Expr *)update, zero_if_absent, pass)->args;
+}
+
 static Bits evaluate_call(Pass *pass, const Expr *call) {
     if (call->method == METHOD_UPDATE) {
         Checksum checksum = {0};
-        checksum_add(&checksum, evaluate_joined(pass, call->args));
+        checksum_add(&checksum, evaluate_joined(pass, summed_data(pass, call)));
         return bits_of(call->width, checksum_complement(&checksum, call->index));
     }
     const ExternKind kind = call->unit->spec->kind;

@@ -40,14 +40,11 @@ void parser_extract(Pass *pass, const Stmt *extract) {
     bool is_flexible = false, fits = header != NULL;
     for (uint32_t i = 0; fits && i < header->fields.len; i++) {
         const Field *field = header->fields.at[i];
-        fits = !field->length || varying <= field->width;
+        fits = !field->length || (varying <= field->width && varying % 8 == 0);
         size += field->length ? varying : field->width;
         is_flexible |= field->is_flexible;
     }
-    if (!header)
-        pass->has_stopped = true;
-    else if (!fits)
-        parser_fail(pass, PARSER_NO_MATCH);
+    pass->has_stopped |= !fits;
     if (!fits || !has_bits(pass, size))
         return;
     FOR_EACH (const Field *, field, header->fields) {

@@ -1,0 +1,25 @@
+// A comparator has no mask.
+#include "../blocks.p4"
+
+header data_h { bit<32> a; bit<32> b; bit<32> c; }
+struct headers_t { data_h h; }
+struct meta_t {}
+
+PLAIN_INGRESS_PARSER
+
+INGRESS {
+    Register<bit<32>, bit<8>>(4) r;
+    RegisterAction<bit<32>, bit<8>, bit<32>>(r) step = {
+        void apply(inout bit<32> v, out bit<32> rv) {
+            rv = v;
+            if (v[11:4] == 3) { // error: cannot test
+                v = 0;
+            }
+        }
+    };
+    apply { hdr.h.a = step.execute(0); }
+}
+
+PLAIN_INGRESS_DEPARSER
+PLAIN_EGRESS
+MAIN
