@@ -10,5 +10,9 @@ void expand_stacks(Pipe *pipe);
 void track_validated(Pipe *pipe);
 // Makes each key a field, which is computed before the table if need be.
 void lower_keys(Pipe *pipe);
+// Puts a copy of `before[table->id]` before each apply of a table.
+void insert_before_applies(Pipe *pipe, const StmtList *before);
+// Gives each ALPM table its classifier and its partition index. The keys must be fields.
+void split_alpm_tables(Pipe *pipe);
 
 #endif

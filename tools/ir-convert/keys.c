@@ -35,10 +35,14 @@ static void compute_before_applies(StmtList *stmts, const StmtList *computations
     *stmts = out;
 }
 
+void insert_before_applies(Pipe *pipe, const StmtList *before) {
+    FOR_EACH (Thread *, thread, pipe->threads)
+        compute_before_applies(&thread->control, before);
+}
+
 void lower_keys(Pipe *pipe) {
     StmtList *computations = NEW_ARRAY(StmtList, pipe->tables.len);
     FOR_EACH (Table *, table, pipe->tables)
         computations[table->id] = lower_table_keys(pipe, table);
-    FOR_EACH (Thread *, thread, pipe->threads)
-        compute_before_applies(&thread->control, computations);
+    insert_before_applies(pipe, computations);
 }

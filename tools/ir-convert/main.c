@@ -14,6 +14,7 @@ static void convert(Module *module, Pipe *pipe) {
     expand_stacks(pipe);
     track_validated(pipe);
     lower_keys(pipe);
+    split_alpm_tables(pipe);
     remove_dead_code(pipe);
     convert_externs(module, pipe);
     diag_stop_on_errors();

@@ -31,10 +31,18 @@ Stage *stage_copy(const Stage *stage) {
     return CLONE(Stage, stage);
 }
 
+static const MatchLayout *earlier_part(const Stage *stage, const Table *table) {
+    for (uint32_t i = 0; i < stage->count; i++)
+        if (stage->tables[i]->table == table)
+            return stage->tables[i]->match;
+    return NULL;
+}
+
 static Shortage add_table(Trial *trial, const LogicalTable *logical, const Option *option, uint32_t depth) {
     Stage *stage = &trial->stage;
     const ActionRequest request = option_actions(option, depth);
-    Shortage shortage = lookup_add(&stage->crossbar, &stage->memory, option, depth, trial->match);
+    Shortage shortage = lookup_add(&stage->crossbar, &stage->memory, option, depth,
+                                   earlier_part(stage, logical->table), trial->match);
     if (shortage || (shortage = attached_add(&stage->attached, &stage->crossbar, &stage->memory,
                                              option->attached, request.entries, logical, &trial->attached)))
         return shortage;

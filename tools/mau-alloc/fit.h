@@ -32,6 +32,7 @@ typedef struct {
     uint32_t entries; // how many it must hold
     uint32_t srams, tcams, map_rams;
     bool can_split;
+    bool splits_in_stage;  // an ATCAM: its next part may follow in the same stage
     bool can_take_gateway; // whether a condition may share its logical table
     // Its gateway's payload may stand in for a hit, so all the rows that do not run it must lead to one
     // table.

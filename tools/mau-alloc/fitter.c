@@ -2,6 +2,7 @@
 #include "fitter.h"
 
 #include "pipefit/chip.h"
+#include "pipefit/partitions.h"
 #include "pipefit/stmt.h"
 
 enum { DEFAULT_IDLE_PRECISION = 3, MAX_WAYS = 8 };
@@ -38,6 +39,8 @@ static uint32_t wanted_entries(const TablePlan *plan) {
     const uint32_t listed = table_entry_count(table);
     const bool is_fixed = table->api ? table->api->has_const_entries : listed > 0;
     const uint32_t entries = MIN(MAX(1, is_fixed ? listed : MAX(listed, table->size)), INT32_MAX);
+    if (plan->key.partitions)
+        return (uint32_t)MIN((uint64_t)partition_shape(table).entries * plan->key.partitions, INT32_MAX);
     if (plan->key.is_ternary && plan->key.bytes.len)
         return ternary_lines(&plan->key, entries);
     return (uint32_t)MIN(entries, (uint64_t)1 << MIN(plan->key.bits, 32));
@@ -142,6 +145,7 @@ Demand table_demand(Fitter *fitter, const Table *table) {
     Demand demand = {entries, least.srams, least.tcams, least.map_rams, .can_take_gateway = true};
     FOR_EACH (const Option *, option, options) {
         demand.can_split |= option_part_depths(option).step && option->attached->can_split;
+        demand.splits_in_stage |= option->kind == LOOKUP_ATCAM;
         demand.has_one_bypass |= option->kind == LOOKUP_HASH_ACTION;
         demand.map_rams =
             MIN(demand.map_rams, option_memories(option, option_depth(option, entries)).map_rams);

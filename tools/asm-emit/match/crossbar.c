@@ -121,6 +121,8 @@ void emit_table_crossbar(const Emitter *emitter, const LogicalTable *logical) {
     CrossbarUseList uses = {0};
     if (logical->match->crossbar)
         PUSH(uses, logical->match->crossbar);
+    if (logical->match->proxy)
+        PUSH(uses, logical->match->proxy);
     FOR_EACH (const HashUnit *, unit, logical->actions->hash_units)
         PUSH(uses, unit->crossbar);
     if (uses.len || is_ternary)

@@ -1,5 +1,6 @@
 // Constant entries, which the driver installs from context.json.
 #include "../action/action.h"
+#include "pipefit/partitions.h"
 #include "text.h"
 
 enum { ENTRY_DEPTH = TABLE_DEPTH + 2 };
@@ -18,9 +19,9 @@ static int compare_ranks(const void *left, const void *right) {
 static uint32_t prefix_length(const Table *table, const Entry *entry) {
     uint32_t length = 0, pattern = 0;
     FOR_EACH (const Key *, key, table->keys) {
-        if (key->match == MATCH_LPM)
+        if (key->match == MATCH_LPM && pattern < entry->patterns.len)
             length += bits_count_ones(entry->patterns.at[pattern]->mask);
-        else if (key->match != MATCH_EXACT && key->match != MATCH_SELECTOR)
+        else if (key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL)
             return 0;
         pattern += key->match != MATCH_SELECTOR;
     }
@@ -43,7 +44,7 @@ static void emit_entry(const Emitter *emitter, const LogicalTable *logical, cons
                        uint32_t priority) {
     TextList patterns = {0};
     FOR_EACH (const Key *, key, logical->table->keys)
-        if (key->match != MATCH_SELECTOR)
+        if (key->match != MATCH_SELECTOR && patterns.len < entry->patterns.len)
             PUSH(patterns, text_format("{ field_name: %s, %s }", key_string(key),
                                        pattern_text(key, entry->patterns.at[patterns.len])));
     emit_line(emitter, ENTRY_DEPTH - 1, "- priority: %u", priority);
@@ -52,16 +53,25 @@ static void emit_entry(const Emitter *emitter, const LogicalTable *logical, cons
     emit_entry_action(emitter, ENTRY_DEPTH, logical, entry);
 }
 
-void emit_constant_entries(const Emitter *emitter, const LogicalTable *logical) {
+static void emit_constant_entries(const Emitter *emitter, const LogicalTable *logical) {
     const EntryList entries = table_entries(emitter->module, logical->table);
     LIST_OF(Ranked) ranks = {0};
-    if (!entries.len || logical->part)
-        return;
+
     FOR_EACH (const Entry *, entry, entries)
         PUSH(ranks, (Ranked){entry, prefix_length(logical->table, entry), entry_index});
     SORT(ranks, compare_ranks);
-    emit_line(emitter, TABLE_DEPTH, "context_json:");
+
     emit_line(emitter, TABLE_DEPTH + 1, "static_entries:");
     FOR_EACH (Ranked, ranked, ranks)
         emit_entry(emitter, logical, ranked.entry, ranked_index);
+}
+
+void emit_table_context(const Emitter *emitter, const LogicalTable *logical) {
+    const bool has_entries = table_entry_count(logical->table) && !logical->part;
+    if (has_entries || table_is_alpm(logical->table))
+        emit_line(emitter, TABLE_DEPTH, "context_json:");
+    if (table_is_alpm(logical->table))
+        emit_line(emitter, TABLE_DEPTH + 1, "%s", excluded_fields_text(logical->table));
+    if (has_entries)
+        emit_constant_entries(emitter, logical);
 }

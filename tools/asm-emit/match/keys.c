@@ -1,4 +1,5 @@
 // The names of keys.
+#include "pipefit/partitions.h"
 #include "text.h"
 
 static bool needs_alias(const Table *table, uint32_t index) {
@@ -11,7 +12,7 @@ static bool needs_alias(const Table *table, uint32_t index) {
     return key->value->width != key->value->field->width;
 }
 
-static const char *key_word(const Table *table, uint32_t index) {
+const char *key_word(const Table *table, uint32_t index) {
     return needs_alias(table, index) ? text_format("$key$%u$%u", table->id, index)
                                      : asm_word(table->keys.at[index]->value->field->name);
 }
@@ -55,13 +56,22 @@ void emit_key_aliases(const Emitter *emitter, Gress gress) {
         }
 }
 
+// The driver knows an ALPM table's partition index from its classifier.
+static bool is_listed(const Table *table, const Key *key) {
+    return key->match != MATCH_SELECTOR && key->skipped_bits < key->value->width &&
+           !(key->match == MATCH_PARTITION && table_is_alpm(table));
+}
+
 void emit_key_order(const Emitter *emitter, const Table *table) {
     emit_line(emitter, TABLE_DEPTH, "p4_param_order:");
-    FOR_EACH (const Key *, key, table->keys)
-        if (key->match != MATCH_SELECTOR)
+    FOR_EACH (const Key *, key, table->keys) {
+        const MatchKind match = key->match == MATCH_OPTIONAL    ? MATCH_TERNARY
+                                : key->match == MATCH_PARTITION ? MATCH_EXACT
+                                                                : key->match;
+        if (is_listed(table, key))
             emit_line(emitter, TABLE_DEPTH + 1, "%s: { type: %s, size: %u, full_size: %u, key_name: %s%s }",
-                      key_word(table, key_index),
-                      MatchKind_name(key->match == MATCH_OPTIONAL ? MATCH_TERNARY : key->match),
-                      key->value->width, key->value->width, key_string(key),
+                      key_word(table, key_index), MatchKind_name(match),
+                      key->value->width - key->skipped_bits, key->value->width, key_string(key),
                       key->mask.width ? text_format(", mask: %s", bits_text(key->mask)) : "");
+    }
 }

@@ -33,6 +33,14 @@ static void emit_entry_format(const Emitter *emitter, const MatchLayout *match, 
         emit_line(emitter, TABLE_DEPTH + 1, "match(%u): [%s]", number, text_join(ranges, ", "));
 }
 
+static const char *stored_text(const Emitter *emitter, const LogicalTable *logical, const KeyPiece *piece) {
+    const CrossbarUse *proxy = logical->match->proxy;
+    if (!proxy)
+        return key_piece_text(emitter, logical->table, piece);
+    return text_format("hash_group(%s)",
+                       bit_range(proxy->runs.at[0]->column + piece->bits->lo, piece->bits->width));
+}
+
 static void emit_format(const Emitter *emitter, const LogicalTable *logical) {
     const HashedLookup *lookup = logical->match->hashed;
     TextList stored = {0}, words = {0};
@@ -40,7 +48,7 @@ static void emit_format(const Emitter *emitter, const LogicalTable *logical) {
     for (uint32_t number = 0; number < lookup->entries.len; number++)
         emit_entry_format(emitter, logical->match, number);
     FOR_EACH (const KeyPiece *, piece, lookup->stored)
-        PUSH(stored, key_piece_text(emitter, logical->table, piece));
+        PUSH(stored, stored_text(emitter, logical, piece));
     if (stored.len)
         emit_line(emitter, TABLE_DEPTH, "match: [%s]", text_join(stored, ", "));
     FOR_EACH (const MatchWord *, word, lookup->words)
@@ -67,11 +75,18 @@ void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical) {
         emit_stash(emitter, match);
     emit_line(emitter, TABLE_DEPTH, "ways:");
     FOR_EACH (const HashWay *, way, match->hashed->ways)
-        emit_line(emitter, TABLE_DEPTH, "- [%u, %u, 0x%x]", match->crossbar->hash_group,
+        emit_line(emitter, TABLE_DEPTH, "- [%u, %u, 0x%x%s]", match->crossbar->hash_group,
                   way->index_column / INDEX_BITS,
-                  bit_run(way->select_column - SELECT_COLUMN, way->select_bits));
+                  bit_run(way->select_column - SELECT_COLUMN, way->select_bits),
+                  match->kind == LOOKUP_ATCAM ? partition_way_rams(match, way_index) : "");
     emit_format(emitter, logical);
-    if (annotation_value(logical->table->annotations, "dynamic_table_key_masks", 0))
+    if (match->proxy) {
+        emit_line(emitter, TABLE_DEPTH, "proxy_hash_group: %u", match->proxy->hash_group);
+        emit_line(emitter, TABLE_DEPTH, "proxy_hash_algorithm: %s",
+                  asm_string(logical->table->proxy_hash->spec->algorithm->name));
+    }
+    if (match->kind == LOOKUP_EXACT &&
+        annotation_value(logical->table->annotations, "dynamic_table_key_masks", 0))
         emit_line(emitter, TABLE_DEPTH, "dynamic_key_masks: true");
 }
 

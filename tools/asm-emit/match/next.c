@@ -1,8 +1,9 @@
 // What follows a table.
 #include "text.h"
 
-static const LogicalTable *after_miss(const LogicalTable *logical, uint32_t action) {
-    return logical->next_part ? logical->next_part : logical->successors.at[action]->on_miss;
+static const LogicalTable *after_miss(const LogicalTable *logical) {
+    return logical->next_part ? logical->next_part
+                              : logical->successors.at[logical->table->default_action]->on_miss;
 }
 
 // The map that a hit indexes.
@@ -35,10 +36,9 @@ void emit_successors(const Emitter *emitter, const LogicalTable *logical) {
         PUSH(names, asm_next(next));
     if (logical->match->next != NEXT_STORED)
         emit_line(emitter, TABLE_DEPTH, "hit: [%s]", text_join(names, ", "));
-    emit_line(emitter, TABLE_DEPTH, "miss: %s",
-              asm_next(logical->match->kind == LOOKUP_HASH_ACTION
-                           ? after_bypass(logical)
-                           : after_miss(logical, logical->table->default_action)));
+    emit_line(
+        emitter, TABLE_DEPTH, "miss: %s",
+        asm_next(logical->match->kind == LOOKUP_HASH_ACTION ? after_bypass(logical) : after_miss(logical)));
 }
 
 void emit_action_successors(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
@@ -56,5 +56,5 @@ void emit_action_successors(const Emitter *emitter, uint32_t depth, const Logica
                                         : 0);
     }
     if (!code->runs_on_hit || (code->runs_on_miss && logical->match->kind != LOOKUP_HASH_ACTION))
-        emit_line(emitter, depth, "- next_table_miss: %s", asm_next(after_miss(logical, action)));
+        emit_line(emitter, depth, "- next_table_miss: %s", asm_next(logical->successors.at[action]->on_miss));
 }

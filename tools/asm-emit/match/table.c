@@ -1,6 +1,7 @@
 // The sections of a logical table.
 #include "../action/action.h"
 #include "../attached/attached.h"
+#include "pipefit/partitions.h"
 #include "text.h"
 
 enum { DEFAULT_SWEEP_INTERVAL = 7 };
@@ -12,7 +13,7 @@ static const char *const SECTIONS[] = {
 };
 
 static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
-    const Table *table = logical->table;
+    const Table *table = logical->table->classifies ? logical->table->classifies : logical->table;
     const ActionTable *actions = logical->actions->table;
     TextList items = {0};
     PUSH(items, text_format("name: %s", asm_string(control_plane_name(table))));
@@ -24,7 +25,10 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
         PUSH(items, text_format("action_profile: %s", profile_string(actions->profile)));
     if (!table->api)
         PUSH(items, "hidden: true");
-    if (annotation_value(table->annotations, "disable_atomic_modify", 0))
+    if (table_is_alpm(table))
+        PUSH(items, "match_type: alpm");
+    // For an ALPM table, the driver takes this to mean that each partition has a spare entry.
+    if ((annotation_value(table->annotations, "disable_atomic_modify", 0) != 0) != table_is_alpm(table))
         PUSH(items, "disable_atomic_modify: true");
     emit_line(emitter, TABLE_DEPTH, "p4: { %s }", text_join(items, ", "));
 }
@@ -53,6 +57,8 @@ static void emit_lookup(const Emitter *emitter, const LogicalTable *logical) {
     emit_table_crossbar(emitter, logical);
     if (match->hashed)
         emit_hashed_lookup(emitter, logical);
+    if (match->kind == LOOKUP_ATCAM)
+        emit_partitions(emitter, logical->table);
     if (match->tcam_words.len)
         emit_tcam_words(emitter, logical);
     if (match->gateway) {
@@ -62,7 +68,7 @@ static void emit_lookup(const Emitter *emitter, const LogicalTable *logical) {
     emit_successors(emitter, logical);
     if (match->idle)
         emit_idle_timer(emitter, logical);
-    emit_constant_entries(emitter, logical);
+    emit_table_context(emitter, logical);
 }
 
 // Returns the name of the table that has the overhead. A miss has an indirection table with no memory, which

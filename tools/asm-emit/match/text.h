@@ -9,6 +9,8 @@
 enum { TABLE_DEPTH = 2 };
 
 // keys.c
+// The assembler's name for a key's field.
+const char *key_word(const Table *table, uint32_t index);
 // As context.json names it, in double quotes.
 const char *key_string(const Key *key);
 const char *key_piece_text(const Emitter *emitter, const Table *table, const KeyPiece *piece);
@@ -34,6 +36,13 @@ void emit_tcam_words(const Emitter *emitter, const LogicalTable *logical);
 // `format`, of overhead that lies side by side.
 void emit_overhead_format(const Emitter *emitter, uint32_t depth, OverheadFieldList overhead);
 
+// atcam.c
+// The SRAMs of a way, each after a comma.
+const char *partition_way_rams(const MatchLayout *match, uint32_t way);
+void emit_partitions(const Emitter *emitter, const Table *table);
+// An item of an ALPM table's `context_json`.
+const char *excluded_fields_text(const Table *table);
+
 // gateway.c
 void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *logical);
 // Of a hash action: where control goes when it runs, and when its gateway passes it by.
@@ -45,6 +54,6 @@ const LogicalTable *after_bypass(const LogicalTable *logical);
 void emit_successors(const Emitter *emitter, const LogicalTable *logical);
 
 // entries.c
-void emit_constant_entries(const Emitter *emitter, const LogicalTable *logical);
+void emit_table_context(const Emitter *emitter, const LogicalTable *logical);
 
 #endif

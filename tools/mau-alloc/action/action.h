@@ -13,7 +13,7 @@ enum {
     HASH_UNIT_BITS = 16,
     EXPANDED_HASH_UNIT_BITS = 23,
     RANDOM_GENERATORS = 2,
-    MAX_SHARED_SOURCES = 24,
+    MAX_SHARED_SOURCES = 32,
     MAPPED_CODE_BITS = 3, // action codes of up to so many bits go through a map; wider ones are addresses
 };
 
@@ -63,9 +63,10 @@ OverheadFieldList action_overhead(const ActionRequest *request);
 // The SRAMs of the action table. Those of a profile are taken once in a stage, whoever shares it.
 uint32_t action_srams(const ActionRequest *request);
 
-// A profile or a register, which reaches the same bus bytes for all the tables that share it.
+// What reaches the same bus bytes for all who share it: a profile, a register, or the data of an ATCAM's
+// parts, of which only one runs.
 typedef struct {
-    const Extern *unit;
+    const void *key;
     const struct BusMap *map;
     MemoryUse *memory;
 } SharedSource;

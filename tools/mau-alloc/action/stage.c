@@ -9,8 +9,7 @@ typedef struct {
     const ActionRequest *request;
     DataFormat format;
     ActionLayout *layout;
-    BusMap immediate;
-    const BusMap *entry;
+    const BusMap *immediate, *entry;
 } Adder;
 
 static DataFormat format_of(const ActionRequest *request) {
@@ -73,9 +72,9 @@ OverheadFieldList action_overhead(const ActionRequest *request) {
     return fields;
 }
 
-static const SharedSource *find_shared(const ActionStage *stage, const Extern *unit) {
+static const SharedSource *find_shared(const ActionStage *stage, const void *key) {
     for (uint32_t i = 0; i < stage->shared_count; i++)
-        if (stage->shared[i].unit == unit)
+        if (stage->shared[i].key == key)
             return &stage->shared[i];
     return NULL;
 }
@@ -87,17 +86,33 @@ static Shortage share(ActionStage *stage, SharedSource source) {
     return NULL;
 }
 
-static Shortage add_entries(Adder *adder, ActionTable *table) {
+// Of the parts of an ATCAM, the earlier one's map; NULL if this is the first.
+static const BusMap *sibling_map(const Adder *adder, const void *key) {
+    const SharedSource *shared =
+        adder->request->lookup == LOOKUP_ATCAM ? find_shared(adder->stage, key) : NULL;
+    return shared ? shared->map : NULL;
+}
+
+static Shortage route_entries(Adder *adder, const ActionTable *table) {
+    const Slots *slots = adder->format.packing->entry_slots;
+    if ((adder->entry = sibling_map(adder, slots)))
+        return NULL;
+    BusMap *map = NEW(BusMap);
+    Shortage shortage = NULL;
+    for (uint32_t word = 0; word < table_width(table->entry_bits) && !shortage; word++)
+        shortage = route_word(&adder->stage->bus, slots[word], word, NULL, map);
+    adder->entry = map;
+    if (shortage || (!table->profile && adder->request->lookup != LOOKUP_ATCAM))
+        return shortage;
+    return share(adder->stage,
+                 (SharedSource){table->profile ? (const void *)table->profile : slots, map, table->memory});
+}
+
+static Shortage add_entries(Adder *adder, const ActionTable *table) {
     const MemoryNeed need = {MEMORY_ACTION, table_depth(adder->request), table_width(table->entry_bits),
                              .selection = table->profile, .use = table->memory};
-    BusMap *map = NEW(BusMap);
-    Shortage shortage = need.depth * need.width > MAX_PAGES ? "SRAM" : memory_add(adder->memory, &need);
-    for (uint32_t word = 0; word < need.width && !shortage; word++)
-        shortage = route_word(&adder->stage->bus, adder->format.packing->entry_slots[word], word, NULL, map);
-    adder->entry = map;
-    return shortage || !table->profile
-               ? shortage
-               : share(adder->stage, (SharedSource){table->profile, map, table->memory});
+    const Shortage shortage = need.depth * need.width > MAX_PAGES ? "SRAM" : memory_add(adder->memory, &need);
+    return shortage ? shortage : route_entries(adder, table);
 }
 
 static Shortage add_action_table(Adder *adder) {
@@ -121,7 +136,7 @@ static Shortage add_result(Adder *adder, const ResultSource *source) {
         BusMap *map = NEW(BusMap);
         Shortage shortage = route_word(&adder->stage->bus, source->slots, 0, source->unit, map);
         if (shortage || (shortage = memory_add_output(adder->memory, source->unit)) ||
-            (shortage = share(adder->stage, (SharedSource){.unit = source->unit, .map = map})))
+            (shortage = share(adder->stage, (SharedSource){source->unit, .map = map})))
             return shortage;
     }
     APPEND(adder->layout->routes, find_shared(adder->stage, source->unit)->map->routes);
@@ -142,12 +157,20 @@ static Shortage add_random(Adder *adder, uint32_t bytes) {
 }
 
 static Shortage add_immediate_path(Adder *adder, const Signals *signals) {
-    Slots slots = adder->format.packing->immediate_slots;
-    for (uint32_t size = 0; size < SLOT_SIZES; size++)
-        slots.read[size] |= signals->slots.read[size];
-    slots.live |= signals->slots.live;
-    const Shortage shortage = route_immediate(&adder->stage->bus, slots, &adder->immediate);
-    APPEND(adder->layout->routes, adder->immediate.routes);
+    const Slots *stored = &adder->format.packing->immediate_slots;
+    Shortage shortage = NULL;
+    if (adder->request->plan->profile || !(adder->immediate = sibling_map(adder, stored))) {
+        Slots slots = *stored;
+        for (uint32_t size = 0; size < SLOT_SIZES; size++)
+            slots.read[size] |= signals->slots.read[size];
+        slots.live |= signals->slots.live;
+        BusMap *map = NEW(BusMap);
+        adder->immediate = map;
+        shortage = route_immediate(&adder->stage->bus, slots, map);
+        if (!shortage && adder->request->lookup == LOOKUP_ATCAM)
+            shortage = share(adder->stage, (SharedSource){stored, .map = map});
+    }
+    APPEND(adder->layout->routes, adder->immediate->routes);
     return shortage ? shortage : add_random(adder, signals->random_bytes);
 }
 
@@ -158,7 +181,7 @@ static Operation *operation_of(const Adder *adder, Instruction *instruction, con
     const SlotPlace *places =
         need_is_signal(need) ? adder->request->plan->program->signal_places : adder->format.packing->places;
     const SlotPlace place = places[need->index];
-    const BusMap *map = place.path == PATH_IMMEDIATE ? &adder->immediate
+    const BusMap *map = place.path == PATH_IMMEDIATE ? adder->immediate
                         : place.path == PATH_ENTRY   ? adder->entry
                                                      : find_shared(adder->stage, place.unit)->map;
     operation->bus_byte = map->at[slot_size_index(need->width)][place.byte];

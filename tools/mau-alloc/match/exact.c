@@ -13,21 +13,22 @@ enum {
 typedef struct {
     const ExactRequest *request;
     uint32_t pack, ways; // as the program demands, or 0
-    bool has_one_entry;
+
     ExactLayoutList layouts;
 } Search;
 
 static bool add_layout(Search *search, Ghosting *ghosting, uint32_t width, uint32_t per_word,
                        bool is_complete) {
-    const EntryShape shape = {ghosting->stored, search->request->overhead, search->request->picks_next};
-    if ((search->pack && per_word != search->pack) || (search->has_one_entry && per_word > 1) ||
+    const EntryShape shape = {ghosting->stored, search->request->overhead,
+                              .picks_next = search->request->picks_next};
+    if ((search->pack && per_word != search->pack) || per_word > search->request->most_per_word ||
         per_word > most_entries(&shape, width))
         return false;
     const HashedLookup *lookup = pack_entries(&shape, width, per_word);
     const uint32_t select_ghosts = ghosting->ghosts.len - MIN(ghosting->ghosts.len, INDEX_BITS);
     if (lookup)
         PUSH(search->layouts, MAKE(ExactLayout, ghosting, lookup, width, per_word, 1U << select_ghosts,
-                                   search->ways, is_complete));
+                                   search->ways, .is_complete = is_complete));
     return lookup;
 }
 
@@ -64,23 +65,14 @@ static void add_complete_layouts(Search *search) {
     }
 }
 
-// The driver finds the length of a selector's group only in a word's first entry.
-static bool has_group_length(OverheadFieldList overhead) {
-    FOR_EACH (const OverheadField *, field, overhead)
-        if (text_equal(field->name, "sel_len_mod"))
-            return true;
-    return false;
-}
-
 ExactLayoutList exact_layouts(const ExactRequest *request) {
     const MatchKey *key = request->key;
     const AnnotationList annotations = key->table->annotations;
-    Search search = {request, annotation_value(annotations, "pack", 0),
-                     annotation_value(annotations, "ways", 0),
-                     .has_one_entry = has_group_length(request->overhead)};
+    Search search = {
+        request, annotation_value(annotations, "pack", 0), annotation_value(annotations, "ways", 0), {0}};
     // The driver cannot mask a bit that is not stored.
-    if (annotation_value(annotations, "dynamic_table_key_masks", 0)) {
-        add_cuckoo_layouts(&search, ghosting_new(key, 0), 1);
+    if (key->table->proxy_hash || annotation_value(annotations, "dynamic_table_key_masks", 0)) {
+        add_cuckoo_layouts(&search, key->table->proxy_hash ? proxy_ghosting(key) : ghosting_new(key, 0), 1);
         return search.layouts;
     }
     for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS; extra++)
@@ -94,6 +86,8 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
 // Four ways fill up almost wholly. Fewer do at half the load, if a key still has four places.
 uint32_t exact_usable(const ExactLayout *layout, uint32_t depth) {
     const uint32_t places = depth * layout->per_word;
+    if (layout->partitions)
+        return (uint32_t)MIN((uint64_t)places * layout->partitions, INT32_MAX);
     if (layout->is_complete || layout->ways || depth >= CUCKOO_WAYS)
         return places * SRAM_WORDS;
     return depth > 1 && places >= CUCKOO_WAYS ? places * SRAM_WORDS / 2 : places;
@@ -108,6 +102,8 @@ uint32_t exact_depth(const ExactLayout *layout, uint32_t entries) {
     const uint32_t step = layout->depth_step;
     if (layout->is_complete)
         return step;
+    if (layout->partitions)
+        return div_up(entries, (uint64_t)layout->per_word * layout->partitions);
     uint32_t units = MAX(step > 1 && !layout->ways ? CUCKOO_WAYS : 1,
                          div_up(entries, SRAM_WORDS * layout->per_word * step));
     while (exact_usable(layout, units * step) < entries || (layout->ways && !makes_ways(units, layout->ways)))
@@ -161,22 +157,31 @@ static uint32_t make_ways(const ExactLayout *layout, uint32_t depth, HashWayList
     return columns;
 }
 
-static Shortage add_hash(Crossbar *crossbar, const ExactLayout *layout, uint32_t depth, MatchLayout *match) {
-    ColumnMove moves[INDEX_SLICES * SELECT_COLUMNS], move;
-    const uint32_t columns = make_ways(layout, depth, &match->hashed->ways);
-    const uint32_t slices = MIN(match->hashed->ways.len, INDEX_SLICES);
-    CrossbarRequest request = {way_hash(layout->ghosting, slices, columns), ANY_HASH_GROUP, moves, 0};
-    for (uint32_t high = 0; high + columns <= SELECT_COLUMNS; high += columns ? columns : HASH_COLUMNS)
+Shortage add_way_hash(Crossbar *crossbar, const CrossbarNeed *need, uint32_t slices, uint32_t select_columns,
+                      MatchLayout *match, ColumnMove *move) {
+    ColumnMove moves[INDEX_SLICES * SELECT_COLUMNS];
+    CrossbarRequest request = {need, ANY_HASH_GROUP, moves, 0};
+    for (uint32_t high = 0; high + select_columns <= SELECT_COLUMNS;
+         high += select_columns ? select_columns : HASH_COLUMNS)
         for (uint32_t low = 0; low + slices <= INDEX_SLICES; low++)
             moves[request.move_count++] = (ColumnMove){SELECT_COLUMN, low * INDEX_BITS, high};
-    const Shortage shortage = crossbar_add_moved(crossbar, request, &match->crossbar, &move);
+    *move = moves[0];
+    return crossbar_add_moved(crossbar, request, &match->crossbar, move);
+}
+
+static Shortage add_hash(Crossbar *crossbar, const ExactLayout *layout, uint32_t depth, MatchLayout *match) {
+    ColumnMove move;
+    const uint32_t columns = make_ways(layout, depth, &match->hashed->ways);
+    const uint32_t slices = MIN(match->hashed->ways.len, INDEX_SLICES);
+    const Shortage shortage =
+        add_way_hash(crossbar, way_hash(layout->ghosting, slices, columns), slices, columns, match, &move);
     if (shortage)
         return shortage;
     FOR_EACH (HashWay *, way, match->hashed->ways) {
         way->index_column += move.low;
         way->select_column += SELECT_COLUMN + move.high;
     }
-    return NULL;
+    return layout->ghosting->proxy ? proxy_add(crossbar, layout->ghosting, match) : NULL;
 }
 
 Shortage exact_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout, uint32_t depth,

@@ -25,10 +25,19 @@ typedef struct Ghosting {
     StoredByteList stored;
     uint32_t stored_bits; // repeats aside
     LIST_OF(WayHash) hashes;
+    const CrossbarNeed *proxy; // if entries store that, and no bit of the key
+    uint32_t proxy_bits;
 } Ghosting;
 
 Ghosting *ghosting_new(const MatchKey *key, uint32_t count);
 // Index slices from column 0 up, and select columns from SELECT_COLUMN up.
 const CrossbarNeed *way_hash(Ghosting *ghosting, uint32_t slices, uint32_t select_columns);
+
+// Takes a free place for the hash of so many slices and select columns, and says how far it moved them.
+Shortage add_way_hash(Crossbar *crossbar, const CrossbarNeed *need, uint32_t slices, uint32_t select_columns,
+                      MatchLayout *match, ColumnMove *move);
+
+Ghosting *proxy_ghosting(const MatchKey *key);
+Shortage proxy_add(Crossbar *crossbar, const Ghosting *ghosting, MatchLayout *match);
 
 #endif

@@ -72,9 +72,8 @@ static bool assign_bundles(Packer *packer, int32_t *spare) {
 static bool assign_homes(Packer *packer, int32_t *spare) {
     const uint32_t overhead = overhead_bits(packer->shape->overhead);
     uint32_t counts[MAX_MATCH_WIDTH] = {0}, entry = 0;
-    for (uint32_t i = 0; i < packer->count; i++) {
-        uint32_t home = 0;
-        for (uint32_t word = 1; word < packer->width; word++)
+    for (uint32_t i = 0, home = 0; i < packer->count; i++) {
+        for (uint32_t word = 0; word < packer->width && !(i && packer->shape->has_one_home); word++)
             home = spare[word] > spare[home] ? word : home;
         spare[home] -= (int32_t)(overhead + VERSION_BITS);
         counts[home]++;
@@ -173,10 +172,12 @@ static bool spill(Packer *packer, uint32_t entry, uint32_t item) {
 
 static bool place_all(Packer *packer) {
     const uint32_t items = packer->shape->stored.len + 1;
-    for (uint32_t entry = 0; entry < packer->count; entry++)
+    for (uint32_t i = 0; i < packer->count; i++) {
+        const uint32_t entry = packer->shape->has_one_home ? packer->count - 1 - i : i;
         for (uint32_t item = 0; item < items; item++)
             if (!place(packer, entry, item, packer->homes[entry]))
                 packer->places[entry][item] = UNPLACED;
+    }
     for (uint32_t entry = 0; entry < packer->count; entry++)
         for (uint32_t item = 0; item < items; item++)
             if (packer->places[entry][item] == UNPLACED && !spill(packer, entry, item))
@@ -188,8 +189,10 @@ static bool place_all(Packer *packer) {
 // count.
 static bool word_is_sound(const Packer *packer, const Word *word) {
     const uint32_t count = count_ones(word->entries);
-    return count && count <= WORD_ENTRIES &&
-           count_ones(wide_entries(packer, word)) <= WIDE_ENTRIES_PER_WORD &&
+    const uint64_t wide = wide_entries(packer, word);
+    if (packer->shape->has_one_home && word == &packer->words[packer->homes[0]] && wide & (wide + 1))
+        return false;
+    return count && count <= WORD_ENTRIES && count_ones(wide) <= WIDE_ENTRIES_PER_WORD &&
            (count <= 2 || bit_length(word->entries) - lowest_bit(word->entries) <= WORD_ENTRIES);
 }
 

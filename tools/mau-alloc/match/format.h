@@ -19,6 +19,7 @@ typedef struct {
     StoredByteList stored; // the fullest first
     OverheadFieldList overhead;
     bool picks_next;
+    bool has_one_home; // and in that word, the entries keep their order
 } EntryShape;
 
 uint32_t overhead_bits(OverheadFieldList overhead);

@@ -1,6 +1,7 @@
 // A table's key as bytes of containers.
 #include "match.h"
 #include "pipefit/expr.h"
+#include "pipefit/partitions.h"
 
 enum { NIBBLE_BITS = 4 };
 
@@ -35,9 +36,44 @@ static void add_piece(MatchKey *key, uint32_t index, Piece piece, uint32_t range
         part.lo += first;
         part.offset += first;
         part.width = MIN(lowest_bit(~(bits >> first)), range ? NIBBLE_BITS - part.offset % NIBBLE_BITS : 8);
-        add_bits(key, (KeyBits){index, part}, range);
+        add_bits(key, (KeyBits){index, .piece = part}, range);
         bits &= ~(low_mask(part.width) << first);
     }
+}
+
+static void add_index(MatchKey *key, const Key *source, uint32_t index) {
+    const PieceList pieces = layout_byte_pieces(key->layout, source->value);
+    const uint32_t partitions = partition_shape(key->table).partitions;
+    if (key->partitions)
+        diag_fatal(EXIT_PROGRAM, source->pos, "table '%s' can have only one partition index",
+                   key->table->name);
+    if (!partitions || log2_up(partitions) > source->value->width)
+        diag_fatal(EXIT_PROGRAM, source->pos,
+                   "the partition index of table '%s' has %u bits, and cannot number %u partitions",
+                   key->table->name, source->value->width, partitions);
+    key->partitions = partitions;
+    FOR_EACH (Piece, piece, pieces)
+        PUSH(key->index, (KeyBits){index, .piece = piece});
+}
+
+static void check_kind(const Table *table, const Key *source) {
+    const bool is_partitioned = table_key_of_kind(table, MATCH_PARTITION);
+    const char *kind = table->proxy_hash && source->match != MATCH_EXACT ? "a proxy hash table"
+                       : is_partitioned && source->match == MATCH_RANGE  ? "an ATCAM table"
+                       : source->match == MATCH_DLEFT_HASH               ? "a table"
+                                                                         : NULL;
+    if (kind)
+        diag_fatal(EXIT_PROGRAM, source->pos, "%s cannot have a key of kind %s; use 'exact'", kind,
+                   MatchKind_name(source->match));
+}
+
+static void add_key(MatchKey *key, const Key *source, uint32_t index, uint32_t range) {
+    if (source->skipped_bits >= source->value->width)
+        return;
+    const PieceList pieces = layout_byte_pieces(
+        key->layout, expr_slice(source->value, 0, source->value->width - source->skipped_bits));
+    FOR_EACH (Piece, piece, pieces)
+        add_piece(key, index, piece, range);
 }
 
 MatchKey match_key(const Table *table, const Layout *layout) {
@@ -46,21 +82,24 @@ MatchKey match_key(const Table *table, const Layout *layout) {
     FOR_EACH (const Key *, source, table->keys) {
         if (source->match == MATCH_SELECTOR)
             continue;
-        if (source->match == MATCH_DLEFT_HASH || source->match == MATCH_PARTITION)
-            diag_fatal(EXIT_PROGRAM, source->pos, "a key of kind %s is not supported here; use 'exact'",
-                       MatchKind_name(source->match));
+        check_kind(table, source);
         key.is_ternary |= source->match != MATCH_EXACT;
-        ranges += source->match == MATCH_RANGE;
-        const PieceList pieces = layout_byte_pieces(layout, source->value);
-        FOR_EACH (Piece, piece, pieces)
-            add_piece(&key, source_index, piece, source->match == MATCH_RANGE ? ranges : 0);
+        if (source->match == MATCH_PARTITION)
+            add_index(&key, source, source_index);
+        else
+            add_key(&key, source, source_index, source->match == MATCH_RANGE ? ++ranges : 0);
     }
+    if (key.partitions && !key.bytes.len)
+        diag_fatal(EXIT_PROGRAM, table->pos, "table '%s' needs a key besides its partition index",
+                   table->name);
+    key.is_ternary &= !key.partitions && !table->proxy_hash;
     return key;
 }
 
 KeyPiece *key_piece(KeyBits bits, uint32_t position) {
     return MAKE(KeyPiece, .key = bits.key, .position = position,
-                .bits = expr_field_slice(bits.piece.field, bits.piece.lo, bits.piece.width));
+                .bits = bits.proxy ? bits.proxy
+                                   : expr_field_slice(bits.piece.field, bits.piece.lo, bits.piece.width));
 }
 
 KeyPieceList key_pieces(const MatchKey *key) {
@@ -68,5 +107,7 @@ KeyPieceList key_pieces(const MatchKey *key) {
     FOR_EACH (KeyByte, byte, key->bytes)
         FOR_EACH (KeyBits, bits, byte.parts)
             PUSH(pieces, key_piece(bits, 0));
+    FOR_EACH (KeyBits, bits, key->index)
+        PUSH(pieces, key_piece(bits, 0));
     return pieces;
 }

@@ -9,9 +9,14 @@ uint32_t option_depth(const Option *option, uint32_t entries) {
     return option->kind == LOOKUP_TERNARY ? MAX(1, div_up(entries, TCAM_WORDS)) : 1;
 }
 
+static uint32_t srams_per_word(const Option *option, uint32_t depth) {
+    return depth * MAX(1, div_up(option->exact->partitions, SRAM_WORDS));
+}
+
 uint32_t option_capacity(const Option *option, uint32_t depth) {
     if (option->exact)
-        return (uint32_t)MIN((uint64_t)depth * option->exact->per_word * SRAM_WORDS, INT32_MAX);
+        return (uint32_t)MIN((uint64_t)srams_per_word(option, depth) * option->exact->per_word * SRAM_WORDS,
+                             INT32_MAX);
     return option->kind == LOOKUP_TERNARY ? depth * TCAM_WORDS : depth << option->plan->key.bits;
 }
 
@@ -21,7 +26,10 @@ uint32_t option_usable(const Option *option, uint32_t depth) {
 
 PartDepths option_part_depths(const Option *option) {
     const ExactLayout *exact = option->exact;
-    if (option->kind == LOOKUP_TERNARY)
+    // The driver cannot follow an entry's direct externs from one of an ATCAM's parts to another.
+    if (option->kind == LOOKUP_ATCAM && option->attached->has_direct)
+        return (PartDepths){0, 0};
+    if (option->kind == LOOKUP_TERNARY || option->kind == LOOKUP_ATCAM)
         return (PartDepths){1, 1};
     if (!exact || exact->is_complete)
         return (PartDepths){0, 0};
@@ -50,7 +58,8 @@ MemoryCount option_memories(const Option *option, uint32_t depth) {
     const ActionRequest actions = option_actions(option, depth);
     const AttachedCost attached = attached_cost(option->attached, actions.entries);
     return (MemoryCount){
-        .srams = (option->exact ? depth * option->exact->width : indirection_srams(option, depth)) +
+        .srams = (option->exact ? srams_per_word(option, depth) * option->exact->width
+                                : indirection_srams(option, depth)) +
                  action_srams(&actions) + attached.srams,
         .tcams = option->kind == LOOKUP_TERNARY ? depth * option->plan->ternary.width : 0,
         .map_rams = attached.map_rams + idle_map_rams(option, depth),
@@ -78,12 +87,14 @@ static Shortage add_key(Crossbar *crossbar, Memory *memory, const Option *option
 }
 
 Shortage lookup_add(Crossbar *crossbar, Memory *memory, const Option *option, uint32_t depth,
-                    MatchLayout *match) {
+                    const MatchLayout *sibling, MatchLayout *match) {
     match->kind = option->kind;
     match->overhead = option->overhead;
     match->next = option->next;
     match->idle_precision = option->plan->idle_precision;
-    const Shortage shortage = add_key(crossbar, memory, option, depth, match);
+    const Shortage shortage = option->kind == LOOKUP_ATCAM
+                                  ? atcam_add(crossbar, memory, option->exact, depth, sibling, match)
+                                  : add_key(crossbar, memory, option, depth, match);
     return shortage || !match->idle_precision
                ? shortage
                : add_use(memory, MEMORY_IDLE, idle_map_rams(option, depth), &match->idle);

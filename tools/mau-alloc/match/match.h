@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t key;
     Piece piece; // within one byte
+    Expr *proxy; // if it stands for bits of a proxy hash, and has only a width
 } KeyBits;
 
 // What the key takes of one byte of a container.
@@ -22,8 +23,10 @@ typedef struct {
     const Table *table;
     const Layout *layout;
     LIST_OF(KeyByte) bytes;
-    uint32_t bits; // repeats aside
-    bool is_ternary;
+    uint32_t bits;          // repeats aside
+    bool is_ternary;        // it goes in TCAM
+    LIST_OF(KeyBits) index; // an ATCAM's partition index, which is not among the bytes
+    uint32_t partitions;
 } MatchKey;
 
 // With no bytes if the table has no key, or only those of a selector.
@@ -38,6 +41,7 @@ typedef struct ExactLayout {
     uint32_t width, per_word;   // so many words hold so many entries
     uint32_t depth_step;        // every way's depth is a multiple of this
     uint32_t ways;              // 0 if the program leaves that open
+    uint32_t partitions;        // of an ATCAM, whose depth is its number of ways
     bool is_complete;           // one way of `depth_step` has a place for every key
 } ExactLayout;
 
@@ -49,6 +53,7 @@ typedef struct {
     bool picks_next; // the first overhead field does
     uint32_t entries;
     bool may_be_complete;
+    uint32_t most_per_word;
 } ExactRequest;
 
 // Those that might take the fewest memories for some number of entries up to those asked for.
@@ -59,6 +64,11 @@ uint32_t exact_usable(const ExactLayout *layout, uint32_t depth);
 uint32_t exact_depth(const ExactLayout *layout, uint32_t entries);
 Shortage exact_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout, uint32_t depth,
                    MatchLayout *match);
+
+ExactLayoutList atcam_layouts(const ExactRequest *request);
+// `sibling` is an earlier part of the table in this stage, or NULL.
+Shortage atcam_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout, uint32_t ways,
+                   const MatchLayout *sibling, MatchLayout *match);
 
 typedef struct {
     const MatchKey *key;
@@ -120,8 +130,8 @@ PartDepths option_part_depths(const Option *option);
 // With those of its action table and its externs; 0 deep, only what it can share with other tables.
 MemoryCount option_memories(const Option *option, uint32_t depth);
 ActionRequest option_actions(const Option *option, uint32_t depth);
-// The key, the memories of the lookup, and the idle timer.
+// The key, the memories of the lookup, and the idle timer. `sibling` is as for atcam_add.
 Shortage lookup_add(Crossbar *crossbar, Memory *memory, const Option *option, uint32_t depth,
-                    MatchLayout *match);
+                    const MatchLayout *sibling, MatchLayout *match);
 
 #endif

@@ -48,6 +48,9 @@ static void plan_overhead(const Lister *lister, Option *option) {
     const bool is_selector_first = option->attached->overhead.len && lister->plan->actions->profile;
     APPEND(option->overhead, is_selector_first ? option->attached->overhead : own);
     APPEND(option->overhead, is_selector_first ? own : option->attached->overhead);
+    // The assembler finds the word that holds an ATCAM's priorities by its overhead.
+    if (option->kind == LOOKUP_ATCAM && !option->overhead.len)
+        PUSH(option->overhead, MAKE(OverheadField, .name = "action", .width = 1));
 }
 
 // NULL if the overhead is too wide.
@@ -120,7 +123,8 @@ static bool list_hash_action(Lister *lister) {
     const Annotation *wish = annotation_find(plan->table->annotations, "use_hash_action");
     const bool is_wanted = wish ? annotation_value(plan->table->annotations, "use_hash_action", 0)
                                 : plan->key.bits < 32 && plan->entries >> plan->key.bits;
-    const Option *option = is_wanted && !plan->key.is_ternary ? hash_action(lister) : NULL;
+    const Option *option =
+        is_wanted && !plan->key.is_ternary && !plan->key.partitions ? hash_action(lister) : NULL;
     add_option(lister, option);
     return wish && option;
 }
@@ -132,15 +136,31 @@ static bool may_be_complete(const Option *option) {
            !(option->attached->has_direct || default_takes_entry(plan->actions, option->format));
 }
 
+// The chip finds the length of a selector's group only in a word's first entry.
+static uint32_t most_per_word(OverheadFieldList overhead) {
+    FOR_EACH (const OverheadField *, field, overhead)
+        if (text_equal(field->name, "sel_len_mod"))
+            return 1;
+    return UINT32_MAX;
+}
+
 static void list_exact(Lister *lister, const Option *common) {
-    const ExactRequest request = {&lister->plan->key, common->overhead, common->next != NEXT_FIXED,
-                                  lister->plan->entries, may_be_complete(common)};
-    const ExactLayoutList layouts = exact_layouts(&request);
+    const ExactRequest request = {&lister->plan->key,         common->overhead,
+                                  common->next != NEXT_FIXED, lister->plan->entries,
+                                  may_be_complete(common),    most_per_word(common->overhead)};
+    const ExactLayoutList layouts =
+        common->kind == LOOKUP_ATCAM ? atcam_layouts(&request) : exact_layouts(&request);
     FOR_EACH (const ExactLayout *, layout, layouts) {
         Option *option = CLONE(Option, common);
         option->exact = layout;
         add_option(lister, option);
     }
+}
+
+static LookupKind keyed_kind(const TablePlan *plan) {
+    if (plan->key.partitions)
+        return LOOKUP_ATCAM;
+    return plan->key.is_ternary ? LOOKUP_TERNARY : plan->table->proxy_hash ? LOOKUP_PROXY_HASH : LOOKUP_EXACT;
 }
 
 static void list_keyed(Lister *lister) {
@@ -149,9 +169,8 @@ static void list_keyed(Lister *lister) {
         return;
     const AttachedPlan *attached = attached_plan(plan->attached, plan->table, lister->has_gateway, NULL);
     for (uint32_t format = 0; format < plan->actions->formats.len; format++) {
-        const Option *option =
-            new_option(lister, plan->key.is_ternary ? LOOKUP_TERNARY : LOOKUP_EXACT, format, attached);
-        if (option && option->kind == LOOKUP_EXACT)
+        const Option *option = new_option(lister, keyed_kind(plan), format, attached);
+        if (option && option->kind != LOOKUP_TERNARY)
             list_exact(lister, option);
         else
             add_option(lister, option);

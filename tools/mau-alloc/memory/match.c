@@ -99,10 +99,10 @@ static RowRun with_row(const Grid *grid, RowRun run, uint32_t row) {
                     run.spare + count_ones(grid->srams[row])};
 }
 
-static RowRun best_run(const Grid *grid, uint32_t width, uint32_t wanted) {
+static RowRun best_run(const Grid *grid, uint32_t columns, uint32_t width, uint32_t wanted) {
     RowRun best = {0};
     for (uint32_t first = 0; first < ROWS; first++) {
-        RowRun run = with_row(grid, (RowRun){.columns = UINT16_MAX}, first);
+        RowRun run = with_row(grid, (RowRun){.columns = columns}, first);
         for (uint32_t word = 1; word < width && run.columns; word++) {
             const RowRun shorter = run;
             run = (RowRun){0};
@@ -116,23 +116,42 @@ static RowRun best_run(const Grid *grid, uint32_t width, uint32_t wanted) {
     return best;
 }
 
+// Returns how many columns it gives.
+static uint32_t give_run(Grid *grid, const MemoryNeed *need, RowRun run, uint32_t wanted) {
+    const uint32_t columns = lowest_ones(run.columns, wanted);
+    uint32_t word = need->width;
+    FOR_EACH_BIT (row, columns ? run.rows : 0) {
+        const uint32_t bus = take_bus(&grid->search_buses, (uint32_t)row);
+        grid->result_buses &= ~(1U << (2 * row + bus));
+        grid->srams[row] &= ~columns;
+        grant(grid, (Grant){need, columns, row, bus, .word = --word});
+    }
+    return count_ones(columns);
+}
+
+// Priority runs through five columns, from each edge of a row to its middle.
+static bool place_partitions(Grid *grid, const MemoryNeed *need) {
+    enum { LEFT_CHAIN = 0x07c, RIGHT_CHAIN = 0xf80 };
+    for (uint32_t left = need->depth; left; left -= need->ways) {
+        const RowRun a = best_run(grid, LEFT_CHAIN, need->width, need->ways);
+        const RowRun b = best_run(grid, RIGHT_CHAIN, need->width, need->ways);
+        if (give_run(grid, need, is_better_run(b, a, need->ways) ? b : a, need->ways) < need->ways)
+            return false;
+    }
+    return true;
+}
+
 Shortage place_exact_tables(Grid *grid) {
+    const Needs partitioned = needs_of(grid->memory, 1U << MEMORY_ATCAM);
     const Needs needs = needs_of(grid->memory, 1U << MEMORY_EXACT);
+    for (uint32_t i = 0; i < partitioned.len; i++)
+        if (!place_partitions(grid, partitioned.at[i]))
+            return "SRAM in one row";
     for (uint32_t i = 0; i < needs.len; i++)
-        for (uint32_t left = needs.at[i]->depth; left;) {
-            const RowRun run = best_run(grid, needs.at[i]->width, left);
-            const uint32_t columns = lowest_ones(run.columns, left);
-            uint32_t word = needs.at[i]->width;
-            if (!columns)
+        for (uint32_t left = needs.at[i]->depth, given; left; left -= given)
+            if (!(given = give_run(grid, needs.at[i], best_run(grid, UINT16_MAX, needs.at[i]->width, left),
+                                   left)))
                 return "SRAM rows with a search bus";
-            left -= count_ones(columns);
-            FOR_EACH_BIT (row, run.rows) {
-                const uint32_t bus = take_bus(&grid->search_buses, (uint32_t)row);
-                grid->result_buses &= ~(1U << (2 * row + bus));
-                grid->srams[row] &= ~columns;
-                grant(grid, (Grant){needs.at[i], columns, row, bus, .word = --word});
-            }
-        }
     return NULL;
 }
 

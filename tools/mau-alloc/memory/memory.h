@@ -14,6 +14,7 @@ typedef enum {
     MEMORY_REGISTER, // a selector's companion register shares the selector's memories, and asks for none
     MEMORY_SELECTOR,
     MEMORY_EXACT,
+    MEMORY_ATCAM,
     MEMORY_TCAM,
     MEMORY_INDIRECTION, // with no depth, only a bus
     MEMORY_IDLE,        // map RAMs
@@ -27,6 +28,7 @@ typedef struct {
     // many.
     uint32_t depth;
     uint32_t width;
+    uint32_t ways;           // of an ATCAM: so many of its SRAMs lie on one side of a row
     uint32_t color_map_rams; // of a meter
     bool colors_by_stats;    // the colours' address comes by the statistics bus, and not by the idle-time bus
     bool is_paired;          // of TCAMs: words 2k and 2k + 1 share a middle byte
