@@ -96,7 +96,11 @@ static Expr *by_constant(const Expr *expr) {
 }
 
 // A bitwise operation or an equality with a concatenation among its operands is one for each part of that.
+// A stateful ALU cannot take its entry apart, so that stays whole.
 static Expr *by_parts(const Expr *expr) {
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (arg->op == OP_FIELD && arg->field->kind == FIELD_STATEFUL)
+            return NULL;
     FOR_EACH (const Expr *, arg, expr->args) {
         if (arg->op != OP_CONCAT)
             continue;

@@ -22,8 +22,10 @@ static uint32_t adjusted_length(const Pass *pass, const Stmt *call) {
     return pass->length - (call->count ? call->count : (uint32_t)stateful_byte_adjustment(call->unit));
 }
 
+// From `pipe` on, a filter's value is its unit's input.
 static uint64_t first_argument(Pass *pass, const Stmt *call) {
-    return call->args.len ? bits_low(evaluate(pass, call->args.at[0])) : 0;
+    const ExprList args = call->args.len ? call->args : call->unit->inputs;
+    return args.len ? bits_low(evaluate(pass, args.at[0])) : 0;
 }
 
 // The finaliser of SplitMix64.
