@@ -1,6 +1,7 @@
 // An instruction's first source when it is no container: a constant that it holds, or a bus slot.
 #include "demand.h"
 #include "pipefit/expr.h"
+#include "pipefit/stateful.h"
 
 // A meter's colour is the top byte of the immediates; other results start a word.
 enum { COLOUR_POSITION = 24 };
@@ -45,6 +46,18 @@ static uint32_t result_position(const Expr *result) {
     return result->lo + (result->unit->spec->kind == EXTERN_METER ? COLOUR_POSITION : 0);
 }
 
+// The slot's bits that are not sure to be zero. A byte that no one reads stays off the bus.
+static uint32_t noisy_bits(const Demand *demand, const Data *data, uint32_t rotation) {
+    const Expr *result = data->variables.at[0]->value;
+    const Extern *memory = stateful_memory(result->unit);
+    const uint32_t read = rotate_right(data->variable_mask, demand->width - rotation, demand->width);
+    const uint32_t start = result->lo / demand->width * demand->width;
+    uint32_t noisy = 0;
+    FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : read)
+        noisy |= bit_run((uint32_t)bit / 8 * 8, 8);
+    return memory && memory->setup ? noisy & (uint32_t)(low_mask(memory->setup->width) >> start) : noisy;
+}
+
 static const char *result_flaw(const Demand *demand, const Data *data, uint32_t step) {
     const DataPart *first = data->variables.at[0];
     const uint32_t position = result_position(first->value), width = demand->width;
@@ -59,6 +72,8 @@ static const char *result_flaw(const Demand *demand, const Data *data, uint32_t 
             (lo + part->value->width - 1) / width != position / width)
             return "the bits of an extern's result do not arrive in one bus slot";
     }
+    if (rotate_right(noisy_bits(demand, data, rotation), rotation, width) & data->constant_mask)
+        return "it needs zeros in a byte of an extern's result";
     return NULL;
 }
 
