@@ -97,7 +97,7 @@ bool cover_condition(Expr *condition, bool value, CubeList *cubes);
 // Resolves stacks, loops over them, varying lengths, and selects on constants or computed values.
 Node *unroll_parser(Parde *parde, const Parser *parser);
 // Has a node whose select is too wide for the match registers decide in several steps. False if it cannot.
-bool split_select(Node *node);
+bool split_select(Node *node, uint32_t window);
 // Replaces each varbit's length by flags.
 void chunk_varbits(Parde *parde);
 // Makes the egress parsers take the port, and go as deep as the chip needs.

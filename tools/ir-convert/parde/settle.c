@@ -3,9 +3,6 @@
 
 #include "carry.h"
 
-// A container may reach this many bytes past the bits that it is for.
-enum { CONTAINER_OVERHANG = 3 };
-
 // What one edge has to write, and what it hands on.
 typedef struct {
     StmtList writes, unwritten, copied, tested;
@@ -365,7 +362,7 @@ static bool attempt(Settler *settler, Node *start) {
         }
         settle_visit(settler, visit);
     }
-    if (settler->to_split && !split_select(settler->to_split))
+    if (settler->to_split && !split_select(settler->to_split, settler->parde->chip->parser->window_bytes))
         diag_fatal(EXIT_PROGRAM, settler->to_split->pos,
                    "state %s needs more than the parser's 32 bits of match registers, for its select and for "
                    "what later states test; select on fewer fields, or nearer to their extraction",

@@ -1,5 +1,5 @@
 // Has a select that is too wide for the match registers decide a little at a time.
-#include "graph.h"
+#include "carry.h"
 
 // Whether two bits can be loaded as one 16-bit word wherever they lie.
 static bool are_close(const Expr *a, const Expr *b) {
@@ -51,8 +51,40 @@ static bool is_covered(EdgeList edges, Cube cube) {
     return false;
 }
 
-bool split_select(Node *node) {
-    if (!node->edges.len || !node->edges.at[0].when.len || node->deferred.len)
+static bool is_changed_by(const Node *node, const Expr *bit) {
+    FOR_EACH (const Stmt *, write, node->writes)
+        if (is_call(write->value, METHOD_GET) || (bit->op == OP_FIELD && expr_overlaps(write->target, bit)))
+            return true;
+    return false;
+}
+
+// Has the node do its work and go on to the first byte that it tests, and gives the node that tests from
+// there. That is the node itself if the work has to wait for the tests.
+static Node *after_work(Node *node, uint32_t window) {
+    uint32_t first = node->advance;
+    FOR_EACH (Edge, edge, node->edges)
+        FOR_EACH (Literal, literal, edge.when) {
+            if (is_changed_by(node, literal.bit))
+                return node;
+            first = literal.bit->op == OP_LOOKAHEAD ? MIN(first, literal.bit->lo / 8) : first;
+        }
+    if (!first ||
+        MAX(bytes_read(node->writes), bytes_read(node->calls)) + CONTAINER_OVERHANG > first + window)
+        return node;
+    Node *rest = MAKE(Node, .name = node->name, .pos = node->pos, .advance = node->advance - first);
+    FOR_EACH (Edge, edge, node->edges) {
+        PUSH(rest->edges, (Edge){.next = edge.next, .pos = edge.pos});
+        FOR_EACH (Literal, literal, edge.when)
+            PUSH(LAST(rest->edges).when, (Literal){moved_back(literal.bit, -(int32_t)first), literal.value});
+    }
+    node->advance = first;
+    node->edges = (EdgeList){0};
+    PUSH(node->edges, (Edge){.next = rest, .pos = node->pos});
+    return rest;
+}
+
+static bool can_split(const Node *node) {
+    if (!node->edges.len || !node->edges.at[0].when.len)
         return false;
     const Expr *bit = node->edges.at[0].when.at[0].bit;
     bool has_others = false;
@@ -65,8 +97,16 @@ bool split_select(Node *node) {
             has_others |= !are_close(literal.bit, bit);
         }
     }
-    if (!has_others)
+    return has_others;
+}
+
+bool split_select(Node *node, uint32_t window) {
+    if (!can_split(node))
         return false;
+    node = after_work(node, window);
+    if (node->deferred.len)
+        return false;
+    const Expr *bit = node->edges.at[0].when.at[0].bit;
     EdgeList edges = {0};
     FOR_EACH (Edge, edge, node->edges) {
         const Cube part = part_near(edge.when, bit);

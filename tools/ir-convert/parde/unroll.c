@@ -112,6 +112,13 @@ static void finish_node(Run *run) {
             APPEND(node->writes,
                    split_assignment(writer->pos, expr_field(field), values_get(&run->values, field)));
     }
+    // The last cases need no test if they lead where the default does.
+    while (node->edges.len > 1 && !LAST(node->edges).when.len && !LAST(node->edges).value_set) {
+        const Edge before = node->edges.at[node->edges.len - 2];
+        if (before.value_set || before.next != LAST(node->edges).next)
+            break;
+        REMOVE_AT(node->edges, node->edges.len - 2);
+    }
     node->advance = run->cursor / 8;
     FOR_EACH (Edge, edge, node->edges)
         if (!edge.next && run->cursor % 8)

@@ -242,21 +242,30 @@ static bool add_side(Test *test, Expr *side, bool is_negated, uint64_t *offset) 
     return bare->width == alu->width || bits_is_zero(terms.constant);
 }
 
+// An equality of sums, with the entry alone on one side. NULL if it is so already, or cannot be.
+static Expr *solved_for_entry(const Alu *alu, const Expr *equality) {
+    Expr *a = equality->args.at[0], *b = equality->args.at[1];
+    Linear sum;
+    if (a->width != alu->width || !linearise(alu, expr_binary(OP_ADD, a, expr_unary(OP_NEG, b)), &sum) ||
+        !sum.memory || sum.special || sum.memory == a || sum.memory == b)
+        return NULL;
+    sum.negates_outside ^= !sum.negates_memory;
+    sum.constant = sum.negates_memory ? sum.constant : bits_neg(sum.constant);
+    return expr_binary(OP_EQUAL, sum.memory, outside_part(&sum));
+}
+
 static Expr *against_value(Test *test) {
     const Expr *source = test->source;
     Linear *sum = &test->sum;
     uint64_t offset = 0;
     if (is_outside(source))
         return precomputed(test);
+    Expr *solved = source->op == OP_EQUAL ? solved_for_entry(test->selection->alu, source) : NULL;
+    if (solved)
+        return lower_comparison(test->selection, solved);
     if (!add_side(test, source->args.at[0], false, &offset) ||
         !add_side(test, source->args.at[1], true, &offset))
         return refuse_test(test);
-    if (offset && source->op == OP_EQUAL && sum->memory && sum->outside &&
-        sum->outside->width == test->selection->alu->width) {
-        sum->outside = expr_binary(OP_ADD, sum->outside,
-                                   expr_number(sum->outside->width, sum->negates_outside ? -offset : offset));
-        offset = 0;
-    }
     if (offset && (sum->special || !(test->selection->remedies & REMEDY_APPROXIMATES)))
         return refuse_test(test);
     // A parameter cannot be negated, and otherwise one sign for the entry lets tests share a comparator.

@@ -41,6 +41,9 @@ static bool add_term(const Alu *alu, Expr *expr, bool is_negated, Linear *linear
                add_term(alu, expr->args.at[1], is_negated, linear);
     if (expr->op == OP_NEG)
         return add_term(alu, expr->args.at[0], !is_negated, linear);
+    if (expr->op == OP_NOT && !is_outside(expr))
+        return add_term(alu, expr->args.at[0], !is_negated, linear) &&
+               add_term(alu, expr_number(expr->width, 1), !is_negated, linear);
     if (expr->op == OP_CONST) {
         linear->constant = (is_negated ? bits_sub : bits_add)(linear->constant, expr->value);
     } else if (is_outside(expr) && linear->outside) {
