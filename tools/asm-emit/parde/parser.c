@@ -1,8 +1,6 @@
 // Prints the `parser` sections.
 #include "text.h"
 
-enum { FIRST_VALUE_SET_HANDLE = 511 };
-
 // The registers of each size are numbered apart, and the one 16-bit register has no number.
 static const char *register_name(const Emitter *emitter, uint32_t number) {
     const NumberList sizes = emitter->chip->parser->match_register_bytes;
@@ -84,19 +82,11 @@ static void emit_row_body(const Emitter *emitter, const RowParser *parser, const
     emit_line(emitter, 4, "next: %s", row->next ? state_name(parser, row->next) : "end");
 }
 
-// Until a pipe is linked, its value sets count down from the first handle.
-static uint32_t value_set_handle(const Emitter *emitter, const Extern *set) {
-    uint32_t handle = FIRST_VALUE_SET_HANDLE;
-    FOR_EACH (const Extern *, unit, emitter->pipe->externs)
-        handle -= unit->id < set->id && unit->spec->kind == EXTERN_VALUE_SET;
-    return set->handle ? set->handle : handle;
-}
-
 // The driver numbers the key's bits in the order listed, from the least significant.
 static void emit_value_set(const Emitter *emitter, const Row *row) {
     const Extern *set = row->value_set;
     emit_line(emitter, 3, "value_set %s %u:", asm_word(extern_public_name(set)), MAX(1, set->spec->size));
-    emit_line(emitter, 4, "handle: %u", value_set_handle(emitter, set));
+    emit_line(emitter, 4, "handle: %u", set->handle);
     emit_line(emitter, 4, "field_mapping:");
     for (uint32_t i = row->set_key.len, lo = 0; i--; lo += row->set_key.at[i]->width) {
         const RowKeyPart *part = row->set_key.at[i];

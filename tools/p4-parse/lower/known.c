@@ -8,6 +8,7 @@ static const char KNOWN[] =
     "atomic match"
     " controller_header p4runtime_translation pkginfo command_line"
     // Headers and fields.
+    " disable_reserved_i2e_drop_implementation"
     " padding flexible pa_alias pa_atomic pa_auto_init_metadata pa_container_size pa_mutually_exclusive "
     "pa_no_init"
     " pa_no_overlay pa_solitary"
@@ -19,7 +20,7 @@ static const char KNOWN[] =
     " atcam_number_partitions"
     // Externs and statements.
     " in_hash symmetric min_width lrt_enable lrt_scale adjust_byte_count meter_profile meter_sweep_interval"
-    " selector_enable_scramble reduction_or_group critical ";
+    " selector_max_group_size selector_num_max_groups selector_enable_scramble reduction_or_group critical ";
 
 void warn_of_unknown_annotations(void) {
     Map seen = {0};
