@@ -12,6 +12,7 @@ enum {
     MAX_WIDTH = 1 << 16,        // of a type or a constant, in bits
     MAX_STACK_SIZE = 1 << 16,
     MAX_TYPE_PARTS = 1 << 20, // scalars in one type
+    MAX_STATES = 1 << 14,     // of one parser, with its sub-parsers
     MAX_LOOP_ROUNDS = 4096,
     MAX_EXPANSION = 4 << 20, // fields, expressions and statements, once everything is inlined and unrolled
 };

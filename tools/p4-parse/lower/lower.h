@@ -227,6 +227,8 @@ State *state_new(const char *name, Pos pos);
 Stmt *detour(State *entry, State *exit);
 // Gives `state` the statements, making new states at each `if` and detour. Returns the last of them.
 State *fill_state(State *state, StmtList body);
+
+// invalidations.c
 void drop_needless_invalidations(const Parser *parser);
 
 // patterns.c

@@ -82,7 +82,7 @@ Parser *lower_parser(Instance *block, const char *name) {
     StmtList *const outer = here.out, first = {0};
     here.out = &first;
     enter_block(block);
-    // Nothing is valid yet, so there is nothing to invalidate.
+    // Nothing is valid yet, and a parser with nothing else to do needs no state before `start`.
     StmtList initialisers = {0};
     FOR_EACH (Stmt *, stmt, first)
         if (stmt->kind != STMT_ASSIGN || !stmt->count)

@@ -1,5 +1,5 @@
 // States of the IR, which hold no `if`: a body is cut into states wherever it branches.
-#include "passing.h"
+#include "lower.h"
 
 typedef struct {
     State *entry, *exit;
@@ -13,7 +13,8 @@ State *state_new(const char *name, Pos pos) {
     if (named != lowering.parser)
         taken = (Map){0};
     named = lowering.parser;
-    count_expansion();
+    if (lowering.parser->states.len == MAX_STATES)
+        refuse(pos, "with its sub-parsers, this parser has more states than the limit of %d", MAX_STATES);
     ADD_TO_POOL(lowering.pipe->states, MAKE(State, .name = unique_name(&taken, name), .pos = pos));
     PUSH(lowering.parser->states, LAST(lowering.pipe->states));
     return LAST(lowering.pipe->states);
@@ -91,52 +92,4 @@ State *fill_state(State *state, StmtList body) {
         }
     }
     return state;
-}
-
-static bool is_invalidation(const Stmt *stmt) {
-    return stmt->kind == STMT_ASSIGN && stmt->count;
-}
-
-// Notes what the states that can run before this one write. `sources` lists each state's predecessors.
-static void note_earlier_writes(const State *state, const StateList *sources) {
-    Map seen = {0};
-    StateList earlier = {0};
-    APPEND(earlier, sources[state->id]);
-    forget_usage();
-    FOR_EACH (State *, source, earlier) {
-        if (map_get_by_address(&seen, source))
-            continue;
-        map_put_by_address(&seen, source, source);
-        APPEND(earlier, sources[source->id]);
-        FOR_EACH (Stmt *, stmt, source->body)
-            if (!is_invalidation(stmt))
-                note_usage((StmtList){&stmt, 1, 1});
-    }
-}
-
-static void drop_in_state(State *state, const StateList *sources) {
-    note_earlier_writes(state, sources);
-    StmtList kept = {0};
-    FOR_EACH (Stmt *, stmt, state->body) {
-        if (is_invalidation(stmt) && !reads_written_field(stmt->target))
-            continue;
-        stmt->count = stmt->kind == STMT_ASSIGN ? 0 : stmt->count;
-        note_usage((StmtList){&stmt, 1, 1});
-        PUSH(kept, stmt);
-    }
-    state->body = kept;
-}
-
-void drop_needless_invalidations(const Parser *parser) {
-    StateList *sources = NEW_ARRAY(StateList, lowering.pipe->states.len);
-    FOR_EACH (State *, state, parser->states)
-        FOR_EACH (const Transition *, transition, state->transitions)
-            if (transition->next)
-                PUSH(sources[transition->next->id], state);
-    FOR_EACH (State *, state, parser->states)
-        FOR_EACH (const Stmt *, stmt, state->body)
-            if (is_invalidation(stmt)) {
-                drop_in_state(state, sources);
-                break;
-            }
 }

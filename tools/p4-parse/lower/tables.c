@@ -72,10 +72,7 @@ Action *action_new(const Decl *decl, ValueList arguments) {
 }
 
 static void add_action(Table *table, ApiTable *api, Action *action, AnnotationList listed) {
-    FOR_EACH (const Action *, other, table->actions)
-        if (text_equal(other->name, action->name))
-            refuse(table->pos, "two actions of this table are named '%s'; give one of them another name",
-                   action->name);
+
     action->is_default_only = annotation_find(listed, "defaultonly");
     action->is_table_only = annotation_find(listed, "tableonly");
     if (action->is_default_only && action->is_table_only)
@@ -112,12 +109,15 @@ static void set_default_action(Table *table, ApiTable *api, const Decl *decl) {
         table->has_const_default = property->is_const;
         return;
     }
-    while (table->default_action < table->actions.len &&
-           (!text_equal(table->actions.at[table->default_action]->name, "NoAction") ||
-            table->actions.at[table->default_action]->parameters.len))
-        table->default_action++;
-    if (table->default_action < table->actions.len)
+    FOR_EACH (const Action *, action, table->actions) {
+        if (!text_equal(action->name, "NoAction"))
+            continue;
+        if (action->parameters.len)
+            refuse(table->pos, "this table's NoAction has parameters, so it needs a default_action");
+        table->default_action = action_index;
         return;
+    }
+    table->default_action = table->actions.len;
     AnnotationList listed = {0};
     PUSH(listed, MAKE(Annotation, .name = "defaultonly", .pos = table->pos));
     add_action(table, api, MAKE(Action, .name = "NoAction", .pos = table->pos), listed);
