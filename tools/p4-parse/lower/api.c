@@ -23,11 +23,10 @@ void adopt_extern(const Instance *instance) {
 }
 
 void publish_called_action(const Decl *decl) {
-    static Map published;
     const char *name = control_plane_name(decl);
-    if (map_get(&published, name) || find_annotation(decl->annotations, "hidden"))
+    if (map_get(&lowering.called_actions, name) || find_annotation(decl->annotations, "hidden"))
         return;
-    map_put(&published, name, (void *)decl);
+    map_put(&lowering.called_actions, name, (void *)decl);
     FOR_EACH (const Decl *, parameter, decl->parameters)
         if (!type_is_scalar(concrete(parameter->type)) && parameter->direction == PASS_NONE)
             return;

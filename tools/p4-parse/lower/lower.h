@@ -66,6 +66,11 @@ typedef struct {
     bool pins_indices; // in an argument that is written, whose element is chosen before the call
 } Position;
 
+// The states of a sub-parser, at one of its calls.
+typedef struct {
+    State *entry, *exit;
+} Detour;
+
 typedef struct {
     const Ast *ast;
     Module *module;
@@ -74,8 +79,13 @@ typedef struct {
     Frame *globals;     // of this thread
     Map shared_globals; // the instances that all of this pipe's threads see
     Map pipe_names, thread_names, api_names, action_names;
-    Map roots[Gress_count]; // from the names of the top blocks' parameters to those of their fields
+    Map roots[Gress_count];         // from the names of the top blocks' parameters to those of their fields
+    Map types, called_actions;      // those that the module has
+    LIST_OF(struct Usage *) usages; // by the ID of a field
+    uint32_t usage_epoch;
     Parser *parser;
+    Map state_names;
+    LIST_OF(Detour) detours;
     Extern *register_action; // whose methods these are
     const char *scope;       // what the control plane puts before the names of externs declared here
     uint32_t jump_count, depth, expansion;
@@ -136,6 +146,9 @@ void finish_api(void);
 AnnotationList lower_annotations(AstAnnotationList annotations);
 // Those that hold for the whole of the current pipe, once its threads are lowered.
 AnnotationList pipe_annotations(void);
+
+// aliases.c
+void join_aliases(Pipe *pipe);
 
 // known.c
 void warn_of_unknown_annotations(void);

@@ -79,6 +79,7 @@ Parser *lower_parser(Instance *block, const char *name) {
     const Decl *decl = block->type->decl;
     Parser *parser = lowering.parser =
         MAKE(Parser, .name = name, .pos = decl->pos, .annotations = lower_annotations(decl->annotations));
+    lowering.state_names = (Map){0};
     StmtList *const outer = here.out, first = {0};
     here.out = &first;
     enter_block(block);

@@ -30,7 +30,7 @@ Passed pass_arguments(const Arguments *arguments);
 void finish_passing(const Passed *passed);
 
 // usage.c. What has been learnt of a field since forget_usage.
-typedef struct {
+typedef struct Usage {
     uint32_t epoch;
     bool is_read, is_written;
     uint32_t outputs;        // how many out arguments hold it

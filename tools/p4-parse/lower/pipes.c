@@ -197,6 +197,7 @@ static void lower_pipe(Part pipeline, const char *name) {
         lower_thread(pipeline, GRESS_GHOST);
     here.frame = lowering.globals;
     lowering.pipe->annotations = pipe_annotations();
+    join_aliases(lowering.pipe);
     finish_pipe_api();
     drop_discarded_fields();
 }

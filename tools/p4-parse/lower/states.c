@@ -1,28 +1,18 @@
 // States of the IR, which hold no `if`: a body is cut into states wherever it branches.
 #include "lower.h"
 
-typedef struct {
-    State *entry, *exit;
-} Detour;
-
-static LIST_OF(Detour) detours;
-
 State *state_new(const char *name, Pos pos) {
-    static Map taken;
-    static const Parser *named;
-    if (named != lowering.parser)
-        taken = (Map){0};
-    named = lowering.parser;
     if (lowering.parser->states.len == MAX_STATES)
         refuse(pos, "with its sub-parsers, this parser has more states than the limit of %d", MAX_STATES);
-    ADD_TO_POOL(lowering.pipe->states, MAKE(State, .name = unique_name(&taken, name), .pos = pos));
+    ADD_TO_POOL(lowering.pipe->states,
+                MAKE(State, .name = unique_name(&lowering.state_names, name), .pos = pos));
     PUSH(lowering.parser->states, LAST(lowering.pipe->states));
     return LAST(lowering.pipe->states);
 }
 
 Stmt *detour(State *entry, State *exit) {
-    PUSH(detours, (Detour){entry, exit});
-    return MAKE(Stmt, .kind = STMT_APPLY, .pos = exit->pos, .count = detours.len - 1);
+    PUSH(lowering.detours, (Detour){entry, exit});
+    return MAKE(Stmt, .kind = STMT_APPLY, .pos = exit->pos, .count = lowering.detours.len - 1);
 }
 
 static void lead_to(State *from, State *to, Pos pos) {
@@ -80,8 +70,8 @@ static State *arm_state(const State *state, StmtList body, State *join, const St
 State *fill_state(State *state, StmtList body) {
     FOR_EACH (Stmt *, stmt, body) {
         if (stmt->kind == STMT_APPLY) {
-            lead_to(state, detours.at[stmt->count].entry, stmt->pos);
-            state = detours.at[stmt->count].exit;
+            lead_to(state, lowering.detours.at[stmt->count].entry, stmt->pos);
+            state = lowering.detours.at[stmt->count].exit;
         } else if (stmt->kind == STMT_IF) {
             State *join = part_of(state, "join", stmt->pos),
                   *if_true = arm_state(state, stmt->body, join, stmt);

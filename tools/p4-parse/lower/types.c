@@ -99,16 +99,15 @@ static NumberList key_of(const P4Type *type) {
 }
 
 Type *lower_type(const P4Type *type) {
-    static Map known;
     if (!type_is_scalar(type) && !type_is_record(type) && type->kind != P4_VARBIT && type->kind != P4_STACK &&
         type->kind != P4_TUPLE && type->kind != P4_RECORD)
         return NULL;
     const NumberList key = key_of(type);
-    Type *lowered = map_find(&known, key.at, key.len * sizeof *key.at);
+    Type *lowered = map_find(&lowering.types, key.at, key.len * sizeof *key.at);
     if (!lowered) {
         lowered = describe(type);
         ADD_TO_POOL(lowering.module->types, lowered);
-        *map_slot(&known, key.at, key.len * sizeof *key.at) = lowered;
+        *map_slot(&lowering.types, key.at, key.len * sizeof *key.at) = lowered;
     }
     return lowered;
 }

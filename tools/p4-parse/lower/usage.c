@@ -1,19 +1,16 @@
 // Which fields some statements read and write.
 #include "passing.h"
 
-static LIST_OF(Usage *) usages;
-static uint32_t epoch = 1;
-
 void forget_usage(void) {
-    epoch++;
+    lowering.usage_epoch++;
 }
 
 Usage *usage_of(const Field *field) {
-    while (usages.len <= field->id)
-        PUSH(usages, NEW(Usage));
-    Usage *usage = usages.at[field->id];
-    if (usage->epoch != epoch)
-        *usage = (Usage){.epoch = epoch};
+    while (lowering.usages.len <= field->id)
+        PUSH(lowering.usages, NEW(Usage));
+    Usage *usage = lowering.usages.at[field->id];
+    if (usage->epoch != lowering.usage_epoch)
+        *usage = (Usage){.epoch = lowering.usage_epoch};
     return usage;
 }
 
