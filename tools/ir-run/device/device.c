@@ -70,10 +70,12 @@ static void install_entries(Device *device, const Table *table) {
     const EntryList constant = table_entries(device->module, table);
     FOR_EACH (const Entry *, entry, constant)
         entries_add_constant(entries, entry);
+    entries_mark_start(entries);
 }
 
 static Program *load_program(Device *device, const Pipe *pipe) {
-    Program *program = MAKE(Program, .pipe = pipe, .phv = phv_new(pipe, device->chip));
+    Program *program =
+        MAKE(Program, .pipe = pipe, .phv = phv_new(pipe, device->chip), .undefined = undefined_fields(pipe));
     FOR_EACH (Field *, field, pipe->fields)
         if (field->is_intrinsic)
             note_intrinsic(program, field);
@@ -102,6 +104,7 @@ static bool has_slot(const Api *api, const Pipe *pipe, uint32_t slot) {
 Device *device_new(Module *module, DeviceOptions options) {
     Device *device = MAKE(Device, .module = module, .chip = module_chip(module), .options = options);
     device->cpu_port = device->chip->generation > 1 ? TOFINO2_CPU_PORT : CPU_PORT;
+    device_reset_tables(device);
     FOR_EACH (const Pipe *, pipe, module->pipes) {
         Program *program = load_program(device, pipe);
         for (uint32_t number = 0; number < PIPE_LIMIT; number++)
@@ -109,6 +112,16 @@ Device *device_new(Module *module, DeviceOptions options) {
                 device->programs[number] = program;
     }
     return device;
+}
+
+void device_reset_tables(Device *device) {
+    FOR_EACH (const ApiTable *, table, device->module->api->tables)
+        entries_reset(device_api_entries(device, table));
+}
+
+void device_reset_externs(Device *device) {
+    device->externs = (Map){0};
+    device->now = device->passes = 0;
 }
 
 bool device_has_port(const Device *device, uint32_t port) {

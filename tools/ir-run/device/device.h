@@ -41,7 +41,8 @@ typedef struct {
     const Field *signals[GRESS_COUNT][SIGNAL_COUNT]; // NULL for those that the thread lacks
     FieldList parser_outputs[GRESS_COUNT];
     bool reads_parser_error[GRESS_COUNT];
-    Map instructions; // by action, once it has run at level `allocated`
+    FieldList undefined; // until they are written
+    Map instructions;    // by action, once it has run at level `allocated`
 } Program;
 
 typedef struct {
@@ -85,6 +86,7 @@ typedef struct {
     bool replays;
     bool traces;
     uint32_t seed;
+    uint32_t junk; // if not 0, it picks bits for undefined values, which otherwise are zero
 } DeviceOptions;
 
 typedef struct Device {
@@ -101,10 +103,22 @@ typedef struct Device {
     Map reached;     // the ApiActions that have run
     void (*transmit)(uint32_t port, Bytes packet, void *context);
     void *context;
+    struct Guide *guide; // NULL unless a test is being invented
 } Device;
 
 Device *device_new(Module *module, DeviceOptions options);
 bool device_has_port(const Device *device, uint32_t port);
+
+// As they were at the start. The second resets the clock too.
+void device_reset_tables(Device *device);
+void device_reset_externs(Device *device);
+
+uint64_t mix_bits(uint64_t state, uint64_t more);
+Bits mixed_bits(uint64_t seed, uint32_t width);
+// The fields of headers, and those under @pa_no_init.
+FieldList undefined_fields(const Pipe *pipe);
+// Does nothing but at `midend`, and if the options ask for junk.
+void fill_with_junk(const Device *device, Phv *phv, FieldList fields);
 
 // These make what they lack. The program's tables and externs share the state of their API's.
 Entries *device_api_entries(Device *device, const ApiTable *table);

@@ -51,11 +51,26 @@ static int by_rank(const void *left, const void *right) {
 
 LiveEntryList entries_ranked(Entries *entries) {
     if (entries->ranked.len != entries->entries.len) {
-        entries->ranked.len = 0;
+        entries->ranked = (LiveEntryList){0};
         APPEND(entries->ranked, entries->entries);
         SORT(entries->ranked, by_rank);
     }
     return entries->ranked;
+}
+
+void entries_mark_start(Entries *entries) {
+    entries->entries.cap = entries->entries.len; // so that an entry more goes to a copy
+    entries->first_entries = entries->entries;
+    entries->first_ranked = entries_ranked(entries);
+}
+
+void entries_reset(Entries *entries) {
+    entries->entries = entries->first_entries;
+    entries->ranked = entries->first_ranked;
+    entries->by_key = (Map){0};
+    entries->fallback = NULL;
+    FOR_EACH (LiveEntry *, entry, entries->entries)
+        entry->hits = entry->last_hit = 0;
 }
 
 bool patterns_match(PatternList patterns, BitsList keys) {

@@ -32,12 +32,15 @@ typedef struct {
     bool is_lpm, is_ternary;
     LiveEntryList entries; // by handle
     LiveEntryList ranked;  // the winner first; out of date unless it is as long as `entries`
+    LiveEntryList first_entries, first_ranked; // as the program gives them
     Map by_key;
     const Binding *fallback; // NULL while the program's default action stands
 } Entries;
 
 void entries_note_key(Entries *entries, MatchKind match);
 void entries_add_constant(Entries *entries, const Entry *entry);
+void entries_mark_start(Entries *entries);
+void entries_reset(Entries *entries);
 // An entry with the same key takes the new binding, and keeps its handle.
 LiveEntry *entries_add(Entries *entries, PatternList patterns, uint64_t priority, Binding binding);
 LiveEntryList entries_ranked(Entries *entries);

@@ -53,7 +53,8 @@ Bits phv_read(const Phv *phv, const Field *field, uint32_t lo, uint32_t width) {
 
 void phv_write(Phv *phv, const Field *field, uint32_t lo, Bits value) {
     if (!is_in_containers(phv, field)) {
-        phv->fields.at[field->id] = (FieldState){bits_deposit(phv_field(phv, field), lo, value), true};
+        phv->fields.at[field->id] =
+            (FieldState){.value = bits_deposit(phv_field(phv, field), lo, value), .is_set = true};
         return;
     }
     const PieceList pieces = pieces_of(phv, field, lo, value.width);

@@ -27,6 +27,7 @@ static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix,
     const uint32_t pipe = port >> PORT_BITS_IN_PIPE;
     Program *program = device->programs[pipe];
     phv_clear(program->phv);
+    fill_with_junk(device, program->phv, program->undefined);
     const uint32_t prefix_bytes = prefix.len;
     APPEND(prefix, packet);
     return (Pass){.device = device,

@@ -1,13 +1,21 @@
 // Applying a table: its action, as statements or as one clause, and then the branch that follows.
 #include "../chip/chip.h"
+#include "../invent/guide.h"
 #include "program.h"
+
+static void note_reached(Pass *pass, const ApiAction *action) {
+    if (pass->device->guide)
+        guide_note(pass, action);
+    else
+        map_put_by_address(&pass->device->reached, action, pass->device);
+}
 
 const Action *begin_action(Pass *pass, Activation *activation) {
     const Table *table = activation->table;
     const Action *action = table->actions.at[activation->action];
     pass->activation = activation;
     if (table->api && activation->action < table->api->actions.len)
-        map_put_by_address(&pass->device->reached, table->api->actions.at[activation->action], pass->device);
+        note_reached(pass, table->api->actions.at[activation->action]);
     if (pass->device->options.traces) {
         TextList args = {0};
         FOR_EACH (Bits, arg, activation->args)

@@ -28,21 +28,13 @@ static uint64_t first_argument(Pass *pass, const Stmt *call) {
     return args.len ? bits_low(evaluate(pass, args.at[0])) : 0;
 }
 
-// The finaliser of SplitMix64.
-static uint64_t mix(uint64_t state, uint64_t more) {
-    state += more + 0x9e3779b97f4a7c15U;
-    state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9U;
-    state = (state ^ state >> 27) * 0x94d049bb133111ebU;
-    return state ^ state >> 31;
-}
-
 // Depends on the call's place in the source, and not on the order of calls, so that every level draws the
 // same.
 static uint64_t draw(const Pass *pass, const Stmt *call) {
-    uint64_t state = mix(mix(pass->device->options.seed, pass->device->passes), pass->port);
+    uint64_t state = mix_bits(mix_bits(pass->device->options.seed, pass->device->passes), pass->port);
     for (const char *letter = call->unit->name; *letter; letter++)
-        state = mix(state, (uint8_t)*letter);
-    return mix(mix(state, call->pos.line), call->pos.column);
+        state = mix_bits(state, (uint8_t)*letter);
+    return mix_bits(mix_bits(state, call->pos.line), call->pos.column);
 }
 
 static void count(Pass *pass, const Stmt *call) {

@@ -1,4 +1,5 @@
 // From a table's keys to the action that runs: entries, action profiles and selectors.
+#include "../invent/guide.h"
 #include "pipefit/stateful.h"
 #include "program.h"
 
@@ -71,6 +72,8 @@ static bool follow_binding(Pass *pass, Activation *activation, Binding binding) 
 }
 
 Activation look_up(Pass *pass, const Table *table, const TablePart *part) {
+    if (pass->device->guide)
+        guide_table(pass, table);
     Activation activation = {.table = table,
                              .action = table->default_action,
                              .args = table->default_args,

@@ -1,4 +1,5 @@
 // A parser, state by state.
+#include "../invent/guide.h"
 #include "pipefit/parde.h"
 #include "program.h"
 
@@ -54,6 +55,7 @@ void parser_extract(Pass *pass, const Stmt *extract) {
         if (field->length)
             phv_set_number(pass->phv, field->length, width);
         pass->cursor += width;
+        pass->phv->fields.at[field->id].end = field->length ? 0 : pass->cursor;
     }
     if (is_flexible)
         pass->cursor += -pass->cursor % 8;
@@ -72,14 +74,18 @@ bool value_set_has(Pass *pass, const Extern *value_set, Bits key) {
 
 // The chip has no state that rejects: a parser that goes there ends as if it had accepted.
 static const State *next_state(Pass *pass, const State *state) {
+    if (pass->device->guide)
+        guide_parser(pass, state);
     const BitsList keys = evaluate_all(pass, state->keys);
     if (pass->has_stopped)
         return NULL;
     FOR_EACH (const Transition *, transition, state->transitions)
         if (transition->value_set
                 ? value_set_has(pass, transition->value_set, evaluate_joined(pass, state->keys))
-                : patterns_match(transition->patterns, keys))
+                : patterns_match(transition->patterns, keys)) {
+            guide_note(pass, transition);
             return transition->next;
+        }
     parser_fail(pass, PARSER_NO_MATCH);
     return NULL;
 }

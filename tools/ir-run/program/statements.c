@@ -1,4 +1,5 @@
 // Statements, one after another.
+#include "../invent/guide.h"
 #include "program.h"
 
 static void copy_header(Phv *phv, const Header *to, const Header *from) {
@@ -31,8 +32,12 @@ static void run_assignment(Pass *pass, const Stmt *stmt) {
         return;
     }
     const Bits value = evaluate(pass, stmt->value);
-    if (!pass->has_stopped)
-        assign(pass, stmt->target, value);
+    if (pass->has_stopped)
+        return;
+    assign(pass, stmt->target, value);
+    const Header *header = stmt->target->op == OP_FIELD ? stmt->target->field->header : NULL;
+    if (header && header->valid == stmt->target->field && bits_is_zero(value))
+        fill_with_junk(pass->device, pass->phv, header->fields);
 }
 
 static void run_call(Pass *pass, const Stmt *call) {
@@ -52,12 +57,18 @@ static void run_call(Pass *pass, const Stmt *call) {
         PUSH(pass->activation->calls, (CallResults){call->unit, values});
 }
 
+static void run_if(Pass *pass, const Stmt *stmt) {
+    const StmtList *arm = evaluate_number(pass, stmt->value) ? &stmt->body : &stmt->otherwise;
+    guide_note(pass, arm);
+    run_stmts(pass, *arm);
+}
+
 static void run_stmt(Pass *pass, const Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_ASSIGN: run_assignment(pass, stmt); break;
     case STMT_CALL: run_call(pass, stmt); break;
     case STMT_INVALIDATE: phv_invalidate(pass->phv, stmt->target->field); break;
-    case STMT_IF: run_stmts(pass, evaluate_number(pass, stmt->value) ? stmt->body : stmt->otherwise); break;
+    case STMT_IF: run_if(pass, stmt); break;
     case STMT_BLOCK: run_stmts(pass, stmt->body); break;
     case STMT_APPLY: run_apply(pass, stmt); break;
     case STMT_EXIT: pass->has_stopped = true; break;

@@ -102,7 +102,15 @@ static void report_queues(Script *script, Line *line) {
     } while (!at_end(line));
 }
 
+static void reset(Script *script, Line *line) {
+    (void)line;
+    device_reset_tables(script->device);
+    device_reset_externs(script->device);
+    script->handles = (Map){0};
+}
+
 const Command SWITCH_COMMANDS[] = {
+    {"reset", "", reset, false},
     {"wire", "PORT -> PORT", wire, false},
     {"port_metadata", "PORT BYTES", set_port_metadata, false},
     {"port_parser", "PORT NUMBER", set_port_parser, false},

@@ -1,0 +1,48 @@
+// Made-up bits, for the values that a program leaves undefined.
+#include "device.h"
+
+// The finaliser of SplitMix64.
+uint64_t mix_bits(uint64_t state, uint64_t more) {
+    state += more * 0xd6e8feb86659fd93U + 0x9e3779b97f4a7c15U;
+    state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9U;
+    state = (state ^ state >> 27) * 0x94d049bb133111ebU;
+    return state ^ state >> 31;
+}
+
+Bits mixed_bits(uint64_t seed, uint32_t width) {
+    Bits bits = {0};
+    while (bits.width < width)
+        bits = bits_concat(bits, bits_of(MIN(width - bits.width, 64), mix_bits(seed, bits.width)));
+    return bits;
+}
+
+static bool is_declared_uninitialised(const Pipe *pipe, const Field *field) {
+    FOR_EACH (const Annotation *, annotation, pipe->annotations) {
+        const TextList args = annotation->args;
+        if (text_equal(annotation->name, "pa_no_init") && args.len > 1 &&
+            text_equal(args.at[0], Gress_name(field->gress)) && text_starts_with(field->name, args.at[1]) &&
+            strchr(".[", field->name[strlen(args.at[1])]))
+            return true;
+    }
+    return false;
+}
+
+FieldList undefined_fields(const Pipe *pipe) {
+    FieldList fields = {0};
+    FOR_EACH (Field *, field, pipe->fields)
+        if (field->kind == FIELD_HEADER ||
+            (field->kind == FIELD_METADATA && is_declared_uninitialised(pipe, field)))
+            PUSH(fields, field);
+    return fields;
+}
+
+// The first number gives all ones, so that every bit differs from the zeros of a plain run.
+void fill_with_junk(const Device *device, Phv *phv, FieldList fields) {
+    const uint32_t junk = device->options.junk;
+    for (uint32_t i = 0; junk && device->module->level == LEVEL_MIDEND && i < fields.len; i++) {
+        const Field *field = fields.at[i];
+        phv->fields.at[field->id] =
+            (FieldState){.value = junk == 1 ? bits_ones(field->width)
+                                            : mixed_bits(mix_bits(junk, field->id), field->width)};
+    }
+}

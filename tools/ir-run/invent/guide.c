@@ -1,0 +1,163 @@
+#include "guide.h"
+
+#include "../program/program.h"
+#include "pipefit/stmt.h"
+
+enum { SMALL_VALUES = 4, FIELD_CHANGE_SHARE = 4 };
+
+uint32_t guide_draw(uint64_t *random, uint32_t limit) {
+    *random = mix_bits(*random, 0);
+    return (uint32_t)(*random % limit);
+}
+
+static void note_constant(Map *constants, Bits value) {
+    BitsList *values = find_numbered(constants, value.width);
+    values = values ? values : NEW(BitsList);
+    PUSH(*values, value);
+    put_numbered(constants, value.width, values);
+}
+
+static Expr *note_tested(Expr *expr, void *constants) {
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (arg->op == OP_CONST && (expr->op == OP_EQUAL || expr->op == OP_LESS))
+            note_constant(constants, arg->value);
+    return expr;
+}
+
+static void note_stmt(Stmt *stmt, void *constants) {
+    stmt_rewrite_reads(stmt, note_tested, constants);
+}
+
+Map program_constants(Module *module) {
+    Map constants = {0};
+    FOR_EACH (const Pipe *, pipe, module->pipes) {
+        FOR_EACH (const Thread *, thread, pipe->threads)
+            stmts_visit(thread->control, note_stmt, &constants);
+        FOR_EACH (const Table *, table, pipe->tables) {
+            const EntryList entries = table_entries(module, table);
+            FOR_EACH (const Entry *, entry, entries)
+                FOR_EACH (const Pattern *, pattern, entry->patterns)
+                    note_constant(&constants, pattern->value);
+        }
+    }
+    return constants;
+}
+
+// Small numbers are ports, groups and sessions that exist.
+static Bits draw_value(const Guide *guide, uint64_t *random, uint32_t width) {
+    const BitsList *tested = find_numbered(guide->constants, width);
+    const uint32_t kind = guide_draw(random, 3);
+    if (kind == 0 && tested)
+        return tested->at[guide_draw(random, tested->len)];
+    return kind == 1 ? mixed_bits(*random, width) : bits_of(width, guide_draw(random, SMALL_VALUES));
+}
+
+static void write_input(Bytes input, uint64_t first_bit, Bits value) {
+    for (uint32_t i = 0; i < value.width && (first_bit + i) / 8 < input.len; i++) {
+        uint8_t *byte = &input.at[(first_bit + i) / 8];
+        const uint8_t bit = (uint8_t)(0x80 >> (first_bit + i) % 8);
+        *byte = bits_test(value, value.width - 1 - i) ? *byte | bit : *byte & (uint8_t)~bit;
+    }
+}
+
+// Changes the packet, and the fields that came from it, so that the expression has this value, if it can.
+static void bend(Pass *pass, const Expr *expr, Bits value) {
+    const FieldState *state = expr->op == OP_FIELD ? &pass->phv->fields.at[expr->field->id] : NULL;
+    if (expr->op == OP_LOOKAHEAD) {
+        write_input(pass->input, pass->cursor + expr->lo, value);
+    } else if (state && state->end && !expr->field->is_intrinsic) {
+        const uint64_t end = state->end;
+        write_input(pass->input, end - expr->lo - expr->width, value);
+        assign(pass, expr, value);
+        pass->phv->fields.at[expr->field->id].end = end;
+    } else if (expr->op == OP_CONCAT) {
+        uint32_t top = value.width;
+        FOR_EACH (const Expr *, part, expr->args)
+            bend(pass, part, bits_slice(value, top -= part->width, part->width));
+    } else if (expr->op == OP_ELEMENT &&
+               evaluate_number(pass, expr->args.at[0]) < expr->stack->elements.len) {
+        const FieldList fields = expr->stack->elements.at[evaluate_number(pass, expr->args.at[0])]->fields;
+        if (expr->index < fields.len)
+            bend(pass, expr_field_slice(fields.at[expr->index], expr->lo, expr->width), value);
+    }
+}
+
+static void bend_fields(Pass *pass, Guide *guide, const State *state) {
+    FOR_EACH (const Stmt *, stmt, state->body)
+        for (uint32_t i = 0; stmt->kind == STMT_EXTRACT && stmt->header && i < stmt->header->fields.len;
+             i++) {
+            Field *field = stmt->header->fields.at[i];
+            if (!field->length &&
+                guide_draw(&guide->random, 100 * FIELD_CHANGE_SHARE) < guide->change_percent)
+                bend(pass, expr_field(field), draw_value(guide, &guide->random, field->width));
+        }
+}
+
+void guide_parser(Pass *pass, const State *state) {
+    Guide *guide = pass->device->guide;
+    if (!guide->input.at)
+        guide->input = pass->input;
+    if (!guide->choices || guide->input.at != pass->input.at || pass->has_stopped)
+        return;
+    bend_fields(pass, guide, state);
+    if (!state->transitions.len || guide_draw(&guide->random, 100) >= guide->change_percent)
+        return;
+    const Transition *wanted = state->transitions.at[guide_draw(&guide->random, state->transitions.len)];
+    FOR_EACH (const Pattern *, pattern, wanted->patterns) {
+        const Expr *key = state->keys.at[pattern_index];
+        const Bits kept = pattern->is_range ? bits_of(key->width, 0)
+                                            : bits_and(evaluate(pass, key), bits_not(pattern->mask));
+        bend(pass, key, bits_or(kept, pattern->value));
+    }
+}
+
+static const char *call_text(const Guide *guide, const ApiAction *action, uint64_t seed, BitsList *args) {
+    TextList texts = {0};
+    FOR_EACH (const Parameter *, parameter, action->parameters) {
+        PUSH(*args, draw_value(guide, &seed, parameter->width));
+        PUSH(texts, text_format("%s:%s", parameter->name, bits_text(LAST(*args))));
+    }
+    return text_format("\"%s\"(%s)", action->name, text_join(texts, ", "));
+}
+
+// A key that nothing has written is left free if it can be, since it may read an invalid header.
+static const char *keys_text(Pass *pass, const Table *table, PatternList *patterns) {
+    TextList texts = {0};
+    FOR_EACH (const ApiKey *, key, table->api->keys) {
+        if (key->match == MATCH_SELECTOR)
+            continue;
+        const Expr *source = table->keys.at[key_index]->value;
+        const bool is_written = source->op != OP_FIELD || phv_is_set(pass->phv, source->field);
+        const bool is_named = is_written || key->match == MATCH_EXACT || key->match == MATCH_PARTITION;
+        const Bits value =
+            is_named ? bits_resize(evaluate(pass, source), key->width, false) : bits_of(key->width, 0);
+        PUSH(*patterns, MAKE(Pattern, .value = value, .mask = is_named ? bits_ones(key->width) : value));
+        if (is_named)
+            PUSH(texts, text_format(" \"%s\":%s", key->name, bits_text(value)));
+    }
+    return text_join(texts, "");
+}
+
+void guide_table(Pass *pass, const Table *table) {
+    Guide *guide = pass->device->guide;
+    const ApiTable *api = table->api;
+    if (!api || !guide->choices || CONTAINS(guide->tables, api))
+        return;
+    PUSH(guide->tables, (ApiTable *)api);
+    const Choice choice = guide->choices[api->id];
+    if (!choice.hits || choice.action >= api->actions.len)
+        return;
+    const ApiAction *action = api->actions.at[choice.action];
+    Binding binding = {.kind = BIND_ACTION, .number = choice.action};
+    const char *call = call_text(guide, action, choice.seed, &binding.args),
+               *name = text_format("\"%s.%s\"", api->pipe, api->name);
+    Entries *entries = device_entries(pass->device, table);
+    if (api->keys.len && !api->has_const_entries && !action->is_default_only) {
+        PatternList patterns = {0};
+        PUSH(guide->commands, text_format("add %s%s %s", name, keys_text(pass, table, &patterns), call));
+        entries_add(entries, patterns, 0, binding);
+    } else if (!api->has_const_default && !action->is_table_only) {
+        PUSH(guide->commands, text_format("setdefault %s %s", name, call));
+        entries->fallback = CLONE(Binding, &binding);
+    }
+}
