@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "../action/action.h"
+#include "pipefit/expr.h"
 #include "text.h"
 
 enum {
@@ -100,17 +101,45 @@ void emit_crossbar(const Emitter *emitter, uint32_t depth, CrossbarUseList uses)
     emit_uses(emitter, depth + 1, NULL, uses);
 }
 
+static bool continues(const Emitter *emitter, const Table *table, const KeyPiece *run, const KeyPiece *next) {
+    const Piece a = piece_of(emitter, run->bits), b = piece_of(emitter, next->bits);
+    return run->key == next->key && table->keys.at[run->key]->match != MATCH_RANGE &&
+           layout_find(emitter->layout, a.field, a.lo) == layout_find(emitter->layout, b.field, b.lo) &&
+           a.lo + a.width == b.lo &&
+           8 * run->position + a.offset % 8 + a.width == 8 * next->position + b.offset % 8;
+}
+
+// Neighbours are joined, for the chip model takes the width of a constant entry's mask from a key's first
+// piece.
+static KeyPieceList joined_pieces(const Emitter *emitter, const LogicalTable *logical, uint32_t first,
+                                  uint32_t bytes) {
+    KeyPieceList runs = {0};
+    FOR_EACH (const KeyPiece *, piece, logical->match->key) {
+        if (piece->position - first >= bytes)
+            continue;
+        KeyPiece *run = NULL;
+        FOR_EACH (KeyPiece *, known, runs)
+            run = continues(emitter, logical->table, known, piece) ? known : run;
+        if (run)
+            run->bits =
+                expr_field_slice(run->bits->field, run->bits->lo, run->bits->width + piece->bits->width);
+        else
+            PUSH(runs, CLONE(KeyPiece, piece));
+    }
+    return runs;
+}
+
 // Groups 2k and 2k + 1 lie on both sides of middle byte k, which counts here as group TERNARY_GROUPS + k.
 static void emit_ternary_group(const Emitter *emitter, const LogicalTable *logical, uint32_t group) {
     const bool is_middle = group >= TERNARY_GROUPS;
     const uint32_t first =
         is_middle ? (group - TERNARY_GROUPS) * PAIR_BYTES + MIDDLE_BYTE : (group * PAIR_BYTES + 1) / 2;
+    const KeyPieceList pieces = joined_pieces(emitter, logical, first, is_middle ? 1 : MIDDLE_BYTE);
     TextList items = {0};
-    FOR_EACH (const KeyPiece *, piece, logical->match->key)
-        if (piece->position - first < (is_middle ? 1 : MIDDLE_BYTE))
-            PUSH(items, text_format("%u: %s",
-                                    8 * (piece->position - first) + piece_of(emitter, piece->bits).offset % 8,
-                                    key_piece_text(emitter, logical->table, piece)));
+    FOR_EACH (const KeyPiece *, piece, pieces)
+        PUSH(items,
+             text_format("%u: %s", 8 * (piece->position - first) + piece_of(emitter, piece->bits).offset % 8,
+                         key_piece_text(emitter, logical->table, piece)));
     if (items.len)
         emit_line(emitter, TABLE_DEPTH + 1, "%s group %u: { %s }", is_middle ? "byte" : "ternary",
                   group % TERNARY_GROUPS, text_join(items, ", "));

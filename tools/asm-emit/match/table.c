@@ -18,9 +18,11 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
     TextList items = {0};
     PUSH(items, text_format("name: %s", asm_string(control_plane_name(table))));
     // The assembler takes the size of a hash action from here.
-    const bool is_indexed = logical->match->kind == LOOKUP_HASH_ACTION && logical->match->key.len;
-    PUSH(items, text_format("size: %u", MAX(MAX(1, table->size),
-                                            is_indexed ? logical->entries : table_entry_count(table))));
+    uint32_t index_bits = 0;
+    FOR_EACH (const KeyPiece *, piece, logical->match->key)
+        index_bits += logical->match->kind == LOOKUP_HASH_ACTION ? piece->bits->width : 0;
+    PUSH(items, text_format("size: %u", index_bits ? 1U << index_bits % 32
+                                                   : MAX(MAX(1, table->size), table_entry_count(table))));
     if (actions && actions->profile)
         PUSH(items, text_format("action_profile: %s", profile_string(actions->profile)));
     if (!table->api)

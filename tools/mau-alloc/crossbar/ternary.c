@@ -39,6 +39,11 @@ static uint32_t price(const Trial *trial, ByteId id, uint32_t output) {
     return input == (int32_t)output || crossbar->inputs[input] ? 1 : 2;
 }
 
+// A field whose bytes stay in order is one piece to the control plane.
+static bool follows(const Trial *trial, ByteId id, uint32_t output) {
+    return id % 4 && output && trial->crossbar.outputs[output - 1] == id - 1;
+}
+
 // Takes the cheapest of `outputs` that costs at most `limit`, and strikes it off.
 static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t *outputs, uint32_t base,
                 uint32_t limit) {
@@ -46,7 +51,7 @@ static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t 
     uint32_t best = UINT32_MAX, output = 0;
     FOR_EACH_BIT (bit, *outputs) {
         const uint32_t cost = price(trial, id, base + (uint32_t)bit);
-        if (cost < best) {
+        if (cost < best || (cost == best && follows(trial, id, base + (uint32_t)bit))) {
             best = cost;
             output = base + (uint32_t)bit;
         }
@@ -58,7 +63,8 @@ static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t 
     trial->positions[index] = (uint8_t)output;
     trial->left--;
     // The bytes that are hardest to place count most.
-    trial->gain += 64 + 4 * (int32_t)byte_container_bytes(id) - 2 * (int32_t)best;
+    trial->gain +=
+        64 + 4 * (int32_t)byte_container_bytes(id) - 2 * (int32_t)best + follows(trial, id, output);
     return true;
 }
 

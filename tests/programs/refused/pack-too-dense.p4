@@ -1,0 +1,11 @@
+// A word compares five entries at most.
+#include "../tables.p4"
+
+INGRESS {
+    action set_a(bit<8> v) { hdr.r.a = v; }
+    @pack(50) // error: lower or remove @pack
+    table t { key = { hdr.k.mac : exact; } actions = { set_a; } }
+    apply { FORWARD; t.apply(); }
+}
+
+TABLES_MAIN
