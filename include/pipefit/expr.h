@@ -46,6 +46,7 @@ void expr_visit(const Expr *expr, ExprVisitor visit, void *context);
 // Rewrites every node, operands first. What does not change is shared. NULL gives NULL.
 typedef Expr *(*ExprRewriter)(Expr *expr, void *context);
 Expr *expr_rewrite(Expr *expr, ExprRewriter rewrite, void *context);
+Expr *expr_replace(Expr *expr, const Expr *old, Expr *new);
 
 // Whether the operator's value follows from its operands' values alone.
 bool op_is_pure(Op op);

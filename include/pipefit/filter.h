@@ -16,6 +16,8 @@ Pipe *filter_pipe(const Module *module, const char *name);
 // Exits 1 if an error was reported. Otherwise verifies the module and writes it to the file, or to standard
 // output if the path is NULL.
 void filter_write(Module *module, const char *path);
+// Exits 3, after writing the attempt that did not fit to the file, if the path is not NULL.
+noreturn void filter_give_up(Module *module, const char *path);
 // Exits 2 if standard output is a terminal.
 void filter_refuse_terminal(void);
 

@@ -234,3 +234,17 @@ Expr *expr_rewrite(Expr *expr, ExprRewriter rewrite, void *context) {
     }
     return rewrite(args.at == expr->args.at ? expr : expr_with_args(expr, args), context);
 }
+
+typedef struct {
+    const Expr *old;
+    Expr *new;
+} Replacement;
+
+static Expr *replace_visited(Expr *expr, void *context) {
+    const Replacement *replacement = context;
+    return expr_equal(expr, replacement->old) ? replacement->new : expr;
+}
+
+Expr *expr_replace(Expr *expr, const Expr *old, Expr *new) {
+    return expr_rewrite(expr, replace_visited, &(Replacement){old, new});
+}

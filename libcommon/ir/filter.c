@@ -1,6 +1,7 @@
 // Reading and writing IR at a filter's ends.
 #include "pipefit/filter.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "pipefit/codec.h"
@@ -98,4 +99,11 @@ void filter_write(Module *module, const char *path) {
     if (breaches.len)
         diag_fault("the output is not valid at level `%s`: %s", Level_name(module->level), breaches.at[0]);
     file_write(path, bytes);
+}
+
+void filter_give_up(Module *module, const char *path) {
+    module_set_feature(module, FEATURE_PARTIAL, true);
+    if (path)
+        file_write(path, codec_encode(SHAPE_Module, module));
+    exit(EXIT_NO_FIT);
 }

@@ -18,7 +18,7 @@ convert_pipe() {
 
 allocate_and_place() {
     local round=$1 input=$2 flow=$3
-    local outlets=(--emit-hints "$round/hints.yaml" --emit-partial "$round/partial.ir")
+    local outlets=(--emit-partial "$round/partial.ir")
     if [[ $flow == alternative ]]; then
         step phv-alloc "$input" "$round/trivial.ir" --trivial "${outlets[@]}" "${@:4}" &&
             step mau-alloc "$round/trivial.ir" "$round/sketch.ir" "${place_flags[@]}" "${outlets[@]}" || return
@@ -26,7 +26,8 @@ allocate_and_place() {
     fi
     step phv-alloc "$input" "$round/allocated.ir" "${outlets[@]}" "${@:4}" || return
     [[ $stop_after != phv-alloc ]] || return 0
-    step mau-alloc "$round/allocated.ir" "$round/placed.ir" "${place_flags[@]}" "${outlets[@]}"
+    step mau-alloc "$round/allocated.ir" "$round/placed.ir" "${place_flags[@]}" "${outlets[@]}" \
+        --emit-hints "$round/hints.yaml"
 }
 
 # run_round FOLDER PIPE FLOW BEST [HINT FLAG]... starts from the IR of the round BEST where the hints allow.

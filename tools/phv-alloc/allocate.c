@@ -1,0 +1,198 @@
+// Tries ever thriftier ways to fit the fields, repairing the program wherever its demands contradict each other.
+#include "allocate.h"
+
+#include "pipefit/chip.h"
+#include "pipefit/expr.h"
+#include "pipefit/liveness.h"
+#include "placing/placer.h"
+
+enum { MAX_REPAIR_ROUNDS = 200, TRIVIAL_SCALE = 8, MAX_LOOSENINGS = 24, SHOWN_FIELDS = 6 };
+
+typedef struct {
+    bool trusts_validity;
+    uint32_t thrift;
+} Attempt;
+
+static const Attempt ATTEMPTS[] = {{false, 1}, {false, 3}, {true, 1},  {true, 3},  {true, 6},
+                                   {true, 12}, {true, 24}, {true, 48}, {true, 48}, {true, 48}};
+
+typedef struct {
+    Pipe *pipe;
+    const Request *request;
+    Prices prices;
+    Survey *survey; // NULL when it is out of date
+    Placer *placer;
+    Overflow overflow;
+    uint32_t repair_rounds, loosenings;
+} Allocator;
+
+static void widen(Window *window, bool *is_known, uint32_t stage) {
+    *window = *is_known ? (Window){MIN(window->first, stage), MAX(window->last, stage), 0} : (Window){stage, stage, 0};
+    *is_known = true;
+}
+
+static const Window *placed_stages(const Pipe *pipe) {
+    if (!pipe->placement)
+        return NULL;
+    Window *windows = NEW_ARRAY(Window, pipe->tables.len);
+    bool *is_known = NEW_ARRAY(bool, pipe->tables.len);
+    FOR_EACH (const LogicalTable *, logical, pipe->placement->tables) {
+        if (logical->table)
+            widen(&windows[logical->table->id], &is_known[logical->table->id], logical->stage);
+        for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
+            widen(&windows[logical->gateway->conditions.at[i]->id], &is_known[logical->gateway->conditions.at[i]->id], logical->stage);
+    }
+    return windows;
+}
+
+static Pos place_of(const Repair *repair) {
+    return repair->stmt ? repair->stmt->pos : repair->table ? repair->table->pos : repair->bits->field->pos;
+}
+
+static void mend(Allocator *allocator, RepairList repairs) {
+    if (++allocator->repair_rounds > MAX_REPAIR_ROUNDS)
+        diag_fatal(EXIT_NO_FIT, place_of(repairs.at), "no containers suit this, even with copies: %s", repairs.at[0].why);
+    for (uint32_t i = 0; allocator->request->is_verbose && i < repairs.len; i++)
+        diag_note(place_of(&repairs.at[i]), "%s takes a copy: %s",
+                  expr_text(repairs.at[i].stmt ? repairs.at[i].stmt->target : repairs.at[i].bits, NULL), repairs.at[i].why);
+    apply_repairs(allocator->survey, repairs);
+    allocator->survey = NULL;
+}
+
+static bool try_attempt(Allocator *allocator, Attempt attempt) {
+    const Request *request = allocator->request;
+    for (;;) {
+        if (!allocator->survey || allocator->survey->licence.trusts_validity != attempt.trusts_validity)
+            allocator->survey = survey_of(request->chip, allocator->pipe, (Licence){attempt.trusts_validity}, request->hints,
+                                          placed_stages(allocator->pipe));
+        RepairList repairs = {0};
+        const ClusterList clusters = slice_fields(allocator->survey, &allocator->prices, &repairs);
+        allocator->placer = placer_new(allocator->survey, &allocator->prices, attempt.thrift, request->is_trivial ? TRIVIAL_SCALE : 1);
+        const Outcome outcome = place_clusters(allocator->placer, clusters, &repairs, &allocator->overflow);
+        if (outcome != NEEDS_REPAIR)
+            return outcome == PLACED;
+        mend(allocator, repairs);
+    }
+}
+
+static bool touches_unit(const Expr *bits, const Unit *unit) {
+    FOR_EACH (const Slice *, slice, unit->slices)
+        if (expr_overlaps(bits, expr_field_slice(slice->field, slice->lo, slice->width)))
+            return true;
+    return false;
+}
+
+static void untie_in(const Unit *unit, ClauseList clauses, RepairList *repairs) {
+    FOR_EACH (const Clause *, clause, clauses) {
+        FOR_EACH (Stmt *, stmt, clause->action->body) {
+            const Operands operands = operands_of(stmt);
+            FOR_EACH (Expr *, operand, operands)
+                if (touches_unit(operand, unit) != touches_unit(stmt->target, unit))
+                    PUSH(*repairs, (Repair){REPAIR_OPERAND, clause, stmt, operand, .why = "too many fields are tied to one MAU group"});
+        }
+    }
+}
+
+// Sends the copies of the unit that has the fewest through the hash path, so that it can leave its group.
+static bool loosen(Allocator *allocator) {
+    RepairList best = {0};
+    FOR_EACH (const Unit *, unit, allocator->overflow.cluster->units) {
+        RepairList repairs = {0};
+        FOR_EACH (const Slice *, slice, unit->slices) {
+            untie_in(unit, need_of(allocator->survey, slice->field)->writers, &repairs);
+            untie_in(unit, need_of(allocator->survey, slice->field)->readers, &repairs);
+        }
+        bool only_moves = repairs.len;
+        FOR_EACH (Repair, repair, repairs)
+            only_moves &= repair.stmt->value->op == OP_FIELD;
+        if (only_moves && (!best.len || repairs.len < best.len))
+            best = repairs;
+    }
+    if (!best.len || allocator->loosenings++ == MAX_LOOSENINGS)
+        return false;
+    mend(allocator, best);
+    return true;
+}
+
+// The sizes that ran out become dearer, so that the next slicing asks for fewer of them.
+static void raise_prices(Allocator *allocator) {
+    const uint32_t sizes = allocator->overflow.cluster->sizes;
+    for (uint32_t i = 0; count_ones(sizes) == 1 && i < SIZE_COUNT; i++)
+        if (sizes & 8U << i)
+            allocator->prices.normal[i] += allocator->prices.normal[i] / 4;
+}
+
+static const char *unit_text(const Unit *unit) {
+    const Slice *slice = unit->slices.at[0];
+    return expr_text(expr_field_slice(slice->field, slice->lo, slice->width), NULL);
+}
+
+static void explain(const Allocator *allocator) {
+    const Overflow *overflow = &allocator->overflow;
+    const Field *field = overflow->unit->slices.at[0]->field;
+    const UnitList units = overflow->cluster->units;
+    TextList names = {0};
+    for (uint32_t i = 0; i < units.len && i < SHOWN_FIELDS; i++)
+        PUSH(names, unit_text(units.at[i]));
+    if (units.len == 1)
+        diag_error(field->pos, "no container is left for %s in %s; too many fields are live at once", names.at[0], Gress_name(field->gress));
+    else
+        diag_error(field->pos, "%s the %u slices that assignments tie together in %s: %s%s",
+                   overflow->overfills_group ? "one MAU group cannot hold" : "no MAU group has room left for", units.len,
+                   Gress_name(field->gress), text_join(names, ", "), units.len > SHOWN_FIELDS ? ", ..." : "");
+}
+
+static int compare_orderings(const void *left, const void *right) {
+    const Ordering *a = *(Ordering *const *)left, *b = *(Ordering *const *)right;
+    if (a->after != b->after || a->before != b->before)
+        return a->after != b->after ? COMPARE(a->after->id, b->after->id) : COMPARE(a->before->id, b->before->id);
+    return a->is_strict != b->is_strict ? COMPARE(b->is_strict, a->is_strict) : COMPARE(a->field->id, b->field->id);
+}
+
+static OrderingList overlay_orderings(const Survey *survey, const Layout *layout) {
+    OrderingList all = {0}, distinct = {0};
+    const ContainerList containers = layout_containers(layout);
+    FOR_EACH (Container, container, containers) {
+        const SliceList slices = layout_container(layout, container);
+        FOR_EACH (const Slice *, a, slices)
+            for (uint32_t i = 0; i < a_index; i++)
+                if (((slice_mask(a) | a->scratch) & (slice_mask(slices.at[i]) | slices.at[i]->scratch)) &&
+                    overlay_of(survey, a->field, slices.at[i]->field) == OVERLAY_IN_TURN)
+                    add_orderings(survey, a->field, slices.at[i]->field, &all);
+    }
+    SORT(all, compare_orderings);
+    FOR_EACH (Ordering *, ordering, all)
+        if (!distinct.len || LAST(distinct)->before != ordering->before || LAST(distinct)->after != ordering->after)
+            PUSH(distinct, ordering);
+    return distinct;
+}
+
+static Allocation *allocation_of(const Allocator *allocator) {
+    const Layout *layout = allocator->placer->layout;
+    Allocation *allocation = MAKE(Allocation, .orderings = overlay_orderings(allocator->survey, layout));
+    FOR_EACH (const Field *, field, allocator->pipe->fields)
+        APPEND(allocation->slices, layout_field(layout, field));
+    return allocation;
+}
+
+bool allocate(Pipe *pipe, const Request *request) {
+    Allocator allocator = {pipe, request, {{10, 16, 26}, {5, 7, 10}}, .survey = NULL};
+    fill_padding(pipe);
+    bool fits = false;
+    for (uint32_t i = 0; !(fits = try_attempt(&allocator, ATTEMPTS[i])); i += i + 1 < COUNT_OF(ATTEMPTS)) {
+        if (request->is_verbose)
+            diag_note((Pos){0}, "attempt %u has no room for %s, of a cluster of %u in containers of %u bits", i + 1,
+                      unit_text(allocator.overflow.unit), allocator.overflow.cluster->units.len, allocator.overflow.cluster->sizes);
+        const bool is_last = i + 1 == COUNT_OF(ATTEMPTS);
+        if (allocator.overflow.overfills_group && ATTEMPTS[i].thrift > 1 && ATTEMPTS[i].trusts_validity && loosen(&allocator))
+            i--;
+        else if (is_last && !loosen(&allocator))
+            break;
+        else
+            raise_prices(&allocator);
+    }
+    pipe->allocation = allocation_of(&allocator);
+    if (!fits)
+        explain(&allocator);
+    return fits;
+}

@@ -1,0 +1,18 @@
+// The search for an allocation.
+#ifndef PHV_ALLOC_ALLOCATE_H
+#define PHV_ALLOC_ALLOCATE_H
+
+#include "pipefit/ir.h"
+
+typedef struct {
+    const Chip *chip;
+    HintList hints;
+    bool is_trivial; // containers are unlimited
+    bool is_verbose;
+} Request;
+
+// Sets `pipe->allocation`, and may add copies to the program. A placement, if the pipe has one, says in which
+// stages fields are live. False if the fields do not fit: it has then said why, and left what it could place.
+bool allocate(Pipe *pipe, const Request *request);
+
+#endif

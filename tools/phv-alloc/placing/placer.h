@@ -1,0 +1,84 @@
+// Putting units into containers.
+#ifndef PHV_ALLOC_PLACER_H
+#define PHV_ALLOC_PLACER_H
+
+#include "../slicing/slicing.h"
+
+// Containers of one kind and size, numbered from `first` up to `end`.
+typedef struct {
+    ContainerKind kind;
+    uint32_t size, first, end;
+} Range;
+
+// A deparser group, or a tagalong collection.
+typedef struct {
+    uint32_t users;
+    Gress gress;
+} Claim;
+
+typedef struct {
+    const Survey *survey;
+    const Prices *prices;
+    uint32_t thrift; // how much a container counts, against the risk of a stage
+    uint32_t scale;  // how many times the chip's containers there are
+    Layout *layout;
+    Claim *claims[SIZE_COUNT], *collections;
+    uint32_t pov_bits[Gress_count];
+    uint8_t **clashes;   // by table and table, plus one, once asked for
+    uint32_t *seen, now; // by clause, when it was last checked
+    bool *is_doomed;     // by clause: it is to be repaired, and so is not checked again
+} Placer;
+
+typedef struct {
+    Container container;
+    uint32_t offset;
+    int32_t cost;
+} Choice;
+
+typedef LIST_OF(Choice) ChoiceList;
+
+// bank.c
+Placer *placer_new(const Survey *survey, const Prices *prices, uint32_t thrift, uint32_t scale);
+Range whole_range(const Placer *placer, ContainerKind kind, uint32_t size);
+// A MAU group beyond those that there are, in which to try a cluster by itself.
+Range spare_group(const Placer *placer, uint32_t size);
+bool unit_is_deparsed(const Placer *placer, const Unit *unit);
+// What it costs in ownership to put the unit there; negative if the container is closed to it.
+int32_t ownership_cost(const Placer *placer, const Unit *unit, Container container);
+void put_unit(Placer *placer, Unit *unit, Choice choice);
+void take_unit(Placer *placer, Unit *unit);
+
+// choices.c
+// Adds the places where the unit's bits are free for it.
+void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices);
+// The bits that the unit spoils, and those that it keeps zero, when it lies there.
+uint32_t scratch_at(const Unit *unit, uint32_t size, uint32_t offset);
+uint32_t zeros_at(const Unit *unit, uint32_t size, uint32_t offset);
+
+// legality.c
+typedef struct {
+    const Clause *clause;
+    Container container;
+    const char *why;
+} Flaw;
+
+typedef LIST_OF(Flaw) FlawList;
+
+// Of a unit that has been put: whether the parser and every clause can still do their work. With `flaws`, it goes
+// on to list all the clauses that cannot.
+bool is_legal(Placer *placer, const Unit *unit, FlawList *flaws);
+Repair repair_for(Placer *placer, Flaw flaw);
+
+// search.c
+typedef enum { PLACED, NEEDS_REPAIR, OUT_OF_ROOM } Outcome;
+
+// What found no room.
+typedef struct {
+    const Cluster *cluster;
+    const Unit *unit;
+    bool overfills_group; // no MAU group could hold the cluster, even an empty one
+} Overflow;
+
+Outcome place_clusters(Placer *placer, ClusterList clusters, RepairList *repairs, Overflow *overflow);
+
+#endif

@@ -1,0 +1,266 @@
+// Inserts the copies that settle conflicts, as a register allocator would.
+#include "repair.h"
+#include "pipefit/clause.h"
+#include "pipefit/hash.h"
+#include "pipefit/map.h"
+#include "pipefit/parde.h"
+#include "pipefit/rules.h"
+#include "pipefit/stmt.h"
+
+enum { HASH_PATH_BITS = 32 };
+
+#define COPY_STEM "$copy"
+
+// What is to stand around each apply of a table.
+typedef struct {
+    StmtList before;
+    StmtList *tails; // by action
+    FieldList flags;
+} Additions;
+
+typedef struct {
+    const Chip *chip;
+    Pipe *pipe;
+    Map additions; // by table
+    Map repaired;  // the statements and fields that have had their repair in this round
+} Mender;
+
+bool is_repair_temporary(const Field *field) {
+    return text_starts_with(field->name, COPY_STEM);
+}
+
+static Expr *new_copy(const Mender *mender, Gress gress, uint32_t width, Pos pos) {
+    return expr_field(pipe_add_field(mender->pipe, gress, FIELD_TEMPORARY, COPY_STEM, width, pos));
+}
+
+static Additions *additions_of(Mender *mender, const Table *table) {
+    Additions **additions = (Additions **)map_slot(&mender->additions, &table, sizeof table);
+    if (!*additions)
+        *additions = MAKE(Additions, .tails = NEW_ARRAY(StmtList, table->actions.len));
+    return *additions;
+}
+
+static Stmt *apply_of_one(const Mender *mender, Gress gress, Stmt *stmt) {
+    StmtList clause = {0};
+    PUSH(clause, stmt);
+    return apply_of_clause(mender->pipe, gress, clause, stmt->pos);
+}
+
+static void run_after(Mender *mender, const Clause *clause, Stmt *stmt) {
+    StmtList *tail = &additions_of(mender, clause->table)->tails[INDEX_OF(clause->table->actions, clause->action)];
+    PUSH(*tail, apply_of_one(mender, clause->table->gress, stmt));
+    LAST(*tail)->table->continues = true;
+}
+
+static Expr *copied_before(Mender *mender, Table *table, Expr *bits, Pos pos) {
+    Expr *copy = new_copy(mender, table->gress, bits->width, pos);
+    Additions *additions = additions_of(mender, table);
+    PUSH(additions->before, stmt_assign(pos, copy, bits));
+    return copy;
+}
+
+static void compute_into_copy(Mender *mender, const Clause *clause, Stmt *stmt) {
+    Expr *target = stmt->target;
+    stmt->target = new_copy(mender, clause->table->gress, target->width, stmt->pos);
+    if (stmt->value->op == OP_MUX) {
+        Additions *additions = additions_of(mender, clause->table);
+        PUSH(additions->before, stmt_assign(stmt->pos, stmt->target, target));
+        stmt->value = expr_replace(stmt->value, target, stmt->target);
+    }
+    run_after(mender, clause, stmt_assign(stmt->pos, target, stmt->target));
+}
+
+// Whether it would compute the same after its clause, with whatever has been moved out of that.
+static bool can_wait(Mender *mender, const Clause *clause, const Stmt *stmt) {
+    if (expr_contains_op(stmt->value, OP_PARAM) || expr_contains_op(stmt->value, OP_RESULT))
+        return false;
+    FOR_EACH (const Stmt *, other, clause->action->body)
+        if (other != stmt && other->target && expr_reads(stmt->value, other->target))
+            return false;
+    const StmtList tail = additions_of(mender, clause->table)->tails[INDEX_OF(clause->table->actions, clause->action)];
+    FOR_EACH (const Stmt *, apply, tail)
+        if (expr_reads(stmt->value, apply->table->actions.at[0]->body.at[0]->target))
+            return false;
+    return true;
+}
+
+static void move_to_tail(Mender *mender, const Clause *clause, Stmt *stmt) {
+    REMOVE_AT(clause->action->body, (uint32_t)INDEX_OF(clause->action->body, stmt));
+    run_after(mender, clause, stmt);
+}
+
+static void delay(Mender *mender, const Clause *clause, Stmt *stmt) {
+    if (can_wait(mender, clause, stmt))
+        move_to_tail(mender, clause, stmt);
+    else
+        compute_into_copy(mender, clause, stmt);
+}
+
+static bool can_hash_here(const Mender *mender, const Clause *clause, Expr *value) {
+    const TableLoad load = table_load(clause->table);
+    return action_may_start_hashing(clause->table, (uint32_t)INDEX_OF(clause->table->actions, clause->action)) &&
+           load_allows(mender->chip, &load, &(Stmt){STMT_ASSIGN, .value = value}, clause->action->body);
+}
+
+// The value with the operand coming through the hash path, or NULL if that is not one step.
+static Expr *with_hashed_operand(const Stmt *stmt, Expr *operand) {
+    if (operand->width > HASH_PATH_BITS)
+        return NULL;
+    if (hash_can_take(stmt->value) && stmt->value->width <= HASH_PATH_BITS)
+        return through_hash_path(stmt->value);
+    return one_step_form(stmt->target, expr_replace(stmt->value, operand, through_hash_path(operand)));
+}
+
+// Fields and constants that come to one container from several sides can all take the hash path together.
+static bool hash_crowd(const Mender *mender, const Clause *clause, StmtList crowd) {
+    TableLoad load = table_load(clause->table);
+    if (!action_may_start_hashing(clause->table, (uint32_t)INDEX_OF(clause->table->actions, clause->action)))
+        return false;
+    uint32_t fields = 0;
+    FOR_EACH (const Stmt *, stmt, crowd) {
+        Stmt *hashed = stmt_assign(stmt->pos, stmt->target, through_hash_path(stmt->value));
+        if (stmt->value->args.len || stmt->value->width > HASH_PATH_BITS || !hash_can_take(stmt->value) ||
+            !load_allows(mender->chip, &load, hashed, clause->action->body))
+            return false;
+        load_add(&load, hashed);
+        fields += stmt->value->op == OP_FIELD;
+    }
+    for (uint32_t i = 0; fields && i < crowd.len; i++)
+        crowd.at[i]->value = through_hash_path(crowd.at[i]->value);
+    return fields;
+}
+
+static void split_wide_move(const Clause *clause, Stmt *stmt) {
+    const uint32_t low = HASH_PATH_BITS, high = stmt->target->width - low;
+    PUSH(clause->action->body, stmt_assign(stmt->pos, expr_slice(stmt->target, low, high), expr_slice(stmt->value, low, high)));
+    stmt->target = expr_slice(stmt->target, 0, low);
+    stmt->value = expr_slice(stmt->value, 0, low);
+}
+
+static void free_operand(Mender *mender, const Clause *clause, Stmt *stmt, Expr *operand) {
+    Expr *hashed = with_hashed_operand(stmt, operand);
+    const bool is_move = stmt->value->op == OP_FIELD;
+    if (is_move && !hashed) {
+        split_wide_move(clause, stmt);
+    } else if (hashed && can_hash_here(mender, clause, hashed)) {
+        stmt->value = hashed;
+    } else if (hashed && can_wait(mender, clause, stmt)) {
+        stmt->value = hashed;
+        move_to_tail(mender, clause, stmt);
+    } else {
+        Expr *source = is_move ? through_hash_path(operand) : operand;
+        stmt->value = expr_replace(stmt->value, operand, copied_before(mender, clause->table, source, stmt->pos));
+    }
+}
+
+static void reroute_parser_writes(Mender *mender, Field *field) {
+    Thread *thread = pipe_thread(mender->pipe, field->gress);
+    StmtList copies = {0};
+    Map stand_ins = {0};
+    FOR_EACH (const State *, state, mender->pipe->states) {
+        FOR_EACH (Stmt *, stmt, state->body) {
+            if (!stmt->target || stmt->target->field != field)
+                continue;
+            // Writes from different places in a byte need different stand-ins. They never set one bit twice.
+            const Expr *load = stmt->value->op == OP_OR ? LAST(stmt->value->args) : stmt->value;
+            const uint32_t key[] = {stmt->target->lo, stmt->target->width, load->op == OP_LOOKAHEAD ? load->lo % 8 : 8};
+            Expr **stand_in = (Expr **)map_slot(&stand_ins, key, sizeof key);
+            if (!*stand_in) {
+                *stand_in = new_copy(mender, field->gress, stmt->target->width, stmt->pos);
+                (*stand_in)->field->kind = FIELD_METADATA;
+                bool is_shared = false;
+                FOR_EACH (const Stmt *, copy, copies)
+                    is_shared |= expr_overlaps(copy->target, stmt->target);
+                PUSH(copies, stmt_assign(stmt->pos, stmt->target, is_shared ? expr_binary(OP_OR, stmt->target, *stand_in) : *stand_in));
+            }
+            stmt->value = expr_replace(stmt->value, stmt->target, *stand_in);
+            stmt->target = *stand_in;
+        }
+    }
+    FOR_EACH (Stmt *, copy, copies)
+        INSERT(thread->control, copy_index, apply_of_one(mender, field->gress, copy));
+}
+
+static void write_twin_too(StmtList *stmts, const Expr *bits, Expr *twin) {
+    for (uint32_t i = stmts->len; i--;) {
+        const Stmt *stmt = stmts->at[i];
+        if (stmt->kind != STMT_ASSIGN || !expr_overlaps(stmt->target, bits))
+            continue;
+        Expr *target = expr_field_slice(twin->field, stmt->target->lo, stmt->target->width);
+        const bool keeps_target = stmt->value->op == OP_MUX || expr_contains_op(stmt->value, OP_LOOKAHEAD);
+        INSERT(*stmts, i, stmt_assign(stmt->pos, target, keeps_target ? expr_replace(stmt->value, stmt->target, target) : stmt->value));
+    }
+}
+
+static void give_deparser_twin(Mender *mender, Expr **place) {
+    const Expr *bits = *place;
+    Expr *twin = new_copy(mender, bits->field->gress, bits->field->width, bits->field->pos);
+    twin->field->kind = FIELD_METADATA;
+    FOR_EACH (State *, state, mender->pipe->states)
+        write_twin_too(&state->body, bits, twin);
+    FOR_EACH (const Table *, table, mender->pipe->tables)
+        FOR_EACH (Action *, action, table->actions)
+            write_twin_too(&action->body, bits, twin);
+    if (parser_output(bits->field))
+        INSERT(pipe_thread(mender->pipe, twin->field->gress)->control, 0,
+               apply_of_one(mender, twin->field->gress, stmt_assign(bits->field->pos, twin, expr_field(bits->field))));
+    *place = expr_slice(twin, bits->lo, bits->width);
+}
+
+static void apply_repair(Mender *mender, const Repair *repair) {
+    const void *subject = repair->stmt ? (void *)repair->stmt : repair->place ? (void *)repair->place
+                          : repair->table ? (void *)repair->table : repair->bits->field;
+    if (map_get_by_address(&mender->repaired, subject))
+        return;
+    map_put_by_address(&mender->repaired, subject, mender);
+    switch (repair->kind) {
+    case REPAIR_DELAY:
+        if (!hash_crowd(mender, repair->clause, repair->crowd))
+            delay(mender, repair->clause, repair->stmt);
+        break;
+    case REPAIR_TARGET: compute_into_copy(mender, repair->clause, repair->stmt); break;
+    case REPAIR_OPERAND: free_operand(mender, repair->clause, repair->stmt, repair->bits); break;
+    case REPAIR_CONDITION:
+        repair->table->condition = expr_replace(repair->table->condition, repair->bits,
+                                            copied_before(mender, repair->table, repair->bits, repair->table->pos));
+        break;
+    case REPAIR_PARSED: reroute_parser_writes(mender, repair->bits->field); break;
+    case REPAIR_DEPARSED: give_deparser_twin(mender, repair->place); break;
+    }
+}
+
+static void pass_exits_to_tails(const Table *table, const Additions *additions) {
+    FOR_EACH (Action *, action, table->actions) {
+        if (!action->exits || !additions->tails[action_index].len)
+            continue;
+        action->exits = false;
+        LAST(additions->tails[action_index])->table->actions.at[0]->exits = true;
+    }
+}
+
+static void insert_additions(Mender *mender, StmtList *stmts) {
+    StmtList out = {0};
+    FOR_EACH (Stmt *, apply, *stmts) {
+        FOR_EACH (Branch *, branch, apply->branches)
+            insert_additions(mender, &branch->body);
+        Additions *additions = map_get_by_address(&mender->additions, apply->table);
+        if (!additions) {
+            PUSH(out, apply);
+            continue;
+        }
+        FOR_EACH (const Stmt *, copy, additions->before)
+            PUSH(out, apply_of_one(mender, apply->table->gress, CLONE(Stmt, copy)));
+        pass_exits_to_tails(apply->table, additions);
+        APPEND(out, attach_tails(mender->pipe, apply, additions->tails, &additions->flags));
+    }
+    *stmts = out;
+}
+
+void apply_repairs(const Survey *survey, RepairList repairs) {
+    Mender mender = {survey->chip, survey->pipe, {0}, {0}};
+    FOR_EACH (Repair, repair, repairs)
+        apply_repair(&mender, &repair);
+    FOR_EACH (Thread *, thread, survey->pipe->threads)
+        insert_additions(&mender, &thread->control);
+    settle_repeated_applies(survey->pipe);
+}

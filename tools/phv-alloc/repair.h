@@ -1,0 +1,34 @@
+// Changes to the program that take away a conflict between the demands on its fields.
+#ifndef PHV_ALLOC_REPAIR_H
+#define PHV_ALLOC_REPAIR_H
+
+#include "survey/survey.h"
+
+typedef enum {
+    REPAIR_DELAY,     // `stmt` goes to a clause of its own
+    REPAIR_TARGET,    // `stmt` computes into a temporary, which a later clause moves to its target
+    REPAIR_OPERAND,   // `stmt` takes `bits` from a copy, or through the hash path
+    REPAIR_CONDITION, // the gateway `table` tests a copy of `bits`
+    REPAIR_PARSED,    // the parser writes a stand-in for the field of `bits`, and the first table copies that
+    REPAIR_DEPARSED,  // the deparser reads, at `place`, a twin that every write keeps equal to `bits`
+} RepairKind;
+
+typedef struct {
+    RepairKind kind;
+    const Clause *clause;
+    Stmt *stmt;
+    Expr *bits;
+    Table *table;
+    Expr **place;
+    StmtList crowd; // of a delay: all the statements that write the container
+    const char *why;
+} Repair;
+
+typedef LIST_OF(Repair) RepairList;
+
+// The survey is out of date afterwards.
+void apply_repairs(const Survey *survey, RepairList repairs);
+// Whether a repair made the field, so that nothing else has a claim on where it lies.
+bool is_repair_temporary(const Field *field);
+
+#endif

@@ -1,0 +1,75 @@
+// Cutting fields into units, each of which goes into one container, and gathering the units that instructions
+// tie together into clusters, each of which goes into one MAU group.
+#ifndef PHV_ALLOC_SLICING_H
+#define PHV_ALLOC_SLICING_H
+
+#include "../repair.h"
+
+enum { SIZE_COUNT = 3, NO_PHASE = 8 };
+
+static inline uint32_t size_index(uint32_t size) {
+    return lowest_bit(size) - 3;
+}
+
+// What a container costs, by its size. They rise as a kind runs out.
+typedef struct {
+    uint32_t normal[SIZE_COUNT], tagalong[SIZE_COUNT];
+} Prices;
+
+// What the arithmetic that a field's bits take part in asks of the bits around them.
+typedef enum {
+    ROLE_ARITHMETIC = 1,
+    ROLE_CARRIES = 2,     // a result, which spoils the bits above
+    ROLE_ZEROS_ABOVE = 4,
+    ROLE_ZEROS_BELOW = 8,
+    ROLE_AT_TOP = 16,
+    ROLE_RESULT = 32,     // from other bits than its own, which spoils the bits below
+    ROLE_ALIGNED = 64,    // it lies where the other operands of its operation do
+} Role;
+
+typedef struct Unit Unit;
+
+struct Unit {
+    SliceList slices; // with offsets from the unit's own
+    uint32_t width;
+    bool is_on_wire; // it is a whole container, as the deparser emits it
+    uint32_t phase;  // its offset modulo 8, or NO_PHASE
+    uint32_t roles;
+    Unit *carries_from; // it goes in the container after that one's
+    bool carries_on;
+    bool can_split;
+    bool wants_room;   // it goes in an empty container, so that others can lie beside it
+    SliceList placed; // its slices, while it is in a container
+    bool needs_normal;
+    bool is_parsed; // packet bytes fill its container
+};
+
+typedef LIST_OF(Unit *) UnitList;
+
+typedef struct {
+    UnitList units;
+    uint32_t sizes; // the widths that its containers may have, ORed
+    Gress gress;
+    uint32_t id;
+    uint64_t rank; // the higher, the earlier it is placed
+} Cluster;
+
+typedef LIST_OF(Cluster *) ClusterList;
+
+// Gives whole bytes of padding in what a deparser emits a field, so that they have a container.
+void fill_padding(Pipe *pipe);
+// Empty if it has added to `repairs`.
+ClusterList slice_fields(const Survey *survey, const Prices *prices, RepairList *repairs);
+// Two units, or more, that hold the same bits. The unit has `can_split`, and more than a byte.
+UnitList split_unit(const Unit *unit);
+
+// The operands of a clause's assignment that are fields, without the zeros that may extend them.
+typedef struct {
+    Expr *at[2];
+    uint32_t len;
+} Operands;
+
+Operands operands_of(const Stmt *stmt);
+bool is_arithmetic(const Expr *value);
+
+#endif

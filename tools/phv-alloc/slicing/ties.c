@@ -1,0 +1,235 @@
+// Turns what instructions and the deparser demand into constraints, the most binding first. A demand that
+// contradicts the earlier ones is met by a repair instead.
+#include "pipefit/expr.h"
+#include "slicer.h"
+
+enum { WORD_BITS = 32 };
+
+bool is_arithmetic(const Expr *value) {
+    return value->op == OP_ADD || value->op == OP_SUB || (value->op >= OP_SHR && value->op <= OP_MAX);
+}
+
+Operands operands_of(const Stmt *stmt) {
+    Operands operands = {0};
+    if (stmt->kind != STMT_ASSIGN || stmt->value->op == OP_HASH || stmt->value->op == OP_MUX)
+        return operands;
+    const ExprList args = stmt->value->args.len ? stmt->value->args : (ExprList){(Expr **)&stmt->value, 1, 1};
+    FOR_EACH (Expr *, arg, args) {
+        Expr *bits = arg->op == OP_CONCAT ? LAST(arg->args) : arg;
+        if (bits->op == OP_FIELD && operands.len < COUNT_OF(operands.at))
+            operands.at[operands.len++] = bits;
+    }
+    return operands;
+}
+
+static bool join_range(Slicer *slicer, uint32_t first, uint32_t width) {
+    for (uint32_t bit = first; bit + 1 < first + width; bit++)
+        if (slicer->above[bit] != bit + 1 || !set_joint(slicer, bit, JOINT_JOINED))
+            return false;
+    return true;
+}
+
+static void ask(Slicer *slicer, RepairKind kind, const Clause *clause, Stmt *stmt, Expr *bits, const char *why) {
+    PUSH(*slicer->repairs, (Repair){kind, clause, stmt, bits, .why = why});
+}
+
+static void free_from_wire(Slicer *slicer, const Need *need, const char *why) {
+    const Deparser *deparser = pipe_thread(slicer->survey->pipe, need->field->gress)->deparser;
+    LIST_OF(ExprList) lists = {0};
+    FOR_EACH (const Emit *, emit, deparser->emits)
+        PUSH(lists, emit->parts);
+    FOR_EACH (const FieldSet *, set, deparser->sets)
+        PUSH(lists, set->parts);
+    FOR_EACH (ExprList, parts, lists)
+        FOR_EACH (Expr *, part, parts)
+            if (part->field == need->field)
+                PUSH(*slicer->repairs, (Repair){REPAIR_DEPARSED, .bits = part, .place = &parts.at[part_index], .why = why});
+}
+
+// No container may reach beyond the packet bytes that the state has.
+static uint32_t parsed_sizes(const Need *need) {
+    uint32_t sizes = need->sizes;
+    FOR_EACH (Extraction, extraction, need->extractions)
+        sizes &= (2U << (bit_length(extraction.extent) - 1)) - 1;
+    return sizes;
+}
+
+static void constrain_field(Slicer *slicer, const Need *need) {
+    const uint32_t mark = slicer->trail.len, width = need->field->width, sizes = parsed_sizes(need);
+    bool holds = !need->is_whole || join_range(slicer, need->first_bit, width);
+    for (uint32_t bit = need->first_bit; sizes != (8 | 16 | 32) && bit < need->first_bit + width; bit++)
+        holds = holds && limit_sizes(slicer, bit, sizes);
+    if (keep_if(slicer, holds, mark))
+        return;
+    if (slicer->cell_of[need->first_bit])
+        free_from_wire(slicer, need, "the chip takes it from one container, which the wire does not allow");
+    else
+        ask(slicer, REPAIR_PARSED, NULL, NULL, expr_field(need->field), "its container would reach beyond the header");
+}
+
+static bool tie_bits(Slicer *slicer, uint32_t target, uint32_t source, uint32_t width) {
+    for (uint32_t i = 0; i + 1 < width; i++)
+        if (!tie_joints(slicer, target + i, source + i))
+            return false;
+    for (uint32_t i = 0; i < width; i++)
+        if (!share_group(slicer, target + i, source + i, false))
+            return false;
+    return true;
+}
+
+static void add_roles(Slicer *slicer, uint32_t first, uint32_t width, uint32_t roles) {
+    enum { AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP, AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT };
+    for (uint32_t i = 0; i < width; i++)
+        slicer->roles[first + i] |= roles & ~(i + 1 < width ? AT_THE_TOP : 0) & ~(i ? AT_THE_BOTTOM : 0);
+}
+
+// A carry passes only from the top of a 32-bit container to the bottom of the next.
+static bool hold_sum(Slicer *slicer, const Expr *target) {
+    const uint32_t first = bit_number(slicer->survey, target, 0);
+    if (target->width <= WORD_BITS)
+        return join_range(slicer, first, target->width);
+    return join_range(slicer, first, WORD_BITS) && set_joint(slicer, first + WORD_BITS - 1, JOINT_CUT) &&
+           join_range(slicer, first + WORD_BITS, target->width - WORD_BITS) && limit_sizes(slicer, first, WORD_BITS) &&
+           share_group(slicer, first, first + WORD_BITS, false);
+}
+
+static uint32_t operand_roles(const Stmt *stmt, const Expr *bits, uint32_t operand_count) {
+    const Expr *value = stmt->value;
+    const bool carries = value->op == OP_ADD || value->op == OP_SUB, is_ordering = value->op == OP_MIN || value->op == OP_MAX;
+    const bool at_top = value->is_signed || value->op == OP_SAT_ADD;
+    const bool is_last = bits == operands_of(stmt).at[operand_count - 1];
+    const bool needs_zeros_below = !is_ordering && value->op != OP_SHR && is_last && (operand_count > 1 || !op_is_commutative(value->op));
+    return ROLE_ARITHMETIC | (needs_zeros_below ? ROLE_ZEROS_BELOW : 0) |
+           (bits->width < value->width || (!carries && !at_top) ? ROLE_ZEROS_ABOVE : at_top ? ROLE_AT_TOP : 0);
+}
+
+// Only a field that nothing else has a say in can keep zeros above it.
+static bool can_be_extended(const Slicer *slicer, const Expr *bits) {
+    const uint32_t top = bit_number(slicer->survey, bits, bits->width - 1);
+    return !slicer->cell_of[top] && !slicer->owner[top]->extractions.len && slicer->above[top] == NO_BIT &&
+           !(slicer->roles[top] & (ROLE_CARRIES | ROLE_AT_TOP));
+}
+
+static void tie_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stmt) {
+    const Expr *target = stmt->target, *value = stmt->value;
+    const uint32_t first = bit_number(slicer->survey, target, 0), mark = slicer->trail.len;
+    if (!keep_if(slicer, hold_sum(slicer, target), mark)) {
+        ask(slicer, REPAIR_TARGET, clause, stmt, NULL, "its result cannot lie in one container");
+        return;
+    }
+    const Operands operands = operands_of(stmt);
+    bool is_in_place = false;
+    FOR_EACH (Expr *, operand, operands) {
+        const uint32_t source = bit_number(slicer->survey, operand, 0), before = slicer->trail.len;
+        const bool holds = (operand->width == value->width || can_be_extended(slicer, operand)) &&
+                           tie_bits(slicer, first, source, operand->width);
+        is_in_place |= source == first;
+        if (!keep_if(slicer, holds, before)) {
+            const bool is_copy = is_repair_temporary(operand->field) && !is_repair_temporary(target->field);
+            ask(slicer, is_copy ? REPAIR_TARGET : REPAIR_OPERAND, clause, stmt, operand, "its operands cannot lie in containers of one size");
+            return;
+        }
+        add_roles(slicer, source, operand->width, operand_roles(stmt, operand, operands.len));
+    }
+    const bool carries = value->op == OP_ADD || value->op == OP_SUB;
+    add_roles(slicer, first, target->width,
+              ROLE_ARITHMETIC | (is_in_place && carries ? 0 : ROLE_RESULT) |
+                  (value->is_signed || value->op == OP_SAT_ADD ? ROLE_AT_TOP : ROLE_CARRIES));
+    if (target->width > WORD_BITS)
+        PUSH(slicer->long_sums, target);
+}
+
+static void tie_operands(Slicer *slicer, const Clause *clause, Stmt *stmt) {
+    const Operands operands = operands_of(stmt);
+    FOR_EACH (Expr *, operand, operands) {
+        const uint32_t first = bit_number(slicer->survey, stmt->target, 0), mark = slicer->trail.len;
+        const uint32_t source = bit_number(slicer->survey, operand, 0);
+        if (!keep_if(slicer, tie_bits(slicer, first, source, operand->width), mark)) {
+            ask(slicer, REPAIR_OPERAND, clause, stmt, operand, "its source and its target cannot be cut alike");
+            return;
+        }
+    }
+}
+
+// Neighbours that are copied from neighbours had better share containers alike.
+static void tie_neighbours(Slicer *slicer, const Clause *clause) {
+    const StmtList body = clause->action->body;
+    FOR_EACH (const Stmt *, low, body) {
+        if (low->kind != STMT_ASSIGN || low->value->op != OP_FIELD)
+            continue;
+        const uint32_t target = bit_number(slicer->survey, low->target, low->target->width - 1);
+        const uint32_t source = bit_number(slicer->survey, low->value, low->value->width - 1);
+        for (uint32_t i = 0; slicer->above[target] != NO_BIT && slicer->above[source] != NO_BIT && i < body.len; i++) {
+            const Stmt *high = body.at[i];
+            const uint32_t mark = slicer->trail.len;
+            if (high->kind == STMT_ASSIGN && high->value->op == OP_FIELD &&
+                bit_number(slicer->survey, high->target, 0) == slicer->above[target] &&
+                bit_number(slicer->survey, high->value, 0) == slicer->above[source])
+                keep_if(slicer, tie_joints(slicer, target, source), mark);
+        }
+    }
+}
+
+// An operation on the wire has the fewest neighbours to spoil in the smallest container.
+static void wish_tight(Slicer *slicer, const Stmt *stmt) {
+    const uint32_t first = bit_number(slicer->survey, stmt->target, 0), sizes = sizes_of(slicer, first);
+    const uint32_t mark = slicer->trail.len;
+    keep_if(slicer, limit_sizes(slicer, first, sizes & -sizes), mark);
+}
+
+static void grant_wishes(Slicer *slicer, const Need *need) {
+    const uint32_t mark = slicer->trail.len;
+    bool holds = true;
+    for (uint32_t bit = 0; need->wished_sizes && bit < need->field->width; bit++)
+        holds = holds && limit_sizes(slicer, need->first_bit + bit, need->wished_sizes);
+    keep_if(slicer, holds, mark);
+}
+
+typedef enum { TIE_ARITHMETIC, TIE_LOGIC, TIE_MOVES, TIE_WISHES } Round;
+
+static void tie_clause(Slicer *slicer, const Clause *clause, Round round) {
+    FOR_EACH (Stmt *, stmt, clause->action->body) {
+        if (stmt->kind != STMT_ASSIGN)
+            continue;
+        const Round own = is_arithmetic(stmt->value) ? TIE_ARITHMETIC : stmt->value->op == OP_FIELD ? TIE_MOVES : TIE_LOGIC;
+        if (round == own)
+            (own == TIE_ARITHMETIC ? tie_arithmetic : tie_operands)(slicer, clause, stmt);
+        else if (round == TIE_WISHES && own == TIE_ARITHMETIC)
+            wish_tight(slicer, stmt);
+    }
+    if (round == TIE_WISHES)
+        tie_neighbours(slicer, clause);
+}
+
+void add_ties(Slicer *slicer) {
+    const Survey *survey = slicer->survey;
+    for (uint32_t id = 0; id < survey->pipe->fields.len; id++)
+        constrain_field(slicer, &survey->needs[id]);
+    for (Round round = TIE_ARITHMETIC; round <= TIE_WISHES; round++) {
+        for (uint32_t id = 0; round == TIE_WISHES && id < survey->pipe->fields.len; id++)
+            grant_wishes(slicer, &survey->needs[id]);
+        for (uint32_t i = 1; i < survey->clauses.len; i++)
+            tie_clause(slicer, survey->clauses.at[i], round);
+    }
+}
+
+void loosen_class(Slicer *slicer, uint32_t bit) {
+    const Survey *survey = slicer->survey;
+    const uint32_t root = forest_root(&slicer->classes, bit);
+    Repair best = {0};
+    for (uint32_t i = 1; i < survey->clauses.len; i++) {
+        FOR_EACH (Stmt *, stmt, survey->clauses.at[i]->action->body) {
+            const Operands operands = operands_of(stmt);
+            FOR_EACH (Expr *, operand, operands) {
+                bool is_inside = false;
+                for (uint32_t n = 0; n < operand->width; n++)
+                    is_inside |= forest_root(&slicer->classes, bit_number(survey, operand, n)) == root;
+                if (is_inside && !expr_equal(operand, stmt->target) && (!best.stmt || stmt->value->op == OP_FIELD))
+                    best = (Repair){REPAIR_OPERAND, survey->clauses.at[i], stmt, operand,
+                                    .why = "the fields that it ties together cannot be cut alike"};
+            }
+        }
+    }
+    if (best.stmt)
+        PUSH(*slicer->repairs, best);
+}

@@ -1,0 +1,181 @@
+// The bytes that deparsers emit, and which of them can share a container.
+#include "pipefit/expr.h"
+#include "slicer.h"
+
+// One bit of what is emitted in one go.
+typedef struct {
+    uint32_t bit;
+    Expr **part;
+} WireBit;
+
+typedef LIST_OF(WireBit) Strip;
+
+static void fill_parts(Pipe *pipe, Gress gress, ExprList *parts, Pos pos) {
+    ExprList filled = {0};
+    uint32_t start = 0;
+    FOR_EACH (Expr *, part, *parts) {
+        const uint32_t head = MIN(part->width, round_up(start, 8) - start), bytes = (part->width - head) / 8;
+        start += part->width;
+        if (part->op != OP_ANY || !bytes) {
+            PUSH(filled, part);
+            continue;
+        }
+        Field *padding = pipe_add_field(pipe, gress, FIELD_TEMPORARY, "$padding", 8 * bytes, pos);
+        padding->is_padding = true;
+        padding->kind = FIELD_METADATA;
+        if (head)
+            PUSH(filled, expr_slice(part, 0, head));
+        PUSH(filled, expr_field(padding));
+        if (head + 8 * bytes < part->width)
+            PUSH(filled, expr_slice(part, 0, part->width - head - 8 * bytes));
+    }
+    *parts = filled;
+}
+
+static ExprList joined_padding(ExprList parts) {
+    ExprList joined = {0};
+    FOR_EACH (Expr *, part, parts) {
+        if (joined.len && part->op == OP_ANY && LAST(joined)->op == OP_ANY)
+            LAST(joined) = expr_concat2(LAST(joined), part);
+        else
+            PUSH(joined, part);
+    }
+    return joined;
+}
+
+void fill_padding(Pipe *pipe) {
+    FOR_EACH (const Thread *, thread, pipe->threads) {
+        if (!thread->deparser)
+            continue;
+        FOR_EACH (Emit *, emit, thread->deparser->emits) {
+            emit->parts = joined_padding(emit->parts);
+            fill_parts(pipe, thread->gress, &emit->parts, emit->pos);
+        }
+        FOR_EACH (FieldSet *, set, thread->deparser->sets) {
+            if (set->unit->spec->kind == EXTERN_DIGEST)
+                continue;
+            set->parts = joined_padding(set->parts);
+            fill_parts(pipe, thread->gress, &set->parts, set->pos);
+        }
+    }
+}
+
+// The part whose bits cannot lie in this byte, given where others have put them; or NULL.
+static Expr **misfit(const Slicer *slicer, const WireBit *byte, const Cell *cell, uint32_t strip) {
+    Expr **placed = NULL;
+    bool is_wrong = cell->last_strip == strip;
+    for (uint32_t i = 0; i < 8; i++) {
+        const uint32_t bit = byte[7 - i].bit;
+        if (bit == NO_BIT)
+            continue;
+        if (slicer->cell_of[bit] && (!placed || cell->bits[i] != bit))
+            placed = byte[7 - i].part;
+        is_wrong |= cell->bits[i] != bit && (cell->bits[i] != NO_BIT || slicer->cell_of[bit]);
+    }
+    return is_wrong ? placed : NULL;
+}
+
+// NULL if the byte needs a repair.
+static Cell *cell_for(Slicer *slicer, const WireBit *byte, uint32_t strip) {
+    Cell *cell = NULL;
+    for (uint32_t i = 0; i < 8 && !cell; i++)
+        cell = byte[i].bit == NO_BIT ? NULL : slicer->cell_of[byte[i].bit];
+    Expr **part = cell ? misfit(slicer, byte, cell, strip) : NULL;
+    if (!cell) {
+        cell = NEW(Cell);
+        memset(cell->bits, 0xff, sizeof cell->bits);
+    }
+    for (uint32_t i = 0; i < 8 && !part; i++) {
+        const uint32_t bit = byte[7 - i].bit;
+        if (bit == NO_BIT || cell->bits[i] == bit)
+            continue;
+        if (slicer->cell_of[bit])
+            part = byte[7 - i].part;
+        slicer->cell_of[cell->any_bit = cell->bits[i] = bit] = cell;
+    }
+    if (part)
+        PUSH(*slicer->repairs, (Repair){REPAIR_DEPARSED, .bits = *part, .place = part, .why = "it is emitted in two layouts"});
+    cell->last_strip = strip;
+    return part ? NULL : cell;
+}
+
+static void link_cells(Cell *before, Cell *after) {
+    if (before) {
+        before->ends |= !after || (before->after && before->after != after);
+        before->after = after;
+    }
+    if (after) {
+        after->starts |= !before || (after->before && after->before != before);
+        after->before = before;
+    }
+}
+
+static void add_strip(Slicer *slicer, Strip strip, uint32_t number) {
+    Cell *before = NULL;
+    for (uint32_t i = 0; i + 8 <= strip.len; i += 8) {
+        Cell *cell = cell_for(slicer, strip.at + i, number);
+        link_cells(before, cell);
+        before = cell;
+    }
+    link_cells(before, NULL);
+}
+
+// A checksum stands between containers, so it parts its emit in two.
+static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
+    Strip strip = {0};
+    FOR_EACH (const Expr *, part, parts) {
+        if (part->op != OP_FIELD && part->op != OP_ANY) {
+            add_strip(slicer, strip, number);
+            strip.len = 0;
+            continue;
+        }
+        for (uint32_t bit = part->width; bit--;)
+            PUSH(strip, (WireBit){part->op == OP_ANY ? NO_BIT : bit_number(slicer->survey, part, bit), &parts.at[part_index]});
+    }
+    add_strip(slicer, strip, number);
+}
+
+static void add_chain(Slicer *slicer, Cell *cell) {
+    Chain *chain = NEW(Chain);
+    for (; cell; cell = cell->ends || cell->after->starts ? NULL : cell->after) {
+        cell->chain = chain;
+        cell->place = chain->cells.len;
+        PUSH(chain->cells, cell);
+    }
+    PUSH(slicer->chains, chain);
+}
+
+void find_chains(Slicer *slicer) {
+    uint32_t number = 0;
+    FOR_EACH (const Thread *, thread, slicer->survey->pipe->threads) {
+        if (!thread->deparser)
+            continue;
+        FOR_EACH (const Emit *, emit, thread->deparser->emits)
+            add_parts(slicer, emit->parts, ++number);
+        FOR_EACH (const FieldSet *, set, thread->deparser->sets)
+            if (set->unit->spec->kind != EXTERN_DIGEST)
+                add_parts(slicer, set->parts, ++number);
+    }
+    for (uint32_t bit = 0; !slicer->repairs->len && bit < slicer->survey->bit_count; bit++) {
+        Cell *cell = slicer->cell_of[bit];
+        if (cell && !cell->chain && (cell->starts || cell->before->ends))
+            add_chain(slicer, cell);
+    }
+}
+
+SliceList chunk_slices(const Slicer *slicer, const Cell *first, uint32_t size) {
+    SliceList slices = {0};
+    for (uint32_t offset = 0; offset < size; offset++) {
+        const uint32_t bit = first->chain->cells.at[first->place + (size - 1 - offset) / 8]->bits[offset % 8];
+        if (bit == NO_BIT)
+            continue;
+        const Need *need = slicer->owner[bit];
+        Slice *last = slices.len ? LAST(slices) : NULL;
+        if (last && last->field == need->field && last->lo + last->width == bit - need->first_bit &&
+            last->offset + last->width == offset)
+            last->width++;
+        else
+            PUSH(slices, MAKE(Slice, need->field, bit - need->first_bit, 1, .offset = offset));
+    }
+    return slices;
+}

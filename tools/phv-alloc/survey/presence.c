@@ -1,0 +1,172 @@
+// Which headers one packet can have together. A header is present from the moment that it is extracted, made
+// valid or written, to the end: its fields may well be read after it is made invalid.
+#include "pipefit/expr.h"
+#include "survey.h"
+
+typedef struct {
+    Survey *survey;
+    const Header **header_of_valid; // by field
+    Set added, revalidated;         // the headers that an action makes valid; whose validity one writes
+} Presence;
+
+static void arrive(const Presence *presence, Set present, const Header *header) {
+    Set *together = presence->survey->together;
+    set_add(present, header->id);
+    if (set_includes(together[header->id], present))
+        return;
+    set_unite(together[header->id], present);
+    FOR_EACH_MEMBER (other, present)
+        set_add(together[other], header->id);
+}
+
+static const Header *header_of(const Presence *presence, const Field *field) {
+    return field->header ? field->header : presence->header_of_valid[field->id];
+}
+
+// Spreads each state's headers to the states after it, until nothing changes.
+static void walk_parser(const Presence *presence, const Parser *parser, Set at_end) {
+    const Pipe *pipe = presence->survey->pipe;
+    Set *present = NEW_ARRAY(Set, pipe->states.len);
+    FOR_EACH (const State *, state, parser->states)
+        present[state->id] = set_new(pipe->headers.len);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH (const State *, state, parser->states) {
+            FOR_EACH (const Stmt *, stmt, state->body)
+                if (stmt->target && header_of(presence, stmt->target->field))
+                    arrive(presence, present[state->id], header_of(presence, stmt->target->field));
+            set_unite(at_end, present[state->id]);
+            FOR_EACH (const Transition *, transition, state->transitions) {
+                if (!transition->next || set_includes(present[transition->next->id], present[state->id]))
+                    continue;
+                set_unite(present[transition->next->id], present[state->id]);
+                has_grown = true;
+            }
+        }
+    }
+}
+
+static void refine(const Presence *presence, Set present, const Expr *condition, bool holds) {
+    if (condition->op == OP_NOT) {
+        refine(presence, present, condition->args.at[0], !holds);
+    } else if (condition->op == (holds ? OP_AND : OP_OR)) {
+        refine(presence, present, condition->args.at[0], holds);
+        refine(presence, present, condition->args.at[1], holds);
+    }
+    const Header *header = condition->op == OP_FIELD ? presence->header_of_valid[condition->field->id] : NULL;
+    if (header && holds)
+        set_intersect(present, presence->survey->together[header->id]);
+    else if (header && !set_has(presence->revalidated, header->id) && presence->survey->licence.trusts_validity)
+        set_remove(present, header->id);
+}
+
+static bool sets_valid(const Stmt *stmt) {
+    return stmt->kind != STMT_ASSIGN || stmt->value->op != OP_CONST || !bits_is_zero(stmt->value->value);
+}
+
+static void pass_access(const Presence *presence, Set present, Access access) {
+    const Field *field = access.bits->field;
+    const Header *header = header_of(presence, field);
+    const bool writes = access.kind == ACCESS_WRITE;
+    if (!header)
+        return;
+    if (header->valid == field ? writes && sets_valid(access.stmt)
+                               : !presence->survey->licence.trusts_validity || (writes && set_has(presence->added, header->id)))
+        arrive(presence, present, header);
+}
+
+static void walk(const Presence *presence, StmtList stmts, Set present);
+
+static void walk_gateway(const Presence *presence, const Stmt *apply, Set present) {
+    const Set otherwise = set_copy(present);
+    refine(presence, present, apply->table->condition, true);
+    refine(presence, otherwise, apply->table->condition, false);
+    FOR_EACH (Access, access, presence->survey->graph->links[apply->table->id].accesses)
+        pass_access(presence, present, access);
+    walk(presence, body_on(apply, true), present);
+    walk(presence, body_on(apply, false), otherwise);
+    set_unite(present, otherwise);
+}
+
+static void walk_table(const Presence *presence, const Stmt *apply, Set present) {
+    const Survey *survey = presence->survey;
+    const Table *table = apply->table;
+    Set *after = &survey->present[survey->first_clause[table->id]];
+    const AccessList accesses = survey->graph->links[table->id].accesses;
+    uint32_t next = 0;
+    for (; next < accesses.len && !accesses.at[next].action; next++)
+        pass_access(presence, present, accesses.at[next]);
+    FOR_EACH (const Action *, action, table->actions) {
+        set_unite(after[action_index], present);
+        for (; next < accesses.len && accesses.at[next].action == action; next++)
+            pass_access(presence, after[action_index], accesses.at[next]);
+    }
+    for (uint32_t action = 0; action < table->actions.len; action++)
+        set_unite(present, after[action]);
+    FOR_EACH (const Branch *, branch, apply->branches) {
+        const Set inside = set_new(survey->pipe->headers.len);
+        for (uint32_t action = 0; action < table->actions.len; action++)
+            if (branch_can_follow(apply, branch, action))
+                set_unite(inside, after[action]);
+        walk(presence, branch->body, inside);
+        set_unite(present, inside);
+    }
+}
+
+static void walk(const Presence *presence, StmtList stmts, Set present) {
+    FOR_EACH (const Stmt *, apply, stmts)
+        (apply->table->condition ? walk_gateway : walk_table)(presence, apply, present);
+}
+
+static void read_at_end(const Presence *presence, Set present, const Expr *part, const Field *when) {
+    if (part->op == OP_FIELD && part->field->header && part->field->header->valid != when)
+        arrive(presence, present, part->field->header);
+    FOR_EACH (const Expr *, arg, part->args)
+        read_at_end(presence, present, arg, when);
+}
+
+// What a checksum takes from an absent header must be zero.
+static void walk_deparser(const Presence *presence, const Deparser *deparser, Set present) {
+    FOR_EACH (const Emit *, emit, deparser->emits) {
+        const Set inside = set_copy(present);
+        refine(presence, inside, expr_field(emit->when), true);
+        FOR_EACH (const Expr *, part, emit->parts)
+            read_at_end(presence, inside, part, emit->when);
+    }
+    FOR_EACH (const FieldSet *, set, deparser->sets)
+        for (uint32_t i = 0; !presence->survey->licence.trusts_validity && i < set->parts.len; i++)
+            read_at_end(presence, present, set->parts.at[i], NULL);
+}
+
+static void note_validity_writes(Presence *presence, const Header *header) {
+    presence->header_of_valid[header->valid->id] = header;
+    FOR_EACH (const Clause *, clause, need_of(presence->survey, header->valid)->writers) {
+        set_add(presence->revalidated, header->id);
+        FOR_EACH (const Stmt *, stmt, clause->action->body)
+            if (stmt->target && stmt->target->field == header->valid && sets_valid(stmt))
+                set_add(presence->added, header->id);
+    }
+}
+
+void find_presence(Survey *survey) {
+    const Pipe *pipe = survey->pipe;
+    const uint32_t count = pipe->headers.len;
+    Presence presence = {survey, NEW_ARRAY(const Header *, pipe->fields.len), set_new(count), set_new(count)};
+    survey->together = NEW_ARRAY(Set, count);
+    survey->present = NEW_ARRAY(Set, survey->clauses.len);
+    FOR_EACH (const Header *, header, pipe->headers) {
+        survey->together[header->id] = set_new(count);
+        note_validity_writes(&presence, header);
+    }
+    for (uint32_t i = 0; i < survey->clauses.len; i++)
+        survey->present[i] = set_new(count);
+    FOR_EACH (const Thread *, thread, pipe->threads) {
+        const Set present = set_new(count);
+        FOR_EACH (const Parser *, parser, thread->parsers)
+            walk_parser(&presence, parser, present);
+        set_unite(survey->present[0], present);
+        walk(&presence, thread->control, present);
+        if (thread->deparser)
+            walk_deparser(&presence, thread->deparser, present);
+    }
+}

@@ -1,0 +1,117 @@
+// What the program asks of each field, and which fields can share bits or a container.
+#ifndef PHV_ALLOC_SURVEY_H
+#define PHV_ALLOC_SURVEY_H
+
+#include "pipefit/dependency.h"
+#include "pipefit/layout.h"
+
+// An action of a table. Number 0 stands for the parser.
+typedef struct {
+    uint32_t id;
+    Table *table;
+    Action *action;
+} Clause;
+
+typedef LIST_OF(const Clause *) ClauseList;
+
+// Bits of a field that a parser state copies from the packet.
+typedef struct {
+    const State *state; // NULL for the timestamp and the version
+    uint32_t lo, width;
+    uint32_t end;    // how many packet bits lie before the one after bit `lo`
+    uint32_t extent; // the packet bits that the state is sure to have
+} Extraction;
+
+typedef struct {
+    Table *table;
+    bool writes;
+} Touch;
+
+typedef struct {
+    Field *field;
+    uint32_t first_bit; // the number of its bit 0 among all fields' bits
+    ClauseList writers, readers;
+    LIST_OF(Touch) touches;
+    TableList writing_tables;
+    Set matched_by; // the tables that read it through the crossbar; no words if there is none
+    LIST_OF(Extraction) extractions;
+    bool is_parsed;       // the parser writes it in any way
+    bool takes_parse_slot; // the parser writes its whole container: a residual, or the error flags
+    bool needs_normal;    // not tagalong, whether or not a table touches it
+    bool is_deparsed, is_pov, is_learnt;
+    bool is_alone;    // in its container, at all times
+    bool is_solitary; // likewise, but for fields that it overlays
+    bool has_no_overlay, has_no_init, is_packed_tightly;
+    const Field *aligned_with;
+    bool is_whole;        // lies in one container
+    uint32_t last_offset; // the highest at which its bit 0 may lie
+    uint32_t sizes;       // the widths that its containers may have, ORed
+    uint32_t wished_sizes;
+    const Expr *alu_input; // these bits should lie at their own numbers, for a stateful ALU
+    FieldList apart, apart_bits, exclusive; // not in one container; not in the same bits; never needed together
+    Set written_at, live_after;             // by clause
+} Need;
+
+// How far the allocator may go to save containers.
+typedef struct {
+    // Headers that are never valid together share bits even if one is read or written while it is not valid.
+    bool trusts_validity;
+} Licence;
+
+typedef struct {
+    uint32_t first, last; // the stages that a table is expected to take
+    uint32_t latest;      // that it can start in without lengthening the pipeline
+} Window;
+
+typedef struct {
+    const Chip *chip;
+    Pipe *pipe;
+    Licence licence;
+    const DependencyGraph *graph;
+    ClauseList clauses;
+    uint32_t *first_clause; // by table
+    Need *needs;            // by field
+    uint32_t bit_count;
+    Set used_bits, normal_bits; // those that need a container; one that is not tagalong
+    Window *windows; // by table
+    Set *together;   // by header: those that a packet may have along with it
+    Set *present;    // by clause: the headers that may be valid after it
+    Set *forced_later; // by table: those that dependencies put in a later stage
+    uint8_t **verdicts; // by field and field, once asked for
+} Survey;
+
+// `stages`, by table, may be NULL.
+Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints, const Window *stages);
+
+static inline Need *need_of(const Survey *survey, const Field *field) {
+    return &survey->needs[field->id];
+}
+
+static inline uint32_t bit_number(const Survey *survey, const Expr *bits, uint32_t bit) {
+    return need_of(survey, bits->field)->first_bit + bits->lo + bit;
+}
+
+static inline bool is_live_at_start(const Need *need) {
+    return set_has(need->live_after, 0);
+}
+
+typedef enum {
+    OVERLAY_NEVER = 1,
+    OVERLAY_IN_TURN, // one is dead before the other is written; this takes orderings
+    OVERLAY_FREELY,  // no packet needs both
+} Overlay;
+
+Overlay overlay_of(const Survey *survey, const Field *a, const Field *b);
+bool fields_exclude(const Survey *survey, const Field *a, const Field *b);
+void add_orderings(const Survey *survey, Field *a, Field *b, OrderingList *orderings);
+// How likely, from 0 to CERTAIN_CLASH, it costs a stage if the two tables write one container.
+enum { CERTAIN_CLASH = 100 };
+uint32_t clash_between(const Survey *survey, const Table *a, const Table *b);
+
+// The parts of survey_of.
+void read_annotations(Survey *survey, HintList hints);
+void find_presence(Survey *survey);
+void find_lives(Survey *survey);
+void find_windows(Survey *survey, const Window *stages);
+
+#endif

@@ -1,0 +1,49 @@
+// Where each table is expected to go, and so which tables had better not write one container.
+#include "survey.h"
+
+static void find_forced_later(Survey *survey) {
+    const DependencyGraph *graph = survey->graph;
+    const uint32_t count = survey->pipe->tables.len;
+    Set *not_before = NEW_ARRAY(Set, count);
+    survey->forced_later = NEW_ARRAY(Set, count);
+    for (uint32_t i = graph->flow->order.len; i--;) {
+        const uint32_t id = graph->flow->order.at[i]->id;
+        survey->forced_later[id] = set_new(count);
+        not_before[id] = set_new(count);
+        set_add(not_before[id], id);
+        FOR_EACH (const Dependency *, link, graph->links[id].successors) {
+            set_unite(not_before[id], not_before[link->after->id]);
+            set_unite(survey->forced_later[id], (dependency_needs_stage(link) ? not_before : survey->forced_later)[link->after->id]);
+        }
+    }
+}
+
+void find_windows(Survey *survey, const Window *stages) {
+    const DependencyGraph *graph = survey->graph;
+    survey->windows = NEW_ARRAY(Window, survey->pipe->tables.len);
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        const TableLinks *links = &graph->links[table->id];
+        Window *window = &survey->windows[table->id];
+        *window = stages ? stages[table->id] : (Window){0};
+        window->first = MAX(window->first, links->earliest);
+        FOR_EACH (const Dependency *, link, links->predecessors)
+            window->first = MAX(window->first, survey->windows[link->before->id].first + dependency_needs_stage(link));
+        window->last = MAX(window->last, window->first);
+        window->latest = MAX(window->first, stages ? 0 : graph->length - 1 - MIN(links->tail, graph->length - 1));
+    }
+    find_forced_later(survey);
+}
+
+uint32_t clash_between(const Survey *survey, const Table *a, const Table *b) {
+    if (a == b || tables_exclude(survey->graph->flow, a, b) || set_has(survey->forced_later[a->id], b->id) ||
+        set_has(survey->forced_later[b->id], a->id))
+        return 0;
+    const Window *x = &survey->windows[a->id], *y = &survey->windows[b->id];
+    const uint32_t x_end = MAX(x->last, x->latest), y_end = MAX(y->last, y->latest);
+    const uint32_t from = MAX(x->first, y->first), to = MIN(x_end, y_end);
+    // Tables that are not expected to meet may still do so, once resources have had their say.
+    if (from > to)
+        return 1;
+    const uint32_t choices = (x->latest - x->first + 1) * (y->latest - y->first + 1);
+    return MIN(CERTAIN_CLASH, 2 + CERTAIN_CLASH * (to - from + 1) / choices / (choices > 1 ? 2 : 1));
+}
