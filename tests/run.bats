@@ -136,3 +136,29 @@ packet() {
         "$(packet | sed 's/packet 0/packet 256/')" 'expect 2 00000001 00000002' >test.stf
     p4-parse two.p4 | ir-run test.stf
 }
+
+@test "junk shows a test that relies on an invalid header" {
+    printf '#define BODY hdr.p.a = hdr.q.a;\n#include "%s"\n' "$PROGRAMS/externs/frame.p4" >stale.p4
+    printf '%s\n' "$(packet)" 'expect 2 00000000 00000002' >test.stf
+    p4-parse stale.p4 >ir
+    ir-run test.stf ir
+    run -1 ir-run --junk 1 test.stf ir
+    ir-run --invent 20 ir >invented.stf
+    grep -Eq '^expect 2 \*{8}[0-9A-F]+\$$' invented.stf
+}
+
+@test "an invented test reaches every action, passes when lowered, and notices a change" {
+    p4-parse "$PROGRAMS/cases/tna-route.p4" >ir
+    ir-run --invent 300 --coverage ir >invented.stf
+    run ! grep 'not reached' invented.stf
+    ir-opt ir | ir-convert | clause-form | ir-run invented.stf
+    sed 's/hdr.ip.ttl - 1/hdr.ip.ttl - 2/' "$PROGRAMS/cases/tna-route.p4" >other.p4
+    p4-parse -I "$PROGRAMS/cases" other.p4 >other.ir
+    run -1 ir-run invented.stf other.ir
+}
+
+@test "a reset forgets entries and counts" {
+    script direct-counter 'add flows c:3 tally()' "$(packet)" 'expect 2' 'check_counter seen(0) packets == 1' \
+        reset "$(packet)" 'check_counter seen(0) packets == 0'
+    ir-run test.stf ir
+}

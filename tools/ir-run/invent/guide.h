@@ -35,7 +35,7 @@ static inline void guide_note(const Pass *pass, const void *reached) {
         PUSH(pass->device->guide->reached, reached);
 }
 
-// Prints a test: of so many trials, those that reach something new and rely on no undefined value.
+// Prints a test: of so many trials, those that reach something new. It expects nothing that is undefined.
 void invent_test(Device *device, uint32_t trials);
 
 #endif

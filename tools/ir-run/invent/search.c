@@ -6,7 +6,7 @@ enum {
     INTRINSIC_BYTES = 8,
     PORTS = 4, // it sets up so many ports, groups and sessions
     SENDS = 2, // the second packet of a case meets the state that the first one left
-    JUNK_ROUNDS = 4,
+    JUNK_ROUNDS = 6,
     FRESH_PERCENT = 10,
     BEND_PERCENT = 30,
     SOME_TRANSITIONS_PERCENT = 25,
@@ -76,7 +76,7 @@ static Case changed_case(const Search *search, Guide *guide) {
 }
 
 // Returns what came out, or NULL if the packet circles without end.
-static const char *send_case(Search *search, const Case *sent, uint32_t junk, uint32_t count) {
+static char *send_case(Search *search, const Case *sent, uint32_t junk, uint32_t count) {
     Device *device = search->device;
     device_reset_externs(device);
     device->options.junk = junk;
@@ -111,20 +111,37 @@ static bool reaches_more(const Search *search, const Guide *guide) {
     return false;
 }
 
+// Puts a * for each digit of a packet that differs. False if ports or lengths do.
+static bool blur(char *outputs, const char *others) {
+    if (!others || strlen(outputs) != strlen(others))
+        return false;
+    for (uint32_t spaces = 0; *outputs; outputs++, others++) {
+        if (*outputs != *others && (spaces < 2 || *outputs == '$' || *others == '$'))
+            return false;
+        spaces = *outputs == '\n' ? 0 : spaces + (*outputs == ' ');
+        if (*outputs != *others)
+            *outputs = '*';
+    }
+    return true;
+}
+
+// What comes out whatever the undefined values are, or NULL. The guide is left with the plain run.
+static const char *certain_outputs(Search *search, const Case *sent) {
+    char *outputs = send_case(search, sent, JUNK_ROUNDS, SENDS);
+    for (uint32_t junk = JUNK_ROUNDS; outputs && junk-- > 0;)
+        if (!blur(outputs, send_case(search, sent, junk, SENDS)))
+            return NULL;
+    return outputs;
+}
+
 static bool is_worth_keeping(Search *search, Guide *guide) {
     const Case drawn = draw_case(search, guide);
-    if (!reaches_more(search, guide))
-        return false;
-    const char *outputs = send_case(search, &drawn, 0, SENDS);
-    bool is_worth = outputs && reaches_more(search, guide);
-    for (uint32_t junk = 1; is_worth && junk <= JUNK_ROUNDS; junk++)
-        is_worth = text_equal(outputs, send_case(search, &drawn, junk, SENDS));
-    return is_worth;
+    return reaches_more(search, guide) && certain_outputs(search, &drawn) && reaches_more(search, guide);
 }
 
 static void keep(Search *search, Guide *guide) {
     const Case drawn = draw_case(search, guide);
-    const char *outputs = send_case(search, &drawn, 0, SENDS);
+    const char *outputs = certain_outputs(search, &drawn);
     PUSH(search->kept, drawn);
     FOR_EACH (const void *, reached, guide->reached) {
         map_put_by_address(&search->reached[false], reached, search);
