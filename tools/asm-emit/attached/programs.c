@@ -208,7 +208,7 @@ void emit_stateful_programs(const Emitter *emitter, uint32_t depth, const Attach
     const Printer printer = {emitter, depth + 1, memory};
     for (uint32_t slot = 0; slot < MAX_PROGRAMS; slot++)
         if (programs[slot]) {
-            emit_line(emitter, depth + 1, "%s %u:", program_word(slot), slot);
+            emit_line(emitter, depth + 1, "%s:", program_word(slot));
             emit_program(&printer, programs[slot]);
         }
     if (setup->width == 1) {
