@@ -17,10 +17,10 @@ LIBCOMMON := $(BUILD)/libcommon.a
 
 SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash rounds.bash output.bash main.bash)
 C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch]'))
-SHELL_FILES = .ci/run $(SCRIPT_PARTS) $(wildcard tests/*.bash tests/*.bats tests/*.sh)
+SHELL_FILES = .ci/run $(SCRIPT_PARTS) $(wildcard tests/*.bash tests/*.bats tests/*.sh tests/fuzz/*.sh)
 FILES = $(filter %.c,$(C_FILES))
 
-.PHONY: all clean lint tidy
+.PHONY: all clean fuzz lint tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -55,6 +55,21 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBCOMMON)
 $(BUILD)/tests/generate: $(call objects_in,tests/generator) $(LIBCOMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+FUZZ_TARGETS := p4 ir chip hints
+FUZZ_SECONDS := 900
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D__SANITIZE_ADDRESS__
+FUZZERS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz-%)
+
+$(BUILD)/tests/fuzz-p4: $(filter-out %/main.o,$(call objects_in,tools/p4-parse))
+$(BUILD)/tests/fuzz-ir: $(filter-out %/main.o,$(call objects_in,tools/api-emit))
+$(FUZZERS): $(BUILD)/tests/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.o $(LIBCOMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit -o $@ $(filter %.o,$^) $(LIBCOMMON) $(LIBRARIES)
+
+fuzz: all
+	ASAN_OPTIONS=detect_leaks=0 $(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/tests/fuzz-%)
+	tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # p4-parse finds the architecture's headers at ../share/pipefit/p4include from its own place.
 $(BUILD)/share/pipefit/p4include:

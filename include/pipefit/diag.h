@@ -33,6 +33,8 @@ void diag_disable_warning(const char *name);
 void diag_promote_warning(const char *name);
 
 uint32_t diag_error_count(void);
+// For a process that handles many inputs, as a fuzzer does.
+void diag_forget_errors(void);
 // Exits 1 if an error was reported.
 void diag_stop_on_errors(void);
 

@@ -141,6 +141,10 @@ uint32_t diag_error_count(void) {
     return error_count;
 }
 
+void diag_forget_errors(void) {
+    error_count = 0;
+}
+
 void diag_stop_on_errors(void) {
     if (error_count)
         exit(EXIT_PROGRAM);

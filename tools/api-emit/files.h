@@ -21,6 +21,8 @@ Blob p4info_file(const Request *request);
 Blob dynhash_file(const Request *request);
 Blob primitives_file(const Request *request);
 
+// After this, no JSON value needs to be freed.
+void json_use_arena(void);
 // These end with a newline. The first is indented.
 Blob json_text(const json_t *json);
 Blob json_line(const json_t *json);

@@ -1,6 +1,14 @@
 // JSON as text.
 #include "files.h"
 
+static void keep_forever(void *memory) {
+    (void)memory;
+}
+
+void json_use_arena(void) {
+    json_set_alloc_funcs(arena_alloc, keep_forever);
+}
+
 static Blob printed(const json_t *json, size_t style) {
     const char *text = text_format("%s\n", json_dumps(json, style));
     return (Blob){text, strlen(text)};

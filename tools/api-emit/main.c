@@ -98,10 +98,6 @@ static void write_all(const Module *module) {
     }
 }
 
-static void keep_forever(void *memory) {
-    (void)memory;
-}
-
 int main(int argc, char **argv) {
     TextList operands = options_parse(&TOOL, argc, argv);
     const File *file = all_folder ? NULL : file_of_kind(operands);
@@ -110,7 +106,7 @@ int main(int argc, char **argv) {
     if (operands.len > 1)
         diag_usage("--all takes one input file, and no kind");
     const Module *module = filter_read(&TOOL, operands);
-    json_set_alloc_funcs(arena_alloc, keep_forever);
+    json_use_arena();
     request.catalog = catalog_of(module);
     if (!request.folder)
         request.folder = text_format("%s.tofino", program_name(request.catalog));
