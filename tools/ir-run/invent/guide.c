@@ -95,6 +95,7 @@ static void bend_fields(Pass *pass, Guide *guide, const State *state) {
 
 void guide_parser(Pass *pass, const State *state) {
     Guide *guide = pass->device->guide;
+    guide->runs_short |= (pass->parser_error & PARSER_PARTIAL_HEADER) != 0;
     if (!guide->input.at)
         guide->input = pass->input;
     if (!guide->choices || guide->input.at != pass->input.at || pass->has_stopped)

@@ -18,6 +18,7 @@ typedef struct Guide {
     const Choice *choices;         // by API table; NULL once the entries are in
     uint32_t change_percent;       // how often it bends the packet at a transition
     Bytes input;                   // the ingress parser's, once that has begun
+    bool runs_short;               // a parser has met the end of the packet
     TextList commands;             // those that add the entries
     ApiTableList tables;           // those that the packet met
     LIST_OF(const void *) reached; // the ApiActions, Transitions and arms of ifs

@@ -2,7 +2,7 @@
 #include "guide.h"
 
 enum {
-    PACKET_BYTES = 256,
+    PACKET_BYTES = 400,
     INTRINSIC_BYTES = 8,
     PORTS = 4, // it sets up so many ports, groups and sessions
     SENDS = 2, // the second packet of a case meets the state that the first one left
@@ -134,9 +134,11 @@ static const char *certain_outputs(Search *search, const Case *sent) {
     return outputs;
 }
 
+// What a parser leaves of a packet that ends too soon depends on how its states are cut into rows.
 static bool is_worth_keeping(Search *search, Guide *guide) {
     const Case drawn = draw_case(search, guide);
-    return reaches_more(search, guide) && certain_outputs(search, &drawn) && reaches_more(search, guide);
+    return reaches_more(search, guide) && certain_outputs(search, &drawn) && reaches_more(search, guide) &&
+           !guide->runs_short;
 }
 
 static void keep(Search *search, Guide *guide) {
