@@ -143,9 +143,11 @@ static bool reroute_parsed(Search *search, const Unit *unit, uint32_t size) {
     FOR_EACH (Slice *, slice, unit->slices)
         slice->container = container_of(CONTAINER_NORMAL, size, 0);
     const Slice *misfit = parser_misfit(search->placer->survey, unit->slices, (SliceList){0});
-    if (misfit && !is_repair_temporary(misfit->field))
+    // A stand-in gets no stand-in, but a copy for the deparser may.
+    const bool can_reroute = misfit && (unit->is_on_wire || !is_repair_temporary(misfit->field));
+    if (can_reroute)
         PUSH(*search->repairs, (Repair){REPAIR_PARSED, .bits = expr_field(misfit->field), .why = "the parser cannot fill its container"});
-    return misfit && !is_repair_temporary(misfit->field);
+    return can_reroute;
 }
 
 // Tries the cluster in a group of its own, to tell a conflict among its demands from a want of room.

@@ -136,7 +136,7 @@ ClusterList slice_fields(const Survey *survey, const Prices *prices, RepairList 
 
 static Unit *part_of(const Unit *unit, uint32_t from, uint32_t to) {
     Unit *part = CLONE(Unit, unit);
-    part->slices = (SliceList){0};
+    part->slices = part->placed = (SliceList){0};
     part->width = to - from;
     part->phase = unit->phase == NO_PHASE ? NO_PHASE : (unit->phase + from) % 8;
     part->can_split = part->width > (unit->is_on_wire ? 8 : 1);
