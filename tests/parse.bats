@@ -199,3 +199,9 @@ const int anchor = 0;'
     done
     ((count > 10))
 }
+
+@test "the size of a flexible header is that of the layout which it is given" {
+    write_control '' 'loose_h loose = {hdr.p.a[3:0], hdr.p.b[3:0]}; hdr.p.c = (bit<8>)sizeInBytes(loose);' \
+        'header loose_h { @flexible bit<4> x; @flexible bit<4> y; }'
+    p4-parse test.p4 | ir-convert | ir-dump | grep -F 'hdr.p.c = 2;'
+}

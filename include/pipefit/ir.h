@@ -118,6 +118,8 @@ void pipe_sweep(Pipe *pipe);
 // As hints and messages name it: ingress::hdr.ipv4.ttl.
 const char *field_full_name(const Field *field);
 bool field_takes_container(const Field *field);
+// In bits, up to a whole byte.
+uint32_t header_size(const Header *header);
 // The first of this kind in the list, or NULL.
 Extern *extern_of_kind(ExternList externs, ExternKind kind);
 // The table's constant entries, whether the program or the compiler gave them.

@@ -94,6 +94,7 @@ const char *expr_text(const Expr *expr, const Action *action) {
                            arguments_text(expr, action));
     case OP_RESULT: return sliced(text_format("%s.result%u", expr->unit->name, expr->index), 0, expr);
     case OP_LOOKAHEAD: return text_format("packet[%u +: %u]", expr->lo, expr->width);
+    case OP_SIZE: return text_format("sizeInBits(%s)", expr->field->header->name);
     case OP_ANY: return text_format("any<%u>", expr->width);
     case OP_LOGIC: return text_format("logic(0x%x, %s)", expr->index, arguments_text(expr, action));
     case OP_FUNNEL: return text_format("funnel(%s, %u)", arguments_text(expr, action), expr->lo);

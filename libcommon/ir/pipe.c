@@ -36,6 +36,13 @@ bool field_takes_container(const Field *field) {
     return field->kind != FIELD_STATEFUL && field->kind != FIELD_MATCH;
 }
 
+uint32_t header_size(const Header *header) {
+    uint32_t size = 0;
+    FOR_EACH (const Field *, field, header->fields)
+        size += field->width;
+    return (size + 7) / 8 * 8;
+}
+
 Extern *extern_of_kind(ExternList externs, ExternKind kind) {
     FOR_EACH (Extern *, unit, externs)
         if (unit->spec->kind == kind)

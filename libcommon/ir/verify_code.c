@@ -66,6 +66,7 @@ static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
     case OP_IS_SET: return count == 1 && args[0]->op == OP_FIELD && expr->width == 1;
     case OP_LOOKAHEAD: return !count && verifier->place == IN_PARSER;
     case OP_ELEMENT: return at_midend(verifier) && is_sound_element(expr);
+    case OP_SIZE: return at_midend(verifier) && !count && expr->field && expr->field->header;
     case OP_ANY: return !count;
     case OP_RESULT: return !count && expr->unit && !at_midend(verifier);
     default: return has_operands(expr, 2, expr->width) && (expr->op < OP_RESULT || !at_midend(verifier));

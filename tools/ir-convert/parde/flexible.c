@@ -211,6 +211,7 @@ void layout_flexible_headers(Module *module, HintList hints) {
                            stack->name);
         FOR_EACH (Header *, header, pipe->headers)
             arrange_header(&planner, pipe, header);
+        resolve_header_sizes(pipe);
         FOR_EACH (const Thread *, thread, pipe->threads)
             stmts_visit(thread->deparser_body, arrange_data, &planner);
     }

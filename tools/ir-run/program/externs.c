@@ -18,7 +18,9 @@ uint64_t call_index(Pass *pass, const Stmt *call) {
     return pass->activation ? pass->activation->handle : DEFAULT_HANDLE;
 }
 
-static uint32_t adjusted_length(const Pass *pass, const Stmt *call) {
+static uint32_t adjusted_length(Pass *pass, const Stmt *call) {
+    if (call->value)
+        return pass->length - (uint32_t)evaluate_number(pass, call->value);
     return pass->length - (call->count ? call->count : (uint32_t)stateful_byte_adjustment(call->unit));
 }
 

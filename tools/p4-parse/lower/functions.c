@@ -45,8 +45,14 @@ static const Value *size_of(const ExternCall *call) {
     uint64_t least, most;
     if (!type_size_in_bits(type, false, &least) || !type_size_in_bits(type, true, &most) || least != most)
         refuse(call->pos, "'%s' needs a type of a fixed size, not %s", call->name, type_text(type));
-    return value_of_number(call->result,
-                           integer_of(text_equal(call->name, "sizeInBits") ? least : div_up(least, 8)));
+    const bool is_in_bits = text_equal(call->name, "sizeInBits");
+    if (!type_is_flexible(lower_type(type)))
+        return value_of_number(call->result, integer_of(is_in_bits ? least : div_up(least, 8)));
+    const Header *header = call->arguments.at[0]->header;
+    if (!header)
+        refuse(call->pos, "only a header of a @flexible type has a size; name one, such as hdr.bridged");
+    Expr *bits = MAKE(Expr, .op = OP_SIZE, .width = scalar_width(call->result), .field = header->valid);
+    return value_scalar(call->result, is_in_bits ? bits : expr_binary(OP_SHR, bits, expr_number(2, 3)));
 }
 
 static const Value *verify(const ExternCall *call) {

@@ -23,7 +23,9 @@ Stmt *emit_call(const ExternCall *call, Extern *unit, Method method) {
                 *adjustment = argument_named(call, "adjust_byte_count");
     Stmt *stmt = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = unit, .method = method,
                       .index = index ? scalar_bits(call, index, "an index") : NULL);
-    if (adjustment)
+    if (adjustment && expr_contains_op(adjustment->bits, OP_SIZE))
+        stmt->value = adjustment->bits;
+    else if (adjustment)
         stmt->count = (uint32_t)bits_low(constant_bits(adjustment->bits, call->pos, "adjust_byte_count"));
     emit(stmt);
     return stmt;

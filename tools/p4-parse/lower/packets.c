@@ -9,16 +9,9 @@ static Expr *look_ahead(const P4Type *type, const char *name, void *offset) {
     return bits;
 }
 
-static bool is_flexible(const Type *type) {
-    FOR_EACH (const TypeMember *, member, type->members)
-        if (member->type && (annotation_find(member->annotations, "flexible") || is_flexible(member->type)))
-            return true;
-    return annotation_find(type->annotations, "flexible");
-}
-
 static const Value *lookahead(const ExternCall *call) {
     const Value *value = value_build(call->result, "lookahead", look_ahead, &(uint32_t){0});
-    if (is_flexible(lower_type(call->result)))
+    if (type_is_flexible(lower_type(call->result)))
         refuse(call->pos, "%s is @flexible, so its fields have no fixed place to look ahead to; extract it",
                type_text(call->result));
     return value;

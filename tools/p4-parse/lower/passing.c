@@ -30,7 +30,7 @@ static bool can_substitute(const Expr *expr, uint32_t *nodes) {
         if (!can_substitute(arg, nodes))
             return false;
     return ++*nodes <= MAX_SUBSTITUTED_NODES &&
-           (op_is_pure(expr->op) || expr->op == OP_FIELD || expr->op == OP_PARAM);
+           (op_is_pure(expr->op) || expr->op == OP_FIELD || expr->op == OP_PARAM || expr->op == OP_SIZE);
 }
 
 static bool needs_copy(const Expr *bits, const Binder *binder) {
