@@ -3,7 +3,13 @@
 #include "pipefit/number.h"
 #include "text.h"
 
-enum { HALF_BYTES = 2, FIRST_HALF_SLOT_BYTE = 32, UNITS_PER_TRIO = 3, EXPANSION_BITS = 7 };
+enum {
+    HALF_BYTES = 2,
+    FIRST_HALF_SLOT_BYTE = 16,
+    FIRST_WORD_SLOT_BYTE = 64,
+    UNITS_PER_TRIO = 3,
+    EXPANSION_BITS = 7
+};
 
 const HashUnit *hash_unit_for(const LogicalTable *logical, HashOutput output) {
     FOR_EACH (const HashUnit *, unit, logical->actions->hash_units)
@@ -71,7 +77,9 @@ static void add_immediate_route(const LogicalTable *logical, const BusRoute *rou
                                 TextList *items) {
     for (uint32_t i = 0; i < route->bytes; i++) {
         const uint32_t byte = route->source_byte + i, at = (route->bus_byte + i) % 128;
-        const uint32_t slot = at < FIRST_HALF_SLOT_BYTE ? at : at < 96 ? at & ~1U : at & ~3U;
+        const uint32_t slot = at < FIRST_HALF_SLOT_BYTE   ? at
+                              : at < FIRST_WORD_SLOT_BYTE ? at & ~1U
+                                                          : at & ~3U;
         const char *source = immediate_source(logical, byte);
         if (!source && !named[slot])
             source = hash_source(logical, byte);

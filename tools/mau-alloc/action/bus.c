@@ -1,48 +1,92 @@
-// Routes the bytes of a path to slots of the action bus. They travel in aligned blocks, and every live byte
-// of a block goes with it, whether the slots there are read or not.
+// Routes the bytes of a path to slots of the action bus. They travel in aligned blocks, which are larger the
+// higher they go, and every live byte of a block goes with it, whether the slots there are read or not.
 #include "program.h"
 
-typedef struct {
-    uint32_t first, end;
-} Region;
+enum { SLICE_BYTES = 16, SLICES = ACTION_BUS_BYTES / SLICE_BYTES, WORDS = 2, LARGEST_BLOCK = 8 };
 
-// Each region is driven in slots of one size. 32-bit ALUs can read all three.
-static const Region REGIONS[SLOT_SIZES] = {{0, 32}, {32, 96}, {96, 128}};
+// The slices that each size of ALU can read, one bit each.
+static const uint8_t READABLE[SLOT_SIZES] = {0x03, 0x3c, 0xff};
+// The size of the slots in which each slice is driven.
+static const uint8_t DRIVEN[SLICES] = {0, 1, 1, 1, 2, 2, 2, 2};
 static const Shortage SHORTAGES[SLOT_SIZES] = {"8-bit action bus slots", "16-bit action bus slots",
                                                "32-bit action bus slots"};
 
 typedef struct {
     ActionBus *bus;
     BusMap *map;
-    BusRoute source; // with the first byte of the word
-    uint32_t live;
-    uint8_t slices[WORD_BYTES]; // the 16-byte slices of the bus to which each byte has gone; once is the most
+    BusRoute source;       // with the first byte of the word
+    Slots slots;           // `read` loses those that are served
+    uint16_t sent[SLICES]; // the blocks whose one way to a slice is taken
 } Router;
 
 typedef struct {
     uint32_t start, size;
-    uint32_t bytes; // those of the word that travel, or must read as zero
+    uint32_t served, words; // the bytes that it brings for the size in hand, and for 32-bit ALUs
+    uint32_t bytes;         // those that travel, or must read as zero
+    uint32_t slice, to;
 } Block;
 
-static uint32_t block_mask(Block block) {
-    return bit_run(block.start, block.size);
+static bool is_immediate(const Router *router) {
+    return router->source.path == PATH_IMMEDIATE;
 }
 
-// The fullest eight bytes that have room, to keep whole ones for large blocks.
-static int32_t find_room(const Router *router, Block block, Region region) {
-    int32_t best = -1;
-    uint32_t best_taken = 0;
-    for (uint32_t byte = region.first; byte < region.end; byte += block.size) {
-        const uint32_t taken = router->bus->octets[byte / 8];
-        bool is_free = !(taken >> byte % 8 & block.bytes >> block.start);
-        FOR_EACH_BIT (source, block.bytes)
-            is_free &= !(router->slices[source] >> byte / WORD_BYTES & 1);
-        if (is_free && (best < 0 || count_ones(taken) > best_taken)) {
-            best = (int32_t)byte;
-            best_taken = count_ones(taken);
+// The immediate path has one way to all the slices that are driven alike.
+static uint16_t *way_to(Router *router, uint32_t slice) {
+    return &router->sent[is_immediate(router) ? DRIVEN[slice] : slice];
+}
+
+static uint32_t least_block(const Router *router, uint32_t byte, uint32_t slice) {
+    if (is_immediate(router))
+        return DRIVEN[slice] == WORDS ? 4 : 2;
+    return MAX(2U << DRIVEN[slice], byte < 4 ? 2U : byte < 8 ? 4U : LARGEST_BLOCK);
+}
+
+// A slot and its mask stay side by side.
+static uint32_t slot_span(const Router *router, uint32_t size, uint32_t byte) {
+    return 1U << (size + (router->slots.paired[size] >> byte & 1));
+}
+
+static Block block_at(const Router *router, uint32_t size, uint32_t byte, uint32_t bytes, uint32_t slice) {
+    const Slots *slots = &router->slots;
+    Block block = {.start = byte / bytes * bytes, .size = bytes, .slice = slice};
+    const uint32_t mask = bit_run(block.start, bytes);
+    block.served = slots->read[size] & mask;
+    FOR_EACH_BIT (word_byte, slots->read[WORDS] & mask)
+        block.words |= (uint32_t)(slot_span(router, WORDS, word_byte) <= bytes) << word_byte;
+    // Only here can each byte be left behind.
+    const bool is_choosy = is_immediate(router) && !slice;
+    block.bytes = block.served | block.words | (is_choosy ? 0 : slots->live & mask);
+    return block;
+}
+
+// 32-bit ALUs keep out of the others' slices. Then the least waste, and then the slices that suit the fewest.
+static uint32_t block_cost(const Router *router, Block block, uint32_t size) {
+    const uint32_t gain = count_ones(block.served) + (size == WORDS ? 0 : count_ones(block.words));
+    const uint32_t waste = LARGEST_BLOCK + count_ones(block.bytes) - gain;
+    const uint32_t intrusion = size != WORDS                    ? 0
+                               : READABLE[0] >> block.slice & 1 ? 2
+                                                                : READABLE[1] >> block.slice & 1;
+    const uint32_t fineness = is_immediate(router) ? DRIVEN[block.slice] : WORDS - DRIVEN[block.slice];
+    // The fullest eight bytes, to keep whole ones for large blocks.
+    const uint32_t room = 8 - count_ones(router->bus->octets[block.to / 8]);
+    return intrusion << 24 | waste << 16 | (room == 8) << 12 | fineness << 8 | room;
+}
+
+// Improves on *best, whose cost is *least.
+static void try_slice(Router *router, Block block, uint32_t size, Block *best, uint32_t *least) {
+    // Immediates keep their place within four bytes.
+    const uint32_t step = is_immediate(router) ? 4 : block.size, first = block.slice * SLICE_BYTES;
+    if (*way_to(router, block.slice) & bit_run(block.start, block.size))
+        return;
+    for (block.to = first + block.start % step; block.to < first + SLICE_BYTES; block.to += step) {
+        if (router->bus->octets[block.to / 8] >> block.to % 8 & block.bytes >> block.start)
+            continue;
+        const uint32_t cost = block_cost(router, block, size);
+        if (cost < *least) {
+            *least = cost;
+            *best = block;
         }
     }
-    return best;
 }
 
 // No route passes the end of a 32-bit slot.
@@ -58,101 +102,47 @@ static void add_routes(Router *router, uint32_t bytes, uint32_t offset) {
     }
 }
 
-// `sizes` has a bit for each size of slot that will be read there.
-static bool send(Router *router, Block block, uint32_t region, uint32_t sizes) {
-    const int32_t found = find_room(router, block, REGIONS[region]);
-    if (found < 0)
-        return false;
-    const uint32_t offset = (uint32_t)found - block.start;
-    router->bus->octets[found / 8] |= block.bytes >> block.start << found % 8;
-    add_routes(router, block.bytes & router->live, offset);
-    FOR_EACH_BIT (byte, block.bytes) {
-        router->slices[byte] |= 1U << found / WORD_BYTES;
-        FOR_EACH_BIT (size, sizes)
-            router->map->at[size][router->source.source_byte + byte] = (uint8_t)(byte + offset);
+static void serve(Router *router, uint32_t size, uint32_t bytes, uint32_t offset) {
+    FOR_EACH_BIT (byte, bytes)
+        router->map->at[size][router->source.source_byte + byte] = (uint8_t)(byte + offset);
+    router->slots.read[size] &= ~bytes;
+}
+
+// Sends the block that holds the lowest slot of this size which is still to be served.
+static bool send_next(Router *router, uint32_t size) {
+    const uint32_t byte = lowest_bit(router->slots.read[size]);
+    uint32_t least = UINT32_MAX;
+    Block best;
+    FOR_EACH_BIT (slice, READABLE[size]) {
+        const uint32_t bytes = MAX(least_block(router, byte, slice), slot_span(router, size, byte));
+        try_slice(router, block_at(router, size, byte, bytes, slice), size, &best, &least);
+        if (bytes < 4 && router->slots.read[WORDS] >> byte & 1)
+            try_slice(router, block_at(router, size, byte, 4, slice), size, &best, &least);
     }
+    if (least == UINT32_MAX)
+        return false;
+    const uint32_t offset = best.to - best.start;
+    router->bus->octets[best.to / 8] |= best.bytes >> best.start << best.to % 8;
+    *way_to(router, best.slice) |= bit_run(best.start, best.size);
+    add_routes(router, best.bytes & router->slots.live, offset);
+    serve(router, size, best.served, offset);
+    serve(router, WORDS, best.words, offset);
     return true;
 }
 
-// The immediate path's halves go their own ways, but keep their place within four bytes.
-static bool send_halves(Router *router, uint32_t bytes, uint32_t region, bool keeps_together) {
-    const uint32_t sizes = 1U << region | (keeps_together && region ? 4 : 0);
-    if (!bytes || send(router, (Block){0, 4, bytes}, region, sizes))
-        return true;
-    return !keeps_together && bytes & 3 && bytes & 12 &&
-           send(router, (Block){0, 4, bytes & 3}, region, sizes) &&
-           send(router, (Block){0, 4, bytes & 12}, region, sizes);
-}
-
-Shortage route_immediate(ActionBus *bus, Slots slots, BusMap *map) {
-    Router router = {bus, map, {.path = PATH_IMMEDIATE}, .live = slots.live};
-    if (!send_halves(&router, slots.read[0], 0, false))
-        return SHORTAGES[0];
-    if (slots.read[2] && slots.read[0] == slots.read[2] && map->at[0][2] == map->at[0][0] + 2) {
-        memcpy(map->at[2], map->at[0], 4);
-        slots.read[2] = 0;
-    }
-    if (slots.read[2] && slots.read[1] != slots.read[2] && send(&router, (Block){0, 4, slots.read[2]}, 2, 4))
-        slots.read[2] = 0;
-    if (!send_halves(&router, slots.read[1] | slots.read[2], 1,
-                     slots.read[2] || slots.paired & slots.read[1]))
-        return SHORTAGES[slots.read[2] ? 2 : 1];
+static Shortage route(Router *router) {
+    for (uint32_t size = 0; size < SLOT_SIZES; size++)
+        while (router->slots.read[size])
+            if (!send_next(router, size))
+                return SHORTAGES[size];
     return NULL;
 }
 
-static Block with_mates(const Router *router, Block block, uint32_t read) {
-    block.bytes = read & block_mask(block) ? (read | router->live) & block_mask(block) : 0;
-    return block;
-}
-
-// Returns the bytes of `words` that came along whole.
-static uint32_t whole_words(uint32_t words, Block block) {
-    uint32_t whole = 0;
-    for (uint32_t byte = block.start; byte < block.start + block.size && block.size >= 4; byte += 4)
-        whole |= ((block.bytes & words) >> byte & 0xf) == 0xf ? 0xfU << byte : 0;
-    return whole;
-}
-
-static void serve_words(Router *router, uint32_t bytes, uint32_t size) {
-    FOR_EACH_BIT (byte, bytes)
-        router->map->at[2][router->source.source_byte + byte] =
-            router->map->at[size][router->source.source_byte + byte];
-}
-
-// Takes from *words those that the blocks can serve as well.
-static bool send_blocks(Router *router, const Block *blocks, uint32_t size, uint32_t read, uint32_t *words) {
-    for (; blocks->size; blocks++) {
-        if (!(read & block_mask(*blocks)))
-            continue;
-        const Block block = with_mates(router, *blocks, size ? read | *words : read);
-        if (!send(router, block, size, 1U << size))
-            return false;
-        serve_words(router, whole_words(*words, block), size);
-        *words &= ~whole_words(*words, block);
-    }
-    return true;
-}
-
-static bool send_words(Router *router, uint32_t words) {
-    for (uint32_t start = 0; start < WORD_BYTES; start += 8) {
-        const Block block = with_mates(router, (Block){start, 8, 0}, words);
-        if (block.bytes && !send(router, block, 2, 4) && !send(router, block, 1, 4))
-            return false;
-    }
-    return true;
+Shortage route_immediate(ActionBus *bus, Slots slots, BusMap *map) {
+    return route(&(Router){bus, map, {.path = PATH_IMMEDIATE}, .slots = slots});
 }
 
 Shortage route_word(ActionBus *bus, Slots slots, uint32_t word, const Extern *unit, BusMap *map) {
-    static const Block bytes[] = {{8, 8, 0}, {4, 4, 0}, {0, 2, 0}, {2, 2, 0}, {0}};
-    static const Block halves[] = {{8, 8, 0}, {4, 4, 0}, {0, 4, 0}, {0}};
     const BusRoute source = {unit ? PATH_RESULT : PATH_ENTRY, word * WORD_BYTES, .unit = (Extern *)unit};
-    Router router = {bus, map, source, .live = slots.live};
-    // A 32-bit slot and its mask must stay side by side.
-    const uint32_t paired = slots.read[2] & slots.paired;
-    uint32_t words = slots.read[2] & ~paired;
-    if (!send_blocks(&router, bytes, 0, slots.read[0], &words))
-        return SHORTAGES[0];
-    if (!send_blocks(&router, halves, 1, slots.read[1], &words))
-        return SHORTAGES[1];
-    return send_words(&router, words | paired) ? NULL : SHORTAGES[2];
+    return route(&(Router){bus, map, source, .slots = slots});
 }

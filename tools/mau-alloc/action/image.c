@@ -125,7 +125,7 @@ void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touch
     const uint32_t bytes = bit_run(byte % WORD_BYTES, need->span / 8);
     slots->read[slot_size_index(need->width)] |= bytes;
     if (need->span > need->width)
-        slots->paired |= bytes;
+        slots->paired[slot_size_index(need->width)] |= bytes;
     FOR_EACH_BIT (bit, touched)
         slots->live |= 1U << (byte % WORD_BYTES + bit / 8);
 }

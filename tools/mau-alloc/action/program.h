@@ -34,8 +34,8 @@ typedef struct {
 // What is read of up to 16 bytes of a path, one bit for each byte.
 typedef struct {
     uint16_t read[SLOT_SIZES];
-    uint16_t paired; // in a slot that has a mask, or in that mask
-    uint16_t live;   // those that are not always zero
+    uint16_t paired[SLOT_SIZES]; // in a slot that has a mask, or in that mask
+    uint16_t live;               // those that are not always zero
 } Slots;
 
 // A string of bits, each with a code that says what it holds.
