@@ -83,7 +83,7 @@ $(BUILD)/bin/pipefit: $(SCRIPT_PARTS)
 	chmod +x $@
 
 tidy: $(BUILD)/generated/chips.inc
-	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -n 16 sh -c 'clang-tidy --quiet "$$@" -- $(subst ',,$(subst ",\\",$(PROJECT_FLAGS)))' tidy
+	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(PROJECT_FLAGS)
 
 lint: tidy
 	clang-format --dry-run --Werror $(C_FILES)

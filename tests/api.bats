@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # api-emit: the names and IDs that control planes depend on, and the files around them.
+# shellcheck disable=SC1003,SC2016,SC2154 # literal dollars and backslashes; run sets $stderr
 load helpers
 
 setup() {

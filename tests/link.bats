@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # ir-link: one numbering for several pipes, and relocations.
+# shellcheck disable=SC1003,SC2016,SC2154 # literal dollars and backslashes; run sets $stderr
 load helpers
 
 setup_file() {

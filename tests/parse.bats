@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # p4-parse: its command line, its messages, files as people save them, and its limits.
+# shellcheck disable=SC1003,SC2016,SC2154 # literal dollars and backslashes; run sets $stderr
 load helpers
 
 LANGUAGE=$PROGRAMS/language

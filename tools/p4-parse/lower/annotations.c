@@ -99,8 +99,7 @@ static Annotation *lower_annotation(const AstAnnotation *written) {
 }
 
 static bool holds_for_pipe(const AstAnnotation *annotation) {
-    static const char *const NAMES[] = {"command_line", "not_parsed", "not_deparsed", "phv_limit",
-                                        "disable_reserved_i2e_drop_implementation"};
+    static const char *const NAMES[] = {"command_line", "disable_reserved_i2e_drop_implementation"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++)
         if (name_is(annotation->name, NAMES[i]))
             return true;

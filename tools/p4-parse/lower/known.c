@@ -6,12 +6,12 @@ static const char KNOWN[] =
     // The language's, and the control plane's.
     " name hidden id brief description defaultonly tableonly optional deprecated noWarn pure noSideEffects "
     "atomic match"
-    " controller_header p4runtime_translation pkginfo command_line"
+    " controller_header p4runtime_translation pkginfo command_line disable_reserved_i2e_drop_implementation"
     // Headers and fields.
     " disable_reserved_i2e_drop_implementation"
     " padding flexible pa_alias pa_atomic pa_auto_init_metadata pa_container_size pa_mutually_exclusive "
     "pa_no_init"
-    " pa_no_overlay pa_solitary"
+    " pa_no_overlay pa_no_pack pa_solitary"
     // Tables.
     " stage ignore_table_dependency placement_priority ternary ways pack immediate use_hash_action"
     " requires_versioning entries_with_ranges dynamic_table_key_masks disable_atomic_modify "

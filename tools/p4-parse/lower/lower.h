@@ -136,7 +136,7 @@ ApiKeyList hash_inputs(const AstExpr *written, const Value *value);
 void publish_extern(Extern *unit, const char *name);
 // An extern of the top level takes the pipe's name once a block's declaration names it.
 void adopt_extern(const Instance *instance);
-void publish_called_action(const Decl *action);
+void publish_called_action(const Decl *decl);
 void publish_control(const Instance *control);
 void publish_port_metadata(const Parser *parser, const Decl *decl);
 void finish_pipe_api(void);

@@ -25,7 +25,7 @@ typedef struct {
 } Arguments;
 
 // Binds the parameters in the current frame, which is the callee's.
-Passed pass_arguments(const Arguments *arguments);
+Passed pass_arguments(const Arguments *given);
 // After the body: puts in the copies that it needs, and takes out those that it does not.
 void finish_passing(const Passed *passed);
 

@@ -22,7 +22,7 @@ typedef LIST_OF(const P4Type *) P4TypeList;
 typedef mpz_srcptr Integer;
 Integer integer_copy(mpz_srcptr value);
 Integer integer_of(uint64_t value);
-const char *integer_text(Integer value);
+const char *integer_text(Integer number);
 
 typedef enum {
     P4_UNKNOWN, // of something whose error has been reported; it fits everywhere
