@@ -45,7 +45,7 @@ Bytes egress_prefix(const Device *device, const Program *program, const Queued *
         {1, queued->queue},
         {1, queued->class},
         {1, 0},
-        {2, queued->packet.len},
+        {2, queued->arrival_length},
     };
     Bytes prefix = {0};
     bytes_put(&prefix, bits_of(PORT_BITS, queued->port));

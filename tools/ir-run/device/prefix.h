@@ -7,6 +7,7 @@
 // A copy of a packet on its way from the traffic manager to a port.
 typedef struct {
     Bytes packet;
+    uint32_t arrival_length; // before the ingress deparser changed it
     uint32_t port;
     uint32_t queue, class;
     uint32_t rid;

@@ -80,7 +80,7 @@ static void mirror(Traffic *traffic, const Pass *pass, Bytes packet) {
     Bytes copy = joined(deparsed->mirror_data, packet);
     if (session->greatest_size)
         copy.len = MIN(copy.len, session->greatest_size + FCS_BYTES);
-    send(traffic, TO_EGRESS, (Queued){.packet = copy}, session->port);
+    send(traffic, TO_EGRESS, (Queued){.packet = copy, .arrival_length = copy.len}, session->port);
 }
 
 static bool is_pruned(const Pass *pass, const MulticastNode *node, uint32_t port) {
@@ -113,6 +113,7 @@ static void replicate(Traffic *traffic, const Pass *pass, Signal signal, Destina
 static void forward(Traffic *traffic, const Pass *pass) {
     const Destination destination = signal_of(pass, SIGNAL_BYPASS) ? TO_PORT : TO_EGRESS;
     const Queued queued = {.packet = deparsed_packet(pass),
+                           .arrival_length = pass->length,
                            .queue = signal_of(pass, SIGNAL_QUEUE),
                            .class = signal_of(pass, SIGNAL_CLASS)};
     const uint32_t drop = signal_of(pass, SIGNAL_DROP), before = traffic->trips.len;
