@@ -1,5 +1,6 @@
 // @pa_alias(gress, a, b): two names for one field. Programs rely on it to save a copy.
 #include "passing.h"
+#include "pipefit/number.h"
 
 static bool is_plain_metadata(const Field *field) {
     return field->kind == FIELD_METADATA && !field->is_intrinsic && !field->length;
@@ -14,7 +15,7 @@ static Field *field_named(const Map *fields, const char *gress, const char *name
 }
 
 // Metadata gives way to a header's or an intrinsic field, and the narrower to the wider.
-static void join(const Annotation *alias, const Map *fields) {
+static void join(const Annotation *alias, const Map *fields, Map *twins) {
     Field *kept = alias->args.len == 3 ? field_named(fields, alias->args.at[0], alias->args.at[1]) : NULL;
     Field *dropped = kept ? field_named(fields, alias->args.at[0], alias->args.at[2]) : NULL;
     if (!dropped) {
@@ -28,47 +29,70 @@ static void join(const Annotation *alias, const Map *fields) {
         kept = dropped;
         dropped = other;
     }
-    if (!is_plain_metadata(dropped) || dropped->width > kept->width)
-        diag_warning(alias->pos, "alias",
-                     "this @pa_alias is ignored: one of the fields must be the program's own metadata, and "
-                     "no wider than the other");
-    else if (kept != dropped)
+    if (kept == dropped)
+        return;
+    if (!is_plain_metadata(dropped) || (dropped->width > kept->width && !kept->is_intrinsic) ||
+        kept->length || map_get_by_address(twins, kept) || map_get_by_address(twins, dropped)) {
+        diag_warning(
+            alias->pos, "alias",
+            "this @pa_alias is ignored: it needs the program's own metadata, no wider than a header's field");
+    } else if (dropped->width > kept->width) {
+        map_put_by_address(twins, kept, dropped);
+        map_put_by_address(twins, dropped, kept);
+    } else {
         usage_of(dropped)->alias = expr_field(kept);
+    }
 }
 
-// A copy from one name to the other would count as a write of an intrinsic field.
-static void drop_self_copies(StmtList *stmts) {
+// An intrinsic field cannot stand for wider metadata. The two stay apart, and a write to either goes to both.
+static void write_twin(StmtList *stmts, const Stmt *stmt, Expr *target, const Map *twins) {
+    Field *twin = target && target->op == OP_FIELD ? map_get_by_address(twins, target->field) : NULL;
+    if (!twin || target->lo >= twin->width || stmt->kind == STMT_INVALIDATE)
+        return;
+    const uint32_t width = MIN(target->width, twin->width - target->lo);
+    Expr *written =
+        stmt->kind == STMT_ASSIGN && !expr_contains_op(stmt->value, OP_FIELD) ? stmt->value : target;
+    PUSH(*stmts,
+         stmt_assign(stmt->pos, expr_field_slice(twin, target->lo, width), expr_slice(written, 0, width)));
+}
+
+// A copy from one name to the other goes, since it would count as a write of an intrinsic field.
+static void mend_writes(StmtList *stmts, const Map *twins) {
     StmtList kept = {0};
     FOR_EACH (Stmt *, stmt, *stmts) {
-        drop_self_copies(&stmt->body);
-        drop_self_copies(&stmt->otherwise);
+        mend_writes(&stmt->body, twins);
+        mend_writes(&stmt->otherwise, twins);
         FOR_EACH (Branch *, branch, stmt->branches)
-            drop_self_copies(&branch->body);
-        if (stmt->kind != STMT_ASSIGN || !expr_equal(stmt->target, stmt->value))
-            PUSH(kept, stmt);
+            mend_writes(&branch->body, twins);
+        if (stmt->kind == STMT_ASSIGN && expr_equal(stmt->target, stmt->value))
+            continue;
+        PUSH(kept, stmt);
+        write_twin(&kept, stmt, stmt->target, twins);
+        FOR_EACH (Expr *, result, stmt->results)
+            write_twin(&kept, stmt, result, twins);
     }
     *stmts = kept;
 }
 
-static void rewrite(StmtList *stmts) {
+static void rewrite(StmtList *stmts, const Map *twins) {
     apply_aliases(*stmts);
-    drop_self_copies(stmts);
+    mend_writes(stmts, twins);
 }
 
-static void rewrite_pipe(const Pipe *pipe) {
+static void rewrite_pipe(const Pipe *pipe, const Map *twins) {
     FOR_EACH (Thread *, thread, pipe->threads) {
-        rewrite(&thread->control);
-        rewrite(&thread->deparser_body);
+        rewrite(&thread->control, twins);
+        rewrite(&thread->deparser_body, twins);
     }
     FOR_EACH (Table *, table, pipe->tables) {
         apply_aliases((StmtList){(Stmt *[]){stmt_apply(table->pos, table)}, 1, 1});
         FOR_EACH (Action *, action, table->actions)
-            drop_self_copies(&action->body);
+            mend_writes(&action->body, twins);
     }
     FOR_EACH (Extern *, unit, pipe->externs)
         apply_aliases((StmtList){(Stmt *[]){&(Stmt){.unit = unit}}, 1, 1});
     FOR_EACH (State *, state, pipe->states) {
-        rewrite(&state->body);
+        rewrite(&state->body, twins);
         apply_aliases((StmtList){(Stmt *[]){&(Stmt){.args = state->keys}}, 1, 1});
     }
 }
@@ -84,7 +108,7 @@ static void rename_in_annotations(const Pipe *pipe, const Map *fields) {
 void join_aliases(Pipe *pipe) {
     if (!annotation_find(pipe->annotations, "pa_alias"))
         return;
-    Map fields = {0};
+    Map fields = {0}, twins = {0};
     FOR_EACH (Field *, field, pipe->fields)
         if (field->width && !text_ends_with(field->name, ".$next") &&
             !text_ends_with(field->name, ".$length"))
@@ -93,7 +117,7 @@ void join_aliases(Pipe *pipe) {
     AnnotationList others = {0};
     FOR_EACH (Annotation *, annotation, pipe->annotations) {
         if (text_equal(annotation->name, "pa_alias"))
-            join(annotation, &fields);
+            join(annotation, &fields, &twins);
         else
             PUSH(others, annotation);
     }
@@ -103,6 +127,6 @@ void join_aliases(Pipe *pipe) {
             usage_of(field)->alias = expr_field(field_named(&fields, Gress_name(field->gress), field->name));
             field->width = 0;
         }
-    rewrite_pipe(pipe);
+    rewrite_pipe(pipe, &twins);
     rename_in_annotations(pipe, &fields);
 }
