@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# The layouts that tables get. What they do to packets is in tests/programs/match and tests/programs/action.
+load helpers
+
+# layout_of TABLE: the assembly of the table and of what hangs on it.
+layout_of() {
+    awk -v name="$1" '/^(  )?[a-z]/ { inside = $2 == name || index($2, name "$") == 1 } inside' \
+        "$BATS_TEST_TMPDIR"/out/pipe/*.bfa
+}
+
+@test "@ways and @pack shape an exact table" {
+    compile "$PROGRAMS/match/annotated.p4"
+    [[ $(layout_of In.six_ways | grep -cE '^    - \[[0-9]+, [0-9]+, 0x') == 6 ]]
+    layout_of In.six_ways | grep -F 'match(0)'
+    [[ $(layout_of In.six_ways) != *'match(1)'* ]]
+}
+
+@test "@ternary puts an exact key in TCAM" {
+    compile "$PROGRAMS/match/annotated.p4"
+    layout_of In.in_tcam | grep '^  ternary_match '
+}
+
+@test "@immediate(0) moves parameters to an action table" {
+    compile "$PROGRAMS/match/annotated.p4"
+    layout_of In.no_immediates | grep '^  action '
+    [[ $(layout_of In.no_immediates) != *'immediate('* ]]
+}
+
+@test "@use_hash_action stores no key" {
+    compile "$PROGRAMS/match/annotated.p4"
+    layout_of In.indexed | grep '^  hash_action '
+}
+
+@test "a key that the control plane can mask is stored whole" {
+    compile "$PROGRAMS/match/annotated.p4"
+    layout_of In.maskable | grep -F 'dynamic_key_masks: true'
+}
+
+@test "an ALPM is a classifier in TCAM and partitions in SRAM" {
+    compile "$PROGRAMS/match/partitioned.p4"
+    layout_of In.whole | grep '^  ternary_match '
+    layout_of In.whole | grep '^  atcam_match '
+}
+
+@test "a proxy hash table stores the hash" {
+    compile "$PROGRAMS/match/proxy-hash.p4"
+    grep '^  proxy_hash ' "$BATS_TEST_TMPDIR"/out/pipe/*.bfa
+}
