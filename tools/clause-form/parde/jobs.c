@@ -59,8 +59,10 @@ static void split_constant(Lister *lister, Job constant) {
 }
 
 static void add_sum_data(Lister *lister, const Stmt *call, Job job) {
+    Expr *data = expr_concat(call->args);
+    const ExprList parts = data->op == OP_CONCAT ? data->args : (ExprList){&data, 1, 1};
     uint32_t start = 0;
-    FOR_EACH (Expr *, arg, call->args) {
+    FOR_EACH (Expr *, arg, parts) {
         if (arg->op == OP_LOOKAHEAD && (start % 8 || arg->lo % 8 || arg->width % 8))
             diag_fatal(
                 EXIT_PROGRAM, call->pos,
