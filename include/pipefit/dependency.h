@@ -40,6 +40,8 @@ typedef struct {
 
 // From fields, not containers, unless `orderings` adds those of an allocation.
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings);
+// Whether @ignore_table_dependency vouches that no packet runs both to any effect.
+bool dependency_is_ignored(const Table *a, const Table *b);
 // The links of one longest chain, first to last.
 DependencyList dependency_chain(const DependencyGraph *graph);
 const char *dependency_kind_name(DependencyKind kind);

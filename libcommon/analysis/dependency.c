@@ -53,6 +53,10 @@ static bool ignores(const Table *table, const Table *other) {
     return false;
 }
 
+bool dependency_is_ignored(const Table *a, const Table *b) {
+    return ignores(a, b) || ignores(b, a);
+}
+
 static DependencyKind kind_between(const Access *first, const Access *second) {
     if (first->kind != ACCESS_WRITE)
         return DEPEND_ANTI;
@@ -66,8 +70,7 @@ static void link_to_uses(Builder *builder, Table *table, const Access *access, U
         const Dependency *known = builder->latest[use.table->id];
         const DependencyKind kind = kind_between(use.access, access);
         if ((known && known->after == table && known->kind >= kind) || !set_has(use.later, table->id) ||
-            !expr_overlaps(use.access->bits, access->bits) || ignores(table, use.table) ||
-            ignores(use.table, table))
+            !expr_overlaps(use.access->bits, access->bits) || dependency_is_ignored(table, use.table))
             continue;
         add_link(builder,
                  (Dependency){use.table, table, kind, access->bits->field, use.access->pos, access->pos});

@@ -1,0 +1,67 @@
+// Covers the tests with gateways, each of which takes as many as it can.
+#include "tests.h"
+
+typedef struct {
+    const Gateway *gateway;
+    CubeList cubes;
+} Cover;
+
+static bool try_cover(const Tests *tests, Target start, const bool *is_inside, Cover *cover) {
+    const CubeList cubes = cubes_of(tests, start, is_inside);
+    const Gateway *gateway = gateway_of(tests, is_inside, cubes);
+    if (gateway)
+        *cover = (Cover){gateway, cubes};
+    return gateway;
+}
+
+static void mark_next(const Tests *tests, uint32_t number, bool *is_reached) {
+    const Test *test = &tests->tests.at[number];
+    if (test->on_pass >= tests->exit_count)
+        is_reached[test->on_pass - tests->exit_count] = true;
+    if (test->on_fail >= tests->exit_count)
+        is_reached[test->on_fail - tests->exit_count] = true;
+}
+
+// All that is left, if that fits; or else what fits of it, test by test.
+static Cover cover_from(const Tests *tests, Target start) {
+    const uint32_t count = start < tests->exit_count ? 0 : start - tests->exit_count + 1;
+    bool *is_inside = NEW_ARRAY(bool, tests->tests.len), *is_reached = NEW_ARRAY(bool, tests->tests.len);
+    Cover cover = {0};
+    for (uint32_t i = count; i--;)
+        if ((is_inside[i] |= i + 1 == count))
+            mark_next(tests, i, is_inside);
+    if (try_cover(tests, start, is_inside, &cover))
+        return cover;
+    memset(is_inside, 0, count);
+    for (uint32_t i = count; i--;) {
+        is_inside[i] = is_reached[i] || i + 1 == count;
+        if (is_inside[i] && (is_inside[i] = try_cover(tests, start, is_inside, &cover)))
+            mark_next(tests, i, is_reached);
+    }
+    return cover;
+}
+
+Chain plan_gateways(const Layout *layout, GuardList guards) {
+    const Tests tests = tests_of(layout, guards);
+    bool *is_start = NEW_ARRAY(bool, tests.start + 1);
+    uint32_t *link_at = NEW_ARRAY(uint32_t, tests.start + 1);
+    Chain chain = {0};
+    for (Target start = tests.start; start == tests.start || start >= tests.exit_count; start--) {
+        if (start != tests.start && !is_start[start])
+            continue;
+        const Cover cover = cover_from(&tests, start);
+        Link link = {.gateway = cover.gateway};
+        FOR_EACH (Cube, cube, cover.cubes) {
+            is_start[cube.target] = true;
+            PUSH(link.leads, (Lead){cube.target < tests.exit_count, cube.target});
+        }
+        link_at[start] = chain.len;
+        PUSH(chain, link);
+        if (!start)
+            break;
+    }
+    FOR_EACH (Link, link, chain)
+        for (Lead *lead = link.leads.at; lead < link.leads.at + link.leads.len; lead++)
+            lead->number = lead->leaves ? lead->number : link_at[lead->number];
+    return chain;
+}

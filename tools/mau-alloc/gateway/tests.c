@@ -1,0 +1,200 @@
+// Breaks conditions into tests of one container byte, or one nibble, each.
+#include "tests.h"
+
+#include "pipefit/expr.h"
+#include "pipefit/gateway.h"
+
+enum { NIBBLE_BITS = 4, MOST_TERNARY_RUNS = 4 };
+
+static bool same_byte(Piece a, Piece b) {
+    return a.container == b.container && a.offset / 8 == b.offset / 8;
+}
+
+static bool same_bits(PieceList a, PieceList b) {
+    for (uint32_t i = 0; i < a.len && a.len == b.len; i++)
+        if (a.at[i].container != b.at[i].container || a.at[i].offset != b.at[i].offset)
+            return false;
+    return a.len == b.len;
+}
+
+static uint32_t cell_number(Tests *tests, Cell cell) {
+    FOR_EACH (Cell, known, tests->cells)
+        if (known.kind == cell.kind && same_byte(known.first, cell.first) && same_byte(known.other, cell.other) &&
+            same_bits(known.bits, cell.bits))
+            return known_index;
+    PUSH(tests->cells, cell);
+    return tests->cells.len - 1;
+}
+
+static Target add_test(Tests *tests, Test test) {
+    if (test.on_pass == test.on_fail)
+        return test.on_pass;
+    test.condition = tests->condition;
+    PUSH(tests->tests, test);
+    return tests->exit_count + tests->tests.len - 1;
+}
+
+static Target test_piece(Tests *tests, Piece piece, uint64_t value, uint64_t mask, Target on_pass, Target on_fail) {
+    const uint32_t shift = piece.offset % 8;
+    if (!mask)
+        return on_pass;
+    return add_test(tests, (Test){cell_number(tests, (Cell){CELL_BYTE, .first = piece}),
+                                  {(uint16_t)((value & mask) << shift), (uint16_t)(mask << shift)}, piece,
+                                  .on_pass = on_pass, .on_fail = on_fail});
+}
+
+static PieceList pieces_of(const Tests *tests, const Expr *bits) {
+    const PieceList pieces = layout_byte_pieces(tests->layout, bits);
+    uint32_t width = 0;
+    FOR_EACH (Piece, piece, pieces)
+        width += piece.width;
+    if (width != bits->width)
+        diag_usage("the allocation has no place for %s, which a condition tests", expr_text(bits, NULL));
+    return pieces;
+}
+
+static Target test_constant(Tests *tests, const Expr *bits, Bits value, Bits mask, Target on_pass, Target on_fail) {
+    const PieceList pieces = pieces_of(tests, bits);
+    if (!bits_is_zero(bits_and(value, bits_not(mask))))
+        return on_fail;
+    FOR_EACH (Piece, piece, pieces)
+        on_pass = test_piece(tests, piece, bits_low(bits_slice(value, piece.lo - bits->lo, piece.width)),
+                             bits_low(bits_slice(mask, piece.lo - bits->lo, piece.width)), on_pass, on_fail);
+    return on_pass;
+}
+
+static Target test_fields(Tests *tests, Expr *a, Expr *b, Target on_pass, Target on_fail) {
+    for (uint32_t lo = 0, width; lo < a->width; lo += width) {
+        Piece first = pieces_of(tests, expr_slice(a, lo, MIN(8, a->width - lo))).at[0];
+        Piece other = pieces_of(tests, expr_slice(b, lo, MIN(8, a->width - lo))).at[0];
+        first.width = other.width = width = MIN(first.width, other.width);
+        if (first.offset % 8 != other.offset % 8)
+            diag_usage("the allocation does not align %s with %s, which a condition compares", expr_text(a, NULL), expr_text(b, NULL));
+        on_pass = add_test(tests, (Test){cell_number(tests, (Cell){CELL_PAIR, first, other, {0}}),
+                                         {0, (uint16_t)bit_run(first.offset % 8, width)}, first, other, on_pass, on_fail, NULL});
+    }
+    return on_pass;
+}
+
+// Whether `value` is below `bound`, as it is decided from the lowest bit up. A signed one has its top bit flipped.
+typedef struct {
+    Tests *tests;
+    Expr *value;
+    Bits bound;
+    bool is_signed;
+    Target below, not_below;
+} Order;
+
+static bool is_flipped(const Order *order, uint32_t bit) {
+    return order->is_signed && bit == order->value->width - 1;
+}
+
+// `on_equal` decides if this bit does not.
+static Target order_by_bit(const Order *order, uint32_t bit, Target on_equal) {
+    const Expr *part = expr_slice(order->value, bit, 1);
+    const bool wanted = bits_test(order->bound, bit) != is_flipped(order, bit);
+    const Target on_unequal = bits_test(order->bound, bit) ? order->below : order->not_below;
+    if (part->op == OP_CONST)
+        return bits_test(part->value, 0) == wanted ? on_equal : on_unequal;
+    return test_piece(order->tests, pieces_of(order->tests, part).at[0], wanted, 1, on_equal, on_unequal);
+}
+
+static Target order_by_nibble(const Order *order, uint32_t lo, uint32_t width, Target on_equal) {
+    Cell cell = {.kind = CELL_NIBBLE};
+    for (uint32_t bit = lo; bit < lo + width; bit++)
+        PUSH(cell.bits, pieces_of(order->tests, expr_slice(order->value, bit, 1)).at[0]);
+    const uint32_t number = cell_number(order->tests, cell), bound = (uint32_t)bits_low(bits_slice(order->bound, lo, width));
+    const uint32_t flip = is_flipped(order, lo + width - 1) << (width - 1);
+    uint16_t unequal = 0, not_below = 0;
+    for (uint32_t n = 0; n < 1U << NIBBLE_BITS; n++) {
+        const uint32_t value = (n & low_mask(width)) ^ flip;
+        unequal |= (value != bound) << n;
+        not_below |= (value >= bound) << n;
+    }
+    const Target rest = add_test(order->tests, (Test){number, {0, unequal}, .on_pass = on_equal, .on_fail = order->not_below});
+    return bound ? add_test(order->tests, (Test){number, {0, not_below}, .on_pass = order->below, .on_fail = rest}) : rest;
+}
+
+static uint32_t count_runs(Bits bound, uint32_t lo, uint32_t end) {
+    uint32_t runs = 1;
+    for (uint32_t bit = lo + 1; bit < end; bit++)
+        runs += bits_test(bound, bit) != bits_test(bound, bit - 1);
+    return runs;
+}
+
+// Each run of equal bits in the bound takes a row, and so does each nibble; but nibbles need the hash.
+static Target test_order(Order order) {
+    const uint32_t width = order.value->width, lo = bits_trailing_zeros(order.bound);
+    uint32_t top_run = width - 1;
+    while (top_run && bits_test(order.bound, top_run - 1) == bits_test(order.bound, width - 1))
+        top_run--;
+    const bool by_nibbles = count_runs(order.bound, lo, width) > MOST_TERNARY_RUNS;
+    const uint32_t end = by_nibbles ? MIN(width, lo + round_up(top_run - lo, NIBBLE_BITS)) : lo;
+    Target next = order.not_below;
+    for (uint32_t bit = lo; bit < width;) {
+        const uint32_t size = bit < end ? MIN(NIBBLE_BITS, end - bit) : 1;
+        const bool is_nibble = size > 1 && !expr_contains_op(expr_slice(order.value, bit, size), OP_CONST);
+        next = is_nibble ? order_by_nibble(&order, bit, size, next) : order_by_bit(&order, bit, next);
+        bit += is_nibble ? size : 1;
+    }
+    return next;
+}
+
+static Target test_less(Tests *tests, const Expr *less, Target on_pass, Target on_fail) {
+    const bool is_above = less->args.at[0]->op == OP_CONST;
+    Expr *value = less->args.at[is_above];
+    Bits bound = less->args.at[!is_above]->value;
+    if (less->is_signed)
+        bound = bits_xor(bound, bits_shl(bits_of(bound.width, 1), bound.width - 1));
+    if (!is_above)
+        return test_order((Order){tests, value, bound, less->is_signed, on_pass, on_fail});
+    if (bits_is_ones(bound))
+        return on_fail;
+    return test_order((Order){tests, value, bits_add(bound, bits_of(bound.width, 1)), less->is_signed, on_fail, on_pass});
+}
+
+static Target test_condition(Tests *tests, const Expr *condition, Target on_pass, Target on_fail);
+
+static Target test_connective(Tests *tests, const Expr *condition, Target on_pass, Target on_fail) {
+    Expr *const *args = condition->args.at;
+    if (condition->op == OP_NOT)
+        return test_condition(tests, args[0], on_fail, on_pass);
+    const bool is_xor = condition->op == OP_XOR;
+    const Target second = test_condition(tests, args[1], is_xor ? on_fail : on_pass, is_xor ? on_pass : on_fail);
+    switch (condition->op) {
+    case OP_AND: return test_condition(tests, args[0], second, on_fail);
+    case OP_OR: return test_condition(tests, args[0], on_pass, second);
+    case OP_MUX: return test_condition(tests, args[0], second, test_condition(tests, args[2], on_pass, on_fail));
+    default:
+        return test_condition(tests, args[0], second, test_condition(tests, args[1], is_xor ? on_pass : on_fail, is_xor ? on_fail : on_pass));
+    }
+}
+
+static Target test_condition(Tests *tests, const Expr *condition, Target on_pass, Target on_fail) {
+    Expr *const *args = condition->args.at;
+    if (gateway_is_connective(condition))
+        return test_connective(tests, condition, on_pass, on_fail);
+    if (condition->op == OP_CONST)
+        return bits_is_zero(condition->value) ? on_fail : on_pass;
+    if (condition->op == OP_FIELD)
+        return test_constant(tests, condition, bits_ones(1), bits_ones(1), on_pass, on_fail);
+    if (condition->op == OP_LESS)
+        return test_less(tests, condition, on_pass, on_fail);
+    if (args[0]->op == OP_AND)
+        return test_constant(tests, args[0]->args.at[0], args[1]->value, args[0]->args.at[1]->value, on_pass, on_fail);
+    if (args[1]->op == OP_CONST)
+        return test_constant(tests, args[0], args[1]->value, bits_ones(args[0]->width), on_pass, on_fail);
+    return test_fields(tests, args[0], args[1], on_pass, on_fail);
+}
+
+Tests tests_of(const Layout *layout, GuardList guards) {
+    Tests tests = {layout, guards.len + 1, .start = guards.len};
+    for (uint32_t i = guards.len; i--;) {
+        const Guard guard = guards.at[i];
+        tests.condition = guard.table;
+        if (!gateway_can_test(guard.table->condition))
+            diag_usage("the IR is not valid: no gateway can test the condition of %s", guard.table->name);
+        tests.start = test_condition(&tests, guard.table->condition, guard.holds ? tests.start : i, guard.holds ? i : tests.start);
+    }
+    return tests;
+}

@@ -1,0 +1,60 @@
+// Conditions as a graph of small tests, which the files of this folder build and then cover with gateways.
+#ifndef MAU_ALLOC_GATEWAY_TESTS_H
+#define MAU_ALLOC_GATEWAY_TESTS_H
+
+#include "gateway.h"
+
+typedef enum {
+    CELL_BYTE,   // of a container
+    CELL_PAIR,   // the XOR of two such
+    CELL_NIBBLE, // up to four bits from anywhere, tested against a set of values
+} CellKind;
+
+typedef struct {
+    CellKind kind;
+    Piece first, other; // of a byte or a pair: one piece of each byte, to name it by
+    PieceList bits;     // of a nibble, lowest first
+} Cell;
+
+// Of a byte, the value under the mask. Of a nibble, `mask` has a bit for each value that fails.
+typedef struct {
+    uint16_t value, mask;
+} Demanded;
+
+// The first targets are the ways out, and test i is the target that many later. A test leads only to earlier ones.
+typedef uint32_t Target;
+
+typedef struct {
+    uint32_t cell;
+    Demanded demanded;
+    Piece piece, other; // what it reads of a byte or a pair
+    Target on_pass, on_fail;
+    Table *condition;
+} Test;
+
+typedef struct {
+    const Layout *layout;
+    uint32_t exit_count;
+    LIST_OF(Cell) cells;
+    LIST_OF(Test) tests;
+    Table *condition; // the one in hand
+    Target start;
+} Tests;
+
+Tests tests_of(const Layout *layout, GuardList guards);
+
+// A row in the making.
+typedef struct {
+    Demanded *cells;
+    Target target;
+} Cube;
+
+// The first that matches counts, and the last matches all.
+typedef LIST_OF(Cube) CubeList;
+
+// The rows that take control from `start` through the tests marked in `is_inside`. Empty if they are too many.
+CubeList cubes_of(const Tests *tests, Target start, const bool *is_inside);
+// The gateway with those rows, or NULL if its inputs do not fit one.
+Gateway *gateway_of(const Tests *tests, const bool *is_inside, CubeList cubes);
+
+#endif

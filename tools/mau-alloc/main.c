@@ -1,0 +1,52 @@
+// mau-alloc: gives each table its stages, and all that it needs in them.
+#include "pipefit/filter.h"
+#include "pipefit/hints.h"
+#include "schedule/search.h"
+
+enum { UNCHECKED_EXTRA_WATTS = 10 };
+
+static const Passage PASSAGES[] = {{.takes = "allocated", .gives = "placed"}, {0}};
+
+static bool is_within_power(const Forest *forest, const Placement *placement, bool is_unchecked) {
+    const uint32_t budget = forest->chip->power->budget + (is_unchecked ? UNCHECKED_EXTRA_WATTS : 0);
+    if (placement->milliwatts > 1000 * budget)
+        diag_error((Pos){0}, "the tables on the worst path draw about %.1f W, but the budget is %u W; shrink the ternary tables, or make them exclude each other%s",
+                   placement->milliwatts / 1000.0, budget, is_unchecked ? "" : ", or pass --disable-power-check");
+    return placement->milliwatts <= 1000 * budget;
+}
+
+int main(int argc, char **argv) {
+    const char *hints_file = NULL, *partial_file = NULL;
+    uint32_t stages = 0;
+    bool is_unchecked = false;
+    const Option options[] = {
+        {"stages", .argument = "N", .help = "use at most N stages", .number = &stages},
+        {"disable-power-check", .help = "allow 10 W more", .flag = &is_unchecked},
+        {"emit-hints", .argument = "FILE", .help = "write here what an earlier tool could do better", .text = &hints_file},
+        {"emit-partial", .argument = "FILE", .help = "if the tables do not fit, write the attempt here", .text = &partial_file},
+        {0},
+    };
+    const Tool tool = {"mau-alloc", "[FILE]", "Give each table its stages and resources.", 0, 1, options, PASSAGES};
+    const TextList operands = options_parse(&tool, argc, argv);
+    filter_refuse_terminal();
+    Module *module = filter_read(&tool, operands);
+    Pipe *pipe = module->pipes.at[0];
+    Forest *forest = forest_of(module, pipe);
+    forest->stage_limit = stages ? MIN(stages, forest->stage_limit) : forest->stage_limit;
+    const uint32_t bound = stage_bound(forest);
+    const Run *run = search_placement(forest, bound);
+    const HintList hints = hints_for(run, bound);
+    if (hints.len)
+        hints_save(hints_file, hints);
+    pipe->placement = finish_run(run);
+    pipe->placement->stage_bound = bound;
+    find_timing(forest, pipe->placement);
+    module->level = LEVEL_PLACED;
+    if (pipe->placement->unplaced.len)
+        explain_overflow(run, pipe->placement);
+    if (pipe->placement->unplaced.len ||
+        !is_within_power(forest, pipe->placement, is_unchecked || pipe_has_flag(pipe, "--disable-power-check")))
+        filter_give_up(module, partial_file);
+    filter_write(module, NULL);
+    return 0;
+}

@@ -1,0 +1,145 @@
+// The tree of what has been placed. Within a stage the order of siblings is free, except that one which locks the
+// thread must come last, and that nothing changes sides with an exit.
+#include "run.h"
+
+void remember(Run *run, void *place, uint32_t size) {
+    Change change = {place, 0, size};
+    memcpy(&change.old, place, size);
+    PUSH(run->trail, change);
+}
+
+void roll_back(Run *run, uint32_t mark) {
+    for (; run->trail.len > mark; run->trail.len--)
+        memcpy(LAST(run->trail).place, &LAST(run->trail).old, LAST(run->trail).size);
+}
+
+bool is_done(const Run *run, const Node *node) {
+    return !run->progress[node->table->id].left;
+}
+
+static ItemList *list_for(Run *run, Item *parent, const Seq *seq, Gress gress) {
+    return parent ? &parent->sides[seq->side] : &run->threads[gress];
+}
+
+static void insert_item(Run *run, ItemList *list, uint32_t place, Item *item) {
+    Item **items = NEW_ARRAY(Item *, list->len + 1);
+    for (uint32_t i = 0; i <= list->len; i++)
+        items[i] = i < place ? list->at[i] : i == place ? item : list->at[i - 1];
+    CHANGE(run, list->at, items);
+    CHANGE(run, list->len, list->len + 1);
+}
+
+static void move_to_end(Run *run, ItemList *list, Item *item) {
+    for (uint32_t i = (uint32_t)INDEX_OF(*list, item); i + 1 < list->len; i++) {
+        CHANGE(run, list->at[i], list->at[i + 1]);
+        CHANGE(run, list->at[i + 1], item);
+    }
+}
+
+static bool is_movable(const Run *run, const Item *item) {
+    return item->stage == run->stage && !item->is_fixed;
+}
+
+// An earlier test of the gateway that can take more, or NULL.
+static Item *find_instance(Run *run, ItemList *list, const Node *node, bool goes_last) {
+    for (uint32_t i = list->len; i-- && list->at[i]->seen_in == run->stage;) {
+        Item *item = list->at[i];
+        const bool is_last = i + 1 == list->len;
+        if (item->node != node)
+            continue;
+        if (item->locks || !goes_last)
+            return item;
+        // A lock under one that was carried over would keep the rest of this stage from its siblings.
+        if ((!is_last && LAST(*list)->locks) || (!is_movable(run, item) && !(is_last && item->stage == run->stage)))
+            return NULL;
+        move_to_end(run, list, item);
+        return item;
+    }
+    return NULL;
+}
+
+static Item *add_item(Run *run, Item *parent, const Node *node, bool goes_last) {
+    ItemList *list = list_for(run, parent, node->seq, node->table->gress);
+    const bool is_locked = list->len && LAST(*list)->locks;
+    if (is_locked && (goes_last || !is_movable(run, LAST(*list))))
+        return NULL;
+    Item *item = MAKE(Item, node, parent, node->seq, NEW_ARRAY(ItemList, node->sides.len), .stage = run->stage, .seen_in = run->stage);
+    insert_item(run, list, list->len - is_locked, item);
+    return item;
+}
+
+// The item of a node that has the one in hand under it.
+static Item *enclosing_item(Run *run, const Node *node, bool goes_last, ItemList *opened) {
+    Item *held = run->progress[node->table->id].item;
+    if (held || !node->table->condition)
+        return held;
+    goes_last |= node->is_rigid;
+    Item *parent = parent_of(node) ? enclosing_item(run, parent_of(node), goes_last, opened) : NULL;
+    if (parent_of(node) && !parent)
+        return NULL;
+    Item *item = find_instance(run, list_for(run, parent, node->seq, node->table->gress), node, goes_last);
+    if (!item && (item = add_item(run, parent, node, goes_last)))
+        PUSH(*opened, item);
+    return item;
+}
+
+Item *make_way(Run *run, const Node *node, bool goes_last, ItemList *opened) {
+    Item *parent = parent_of(node) ? enclosing_item(run, parent_of(node), goes_last, opened) : NULL;
+    return parent || !parent_of(node) ? add_item(run, parent, node, goes_last) : NULL;
+}
+
+bool lock(Run *run, Item *item) {
+    if (item->is_locking)
+        return true;
+    FOR_EACH_MEMBER (id, item->node->awaits)
+        if (run->progress[id].left)
+            return false;
+    CHANGE(run, item->is_locking, true);
+    CHANGE(run, run->progress[item->node->table->id].item, item);
+    for (Item *above = item; above; above = above->parent)
+        CHANGE(run, above->locks, above->locks + 1);
+    return true;
+}
+
+static void finish_item(Run *run, Item *item) {
+    CHANGE(run, run->seq_left[item->seq->id], run->seq_left[item->seq->id] - 1);
+    CHANGE(run, run->progress[item->node->table->id].last_stage,
+           item->node->table->condition ? run->stage : run->progress[item->node->table->id].last_stage);
+    for (Item *above = item; item->is_locking && above; above = above->parent)
+        CHANGE(run, above->locks, above->locks - 1);
+}
+
+void advance(Run *run, Item *item) {
+    CHANGE(run, run->tables_left, run->tables_left - 1);
+    for (; item; item = item->parent) {
+        Progress *progress = &run->progress[item->node->table->id];
+        CHANGE(run, progress->left, progress->left - 1);
+        if (!progress->left)
+            finish_item(run, item);
+    }
+}
+
+void seal_all_but(Run *run, Item *item) {
+    for (; item; item = item->parent) {
+        const ItemList *list = list_for(run, item->parent, item->seq, item->node->table->gress);
+        CHANGE(run, item->is_fixed, true);
+        FOR_EACH (Item *, sibling, *list)
+            if (sibling != item && sibling->seen_in == run->stage)
+                CHANGE(run, sibling->seen_in, UINT32_MAX);
+    }
+}
+
+static uint32_t depth_of(const Item *item) {
+    return item ? 1 + depth_of(item->parent) : 0;
+}
+
+// Tables under two tests of one condition are linked one after the other, and the assembler takes them for such.
+bool items_exclude(const Run *run, const Item *a, const Item *b) {
+    if (!tables_exclude(run->forest->graph->flow, a->node->table, b->node->table))
+        return false;
+    for (uint32_t depth = depth_of(a), other = depth_of(b); depth != other; depth > other ? depth-- : other--)
+        *(depth > other ? &a : &b) = (depth > other ? a : b)->parent;
+    for (; a->parent != b->parent; b = b->parent)
+        a = a->parent;
+    return a->seq != b->seq;
+}

@@ -1,0 +1,294 @@
+// Adds one table to the stage in hand, with the gateways that it needs.
+#include "run.h"
+
+static const TableLinks *links_of(const Run *run, const Node *node) {
+    return &run->forest->graph->links[node->table->id];
+}
+
+static bool holds(const Node *ancestor, const Node *node) {
+    return set_has(ancestor->inside, node->table->id);
+}
+
+static bool is_placed(const Run *run, const Node *node) {
+    const Progress *progress = &run->progress[node->table->id];
+    return progress->parts && !progress->entries;
+}
+
+static bool feeders_are_done(const Run *run, const Seq *seq) {
+    FOR_EACH (const Seq *, feeder, seq->feeders)
+        if (run->seq_left[feeder->id] || !run->progress[feeder->owner->table->id].parts || !feeders_are_done(run, feeder))
+            return false;
+    return true;
+}
+
+static bool is_ready(const Run *run, const Node *node) {
+    if (links_of(run, node)->earliest > run->stage || !feeders_are_done(run, node->seq))
+        return false;
+    FOR_EACH (const Dependency *, link, links_of(run, node)->predecessors) {
+        const Node *before = run->forest->nodes[link->before->id];
+        // A gateway that is rigid has been tested for the last time once it has been tested at all.
+        if (link->before->condition ? !holds(before, node) && !is_done(run, before) && !(before->is_rigid && is_placed(run, before))
+                                    : !is_placed(run, before) || run->progress[link->before->id].last_stage + dependency_needs_stage(link) > run->stage)
+            return false;
+    }
+    const Node *parent = parent_of(node);
+    return !parent || (parent->table->condition && !run->progress[parent->table->id].item ? is_ready(run, parent) : is_placed(run, parent));
+}
+
+static bool overwrites(const Run *run, const Node *node, const Node *gateway) {
+    FOR_EACH (const Dependency *, link, links_of(run, node)->predecessors)
+        if (link->before == gateway->table)
+            return link->kind != DEPEND_CONTROL;
+    return false;
+}
+
+static bool can_exit(const Table *table) {
+    FOR_EACH (const Action *, action, table->actions)
+        if (action->exits)
+            return true;
+    return false;
+}
+
+// Whether a gateway above the node could not be tested again once the node has run, and still has work under it.
+static bool pins(const Run *run, const Node *node, const Node *gateway) {
+    const Progress *progress = &run->progress[gateway->table->id];
+    return gateway->table->condition && !progress->item && overwrites(run, node, gateway) &&
+           progress->left > 1;
+}
+
+static bool must_go_last(const Run *run, const Node *node, bool may_split) {
+    bool goes_last = may_split || !node->is_leaf || node->is_rigid || can_exit(node->table);
+    for (const Node *above = parent_of(node); above; above = parent_of(above))
+        goes_last |= pins(run, node, above);
+    return goes_last;
+}
+
+static bool take_locks(Run *run, Item *item) {
+    if ((!item->node->is_leaf || item->node->is_rigid) && !lock(run, item))
+        return false;
+    for (Item *above = item->parent; above; above = above->parent)
+        if ((above->node->is_rigid || pins(run, item->node, above->node)) && !lock(run, above))
+            return false;
+    return true;
+}
+
+// The containers that `first` can write for a packet that also runs `second`.
+static Container shared_container(const Run *run, const Node *first, const Node *second) {
+    const TableFlow *flow = &run->forest->graph->flow->tables[first->table->id];
+    const bool by_action = holds(first, second);
+    for (uint32_t action = 0; action < first->table->actions.len; action++) {
+        if (by_action && !set_has(flow->after_action[action], second->table->id))
+            continue;
+        FOR_EACH_MEMBER (container, first->action_containers[action])
+            if (set_has(second->containers, container))
+                return container;
+    }
+    return 0;
+}
+
+static bool has_rival(Run *run, const Item *item) {
+    FOR_EACH (const Item *, other, run->stage_tables) {
+        if (other == item || !sets_meet(other->node->containers, item->node->containers) || items_exclude(run, other, item))
+            continue;
+        const Container container = shared_container(run, other->node, item->node);
+        if (container) {
+            run->setbacks[item->node->table->id] = (Setback){"container ALUs", other->node, container, run->stage};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool offer(Run *run, const Node *node, Offer offered) {
+    const Shortage shortage = run->logical_count == run->forest->chip->stage->logical_tables ? "logical tables"
+                                                                                             : stage_add(run->resources, &offered);
+    run->offers++;
+    if (shortage)
+        run->setbacks[node->table->id] = (Setback){shortage, .stage = run->stage};
+    else
+        CHANGE(run, run->logical_count, run->logical_count + 1);
+    return !shortage;
+}
+
+static LogicalTable *new_logical(const Run *run, const Table *table) {
+    return MAKE(LogicalTable, .name = table->name, .gress = table->gress, .stage = run->stage);
+}
+
+// `logical` may have a gateway already.
+static bool add_part(Run *run, Item *item, LogicalTable *logical, bool may_split) {
+    const Node *node = item->node;
+    Progress *progress = &run->progress[node->table->id];
+    logical->table = node->table;
+    logical->name = node->table->name;
+    logical->part = progress->parts;
+    logical->first_entry = node->demand.entries - progress->entries;
+    if (!offer(run, node, (Offer){logical, progress->entries, may_split, node->hit_successors, run->strategy.preference}))
+        return false;
+    CHANGE(run, *(item->last_part ? &item->last_part->next_part : &item->first_part), logical);
+    CHANGE(run, item->last_part, logical);
+    CHANGE(run, progress->parts, progress->parts + 1);
+    CHANGE(run, progress->entries, may_split ? progress->entries - MIN(progress->entries, logical->entries) : 0);
+    CHANGE(run, progress->last_stage, run->stage);
+    return true;
+}
+
+static const Chain *chain_for(Run *run, ItemList guards, const Seq *success) {
+    GuardList conditions = {0};
+    FOR_EACH (const Item *, guard, guards) {
+        const Seq *side = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
+        PUSH(conditions, (Guard){guard->node->table, side == side_taken(guard->node, true, 0)});
+    }
+    const uint32_t key[] = {LAST(conditions).table->id, LAST(conditions).holds, conditions.len};
+    Chain **chain = (Chain **)map_slot(&run->forest->chains, key, sizeof key);
+    if (!*chain) {
+        const Chain planned = plan_gateways(run->forest->layout, conditions);
+        *chain = CLONE(Chain, &planned);
+    }
+    return *chain;
+}
+
+static bool leads_on(const Link *link, uint32_t guard_count) {
+    FOR_EACH (Lead, lead, link->leads)
+        if (lead.leaves && lead.number == guard_count)
+            return true;
+    return false;
+}
+
+static bool can_attach(const Chain *chain, uint32_t guard_count, const Node *node) {
+    for (uint32_t i = 0; i + 1 < chain->len; i++)
+        if (leads_on(&chain->at[i], guard_count))
+            return false;
+    return !node->table->condition && node->demand.can_take_gateway && (guard_count == 1 || !node->demand.has_one_bypass);
+}
+
+static Gateway *own_gateway(const Link *link, ItemList guards, bool runs_table) {
+    Gateway *gateway = CLONE(Gateway, link->gateway);
+    gateway->rows = (GatewayRowList){0};
+    if (!gateway->conditions.len)
+        PUSH(gateway->conditions, guards.at[0]->node->table);
+    FOR_EACH (Lead, lead, link->leads) {
+        GatewayRow *row = CLONE(GatewayRow, lead_index < link->gateway->rows.len ? link->gateway->rows.at[lead_index] : link->gateway->miss);
+        row->runs_table = runs_table && lead.leaves && lead.number == guards.len;
+        if (lead_index < link->gateway->rows.len)
+            PUSH(gateway->rows, row);
+        else
+            gateway->miss = row;
+    }
+    return gateway;
+}
+
+// Tests nested conditions together, on the way to the side `success`. With `table`, that shares the last gateway.
+static bool open_together(Run *run, ItemList guards, const Seq *success, Item *table, bool may_split) {
+    const Chain *chain = chain_for(run, guards, success);
+    const Node *subject = table ? table->node : LAST(guards)->node;
+    Opening *opening = MAKE(Opening, .success = success, .runs_table = table);
+    if (table && !can_attach(chain, guards.len, table->node))
+        return false;
+    FOR_EACH (Item *, guard, guards) {
+        const Seq *side = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
+        PUSH(opening->guards, guard);
+        PUSH(opening->failures, side_taken(guard->node, side != side_taken(guard->node, true, 0), 0));
+        if (guard_index)
+            CHANGE(run, guard->is_fixed, true);
+    }
+    for (const Link *link = chain->at; link < chain->at + chain->len; link++) {
+        const bool takes_table = table && link == &LAST(*chain);
+        LogicalTable *logical = new_logical(run, guards.at[0]->node->table);
+        logical->gateway = own_gateway(link, guards, takes_table);
+        PUSH(opening->probes, (Probe){logical, link});
+        if (!(takes_table ? add_part(run, table, logical, may_split) : offer(run, subject, (Offer){.logical = logical})))
+            return false;
+    }
+    CHANGE(run, guards.at[0]->opening, opening);
+    CHANGE(run, guards.at[0]->entry, opening->probes.at[0].logical);
+    if (table)
+        CHANGE(run, table->is_fixed, true);
+    return true;
+}
+
+// What a try takes of the stage can be given back.
+static uint32_t start_try(Run *run) {
+    const uint32_t mark = run->trail.len;
+    CHANGE(run, run->resources, stage_copy(run->resources));
+    return mark;
+}
+
+// The new gateways and the table take as few logical tables as they can.
+static bool add_logicals(Run *run, ItemList guards, Item *item, bool may_split) {
+    for (uint32_t apart = 0; apart < guards.len; apart = MAX(apart + 1, guards.len - 1)) {
+        const uint32_t mark = start_try(run);
+        const ItemList outer = {guards.at, apart, 0}, inner = {guards.at + apart, guards.len - apart, 0};
+        if ((!apart || open_together(run, outer, inner.at[0]->seq, NULL, false)) && open_together(run, inner, item->seq, item, may_split))
+            return true;
+        roll_back(run, mark);
+    }
+    if (guards.len && !open_together(run, guards, item->seq, NULL, false))
+        return false;
+    if (!add_part(run, item, new_logical(run, item->node->table), may_split))
+        return false;
+    item->entry = item->first_part;
+    return true;
+}
+
+static void note_tested(Run *run, ItemList guards) {
+    FOR_EACH (const Item *, guard, guards)
+        CHANGE(run, run->progress[guard->node->table->id].parts, 1);
+}
+
+static void join_stage(Run *run, Item *item) {
+    CHANGE(run, run->stage_tables.at[run->stage_tables.len], item);
+    CHANGE(run, run->stage_tables.len, run->stage_tables.len + 1);
+}
+
+// An ATCAM's parts may follow each other within a stage.
+static bool settle_parts(Run *run, Item *item, bool may_split) {
+    const Node *node = item->node;
+    while (!is_placed(run, node) && node->demand.splits_in_stage && add_part(run, item, new_logical(run, node->table), true))
+        continue;
+    join_stage(run, item);
+    if (!is_placed(run, node))
+        return may_split && lock(run, item);
+    advance(run, item);
+    return true;
+}
+
+static bool place_one(Run *run, const Node *node, bool may_split) {
+    ItemList guards = {0};
+    Item *item = make_way(run, node, must_go_last(run, node, may_split), &guards);
+    if (!item || !take_locks(run, item) || has_rival(run, item))
+        return false;
+    CHANGE(run, run->progress[node->table->id].item, item);
+    if (can_exit(node->table))
+        seal_all_but(run, item);
+    start_try(run);
+    if (node->table->condition) {
+        PUSH(guards, item);
+        note_tested(run, guards);
+        advance(run, item);
+        return open_together(run, guards, side_taken(node, true, 0), NULL, false);
+    }
+    note_tested(run, guards);
+    return add_logicals(run, guards, item, may_split || node->demand.splits_in_stage) && settle_parts(run, item, may_split);
+}
+
+bool place_node(Run *run, const Node *node, bool may_split) {
+    const TableList partners = links_of(run, node)->partners;
+    const uint32_t mark = run->trail.len;
+    bool fits = true;
+    FOR_EACH (const Table *, partner, partners)
+        fits = fits && is_ready(run, run->forest->nodes[partner->id]);
+    FOR_EACH (const Table *, partner, partners)
+        fits = fits && place_one(run, run->forest->nodes[partner->id], may_split);
+    if (!fits)
+        roll_back(run, mark);
+    return fits;
+}
+
+bool place_rest(Run *run, const Node *node) {
+    Item *item = run->progress[node->table->id].item;
+    const uint32_t mark = start_try(run);
+    if (!has_rival(run, item) && add_part(run, item, new_logical(run, node->table), true) && settle_parts(run, item, true))
+        return true;
+    roll_back(run, mark);
+    return false;
+}

@@ -1,0 +1,127 @@
+// One attempt at a placement: stage by stage, the most urgent tables first.
+#ifndef MAU_ALLOC_RUN_H
+#define MAU_ALLOC_RUN_H
+
+#include "tree.h"
+
+typedef struct Item Item;
+
+// What has been placed of a sequence, in the order of its logical tables.
+typedef struct {
+    Item **at;
+    uint32_t len, cap;
+} ItemList;
+
+// A gateway's logical table, and where each of its rows leads.
+typedef struct {
+    LogicalTable *logical;
+    const Link *link;
+} Probe;
+
+// Gateways that decide some nested conditions together.
+typedef struct {
+    LIST_OF(Probe) probes;
+    LIST_OF(Item *) guards;
+    LIST_OF(const Seq *) failures; // for each guard, the side that it takes if control does not go on
+    const Seq *success;            // of the last
+    bool runs_table;               // the last gateway shares its logical table with what it guards
+} Opening;
+
+// A table, or one test of a gateway's condition.
+struct Item {
+    const Node *node;
+    Item *parent;
+    const Seq *seq;
+    ItemList *sides;
+    LogicalTable *entry;
+    const Opening *opening; // the one that it starts
+    LogicalTable *first_part, *last_part;
+    uint32_t stage;    // in which it starts
+    uint32_t seen_in;  // the last stage in which more could be put under it
+    uint32_t is_fixed; // it keeps its place among its siblings
+    uint32_t locks;    // the nodes under it, and itself, that lock the thread now
+    uint32_t is_locking;
+};
+
+// How far a node has come.
+typedef struct {
+    uint32_t left; // the tables inside it that are not done, itself among them
+    uint32_t entries, parts;
+    uint32_t last_stage;
+    Item *item; // of a table; of a gateway, one that cannot be left
+} Progress;
+
+// Why a table was passed over, the last time that it was.
+typedef struct {
+    Shortage shortage;
+    const Node *rival; // it writes the same container
+    Container container;
+    uint32_t stage;
+} Setback;
+
+typedef struct {
+    const int32_t *boosts; // by table, added to its urgency
+    bool splits_eagerly;   // a table that does not fit whole is split at its turn
+    bool fills_stages;     // or once nothing else fits
+    bool is_wary_of_locks;
+    Preference preference;
+} Strategy;
+
+typedef struct {
+    void *place;
+    uint64_t old;
+    uint32_t size;
+} Change;
+
+typedef struct {
+    Forest *forest;
+    Strategy strategy;
+    Progress *progress; // by table
+    Setback *setbacks;  // likewise
+    uint32_t *seq_left; // by sequence, its nodes that are not done
+    ItemList threads[Gress_count];
+    uint32_t stage;
+    Stage *resources;
+    LIST_OF(Stage *) stages;
+    ItemList stage_tables;
+    uint32_t logical_count; // in this stage
+    uint32_t tables_left;
+    uint32_t offers;
+    LIST_OF(Change) trail;
+} Run;
+
+// Makes a change that can be undone.
+#define CHANGE(run, place, value)                                                                            \
+    do {                                                                                                     \
+        remember(run, &(place), sizeof(place));                                                              \
+        (place) = (value);                                                                                   \
+    } while (0)
+
+// items.c
+void remember(Run *run, void *place, uint32_t size);
+void roll_back(Run *run, uint32_t mark);
+bool is_done(const Run *run, const Node *node);
+// Makes the items that lead to a new one for the node, and returns that; or NULL if a lock is in the way. The
+// gateways that must be tested for it are added to `opened`, outermost first.
+Item *make_way(Run *run, const Node *node, bool goes_last, ItemList *opened);
+// False if what the item's node waits for is not done.
+bool lock(Run *run, Item *item);
+// Notes that the node's own table, or gateway, is placed.
+void advance(Run *run, Item *item);
+void seal_all_but(Run *run, Item *item);
+bool items_exclude(const Run *run, const Item *a, const Item *b);
+
+// place.c
+// Places a table with its partners, or a gateway that has only jumps under it, if they are ready and they fit.
+bool place_node(Run *run, const Node *node, bool may_split);
+// Places more of a table that is split.
+bool place_rest(Run *run, const Node *node);
+
+// stages.c
+Run *run_schedule(Forest *forest, Strategy strategy);
+
+// links.c
+// Numbers the logical tables, and links each to its successors.
+Placement *finish_run(const Run *run);
+
+#endif

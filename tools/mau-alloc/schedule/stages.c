@@ -1,0 +1,122 @@
+// Fills one stage after another.
+#include "run.h"
+
+enum { URGENCY_PER_STAGE = 100, SPARE_STAGES = 24, MAX_STAGE_TABLES = 64 };
+
+typedef struct {
+    const Node *node;
+    int64_t urgency;
+    uint32_t place;
+} Candidate;
+
+typedef LIST_OF(Candidate) CandidateList;
+
+// Among tables with chains of one length, those that are hardest to fit go first.
+static int64_t urgency_of(const Run *run, const Node *node) {
+    const uint32_t bulk = MIN(node->demand.srams / 2 + 2 * node->demand.tcams, URGENCY_PER_STAGE - 1);
+    int64_t urgency = 0;
+    FOR_EACH (const Table *, partner, run->forest->graph->links[node->table->id].partners)
+        urgency = MAX(urgency, (int64_t)run->forest->nodes[partner->id]->tail * URGENCY_PER_STAGE + run->strategy.boosts[partner->id]);
+    return urgency + bulk;
+}
+
+static int compare_candidates(const void *left, const void *right) {
+    const Candidate *a = left, *b = right;
+    return a->urgency != b->urgency ? COMPARE(b->urgency, a->urgency) : COMPARE(a->place, b->place);
+}
+
+static CandidateList candidates_of(const Run *run) {
+    CandidateList candidates = {0};
+    FOR_EACH (const Node *, node, run->forest->order)
+        if ((!node->table->condition || node->is_leaf) && run->forest->graph->links[node->table->id].partners.at[0] == node->table)
+            PUSH(candidates, (Candidate){node, urgency_of(run, node), node_index});
+    SORT(candidates, compare_candidates);
+    return candidates;
+}
+
+static bool has_begun(const Run *run, const Node *node) {
+    return run->progress[node->table->id].parts;
+}
+
+// A lock that lasts keeps the thread's other chains waiting, which is wrong if one of those is longer.
+static bool would_stall(const Run *run, const Node *node, uint32_t stages, CandidateList candidates) {
+    if (stages < 2 || !run->strategy.is_wary_of_locks)
+        return false;
+    FOR_EACH (Candidate, other, candidates)
+        if (!has_begun(run, other.node) && other.node->table->gress == node->table->gress && other.node->tail > node->tail + 1 &&
+            !set_has(node->inside, other.node->table->id) && !tables_exclude(run->forest->graph->flow, node->table, other.node->table))
+            return true;
+    return false;
+}
+
+static bool ran_out_of_room(const Run *run, const Node *node) {
+    const Setback *setback = &run->setbacks[node->table->id];
+    return setback->shortage && setback->stage == run->stage && !setback->rival;
+}
+
+static bool try_node(Run *run, const Node *node, bool is_filling, CandidateList candidates) {
+    if (would_stall(run, node, MAX(node->depth, node->span - !!node->span), candidates) && run->logical_count)
+        return false;
+    if (!is_filling && node->span <= 1 && place_node(run, node, false))
+        return true;
+    const bool wants_split = node->span > 1 || (ran_out_of_room(run, node) && (is_filling || run->strategy.splits_eagerly));
+    return wants_split && node->demand.can_split && place_node(run, node, true);
+}
+
+// Goes back to the most urgent table after each success, since that may have freed one. A table that found no
+// room will find none later either.
+static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filling) {
+    bool *has_failed = NEW_ARRAY(bool, candidates.len);
+    for (uint32_t i = 0; i < candidates.len && run->logical_count < run->forest->chip->stage->logical_tables; i++) {
+        const Node *node = candidates.at[i].node;
+        if (has_failed[i] || has_begun(run, node))
+            continue;
+        const uint32_t offers = run->offers;
+        if (try_node(run, node, is_filling && ran_out_of_room(run, node), candidates))
+            i = UINT32_MAX;
+        else
+            has_failed[i] = run->offers > offers;
+    }
+}
+
+// More can go under the last of each list, and under whatever is last in that.
+static void carry_over(const Run *run, ItemList list) {
+    Item *item = list.len ? LAST(list) : NULL;
+    if (!item || is_done(run, item->node))
+        return;
+    item->seen_in = run->stage;
+    for (uint32_t side = 0; side < item->node->sides.len; side++)
+        carry_over(run, item->sides[side]);
+}
+
+static void fill_stage(Run *run, CandidateList candidates) {
+    run->resources = stage_new(run->forest->fitter, run->stage);
+    run->stage_tables.len = run->logical_count = run->trail.len = 0;
+    for (Gress gress = 0; gress < (Gress)Gress_count; gress++)
+        carry_over(run, run->threads[gress]);
+    FOR_EACH (Candidate, candidate, candidates)
+        if (has_begun(run, candidate.node) && run->progress[candidate.node->table->id].entries)
+            place_rest(run, candidate.node);
+    place_all_that_fit(run, candidates, false);
+    if (run->strategy.fills_stages || !run->logical_count)
+        place_all_that_fit(run, candidates, true);
+    PUSH(run->stages, run->resources);
+}
+
+Run *run_schedule(Forest *forest, Strategy strategy) {
+    const uint32_t count = forest->pipe->tables.len;
+    Run *run = MAKE(Run, forest, strategy, NEW_ARRAY(Progress, count), NEW_ARRAY(Setback, count), NEW_ARRAY(uint32_t, forest->seqs.len),
+                    .stage_tables = {NEW_ARRAY(Item *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
+    FOR_EACH (const Node *, node, forest->order) {
+        run->progress[node->table->id] = (Progress){.left = node->size, .entries = node->demand.entries};
+        run->seq_left[node->seq->id]++;
+        run->tables_left += parent_of(node) ? 0 : node->size;
+    }
+    const CandidateList candidates = candidates_of(run);
+    for (; run->tables_left && run->stage < forest->stage_limit + SPARE_STAGES; run->stage++) {
+        fill_stage(run, candidates);
+        if (!run->logical_count && run->stage >= forest->graph->length)
+            break;
+    }
+    return run;
+}
