@@ -10,8 +10,11 @@ static const Passage PASSAGES[] = {{.takes = "allocated", .gives = "placed"}, {0
 static bool is_within_power(const Forest *forest, const Placement *placement, bool is_unchecked) {
     const uint32_t budget = forest->chip->power->budget + (is_unchecked ? UNCHECKED_EXTRA_WATTS : 0);
     if (placement->milliwatts > 1000 * budget)
-        diag_error((Pos){0}, "the tables on the worst path draw about %.1f W, but the budget is %u W; shrink the ternary tables, or make them exclude each other%s",
-                   placement->milliwatts / 1000.0, budget, is_unchecked ? "" : ", or pass --disable-power-check");
+        diag_error((Pos){0},
+                   "the tables on the worst path draw about %.1f W, but the budget is %u W; shrink the "
+                   "ternary tables, or make them exclude each other%s",
+                   placement->milliwatts / 1000.0, budget,
+                   is_unchecked ? "" : ", or pass --disable-power-check");
     return placement->milliwatts <= 1000 * budget;
 }
 
@@ -22,11 +25,14 @@ int main(int argc, char **argv) {
     const Option options[] = {
         {"stages", .argument = "N", .help = "use at most N stages", .number = &stages},
         {"disable-power-check", .help = "allow 10 W more", .flag = &is_unchecked},
-        {"emit-hints", .argument = "FILE", .help = "write here what an earlier tool could do better", .text = &hints_file},
-        {"emit-partial", .argument = "FILE", .help = "if the tables do not fit, write the attempt here", .text = &partial_file},
+        {"emit-hints", .argument = "FILE", .help = "write here what an earlier tool could do better",
+         .text = &hints_file},
+        {"emit-partial", .argument = "FILE", .help = "if the tables do not fit, write the attempt here",
+         .text = &partial_file},
         {0},
     };
-    const Tool tool = {"mau-alloc", "[FILE]", "Give each table its stages and resources.", 0, 1, options, PASSAGES};
+    const Tool tool = {"mau-alloc", "[FILE]", "Give each table its stages and resources.", 0, 1,
+                       options,     PASSAGES};
     const TextList operands = options_parse(&tool, argc, argv);
     filter_refuse_terminal();
     Module *module = filter_read(&tool, operands);
@@ -45,7 +51,8 @@ int main(int argc, char **argv) {
     if (pipe->placement->unplaced.len)
         explain_overflow(run, pipe->placement);
     if (pipe->placement->unplaced.len ||
-        !is_within_power(forest, pipe->placement, is_unchecked || pipe_has_flag(pipe, "--disable-power-check")))
+        !is_within_power(forest, pipe->placement,
+                         is_unchecked || pipe_has_flag(pipe, "--disable-power-check")))
         filter_give_up(module, partial_file);
     filter_write(module, NULL);
     return 0;

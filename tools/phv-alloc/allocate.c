@@ -1,4 +1,5 @@
-// Tries ever thriftier ways to fit the fields, repairing the program wherever its demands contradict each other.
+// Tries ever thriftier ways to fit the fields, repairing the program wherever its demands contradict each
+// other.
 #include "allocate.h"
 
 #include "pipefit/chip.h"
@@ -27,7 +28,8 @@ typedef struct {
 } Allocator;
 
 static void widen(Window *window, bool *is_known, uint32_t stage) {
-    *window = *is_known ? (Window){MIN(window->first, stage), MAX(window->last, stage), 0} : (Window){stage, stage, 0};
+    *window = *is_known ? (Window){MIN(window->first, stage), MAX(window->last, stage), 0}
+                        : (Window){stage, stage, 0};
     *is_known = true;
 }
 
@@ -40,7 +42,8 @@ static const Window *placed_stages(const Pipe *pipe) {
         if (logical->table)
             widen(&windows[logical->table->id], &is_known[logical->table->id], logical->stage);
         for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
-            widen(&windows[logical->gateway->conditions.at[i]->id], &is_known[logical->gateway->conditions.at[i]->id], logical->stage);
+            widen(&windows[logical->gateway->conditions.at[i]->id],
+                  &is_known[logical->gateway->conditions.at[i]->id], logical->stage);
     }
     return windows;
 }
@@ -51,10 +54,12 @@ static Pos place_of(const Repair *repair) {
 
 static void mend(Allocator *allocator, RepairList repairs) {
     if (++allocator->repair_rounds > MAX_REPAIR_ROUNDS)
-        diag_fatal(EXIT_NO_FIT, place_of(repairs.at), "no containers suit this, even with copies: %s", repairs.at[0].why);
+        diag_fatal(EXIT_NO_FIT, place_of(repairs.at), "no containers suit this, even with copies: %s",
+                   repairs.at[0].why);
     for (uint32_t i = 0; allocator->request->is_verbose && i < repairs.len; i++)
         diag_note(place_of(&repairs.at[i]), "%s takes a copy: %s",
-                  expr_text(repairs.at[i].stmt ? repairs.at[i].stmt->target : repairs.at[i].bits, NULL), repairs.at[i].why);
+                  expr_text(repairs.at[i].stmt ? repairs.at[i].stmt->target : repairs.at[i].bits, NULL),
+                  repairs.at[i].why);
     apply_repairs(allocator->survey, repairs);
     allocator->survey = NULL;
 }
@@ -63,11 +68,12 @@ static bool try_attempt(Allocator *allocator, Attempt attempt) {
     const Request *request = allocator->request;
     for (;;) {
         if (!allocator->survey || allocator->survey->licence.trusts_validity != attempt.trusts_validity)
-            allocator->survey = survey_of(request->chip, allocator->pipe, (Licence){attempt.trusts_validity}, request->hints,
-                                          placed_stages(allocator->pipe));
+            allocator->survey = survey_of(request->chip, allocator->pipe, (Licence){attempt.trusts_validity},
+                                          request->hints, placed_stages(allocator->pipe));
         RepairList repairs = {0};
         const ClusterList clusters = slice_fields(allocator->survey, &allocator->prices, &repairs);
-        allocator->placer = placer_new(allocator->survey, &allocator->prices, attempt.thrift, request->is_trivial ? TRIVIAL_SCALE : 1);
+        allocator->placer = placer_new(allocator->survey, &allocator->prices, attempt.thrift,
+                                       request->is_trivial ? TRIVIAL_SCALE : 1);
         const Outcome outcome = place_clusters(allocator->placer, clusters, &repairs, &allocator->overflow);
         if (outcome != NEEDS_REPAIR)
             return outcome == PLACED;
@@ -88,7 +94,8 @@ static void untie_in(const Unit *unit, ClauseList clauses, RepairList *repairs) 
             const Operands operands = operands_of(stmt);
             FOR_EACH (Expr *, operand, operands)
                 if (touches_unit(operand, unit) != touches_unit(stmt->target, unit))
-                    PUSH(*repairs, (Repair){REPAIR_OPERAND, clause, stmt, operand, .why = "too many fields are tied to one MAU group"});
+                    PUSH(*repairs, (Repair){REPAIR_OPERAND, clause, stmt, operand,
+                                            .why = "too many fields are tied to one MAU group"});
         }
     }
 }
@@ -135,18 +142,22 @@ static void explain(const Allocator *allocator) {
     for (uint32_t i = 0; i < units.len && i < SHOWN_FIELDS; i++)
         PUSH(names, unit_text(units.at[i]));
     if (units.len == 1)
-        diag_error(field->pos, "no container is left for %s in %s; too many fields are live at once", names.at[0], Gress_name(field->gress));
+        diag_error(field->pos, "no container is left for %s in %s; too many fields are live at once",
+                   names.at[0], Gress_name(field->gress));
     else
         diag_error(field->pos, "%s the %u slices that assignments tie together in %s: %s%s",
-                   overflow->overfills_group ? "one MAU group cannot hold" : "no MAU group has room left for", units.len,
-                   Gress_name(field->gress), text_join(names, ", "), units.len > SHOWN_FIELDS ? ", ..." : "");
+                   overflow->overfills_group ? "one MAU group cannot hold" : "no MAU group has room left for",
+                   units.len, Gress_name(field->gress), text_join(names, ", "),
+                   units.len > SHOWN_FIELDS ? ", ..." : "");
 }
 
 static int compare_orderings(const void *left, const void *right) {
     const Ordering *a = *(Ordering *const *)left, *b = *(Ordering *const *)right;
     if (a->after != b->after || a->before != b->before)
-        return a->after != b->after ? COMPARE(a->after->id, b->after->id) : COMPARE(a->before->id, b->before->id);
-    return a->is_strict != b->is_strict ? COMPARE(b->is_strict, a->is_strict) : COMPARE(a->field->id, b->field->id);
+        return a->after != b->after ? COMPARE(a->after->id, b->after->id)
+                                    : COMPARE(a->before->id, b->before->id);
+    return a->is_strict != b->is_strict ? COMPARE(b->is_strict, a->is_strict)
+                                        : COMPARE(a->field->id, b->field->id);
 }
 
 static OrderingList overlay_orderings(const Survey *survey, const Layout *layout) {
@@ -162,7 +173,8 @@ static OrderingList overlay_orderings(const Survey *survey, const Layout *layout
     }
     SORT(all, compare_orderings);
     FOR_EACH (Ordering *, ordering, all)
-        if (!distinct.len || LAST(distinct)->before != ordering->before || LAST(distinct)->after != ordering->after)
+        if (!distinct.len || LAST(distinct)->before != ordering->before ||
+            LAST(distinct)->after != ordering->after)
             PUSH(distinct, ordering);
     return distinct;
 }
@@ -181,10 +193,12 @@ bool allocate(Pipe *pipe, const Request *request) {
     bool fits = false;
     for (uint32_t i = 0; !(fits = try_attempt(&allocator, ATTEMPTS[i])); i += i + 1 < COUNT_OF(ATTEMPTS)) {
         if (request->is_verbose)
-            diag_note((Pos){0}, "attempt %u has no room for %s, of a cluster of %u in containers of %u bits", i + 1,
-                      unit_text(allocator.overflow.unit), allocator.overflow.cluster->units.len, allocator.overflow.cluster->sizes);
+            diag_note((Pos){0}, "attempt %u has no room for %s, of a cluster of %u in containers of %u bits",
+                      i + 1, unit_text(allocator.overflow.unit), allocator.overflow.cluster->units.len,
+                      allocator.overflow.cluster->sizes);
         const bool is_last = i + 1 == COUNT_OF(ATTEMPTS);
-        if (allocator.overflow.overfills_group && ATTEMPTS[i].thrift > 1 && ATTEMPTS[i].trusts_validity && loosen(&allocator))
+        if (allocator.overflow.overfills_group && ATTEMPTS[i].thrift > 1 && ATTEMPTS[i].trusts_validity &&
+            loosen(&allocator))
             i--;
         else if (is_last && !loosen(&allocator))
             break;

@@ -35,7 +35,8 @@ int main(int argc, char **argv) {
     const Option options[] = {
         {"trivial", .help = "assume that containers are unlimited", .flag = &request.is_trivial},
         {"hints", .argument = "FILE", .help = "heed these hints; may repeat", .texts = &hint_files},
-        {"emit-partial", .argument = "FILE", .help = "if the fields do not fit, write the attempt here", .text = &partial_file},
+        {"emit-partial", .argument = "FILE", .help = "if the fields do not fit, write the attempt here",
+         .text = &partial_file},
         {"verbose", .help = "say which copies are inserted, and why", .flag = &request.is_verbose},
         {0},
     };

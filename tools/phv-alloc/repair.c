@@ -47,7 +47,8 @@ static Stmt *apply_of_one(const Mender *mender, Gress gress, Stmt *stmt) {
 }
 
 static void run_after(Mender *mender, const Clause *clause, Stmt *stmt) {
-    StmtList *tail = &additions_of(mender, clause->table)->tails[INDEX_OF(clause->table->actions, clause->action)];
+    StmtList *tail =
+        &additions_of(mender, clause->table)->tails[INDEX_OF(clause->table->actions, clause->action)];
     PUSH(*tail, apply_of_one(mender, clause->table->gress, stmt));
     LAST(*tail)->table->continues = true;
 }
@@ -77,7 +78,8 @@ static bool can_wait(Mender *mender, const Clause *clause, const Stmt *stmt) {
     FOR_EACH (const Stmt *, other, clause->action->body)
         if (other != stmt && other->target && expr_reads(stmt->value, other->target))
             return false;
-    const StmtList tail = additions_of(mender, clause->table)->tails[INDEX_OF(clause->table->actions, clause->action)];
+    const StmtList tail =
+        additions_of(mender, clause->table)->tails[INDEX_OF(clause->table->actions, clause->action)];
     FOR_EACH (const Stmt *, apply, tail)
         if (expr_reads(stmt->value, apply->table->actions.at[0]->body.at[0]->target))
             return false;
@@ -98,7 +100,8 @@ static void delay(Mender *mender, const Clause *clause, Stmt *stmt) {
 
 static bool can_hash_here(const Mender *mender, const Clause *clause, Expr *value) {
     const TableLoad load = table_load(clause->table);
-    return action_may_start_hashing(clause->table, (uint32_t)INDEX_OF(clause->table->actions, clause->action)) &&
+    return action_may_start_hashing(clause->table,
+                                    (uint32_t)INDEX_OF(clause->table->actions, clause->action)) &&
            load_allows(mender->chip, &load, &(Stmt){STMT_ASSIGN, .value = value}, clause->action->body);
 }
 
@@ -132,7 +135,8 @@ static bool hash_crowd(const Mender *mender, const Clause *clause, StmtList crow
 
 static void split_wide_move(const Clause *clause, Stmt *stmt) {
     const uint32_t low = HASH_PATH_BITS, high = stmt->target->width - low;
-    PUSH(clause->action->body, stmt_assign(stmt->pos, expr_slice(stmt->target, low, high), expr_slice(stmt->value, low, high)));
+    PUSH(clause->action->body,
+         stmt_assign(stmt->pos, expr_slice(stmt->target, low, high), expr_slice(stmt->value, low, high)));
     stmt->target = expr_slice(stmt->target, 0, low);
     stmt->value = expr_slice(stmt->value, 0, low);
 }
@@ -149,7 +153,8 @@ static void free_operand(Mender *mender, const Clause *clause, Stmt *stmt, Expr 
         move_to_tail(mender, clause, stmt);
     } else {
         Expr *source = is_move ? through_hash_path(operand) : operand;
-        stmt->value = expr_replace(stmt->value, operand, copied_before(mender, clause->table, source, stmt->pos));
+        stmt->value =
+            expr_replace(stmt->value, operand, copied_before(mender, clause->table, source, stmt->pos));
     }
 }
 
@@ -163,7 +168,8 @@ static void reroute_parser_writes(Mender *mender, Field *field) {
                 continue;
             // Writes from different places in a byte need different stand-ins. They never set one bit twice.
             const Expr *load = stmt->value->op == OP_OR ? LAST(stmt->value->args) : stmt->value;
-            const uint32_t key[] = {stmt->target->lo, stmt->target->width, load->op == OP_LOOKAHEAD ? load->lo % 8 : 8};
+            const uint32_t key[] = {stmt->target->lo, stmt->target->width,
+                                    load->op == OP_LOOKAHEAD ? load->lo % 8 : 8};
             Expr **stand_in = (Expr **)map_slot(&stand_ins, key, sizeof key);
             if (!*stand_in) {
                 *stand_in = new_copy(mender, field->gress, stmt->target->width, stmt->pos);
@@ -171,7 +177,9 @@ static void reroute_parser_writes(Mender *mender, Field *field) {
                 bool is_shared = false;
                 FOR_EACH (const Stmt *, copy, copies)
                     is_shared |= expr_overlaps(copy->target, stmt->target);
-                PUSH(copies, stmt_assign(stmt->pos, stmt->target, is_shared ? expr_binary(OP_OR, stmt->target, *stand_in) : *stand_in));
+                PUSH(copies,
+                     stmt_assign(stmt->pos, stmt->target,
+                                 is_shared ? expr_binary(OP_OR, stmt->target, *stand_in) : *stand_in));
             }
             stmt->value = expr_replace(stmt->value, stmt->target, *stand_in);
             stmt->target = *stand_in;
@@ -188,7 +196,9 @@ static void write_twin_too(StmtList *stmts, const Expr *bits, Expr *twin) {
             continue;
         Expr *target = expr_field_slice(twin->field, stmt->target->lo, stmt->target->width);
         const bool keeps_target = stmt->value->op == OP_MUX || expr_contains_op(stmt->value, OP_LOOKAHEAD);
-        INSERT(*stmts, i, stmt_assign(stmt->pos, target, keeps_target ? expr_replace(stmt->value, stmt->target, target) : stmt->value));
+        INSERT(*stmts, i,
+               stmt_assign(stmt->pos, target,
+                           keeps_target ? expr_replace(stmt->value, stmt->target, target) : stmt->value));
     }
 }
 
@@ -203,13 +213,16 @@ static void give_deparser_twin(Mender *mender, Expr **place) {
             write_twin_too(&action->body, bits, twin);
     if (parser_output(bits->field))
         INSERT(pipe_thread(mender->pipe, twin->field->gress)->control, 0,
-               apply_of_one(mender, twin->field->gress, stmt_assign(bits->field->pos, twin, expr_field(bits->field))));
+               apply_of_one(mender, twin->field->gress,
+                            stmt_assign(bits->field->pos, twin, expr_field(bits->field))));
     *place = expr_slice(twin, bits->lo, bits->width);
 }
 
 static void apply_repair(Mender *mender, const Repair *repair) {
-    const void *subject = repair->stmt ? (void *)repair->stmt : repair->place ? (void *)repair->place
-                          : repair->table ? (void *)repair->table : repair->bits->field;
+    const void *subject = repair->stmt    ? (void *)repair->stmt
+                          : repair->place ? (void *)repair->place
+                          : repair->table ? (void *)repair->table
+                                          : repair->bits->field;
     if (map_get_by_address(&mender->repaired, subject))
         return;
     map_put_by_address(&mender->repaired, subject, mender);
@@ -221,8 +234,9 @@ static void apply_repair(Mender *mender, const Repair *repair) {
     case REPAIR_TARGET: compute_into_copy(mender, repair->clause, repair->stmt); break;
     case REPAIR_OPERAND: free_operand(mender, repair->clause, repair->stmt, repair->bits); break;
     case REPAIR_CONDITION:
-        repair->table->condition = expr_replace(repair->table->condition, repair->bits,
-                                            copied_before(mender, repair->table, repair->bits, repair->table->pos));
+        repair->table->condition =
+            expr_replace(repair->table->condition, repair->bits,
+                         copied_before(mender, repair->table, repair->bits, repair->table->pos));
         break;
     case REPAIR_PARSED: reroute_parser_writes(mender, repair->bits->field); break;
     case REPAIR_DEPARSED: give_deparser_twin(mender, repair->place); break;

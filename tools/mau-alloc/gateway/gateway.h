@@ -20,8 +20,8 @@ typedef struct {
 } Lead;
 
 typedef struct {
-    const Gateway *gateway;   // its rows lead nowhere yet
-    LIST_OF(Lead) leads; // for each row, and last for a miss
+    const Gateway *gateway; // its rows lead nowhere yet
+    LIST_OF(Lead) leads;    // for each row, and last for a miss
 } Link;
 
 typedef LIST_OF(Link) Chain;

@@ -22,7 +22,8 @@ static const Cell *cell_of(const Seating *seating, const Seat *seat) {
     return &seating->tests->cells.at[seat->cell];
 }
 
-// Pairs need bytes, nibbles come first among the hashed bits, and of the rest the fullest bytes get what is left.
+// Pairs need bytes, nibbles come first among the hashed bits, and of the rest the fullest bytes get what is
+// left.
 static uint32_t precedence(const Seating *seating, const Seat *seat) {
     const CellKind kind = cell_of(seating, seat)->kind;
     return kind == CELL_BYTE ? count_ones(seat->mask) : 8 + kind;
@@ -34,7 +35,8 @@ static void find_seats(Seating *seating, CubeList cubes) {
         FOR_EACH (Cube, cube, cubes)
             seat.mask |= cube.cells[cell].mask;
         uint32_t place = 0;
-        while (place < seating->seats.len && precedence(seating, &seating->seats.at[place]) >= precedence(seating, &seat))
+        while (place < seating->seats.len &&
+               precedence(seating, &seating->seats.at[place]) >= precedence(seating, &seat))
             place++;
         if (seat.mask)
             INSERT(seating->seats, place, seat);
@@ -56,7 +58,8 @@ static bool assign_positions(Seating *seating) {
         if (cell->kind == CELL_PAIR && bytes == GATEWAY_BYTES)
             return false;
         FOR_EACH_BIT (bit, seat->mask)
-            seat->positions[bit] = (uint8_t)(bytes < GATEWAY_BYTES ? 8 * bytes + bit : FIRST_HASHED + seating->hashed++);
+            seat->positions[bit] =
+                (uint8_t)(bytes < GATEWAY_BYTES ? 8 * bytes + bit : FIRST_HASHED + seating->hashed++);
         bytes += bytes < GATEWAY_BYTES;
         if (seating->hashed > GATEWAY_HASH_BITS)
             return false;
@@ -74,8 +77,8 @@ static bool continues(const Expr *bits, const Expr *next) {
 
 static void add_input(Gateway *gateway, GatewayInput input, bool may_join) {
     GatewayInput *last = gateway->inputs.len ? LAST(gateway->inputs) : NULL;
-    if (!may_join || !last || last->position + last->value->width != input.position || !continues(last->value, input.value) ||
-        !continues(last->other, input.other)) {
+    if (!may_join || !last || last->position + last->value->width != input.position ||
+        !continues(last->value, input.value) || !continues(last->other, input.other)) {
         PUSH(gateway->inputs, CLONE(GatewayInput, &input));
         return;
     }
@@ -94,17 +97,22 @@ static const Test *test_that_reads(const Seating *seating, uint32_t cell, uint32
 static void add_inputs(const Seating *seating, const Seat *seat) {
     const Cell *cell = cell_of(seating, seat);
     FOR_EACH (Piece, piece, cell->bits)
-        add_input(seating->gateway, (GatewayInput){seat->positions[piece_index], bit_of(piece, piece.offset % 8), NULL},
-                  piece_index && piece.offset % 8 && piece.container == cell->bits.at[piece_index - 1].container &&
+        add_input(seating->gateway,
+                  (GatewayInput){seat->positions[piece_index], bit_of(piece, piece.offset % 8), NULL},
+                  piece_index && piece.offset % 8 &&
+                      piece.container == cell->bits.at[piece_index - 1].container &&
                       piece.offset == cell->bits.at[piece_index - 1].offset + 1);
     const Test *previous = NULL;
     FOR_EACH_BIT (bit, cell->kind == CELL_NIBBLE ? 0 : seat->mask) {
         const Test *test = test_that_reads(seating, seat->cell, (uint32_t)bit);
         const Expr *value = bit_of(test->piece, (uint32_t)bit);
-        const bool is_same_slice = previous && layout_find(seating->tests->layout, value->field, value->lo)->lo < value->lo &&
-                                   (cell->kind == CELL_BYTE || previous == test);
-        add_input(seating->gateway, (GatewayInput){seat->positions[bit], bit_of(test->piece, (uint32_t)bit),
-                                                   cell->kind == CELL_PAIR ? bit_of(test->other, (uint32_t)bit) : NULL}, is_same_slice);
+        const bool is_same_slice =
+            previous && layout_find(seating->tests->layout, value->field, value->lo)->lo < value->lo &&
+            (cell->kind == CELL_BYTE || previous == test);
+        add_input(seating->gateway,
+                  (GatewayInput){seat->positions[bit], bit_of(test->piece, (uint32_t)bit),
+                                 cell->kind == CELL_PAIR ? bit_of(test->other, (uint32_t)bit) : NULL},
+                  is_same_slice);
         previous = test;
     }
 }
@@ -116,14 +124,16 @@ static bool fits_one_group(const Seating *seating) {
     FOR_EACH (const GatewayInput *, input, seating->gateway->inputs) {
         for (const Expr *bits = input->value; bits; bits = bits == input->value ? input->other : NULL) {
             const Piece piece = layout_byte_pieces(seating->tests->layout, bits).at[0];
-            const uint32_t byte = piece.offset / 8, id = piece.container * 4 + byte, size = container_width(piece.container);
+            const uint32_t byte = piece.offset / 8, id = piece.container * 4 + byte,
+                           size = container_width(piece.container);
             bool is_new = true;
             FOR_EACH (uint32_t, known, bytes)
                 is_new &= known != id;
             if (!is_new)
                 continue;
             PUSH(bytes, id);
-            if (++total > GROUP_BYTES || (size > 8 && ++halves[byte % 2] > GROUP_BYTES / 2) || (size > 16 && ++loads[byte] > GROUP_BYTES / 4))
+            if (++total > GROUP_BYTES || (size > 8 && ++halves[byte % 2] > GROUP_BYTES / 2) ||
+                (size > 16 && ++loads[byte] > GROUP_BYTES / 4))
                 return false;
         }
     }
@@ -152,7 +162,8 @@ static GatewayRow *row_of(const Seating *seating, Cube cube) {
     }
     if (!seating->gateway->tests_ranges)
         return row;
-    for (uint32_t lo = FIRST_HASHED + NIBBLE_BITS * row->ranges.len; lo < FIRST_HASHED + seating->hashed; lo += NIBBLE_BITS)
+    for (uint32_t lo = FIRST_HASHED + NIBBLE_BITS * row->ranges.len; lo < FIRST_HASHED + seating->hashed;
+         lo += NIBBLE_BITS)
         PUSH(row->ranges, passing_values(row->value >> lo, row->mask >> lo));
     row->value &= low_mask(FIRST_HASHED);
     row->mask &= low_mask(FIRST_HASHED);

@@ -27,7 +27,8 @@ static bool cubes_meet(const Tests *tests, Cube a, Cube b) {
 
 static bool cube_covers(const Tests *tests, Cube wide, Cube narrow) {
     for (uint32_t i = 0; i < tests->cells.len; i++)
-        if ((wide.cells[i].mask & ~narrow.cells[i].mask) || ((wide.cells[i].value ^ narrow.cells[i].value) & wide.cells[i].mask))
+        if ((wide.cells[i].mask & ~narrow.cells[i].mask) ||
+            ((wide.cells[i].value ^ narrow.cells[i].value) & wide.cells[i].mask))
             return false;
     return true;
 }
@@ -59,7 +60,8 @@ static uint32_t common_end(const Tests *tests, CubeList a, CubeList b) {
 }
 
 // The rows `taken` where the demand holds, and `otherwise` elsewhere.
-static CubeList choose(const Tests *tests, uint32_t cell, Demanded demanded, CubeList taken, CubeList otherwise) {
+static CubeList choose(const Tests *tests, uint32_t cell, Demanded demanded, CubeList taken,
+                       CubeList otherwise) {
     CubeList cubes = {0};
     if (common_end(tests, taken, otherwise) == otherwise.len)
         taken.len -= otherwise.len;
@@ -67,7 +69,8 @@ static CubeList choose(const Tests *tests, uint32_t cell, Demanded demanded, Cub
         if (!can_both_hold(is_nibble(tests, cell), cube.cells[cell], demanded))
             continue;
         cube.cells = arena_copy(cube.cells, tests->cells.len * sizeof *cube.cells);
-        cube.cells[cell] = (Demanded){cube.cells[cell].value | demanded.value, cube.cells[cell].mask | demanded.mask};
+        cube.cells[cell] =
+            (Demanded){cube.cells[cell].value | demanded.value, cube.cells[cell].mask | demanded.mask};
         PUSH(cubes, cube);
     }
     APPEND(cubes, otherwise);
@@ -92,8 +95,9 @@ static CubeList cubes_from(Builder *builder, Target target) {
     const Demanded demanded = test->demanded;
     cubes = choose(tests, test->cell, demanded, passed, failed);
     if (is_nibble(tests, test->cell) || count_ones(demanded.mask) == 1) {
-        const Demanded opposite = is_nibble(tests, test->cell) ? (Demanded){0, (uint16_t)~demanded.mask}
-                                                               : (Demanded){demanded.value ^ demanded.mask, demanded.mask};
+        const Demanded opposite = is_nibble(tests, test->cell)
+                                      ? (Demanded){0, (uint16_t)~demanded.mask}
+                                      : (Demanded){demanded.value ^ demanded.mask, demanded.mask};
         const CubeList turned = choose(tests, test->cell, opposite, failed, passed);
         cubes = turned.len < cubes.len ? turned : cubes;
     }

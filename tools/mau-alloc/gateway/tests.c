@@ -19,8 +19,8 @@ static bool same_bits(PieceList a, PieceList b) {
 
 static uint32_t cell_number(Tests *tests, Cell cell) {
     FOR_EACH (Cell, known, tests->cells)
-        if (known.kind == cell.kind && same_byte(known.first, cell.first) && same_byte(known.other, cell.other) &&
-            same_bits(known.bits, cell.bits))
+        if (known.kind == cell.kind && same_byte(known.first, cell.first) &&
+            same_byte(known.other, cell.other) && same_bits(known.bits, cell.bits))
             return known_index;
     PUSH(tests->cells, cell);
     return tests->cells.len - 1;
@@ -34,13 +34,16 @@ static Target add_test(Tests *tests, Test test) {
     return tests->exit_count + tests->tests.len - 1;
 }
 
-static Target test_piece(Tests *tests, Piece piece, uint64_t value, uint64_t mask, Target on_pass, Target on_fail) {
+static Target test_piece(Tests *tests, Piece piece, uint64_t value, uint64_t mask, Target on_pass,
+                         Target on_fail) {
     const uint32_t shift = piece.offset % 8;
     if (!mask)
         return on_pass;
     return add_test(tests, (Test){cell_number(tests, (Cell){CELL_BYTE, .first = piece}),
-                                  {(uint16_t)((value & mask) << shift), (uint16_t)(mask << shift)}, piece,
-                                  .on_pass = on_pass, .on_fail = on_fail});
+                                  {(uint16_t)((value & mask) << shift), (uint16_t)(mask << shift)},
+                                  piece,
+                                  .on_pass = on_pass,
+                                  .on_fail = on_fail});
 }
 
 static PieceList pieces_of(const Tests *tests, const Expr *bits) {
@@ -53,7 +56,8 @@ static PieceList pieces_of(const Tests *tests, const Expr *bits) {
     return pieces;
 }
 
-static Target test_constant(Tests *tests, const Expr *bits, Bits value, Bits mask, Target on_pass, Target on_fail) {
+static Target test_constant(Tests *tests, const Expr *bits, Bits value, Bits mask, Target on_pass,
+                            Target on_fail) {
     const PieceList pieces = pieces_of(tests, bits);
     if (!bits_is_zero(bits_and(value, bits_not(mask))))
         return on_fail;
@@ -69,14 +73,21 @@ static Target test_fields(Tests *tests, Expr *a, Expr *b, Target on_pass, Target
         Piece other = pieces_of(tests, expr_slice(b, lo, MIN(8, a->width - lo))).at[0];
         first.width = other.width = width = MIN(first.width, other.width);
         if (first.offset % 8 != other.offset % 8)
-            diag_usage("the allocation does not align %s with %s, which a condition compares", expr_text(a, NULL), expr_text(b, NULL));
+            diag_usage("the allocation does not align %s with %s, which a condition compares",
+                       expr_text(a, NULL), expr_text(b, NULL));
         on_pass = add_test(tests, (Test){cell_number(tests, (Cell){CELL_PAIR, first, other, {0}}),
-                                         {0, (uint16_t)bit_run(first.offset % 8, width)}, first, other, on_pass, on_fail, NULL});
+                                         {0, (uint16_t)bit_run(first.offset % 8, width)},
+                                         first,
+                                         other,
+                                         on_pass,
+                                         on_fail,
+                                         NULL});
     }
     return on_pass;
 }
 
-// Whether `value` is below `bound`, as it is decided from the lowest bit up. A signed one has its top bit flipped.
+// Whether `value` is below `bound`, as it is decided from the lowest bit up. A signed one has its top bit
+// flipped.
 typedef struct {
     Tests *tests;
     Expr *value;
@@ -103,7 +114,8 @@ static Target order_by_nibble(const Order *order, uint32_t lo, uint32_t width, T
     Cell cell = {.kind = CELL_NIBBLE};
     for (uint32_t bit = lo; bit < lo + width; bit++)
         PUSH(cell.bits, pieces_of(order->tests, expr_slice(order->value, bit, 1)).at[0]);
-    const uint32_t number = cell_number(order->tests, cell), bound = (uint32_t)bits_low(bits_slice(order->bound, lo, width));
+    const uint32_t number = cell_number(order->tests, cell),
+                   bound = (uint32_t)bits_low(bits_slice(order->bound, lo, width));
     const uint32_t flip = is_flipped(order, lo + width - 1) << (width - 1);
     uint16_t unequal = 0, not_below = 0;
     for (uint32_t n = 0; n < 1U << NIBBLE_BITS; n++) {
@@ -111,8 +123,11 @@ static Target order_by_nibble(const Order *order, uint32_t lo, uint32_t width, T
         unequal |= (value != bound) << n;
         not_below |= (value >= bound) << n;
     }
-    const Target rest = add_test(order->tests, (Test){number, {0, unequal}, .on_pass = on_equal, .on_fail = order->not_below});
-    return bound ? add_test(order->tests, (Test){number, {0, not_below}, .on_pass = order->below, .on_fail = rest}) : rest;
+    const Target rest = add_test(
+        order->tests, (Test){number, {0, unequal}, .on_pass = on_equal, .on_fail = order->not_below});
+    return bound ? add_test(order->tests,
+                            (Test){number, {0, not_below}, .on_pass = order->below, .on_fail = rest})
+                 : rest;
 }
 
 static uint32_t count_runs(Bits bound, uint32_t lo, uint32_t end) {
@@ -150,7 +165,8 @@ static Target test_less(Tests *tests, const Expr *less, Target on_pass, Target o
         return test_order((Order){tests, value, bound, less->is_signed, on_pass, on_fail});
     if (bits_is_ones(bound))
         return on_fail;
-    return test_order((Order){tests, value, bits_add(bound, bits_of(bound.width, 1)), less->is_signed, on_fail, on_pass});
+    return test_order(
+        (Order){tests, value, bits_add(bound, bits_of(bound.width, 1)), less->is_signed, on_fail, on_pass});
 }
 
 static Target test_condition(Tests *tests, const Expr *condition, Target on_pass, Target on_fail);
@@ -160,13 +176,17 @@ static Target test_connective(Tests *tests, const Expr *condition, Target on_pas
     if (condition->op == OP_NOT)
         return test_condition(tests, args[0], on_fail, on_pass);
     const bool is_xor = condition->op == OP_XOR;
-    const Target second = test_condition(tests, args[1], is_xor ? on_fail : on_pass, is_xor ? on_pass : on_fail);
+    const Target second =
+        test_condition(tests, args[1], is_xor ? on_fail : on_pass, is_xor ? on_pass : on_fail);
     switch (condition->op) {
     case OP_AND: return test_condition(tests, args[0], second, on_fail);
     case OP_OR: return test_condition(tests, args[0], on_pass, second);
-    case OP_MUX: return test_condition(tests, args[0], second, test_condition(tests, args[2], on_pass, on_fail));
+    case OP_MUX:
+        return test_condition(tests, args[0], second, test_condition(tests, args[2], on_pass, on_fail));
     default:
-        return test_condition(tests, args[0], second, test_condition(tests, args[1], is_xor ? on_pass : on_fail, is_xor ? on_fail : on_pass));
+        return test_condition(
+            tests, args[0], second,
+            test_condition(tests, args[1], is_xor ? on_pass : on_fail, is_xor ? on_fail : on_pass));
     }
 }
 
@@ -181,7 +201,8 @@ static Target test_condition(Tests *tests, const Expr *condition, Target on_pass
     if (condition->op == OP_LESS)
         return test_less(tests, condition, on_pass, on_fail);
     if (args[0]->op == OP_AND)
-        return test_constant(tests, args[0]->args.at[0], args[1]->value, args[0]->args.at[1]->value, on_pass, on_fail);
+        return test_constant(tests, args[0]->args.at[0], args[1]->value, args[0]->args.at[1]->value, on_pass,
+                             on_fail);
     if (args[1]->op == OP_CONST)
         return test_constant(tests, args[0], args[1]->value, bits_ones(args[0]->width), on_pass, on_fail);
     return test_fields(tests, args[0], args[1], on_pass, on_fail);
@@ -194,7 +215,8 @@ Tests tests_of(const Layout *layout, GuardList guards) {
         tests.condition = guard.table;
         if (!gateway_can_test(guard.table->condition))
             diag_usage("the IR is not valid: no gateway can test the condition of %s", guard.table->name);
-        tests.start = test_condition(&tests, guard.table->condition, guard.holds ? tests.start : i, guard.holds ? i : tests.start);
+        tests.start = test_condition(&tests, guard.table->condition, guard.holds ? tests.start : i,
+                                     guard.holds ? i : tests.start);
     }
     return tests;
 }

@@ -21,7 +21,8 @@ typedef struct {
     uint16_t value, mask;
 } Demanded;
 
-// The first targets are the ways out, and test i is the target that many later. A test leads only to earlier ones.
+// The first targets are the ways out, and test i is the target that many later. A test leads only to earlier
+// ones.
 typedef uint32_t Target;
 
 typedef struct {
@@ -52,7 +53,8 @@ typedef struct {
 // The first that matches counts, and the last matches all.
 typedef LIST_OF(Cube) CubeList;
 
-// The rows that take control from `start` through the tests marked in `is_inside`. Empty if they are too many.
+// The rows that take control from `start` through the tests marked in `is_inside`. Empty if they are too
+// many.
 CubeList cubes_of(const Tests *tests, Target start, const bool *is_inside);
 // The gateway with those rows, or NULL if its inputs do not fit one.
 Gateway *gateway_of(const Tests *tests, const bool *is_inside, CubeList cubes);

@@ -1,5 +1,5 @@
-// The tree of what has been placed. Within a stage the order of siblings is free, except that one which locks the
-// thread must come last, and that nothing changes sides with an exit.
+// The tree of what has been placed. Within a stage the order of siblings is free, except that one which locks
+// the thread must come last, and that nothing changes sides with an exit.
 #include "run.h"
 
 void remember(Run *run, void *place, uint32_t size) {
@@ -50,7 +50,8 @@ static Item *find_instance(Run *run, ItemList *list, const Node *node, bool goes
         if (item->locks || !goes_last)
             return item;
         // A lock under one that was carried over would keep the rest of this stage from its siblings.
-        if ((!is_last && LAST(*list)->locks) || (!is_movable(run, item) && !(is_last && item->stage == run->stage)))
+        if ((!is_last && LAST(*list)->locks) ||
+            (!is_movable(run, item) && !(is_last && item->stage == run->stage)))
             return NULL;
         move_to_end(run, list, item);
         return item;
@@ -63,7 +64,8 @@ static Item *add_item(Run *run, Item *parent, const Node *node, bool goes_last) 
     const bool is_locked = list->len && LAST(*list)->locks;
     if (is_locked && (goes_last || !is_movable(run, LAST(*list))))
         return NULL;
-    Item *item = MAKE(Item, node, parent, node->seq, NEW_ARRAY(ItemList, node->sides.len), .stage = run->stage, .seen_in = run->stage);
+    Item *item = MAKE(Item, node, parent, node->seq, NEW_ARRAY(ItemList, node->sides.len),
+                      .stage = run->stage, .seen_in = run->stage);
     insert_item(run, list, list->len - is_locked, item);
     return item;
 }
@@ -133,7 +135,8 @@ static uint32_t depth_of(const Item *item) {
     return item ? 1 + depth_of(item->parent) : 0;
 }
 
-// Tables under two tests of one condition are linked one after the other, and the assembler takes them for such.
+// Tables under two tests of one condition are linked one after the other, and the assembler takes them for
+// such.
 bool items_exclude(const Run *run, const Item *a, const Item *b) {
     if (!tables_exclude(run->forest->graph->flow, a->node->table, b->node->table))
         return false;

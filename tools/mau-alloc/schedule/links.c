@@ -25,9 +25,12 @@ static LogicalTable *after_side(const Run *run, const Item *owner, const Seq *si
 }
 
 static LogicalTable *after_item(const Run *run, const Item *item) {
-    const ItemList list = item->parent ? item->parent->sides[item->seq->side] : run->threads[item->node->table->gress];
+    const ItemList list =
+        item->parent ? item->parent->sides[item->seq->side] : run->threads[item->node->table->gress];
     const uint32_t next = (uint32_t)INDEX_OF(list, item) + 1;
-    return next < list.len ? list.at[next]->entry : item->parent ? after_side(run, item->parent, item->seq) : NULL;
+    return next < list.len ? list.at[next]->entry
+           : item->parent  ? after_side(run, item->parent, item->seq)
+                           : NULL;
 }
 
 static LogicalTable *into_side(const Run *run, const Item *owner, const Seq *side) {
@@ -54,7 +57,8 @@ static void link_opening(Linker *linker, const Opening *opening) {
     FOR_EACH (Probe, probe, opening->probes) {
         const Gateway *gateway = probe.logical->gateway;
         FOR_EACH (Lead, lead, probe.link->leads)
-            (lead_index < gateway->rows.len ? gateway->rows.at[lead_index] : gateway->miss)->next = destination(linker->run, opening, lead);
+            (lead_index < gateway->rows.len ? gateway->rows.at[lead_index] : gateway->miss)->next =
+                destination(linker->run, opening, lead);
         if (!probe.logical->table)
             add_logical(linker, probe.logical, opening->guards.at[0]->node->table);
     }
@@ -64,9 +68,11 @@ static void link_table(Linker *linker, const Item *item) {
     const Node *node = item->node;
     SuccessorList successors = {0};
     FOR_EACH (const Action *, action, node->table->actions)
-        PUSH(successors, action->exits ? NEW(Successor)
-                                       : MAKE(Successor, into_side(linker->run, item, side_taken(node, true, action_index)),
-                                              into_side(linker->run, item, side_taken(node, false, action_index))));
+        PUSH(successors,
+             action->exits
+                 ? NEW(Successor)
+                 : MAKE(Successor, into_side(linker->run, item, side_taken(node, true, action_index)),
+                        into_side(linker->run, item, side_taken(node, false, action_index))));
     for (LogicalTable *part = item->first_part; part; part = part->next_part) {
         part->successors = successors;
         add_logical(linker, part, node->table);
@@ -103,7 +109,8 @@ Placement *finish_run(const Run *run) {
         stage_finish(stage);
     FOR_EACH (const Node *, node, run->forest->order) {
         const Progress *progress = &run->progress[node->table->id];
-        if (!node->table->condition && (!progress->parts || progress->entries || progress->last_stage >= run->forest->stage_limit))
+        if (!node->table->condition &&
+            (!progress->parts || progress->entries || progress->last_stage >= run->forest->stage_limit))
             PUSH(placement->unplaced, MAKE(Unplaced, node->table, run->setbacks[node->table->id].shortage));
     }
     return placement;

@@ -16,7 +16,8 @@ static bool is_placed(const Run *run, const Node *node) {
 
 static bool feeders_are_done(const Run *run, const Seq *seq) {
     FOR_EACH (const Seq *, feeder, seq->feeders)
-        if (run->seq_left[feeder->id] || !run->progress[feeder->owner->table->id].parts || !feeders_are_done(run, feeder))
+        if (run->seq_left[feeder->id] || !run->progress[feeder->owner->table->id].parts ||
+            !feeders_are_done(run, feeder))
             return false;
     return true;
 }
@@ -27,12 +28,17 @@ static bool is_ready(const Run *run, const Node *node) {
     FOR_EACH (const Dependency *, link, links_of(run, node)->predecessors) {
         const Node *before = run->forest->nodes[link->before->id];
         // A gateway that is rigid has been tested for the last time once it has been tested at all.
-        if (link->before->condition ? !holds(before, node) && !is_done(run, before) && !(before->is_rigid && is_placed(run, before))
-                                    : !is_placed(run, before) || run->progress[link->before->id].last_stage + dependency_needs_stage(link) > run->stage)
+        if (link->before->condition
+                ? !holds(before, node) && !is_done(run, before) &&
+                      !(before->is_rigid && is_placed(run, before))
+                : !is_placed(run, before) ||
+                      run->progress[link->before->id].last_stage + dependency_needs_stage(link) > run->stage)
             return false;
     }
     const Node *parent = parent_of(node);
-    return !parent || (parent->table->condition && !run->progress[parent->table->id].item ? is_ready(run, parent) : is_placed(run, parent));
+    return !parent ||
+           (parent->table->condition && !run->progress[parent->table->id].item ? is_ready(run, parent)
+                                                                               : is_placed(run, parent));
 }
 
 static bool overwrites(const Run *run, const Node *node, const Node *gateway) {
@@ -49,7 +55,8 @@ static bool can_exit(const Table *table) {
     return false;
 }
 
-// Whether a gateway above the node could not be tested again once the node has run, and still has work under it.
+// Whether a gateway above the node could not be tested again once the node has run, and still has work under
+// it.
 static bool pins(const Run *run, const Node *node, const Node *gateway) {
     const Progress *progress = &run->progress[gateway->table->id];
     return gateway->table->condition && !progress->item && overwrites(run, node, gateway) &&
@@ -88,11 +95,13 @@ static Container shared_container(const Run *run, const Node *first, const Node 
 
 static bool has_rival(Run *run, const Item *item) {
     FOR_EACH (const Item *, other, run->stage_tables) {
-        if (other == item || !sets_meet(other->node->containers, item->node->containers) || items_exclude(run, other, item))
+        if (other == item || !sets_meet(other->node->containers, item->node->containers) ||
+            items_exclude(run, other, item))
             continue;
         const Container container = shared_container(run, other->node, item->node);
         if (container) {
-            run->setbacks[item->node->table->id] = (Setback){"container ALUs", other->node, container, run->stage};
+            run->setbacks[item->node->table->id] =
+                (Setback){"container ALUs", other->node, container, run->stage};
             return true;
         }
     }
@@ -100,8 +109,9 @@ static bool has_rival(Run *run, const Item *item) {
 }
 
 static bool offer(Run *run, const Node *node, Offer offered) {
-    const Shortage shortage = run->logical_count == run->forest->chip->stage->logical_tables ? "logical tables"
-                                                                                             : stage_add(run->resources, &offered);
+    const Shortage shortage = run->logical_count == run->forest->chip->stage->logical_tables
+                                  ? "logical tables"
+                                  : stage_add(run->resources, &offered);
     run->offers++;
     if (shortage)
         run->setbacks[node->table->id] = (Setback){shortage, .stage = run->stage};
@@ -122,12 +132,15 @@ static bool add_part(Run *run, Item *item, LogicalTable *logical, bool may_split
     logical->name = node->table->name;
     logical->part = progress->parts;
     logical->first_entry = node->demand.entries - progress->entries;
-    if (!offer(run, node, (Offer){logical, progress->entries, may_split, node->hit_successors, run->strategy.preference}))
+    if (!offer(
+            run, node,
+            (Offer){logical, progress->entries, may_split, node->hit_successors, run->strategy.preference}))
         return false;
     CHANGE(run, *(item->last_part ? &item->last_part->next_part : &item->first_part), logical);
     CHANGE(run, item->last_part, logical);
     CHANGE(run, progress->parts, progress->parts + 1);
-    CHANGE(run, progress->entries, may_split ? progress->entries - MIN(progress->entries, logical->entries) : 0);
+    CHANGE(run, progress->entries,
+           may_split ? progress->entries - MIN(progress->entries, logical->entries) : 0);
     CHANGE(run, progress->last_stage, run->stage);
     return true;
 }
@@ -158,7 +171,8 @@ static bool can_attach(const Chain *chain, uint32_t guard_count, const Node *nod
     for (uint32_t i = 0; i + 1 < chain->len; i++)
         if (leads_on(&chain->at[i], guard_count))
             return false;
-    return !node->table->condition && node->demand.can_take_gateway && (guard_count == 1 || !node->demand.has_one_bypass);
+    return !node->table->condition && node->demand.can_take_gateway &&
+           (guard_count == 1 || !node->demand.has_one_bypass);
 }
 
 static Gateway *own_gateway(const Link *link, ItemList guards, bool runs_table) {
@@ -167,7 +181,9 @@ static Gateway *own_gateway(const Link *link, ItemList guards, bool runs_table) 
     if (!gateway->conditions.len)
         PUSH(gateway->conditions, guards.at[0]->node->table);
     FOR_EACH (Lead, lead, link->leads) {
-        GatewayRow *row = CLONE(GatewayRow, lead_index < link->gateway->rows.len ? link->gateway->rows.at[lead_index] : link->gateway->miss);
+        GatewayRow *row =
+            CLONE(GatewayRow, lead_index < link->gateway->rows.len ? link->gateway->rows.at[lead_index]
+                                                                   : link->gateway->miss);
         row->runs_table = runs_table && lead.leaves && lead.number == guards.len;
         if (lead_index < link->gateway->rows.len)
             PUSH(gateway->rows, row);
@@ -177,7 +193,8 @@ static Gateway *own_gateway(const Link *link, ItemList guards, bool runs_table) 
     return gateway;
 }
 
-// Tests nested conditions together, on the way to the side `success`. With `table`, that shares the last gateway.
+// Tests nested conditions together, on the way to the side `success`. With `table`, that shares the last
+// gateway.
 static bool open_together(Run *run, ItemList guards, const Seq *success, Item *table, bool may_split) {
     const Chain *chain = chain_for(run, guards, success);
     const Node *subject = table ? table->node : LAST(guards)->node;
@@ -196,7 +213,8 @@ static bool open_together(Run *run, ItemList guards, const Seq *success, Item *t
         LogicalTable *logical = new_logical(run, guards.at[0]->node->table);
         logical->gateway = own_gateway(link, guards, takes_table);
         PUSH(opening->probes, (Probe){logical, link});
-        if (!(takes_table ? add_part(run, table, logical, may_split) : offer(run, subject, (Offer){.logical = logical})))
+        if (!(takes_table ? add_part(run, table, logical, may_split)
+                          : offer(run, subject, (Offer){.logical = logical})))
             return false;
     }
     CHANGE(run, guards.at[0]->opening, opening);
@@ -218,7 +236,8 @@ static bool add_logicals(Run *run, ItemList guards, Item *item, bool may_split) 
     for (uint32_t apart = 0; apart < guards.len; apart = MAX(apart + 1, guards.len - 1)) {
         const uint32_t mark = start_try(run);
         const ItemList outer = {guards.at, apart, 0}, inner = {guards.at + apart, guards.len - apart, 0};
-        if ((!apart || open_together(run, outer, inner.at[0]->seq, NULL, false)) && open_together(run, inner, item->seq, item, may_split))
+        if ((!apart || open_together(run, outer, inner.at[0]->seq, NULL, false)) &&
+            open_together(run, inner, item->seq, item, may_split))
             return true;
         roll_back(run, mark);
     }
@@ -243,7 +262,8 @@ static void join_stage(Run *run, Item *item) {
 // An ATCAM's parts may follow each other within a stage.
 static bool settle_parts(Run *run, Item *item, bool may_split) {
     const Node *node = item->node;
-    while (!is_placed(run, node) && node->demand.splits_in_stage && add_part(run, item, new_logical(run, node->table), true))
+    while (!is_placed(run, node) && node->demand.splits_in_stage &&
+           add_part(run, item, new_logical(run, node->table), true))
         continue;
     join_stage(run, item);
     if (!is_placed(run, node))
@@ -268,7 +288,8 @@ static bool place_one(Run *run, const Node *node, bool may_split) {
         return open_together(run, guards, side_taken(node, true, 0), NULL, false);
     }
     note_tested(run, guards);
-    return add_logicals(run, guards, item, may_split || node->demand.splits_in_stage) && settle_parts(run, item, may_split);
+    return add_logicals(run, guards, item, may_split || node->demand.splits_in_stage) &&
+           settle_parts(run, item, may_split);
 }
 
 bool place_node(Run *run, const Node *node, bool may_split) {
@@ -287,7 +308,8 @@ bool place_node(Run *run, const Node *node, bool may_split) {
 bool place_rest(Run *run, const Node *node) {
     Item *item = run->progress[node->table->id].item;
     const uint32_t mark = start_try(run);
-    if (!has_rival(run, item) && add_part(run, item, new_logical(run, node->table), true) && settle_parts(run, item, true))
+    if (!has_rival(run, item) && add_part(run, item, new_logical(run, node->table), true) &&
+        settle_parts(run, item, true))
         return true;
     roll_back(run, mark);
     return false;

@@ -112,7 +112,8 @@ void seal_all_but(Run *run, Item *item);
 bool items_exclude(const Run *run, const Item *a, const Item *b);
 
 // place.c
-// Places a table with its partners, or a gateway that has only jumps under it, if they are ready and they fit.
+// Places a table with its partners, or a gateway that has only jumps under it, if they are ready and they
+// fit.
 bool place_node(Run *run, const Node *node, bool may_split);
 // Places more of a table that is split.
 bool place_rest(Run *run, const Node *node);

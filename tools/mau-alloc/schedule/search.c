@@ -1,10 +1,17 @@
-// Runs the scheduler again and again. After each run, the tables that came last, and what held them up, become more
-// urgent.
+// Runs the scheduler again and again. After each run, the tables that came last, and what held them up,
+// become more urgent.
 #include "search.h"
 
 #include "pipefit/hints.h"
 
-enum { MAX_RUNS = 24, MAX_RUNS_TO_FIT = 120, OFFER_BUDGET = 9000, OFFER_BUDGET_TO_FIT = 120000, BOOST = 60, NOISE = 70 };
+enum {
+    MAX_RUNS = 24,
+    MAX_RUNS_TO_FIT = 120,
+    OFFER_BUDGET = 9000,
+    OFFER_BUDGET_TO_FIT = 120000,
+    BOOST = 60,
+    NOISE = 70
+};
 
 typedef struct {
     uint32_t unplaced, stages, last_load;
@@ -19,7 +26,9 @@ static Score score_of(const Run *run) {
 }
 
 static bool is_better(Score a, Score b) {
-    return a.unplaced != b.unplaced ? a.unplaced < b.unplaced : a.stages != b.stages ? a.stages < b.stages : a.last_load < b.last_load;
+    return a.unplaced != b.unplaced ? a.unplaced < b.unplaced
+           : a.stages != b.stages   ? a.stages < b.stages
+                                    : a.last_load < b.last_load;
 }
 
 // Marks the table, and what it waited for until the last moment.
@@ -34,14 +43,16 @@ static void blame(const Run *run, const Node *node, bool *is_blamed) {
         if (!link->before->condition)
             latest = MAX(latest, run->progress[link->before->id].last_stage + dependency_needs_stage(link));
     FOR_EACH (const Dependency *, link, links)
-        if (link->before->condition || run->progress[link->before->id].last_stage + dependency_needs_stage(link) >= latest)
+        if (link->before->condition ||
+            run->progress[link->before->id].last_stage + dependency_needs_stage(link) >= latest)
             blame(run, run->forest->nodes[link->before->id], is_blamed);
 }
 
 static bool *blamed_tables(const Run *run, uint32_t from_stage) {
     bool *is_blamed = NEW_ARRAY(bool, run->forest->pipe->tables.len);
     FOR_EACH (const Node *, node, run->forest->order)
-        if (!node->table->condition && (!is_done(run, node) || run->progress[node->table->id].last_stage >= from_stage))
+        if (!node->table->condition &&
+            (!is_done(run, node) || run->progress[node->table->id].last_stage >= from_stage))
             blame(run, node, is_blamed);
     return is_blamed;
 }
@@ -57,7 +68,8 @@ static void follow_sketch(const Forest *forest, int32_t *boosts) {
     const Placement *sketch = forest->pipe->placement;
     for (uint32_t i = sketch->tables.len; i--;)
         if (sketch->tables.at[i]->table)
-            boosts[sketch->tables.at[i]->table->id] = PER_STAGE * (int32_t)(sketch->stage_count - sketch->tables.at[i]->stage);
+            boosts[sketch->tables.at[i]->table->id] =
+                PER_STAGE * (int32_t)(sketch->stage_count - sketch->tables.at[i]->stage);
 }
 
 static Strategy next_strategy(const Run *last, const Run *best, uint32_t round, uint64_t *seed) {
@@ -71,8 +83,10 @@ static Strategy next_strategy(const Run *last, const Run *best, uint32_t round, 
         boosts[id] = boosts[id] * 7 / 8 + (is_blamed[id] ? BOOST : 0) + (int32_t)(next_random(seed) % NOISE);
     const uint32_t choice = round <= 3 ? round : next_random(seed);
     if (round > 3 && choice % 3 == 0)
-        return (Strategy){boosts, best->strategy.splits_eagerly, best->strategy.fills_stages, best->strategy.is_wary_of_locks, best->strategy.preference};
-    return (Strategy){boosts, choice & 2, choice & 1, !(choice & 4), choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
+        return (Strategy){boosts, best->strategy.splits_eagerly, best->strategy.fills_stages,
+                          best->strategy.is_wary_of_locks, best->strategy.preference};
+    return (Strategy){boosts, choice & 2, choice & 1, !(choice & 4),
+                      choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
 }
 
 Run *search_placement(Forest *forest, uint32_t bound) {
@@ -81,10 +95,13 @@ Run *search_placement(Forest *forest, uint32_t bound) {
         follow_sketch(forest, boosts);
     Run *best = run_schedule(forest, (Strategy){boosts, .is_wary_of_locks = true}), *last = best;
     uint64_t seed = 1;
-    for (uint32_t round = 1, offers = best->offers; best->tables_left || best->stages.len > bound; round++, offers += last->offers) {
-        const bool is_worth_more = best->stages.len > forest->stage_limit && bound <= forest->stage_limit && !best->tables_left;
+    for (uint32_t round = 1, offers = best->offers; best->tables_left || best->stages.len > bound;
+         round++, offers += last->offers) {
+        const bool is_worth_more =
+            best->stages.len > forest->stage_limit && bound <= forest->stage_limit && !best->tables_left;
         if (round == (is_worth_more ? MAX_RUNS_TO_FIT : MAX_RUNS) || round > MAX_RUNS_TO_FIT ||
-            offers > (is_worth_more ? OFFER_BUDGET_TO_FIT : OFFER_BUDGET) || (!is_worth_more && round > MAX_RUNS))
+            offers > (is_worth_more ? OFFER_BUDGET_TO_FIT : OFFER_BUDGET) ||
+            (!is_worth_more && round > MAX_RUNS))
             break;
         last = run_schedule(forest, next_strategy(last, best, round, &seed));
         best = is_better(score_of(last), score_of(best)) ? last : best;
@@ -94,7 +111,8 @@ Run *search_placement(Forest *forest, uint32_t bound) {
 
 static const Field *field_written_in(const Run *run, const Node *node, Container container) {
     FOR_EACH (Access, access, run->forest->graph->links[node->table->id].accesses) {
-        const PieceList pieces = access.kind == ACCESS_WRITE ? layout_pieces(run->forest->layout, access.bits) : (PieceList){0};
+        const PieceList pieces =
+            access.kind == ACCESS_WRITE ? layout_pieces(run->forest->layout, access.bits) : (PieceList){0};
         FOR_EACH (Piece, piece, pieces)
             if (piece.container == container)
                 return piece.field;
@@ -104,10 +122,12 @@ static const Field *field_written_in(const Run *run, const Node *node, Container
 
 static void hint_at_rival(const Run *run, const Node *node, HintList *hints) {
     const Setback *setback = &run->setbacks[node->table->id];
-    const Field *own = field_written_in(run, node, setback->container), *other = field_written_in(run, setback->rival, setback->container);
+    const Field *own = field_written_in(run, node, setback->container),
+                *other = field_written_in(run, setback->rival, setback->container);
     Hint hint = {HINT_KEEP_APART, .pipe = run->forest->pipe->name,
-                 .reason = text_format("tables %s and %s both write %s, so they cannot share stage %u", node->table->name,
-                                       setback->rival->table->name, container_name(setback->container), setback->stage)};
+                 .reason = text_format("tables %s and %s both write %s, so they cannot share stage %u",
+                                       node->table->name, setback->rival->table->name,
+                                       container_name(setback->container), setback->stage)};
     PUSH(hint.fields, field_full_name(own));
     PUSH(hint.fields, field_full_name(other));
     if (own != other)
@@ -128,7 +148,8 @@ HintList hints_for(const Run *run, uint32_t bound) {
             run->progress[ordering->before->id].last_stage + ordering->is_strict != stage)
             continue;
         Hint hint = {HINT_NO_OVERLAY, .pipe = run->forest->pipe->name,
-                     .reason = text_format("table %s waits for %s to be done with its bits", ordering->after->name, ordering->before->name)};
+                     .reason = text_format("table %s waits for %s to be done with its bits",
+                                           ordering->after->name, ordering->before->name)};
         PUSH(hint.fields, field_full_name(ordering->field));
         hints_add(&hints, hint);
     }
@@ -138,13 +159,19 @@ HintList hints_for(const Run *run, uint32_t bound) {
 void explain_overflow(const Run *run, const Placement *placement) {
     const Unplaced *first = placement->unplaced.at[0];
     FOR_EACH (const Unplaced *, unplaced, placement->unplaced)
-        if (run->tables_left && unplaced->shortage && run->setbacks[unplaced->table->id].stage + 1 >= run->stages.len) {
-            diag_error(unplaced->table->pos, "table %s does not fit even in an empty stage: not enough %s", unplaced->table->name, unplaced->shortage);
+        if (run->tables_left && unplaced->shortage &&
+            run->setbacks[unplaced->table->id].stage + 1 >= run->stages.len) {
+            diag_error(unplaced->table->pos, "table %s does not fit even in an empty stage: not enough %s",
+                       unplaced->table->name, unplaced->shortage);
             return;
         }
     if (run->tables_left)
-        diag_error(first->table->pos, "table %s has no place: it must share a stage with tables that it also has to follow", first->table->name);
+        diag_error(first->table->pos,
+                   "table %s has no place: it must share a stage with tables that it also has to follow",
+                   first->table->name);
     else
-        diag_error(first->table->pos, "the program takes %u stages, but the chip has %u; table %s is the first that is left over",
-                   placement->stage_count, run->forest->stage_limit, first->table->name);
+        diag_error(
+            first->table->pos,
+            "the program takes %u stages, but the chip has %u; table %s is the first that is left over",
+            placement->stage_count, run->forest->stage_limit, first->table->name);
 }

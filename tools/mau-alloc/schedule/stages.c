@@ -16,7 +16,8 @@ static int64_t urgency_of(const Run *run, const Node *node) {
     const uint32_t bulk = MIN(node->demand.srams / 2 + 2 * node->demand.tcams, URGENCY_PER_STAGE - 1);
     int64_t urgency = 0;
     FOR_EACH (const Table *, partner, run->forest->graph->links[node->table->id].partners)
-        urgency = MAX(urgency, (int64_t)run->forest->nodes[partner->id]->tail * URGENCY_PER_STAGE + run->strategy.boosts[partner->id]);
+        urgency = MAX(urgency, (int64_t)run->forest->nodes[partner->id]->tail * URGENCY_PER_STAGE +
+                                   run->strategy.boosts[partner->id]);
     return urgency + bulk;
 }
 
@@ -28,7 +29,8 @@ static int compare_candidates(const void *left, const void *right) {
 static CandidateList candidates_of(const Run *run) {
     CandidateList candidates = {0};
     FOR_EACH (const Node *, node, run->forest->order)
-        if ((!node->table->condition || node->is_leaf) && run->forest->graph->links[node->table->id].partners.at[0] == node->table)
+        if ((!node->table->condition || node->is_leaf) &&
+            run->forest->graph->links[node->table->id].partners.at[0] == node->table)
             PUSH(candidates, (Candidate){node, urgency_of(run, node), node_index});
     SORT(candidates, compare_candidates);
     return candidates;
@@ -43,8 +45,9 @@ static bool would_stall(const Run *run, const Node *node, uint32_t stages, Candi
     if (stages < 2 || !run->strategy.is_wary_of_locks)
         return false;
     FOR_EACH (Candidate, other, candidates)
-        if (!has_begun(run, other.node) && other.node->table->gress == node->table->gress && other.node->tail > node->tail + 1 &&
-            !set_has(node->inside, other.node->table->id) && !tables_exclude(run->forest->graph->flow, node->table, other.node->table))
+        if (!has_begun(run, other.node) && other.node->table->gress == node->table->gress &&
+            other.node->tail > node->tail + 1 && !set_has(node->inside, other.node->table->id) &&
+            !tables_exclude(run->forest->graph->flow, node->table, other.node->table))
             return true;
     return false;
 }
@@ -59,7 +62,8 @@ static bool try_node(Run *run, const Node *node, bool is_filling, CandidateList 
         return false;
     if (!is_filling && node->span <= 1 && place_node(run, node, false))
         return true;
-    const bool wants_split = node->span > 1 || (ran_out_of_room(run, node) && (is_filling || run->strategy.splits_eagerly));
+    const bool wants_split =
+        node->span > 1 || (ran_out_of_room(run, node) && (is_filling || run->strategy.splits_eagerly));
     return wants_split && node->demand.can_split && place_node(run, node, true);
 }
 
@@ -67,7 +71,8 @@ static bool try_node(Run *run, const Node *node, bool is_filling, CandidateList 
 // room will find none later either.
 static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filling) {
     bool *has_failed = NEW_ARRAY(bool, candidates.len);
-    for (uint32_t i = 0; i < candidates.len && run->logical_count < run->forest->chip->stage->logical_tables; i++) {
+    for (uint32_t i = 0; i < candidates.len && run->logical_count < run->forest->chip->stage->logical_tables;
+         i++) {
         const Node *node = candidates.at[i].node;
         if (has_failed[i] || has_begun(run, node))
             continue;
@@ -105,7 +110,8 @@ static void fill_stage(Run *run, CandidateList candidates) {
 
 Run *run_schedule(Forest *forest, Strategy strategy) {
     const uint32_t count = forest->pipe->tables.len;
-    Run *run = MAKE(Run, forest, strategy, NEW_ARRAY(Progress, count), NEW_ARRAY(Setback, count), NEW_ARRAY(uint32_t, forest->seqs.len),
+    Run *run = MAKE(Run, forest, strategy, NEW_ARRAY(Progress, count), NEW_ARRAY(Setback, count),
+                    NEW_ARRAY(uint32_t, forest->seqs.len),
                     .stage_tables = {NEW_ARRAY(Item *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
     FOR_EACH (const Node *, node, forest->order) {
         run->progress[node->table->id] = (Progress){.left = node->size, .entries = node->demand.entries};

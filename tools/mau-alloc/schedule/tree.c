@@ -35,7 +35,8 @@ static void trace(Origin *origins, StmtList stmts, Way way, const Table *followe
 }
 
 static Seq *add_seq(Forest *forest, Node *owner, const Table *exit) {
-    Seq *seq = MAKE(Seq, .id = forest->seqs.len, .owner = owner, .side = owner ? owner->sides.len : 0, .exit = exit);
+    Seq *seq =
+        MAKE(Seq, .id = forest->seqs.len, .owner = owner, .side = owner ? owner->sides.len : 0, .exit = exit);
     PUSH(forest->seqs, seq);
     if (owner)
         PUSH(owner->sides, seq);
@@ -80,7 +81,8 @@ static void add_node(Forest *forest, Table *table, const Origin *origin) {
                : !before                ? forest->threads[table->gress]
                : origin->way.branch < 0 ? before->seq
                                         : before->sides.at[origin->way.branch];
-    Node *node = forest->nodes[table->id] = MAKE(Node, table, origin->apply, seq, .follower = origin->follower);
+    Node *node = forest->nodes[table->id] =
+        MAKE(Node, table, origin->apply, seq, .follower = origin->follower);
     PUSH(seq->nodes, node);
     seq->exit = origin->follower;
     FOR_EACH (const Branch *, branch, origin->apply->branches)
@@ -91,7 +93,8 @@ static void add_node(Forest *forest, Table *table, const Origin *origin) {
 
 Seq *side_taken(const Node *node, bool is_hit, uint32_t action) {
     const Branch *branch = branch_taken(node->apply, is_hit, action);
-    return node->sides.at[branch ? (uint32_t)INDEX_OF(node->apply->branches, branch) : node->apply->branches.len];
+    return node->sides
+        .at[branch ? (uint32_t)INDEX_OF(node->apply->branches, branch) : node->apply->branches.len];
 }
 
 static void find_containers(const Forest *forest, Node *node) {
@@ -134,9 +137,11 @@ static void find_extent(const Forest *forest, Node *node) {
     const uint32_t own = node->span ? node->span - 1 : 0;
     node->tail = MAX(own, links->tail);
     FOR_EACH (const Dependency *, link, links->successors)
-        node->tail = MAX(node->tail, own + dependency_needs_stage(link) + forest->nodes[link->after->id]->tail);
+        node->tail =
+            MAX(node->tail, own + dependency_needs_stage(link) + forest->nodes[link->after->id]->tail);
     FOR_EACH_MEMBER (id, node->inside)
-        node->depth = MAX(node->depth, forest->graph->links[id].earliest - MIN(links->earliest, forest->graph->links[id].earliest));
+        node->depth = MAX(node->depth, forest->graph->links[id].earliest -
+                                           MIN(links->earliest, forest->graph->links[id].earliest));
 }
 
 // All that each table waits for, however indirectly, and with its partners' share.
@@ -150,7 +155,8 @@ static Set *all_predecessors(const Forest *forest) {
             const Set own = before[node->table->id];
             FOR_EACH (const Table *, partner, forest->graph->links[node->table->id].partners) {
                 FOR_EACH (const Dependency *, link, forest->graph->links[partner->id].predecessors) {
-                    has_grown |= !set_has(own, link->before->id) || !set_includes(own, before[link->before->id]);
+                    has_grown |=
+                        !set_has(own, link->before->id) || !set_includes(own, before[link->before->id]);
                     set_unite(own, before[link->before->id]);
                     set_add(own, link->before->id);
                 }
@@ -172,7 +178,8 @@ static void find_awaits(const Forest *forest, const Set *before) {
             set_unite(node->awaits, before[id]);
         set_subtract(node->awaits, node->inside);
         FOR_EACH_MEMBER (id, node->awaits)
-            if (is_under(node, forest->nodes[id]) || tables_exclude(forest->graph->flow, node->table, forest->pipe->tables.at[id]))
+            if (is_under(node, forest->nodes[id]) ||
+                tables_exclude(forest->graph->flow, node->table, forest->pipe->tables.at[id]))
                 set_remove(node->awaits, id);
     }
 }
@@ -187,10 +194,13 @@ static const Extern *memory_in_common(const Table *a, const Table *b) {
 
 static void refuse_second_access(const Forest *forest, const Table *table) {
     FOR_EACH (const Table *, partner, forest->graph->links[table->id].partners) {
-        const Extern *memory = table_can_precede(forest->graph->flow, partner, table) ? memory_in_common(table, partner) : NULL;
+        const Extern *memory =
+            table_can_precede(forest->graph->flow, partner, table) ? memory_in_common(table, partner) : NULL;
         if (!memory || dependency_is_ignored(table, partner))
             continue;
-        diag_error(table->pos, "a packet could use %s twice, but the chip visits it once; use it in branches that exclude each other",
+        diag_error(table->pos,
+                   "a packet could use %s twice, but the chip visits it once; use it in branches that "
+                   "exclude each other",
                    memory->name);
         diag_note(partner->pos, "it is used here first");
         diag_stop_on_errors();
@@ -199,7 +209,8 @@ static void refuse_second_access(const Forest *forest, const Table *table) {
 
 Forest *forest_of(Module *module, Pipe *pipe) {
     const Chip *chip = module_chip(module);
-    Forest *forest = MAKE(Forest, module, pipe, chip, layout_of(pipe, chip), dependency_graph(pipe, pipe->allocation->orderings),
+    Forest *forest = MAKE(Forest, module, pipe, chip, layout_of(pipe, chip),
+                          dependency_graph(pipe, pipe->allocation->orderings),
                           .nodes = NEW_ARRAY(Node *, pipe->tables.len), .stage_limit = chip->stages);
     Origin *origins = NEW_ARRAY(Origin, pipe->tables.len);
     FOR_EACH (const Thread *, thread, pipe->threads) {

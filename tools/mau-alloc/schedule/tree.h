@@ -1,8 +1,9 @@
 // The controls as trees, with all that the scheduler works out about them once.
 //
-// The chip has one next-table pointer, so whatever depends on an outcome must be numbered before whatever follows
-// it. A gateway escapes this: it can be left, and tested again further on, unless its fields have changed. All
-// else that has branches, and a table that is split over stages, locks its thread until it is done.
+// The chip has one next-table pointer, so whatever depends on an outcome must be numbered before whatever
+// follows it. A gateway escapes this: it can be left, and tested again further on, unless its fields have
+// changed. All else that has branches, and a table that is split over stages, locks its thread until it is
+// done.
 #ifndef MAU_ALLOC_TREE_H
 #define MAU_ALLOC_TREE_H
 
@@ -18,13 +19,13 @@ typedef LIST_OF(Node *) NodeList;
 typedef struct Seq {
     uint32_t id;
     NodeList nodes;
-    Node *owner; // NULL for a thread's own
+    Node *owner;   // NULL for a thread's own
     uint32_t side; // among the owner's
     // A tail is shared: control comes to it from the ends of several branches, its feeders, which jump there.
     bool is_tail;
     LIST_OF(struct Seq *) feeders;
-    const Table *exit;   // what follows it in the program
-    struct Seq *jump;    // the tail that this is, if it does not simply follow the owner
+    const Table *exit; // what follows it in the program
+    struct Seq *jump;  // the tail that this is, if it does not simply follow the owner
 } Seq;
 
 typedef LIST_OF(Seq *) SeqList;
@@ -45,8 +46,8 @@ struct Node {
     Set *action_containers;
     Demand demand;
     uint32_t hit_successors;
-    uint32_t span; // the fewest stages that its memories take
-    uint32_t tail; // how many stages must follow its first
+    uint32_t span;  // the fewest stages that its memories take
+    uint32_t tail;  // how many stages must follow its first
     uint32_t depth; // how many must follow before all that is inside it can be done
 };
 

@@ -15,13 +15,15 @@ Range whole_range(const Placer *placer, ContainerKind kind, uint32_t size) {
 
 Range spare_group(const Placer *placer, uint32_t size) {
     const uint32_t first = whole_range(placer, CONTAINER_NORMAL, size).end;
-    return (Range){CONTAINER_NORMAL, size, first, first + chip_containers(placer->survey->chip, CONTAINER_NORMAL, size)->per_group};
+    return (Range){CONTAINER_NORMAL, size, first,
+                   first + chip_containers(placer->survey->chip, CONTAINER_NORMAL, size)->per_group};
 }
 
 Placer *placer_new(const Survey *survey, const Prices *prices, uint32_t thrift, uint32_t scale) {
     Placer *placer = MAKE(Placer, survey, prices, thrift, scale, MAKE(Layout, .chip = survey->chip),
                           .clashes = NEW_ARRAY(uint8_t *, survey->pipe->tables.len),
-                          .seen = NEW_ARRAY(uint32_t, survey->clauses.len), .is_doomed = NEW_ARRAY(bool, survey->clauses.len));
+                          .seen = NEW_ARRAY(uint32_t, survey->clauses.len),
+                          .is_doomed = NEW_ARRAY(bool, survey->clauses.len));
     for (uint32_t i = 0; i < SIZE_COUNT; i++)
         placer->claims[i] = NEW_ARRAY(Claim, spare_group(placer, 8U << i).end);
     placer->collections = NEW_ARRAY(Claim, whole_range(placer, CONTAINER_TAGALONG, 8).end);
@@ -61,7 +63,8 @@ int32_t ownership_cost(const Placer *placer, const Unit *unit, Container contain
     const Gress gress = unit->slices.at[0]->field->gress;
     const uint32_t number = container_number(container), wired = pool->wired_per_gress;
     const Claim *claim = claim_at(placer, unit, container);
-    if ((residents.len && residents.at[0]->field->gress != gress) || (number < 2 * wired && number / wired != owner_of(unit)) ||
+    if ((residents.len && residents.at[0]->field->gress != gress) ||
+        (number < 2 * wired && number / wired != owner_of(unit)) ||
         (claim && claim->users && claim->gress != owner_of(unit)))
         return -1;
     int32_t cost = !residents.len && number >= 2 * wired;
@@ -69,7 +72,8 @@ int32_t ownership_cost(const Placer *placer, const Unit *unit, Container contain
         cost += pool->kind == CONTAINER_TAGALONG ? COST_NEW_COLLECTION : COST_NEW_CLAIM;
     if (!holds_pov(placer, unit->slices) || holds_pov(placer, residents))
         return cost;
-    const uint32_t taken = placer->pov_bits[gress] + pool->width, budget = placer->survey->chip->deparser->pov_bits;
+    const uint32_t taken = placer->pov_bits[gress] + pool->width,
+                   budget = placer->survey->chip->deparser->pov_bits;
     return taken > budget * placer->scale ? -1 : cost + (int32_t)(pool->width * (1 + 4 * taken / budget) / 4);
 }
 
@@ -78,7 +82,8 @@ void put_unit(Placer *placer, Unit *unit, Choice choice) {
     Claim *claim = claim_at(placer, unit, choice.container);
     if (claim)
         *claim = (Claim){claim->users + 1, owner_of(unit)};
-    if (holds_pov(placer, unit->slices) && !holds_pov(placer, layout_container(placer->layout, choice.container)))
+    if (holds_pov(placer, unit->slices) &&
+        !holds_pov(placer, layout_container(placer->layout, choice.container)))
         placer->pov_bits[unit->slices.at[0]->field->gress] += size;
     while (unit->placed.len < unit->slices.len)
         PUSH(unit->placed, NEW(Slice));

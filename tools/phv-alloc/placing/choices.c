@@ -2,9 +2,9 @@
 #include "placer.h"
 
 enum {
-    COST_IN_TURN = 3,       // the orderings bind the scheduler
+    COST_IN_TURN = 3, // the orderings bind the scheduler
     COST_CROSSBAR_BYTE = 4,
-    GAIN_SHARED_BYTE = 4,   // a table that matches both takes one crossbar byte for them
+    GAIN_SHARED_BYTE = 4, // a table that matches both takes one crossbar byte for them
     COST_UNALIGNED_INPUT = 30,
     MOST_SHARED_TABLES = 3,
 };
@@ -69,13 +69,15 @@ static uint32_t count_shared(Set a, Set b) {
 }
 
 // False if the two cannot be in one container at all.
-static bool meet(const Survey *survey, const Unit *unit, const Slice *slice, const Slice *resident, Prospect *prospect) {
+static bool meet(const Survey *survey, const Unit *unit, const Slice *slice, const Slice *resident,
+                 Prospect *prospect) {
     const Need *need = need_of(survey, slice->field), *other = need_of(survey, resident->field);
     if (need->is_alone || other->is_alone || CONTAINS(need->apart, resident->field))
         return false;
     const bool are_near = !unit->is_on_wire || (slice_mask(slice) & reach_of(resident));
     const bool is_solitary = need->is_solitary || other->is_solitary;
-    const Overlay overlay = are_near || is_solitary ? overlay_of(survey, slice->field, resident->field) : OVERLAY_NEVER;
+    const Overlay overlay =
+        are_near || is_solitary ? overlay_of(survey, slice->field, resident->field) : OVERLAY_NEVER;
     if (overlay == OVERLAY_NEVER && (is_solitary || (unit->is_on_wire && are_near)))
         return need == other && !unit->is_on_wire && (prospect->blocked |= reach_of(resident));
     prospect->blocked |= overlay == OVERLAY_NEVER ? reach_of(resident) : resident->zeros;
@@ -111,12 +113,15 @@ static int32_t crossbar_cost(const Need *need, const Prospect *prospect, uint32_
     return need->is_packed_tightly ? 4 * cost : cost;
 }
 
-static int32_t offset_cost(const Placer *placer, const Unit *unit, const Prospect *prospect, uint32_t size, uint32_t offset) {
+static int32_t offset_cost(const Placer *placer, const Unit *unit, const Prospect *prospect, uint32_t size,
+                           uint32_t offset) {
     const Slice *slice = unit->slices.at[0];
     const Need *need = need_of(placer->survey, slice->field);
-    const uint32_t reach = bit_run(offset, unit->width) | scratch_at(unit, size, offset) | zeros_at(unit, size, offset);
+    const uint32_t reach =
+        bit_run(offset, unit->width) | scratch_at(unit, size, offset) | zeros_at(unit, size, offset);
     const uint32_t fresh = prospect->taken ? count_ones(reach & ~prospect->taken) : 0;
-    int32_t cost = (int32_t)((placer->thrift - 1) * placer->prices->normal[size_index(size)] * fresh / size / 2);
+    int32_t cost =
+        (int32_t)((placer->thrift - 1) * placer->prices->normal[size_index(size)] * fresh / size / 2);
     cost += reach & prospect->in_turn ? COST_IN_TURN : 0;
     if (unit->is_on_wire)
         return cost;
@@ -135,44 +140,55 @@ static bool is_allowed_offset(const Survey *survey, const Unit *unit, uint32_t s
         return true;
     if (((unit->roles & ROLE_AT_TOP) || unit->carries_on) && offset + unit->width != size)
         return false;
-    return !(unit->carries_from && offset) && (slice->lo || offset <= need_of(survey, slice->field)->last_offset);
+    return !(unit->carries_from && offset) &&
+           (slice->lo || offset <= need_of(survey, slice->field)->last_offset);
 }
 
-static void add_offsets(Placer *placer, const Unit *unit, Container container, Prospect prospect, ChoiceList *choices) {
-    const uint32_t size = container_width(container), step = unit->phase == NO_PHASE ? 1 : 8, known = choices->len;
+static void add_offsets(Placer *placer, const Unit *unit, Container container, Prospect prospect,
+                        ChoiceList *choices) {
+    const uint32_t size = container_width(container), step = unit->phase == NO_PHASE ? 1 : 8,
+                   known = choices->len;
     for (uint32_t offset = unit->phase % 8; offset + unit->width <= size; offset += step) {
         const uint32_t zeros = zeros_at(unit, size, offset);
-        if (!unit->is_on_wire && ((bit_run(offset, unit->width) | scratch_at(unit, size, offset)) & prospect.blocked))
+        if (!unit->is_on_wire &&
+            ((bit_run(offset, unit->width) | scratch_at(unit, size, offset)) & prospect.blocked))
             continue;
         if (!(zeros & prospect.taken) && is_allowed_offset(placer->survey, unit, size, offset))
-            PUSH(*choices, (Choice){container, offset, prospect.cost + offset_cost(placer, unit, &prospect, size, offset)});
+            PUSH(*choices, (Choice){container, offset,
+                                    prospect.cost + offset_cost(placer, unit, &prospect, size, offset)});
     }
-    const int32_t clashes = choices->len > known ? clash_cost(placer, unit, layout_container(placer->layout, container)) : 0;
+    const int32_t clashes =
+        choices->len > known ? clash_cost(placer, unit, layout_container(placer->layout, container)) : 0;
     for (uint32_t i = known; i < choices->len; i++)
         choices->at[i].cost += clashes;
 }
 
 static bool suits_carry(const Placer *placer, const Unit *unit, Container container) {
-    const Container next = container_of(CONTAINER_NORMAL, container_width(container), container_number(container) + 1);
+    const Container next =
+        container_of(CONTAINER_NORMAL, container_width(container), container_number(container) + 1);
     if (unit->carries_on)
-        return container_number(container) % 2 == 0 && (!unit->wants_room || !layout_container(placer->layout, next).len);
-    return !unit->carries_from || container_number(container) == container_number(unit->carries_from->placed.at[0]->container) + 1;
+        return container_number(container) % 2 == 0 &&
+               (!unit->wants_room || !layout_container(placer->layout, next).len);
+    return !unit->carries_from ||
+           container_number(container) == container_number(unit->carries_from->placed.at[0]->container) + 1;
 }
 
 void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices) {
-    const uint32_t *prices = range.kind == CONTAINER_TAGALONG ? placer->prices->tagalong : placer->prices->normal;
+    const uint32_t *prices =
+        range.kind == CONTAINER_TAGALONG ? placer->prices->tagalong : placer->prices->normal;
     const Need *need = need_of(placer->survey, unit->slices.at[0]->field);
     int32_t cheapest_empty = INT32_MAX;
     for (uint32_t i = range.first; i < range.end; i++) {
         // The two threads fill the containers from opposite ends, which keeps their groups whole.
-        const uint32_t number = need->field->gress == GRESS_EGRESS && placer->scale == 1 ? range.first + range.end - 1 - i : i;
+        const uint32_t number =
+            need->field->gress == GRESS_EGRESS && placer->scale == 1 ? range.first + range.end - 1 - i : i;
         const Container container = container_of(range.kind, range.size, number);
         const SliceList residents = layout_container(placer->layout, container);
         if ((!residents.len && !cheapest_empty) || (residents.len && unit->wants_room))
             continue;
         Prospect prospect = {.cost = ownership_cost(placer, unit, container)};
-        if (prospect.cost < 0 || (!residents.len && prospect.cost >= cheapest_empty) || !suits_carry(placer, unit, container) ||
-            !weigh_residents(placer, unit, residents, &prospect))
+        if (prospect.cost < 0 || (!residents.len && prospect.cost >= cheapest_empty) ||
+            !suits_carry(placer, unit, container) || !weigh_residents(placer, unit, residents, &prospect))
             continue;
         if (!residents.len) {
             cheapest_empty = prospect.cost;

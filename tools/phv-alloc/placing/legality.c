@@ -14,7 +14,8 @@ static const char *flaw_in(const Layout *layout, StmtList clause, Container cont
 }
 
 static bool check(Placer *placer, const Clause *clause, Container container, FlawList *flaws) {
-    const char *why = placer->is_doomed[clause->id] ? NULL : flaw_in(placer->layout, clause->action->body, container);
+    const char *why =
+        placer->is_doomed[clause->id] ? NULL : flaw_in(placer->layout, clause->action->body, container);
     if (why && flaws)
         PUSH(*flaws, (Flaw){clause, container, why});
     return !why || flaws;
@@ -66,7 +67,8 @@ static StmtList only(Stmt **stmt) {
 // Whether the statement would fail wherever its operands lay.
 static bool is_target_at_fault(const Placer *placer, Stmt *stmt, Container container) {
     Layout *bare = MAKE(Layout, .chip = placer->layout->chip);
-    const SliceList residents = layout_container(placer->layout, container), own = layout_field(placer->layout, stmt->target->field);
+    const SliceList residents = layout_container(placer->layout, container),
+                    own = layout_field(placer->layout, stmt->target->field);
     FOR_EACH (Slice *, slice, residents)
         layout_add(bare, slice);
     FOR_EACH (Slice *, slice, own)
@@ -76,7 +78,8 @@ static bool is_target_at_fault(const Placer *placer, Stmt *stmt, Container conta
 }
 
 // Whether the statement would do if this operand could lie anywhere.
-static bool is_operand_at_fault(const Placer *placer, const Stmt *stmt, const Expr *operand, Container container) {
+static bool is_operand_at_fault(const Placer *placer, const Stmt *stmt, const Expr *operand,
+                                Container container) {
     Field nowhere = {.id = placer->survey->pipe->fields.len, .width = operand->field->width};
     Expr moved = *operand;
     moved.field = &nowhere;
@@ -108,8 +111,8 @@ static bool writes(const Placer *placer, const Stmt *stmt, Container container) 
     return false;
 }
 
-// Of statements that can each be done alone, one leaves: the one without which the rest can be done together, or
-// else the last. One that copies a field can go by the hash path, which may cost no stage.
+// Of statements that can each be done alone, one leaves: the one without which the rest can be done together,
+// or else the last. One that copies a field can go by the hash path, which may cost no stage.
 static Repair repair_crowd(const Placer *placer, Flaw flaw, StmtList crowd) {
     Stmt *leaving = LAST(crowd);
     FOR_EACH (Stmt *, stmt, crowd) {

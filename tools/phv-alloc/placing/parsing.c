@@ -13,8 +13,10 @@ static int64_t container_end(Extraction extraction, const Slice *slice) {
 static bool is_filled_alike(const Need *need, const Slice *slice, const State *state, int64_t end) {
     uint32_t filled = 0;
     FOR_EACH (Extraction, extraction, need->extractions)
-        if (extraction.state == state && overlaps(extraction, slice) && container_end(extraction, slice) == end)
-            filled += MIN(extraction.lo + extraction.width, slice->lo + slice->width) - MAX(extraction.lo, slice->lo);
+        if (extraction.state == state && overlaps(extraction, slice) &&
+            container_end(extraction, slice) == end)
+            filled += MIN(extraction.lo + extraction.width, slice->lo + slice->width) -
+                      MAX(extraction.lo, slice->lo);
     return filled >= slice->width;
 }
 
@@ -25,7 +27,9 @@ static bool is_spared_by(const Survey *survey, const Slice *mate, const Slice *s
     if ((!is_live_at_start(other) && !mate->zeros) || fields_exclude(survey, slice->field, mate->field))
         return true;
     FOR_EACH (Extraction, extraction, need->extractions)
-        if (overlaps(extraction, slice) && (mate->zeros || !is_filled_alike(other, mate, extraction.state, container_end(extraction, slice))))
+        if (overlaps(extraction, slice) &&
+            (mate->zeros ||
+             !is_filled_alike(other, mate, extraction.state, container_end(extraction, slice))))
             return false;
     return !need->takes_parse_slot || mate == slice;
 }
@@ -33,7 +37,8 @@ static bool is_spared_by(const Survey *survey, const Slice *mate, const Slice *s
 static bool is_within_reach(const Need *need, const Slice *slice) {
     FOR_EACH (Extraction, extraction, need->extractions) {
         const int64_t end = container_end(extraction, slice);
-        if (overlaps(extraction, slice) && (end < container_width(slice->container) || end > extraction.extent))
+        if (overlaps(extraction, slice) &&
+            (end < container_width(slice->container) || end > extraction.extent))
             return false;
     }
     return true;

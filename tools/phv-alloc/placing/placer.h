@@ -64,8 +64,8 @@ typedef struct {
 
 typedef LIST_OF(Flaw) FlawList;
 
-// Of a unit that has been put: whether the parser and every clause can still do their work. With `flaws`, it goes
-// on to list all the clauses that cannot.
+// Of a unit that has been put: whether the parser and every clause can still do their work. With `flaws`, it
+// goes on to list all the clauses that cannot.
 bool is_legal(Placer *placer, const Unit *unit, FlawList *flaws);
 Repair repair_for(Placer *placer, Flaw flaw);
 

@@ -146,7 +146,8 @@ static bool reroute_parsed(Search *search, const Unit *unit, uint32_t size) {
     // A stand-in gets no stand-in, but a copy for the deparser may.
     const bool can_reroute = misfit && (unit->is_on_wire || !is_repair_temporary(misfit->field));
     if (can_reroute)
-        PUSH(*search->repairs, (Repair){REPAIR_PARSED, .bits = expr_field(misfit->field), .why = "the parser cannot fill its container"});
+        PUSH(*search->repairs, (Repair){REPAIR_PARSED, .bits = expr_field(misfit->field),
+                                        .why = "the parser cannot fill its container"});
     return can_reroute;
 }
 
@@ -230,8 +231,8 @@ static Outcome place_cluster(Search *search, const Cluster *cluster) {
 }
 
 static uint32_t unit_rank(const Unit *unit) {
-    return unit->is_on_wire << 10 | !unit->carries_from << 9 | !!(unit->roles & ROLE_ARITHMETIC) << 8 | unit->is_parsed << 7 |
-           !!(unit->roles & ROLE_ALIGNED) << 6 | unit->width;
+    return unit->is_on_wire << 10 | !unit->carries_from << 9 | !!(unit->roles & ROLE_ARITHMETIC) << 8 |
+           unit->is_parsed << 7 | !!(unit->roles & ROLE_ALIGNED) << 6 | unit->width;
 }
 
 static int compare_units(const void *left, const void *right) {
@@ -258,9 +259,11 @@ static void rank_cluster(const Survey *survey, Cluster *cluster) {
     }
     const Unit *first = cluster->units.at[0];
     const Need *need = need_of(survey, first->slices.at[0]->field);
-    const bool takes_container = first->is_on_wire || first->is_parsed || need->is_alone || (first->roles & ROLE_ARITHMETIC);
-    cluster->rank = (uint64_t)cluster->units.len << 32 | takes_container << 20 | (need->is_pov || need->is_whole) << 19 |
-                    first->width << 10 | MIN(need->writing_tables.len, 255);
+    const bool takes_container =
+        first->is_on_wire || first->is_parsed || need->is_alone || (first->roles & ROLE_ARITHMETIC);
+    cluster->rank = (uint64_t)cluster->units.len << 32 | takes_container << 20 |
+                    (need->is_pov || need->is_whole) << 19 | first->width << 10 |
+                    MIN(need->writing_tables.len, 255);
 }
 
 // Returns the clusters that are left for normal containers.

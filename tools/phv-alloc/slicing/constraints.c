@@ -28,7 +28,8 @@ static void change(Slicer *slicer, uint32_t *place, uint32_t value) {
 
 // Returns the root of the two roots' union.
 static uint32_t unite(Slicer *slicer, const Forest *forest, uint32_t a, uint32_t b) {
-    const uint32_t root = forest->size[a] < forest->size[b] ? b : a, child = a ^ b ^ root, next = forest->next[root];
+    const uint32_t root = forest->size[a] < forest->size[b] ? b : a, child = a ^ b ^ root,
+                   next = forest->next[root];
     change(slicer, &forest->parent[child], root);
     change(slicer, &forest->size[root], forest->size[a] + forest->size[b]);
     change(slicer, &forest->next[root], forest->next[child]);
@@ -88,13 +89,15 @@ bool share_group(Slicer *slicer, uint32_t a, uint32_t b, bool is_same_container)
     const uint32_t sizes = slicer->classes.value[a] & slicer->classes.value[b];
     if (!limit_sizes(slicer, a, sizes) || !limit_sizes(slicer, b, sizes))
         return false;
-    const uint32_t height = is_same_container ? MAX(slicer->height[a], slicer->height[b]) : slicer->height[a] + slicer->height[b];
+    const uint32_t height =
+        is_same_container ? MAX(slicer->height[a], slicer->height[b]) : slicer->height[a] + slicer->height[b];
     change(slicer, &slicer->height[unite(slicer, &slicer->classes, a, b)], height);
     return true;
 }
 
 static bool continues_field(const Slicer *slicer, uint32_t bit) {
-    return slicer->above[bit] == bit + 1 && slicer->owner[bit] == slicer->owner[bit + 1] && joint_above(slicer, bit) == JOINT_JOINED;
+    return slicer->above[bit] == bit + 1 && slicer->owner[bit] == slicer->owner[bit + 1] &&
+           joint_above(slicer, bit) == JOINT_JOINED;
 }
 
 // The bits that are joined to this one in its field must fit in a container, from their place in a byte up.

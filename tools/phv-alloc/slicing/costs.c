@@ -4,7 +4,13 @@
 #include "pipefit/instruction.h"
 #include "slicer.h"
 
-enum { COST_CUT_FIELD = 2, COST_LOOSE_OPERAND = 60, COST_UNALIGNED_INPUT = 30, COST_UNMET_WISH = 200, MAX_SOURCES = 2 };
+enum {
+    COST_CUT_FIELD = 2,
+    COST_LOOSE_OPERAND = 60,
+    COST_UNALIGNED_INPUT = 30,
+    COST_UNMET_WISH = 200,
+    MAX_SOURCES = 2
+};
 
 typedef struct {
     const Slicer *slicer;
@@ -50,20 +56,25 @@ static bool has_too_many_sources(const Trial *trial, const Clause *clause) {
         FOR_EACH (const Stmt *, stmt, clause->action->body) {
             if (!stmt->target || stmt->target->field != slice->field)
                 continue;
-            const uint32_t from = MAX(slice->lo, stmt->target->lo), to = MIN(slice->lo + slice->width, stmt->target->lo + stmt->target->width);
+            const uint32_t from = MAX(slice->lo, stmt->target->lo),
+                           to = MIN(slice->lo + slice->width, stmt->target->lo + stmt->target->width);
             if (from >= to)
                 continue;
             written += to - from;
             const Operands operands = operands_of(stmt);
             FOR_EACH (const Expr *, operand, operands)
                 if (from - stmt->target->lo < operand->width)
-                    add_stream(&streams, stream_of(slicer, bit_number(slicer->survey, operand, from - stmt->target->lo),
-                                                   slice->offset + from - slice->lo));
-            if (operands.len < MAX(1, stmt->value ? stmt->value->args.len : 0) && (!stmt->value || stmt->value->op != OP_NOT))
+                    add_stream(&streams,
+                               stream_of(slicer, bit_number(slicer->survey, operand, from - stmt->target->lo),
+                                         slice->offset + from - slice->lo));
+            if (operands.len < MAX(1, stmt->value ? stmt->value->args.len : 0) &&
+                (!stmt->value || stmt->value->op != OP_NOT))
                 add_stream(&streams, (Stream){0});
         }
         if (written < slice->width)
-            add_stream(&streams, stream_of(slicer, need_of(slicer->survey, slice->field)->first_bit + slice->lo, slice->offset));
+            add_stream(&streams,
+                       stream_of(slicer, need_of(slicer->survey, slice->field)->first_bit + slice->lo,
+                                 slice->offset));
     }
     return streams.len > MAX_SOURCES;
 }
@@ -89,7 +100,8 @@ static uint32_t clash_cost(const Survey *survey, const Need *a, const Need *b) {
 
 static uint32_t slice_cost(const Trial *trial, const Slice *slice) {
     const Need *need = need_of(trial->slicer->survey, slice->field);
-    const uint32_t size = container_width(trial->container), roles = trial->slicer->roles[need->first_bit + slice->lo];
+    const uint32_t size = container_width(trial->container),
+                   roles = trial->slicer->roles[need->first_bit + slice->lo];
     const bool fills = slice->offset < 8 && slice->offset + slice->width > size - 8;
     uint32_t cost = slice->lo && need->touches.len ? COST_CUT_FIELD : 0;
     if ((roles & ROLE_ALIGNED) && !fills)
@@ -140,7 +152,9 @@ static void note_aligned_operands(Slicer *slicer) {
         FOR_EACH (const Stmt *, stmt, survey->clauses.at[i]->action->body) {
             const Operands operands = operands_of(stmt);
             FOR_EACH (const Expr *, operand, operands)
-                for (uint32_t bit = 0; stmt->value != operand && !expr_equal(operand, stmt->target) && bit < operand->width; bit++) {
+                for (uint32_t bit = 0;
+                     stmt->value != operand && !expr_equal(operand, stmt->target) && bit < operand->width;
+                     bit++) {
                     slicer->roles[bit_number(survey, operand, bit)] |= ROLE_ALIGNED;
                     slicer->roles[bit_number(survey, stmt->target, bit)] |= ROLE_ALIGNED;
                 }
@@ -155,7 +169,8 @@ void find_chunk_costs(Slicer *slicer) {
         FOR_EACH (Cell *, cell, chain->cells) {
             for (uint32_t size = 8; size <= 32; size *= 2) {
                 const bool fits = cell->place + size / 8 <= chain->cells.len;
-                Trial trial = {slicer, layout, container_of(CONTAINER_NORMAL, size, 0), fits ? chunk_slices(slicer, cell, size) : (SliceList){0}};
+                Trial trial = {slicer, layout, container_of(CONTAINER_NORMAL, size, 0),
+                               fits ? chunk_slices(slicer, cell, size) : (SliceList){0}};
                 cell->costs[size_index(size)] = fits ? chunk_cost(&trial) : COST_IMPOSSIBLE;
             }
         }

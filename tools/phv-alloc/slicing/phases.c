@@ -41,8 +41,10 @@ static void fix_parts(const Phases *phases, ExprList parts) {
         end += part->width;
         if (part->op == OP_CALL)
             continue;
-        const bool is_at_bottom = part->op == OP_FIELD && !need_of(phases->slicer->survey, part->field)->last_offset;
-        if (part->op == OP_FIELD && ((is_at_bottom && (end + part->lo) % 8) || !fix(phases, part->field, part->lo, -end)))
+        const bool is_at_bottom =
+            part->op == OP_FIELD && !need_of(phases->slicer->survey, part->field)->last_offset;
+        if (part->op == OP_FIELD &&
+            ((is_at_bottom && (end + part->lo) % 8) || !fix(phases, part->field, part->lo, -end)))
             ask(phases, (Repair){REPAIR_DEPARSED, .bits = part, .place = &parts.at[part_index],
                                  .why = "the deparser reads it at two places within a byte"});
     }
@@ -96,10 +98,12 @@ static void align_compared(const Phases *phases, Table *gateway, const Expr *con
     Expr *const *args = condition->args.at;
     FOR_EACH (const Expr *, arg, condition->args)
         align_compared(phases, gateway, arg);
-    if (condition->op == OP_EQUAL && args[0]->width > 1 && args[0]->op == OP_FIELD && args[1]->op == OP_FIELD &&
+    if (condition->op == OP_EQUAL && args[0]->width > 1 && args[0]->op == OP_FIELD &&
+        args[1]->op == OP_FIELD &&
         !align(phases, args[0]->field->id, args[0]->lo, args[1]->field->id, args[1]->lo))
-        ask(phases, (Repair){REPAIR_CONDITION, .bits = args[is_repair_temporary(args[0]->field)], .table = gateway,
-                             .why = "the fields that it compares lie at different places within a byte"});
+        ask(phases,
+            (Repair){REPAIR_CONDITION, .bits = args[is_repair_temporary(args[0]->field)], .table = gateway,
+                     .why = "the fields that it compares lie at different places within a byte"});
 }
 
 static void align_statements(const Phases *phases, bool of_arithmetic) {
@@ -110,7 +114,8 @@ static void align_statements(const Phases *phases, bool of_arithmetic) {
                 align_operands(phases, clauses.at[i], stmt);
 }
 
-// What is tied but still free starts a byte: arithmetic first, then the inputs of stateful ALUs, then the rest.
+// What is tied but still free starts a byte: arithmetic first, then the inputs of stateful ALUs, then the
+// rest.
 static void settle_free(const Phases *phases) {
     const Survey *survey = phases->slicer->survey;
     bool *is_tied = NEW_ARRAY(bool, phases->ground + 1);

@@ -10,13 +10,13 @@ typedef struct Chain Chain;
 
 // A byte that a deparser emits.
 typedef struct Cell {
-    uint32_t bits[8];          // lowest first; NO_BIT for padding
-    uint32_t any_bit;          // one that is not padding
+    uint32_t bits[8];            // lowest first; NO_BIT for padding
+    uint32_t any_bit;            // one that is not padding
     struct Cell *before, *after; // on the wire, if the same wherever it is emitted
-    bool starts, ends;         // no container reaches past it
+    bool starts, ends;           // no container reaches past it
     uint32_t last_strip;
     Chain *chain;
-    uint32_t place;            // in the chain
+    uint32_t place;             // in the chain
     uint32_t costs[SIZE_COUNT]; // of the container that starts here, apart from ties and price
 } Cell;
 
@@ -49,8 +49,8 @@ typedef struct {
     Cell **cell_of;
     uint32_t *above; // the bit that would lie just above it in a container, or NO_BIT
     uint8_t *roles;
-    uint32_t *height;  // at a class's root: about how many containers it takes
-    uint32_t *phases;  // by field: the place of its bit 0 within a byte, or NO_PHASE
+    uint32_t *height; // at a class's root: about how many containers it takes
+    uint32_t *phases; // by field: the place of its bit 0 within a byte, or NO_PHASE
     ChainList chains;
     Forest classes; // the bits that share a MAU group; the value is their sizes
     Forest joints;  // the boundaries above bits, which are cut alike; the value is a Joint

@@ -19,12 +19,12 @@ typedef struct {
 // What the arithmetic that a field's bits take part in asks of the bits around them.
 typedef enum {
     ROLE_ARITHMETIC = 1,
-    ROLE_CARRIES = 2,     // a result, which spoils the bits above
+    ROLE_CARRIES = 2, // a result, which spoils the bits above
     ROLE_ZEROS_ABOVE = 4,
     ROLE_ZEROS_BELOW = 8,
     ROLE_AT_TOP = 16,
-    ROLE_RESULT = 32,     // from other bits than its own, which spoils the bits below
-    ROLE_ALIGNED = 64,    // it lies where the other operands of its operation do
+    ROLE_RESULT = 32,  // from other bits than its own, which spoils the bits below
+    ROLE_ALIGNED = 64, // it lies where the other operands of its operation do
 } Role;
 
 typedef struct Unit Unit;
@@ -38,7 +38,7 @@ struct Unit {
     Unit *carries_from; // it goes in the container after that one's
     bool carries_on;
     bool can_split;
-    bool wants_room;   // it goes in an empty container, so that others can lie beside it
+    bool wants_room;  // it goes in an empty container, so that others can lie beside it
     SliceList placed; // its slices, while it is in a container
     bool needs_normal;
     bool is_parsed; // packet bytes fill its container

@@ -29,7 +29,8 @@ static bool join_range(Slicer *slicer, uint32_t first, uint32_t width) {
     return true;
 }
 
-static void ask(Slicer *slicer, RepairKind kind, const Clause *clause, Stmt *stmt, Expr *bits, const char *why) {
+static void ask(Slicer *slicer, RepairKind kind, const Clause *clause, Stmt *stmt, Expr *bits,
+                const char *why) {
     PUSH(*slicer->repairs, (Repair){kind, clause, stmt, bits, .why = why});
 }
 
@@ -43,7 +44,8 @@ static void free_from_wire(Slicer *slicer, const Need *need, const char *why) {
     FOR_EACH (ExprList, parts, lists)
         FOR_EACH (Expr *, part, parts)
             if (part->field == need->field)
-                PUSH(*slicer->repairs, (Repair){REPAIR_DEPARSED, .bits = part, .place = &parts.at[part_index], .why = why});
+                PUSH(*slicer->repairs,
+                     (Repair){REPAIR_DEPARSED, .bits = part, .place = &parts.at[part_index], .why = why});
 }
 
 // No container may reach beyond the packet bytes that the state has.
@@ -64,7 +66,8 @@ static void constrain_field(Slicer *slicer, const Need *need) {
     if (slicer->cell_of[need->first_bit])
         free_from_wire(slicer, need, "the chip takes it from one container, which the wire does not allow");
     else
-        ask(slicer, REPAIR_PARSED, NULL, NULL, expr_field(need->field), "its container would reach beyond the header");
+        ask(slicer, REPAIR_PARSED, NULL, NULL, expr_field(need->field),
+            "its container would reach beyond the header");
 }
 
 static bool tie_bits(Slicer *slicer, uint32_t target, uint32_t source, uint32_t width) {
@@ -78,7 +81,10 @@ static bool tie_bits(Slicer *slicer, uint32_t target, uint32_t source, uint32_t 
 }
 
 static void add_roles(Slicer *slicer, uint32_t first, uint32_t width, uint32_t roles) {
-    enum { AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP, AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT };
+    enum {
+        AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP,
+        AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT
+    };
     for (uint32_t i = 0; i < width; i++)
         slicer->roles[first + i] |= roles & ~(i + 1 < width ? AT_THE_TOP : 0) & ~(i ? AT_THE_BOTTOM : 0);
 }
@@ -89,18 +95,22 @@ static bool hold_sum(Slicer *slicer, const Expr *target) {
     if (target->width <= WORD_BITS)
         return join_range(slicer, first, target->width);
     return join_range(slicer, first, WORD_BITS) && set_joint(slicer, first + WORD_BITS - 1, JOINT_CUT) &&
-           join_range(slicer, first + WORD_BITS, target->width - WORD_BITS) && limit_sizes(slicer, first, WORD_BITS) &&
-           share_group(slicer, first, first + WORD_BITS, false);
+           join_range(slicer, first + WORD_BITS, target->width - WORD_BITS) &&
+           limit_sizes(slicer, first, WORD_BITS) && share_group(slicer, first, first + WORD_BITS, false);
 }
 
 static uint32_t operand_roles(const Stmt *stmt, const Expr *bits, uint32_t operand_count) {
     const Expr *value = stmt->value;
-    const bool carries = value->op == OP_ADD || value->op == OP_SUB, is_ordering = value->op == OP_MIN || value->op == OP_MAX;
+    const bool carries = value->op == OP_ADD || value->op == OP_SUB,
+               is_ordering = value->op == OP_MIN || value->op == OP_MAX;
     const bool at_top = value->is_signed || value->op == OP_SAT_ADD;
     const bool is_last = bits == operands_of(stmt).at[operand_count - 1];
-    const bool needs_zeros_below = !is_ordering && value->op != OP_SHR && is_last && (operand_count > 1 || !op_is_commutative(value->op));
+    const bool needs_zeros_below = !is_ordering && value->op != OP_SHR && is_last &&
+                                   (operand_count > 1 || !op_is_commutative(value->op));
     return ROLE_ARITHMETIC | (needs_zeros_below ? ROLE_ZEROS_BELOW : 0) |
-           (bits->width < value->width || (!carries && !at_top) ? ROLE_ZEROS_ABOVE : at_top ? ROLE_AT_TOP : 0);
+           (bits->width < value->width || (!carries && !at_top) ? ROLE_ZEROS_ABOVE
+            : at_top                                            ? ROLE_AT_TOP
+                                                                : 0);
 }
 
 // Only a field that nothing else has a say in can keep zeros above it.
@@ -126,7 +136,8 @@ static void tie_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stmt) {
         is_in_place |= source == first;
         if (!keep_if(slicer, holds, before)) {
             const bool is_copy = is_repair_temporary(operand->field) && !is_repair_temporary(target->field);
-            ask(slicer, is_copy ? REPAIR_TARGET : REPAIR_OPERAND, clause, stmt, operand, "its operands cannot lie in containers of one size");
+            ask(slicer, is_copy ? REPAIR_TARGET : REPAIR_OPERAND, clause, stmt, operand,
+                "its operands cannot lie in containers of one size");
             return;
         }
         add_roles(slicer, source, operand->width, operand_roles(stmt, operand, operands.len));
@@ -145,7 +156,8 @@ static void tie_operands(Slicer *slicer, const Clause *clause, Stmt *stmt) {
         const uint32_t first = bit_number(slicer->survey, stmt->target, 0), mark = slicer->trail.len;
         const uint32_t source = bit_number(slicer->survey, operand, 0);
         if (!keep_if(slicer, tie_bits(slicer, first, source, operand->width), mark)) {
-            ask(slicer, REPAIR_OPERAND, clause, stmt, operand, "its source and its target cannot be cut alike");
+            ask(slicer, REPAIR_OPERAND, clause, stmt, operand,
+                "its source and its target cannot be cut alike");
             return;
         }
     }
@@ -159,7 +171,8 @@ static void tie_neighbours(Slicer *slicer, const Clause *clause) {
             continue;
         const uint32_t target = bit_number(slicer->survey, low->target, low->target->width - 1);
         const uint32_t source = bit_number(slicer->survey, low->value, low->value->width - 1);
-        for (uint32_t i = 0; slicer->above[target] != NO_BIT && slicer->above[source] != NO_BIT && i < body.len; i++) {
+        for (uint32_t i = 0;
+             slicer->above[target] != NO_BIT && slicer->above[source] != NO_BIT && i < body.len; i++) {
             const Stmt *high = body.at[i];
             const uint32_t mark = slicer->trail.len;
             if (high->kind == STMT_ASSIGN && high->value->op == OP_FIELD &&
@@ -191,7 +204,9 @@ static void tie_clause(Slicer *slicer, const Clause *clause, Round round) {
     FOR_EACH (Stmt *, stmt, clause->action->body) {
         if (stmt->kind != STMT_ASSIGN)
             continue;
-        const Round own = is_arithmetic(stmt->value) ? TIE_ARITHMETIC : stmt->value->op == OP_FIELD ? TIE_MOVES : TIE_LOGIC;
+        const Round own = is_arithmetic(stmt->value)    ? TIE_ARITHMETIC
+                          : stmt->value->op == OP_FIELD ? TIE_MOVES
+                                                        : TIE_LOGIC;
         if (round == own)
             (own == TIE_ARITHMETIC ? tie_arithmetic : tie_operands)(slicer, clause, stmt);
         else if (round == TIE_WISHES && own == TIE_ARITHMETIC)
@@ -224,7 +239,8 @@ void loosen_class(Slicer *slicer, uint32_t bit) {
                 bool is_inside = false;
                 for (uint32_t n = 0; n < operand->width; n++)
                     is_inside |= forest_root(&slicer->classes, bit_number(survey, operand, n)) == root;
-                if (is_inside && !expr_equal(operand, stmt->target) && (!best.stmt || stmt->value->op == OP_FIELD))
+                if (is_inside && !expr_equal(operand, stmt->target) &&
+                    (!best.stmt || stmt->value->op == OP_FIELD))
                     best = (Repair){REPAIR_OPERAND, survey->clauses.at[i], stmt, operand,
                                     .why = "the fields that it ties together cannot be cut alike"};
             }

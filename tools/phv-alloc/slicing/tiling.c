@@ -15,7 +15,8 @@ static bool chunk_is_allowed(const Slicer *slicer, const Chain *chain, uint32_t 
         joint_before(slicer, cells[0]) == JOINT_JOINED)
         return false;
     for (uint32_t i = 0; i < size / 8; i++)
-        if (!(sizes_of(slicer, cells[i]->any_bit) & size) || (i && joint_before(slicer, cells[i]) == JOINT_CUT))
+        if (!(sizes_of(slicer, cells[i]->any_bit) & size) ||
+            (i && joint_before(slicer, cells[i]) == JOINT_CUT))
             return false;
     return true;
 }
@@ -35,10 +36,12 @@ static uint32_t joining_cost(const Slicer *slicer, Cell *const *cells, uint32_t 
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t root = forest_root(&slicer->classes, cells[i]->any_bit), own = slicer->height[root];
         const uint32_t top = cells[i]->bits[7];
-        const bool is_tied_alike = i && top != NO_BIT && slicer->joints.size[forest_root(&slicer->joints, top)] >= MIN(own, height);
+        const bool is_tied_alike =
+            i && top != NO_BIT && slicer->joints.size[forest_root(&slicer->joints, top)] >= MIN(own, height);
         if (own > 1 && height > 1 && root != last_root && !is_tied_alike) {
             height += own - 1;
-            cost += COST_JOINED_CLASSES + (height > ROOMY_HEIGHT ? COST_PER_CROWDED_CONTAINER * (height - ROOMY_HEIGHT) : 0);
+            cost += COST_JOINED_CLASSES +
+                    (height > ROOMY_HEIGHT ? COST_PER_CROWDED_CONTAINER * (height - ROOMY_HEIGHT) : 0);
         }
         height = MAX(height, own);
         last_root = own > 1 ? root : last_root;
@@ -58,8 +61,10 @@ static uint64_t chunk_cost(const Slicer *slicer, const Chain *chain, uint32_t pl
     if (!chunk_is_allowed(slicer, chain, place, size))
         return COST_IMPOSSIBLE;
     Cell *const *cells = chain->cells.at + place;
-    const uint32_t *prices = needs_normal(slicer, cells, size / 8) ? slicer->prices->normal : slicer->prices->tagalong;
-    return cells[0]->costs[size_index(size)] + prices[size_index(size)] + joining_cost(slicer, cells, size / 8);
+    const uint32_t *prices =
+        needs_normal(slicer, cells, size / 8) ? slicer->prices->normal : slicer->prices->tagalong;
+    return cells[0]->costs[size_index(size)] + prices[size_index(size)] +
+           joining_cost(slicer, cells, size / 8);
 }
 
 static bool cut_before(Slicer *slicer, const Chain *chain, uint32_t place, Joint joint) {
@@ -70,9 +75,11 @@ static bool cut_before(Slicer *slicer, const Chain *chain, uint32_t place, Joint
 static bool take_chunk(Slicer *slicer, const Chain *chain, uint32_t place, uint32_t size) {
     Cell *const *cells = chain->cells.at + place;
     const uint32_t mark = slicer->trail.len;
-    bool holds = limit_sizes(slicer, cells[0]->any_bit, size) && cut_before(slicer, chain, place + size / 8, JOINT_CUT);
+    bool holds = limit_sizes(slicer, cells[0]->any_bit, size) &&
+                 cut_before(slicer, chain, place + size / 8, JOINT_CUT);
     for (uint32_t i = 1; i < size / 8; i++)
-        holds = holds && cut_before(slicer, chain, place + i, JOINT_JOINED) && share_group(slicer, cells[0]->any_bit, cells[i]->any_bit, true);
+        holds = holds && cut_before(slicer, chain, place + i, JOINT_JOINED) &&
+                share_group(slicer, cells[0]->any_bit, cells[i]->any_bit, true);
     return keep_if(slicer, holds, mark);
 }
 
@@ -109,8 +116,8 @@ static bool tile_from(Search *search, uint32_t place) {
 
 static Unit *chunk_unit(const Slicer *slicer, const Chain *chain, uint32_t place, uint32_t size) {
     Cell *const *cells = chain->cells.at + place;
-    Unit *unit = MAKE(Unit, chunk_slices(slicer, cells[0], size), size, .is_on_wire = true, .can_split = size > 8,
-                      .needs_normal = needs_normal(slicer, cells, size / 8));
+    Unit *unit = MAKE(Unit, chunk_slices(slicer, cells[0], size), size, .is_on_wire = true,
+                      .can_split = size > 8, .needs_normal = needs_normal(slicer, cells, size / 8));
     FOR_EACH (const Slice *, slice, unit->slices) {
         const Need *need = need_of(slicer->survey, slice->field);
         unit->can_split &= !need->is_whole && !(slicer->roles[need->first_bit + slice->lo] & ROLE_ARITHMETIC);
@@ -124,7 +131,8 @@ static void tile_chain(Slicer *slicer, const Chain *chain, UnitList *units) {
     for (uint32_t place = count; place--;) {
         search.rest[place] = COST_IMPOSSIBLE;
         for (uint32_t size = 8; size <= 32 && place + size / 8 <= count; size *= 2)
-            search.rest[place] = MIN(search.rest[place], chunk_cost(slicer, chain, place, size) + search.rest[place + size / 8]);
+            search.rest[place] = MIN(search.rest[place],
+                                     chunk_cost(slicer, chain, place, size) + search.rest[place + size / 8]);
     }
     if (tile_from(&search, 0)) {
         for (uint32_t place = 0; place < count; place += search.sizes[place] / 8)
@@ -135,12 +143,14 @@ static void tile_chain(Slicer *slicer, const Chain *chain, UnitList *units) {
     for (uint32_t i = 0; i < count && slicer->repairs->len == known; i++)
         loosen_class(slicer, chain->cells.at[i]->any_bit);
     if (slicer->repairs->len == known)
-        diag_fault("no containers cover the bytes of %s", slicer->owner[chain->cells.at[0]->any_bit]->field->name);
+        diag_fault("no containers cover the bytes of %s",
+                   slicer->owner[chain->cells.at[0]->any_bit]->field->name);
 }
 
 static int compare_chains(const void *left, const void *right) {
     const Chain *a = *(Chain *const *)left, *b = *(Chain *const *)right;
-    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->cells.at[0]->any_bit, b->cells.at[0]->any_bit);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight)
+                                  : COMPARE(a->cells.at[0]->any_bit, b->cells.at[0]->any_bit);
 }
 
 UnitList tile_chains(Slicer *slicer) {

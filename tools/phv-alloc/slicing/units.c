@@ -12,7 +12,8 @@ static uint32_t phase_at(const Slicer *slicer, uint32_t bit) {
 static bool is_parsed_apart(const Slicer *slicer, uint32_t bit) {
     const Need *need = slicer->owner[bit];
     FOR_EACH (Extraction, extraction, need->extractions)
-        if (need->first_bit + extraction.lo == bit + 1 || need->first_bit + extraction.lo + extraction.width == bit + 1)
+        if (need->first_bit + extraction.lo == bit + 1 ||
+            need->first_bit + extraction.lo + extraction.width == bit + 1)
             return true;
     return false;
 }
@@ -44,7 +45,9 @@ static uint32_t grow_piece(Slicer *slicer, uint32_t first) {
     while (joint_above(slicer, first + length - 1) != JOINT_CUT)
         length++;
     const uint32_t sizes = sizes_of(slicer, first), largest = 1U << (bit_length(sizes) - 1);
-    const uint32_t limit = (length + phase <= MIN(largest, 16) ? largest : thriftiest_size(slicer, sizes, length + phase)) - phase;
+    const uint32_t limit =
+        (length + phase <= MIN(largest, 16) ? largest : thriftiest_size(slicer, sizes, length + phase)) -
+        phase;
     for (uint32_t bit = first;; bit++) {
         const bool wants_more = bit + 1 - first < limit && !is_parsed_apart(slicer, bit);
         if (joint_above(slicer, bit) == JOINT_OPEN && !(wants_more && try_joint(slicer, bit, JOINT_JOINED)))
@@ -55,10 +58,15 @@ static uint32_t grow_piece(Slicer *slicer, uint32_t first) {
 }
 
 static Unit *piece_unit(const Slicer *slicer, uint32_t first, uint32_t width) {
-    enum { AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP, AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT };
+    enum {
+        AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP,
+        AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT
+    };
     const Need *need = slicer->owner[first];
-    Unit *unit = MAKE(Unit, .width = width, .phase = phase_at(slicer, first), .needs_normal = true, .is_parsed = need->extractions.len,
-                      .roles = (slicer->roles[first + width - 1] & ~AT_THE_BOTTOM) | (slicer->roles[first] & ~AT_THE_TOP));
+    Unit *unit = MAKE(Unit, .width = width, .phase = phase_at(slicer, first), .needs_normal = true,
+                      .is_parsed = need->extractions.len,
+                      .roles = (slicer->roles[first + width - 1] & ~AT_THE_BOTTOM) |
+                               (slicer->roles[first] & ~AT_THE_TOP));
     PUSH(unit->slices, MAKE(Slice, need->field, first - need->first_bit, .width = width));
     unit->can_split = !need->is_whole && !(unit->roles & ROLE_ARITHMETIC) && width > 1;
     return unit;
@@ -68,7 +76,8 @@ static Unit *piece_unit(const Slicer *slicer, uint32_t first, uint32_t width) {
 static void add_pieces(Slicer *slicer, UnitList *units) {
     const Survey *survey = slicer->survey;
     for (uint32_t round = 0; round < 2; round++) {
-        for (uint32_t bit = set_next(survey->used_bits, 0), width; bit != UINT32_MAX; bit = set_next(survey->used_bits, bit + width)) {
+        for (uint32_t bit = set_next(survey->used_bits, 0), width; bit != UINT32_MAX;
+             bit = set_next(survey->used_bits, bit + width)) {
             width = 1;
             if (slicer->cell_of[bit] || (!round && phase_at(slicer, bit) == NO_PHASE))
                 continue;
@@ -88,9 +97,11 @@ static void link_long_sums(const Slicer *slicer, UnitList units) {
     Unit **unit_at = NEW_ARRAY(Unit *, slicer->long_sums.len ? slicer->survey->bit_count : 0);
     for (uint32_t i = 0; slicer->long_sums.len && i < units.len; i++)
         FOR_EACH (const Slice *, slice, units.at[i]->slices)
-            unit_at[first_bit_of(slicer, slice) + slice->width - 1] = unit_at[first_bit_of(slicer, slice)] = units.at[i];
+            unit_at[first_bit_of(slicer, slice) + slice->width - 1] = unit_at[first_bit_of(slicer, slice)] =
+                units.at[i];
     FOR_EACH (const Expr *, sum, slicer->long_sums) {
-        Unit *low = unit_at[bit_number(slicer->survey, sum, WORD_BITS - 1)], *high = unit_at[bit_number(slicer->survey, sum, WORD_BITS)];
+        Unit *low = unit_at[bit_number(slicer->survey, sum, WORD_BITS - 1)],
+             *high = unit_at[bit_number(slicer->survey, sum, WORD_BITS)];
         if (low->carries_from || high->carries_on)
             continue;
         low->carries_on = true;
@@ -105,7 +116,8 @@ static ClusterList gather_clusters(const Slicer *slicer, UnitList units) {
         const Slice *slice = unit->slices.at[0];
         const uint32_t root = forest_root(&slicer->classes, first_bit_of(slicer, slice));
         if (!cluster_at[root])
-            PUSH(clusters, cluster_at[root] = MAKE(Cluster, .sizes = slicer->classes.value[root], .gress = slice->field->gress, .id = clusters.len));
+            PUSH(clusters, cluster_at[root] = MAKE(Cluster, .sizes = slicer->classes.value[root],
+                                                   .gress = slice->field->gress, .id = clusters.len));
         PUSH(cluster_at[root]->units, unit);
     }
     return clusters;
@@ -113,8 +125,15 @@ static ClusterList gather_clusters(const Slicer *slicer, UnitList units) {
 
 ClusterList slice_fields(const Survey *survey, const Prices *prices, RepairList *repairs) {
     const uint32_t count = survey->bit_count;
-    Slicer slicer = {survey, prices, repairs, NEW_ARRAY(const Need *, count), NEW_ARRAY(Cell *, count), NEW_ARRAY(uint32_t, count),
-                     NEW_ARRAY(uint8_t, count), NEW_ARRAY(uint32_t, count), .phases = NEW_ARRAY(uint32_t, survey->pipe->fields.len)};
+    Slicer slicer = {survey,
+                     prices,
+                     repairs,
+                     NEW_ARRAY(const Need *, count),
+                     NEW_ARRAY(Cell *, count),
+                     NEW_ARRAY(uint32_t, count),
+                     NEW_ARRAY(uint8_t, count),
+                     NEW_ARRAY(uint32_t, count),
+                     .phases = NEW_ARRAY(uint32_t, survey->pipe->fields.len)};
     for (const Need *need = survey->needs; need < survey->needs + survey->pipe->fields.len; need++)
         for (uint32_t bit = 0; bit < need->field->width; bit++)
             slicer.owner[need->first_bit + bit] = need;
@@ -143,7 +162,8 @@ static Unit *part_of(const Unit *unit, uint32_t from, uint32_t to) {
     FOR_EACH (const Slice *, slice, unit->slices) {
         const uint32_t low = MAX(from, slice->offset), high = MIN(to, slice->offset + slice->width);
         if (low < high)
-            PUSH(part->slices, MAKE(Slice, slice->field, slice->lo + low - slice->offset, high - low, .offset = low - from));
+            PUSH(part->slices, MAKE(Slice, slice->field, slice->lo + low - slice->offset, high - low,
+                                    .offset = low - from));
     }
     return part;
 }

@@ -94,7 +94,8 @@ static Cell *cell_for(Slicer *slicer, const WireBit *byte, uint32_t strip) {
         slicer->cell_of[cell->any_bit = cell->bits[i] = bit] = cell;
     }
     if (part)
-        PUSH(*slicer->repairs, (Repair){REPAIR_DEPARSED, .bits = *part, .place = part, .why = "it is emitted in two layouts"});
+        PUSH(*slicer->repairs,
+             (Repair){REPAIR_DEPARSED, .bits = *part, .place = part, .why = "it is emitted in two layouts"});
     cell->last_strip = strip;
     return part ? NULL : cell;
 }
@@ -130,7 +131,8 @@ static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
             continue;
         }
         for (uint32_t bit = part->width; bit--;)
-            PUSH(strip, (WireBit){part->op == OP_ANY ? NO_BIT : bit_number(slicer->survey, part, bit), &parts.at[part_index]});
+            PUSH(strip, (WireBit){part->op == OP_ANY ? NO_BIT : bit_number(slicer->survey, part, bit),
+                                  &parts.at[part_index]});
     }
     add_strip(slicer, strip, number);
 }

@@ -16,10 +16,13 @@ static void relate(Survey *survey, FieldList some, FieldList others, bool is_exc
 
 static void read_annotation(Survey *survey, const Annotation *annotation) {
     const char *name = annotation->name;
-    const bool is_exclusion = text_equal(name, "pa_mutually_exclusive"), is_no_init = text_equal(name, "pa_no_init");
-    const bool is_no_overlay = text_equal(name, "pa_no_overlay"), is_solitary = text_equal(name, "pa_solitary");
+    const bool is_exclusion = text_equal(name, "pa_mutually_exclusive"),
+               is_no_init = text_equal(name, "pa_no_init");
+    const bool is_no_overlay = text_equal(name, "pa_no_overlay"),
+               is_solitary = text_equal(name, "pa_solitary");
     if (is_exclusion || text_equal(name, "pa_no_pack"))
-        relate(survey, annotated_fields(survey->pipe, annotation, 0), annotated_fields(survey->pipe, annotation, 1), is_exclusion);
+        relate(survey, annotated_fields(survey->pipe, annotation, 0),
+               annotated_fields(survey->pipe, annotation, 1), is_exclusion);
     if (!is_no_init && !is_no_overlay && !is_solitary)
         return;
     const FieldList fields = annotated_fields(survey->pipe, annotation, 0);

@@ -30,7 +30,8 @@ static void note_access(Survey *survey, Table *table, Access access) {
         set_add(need->matched_by, table->id);
         return;
     }
-    const Clause *clause = survey->clauses.at[survey->first_clause[table->id] + INDEX_OF(table->actions, access.action)];
+    const Clause *clause =
+        survey->clauses.at[survey->first_clause[table->id] + INDEX_OF(table->actions, access.action)];
     add_clause(access.kind == ACCESS_WRITE ? &need->writers : &need->readers, clause);
     for (uint32_t i = 0; access.kind == ACCESS_WRITE && i < access.stmt->clobbers.len; i++)
         PUSH_UNIQUE(need->apart_bits, access.stmt->clobbers.at[i]->field);
@@ -86,7 +87,8 @@ static void note_state(Survey *survey, const State *state) {
         const Expr *load = loaded_bits(stmt->value);
         need->is_parsed = true;
         if (load)
-            PUSH(need->extractions, (Extraction){state, stmt->target->lo, load->width, load->lo + load->width, extent});
+            PUSH(need->extractions,
+                 (Extraction){state, stmt->target->lo, load->width, load->lo + load->width, extent});
         if (expr_contains_op(stmt->value, OP_CALL)) {
             need->needs_normal = true;
             need->sizes &= 8 | 16;
@@ -98,7 +100,8 @@ static void note_parser_output(Survey *survey, Need *need) {
     const ParserOutput output = parser_output(need->field);
     if (!output || !set_meets_range(survey->used_bits, need->first_bit, need->field->width))
         return;
-    const uint32_t extent = TIMESTAMP_BITS + VERSION_BITS, end = output == PARSER_OUTPUT_VERSION ? extent : TIMESTAMP_BITS;
+    const uint32_t extent = TIMESTAMP_BITS + VERSION_BITS,
+                   end = output == PARSER_OUTPUT_VERSION ? extent : TIMESTAMP_BITS;
     need->is_parsed = true;
     if (output == PARSER_OUTPUT_ERROR) {
         take_parse_slot(survey, need);
@@ -155,11 +158,13 @@ static void note_deparser(Survey *survey, const Deparser *deparser) {
 }
 
 Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints, const Window *stages) {
-    Survey *survey = MAKE(Survey, chip, pipe, licence, dependency_graph(pipe, (OrderingList){0}),
-                          .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len), .needs = NEW_ARRAY(Need, pipe->fields.len),
-                          .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
+    Survey *survey =
+        MAKE(Survey, chip, pipe, licence, dependency_graph(pipe, (OrderingList){0}),
+             .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
+             .needs = NEW_ARRAY(Need, pipe->fields.len), .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
     FOR_EACH (Field *, field, pipe->fields) {
-        survey->needs[field->id] = (Need){field, survey->bit_count, .last_offset = UINT32_MAX, .sizes = ALL_SIZES};
+        survey->needs[field->id] =
+            (Need){field, survey->bit_count, .last_offset = UINT32_MAX, .sizes = ALL_SIZES};
         survey->bit_count += field->width;
     }
     survey->used_bits = set_new(survey->bit_count);

@@ -68,12 +68,14 @@ void find_lives(Survey *survey) {
 bool fields_exclude(const Survey *survey, const Field *a, const Field *b) {
     if (CONTAINS(need_of(survey, a)->exclusive, b))
         return true;
-    return a->kind == FIELD_HEADER && b->kind == FIELD_HEADER && a->header && b->header && a->header != b->header &&
-           !set_has(survey->together[a->header->id], b->header->id);
+    return a->kind == FIELD_HEADER && b->kind == FIELD_HEADER && a->header && b->header &&
+           a->header != b->header && !set_has(survey->together[a->header->id], b->header->id);
 }
 
-// Visits what it takes for `second` to follow `first` in the same bits. False if the stages would not allow it.
-static bool order_turns(const Survey *survey, const Need *first, const Need *second, OrderingList *orderings) {
+// Visits what it takes for `second` to follow `first` in the same bits. False if the stages would not allow
+// it.
+static bool order_turns(const Survey *survey, const Need *first, const Need *second,
+                        OrderingList *orderings) {
     FOR_EACH (Touch, write, second->touches) {
         for (uint32_t i = 0; write.writes && i < first->touches.len; i++) {
             const Touch use = first->touches.at[i];
@@ -81,7 +83,8 @@ static bool order_turns(const Survey *survey, const Need *first, const Need *sec
                 continue;
             if (orderings)
                 PUSH(*orderings, MAKE(Ordering, use.table, write.table, use.writes, second->field));
-            else if (survey->windows[use.table->id].last + use.writes > survey->windows[write.table->id].first)
+            else if (survey->windows[use.table->id].last + use.writes >
+                     survey->windows[write.table->id].first)
                 return false;
         }
     }
@@ -97,7 +100,8 @@ static Overlay judge(const Survey *survey, const Need *a, const Need *b) {
     if (sets_meet(a->written_at, b->live_after) || sets_meet(b->written_at, a->live_after) ||
         sets_meet(a->written_at, b->written_at))
         return OVERLAY_NEVER;
-    return order_turns(survey, a, b, NULL) && order_turns(survey, b, a, NULL) ? OVERLAY_IN_TURN : OVERLAY_NEVER;
+    return order_turns(survey, a, b, NULL) && order_turns(survey, b, a, NULL) ? OVERLAY_IN_TURN
+                                                                              : OVERLAY_NEVER;
 }
 
 Overlay overlay_of(const Survey *survey, const Field *a, const Field *b) {

@@ -56,7 +56,8 @@ static void refine(const Presence *presence, Set present, const Expr *condition,
     const Header *header = condition->op == OP_FIELD ? presence->header_of_valid[condition->field->id] : NULL;
     if (header && holds)
         set_intersect(present, presence->survey->together[header->id]);
-    else if (header && !set_has(presence->revalidated, header->id) && presence->survey->licence.trusts_validity)
+    else if (header && !set_has(presence->revalidated, header->id) &&
+             presence->survey->licence.trusts_validity)
         set_remove(present, header->id);
 }
 
@@ -70,8 +71,9 @@ static void pass_access(const Presence *presence, Set present, Access access) {
     const bool writes = access.kind == ACCESS_WRITE;
     if (!header)
         return;
-    if (header->valid == field ? writes && sets_valid(access.stmt)
-                               : !presence->survey->licence.trusts_validity || (writes && set_has(presence->added, header->id)))
+    if (header->valid == field
+            ? writes && sets_valid(access.stmt)
+            : !presence->survey->licence.trusts_validity || (writes && set_has(presence->added, header->id)))
         arrive(presence, present, header);
 }
 

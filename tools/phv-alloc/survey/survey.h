@@ -35,9 +35,9 @@ typedef struct {
     TableList writing_tables;
     Set matched_by; // the tables that read it through the crossbar; no words if there is none
     LIST_OF(Extraction) extractions;
-    bool is_parsed;       // the parser writes it in any way
+    bool is_parsed;        // the parser writes it in any way
     bool takes_parse_slot; // the parser writes its whole container: a residual, or the error flags
-    bool needs_normal;    // not tagalong, whether or not a table touches it
+    bool needs_normal;     // not tagalong, whether or not a table touches it
     bool is_deparsed, is_pov, is_learnt;
     bool is_alone;    // in its container, at all times
     bool is_solitary; // likewise, but for fields that it overlays
@@ -48,8 +48,9 @@ typedef struct {
     uint32_t sizes;       // the widths that its containers may have, ORed
     uint32_t wished_sizes;
     const Expr *alu_input; // these bits should lie at their own numbers, for a stateful ALU
-    FieldList apart, apart_bits, exclusive; // not in one container; not in the same bits; never needed together
-    Set written_at, live_after;             // by clause
+    FieldList apart, apart_bits,
+        exclusive;              // not in one container; not in the same bits; never needed together
+    Set written_at, live_after; // by clause
 } Need;
 
 // How far the allocator may go to save containers.
@@ -73,11 +74,11 @@ typedef struct {
     Need *needs;            // by field
     uint32_t bit_count;
     Set used_bits, normal_bits; // those that need a container; one that is not tagalong
-    Window *windows; // by table
-    Set *together;   // by header: those that a packet may have along with it
-    Set *present;    // by clause: the headers that may be valid after it
-    Set *forced_later; // by table: those that dependencies put in a later stage
-    uint8_t **verdicts; // by field and field, once asked for
+    Window *windows;            // by table
+    Set *together;              // by header: those that a packet may have along with it
+    Set *present;               // by clause: the headers that may be valid after it
+    Set *forced_later;          // by table: those that dependencies put in a later stage
+    uint8_t **verdicts;         // by field and field, once asked for
 } Survey;
 
 // `stages`, by table, may be NULL.

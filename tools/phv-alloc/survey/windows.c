@@ -13,7 +13,8 @@ static void find_forced_later(Survey *survey) {
         set_add(not_before[id], id);
         FOR_EACH (const Dependency *, link, graph->links[id].successors) {
             set_unite(not_before[id], not_before[link->after->id]);
-            set_unite(survey->forced_later[id], (dependency_needs_stage(link) ? not_before : survey->forced_later)[link->after->id]);
+            set_unite(survey->forced_later[id],
+                      (dependency_needs_stage(link) ? not_before : survey->forced_later)[link->after->id]);
         }
     }
 }
@@ -27,9 +28,11 @@ void find_windows(Survey *survey, const Window *stages) {
         *window = stages ? stages[table->id] : (Window){0};
         window->first = MAX(window->first, links->earliest);
         FOR_EACH (const Dependency *, link, links->predecessors)
-            window->first = MAX(window->first, survey->windows[link->before->id].first + dependency_needs_stage(link));
+            window->first =
+                MAX(window->first, survey->windows[link->before->id].first + dependency_needs_stage(link));
         window->last = MAX(window->last, window->first);
-        window->latest = MAX(window->first, stages ? 0 : graph->length - 1 - MIN(links->tail, graph->length - 1));
+        window->latest =
+            MAX(window->first, stages ? 0 : graph->length - 1 - MIN(links->tail, graph->length - 1));
     }
     find_forced_later(survey);
 }
