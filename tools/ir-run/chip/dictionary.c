@@ -54,10 +54,12 @@ static BitsList digest_members(const ContainerSet *set, BitsList containers) {
 }
 
 static void run_set(Pass *pass, const ContainerSet *set) {
+    enum { SESSION_BITS = 10 };
+    const uint32_t session = set->session ? phv_container(pass->phv, set->session)->value : 0;
     BitsList parts = {0};
     FOR_EACH (Container, container, set->containers)
         PUSH(parts, container_value(pass, container));
-    deparser_take_set(pass, set->unit, set->session ? phv_container(pass->phv, set->session)->value : 0,
+    deparser_take_set(pass, set->unit, session & low_mask(SESSION_BITS),
                       set->unit->spec->kind == EXTERN_DIGEST ? digest_members(set, parts) : parts);
 }
 
