@@ -9,11 +9,11 @@ struct meta_t {}
 PLAIN_INGRESS_PARSER
 
 INGRESS {
-    Register<bit<64>, bit<8>>(4, 0xfffffffe) wide;
-    Register<pair_t, bit<8>>(4, { 5, 9 }) pairs;
+    Register<bit<64>, bit<8>>(4) wide;
+    Register<pair_t, bit<8>>(4) pairs;
     Register<int<8>, bit<8>>(4) levels;
     RegisterAction<bit<64>, bit<8>, bit<32>>(wide) count = {
-        void apply(inout bit<64> v, out bit<32> rv) { rv = v[63:32]; v = v + 1; }
+        void apply(inout bit<64> v, out bit<32> rv) { rv = v[63:32]; v = v + 0x60000000; }
     };
     RegisterAction<pair_t, bit<8>, bit<8>>(pairs) judge = {
         void apply(inout pair_t v, out bit<8> rv) {
