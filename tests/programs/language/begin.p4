@@ -28,4 +28,5 @@ struct headers_t {
     tag_h first;
     tag_h second;
     either_h either;
+    either_h[2] options;
 }

@@ -20,9 +20,9 @@ Expr *copy_to_temporary(Expr *value) {
 void set_validity(const Value *header, Expr *is_valid) {
     assign_bits(header->bits, is_valid);
     for (uint32_t i = 0; header->in_union && i < header->in_union->parts.len; i++) {
-        Expr *other = header->in_union->parts.at[i]->bits;
-        if (!expr_equal(other, header->bits))
-            assign_bits(other, expr_number(1, 0));
+        const Value *other = header->in_union->parts.at[i];
+        if (!expr_equal(other->bits, header->bits))
+            invalidate_headers(other);
     }
 }
 
@@ -40,8 +40,9 @@ static void assign_in_order(const Value *target, const Value *value, bool is_who
         return;
     FOR_EACH (const Value *, part, target->parts)
         assign_in_order(part, value->parts.at[part_index], true);
-    if (target->stack && value->stack && here.place == IN_PARSER)
-        assign_bits(expr_field(target->stack->next_index), expr_field(value->stack->next_index));
+    if (target->stacks.len && value->stacks.len && here.place == IN_PARSER)
+        assign_bits(expr_field(target->stacks.at[0]->next_index),
+                    expr_field(value->stacks.at[0]->next_index));
 }
 
 static Expr *copy_if_written(Expr *bits, void *context) {

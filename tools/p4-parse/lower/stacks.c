@@ -1,4 +1,5 @@
-// Elements of stacks. Only a stack of headers in storage is one for the IR; the others are their elements.
+// Elements of stacks. Only a stack of headers or unions in storage is one for the IR; the others are their
+// elements.
 #include "lower.h"
 
 typedef struct {
@@ -6,23 +7,50 @@ typedef struct {
     Expr *index;
 } ElementPlace;
 
+// A length is no field of its header, so it can be read here but not written.
+static Expr *varbit_length(const ElementPlace *place) {
+    if (place->stack->elements.len > MAX_NESTING)
+        refuse(lowering.pos, "a variable can choose among at most %d headers with a varbit", MAX_NESTING);
+    Expr *length = expr_number(INDEX_BITS, 0), *index = place->index;
+    FOR_EACH (const Header *, element, place->stack->elements)
+        FOR_EACH (const Field *, field, element->fields)
+            if (field->length && (index->width >= INDEX_BITS || element_index >> index->width == 0))
+                length = expr_mux(expr_binary(OP_EQUAL, index, expr_number(index->width, element_index)),
+                                  expr_field(field->length), length);
+    return length;
+}
+
 static Expr *as_element(Expr *bits, void *context) {
     const ElementPlace *place = context;
     const Header *first = place->stack->elements.at[0];
     const int32_t number =
         bits->field == first->valid ? (int32_t)first->fields.len : INDEX_OF(first->fields, bits->field);
     if (number < 0)
-        return bits; // a varbit's length, which only `extract` sets
+        return varbit_length(place);
     Expr *element =
         MAKE(Expr, .op = OP_ELEMENT, .width = bits->width, .stack = place->stack, .index = (uint32_t)number);
     PUSH(element->args, place->index);
     return element;
 }
 
-static const Value *element_at(const Value *stack, Expr *index) {
-    if (here.pins_indices)
-        index = copy_to_temporary(index);
-    return value_map(stack->parts.at[0], as_element, &(ElementPlace){stack->stack, index});
+static Value *header_at(const Value *first, Stack *stack, Expr *index, bool is_next) {
+    Value *header = CLONE(Value, value_map(first, as_element, &(ElementPlace){stack, index}));
+    header->next_of = is_next ? stack : NULL;
+    return header;
+}
+
+// The other members of the next union are invalid still, so filling one need not touch them.
+static const Value *element_at(const Value *stack, Expr *index, bool is_next) {
+    const Value *first = stack->parts.at[0];
+    if (first->type->kind == P4_HEADER)
+        return header_at(first, stack->stacks.at[0], index, is_next);
+    Value *whole = MAKE(Value, .type = first->type);
+    FOR_EACH (const Value *, member, first->parts) {
+        Value *header = header_at(member, stack->stacks.at[member_index], index, is_next);
+        header->in_union = is_next ? NULL : whole;
+        PUSH(whole->parts, header);
+    }
+    return whole;
 }
 
 // Out of bounds it reads as zero, as an element of a Stack does.
@@ -40,33 +68,34 @@ static const Value *choose_element(const Value *stack, Expr *index, Pos pos) {
 const Value *stack_element(const Value *stack, const Value *index, Pos pos) {
     const Integer number = value_number(index);
     uint32_t slot;
+    if (!number && !stack->stacks.len)
+        return choose_element(stack, index->bits, pos);
     if (!number)
-        return stack->stack ? element_at(stack, index->bits) : choose_element(stack, index->bits, pos);
+        return element_at(stack, here.pins_indices ? copy_to_temporary(index->bits) : index->bits, false);
     if (!integer_within(number, UINT32_MAX, &slot) || slot >= stack->parts.len)
         refuse(pos, "%s has no element %s", type_text(stack->type), integer_text(number));
     return stack->parts.at[slot];
 }
 
 const Value *stack_member(const Value *stack, Builtin member, Pos pos) {
-    if (!stack->stack)
-        refuse(pos, "the parser keeps a place only in a stack of headers, which %s is not; use an index",
+    if (!stack->stacks.len)
+        refuse(pos,
+               "the parser keeps a place only in a stack of headers or unions, which %s is not; use an index",
                type_text(stack->type));
-    Expr *next = expr_field(stack->stack->next_index);
+    Expr *next = expr_field(stack->stacks.at[0]->next_index);
     Expr *last = expr_binary(OP_ADD, next, expr_const(bits_ones(INDEX_BITS)));
     if (member == BUILTIN_LAST_INDEX)
         return value_scalar(type_bits(INDEX_BITS, false), last);
-    Value *element =
-        CLONE(Value, value_map(stack->parts.at[0], as_element,
-                               &(ElementPlace){stack->stack, member == BUILTIN_NEXT ? next : last}));
-    element->next_of = member == BUILTIN_NEXT ? stack->stack : NULL;
-    return element;
+    return element_at(stack, member == BUILTIN_NEXT ? next : last, member == BUILTIN_NEXT);
 }
 
 void shift_stack(const Value *stack, bool is_push, uint32_t count) {
     const uint32_t size = stack->parts.len;
-    if (stack->stack && count) {
+    if (stack->stacks.len > 1 && here.place == IN_PARSER)
+        refuse(lowering.pos, "a parser cannot shift a stack of unions; do that in the control");
+    if (stack->stacks.len == 1 && count) {
         emit(MAKE(Stmt, .kind = is_push ? STMT_PUSH_FRONT : STMT_POP_FRONT, .pos = lowering.pos,
-                  .stack = stack->stack, .count = count < size ? count : size));
+                  .stack = stack->stacks.at[0], .count = count < size ? count : size));
         return;
     }
     for (uint32_t done = 0; count && done < size; done++) {

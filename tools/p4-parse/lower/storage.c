@@ -57,13 +57,19 @@ static void start_header(Value *value, Field *like) {
     value->bits = expr_field(value->header->valid);
 }
 
-static Stack *stack_of(const Value *value, const Field *like) {
-    Stack *stack = MAKE(Stack, .name = like->name,
-                        .next_index = add_companion(like, "$next", FIELD_METADATA, INDEX_BITS));
-    FOR_EACH (const Value *, element, value->parts)
-        PUSH(stack->elements, element->header);
-    ADD_TO_POOL(lowering.pipe->stacks, stack);
-    return stack;
+static void add_stacks(Value *value, const Field *like) {
+    const P4Type *type = value->type->element;
+    const bool is_union = type->kind == P4_UNION;
+    Field *next_index = add_companion(like, "$next", FIELD_METADATA, INDEX_BITS);
+    for (uint32_t member = 0; member < (is_union ? type->fields.len : 1); member++) {
+        Stack *stack =
+            MAKE(Stack, .name = text_format("%s%s", like->name, is_union ? part_suffix(type, member) : ""),
+                 .next_index = next_index);
+        FOR_EACH (const Value *, element, value->parts)
+            PUSH(stack->elements, (is_union ? element->parts.at[member] : element)->header);
+        ADD_TO_POOL(lowering.pipe->stacks, stack);
+        PUSH(value->stacks, stack);
+    }
 }
 
 static const Value *new_storage(const P4Type *type, Field like) {
@@ -80,8 +86,9 @@ static const Value *new_storage(const P4Type *type, Field like) {
         part->in_union = type->kind == P4_UNION ? value : NULL;
         PUSH(value->parts, part);
     }
-    if (type->kind == P4_STACK && type->size && type->element->kind == P4_HEADER)
-        value->stack = stack_of(value, &like);
+    if (type->kind == P4_STACK && type->size &&
+        (type->element->kind == P4_HEADER || type->element->kind == P4_UNION))
+        add_stacks(value, &like);
     return value;
 }
 

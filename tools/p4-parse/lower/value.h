@@ -17,9 +17,9 @@ struct Value {
     Integer number;     // of an `int`
     const char *text;
     Instance *instance;
-    Header *header;        // if this is exactly that header
-    Stack *stack;          // if this is exactly that stack
-    Stack *next_of;        // if this is that stack's `next`
+    Header *header;   // if this is exactly that header
+    StackList stacks; // if this is exactly that stack; of unions, one for each member, with one next index
+    Stack *next_of;   // if this is that stack's `next`
     const Value *in_union; // the union of which this header is a member
 };
 
