@@ -11,7 +11,10 @@ enum { ALU_BITS = 32, CARRY_CHAIN_BITS = 64, BYTE_BITS = 8 };
 static const Expr *unextended(const Expr *operand) {
     const bool is_extended = operand->op == OP_CONCAT && operand->args.len == 2 &&
                              operand->args.at[0]->op == OP_CONST && bits_is_zero(operand->args.at[0]->value);
-    return is_extended ? operand->args.at[1] : operand;
+    // Zeros above the upper bits of a field are a shift.
+    return is_extended && !(operand->args.at[1]->op == OP_FIELD && operand->args.at[1]->lo % BYTE_BITS)
+               ? operand->args.at[1]
+               : operand;
 }
 
 bool is_data_operand(const Expr *operand) {

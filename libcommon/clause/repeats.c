@@ -1,5 +1,6 @@
 // A table has one place in the pipeline, and one set of successors. So where it is applied several times, the
 // same tables must follow each apply; failing that, it is applied once, under a flag.
+#include "pipefit/access.h"
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
 #include "pipefit/stmt.h"
@@ -122,14 +123,13 @@ static StmtList continuation(const Site *site, const Site *fork) {
     return rest;
 }
 
-// Makes the same tables follow every apply. False unless alike ones do.
-static bool share_continuations(SiteList sites) {
+// Whether alike tables follow every apply. With `merges`, they become the same.
+static bool have_alike_continuations(SiteList sites, bool merges) {
     const Site *fork = top_fork(sites);
     const StmtList first = continuation(sites.at[0], fork);
-    for (uint32_t merges = 0; merges < 2; merges++)
-        for (uint32_t i = 1; i < sites.len; i++)
-            if (!lists_alike(first, continuation(sites.at[i], fork), merges))
-                return false;
+    for (uint32_t i = 1; i < sites.len; i++)
+        if (!lists_alike(first, continuation(sites.at[i], fork), merges))
+            return false;
     return true;
 }
 
@@ -191,6 +191,13 @@ static bool cut_list(Lift *lift, StmtList *list, StmtList *rest) {
     return false;
 }
 
+static bool go_alike(const Lift *lift, uint32_t action, uint32_t other) {
+    FOR_EACH (const Stmt *, site, lift->sites)
+        if (branch_taken(site, true, action) != branch_taken(site, true, other))
+            return false;
+    return true;
+}
+
 static void add_outcome(Lift *lift, Stmt *single, Branch outcome, uint32_t action) {
     FOR_EACH (const Stmt *, site, lift->sites) {
         const Branch *taken = branch_taken(site, outcome.kind != BRANCH_MISS, action);
@@ -204,6 +211,12 @@ static void add_outcome(Lift *lift, Stmt *single, Branch outcome, uint32_t actio
     }
     if (outcome.kind == BRANCH_ACTIONS)
         PUSH(outcome.actions, action);
+    FOR_EACH (Branch *, known, single->branches) {
+        if (outcome.kind == BRANCH_ACTIONS && go_alike(lift, known->actions.at[0], action)) {
+            PUSH(known->actions, action);
+            return;
+        }
+    }
     if (outcome.body.len)
         PUSH(single->branches, CLONE(Branch, &outcome));
 }
@@ -267,22 +280,65 @@ static Table *first_to_leave(const Survey *survey, Table *table, TableList waiti
     return table;
 }
 
-// Returns whether the control is to be looked at again.
-static bool settle_one(Pipe *pipe, Thread *thread) {
+static bool can_be_copied(const Table *table) {
+    return table->condition || (is_plain_clause(table) && !table_memories(table).len);
+}
+
+static void give_each_a_copy(Pipe *pipe, const Table *table, SiteList sites) {
+    for (uint32_t i = 1; i < sites.len; i++) {
+        Stmt *apply = stmt_at(sites.at[i]);
+        const StmtList none = {0};
+        if (table->condition) {
+            apply->table =
+                apply_of_gateway(pipe, table->gress, table->condition, none, none, table->pos)->table;
+            continue;
+        }
+        apply->table =
+            apply_of_clause(pipe, table->gress, stmts_clone(table->actions.at[0]->body), table->pos)->table;
+        apply->table->actions.at[0]->exits = table->actions.at[0]->exits;
+        apply->table->annotations = table->annotations;
+    }
+}
+
+// Returns whether there was a table whose applies differ in what follows them.
+static bool part_one(Pipe *pipe, Thread *thread) {
     const Survey survey = survey_of(pipe, thread);
     for (uint32_t i = survey.order.len; i--;) {
-        if (share_continuations(survey.sites[survey.order.at[i]->id]))
+        Table *table = survey.order.at[i];
+        if (have_alike_continuations(survey.sites[table->id], false))
             continue;
-        const Survey current = survey_of(pipe, thread);
-        Table *leaving = first_to_leave(&current, survey.order.at[i], (TableList){0});
-        apply_once(pipe, leaving, top_fork(current.sites[leaving->id]));
+        table = can_be_copied(table) ? table : first_to_leave(&survey, table, (TableList){0});
+        if (can_be_copied(table))
+            give_each_a_copy(pipe, table, survey.sites[table->id]);
+        else
+            apply_once(pipe, table, top_fork(survey.sites[table->id]));
         return true;
     }
     return false;
 }
 
+static uint32_t count_applied(const Survey *survey) {
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < survey->pipe->tables.len; id++)
+        count += survey->sites[id].len != 0;
+    return count;
+}
+
+static void merge_continuations(Pipe *pipe, Thread *thread) {
+    for (uint32_t before = UINT32_MAX;;) {
+        const Survey survey = survey_of(pipe, thread);
+        if (!survey.order.len || count_applied(&survey) == before)
+            return;
+        before = count_applied(&survey);
+        FOR_EACH (const Table *, table, survey.order)
+            have_alike_continuations(survey.sites[table->id], true);
+    }
+}
+
 void settle_repeated_applies(Pipe *pipe) {
-    FOR_EACH (Thread *, thread, pipe->threads)
-        while (settle_one(pipe, thread))
+    FOR_EACH (Thread *, thread, pipe->threads) {
+        while (part_one(pipe, thread))
             continue;
+        merge_continuations(pipe, thread);
+    }
 }

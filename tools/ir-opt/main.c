@@ -12,6 +12,7 @@ int main(int argc, char **argv) {
     Module *module = filter_read(&tool, operands);
     FOR_EACH (Pipe *, pipe, module->pipes) {
         canonicalise(pipe);
+        coalesce_copies(pipe);
         propagate(pipe);
         remove_dead_code(pipe);
     }

@@ -8,6 +8,8 @@
 
 // Brings every expression to the canonical form, opens plain blocks, and drops what follows an exit.
 void canonicalise(Pipe *pipe);
+// Replaces a temporary that is copied to a field by that field, where the two are never live together.
+void coalesce_copies(Pipe *pipe);
 // Replaces fields by the constants and the fields that they are known to equal, and decides what conditions
 // it can. On the way it moves a test into the branches of the statement before it, where those decide it.
 void propagate(Pipe *pipe);

@@ -7,7 +7,7 @@
 #include "pipefit/liveness.h"
 #include "placing/placer.h"
 
-enum { MAX_REPAIR_ROUNDS = 200, TRIVIAL_SCALE = 8, MAX_LOOSENINGS = 24, SHOWN_FIELDS = 6 };
+enum { MAX_REPAIR_ROUNDS = 80, TRIVIAL_SCALE = 8, MAX_LOOSENINGS = 24, SHOWN_FIELDS = 6 };
 
 typedef struct {
     bool trusts_validity;

@@ -146,25 +146,25 @@ static uint32_t chunk_cost(Trial *trial) {
     return cost;
 }
 
-static void note_aligned_operands(Slicer *slicer) {
-    const Survey *survey = slicer->survey;
-    for (uint32_t i = 1; i < survey->clauses.len; i++) {
-        FOR_EACH (const Stmt *, stmt, survey->clauses.at[i]->action->body) {
-            const Operands operands = operands_of(stmt);
-            FOR_EACH (const Expr *, operand, operands)
-                for (uint32_t bit = 0;
-                     stmt->value != operand && !expr_equal(operand, stmt->target) && bit < operand->width;
-                     bit++) {
-                    slicer->roles[bit_number(survey, operand, bit)] |= ROLE_ALIGNED;
-                    slicer->roles[bit_number(survey, stmt->target, bit)] |= ROLE_ALIGNED;
-                }
-        }
+// Metadata can lie wherever suits, so only two operands on the wire can be out of line with each other.
+static void note_aligned_operands(Slicer *slicer, const Stmt *stmt) {
+    const Operands operands = operands_of(stmt);
+    ExprList on_wire = {0};
+    for (uint32_t i = 0; operands.len && stmt->value->op != OP_FIELD && i <= operands.len; i++) {
+        Expr *bits = i ? operands.at[i - 1] : stmt->target;
+        if (slicer->cell_of[bit_number(slicer->survey, bits, 0)] && (!i || !expr_equal(bits, stmt->target)))
+            PUSH(on_wire, bits);
     }
+    for (uint32_t i = 0; on_wire.len > 1 && i < on_wire.len; i++)
+        for (uint32_t bit = 0; bit < on_wire.at[i]->width; bit++)
+            slicer->roles[bit_number(slicer->survey, on_wire.at[i], bit)] |= ROLE_ALIGNED;
 }
 
 void find_chunk_costs(Slicer *slicer) {
     Layout *layout = MAKE(Layout, .chip = slicer->survey->chip);
-    note_aligned_operands(slicer);
+    for (uint32_t i = 1; i < slicer->survey->clauses.len; i++)
+        FOR_EACH (const Stmt *, stmt, slicer->survey->clauses.at[i]->action->body)
+            note_aligned_operands(slicer, stmt);
     FOR_EACH (const Chain *, chain, slicer->chains) {
         FOR_EACH (Cell *, cell, chain->cells) {
             for (uint32_t size = 8; size <= 32; size *= 2) {

@@ -2,6 +2,8 @@
 #include "pipefit/expr.h"
 #include "slicer.h"
 
+enum { WORD_BITS = 32 };
+
 // A forest of fields, each so many bits ahead of its parent. The root numbered like no field is phase 0.
 typedef struct {
     Slicer *slicer;
@@ -78,8 +80,11 @@ static void align_operands(const Phases *phases, const Clause *clause, Stmt *stm
     const Expr *target = stmt->target;
     if (stmt->value->op == OP_FIELD || stmt->value->op == OP_MUX)
         return;
-    if (needs_top(stmt->value) && !fix(phases, target->field, target->lo + target->width, 0)) {
-        ask(phases, (Repair){REPAIR_TARGET, clause, stmt, .why = "it does not end at the top of a byte"});
+    const bool fills_word = is_arithmetic(stmt->value) && target->width >= WORD_BITS;
+    if ((needs_top(stmt->value) && !fix(phases, target->field, target->lo + target->width, 0)) ||
+        (fills_word && !fix(phases, target->field, target->lo, 0))) {
+        ask(phases,
+            (Repair){REPAIR_TARGET, clause, stmt, .why = "its result cannot fill the bytes that it needs"});
         return;
     }
     const Operands operands = operands_of(stmt);

@@ -54,6 +54,8 @@ typedef struct {
     ChainList chains;
     Forest classes; // the bits that share a MAU group; the value is their sizes
     Forest joints;  // the boundaries above bits, which are cut alike; the value is a Joint
+    uint32_t demand[Gress_count][SIZE_COUNT]; // about how many normal containers are spoken for
+    Set counted;                              // the classes, by their roots, that are in that
     LIST_OF(Change) trail;
     ChainList dirty;
     LIST_OF(const Expr *) long_sums; // results of more than one container
@@ -86,6 +88,13 @@ void undo_to(Slicer *slicer, uint32_t mark);
 void add_ties(Slicer *slicer);
 // Asks for the repair of one operand that ties the bit's class.
 void loosen_class(Slicer *slicer, uint32_t bit);
+// balance.c
+// Counts the containers whose size the ties have settled.
+void count_settled(Slicer *slicer);
+// What the bit's class takes of a size that it settles on now.
+void add_demand(Slicer *slicer, uint32_t bit, uint32_t size);
+// That of a normal container, which rises as its size is spoken for.
+uint32_t price_of(const Slicer *slicer, uint32_t bit, uint32_t size);
 // tiling.c
 bool can_be_tiled(const Slicer *slicer, const Chain *chain);
 UnitList tile_chains(Slicer *slicer);

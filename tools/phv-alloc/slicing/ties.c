@@ -150,16 +150,59 @@ static void tie_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stmt) {
         PUSH(slicer->long_sums, target);
 }
 
+// Keeps whole each word of the bits, counted from `origin`.
+static bool join_words(Slicer *slicer, const Expr *bits, uint32_t origin) {
+    for (uint32_t bit = 0; bit + 1 < bits->width; bit++)
+        if ((bits->lo + bit + 1 - origin) % WORD_BITS &&
+            !join_range(slicer, bit_number(slicer->survey, bits, bit), 2))
+            return false;
+    return true;
+}
+
+// A funnel shift fills a word from two others, so the two sides of a move need not be cut alike.
+static bool tie_words(Slicer *slicer, const Expr *target, const Expr *source) {
+    const uint32_t first = bit_number(slicer->survey, target, 0);
+    bool holds = join_words(slicer, target, target->width < WORD_BITS ? target->lo : 0) &&
+                 join_words(slicer, source, 0);
+    for (uint32_t bit = 0; bit < target->width; bit++)
+        holds = holds && share_group(slicer, first + bit, bit_number(slicer->survey, source, bit), false) &&
+                limit_sizes(slicer, first + bit, WORD_BITS);
+    return holds;
+}
+
+// Whether the target takes this field's bits at several distances. Cutting both alike would then cut
+// everywhere.
+static bool is_shifting(const Slicer *slicer, const Stmt *move) {
+    const Expr *source = move->value;
+    if (source->field->width <= WORD_BITS && move->target->field->width <= WORD_BITS)
+        return false;
+    FOR_EACH (const Clause *, clause, need_of(slicer->survey, move->target->field)->writers)
+        FOR_EACH (const Stmt *, other, clause->action->body)
+            if (other->kind == STMT_ASSIGN && other->value->op == OP_FIELD &&
+                other->value->field == source->field && expr_overlaps(other->target, move->target) &&
+                (other->value->lo - other->target->lo - source->lo + move->target->lo) % WORD_BITS)
+                return true;
+    return source->field == move->target->field && (source->lo - move->target->lo) % 8;
+}
+
 static void tie_operands(Slicer *slicer, const Clause *clause, Stmt *stmt) {
     const Operands operands = operands_of(stmt);
+    const uint32_t first = bit_number(slicer->survey, stmt->target, 0);
+    const bool is_move = stmt->value->op == OP_FIELD;
+    // An extern's result arrives in one slot of the action bus.
+    if (expr_contains_op(stmt->value, OP_RESULT)) {
+        const uint32_t mark = slicer->trail.len;
+        keep_if(slicer, join_range(slicer, first, stmt->target->width), mark);
+    }
     FOR_EACH (Expr *, operand, operands) {
-        const uint32_t first = bit_number(slicer->survey, stmt->target, 0), mark = slicer->trail.len;
-        const uint32_t source = bit_number(slicer->survey, operand, 0);
-        if (!keep_if(slicer, tie_bits(slicer, first, source, operand->width), mark)) {
-            ask(slicer, REPAIR_OPERAND, clause, stmt, operand,
-                "its source and its target cannot be cut alike");
-            return;
-        }
+        const uint32_t source = bit_number(slicer->survey, operand, 0), mark = slicer->trail.len;
+        if (!(is_move && is_shifting(slicer, stmt)) &&
+            keep_if(slicer, tie_bits(slicer, first, source, operand->width), mark))
+            continue;
+        if (is_move && keep_if(slicer, tie_words(slicer, stmt->target, operand), mark))
+            continue;
+        ask(slicer, REPAIR_OPERAND, clause, stmt, operand, "its source and its target cannot be cut alike");
+        return;
     }
 }
 

@@ -57,14 +57,23 @@ static bool needs_normal(const Slicer *slicer, Cell *const *cells, uint32_t coun
     return false;
 }
 
+// What is tied to a container takes others of its size.
+static uint32_t containers_implied(const Slicer *slicer, Cell *const *cells, uint32_t count) {
+    uint32_t most = 1;
+    for (uint32_t i = 0; i < count; i++)
+        most = MAX(most, slicer->height[forest_root(&slicer->classes, cells[i]->any_bit)]);
+    return most;
+}
+
 static uint64_t chunk_cost(const Slicer *slicer, const Chain *chain, uint32_t place, uint32_t size) {
     if (!chunk_is_allowed(slicer, chain, place, size))
         return COST_IMPOSSIBLE;
     Cell *const *cells = chain->cells.at + place;
-    const uint32_t *prices =
-        needs_normal(slicer, cells, size / 8) ? slicer->prices->normal : slicer->prices->tagalong;
-    return cells[0]->costs[size_index(size)] + prices[size_index(size)] +
-           joining_cost(slicer, cells, size / 8);
+    const uint32_t price =
+        needs_normal(slicer, cells, size / 8)
+            ? price_of(slicer, cells[0]->any_bit, size) * containers_implied(slicer, cells, size / 8)
+            : slicer->prices->tagalong[size_index(size)];
+    return cells[0]->costs[size_index(size)] + price + joining_cost(slicer, cells, size / 8);
 }
 
 static bool cut_before(Slicer *slicer, const Chain *chain, uint32_t place, Joint joint) {
@@ -135,8 +144,11 @@ static void tile_chain(Slicer *slicer, const Chain *chain, UnitList *units) {
                                      chunk_cost(slicer, chain, place, size) + search.rest[place + size / 8]);
     }
     if (tile_from(&search, 0)) {
-        for (uint32_t place = 0; place < count; place += search.sizes[place] / 8)
+        for (uint32_t place = 0; place < count; place += search.sizes[place] / 8) {
             PUSH(*units, chunk_unit(slicer, chain, place, search.sizes[place]));
+            if (LAST(*units)->needs_normal)
+                add_demand(slicer, chain->cells.at[place]->any_bit, search.sizes[place]);
+        }
         return;
     }
     const uint32_t known = slicer->repairs->len;
@@ -155,6 +167,7 @@ static int compare_chains(const void *left, const void *right) {
 
 UnitList tile_chains(Slicer *slicer) {
     UnitList units = {0};
+    count_settled(slicer);
     FOR_EACH (Chain *, chain, slicer->chains)
         FOR_EACH (const Cell *, cell, chain->cells)
             chain->weight += slicer->height[forest_root(&slicer->classes, cell->any_bit)] - 1;

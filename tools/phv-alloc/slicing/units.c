@@ -24,12 +24,12 @@ static bool try_joint(Slicer *slicer, uint32_t bit, Joint joint) {
 }
 
 // The size at which a long run of bits is cut: the one that costs least for each of them.
-static uint32_t thriftiest_size(const Slicer *slicer, uint32_t sizes, uint32_t length) {
+static uint32_t thriftiest_size(const Slicer *slicer, uint32_t bit, uint32_t length) {
     uint32_t best = 0;
     uint64_t best_cost = UINT64_MAX;
-    FOR_EACH_BIT (power, sizes) {
+    FOR_EACH_BIT (power, sizes_of(slicer, bit)) {
         const uint32_t size = 1U << power;
-        const uint64_t cost = (uint64_t)slicer->prices->normal[size_index(size)] * 1024 / MIN(size, length);
+        const uint64_t cost = (uint64_t)price_of(slicer, bit, size) * 1024 / MIN(size, length);
         if (cost <= best_cost) {
             best = size;
             best_cost = cost;
@@ -46,7 +46,7 @@ static uint32_t grow_piece(Slicer *slicer, uint32_t first) {
         length++;
     const uint32_t sizes = sizes_of(slicer, first), largest = 1U << (bit_length(sizes) - 1);
     const uint32_t limit =
-        (length + phase <= MIN(largest, 16) ? largest : thriftiest_size(slicer, sizes, length + phase)) -
+        (length + phase <= MIN(largest, 16) ? largest : thriftiest_size(slicer, first, length + phase)) -
         phase;
     for (uint32_t bit = first;; bit++) {
         const bool wants_more = bit + 1 - first < limit && !is_parsed_apart(slicer, bit);
@@ -84,6 +84,8 @@ static void add_pieces(Slicer *slicer, UnitList *units) {
             width = grow_piece(slicer, bit);
             if (round)
                 PUSH(*units, piece_unit(slicer, bit, width));
+            if (width > 4)
+                add_demand(slicer, bit, MAX(8, 1U << log2_up(width)));
         }
     }
 }

@@ -1,0 +1,122 @@
+// A parameter that is copied in and out of a call need not be a copy, unless the two are live at once.
+#include "passes.h"
+#include "pipefit/liveness.h"
+
+enum { MAX_ROUNDS = 3 };
+
+typedef struct {
+    Expr *temporary, *original;
+    bool interferes;
+} Pair;
+
+typedef LIST_OF(Pair *) PairList;
+
+typedef struct {
+    Pipe *pipe;
+    PairList *pairs; // by field, those that it is in
+    Expr **merged;   // by field
+} Coalescer;
+
+static bool is_whole_temporary(const Expr *expr) {
+    return expr->op == OP_FIELD && expr->field->kind == FIELD_TEMPORARY && expr->width == expr->field->width;
+}
+
+static bool can_absorb(const Expr *expr) {
+    return expr->op == OP_FIELD && !strchr(expr->field->name, '[') && expr->field->kind != FIELD_STATEFUL &&
+           !expr->field->is_intrinsic;
+}
+
+// In one round a field is either merged away or merged into, and a temporary has one candidate.
+static void note_copy(Stmt *stmt, void *context) {
+    Coalescer *pass = context;
+    if (stmt->kind != STMT_ASSIGN || !is_whole_temporary(stmt->value) || !can_absorb(stmt->target))
+        return;
+    PairList *own = &pass->pairs[stmt->value->field->id], *others = &pass->pairs[stmt->target->field->id];
+    FOR_EACH (const Pair *, pair, *others)
+        if (expr_overlaps(pair->original, stmt->target) || pair->temporary->field == stmt->target->field)
+            return;
+    if (own->len || own == others)
+        return;
+    PUSH(*own, MAKE(Pair, stmt->value, stmt->target, false));
+    PUSH(*others, own->at[0]);
+}
+
+static void note_write(const Liveness *liveness, const Expr *target, const Expr *value, Live after) {
+    const Coalescer *pass = liveness->context;
+    for (uint32_t i = 0; target && target->op == OP_FIELD && i < pass->pairs[target->field->id].len; i++) {
+        Pair *pair = pass->pairs[target->field->id].at[i];
+        const bool is_temporary = pair->temporary->field == target->field;
+        const Expr *own = is_temporary ? pair->temporary : pair->original,
+                   *other = is_temporary ? pair->original : pair->temporary;
+        if (expr_overlaps(own, target) && !(expr_equal(own, target) && expr_equal(other, value)))
+            pair->interferes |= is_live(liveness, after, other);
+    }
+}
+
+static void note_writes(const Liveness *liveness, Stmt *stmt, Live after) {
+    note_write(liveness, stmt->target, stmt->value, after);
+    FOR_EACH (const Expr *, result, stmt->results)
+        note_write(liveness, result, NULL, after);
+}
+
+static Expr *merged_bits(Expr *expr, void *context) {
+    const Coalescer *pass = context;
+    Expr *original = expr->op == OP_FIELD ? pass->merged[expr->field->id] : NULL;
+    return original ? expr_slice(original, expr->lo, expr->width) : expr;
+}
+
+static void merge_in(Stmt *stmt, void *pass) {
+    stmt_rewrite_reads(stmt, merged_bits, pass);
+    stmt->target = expr_rewrite(stmt->target, merged_bits, pass);
+    for (uint32_t i = 0; i < stmt->results.len; i++)
+        stmt->results.at[i] = expr_rewrite(stmt->results.at[i], merged_bits, pass);
+}
+
+static void visit_match_action(Coalescer *pass, StmtVisitor visit) {
+    FOR_EACH (const Thread *, thread, pass->pipe->threads)
+        stmts_visit(thread->control, visit, pass);
+    FOR_EACH (const Table *, table, pass->pipe->tables)
+        FOR_EACH (const Action *, action, table->actions)
+            stmts_visit(action->body, visit, pass);
+}
+
+static bool choose_merges(Coalescer *pass) {
+    Liveness liveness = liveness_new(pass->pipe);
+    liveness.visit_stmt = note_writes;
+    liveness.context = pass;
+    bool has_any = false;
+    FOR_EACH (const Thread *, thread, pass->pipe->threads) {
+        const Live at_start = liveness_walk(&liveness, thread);
+        FOR_EACH (const Field *, field, pass->pipe->fields) {
+            const Pair *pair = pass->pairs[field->id].len ? pass->pairs[field->id].at[0] : NULL;
+            if (!pair || pair->temporary->field != field || field->gress != thread->gress ||
+                pair->interferes || is_live(&liveness, at_start, pair->temporary))
+                continue;
+            pass->merged[field->id] = pair->original;
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
+static bool coalesce_once(Pipe *pipe) {
+    Coalescer pass = {pipe, NEW_ARRAY(PairList, pipe->fields.len), NEW_ARRAY(Expr *, pipe->fields.len)};
+    visit_match_action(&pass, note_copy);
+    if (!choose_merges(&pass))
+        return false;
+    visit_match_action(&pass, merge_in);
+    FOR_EACH (const Table *, table, pipe->tables)
+        FOR_EACH (Key *, key, table->keys)
+            key->value = expr_rewrite(key->value, merged_bits, &pass);
+    FOR_EACH (const Extern *, unit, pipe->externs) {
+        stmts_visit(unit->body, merge_in, &pass);
+        stmts_visit(unit->overflow, merge_in, &pass);
+        stmts_visit(unit->underflow, merge_in, &pass);
+    }
+    return true;
+}
+
+void coalesce_copies(Pipe *pipe) {
+    for (uint32_t round = 0; round < MAX_ROUNDS && coalesce_once(pipe);)
+        round++;
+}

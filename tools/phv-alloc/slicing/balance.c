@@ -1,0 +1,30 @@
+// Spreads the demand for containers over their sizes, by prices that rise with it.
+#include "pipefit/chip.h"
+#include "slicer.h"
+
+void add_demand(Slicer *slicer, uint32_t bit, uint32_t size) {
+    const uint32_t root = forest_root(&slicer->classes, bit);
+    if (!set_has(slicer->counted, root))
+        slicer->demand[slicer->owner[bit]->field->gress][size_index(size)] += slicer->height[root];
+    set_add(slicer->counted, root);
+}
+
+void count_settled(Slicer *slicer) {
+    const Survey *survey = slicer->survey;
+    slicer->counted = set_new(survey->bit_count);
+    FOR_EACH_MEMBER (bit, survey->normal_bits) {
+        const uint32_t sizes = sizes_of(slicer, bit);
+        if (count_ones(sizes) == 1)
+            add_demand(slicer, bit, sizes);
+    }
+}
+
+uint32_t price_of(const Slicer *slicer, uint32_t bit, uint32_t size) {
+    enum { WHOLE = 64 };
+    const ChipContainers *pool = chip_containers(slicer->survey->chip, CONTAINER_NORMAL, size);
+    const uint32_t index = size_index(size), wired = pool->wired_per_gress;
+    const bool is_egress = slicer->owner[bit]->field->gress == GRESS_EGRESS;
+    const uint32_t own = slicer->demand[is_egress][index], other = slicer->demand[!is_egress][index];
+    const uint32_t load = WHOLE * (own + MAX(other, wired) - wired) / (pool->count - wired);
+    return slicer->prices->normal[index] * (WHOLE * WHOLE + 3 * load * load) / (WHOLE * WHOLE);
+}
