@@ -85,6 +85,15 @@ static uint64_t least_depth(const RowParser *parser) {
     return least;
 }
 
+// The chip bypasses a parser that consumes nothing.
+static bool consumes_any(const RowParser *parser) {
+    FOR_EACH (const RowState *, state, parser->states)
+        FOR_EACH (const Row *, row, state->rows)
+            if (row->shift)
+                return true;
+    return false;
+}
+
 static uint32_t prefix_size(const ChipParser *chip, const RowParser *parser) {
     static const uint8_t FIELD_BYTES[] = {3, 1, 4, 3, 1, 1, 4, 2, 1, 1, 1, 1, 2};
     if (parser->gress == GRESS_INGRESS)
@@ -106,7 +115,8 @@ static void check_lengths(Rows *rows) {
                "the chip puts %u bytes before a packet in %s, but the parser counts %u", prefix,
                Gress_name(parser->gress), parser->prefix_bytes);
     const uint64_t depth = least_depth(parser);
-    if (parser->gress == GRESS_EGRESS && !parser->has_any_depth && depth < chip->least_egress_depth)
+    if (parser->gress == GRESS_EGRESS && !parser->has_any_depth && consumes_any(parser) &&
+        depth < chip->least_egress_depth)
         breach(rows->checker, rows->pos, "parse-depth",
                "the egress parser can end after %u bytes, and must parse %u", (uint32_t)depth,
                chip->least_egress_depth);

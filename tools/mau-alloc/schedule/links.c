@@ -79,6 +79,11 @@ static void link_table(Linker *linker, const Item *item) {
     }
 }
 
+// Such a side may share the gateway's logical table, which must be numbered before the other side.
+static bool starts_in_gateway(ItemList side) {
+    return side.len && !side.at[0]->entry;
+}
+
 static void link_items(Linker *linker, ItemList items) {
     FOR_EACH (const Item *, item, items) {
         if (item->opening)
@@ -86,7 +91,11 @@ static void link_items(Linker *linker, ItemList items) {
         if (item->first_part)
             link_table(linker, item);
         for (uint32_t side = 0; side < item->node->sides.len; side++)
-            link_items(linker, item->sides[side]);
+            if (starts_in_gateway(item->sides[side]))
+                link_items(linker, item->sides[side]);
+        for (uint32_t side = 0; side < item->node->sides.len; side++)
+            if (!starts_in_gateway(item->sides[side]))
+                link_items(linker, item->sides[side]);
     }
 }
 
