@@ -206,23 +206,33 @@ static void tie_operands(Slicer *slicer, const Clause *clause, Stmt *stmt) {
     }
 }
 
-// Neighbours that are copied from neighbours had better share containers alike.
+static uint32_t top_bit(const Slicer *slicer, const Expr *bits) {
+    return bit_number(slicer->survey, bits, bits->width - 1);
+}
+
+static void tie_neighbouring_operands(Slicer *slicer, const Stmt *low, const Stmt *high) {
+    const Operands lower = operands_of(low), higher = operands_of(high);
+    FOR_EACH (const Expr *, below, lower) {
+        FOR_EACH (const Expr *, above, higher) {
+            const uint32_t mark = slicer->trail.len;
+            if (bit_number(slicer->survey, above, 0) == slicer->above[top_bit(slicer, below)])
+                keep_if(slicer, tie_joints(slicer, top_bit(slicer, low->target), top_bit(slicer, below)),
+                        mark);
+        }
+    }
+}
+
+// Neighbours that are computed alike from neighbours had better share containers alike.
 static void tie_neighbours(Slicer *slicer, const Clause *clause) {
     const StmtList body = clause->action->body;
     FOR_EACH (const Stmt *, low, body) {
-        if (low->kind != STMT_ASSIGN || low->value->op != OP_FIELD)
+        if (low->kind != STMT_ASSIGN || is_arithmetic(low->value) || !operands_of(low).len)
             continue;
-        const uint32_t target = bit_number(slicer->survey, low->target, low->target->width - 1);
-        const uint32_t source = bit_number(slicer->survey, low->value, low->value->width - 1);
-        for (uint32_t i = 0;
-             slicer->above[target] != NO_BIT && slicer->above[source] != NO_BIT && i < body.len; i++) {
-            const Stmt *high = body.at[i];
-            const uint32_t mark = slicer->trail.len;
-            if (high->kind == STMT_ASSIGN && high->value->op == OP_FIELD &&
-                bit_number(slicer->survey, high->target, 0) == slicer->above[target] &&
-                bit_number(slicer->survey, high->value, 0) == slicer->above[source])
-                keep_if(slicer, tie_joints(slicer, target, source), mark);
-        }
+        const uint32_t next = slicer->above[top_bit(slicer, low->target)];
+        for (uint32_t i = 0; next != NO_BIT && i < body.len; i++)
+            if (body.at[i]->kind == STMT_ASSIGN && body.at[i]->value->op == low->value->op &&
+                bit_number(slicer->survey, body.at[i]->target, 0) == next)
+                tie_neighbouring_operands(slicer, low, body.at[i]);
     }
 }
 
