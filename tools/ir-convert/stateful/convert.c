@@ -300,6 +300,8 @@ static void convert_extern(const Converter *converter, Extern *unit) {
 }
 
 void convert_externs(Module *module, Pipe *pipe) {
+    FOR_EACH (Thread *, thread, pipe->threads)
+        edit_control(pipe, thread, fuse_register_calls, pipe);
     Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len)};
     FOR_EACH (Thread *, thread, pipe->threads)
         edit_control(pipe, thread, note_calls, &converter);

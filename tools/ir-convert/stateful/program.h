@@ -62,6 +62,9 @@ typedef struct {
     Bits constant;
 } Linear;
 
+// A CodeEditor whose context is the pipe.
+StmtList fuse_register_calls(StmtList stmts, void *pipe);
+
 // A field that is in no pool, for use in expressions that do not outlast the selection.
 Field *placeholder(const char *name, FieldKind kind, uint32_t width, uint32_t number);
 Effect effect_of(const Alu *alu, Extern *action, uint32_t outputs);
