@@ -64,6 +64,16 @@ static void link_opening(Linker *linker, const Opening *opening) {
     }
 }
 
+static const char *delay_of(const Run *run, const Item *item) {
+    const Setback *setback = &run->setbacks[item->node->table->id];
+    if (!setback->shortage)
+        return NULL;
+    if (setback->rival)
+        return text_format("%s writes container %s in stage %u too", setback->rival->table->name,
+                           container_name(setback->container), setback->stage);
+    return text_format("stage %u has not enough %s", setback->stage, setback->shortage);
+}
+
 static void link_table(Linker *linker, const Item *item) {
     const Node *node = item->node;
     SuccessorList successors = {0};
@@ -75,6 +85,7 @@ static void link_table(Linker *linker, const Item *item) {
                         into_side(linker->run, item, side_taken(node, false, action_index))));
     for (LogicalTable *part = item->first_part; part; part = part->next_part) {
         part->successors = successors;
+        part->delay = delay_of(linker->run, item);
         add_logical(linker, part, node->table);
     }
 }

@@ -27,6 +27,8 @@ static bool is_ready(const Run *run, const Node *node) {
         return false;
     FOR_EACH (const Dependency *, link, links_of(run, node)->predecessors) {
         const Node *before = run->forest->nodes[link->before->id];
+        if (!dependency_needs_stage(link) && CONTAINS(links_of(run, node)->partners, link->before))
+            continue;
         // A gateway that is rigid has been tested for the last time once it has been tested at all.
         if (link->before->condition
                 ? !holds(before, node) && !is_done(run, before) &&

@@ -192,18 +192,18 @@ static const Extern *memory_in_common(const Table *a, const Table *b) {
     return NULL;
 }
 
-static void refuse_second_access(const Forest *forest, const Table *table) {
+static void warn_of_second_access(const Forest *forest, const Table *table) {
     FOR_EACH (const Table *, partner, forest->graph->links[table->id].partners) {
         const Extern *memory =
             table_can_precede(forest->graph->flow, partner, table) ? memory_in_common(table, partner) : NULL;
         if (!memory || dependency_is_ignored(table, partner))
             continue;
-        diag_error(table->pos,
-                   "a packet could use %s twice, but the chip visits it once; use it in branches that "
-                   "exclude each other",
-                   memory->name);
-        diag_note(partner->pos, "it is used here first");
-        diag_stop_on_errors();
+        if (diag_warning(table->pos, "shared-extern",
+                         "nothing shows that a packet cannot use %s twice; the chip visits it once, and "
+                         "would mix up the two calls",
+                         memory->name))
+            diag_note(partner->pos, "it is used here first");
+        return;
     }
 }
 
@@ -218,7 +218,7 @@ Forest *forest_of(Module *module, Pipe *pipe) {
         trace(origins, thread->control, (Way){NULL, -1}, NULL);
     }
     FOR_EACH (Table *, table, forest->graph->flow->order) {
-        refuse_second_access(forest, table);
+        warn_of_second_access(forest, table);
         add_node(forest, table, &origins[table->id]);
     }
     forest->fitter = fitter_new(module, pipe);
