@@ -28,12 +28,17 @@ static bool is_operand(const Expr *expr) {
     return expr->op == OP_FIELD || (expr->op != OP_CONCAT && is_data_operand(expr));
 }
 
+// In a long sum, the zeros above a short operand are the data of the high word's instruction.
+static bool is_ever_data(const Expr *operand) {
+    return is_data_operand(operand) || (operand->width > ALU_BITS && unextended(operand)->width <= ALU_BITS);
+}
+
 static bool is_one_step_arithmetic(const Expr *value) {
     const Expr *a = value->args.at[0], *b = value->args.at[1];
     const bool carries = value->op == OP_ADD || value->op == OP_SUB;
     return value->width <= (carries ? CARRY_CHAIN_BITS : ALU_BITS) && is_operand(unextended(a)) &&
            is_operand(unextended(b)) &&
-           !(is_data_operand(b) && (is_data_operand(a) || !op_is_commutative(value->op)));
+           !(is_ever_data(b) && (is_ever_data(a) || !op_is_commutative(value->op)));
 }
 
 static bool is_one_step(const Expr *target, const Expr *value) {

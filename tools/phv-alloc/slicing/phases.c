@@ -76,13 +76,23 @@ static bool needs_top(const Expr *value) {
     return value->is_signed || value->op == OP_SAT_ADD;
 }
 
+// An extern's result starts a byte of the bus, and only a move can rotate it.
+static bool align_with_result(const Phases *phases, const Stmt *stmt) {
+    FOR_EACH (const Expr *, arg, stmt->value->args) {
+        const Expr *data = arg->op == OP_CONCAT ? LAST(arg->args) : arg;
+        if (data->op == OP_RESULT)
+            return fix(phases, stmt->target->field, stmt->target->lo, data->lo);
+    }
+    return true;
+}
+
 static void align_operands(const Phases *phases, const Clause *clause, Stmt *stmt) {
     const Expr *target = stmt->target;
     if (stmt->value->op == OP_FIELD || stmt->value->op == OP_MUX)
         return;
     const bool fills_word = is_arithmetic(stmt->value) && target->width >= WORD_BITS;
     if ((needs_top(stmt->value) && !fix(phases, target->field, target->lo + target->width, 0)) ||
-        (fills_word && !fix(phases, target->field, target->lo, 0))) {
+        (fills_word && !fix(phases, target->field, target->lo, 0)) || !align_with_result(phases, stmt)) {
         ask(phases,
             (Repair){REPAIR_TARGET, clause, stmt, .why = "its result cannot fill the bytes that it needs"});
         return;

@@ -281,10 +281,24 @@ void add_ties(Slicer *slicer) {
     }
 }
 
+// The best way comes last. Another copy of what is a copy already would change nothing.
+typedef enum { LOOSEN_NOTHING, LOOSEN_TARGET, LOOSEN_OPERAND, LOOSEN_MOVE } Loosening;
+
+static Loosening loosening_of(const Stmt *stmt, const Expr *operand) {
+    if (expr_equal(operand, stmt->target))
+        return LOOSEN_NOTHING;
+    if (stmt->value->op == OP_FIELD)
+        return LOOSEN_MOVE;
+    if (!is_repair_temporary(operand->field))
+        return LOOSEN_OPERAND;
+    return is_repair_temporary(stmt->target->field) ? LOOSEN_NOTHING : LOOSEN_TARGET;
+}
+
 void loosen_class(Slicer *slicer, uint32_t bit) {
     const Survey *survey = slicer->survey;
     const uint32_t root = forest_root(&slicer->classes, bit);
     Repair best = {0};
+    Loosening best_rank = LOOSEN_NOTHING;
     for (uint32_t i = 1; i < survey->clauses.len; i++) {
         FOR_EACH (Stmt *, stmt, survey->clauses.at[i]->action->body) {
             const Operands operands = operands_of(stmt);
@@ -292,10 +306,12 @@ void loosen_class(Slicer *slicer, uint32_t bit) {
                 bool is_inside = false;
                 for (uint32_t n = 0; n < operand->width; n++)
                     is_inside |= forest_root(&slicer->classes, bit_number(survey, operand, n)) == root;
-                if (is_inside && !expr_equal(operand, stmt->target) &&
-                    (!best.stmt || stmt->value->op == OP_FIELD))
-                    best = (Repair){REPAIR_OPERAND, survey->clauses.at[i], stmt, operand,
-                                    .why = "the fields that it ties together cannot be cut alike"};
+                const Loosening rank = is_inside ? loosening_of(stmt, operand) : LOOSEN_NOTHING;
+                if (rank <= best_rank && rank != LOOSEN_MOVE)
+                    continue;
+                best_rank = rank;
+                best = (Repair){rank == LOOSEN_TARGET ? REPAIR_TARGET : REPAIR_OPERAND, survey->clauses.at[i],
+                                stmt, operand, .why = "the fields that it ties together cannot be cut alike"};
             }
         }
     }
