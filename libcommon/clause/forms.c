@@ -41,8 +41,18 @@ static bool is_one_step_arithmetic(const Expr *value) {
            !(is_ever_data(b) && (is_ever_data(a) || !op_is_commutative(value->op)));
 }
 
+// Only a move can rotate an extern's result.
+static bool takes_shifted_result(const Expr *value) {
+    FOR_EACH (const Expr *, arg, value->args)
+        if (unextended(arg)->op == OP_RESULT && unextended(arg)->lo)
+            return true;
+    return false;
+}
+
 static bool is_one_step(const Expr *target, const Expr *value) {
     Expr *const *args = value->args.at;
+    if (takes_shifted_result(value))
+        return false;
     switch (value->op) {
     case OP_NOT: return is_operand(args[0]);
     case OP_AND:

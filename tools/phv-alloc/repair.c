@@ -158,6 +158,26 @@ static void free_operand(Mender *mender, const Clause *clause, Stmt *stmt, Expr 
     }
 }
 
+static void find_hash(const Expr *expr, void *found) {
+    if (expr->op == OP_HASH && !*(const Expr **)found)
+        *(const Expr **)found = expr;
+}
+
+// A lone hash that overfills the path is wanted in two places. In a copy it lies in one, and moves from
+// there.
+static void hash_elsewhere(Mender *mender, const Clause *clause, Stmt *stmt) {
+    uint32_t hashing = 0;
+    FOR_EACH (const Action *, action, clause->table->actions)
+        FOR_EACH (const Stmt *, other, action->body)
+            hashing += expr_contains_op(other->value, OP_HASH) || other->kind == STMT_CALL;
+    Expr *hash = NULL;
+    expr_visit(stmt->value, find_hash, &hash);
+    if (hashing > 1 && can_wait(mender, clause, stmt))
+        move_to_tail(mender, clause, stmt);
+    else
+        stmt->value = expr_replace(stmt->value, hash, copied_before(mender, clause->table, hash, stmt->pos));
+}
+
 static void reroute_parser_writes(Mender *mender, Field *field) {
     Thread *thread = pipe_thread(mender->pipe, field->gress);
     StmtList copies = {0};
@@ -233,6 +253,7 @@ static void apply_repair(Mender *mender, const Repair *repair) {
         break;
     case REPAIR_TARGET: compute_into_copy(mender, repair->clause, repair->stmt); break;
     case REPAIR_OPERAND: free_operand(mender, repair->clause, repair->stmt, repair->bits); break;
+    case REPAIR_HASH: hash_elsewhere(mender, repair->clause, repair->stmt); break;
     case REPAIR_CONDITION:
         repair->table->condition =
             expr_replace(repair->table->condition, repair->bits,

@@ -59,17 +59,6 @@ static uint32_t shared_action(Family *family, const Table *table, uint32_t index
     return family->actions.len - 1;
 }
 
-static SlotNeed *slot_need(Family *family, const Instruction *instruction, uint32_t action) {
-    const uint32_t width = container_width(instruction->target);
-    SlotNeed *need =
-        MAKE(SlotNeed, instruction, width, .span = instruction->data_mask.len ? 2 * width : width,
-             .index = family->job.need_count++, .action = action);
-    APPEND(need->parts, instruction->first->parts);
-    FOR_EACH (const DataPart *, part, instruction->data_mask)
-        PUSH(need->parts, MAKE(DataPart, width + part->offset, part->value, part->condition));
-    return need;
-}
-
 static ActionProgram plan_action(const Planner *planner, Family *family, const Table *table, uint32_t index) {
     const Action *action = table->actions.at[index];
     const bool may_be_default =
@@ -83,7 +72,8 @@ static ActionProgram plan_action(const Planner *planner, Family *family, const T
     program.needs = NEW_ARRAY(const SlotNeed *, program.instructions.len);
     FOR_EACH (const Instruction *, instruction, program.instructions)
         if (instruction->first && instruction->first->kind == SOURCE_DATA)
-            program.needs[instruction_index] = slot_need(family, instruction, program.shared);
+            program.needs[instruction_index] =
+                slot_need(instruction, family->job.need_count++, program.shared);
     return program;
 }
 

@@ -3,26 +3,15 @@
 #define MAU_ALLOC_ACTION_PROGRAM_H
 
 #include "action.h"
+#include "pipefit/image.h"
 
 enum {
-    IMMEDIATE_BITS = 32,
+
     MAX_ENTRY_BITS = 1024,
     WORD_BYTES = SRAM_BITS / 8,
     ENTRY_WORDS = MAX_ENTRY_BITS / SRAM_BITS,
     SLOT_SIZES = 3, // of 1, 2 and 4 bytes
 };
-
-// An instruction's need for a slot of the action bus.
-typedef struct {
-    const Instruction *instruction;
-    uint32_t width;
-    uint32_t span;      // twice the width, if a mask follows
-    DataPartList parts; // a mask's too
-    uint32_t index;     // among the needs of all the tables that are packed together
-    uint32_t action;    // likewise; tables that share a profile share their actions of one name
-} SlotNeed;
-
-typedef LIST_OF(const SlotNeed *) SlotNeedList;
 
 typedef struct {
     DataPath path;
@@ -37,14 +26,6 @@ typedef struct {
     uint16_t paired[SLOT_SIZES]; // in a slot that has a mask, or in that mask
     uint16_t live;               // those that are not always zero
 } Slots;
-
-// A string of bits, each with a code that says what it holds.
-typedef struct {
-    uint64_t *codes;
-    uint32_t size; // the bits beyond it are zero
-} Image;
-
-enum { CODE_FREE, CODE_ZERO, CODE_ONE, CODE_NOISE };
 
 // A register or a filter whose output some instruction reads.
 typedef struct {
@@ -83,33 +64,9 @@ struct Packing {
     Slots immediate_slots, entry_slots[ENTRY_WORDS];
 };
 
-// image.c
-Image image_new(uint32_t size);
-// Where a need could lie: the first bit of its slot, and its rotation.
-typedef struct {
-    uint32_t start, rotation;
-} Spot;
-// How a need would sit in an image.
-typedef struct {
-    uint32_t top;     // one more than the highest bit that is not zero
-    uint32_t fresh;   // the bytes that it would be the first to use
-    uint64_t touched; // the bits from `start` up that are not zero
-} Seat;
-// The code of each bit of the need's span, unrotated. `hashes` numbers the hashes that are met.
-void need_codes(const SlotNeed *need, ExprList *hashes, uint64_t *codes);
-// Whether a rotation is allowed, and keeps each part in one piece.
-bool need_can_rotate(const SlotNeed *need, uint32_t rotation);
-uint32_t spot_bit(const SlotNeed *need, Spot spot, uint32_t offset);
-bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot, Seat *seat);
-void image_write(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot);
-// Adds the parts that are not zero, unless the list has them.
-void add_data_fields(DataFieldList *fields, const SlotNeed *need, Spot spot);
+// signals.c
 void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touched);
 uint32_t slot_size_index(uint32_t width);
-
-// signals.c
-// Whether the need's data is a hash or a result, and not stored.
-bool need_is_signal(const SlotNeed *need);
 // `sources` is by extern ID.
 void place_signals(const Table *table, const Layout *layout, SlotNeedList needs, ResultSource *sources,
                    struct Program *program);

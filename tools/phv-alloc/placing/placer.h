@@ -69,6 +69,10 @@ typedef LIST_OF(Flaw) FlawList;
 bool is_legal(Placer *placer, const Unit *unit, FlawList *flaws);
 Repair repair_for(Placer *placer, Flaw flaw);
 
+// signals.c
+// Once all is placed.
+void check_signals(const Placer *placer, RepairList *repairs);
+
 // search.c
 typedef enum { PLACED, NEEDS_REPAIR, OUT_OF_ROOM } Outcome;
 

@@ -293,5 +293,7 @@ Outcome place_clusters(Placer *placer, ClusterList clusters, RepairList *repairs
     FOR_EACH (const Cluster *, cluster, clusters)
         if (place_cluster(&search, cluster) == OUT_OF_ROOM)
             return repairs->len ? NEEDS_REPAIR : OUT_OF_ROOM;
+    if (!repairs->len)
+        check_signals(placer, repairs);
     return repairs->len ? NEEDS_REPAIR : PLACED;
 }

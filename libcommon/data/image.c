@@ -1,6 +1,8 @@
 // Data as strings of bits. Two needs may overlap wherever they want the same, or one of them does not care.
+#include "pipefit/image.h"
+
+#include "pipefit/container.h"
 #include "pipefit/expr.h"
-#include "program.h"
 
 enum { KIND_SHIFT = 60, CONDITION_SHIFT = 36, SOURCE_SHIFT = 16, CONSTANT_FIELD_BITS = 16 };
 
@@ -117,15 +119,13 @@ void add_data_fields(DataFieldList *fields, const SlotNeed *need, Spot spot) {
             add_field(fields, spot_bit(need, spot, part->offset), part->value, part->condition);
 }
 
-uint32_t slot_size_index(uint32_t width) {
-    return lowest_bit(width / 8);
-}
-
-void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touched) {
-    const uint32_t bytes = bit_run(byte % WORD_BYTES, need->span / 8);
-    slots->read[slot_size_index(need->width)] |= bytes;
-    if (need->span > need->width)
-        slots->paired[slot_size_index(need->width)] |= bytes;
-    FOR_EACH_BIT (bit, touched)
-        slots->live |= 1U << (byte % WORD_BYTES + bit / 8);
+SlotNeed *slot_need(const Instruction *instruction, uint32_t index, uint32_t action) {
+    const uint32_t width = container_width(instruction->target);
+    SlotNeed *need =
+        MAKE(SlotNeed, instruction, width, .span = instruction->data_mask.len ? 2 * width : width,
+             .index = index, .action = action);
+    APPEND(need->parts, instruction->first->parts);
+    FOR_EACH (const DataPart *, part, instruction->data_mask)
+        PUSH(need->parts, MAKE(DataPart, width + part->offset, part->value, part->condition));
+    return need;
 }

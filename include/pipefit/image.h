@@ -1,0 +1,75 @@
+// Where the data of instructions lies on a table's immediate path, or in an entry of its action table.
+#ifndef PIPEFIT_IMAGE_H
+#define PIPEFIT_IMAGE_H
+
+#include "pipefit/ir.h"
+
+enum { IMMEDIATE_BITS = 32 };
+
+// An instruction's need for a slot of the action bus.
+typedef struct {
+    const Instruction *instruction;
+    uint32_t width;
+    uint32_t span;      // twice the width, if a mask follows
+    DataPartList parts; // a mask's too
+    uint32_t index;     // among the needs of all the tables that are packed together
+    uint32_t action;    // likewise; tables that share a profile share their actions of one name
+} SlotNeed;
+
+typedef LIST_OF(const SlotNeed *) SlotNeedList;
+
+// Of an instruction whose first source is data.
+SlotNeed *slot_need(const Instruction *instruction, uint32_t index, uint32_t action);
+
+// A string of bits, each with a code that says what it holds.
+typedef struct {
+    uint64_t *codes;
+    uint32_t size; // the bits beyond it are zero
+} Image;
+
+enum { CODE_FREE, CODE_ZERO, CODE_ONE, CODE_NOISE };
+
+Image image_new(uint32_t size);
+// Where a need could lie: the first bit of its slot, and its rotation.
+typedef struct {
+    uint32_t start, rotation;
+} Spot;
+// How a need would sit in an image.
+typedef struct {
+    uint32_t top;     // one more than the highest bit that is not zero
+    uint32_t fresh;   // the bytes that it would be the first to use
+    uint64_t touched; // the bits from `start` up that are not zero
+} Seat;
+// The code of each bit of the need's span, unrotated. `hashes` numbers the hashes that are met.
+void need_codes(const SlotNeed *need, ExprList *hashes, uint64_t *codes);
+// Whether a rotation is allowed, and keeps each part in one piece.
+bool need_can_rotate(const SlotNeed *need, uint32_t rotation);
+uint32_t spot_bit(const SlotNeed *need, Spot spot, uint32_t offset);
+bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot, Seat *seat);
+void image_write(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot);
+// Adds the parts that are not zero, unless the list has them.
+void add_data_fields(DataFieldList *fields, const SlotNeed *need, Spot spot);
+
+// A signal is data that no entry stores. The kinds that have the least choice of a place come first.
+typedef enum { SIGNAL_COLOR, SIGNAL_OUTPUT, SIGNAL_RANDOM, SIGNAL_HASH, SIGNAL_KINDS } SignalKind;
+
+typedef struct {
+    const SlotNeed *need;
+    SignalKind kind;
+    const Extern *unit; // of any but a hash
+    Spot spot;          // on the immediate path; of an output, on its own
+    uint64_t touched;   // the bits of its slot that are not zero
+} SeatedSignal;
+
+typedef struct {
+    Image image;
+    LIST_OF(SeatedSignal) seated;
+    uint32_t random_bytes;
+    const SlotNeed *left_over; // the first that found no room, or NULL
+} Seating;
+
+bool need_is_signal(const SlotNeed *need);
+// Of all the signals of one table.
+Seating seat_signals(SlotNeedList needs);
+
+#endif
