@@ -9,13 +9,13 @@ INGRESS {
     action count() { hits.count(); }
     action count_at(bit<8> i) { indexed.count(i); }
     action number() { hdr.r.a = next.execute(); }
-    table direct { key = { hdr.k.a : ternary; } actions = { count; } counters = hits; }
-    table indirect { key = { hdr.k.a : exact; } actions = { count_at; } }
+    table counted { key = { hdr.k.a : ternary; } actions = { count; } counters = hits; }
+    table pointing { key = { hdr.k.a : exact; } actions = { count_at; } }
     table numbering { key = { hdr.k.a : ternary; } actions = { number; } registers = seen; }
     apply {
         FORWARD;
-        if (hdr.k.b == 1) { direct.apply(); }
-        if (hdr.k.c == 1) { indirect.apply(); }
+        if (hdr.k.b == 1) { counted.apply(); }
+        if (hdr.k.c == 1) { pointing.apply(); }
         if (hdr.k.d == 1) { numbering.apply(); }
     }
 }

@@ -37,7 +37,7 @@ const char *excluded_fields_text(const Table *table) {
     TextList fields = {0};
     FOR_EACH (const Key *, key, table->keys)
         if (key->skipped_bits && prefix && prefix->skipped_bits < prefix->value->width)
-            PUSH(fields, text_format("{ field_name: %s, msb_bits_excluded: %u }", key_string(key),
+            PUSH(fields, text_format("{ field_name: %s, msb_bits_excluded: %u }", key_string(table, key),
                                      key->skipped_bits));
     return text_format("excluded_field_msb_bits: [%s]", text_join(fields, ", "));
 }

@@ -45,7 +45,7 @@ static void emit_entry(const Emitter *emitter, const LogicalTable *logical, cons
     TextList patterns = {0};
     FOR_EACH (const Key *, key, logical->table->keys)
         if (key->match != MATCH_SELECTOR && patterns.len < entry->patterns.len)
-            PUSH(patterns, text_format("{ field_name: %s, %s }", key_string(key),
+            PUSH(patterns, text_format("{ field_name: %s, %s }", key_string(logical->table, key),
                                        pattern_text(key, entry->patterns.at[patterns.len])));
     emit_line(emitter, ENTRY_DEPTH - 1, "- priority: %u", priority);
     emit_line(emitter, ENTRY_DEPTH, "match_key_fields_values: [%s]", text_join(patterns, ", "));

@@ -122,11 +122,18 @@ static void emit_payload(const Emitter *emitter, uint32_t depth, const LogicalTa
         payload |= field->value << lo % 64;
         lo += field->width;
     }
+    const bool has_address = has_direct_extern(logical) && !logical->match->key.len;
+    if (lo || has_address) {
+        const MemoryRow *bus = logical->match->memory->rows.at[0];
+        emit_line(emitter, depth, "payload_row: %u", bus->row);
+        emit_line(emitter, depth, "payload_bus: %u", bus->bus);
+        emit_line(emitter, depth, "payload_unit: %u", bus->bus % 2);
+    }
     if (lo) {
         emit_line(emitter, depth, "payload: 0x%" PRIx64, payload);
         emit_overhead_format(emitter, depth, logical->match->overhead);
     }
-    if (has_direct_extern(logical) && !logical->match->key.len)
+    if (has_address)
         emit_line(emitter, depth, "match_address: 0");
 }
 

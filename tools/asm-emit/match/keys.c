@@ -17,8 +17,19 @@ const char *key_word(const Table *table, uint32_t index) {
                                      : asm_word(table->keys.at[index]->value->field->name);
 }
 
-const char *key_string(const Key *key) {
-    return asm_string(asm_word(key->name));
+static const char *unsliced_name(const Key *key) {
+    const char *bracket = strrchr(key->name, '[');
+    const bool is_slice = bracket && strchr(bracket, ':') && key->name[strlen(key->name) - 1] == ']';
+    return is_slice ? text_copy(key->name, (size_t)(bracket - key->name)) : key->name;
+}
+
+// A slice goes by its field's name, unless another key would too.
+const char *key_string(const Table *table, const Key *key) {
+    FOR_EACH (const Key *, other, table->keys)
+        if (other != key && other->match != MATCH_SELECTOR &&
+            text_equal(unsliced_name(other), unsliced_name(key)))
+            return asm_string(asm_word(key->name));
+    return asm_string(asm_word(unsliced_name(key)));
 }
 
 Piece piece_of(const Emitter *emitter, const Expr *bits) {
@@ -71,7 +82,7 @@ void emit_key_order(const Emitter *emitter, const Table *table) {
         if (is_listed(table, key))
             emit_line(emitter, TABLE_DEPTH + 1, "%s: { type: %s, size: %u, full_size: %u, key_name: %s%s }",
                       key_word(table, key_index), MatchKind_name(match),
-                      key->value->width - key->skipped_bits, key->value->width, key_string(key),
+                      key->value->width - key->skipped_bits, key->value->width, key_string(table, key),
                       key->mask.width ? text_format(", mask: %s", bits_text(key->mask)) : "");
     }
 }

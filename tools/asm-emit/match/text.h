@@ -12,7 +12,7 @@ enum { TABLE_DEPTH = 2 };
 // The assembler's name for a key's field.
 const char *key_word(const Table *table, uint32_t index);
 // As context.json names it, in double quotes.
-const char *key_string(const Key *key);
+const char *key_string(const Table *table, const Key *key);
 const char *key_piece_text(const Emitter *emitter, const Table *table, const KeyPiece *piece);
 void emit_key_order(const Emitter *emitter, const Table *table);
 // Where an OP_FIELD within one container lies.
