@@ -17,10 +17,11 @@ LIBCOMMON := $(BUILD)/libcommon.a
 
 SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash rounds.bash output.bash main.bash)
 C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch]'))
-SHELL_FILES = .ci/run $(SCRIPT_PARTS) $(wildcard tests/*.bash tests/*.bats tests/*.sh tests/fuzz/*.sh)
+# The parts of the orchestrator are checked as the one script that they become.
+SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit $(wildcard tests/*.bash tests/*.bats tests/*.sh tests/fuzz/*.sh)
 FILES = $(filter %.c,$(C_FILES))
 
-.PHONY: all clean fuzz lint tidy
+.PHONY: all clean fuzz lint test test-sanitized tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -56,6 +57,16 @@ $(BUILD)/tests/generate: $(call objects_in,tests/generator) $(LIBCOMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+SUITES := tests
+test: all $(UNIT_TESTS) $(BUILD)/tests/generate
+	PIPEFIT_BUILD='$(abspath $(BUILD))' bats --jobs "$$(nproc)" $(SUITES)
+
+# A filter frees nothing before it exits, so leaks are not looked for. A finding aborts, so that no test can
+# take it for a refusal.
+test-sanitized:
+	ASAN_OPTIONS=detect_leaks=0:abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1 \
+	    $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' test
+
 FUZZ_TARGETS := p4 ir chip hints
 FUZZ_SECONDS := 900
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D__SANITIZE_ADDRESS__
@@ -85,7 +96,7 @@ $(BUILD)/bin/pipefit: $(SCRIPT_PARTS)
 tidy: $(BUILD)/generated/chips.inc
 	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(PROJECT_FLAGS)
 
-lint: tidy
+lint: tidy $(BUILD)/bin/pipefit
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	mandoc -Tlint -Wwarning man/*

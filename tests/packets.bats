@@ -23,7 +23,7 @@ run_at_every_level() {
 run_on_model() {
     local pipe log
     [[ $(directive model "$1") != no* ]] || return 0
-    pipefit --enable-bf-asm -o "$BATS_TEST_TMPDIR/out" $(directive flags "$1") "$1" || return
+    compile "$1" --enable-bf-asm || return
     pipe=$(dirname "$(find "$BATS_TEST_TMPDIR/out" -name context.json | sort | head -1)")
     log=$(cd "$pipe" && tofino_test_harness -l "$pipe" "${1%.p4}.stf" 2>&1 </dev/null) || return
     rm -rf "$BATS_TEST_TMPDIR/out"

@@ -7,7 +7,7 @@
 enum { IR_FORMAT_VERSION = 1 };
 
 // The record is a SECTION. Numbers the entities of its pools.
-Blob codec_encode(ShapeId shape, const void *record);
+Blob codec_encode(ShapeId id, const void *record);
 // Takes one item off the front of `bytes`.
 void *codec_decode(ShapeId shape, Blob *bytes);
 // The record, decoded if need be; an empty one if there is none.

@@ -100,7 +100,9 @@ static enum fy_node_style style_of(json_t *tree) {
     json_t *child;
     json_object_foreach(tree, key,
                         child) if (json_is_object(child) || json_is_array(child)) return FYNS_BLOCK;
-    json_array_foreach(tree, index, child) if (json_is_object(child)) return FYNS_BLOCK;
+    json_array_foreach (tree, index, child)
+        if (json_is_object(child))
+            return FYNS_BLOCK;
     return FYNS_FLOW;
 }
 
@@ -118,7 +120,8 @@ static void emit_tree(struct fy_emitter *emitter, json_t *tree) {
     } else if (json_is_array(tree)) {
         fy_emit_event(emitter,
                       fy_emit_event_create(emitter, FYET_SEQUENCE_START, style_of(tree), NULL, NULL));
-        json_array_foreach(tree, index, child) emit_tree(emitter, child);
+        json_array_foreach (tree, index, child)
+            emit_tree(emitter, child);
         fy_emit_event(emitter, fy_emit_event_create(emitter, FYET_SEQUENCE_END));
     } else if (json_is_integer(tree)) {
         emit_scalar(emitter, text_format("%" JSON_INTEGER_FORMAT, json_integer_value(tree)));

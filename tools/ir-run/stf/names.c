@@ -20,13 +20,14 @@ static const char *with_brackets(const char *name) {
     for (const char *mark = strchr(name, '$'); mark; mark = strchr(mark + 1, '$')) {
         const int digits = (int)strspn(mark + 1, "0123456789");
         if (digits)
-            return text_format("%.*s[%.*s]%s", (int)(mark - name), name, digits, mark + 1, with_brackets(mark + 1 + digits));
+            return text_format("%.*s[%.*s]%s", (int)(mark - name), name, digits, mark + 1,
+                               with_brackets(mark + 1 + digits));
     }
     return name;
 }
 
 uint32_t find_name(Word word, TextList names, const char *what) {
-word.text = with_brackets(word.text);
+    word.text = with_brackets(word.text);
     TextList candidates = {0};
     uint32_t found = 0;
     FOR_EACH (const char *, name, names) {

@@ -1,0 +1,20 @@
+#!/bin/bash
+# setup.sh [PACKAGE]...
+# Installs the Debian packages that Pipefit's build and tests need, and any others that are named.
+set -eu
+
+packages=(
+    gcc make libc6-dev uthash-dev libcbor-dev libfyaml-dev libjansson-dev libgmp-dev libunistring-dev
+    zlib1g-dev libpcap-dev bats parallel jq "$@"
+)
+
+missing=()
+for package in "${packages[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get -qq update
+"${as_root[@]}" apt-get -qq install --no-install-recommends "${missing[@]}"
