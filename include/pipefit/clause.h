@@ -18,6 +18,10 @@ typedef struct {
 // Stacks must be gone. Refuses, with exit 1, what the chip cannot compute.
 void cut_pipe(Module *module, Pipe *pipe, const CutLimits *limits);
 
+// Notes, at each write, the sources that a later clause of its action still needs; and with `replays`, those
+// of its own clause.
+void mark_early_clobbers(Pipe *pipe, bool replays);
+
 // The chip's form of a canonical value, if a clause can assign it to the target; otherwise NULL.
 Expr *one_step_form(const Expr *target, Expr *value);
 // Whether an operand reaches the ALU over the action bus or in the instruction, not from a container.

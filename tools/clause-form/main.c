@@ -1,6 +1,5 @@
 // clause-form: cuts actions into clauses before allocation, and packs the parser's rows after placement.
 #include "parde.h"
-#include "passes.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/filter.h"

@@ -3,6 +3,7 @@
 #include "allocate.h"
 
 #include "pipefit/chip.h"
+#include "pipefit/clause.h"
 #include "pipefit/expr.h"
 #include "pipefit/liveness.h"
 #include "placing/placer.h"
@@ -61,6 +62,8 @@ static void mend(Allocator *allocator, RepairList repairs) {
                   expr_text(repairs.at[i].stmt ? repairs.at[i].stmt->target : repairs.at[i].bits, NULL),
                   repairs.at[i].why);
     apply_repairs(allocator->survey, repairs);
+    if (allocator->request->replays)
+        mark_early_clobbers(allocator->pipe, true);
     allocator->survey = NULL;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     const Chip *chip;
     HintList hints;
     bool is_trivial; // containers are unlimited
+    bool replays;    // a clause may run twice, so the copies that are inserted need marks too
     bool is_verbose;
 } Request;
 

@@ -47,6 +47,9 @@ int main(int argc, char **argv) {
     Pipe *pipe = module->pipes.at[0];
     require_clauses(pipe);
     request.chip = module_chip(module);
+    request.replays = module_has_feature(module, FEATURE_REPLAY);
+    if (request.chip->replay && !request.replays)
+        diag_usage("this chip may run a clause twice; run clause-form first");
     request.hints = hints_load(hint_files, pipe->name);
     if (pipe->placement)
         forget_layouts(pipe->placement);

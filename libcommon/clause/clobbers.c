@@ -1,5 +1,4 @@
 // Early clobber: destinations that must not share bits with sources that are still to be read.
-#include "passes.h"
 #include "pipefit/access.h"
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
