@@ -1,13 +1,9 @@
 // Explains a placement: the chain of tables that ends in its last stage, and the resources that run short.
 #include "pipefit/why.h"
 
-#include "pipefit/dependency.h"
+#include "pipefit/describe.h"
 
 enum { SHOWN_HOLDERS = 3, TIGHT_PERCENT = 70 };
-
-typedef struct {
-    const LogicalTable *first, *last;
-} Span;
 
 typedef struct {
     const Chip *chip;
@@ -18,45 +14,6 @@ typedef struct {
 } Story;
 
 #define SAY(story, ...) PUSH((story)->lines, text_format(__VA_ARGS__))
-
-static const char *place_text(Pos pos) {
-    const char *slash = pos.file ? strrchr(pos.file, '/') : NULL;
-    return pos.file ? text_format("%s:%u", slash ? slash + 1 : pos.file, pos.line) : "no source line";
-}
-
-static const char *table_text(const Table *table) {
-    const char *kind = table->condition                ? "the condition"
-                       : table->api || table->keys.len ? text_format("table %s", table->name)
-                                                       : "the statement";
-    return text_format("%s (%s)", kind, place_text(table->pos));
-}
-
-static const char *link_text(const Dependency *link) {
-    static const char *const VERBS[] = {[DEPEND_ANTI] = "overwrites",
-                                        [DEPEND_OUTPUT] = "also writes",
-                                        [DEPEND_ACTION] = "reads",
-                                        [DEPEND_MATCH] = "matches or hashes"};
-    if (!link->field)
-        return "runs only after that";
-    return text_format("%s %s (%s), %s at %s", VERBS[link->kind], link->field->name,
-                       place_text(link->after_pos), link->kind == DEPEND_ANTI ? "read" : "written",
-                       place_text(link->before_pos));
-}
-
-static void extend_span(Span *span, const LogicalTable *logical) {
-    *span = (Span){span->first ? span->first : logical, logical};
-}
-
-static Span *spans_of(const Pipe *pipe) {
-    Span *spans = NEW_ARRAY(Span, pipe->tables.len);
-    FOR_EACH (const LogicalTable *, logical, pipe->placement->tables) {
-        if (logical->table)
-            extend_span(&spans[logical->table->id], logical);
-        for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
-            extend_span(&spans[logical->gateway->conditions.at[i]->id], logical);
-    }
-    return spans;
-}
 
 // The first stage that the link allows.
 static uint32_t stage_after(const Story *story, const Dependency *link) {
@@ -151,7 +108,8 @@ static void tell_verdict(Story *story) {
 
 TextList why_stages(const Chip *chip, const Pipe *pipe) {
     const Placement *placement = pipe->placement;
-    Story story = {chip, pipe, dependency_graph(pipe, pipe->allocation->orderings), spans_of(pipe), {0}};
+    Story story = {
+        chip, pipe, dependency_graph(pipe, pipe->allocation->orderings), table_spans(pipe, placement), {0}};
     const uint32_t stages = placement->stage_count;
     SAY(&story, "Pipe %s takes %u of %u stages; no placement can take fewer than %u%s.", pipe->name, stages,
         chip->stages, placement->stage_bound,

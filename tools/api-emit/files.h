@@ -2,9 +2,8 @@
 #ifndef API_EMIT_FILES_H
 #define API_EMIT_FILES_H
 
-#include <jansson.h>
-
 #include "catalog.h"
+#include "pipefit/json.h"
 
 typedef struct {
     const Catalog *catalog;
@@ -20,11 +19,5 @@ Blob manifest_file(const Request *request);
 Blob p4info_file(const Request *request);
 Blob dynhash_file(const Request *request);
 Blob primitives_file(const Request *request);
-
-// After this, no JSON value needs to be freed.
-void json_use_arena(void);
-// These end with a newline. The first is indented.
-Blob json_text(const json_t *json);
-Blob json_line(const json_t *json);
 
 #endif

@@ -11,6 +11,5 @@ void dump_allocation(FILE *out, const Module *module, const Pipe *pipe);
 void dump_placement(FILE *out, const Placement *placement);
 
 void dump_line(FILE *out, uint32_t depth, const char *format, ...) PRINTF_LIKE(3, 4);
-const char *patterns_text(PatternList patterns);
 
 #endif

@@ -1,6 +1,6 @@
 // The program, as text that a P4 programmer can read.
 #include "dump.h"
-#include "pipefit/flow.h"
+#include "pipefit/describe.h"
 #include "pipefit/stmt.h"
 
 typedef struct {
@@ -31,19 +31,6 @@ static const char *annotations_text(AnnotationList annotations) {
         PUSH(parts, note->args.len ? text_format("@%s(%s) ", note->name, text_join(note->args, ", "))
                                    : text_format("@%s ", note->name));
     return text_join(parts, "");
-}
-
-const char *patterns_text(PatternList patterns) {
-    TextList parts = {0};
-    FOR_EACH (const Pattern *, pattern, patterns) {
-        const char *value = bits_text(pattern->value);
-        PUSH(parts, pattern->is_range             ? text_format("%s .. %s", value, bits_text(pattern->high))
-                    : bits_is_zero(pattern->mask) ? "_"
-                    : bits_is_ones(pattern->mask)
-                        ? value
-                        : text_format("%s &&& %s", value, bits_text(pattern->mask)));
-    }
-    return parts.len ? text_join(parts, ", ") : "default";
 }
 
 static const char *call_text(const Printer *printer, const Stmt *call) {
@@ -187,9 +174,7 @@ static void print_state(const Printer *printer, const State *state) {
     if (state->keys.len)
         dump_line(printer->out, 2, "select (%s)", list_text(printer, state->keys));
     FOR_EACH (const Transition *, transition, state->transitions)
-        dump_line(printer->out, 2, "%s: %s;",
-                  transition->value_set ? transition->value_set->name : patterns_text(transition->patterns),
-                  transition->next ? transition->next->name : ParserEnd_name(transition->end));
+        dump_line(printer->out, 2, "%s: %s;", transition_case(transition), transition_target(transition));
     dump_line(printer->out, 1, "}");
 }
 

@@ -1,14 +1,13 @@
 // mau-alloc: gives each table its stages, and all that it needs in them.
 #include "pipefit/filter.h"
 #include "pipefit/hints.h"
+#include "pipefit/power.h"
 #include "schedule/search.h"
-
-enum { UNCHECKED_EXTRA_WATTS = 10 };
 
 static const Passage PASSAGES[] = {{.takes = "allocated", .gives = "placed"}, {0}};
 
 static bool is_within_power(const Forest *forest, const Placement *placement, bool is_unchecked) {
-    const uint32_t budget = forest->chip->power->budget + (is_unchecked ? UNCHECKED_EXTRA_WATTS : 0);
+    const uint32_t budget = power_budget(forest->chip, is_unchecked);
     if (placement->milliwatts > 1000 * budget)
         diag_error((Pos){0},
                    "the tables on the worst path draw about %.1f W, but the budget is %u W; shrink the "

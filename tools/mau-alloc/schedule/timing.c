@@ -1,5 +1,6 @@
 // How long each stage waits for the one before it, and how much power the worst packet takes.
 #include "pipefit/chip.h"
+#include "pipefit/power.h"
 #include "search.h"
 
 static void add_reads(const Forest *forest, const Table *table, Set containers) {
@@ -63,46 +64,11 @@ static StageTiming *time_stage(const Forest *forest, const Placement *placement,
                 waits ? length : timing->action_dependency);
 }
 
-static uint32_t microwatts_of(const Chip *chip, const LogicalTable *logical) {
-    const MatchLayout *match = logical->match;
-    const uint32_t externs = logical->attached ? logical->attached->memories.len : 0;
-    uint32_t reads = match->hashed ? match->hashed->ways.len * match->hashed->words.len
-                                   : match->tcam_count && match->overhead.len;
-    if (logical->actions && logical->actions->table)
-        reads += div_up(logical->actions->table->entry_bits, 128);
-    return (reads + externs) * chip->power->sram_read +
-           externs * (chip->power->sram_write + 2 * chip->power->map_ram) +
-           match->tcam_count * chip->power->tcam_search;
-}
-
-static uint64_t worst_after(const uint64_t *worst, const LogicalTable *next, uint64_t known) {
-    return next ? MAX(known, worst[next->id]) : known;
-}
-
-static uint32_t worst_milliwatts(const Chip *chip, const Placement *placement) {
-    uint64_t *worst = NEW_ARRAY(uint64_t, placement->tables.len), threads[Gress_count] = {0};
-    for (uint32_t i = placement->tables.len; i--;) {
-        const LogicalTable *logical = placement->tables.at[i];
-        uint64_t rest = worst_after(worst, logical->next_part, 0);
-        FOR_EACH (const Successor *, successor, logical->successors)
-            rest = worst_after(worst, successor->on_miss, worst_after(worst, successor->on_hit, rest));
-        for (uint32_t row = 0; logical->gateway && row <= logical->gateway->rows.len; row++)
-            rest = worst_after(
-                worst,
-                (row < logical->gateway->rows.len ? logical->gateway->rows.at[row] : logical->gateway->miss)
-                    ->next,
-                rest);
-        threads[logical->gress] = worst[i] = rest + microwatts_of(chip, logical);
-    }
-    return (uint32_t)((threads[GRESS_INGRESS] + threads[GRESS_EGRESS] + threads[GRESS_GHOST]) * chip->pipes /
-                      1000);
-}
-
 void find_timing(const Forest *forest, Placement *placement) {
     const Set written[] = {set_new(forest->layout->by_container.len),
                            set_new(forest->layout->by_container.len)};
     for (uint32_t stage = 0; stage < MAX(placement->stage_count, 1); stage++)
         for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++)
             PUSH(placement->timings, time_stage(forest, placement, stage, gress, written[gress]));
-    placement->milliwatts = worst_milliwatts(forest->chip, placement);
+    placement->milliwatts = power_of(forest->chip, placement).milliwatts;
 }

@@ -1,5 +1,5 @@
 // JSON as text.
-#include "files.h"
+#include "pipefit/json.h"
 
 static void keep_forever(void *memory) {
     (void)memory;

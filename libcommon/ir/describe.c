@@ -1,0 +1,79 @@
+// Tables, links and transitions in words.
+#include "pipefit/describe.h"
+
+#include "pipefit/expr.h"
+
+const char *place_text(Pos pos) {
+    const char *slash = pos.file ? strrchr(pos.file, '/') : NULL;
+    return pos.file ? text_format("%s:%u", slash ? slash + 1 : pos.file, pos.line) : "no source line";
+}
+
+const char *table_text(const Table *table) {
+    const char *kind = table->condition                ? "the condition"
+                       : table->api || table->keys.len ? text_format("table %s", table->name)
+                                                       : "the statement";
+    return text_format("%s (%s)", kind, place_text(table->pos));
+}
+
+const char *table_label(const Table *table) {
+    if (table->condition)
+        return text_format("if (%s)", expr_text(table->condition, NULL));
+    if (table->api || table->keys.len)
+        return table->name;
+    FOR_EACH (const Action *, action, table->actions)
+        FOR_EACH (const Stmt *, stmt, action->body)
+            if (stmt->target || stmt->unit)
+                return stmt->target ? text_format("%s = ...", expr_text(stmt->target, NULL))
+                                    : text_format("%s.%s()", stmt->unit->name, Method_name(stmt->method));
+    return table->name;
+}
+
+const char *link_text(const Dependency *link) {
+    static const char *const VERBS[] = {[DEPEND_ANTI] = "overwrites",
+                                        [DEPEND_OUTPUT] = "also writes",
+                                        [DEPEND_ACTION] = "reads",
+                                        [DEPEND_MATCH] = "matches or hashes"};
+    if (!link->field)
+        return "runs only after that";
+    return text_format("%s %s (%s), %s at %s", VERBS[link->kind], link->field->name,
+                       place_text(link->after_pos), link->kind == DEPEND_ANTI ? "read" : "written",
+                       place_text(link->before_pos));
+}
+
+const char *patterns_text(PatternList patterns) {
+    TextList parts = {0};
+    FOR_EACH (const Pattern *, pattern, patterns) {
+        const char *value = bits_text(pattern->value);
+        PUSH(parts, pattern->is_range             ? text_format("%s .. %s", value, bits_text(pattern->high))
+                    : bits_is_zero(pattern->mask) ? "_"
+                    : bits_is_ones(pattern->mask)
+                        ? value
+                        : text_format("%s &&& %s", value, bits_text(pattern->mask)));
+    }
+    return parts.len ? text_join(parts, ", ") : "default";
+}
+
+const char *transition_case(const Transition *transition) {
+    return transition->value_set ? transition->value_set->name : patterns_text(transition->patterns);
+}
+
+const char *transition_target(const Transition *transition) {
+    return transition->next ? transition->next->name : ParserEnd_name(transition->end);
+}
+
+static void extend_span(Span *span, const LogicalTable *logical) {
+    *span = (Span){span->first ? span->first : logical, logical};
+}
+
+Span *table_spans(const Pipe *pipe, const Placement *placement) {
+    Span *spans = NEW_ARRAY(Span, pipe->tables.len);
+    if (!placement)
+        return spans;
+    FOR_EACH (const LogicalTable *, logical, placement->tables) {
+        if (logical->table)
+            extend_span(&spans[logical->table->id], logical);
+        for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
+            extend_span(&spans[logical->gateway->conditions.at[i]->id], logical);
+    }
+    return spans;
+}
