@@ -29,9 +29,14 @@ void diag_set_tool(const char *name) {
     tool_name = name;
 }
 
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+// pipefit holds messages back in files, so it tells its tools when those will end up on a terminal.
 static bool uses_colour(void) {
-    const char *no_colour = getenv("NO_COLOR");
-    return isatty(STDERR_FILENO) && !(no_colour && *no_colour);
+    return (isatty(STDERR_FILENO) || is_set("CLICOLOR_FORCE")) && !is_set("NO_COLOR");
 }
 
 // The line as it is on disk now, or NULL.

@@ -2,6 +2,7 @@
 #include "pipefit/filter.h"
 #include "pipefit/hints.h"
 #include "pipefit/power.h"
+#include "resize.h"
 #include "schedule/search.h"
 
 static const Passage PASSAGES[] = {{.takes = "allocated", .gives = "placed"}, {0}};
@@ -21,9 +22,12 @@ int main(int argc, char **argv) {
     const char *hints_file = NULL, *partial_file = NULL;
     uint32_t stages = 0;
     bool is_unchecked = false;
+    TextList sizes = {0};
     const Option options[] = {
         {"stages", .argument = "N", .help = "use at most N stages", .number = &stages},
         {"disable-power-check", .help = "allow 10 W more", .flag = &is_unchecked},
+        {"try-size", .argument = "TABLE=N", .help = "place the table as if this were its size",
+         .texts = &sizes},
         {"emit-hints", .argument = "FILE", .help = "write here what an earlier tool could do better",
          .text = &hints_file},
         {"emit-partial", .argument = "FILE", .help = "if the tables do not fit, write the attempt here",
@@ -36,6 +40,7 @@ int main(int argc, char **argv) {
     filter_refuse_terminal();
     Module *module = filter_read(&tool, operands);
     Pipe *pipe = module->pipes.at[0];
+    resize_tables(pipe, sizes);
     Forest *forest = forest_of(module, pipe);
     forest->stage_limit = stages ? MIN(stages, forest->stage_limit) : forest->stage_limit;
     const uint32_t bound = stage_bound(forest);

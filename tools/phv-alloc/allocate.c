@@ -190,6 +190,14 @@ static Allocation *allocation_of(const Allocator *allocator) {
     return allocation;
 }
 
+static FieldList fields_of(const Cluster *cluster) {
+    FieldList fields = {0};
+    FOR_EACH (const Unit *, unit, cluster->units)
+        FOR_EACH (const Slice *, slice, unit->slices)
+            PUSH_UNIQUE(fields, slice->field);
+    return fields;
+}
+
 bool allocate(Pipe *pipe, const Request *request) {
     Allocator allocator = {pipe, request, {{10, 16, 26}, {5, 7, 10}}, .survey = NULL};
     fill_padding(pipe);
@@ -209,7 +217,9 @@ bool allocate(Pipe *pipe, const Request *request) {
             raise_prices(&allocator);
     }
     pipe->allocation = allocation_of(&allocator);
-    if (!fits)
+    if (!fits) {
+        pipe->allocation->conflict = fields_of(allocator.overflow.cluster);
         explain(&allocator);
+    }
     return fits;
 }
