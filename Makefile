@@ -21,7 +21,7 @@ C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch
 SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit $(wildcard tests/*.bash tests/*.bats tests/*.sh tests/fuzz/*.sh)
 FILES = $(filter %.c,$(C_FILES))
 
-.PHONY: all clean fuzz lint test test-sanitized tidy
+.PHONY: all clean example fuzz lint test test-sanitized tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -57,6 +57,9 @@ $(BUILD)/tests/generate: $(call objects_in,tests/generator) $(LIBCOMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+example: all
+	$(MAKE) -C examples/ipv4-router BIN='$(abspath $(BUILD))/bin/' test
+
 SUITES := tests
 test: all $(UNIT_TESTS) $(BUILD)/tests/generate
 	PIPEFIT_BUILD='$(abspath $(BUILD))' bats --jobs "$$(nproc)" $(SUITES)
@@ -65,7 +68,8 @@ test: all $(UNIT_TESTS) $(BUILD)/tests/generate
 # take it for a refusal.
 test-sanitized:
 	ASAN_OPTIONS=detect_leaks=0:abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1 \
-	    $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' test
+	    $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
+	    LDFLAGS='-static-libasan -static-libubsan' test
 
 FUZZ_TARGETS := p4 ir chip hints
 FUZZ_SECONDS := 900

@@ -95,6 +95,12 @@ static Shortage add_memory(AttachedStage *stage, Crossbar *crossbar, Memory *mem
     return shortage ? shortage : add_inputs(crossbar, unit, added);
 }
 
+// The parts of a split table still share one name, but their memories must not.
+static const char *memory_name(const LogicalTable *logical, const Extern *unit) {
+    const char *name = text_format("%s$%s", logical->name, unit->name);
+    return logical->part ? text_format("%s$part%u", name, logical->part) : name;
+}
+
 Shortage attached_add(AttachedStage *stage, Crossbar *crossbar, Memory *memory, const AttachedPlan *plan,
                       uint32_t entries, const LogicalTable *logical, AttachedLayout **layout) {
     const struct AttachedParts *parts = plan->parts;
@@ -105,11 +111,11 @@ Shortage attached_add(AttachedStage *stage, Crossbar *crossbar, Memory *memory, 
                    .meter_address = parts->meter_address);
     FOR_EACH (const Unit *, unit, parts->units) {
         const AttachedMemory *shared = shared_memory(stage, unit->source);
-        AttachedMemory *added = MAKE(
-            AttachedMemory, .unit = unit->source,
-            .name = shared ? shared->name : text_format("%s$%s", logical->name, unit->source->name),
-            .entries = unit_depth(unit, entries) * SRAM_WORDS * unit->per_word, .per_word = unit->per_word,
-            .colors_by_stats = unit->kind == MEMORY_METER && parts->colors_by_stats);
+        AttachedMemory *added = MAKE(AttachedMemory, .unit = unit->source,
+                                     .name = shared ? shared->name : memory_name(logical, unit->source),
+                                     .entries = unit_depth(unit, entries) * SRAM_WORDS * unit->per_word,
+                                     .per_word = unit->per_word,
+                                     .colors_by_stats = unit->kind == MEMORY_METER && parts->colors_by_stats);
         PUSH((*layout)->memories, added);
         const Shortage shortage = shared ? NULL : add_memory(stage, crossbar, memory, unit, added);
         if (shortage)

@@ -17,7 +17,9 @@ uint32_t option_capacity(const Option *option, uint32_t depth) {
     if (option->exact)
         return (uint32_t)MIN((uint64_t)srams_per_word(option, depth) * option->exact->per_word * SRAM_WORDS,
                              INT32_MAX);
-    return option->kind == LOOKUP_TERNARY ? depth * TCAM_WORDS : depth << option->plan->key.bits;
+    if (option->kind == LOOKUP_TERNARY)
+        return depth * TCAM_WORDS;
+    return option->kind == LOOKUP_HASH_ACTION ? depth << option->plan->key.bits : depth;
 }
 
 uint32_t option_usable(const Option *option, uint32_t depth) {

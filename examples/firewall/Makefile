@@ -1,0 +1,2 @@
+PROGRAM := firewall
+include ../common/example.mk

@@ -1,0 +1,2 @@
+PROGRAM := router
+include ../common/example.mk

@@ -1,0 +1,2 @@
+PROGRAM := l2_switch
+include ../common/example.mk
