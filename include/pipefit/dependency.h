@@ -40,6 +40,8 @@ typedef struct {
 
 // From fields, not containers, unless `orderings` adds those of an allocation.
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings);
+// Of two accesses to the same bits, of which one at least writes.
+DependencyKind dependency_between(const Access *first, const Access *second);
 // Whether @ignore_table_dependency vouches that no packet runs both to any effect.
 bool dependency_is_ignored(const Table *a, const Table *b);
 // The links of one longest chain, first to last.

@@ -31,6 +31,8 @@ static inline bool tables_exclude(const Flow *flow, const Table *a, const Table 
     return a != b && !table_can_precede(flow, a, b) && !table_can_precede(flow, b, a);
 }
 
+bool table_can_exit(const Table *table);
+
 // These serve at `midend` too.
 bool action_can_hit(const Table *table, uint32_t action);
 bool action_can_be_default(const Table *table, uint32_t action);

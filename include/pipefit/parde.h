@@ -27,6 +27,21 @@ typedef enum {
 
 ParserOutput parser_output(const Field *field);
 
+// A scalar in a struct or a header, named by its path.
+typedef struct {
+    const char *name;
+    uint32_t width;
+    uint32_t start; // how many bits stand before it
+    bool is_padding;
+} FlatMember;
+
+typedef LIST_OF(FlatMember) FlatMemberList;
+
+// One after another. NULL has none.
+FlatMemberList flat_members(const Type *type);
+// As they lie in a port's metadata, for the driver to write and the parser to read.
+FlatMemberList port_metadata_members(const Chip *chip, const Type *type);
+
 // The bytes of intrinsic data before a packet in egress. All the optional fields are always there.
 uint32_t egress_prefix_bytes(const Chip *chip);
 

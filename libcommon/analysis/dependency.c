@@ -57,7 +57,7 @@ bool dependency_is_ignored(const Table *a, const Table *b) {
     return ignores(a, b) || ignores(b, a);
 }
 
-static DependencyKind kind_between(const Access *first, const Access *second) {
+DependencyKind dependency_between(const Access *first, const Access *second) {
     if (first->kind != ACCESS_WRITE)
         return DEPEND_ANTI;
     return second->kind == ACCESS_WRITE  ? DEPEND_OUTPUT
@@ -65,12 +65,28 @@ static DependencyKind kind_between(const Access *first, const Access *second) {
                                          : DEPEND_MATCH;
 }
 
+static Expr *constant_written(const Access *access, const Expr *other) {
+    const Stmt *stmt = access->stmt;
+    if (access->kind != ACCESS_WRITE || stmt->kind != STMT_ASSIGN || stmt->value->op != OP_CONST)
+        return NULL;
+    const uint32_t from = MAX(access->bits->lo, other->lo),
+                   to = MIN(access->bits->lo + access->bits->width, other->lo + other->width);
+    return expr_slice(stmt->value, from - access->bits->lo, to - from);
+}
+
+// Two writes of one constant, as of a drop flag, may come in either order.
+static bool writes_commute(const Access *a, const Access *b) {
+    const Expr *first = constant_written(a, b->bits), *second = first ? constant_written(b, a->bits) : NULL;
+    return second && expr_equal(first, second);
+}
+
 static void link_to_uses(Builder *builder, Table *table, const Access *access, UseList uses) {
     FOR_EACH (Use, use, uses) {
         const Dependency *known = builder->latest[use.table->id];
-        const DependencyKind kind = kind_between(use.access, access);
+        const DependencyKind kind = dependency_between(use.access, access);
         if ((known && known->after == table && known->kind >= kind) || !set_has(use.later, table->id) ||
-            !expr_overlaps(use.access->bits, access->bits) || dependency_is_ignored(table, use.table))
+            !expr_overlaps(use.access->bits, access->bits) || writes_commute(use.access, access) ||
+            dependency_is_ignored(table, use.table))
             continue;
         add_link(builder,
                  (Dependency){use.table, table, kind, access->bits->field, use.access->pos, access->pos});
@@ -84,7 +100,8 @@ static void note_use(Builder *builder, Table *table, const Access *access) {
     const Set later =
         access->action ? flow->after_action[INDEX_OF(table->actions, access->action)] : flow->after;
     if (uses->len && LAST(*uses).table == table && expr_equal(LAST(*uses).access->bits, access->bits) &&
-        set_includes(LAST(*uses).later, later))
+        set_includes(LAST(*uses).later, later) &&
+        (!constant_written(LAST(*uses).access, access->bits) || writes_commute(LAST(*uses).access, access)))
         return;
     PUSH(*uses, (Use){table, access, later});
 }
@@ -100,19 +117,12 @@ static void link_by_fields(Builder *builder, Table *table) {
         note_use(builder, table, access);
 }
 
-static bool can_exit(const Table *table) {
-    FOR_EACH (const Action *, action, table->actions)
-        if (action->exits)
-            return true;
-    return false;
-}
-
 // No table changes sides with one that can exit.
 static void link_by_control(Builder *builder, Table *table, TableList exits) {
     const Flow *flow = builder->graph->flow;
     FOR_EACH (Table *, parent, flow->tables[table->id].parents)
         add_control_link(builder, parent, table);
-    const TableList candidates = can_exit(table) ? flow->order : exits;
+    const TableList candidates = table_can_exit(table) ? flow->order : exits;
     FOR_EACH (Table *, before, candidates)
         if (table_can_precede(flow, before, table))
             add_control_link(builder, before, table);
@@ -205,7 +215,7 @@ DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
         link_by_control(&builder, table, exits);
         link_by_fields(&builder, table);
         link_by_orderings(&builder, table, orderings_before[table->id]);
-        if (can_exit(table))
+        if (table_can_exit(table))
             PUSH(exits, table);
     }
     find_partners(graph, pipe);

@@ -16,6 +16,13 @@ bool action_can_be_default(const Table *table, uint32_t action) {
            (!table->has_const_default && !table->actions.at[action]->is_table_only);
 }
 
+bool table_can_exit(const Table *table) {
+    FOR_EACH (const Action *, action, table->actions)
+        if (action->exits)
+            return true;
+    return false;
+}
+
 bool branch_can_follow(const Stmt *apply, const Branch *branch, uint32_t action) {
     const bool can_hit = action_can_hit(apply->table, action);
     // An action that can never run still has a place in the assembly, on the miss path.

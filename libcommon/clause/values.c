@@ -112,6 +112,17 @@ static void lower_parts(Sequence *sequence, Expr *target, ExprList parts) {
     assign_parts(sequence, target, parts);
 }
 
+// An ALU combines only bits that lie at one place, and those of whole fields lie at their own numbers.
+static bool combines_shifted_bits(const Expr *concat) {
+    FOR_EACH (const Expr *, part, concat->args) {
+        Expr *const *args = part->args.at;
+        if (part->op == OP_XOR && args[0]->op == OP_FIELD && args[1]->op == OP_FIELD &&
+            args[0]->lo != args[1]->lo)
+            return true;
+    }
+    return false;
+}
+
 static void lower_by_words(Sequence *sequence, Expr *target, Expr *value) {
     ExprList words = {0};
     for (uint32_t i = div_up(value->width, ALU_BITS); i--;)
@@ -125,6 +136,13 @@ static void lower_hash(Sequence *sequence, Expr *target, Expr *value) {
         lower_by_words(sequence, target, hash);
     else if (!place(sequence, target, hash))
         lower_assign(sequence, target, in_field(sequence, hash));
+}
+
+static void lower_concatenation(Sequence *sequence, Expr *target, Expr *value) {
+    if (combines_shifted_bits(value) && suits_hash_path(value))
+        lower_hash(sequence, target, through_hash_path(value));
+    else
+        lower_parts(sequence, target, value->args);
 }
 
 // The hash path repeats the sign at no cost; each word takes it once.
@@ -208,7 +226,7 @@ void lower_assign(Sequence *sequence, Expr *target, Expr *value) {
     Expr *const *args = value->args.at;
     switch (value->op) {
     case OP_FIELD: lower_overlapping_move(sequence, target, value); break;
-    case OP_CONCAT: lower_parts(sequence, target, value->args); break;
+    case OP_CONCAT: lower_concatenation(sequence, target, value); break;
     case OP_SLICE: lower_slice(sequence, target, value); break;
     case OP_SIGN_EXTEND: lower_sign_extension(sequence, target, value); break;
     case OP_HASH: lower_hash(sequence, target, value); break;

@@ -1,5 +1,6 @@
 // clause-form: cuts actions into clauses before allocation, and packs the parser's rows after placement.
 #include "parde.h"
+#include "passes.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/filter.h"
@@ -28,7 +29,14 @@ static void form_clauses(Module *module, Pipe *pipe, CutLimits limits) {
     cut_pipe(module, pipe, &limits);
     remove_dead_code(pipe);
     settle_repeated_applies(pipe);
+    // The rewrites know nothing of these limits.
+    if (!limits.recuts) {
+        shorten_chains(module_chip(module), pipe);
+        remove_dead_code(pipe);
+        settle_repeated_applies(pipe);
+    }
     pipe_sweep(pipe);
+    warn_of_added_stage(pipe);
     mark_early_clobbers(pipe, limits.replays);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     const Field *field;
     uint32_t mask; // of a write, with the bits that it may spoil
     Pos pos;
+    uint32_t ones, zeros; // the bits that a constant sets, and those that it clears
 } Touch;
 
 typedef LIST_OF(Touch) TouchList;
@@ -62,6 +63,30 @@ static bool repeats_last(TouchList touches, const Touch *touch) {
            LAST(touches).field == touch->field;
 }
 
+static Touch touch_of(const Table *table, uint32_t step, Access access, Piece piece) {
+    Touch touch = {table, step, access.kind, piece.field, slice_mask(&piece), .pos = access.pos};
+    if (access.kind != ACCESS_WRITE)
+        return touch;
+    if (access.stmt->kind == STMT_ASSIGN && access.stmt->value->op == OP_CONST) {
+        touch.ones =
+            (uint32_t)bits_low(bits_slice(access.stmt->value->value, piece.lo - access.bits->lo, piece.width))
+            << piece.offset;
+        touch.zeros = touch.mask & ~touch.ones;
+    }
+    touch.mask |= piece.scratch;
+    return touch;
+}
+
+static void add_touch(TouchList *touches, Touch touch) {
+    if (!repeats_last(*touches, &touch)) {
+        PUSH(*touches, touch);
+        return;
+    }
+    LAST(*touches).mask |= touch.mask;
+    LAST(*touches).ones |= touch.ones;
+    LAST(*touches).zeros |= touch.zeros;
+}
+
 static void add_touches(const Order *order, TouchList *by_container, const Table *table) {
     const AccessList accesses = table_accesses(table);
     FOR_EACH (Access, access, accesses) {
@@ -69,18 +94,8 @@ static void add_touches(const Order *order, TouchList *by_container, const Table
         if (!set_has(order->precedence.can_run, step))
             continue;
         const PieceList pieces = layout_pieces(order->checker->layout, access.bits);
-        FOR_EACH (Piece, piece, pieces) {
-            const Touch touch = {table,
-                                 step,
-                                 access.kind,
-                                 piece.field,
-                                 slice_mask(&piece) | (access.kind == ACCESS_WRITE ? piece.scratch : 0),
-                                 access.pos};
-            if (repeats_last(by_container[piece.container], &touch))
-                LAST(by_container[piece.container]).mask |= touch.mask;
-            else
-                PUSH(by_container[piece.container], touch);
-        }
+        FOR_EACH (Piece, piece, pieces)
+            add_touch(&by_container[piece.container], touch_of(table, step, access, piece));
     }
 }
 
@@ -102,7 +117,11 @@ static const char *broken_rule(const Order *order, const Touch *first, const Tou
         return "write-collision";
     if (second->kind != ACCESS_WRITE && (!overlaps || first->field != second->field))
         return NULL;
-    if (overlaps && a.last >= b.first)
+    const bool commute = first->field == second->field && (first->ones | first->zeros) &&
+                         (second->ones | second->zeros) &&
+                         !(((first->ones | first->zeros) & second->mask & ~(first->ones & second->ones) &
+                            ~(first->zeros & second->zeros)));
+    if (overlaps && !commute && a.last >= b.first)
         return "table-order";
     const StageDependency wait =
         wait_between(order, first->table->gress, MIN(a.last, b.last), MAX(a.first, b.first));

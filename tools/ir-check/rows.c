@@ -144,9 +144,18 @@ static void check_ternary_keys(Rows *rows) {
     }
 }
 
+static bool is_set_at_start(const Rows *rows, const Field *field) {
+    const Thread *thread = pipe_thread(rows->checker->pipe, rows->parser->gress);
+    FOR_EACH (const Stmt *, stmt, thread->parsers.at[rows->parser->parser]->start->body)
+        if (stmt->target && stmt->target->field == field)
+            return true;
+    return false;
+}
+
 static void check_intrinsic_start(Rows *rows, const Field *field) {
     DeparserInput input;
-    if (deparser_input(rows->checker->chip, field, &input) && input.starts_invalid)
+    if (deparser_input(rows->checker->chip, field, &input) && input.starts_invalid &&
+        !is_set_at_start(rows, field))
         check_start_of(rows, field, false, "intrinsic-validity", "otherwise the chip takes it as set to 0");
 }
 

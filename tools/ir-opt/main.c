@@ -12,7 +12,9 @@ int main(int argc, char **argv) {
     Module *module = filter_read(&tool, operands);
     FOR_EACH (Pipe *, pipe, module->pipes) {
         canonicalise(pipe);
+        remove_dead_code(pipe);
         coalesce_copies(pipe);
+        remove_exits(pipe);
         propagate(pipe);
         remove_dead_code(pipe);
     }

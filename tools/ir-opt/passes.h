@@ -10,6 +10,10 @@
 void canonicalise(Pipe *pipe);
 // Replaces a temporary that is copied to a field by that field, where the two are never live together.
 void coalesce_copies(Pipe *pipe);
+// Puts what follows a conditional exit under the opposite condition, where a gateway can test that. No table
+// can change sides with an exit, but any can with a gateway.
+void remove_exits(Pipe *pipe);
+
 // Replaces fields by the constants and the fields that they are known to equal, and decides what conditions
 // it can. On the way it moves a test into the branches of the statement before it, where those decide it.
 void propagate(Pipe *pipe);

@@ -8,6 +8,8 @@ typedef struct {
     uint32_t *applies; // by table
     uint32_t *reads;   // by field
     bool is_in_hash;   // the user asks for these very copies
+    bool has_shared_table;
+    StmtList dead_code;
 } Propagation;
 
 static StmtList walk(Propagation *pass, Knowledge *known, StmtList stmts);
@@ -68,14 +70,48 @@ static void forget_fleeting(Knowledge *known) {
             REMOVE_AT(known->facts, i);
 }
 
-// What the control plane sees stays in the pipeline, even under a condition that never holds.
+static void find_shared_table(Stmt *stmt, void *context) {
+    Propagation *pass = context;
+    pass->has_shared_table |= stmt->table && pass->applies[stmt->table->id] > 1;
+}
+
+static void drop_assignments(StmtList *stmts) {
+    StmtList kept = {0};
+    FOR_EACH (Stmt *, stmt, *stmts) {
+        drop_assignments(&stmt->body);
+        drop_assignments(&stmt->otherwise);
+        FOR_EACH (Branch *, branch, stmt->branches)
+            drop_assignments(&branch->body);
+        for (uint32_t i = 0; stmt->table && i < stmt->table->actions.len; i++)
+            drop_assignments(&stmt->table->actions.at[i]->body);
+        if ((stmt->kind != STMT_ASSIGN || expr_contains_op(stmt->value, OP_HASH)) && stmt->kind != STMT_EXIT)
+            PUSH(kept, stmt);
+    }
+    *stmts = kept;
+}
+
+// What the control plane sees stays in the pipeline, even under a condition that never holds. With its writes
+// gone, and ahead of all else, it holds nothing up.
+static void keep_dead_code(Propagation *pass, Stmt *never, StmtList *kept) {
+    const Effects effects = effects_of(pass->pipe, never->body);
+    if (!effects.is_visible)
+        return;
+    pass->has_shared_table = false;
+    stmts_visit(never->body, find_shared_table, pass);
+    if (pass->has_shared_table || !set_is_empty(effects.memories)) {
+        PUSH(*kept, never);
+        return;
+    }
+    drop_assignments(&never->body);
+    PUSH(pass->dead_code, never);
+}
+
 static void walk_if(Propagation *pass, Knowledge *known, Stmt *stmt, StmtList *kept) {
     const bool is_decided = stmt->value->op == OP_CONST,
                holds = is_decided && !bits_is_zero(stmt->value->value);
     if (is_decided) {
         StmtList *dead = holds ? &stmt->otherwise : &stmt->body;
-        if (effects_of(pass->pipe, *dead).is_visible)
-            PUSH(*kept, stmt_if(stmt->pos, expr_number(1, 0), *dead, (StmtList){0}));
+        keep_dead_code(pass, stmt_if(stmt->pos, expr_number(1, 0), *dead, (StmtList){0}), kept);
         APPEND(*kept, walk(pass, known, holds ? stmt->body : stmt->otherwise));
         return;
     }
@@ -230,9 +266,13 @@ static Set zeros_at_start(const Pipe *pipe) {
 
 void propagate(Pipe *pipe) {
     Propagation pass = {pipe, NEW_ARRAY(uint32_t, pipe->tables.len), NEW_ARRAY(uint32_t, pipe->fields.len),
-                        false};
+                        .is_in_hash = false};
     count_all_uses(&pass);
     const Set zeros = zeros_at_start(pipe);
-    FOR_EACH (Thread *, thread, pipe->threads)
-        thread->control = walk(&pass, &(Knowledge){.zeros = set_copy(zeros)}, thread->control);
+    FOR_EACH (Thread *, thread, pipe->threads) {
+        const StmtList live = walk(&pass, &(Knowledge){.zeros = set_copy(zeros)}, thread->control);
+        thread->control = pass.dead_code;
+        APPEND(thread->control, live);
+        pass.dead_code = (StmtList){0};
+    }
 }

@@ -85,7 +85,7 @@ static bool is_worth_it(const Pipe *pipe, Stmt *fork, Stmt *next) {
     if (sets_meet(before.writes, tested.reads) || sets_meet(before.memories, after.memories))
         return true;
     effects_add_reads(&forked, fork->value);
-    return fork->kind == STMT_IF && set_includes(tested.reads, forked.reads) &&
+    return fork->kind == STMT_IF && sets_meet(tested.reads, forked.reads) &&
            (sets_meet(before.writes, after.reads) || sets_meet(before.writes, after.writes));
 }
 

@@ -238,6 +238,17 @@ static void give_deparser_twin(Mender *mender, Expr **place) {
     *place = expr_slice(twin, bits->lo, bits->width);
 }
 
+static void send_copy(Mender *mender, Field *field) {
+    Thread *thread = pipe_thread(mender->pipe, field->gress);
+    Expr *copy = new_copy(mender, field->gress, field->width, field->pos);
+    FOR_EACH (const FieldSet *, set, thread->deparser->sets)
+        FOR_EACH (const Expr *, part, set->parts)
+            if (part->field == field && set->unit->spec->kind != EXTERN_DIGEST)
+                set->parts.at[part_index] = expr_slice(copy, part->lo, part->width);
+    PUSH(thread->control,
+         apply_of_one(mender, field->gress, stmt_assign(field->pos, copy, expr_field(field))));
+}
+
 static void apply_repair(Mender *mender, const Repair *repair) {
     const void *subject = repair->stmt    ? (void *)repair->stmt
                           : repair->place ? (void *)repair->place
@@ -260,6 +271,7 @@ static void apply_repair(Mender *mender, const Repair *repair) {
                          copied_before(mender, repair->table, repair->bits, repair->table->pos));
         break;
     case REPAIR_PARSED: reroute_parser_writes(mender, repair->bits->field); break;
+    case REPAIR_SENT: send_copy(mender, repair->bits->field); break;
     case REPAIR_DEPARSED: give_deparser_twin(mender, repair->place); break;
     }
 }

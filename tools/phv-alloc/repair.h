@@ -12,6 +12,7 @@ typedef enum {
     REPAIR_CONDITION, // the gateway `table` tests a copy of `bits`
     REPAIR_PARSED,    // the parser writes a stand-in for the field of `bits`, and the first table copies that
     REPAIR_DEPARSED,  // the deparser reads, at `place`, a twin that every write keeps equal to `bits`
+    REPAIR_SENT,      // mirrors and resubmits take the field of `bits` from a copy that the last table makes
 } RepairKind;
 
 typedef struct {

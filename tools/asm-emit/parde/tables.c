@@ -3,41 +3,19 @@
 
 enum { PHASE0_HANDLE = 0x20000000, PARSER_HANDLE_SHIFT = 16 };
 
-static void flatten(const Type *type, FlatMember like, FlatMemberList *members) {
-    if (type->kind != TYPE_HEADER && type->kind != TYPE_STRUCT) {
-        if (type->width)
-            PUSH(*members, (FlatMember){like.name ? like.name : "value", type->width, like.is_padding});
-        return;
-    }
-    FOR_EACH (const TypeMember *, member, type->members)
-        flatten(
-            member->type,
-            (FlatMember){.name = like.name ? text_format("%s.%s", like.name, member->name) : member->name,
-                         .is_padding = like.is_padding || annotation_find(member->annotations, "padding")},
-            members);
-}
-
-FlatMemberList flat_members(const Type *type) {
-    FlatMemberList members = {0};
-    if (type)
-        flatten(type, (FlatMember){0}, &members);
-    return members;
-}
-
 const char *extern_public_name(const Extern *unit) {
     return unit->api ? unit->api->name : unit->name;
 }
 
 static void emit_port_format(const Emitter *emitter, const Extern *unit, uint32_t handle) {
-    const FlatMemberList members = flat_members(unit->spec->type);
+    const FlatMemberList members = port_metadata_members(emitter->chip, unit->spec->type);
     TextList format = {0}, parameters = {0};
-    uint32_t end = emitter->chip->parser->port_metadata_bytes * 8;
     FOR_EACH (FlatMember, member, members) {
+        const uint32_t end = emitter->chip->parser->port_metadata_bytes * 8 - member.start;
         if (!member.is_padding) {
             PUSH(format, text_format("%s: %u..%u", asm_word(member.name), end - member.width, end - 1));
             PUSH(parameters, text_format("%s: %u", asm_word(member.name), member.width));
         }
-        end -= member.width;
     }
     if (format.len)
         emit_line(emitter, 2, "format: { %s }", text_join(format, ", "));

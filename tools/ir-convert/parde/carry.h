@@ -4,9 +4,6 @@
 
 #include "flow.h"
 
-// A container may reach this many bytes past the bits that it is for.
-enum { CONTAINER_OVERHANG = 3 };
-
 // A question about the fates of one bit at several nodes: those on any of them are ORed.
 typedef struct {
     const Flow *flow;

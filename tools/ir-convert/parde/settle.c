@@ -68,10 +68,16 @@ static bool has_fate(const Step *step, Expr *bits, uint8_t fate) {
     return values_with_fate(&probe, (FateTest){&step->settler->flow, step->visit.node->edges, fate, 0}).len;
 }
 
-// A write that gives an optional intrinsic its meaning must not be lost for being zero.
-static bool counts_by_itself(const Step *step, const Field *field) {
+// A write that gives an optional intrinsic its meaning must not be lost for being zero. Nor may it be ORed
+// together from parts, which makes the container valid for every packet, unless every packet has it.
+static bool counts_by_itself(const Step *step, Expr *target, const Expr *value) {
+    const Chip *chip = step->settler->parde->chip;
     DeparserInput input;
-    return deparser_input(step->settler->parde->chip, field, &input) && input.starts_invalid;
+    if (!deparser_input(chip, target->field, &input) || !input.starts_invalid)
+        return false;
+    if (value->op != OP_CONST || is_constant(value, 0) || target->width != target->field->width)
+        return true;
+    return step->visit.node->id || has_fate(step, target, FATE_CLOBBERED);
 }
 
 static void take_write(Step *step, const Stmt *write) {
@@ -81,7 +87,7 @@ static void take_write(Step *step, const Stmt *write) {
     const bool is_result = is_call(value, METHOD_VERIFY) || is_call(value, METHOD_GET);
     if (is_result && !has_fate(step, target, FATE_CLOBBERED) && !has_fate(step, target, FATE_COPIED))
         PUSH(step->results, stmt_assign(write->pos, target, value));
-    else if (is_at_hand(value) && !counts_by_itself(step, target->field))
+    else if (is_at_hand(value) && !counts_by_itself(step, target, value))
         values_set(&step->after.unwritten, target, is_constant(value, 0) ? target : value);
     else if (has_fate(step, target, FATE_KEPT) || is_result)
         PUSH(step->settler->to_defer, target);
@@ -240,7 +246,7 @@ static bool check_window(const Step *step) {
         diag_fatal(EXIT_PROGRAM, step->visit.node->pos,
                    "state %s looks %u bytes ahead, but the parser sees only %u; extract a header first",
                    step->visit.node->name, end - step->length, window);
-    uint32_t least = MAX(MAX(end + CONTAINER_OVERHANG, step->length), window) - window;
+    uint32_t least = MAX(MAX(end, step->length), window) - window;
     FOR_EACH (const Stmt *, result, step->results)
         least = MAX(least, result->value->lo / 8);
     for (const Departure *departure = step->departures; departure < step->departures + step->edges.len;

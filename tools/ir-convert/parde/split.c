@@ -68,8 +68,7 @@ static Node *after_work(Node *node, uint32_t window) {
                 return node;
             first = literal.bit->op == OP_LOOKAHEAD ? MIN(first, literal.bit->lo / 8) : first;
         }
-    if (!first ||
-        MAX(bytes_read(node->writes), bytes_read(node->calls)) + CONTAINER_OVERHANG > first + window)
+    if (!first || MAX(bytes_read(node->writes), bytes_read(node->calls)) > first + window)
         return node;
     Node *rest = MAKE(Node, .name = node->name, .pos = node->pos, .advance = node->advance - first);
     FOR_EACH (Edge, edge, node->edges) {

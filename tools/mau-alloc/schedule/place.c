@@ -50,13 +50,6 @@ static bool overwrites(const Run *run, const Node *node, const Node *gateway) {
     return false;
 }
 
-static bool can_exit(const Table *table) {
-    FOR_EACH (const Action *, action, table->actions)
-        if (action->exits)
-            return true;
-    return false;
-}
-
 // Whether a gateway above the node could not be tested again once the node has run, and still has work under
 // it.
 static bool pins(const Run *run, const Node *node, const Node *gateway) {
@@ -66,7 +59,7 @@ static bool pins(const Run *run, const Node *node, const Node *gateway) {
 }
 
 static bool must_go_last(const Run *run, const Node *node, bool may_split) {
-    bool goes_last = may_split || !node->is_leaf || node->is_rigid || can_exit(node->table);
+    bool goes_last = may_split || !node->is_leaf || node->is_rigid || table_can_exit(node->table);
     for (const Node *above = parent_of(node); above; above = parent_of(above))
         goes_last |= pins(run, node, above);
     return goes_last;
@@ -280,7 +273,7 @@ static bool place_one(Run *run, const Node *node, bool may_split) {
     if (!item || !take_locks(run, item) || has_rival(run, item))
         return false;
     CHANGE(run, run->progress[node->table->id].item, item);
-    if (can_exit(node->table))
+    if (table_can_exit(node->table))
         seal_all_but(run, item);
     start_try(run);
     if (node->table->condition) {

@@ -1,6 +1,7 @@
 // Reading and writing the packet.
 #include "lower.h"
 #include "pipefit/chip.h"
+#include "pipefit/parde.h"
 
 static Expr *look_ahead(const P4Type *type, const char *name, void *offset) {
     (void)name;
@@ -90,19 +91,26 @@ static void declare_port_metadata(const ExternCall *call) {
     ADD_TO_POOL(lowering.pipe->externs, parser->port_metadata);
 }
 
-// The fields lie one after another, from the first bit.
+static Expr *next_port_member(const P4Type *type, const char *name, void *context) {
+    FlatMember **next = context;
+    return look_ahead(type, name, &(*next)++->start);
+}
+
 const Value *unpack_port_metadata(const ExternCall *call) {
     enum { TOFINO2_PADDING_BITS = 64 };
     const Chip *chip = module_chip(lowering.module);
     if (here.place != IN_PARSER || lowering.gress != GRESS_INGRESS)
         refuse(call->pos, "only the ingress parser is given port metadata");
     uint32_t width = 0;
-    const Value *data = value_build(call->result, "the port metadata", look_ahead, &width), *result = NULL;
+    value_build(call->result, "the port metadata", look_ahead, &width);
     const uint32_t room = 8 * chip->parser->port_metadata_bytes;
     if (width > room)
         refuse(call->pos, "%s has %u bits, but a port has only %u bits of metadata", type_text(call->result),
                width, room);
     declare_port_metadata(call);
+    FlatMember *next = port_metadata_members(chip, lowering.parser->port_metadata->spec->type).at;
+    const Value *data = value_build(call->result, "the port metadata", next_port_member, &next),
+                *result = NULL;
     if (call->is_result_used)
         assign(result = result_place(call), data);
     advance(call->pos, expr_number(INDEX_BITS, room + (chip->generation > 1 ? TOFINO2_PADDING_BITS : 0)));

@@ -139,6 +139,28 @@ static bool least_flawed(Search *search, Unit *unit, Range group, Choice *best, 
     return is_found;
 }
 
+static bool is_only_in_sets(const Survey *survey, const Field *field) {
+    FOR_EACH (const Emit *, emit, pipe_thread(survey->pipe, field->gress)->deparser->emits)
+        FOR_EACH (const Expr *, part, emit->parts)
+            if (expr_reads(part, expr_field((Field *)field)))
+                return false;
+    return true;
+}
+
+// A copy before the first table holds up all that use the field. One after the last write holds up nothing,
+// unless that write is late.
+static bool suits_late_copy(const Survey *survey, const Field *field) {
+    const Need *need = need_of(survey, field);
+    FOR_EACH (const Table *, table, survey->graph->flow->order)
+        if (table->gress == field->gress && table_can_exit(table))
+            return false;
+    FOR_EACH (const Table *, table, need->writing_tables)
+        if (survey->windows[table->id].last + 2 > survey->graph->length)
+            return false;
+    return field->kind == FIELD_METADATA && !field->header && !is_repair_temporary(field) &&
+           need->touches.len && is_only_in_sets(survey, field);
+}
+
 static bool reroute_parsed(Search *search, const Unit *unit, uint32_t size) {
     FOR_EACH (Slice *, slice, unit->slices)
         slice->container = container_of(CONTAINER_NORMAL, size, 0);
@@ -146,8 +168,11 @@ static bool reroute_parsed(Search *search, const Unit *unit, uint32_t size) {
     // A stand-in gets no stand-in, but a copy for the deparser may.
     const bool can_reroute = misfit && (unit->is_on_wire || !is_repair_temporary(misfit->field));
     if (can_reroute)
-        PUSH(*search->repairs, (Repair){REPAIR_PARSED, .bits = expr_field(misfit->field),
-                                        .why = "the parser cannot fill its container"});
+        PUSH(*search->repairs,
+             (Repair){unit->is_on_wire && suits_late_copy(search->placer->survey, misfit->field)
+                          ? REPAIR_SENT
+                          : REPAIR_PARSED,
+                      .bits = expr_field(misfit->field), .why = "the parser cannot fill its container"});
     return can_reroute;
 }
 

@@ -1,0 +1,42 @@
+// Where the scalars of a type lie in the data that the chip and the driver exchange.
+#include "pipefit/parde.h"
+
+#include "pipefit/number.h"
+#include "pipefit/text.h"
+
+static void flatten(const Type *type, FlatMember like, FlatMemberList *members) {
+    if (type->kind != TYPE_HEADER && type->kind != TYPE_STRUCT) {
+        const uint32_t start = members->len ? LAST(*members).start + LAST(*members).width : 0;
+        if (type->width)
+            PUSH(*members,
+                 (FlatMember){like.name ? like.name : "value", type->width, start, like.is_padding});
+        return;
+    }
+    FOR_EACH (const TypeMember *, member, type->members)
+        flatten(
+            member->type,
+            (FlatMember){.name = like.name ? text_format("%s.%s", like.name, member->name) : member->name,
+                         .is_padding = like.is_padding || annotation_find(member->annotations, "padding")},
+            members);
+}
+
+FlatMemberList flat_members(const Type *type) {
+    FlatMemberList members = {0};
+    if (type)
+        flatten(type, (FlatMember){0}, &members);
+    return members;
+}
+
+// Each ends on a byte, as under bf-p4c, and so lines up with most of what it is copied to. Those that would
+// not fit like that lie side by side.
+FlatMemberList port_metadata_members(const Chip *chip, const Type *type) {
+    const FlatMemberList members = flat_members(type);
+    uint32_t end = 0;
+    for (FlatMember *member = members.at; member < members.at + members.len; member++) {
+        if (member->is_padding)
+            continue;
+        end += round_up(member->width, 8);
+        member->start = end - member->width;
+    }
+    return end <= 8 * chip->parser->port_metadata_bytes ? members : flat_members(type);
+}

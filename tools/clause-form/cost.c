@@ -1,0 +1,43 @@
+// Tells the user which statement took more than one step where that costs a stage.
+#include "passes.h"
+
+#include "pipefit/dependency.h"
+#include "pipefit/diag.h"
+#include "pipefit/number.h"
+
+// Whether the link joins two steps of what the user wrote as one action, or as one statement.
+static bool is_from_cut(const Dependency *link) {
+    const Pos a = link->before_pos, b = link->after_pos;
+    return dependency_needs_stage(link) &&
+           (link->after->continues ||
+            (!link->after->api && a.line == b.line && a.column == b.column && text_equal(a.file, b.file)));
+}
+
+static uint32_t length_without_cuts(const Pipe *pipe, const DependencyGraph *graph) {
+    uint32_t *earliest = NEW_ARRAY(uint32_t, pipe->tables.len), length = 0;
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        const TableLinks *links = &graph->links[table->id];
+        uint32_t *own = &earliest[table->id];
+        *own = links->partners.len > 1 ? links->earliest : annotation_value(table->annotations, "stage", 0);
+        FOR_EACH (const Dependency *, link, links->predecessors)
+            *own =
+                MAX(*own, earliest[link->before->id] + (dependency_needs_stage(link) && !is_from_cut(link)));
+        length = MAX(length, *own + 1);
+    }
+    return length;
+}
+
+void warn_of_added_stage(const Pipe *pipe) {
+    const DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
+    const uint32_t uncut = length_without_cuts(pipe, graph);
+    const DependencyList chain = uncut < graph->length ? dependency_chain(graph) : (DependencyList){0};
+    FOR_EACH (const Dependency *, link, chain) {
+        if (!is_from_cut(link))
+            continue;
+        diag_warning(link->after_pos, "added-stage",
+                     "this takes more than one step of the chip, so the longest chain of dependencies has %u "
+                     "stages, not %u",
+                     graph->length, uncut);
+        return;
+    }
+}

@@ -1,0 +1,84 @@
+// Where the tables stand in the control, and what they touch.
+#include "shorten.h"
+
+static void find_sites(const Chart *chart, StmtList *list, Table *parent) {
+    FOR_EACH (Stmt *, apply, *list) {
+        if (chart->graph->flow->tables[apply->table->id].apply_count == 1)
+            chart->sites[apply->table->id] = (Site){list, apply, parent};
+        FOR_EACH (Branch *, branch, apply->branches)
+            find_sites(chart, &branch->body, apply->table);
+    }
+}
+
+Chart chart_of(const Chip *chip, Pipe *pipe) {
+    const Chart chart = {chip, pipe, dependency_graph(pipe, (OrderingList){0}),
+                         NEW_ARRAY(Site, pipe->tables.len)};
+    FOR_EACH (Thread *, thread, pipe->threads)
+        find_sites(&chart, &thread->control, NULL);
+    return chart;
+}
+
+uint32_t site_index(const Site *site) {
+    return (uint32_t)INDEX_OF(*site->list, site->apply);
+}
+
+Table *ancestor_in(const Chart *chart, const StmtList *list, Table *table) {
+    while (table && chart->sites[table->id].list != list)
+        table = chart->sites[table->id].parent;
+    return list ? table : NULL;
+}
+
+bool dominates(const Chart *chart, const Table *first, Table *second) {
+    const Site *site = &chart->sites[first->id];
+    const Table *above = ancestor_in(chart, site->list, second);
+    return above && site_index(site) < site_index(&chart->sites[above->id]);
+}
+
+const Access *write_between(const Chart *chart, const Table *first, const Table *second, const Expr *value,
+                            Table **writer) {
+    const Flow *flow = chart->graph->flow;
+    for (uint32_t place = flow->tables[first->id].place; place < flow->tables[second->id].place; place++) {
+        *writer = flow->order.at[place];
+        if (*writer != first &&
+            !(table_can_precede(flow, first, *writer) && table_can_precede(flow, *writer, second)))
+            continue;
+        const AccessList accesses = chart->graph->links[(*writer)->id].accesses;
+        for (const Access *access = accesses.at; access < accesses.at + accesses.len; access++)
+            if (access->kind == ACCESS_WRITE && expr_reads(value, access->bits))
+                return access;
+    }
+    return NULL;
+}
+
+AccessList accesses_of(StmtList clause) {
+    AccessList accesses = {0};
+    FOR_EACH (const Stmt *, stmt, clause)
+        stmt_accesses(stmt, NULL, &accesses);
+    return accesses;
+}
+
+AccessList accesses_under(const Chart *chart, Stmt *apply) {
+    AccessList accesses = {0};
+    APPEND(accesses, chart->graph->links[apply->table->id].accesses);
+    FOR_EACH (const Branch *, branch, apply->branches)
+        FOR_EACH (Stmt *, inner, branch->body)
+            APPEND(accesses, accesses_under(chart, inner));
+    return accesses;
+}
+
+DependencyKind conflict_of(AccessList first, AccessList second) {
+    DependencyKind strongest = DEPEND_CONTROL;
+    for (const Access *a = first.at; a < first.at + first.len; a++)
+        for (const Access *b = second.at; b < second.at + second.len; b++)
+            if (a->bits->field == b->bits->field && (a->kind == ACCESS_WRITE || b->kind == ACCESS_WRITE) &&
+                expr_overlaps(a->bits, b->bits))
+                strongest = MAX(strongest, dependency_between(a, b));
+    return strongest;
+}
+
+Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause) {
+    Stmt *apply = apply_of_clause(chart->pipe, like->gress, clause, clause.at[0]->pos);
+    apply->table->continues = like->continues;
+    APPEND(apply->table->annotations, like->annotations);
+    return apply;
+}

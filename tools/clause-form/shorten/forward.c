@@ -1,0 +1,261 @@
+// A table need not wait for a value that it can compute itself, in the same step as its own work.
+#include "shorten.h"
+
+#include "pipefit/gateway.h"
+#include "pipefit/hash.h"
+#include "pipefit/rules.h"
+#include "pipefit/stateful.h"
+
+enum { HASH_PATH_BITS = 32, LARGEST_VALUE = 40 };
+
+typedef struct {
+    Expr **place, *value;
+} Edit;
+
+typedef struct {
+    const Chart *chart;
+    Table *source;
+    const Field *field;
+    StmtList writes; // those of the source to the field
+    ExprList taken;  // their values that the edits use
+    LIST_OF(Edit) edits;
+    TableList readers;
+} Forwarder;
+
+static bool is_plain_hash(const Expr *expr) {
+    return expr->op == OP_HASH && !expr->unit && expr->width == expr->args.at[0]->width;
+}
+
+// Undoes the chip's forms, so that the rules apply again.
+static Expr *canonical_node(Expr *expr, void *context) {
+    (void)context;
+    if (expr->op == OP_SUB)
+        return simple_binary(OP_ADD, expr->args.at[0], simple_unary(OP_NEG, expr->args.at[1]));
+    return is_plain_hash(expr) ? expr->args.at[0] : simplify_node(expr);
+}
+
+static Expr *value_of_bits(Forwarder *forwarder, Expr *read) {
+    FOR_EACH (const Stmt *, write, forwarder->writes) {
+        if (!expr_overlaps(write->target, read))
+            continue;
+        const uint32_t end = read->lo + read->width, from = MAX(read->lo, write->target->lo),
+                       to = MIN(end, write->target->lo + write->target->width);
+        Expr *value = simple_slice(expr_rewrite(write->value, canonical_node, NULL), from - write->target->lo,
+                                   to - from);
+        PUSH(forwarder->taken, value);
+        if (to < end)
+            value =
+                expr_concat2(value_of_bits(forwarder, expr_field_slice(read->field, to, end - to)), value);
+        return from > read->lo
+                   ? expr_concat2(value, value_of_bits(forwarder, expr_slice(read, 0, from - read->lo)))
+                   : value;
+    }
+    return read;
+}
+
+static Expr *substituted(Expr *expr, void *forwarder) {
+    return expr->op == OP_FIELD ? value_of_bits(forwarder, expr) : canonical_node(expr, NULL);
+}
+
+static bool reads_writes(const Forwarder *forwarder, const Expr *expr) {
+    FOR_EACH (const Stmt *, write, forwarder->writes)
+        if (expr_reads(expr, write->target))
+            return true;
+    return false;
+}
+
+// The control plane names the inputs of a hash that it can change, so they stay fields.
+static bool feeds_named_hash(const Forwarder *forwarder, const Expr *expr) {
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (feeds_named_hash(forwarder, arg))
+            return true;
+    return expr->op == OP_HASH && expr->unit && expr->unit->api && reads_writes(forwarder, expr);
+}
+
+typedef Expr *(*Former)(const Expr *target, Expr *value);
+
+static bool edit(Forwarder *forwarder, Expr **place, const Expr *target, Former form_of) {
+    if (!reads_writes(forwarder, *place))
+        return true;
+    Expr *value = feeds_named_hash(forwarder, *place) ? NULL : expr_rewrite(*place, substituted, forwarder);
+    Expr *form = value && expr_size(value, LARGEST_VALUE) < LARGEST_VALUE ? form_of(target, value) : NULL;
+    PUSH(forwarder->edits, (Edit){place, form});
+    return form;
+}
+
+static Expr *as_condition(const Expr *target, Expr *value) {
+    (void)target;
+    return value->op != OP_CONST && gateway_can_test(value) ? value : NULL;
+}
+
+static Expr *as_key(const Expr *target, Expr *value) {
+    (void)target;
+    return value->op == OP_FIELD && value->field->kind != FIELD_VALID ? value : NULL;
+}
+
+static Expr *as_hash(const Expr *target, Expr *value) {
+    (void)target;
+    return value->op != OP_CONST && value->width <= HASH_PATH_BITS && hash_can_take(value)
+               ? through_hash_path(value)
+               : NULL;
+}
+
+// An operation may take one operand through the hash path.
+static Expr *as_assigned(const Expr *target, Expr *value) {
+    Expr *form = one_step_form(target, value);
+    if (form || (form = as_hash(target, value)))
+        return form;
+    for (uint32_t i = 0; !form && value->args.len == 2 && value->op != OP_CONCAT && i < 2; i++) {
+        Expr *hashed = value->args.at[i]->args.len ? as_hash(target, value->args.at[i]) : NULL;
+        form = hashed ? one_step_form(target, expr_replace(value, value->args.at[i], hashed)) : NULL;
+    }
+    return form;
+}
+
+// A register's inputs serve all the tables that call it.
+static bool edit_inputs(Forwarder *forwarder, const Table *reader, const Stmt *call) {
+    Extern *memory = stateful_memory(call->unit);
+    for (uint32_t i = 0; memory && i < memory->inputs.len; i++) {
+        if (!reads_writes(forwarder, memory->inputs.at[i]))
+            continue;
+        if (!memory->setup || memory->inputs.len * memory->setup->width > STATEFUL_HASH_BITS ||
+            !edit(forwarder, &memory->inputs.at[i], NULL, as_hash))
+            return false;
+        APPEND(forwarder->readers, forwarder->chart->graph->links[reader->id].partners);
+    }
+    return !reads_writes(forwarder, call->unit->inputs.len ? expr_concat(call->unit->inputs) : NULL) ||
+           (memory == call->unit && memory->setup);
+}
+
+static bool edit_stmt(Forwarder *forwarder, const Table *reader, Stmt *stmt) {
+    if (stmt->kind != STMT_CALL)
+        return edit(forwarder, &stmt->value, stmt->target, as_assigned);
+    FOR_EACH (const Expr *, arg, stmt->args)
+        if (reads_writes(forwarder, arg))
+            return false;
+    return edit(forwarder, &stmt->index, NULL, as_hash) && edit_inputs(forwarder, reader, stmt);
+}
+
+static bool edit_table(Forwarder *forwarder, Table *reader) {
+    bool can = edit(forwarder, &reader->condition, NULL, as_condition);
+    FOR_EACH (Key *, key, reader->keys)
+        can = can && edit(forwarder, &key->value, NULL, as_key);
+    FOR_EACH (const Action *, action, reader->actions)
+        FOR_EACH (Stmt *, stmt, action->body)
+            can = can && edit_stmt(forwarder, reader, stmt);
+    return can && forwarder->edits.len;
+}
+
+static void swap_edits(const Forwarder *forwarder, bool backwards) {
+    for (uint32_t i = 0; i < forwarder->edits.len; i++) {
+        Edit *each = &forwarder->edits.at[backwards ? forwarder->edits.len - 1 - i : i];
+        Expr *old = *each->place;
+        *each->place = each->value;
+        each->value = old;
+    }
+}
+
+static uint32_t count_hashing_actions(const Table *table) {
+    uint32_t count = 0;
+    FOR_EACH (const Action *, action, table->actions) {
+        bool hashes = false;
+        FOR_EACH (const Stmt *, stmt, action->body)
+            hashes |= needs_hit_path(stmt);
+        count += hashes && !action_may_start_hashing(table, action_index);
+    }
+    return count;
+}
+
+static bool is_within_load(const Chip *chip, const Table *table) {
+    TableLoad load = table_load(&(Table){.externs = table->externs});
+    FOR_EACH (const Action *, action, table->actions) {
+        FOR_EACH (Stmt *, stmt, action->body) {
+            if (!load_allows(chip, &load, stmt, (StmtList){action->body.at, stmt_index, 0}))
+                return false;
+            load_add(&load, stmt);
+        }
+    }
+    return true;
+}
+
+static bool has_repeated_key(const Table *table) {
+    FOR_EACH (const Key *, key, table->keys)
+        for (uint32_t i = 0; i < key_index; i++)
+            if (expr_overlaps(key->value, table->keys.at[i]->value))
+                return true;
+    return false;
+}
+
+// Tries the edits, and leaves the table as it was.
+static bool edits_fit(const Forwarder *forwarder, const Table *reader) {
+    const uint32_t hashing = count_hashing_actions(reader);
+    swap_edits(forwarder, false);
+    const bool fits = count_hashing_actions(reader) <= hashing &&
+                      is_within_load(forwarder->chart->chip, reader) && !has_repeated_key(reader);
+    swap_edits(forwarder, true);
+    return fits;
+}
+
+// A statement that would overfill its table's immediate path can have a table of its own.
+static bool make_room(const Forwarder *forwarder, Table *reader) {
+    for (uint32_t i = 0; is_plain_clause(reader) && i < reader->actions.at[0]->body.len; i++) {
+        Stmt *stmt = reader->actions.at[0]->body.at[i];
+        if (forwarder->edits.at[0].place == &stmt->value)
+            return peel_off(forwarder->chart, reader, stmt);
+    }
+    return false;
+}
+
+// The assignments that the table makes to the field for every packet, from fields and constants alone.
+static StmtList fixed_writes(const Table *table, const Field *field) {
+    StmtList writes = {0};
+    if (table->condition || table->keys.len || !(table->has_const_default || table->actions.len == 1))
+        return writes;
+    FOR_EACH (Stmt *, stmt, table->actions.at[table->default_action]->body) {
+        if (!stmt->target || stmt->target->field != field)
+            continue;
+        if (stmt->kind != STMT_ASSIGN || expr_contains_op(stmt->value, OP_PARAM) ||
+            expr_contains_op(stmt->value, OP_RESULT))
+            return (StmtList){0};
+        PUSH(writes, stmt);
+    }
+    return writes;
+}
+
+// Whether a table after the source, and before the reader, writes the field again.
+static bool is_rewritten(const Forwarder *forwarder, const Table *reader) {
+    const DependencyGraph *graph = forwarder->chart->graph;
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        if (!table_can_precede(graph->flow, forwarder->source, table) ||
+            !table_can_precede(graph->flow, table, reader))
+            continue;
+        FOR_EACH (Access, access, graph->links[table->id].accesses)
+            if (access.kind == ACCESS_WRITE && reads_writes(forwarder, access.bits))
+                return true;
+    }
+    return false;
+}
+
+bool forward_link(const Chart *chart, const Dependency *link) {
+    if (link->kind < DEPEND_ACTION)
+        return false;
+    Forwarder forwarder = {chart, link->before, link->field,
+                           .writes = fixed_writes(link->before, link->field)};
+    PUSH(forwarder.readers, link->after);
+    if (!forwarder.writes.len || !edit_table(&forwarder, link->after))
+        return false;
+    FOR_EACH (Table *, reader, forwarder.readers)
+        if (!dominates(chart, link->before, reader) || is_rewritten(&forwarder, reader))
+            return false;
+    if (!edits_fit(&forwarder, link->after))
+        return make_room(&forwarder, link->after);
+    FOR_EACH (const Table *, reader, forwarder.readers) {
+        Table *writer;
+        const Access *write =
+            write_between(chart, link->before, reader, expr_concat(forwarder.taken), &writer);
+        if (write)
+            return write->stmt->kind == STMT_ASSIGN && rename_value(chart, write->stmt, false);
+    }
+    swap_edits(&forwarder, false);
+    return true;
+}

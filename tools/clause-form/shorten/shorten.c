@@ -1,0 +1,67 @@
+// Takes one stage after another off the longest chains. Rewrites cost tables and containers, so those that
+// end in no gain are taken back.
+#include "shorten.h"
+
+#include "pipefit/liveness.h"
+
+// Each rewrite charts the whole pipe anew, so the work is counted in tables charted.
+enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48 };
+
+static bool (*const REWRITES[])(const Chart *, const Dependency *) = {forward_link, rename_link, sink_link,
+                                                                      hoist_link};
+
+static bool is_critical(const DependencyGraph *graph, const Table *table) {
+    return graph->links[table->id].earliest + graph->links[table->id].tail + 1 >= graph->length;
+}
+
+static bool is_tight(const DependencyGraph *graph, const Dependency *link) {
+    return graph->links[link->before->id].earliest + dependency_needs_stage(link) ==
+           graph->links[link->after->id].earliest;
+}
+
+static bool rewrite_at(const Chart *chart, Table *table) {
+    if (split_clause(chart, table))
+        return true;
+    FOR_EACH (const Dependency *, link, chart->graph->links[table->id].predecessors)
+        for (size_t i = 0; is_tight(chart->graph, link) && i < COUNT_OF(REWRITES); i++)
+            if (REWRITES[i](chart, link))
+                return true;
+    return false;
+}
+
+static bool rewrite_once(const Chart *chart) {
+    FOR_EACH (Table *, table, chart->graph->flow->order)
+        if (is_critical(chart->graph, table) && rewrite_at(chart, table))
+            return true;
+    return false;
+}
+
+// Returns whether the longest chain is now shorter than `length`.
+static bool gain_stage(Chart *chart, uint32_t length, int64_t *budget) {
+    bool is_swept = true;
+    for (uint32_t count = 0; count<MOST_REWRITES_FOR_A_STAGE && * budget> 0; count++) {
+        const bool has_changed = rewrite_once(chart);
+        if (!has_changed && is_swept)
+            return false;
+        if (!has_changed)
+            remove_dead_code(chart->pipe);
+        is_swept = !has_changed;
+        *chart = chart_of(chart->chip, chart->pipe);
+        *budget -= chart->graph->flow->order.len;
+        if (chart->graph->length < length)
+            return true;
+    }
+    return false;
+}
+
+void shorten_chains(const Chip *chip, Pipe *pipe) {
+    Chart chart = chart_of(chip, pipe);
+    int64_t budget = WORK_BUDGET;
+    while (chart.graph->length > 1) {
+        const Snapshot *before = snapshot_of(pipe);
+        if (gain_stage(&chart, chart.graph->length, &budget))
+            continue;
+        snapshot_restore(pipe, before);
+        return;
+    }
+}

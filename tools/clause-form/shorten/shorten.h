@@ -1,0 +1,71 @@
+// Rewrites that each take one link out of the longest chain of dependencies. All actions are clauses by now.
+#ifndef CLAUSE_FORM_SHORTEN_H
+#define CLAUSE_FORM_SHORTEN_H
+
+#include "../passes.h"
+#include "pipefit/clause.h"
+#include "pipefit/dependency.h"
+#include "pipefit/expr.h"
+#include "pipefit/stmt.h"
+
+// Where a table is applied. `list` is NULL if that is in several places.
+typedef struct {
+    StmtList *list;
+    Stmt *apply;
+    Table *parent;
+} Site;
+
+// The pipe as it stands. Any rewrite puts it out of date.
+typedef struct {
+    const Chip *chip;
+    Pipe *pipe;
+    const DependencyGraph *graph;
+    Site *sites; // by table
+} Chart;
+
+// chart.c
+
+Chart chart_of(const Chip *chip, Pipe *pipe);
+uint32_t site_index(const Site *site);
+// The table, or the one above it, that stands in the list. NULL if there is none.
+Table *ancestor_in(const Chart *chart, const StmtList *list, Table *table);
+// Whether every packet that runs `second` has run `first`, which is not above it.
+bool dominates(const Chart *chart, const Table *first, Table *second);
+// A write of something that the value reads, by `first` or by a table between it and `second`; or NULL.
+const Access *write_between(const Chart *chart, const Table *first, const Table *second, const Expr *value,
+                            Table **writer);
+AccessList accesses_of(StmtList clause);
+// Those of the table and of all under it.
+AccessList accesses_under(const Chart *chart, Stmt *apply);
+// The strongest link from the first accesses to the second; DEPEND_CONTROL if there is none.
+DependencyKind conflict_of(AccessList first, AccessList second);
+// A keyless table beside `like`, and an apply of it.
+Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause);
+
+// snapshot.c
+
+typedef struct Snapshot Snapshot;
+
+Snapshot *snapshot_of(const Pipe *pipe);
+void snapshot_restore(Pipe *pipe, const Snapshot *snapshot);
+
+// The rewrites. Each returns whether it has changed the program.
+
+// Gives a field of its own to the value that the statement writes, with all that mixes with it. With
+// `must_be_alone`, only if nothing does.
+bool rename_value(const Chart *chart, const Stmt *write, bool must_be_alone);
+// Parts two uses of a field that have only its name in common.
+bool rename_link(const Chart *chart, const Dependency *link);
+// Has the second table compute for itself what it reads from the first.
+bool forward_link(const Chart *chart, const Dependency *link);
+// Moves a write that the second table overwrites to the paths on which it does not.
+bool sink_link(const Chart *chart, const Dependency *link);
+// Computes a temporary before the condition under which it is needed is known.
+bool hoist_link(const Chart *chart, const Dependency *link);
+// Lets the statements of a clause that are ready early go before the rest.
+bool split_clause(const Chart *chart, Table *table);
+// Moves one statement of a plain clause to a table of its own, before the rest. False if they read its
+// target.
+bool peel_off(const Chart *chart, Table *table, Stmt *stmt);
+
+#endif

@@ -1,0 +1,192 @@
+// `x = a; if (c) x = b;` takes two stages, and `if (c) x = b; else x = a;` takes one.
+#include "shorten.h"
+
+enum { MOST_NEW_TABLES = 4 };
+
+typedef struct {
+    const Chart *chart;
+    Stmt *moving;        // an apply
+    AccessList accesses; // of all under it
+    Table *killer;
+} Sinker;
+
+// How many tables the applies have, or a great many if one does more than assign.
+static uint32_t size_of(StmtList applies) {
+    enum { IMMOVABLE = 1 << 16 };
+    uint32_t size = applies.len;
+    FOR_EACH (const Stmt *, apply, applies) {
+        const Table *table = apply->table;
+        if (!table->condition &&
+            (!is_plain_clause(table) || table_can_exit(table) || table_load(table).calls.len))
+            return IMMOVABLE;
+        FOR_EACH (const Branch *, branch, apply->branches)
+            size += size_of(branch->body);
+    }
+    return MIN(size, IMMOVABLE);
+}
+
+static bool is_applied_once(const Chart *chart, const Stmt *apply) {
+    FOR_EACH (const Branch *, branch, apply->branches)
+        FOR_EACH (const Stmt *, inner, branch->body)
+            if (!is_applied_once(chart, inner))
+                return false;
+    return chart->sites[apply->table->id].list;
+}
+
+static bool holds_exit(const Stmt *apply) {
+    FOR_EACH (const Branch *, branch, apply->branches)
+        FOR_EACH (const Stmt *, inner, branch->body)
+            if (holds_exit(inner))
+                return true;
+    return table_can_exit(apply->table);
+}
+
+static bool can_pass(const Sinker *sinker, const StmtList *list, uint32_t from, uint32_t to) {
+    for (uint32_t i = from; i < to; i++)
+        if (holds_exit(list->at[i]) ||
+            conflict_of(sinker->accesses, accesses_under(sinker->chart, list->at[i])) != DEPEND_CONTROL)
+            return false;
+    return true;
+}
+
+static bool covers(const Expr *whole, const Expr *part) {
+    return whole && whole->field == part->field && whole->lo <= part->lo &&
+           whole->lo + whole->width >= part->lo + part->width;
+}
+
+static bool overwrites(const Action *action, const Expr *bits) {
+    FOR_EACH (const Stmt *, stmt, action->body)
+        if (stmt->kind == STMT_ASSIGN && covers(stmt->target, bits))
+            return true;
+    return false;
+}
+
+static bool overwrites_all(const Sinker *sinker, const Action *action) {
+    FOR_EACH (Access, access, sinker->accesses)
+        if (access.kind == ACCESS_WRITE && !overwrites(action, access.bits))
+            return false;
+    return true;
+}
+
+// An action that leaves the bits alone can assign them itself, if that takes no hash.
+static bool can_absorb(const Sinker *sinker, const Action *action) {
+    const Table *table = sinker->moving->table;
+    if (table->condition)
+        return false;
+    const Stmt *write = table->actions.at[0]->body.at[0];
+    FOR_EACH (const Stmt *, stmt, action->body)
+        if (stmt->target && expr_overlaps(stmt->target, write->target))
+            return false;
+    return table->actions.at[0]->body.len == 1 && !needs_hit_path(write);
+}
+
+static bool can_enter_killer(const Sinker *sinker) {
+    if (conflict_of(sinker->accesses, sinker->chart->graph->links[sinker->killer->id].accesses) >
+        DEPEND_OUTPUT)
+        return false;
+    FOR_EACH (const Action *, action, sinker->killer->actions)
+        if (!overwrites_all(sinker, action) && !can_absorb(sinker, action))
+            return false;
+    return true;
+}
+
+// Whether it can get from its place down to the killer, leaving a copy on each path that turns off.
+static bool can_sink(const Sinker *sinker) {
+    const Chart *chart = sinker->chart;
+    const Site *start = &chart->sites[sinker->moving->table->id];
+    const uint32_t size = size_of((StmtList){(Stmt **)&sinker->moving, 1, 1});
+    uint32_t added = 0;
+    const Site *site = &chart->sites[sinker->killer->id];
+    for (; site->list != start->list; site = &chart->sites[site->parent->id]) {
+        const AccessList test = chart->graph->links[site->parent->id].accesses;
+        added += size;
+        if (!site->parent->condition || !can_pass(sinker, site->list, 0, site_index(site)) ||
+            conflict_of(sinker->accesses, test) != DEPEND_CONTROL)
+            return false;
+    }
+    return size < UINT16_MAX && added <= size + MOST_NEW_TABLES && is_applied_once(chart, sinker->moving) &&
+           can_pass(sinker, start->list, site_index(start) + 1, site_index(site)) && can_enter_killer(sinker);
+}
+
+static Stmt *copy_of_apply(const Chart *chart, const Stmt *apply) {
+    const Table *table = apply->table;
+    if (!table->condition)
+        return apply_like(chart, table, stmts_clone(table->actions.at[0]->body));
+    StmtList sides[2] = {0};
+    for (uint32_t side = 0; side < COUNT_OF(sides); side++) {
+        const StmtList body = body_on(apply, !side);
+        FOR_EACH (const Stmt *, inner, body)
+            PUSH(sides[side], copy_of_apply(chart, inner));
+    }
+    return apply_of_gateway(chart->pipe, table->gress, table->condition, sides[0], sides[1], table->pos);
+}
+
+static StmtList *other_side(Stmt *gateway, const StmtList *side) {
+    FOR_EACH (Branch *, branch, gateway->branches)
+        if (&branch->body != side)
+            return &branch->body;
+    const bool is_hit = gateway->branches.at[0]->kind != BRANCH_HIT;
+    INSERT(gateway->branches, !is_hit, MAKE(Branch, .kind = is_hit ? BRANCH_HIT : BRANCH_MISS));
+    return &gateway->branches.at[!is_hit]->body;
+}
+
+static void sink(const Sinker *sinker) {
+    const Chart *chart = sinker->chart;
+    const Site *start = &chart->sites[sinker->moving->table->id];
+    FOR_EACH (Action *, action, sinker->killer->actions)
+        if (!overwrites_all(sinker, action))
+            APPEND(action->body, stmts_clone(sinker->moving->table->actions.at[0]->body));
+    for (const Site *site = &chart->sites[sinker->killer->id]; site->list != start->list;
+         site = &chart->sites[site->parent->id]) {
+        StmtList *side = other_side(chart->sites[site->parent->id].apply, site->list);
+        INSERT(*side, 0, copy_of_apply(chart, sinker->moving));
+    }
+    REMOVE_AT(*start->list, site_index(start));
+}
+
+// The write that makes the link may have to leave its clause first.
+static bool sink_statement(const Chart *chart, const Dependency *link) {
+    const StmtList body = link->before->actions.at[0]->body;
+    FOR_EACH (Stmt *, stmt, body) {
+        if (body.len < 2 || stmt->kind != STMT_ASSIGN || stmt->target->field != link->field ||
+            expr_contains_op(stmt->value, OP_RESULT))
+            continue;
+        StmtList own = {0}, rest = {0};
+        FOR_EACH (Stmt *, other, body)
+            PUSH(*(other == stmt ? &own : &rest), other);
+        Action *action = link->before->actions.at[0];
+        const Sinker sinker = {chart, chart->sites[link->before->id].apply, accesses_of(own), link->after};
+        action->body = own;
+        const bool can =
+            !action->exits && conflict_of(accesses_of(rest), sinker.accesses) < DEPEND_OUTPUT &&
+            conflict_of(sinker.accesses, chart->graph->links[link->after->id].accesses) == DEPEND_OUTPUT &&
+            can_sink(&sinker);
+        action->body = body;
+        if (!can)
+            continue;
+        const Site *site = &chart->sites[link->before->id];
+        action->body = own;
+        INSERT(*site->list, site_index(site), apply_like(chart, link->before, rest));
+        sink(&sinker);
+        return true;
+    }
+    return false;
+}
+
+bool sink_link(const Chart *chart, const Dependency *link) {
+    if (link->kind != DEPEND_OUTPUT || !is_plain_clause(link->before) || !chart->sites[link->after->id].list)
+        return false;
+    if (dominates(chart, link->before, link->after) && sink_statement(chart, link))
+        return true;
+    Table *moving = link->before;
+    while (moving && !dominates(chart, moving, link->after))
+        moving = chart->sites[moving->id].parent;
+    if (!moving)
+        return false;
+    Stmt *apply = chart->sites[moving->id].apply;
+    const Sinker sinker = {chart, apply, accesses_under(chart, apply), link->after};
+    const bool can = can_sink(&sinker);
+    if (can)
+        sink(&sinker);
+    return can;
+}

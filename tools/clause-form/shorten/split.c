@@ -1,0 +1,102 @@
+// A clause waits for its latest statement, and all that follows any of them waits for the clause.
+#include "shorten.h"
+
+// Statements that must stay together, and the stages that they need before and after them.
+typedef struct {
+    StmtList stmts;
+    AccessList accesses;
+    uint32_t earliest, tail;
+    bool is_late;
+} Group;
+
+typedef LIST_OF(Group) GroupList;
+
+static bool belongs_to_call(const Stmt *stmt) {
+    return stmt->kind == STMT_CALL || expr_contains_op(stmt->value, OP_RESULT);
+}
+
+static GroupList groups_of(StmtList clause) {
+    GroupList groups = {0};
+    StmtList calls = {0};
+    FOR_EACH (Stmt *, stmt, clause) {
+        if (belongs_to_call(stmt))
+            PUSH(calls, stmt);
+        else
+            PUSH(groups, (Group){.stmts = {&clause.at[stmt_index], 1, 1}});
+    }
+    if (calls.len)
+        PUSH(groups, (Group){.stmts = calls});
+    return groups;
+}
+
+static void measure(const Chart *chart, const Table *table, Group *group) {
+    const TableLinks *all = chart->graph->links, *own = &all[table->id];
+    const bool has_partners = own->partners.len > 1 && belongs_to_call(group->stmts.at[0]);
+    group->accesses = accesses_of(group->stmts);
+    group->earliest = has_partners ? own->earliest : annotation_value(table->annotations, "stage", 0);
+    group->tail = has_partners ? own->tail : 0;
+    FOR_EACH (const Dependency *, link, own->predecessors) {
+        const TableLinks *other = &all[link->before->id];
+        const DependencyKind kind = conflict_of(other->accesses, group->accesses);
+        if (kind != DEPEND_CONTROL || link->kind == DEPEND_CONTROL ||
+            link->before == chart->sites[table->id].parent)
+            group->earliest = MAX(group->earliest, other->earliest + (kind >= DEPEND_OUTPUT));
+    }
+    FOR_EACH (const Dependency *, link, own->successors) {
+        const TableLinks *other = &all[link->after->id];
+        const DependencyKind kind = conflict_of(group->accesses, other->accesses);
+        if (kind != DEPEND_CONTROL || link->kind == DEPEND_CONTROL)
+            group->tail = MAX(group->tail, other->tail + (kind >= DEPEND_OUTPUT));
+    }
+}
+
+// What writes a source of a late statement cannot go before it.
+static void hold_back(GroupList groups) {
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (Group *early = groups.at; early < groups.at + groups.len; early++)
+            FOR_EACH (Group, late, groups)
+                if (!early->is_late && late.is_late &&
+                    conflict_of(early->accesses, late.accesses) >= DEPEND_OUTPUT)
+                    early->is_late = has_grown = true;
+    }
+}
+
+static void split_before(const Chart *chart, Table *table, StmtList early, StmtList late) {
+    const Site *site = &chart->sites[table->id];
+    table->actions.at[0]->body = late;
+    table->pos = late.at[0]->pos;
+    INSERT(*site->list, site_index(site), apply_like(chart, table, early));
+}
+
+bool split_clause(const Chart *chart, Table *table) {
+    const TableLinks *links = &chart->graph->links[table->id];
+    if (!is_plain_clause(table) || !chart->sites[table->id].list || table->actions.at[0]->body.len < 2)
+        return false;
+    const GroupList groups = groups_of(table->actions.at[0]->body);
+    for (Group *group = groups.at; group < groups.at + groups.len; group++) {
+        measure(chart, table, group);
+        group->is_late = group->earliest >= links->earliest;
+    }
+    hold_back(groups);
+    StmtList early = {0}, late = {0};
+    FOR_EACH (Group, group, groups) {
+        if (group.is_late && group.tail >= links->tail)
+            return false;
+        APPEND(*(group.is_late ? &late : &early), group.stmts);
+    }
+    if (early.len && late.len)
+        split_before(chart, table, early, late);
+    return early.len && late.len;
+}
+
+bool peel_off(const Chart *chart, Table *table, Stmt *stmt) {
+    StmtList own = {0}, rest = {0};
+    FOR_EACH (Stmt *, other, table->actions.at[0]->body)
+        PUSH(*(other == stmt ? &own : &rest), other);
+    if (!rest.len || belongs_to_call(stmt) ||
+        conflict_of(accesses_of(own), accesses_of(rest)) >= DEPEND_OUTPUT)
+        return false;
+    split_before(chart, table, own, rest);
+    return true;
+}
