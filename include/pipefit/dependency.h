@@ -48,6 +48,16 @@ bool dependency_is_ignored(const Table *a, const Table *b);
 DependencyList dependency_chain(const DependencyGraph *graph);
 const char *dependency_kind_name(DependencyKind kind);
 
+// What one table takes of a resource, and the stages that must come before it and after it.
+typedef struct {
+    uint32_t earliest, tail, amount;
+} Chore;
+
+typedef LIST_OF(Chore) ChoreList;
+
+// The fewest stages in which all can be done, if a stage has `capacity` of the resource.
+uint32_t stages_for_chores(ChoreList chores, uint32_t capacity);
+
 static inline bool dependency_needs_stage(const Dependency *dependency) {
     return dependency->kind >= DEPEND_OUTPUT;
 }

@@ -243,7 +243,8 @@ static bool writes_only_zeros(const Stmt *stmt) {
     return stmt->kind == STMT_ASSIGN && stmt->value->op == OP_CONST && bits_is_zero(stmt->value->value);
 }
 
-// Those that no parser writes, and that the program has not freed from starting as zero.
+// Those that no parser writes, and that the program has not freed from starting as zero. A temporary starts
+// as anything.
 static Set zeros_at_start(const Pipe *pipe) {
     StmtList writes = {0};
     FOR_EACH (const State *, state, pipe->states)
@@ -252,7 +253,7 @@ static Set zeros_at_start(const Pipe *pipe) {
                 PUSH(writes, stmt);
     Set zeros = set_new(pipe->fields.len);
     FOR_EACH (const Field *, field, pipe->fields)
-        if (!field->is_intrinsic && field->kind != FIELD_HEADER)
+        if (!field->is_intrinsic && field->kind != FIELD_HEADER && field->kind != FIELD_TEMPORARY)
             set_add(zeros, field->id);
     set_subtract(zeros, effects_of(pipe, writes).writes);
     FOR_EACH (const Annotation *, annotation, pipe->annotations)

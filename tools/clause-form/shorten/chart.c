@@ -1,6 +1,8 @@
 // Where the tables stand in the control, and what they touch.
 #include "shorten.h"
 
+#include "pipefit/stateful.h"
+
 static void find_sites(const Chart *chart, StmtList *list, Table *parent) {
     FOR_EACH (Stmt *, apply, *list) {
         if (chart->graph->flow->tables[apply->table->id].apply_count == 1)
@@ -81,4 +83,38 @@ Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause) {
     apply->table->continues = like->continues;
     APPEND(apply->table->annotations, like->annotations);
     return apply;
+}
+
+static uint32_t hash_units_of(const Table *table) {
+    enum { UNIT_BITS = 16 };
+    const TableLoad load = table_load(table);
+    uint32_t bits = 0, addresses = 0;
+    FOR_EACH (const Expr *, immediate, load.immediates)
+        bits += immediate->op == OP_HASH ? round_up(immediate->width, 8) : 0;
+    FOR_EACH (const Stmt *, call, load.calls)
+        addresses |= call->index && call->index->op == OP_HASH;
+    return div_up(bits, UNIT_BITS) + addresses;
+}
+
+static uint32_t meter_alus_of(const TableLinks *links, const Table *table) {
+    const ExternList memories = links->partners.at[0] == table ? table_memories(table) : (ExternList){0};
+    uint32_t count = 0;
+    FOR_EACH (const Extern *, memory, memories)
+        count += stateful_memory(memory) && memory->spec->kind != EXTERN_COUNTER;
+    return count;
+}
+
+uint32_t expected_stages(const Chart *chart) {
+    const ChipStage *stage = chart->chip->stage;
+    ChoreList tables = {0}, hashes = {0}, alus = {0};
+    FOR_EACH (const Table *, table, chart->graph->flow->order) {
+        const TableLinks *links = &chart->graph->links[table->id];
+        PUSH(tables, (Chore){links->earliest, links->tail, !table->condition});
+        PUSH(hashes, (Chore){links->earliest, links->tail, hash_units_of(table)});
+        PUSH(alus, (Chore){links->earliest, links->tail, meter_alus_of(links, table)});
+    }
+    const uint32_t by_hashes = stages_for_chores(hashes, stage->hash_distribution_units),
+                   by_alus = stages_for_chores(alus, stage->meter_alus);
+    const uint32_t by_tables = stages_for_chores(tables, stage->logical_tables);
+    return MAX(MAX(chart->graph->length, by_tables), MAX(by_hashes, by_alus));
 }

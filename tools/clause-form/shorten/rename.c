@@ -206,3 +206,8 @@ bool rename_link(const Chart *chart, const Dependency *link) {
         *second = web_at(&weaver, link->after, true);
     return first && second && first != second && (rename_web(&weaver, second) || rename_web(&weaver, first));
 }
+
+bool is_known_outside(const Pipe *pipe, Field *field) {
+    const Deparser *deparser = pipe_thread(pipe, field->gress)->deparser;
+    return keeps_its_name(pipe, field) || (deparser && is_read_by_deparser(deparser, field));
+}

@@ -54,14 +54,38 @@ static bool gain_stage(Chart *chart, uint32_t length, int64_t *budget) {
     return false;
 }
 
+// A shorter chain may need more of the hash path or of the logical tables than its stages have.
+static void shorten_while_it_pays(Chart *chart) {
+    const Snapshot *best = snapshot_of(chart->pipe);
+    uint32_t fewest = expected_stages(chart);
+    int64_t budget = WORK_BUDGET;
+    while (chart->graph->length > 1 && gain_stage(chart, chart->graph->length, &budget)) {
+        remove_dead_code(chart->pipe);
+        *chart = chart_of(chart->chip, chart->pipe);
+        const uint32_t stages = expected_stages(chart);
+        if (stages > fewest)
+            break;
+        if (stages < fewest)
+            best = snapshot_of(chart->pipe);
+        fewest = stages;
+    }
+    snapshot_restore(chart->pipe, best);
+    *chart = chart_of(chart->chip, chart->pipe);
+}
+
+// Inner branches come later in the order, and are freed first.
+static void loosen_control(Chart *chart) {
+    const uint32_t stages = expected_stages(chart);
+    const TableList order = chart->graph->flow->order;
+    for (uint32_t i = order.len; i--;) {
+
+        if (spread_flag(chart, order.at[i], stages) || unlock_branch(chart, order.at[i], stages))
+            *chart = chart_of(chart->chip, chart->pipe);
+    }
+}
+
 void shorten_chains(const Chip *chip, Pipe *pipe) {
     Chart chart = chart_of(chip, pipe);
-    int64_t budget = WORK_BUDGET;
-    while (chart.graph->length > 1) {
-        const Snapshot *before = snapshot_of(pipe);
-        if (gain_stage(&chart, chart.graph->length, &budget))
-            continue;
-        snapshot_restore(pipe, before);
-        return;
-    }
+    shorten_while_it_pays(&chart);
+    loosen_control(&chart);
 }

@@ -42,6 +42,10 @@ DependencyKind conflict_of(AccessList first, AccessList second);
 // A keyless table beside `like`, and an apply of it.
 Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause);
 
+// About how many stages the pipe needs, given the chains, the logical tables, the hash path and the stateful
+// ALUs.
+uint32_t expected_stages(const Chart *chart);
+
 // snapshot.c
 
 typedef struct Snapshot Snapshot;
@@ -54,6 +58,8 @@ void snapshot_restore(Pipe *pipe, const Snapshot *snapshot);
 // Gives a field of its own to the value that the statement writes, with all that mixes with it. With
 // `must_be_alone`, only if nothing does.
 bool rename_value(const Chart *chart, const Stmt *write, bool must_be_alone);
+// Whether the chip, an extern or the deparser reads the field.
+bool is_known_outside(const Pipe *pipe, Field *field);
 // Parts two uses of a field that have only its name in common.
 bool rename_link(const Chart *chart, const Dependency *link);
 // Has the second table compute for itself what it reads from the first.
@@ -67,5 +73,11 @@ bool split_clause(const Chart *chart, Table *table);
 // Moves one statement of a plain clause to a table of its own, before the rest. False if they read its
 // target.
 bool peel_off(const Chart *chart, Table *table, Stmt *stmt);
+
+// Has the later tables of a table's branch test a flag, where following the branch would keep others waiting.
+bool unlock_branch(const Chart *chart, Table *table, uint32_t stages);
+// Gives each table that raises a common flag a flag of its own, where they would wait for each other's
+// container.
+bool spread_flag(const Chart *chart, Table *gateway, uint32_t stages);
 
 #endif

@@ -119,6 +119,8 @@ Bits mixed_bits(uint64_t seed, uint32_t width);
 FieldList undefined_fields(const Pipe *pipe);
 // Does nothing but at `midend`, and if the options ask for junk.
 void fill_with_junk(const Device *device, Phv *phv, FieldList fields);
+// The bits that follow a flexible header, whose size is the compiler's to choose.
+uint32_t junk_padding(const Device *device, const Type *type);
 
 // These make what they lack. The program's tables and externs share the state of their API's.
 Entries *device_api_entries(Device *device, const ApiTable *table);

@@ -11,7 +11,8 @@ void deparser_emit(Pass *pass, const Header *header) {
         const uint32_t width = (uint32_t)MIN(length, field->width);
         whole = bits_concat(whole, phv_read(pass->phv, field, field->width - width, width));
     }
-    bytes_put(&pass->deparsed.headers, whole);
+    bytes_put(&pass->deparsed.headers,
+              bits_concat(whole, bits_of(junk_padding(pass->device, header->type), 0)));
 }
 
 void deparser_take_set(Pass *pass, const Extern *unit, uint32_t session, BitsList parts) {
@@ -55,10 +56,13 @@ void deparser_call(Pass *pass, const Stmt *call) {
     if (!KINDS[spec->kind].number || !field)
         return;
     const SignalValue selector = field_signal(pass, field);
-    if (selector.is_present &&
-        selector.value == setting_value(spec, KINDS[spec->kind].number, selector.value))
-        deparser_take_set(pass, call->unit, call->index ? (uint32_t)evaluate_number(pass, call->index) : 0,
-                          evaluate_all(pass, call->args));
+    if (!selector.is_present ||
+        selector.value != setting_value(spec, KINDS[spec->kind].number, selector.value))
+        return;
+    BitsList parts = evaluate_all(pass, call->args);
+    PUSH(parts, bits_of(junk_padding(pass->device, call->type), 0));
+    deparser_take_set(pass, call->unit, call->index ? (uint32_t)evaluate_number(pass, call->index) : 0,
+                      parts);
 }
 
 void deparser_signal(Pass *pass, const Field *field, SignalValue value) {

@@ -61,7 +61,9 @@ Bits evaluate(Pass *pass, const Expr *expr) {
     case OP_IS_SET: return bits_of(1, phv_is_set(pass->phv, expr->args.at[0]->field));
     case OP_LOOKAHEAD: return parser_look_ahead(pass, expr);
     case OP_ELEMENT: return read_element(pass, expr);
-    case OP_SIZE: return bits_of(expr->width, header_size(expr->field->header));
+    case OP_SIZE:
+        return bits_of(expr->width, header_size(expr->field->header) +
+                                        junk_padding(pass->device, expr->field->header->type));
     case OP_ANY: return bits_of(expr->width, 0);
     // Only the chosen arm may fail a parser.
     case OP_MUX: return evaluate(pass, expr->args.at[evaluate_number(pass, expr->args.at[0]) ? 1 : 2]);

@@ -58,7 +58,7 @@ void parser_extract(Pass *pass, const Stmt *extract) {
         pass->phv->fields.at[field->id].end = field->length ? 0 : pass->cursor;
     }
     if (is_flexible)
-        pass->cursor += -pass->cursor % 8;
+        pass->cursor += -pass->cursor % 8 + junk_padding(pass->device, header->type);
     phv_set_number(pass->phv, header->valid, 1);
     if (extract->stack)
         phv_set_number(pass->phv, extract->stack->next_index,

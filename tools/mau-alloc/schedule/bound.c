@@ -1,46 +1,68 @@
-// The fewest stages that any placement takes: by the longest chain, and by each resource's total.
-#include "pipefit/stateful.h"
+// The fewest stages that any placement takes: by the longest chain, and by each resource.
 #include "tree.h"
 
-static uint32_t chain_bound(const Forest *forest) {
+#include "pipefit/stateful.h"
+
+typedef enum { LOGICAL_TABLES, SRAMS, TCAMS, COUNTER_ALUS, METER_ALUS, RESOURCE_COUNT } Resource;
+
+static uint32_t extra_stages(const Forest *forest, const Table *table) {
+    return MAX(forest->nodes[table->id]->span, 1) - 1;
+}
+
+// By table. The dependencies are those of the fields, and a large table takes several stages.
+static Chore *windows_of(const Forest *forest) {
     const DependencyGraph *graph = dependency_graph(forest->pipe, (OrderingList){0});
-    uint32_t *ends = NEW_ARRAY(uint32_t, forest->pipe->tables.len), bound = 0;
-    FOR_EACH (const Node *, node, forest->order) {
-        const TableLinks *links = &graph->links[node->table->id];
-        uint32_t first = links->earliest;
-        FOR_EACH (const Dependency *, link, links->predecessors)
-            first = MAX(first, ends[link->before->id] + dependency_needs_stage(link));
-        ends[node->table->id] = first + MAX(node->span, 1) - 1;
-        bound = MAX(bound, ends[node->table->id] + 1);
+    const TableList order = graph->flow->order;
+    Chore *windows = NEW_ARRAY(Chore, forest->pipe->tables.len);
+    for (uint32_t i = 0; i < order.len; i++) {
+        const uint32_t early = order.at[i]->id, late = order.at[order.len - 1 - i]->id;
+        windows[early].earliest = graph->links[early].earliest;
+        windows[late].tail = graph->links[late].tail;
+        FOR_EACH (const Dependency *, link, graph->links[early].predecessors)
+            windows[early].earliest = MAX(windows[early].earliest, windows[link->before->id].earliest +
+                                                                       extra_stages(forest, link->before) +
+                                                                       dependency_needs_stage(link));
+        FOR_EACH (const Dependency *, link, graph->links[late].successors)
+            windows[late].tail =
+                MAX(windows[late].tail, windows[link->after->id].tail + extra_stages(forest, link->after) +
+                                            dependency_needs_stage(link));
     }
-    return bound;
+    return windows;
+}
+
+// An extern that several tables use counts for the first.
+static void find_amounts(const Node *node, bool *is_counted, uint32_t amounts[RESOURCE_COUNT]) {
+    const ExternList memories = table_memories(node->table);
+    bool shares = false;
+    FOR_EACH (const Extern *, memory, memories) {
+        shares |= is_counted[memory->id];
+        if (!is_counted[memory->id] && stateful_memory(memory))
+            amounts[memory->spec->kind == EXTERN_COUNTER ? COUNTER_ALUS : METER_ALUS]++;
+        is_counted[memory->id] = true;
+    }
+    amounts[LOGICAL_TABLES] = !node->table->condition;
+    amounts[SRAMS] = shares ? 0 : node->demand.srams;
+    amounts[TCAMS] = node->demand.tcams;
 }
 
 uint32_t stage_bound(const Forest *forest) {
     const ChipStage *stage = forest->chip->stage;
-    uint32_t tables = 0, srams = 0, tcams = 0, counters = 0, meters = 0;
+    const uint32_t capacities[RESOURCE_COUNT] = {
+        stage->logical_tables, stage->sram_rows * stage->sram_columns, stage->tcam_rows * stage->tcam_columns,
+        stage->counter_alus, stage->meter_alus};
+    const Chore *windows = windows_of(forest);
+    ChoreList chores[RESOURCE_COUNT] = {0};
     bool *is_counted = NEW_ARRAY(bool, forest->pipe->externs.len);
-    FOR_EACH (const Node *, node, forest->order) {
-        const ExternList memories = table_memories(node->table);
-        bool shares = false;
-        FOR_EACH (const Extern *, memory, memories) {
-            shares |= is_counted[memory->id];
-            if (!is_counted[memory->id] && stateful_memory(memory))
-                ++*(memory->spec->kind == EXTERN_COUNTER ? &counters : &meters);
-            is_counted[memory->id] = true;
-        }
-        tables += !node->table->condition;
-        srams += shares ? 0 : node->demand.srams;
-        tcams += node->demand.tcams;
-    }
-    const uint32_t bounds[] = {chain_bound(forest),
-                               div_up(tables, stage->logical_tables),
-                               div_up(srams, stage->sram_rows * stage->sram_columns),
-                               div_up(tcams, stage->tcam_rows * stage->tcam_columns),
-                               div_up(counters, stage->counter_alus),
-                               div_up(meters, stage->meter_alus)};
     uint32_t bound = 0;
-    for (size_t i = 0; i < COUNT_OF(bounds); i++)
-        bound = MAX(bound, bounds[i]);
+    FOR_EACH (const Node *, node, forest->order) {
+        const Chore window = windows[node->table->id];
+        uint32_t amounts[RESOURCE_COUNT] = {0};
+        find_amounts(node, is_counted, amounts);
+        for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+            PUSH(chores[resource], (Chore){window.earliest, window.tail, amounts[resource]});
+        bound = MAX(bound, window.earliest + extra_stages(forest, node->table) + 1);
+    }
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        bound = MAX(bound, stages_for_chores(chores[resource], capacities[resource]));
     return bound;
 }

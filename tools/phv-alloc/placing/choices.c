@@ -48,11 +48,16 @@ static uint32_t clash_of(Placer *placer, const Table *a, const Table *b) {
     return *known - 1U;
 }
 
+static TableList writers_of(const Placer *placer, const Slice *slice) {
+    return tables_writing(placer->survey, slice->field, slice->lo, slice->width);
+}
+
 // A table that writes the container already brings no new clash.
 static uint32_t clash_with(Placer *placer, const Table *table, SliceList residents) {
     uint32_t worst = 0;
     FOR_EACH (const Slice *, resident, residents) {
-        FOR_EACH (const Table *, other, need_of(placer->survey, resident->field)->writing_tables) {
+        const TableList others = writers_of(placer, resident);
+        FOR_EACH (const Table *, other, others) {
             if (other == table)
                 return 0;
             worst = MAX(worst, clash_of(placer, table, other));
@@ -100,9 +105,11 @@ static bool weigh_residents(Placer *placer, const Unit *unit, SliceList resident
 
 static int32_t clash_cost(Placer *placer, const Unit *unit, SliceList residents) {
     uint32_t cost = 0;
-    for (uint32_t i = 0; residents.len && i < unit->slices.len; i++)
-        FOR_EACH (const Table *, table, need_of(placer->survey, unit->slices.at[i]->field)->writing_tables)
+    for (uint32_t i = 0; residents.len && i < unit->slices.len; i++) {
+        const TableList tables = writers_of(placer, unit->slices.at[i]);
+        FOR_EACH (const Table *, table, tables)
             cost += clash_with(placer, table, residents);
+    }
     return (int32_t)cost;
 }
 

@@ -89,15 +89,6 @@ static bool can_be_written(const Trial *trial, ClauseList writers) {
     return true;
 }
 
-static uint32_t clash_cost(const Survey *survey, const Need *a, const Need *b) {
-    uint32_t cost = 0;
-    FOR_EACH (const Table *, first, a->writing_tables)
-        FOR_EACH (const Table *, second, b->writing_tables)
-            if (!CONTAINS(a->writing_tables, second) && !CONTAINS(b->writing_tables, first))
-                cost = MAX(cost, clash_between(survey, first, second));
-    return cost;
-}
-
 static uint32_t slice_cost(const Trial *trial, const Slice *slice) {
     const Need *need = need_of(trial->slicer->survey, slice->field);
     const uint32_t size = container_width(trial->container),
@@ -116,7 +107,7 @@ static uint32_t slice_cost(const Trial *trial, const Slice *slice) {
         const Need *other = need_of(trial->slicer->survey, mate->field);
         if (other == need)
             continue;
-        cost += clash_cost(trial->slicer->survey, need, other);
+        cost += worst_clash(trial->slicer->survey, need->writing_tables, other->writing_tables);
         if (need->is_solitary || other->is_solitary || CONTAINS(need->apart, mate->field))
             cost += COST_UNMET_WISH;
         if (need->is_alone || other->is_alone)

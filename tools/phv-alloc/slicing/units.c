@@ -18,6 +18,19 @@ static bool is_parsed_apart(const Slicer *slicer, uint32_t bit) {
     return false;
 }
 
+// Tables that want one stage each write a container of their own.
+static bool is_written_apart(const Slicer *slicer, uint32_t first, uint32_t bit) {
+    const Need *need = slicer->owner[bit];
+    bool is_edge = false;
+    FOR_EACH (Write, write, need->writes)
+        is_edge |= need->first_bit + write.bits->lo == bit + 1;
+    return is_edge &&
+           worst_clash(slicer->survey,
+                       tables_writing(slicer->survey, need->field, first - need->first_bit, bit + 1 - first),
+                       tables_writing(slicer->survey, need->field, bit + 1 - need->first_bit, 1)) >
+               CERTAIN_CLASH / 4;
+}
+
 static bool try_joint(Slicer *slicer, uint32_t bit, Joint joint) {
     const uint32_t mark = slicer->trail.len;
     return keep_if(slicer, set_joint(slicer, bit, joint), mark);
@@ -49,7 +62,8 @@ static uint32_t grow_piece(Slicer *slicer, uint32_t first) {
         (length + phase <= MIN(largest, 16) ? largest : thriftiest_size(slicer, first, length + phase)) -
         phase;
     for (uint32_t bit = first;; bit++) {
-        const bool wants_more = bit + 1 - first < limit && !is_parsed_apart(slicer, bit);
+        const bool wants_more =
+            bit + 1 - first < limit && !is_parsed_apart(slicer, bit) && !is_written_apart(slicer, first, bit);
         if (joint_above(slicer, bit) == JOINT_OPEN && !(wants_more && try_joint(slicer, bit, JOINT_JOINED)))
             try_joint(slicer, bit, JOINT_CUT);
         if (joint_above(slicer, bit) != JOINT_JOINED)

@@ -24,6 +24,8 @@ static void note_access(Survey *survey, Table *table, Access access) {
     if (access.kind == ACCESS_WRITE && !LAST(need->touches).writes)
         PUSH(need->writing_tables, table);
     LAST(need->touches).writes |= access.kind == ACCESS_WRITE;
+    if (access.kind == ACCESS_WRITE)
+        PUSH(need->writes, (Write){table, access.bits});
     if (access.kind == ACCESS_MATCH) {
         if (!need->matched_by.words)
             need->matched_by = set_new(survey->pipe->tables.len);
@@ -157,11 +159,18 @@ static void note_deparser(Survey *survey, const Deparser *deparser) {
         note_intrinsic(survey, field);
 }
 
+static bool is_written_in_parts(const Need *need) {
+    FOR_EACH (Write, write, need->writes)
+        if (write.bits->width < need->field->width)
+            return need->writing_tables.len > 1;
+    return false;
+}
+
 Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints, const Window *stages) {
-    Survey *survey =
-        MAKE(Survey, chip, pipe, licence, dependency_graph(pipe, (OrderingList){0}),
-             .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
-             .needs = NEW_ARRAY(Need, pipe->fields.len), .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
+    Survey *survey = MAKE(Survey, chip, pipe, licence, dependency_graph(pipe, (OrderingList){0}),
+                          .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
+                          .needs = NEW_ARRAY(Need, pipe->fields.len), .writers_by_bits = NEW(Map),
+                          .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
     FOR_EACH (Field *, field, pipe->fields) {
         survey->needs[field->id] =
             (Need){field, survey->bit_count, .last_offset = UINT32_MAX, .sizes = ALL_SIZES};
@@ -177,6 +186,8 @@ Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints,
         note_state(survey, state);
     for (Need *need = survey->needs; need < survey->needs + pipe->fields.len; need++) {
         note_parser_output(survey, need);
+        if (!is_written_in_parts(need))
+            need->writes.len = 0;
         if (need->needs_normal)
             set_put_range(survey->normal_bits, need->first_bit, need->field->width, true);
     }

@@ -4,6 +4,7 @@
 
 #include "pipefit/dependency.h"
 #include "pipefit/layout.h"
+#include "pipefit/map.h"
 
 // An action of a table. Number 0 stands for the parser.
 typedef struct {
@@ -28,12 +29,18 @@ typedef struct {
 } Touch;
 
 typedef struct {
+    Table *table;
+    const Expr *bits;
+} Write;
+
+typedef struct {
     Field *field;
     uint32_t first_bit; // the number of its bit 0 among all fields' bits
     ClauseList writers, readers;
     LIST_OF(Touch) touches;
     TableList writing_tables;
-    Set matched_by; // the tables that read it through the crossbar; no words if there is none
+    LIST_OF(Write) writes; // empty if each write is of the whole field
+    Set matched_by;        // the tables that read it through the crossbar; no words if there is none
     LIST_OF(Extraction) extractions;
     bool is_parsed;        // the parser writes it in any way
     bool takes_parse_slot; // the parser writes its whole container: a residual, or the error flags
@@ -75,6 +82,7 @@ typedef struct {
     uint32_t bit_count;
     Set used_bits, normal_bits; // those that need a container; one that is not tagalong
     Window *windows;            // by table
+    Map *writers_by_bits;       // once asked for
     Set *together;              // by header: those that a packet may have along with it
     Set *present;               // by clause: the headers that may be valid after it
     Set *forced_later;          // by table: those that dependencies put in a later stage
@@ -108,6 +116,11 @@ void add_orderings(const Survey *survey, Field *a, Field *b, OrderingList *order
 // How likely, from 0 to CERTAIN_CLASH, it costs a stage if the two tables write one container.
 enum { CERTAIN_CLASH = 100 };
 uint32_t clash_between(const Survey *survey, const Table *a, const Table *b);
+
+// Those that write any of these bits of the field.
+TableList tables_writing(const Survey *survey, const Field *field, uint32_t lo, uint32_t width);
+// The worst clash between a table that is only in one list and one that is only in the other.
+uint32_t worst_clash(const Survey *survey, TableList some, TableList others);
 
 // The parts of survey_of.
 void read_annotations(Survey *survey, HintList hints);

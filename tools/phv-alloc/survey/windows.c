@@ -50,3 +50,27 @@ uint32_t clash_between(const Survey *survey, const Table *a, const Table *b) {
     const uint32_t choices = (x->latest - x->first + 1) * (y->latest - y->first + 1);
     return MIN(CERTAIN_CLASH, 2 + CERTAIN_CLASH * (to - from + 1) / choices / (choices > 1 ? 2 : 1));
 }
+
+uint32_t worst_clash(const Survey *survey, TableList some, TableList others) {
+    uint32_t worst = 0;
+    FOR_EACH (const Table *, first, some)
+        FOR_EACH (const Table *, second, others)
+            if (!CONTAINS(some, second) && !CONTAINS(others, first))
+                worst = MAX(worst, clash_between(survey, first, second));
+    return worst;
+}
+
+TableList tables_writing(const Survey *survey, const Field *field, uint32_t lo, uint32_t width) {
+    const Need *need = need_of(survey, field);
+    if (!need->writes.len)
+        return need->writing_tables;
+    const uint32_t key[] = {field->id, lo, width};
+    TableList **known = (TableList **)map_slot(survey->writers_by_bits, key, sizeof key);
+    if (*known)
+        return **known;
+    *known = NEW(TableList);
+    FOR_EACH (Write, write, need->writes)
+        if (write.bits->lo < lo + width && lo < write.bits->lo + write.bits->width)
+            PUSH_UNIQUE(**known, write.table);
+    return **known;
+}
