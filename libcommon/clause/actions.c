@@ -1,5 +1,6 @@
 // Cuts a table's actions together. The first clause of each stays in the table; the rest follow it.
 #include "cutter.h"
+#include "pipefit/access.h"
 #include "pipefit/stateful.h"
 
 typedef struct {
@@ -92,11 +93,13 @@ static bool may_hash_first(const Table *table, uint32_t index) {
     return action_may_start_hashing(table, index) || (asks_for_it && index != table->default_action);
 }
 
-static Action *cut_action(Cutter *cutter, const Table *table, uint32_t index, TableLoad *load,
+static Action *cut_action(Cutter *cutter, const Table *table, uint32_t index, FirstStep first_step,
                           StmtList *tail) {
     const Action *action = table->actions.at[index];
     Sequence sequence = sequence_new(cutter, action->pos);
-    sequence.first = &(FirstStep){table, action, load, may_hash_first(table, index)};
+    first_step.action = action;
+    first_step.may_hash = may_hash_first(table, index);
+    sequence.first = &first_step;
     PUSH(sequence.steps, (Step){0});
     Opening opening = {&sequence, NEW_ARRAY(Expr *, action->parameters.len), {0}};
     StmtList body = stmts_clone(action->body);
@@ -124,15 +127,40 @@ static bool is_settled(const Table *table, const CutLimits *limits) {
     return !limits->recuts;
 }
 
+static void add_fixed_memories(Stmt *apply, void *memories) {
+    const ExternList own = table_memories(apply->table);
+    FOR_EACH (Extern *, memory, own)
+        if (!stateful_can_copy(memory))
+            PUSH_UNIQUE(*(ExternList *)memories, memory);
+}
+
+// A register lies in one stage. If one action must use it in a later clause, so must the others.
+static bool detach_more(ActionList firsts, const StmtList *tails, ExternList *detached) {
+    const ExternList early = table_memories(&(Table){.actions = firsts});
+    ExternList late = {0};
+    const uint32_t known = detached->len;
+    for (uint32_t i = 0; i < firsts.len; i++)
+        stmts_visit(tails[i], add_fixed_memories, &late);
+    FOR_EACH (Extern *, memory, late)
+        if (CONTAINS(early, memory))
+            PUSH_UNIQUE(*detached, memory);
+    return detached->len > known;
+}
+
 static StmtList *cut_actions(Cutter *cutter, Table *table) {
-    TableLoad load = table_load(&(Table){.externs = table->externs});
     StmtList *tails = NEW_ARRAY(StmtList, table->actions.len);
-    ActionList firsts = {0};
-    for (uint32_t i = 0; i < table->actions.len; i++) {
-        PUSH(firsts, cut_action(cutter, table, i, &load, &tails[i]));
-        if (tails[i].len && table->api && cutter->limits->spares_long_actions)
-            return NULL;
-    }
+    ExternList detached = {0};
+    ActionList firsts;
+    do {
+        TableLoad load = table_load(&(Table){.externs = table->externs});
+        firsts = (ActionList){0};
+        for (uint32_t i = 0; i < table->actions.len; i++) {
+            PUSH(firsts, cut_action(cutter, table, i, (FirstStep){table, .load = &load, .detached = detached},
+                                    &tails[i]));
+            if (tails[i].len && table->api && cutter->limits->spares_long_actions)
+                return NULL;
+        }
+    } while (detach_more(firsts, tails, &detached));
     table->actions = firsts;
     return tails;
 }

@@ -35,6 +35,7 @@ typedef struct {
     const Action *action;
     TableLoad *load; // shared by the table's actions
     bool may_hash;
+    ExternList detached; // the memories that only later clauses may use
 } FirstStep;
 
 // Straight-line code, as steps. Each statement goes into the earliest step that can take it.

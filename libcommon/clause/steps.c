@@ -175,6 +175,8 @@ static bool first_step_allows(const Sequence *sequence, const Stmt *form) {
     FOR_EACH (const Hint *, hint, sequence->cutter->limits->hints)
         if (hint_keeps_out(hint, sequence->first, form))
             return false;
+    if (form->kind == STMT_CALL && CONTAINS(sequence->first->detached, stateful_memory(form->unit)))
+        return false;
     return sequence->first->may_hash || !needs_hit_path(form);
 }
 

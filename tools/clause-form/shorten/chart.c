@@ -78,6 +78,12 @@ DependencyKind conflict_of(AccessList first, AccessList second) {
     return strongest;
 }
 
+const Action *fixed_action(const Table *table) {
+    const bool is_fixed =
+        !table->condition && !table->keys.len && (table->has_const_default || table->actions.len == 1);
+    return is_fixed ? table->actions.at[table->default_action] : NULL;
+}
+
 Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause) {
     Stmt *apply = apply_of_clause(chart->pipe, like->gress, clause, clause.at[0]->pos);
     apply->table->continues = like->continues;

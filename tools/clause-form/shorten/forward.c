@@ -209,9 +209,9 @@ static bool make_room(const Forwarder *forwarder, Table *reader) {
 // The assignments that the table makes to the field for every packet, from fields and constants alone.
 static StmtList fixed_writes(const Table *table, const Field *field) {
     StmtList writes = {0};
-    if (table->condition || table->keys.len || !(table->has_const_default || table->actions.len == 1))
+    if (!fixed_action(table))
         return writes;
-    FOR_EACH (Stmt *, stmt, table->actions.at[table->default_action]->body) {
+    FOR_EACH (Stmt *, stmt, fixed_action(table)->body) {
         if (!stmt->target || stmt->target->field != field)
             continue;
         if (stmt->kind != STMT_ASSIGN || expr_contains_op(stmt->value, OP_PARAM) ||

@@ -7,8 +7,8 @@
 // Each rewrite charts the whole pipe anew, so the work is counted in tables charted.
 enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48 };
 
-static bool (*const REWRITES[])(const Chart *, const Dependency *) = {forward_link, rename_link, sink_link,
-                                                                      hoist_link};
+static bool (*const REWRITES[])(const Chart *, const Dependency *) = {forward_link, retest_link, rename_link,
+                                                                      sink_link, hoist_link};
 
 static bool is_critical(const DependencyGraph *graph, const Table *table) {
     return graph->links[table->id].earliest + graph->links[table->id].tail + 1 >= graph->length;

@@ -39,6 +39,8 @@ AccessList accesses_of(StmtList clause);
 AccessList accesses_under(const Chart *chart, Stmt *apply);
 // The strongest link from the first accesses to the second; DEPEND_CONTROL if there is none.
 DependencyKind conflict_of(AccessList first, AccessList second);
+// The action that a table runs for every packet, or NULL.
+const Action *fixed_action(const Table *table);
 // A keyless table beside `like`, and an apply of it.
 Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause);
 
@@ -64,6 +66,8 @@ bool is_known_outside(const Pipe *pipe, Field *field);
 bool rename_link(const Chart *chart, const Dependency *link);
 // Has the second table compute for itself what it reads from the first.
 bool forward_link(const Chart *chart, const Dependency *link);
+// Has a gateway test, in place of a flag, the conditions under which that was set.
+bool retest_link(const Chart *chart, const Dependency *link);
 // Moves a write that the second table overwrites to the paths on which it does not.
 bool sink_link(const Chart *chart, const Dependency *link);
 // Computes a temporary before the condition under which it is needed is known.

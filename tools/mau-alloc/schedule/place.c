@@ -287,14 +287,32 @@ static bool place_one(Run *run, const Node *node, bool may_split) {
            settle_parts(run, item, may_split);
 }
 
+static bool is_in_tail(const Node *node) {
+    return node && (node->seq->is_tail || is_in_tail(parent_of(node)));
+}
+
+// One in a tail is ready only once those in the branches that lead there are placed.
+static bool place_partners(Run *run, TableList partners, bool of_tails, bool may_split) {
+    FOR_EACH (const Table *, partner, partners) {
+        const Node *node = run->forest->nodes[partner->id];
+        if (is_in_tail(node) == of_tails &&
+            ((of_tails && !is_ready(run, node)) || !place_one(run, node, may_split)))
+            return false;
+    }
+    return true;
+}
+
 bool place_node(Run *run, const Node *node, bool may_split) {
     const TableList partners = links_of(run, node)->partners;
     const uint32_t mark = run->trail.len;
-    bool fits = true;
-    FOR_EACH (const Table *, partner, partners)
-        fits = fits && is_ready(run, run->forest->nodes[partner->id]);
-    FOR_EACH (const Table *, partner, partners)
-        fits = fits && place_one(run, run->forest->nodes[partner->id], may_split);
+    FOR_EACH (const Table *, table, partners) {
+        const Node *partner = run->forest->nodes[table->id];
+        if (links_of(run, partner)->earliest > run->stage ||
+            (!is_in_tail(partner) && !is_ready(run, partner)))
+            return false;
+    }
+    const bool fits =
+        place_partners(run, partners, false, may_split) && place_partners(run, partners, true, may_split);
     if (!fits)
         roll_back(run, mark);
     return fits;

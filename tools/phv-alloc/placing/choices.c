@@ -161,8 +161,9 @@ static void add_offsets(Placer *placer, const Unit *unit, Container container, P
             ((bit_run(offset, unit->width) | scratch_at(unit, size, offset)) & prospect.blocked))
             continue;
         if (!(zeros & prospect.taken) && is_allowed_offset(placer->survey, unit, size, offset))
-            PUSH(*choices, (Choice){container, offset,
-                                    prospect.cost + offset_cost(placer, unit, &prospect, size, offset)});
+            PUSH(*choices,
+                 (Choice){container, offset,
+                          .cost = prospect.cost + offset_cost(placer, unit, &prospect, size, offset)});
     }
     const int32_t clashes =
         choices->len > known ? clash_cost(placer, unit, layout_container(placer->layout, container)) : 0;

@@ -14,8 +14,14 @@ static const char *flaw_in(const Layout *layout, StmtList clause, Container cont
 }
 
 static bool check(Placer *placer, const Clause *clause, Container container, FlawList *flaws) {
-    const char *why =
-        placer->is_doomed[clause->id] ? NULL : flaw_in(placer->layout, clause->action->body, container);
+    const ArenaMark mark = arena_mark();
+    const char *why = NULL;
+    if (!placer->is_doomed[clause->id]) {
+        const Instruction *instruction =
+            instruction_for(placer->layout, clause->action->body, container, &why);
+        placer->data_cost = MAX(placer->data_cost, data_cost(clause->table, instruction));
+    }
+    arena_release(mark);
     if (why && flaws)
         PUSH(*flaws, (Flaw){clause, container, why});
     return !why || flaws;
@@ -51,6 +57,7 @@ bool is_legal(Placer *placer, const Unit *unit, FlawList *flaws) {
     const Container container = unit->placed.at[0]->container;
     SliceList residents = layout_container(placer->layout, container);
     residents.len -= unit->placed.len;
+    placer->data_cost = 0;
     if (parser_misfit(placer->survey, unit->placed, residents) || !check_writers(placer, container, flaws))
         return false;
     FOR_EACH (const Slice *, slice, unit->placed)

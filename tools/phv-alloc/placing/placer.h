@@ -26,6 +26,7 @@ typedef struct {
     uint32_t pov_bits[Gress_count];
     uint8_t **clashes;   // by table and table, plus one, once asked for
     uint32_t *seen, now; // by clause, when it was last checked
+    uint32_t data_cost;  // the highest that is_legal has come across
     bool *is_doomed;     // by clause: it is to be repaired, and so is not checked again
 } Placer;
 
@@ -33,6 +34,7 @@ typedef struct {
     Container container;
     uint32_t offset;
     int32_t cost;
+    bool counts_data; // the cost includes that of the action data
 } Choice;
 
 typedef LIST_OF(Choice) ChoiceList;

@@ -29,10 +29,15 @@ static bool put_cheapest(Search *search, Unit *unit, Choice *taken) {
                 best = i;
         *taken = choices->at[best];
         put_unit(search->placer, unit, *taken);
-        if (is_legal(search->placer, unit, NULL))
+        const bool can = taken->counts_data || is_legal(search->placer, unit, NULL);
+        if (can && (taken->counts_data || !search->placer->data_cost))
             return true;
         take_unit(search->placer, unit);
-        REMOVE_AT(*choices, best);
+        if (can)
+            choices->at[best] = (Choice){taken->container, taken->offset,
+                                         taken->cost + (int32_t)search->placer->data_cost, true};
+        else
+            REMOVE_AT(*choices, best);
     }
     return false;
 }

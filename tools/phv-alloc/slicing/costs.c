@@ -79,14 +79,17 @@ static bool has_too_many_sources(const Trial *trial, const Clause *clause) {
     return streams.len > MAX_SOURCES;
 }
 
-static bool can_be_written(const Trial *trial, ClauseList writers) {
+static uint32_t writing_cost(const Trial *trial, ClauseList writers) {
+    uint32_t cost = 0;
     FOR_EACH (const Clause *, clause, writers) {
         const char *why;
-        instruction_for(trial->layout, clause->action->body, trial->container, &why);
+        const Instruction *instruction =
+            instruction_for(trial->layout, clause->action->body, trial->container, &why);
         if (why || has_too_many_sources(trial, clause))
-            return false;
+            return COST_FLAWED;
+        cost = MAX(cost, data_cost(clause->table, instruction));
     }
-    return true;
+    return cost;
 }
 
 static uint32_t slice_cost(const Trial *trial, const Slice *slice) {
@@ -131,7 +134,7 @@ static uint32_t chunk_cost(Trial *trial) {
         return cost;
     FOR_EACH (Slice *, slice, trial->slices)
         layout_add(trial->layout, slice);
-    cost += can_be_written(trial, writers) ? 0 : COST_FLAWED;
+    cost += writing_cost(trial, writers);
     FOR_EACH (const Slice *, slice, trial->slices)
         layout_remove(trial->layout, slice);
     return cost;

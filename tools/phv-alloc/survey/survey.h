@@ -3,6 +3,7 @@
 #define PHV_ALLOC_SURVEY_H
 
 #include "pipefit/dependency.h"
+#include "pipefit/instruction.h"
 #include "pipefit/layout.h"
 #include "pipefit/map.h"
 
@@ -121,6 +122,10 @@ uint32_t clash_between(const Survey *survey, const Table *a, const Table *b);
 TableList tables_writing(const Survey *survey, const Field *field, uint32_t lo, uint32_t width);
 // The worst clash between a table that is only in one list and one that is only in the other.
 uint32_t worst_clash(const Survey *survey, TableList some, TableList others);
+
+// What it costs in SRAM that each entry of the table stores the instruction's mask or constants. NULL has
+// none.
+uint32_t data_cost(const Table *table, const Instruction *instruction);
 
 // The parts of survey_of.
 void read_annotations(Survey *survey, HintList hints);

@@ -74,3 +74,13 @@ TableList tables_writing(const Survey *survey, const Field *field, uint32_t lo, 
             PUSH_UNIQUE(**known, write.table);
     return **known;
 }
+
+uint32_t data_cost(const Table *table, const Instruction *instruction) {
+    enum { SRAM_BITS = 128 * 1024, COST_PER_SRAM = 6, HIGHEST_COST = 200 };
+    if (!instruction || !table->keys.len || !instruction->first || instruction->first->kind != SOURCE_DATA)
+        return 0;
+    uint32_t bits = instruction->data_mask.len ? container_width(instruction->target) : 0;
+    FOR_EACH (const DataPart *, part, instruction->first->parts)
+        bits += part->value->op == OP_CONST ? part->value->width : 0;
+    return (uint32_t)MIN((uint64_t)COST_PER_SRAM * table->size * bits / SRAM_BITS, HIGHEST_COST);
+}

@@ -1,0 +1,97 @@
+// `if (c) f = 1; ... if (f)` takes two stages, and `if (c) f = 1; ... if (c)` takes one.
+#include "shorten.h"
+
+#include "pipefit/gateway.h"
+#include "pipefit/rules.h"
+
+enum { LARGEST_CONDITION = 32 };
+
+// An outcome is the gateway's condition, were the field not to be written again; or NULL if that is unknown.
+typedef struct {
+    const Chart *chart;
+    Table *gateway;
+    Field *field;
+    Expr *outcome; // at the gateway, once the walk has come there
+    bool has_arrived;
+} Retester;
+
+static Expr *read_constant(Expr *expr, void *context) {
+    const Stmt *write = context;
+    return expr->op == OP_FIELD && expr->field == write->target->field
+               ? expr_slice(write->value, expr->lo, expr->width)
+               : simplify_node(expr);
+}
+
+static Expr *outcome_for(const Retester *retester, Expr *constant) {
+    return expr_rewrite(retester->gateway->condition, read_constant,
+                        &(Stmt){.target = expr_field(retester->field), .value = constant});
+}
+
+static Expr *after_table(const Retester *retester, const Table *table, Expr *outcome) {
+    FOR_EACH (Access, access, retester->chart->graph->links[table->id].accesses) {
+        if (access.kind != ACCESS_WRITE || access.bits->field != retester->field)
+            continue;
+        const bool is_known = access.action == fixed_action(table) &&
+                              access.bits->width == retester->field->width && access.stmt->value &&
+                              access.stmt->value->op == OP_CONST;
+        return is_known ? outcome_for(retester, access.stmt->value) : NULL;
+    }
+    return outcome;
+}
+
+static Expr *after_fork(const Retester *retester, const Table *fork, Expr *if_true, Expr *if_false) {
+    Table *writer;
+    if (if_true == if_false || !if_true || !if_false)
+        return if_true == if_false ? if_true : NULL;
+    if (!fork->condition || write_between(retester->chart, fork, retester->gateway, fork->condition, &writer))
+        return NULL;
+    Expr *outcome = simple_binary(OP_OR, simple_binary(OP_AND, fork->condition, if_true),
+                                  simple_binary(OP_AND, simple_unary(OP_NOT, fork->condition), if_false));
+    return expr_size(outcome, LARGEST_CONDITION) < LARGEST_CONDITION ? outcome : NULL;
+}
+
+static Expr *walk(Retester *retester, StmtList applies, Expr *outcome) {
+    FOR_EACH (const Stmt *, apply, applies) {
+        if (apply->table == retester->gateway) {
+            retester->outcome = outcome;
+            retester->has_arrived = true;
+        }
+        if (retester->has_arrived)
+            break;
+        Expr *const before = outcome = after_table(retester, apply->table, outcome);
+        if (apply->table->condition) {
+            Expr *if_true = walk(retester, body_on(apply, true), before);
+            outcome =
+                after_fork(retester, apply->table, if_true, walk(retester, body_on(apply, false), before));
+            continue;
+        }
+        FOR_EACH (const Branch *, branch, apply->branches)
+            outcome = walk(retester, branch->body, before) == before ? outcome : NULL;
+    }
+    return outcome;
+}
+
+static bool starts_as_zero(const Pipe *pipe, const Field *field) {
+    FOR_EACH (const State *, state, pipe->states)
+        FOR_EACH (const Stmt *, stmt, state->body)
+            if ((stmt->target && stmt->target->field == field) ||
+                (stmt->results.len && stmt->results.at[0]->field == field))
+                return false;
+    return (field->kind == FIELD_METADATA || field->kind == FIELD_VALID) && !field->is_intrinsic;
+}
+
+bool retest_link(const Chart *chart, const Dependency *link) {
+    Table *gateway = link->after;
+    if (link->kind != DEPEND_MATCH || !gateway->condition || !fixed_action(link->before) ||
+        !chart->sites[gateway->id].list)
+        return false;
+    Retester retester = {chart, gateway, (Field *)link->field, .outcome = NULL};
+    Expr *at_start = starts_as_zero(chart->pipe, link->field)
+                         ? outcome_for(&retester, expr_number(link->field->width, 0))
+                         : NULL;
+    walk(&retester, pipe_thread(chart->pipe, gateway->gress)->control, at_start);
+    if (!retester.outcome || retester.outcome->op == OP_CONST || !gateway_can_test(retester.outcome))
+        return false;
+    gateway->condition = retester.outcome;
+    return true;
+}
