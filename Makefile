@@ -41,6 +41,14 @@ $(BUILD)/generated/chips.inc: $(BUILD)/embed-chips $(sort $(wildcard libcommon/t
 
 $(BUILD)/obj/libcommon/target/chip.o: $(BUILD)/generated/chips.inc
 
+# ir-report carries its page inside, as arrays of bytes.
+PAGE_PARTS := $(addprefix $(BUILD)/generated/page.,html.inc css.inc js.inc)
+$(BUILD)/generated/page.%.inc: tools/ir-report/html/page.%
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | sed 's/[0-9]\+/&,/g' > $@
+
+$(BUILD)/obj/tools/ir-report/html/page.o tidy: $(PAGE_PARTS)
+
 $(LIBCOMMON): $(filter-out %/embed/main.o,$(call objects_in,libcommon))
 	rm -f $@
 	$(AR) rcs $@ $^

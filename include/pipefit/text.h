@@ -43,5 +43,7 @@ bool file_try_read(const char *path, Blob *contents);
 Blob file_read(const char *path);
 // Writes standard output if the path is NULL; a named file appears whole or not at all. Exits 2 on failure.
 void file_write(const char *path, Blob contents);
+// Unless it is there already. Exits 2 on failure.
+void folder_make(const char *path);
 
 #endif

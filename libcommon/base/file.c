@@ -64,3 +64,8 @@ void file_write(const char *path, Blob contents) {
                  : !replace_file(path, contents))
         diag_usage("cannot write %s: %s", path ? path : "standard output", strerror(errno));
 }
+
+void folder_make(const char *path) {
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        diag_usage("cannot make %s: %s", path, strerror(errno));
+}

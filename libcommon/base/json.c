@@ -15,7 +15,7 @@ static Blob printed(const json_t *json, size_t style) {
 }
 
 Blob json_text(const json_t *json) {
-    return printed(json, JSON_INDENT(2));
+    return printed(json, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
 }
 
 Blob json_line(const json_t *json) {

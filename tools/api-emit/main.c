@@ -1,7 +1,4 @@
 // api-emit: prints the files through which a control plane knows the program.
-#include <errno.h>
-#include <sys/stat.h>
-
 #include "files.h"
 #include "pipefit/filter.h"
 
@@ -74,14 +71,9 @@ static const char *plain_name(const char *name) {
     return name;
 }
 
-static void make_folder(const char *path) {
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        diag_usage("cannot make %s: %s", path, strerror(errno));
-}
-
 // A name that starts with a dot follows the program's.
 static void write_into(const char *folder, const File *file) {
-    make_folder(folder);
+    folder_make(folder);
     const char *stem = *file->name == '.' ? plain_name(program_name(request.catalog)) : "";
     file_write(text_format("%s/%s%s", folder, stem, file->name), file->print(&request));
 }

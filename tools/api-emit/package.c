@@ -70,8 +70,7 @@ Blob manifest_file(const Request *request) {
     json_t *program = json_pack("{ss ss s{ss} so}", "program_name", program_name(catalog), "p4_version",
                                 "p4-16", "source_files", "src_root", ".", "pipes", outputs);
     return json_text(json_pack("{ss ss ss ss sb ss ss so s[o]}", "schema_version", "3.0.1", "target",
-                               catalog->chip->assembler, "build_date", "Thu Jan  1 00:00:00 1970",
-                               "compiler_version", "9.13.4 (Pipefit " PIPEFIT_VERSION ")",
-                               "compilation_succeeded", true, "compilation_time", "0", "run_id", "0",
-                               "target_data", target, "programs", program));
+                               catalog->chip->assembler, "build_date", JSON_BUILD_DATE, "compiler_version",
+                               JSON_COMPILER_VERSION, "compilation_succeeded", true, "compilation_time", "0",
+                               "run_id", "0", "target_data", target, "programs", program));
 }

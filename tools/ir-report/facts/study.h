@@ -1,0 +1,53 @@
+// What the reports know of a pipe, gathered once.
+#ifndef IR_REPORT_STUDY_H
+#define IR_REPORT_STUDY_H
+
+#include "claims.h"
+#include "lives.h"
+#include "pipefit/describe.h"
+#include "pipefit/layout.h"
+
+struct Study {
+    const Module *module;
+    const Pipe *pipe;
+    const Chip *chip;
+    const Placement *placement; // NULL before `placed`, even if an earlier one is still in the IR
+    const Layout *layout;
+    const DependencyGraph *graph;
+    const Span *spans;
+    uint32_t stage_count; // without a placement, that of the longest chain
+    Usage usage;
+    const Life *lives; // by field ID
+};
+
+const Study *study_of(const Module *module, const Pipe *pipe);
+
+// Of a table that has no place, the earliest that its dependencies allow.
+uint32_t first_stage(const Study *study, const Table *table);
+uint32_t last_stage(const Study *study, const Table *table);
+// "3", or "3-5".
+const char *stages_text(const Study *study, const Table *table);
+// The cycles that a packet spends in the stages.
+uint32_t thread_latency(const Study *study, Gress gress);
+// If all of the chip's pipes draw as much.
+double chip_watts(const Study *study, uint64_t microwatts);
+
+// How the containers of one kind and size are used.
+typedef struct {
+    uint32_t containers, bits;
+    uint32_t overlaid_bits; // those that more than one slice takes
+} Occupancy;
+
+Occupancy occupancy_of(const Study *study, const ChipContainers *pool);
+// Of all the chip's containers.
+Occupancy total_occupancy(const Study *study);
+// hdr.ipv4.ttl[3:0], or the bare name for a whole field.
+const char *slice_text(const Slice *slice);
+// The other slices that take some of its bits.
+SliceList overlaid_slices(const Study *study, const Slice *slice);
+
+// Both are 0 before `bundled`.
+uint32_t parser_row_count(const Study *study, Gress gress);
+uint32_t dictionary_entry_count(const Study *study, Gress gress);
+
+#endif

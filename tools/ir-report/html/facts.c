@@ -1,0 +1,179 @@
+// Gathers what the page shows. Tables and fields are listed by ID, and refer to each other so.
+#include "facts.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    const Study *study;
+    json_t *sources; // each file's lines, by its name
+} Page;
+
+// What is not UTF-8 shows as a question mark.
+static json_t *line_json(const char *start, size_t size) {
+    char *line = text_copy(start, size);
+    for (size_t valid = 0; (valid += text_valid_length(line + valid, size - valid)) < size;)
+        line[valid] = '?';
+    return json_string(line);
+}
+
+// None if the file is no longer where the compiler read it.
+static json_t *source_json(const char *path) {
+    json_t *lines = json_array();
+    struct stat status;
+    Blob source;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !file_try_read(path, &source))
+        return lines;
+    for (const char *line = source.data, *end = line + source.size; line < end;) {
+        const char *stop = memchr(line, '\n', (size_t)(end - line));
+        stop = stop ? stop : end;
+        json_array_append_new(lines, line_json(line, (size_t)(stop - line)));
+        line = stop + 1;
+    }
+    return lines;
+}
+
+static json_t *place_json(const Page *page, Pos pos) {
+    if (!pos.file)
+        return json_null();
+    if (!json_object_get(page->sources, pos.file))
+        json_object_set_new(page->sources, pos.file, source_json(pos.file));
+    return json_pack("{ss si}", "file", pos.file, "line", pos.line);
+}
+
+static json_t *holdings_json(const Study *study, const Table *table) {
+    json_t *holdings = json_object();
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (study->usage.by_table[table->id].of[resource])
+            json_object_set_new(holdings, resource_name(resource),
+                                json_integer(study->usage.by_table[table->id].of[resource]));
+    return holdings;
+}
+
+static json_t *table_json(const Page *page, const Table *table) {
+    const Study *study = page->study;
+    if (!study->graph->flow->tables[table->id].apply_count)
+        return json_null();
+    return json_pack("{ss ss sb si si si so so}", "label", table_label(table), "gress",
+                     Gress_name(table->gress), "named", table->api != NULL, "size",
+                     table->keys.len ? table->size : 0, "first", first_stage(study, table), "last",
+                     last_stage(study, table), "holds", holdings_json(study, table), "place",
+                     place_json(page, table->pos));
+}
+
+static json_t *touchers_json(const Life *life, bool of_writes) {
+    json_t *list = json_array();
+    const Table *previous = NULL;
+    FOR_EACH (Touch, touch, life->touches)
+        if (touch.table && touch.table != previous && touch.is_write == of_writes)
+            json_array_append_new(list, json_integer((previous = touch.table)->id));
+    return list;
+}
+
+static json_t *field_json(const Page *page, const Field *field) {
+    const Life *life = &page->study->lives[field->id];
+    const SliceList slices = layout_field(page->study->layout, field);
+    if (!life->touches.len && !slices.len)
+        return json_null();
+    json_t *states = json_array(), *places = json_array();
+    FOR_EACH (Touch, touch, life->touches)
+        if (touch.state)
+            json_array_append_new(states, json_integer(touch.state->id));
+    FOR_EACH (const Slice *, slice, slices)
+        json_array_append_new(places, json_pack("{ss si si ss}", "container",
+                                                container_name(slice->container), "offset", slice->offset,
+                                                "width", slice->width, "label", slice_text(slice)));
+    return json_pack("{ss ss si si si so so so so so}", "label", field->name, "gress",
+                     Gress_name(field->gress), "bits", life->bits, "first", life->first, "last", life->last,
+                     "readers", touchers_json(life, false), "writers", touchers_json(life, true), "states",
+                     states, "slices", places, "place", place_json(page, field->pos));
+}
+
+static json_t *state_json(const Page *page, const State *state) {
+    json_t *exits = json_array();
+    FOR_EACH (const Transition *, transition, state->transitions)
+        json_array_append_new(exits,
+                              json_pack("{ss ss so}", "label", transition_case(transition), "target",
+                                        transition_target(transition), "next",
+                                        transition->next ? json_integer(transition->next->id) : json_null()));
+    return json_pack("{ss so so}", "label", state->name, "exits", exits, "place",
+                     place_json(page, state->pos));
+}
+
+static json_t *parsers_json(const Study *study) {
+    json_t *list = json_array();
+    FOR_EACH (const Thread *, thread, study->pipe->threads)
+        FOR_EACH (const Parser *, parser, thread->parsers)
+            json_array_append_new(list, json_pack("{ss ss si}", "label", parser->name, "gress",
+                                                  Gress_name(thread->gress), "start", parser->start->id));
+    return list;
+}
+
+static json_t *links_json(const Study *study) {
+    const DependencyList chain = dependency_chain(study->graph);
+    json_t *list = json_array();
+    FOR_EACH (const Table *, table, study->graph->flow->order)
+        FOR_EACH (const Dependency *, link, study->graph->links[table->id].predecessors)
+            json_array_append_new(list,
+                                  json_pack("{si si ss ss* sb sb}", "before", link->before->id, "after",
+                                            table->id, "kind", dependency_kind_name(link->kind), "field",
+                                            link->field ? link->field->name : NULL, "takesStage",
+                                            dependency_needs_stage(link), "critical", CONTAINS(chain, link)));
+    return list;
+}
+
+// The table that holds each unit, or the first of those that share it.
+static json_t *resource_json(const Study *study, Resource resource) {
+    json_t *stages = json_array();
+    for (uint32_t stage = 0; stage < study->stage_count; stage++) {
+        json_t *holders = json_array();
+        FOR_EACH_UNIT (unit, study->usage.claims[stage][resource])
+            json_array_append_new(holders, json_integer(unit.at[0].table->id));
+        json_array_append_new(stages, holders);
+    }
+    return json_pack("{ss si so}", "label", resource_name(resource), "capacity",
+                     stage_capacity(study->chip).of[resource], "stages", stages);
+}
+
+// An allocation that assumes unlimited containers may go past the chip's.
+static json_t *pool_json(const Study *study, const ChipContainers *pool) {
+    const ContainerList used = layout_containers(study->layout);
+    uint32_t count = pool->count;
+    FOR_EACH (Container, container, used)
+        if (container_kind(container) == pool->kind && container_width(container) == pool->width)
+            count = MAX(count, container_number(container) + 1);
+    json_t *names = json_array();
+    for (uint32_t number = 0; number < count; number++)
+        json_array_append_new(names,
+                              json_string(container_name(container_of(pool->kind, pool->width, number))));
+    return json_pack("{ss si si so}", "kind", ContainerKind_name(pool->kind), "width", pool->width,
+                     "perGroup", pool->per_group, "names", names);
+}
+
+static json_t *report_json(const Study *study, void (*print)(FILE *out, const Study *study)) {
+    TextStream stream;
+    print(text_open(&stream), study);
+    return json_string(text_close(&stream).data);
+}
+
+json_t *page_facts(const Study *study) {
+    const Page page = {study, json_object()};
+    json_t *tables = json_array(), *fields = json_array(), *states = json_array(), *resources = json_array(),
+           *pools = json_array();
+    FOR_EACH (const Table *, table, study->pipe->tables)
+        json_array_append_new(tables, table_json(&page, table));
+    FOR_EACH (const Field *, field, study->pipe->fields)
+        json_array_append_new(fields, field_json(&page, field));
+    FOR_EACH (const State *, state, study->pipe->states)
+        json_array_append_new(states, state_json(&page, state));
+    for (Resource resource = 0; study->placement && resource < RESOURCE_COUNT; resource++)
+        json_array_append_new(resources, resource_json(study, resource));
+    for (uint32_t i = 0; study->pipe->allocation && i < study->chip->phv->containers.len; i++)
+        json_array_append_new(pools, pool_json(study, study->chip->phv->containers.at[i]));
+    return json_pack("{ss? ss ss si si so* so so so so so so so so so}", "program",
+                     study->module->api->program, "pipe", study->pipe->name, "chip", study->chip->name,
+                     "chipStages", study->chip->stages, "stages", study->stage_count, "summary",
+                     study->placement ? report_json(study, print_summary) : NULL, "why",
+                     report_json(study, print_why), "table", tables, "field", fields, "state", states,
+                     "parsers", parsers_json(study), "links", links_json(study), "resources", resources,
+                     "pools", pools, "sources", page.sources);
+}

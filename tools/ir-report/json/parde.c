@@ -1,0 +1,152 @@
+// The parsers and deparsers of resources.json. Both lists are empty before `bundled`.
+#include <inttypes.h>
+
+#include "log.h"
+
+static json_t *extracts_json(const Chip *chip, const Row *row) {
+    json_t *list = json_array();
+    FOR_EACH (const RowExtract *, extract, row->extracts)
+        json_array_append_new(list,
+                              json_pack("{si si si si}", "extractor_id", extract_index, "bit_width",
+                                        container_width(extract->container), "buffer_offset", extract->offset,
+                                        "dest_container", container_address(chip, extract->container)));
+    FOR_EACH (const RowConstant *, constant, row->constants)
+        json_array_append_new(list,
+                              json_pack("{si si sI si}", "extractor_id", row->extracts.len + constant_index,
+                                        "bit_width", container_width(constant->container), "constant_value",
+                                        (json_int_t)constant->value, "dest_container",
+                                        container_address(chip, constant->container)));
+    return list;
+}
+
+// The key's lowest bits are the counter's flags, and above them lies the last register.
+static json_t *matches_json(const Chip *chip, const RowState *state, const Row *row) {
+    const NumberList sizes = chip->parser->match_register_bytes;
+    json_t *list = json_array();
+    uint32_t lo = state->tests_zero + state->tests_negative;
+    for (uint32_t i = state->match_registers.len; i-- && lo < 64;) {
+        const uint32_t number = state->match_registers.at[i],
+                       width = number < sizes.len ? 8 * sizes.at[number] : 0;
+        const char *value = text_format("0x%" PRIx64 " &&& 0x%" PRIx64, row->value >> lo & low_mask(width),
+                                        row->mask >> lo & low_mask(width));
+        json_array_insert_new(list, 0,
+                              json_pack("{si si ss}", "hardware_id", number, "bit_width", width,
+                                        row->value_set ? "value_set" : "value",
+                                        row->value_set ? row->value_set->name : value));
+        lo += width;
+    }
+    return list;
+}
+
+static json_t *row_json(const Chip *chip, const RowParser *parser, uint32_t place, const Row *row,
+                        uint32_t number) {
+    const RowState *state = parser->states.at[place];
+    const char *next =
+        row->next && row->next < parser->states.len ? parser->states.at[row->next]->name : "end";
+    json_t *json =
+        json_pack("{si si ss si ss si so so sb}", "tcam_row", number, "previous_state_id", place,
+                  "previous_state_name", state->name, "next_state_id", row->next, "next_state_name", next,
+                  "shifts", row->shift, "extracts", extracts_json(chip, row), "matchesOn",
+                  matches_json(chip, state, row), "has_counter", row->counter != NULL);
+    FOR_EACH (const RowLoad *, load, row->loads)
+        append_under(
+            json, "savesTo",
+            json_pack("{si si}", "hardware_id", load->match_register, "buffer_offset", load->offset));
+    return json;
+}
+
+// The highest row wins, so the first to be tried is there.
+static json_t *parser_json(const Chip *chip, const RowParser *parser) {
+    json_t *rows = json_array();
+    uint32_t number = chip->parser->rows;
+    FOR_EACH (const RowState *, state, parser->states)
+        FOR_EACH (const Row *, row, state->rows)
+            json_array_append_new(rows, row_json(chip, parser, state_index, row, --number));
+    return json_pack("{si ss si so}", "parser_id", parser->parser, "gress", Gress_name(parser->gress),
+                     "nStates", chip->parser->rows, "states", rows);
+}
+
+json_t *parsers_json(const Study *study) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; study->pipe->bundle && i < study->pipe->bundle->parsers.len; i++)
+        json_array_append_new(list, parser_json(study->chip, study->pipe->bundle->parsers.at[i]));
+    return list;
+}
+
+static json_t *pov_json(const Study *study, FieldList flags) {
+    json_t *bits = json_array();
+    FOR_EACH (const Field *, flag, flags) {
+        const Slice *slice = layout_find(study->layout, flag, 0);
+        if (slice)
+            json_array_append_new(bits,
+                                  json_pack("{si si si ss}", "pov_bit", flag_index, "phv_container",
+                                            container_address(study->chip, slice->container),
+                                            "phv_container_bit", slice->offset, "pov_name", flag->name));
+    }
+    return json_pack("{si so}", "size", study->chip->deparser->pov_bits, "pov_bits", bits);
+}
+
+static json_t *entry_json(const Study *study, FieldList flags, const DictionaryEntry *entry,
+                          uint32_t number) {
+    json_t *chunk = entry->container
+                        ? json_pack("{ss si}", "chunk_type", "phv", "phv_container",
+                                    container_address(study->chip, entry->container))
+                        : json_pack("{ss si}", "chunk_type", "checksum", "csum_engine", entry->checksum_unit);
+    FOR_EACH (const Field *, flag, flags) {
+        const Slice *slice = layout_find(study->layout, flag, 0);
+        if (slice && slice->container == entry->when->container && slice->offset == entry->when->lo)
+            return json_pack("{si si ss s[{si so}]}", "entry", number, "pov_bit", flag_index, "pov_name",
+                             flag->name, "chunks", "chunk_number", 0, "chunk", chunk);
+    }
+    return NULL;
+}
+
+static json_t *set_json(const Chip *chip, const ContainerSet *set) {
+    json_t *bytes = json_array();
+    FOR_EACH (Container, container, set->containers)
+        for (uint32_t i = 0; i < container_width(container) / 8; i++)
+            json_array_append_new(bytes, json_pack("{si si}", "byte_number", (int)json_array_size(bytes),
+                                                   "phv_container", container_address(chip, container)));
+    return json_pack("{si ss so}", "table_id", set->number, "field_list_name", set->unit->name, "bytes",
+                     bytes);
+}
+
+static json_t *sets_json(const Chip *chip, const Dictionary *dictionary, ExternKind kind,
+                         const ChipFieldSets *limits) {
+    json_t *json = json_pack("{si si s[]}", "nTables", limits->count, "maxBytes", limits->bytes, "table_phv");
+    FOR_EACH (const ContainerSets *, sets, dictionary->sets) {
+        if (sets->kind != kind)
+            continue;
+        json_object_set_new(json, "index_phv",
+                            json_integer(container_address(chip, sets->selector->bits->container)));
+        FOR_EACH (const ContainerSet *, set, sets->sets)
+            append_under(json, "table_phv", set_json(chip, set));
+    }
+    return json;
+}
+
+static json_t *deparser_json(const Study *study, const Dictionary *dictionary) {
+    const Chip *chip = study->chip;
+    const FieldList flags =
+        pov_fields(study, dictionary->gress == GRESS_EGRESS ? GRESS_EGRESS : GRESS_INGRESS);
+    json_t *json =
+        json_pack("{ss so si s[] so}", "gress", Gress_name(dictionary->gress), "pov", pov_json(study, flags),
+                  "nFdeEntries", chip->deparser->dictionary_entries, "fde_entries", "mirror_table",
+                  sets_json(chip, dictionary, EXTERN_MIRROR, chip->deparser->mirror));
+    FOR_EACH (const DictionaryEntry *, entry, dictionary->entries)
+        append_under(json, "fde_entries", entry_json(study, flags, entry, entry_index));
+    if (dictionary->gress == GRESS_INGRESS) {
+        json_object_set_new(json, "resubmit_table",
+                            sets_json(chip, dictionary, EXTERN_RESUBMIT, chip->deparser->resubmit));
+        json_object_set_new(json, "learning_table",
+                            sets_json(chip, dictionary, EXTERN_DIGEST, chip->deparser->digest));
+    }
+    return json;
+}
+
+json_t *deparsers_json(const Study *study) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; study->pipe->bundle && i < study->pipe->bundle->deparsers.len; i++)
+        json_array_append_new(list, deparser_json(study, study->pipe->bundle->deparsers.at[i]));
+    return list;
+}

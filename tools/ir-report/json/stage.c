@@ -1,0 +1,186 @@
+// One stage of resources.json.
+#include "log.h"
+
+enum { UNITS_PER_HASH = 3, INDEX_BITS = 10 };
+
+static json_t *usage_json(Claim claim) {
+    return json_pack("{ss ss}", "used_by", claim.user, "used_for", claim.purpose);
+}
+
+static json_t *usages_json(ClaimList unit) {
+    json_t *list = json_array();
+    FOR_EACH (Claim, claim, unit)
+        if (!claim_index || !json_equal(usage_json(claim), usage_json(unit.at[claim_index - 1])))
+            json_array_append_new(list, usage_json(claim));
+    return list;
+}
+
+// With a `minor` key, a unit's number is given as a row and a place in a row of `columns`.
+static json_t *units_json(ClaimList claims, const char *major, const char *minor, uint32_t columns) {
+    json_t *list = json_array();
+    FOR_EACH_UNIT (unit, claims) {
+        json_t *item = json_pack("{si so}", major, unit.at[0].number / columns, "usages", usages_json(unit));
+        if (minor)
+            json_object_set_new(item, minor, json_integer(unit.at[0].number % columns));
+        json_array_append_new(list, item);
+    }
+    return list;
+}
+
+static void add_bytes(json_t *list, ClaimList claims, const char *side, uint32_t first) {
+    FOR_EACH_UNIT (unit, claims) {
+        json_t *usages = json_array();
+        FOR_EACH (Claim, claim, unit) {
+            json_t *usage = usage_json(claim);
+            FOR_EACH (Piece, piece, claim.pieces)
+                append_under(usage, "slices",
+                             json_pack("{ss si si si}", "field_name", piece.field->name, "msb",
+                                       piece.lo + piece.width - 1, "lsb", piece.lo, "offset",
+                                       piece.offset % 8));
+            if (claim.pieces.len)
+                json_array_append_new(usages, usage);
+        }
+        json_array_append_new(list, json_pack("{si ss so}", "byte_number", first + unit.at[0].number,
+                                              "byte_type", side, "usages", usages));
+    }
+}
+
+static json_t *crossbar_json(const ClaimList *claims, const uint32_t *capacity) {
+    json_t *bytes = json_array();
+    add_bytes(bytes, claims[EXACT_BYTE], "exact", 0);
+    add_bytes(bytes, claims[TERNARY_BYTE], "ternary", capacity[EXACT_BYTE]);
+    return json_pack("{si si si so}", "size", capacity[EXACT_BYTE] + capacity[TERNARY_BYTE], "exact_size",
+                     capacity[EXACT_BYTE], "ternary_size", capacity[TERNARY_BYTE], "bytes", bytes);
+}
+
+static void add_role(json_t *roles, const char *type, uint32_t value) {
+    json_array_append_new(roles, json_pack("{ss si}", "type", type, "value", value));
+}
+
+static json_t *hash_roles_json(Claim claim) {
+    const uint32_t column = claim.number % HASH_COLUMNS;
+    const HashedLookup *lookup = claim.logical->match ? claim.logical->match->hashed : NULL;
+    json_t *roles = json_array();
+    if (!lookup || !text_ends_with(claim.purpose, "_match")) {
+        add_role(roles,
+                 text_equal(claim.purpose, "gateway")     ? "gateway"
+                 : text_equal(claim.purpose, "selection") ? "selection_bit"
+                                                          : "dist_bit",
+                 column);
+        return roles;
+    }
+    FOR_EACH (const HashWay *, way, lookup->ways) {
+        if (column - way->index_column < INDEX_BITS)
+            add_role(roles, "way_line_select", way_index);
+        if (column - way->select_column < way->select_bits)
+            add_role(roles, "way_select", way_index);
+    }
+    return roles;
+}
+
+static json_t *hash_bits_json(ClaimList claims) {
+    json_t *list = json_array();
+    FOR_EACH (Claim, claim, claims)
+        json_array_append_new(list, json_pack("{si si ss ss so}", "hash_bit", claim.number % HASH_COLUMNS,
+                                              "hash_function", claim.number / HASH_COLUMNS, "used_by_table",
+                                              claim.user, "used_for", claim.purpose, "usages",
+                                              hash_roles_json(claim)));
+    return list;
+}
+
+static json_t *bus_bytes_json(ClaimList claims) {
+    json_t *list = json_array();
+    FOR_EACH_UNIT (unit, claims) {
+        json_t *byte = json_pack("{si}", "byte_number", unit.at[0].number);
+        FOR_EACH (Claim, claim, unit)
+            append_under(byte, "used_by_tables", json_string(claim.user));
+        json_array_append_new(list, byte);
+    }
+    return list;
+}
+
+static json_t *slots_json(const uint32_t *used, const uint32_t *capacity) {
+    json_t *list = json_array();
+    for (Resource slot = SLOT_8; slot <= SLOT_32; slot++)
+        json_array_append_new(list, json_pack("{si si si}", "slot_bit_width", 8 << (slot - SLOT_8),
+                                              "maximum_slots", capacity[slot], "number_used", used[slot]));
+    return list;
+}
+
+static json_t *instructions_json(ClaimList claims) {
+    json_t *list = json_array();
+    FOR_EACH_UNIT (unit, claims) {
+        json_t *row = json_pack("{si}", "instruction_number", unit.at[0].number);
+        FOR_EACH (Claim, claim, unit)
+            append_under(row, "color_usages",
+                         json_pack("{si ss s[{ss s[s]}]}", "color",
+                                   claim.logical->actions->codes.at[claim.action]->address % 2, "gress",
+                                   Gress_name(claim.table->gress), "usages", "used_by", claim.user,
+                                   "action_names", claim.table->actions.at[claim.action]->name));
+        json_array_append_new(list, row);
+    }
+    return list;
+}
+
+static json_t *logical_ids_json(ClaimList claims) {
+    json_t *list = json_array();
+    FOR_EACH (Claim, claim, claims)
+        json_array_append_new(list, json_pack("{si ss}", "id", claim.number, "table_name", claim.user));
+    return list;
+}
+
+// The members that give the size of a grid and list its units.
+static const struct {
+    const char *key, *list, *width, *minor;
+    Resource resource;
+    uint32_t columns;
+} GRIDS[] = {
+    {"rams", "srams", "nColumns", "column", SRAM, SRAM_COLUMNS},
+    {"map_rams", "maprams", "nUnits", "unit_id", MAP_RAM, MAP_RAM_COLUMNS},
+    {"tcams", "tcams", "nColumns", "column", TCAM, TCAM_COLUMNS},
+    {"gateways", "gateways", "nUnits", "unit_id", GATEWAY, ROW_BUSES},
+    {"stashes", "stashes", "nUnits", "unit_id", STASH, ROW_BUSES},
+};
+
+// Those that give a count and list units by one number.
+static const struct {
+    const char *key, *list, *size, *major;
+    Resource resource;
+} ROWS[] = {
+    {"meter_alus", "meters", "nAlus", "row", METER_ALU},
+    {"statistic_alus", "stats", "nAlus", "row", COUNTER_ALU},
+    {"exm_search_buses", "ids", "size", "id", SEARCH_BUS},
+    {"exm_result_buses", "ids", "size", "id", RESULT_BUS},
+    {"tind_result_buses", "ids", "size", "id", INDIRECTION_BUS},
+};
+
+static void add_units(json_t *stage, const ClaimList *claims, const uint32_t *capacity) {
+    for (size_t i = 0; i < COUNT_OF(GRIDS); i++)
+        json_object_set_new(
+            stage, GRIDS[i].key,
+            json_pack("{si si so}", "nRows", div_up(capacity[GRIDS[i].resource], GRIDS[i].columns),
+                      GRIDS[i].width, GRIDS[i].columns, GRIDS[i].list,
+                      units_json(claims[GRIDS[i].resource], "row", GRIDS[i].minor, GRIDS[i].columns)));
+    for (size_t i = 0; i < COUNT_OF(ROWS); i++)
+        json_object_set_new(stage, ROWS[i].key,
+                            json_pack("{si so}", ROWS[i].size, capacity[ROWS[i].resource], ROWS[i].list,
+                                      units_json(claims[ROWS[i].resource], ROWS[i].major, NULL, 1)));
+}
+
+json_t *stage_json(const Study *study, uint32_t stage) {
+    const ClaimList *claims = study->usage.claims[stage];
+    const Tally tally = stage_capacity(study->chip);
+    const uint32_t *capacity = tally.of;
+    json_t *json = json_pack(
+        "{si so s{si si so} s{si si so} s{si so} so s{si so} s{si so}}", "stage_number", stage, "xbar_bytes",
+        crossbar_json(claims, capacity), "hash_bits", "nBits", HASH_COLUMNS, "nFunctions",
+        study->chip->stage->hash_groups, "bits", hash_bits_json(claims[HASH_BIT]), "hash_distribution_units",
+        "nHashIds", div_up(capacity[HASH_UNIT], UNITS_PER_HASH), "nUnitIds", UNITS_PER_HASH, "units",
+        units_json(claims[HASH_UNIT], "hash_id", "unit_id", UNITS_PER_HASH), "action_bus_bytes", "size",
+        capacity[ACTION_BYTE], "bytes", bus_bytes_json(claims[ACTION_BYTE]), "action_slots",
+        slots_json(study->usage.by_stage[stage].of, capacity), "vliw", "size", capacity[INSTRUCTION_ROW],
+        "instructions", instructions_json(claims[INSTRUCTION_ROW]), "logical_tables", "size",
+        capacity[LOGICAL_ID], "ids", logical_ids_json(claims[LOGICAL_ID]));
+    add_units(json, claims, capacity);
+    return json;
+}

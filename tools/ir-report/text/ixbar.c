@@ -1,0 +1,63 @@
+// What each stage's crossbars and hash carry, and for whom.
+#include "sheet.h"
+
+static const char *users_text(ClaimList unit) {
+    TextList users = {0};
+    FOR_EACH (Claim, claim, unit)
+        add_unique_text(&users, text_format("%s (%s)", claim.user, claim.purpose));
+    return text_join(users, ", ");
+}
+
+static void add_bytes(Sheet *sheet, const char *side, ClaimList claims) {
+    FOR_EACH_UNIT (unit, claims) {
+        TextList fields = {0};
+        const char *source = "";
+        FOR_EACH (Claim, claim, unit) {
+            FOR_EACH (Piece, piece, claim.pieces) {
+                source = text_format("%s byte %u", container_name(piece.container), piece.offset / 8);
+                add_unique_text(&fields, slice_text(&piece));
+            }
+        }
+        ROW(*sheet, text_format("%s %u", side, unit.at[0].number), source, text_join(fields, ", "),
+            users_text(unit));
+    }
+}
+
+// Neighbouring columns of a group that have the same users make one row.
+static void add_hash_bits(Sheet *sheet, ClaimList claims) {
+    uint32_t first = 0, next = UINT32_MAX;
+    FOR_EACH_UNIT (unit, claims) {
+        const uint32_t number = unit.at[0].number;
+        const char *users = users_text(unit);
+        if (number == next && number % HASH_COLUMNS && text_equal(users, LAST(LAST(*sheet))))
+            sheet->len--;
+        else
+            first = number;
+        ROW(*sheet, text_format("hash %u", number / HASH_COLUMNS),
+            text_format("bits %u-%u", first % HASH_COLUMNS, number % HASH_COLUMNS), "", users);
+        next = number + 1;
+    }
+}
+
+static void print_stage(FILE *out, const Study *study, uint32_t stage) {
+    const ClaimList *claims = study->usage.claims[stage];
+    TextList amounts = {0};
+    for (Resource resource = EXACT_BYTE; resource <= HASH_UNIT; resource++)
+        PUSH(amounts, text_format("%u/%u %s", study->usage.by_stage[stage].of[resource],
+                                  stage_capacity(study->chip).of[resource], resource_name(resource)));
+    fprintf(out, "%sStage %u: %s\n", stage ? "\n" : "", stage, text_join(amounts, ", "));
+    Sheet sheet = {0};
+    ROW(sheet, "Place", "Carries", "Fields", "Users");
+    add_bytes(&sheet, "exact", claims[EXACT_BYTE]);
+    add_bytes(&sheet, "ternary", claims[TERNARY_BYTE]);
+    add_hash_bits(&sheet, claims[HASH_BIT]);
+    FOR_EACH_UNIT (unit, claims[HASH_UNIT])
+        ROW(sheet, text_format("unit %u", unit.at[0].number), "", "", users_text(unit));
+    if (sheet.len > 1)
+        sheet_print(out, sheet);
+}
+
+void print_ixbar(FILE *out, const Study *study) {
+    for (uint32_t stage = 0; stage < study->stage_count; stage++)
+        print_stage(out, study, stage);
+}

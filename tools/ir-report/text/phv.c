@@ -1,0 +1,68 @@
+// Each container's slices, with their readers, writers and constraints.
+#include "sheet.h"
+
+static const char *toucher_text(const Study *study, Touch touch) {
+    if (touch.state)
+        return text_format("state %s", touch.state->name);
+    if (!touch.table)
+        return text_format("the deparser (%s)", touch.path);
+    return text_format("%s in stage %s", touch.table->api ? touch.table->name : place_text(touch.pos),
+                       stages_text(study, touch.table));
+}
+
+static void print_list(FILE *out, const char *label, TextList items) {
+    if (items.len)
+        fprintf(out, "      %s %s\n", label, text_join(items, ", "));
+}
+
+static void print_slice(FILE *out, const Study *study, const Slice *slice) {
+    const Life *life = &study->lives[slice->field->id];
+    const SliceList overlaid = overlaid_slices(study, slice);
+    TextList writers = {0}, readers = {0}, constraints = {0}, others = {0};
+    FOR_EACH (Touch, touch, life->touches)
+        if (touch_concerns(touch, slice))
+            add_unique_text(touch.is_write ? &writers : &readers, toucher_text(study, touch));
+    FOR_EACH_BIT (constraint, life->constraints)
+        PUSH(constraints,
+             text_format("%s (%s)", constraint_name(constraint), place_text(life->causes[constraint])));
+    FOR_EACH (const Slice *, other, overlaid)
+        PUSH(others, slice_text(other));
+    fprintf(out, "  [%u:%u] %s\n", slice->offset + slice->width - 1, slice->offset, slice_text(slice));
+    print_list(out, "written by", writers);
+    print_list(out, "read by", readers);
+    print_list(out, "constraints:", constraints);
+    print_list(out, "overlaid with", others);
+}
+
+static void print_pools(FILE *out, const Study *study) {
+    Sheet sheet = {0};
+    ROW(sheet, "Kind", "Width", "Containers", "Of", "Share", "Bits", "Overlaid bits");
+    FOR_EACH (const ChipContainers *, pool, study->chip->phv->containers) {
+        const Occupancy used = occupancy_of(study, pool);
+        ROW(sheet, ContainerKind_name(pool->kind), number_text(pool->width), number_text(used.containers),
+            number_text(pool->count), percent_text(used.containers, pool->count), number_text(used.bits),
+            number_text(used.overlaid_bits));
+    }
+    sheet_print(out, sheet);
+}
+
+// Each kind and size together, and then by number.
+static int compare_containers(const void *left, const void *right) {
+    const Container a = *(const Container *)left, b = *(const Container *)right;
+    if (container_kind(a) != container_kind(b))
+        return COMPARE(container_kind(a), container_kind(b));
+    return container_width(a) != container_width(b) ? COMPARE(container_width(a), container_width(b))
+                                                    : COMPARE(a, b);
+}
+
+void print_phv(FILE *out, const Study *study) {
+    print_pools(out, study);
+    ContainerList containers = layout_containers(study->layout);
+    SORT(containers, compare_containers);
+    FOR_EACH (Container, container, containers) {
+        const SliceList slices = layout_container(study->layout, container);
+        fprintf(out, "\n%s %s\n", container_name(container), Gress_name(slices.at[0]->field->gress));
+        FOR_EACH (const Slice *, slice, slices)
+            print_slice(out, study, slice);
+    }
+}

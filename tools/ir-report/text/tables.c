@@ -1,0 +1,97 @@
+// Where each table is, and how large.
+#include "pipefit/partitions.h"
+#include "sheet.h"
+
+enum { MOST_ENTRIES = 1 << 24 }; // more than a chip's memories hold
+
+static uint32_t thread_stages(const Study *study, Gress gress) {
+    uint32_t count = 0;
+    FOR_EACH (const Table *, table, study->graph->flow->order)
+        count = table->gress == gress ? MAX(count, last_stage(study, table) + 1) : count;
+    return count;
+}
+
+// Scripts search table_summary.log for these lines.
+static void print_counts(FILE *out, const Study *study) {
+    if (study->placement) {
+        fprintf(out, "Number of stages in table allocation: %u\n", study->placement->stage_count);
+        FOR_EACH (const Thread *, thread, study->pipe->threads)
+            fprintf(out, "  Number of stages for %s table allocation: %u\n", Gress_name(thread->gress),
+                    thread_stages(study, thread->gress));
+    }
+    fprintf(out, "Critical path length through the table dependency graph: %u\n", study->graph->length);
+    if (study->placement)
+        fprintf(out, "Number of tables allocated: %u\n", study->placement->tables.len);
+    else
+        fputs("No table is placed yet; each is shown in its earliest stage.\n", out);
+}
+
+static uint32_t key_bits(const Table *table) {
+    uint32_t bits = 0;
+    FOR_EACH (const Key *, key, table->keys)
+        bits += key->match == MATCH_SELECTOR ? 0 : key->value->width;
+    return bits;
+}
+
+static void add_table(Sheet *sheet, const Study *study, const Table *table, uint32_t stage) {
+    const TableLinks *links = &study->graph->links[table->id];
+    const uint32_t end = MAX(study->chip->stages, study->graph->length) - 1;
+    ROW(*sheet, number_text(stage), text_format("[ %u, %u ]", links->earliest, end - MIN(end, links->tail)),
+        table->name, Gress_name(table->gress), place_text(table->pos),
+        table->keys.len ? number_text(key_bits(table)) : "", table->keys.len ? number_text(table->size) : "");
+}
+
+static void add_logical(Sheet *sheet, const Study *study, const LogicalTable *logical) {
+    const Tally *tally = &study->usage.by_logical[logical->id];
+    for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++) {
+        add_table(sheet, study, logical->gateway->conditions.at[i], logical->stage);
+        CELL(*sheet, "gateway");
+    }
+    if (!logical->table || !logical->match)
+        return;
+    add_table(sheet, study, logical->table, logical->stage);
+    CELL(*sheet, LookupKind_name(logical->match->kind));
+    CELL(*sheet, logical->table->keys.len ? number_text(logical->entries) : "");
+    CELL(*sheet, number_text(tally->of[SRAM]));
+    CELL(*sheet, number_text(tally->of[TCAM]));
+    CELL(*sheet, number_text(tally->of[MAP_RAM]));
+}
+
+void print_tables(FILE *out, const Study *study) {
+    print_counts(out, study);
+    Sheet sheet = {0};
+    ROW(sheet, "Stage", "Min / Max Stage", "Table Name", "Gress", "Source", "Key Size", "Entries Required",
+        "Lookup", "Entries Allocated", "SRAMs", "TCAMs", "MapRAMs");
+    if (study->placement) {
+        FOR_EACH (const LogicalTable *, logical, study->placement->tables)
+            add_logical(&sheet, study, logical);
+    } else {
+        sheet.at[0].len -= 5;
+        for (uint32_t stage = 0; stage < study->stage_count; stage++)
+            FOR_EACH (const Table *, table, study->graph->flow->order)
+                if (first_stage(study, table) == stage)
+                    add_table(&sheet, study, table, stage);
+    }
+    sheet_print_ruled(out, sheet);
+    for (uint32_t i = 0; study->placement && i < study->placement->unplaced.len; i++)
+        fprintf(out, "Beyond the last stage: %s\n", table_text(study->placement->unplaced.at[i]->table));
+}
+
+static bool can_grow(const Table *table) {
+    return table->api && !table->api->has_const_entries && key_bits(table) &&
+           !table_key_of_kind(table, MATCH_PARTITION);
+}
+
+// A table with a short exact key has no use for more entries than the key has values.
+static uint32_t greatest_size(const Table *table) {
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->match != MATCH_EXACT && key->match != MATCH_SELECTOR)
+            return MOST_ENTRIES;
+    return (uint32_t)MIN(MOST_ENTRIES, (uint64_t)1 << MIN(key_bits(table), 32));
+}
+
+void print_sizes(FILE *out, const Study *study) {
+    FOR_EACH (const Table *, table, study->graph->flow->order)
+        if (can_grow(table))
+            fprintf(out, "%u\t%u\t%s\n", table->size, MAX(table->size, greatest_size(table)), table->name);
+}
