@@ -1,0 +1,91 @@
+// The parsers' rows and the deparsers' dictionaries, as text.
+#include <inttypes.h>
+
+#include "dump.h"
+#include "pipefit/container.h"
+
+const char *row_key_text(const RowState *state) {
+    TextList parts = {0};
+    FOR_EACH (uint32_t, number, state->match_registers)
+        PUSH(parts, text_format("match%u", number));
+    if (state->tests_zero)
+        PUSH(parts, "counter == 0");
+    if (state->tests_negative)
+        PUSH(parts, "counter < 0");
+    return text_format("(%s)", text_join(parts, ", "));
+}
+
+const char *row_case_text(const Row *row) {
+    return row->value_set ? row->value_set->name
+           : row->mask    ? text_format("0x%" PRIx64 " &&& 0x%" PRIx64, row->value, row->mask)
+                          : "default";
+}
+
+static const char *counter_text(const RowCounter *counter) {
+    if (counter->operation == COUNTER_LOAD)
+        return text_format("counter = byte %u of match%u %+d", counter->byte, counter->match_register,
+                           counter->value);
+    return text_format("counter %s %d", counter->operation == COUNTER_ADD ? "+=" : "=", counter->value);
+}
+
+TextList row_steps(const Row *row) {
+    TextList steps = {0};
+    FOR_EACH (const RowExtract *, extract, row->extracts)
+        PUSH(steps, text_format("%s |= packet[%u]", container_name(extract->container), extract->offset));
+    FOR_EACH (const RowConstant *, constant, row->constants)
+        PUSH(steps, text_format("%s |= 0x%x", container_name(constant->container), constant->value));
+    FOR_EACH (const RowLoad *, load, row->loads)
+        PUSH(steps, text_format("match%u = packet[%u]", load->match_register, load->offset));
+    FOR_EACH (const RowChecksum *, sum, row->checksums)
+        PUSH(steps, text_format("checksum%u adds the bytes 0x%x", sum->unit, sum->high | sum->low));
+    if (row->counter)
+        PUSH(steps, counter_text(row->counter));
+    PUSH(steps, text_format("shift %u", row->shift));
+    return steps;
+}
+
+static void print_rows(FILE *out, const RowParser *parser) {
+    dump_line(out, 0, "\n%s rows {", Gress_name(parser->gress));
+    FOR_EACH (const RowState *, state, parser->states) {
+        dump_line(out, 1, "%s: select %s", state->name, row_key_text(state));
+        FOR_EACH (const Row *, row, state->rows)
+            dump_line(out, 2, "%s: %s; then %s", row_case_text(row), text_join(row_steps(row), "; "),
+                      row->next && row->next < parser->states.len ? parser->states.at[row->next]->name
+                                                                  : "accept");
+    }
+    dump_line(out, 0, "}");
+}
+
+static const char *bits_place_text(const ContainerBits *bits) {
+    return text_format("%s[%u:%u]", container_name(bits->container), bits->lo + bits->width - 1, bits->lo);
+}
+
+static void print_sets(FILE *out, const ContainerSets *sets) {
+    FOR_EACH (const ContainerSet *, set, sets->sets) {
+        TextList names = {0};
+        FOR_EACH (Container, container, set->containers)
+            PUSH(names, container_name(container));
+        dump_line(out, 1, "if (%s == %u) %s(%s);", bits_place_text(sets->selector->bits), set->number,
+                  ExternKind_name(sets->kind), text_join(names, ", "));
+    }
+}
+
+static void print_dictionary(FILE *out, const Dictionary *dictionary) {
+    dump_line(out, 0, "\n%s dictionary {", Gress_name(dictionary->gress));
+    FOR_EACH (const DictionaryEntry *, entry, dictionary->entries)
+        dump_line(out, 1, "if (%s) emit(%s);", bits_place_text(entry->when),
+                  entry->container ? container_name(entry->container)
+                                   : text_format("checksum%u", entry->checksum_unit));
+    FOR_EACH (const ContainerSets *, sets, dictionary->sets)
+        print_sets(out, sets);
+    FOR_EACH (const IntrinsicInput *, input, dictionary->intrinsics)
+        dump_line(out, 1, "reads %s from %s;", input->field->name, bits_place_text(input->bits));
+    dump_line(out, 0, "}");
+}
+
+void dump_bundle(FILE *out, const Bundle *bundle) {
+    FOR_EACH (const RowParser *, parser, bundle->parsers)
+        print_rows(out, parser);
+    FOR_EACH (const Dictionary *, dictionary, bundle->deparsers)
+        print_dictionary(out, dictionary);
+}
