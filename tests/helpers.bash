@@ -19,3 +19,29 @@ compile() {
     read -ra flags <<<"$(directive flags "$program")"
     pipefit --no-assemble --save-temps -o "$BATS_TEST_TMPDIR/out" "${flags[@]}" "$@" "$program"
 }
+
+# Writes LEVEL.ir into the current folder for each level of PROGRAM, by the filters alone. Further arguments
+# go to clause-form.
+lower() {
+    p4-parse "$1" >midend.ir
+    ir-opt midend.ir | ir-convert | clause-form "${@:2}" >pipe.ir
+    phv-alloc pipe.ir >allocated.ir
+    mau-alloc allocated.ir >placed.ir
+    clause-form placed.ir >bundled.ir
+    ir-link bundled.ir >linked.ir
+}
+
+# How many stages the IR in this file takes.
+stages() {
+    ir-dump --json "$1" | jq -e '.pipes[0].placement.stage_count'
+}
+
+# refuses_in_one_line WORDS COMMAND...: it exits 2 with these words, and writes nothing else.
+refuses_in_one_line() {
+    local status=0 out=$BATS_TEST_TMPDIR/refusal.out message
+    message=$("${@:2}" 2>&1 >"$out") || status=$?
+    [[ $status == 2 && $message == *"$1"* && $message != *$'\n'* && ! -s $out ]] || {
+        echo "${*:2} exited $status: $message"
+        return 1
+    }
+}

@@ -10,7 +10,7 @@ const char *new_name(Control *control, const char *stem) {
 const char *draw_assignment(const Scope *scope) {
     const Variable target = draw_target(scope);
     const uint32_t depth = chance(30) ? 0 : chance(75) ? 1 : 2;
-    return text_format("%s = %s;", target.name, draw_expression(scope, target.width, depth));
+    return spell_assignment(target, draw_expression(scope, target.width, depth));
 }
 
 static const char *draw_statement(Control *control, const Scope *scope, uint32_t depth);

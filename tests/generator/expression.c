@@ -36,14 +36,19 @@ static const char *draw_leaf(const Scope *scope, uint32_t width) {
     return chance(25) ? constant_text(draw_value(width)) : draw_variable(scope->fields, width);
 }
 
+static const char *as_signed(const char *value, uint32_t width) {
+    return text_format("(int<%u>)%s", width, value);
+}
+
 static const char *draw_binary(const Scope *scope, uint32_t width, uint32_t depth) {
     static const char *const OPERATORS[] = {"+", "+", "+", "-", "-", "&", "|", "^", "^", "|+|", "|-|"};
     const char *name = DRAW_FROM(OPERATORS), *left = draw_expression(scope, width, depth);
     const char *right = draw_expression(scope, width, depth);
     if (chance(8) && width > 1)
-        return text_format("(bit<%u>)((int<%u>)%s %s (int<%u>)%s)", width, width, left, name, width, right);
+        return text_format("(bit<%u>)%s", width,
+                           spell_binary(as_signed(left, width), name, as_signed(right, width)));
     return chance(8) ? text_format("%s(%s, %s)", chance(50) ? "min" : "max", left, right)
-                     : text_format("(%s %s %s)", left, name, right);
+                     : spell_binary(left, name, right);
 }
 
 static const char *draw_shift(const Scope *scope, uint32_t width, uint32_t depth) {
@@ -57,7 +62,7 @@ static const char *draw_shift(const Scope *scope, uint32_t width, uint32_t depth
 static const char *draw_scaling(const Scope *scope, uint32_t width, uint32_t depth) {
     const char *value = draw_expression(scope, width, depth);
     if (chance(50))
-        return text_format("(%s * %s)", value, constant_text(bits_of(width, draw_between(2, 10))));
+        return spell_binary(value, "*", constant_text(bits_of(width, draw_between(2, 10))));
     const char *name = chance(50) ? "/" : "%";
     return text_format("(%s %s %s)", value, name, constant_text(bits_of(width, (uint64_t)1 << draw(width))));
 }
@@ -102,14 +107,14 @@ static const char *draw_comparison(const Scope *scope) {
                *left = chance(15) ? draw_binary(scope, width, 0) : field.name;
     const char *right = chance(70) ? constant_text(draw_value(width)) : draw_leaf(scope, width);
     if (chance(12) && width > 1)
-        return text_format("((int<%u>)%s %s (int<%u>)%s)", width, left, relation, width, right);
-    return text_format("(%s %s %s)", left, relation, right);
+        return spell_binary(as_signed(left, width), relation, as_signed(right, width));
+    return spell_binary(left, relation, right);
 }
 
 const char *draw_condition(const Scope *scope, uint32_t depth) {
     if (!depth || chance(50))
         return draw_comparison(scope);
     const char *left = draw_condition(scope, depth - 1), *right = draw_condition(scope, depth - 1);
-    const char *both = text_format("(%s %s %s)", left, chance(50) ? "&&" : "||", right);
+    const char *both = spell_binary(left, chance(50) ? "&&" : "||", right);
     return chance(20) ? text_format("(!%s)", both) : both;
 }

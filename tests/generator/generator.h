@@ -27,6 +27,13 @@ typedef struct {
 
 typedef LIST_OF(Variable) VariableList;
 
+typedef enum { SPELLING_PLAIN, SPELLING_SWAPPED, SPELLING_NEGATED, SPELLING_TEMPORARY } Spelling;
+
+// False if no spelling has this name.
+bool choose_spelling(const char *name);
+const char *spell_binary(const char *left, const char *name, const char *right);
+const char *spell_assignment(Variable target, const char *value);
+
 typedef struct {
     const char *name; // hdr.h1
     VariableList fields;

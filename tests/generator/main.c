@@ -1,4 +1,5 @@
-// generate SEED STEM: writes a random program to STEM.p4, and entries and packets for it to STEM.stf.
+// generate SEED STEM [SPELLING]
+// Writes a random program to STEM.p4, and entries and packets for it to STEM.stf.
 // The script expects nothing; `ir-run --record` adds that.
 #include "generator.h"
 #include "pipefit/diag.h"
@@ -68,8 +69,8 @@ static Blob script_text(const Format *format, const Control *ingress, const Cont
 int main(int argc, char **argv) {
     Bits seed;
     diag_set_tool("generate");
-    if (argc != 3 || !bits_parse(32, argv[1], &seed))
-        diag_usage("usage: generate SEED STEM");
+    if (argc < 3 || argc > 4 || !bits_parse(32, argv[1], &seed) || (argv[3] && !choose_spelling(argv[3])))
+        diag_usage("usage: generate SEED STEM [plain|swapped|negated|temporary]");
     seed_random(bits_low(seed));
     const Format format = draw_format();
     Control ingress = {.format = &format, .name = "In", .budget = draw_between(2, 6)};

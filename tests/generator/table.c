@@ -78,8 +78,13 @@ static void add_entry(Control *control, const Draft *draft, uint32_t entry) {
         PUSH(words, text_format("k%u:%s", key_index,
                                 bits_is_ones(mask) ? bits_text(value) : wildcard_text(value, mask)));
     }
-    PUSH(control->setup, text_format("add %s.%s %s %s", control->name, draft->name, text_join(words, " "),
-                                     draw_call(draft, true)));
+    const char *start = text_format("add %s.%s %s ", control->name, draft->name, text_join(words, " "));
+    const char *call = draw_call(draft, true);
+    // The chip model's harness cannot replace an entry.
+    FOR_EACH (const char *, command, control->setup)
+        if (text_starts_with(command, start))
+            return;
+    PUSH(control->setup, text_format("%s%s", start, call));
 }
 
 static const char *constant_entries(const Draft *draft) {

@@ -178,6 +178,14 @@ static void hash_elsewhere(Mender *mender, const Clause *clause, Stmt *stmt) {
         stmt->value = expr_replace(stmt->value, hash, copied_before(mender, clause->table, hash, stmt->pos));
 }
 
+static void constant_elsewhere(Mender *mender, const Clause *clause, Stmt *stmt, Expr *constant) {
+    if (can_wait(mender, clause, stmt))
+        move_to_tail(mender, clause, stmt);
+    else
+        stmt->value =
+            expr_replace(stmt->value, constant, copied_before(mender, clause->table, constant, stmt->pos));
+}
+
 static void reroute_parser_writes(Mender *mender, Field *field) {
     Thread *thread = pipe_thread(mender->pipe, field->gress);
     StmtList copies = {0};
@@ -265,6 +273,7 @@ static void apply_repair(Mender *mender, const Repair *repair) {
     case REPAIR_TARGET: compute_into_copy(mender, repair->clause, repair->stmt); break;
     case REPAIR_OPERAND: free_operand(mender, repair->clause, repair->stmt, repair->bits); break;
     case REPAIR_HASH: hash_elsewhere(mender, repair->clause, repair->stmt); break;
+    case REPAIR_CONSTANT: constant_elsewhere(mender, repair->clause, repair->stmt, repair->bits); break;
     case REPAIR_CONDITION:
         repair->table->condition =
             expr_replace(repair->table->condition, repair->bits,

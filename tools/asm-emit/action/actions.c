@@ -115,8 +115,9 @@ static void emit_action(const Emitter *emitter, const LogicalTable *logical, uin
     emit_line(emitter, ACTION_DEPTH, "- handle: 0x%x", code->handle);
     emit_action_successors(emitter, ACTION_DEPTH, logical, action);
     emit_data(emitter, logical, action);
+    const PayloadReader reader = payload_reader(logical);
     FOR_EACH (const Operation *, operation, code->operations)
-        emit_line(emitter, ACTION_DEPTH, "- %s", operation_text(operation));
+        emit_line(emitter, ACTION_DEPTH, "- %s", operation_text(operation, reader));
     if (code->runs_on_hit || code->runs_on_miss)
         emit_attached_instructions(emitter, ACTION_DEPTH, logical, logical->table->actions.at[action]);
 }

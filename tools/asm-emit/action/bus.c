@@ -1,5 +1,6 @@
 // The action bus and hash distribution.
 #include "../attached/attached.h"
+#include "pipefit/container.h"
 #include "pipefit/number.h"
 #include "text.h"
 
@@ -89,6 +90,50 @@ static void add_immediate_route(const LogicalTable *logical, const BusRoute *rou
     }
 }
 
+static bool reads_constant_or_parameter(const Source *source) {
+    for (uint32_t i = 0; source && source->kind == SOURCE_DATA && i < source->parts.len; i++) {
+        const Expr *value = source->parts.at[i]->value;
+        if (value->op == OP_PARAM || (value->op == OP_CONST && !bits_is_zero(value->value)))
+            return true;
+    }
+    return false;
+}
+
+static PayloadReader reader_in(const ActionLayout *actions, const Operation *operation) {
+    FOR_EACH (const BusRoute *, route, actions->routes) {
+        const uint32_t offset = operation->bus_byte - route->bus_byte, lo = 8 * (route->source_byte + offset);
+        if (route->path == PATH_IMMEDIATE && offset < route->bytes &&
+            reads_constant_or_parameter(operation->instruction->first))
+            return (PayloadReader){operation, lo};
+    }
+    return (PayloadReader){0};
+}
+
+// The assembler may give the reader any slot that has its bits, so one whose mask must lie next to it comes
+// last.
+PayloadReader payload_reader(const LogicalTable *logical) {
+    PayloadReader found = {0};
+    for (uint32_t i = 0; logical->match->kind == LOOKUP_HASH_ACTION && i < logical->actions->codes.len; i++) {
+        FOR_EACH (const Operation *, operation, logical->actions->codes.at[i]->operations) {
+            const PayloadReader reader = reader_in(logical->actions, operation);
+            if (reader.operation &&
+                (!found.operation || operation->instruction->opcode != OPCODE_BITMASKED_SET))
+                found = reader;
+        }
+    }
+    return found;
+}
+
+// An operand is looked for in one entry of the bus, so the reader's slot is also given whole.
+static void add_payload_slot(const LogicalTable *logical, TextList *items) {
+    const PayloadReader reader = payload_reader(logical);
+    const uint32_t width = reader.operation ? container_width(reader.operation->instruction->target) : 0;
+    if (width > 8)
+        PUSH(*items,
+             text_format("%u..%u: immediate(%u..%u)", reader.operation->bus_byte,
+                         reader.operation->bus_byte + width / 8 - 1, reader.lo, reader.lo + width - 1));
+}
+
 void emit_action_bus(const Emitter *emitter, const LogicalTable *logical, bool is_entry) {
     TextList items = {0};
     uint8_t named[128] = {0};
@@ -105,6 +150,8 @@ void emit_action_bus(const Emitter *emitter, const LogicalTable *logical, bool i
                                          : text_format("%s(%u..%u)", attached_word(logical, route->unit), lo,
                                                        lo + width - 1)));
     }
+    if (!is_entry)
+        add_payload_slot(logical, &items);
     if (items.len)
         emit_line(emitter, TABLE_DEPTH, "action_bus: { %s }", text_join(items, ", "));
 }

@@ -13,22 +13,34 @@ static const char *source_text(const Operation *operation, const Source *source)
                                            : container_name(source->container);
 }
 
+static const char *first_text(const Operation *operation, PayloadReader reader) {
+    const uint32_t width = container_width(operation->instruction->target);
+    return operation == reader.operation ? text_format("immediate(%u..%u)", reader.lo, reader.lo + width - 1)
+                                         : source_text(operation, operation->instruction->first);
+}
+
+static const char *first_bits_text(const Operation *operation, PayloadReader reader, uint32_t lo,
+                                   uint32_t hi) {
+    return operation == reader.operation
+               ? text_format("immediate(%u..%u)", reader.lo + lo, reader.lo + hi)
+               : text_format("%s(%u..%u)", source_text(operation, operation->instruction->first), lo, hi);
+}
+
 static uint32_t rotation_of(const Operation *operation, const Source *source) {
     return source->kind == SOURCE_DATA ? operation->rotation : source->rotation;
 }
 
 // The assembler finds the rotation from the source's lowest bit, or by searching for the constant's.
-static const char *deposit_text(const Operation *operation) {
+static const char *deposit_text(const Operation *operation, PayloadReader reader) {
     const Instruction *instruction = operation->instruction;
     const Source *first = instruction->first;
     const uint32_t width = container_width(instruction->target);
     const uint32_t lo = lowest_bit(instruction->mask), count = count_ones(instruction->mask);
     const uint32_t start = (lo + rotation_of(operation, first)) % width;
     const uint32_t constant = rotate_right((uint32_t)first->constant, start, width);
-    const char *source =
-        first->kind == SOURCE_CONSTANT
-            ? text_format("%d", (int32_t)(constant << (32 - width)) >> (32 - width))
-            : text_format("%s(%u..%u)", source_text(operation, first), start, MIN(start + count, width) - 1);
+    const char *source = first->kind == SOURCE_CONSTANT
+                             ? text_format("%d", (int32_t)(constant << (32 - width)) >> (32 - width))
+                             : first_bits_text(operation, reader, start, MIN(start + count, width) - 1);
     return text_format("%s(%u..%u), %s, %s", container_name(instruction->target), lo, lo + count - 1, source,
                        source_text(operation, instruction->second));
 }
@@ -42,15 +54,15 @@ static const char *merge_text(const Operation *operation) {
                        instruction->second->rotation / 8, bytes);
 }
 
-const char *operation_text(const Operation *operation) {
+const char *operation_text(const Operation *operation, PayloadReader reader) {
     const Instruction *instruction = operation->instruction;
     const Opcode opcode = instruction->opcode;
     TextList operands = {0};
     if (opcode == OPCODE_DEPOSIT)
-        return text_format("%s %s", instruction_mnemonic(instruction), deposit_text(operation));
+        return text_format("%s %s", instruction_mnemonic(instruction), deposit_text(operation, reader));
     PUSH(operands, container_name(instruction->target));
     if (instruction->first)
-        PUSH(operands, source_text(operation, instruction->first));
+        PUSH(operands, first_text(operation, reader));
     if (instruction->second)
         PUSH(operands, source_text(operation, instruction->second));
     if (opcode == OPCODE_BYTE_MERGE)

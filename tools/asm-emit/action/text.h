@@ -6,8 +6,16 @@
 
 enum { TABLE_DEPTH = 2, ENTRY_WORD_BITS = 128 };
 
+// The assembler delivers the immediates of a gateway's payload only if an instruction names them. This is the
+// operation that does, or NULL, and the first of the immediates' bits in its slot.
+typedef struct {
+    const Operation *operation;
+    uint32_t lo;
+} PayloadReader;
+
+PayloadReader payload_reader(const LogicalTable *logical);
 // Without its dash.
-const char *operation_text(const Operation *operation);
+const char *operation_text(const Operation *operation, PayloadReader reader);
 // `action_bus`, with the routes of the action table if `is_entry`, and otherwise with the others.
 void emit_action_bus(const Emitter *emitter, const LogicalTable *logical, bool is_entry);
 // Bits of an action table's entry, within one of its words.

@@ -58,9 +58,15 @@ static uint64_t default_immediate(const ActionRequest *request) {
     return immediate;
 }
 
+// An instruction names a whole slot of a gateway's payload, and the assembler wants all of that in the field.
+static uint32_t immediate_bits(const ActionRequest *request) {
+    const uint32_t bits = format_of(request).immediate_bits;
+    return bits && request->lookup == LOOKUP_HASH_ACTION ? IMMEDIATE_BITS : bits;
+}
+
 OverheadFieldList action_overhead(const ActionRequest *request) {
     const OverheadField all[] = {
-        {"immediate", format_of(request).immediate_bits,
+        {"immediate", immediate_bits(request),
          request->lookup == LOOKUP_HASH_ACTION ? default_immediate(request) : 0},
         {"action", code_bits(request), 0},
         {"action_addr", address_bits(request), 0},
@@ -206,7 +212,7 @@ Shortage action_add(ActionStage *stage, Crossbar *crossbar, Memory *memory, cons
     const Signals *signals = &request->plan->program->signals;
     Adder adder = {stage, memory, request, .format = format_of(request)};
     *layout = adder.layout = MAKE(ActionLayout, .code_bits = code_bits(request),
-                                  .immediate_bits = adder.format.immediate_bits, .results = signals->results);
+                                  .immediate_bits = immediate_bits(request), .results = signals->results);
     HashNeedList hashes = {0};
     APPEND(hashes, request->hashes);
     APPEND(hashes, signals->hashes);

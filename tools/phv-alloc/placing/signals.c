@@ -1,4 +1,6 @@
-// How many bits a table's hashes and random numbers take shows only once their containers are known.
+// How much of a table's immediate path its hashes, random numbers and constants take shows only once their
+// containers are known.
+#include "pipefit/clause.h"
 #include "pipefit/expr.h"
 #include "pipefit/image.h"
 #include "pipefit/instruction.h"
@@ -8,6 +10,14 @@ static bool takes_signal(const Stmt *stmt) {
     return expr_contains_op(stmt->value, OP_HASH) || expr_contains_op(stmt->value, OP_RESULT);
 }
 
+// NULL if the container's instruction takes no data.
+static const SlotNeed *need_at(const Layout *layout, const Clause *clause, Container target, uint32_t index) {
+    const char *why;
+    const Instruction *instruction = instruction_for(layout, clause->action->body, target, &why);
+    const bool takes_data = instruction && instruction->first && instruction->first->kind == SOURCE_DATA;
+    return takes_data ? slot_need(instruction, index, clause->id) : NULL;
+}
+
 static void add_signals(const Layout *layout, const Clause *clause, SlotNeedList *needs) {
     StmtList takers = {0};
     FOR_EACH (Stmt *, stmt, clause->action->body)
@@ -15,10 +25,7 @@ static void add_signals(const Layout *layout, const Clause *clause, SlotNeedList
             PUSH(takers, stmt);
     const ContainerList targets = clause_targets(layout, takers);
     FOR_EACH (Container, target, targets) {
-        const char *why;
-        const Instruction *instruction = instruction_for(layout, clause->action->body, target, &why);
-        const SlotNeed *need =
-            instruction && instruction->first ? slot_need(instruction, needs->len, clause->id) : NULL;
+        const SlotNeed *need = need_at(layout, clause, target, needs->len);
         if (need && need_is_signal(need))
             PUSH(*needs, need);
     }
@@ -38,6 +45,52 @@ static Repair relief_for(const Layout *layout, const Clause *clause, Container c
     return repair;
 }
 
+// A keyless table that hashes has no entry for its data, so all of that shares the immediate path.
+static bool has_only_immediates(const Clause *clause) {
+    bool hashes = false;
+    FOR_EACH (const Stmt *, stmt, clause->action->body)
+        hashes |= needs_hit_path(stmt);
+    return hashes && !clause->table->keys.len;
+}
+
+// Unrotated, so that mau-alloc, which has more choice, finds room too.
+static bool seat_data(Image image, const SlotNeed *need) {
+    uint64_t codes[2 * IMMEDIATE_BITS];
+    need_codes(need, NULL, codes);
+    for (Spot spot = {0}; spot.start + need->span <= IMMEDIATE_BITS; spot.start += need->span) {
+        Seat seat;
+        if (image_admits(image, need, codes, spot, &seat)) {
+            image_write(image, need, codes, spot);
+            return true;
+        }
+    }
+    return false;
+}
+
+static Expr *constant_operand(Expr *value) {
+    if (value->op == OP_CONST)
+        return value;
+    FOR_EACH (Expr *, arg, value->args)
+        if (arg->op == OP_CONST && arg->width == value->width && value->op != OP_HASH)
+            return arg;
+    return NULL;
+}
+
+static void check_constants(const Layout *layout, const Clause *clause, Image image, RepairList *repairs) {
+    FOR_EACH (Stmt *, stmt, clause->action->body) {
+        Expr *constant = stmt->kind == STMT_ASSIGN ? constant_operand(stmt->value) : NULL;
+        const ContainerList targets =
+            constant ? clause_targets(layout, (StmtList){&stmt, 1, 1}) : (ContainerList){0};
+        FOR_EACH (Container, target, targets) {
+            const SlotNeed *need = need_at(layout, clause, target, 0);
+            if (need && !need_is_signal(need) && !seat_data(image, need))
+                PUSH(*repairs,
+                     (Repair){REPAIR_CONSTANT, clause, stmt, constant,
+                              .why = "its table's hashes and constants overfill the immediate path"});
+        }
+    }
+}
+
 void check_signals(const Placer *placer, RepairList *repairs) {
     const ClauseList clauses = placer->survey->clauses;
     SlotNeedList needs = {0};
@@ -45,10 +98,16 @@ void check_signals(const Placer *placer, RepairList *repairs) {
         add_signals(placer->layout, clauses.at[i], &needs);
         if (i + 1 < clauses.len && clauses.at[i + 1]->table == clauses.at[i]->table)
             continue;
-        const SlotNeed *left_over = needs.len ? seat_signals(needs).left_over : NULL;
+        const Clause *fallback = clauses.at[placer->survey->first_clause[clauses.at[i]->table->id] +
+                                            clauses.at[i]->table->default_action];
+        const bool is_tight = has_only_immediates(fallback);
+        const Seating seating = needs.len || is_tight ? seat_signals(needs) : (Seating){0};
+        const SlotNeed *left_over = seating.left_over;
         if (left_over)
             PUSH(*repairs,
                  relief_for(placer->layout, clauses.at[left_over->action], left_over->instruction->target));
+        else if (is_tight)
+            check_constants(placer->layout, fallback, seating.image, repairs);
         needs.len = 0;
     }
 }
