@@ -15,18 +15,18 @@ FILTERS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
 LIBCOMMON := $(BUILD)/libcommon.a
 
-SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash rounds.bash output.bash main.bash)
+SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash progress.bash rounds.bash headroom.bash reports.bash output.bash main.bash)
 C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch]'))
 # The parts of the orchestrator are checked as the one script that they become.
-SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit $(wildcard tests/*.bash tests/*.bats tests/*.sh tests/fuzz/*.sh)
+SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit tools/pipefit/completion.bash $(wildcard examples/*/*.sh tests/*.bash tests/*.bats tests/*.sh tests/fuzz/*.sh)
 FILES = $(filter %.c,$(C_FILES))
 
-.PHONY: all clean example fuzz lint test test-sanitized tidy
+.PHONY: all clean dist install example fuzz lint test test-sanitized tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
-all: $(FILTERS:%=$(BUILD)/bin/%) $(BUILD)/bin/pipefit $(BUILD)/share/pipefit/p4include $(LIBCOMMON)
+all: $(FILTERS:%=$(BUILD)/bin/%) $(BUILD)/bin/pipefit $(BUILD)/share/pipefit/p4include $(BUILD)/share/pipefit/pipefit.mk $(LIBCOMMON)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -99,6 +99,9 @@ $(BUILD)/share/pipefit/p4include:
 	@mkdir -p $(@D) include/p4
 	ln -sfnr include/p4 $@
 
+$(BUILD)/share/pipefit/pipefit.mk: tools/pipefit/pipefit.mk
+	install -Dm644 $< $@
+
 # One file, so that it starts fast and can be linked under another name.
 $(BUILD)/bin/pipefit: $(SCRIPT_PARTS)
 	@mkdir -p $(@D)
@@ -112,6 +115,28 @@ lint: tidy $(BUILD)/bin/pipefit
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	mandoc -Tlint -Wwarning man/*
+
+ARCHIVE := tar -c --sort=name --owner=0 --group=0 --numeric-owner --exclude='*.tofino' --exclude='*.tofino2'
+
+# Each part finds the others from its own place, so an installed tree may be moved.
+PREFIX ?= /usr/local
+INSTALLED = '$(DESTDIR)$(PREFIX)'
+install: all
+	install -Dm755 -t $(INSTALLED)/bin $(FILTERS:%=$(BUILD)/bin/%) $(BUILD)/bin/pipefit
+	install -Dm644 -t $(INSTALLED)/share/pipefit tools/pipefit/pipefit.mk
+	install -Dm644 -t $(INSTALLED)/share/pipefit/p4include include/p4/*.p4
+	install -Dm644 -t $(INSTALLED)/share/pipefit/p4include/tofino include/p4/tofino/*.p4
+	install -Dm644 -t $(INSTALLED)/share/pipefit/chips libcommon/target/*.yaml
+	for section in 1 5 7; do install -Dm644 -t $(INSTALLED)/share/man/man$$section man/*.$$section || exit; done
+	install -Dm644 tools/pipefit/completion.bash $(INSTALLED)/share/bash-completion/completions/pipefit
+	for tool in $(FILTERS); do ln -sf pipefit $(INSTALLED)/share/bash-completion/completions/$$tool || exit; done
+	install -Dm644 -t $(INSTALLED)/share/doc/pipefit $(wildcard README.md LICENSE)
+	$(ARCHIVE) examples | tar -x -C $(INSTALLED)/share/doc/pipefit
+
+DISTRIBUTED := Makefile README.md $(wildcard LICENSE .ci .clang-* .gitignore) examples include libcommon man tests tools
+dist:
+	@mkdir -p $(BUILD)
+	$(ARCHIVE) --transform 's,^,pipefit-$(VERSION)/,S' -zf $(BUILD)/pipefit-$(VERSION).tar.gz $(DISTRIBUTED)
 
 clean:
 	rm -rf $(BUILD)

@@ -3,8 +3,8 @@
 
 remove_old_output() {
     local old=() file
-    for file in "$out"/{bfrt.json,"$program.conf",manifest.json} "$out"/*/"$program.bfa"; do
-        [[ -e $file ]] && old+=("$file")
+    for file in "$out"/{bfrt.json,"$program.conf",manifest.json} "$out"/*/"$program.bfa" "$bfrt_path" "${p4info_paths[@]}"; do
+        [[ -f $file && ! -L $file ]] && old+=("$file")
         [[ -e $file && $file == *.bfa ]] && old+=("${file%/*}"/{tofino.bin,tofino2.bin,context.json,"$program".{dynhash,prim}.json})
     done
     ((${#old[@]} == 0)) || rm -f -- "${old[@]}"
@@ -13,9 +13,9 @@ remove_old_output() {
 assemble_pipe() {
     local folder=$1 index=$2 flags=()
     (($(grep -c '^parser ' "$folder/$program.bfa") <= 2)) || flags=(--multi-parsers)
-    mkdir -p "$folder/logs" &&
-        bfas --target "$target" "--table-handle-offset$index" "${flags[@]}" "${assembler_flags[@]}" -o "$folder" \
-            "$folder/$program.bfa" ||
+    mkdir -p "$folder/logs" || exit $EXIT_USAGE
+    bfas --target "$target" "--table-handle-offset$index" "${flags[@]}" "${assembler_flags[@]}" -o "$folder" \
+        "$folder/$program.bfa" ||
         fail $EXIT_FAULT "bfas refused the assembly of ${pipes[index]}; please report this, with the program"
 }
 
@@ -24,6 +24,7 @@ write_p4info() {
     local index format
     for index in "${!p4info_paths[@]}"; do
         case ${p4info_paths[index]} in
+        "$p4info_file") format=$p4info_format ;;
         *.json) format=json ;;
         *.txt | *.txtpb) format=text ;;
         *) format=binary ;;
@@ -34,12 +35,13 @@ write_p4info() {
 
 write_output() {
     local index folder
-    mkdir -p "${pipes[@]/#/$work/new/}" || return $EXIT_USAGE
+    mkdir -p "${pipes[@]/#/"$work/new/"}" || return $EXIT_USAGE
     tool api-emit --all "$work/new" --installed-in "$out" -- "$work/linked.ir" || return
     write_p4info || return
     for index in "${!pipes[@]}"; do
         folder=$work/new/${pipes[index]}
         step asm-emit "$work/linked.ir" "$folder/$program.bfa" --pipe "${pipes[index]}" || return
+        write_reports "$work/linked.ir" "${pipes[index]}" || return
         if ((assemble)) && command -v bfas >/dev/null; then
             assemble_pipe "$folder" "$index"
         fi
@@ -52,7 +54,7 @@ publish() {
     [[ -z $bfrt_path || $bfrt_path -ef $out/bfrt.json ]] || cp -- "$out/bfrt.json" "$bfrt_path" || return $EXIT_USAGE
     local index
     for index in "${!p4info_paths[@]}"; do
-        mv -f -- "$work/p4info$index" "${p4info_paths[index]}" || return $EXIT_USAGE
+        cp -- "$work/p4info$index" "${p4info_paths[index]}" || return $EXIT_USAGE
     done
 }
 

@@ -85,6 +85,7 @@ compile_pipe() {
     for log in "$best/convert.log" "$best/fit.log"; do
         [[ ! -s $log ]] || cat "$log" >&2
     done
+    [[ ! -s $best/allocated.ir ]] || ((wants_headroom == 0)) || ln "$best/allocated.ir" "$folder/allocated.ir"
     if ((status)); then
         [[ ! -e $best/partial.ir ]] || ln "$best/partial.ir" "$folder/partial.ir"
         return $status

@@ -4,7 +4,7 @@
 
 const facts = JSON.parse(document.getElementById('facts').textContent);
 const SVG_TAGS = new Set(['svg', 'g', 'rect', 'text', 'path', 'title']);
-const NODE = {width: 150, height: 18, across: 190, down: 24, letters: 24};
+const NODE = {width: 150, height: 18, across: 190, down: 24, letters: 22};
 const BIT_PIXELS = 4, SOURCE_CONTEXT = 60;
 
 function make(tag, attributes, ...children) {

@@ -2,6 +2,7 @@
 #include "pipefit/why.h"
 
 #include "pipefit/expr.h"
+#include "pipefit/power.h"
 #include "sheet.h"
 
 enum { SHOWN_LINES = 12 };
@@ -80,9 +81,26 @@ static void print_pressure(FILE *out, const Study *study) {
             peak, time_text(study, peak_time), capacity);
 }
 
+static void print_power_hogs(FILE *out, const Study *study) {
+    const Power power = power_of(study->chip, study->placement);
+    uint64_t *draws = NEW_ARRAY(uint64_t, study->pipe->tables.len);
+    FOR_EACH (const LogicalTable *, logical, study->placement->tables)
+        if (logical->table && power.draws[logical->id].is_on_worst_path)
+            draws[logical->table->id] += power.draws[logical->id].microwatts;
+    TextList lines = {0};
+    FOR_EACH (const Table *, table, study->graph->flow->order)
+        if (chip_watts(study, draws[table->id]) >= 1)
+            PUSH(lines, text_format("%.1f W: %s", chip_watts(study, draws[table->id]), table_text(table)));
+    fprintf(out, "The worst path draws %.1f W, over the budget of %u W. These tables take a watt or more:\n",
+            power.milliwatts / 1000.0, power_budget(study->chip, false));
+    print_some(out, lines);
+}
+
 void print_why(FILE *out, const Study *study) {
     if (study->placement) {
         fprintf(out, "%s\n", text_join(why_stages(study->chip, study->pipe), "\n"));
+        if (study->placement->milliwatts > 1000 * power_budget(study->chip, false))
+            print_power_hogs(out, study);
     } else if (study->pipe->allocation && module_has_feature(study->module, FEATURE_PARTIAL)) {
         print_conflict(out, study);
         print_pressure(out, study);
