@@ -1,6 +1,10 @@
 // What a gateway can decide.
 #include "pipefit/gateway.h"
 
+// A gateway tests 32 bits for equality, but about 8 against an uneven bound. The gateways of one condition
+// share a stage, which has eight crossbar groups and eight hash groups for them and for the table.
+enum { UNEVEN_WEIGHT = 4, HEAVIEST_CONDITION = 7 * 32 };
+
 bool gateway_is_connective(const Expr *condition) {
     switch (condition->op) {
     case OP_NOT:
@@ -32,14 +36,39 @@ static bool can_compare(Op op, const Expr *a, const Expr *b) {
     return a->op == OP_FIELD && is_field_or_constant(b);
 }
 
-bool gateway_can_test(const Expr *condition) {
+bool gateway_is_formula(const Expr *condition) {
     if (gateway_is_connective(condition)) {
         FOR_EACH (const Expr *, arg, condition->args)
-            if (!gateway_can_test(arg))
+            if (!gateway_is_formula(arg))
                 return false;
         return true;
     }
     if (condition->op == OP_EQUAL || condition->op == OP_LESS)
         return can_compare(condition->op, condition->args.at[0], condition->args.at[1]);
     return is_field_or_constant(condition);
+}
+
+bool gateway_bound_is_uneven(Bits bound) {
+    uint32_t runs = 1;
+    for (uint32_t bit = bits_trailing_zeros(bound) + 1; bit < bound.width; bit++)
+        runs += bits_test(bound, bit) != bits_test(bound, bit - 1);
+    return runs > GATEWAY_ROWS;
+}
+
+uint32_t gateway_weight(const Expr *formula) {
+    if (gateway_is_connective(formula)) {
+        uint32_t weight = 0;
+        FOR_EACH (const Expr *, arg, formula->args)
+            weight += gateway_weight(arg);
+        return weight;
+    }
+    if (!formula->args.len)
+        return 1;
+    const Expr *bound = formula->args.at[formula->args.at[0]->op != OP_CONST];
+    return bound->width *
+           (formula->op == OP_LESS && gateway_bound_is_uneven(bound->value) ? UNEVEN_WEIGHT : 1);
+}
+
+bool gateway_can_test(const Expr *condition) {
+    return gateway_is_formula(condition) && gateway_weight(condition) <= HEAVIEST_CONDITION;
 }

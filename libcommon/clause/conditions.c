@@ -4,6 +4,8 @@
 
 enum { ALU_BITS = 32 };
 
+static Expr *lower_tests(Sequence *sequence, Expr *condition);
+
 static Expr *lower_equality(Sequence *sequence, Expr *a, Expr *b) {
     if (a->op == OP_AND && a->args.at[1]->op == OP_CONST && b->op == OP_CONST)
         return expr_binary(OP_EQUAL, expr_binary(OP_AND, in_field(sequence, a->args.at[0]), a->args.at[1]),
@@ -30,19 +32,18 @@ static Expr *lower_order(Sequence *sequence, Expr *a, Expr *b, bool is_signed) {
     Expr *a_high = expr_slice(a, ALU_BITS, width - ALU_BITS),
          *b_high = expr_slice(b, ALU_BITS, width - ALU_BITS);
     Expr *low = lower_order(sequence, expr_slice(a, 0, ALU_BITS), expr_slice(b, 0, ALU_BITS), false);
-    Expr *high =
-        lower_condition(sequence, simplify_node(expr_binary_signed(OP_LESS, a_high, b_high, is_signed)));
+    Expr *high = lower_tests(sequence, simplify_node(expr_binary_signed(OP_LESS, a_high, b_high, is_signed)));
     return expr_mux(simple_binary(OP_EQUAL, a_high, b_high), low, high);
 }
 
-Expr *lower_condition(Sequence *sequence, Expr *condition) {
-    if (gateway_can_test(condition))
+static Expr *lower_tests(Sequence *sequence, Expr *condition) {
+    if (gateway_is_formula(condition))
         return condition;
     Expr *const *args = condition->args.at;
     if (gateway_is_connective(condition)) {
         ExprList tests = {0};
         FOR_EACH (Expr *, arg, condition->args)
-            PUSH(tests, lower_condition(sequence, arg));
+            PUSH(tests, lower_tests(sequence, arg));
         return expr_with_args(condition, tests);
     }
     if (condition->op == OP_EQUAL)
@@ -50,4 +51,40 @@ Expr *lower_condition(Sequence *sequence, Expr *condition) {
     if (condition->op == OP_LESS)
         return lower_order(sequence, args[0], args[1], condition->is_signed);
     return in_field(sequence, condition);
+}
+
+// The same comparison, of its operands' high and low halves.
+static Expr *in_halves(const Expr *test) {
+    Expr *a = test->args.at[0], *b = test->args.at[1];
+    const uint32_t low = round_up(a->width / 2, 8), high = a->width - low;
+    Expr *a_high = simple_slice(a, low, high), *b_high = simple_slice(b, low, high);
+    Expr *lows = simple_binary(test->op, simple_slice(a, 0, low), simple_slice(b, 0, low));
+    Expr *highs = simplify_node(expr_binary_signed(test->op, a_high, b_high, test->is_signed));
+    if (test->op == OP_LESS)
+        return expr_mux(simple_binary(OP_EQUAL, a_high, b_high), lows, highs);
+    return expr_binary(OP_AND, highs, lows);
+}
+
+// Decides its heaviest parts in an earlier stage, until the rest suits one.
+static Expr *lighten(Sequence *sequence, Expr *test) {
+    if (gateway_can_test(test))
+        return test;
+    if (!gateway_is_connective(test))
+        return lighten(sequence, lower_tests(sequence, in_halves(test)));
+    ExprList parts = {0};
+    FOR_EACH (Expr *, arg, test->args)
+        PUSH(parts, lighten(sequence, arg));
+    while (!gateway_can_test(test = expr_with_args(test, parts))) {
+        Expr **heaviest = parts.at;
+        FOR_EACH (Expr *, part, parts)
+            heaviest = gateway_weight(part) > gateway_weight(*heaviest) ? &parts.at[part_index] : heaviest;
+        Expr *flag = new_temporary(sequence, 1);
+        lower_choice(sequence, flag, *heaviest, expr_number(1, 1), expr_number(1, 0));
+        *heaviest = flag;
+    }
+    return test;
+}
+
+Expr *lower_condition(Sequence *sequence, Expr *condition) {
+    return lighten(sequence, lower_tests(sequence, condition));
 }

@@ -179,8 +179,8 @@ static void hash_elsewhere(Mender *mender, const Clause *clause, Stmt *stmt) {
 }
 
 static void constant_elsewhere(Mender *mender, const Clause *clause, Stmt *stmt, Expr *constant) {
-    if (can_wait(mender, clause, stmt))
-        move_to_tail(mender, clause, stmt);
+    if (!constant || can_wait(mender, clause, stmt))
+        delay(mender, clause, stmt);
     else
         stmt->value =
             expr_replace(stmt->value, constant, copied_before(mender, clause->table, constant, stmt->pos));

@@ -9,7 +9,7 @@ typedef enum {
     REPAIR_TARGET,    // `stmt` computes into a temporary, which a later clause moves to its target
     REPAIR_OPERAND,   // `stmt` takes `bits` from a copy, or through the hash path
     REPAIR_HASH,      // the hash of `stmt` is taken in another table
-    REPAIR_CONSTANT,  // the constant of `stmt` is taken in another table
+    REPAIR_CONSTANT,  // `stmt` takes its constant, `bits` or else a mask, in another table
     REPAIR_CONDITION, // the gateway `table` tests a copy of `bits`
     REPAIR_PARSED,    // the parser writes a stand-in for the field of `bits`, and the first table copies that
     REPAIR_DEPARSED,  // the deparser reads, at `place`, a twin that every write keeps equal to `bits`

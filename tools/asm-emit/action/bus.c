@@ -99,28 +99,22 @@ static bool reads_constant_or_parameter(const Source *source) {
     return false;
 }
 
-static PayloadReader reader_in(const ActionLayout *actions, const Operation *operation) {
-    FOR_EACH (const BusRoute *, route, actions->routes) {
-        const uint32_t offset = operation->bus_byte - route->bus_byte, lo = 8 * (route->source_byte + offset);
-        if (route->path == PATH_IMMEDIATE && offset < route->bytes &&
-            reads_constant_or_parameter(operation->instruction->first))
-            return (PayloadReader){operation, lo};
-    }
-    return (PayloadReader){0};
+// Immediates keep their place within four bytes of the bus.
+static PayloadReader reader_of(const Operation *operation) {
+    return (PayloadReader){operation, operation->bus_byte % 4 * 8};
 }
 
 // The assembler may give the reader any slot that has its bits, so one whose mask must lie next to it comes
 // last.
 PayloadReader payload_reader(const LogicalTable *logical) {
     PayloadReader found = {0};
-    for (uint32_t i = 0; logical->match->kind == LOOKUP_HASH_ACTION && i < logical->actions->codes.len; i++) {
-        FOR_EACH (const Operation *, operation, logical->actions->codes.at[i]->operations) {
-            const PayloadReader reader = reader_in(logical->actions, operation);
-            if (reader.operation &&
+    if (logical->match->kind != LOOKUP_HASH_ACTION || !logical->actions->immediate_bits)
+        return found;
+    FOR_EACH (const ActionCode *, code, logical->actions->codes)
+        FOR_EACH (const Operation *, operation, code->operations)
+            if (reads_constant_or_parameter(operation->instruction->first) &&
                 (!found.operation || operation->instruction->opcode != OPCODE_BITMASKED_SET))
-                found = reader;
-        }
-    }
+                found = reader_of(operation);
     return found;
 }
 

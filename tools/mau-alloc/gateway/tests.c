@@ -4,7 +4,7 @@
 #include "pipefit/expr.h"
 #include "pipefit/gateway.h"
 
-enum { NIBBLE_BITS = 4, MOST_TERNARY_RUNS = 4 };
+enum { NIBBLE_BITS = 4 };
 
 static bool same_byte(Piece a, Piece b) {
     return a.container == b.container && a.offset / 8 == b.offset / 8;
@@ -130,20 +130,13 @@ static Target order_by_nibble(const Order *order, uint32_t lo, uint32_t width, T
                  : rest;
 }
 
-static uint32_t count_runs(Bits bound, uint32_t lo, uint32_t end) {
-    uint32_t runs = 1;
-    for (uint32_t bit = lo + 1; bit < end; bit++)
-        runs += bits_test(bound, bit) != bits_test(bound, bit - 1);
-    return runs;
-}
-
 // Each run of equal bits in the bound takes a row, and so does each nibble; but nibbles need the hash.
 static Target test_order(Order order) {
     const uint32_t width = order.value->width, lo = bits_trailing_zeros(order.bound);
     uint32_t top_run = width - 1;
     while (top_run && bits_test(order.bound, top_run - 1) == bits_test(order.bound, width - 1))
         top_run--;
-    const bool by_nibbles = count_runs(order.bound, lo, width) > MOST_TERNARY_RUNS;
+    const bool by_nibbles = gateway_bound_is_uneven(order.bound);
     const uint32_t end = by_nibbles ? MIN(width, lo + round_up(top_run - lo, NIBBLE_BITS)) : lo;
     Target next = order.not_below;
     for (uint32_t bit = lo; bit < width;) {
@@ -213,7 +206,7 @@ Tests tests_of(const Layout *layout, GuardList guards) {
     for (uint32_t i = guards.len; i--;) {
         const Guard guard = guards.at[i];
         tests.condition = guard.table;
-        if (!gateway_can_test(guard.table->condition))
+        if (!gateway_is_formula(guard.table->condition))
             diag_usage("the IR is not valid: no gateway can test the condition of %s", guard.table->name);
         tests.start = test_condition(&tests, guard.table->condition, guard.holds ? tests.start : i,
                                      guard.holds ? i : tests.start);

@@ -78,14 +78,14 @@ static Expr *constant_operand(Expr *value) {
 
 static void check_constants(const Layout *layout, const Clause *clause, Image image, RepairList *repairs) {
     FOR_EACH (Stmt *, stmt, clause->action->body) {
-        Expr *constant = stmt->kind == STMT_ASSIGN ? constant_operand(stmt->value) : NULL;
-        const ContainerList targets =
-            constant ? clause_targets(layout, (StmtList){&stmt, 1, 1}) : (ContainerList){0};
+        if (stmt->kind != STMT_ASSIGN || takes_signal(stmt) || expr_contains_op(stmt->value, OP_PARAM))
+            continue;
+        const ContainerList targets = clause_targets(layout, (StmtList){&stmt, 1, 1});
         FOR_EACH (Container, target, targets) {
             const SlotNeed *need = need_at(layout, clause, target, 0);
             if (need && !need_is_signal(need) && !seat_data(image, need))
                 PUSH(*repairs,
-                     (Repair){REPAIR_CONSTANT, clause, stmt, constant,
+                     (Repair){REPAIR_CONSTANT, clause, stmt, constant_operand(stmt->value),
                               .why = "its table's hashes and constants overfill the immediate path"});
         }
     }
