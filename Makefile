@@ -5,6 +5,10 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # The codec reaches every record through its shape, which strict aliasing would forbid.
 PROJECT_FLAGS := -std=c11 -fno-strict-aliasing -D_GNU_SOURCE -DPIPEFIT_VERSION='"$(VERSION)"' -Iinclude -I$(BUILD)/generated
+# The allocators count bits all the time, and every x86-64 processor since 2008 has an instruction for it.
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+PROJECT_FLAGS += -mpopcnt
+endif
 # Each tool loads only the libraries that it calls: starting processes is much of a small program's time.
 LIBRARIES := -Wl,--as-needed -lcbor -lfyaml -ljansson -lgmp -lunistring -lz -lpcap -lm
 

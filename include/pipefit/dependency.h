@@ -30,6 +30,7 @@ typedef struct {
     TableList partners; // it and the others that share a register, a meter or a filter, and so a stage
     uint32_t earliest;  // the first stage that it can have, by dependencies and @stage alone
     uint32_t tail;      // how many later stages its successors need
+    uint32_t extra;     // how many more stages than one it is expected to take; 0 until dependency_add_spans
 } TableLinks;
 
 typedef struct {
@@ -40,6 +41,8 @@ typedef struct {
 
 // From fields, not containers, unless `orderings` adds those of an allocation.
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings);
+// Works out the stages again, with each large table taking about as many as its memories will.
+void dependency_add_spans(DependencyGraph *graph, const Chip *chip);
 // Of two accesses to the same bits, of which one at least writes.
 DependencyKind dependency_between(const Access *first, const Access *second);
 // Whether @ignore_table_dependency vouches that no packet runs both to any effect.
@@ -60,6 +63,12 @@ uint32_t stages_for_chores(ChoreList chores, uint32_t capacity);
 
 static inline bool dependency_needs_stage(const Dependency *dependency) {
     return dependency->kind >= DEPEND_OUTPUT;
+}
+
+// The first stage that the link allows its second table.
+static inline uint32_t dependency_ready(const DependencyGraph *graph, const Dependency *link) {
+    const TableLinks *before = &graph->links[link->before->id];
+    return before->earliest + before->extra + dependency_needs_stage(link);
 }
 
 #endif

@@ -12,6 +12,8 @@ Expr *simplify_node(Expr *expr);
 Expr *simple_unary(Op op, Expr *a);
 Expr *simple_binary(Op op, Expr *a, Expr *b);
 Expr *simple_slice(Expr *whole, uint32_t lo, uint32_t width);
+// The condition without the tests that never decide it.
+Expr *shrink_condition(Expr *condition);
 // The operands of a chain of one operator.
 ExprList chain_operands(Expr *expr, Op op);
 // The chip's own form of a canonical node, if it has one: sub, or logic.

@@ -2,6 +2,7 @@
 #include "pipefit/dependency.h"
 
 #include "pipefit/expr.h"
+#include "pipefit/partitions.h"
 #include "pipefit/stateful.h"
 
 typedef struct {
@@ -178,12 +179,12 @@ static bool spread_stages(DependencyGraph *graph) {
         TableLinks *early = &graph->links[order.at[i]->id],
                    *late = &graph->links[order.at[order.len - 1 - i]->id];
         FOR_EACH (const Dependency *, link, early->predecessors)
-            raise_to(&early->earliest,
-                     graph->links[link->before->id].earliest + dependency_needs_stage(link));
+            raise_to(&early->earliest, dependency_ready(graph, link));
         FOR_EACH (const Table *, partner, early->partners)
             has_moved |= raise_to(&graph->links[partner->id].earliest, early->earliest);
         FOR_EACH (const Dependency *, link, late->successors)
-            raise_to(&late->tail, graph->links[link->after->id].tail + dependency_needs_stage(link));
+            raise_to(&late->tail, graph->links[link->after->id].tail + graph->links[link->after->id].extra +
+                                      dependency_needs_stage(link));
         FOR_EACH (const Table *, partner, late->partners)
             has_moved |= raise_to(&graph->links[partner->id].tail, late->tail);
     }
@@ -199,7 +200,7 @@ static void find_stages(DependencyGraph *graph) {
     for (uint32_t sweeps = 1; spread_stages(graph) && sweeps < MAX_SWEEPS;)
         sweeps++;
     FOR_EACH (const Table *, table, graph->flow->order)
-        raise_to(&graph->length, graph->links[table->id].earliest + 1);
+        raise_to(&graph->length, graph->links[table->id].earliest + graph->links[table->id].extra + 1);
 }
 
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
@@ -223,14 +224,55 @@ DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
     return graph;
 }
 
+static uint32_t widest_data(const Table *table) {
+    uint32_t widest = 0;
+    FOR_EACH (const Action *, action, table->actions) {
+        uint32_t bits = 0;
+        FOR_EACH (const Parameter *, parameter, action->parameters)
+            bits += parameter->width;
+        widest = MAX(widest, bits);
+    }
+    return widest;
+}
+
+// A rough count, from the widths alone. SRAM stores a ternary bit twice.
+static uint32_t expected_span(const ChipStage *stage, const Table *table) {
+    enum { SRAM_BITS = 128 * 1024, TCAM_WIDTH = 44, TCAM_DEPTH = 512, OVERHEAD_BITS = 8, GHOST_BITS = 10 };
+    const bool is_partitioned = table_key_of_kind(table, MATCH_PARTITION);
+    uint32_t bits = 0, ternary = 0;
+    FOR_EACH (const Key *, key, table->keys) {
+        const uint32_t width = key->match == MATCH_SELECTOR || key->match == MATCH_PARTITION
+                                   ? 0
+                                   : key->value->width - key->skipped_bits;
+        bits += width;
+        ternary += key->match == MATCH_EXACT ? 0 : width;
+    }
+    const uint64_t entries = ternary ? table->size : MIN(table->size, (uint64_t)1 << MIN(bits, 32));
+    if (ternary && !is_partitioned)
+        return div_up((uint64_t)div_up(bits, TCAM_WIDTH) * div_up(entries, TCAM_DEPTH),
+                      stage->tcam_rows * stage->tcam_columns);
+    const uint32_t entry =
+        (is_partitioned ? bits + ternary : bits - MIN(bits, GHOST_BITS)) + OVERHEAD_BITS + widest_data(table);
+    return div_up(entries * entry * 5 / 4, (uint64_t)SRAM_BITS * stage->sram_rows * stage->sram_columns);
+}
+
+void dependency_add_spans(DependencyGraph *graph, const Chip *chip) {
+    bool has_any = false;
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        graph->links[table->id].extra = MIN(MAX(expected_span(chip->stage, table), 1) - 1, chip->stages);
+        has_any |= graph->links[table->id].extra;
+    }
+    if (has_any)
+        find_stages(graph);
+}
+
 // The link that holds the table, or one of its partners, where it is. A link that takes a stage is preferred.
 static Dependency *tight_link(const DependencyGraph *graph, const Table *table) {
     const TableLinks *links = &graph->links[table->id];
     Dependency *found = NULL;
     FOR_EACH (const Table *, partner, links->partners)
         FOR_EACH (Dependency *, link, graph->links[partner->id].predecessors)
-            if (graph->links[link->before->id].earliest + dependency_needs_stage(link) == links->earliest &&
-                (!found || link->kind > found->kind))
+            if (dependency_ready(graph, link) == links->earliest && (!found || link->kind > found->kind))
                 found = link;
     return links->earliest ? found : NULL;
 }

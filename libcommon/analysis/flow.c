@@ -73,18 +73,36 @@ static void walk_back(Walk *walk, StmtList stmts, Table *parent, Set later) {
     }
 }
 
+// Puts the table in `ordered`, which runs backwards, once all that can follow it is there.
+static void add_in_order(const Pipe *pipe, const Flow *flow, Table *table, Set is_waiting, Set is_left,
+                         TableList *ordered) {
+    set_add(is_waiting, table->id);
+    const Set after = flow->tables[table->id].after;
+    for (uint32_t id = sets_meet(after, is_left) ? set_next(after, 0) : UINT32_MAX; id != UINT32_MAX;
+         id = set_next(after, id + 1)) {
+        if (set_has(is_left, id) && set_has(is_waiting, id))
+            diag_usage("the IR is not valid: tables %s and %s are applied in both orders, or twice",
+                       table->name, pipe->tables.at[id]->name);
+        if (set_has(is_left, id))
+            add_in_order(pipe, flow, pipe->tables.at[id], is_waiting, is_left, ordered);
+    }
+    set_remove(is_left, table->id);
+    PUSH(*ordered, table);
+}
+
 Flow *flow_of(const Pipe *pipe) {
     Walk walk = {MAKE(Flow, .tables = NEW_ARRAY(TableFlow, pipe->tables.len)), pipe->tables.len, {0}};
     for (uint32_t i = pipe->threads.len; i--;)
         walk_back(&walk, pipe->threads.at[i]->control, NULL, set_new(walk.table_count));
-    for (uint32_t i = walk.reversed.len; i--;) {
-        walk.flow->tables[walk.reversed.at[i]->id].place = walk.flow->order.len;
-        PUSH(walk.flow->order, walk.reversed.at[i]);
+    const Set is_waiting = set_new(walk.table_count), is_left = set_new(walk.table_count);
+    TableList ordered = {0};
+    set_put_range(is_left, 0, walk.table_count, true);
+    FOR_EACH (Table *, table, walk.reversed)
+        if (set_has(is_left, table->id))
+            add_in_order(pipe, walk.flow, table, is_waiting, is_left, &ordered);
+    for (uint32_t i = ordered.len; i--;) {
+        walk.flow->tables[ordered.at[i]->id].place = walk.flow->order.len;
+        PUSH(walk.flow->order, ordered.at[i]);
     }
-    FOR_EACH (const Table *, table, walk.flow->order)
-        FOR_EACH_MEMBER (id, walk.flow->tables[table->id].after)
-            if (walk.flow->tables[id].place <= table_index)
-                diag_usage("the IR is not valid: tables %s and %s are applied in both orders, or twice",
-                           table->name, pipe->tables.at[id]->name);
     return walk.flow;
 }

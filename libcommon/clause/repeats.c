@@ -1,19 +1,11 @@
 // A table has one place in the pipeline, and one set of successors. So where it is applied several times, the
 // same tables must follow each apply; failing that, it is applied once, under a flag.
+#include "repeats.h"
 #include "pipefit/access.h"
+
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
 #include "pipefit/stmt.h"
-
-// A place in the control: a statement of a list, and the place of the apply that holds the list.
-typedef struct Site {
-    StmtList *list;
-    uint32_t index;
-    const struct Site *outer;
-    uint32_t depth;
-} Site;
-
-typedef LIST_OF(const Site *) SiteList;
 
 typedef struct {
     Pipe *pipe;
@@ -21,10 +13,6 @@ typedef struct {
     SiteList *sites; // by table
     TableList order; // by last apply
 } Survey;
-
-static Stmt *stmt_at(const Site *site) {
-    return site->list->at[site->index];
-}
 
 static void survey_list(Survey *survey, StmtList *list, const Site *outer) {
     FOR_EACH (Stmt *, apply, *list) {
@@ -98,8 +86,7 @@ static bool same_outcome(const Branch *a, const Branch *b) {
            (!a->actions.len || !memcmp(a->actions.at, b->actions.at, a->actions.len * sizeof *a->actions.at));
 }
 
-// With `merges`, the second list takes the first one's tables.
-static bool lists_alike(StmtList a, StmtList b, bool merges) {
+bool lists_alike(StmtList a, StmtList b, bool merges) {
     for (uint32_t i = 0; i < a.len && a.len == b.len; i++) {
         const BranchList first = a.at[i]->branches, second = b.at[i]->branches;
         if (!tables_alike(a.at[i]->table, b.at[i]->table) || first.len != second.len)
@@ -310,7 +297,7 @@ static bool part_one(Pipe *pipe, Thread *thread) {
         table = can_be_copied(table) ? table : first_to_leave(&survey, table, (TableList){0});
         if (can_be_copied(table))
             give_each_a_copy(pipe, table, survey.sites[table->id]);
-        else
+        else if (!apply_once_by_conditions(pipe, survey.sites[table->id], top_fork(survey.sites[table->id])))
             apply_once(pipe, table, top_fork(survey.sites[table->id]));
         return true;
     }

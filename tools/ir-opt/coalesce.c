@@ -2,7 +2,7 @@
 #include "passes.h"
 #include "pipefit/liveness.h"
 
-enum { MAX_ROUNDS = 3 };
+enum { MAX_ROUNDS = 6 };
 
 typedef struct {
     Expr *temporary, *original;
@@ -17,28 +17,35 @@ typedef struct {
     Expr **merged;   // by field
 } Coalescer;
 
-static bool is_whole_temporary(const Expr *expr) {
-    return expr->op == OP_FIELD && expr->field->kind == FIELD_TEMPORARY && expr->width == expr->field->width;
-}
-
 static bool can_absorb(const Expr *expr) {
     return expr->op == OP_FIELD && !strchr(expr->field->name, '[') && expr->field->kind != FIELD_STATEFUL &&
            !expr->field->is_intrinsic;
 }
 
 // In one round a field is either merged away or merged into, and a temporary has one candidate.
-static void note_copy(Stmt *stmt, void *context) {
-    Coalescer *pass = context;
-    if (stmt->kind != STMT_ASSIGN || !is_whole_temporary(stmt->value) || !can_absorb(stmt->target))
+static void note_pair(Coalescer *pass, const Expr *part, const Expr *other) {
+    if (part->op != OP_FIELD || part->field->kind != FIELD_TEMPORARY || !can_absorb(other) ||
+        other->lo < part->lo || other->lo - part->lo + part->field->width > other->field->width)
         return;
-    PairList *own = &pass->pairs[stmt->value->field->id], *others = &pass->pairs[stmt->target->field->id];
+    Expr *original = expr_field_slice(other->field, other->lo - part->lo, part->field->width);
+    PairList *own = &pass->pairs[part->field->id], *others = &pass->pairs[other->field->id];
     FOR_EACH (const Pair *, pair, *others)
-        if (expr_overlaps(pair->original, stmt->target) || pair->temporary->field == stmt->target->field)
+        if (expr_overlaps(pair->original, original) || pair->temporary->field == other->field)
             return;
     if (own->len || own == others)
         return;
-    PUSH(*own, MAKE(Pair, stmt->value, stmt->target, false));
+    PUSH(*own, MAKE(Pair, expr_field(part->field), original, false));
     PUSH(*others, own->at[0]);
+}
+
+static void note_copy_out(Stmt *stmt, void *pass) {
+    if (stmt->kind == STMT_ASSIGN)
+        note_pair(pass, stmt->value, stmt->target);
+}
+
+static void note_copy_in(Stmt *stmt, void *pass) {
+    if (stmt->kind == STMT_ASSIGN)
+        note_pair(pass, stmt->target, stmt->value);
 }
 
 static void note_write(const Liveness *liveness, const Expr *target, const Expr *value, Live after) {
@@ -48,8 +55,12 @@ static void note_write(const Liveness *liveness, const Expr *target, const Expr 
         const bool is_temporary = pair->temporary->field == target->field;
         const Expr *own = is_temporary ? pair->temporary : pair->original,
                    *other = is_temporary ? pair->original : pair->temporary;
-        if (expr_overlaps(own, target) && !(expr_equal(own, target) && expr_equal(other, value)))
-            pair->interferes |= is_live(liveness, after, other);
+        const uint32_t from = MAX(own->lo, target->lo),
+                       to = MIN(own->lo + own->width, target->lo + target->width);
+        const Expr *counterpart =
+            from < to ? expr_field_slice(other->field, other->lo + from - own->lo, to - from) : NULL;
+        if (counterpart && !expr_equal(counterpart, value))
+            pair->interferes |= is_live(liveness, after, counterpart);
     }
 }
 
@@ -101,7 +112,8 @@ static bool choose_merges(Coalescer *pass) {
 
 static bool coalesce_once(Pipe *pipe) {
     Coalescer pass = {pipe, NEW_ARRAY(PairList, pipe->fields.len), NEW_ARRAY(Expr *, pipe->fields.len)};
-    visit_match_action(&pass, note_copy);
+    visit_match_action(&pass, note_copy_out);
+    visit_match_action(&pass, note_copy_in);
     if (!choose_merges(&pass))
         return false;
     visit_match_action(&pass, merge_in);

@@ -3,18 +3,22 @@
 
 #include "pipefit/stateful.h"
 
-static void find_sites(const Chart *chart, StmtList *list, Table *parent) {
+static void find_sites(const Chart *chart, StmtList *list, const Site *outer) {
     FOR_EACH (Stmt *, apply, *list) {
+        const Site *site = MAKE(Site, list, apply, outer ? outer->apply->table : NULL, outer);
+        PUSH(chart->all_sites[apply->table->id], site);
         if (chart->graph->flow->tables[apply->table->id].apply_count == 1)
-            chart->sites[apply->table->id] = (Site){list, apply, parent};
+            chart->sites[apply->table->id] = *site;
         FOR_EACH (Branch *, branch, apply->branches)
-            find_sites(chart, &branch->body, apply->table);
+            find_sites(chart, &branch->body, site);
     }
 }
 
 Chart chart_of(const Chip *chip, Pipe *pipe) {
-    const Chart chart = {chip, pipe, dependency_graph(pipe, (OrderingList){0}),
-                         NEW_ARRAY(Site, pipe->tables.len)};
+    DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
+    dependency_add_spans(graph, chip);
+    const Chart chart = {chip, pipe, graph, NEW_ARRAY(Site, pipe->tables.len),
+                         NEW_ARRAY(SiteList, pipe->tables.len)};
     FOR_EACH (Thread *, thread, pipe->threads)
         find_sites(&chart, &thread->control, NULL);
     return chart;
@@ -76,6 +80,31 @@ DependencyKind conflict_of(AccessList first, AccessList second) {
                 expr_overlaps(a->bits, b->bits))
                 strongest = MAX(strongest, dependency_between(a, b));
     return strongest;
+}
+
+static bool holds_exit(const Stmt *apply) {
+    FOR_EACH (const Branch *, branch, apply->branches)
+        FOR_EACH (const Stmt *, inner, branch->body)
+            if (holds_exit(inner))
+                return true;
+    return table_can_exit(apply->table);
+}
+
+bool can_pass(const Chart *chart, AccessList moving, const StmtList *list, uint32_t from, uint32_t to) {
+    for (uint32_t i = from; i < to; i++)
+        if (holds_exit(list->at[i]) ||
+            conflict_of(moving, accesses_under(chart, list->at[i])) != DEPEND_CONTROL)
+            return false;
+    return true;
+}
+
+StmtList *other_side(Stmt *gateway, const StmtList *side) {
+    FOR_EACH (Branch *, branch, gateway->branches)
+        if (&branch->body != side)
+            return &branch->body;
+    const bool is_hit = gateway->branches.at[0]->kind != BRANCH_HIT;
+    INSERT(gateway->branches, !is_hit, MAKE(Branch, .kind = is_hit ? BRANCH_HIT : BRANCH_MISS));
+    return &gateway->branches.at[!is_hit]->body;
 }
 
 const Action *fixed_action(const Table *table) {

@@ -259,3 +259,11 @@ bool forward_link(const Chart *chart, const Dependency *link) {
     swap_edits(&forwarder, false);
     return true;
 }
+
+Expr *value_before(StmtList clause, Expr *value) {
+    Forwarder forwarder = {0};
+    FOR_EACH (Stmt *, stmt, clause)
+        if (stmt->kind == STMT_ASSIGN)
+            PUSH(forwarder.writes, stmt);
+    return expr_rewrite(value, substituted, &forwarder);
+}

@@ -8,15 +8,15 @@
 enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48 };
 
 static bool (*const REWRITES[])(const Chart *, const Dependency *) = {forward_link, retest_link, rename_link,
-                                                                      sink_link, hoist_link};
+                                                                      sink_link,    hoist_link,  raise_link};
 
 static bool is_critical(const DependencyGraph *graph, const Table *table) {
-    return graph->links[table->id].earliest + graph->links[table->id].tail + 1 >= graph->length;
+    const TableLinks *links = &graph->links[table->id];
+    return links->earliest + links->extra + links->tail + 1 >= graph->length;
 }
 
 static bool is_tight(const DependencyGraph *graph, const Dependency *link) {
-    return graph->links[link->before->id].earliest + dependency_needs_stage(link) ==
-           graph->links[link->after->id].earliest;
+    return dependency_ready(graph, link) == graph->links[link->after->id].earliest;
 }
 
 static bool rewrite_at(const Chart *chart, Table *table) {

@@ -8,19 +8,23 @@
 #include "pipefit/expr.h"
 #include "pipefit/stmt.h"
 
-// Where a table is applied. `list` is NULL if that is in several places.
-typedef struct {
+// Where a table is applied.
+typedef struct Site {
     StmtList *list;
     Stmt *apply;
     Table *parent;
+    const struct Site *outer; // the parent's
 } Site;
+
+typedef LIST_OF(const Site *) SiteList;
 
 // The pipe as it stands. Any rewrite puts it out of date.
 typedef struct {
     const Chip *chip;
     Pipe *pipe;
     const DependencyGraph *graph;
-    Site *sites; // by table
+    Site *sites;         // by table; zeroed for one that is applied in several places
+    SiteList *all_sites; // likewise, but of every table
 } Chart;
 
 // chart.c
@@ -39,6 +43,10 @@ AccessList accesses_of(StmtList clause);
 AccessList accesses_under(const Chart *chart, Stmt *apply);
 // The strongest link from the first accesses to the second; DEPEND_CONTROL if there is none.
 DependencyKind conflict_of(AccessList first, AccessList second);
+// Whether code with these accesses can change sides with the list's applies from `from` up to `to`.
+bool can_pass(const Chart *chart, AccessList moving, const StmtList *list, uint32_t from, uint32_t to);
+// The gateway's other branch, which is made if need be.
+StmtList *other_side(Stmt *gateway, const StmtList *side);
 // The action that a table runs for every packet, or NULL.
 const Action *fixed_action(const Table *table);
 // A keyless table beside `like`, and an apply of it.
@@ -47,6 +55,9 @@ Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause);
 // About how many stages the pipe needs, given the chains, the logical tables, the hash path and the stateful
 // ALUs.
 uint32_t expected_stages(const Chart *chart);
+
+// The canonical value, before the clause, of an expression that stands after it.
+Expr *value_before(StmtList clause, Expr *value);
 
 // snapshot.c
 
@@ -70,10 +81,13 @@ bool forward_link(const Chart *chart, const Dependency *link);
 bool retest_link(const Chart *chart, const Dependency *link);
 // Moves a write that the second table overwrites to the paths on which it does not.
 bool sink_link(const Chart *chart, const Dependency *link);
+// Has the actions of the first table do, with the values that they assign, what the second does after them.
+bool raise_link(const Chart *chart, const Dependency *link);
 // Computes a temporary before the condition under which it is needed is known.
 bool hoist_link(const Chart *chart, const Dependency *link);
 // Lets the statements of a clause that are ready early go before the rest.
 bool split_clause(const Chart *chart, Table *table);
+bool is_read_by_others(StmtList clause, Stmt *stmt);
 // Moves one statement of a plain clause to a table of its own, before the rest. False if they read its
 // target.
 bool peel_off(const Chart *chart, Table *table, Stmt *stmt);

@@ -33,22 +33,6 @@ static bool is_applied_once(const Chart *chart, const Stmt *apply) {
     return chart->sites[apply->table->id].list;
 }
 
-static bool holds_exit(const Stmt *apply) {
-    FOR_EACH (const Branch *, branch, apply->branches)
-        FOR_EACH (const Stmt *, inner, branch->body)
-            if (holds_exit(inner))
-                return true;
-    return table_can_exit(apply->table);
-}
-
-static bool can_pass(const Sinker *sinker, const StmtList *list, uint32_t from, uint32_t to) {
-    for (uint32_t i = from; i < to; i++)
-        if (holds_exit(list->at[i]) ||
-            conflict_of(sinker->accesses, accesses_under(sinker->chart, list->at[i])) != DEPEND_CONTROL)
-            return false;
-    return true;
-}
-
 static bool covers(const Expr *whole, const Expr *part) {
     return whole && whole->field == part->field && whole->lo <= part->lo &&
            whole->lo + whole->width >= part->lo + part->width;
@@ -100,12 +84,13 @@ static bool can_sink(const Sinker *sinker) {
     for (; site->list != start->list; site = &chart->sites[site->parent->id]) {
         const AccessList test = chart->graph->links[site->parent->id].accesses;
         added += size;
-        if (!site->parent->condition || !can_pass(sinker, site->list, 0, site_index(site)) ||
+        if (!site->parent->condition || !can_pass(chart, sinker->accesses, site->list, 0, site_index(site)) ||
             conflict_of(sinker->accesses, test) != DEPEND_CONTROL)
             return false;
     }
     return size < UINT16_MAX && added <= size + MOST_NEW_TABLES && is_applied_once(chart, sinker->moving) &&
-           can_pass(sinker, start->list, site_index(start) + 1, site_index(site)) && can_enter_killer(sinker);
+           can_pass(chart, sinker->accesses, start->list, site_index(start) + 1, site_index(site)) &&
+           can_enter_killer(sinker);
 }
 
 static Stmt *copy_of_apply(const Chart *chart, const Stmt *apply) {
@@ -119,15 +104,6 @@ static Stmt *copy_of_apply(const Chart *chart, const Stmt *apply) {
             PUSH(sides[side], copy_of_apply(chart, inner));
     }
     return apply_of_gateway(chart->pipe, table->gress, table->condition, sides[0], sides[1], table->pos);
-}
-
-static StmtList *other_side(Stmt *gateway, const StmtList *side) {
-    FOR_EACH (Branch *, branch, gateway->branches)
-        if (&branch->body != side)
-            return &branch->body;
-    const bool is_hit = gateway->branches.at[0]->kind != BRANCH_HIT;
-    INSERT(gateway->branches, !is_hit, MAKE(Branch, .kind = is_hit ? BRANCH_HIT : BRANCH_MISS));
-    return &gateway->branches.at[!is_hit]->body;
 }
 
 static void sink(const Sinker *sinker) {

@@ -40,13 +40,13 @@ static void measure(const Chart *chart, const Table *table, Group *group) {
         const DependencyKind kind = conflict_of(other->accesses, group->accesses);
         if (kind != DEPEND_CONTROL || link->kind == DEPEND_CONTROL ||
             link->before == chart->sites[table->id].parent)
-            group->earliest = MAX(group->earliest, other->earliest + (kind >= DEPEND_OUTPUT));
+            group->earliest = MAX(group->earliest, other->earliest + other->extra + (kind >= DEPEND_OUTPUT));
     }
     FOR_EACH (const Dependency *, link, own->successors) {
         const TableLinks *other = &all[link->after->id];
         const DependencyKind kind = conflict_of(group->accesses, other->accesses);
         if (kind != DEPEND_CONTROL || link->kind == DEPEND_CONTROL)
-            group->tail = MAX(group->tail, other->tail + (kind >= DEPEND_OUTPUT));
+            group->tail = MAX(group->tail, other->tail + other->extra + (kind >= DEPEND_OUTPUT));
     }
 }
 
@@ -90,13 +90,23 @@ bool split_clause(const Chart *chart, Table *table) {
     return early.len && late.len;
 }
 
+static StmtList others_in(StmtList clause, const Stmt *stmt) {
+    StmtList rest = {0};
+    FOR_EACH (Stmt *, other, clause)
+        if (other != stmt)
+            PUSH(rest, other);
+    return rest;
+}
+
+bool is_read_by_others(StmtList clause, Stmt *stmt) {
+    return conflict_of(accesses_of((StmtList){&stmt, 1, 1}), accesses_of(others_in(clause, stmt))) >=
+           DEPEND_OUTPUT;
+}
+
 bool peel_off(const Chart *chart, Table *table, Stmt *stmt) {
-    StmtList own = {0}, rest = {0};
-    FOR_EACH (Stmt *, other, table->actions.at[0]->body)
-        PUSH(*(other == stmt ? &own : &rest), other);
-    if (!rest.len || belongs_to_call(stmt) ||
-        conflict_of(accesses_of(own), accesses_of(rest)) >= DEPEND_OUTPUT)
+    const StmtList clause = table->actions.at[0]->body;
+    if (clause.len < 2 || belongs_to_call(stmt) || is_read_by_others(clause, stmt))
         return false;
-    split_before(chart, table, own, rest);
+    split_before(chart, table, stmts_clone((StmtList){&stmt, 1, 1}), others_in(clause, stmt));
     return true;
 }

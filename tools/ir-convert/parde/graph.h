@@ -68,6 +68,7 @@ typedef struct {
     Map is_read;      // after the parser
     Map is_set;       // something may make it other than zero; for an intrinsic, something writes it
     Map is_emitted;   // as a member of its header, so that its neighbours are fixed
+    Map constants;    // those in mirrored or resubmitted data, by their values and their neighbours in a byte
     StmtList initial; // constants that the parser writes for the deparser
     StmtList prologue, epilogue;
 } Parde;

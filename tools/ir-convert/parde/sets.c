@@ -19,21 +19,39 @@ static void check_size(const SetKind *kind, const FieldSet *set) {
                    kind->limits->bytes, div_up(width, 8));
 }
 
+// Lists that put the same constant in a byte with the same field can share a container for the two.
+static Expr *constant_among(Parde *parde, ExprList pieces, uint32_t index, Pos pos) {
+    Expr *constant = pieces.at[index];
+    const uint32_t start = parts_width((ExprList){pieces.at, index, 0});
+    const Expr *before = start % 8 ? pieces.at[index - 1] : NULL;
+    const Expr *after = (start + constant->width) % 8 && index + 1 < pieces.len ? pieces.at[index + 1] : NULL;
+    if (!before && !after)
+        return value_in_field(parde, constant, pos);
+    const char *key = text_format("%s|%u:%s|%s", before ? expr_text(before, NULL) : "", constant->width,
+                                  bits_text(constant->value), after ? expr_text(after, NULL) : "");
+    Expr **known = (Expr **)map_slot(&parde->constants, key, strlen(key));
+    return *known = *known ? *known : value_in_field(parde, constant, pos);
+}
+
+static bool is_repeat(ExprList parts, const Expr *part) {
+    FOR_EACH (const Expr *, other, parts)
+        if (part->op == OP_FIELD && other->op == OP_FIELD && expr_overlaps(part, other))
+            return true;
+    return false;
+}
+
 static ExprList wire_parts(Parde *parde, const SetCall *call) {
     const Stmt *stmt = call->call;
-    ExprList parts = {0};
+    ExprList pieces = {0}, parts = {0};
     FOR_EACH (Expr *, member, call->data) {
         const bool is_padding = member->op == OP_FIELD && member->field->is_padding;
-        Expr *part = is_padding ? MAKE(Expr, .op = OP_ANY, .width = member->width) : member;
-        const ExprList pieces = concat_parts(part);
-        FOR_EACH (Expr *, piece, pieces) {
-            bool is_repeat = false;
-            FOR_EACH (const Expr *, other, parts)
-                is_repeat |= piece->op == OP_FIELD && other->op == OP_FIELD && expr_overlaps(piece, other);
-            PUSH(parts, piece->op == OP_ANY ? piece
-                        : is_repeat         ? value_in_new_field(parde, piece, stmt->pos)
-                                            : value_in_field(parde, piece, stmt->pos));
-        }
+        APPEND(pieces, concat_parts(is_padding ? MAKE(Expr, .op = OP_ANY, .width = member->width) : member));
+    }
+    FOR_EACH (Expr *, piece, pieces) {
+        Expr *part = piece->op == OP_ANY     ? piece
+                     : piece->op == OP_CONST ? constant_among(parde, pieces, piece_index, stmt->pos)
+                                             : value_in_field(parde, piece, stmt->pos);
+        PUSH(parts, is_repeat(parts, part) ? value_in_new_field(parde, piece, stmt->pos) : part);
     }
     // Resubmitted data has a fixed room, so nothing after it depends on its length.
     if (stmt->unit->spec->kind == EXTERN_RESUBMIT && parts_width(parts) % 8)

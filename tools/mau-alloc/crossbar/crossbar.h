@@ -4,6 +4,7 @@
 
 #include "../fit.h"
 #include "pipefit/layout.h"
+#include "pipefit/map.h"
 
 enum {
     EXACT_GROUPS = 8,
@@ -112,6 +113,7 @@ typedef struct {
 typedef struct {
     LIST_OF(TernaryByte) bytes;
     bool has_version;
+    Map *answers; // by crossbar: the search is slow, and the scheduler asks the same again and again
 } TernaryNeed;
 
 // Takes as few TCAM words as it can find. `positions` gets one for each byte.

@@ -188,10 +188,8 @@ static TcamWordList words_of(const Trial *trial, bool has_version) {
     return words;
 }
 
-Shortage crossbar_add_ternary(TernaryCrossbar *crossbar, const TernaryNeed *need, uint32_t *positions,
-                              TcamWordList *words) {
-    if (need->bytes.len > TERNARY_BYTES)
-        return "ternary crossbar bytes";
+// It has more groups than there are if the key does not fit.
+static const Trial *best_trial(const TernaryCrossbar *crossbar, const TernaryNeed *need) {
     const NumberList order = placing_order(need);
     const uint32_t least = div_up(2 * need->bytes.len, PAIR_BYTES);
     Trial start = {.crossbar = *crossbar, .left = need->bytes.len},
@@ -204,11 +202,20 @@ Shortage crossbar_add_ternary(TernaryCrossbar *crossbar, const TernaryNeed *need
             (trial.group_count < best.group_count || trial.gain > best.gain))
             best = trial;
     }
-    if (best.group_count > TERNARY_GROUPS)
+    return CLONE(Trial, &best);
+}
+
+Shortage crossbar_add_ternary(TernaryCrossbar *crossbar, const TernaryNeed *need, uint32_t *positions,
+                              TcamWordList *words) {
+    if (need->bytes.len > TERNARY_BYTES)
         return "ternary crossbar bytes";
-    *crossbar = best.crossbar;
+    const Trial **known = (const Trial **)map_slot(need->answers, crossbar, sizeof *crossbar);
+    const Trial *best = *known = *known ? *known : best_trial(crossbar, need);
+    if (best->group_count > TERNARY_GROUPS)
+        return "ternary crossbar bytes";
+    *crossbar = best->crossbar;
     for (uint32_t i = 0; i < need->bytes.len; i++)
-        positions[i] = best.positions[i];
-    *words = words_of(&best, need->has_version);
+        positions[i] = best->positions[i];
+    *words = words_of(best, need->has_version);
     return NULL;
 }

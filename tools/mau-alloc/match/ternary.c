@@ -12,8 +12,9 @@ static uint32_t range_nibbles(const MatchKey *key, uint32_t range) {
 
 TernaryLayout ternary_layout(const MatchKey *key) {
     const Table *table = key->table;
-    TernaryLayout layout = {key, .need.has_version =
-                                     annotation_value(table->annotations, "requires_versioning", 1)};
+    TernaryLayout layout = {key, .need.answers = NEW(Map),
+                            .need.has_version =
+                                annotation_value(table->annotations, "requires_versioning", 1)};
     FOR_EACH (KeyByte, byte, key->bytes) {
         const Key *source = table->keys.at[byte.parts.at[0].key];
         if (byte.range && range_nibbles(key, byte.range) > TERNARY_GROUP_BYTES)

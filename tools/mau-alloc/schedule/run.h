@@ -61,7 +61,8 @@ typedef struct {
 
 typedef struct {
     const int32_t *boosts; // by table, added to its urgency
-    bool splits_eagerly;   // a table that does not fit whole is split at its turn
+    bool splits_eagerly;   // a table that does not fit whole is split at its turn, even if it has stages to
+                           // spare
     bool fills_stages;     // or once nothing else fits
     bool is_wary_of_locks;
     Preference preference;
@@ -86,6 +87,7 @@ typedef struct {
     ItemList stage_tables;
     uint32_t logical_count; // in this stage
     uint32_t tables_left;
+    uint32_t deadline;
     uint32_t offers;
     LIST_OF(Change) trail;
 } Run;
@@ -119,7 +121,10 @@ bool place_node(Run *run, const Node *node, bool may_split);
 bool place_rest(Run *run, const Node *node);
 
 // stages.c
-Run *run_schedule(Forest *forest, Strategy strategy);
+// Gives up, with tables left, as soon as it is certain to take more than `deadline` stages.
+Run *run_schedule(Forest *forest, Strategy strategy, uint32_t deadline);
+// Whether the table has not begun by the end of the run, and its chain no longer fits.
+bool is_overdue(const Run *run, const Node *node, uint32_t deadline);
 
 // links.c
 // Numbers the logical tables, and links each to its successors.

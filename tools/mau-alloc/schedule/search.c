@@ -4,32 +4,15 @@
 
 #include "pipefit/hints.h"
 
+// The work of a search is counted in tables offered to a stage.
 enum {
-    MAX_RUNS = 24,
-    MAX_RUNS_TO_FIT = 120,
-    OFFER_BUDGET = 9000,
-    OFFER_BUDGET_TO_FIT = 120000,
+    MAX_RUNS = 40,
+    MAX_RUNS_TO_FIT = 400,
+    OFFER_BUDGET = 4000,
+    OFFER_BUDGET_TO_FIT = 30000,
     BOOST = 60,
     NOISE = 70
 };
-
-typedef struct {
-    uint32_t unplaced, stages, last_load;
-} Score;
-
-static Score score_of(const Run *run) {
-    Score score = {run->tables_left, run->stages.len, 0};
-    FOR_EACH (const Node *, node, run->forest->order)
-        if (!node->table->condition && run->progress[node->table->id].last_stage + 1 == score.stages)
-            score.last_load += 4 + node->demand.srams / 4 + node->demand.tcams;
-    return score;
-}
-
-static bool is_better(Score a, Score b) {
-    return a.unplaced != b.unplaced ? a.unplaced < b.unplaced
-           : a.stages != b.stages   ? a.stages < b.stages
-                                    : a.last_load < b.last_load;
-}
 
 // Marks the table, and what it waited for until the last moment.
 static void blame(const Run *run, const Node *node, bool *is_blamed) {
@@ -46,14 +29,25 @@ static void blame(const Run *run, const Node *node, bool *is_blamed) {
         if (link->before->condition ||
             run->progress[link->before->id].last_stage + dependency_needs_stage(link) >= latest)
             blame(run, run->forest->nodes[link->before->id], is_blamed);
+    FOR_EACH (const Dependency *, link, links) {
+        const Node *gateway = run->forest->nodes[link->before->id];
+        if (!link->before->condition || set_has(gateway->inside, id))
+            continue;
+        FOR_EACH_MEMBER (inner, gateway->inside)
+            if (run->progress[inner].left || run->progress[inner].last_stage > latest)
+                blame(run, run->forest->nodes[inner], is_blamed);
+    }
 }
 
-static bool *blamed_tables(const Run *run, uint32_t from_stage) {
+// Those that kept the run from ending within so many stages.
+static bool *blamed_tables(const Run *run, uint32_t deadline) {
     bool *is_blamed = NEW_ARRAY(bool, run->forest->pipe->tables.len);
-    FOR_EACH (const Node *, node, run->forest->order)
-        if (!node->table->condition &&
-            (!is_done(run, node) || run->progress[node->table->id].last_stage >= from_stage))
+    FOR_EACH (const Node *, node, run->forest->order) {
+        const Progress *progress = &run->progress[node->table->id];
+        const bool is_late = progress->parts && (progress->entries || progress->last_stage >= deadline);
+        if (!node->table->condition && (is_late || is_overdue(run, node, deadline)))
             blame(run, node, is_blamed);
+    }
     return is_blamed;
 }
 
@@ -72,39 +66,52 @@ static void follow_sketch(const Forest *forest, int32_t *boosts) {
                 PER_STAGE * (int32_t)(sketch->stage_count - sketch->tables.at[i]->stage);
 }
 
-static Strategy next_strategy(const Run *last, const Run *best, uint32_t round, uint64_t *seed) {
-    const Forest *forest = best->forest;
-    const Run *base = round % 6 == 0 ? best : last;
+// The first few differ only in how they split tables.
+static Strategy next_strategy(const Run *last, const Run *furthest, uint32_t deadline, uint32_t round,
+                              uint64_t *seed) {
+    const Forest *forest = last->forest;
+    const Run *base = round % 3 ? last : furthest;
     int32_t *boosts = arena_copy(base->strategy.boosts, forest->pipe->tables.len * sizeof *boosts);
-    const bool *is_blamed = blamed_tables(base, MIN(best->stages.len, base->stages.len) - 1);
+    const bool *is_blamed = blamed_tables(base, deadline);
     if (round == 1 && forest->pipe->placement)
         memset(boosts, 0, forest->pipe->tables.len * sizeof *boosts);
     for (uint32_t id = 0; round > 3 && id < forest->pipe->tables.len; id++)
         boosts[id] = boosts[id] * 7 / 8 + (is_blamed[id] ? BOOST : 0) + (int32_t)(next_random(seed) % NOISE);
     const uint32_t choice = round <= 3 ? round : next_random(seed);
-    if (round > 3 && choice % 3 == 0)
-        return (Strategy){boosts, best->strategy.splits_eagerly, best->strategy.fills_stages,
-                          best->strategy.is_wary_of_locks, best->strategy.preference};
+    const Strategy kept = furthest->strategy;
+    if (round > 3 && choice % 3)
+        return (Strategy){boosts, kept.splits_eagerly, kept.fills_stages, kept.is_wary_of_locks,
+                          kept.preference};
     return (Strategy){boosts, choice & 2, choice & 1, !(choice & 4),
                       choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
+}
+
+static bool has_come_further(const Run *a, const Run *b) {
+    return !a->tables_left || a->stages.len > b->stages.len ||
+           (a->stages.len == b->stages.len && a->tables_left <= b->tables_left);
+}
+
+static bool is_worth_another_run(const Run *best, uint32_t bound, uint32_t round, uint32_t offers) {
+    const uint32_t limit = best->forest->stage_limit;
+    if (!best->tables_left && best->stages.len > limit && bound <= limit)
+        return round < MAX_RUNS_TO_FIT && offers < OFFER_BUDGET_TO_FIT;
+    return (best->tables_left || best->stages.len > bound) && round < MAX_RUNS && offers < OFFER_BUDGET;
 }
 
 Run *search_placement(Forest *forest, uint32_t bound) {
     int32_t *boosts = NEW_ARRAY(int32_t, forest->pipe->tables.len);
     if (forest->pipe->placement)
         follow_sketch(forest, boosts);
-    Run *best = run_schedule(forest, (Strategy){boosts, .is_wary_of_locks = true}), *last = best;
+    Run *best = run_schedule(forest, (Strategy){boosts, .is_wary_of_locks = true}, UINT32_MAX), *last = best,
+        *furthest = best;
     uint64_t seed = 1;
-    for (uint32_t round = 1, offers = best->offers; best->tables_left || best->stages.len > bound;
-         round++, offers += last->offers) {
-        const bool is_worth_more =
-            best->stages.len > forest->stage_limit && bound <= forest->stage_limit && !best->tables_left;
-        if (round == (is_worth_more ? MAX_RUNS_TO_FIT : MAX_RUNS) || round > MAX_RUNS_TO_FIT ||
-            offers > (is_worth_more ? OFFER_BUDGET_TO_FIT : OFFER_BUDGET) ||
-            (!is_worth_more && round > MAX_RUNS))
-            break;
-        last = run_schedule(forest, next_strategy(last, best, round, &seed));
-        best = is_better(score_of(last), score_of(best)) ? last : best;
+    for (uint32_t round = 1, offers = 0; is_worth_another_run(best, bound, round, offers); round++) {
+        const uint32_t deadline = best->tables_left ? UINT32_MAX : best->stages.len - 1;
+        last = run_schedule(
+            forest, next_strategy(last, furthest, best->tables_left ? 0 : deadline, round, &seed), deadline);
+        best = last->tables_left ? best : last;
+        furthest = round == 1 || !furthest->tables_left || has_come_further(last, furthest) ? last : furthest;
+        offers += last->offers;
     }
     return best;
 }
@@ -134,13 +141,19 @@ static void hint_at_rival(const Run *run, const Node *node, HintList *hints) {
         hints_add(hints, hint);
 }
 
+// Once the last chain is mended, those that end a stage before it come next.
+static bool is_nearly_late(const Run *run, const Node *node) {
+    enum { MARGIN = 3 };
+    return run->progress[node->table->id].last_stage + node->tail + MARGIN >= run->stages.len;
+}
+
 HintList hints_for(const Run *run, uint32_t bound) {
     HintList hints = {0};
     if (run->stages.len <= bound)
         return hints;
     const bool *is_blamed = blamed_tables(run, MIN(run->stages.len - 1, run->forest->stage_limit));
     FOR_EACH (const Node *, node, run->forest->order)
-        if (is_blamed[node->table->id] && run->setbacks[node->table->id].rival)
+        if (run->setbacks[node->table->id].rival && (is_blamed[node->table->id] || is_nearly_late(run, node)))
             hint_at_rival(run, node, &hints);
     FOR_EACH (const Ordering *, ordering, run->forest->pipe->allocation->orderings) {
         const uint32_t stage = run->progress[ordering->after->id].last_stage;

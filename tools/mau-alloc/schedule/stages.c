@@ -1,7 +1,7 @@
 // Fills one stage after another.
 #include "run.h"
 
-enum { URGENCY_PER_STAGE = 100, SPARE_STAGES = 24, MAX_STAGE_TABLES = 64 };
+enum { URGENCY_PER_STAGE = 100, SPARE_STAGES = 24, PRESSING_STAGES = 3, MAX_STAGE_TABLES = 64 };
 
 typedef struct {
     const Node *node;
@@ -62,8 +62,9 @@ static bool try_node(Run *run, const Node *node, bool is_filling, CandidateList 
         return false;
     if (!is_filling && node->span <= 1 && place_node(run, node, false))
         return true;
-    const bool wants_split =
-        node->span > 1 || (ran_out_of_room(run, node) && (is_filling || run->strategy.splits_eagerly));
+    const bool is_pressed = run->stage + node->tail + PRESSING_STAGES >= run->deadline;
+    const bool wants_split = node->span > 1 || (ran_out_of_room(run, node) &&
+                                                (is_filling || run->strategy.splits_eagerly || is_pressed));
     return wants_split && node->demand.can_split && place_node(run, node, true);
 }
 
@@ -108,7 +109,18 @@ static void fill_stage(Run *run, CandidateList candidates) {
     PUSH(run->stages, run->resources);
 }
 
-Run *run_schedule(Forest *forest, Strategy strategy) {
+bool is_overdue(const Run *run, const Node *node, uint32_t deadline) {
+    return !node->table->condition && !has_begun(run, node) && run->stages.len + node->tail >= deadline;
+}
+
+static bool has_overdue(const Run *run, CandidateList candidates, uint32_t deadline) {
+    FOR_EACH (Candidate, candidate, candidates)
+        if (is_overdue(run, candidate.node, deadline))
+            return true;
+    return false;
+}
+
+Run *run_schedule(Forest *forest, Strategy strategy, uint32_t deadline) {
     const uint32_t count = forest->pipe->tables.len;
     Run *run = MAKE(Run, forest, strategy, NEW_ARRAY(Progress, count), NEW_ARRAY(Setback, count),
                     NEW_ARRAY(uint32_t, forest->seqs.len),
@@ -119,7 +131,11 @@ Run *run_schedule(Forest *forest, Strategy strategy) {
         run->tables_left += parent_of(node) ? 0 : node->size;
     }
     const CandidateList candidates = candidates_of(run);
-    for (; run->tables_left && run->stage < forest->stage_limit + SPARE_STAGES; run->stage++) {
+    run->deadline = deadline = MIN(deadline, forest->stage_limit + SPARE_STAGES);
+    const bool may_give_up = deadline < forest->stage_limit + SPARE_STAGES;
+    for (; run->tables_left && run->stage < deadline &&
+           !(may_give_up && has_overdue(run, candidates, deadline));
+         run->stage++) {
         fill_stage(run, candidates);
         if (!run->logical_count && run->stage >= forest->graph->length)
             break;

@@ -122,6 +122,17 @@ static void find_demand(const Forest *forest, Node *node) {
                             div_up(node->demand.tcams, stage->tcam_rows * stage->tcam_columns)));
 }
 
+// What overwrites a gateway's field waits for all that is under the gateway.
+static uint32_t tail_of_guards(const Forest *forest, const Node *node) {
+    uint32_t tail = 0;
+    for (const Node *above = parent_of(node); above; above = parent_of(above))
+        FOR_EACH (const Dependency *, link, forest->graph->links[above->table->id].successors)
+            if (above->table->condition && link->kind == DEPEND_ANTI &&
+                !is_under(forest->nodes[link->after->id], above))
+                tail = MAX(tail, forest->nodes[link->after->id]->tail);
+    return tail;
+}
+
 static void find_extent(const Forest *forest, Node *node) {
     const TableLinks *links = &forest->graph->links[node->table->id];
     node->inside = set_new(forest->pipe->tables.len);
@@ -135,7 +146,7 @@ static void find_extent(const Forest *forest, Node *node) {
     node->is_leaf = !node->size;
     node->size += node->is_leaf || !node->table->condition;
     const uint32_t own = node->span ? node->span - 1 : 0;
-    node->tail = MAX(own, links->tail);
+    node->tail = MAX(own + tail_of_guards(forest, node), links->tail);
     FOR_EACH (const Dependency *, link, links->successors)
         node->tail =
             MAX(node->tail, own + dependency_needs_stage(link) + forest->nodes[link->after->id]->tail);

@@ -167,10 +167,12 @@ static bool is_written_in_parts(const Need *need) {
 }
 
 Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints, const Window *stages) {
-    Survey *survey = MAKE(Survey, chip, pipe, licence, dependency_graph(pipe, (OrderingList){0}),
-                          .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
-                          .needs = NEW_ARRAY(Need, pipe->fields.len), .writers_by_bits = NEW(Map),
-                          .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
+    DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
+    dependency_add_spans(graph, chip);
+    Survey *survey =
+        MAKE(Survey, chip, pipe, licence, graph, .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
+             .needs = NEW_ARRAY(Need, pipe->fields.len), .writers_by_bits = NEW(Map),
+             .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
     FOR_EACH (Field *, field, pipe->fields) {
         survey->needs[field->id] =
             (Need){field, survey->bit_count, .last_offset = UINT32_MAX, .sizes = ALL_SIZES};

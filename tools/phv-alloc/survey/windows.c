@@ -30,9 +30,10 @@ void find_windows(Survey *survey, const Window *stages) {
         FOR_EACH (const Dependency *, link, links->predecessors)
             window->first =
                 MAX(window->first, survey->windows[link->before->id].first + dependency_needs_stage(link));
-        window->last = MAX(window->last, window->first);
+        window->last = MAX(window->last, window->first + (stages ? 0 : links->extra));
         window->latest =
-            MAX(window->first, stages ? 0 : graph->length - 1 - MIN(links->tail, graph->length - 1));
+            MAX(window->first,
+                stages ? 0 : graph->length - 1 - MIN(links->tail + links->extra, graph->length - 1));
     }
     find_forced_later(survey);
 }

@@ -1,0 +1,27 @@
+// What the passes over tables that are applied several times share.
+#ifndef LIBCOMMON_CLAUSE_REPEATS_H
+#define LIBCOMMON_CLAUSE_REPEATS_H
+
+#include "pipefit/ir.h"
+
+// A place in the control: a statement of a list, and the place of the apply that holds the list.
+typedef struct Site {
+    StmtList *list;
+    uint32_t index;
+    const struct Site *outer;
+    uint32_t depth;
+} Site;
+
+typedef LIST_OF(const Site *) SiteList;
+
+static inline Stmt *stmt_at(const Site *site) {
+    return site->list->at[site->index];
+}
+
+// With `merges`, the second list takes the first one's tables.
+bool lists_alike(StmtList a, StmtList b, bool merges);
+// Moves a table, with what surrounds it alike at each site, to just after the fork, under the conditions that
+// led to it. False if those cannot be tested again there.
+bool apply_once_by_conditions(Pipe *pipe, SiteList sites, const Site *fork);
+
+#endif

@@ -1,0 +1,73 @@
+// `t.apply(); y = x;` takes two stages if t writes x. It takes one if each action of t writes y as well.
+#include "shorten.h"
+
+enum { MOST_NEW_TABLES = 3 };
+
+// The statement as the action would have it, or NULL if it cannot.
+static Stmt *joined_to(const Action *action, const Stmt *stmt) {
+    FOR_EACH (const Stmt *, other, action->body)
+        if (other->target && (expr_overlaps(other->target, stmt->target) ||
+                              (other->kind != STMT_ASSIGN && expr_reads(stmt->value, other->target))))
+            return NULL;
+    Expr *value = one_step_form(stmt->target, value_before(action->body, stmt->value));
+    const bool takes_signal = expr_contains_op(value, OP_HASH) || expr_contains_op(value, OP_RESULT);
+    return value && !takes_signal && !action->exits ? stmt_assign(stmt->pos, stmt->target, value) : NULL;
+}
+
+// Whether the statement can get from the reader's site up to the writer's.
+static bool can_rise_at(const Chart *chart, AccessList moving, const Site *start, const Site *site) {
+    FOR_EACH (const Branch *, branch, site->apply->branches)
+        if (!can_pass(chart, moving, &branch->body, 0, branch->body.len))
+            return false;
+    for (uint32_t added = 1; site->list != start->list; site = site->outer, added++)
+        if (added > MOST_NEW_TABLES || !site->parent || !site->parent->condition ||
+            !can_pass(chart, moving, site->list, site_index(site) + 1, site->list->len))
+            return false;
+    return site_index(site) < site_index(start) &&
+           can_pass(chart, moving, start->list, site_index(site) + 1, site_index(start));
+}
+
+// Tables that are applied in several places must stand alike in each.
+static bool can_rise(const Chart *chart, Stmt *stmt, const Dependency *link) {
+    const SiteList starts = chart->all_sites[link->after->id], ends = chart->all_sites[link->before->id];
+    const AccessList moving = accesses_of((StmtList){&stmt, 1, 1});
+    FOR_EACH (const Action *, action, link->before->actions)
+        if (!joined_to(action, stmt))
+            return false;
+    for (uint32_t i = 0; i < starts.len && starts.len == ends.len; i++)
+        if (!can_rise_at(chart, moving, starts.at[i], ends.at[i]))
+            return false;
+    return starts.len == ends.len;
+}
+
+// The paths that pass the writer by get the statement as it is.
+static void rise(const Chart *chart, Stmt *stmt, const Dependency *link) {
+    const SiteList starts = chart->all_sites[link->after->id], ends = chart->all_sites[link->before->id];
+
+    FOR_EACH (Action *, action, link->before->actions)
+        PUSH(action->body, joined_to(action, stmt));
+    FOR_EACH (const Site *, end, ends) {
+
+        for (const Site *site = end; site->list != starts.at[end_index]->list; site = site->outer) {
+            StmtList *side = other_side(site->outer->apply, site->list);
+            PUSH(*side, apply_like(chart, link->after, stmts_clone((StmtList){&stmt, 1, 1})));
+        }
+    }
+}
+
+bool raise_link(const Chart *chart, const Dependency *link) {
+    if (link->kind != DEPEND_ACTION || !is_plain_clause(link->after))
+        return false;
+    StmtList *body = &link->after->actions.at[0]->body;
+    const Expr *awaited = expr_field((Field *)link->field);
+    FOR_EACH (Stmt *, stmt, *body) {
+        if (stmt->kind != STMT_ASSIGN || !expr_reads(stmt->value, awaited) ||
+            expr_contains_op(stmt->value, OP_RESULT) || is_read_by_others(*body, stmt) ||
+            !can_rise(chart, stmt, link))
+            continue;
+        REMOVE_AT(*body, stmt_index);
+        rise(chart, stmt, link);
+        return true;
+    }
+    return false;
+}
