@@ -220,11 +220,13 @@ static void note_container(const Bundler *bundler, RowParser *parser, Container 
 RowParser *bundle_parser(Bundler *bundler) {
     enum { ALL_EGRESS_FIELDS = 0x1fff };
     const bool is_egress = bundler->gress == GRESS_EGRESS;
-    RowParser *parser = MAKE(RowParser, .gress = bundler->gress,
-                             .prefix_bytes = is_egress ? egress_prefix_bytes(bundler->chip)
-                                                       : bundler->chip->parser->ingress_prefix_bytes,
-                             .prefix_fields = is_egress ? ALL_EGRESS_FIELDS : 0,
-                             .has_any_depth = pipe_has_flag(bundler->pipe, "--disable-parse-depth-limit"));
+    RowParser *parser =
+        MAKE(RowParser, .gress = bundler->gress,
+             .prefix_bytes =
+                 is_egress ? egress_prefix_bytes(bundler->chip) : bundler->chip->parser->ingress_prefix_bytes,
+             .prefix_fields = is_egress ? ALL_EGRESS_FIELDS : 0,
+             .has_any_depth = pipe_has_flag(bundler->pipe, "--disable-parse-depth-limit") ||
+                              pipe_has_flag(bundler->pipe, "--disable-parse-max-depth-limit"));
     bundler->sums = plan_checksums(bundler);
     const DraftStateList drafts = draft_parser(bundler);
     Map names = {0};
