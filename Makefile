@@ -120,7 +120,7 @@ lint: tidy $(BUILD)/bin/pipefit
 	shellcheck -x $(SHELL_FILES)
 	mandoc -Tlint -Wwarning man/*
 
-ARCHIVE := tar -c --sort=name --owner=0 --group=0 --numeric-owner --exclude='*.tofino' --exclude='*.tofino2'
+ARCHIVE := tar -c --sort=name --owner=0 --group=0 --numeric-owner --exclude-vcs-ignores --exclude='*.tofino' --exclude='*.tofino2'
 
 # Each part finds the others from its own place, so an installed tree may be moved.
 PREFIX ?= /usr/local

@@ -103,8 +103,7 @@ take_plain_flag() {
     --p4runtime-force-std-externs) api_flags+=("$1") ;;
     --Wdisable | --Wdisable=* | --Werror | --Werror=*) warning_flags+=("$1") ;;
     --disable_power_check | --no-power-check) take_plain_flag --disable-power-check ;;
-    --disable-parse-depth-limit | --disable-parse-m??-depth-limit | --disable-power-check | --auto-init-metadata | \
-        --no-dead-code-elimination)
+    --disable-parse-depth-limit | --disable-parse-m??-depth-limit | --disable-power-check | --auto-init-metadata)
         parse_flags+=(--command-line "$1")
         ;;
     --disable[-_]* | --enable-* | --no-* | --parser-* | --validate-* | --archive* | --Wwarn* | --*-phv-alloc* | \
@@ -153,7 +152,7 @@ take_source_flags() {
         --num-stages-override | --max-clause) take_arguments "${flags[@]:index:2}" ;;
         --num-stages-override=* | --max-clause=* | --alt-phv-alloc | --xnack | --Wdisable | --Wdisable=* | -g | \
             --create-graphs | --display-power-budget) take_arguments "${flags[index]}" ;;
-        --disable-parse-*depth-limit | --disable-power-check | --auto-init-metadata | --no-dead-code-elimination) ;;
+        --disable-parse-*depth-limit | --disable-power-check | --auto-init-metadata) ;;
         -*) ignore_flag "${flags[index]}" ;;
         esac
     done

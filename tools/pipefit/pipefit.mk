@@ -3,7 +3,7 @@
 #   include $(shell pipefit --print-makefile)
 #   all: prog.tofino/manifest.json
 
-PIPEFIT_BIN ?= $(dir $(lastword $(MAKEFILE_LIST)))../../bin/
+PIPEFIT_BIN ?= $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../../bin)/
 PIPEFIT_BIN := $(PIPEFIT_BIN)
 P4_TARGET ?= tofino
 P4_PIPES ?= pipe

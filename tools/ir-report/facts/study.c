@@ -3,6 +3,7 @@
 
 #include "pipefit/chip.h"
 #include "pipefit/expr.h"
+#include "pipefit/power.h"
 
 // An attempt that did not fit may run past the chip's last stage, but never this far.
 enum { MAX_STAGES = 4096 };
@@ -59,6 +60,10 @@ uint32_t thread_latency(const Study *study, Gress gress) {
 
 double chip_watts(const Study *study, uint64_t microwatts) {
     return (double)(microwatts * study->chip->pipes) / 1e6;
+}
+
+uint32_t watts_allowed(const Study *study) {
+    return power_budget(study->chip, pipe_has_flag(study->pipe, "--disable-power-check"));
 }
 
 static void add_container(Occupancy *occupancy, SliceList slices) {

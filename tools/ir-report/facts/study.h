@@ -31,6 +31,7 @@ const char *stages_text(const Study *study, const Table *table);
 uint32_t thread_latency(const Study *study, Gress gress);
 // If all of the chip's pipes draw as much.
 double chip_watts(const Study *study, uint64_t microwatts);
+uint32_t watts_allowed(const Study *study);
 
 // How the containers of one kind and size are used.
 typedef struct {

@@ -189,7 +189,7 @@ const DESCRIBE = {
     Precedes: facts.links.filter(link => link.before === table.id).map(link => [facts.table[link.after], linkText(link)]),
   }),
   field: field => ({
-    line: field.bits ? `${field.bits} bits, live from ${timeText(field.first)} to ${timeText(field.last)}` : 'Not used',
+    line: field.bits ? `Width ${field.bits}; live from ${timeText(field.first)} to ${timeText(field.last)}` : 'Not used',
     Containers: field.slices.map(slice =>
       [null, `${slice.container}[${slice.offset + slice.width - 1}:${slice.offset}] holds ${slice.label}`]),
     'Parsed in': [...new Set(field.states)].map(id => [facts.state[id]]),

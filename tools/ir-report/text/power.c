@@ -31,7 +31,7 @@ static void print_timings(FILE *out, const Study *study) {
 
 void print_power(FILE *out, const Study *study) {
     const Power power = power_of(study->chip, study->placement);
-    const uint32_t budget = power_budget(study->chip, pipe_has_flag(study->pipe, "--disable-power-check"));
+    const uint32_t budget = watts_allowed(study);
     fprintf(out, "Pipe %s draws about %.2f W of a budget of %u W (%s), if all %u pipes run it.\n",
             study->pipe->name, power.milliwatts / 1000.0, budget,
             percent_text(power.milliwatts, 1000 * budget), study->chip->pipes);

@@ -56,8 +56,7 @@ static void print_conflict(FILE *out, const Study *study) {
     print_some(out, lines);
     const TextList ties = tying_statements(study, fields);
     if (ties.len)
-        fputs("These statements tie them to one MAU group; @in_hash on one of them would cut the tie:\n",
-              out);
+        fputs("These statements tie them to one MAU group; a copy under @in_hash ties nothing:\n", out);
     print_some(out, ties);
 }
 
@@ -92,14 +91,14 @@ static void print_power_hogs(FILE *out, const Study *study) {
         if (chip_watts(study, draws[table->id]) >= 1)
             PUSH(lines, text_format("%.1f W: %s", chip_watts(study, draws[table->id]), table_text(table)));
     fprintf(out, "The worst path draws %.1f W, over the budget of %u W. These tables take a watt or more:\n",
-            power.milliwatts / 1000.0, power_budget(study->chip, false));
+            power.milliwatts / 1000.0, watts_allowed(study));
     print_some(out, lines);
 }
 
 void print_why(FILE *out, const Study *study) {
     if (study->placement) {
         fprintf(out, "%s\n", text_join(why_stages(study->chip, study->pipe), "\n"));
-        if (study->placement->milliwatts > 1000 * power_budget(study->chip, false))
+        if (study->placement->milliwatts > 1000 * watts_allowed(study))
             print_power_hogs(out, study);
     } else if (study->pipe->allocation && module_has_feature(study->module, FEATURE_PARTIAL)) {
         print_conflict(out, study);

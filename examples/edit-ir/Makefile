@@ -1,0 +1,2 @@
+SCRIPT := edit.sh
+include ../common/script.mk

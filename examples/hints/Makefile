@@ -1,0 +1,2 @@
+SCRIPT := steer.sh
+include ../common/script.mk

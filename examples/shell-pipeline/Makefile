@@ -1,0 +1,2 @@
+SCRIPT := compile.sh
+include ../common/script.mk

@@ -1,0 +1,28 @@
+# Programs for the suites of the reports and the command line.
+
+# shellcheck disable=SC2034 # the suites use it
+ROUTER=(-I "$ROOT/examples/common" "$ROOT/examples/ipv4-router/router.p4")
+
+# small_program FILE: the frame of the tna-* cases, around the macros on standard input.
+small_program() {
+    { cat && echo "#include \"$PROGRAMS/cases/net.p4\""; } >"$1"
+}
+
+# big_router FILE SIZE: the router, with so many routes.
+big_router() {
+    cp "$ROOT"/examples/common/*.p4 .
+    sed "s/size = 8192/size = $2/" "$ROOT/examples/ipv4-router/router.p4" >"$1"
+}
+
+# link_program NAME ARGUMENT... leaves NAME.ir.
+link_program() {
+    pipefit --stop-after ir-link --program-name "$1" -o . "${@:2}"
+}
+
+# A table whose name and whose neighbouring source would be markup in HTML, dot or a shell.
+hostile_program() {
+    small_program "$1" <<'P4'
+#define LOCALS action send(PortId_t port) { tm.ucast_egress_port = port; } @name("</script><img src=x>&amp;$(touch ran)") table t { key = { hdr.eth.dst[9:0] : exact; } actions = { send; } size = 512; } /* <b id="leak">é</b> <!-- */
+#define BODY t.apply();
+P4
+}
