@@ -1,8 +1,5 @@
 # Programs for the suites of the reports and the command line.
 
-# shellcheck disable=SC2034 # the suites use it
-ROUTER=(-I "$ROOT/examples/common" "$ROOT/examples/ipv4-router/router.p4")
-
 # small_program FILE: the frame of the tna-* cases, around the macros on standard input.
 small_program() {
     { cat && echo "#include \"$PROGRAMS/cases/net.p4\""; } >"$1"
@@ -21,8 +18,10 @@ link_program() {
 
 # A table whose name and whose neighbouring source would be markup in HTML, dot or a shell.
 hostile_program() {
-    small_program "$1" <<'P4'
-#define LOCALS action send(PortId_t port) { tm.ucast_egress_port = port; } @name("</script><img src=x>&amp;$(touch ran)") table t { key = { hdr.eth.dst[9:0] : exact; } actions = { send; } size = 512; } /* <b id="leak">é</b> <!-- */
-#define BODY t.apply();
+    sed -e 's/^        BODY$/t.apply();/' -e '/^    LOCALS$/r /dev/stdin' "$PROGRAMS/cases/net.p4" >"$1" <<'P4'
+action send(PortId_t port) { tm.ucast_egress_port = port; }
+@name("</script><img src=x>&amp;$(touch ran)") table t { /* <b id="leak">é</b> <!-- */
+    key = { hdr.eth.dst[9:0] : exact; } actions = { send; } size = 512;
+}
 P4
 }

@@ -87,7 +87,7 @@ take_plain_flag() {
     case $1 in
     --help | -h) show_help && exit ;;
     --version | -V) show_version && exit ;;
-    --print-makefile) realpath -s -- "$tools/../share/pipefit/pipefit.mk" && exit ;;
+    --print-makefile) realpath -- "$tools/../share/pipefit/pipefit.mk" && exit ;;
     -E) only_preprocesses=1 ;;
     --no-assemble | --no-bf-asm | -S) assemble=0 ;;
     --enable-bf-asm) assemble=1 ;;
