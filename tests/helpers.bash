@@ -45,3 +45,9 @@ refuses_in_one_line() {
         return 1
     }
 }
+
+# The containers that hold a field in the IR of this file.
+containers_of() {
+    ir-dump --json "$2" | jq -er --arg field "$1" \
+        '[.pipes[0].allocation.slices[] | select(.field == $field) | .container] | select(length > 0) | join(" ")'
+}

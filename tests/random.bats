@@ -24,3 +24,27 @@ load helpers
     command -v bfas tofino_test_harness >/dev/null || skip "bfas and the chip model are not on the path"
     "$ROOT/tests/sweep.sh" --model 1 10
 }
+
+# Prints how many stages the seed's program takes in this spelling, once it has passed the packets of test.stf.
+stages_when_spelt() {
+    "$BUILD/tests/generate" "$1" program "$2" &&
+        compile program.p4 --Wdisable >&2 &&
+        ir-run test.stf out/temps/linked.ir >&2 &&
+        stages out/temps/linked.ir
+}
+
+@test "equivalent spellings take the same number of stages" {
+    cd "$BATS_TEST_TMPDIR"
+    local seed spelling expected changed=0
+    for seed in {1..20}; do
+        "$BUILD/tests/generate" "$seed" plain
+        p4-parse plain.p4 | ir-run --record plain.stf >test.stf
+        expected=$(stages_when_spelt "$seed" plain)
+        for spelling in swapped negated temporary; do
+            echo "seed $seed, $spelling"
+            [[ $(stages_when_spelt "$seed" "$spelling") == "$expected" ]]
+            cmp -s plain.p4 program.p4 || changed=$((changed + 1))
+        done
+    done
+    ((changed >= 40))
+}

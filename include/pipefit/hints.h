@@ -13,5 +13,7 @@ void hints_add(HintList *hints, Hint hint);
 void hints_save(const char *path, HintList hints);
 // The fields that a hint names. A name that matches none draws a warning.
 FieldList hint_fields(const Hint *hint, const Pipe *pipe);
+// Warns of each table that a hint names and the pipe lacks.
+void hints_check_tables(HintList hints, const Pipe *pipe);
 
 #endif

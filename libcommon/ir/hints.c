@@ -6,7 +6,7 @@
 enum { HINT_FORMAT_VERSION = 1 };
 
 static const char *tool_that_heeds(HintKind kind) {
-    return kind >= HINT_PRECOMPUTE ? "ir-convert" : kind >= HINT_SPLIT_ACTION ? "clause-form" : "phv-alloc";
+    return kind >= HINT_REPACK ? "ir-convert" : kind >= HINT_SPLIT_ACTION ? "clause-form" : "phv-alloc";
 }
 
 static bool asks_the_same(const Hint *a, const Hint *b) {
@@ -36,7 +36,6 @@ static const char *missing_key(const Hint *hint) {
     switch (hint->kind) {
     case HINT_NONE: return "kind";
     case HINT_PRESSURE: return hint->number ? NULL : "number";
-    case HINT_PRECOMPUTE: return hint->table ? NULL : "table";
     case HINT_DETACH_EXTERN: return !hint->table ? "table" : hint->unit ? NULL : "unit";
     case HINT_SPLIT_ACTION: return !hint->table ? "table" : hint->fields.len ? NULL : "fields";
     case HINT_REPACK: return hint->header ? NULL : "header";
@@ -55,6 +54,10 @@ HintList hints_load(TextList paths, const char *pipe) {
         FOR_EACH (const Hint *, hint, file->hints) {
             if (missing_key(hint))
                 diag_usage("%s: hint %u lacks its `%s`", path, hint_index + 1, missing_key(hint));
+            if (hint->kind == HINT_CONTAINER_SIZE && hint->number != 8 && hint->number != 16 &&
+                hint->number != 32)
+                diag_usage("%s: hint %u asks for containers of %u bits, but they have 8, 16 or 32", path,
+                           hint_index + 1, hint->number);
             if (!pipe || !hint->pipe || text_equal(hint->pipe, pipe))
                 hints_add(&hints, *hint);
         }
@@ -86,4 +89,15 @@ FieldList hint_fields(const Hint *hint, const Pipe *pipe) {
                          HintKind_name(hint->kind), name, pipe->name);
     }
     return fields;
+}
+
+void hints_check_tables(HintList hints, const Pipe *pipe) {
+    FOR_EACH (const Hint *, hint, hints) {
+        bool is_known = !hint->table;
+        for (uint32_t i = 0; !is_known && i < pipe->tables.len; i++)
+            is_known = text_equal(pipe->tables.at[i]->name, hint->table);
+        if (!is_known)
+            diag_warning((Pos){0}, "unknown-hint", "a %s hint names %s, but pipe %s has no such table",
+                         HintKind_name(hint->kind), hint->table, pipe->name);
+    }
 }

@@ -46,14 +46,15 @@ static uint32_t result_position(const Expr *result) {
     return result->lo + (result->unit->spec->kind == EXTERN_METER ? COLOUR_POSITION : 0);
 }
 
-// The slot's bits that are not sure to be zero. A byte that no one reads stays off the bus.
+// The slot's bits that are not sure to be zero. A random number fills only the bytes that are read here, but
+// any instruction of the table may bring the other bytes of an output onto the bus.
 static uint32_t noisy_bits(const Demand *demand, const Data *data, uint32_t rotation) {
     const Expr *result = data->variables.at[0]->value;
     const Extern *memory = stateful_memory(result->unit);
     const uint32_t read = rotate_right(data->variable_mask, demand->width - rotation, demand->width);
     const uint32_t start = result->lo / demand->width * demand->width;
     uint32_t noisy = 0;
-    FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : read)
+    FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : memory ? demand->all : read)
         noisy |= bit_run((uint32_t)bit / 8 * 8, 8);
     return memory && memory->setup ? noisy & (uint32_t)(low_mask(memory->setup->width) >> start) : noisy;
 }

@@ -17,6 +17,23 @@ static const Passage PASSAGES[] = {
     {0},
 };
 
+// Whether some operation has fewer issues on this variant than on the real chip.
+static bool has_scarce_unit(const Chip *chip) {
+    const Chip *real = chip_find(chip->assembler);
+    FOR_EACH (const ChipItinerary *, itinerary, real->itineraries)
+        if (chip_unit_count(chip, chip_itinerary(chip, itinerary->operation)->unit) <
+            chip_unit_count(real, itinerary->unit))
+            return true;
+    return false;
+}
+
+static bool names_a_table(HintList hints) {
+    FOR_EACH (const Hint *, hint, hints)
+        if (hint->table)
+            return true;
+    return false;
+}
+
 static void form_clauses(Module *module, Pipe *pipe, CutLimits limits) {
     limits.replays |= module_chip(module)->replay || module_has_feature(module, FEATURE_REPLAY);
     if (limits.replays && !limits.max_length)
@@ -24,14 +41,17 @@ static void form_clauses(Module *module, Pipe *pipe, CutLimits limits) {
     FOR_EACH (const Hint *, hint, limits.hints)
         if (hint->kind == HINT_PRESSURE && (!limits.pressure || hint->number < limits.pressure))
             limits.pressure = hint->number;
-    limits.recuts = limits.replays || limits.max_length || limits.pressure;
+    limits.recuts =
+        limits.replays || limits.max_length || limits.pressure || has_scarce_unit(module_chip(module));
     module_set_feature(module, FEATURE_REPLAY, limits.replays);
     cut_pipe(module, pipe, &limits);
     remove_dead_code(pipe);
     settle_repeated_applies(pipe);
-    // The rewrites know nothing of these limits.
+    // The rewrites know nothing of these limits, and may join again what a hint has parted.
     if (!limits.recuts) {
         shorten_chains(module_chip(module), pipe);
+        if (names_a_table(limits.hints))
+            cut_pipe(module, pipe, &limits);
         remove_dead_code(pipe);
         settle_repeated_applies(pipe);
     }
@@ -65,6 +85,7 @@ int main(int argc, char **argv) {
     Pipe *pipe = module->pipes.at[0];
     if (module->level == LEVEL_PIPE) {
         limits.hints = hints_load(hint_files, pipe->name);
+        hints_check_tables(limits.hints, pipe);
         form_clauses(module, pipe, limits);
     } else {
         check_clauses(module, pipe);

@@ -1,6 +1,8 @@
 // phv-alloc: gives each field its container bits.
 #include "allocate.h"
 #include "pipefit/chip.h"
+#include "pipefit/clause.h"
+#include "pipefit/expr.h"
 #include "pipefit/filter.h"
 #include "pipefit/hints.h"
 
@@ -15,6 +17,23 @@ static void require_clauses(const Pipe *pipe) {
         FOR_EACH (const Action *, action, table->actions)
             if (!action->is_clause)
                 diag_usage("action %s takes several steps; run clause-form first", action->name);
+}
+
+static bool reads_own_write(const Action *action) {
+    FOR_EACH (const Stmt *, writer, action->body)
+        FOR_EACH (const Stmt *, reader, action->body)
+            if (writer->target && expr_reads(reader->value, writer->target))
+                return true;
+    return false;
+}
+
+// The clauses may come straight from ir-convert, which knows nothing of replays.
+static void prepare_for_replays(Pipe *pipe) {
+    FOR_EACH (const Table *, table, pipe->tables)
+        FOR_EACH (const Action *, action, table->actions)
+            if (reads_own_write(action))
+                diag_usage("action %s is not safe to run twice; run clause-form first", action->name);
+    mark_early_clobbers(pipe, true);
 }
 
 // Of an earlier placement, only the stages still hold.
@@ -48,8 +67,8 @@ int main(int argc, char **argv) {
     require_clauses(pipe);
     request.chip = module_chip(module);
     request.replays = module_has_feature(module, FEATURE_REPLAY);
-    if (request.chip->replay && !request.replays)
-        diag_usage("this chip may run a clause twice; run clause-form first");
+    if (request.replays && module->level == LEVEL_PIPE)
+        prepare_for_replays(pipe);
     request.hints = hints_load(hint_files, pipe->name);
     if (pipe->placement)
         forget_layouts(pipe->placement);

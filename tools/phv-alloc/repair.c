@@ -6,6 +6,7 @@
 #include "pipefit/parde.h"
 #include "pipefit/rules.h"
 #include "pipefit/stmt.h"
+#include "slicing/slicing.h"
 
 enum { HASH_PATH_BITS = 32 };
 
@@ -158,6 +159,18 @@ static void free_operand(Mender *mender, const Clause *clause, Stmt *stmt, Expr 
     }
 }
 
+static void save_result(Mender *mender, const Clause *clause, Stmt *stmt, Expr *result) {
+    Expr *copy = new_copy(mender, clause->table->gress, result->width, stmt->pos);
+    Stmt *later = stmt_assign(stmt->pos, stmt->target, expr_replace(stmt->value, result, copy));
+    const Operands operands = operands_of(stmt);
+    *stmt = *stmt_assign(stmt->pos, copy, result);
+    FOR_EACH (Expr *, operand, operands)
+        if (!can_wait(mender, clause, stmt_assign(stmt->pos, later->target, operand)))
+            later->value =
+                expr_replace(later->value, operand, copied_before(mender, clause->table, operand, stmt->pos));
+    run_after(mender, clause, later);
+}
+
 static void find_hash(const Expr *expr, void *found) {
     if (expr->op == OP_HASH && !*(const Expr **)found)
         *(const Expr **)found = expr;
@@ -272,6 +285,7 @@ static void apply_repair(Mender *mender, const Repair *repair) {
         break;
     case REPAIR_TARGET: compute_into_copy(mender, repair->clause, repair->stmt); break;
     case REPAIR_OPERAND: free_operand(mender, repair->clause, repair->stmt, repair->bits); break;
+    case REPAIR_RESULT: save_result(mender, repair->clause, repair->stmt, repair->bits); break;
     case REPAIR_HASH: hash_elsewhere(mender, repair->clause, repair->stmt); break;
     case REPAIR_CONSTANT: constant_elsewhere(mender, repair->clause, repair->stmt, repair->bits); break;
     case REPAIR_CONDITION:

@@ -8,6 +8,7 @@ typedef enum {
     REPAIR_DELAY,     // `stmt` goes to a clause of its own
     REPAIR_TARGET,    // `stmt` computes into a temporary, which a later clause moves to its target
     REPAIR_OPERAND,   // `stmt` takes `bits` from a copy, or through the hash path
+    REPAIR_RESULT,    // the result `bits` is saved in a copy, and `stmt` reads that in a later clause
     REPAIR_HASH,      // the hash of `stmt` is taken in another table
     REPAIR_CONSTANT,  // `stmt` takes its constant, `bits` or else a mask, in another table
     REPAIR_CONDITION, // the gateway `table` tests a copy of `bits`

@@ -95,10 +95,20 @@ static bool is_operand_at_fault(const Placer *placer, const Stmt *stmt, const Ex
     return !flaw_in(placer->layout, only(&trial), container);
 }
 
+// An extern's result that an operation takes with zeros above it, or NULL.
+static Expr *extended_result(const Expr *value) {
+    FOR_EACH (const Expr *, arg, value->args)
+        if (arg->op == OP_CONCAT && LAST(arg->args)->op == OP_RESULT)
+            return LAST(arg->args);
+    return NULL;
+}
+
 static Repair repair_alone(const Placer *placer, Flaw flaw, Stmt *stmt) {
     const Operands operands = operands_of(stmt);
     const bool has_own_target = is_repair_temporary(stmt->target->field);
     Repair repair = {REPAIR_TARGET, flaw.clause, stmt, .why = flaw.why};
+    if (extended_result(stmt->value) && is_target_at_fault(placer, stmt, flaw.container))
+        return (Repair){REPAIR_RESULT, flaw.clause, stmt, extended_result(stmt->value), .why = flaw.why};
     if (!has_own_target && stmt->value->op != OP_FIELD && is_target_at_fault(placer, stmt, flaw.container))
         return repair;
     FOR_EACH (Expr *, operand, operands) {

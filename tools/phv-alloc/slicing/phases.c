@@ -90,7 +90,9 @@ static void align_operands(const Phases *phases, const Clause *clause, Stmt *stm
     const Expr *target = stmt->target;
     if (stmt->value->op == OP_FIELD || stmt->value->op == OP_MUX)
         return;
-    const bool fills_word = is_arithmetic(stmt->value) && target->width >= WORD_BITS;
+    // A copy that took its operand's place within a byte could overrun its word.
+    const uint32_t slack = is_repair_temporary(target->field) ? 7 : 1;
+    const bool fills_word = is_arithmetic(stmt->value) && target->width + slack > WORD_BITS;
     if ((needs_top(stmt->value) && !fix(phases, target->field, target->lo + target->width, 0)) ||
         (fills_word && !fix(phases, target->field, target->lo, 0)) || !align_with_result(phases, stmt)) {
         ask(phases,
