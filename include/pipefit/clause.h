@@ -24,6 +24,9 @@ void mark_early_clobbers(Pipe *pipe, bool replays);
 
 // The chip's form of a canonical value, if a clause can assign it to the target; otherwise NULL.
 Expr *one_step_form(const Expr *target, Expr *value);
+// Whether its fields are likely to lie as it needs them. If not, a step that it saves is lost again to
+// copies.
+bool form_suits_containers(const Expr *target, const Expr *form);
 // Whether an operand reaches the ALU over the action bus or in the instruction, not from a container.
 bool is_data_operand(const Expr *operand);
 // The same value, by way of the hash path.

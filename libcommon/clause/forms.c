@@ -82,6 +82,15 @@ Expr *one_step_form(const Expr *target, Expr *value) {
     return form != value && is_one_step(target, form) ? form : NULL;
 }
 
+bool form_suits_containers(const Expr *target, const Expr *form) {
+    const bool carries = form->op == OP_ADD || form->op == OP_SUB;
+    FOR_EACH (const Expr *, arg, form->args)
+        if (form->op != OP_HASH && form->op != OP_SHR && arg->op == OP_FIELD &&
+            (arg->lo - target->lo) % ALU_BITS)
+            return false;
+    return !carries || target->width == target->field->width;
+}
+
 Expr *through_hash_path(Expr *value) {
     if (value->op == OP_HASH)
         return value;

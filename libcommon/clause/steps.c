@@ -247,8 +247,16 @@ static bool is_worth_moving(const Stmt *stmt) {
            expr_size(stmt->value, LARGEST_MOVE) < LARGEST_MOVE;
 }
 
+// A move has no claim on where its fields lie, so it does not become an operation that has a hard one.
+static Stmt *moved_form(const Stmt *original, const Stmt *moved) {
+    Stmt *form = chip_form(moved);
+    const bool was_move = original->kind == STMT_ASSIGN && original->value->op == OP_FIELD;
+    return form && was_move && !form_suits_containers(form->target, form->value) ? NULL : form;
+}
+
 int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
     int32_t best = -1;
+    const Stmt *const original = stmt;
     Stmt *chosen = NULL, *form = chip_form(stmt);
     for (uint32_t index = sequence->steps.len;; index--) {
         if (form && can_join(sequence, index, form)) {
@@ -261,7 +269,7 @@ int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
         Stmt *moved = moved_above(&sequence->steps.at[index - 1], stmt);
         if (!moved || !is_worth_moving(moved))
             break;
-        form = moved == stmt ? form : chip_form(moved);
+        form = moved == stmt ? form : moved_form(original, moved);
         stmt = moved;
     }
     if (chosen)

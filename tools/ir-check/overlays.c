@@ -1,4 +1,5 @@
 // No read may see bits that another field has spoilt. Follows each thread from its parser to its deparser.
+#include "absence.h"
 #include "contents.h"
 #include "declared.h"
 #include "paths.h"
@@ -8,6 +9,7 @@ typedef struct {
     Tracker tracker;
     Contents exited; // what the actions that exit leave
     Contents at_deparser;
+    Absence absence;
 } Walk;
 
 static bool is_arithmetic(const Stmt *stmt) {
@@ -48,15 +50,25 @@ static void spoil_mates(Tracker *tracker, Contents contents, const Expr *target)
     }
 }
 
-// Nobody may rely on the fields of a header that is made invalid.
-static void forget_header(const Tracker *tracker, Contents contents, const Stmt *stmt) {
-    const Header *header = stmt->target->field->header;
-    if (!header || header->valid != stmt->target->field || stmt->value->op != OP_CONST ||
-        !bits_is_zero(stmt->value->value))
-        return;
+// Nobody may rely on the fields of a header that is not valid.
+static void forget_header(const Tracker *tracker, Contents contents, const Header *header) {
     FOR_EACH (const Field *, field, header->fields)
         FOR_EACH (uint32_t, place, tracker->by_field[field->id])
             contents[place].held = contents[place].lost = 0;
+}
+
+static bool invalidates_header(const Stmt *stmt) {
+    const Header *header = stmt->target->field->header;
+    return header && header->valid == stmt->target->field && stmt->value->op == OP_CONST &&
+           bits_is_zero(stmt->value->value);
+}
+
+static void run_gateway(const Walk *walk, Contents contents, const Table *gateway, bool holds) {
+    const HeaderList headers = walk->absence.pipe->headers;
+    const Set absent = set_new(headers.len + 1);
+    add_absent_headers(&walk->absence, gateway->condition, holds, absent);
+    FOR_EACH_MEMBER (id, absent)
+        forget_header(&walk->tracker, contents, headers.at[id]);
 }
 
 static void fill(const Tracker *tracker, Contents contents, const Expr *target) {
@@ -74,7 +86,8 @@ static void run_action(Tracker *tracker, Contents contents, const Action *action
     FOR_EACH (const Stmt *, stmt, action->body)
         if (stmt->kind == STMT_ASSIGN) {
             fill(tracker, contents, stmt->target);
-            forget_header(tracker, contents, stmt);
+            if (invalidates_header(stmt))
+                forget_header(tracker, contents, stmt->target->field->header);
         }
 }
 
@@ -98,7 +111,9 @@ static Contents run_apply(Walk *walk, const Content *before, const Stmt *apply) 
     Contents *entering = NEW_ARRAY(Contents, apply->branches.len + 1), after = contents_new(tracker);
     for (uint32_t outcome = 0; outcome < outcome_count(table); outcome++) {
         memcpy(after, before, tracker->slices.len * sizeof *after);
-        if (!table->condition)
+        if (table->condition)
+            run_gateway(walk, after, table, outcome == 0);
+        else
             run_action(tracker, after, table->actions.at[outcome]);
         const Sequels sequels = sequels_of(apply, outcome);
         for (uint32_t i = 0; i < sequels.len; i++)
@@ -126,7 +141,7 @@ static void check_deparsed(const Expr *expr, void *context) {
 }
 
 void check_overlays(Checker *checker) {
-    Walk walk = {.tracker = tracker_new(checker)};
+    Walk walk = {.tracker = tracker_new(checker), .absence = absence_of(checker->pipe)};
     FOR_EACH (const Thread *, thread, checker->pipe->threads) {
         walk.exited = NULL;
         walk.at_deparser = run_block(&walk, parser_contents(&walk.tracker, thread), thread->control);

@@ -27,8 +27,8 @@ Stage *stage_new(Fitter *fitter, uint32_t number) {
     return MAKE(Stage, .fitter = fitter);
 }
 
-Stage *stage_copy(const Stage *stage) {
-    return CLONE(Stage, stage);
+void stage_discard(Stage *stage) {
+    PUSH(stage->fitter->spare_stages, stage);
 }
 
 static const MatchLayout *earlier_part(const Stage *stage, const Table *table) {
@@ -147,7 +147,7 @@ static Shortage fit(const Stage *stage, const Offer *offer, Trial *trial) {
     return shortage && offer->may_split && fit_part(stage, offer, options, trial) ? NULL : shortage;
 }
 
-Shortage stage_add(Stage *stage, const Offer *offer) {
+Shortage stage_add(const Stage *stage, const Offer *offer, Stage **result) {
     Trial trial;
     const Shortage shortage =
         stage->count == MAX_LOGICAL_TABLES ? "logical tables" : fit(stage, offer, &trial);
@@ -162,8 +162,10 @@ Shortage stage_add(Stage *stage, const Offer *offer) {
     logical->match = trial.match;
     logical->actions = trial.actions;
     logical->attached = trial.attached;
-    *stage = trial.stage;
-    stage->tables[stage->count++] = logical;
+    Fitter *fitter = stage->fitter;
+    trial.stage.tables[trial.stage.count++] = logical;
+    *result = fitter->spare_stages.len ? fitter->spare_stages.at[--fitter->spare_stages.len] : NEW(Stage);
+    **result = trial.stage;
     return NULL;
 }
 

@@ -45,11 +45,12 @@ Fitter *fitter_new(Module *module, Pipe *pipe);
 Demand table_demand(Fitter *fitter, const Table *table);
 
 Stage *stage_new(Fitter *fitter, uint32_t number);
-// What is added to the copy does not show in the original. It is cheap, for the search makes many.
-Stage *stage_copy(const Stage *stage);
-// NULL if the table was added. Otherwise the stage is as it was. The scheduler keeps count of logical tables,
-// keeps dependencies and container conflicts apart, and offers tables that share an extern to one stage.
-Shortage stage_add(Stage *stage, const Offer *offer);
+// Its memory may serve for another.
+void stage_discard(Stage *stage);
+// NULL if the table fits, and then `result` is a new stage that has it too. The scheduler keeps count of
+// logical tables, keeps dependencies and container conflicts apart, and offers tables that share an extern to
+// one stage.
+Shortage stage_add(const Stage *stage, const Offer *offer, Stage **result);
 // Once the placement is final, with numbers and successors: fills in what stage_add left open. Cannot fail.
 void stage_finish(Stage *stage);
 

@@ -73,7 +73,7 @@ static void plan_table(Fitter *fitter, TablePlan *plan) {
 Fitter *fitter_new(Module *module, Pipe *pipe) {
     const Chip *chip = module_chip(module);
     Fitter *fitter =
-        MAKE(Fitter, chip, layout_of(pipe, chip), NEW_ARRAY(struct FitterTable, pipe->tables.len));
+        MAKE(Fitter, chip, layout_of(pipe, chip), .tables = NEW_ARRAY(struct FitterTable, pipe->tables.len));
     const ActionPlan *const *actions = action_plans(module, pipe, fitter->layout);
     AttachedPlanner *attached = attached_planner_new(module, pipe, fitter->layout);
     FOR_EACH (const Thread *, thread, pipe->threads)

@@ -8,15 +8,24 @@
 #include "pipefit/liveness.h"
 #include "placing/placer.h"
 
-enum { MAX_REPAIR_ROUNDS = 80, TRIVIAL_SCALE = 8, MAX_LOOSENINGS = 24, SHOWN_FIELDS = 6 };
+enum {
+    MAX_REPAIR_ROUNDS = 80,
+    TRIVIAL_SCALE = 8,
+    MAX_LOOSENINGS = 24,
+    SHOWN_FIELDS = 6,
+    PRICE_TRIES = 3,
+    HIGHEST_PRICE = 400
+};
 
 typedef struct {
-    bool trusts_validity;
+    Licence licence;
     uint32_t thrift;
 } Attempt;
 
-static const Attempt ATTEMPTS[] = {{false, 1}, {false, 3}, {true, 1},  {true, 3},  {true, 6},
-                                   {true, 12}, {true, 24}, {true, 48}, {true, 48}, {true, 48}};
+static const Attempt ATTEMPTS[] = {{TRUST_NOTHING, 1}, {TRUST_NOTHING, 3}, {TRUST_READS, 1},
+                                   {TRUST_READS, 3},   {TRUST_READS, 8},   {TRUST_WRITES, 1},
+                                   {TRUST_WRITES, 3},  {TRUST_WRITES, 6},  {TRUST_WRITES, 12},
+                                   {TRUST_WRITES, 24}, {TRUST_WRITES, 48}};
 
 typedef struct {
     Pipe *pipe;
@@ -70,9 +79,9 @@ static void mend(Allocator *allocator, RepairList repairs) {
 static bool try_attempt(Allocator *allocator, Attempt attempt) {
     const Request *request = allocator->request;
     for (;;) {
-        if (!allocator->survey || allocator->survey->licence.trusts_validity != attempt.trusts_validity)
-            allocator->survey = survey_of(request->chip, allocator->pipe, (Licence){attempt.trusts_validity},
-                                          request->hints, placed_stages(allocator->pipe));
+        if (!allocator->survey || allocator->survey->licence != attempt.licence)
+            allocator->survey = survey_of(request->chip, allocator->pipe, attempt.licence, request->hints,
+                                          placed_stages(allocator->pipe));
         RepairList repairs = {0};
         const ClusterList clusters = slice_fields(allocator->survey, &allocator->prices, &repairs);
         allocator->placer = placer_new(allocator->survey, &allocator->prices, attempt.thrift,
@@ -124,12 +133,22 @@ static bool loosen(Allocator *allocator) {
     return true;
 }
 
-// The sizes that ran out become dearer, so that the next slicing asks for fewer of them.
-static void raise_prices(Allocator *allocator) {
+// The size that ran out becomes dearer, so that the next slicing asks for fewer. False if no one size did.
+static bool raise_prices(Allocator *allocator) {
     const uint32_t sizes = allocator->overflow.cluster->sizes;
-    for (uint32_t i = 0; count_ones(sizes) == 1 && i < SIZE_COUNT; i++)
-        if (sizes & 8U << i)
-            allocator->prices.normal[i] += allocator->prices.normal[i] / 4;
+    uint32_t *price = &allocator->prices.normal[size_index(sizes)];
+    if (count_ones(sizes) != 1 || *price >= HIGHEST_PRICE)
+        return false;
+    *price += *price / 3;
+    return true;
+}
+
+// Cutting fields otherwise costs no stage, so it comes before packing them tighter.
+static bool try_with_prices(Allocator *allocator, Attempt attempt) {
+    for (uint32_t tries = 1; !try_attempt(allocator, attempt); tries++)
+        if (!raise_prices(allocator) || tries == PRICE_TRIES || allocator->overflow.overfills_group)
+            return false;
+    return true;
 }
 
 static const char *unit_text(const Unit *unit) {
@@ -198,28 +217,52 @@ static FieldList fields_of(const Cluster *cluster) {
     return fields;
 }
 
+// P4 lets a table write a header that is not valid, to no effect. Here that would spoil another header.
+static void warn_of_trusted_writes(const Allocator *allocator) {
+    const Request *request = allocator->request;
+    const Survey *wary = survey_of(request->chip, allocator->pipe, TRUST_READS, request->hints,
+                                   placed_stages(allocator->pipe));
+    const Layout *layout = allocator->placer->layout;
+    FOR_EACH (const Slice *, slice, allocator->pipe->allocation->slices) {
+        const ClauseList writers = need_of(wary, slice->field)->writers;
+        const SliceList mates = layout_container(layout, slice->container);
+        FOR_EACH (const Slice *, mate, mates) {
+            if (!writers.len || !(slice_mask(slice) & slice_mask(mate)) ||
+                !fields_exclude(allocator->survey, slice->field, mate->field) ||
+                fields_exclude(wary, slice->field, mate->field))
+                continue;
+            diag_warning(writers.at[0]->action->pos, "trusted-header",
+                         "containers are so scarce that headers share them, as %s and %s do; an action that "
+                         "writes a header which is not valid, as this may, spoils the other",
+                         slice->field->header->name, mate->field->header->name);
+            return;
+        }
+    }
+}
+
 bool allocate(Pipe *pipe, const Request *request) {
     Allocator allocator = {pipe, request, {{10, 16, 26}, {5, 7, 10}}, .survey = NULL};
     fill_padding(pipe);
     bool fits = false;
-    for (uint32_t i = 0; !(fits = try_attempt(&allocator, ATTEMPTS[i])); i += i + 1 < COUNT_OF(ATTEMPTS)) {
+    for (uint32_t i = 0; !(fits = try_with_prices(&allocator, ATTEMPTS[i]));
+         i += i + 1 < COUNT_OF(ATTEMPTS)) {
         if (request->is_verbose)
             diag_note((Pos){0}, "attempt %u has no room for %s, of a cluster of %u in containers of %u bits",
                       i + 1, unit_text(allocator.overflow.unit), allocator.overflow.cluster->units.len,
                       allocator.overflow.cluster->sizes);
         const bool is_last = i + 1 == COUNT_OF(ATTEMPTS);
-        if (allocator.overflow.overfills_group && ATTEMPTS[i].thrift > 1 && ATTEMPTS[i].trusts_validity &&
-            loosen(&allocator))
+        if (allocator.overflow.overfills_group && ATTEMPTS[i].thrift > 1 &&
+            ATTEMPTS[i].licence == TRUST_WRITES && loosen(&allocator))
             i--;
         else if (is_last && !loosen(&allocator))
             break;
-        else
-            raise_prices(&allocator);
     }
     pipe->allocation = allocation_of(&allocator);
     if (!fits) {
         pipe->allocation->conflict = fields_of(allocator.overflow.cluster);
         explain(&allocator);
     }
+    if (fits && allocator.survey->licence == TRUST_WRITES)
+        warn_of_trusted_writes(&allocator);
     return fits;
 }

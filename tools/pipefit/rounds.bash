@@ -71,11 +71,18 @@ search_rounds() {
             fi
             ((status)) || break
         fi
-        ((tried_flows++ == 1)) || break
+        ((best_status && tried_flows++ == 1)) || break
         [[ $flow == main ]] && flow=alternative || flow=main
         trial=("${hints[@]}")
     done
     return $best_status
+}
+
+# The assembler accepts much that goes wrong on the chip, so nothing is emitted that ir-check has not passed.
+bundle_pipe() {
+    step clause-form "$1" "$2" || return
+    step ir-check "$2" /dev/null ||
+        fail $EXIT_FAULT "the compiled program breaks a rule of the chip; please report this, with the program"
 }
 
 # compile_pipe FOLDER PIPE leaves FOLDER/final.ir, and on a failure to fit FOLDER/partial.ir.
@@ -94,7 +101,7 @@ compile_pipe() {
     ir-convert) ln "$best/converted.ir" "$folder/final.ir" ;;
     phv-alloc) ln "$best/allocated.ir" "$folder/final.ir" ;;
     mau-alloc) ln "$best/placed.ir" "$folder/final.ir" ;;
-    *) step clause-form "$best/placed.ir" "$folder/final.ir" ;;
+    *) bundle_pipe "$best/placed.ir" "$folder/final.ir" ;;
     esac
 }
 

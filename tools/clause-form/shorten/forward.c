@@ -103,13 +103,13 @@ static Expr *as_hash(const Expr *target, Expr *value) {
 // An operation may take one operand through the hash path.
 static Expr *as_assigned(const Expr *target, Expr *value) {
     Expr *form = one_step_form(target, value);
-    if (form || (form = as_hash(target, value)))
+    if ((form && form_suits_containers(target, form)) || (form = as_hash(target, value)))
         return form;
     for (uint32_t i = 0; !form && value->args.len == 2 && value->op != OP_CONCAT && i < 2; i++) {
         Expr *hashed = value->args.at[i]->args.len ? as_hash(target, value->args.at[i]) : NULL;
         form = hashed ? one_step_form(target, expr_replace(value, value->args.at[i], hashed)) : NULL;
     }
-    return form;
+    return form && form_suits_containers(target, form) ? form : NULL;
 }
 
 // A register's inputs serve all the tables that call it.

@@ -11,7 +11,9 @@ static Stmt *joined_to(const Action *action, const Stmt *stmt) {
             return NULL;
     Expr *value = one_step_form(stmt->target, value_before(action->body, stmt->value));
     const bool takes_signal = expr_contains_op(value, OP_HASH) || expr_contains_op(value, OP_RESULT);
-    return value && !takes_signal && !action->exits ? stmt_assign(stmt->pos, stmt->target, value) : NULL;
+    return value && form_suits_containers(stmt->target, value) && !takes_signal && !action->exits
+               ? stmt_assign(stmt->pos, stmt->target, value)
+               : NULL;
 }
 
 // Whether the statement can get from the reader's site up to the writer's.

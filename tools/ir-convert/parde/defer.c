@@ -6,7 +6,48 @@ typedef struct {
     Parde *parde;
     Node *node;
     Pos pos;
+    const Expr *target;
 } Capture;
+
+static void reach(const Node *node, Map *seen, NodeList *reached) {
+    FOR_EACH (Edge, edge, node->edges)
+        if (edge.next && !is_marked(seen, edge.next)) {
+            mark(seen, edge.next);
+            PUSH(*reached, edge.next);
+            reach(edge.next, seen, reached);
+        }
+}
+
+static bool leads_to(const Node *first, const Node *second) {
+    Map seen = {0};
+    reach(first, &seen, &(NodeList){0});
+    return first == second || is_marked(&seen, second);
+}
+
+// Whether no packet that passes the node passes any of the others.
+static bool excludes_all(const Node *node, NodeList others) {
+    FOR_EACH (const Node *, other, others)
+        if (leads_to(node, other) || leads_to(other, node))
+            return false;
+    return true;
+}
+
+typedef struct {
+    Field *field;
+    NodeList nodes;
+} Keeper;
+
+// Nodes that exclude each other can keep their bits for one target in one field.
+static Field *keeper_for(const Capture *capture, const Expr *bits) {
+    const uint32_t key[] = {capture->target->field->id, capture->target->lo, bits->width, bits->op,
+                            bits->lo % 8};
+    Keeper **keeper = (Keeper **)map_slot(&capture->parde->captures, key, sizeof key);
+    if (!*keeper || !excludes_all(capture->node, (*keeper)->nodes))
+        *keeper = MAKE(
+            Keeper, .field = add_field(capture->parde, FIELD_METADATA, "$parsed", bits->width, capture->pos));
+    PUSH((*keeper)->nodes, capture->node);
+    return (*keeper)->field;
+}
 
 static Expr *capture_leaf(Expr *expr, void *context) {
     const Capture *capture = context;
@@ -17,7 +58,7 @@ static Expr *capture_leaf(Expr *expr, void *context) {
     if (expr->op == OP_CALL && expr->unit->spec->kind != EXTERN_CHECKSUM)
         diag_fatal(EXIT_PROGRAM, capture->pos, "a parser can use %s.%s only in a select", expr->unit->name,
                    Method_name(expr->method));
-    Field *saved = add_field(capture->parde, FIELD_METADATA, "$parsed", expr->width, capture->pos);
+    Field *saved = keeper_for(capture, expr);
     mark(&capture->parde->is_read, saved);
     PUSH(capture->node->writes, stmt_assign(capture->pos, expr_field(saved), expr));
     return expr_field(saved);
@@ -40,15 +81,6 @@ static bool overlaps_any(const Expr *bits, ExprList others) {
         if (expr_overlaps(bits, other))
             return true;
     return false;
-}
-
-static void reach(const Node *node, Map *seen, NodeList *reached) {
-    FOR_EACH (Edge, edge, node->edges)
-        if (edge.next && !is_marked(seen, edge.next)) {
-            mark(seen, edge.next);
-            PUSH(*reached, edge.next);
-            reach(edge.next, seen, reached);
-        }
 }
 
 static void defer_write(Parde *parde, Node *node, Stmt *write);
@@ -75,7 +107,7 @@ static void defer_write(Parde *parde, Node *node, Stmt *write) {
     REMOVE_AT(node->writes, (uint32_t)INDEX_OF(node->writes, write));
     PUSH(node->shadows, write);
     const ExprList touched = bits_touched(write);
-    Capture capture = {parde, node, write->pos};
+    Capture capture = {parde, node, write->pos, write->target};
     PUSH(node->deferred,
          stmt_assign(write->pos, write->target, expr_rewrite(write->value, capture_leaf, &capture)));
     if (!node->flag && node->id) {
@@ -113,14 +145,24 @@ static StmtList in_sequence(const Parde *parde, StmtList writes) {
     return first;
 }
 
+// Nodes that exclude each other make one chain of tests, so that their writes can share a stage.
 void add_prologue(Parde *parde, NodeList nodes) {
-    FOR_EACH (const Node *, node, nodes) {
+    NodeList chained = {0};
+    StmtList *end = &parde->prologue;
+    FOR_EACH (Node *, node, nodes) {
         if (!node->deferred.len)
             continue;
         const StmtList body = in_sequence(parde, node->deferred);
-        if (node->flag)
-            PUSH(parde->prologue, stmt_if(node->pos, expr_field(node->flag), body, (StmtList){0}));
-        else
-            APPEND(parde->prologue, body);
+        if (!node->flag || !excludes_all(node, chained)) {
+            chained.len = 0;
+            end = &parde->prologue;
+        }
+        if (!node->flag) {
+            APPEND(*end, body);
+            continue;
+        }
+        PUSH(*end, stmt_if(node->pos, expr_field(node->flag), body, (StmtList){0}));
+        PUSH(chained, node);
+        end = &LAST(*end)->otherwise;
     }
 }

@@ -69,6 +69,7 @@ typedef struct {
     Map is_set;       // something may make it other than zero; for an intrinsic, something writes it
     Map is_emitted;   // as a member of its header, so that its neighbours are fixed
     Map constants;    // those in mirrored or resubmitted data, by their values and their neighbours in a byte
+    Map captures;     // the fields that keep packet bits for deferred writes, by what they are for
     StmtList initial; // constants that the parser writes for the deparser
     StmtList prologue, epilogue;
 } Parde;

@@ -104,15 +104,19 @@ static bool has_rival(Run *run, const Item *item) {
 }
 
 static bool offer(Run *run, const Node *node, Offer offered) {
+    Stage *fuller = NULL;
     const Shortage shortage = run->logical_count == run->forest->chip->stage->logical_tables
                                   ? "logical tables"
-                                  : stage_add(run->resources, &offered);
+                                  : stage_add(run->resources, &offered, &fuller);
     run->offers++;
-    if (shortage)
+    if (shortage) {
         run->setbacks[node->table->id] = (Setback){shortage, .stage = run->stage};
-    else
-        CHANGE(run, run->logical_count, run->logical_count + 1);
-    return !shortage;
+        return false;
+    }
+    PUSH(run->drafts, fuller);
+    CHANGE(run, run->resources, fuller);
+    CHANGE(run, run->logical_count, run->logical_count + 1);
+    return true;
 }
 
 static LogicalTable *new_logical(const Run *run, const Table *table) {
@@ -219,17 +223,10 @@ static bool open_together(Run *run, ItemList guards, const Seq *success, Item *t
     return true;
 }
 
-// What a try takes of the stage can be given back.
-static uint32_t start_try(Run *run) {
-    const uint32_t mark = run->trail.len;
-    CHANGE(run, run->resources, stage_copy(run->resources));
-    return mark;
-}
-
 // The new gateways and the table take as few logical tables as they can.
 static bool add_logicals(Run *run, ItemList guards, Item *item, bool may_split) {
     for (uint32_t apart = 0; apart < guards.len; apart = MAX(apart + 1, guards.len - 1)) {
-        const uint32_t mark = start_try(run);
+        const uint32_t mark = run->trail.len;
         const ItemList outer = {guards.at, apart, 0}, inner = {guards.at + apart, guards.len - apart, 0};
         if ((!apart || open_together(run, outer, inner.at[0]->seq, NULL, false)) &&
             open_together(run, inner, item->seq, item, may_split))
@@ -275,7 +272,7 @@ static bool place_one(Run *run, const Node *node, bool may_split) {
     CHANGE(run, run->progress[node->table->id].item, item);
     if (table_can_exit(node->table))
         seal_all_but(run, item);
-    start_try(run);
+
     if (node->table->condition) {
         PUSH(guards, item);
         note_tested(run, guards);
@@ -320,7 +317,7 @@ bool place_node(Run *run, const Node *node, bool may_split) {
 
 bool place_rest(Run *run, const Node *node) {
     Item *item = run->progress[node->table->id].item;
-    const uint32_t mark = start_try(run);
+    const uint32_t mark = run->trail.len;
     if (!has_rival(run, item) && add_part(run, item, new_logical(run, node->table), true) &&
         settle_parts(run, item, true))
         return true;

@@ -84,6 +84,7 @@ typedef struct {
     uint32_t stage;
     Stage *resources;
     LIST_OF(Stage *) stages;
+    LIST_OF(Stage *) drafts; // every state that the stage in hand has had
     ItemList stage_tables;
     uint32_t logical_count; // in this stage
     uint32_t tables_left;

@@ -107,6 +107,10 @@ static void fill_stage(Run *run, CandidateList candidates) {
     if (run->strategy.fills_stages || !run->logical_count)
         place_all_that_fit(run, candidates, true);
     PUSH(run->stages, run->resources);
+    FOR_EACH (Stage *, draft, run->drafts)
+        if (draft != run->resources)
+            stage_discard(draft);
+    run->drafts.len = 0;
 }
 
 bool is_overdue(const Run *run, const Node *node, uint32_t deadline) {

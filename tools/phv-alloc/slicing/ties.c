@@ -56,9 +56,19 @@ static uint32_t parsed_sizes(const Need *need) {
     return sizes;
 }
 
+static bool shares_a_byte(const Slicer *slicer, const Need *need) {
+    for (uint32_t bit = need->first_bit; bit < need->first_bit + need->field->width; bit++)
+        for (uint32_t i = 0; slicer->cell_of[bit] && i < 8; i++)
+            if (slicer->cell_of[bit]->bits[i] != NO_BIT &&
+                slicer->owner[slicer->cell_of[bit]->bits[i]] != need)
+                return true;
+    return false;
+}
+
 static void constrain_field(Slicer *slicer, const Need *need) {
     const uint32_t mark = slicer->trail.len, width = need->field->width, sizes = parsed_sizes(need);
-    bool holds = !need->is_whole || join_range(slicer, need->first_bit, width);
+    bool holds = !(need->is_alone && shares_a_byte(slicer, need)) &&
+                 (!need->is_whole || join_range(slicer, need->first_bit, width));
     for (uint32_t bit = need->first_bit; sizes != (8 | 16 | 32) && bit < need->first_bit + width; bit++)
         holds = holds && limit_sizes(slicer, bit, sizes);
     if (keep_if(slicer, holds, mark))

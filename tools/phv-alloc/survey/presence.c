@@ -57,7 +57,7 @@ static void refine(const Presence *presence, Set present, const Expr *condition,
     if (header && holds)
         set_intersect(present, presence->survey->together[header->id]);
     else if (header && !set_has(presence->revalidated, header->id) &&
-             presence->survey->licence.trusts_validity)
+             presence->survey->licence != TRUST_NOTHING)
         set_remove(present, header->id);
 }
 
@@ -71,9 +71,9 @@ static void pass_access(const Presence *presence, Set present, Access access) {
     const bool writes = access.kind == ACCESS_WRITE;
     if (!header)
         return;
-    if (header->valid == field
-            ? writes && sets_valid(access.stmt)
-            : !presence->survey->licence.trusts_validity || (writes && set_has(presence->added, header->id)))
+    if (header->valid == field ? writes && sets_valid(access.stmt)
+                               : presence->survey->licence < (writes ? TRUST_WRITES : TRUST_READS) ||
+                                     (writes && set_has(presence->added, header->id)))
         arrive(presence, present, header);
 }
 
@@ -136,7 +136,7 @@ static void walk_deparser(const Presence *presence, const Deparser *deparser, Se
             read_at_end(presence, inside, part, emit->when);
     }
     FOR_EACH (const FieldSet *, set, deparser->sets)
-        for (uint32_t i = 0; !presence->survey->licence.trusts_validity && i < set->parts.len; i++)
+        for (uint32_t i = 0; presence->survey->licence == TRUST_NOTHING && i < set->parts.len; i++)
             read_at_end(presence, present, set->parts.at[i], NULL);
 }
 

@@ -61,11 +61,8 @@ typedef struct {
     Set written_at, live_after; // by clause
 } Need;
 
-// How far the allocator may go to save containers.
-typedef struct {
-    // Headers that are never valid together share bits even if one is read or written while it is not valid.
-    bool trusts_validity;
-} Licence;
+// Whether headers that are never valid together share bits though a table may touch one that is not valid.
+typedef enum { TRUST_NOTHING, TRUST_READS, TRUST_WRITES } Licence;
 
 typedef struct {
     uint32_t first, last; // the stages that a table is expected to take
