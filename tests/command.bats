@@ -83,6 +83,23 @@ on_terminal() {
     [[ $(cd 'a &b/pipe' && echo graphs/* logs/*) == 'graphs/mine.dot logs/mine.log' ]]
 }
 
+@test "a failed build removes the IR that an older --stop-after left" {
+    pipefit --stop-after mau-alloc router.p4
+    [[ -s router.tofino/router.ir ]]
+    run -3 pipefit --stop-after mau-alloc --num-stages-override 1 router.p4
+    [[ ! -e router.tofino/router.ir ]]
+}
+
+@test "a build that is stopped leaves no file" {
+    pipefit -S router.p4
+    copy_tools
+    rm bin/asm-emit
+    printf '#!/bin/sh\necho half && kill "$PPID"\n' >bin/asm-emit
+    chmod +x bin/asm-emit
+    run -143 bin/pipefit -S router.p4
+    [[ -z $(find router.tofino -type f) ]]
+}
+
 @test "each pipe gets its own logs" {
     pipefit -S -g -o out "$PROGRAMS/pipes/two.p4"
     grep '^Pipe inner' out/inner/logs/why.log

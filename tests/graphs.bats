@@ -46,9 +46,9 @@ edges() {
     jq -e '.graphs[0] | any(.edges[]; .metadata.sub_type == "condition") and any(.nodes[]; .metadata.placement.stage_number == 1)' dep.json
 }
 
-@test "the text shows rows and the dictionary once they are formed" {
+@test "the text shows instructions, rows and the dictionary once they are formed" {
     run -0 ir-dump bundled.ir
-    [[ $output == *"ingress rows {"*"|= packet["*"ingress dictionary {"*"emit(checksum0)"* ]]
+    [[ $output == *"forward: "*" = add("*"ingress rows {"*"|= packet["*"ingress dictionary {"*"emit(checksum0)"* ]]
 }
 
 @test "Graphviz reads every graph, and shows a name as it was written" {

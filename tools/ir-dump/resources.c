@@ -57,6 +57,39 @@ static void print_gateway(FILE *out, const Gateway *gateway) {
     dump_line(out, 2, "tests %s; then %s", text_join(conditions, "; "), text_join(exits, ", "));
 }
 
+static const char *source_text(const Source *source, const Operation *operation) {
+    switch (source->kind) {
+    case SOURCE_CONTAINER: return container_name(source->container);
+    case SOURCE_CONSTANT: return text_format("%d", source->constant);
+    default: return text_format("bus[%u]", operation->bus_byte);
+    }
+}
+
+static const char *operation_text(const Operation *operation) {
+    const Instruction *instruction = operation->instruction;
+    TextList operands = {0};
+    if (instruction->first)
+        PUSH(operands, source_text(instruction->first, operation));
+    if (instruction->second)
+        PUSH(operands, source_text(instruction->second, operation));
+    if (instruction->mask)
+        PUSH(operands, text_format("mask 0x%x", instruction->mask));
+    if (instruction->count)
+        PUSH(operands, text_format("by %u", instruction->count));
+    return text_format("%s = %s(%s)", container_name(instruction->target), Opcode_name(instruction->opcode),
+                       text_join(operands, ", "));
+}
+
+static void print_codes(FILE *out, const Table *table, ActionCodeList codes) {
+    for (uint32_t i = 0; i < MIN(codes.len, table->actions.len); i++) {
+        TextList operations = {0};
+        FOR_EACH (const Operation *, operation, codes.at[i]->operations)
+            PUSH(operations, operation_text(operation));
+        if (operations.len)
+            dump_line(out, 2, "%s: %s", table->actions.at[i]->name, text_join(operations, "; "));
+    }
+}
+
 void dump_placement(FILE *out, const Placement *placement) {
     dump_line(out, 0, "\nstages { // %u, of at least %u", placement->stage_count, placement->stage_bound);
     FOR_EACH (const LogicalTable *, logical, placement->tables) {
@@ -68,6 +101,8 @@ void dump_placement(FILE *out, const Placement *placement) {
             dump_line(out, 2, "%s, %u entries, %u SRAMs, %u TCAMs; then %s",
                       LookupKind_name(logical->match->kind), logical->entries, logical->match->sram_count,
                       logical->match->tcam_count, successors_text(logical));
+        if (logical->table && logical->actions)
+            print_codes(out, logical->table, logical->actions->codes);
     }
     FOR_EACH (const Unplaced *, unplaced, placement->unplaced)
         dump_line(out, 1, "not placed: %s", unplaced->table->name);

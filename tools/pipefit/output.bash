@@ -3,6 +3,7 @@
 
 remove_old_output() {
     local old=() file
+    [[ -z $stop_after || ! -e $out/$program.ir ]] || old=("$out/$program.ir")
     for file in "$out"/{bfrt.json,"$program.conf",manifest.json} "$out"/*/"$program.bfa" "$bfrt_path" "${p4info_paths[@]}"; do
         [[ -f $file && ! -L $file ]] && old+=("$file")
         [[ -e $file && $file == *.bfa ]] && old+=("${file%/*}"/{tofino.bin,tofino2.bin,context.json,"$program".{dynhash,prim}.json})
