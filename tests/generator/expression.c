@@ -105,6 +105,9 @@ static const char *draw_comparison(const Scope *scope) {
     const uint32_t width = field.width;
     const char *relation = DRAW_FROM(RELATIONS),
                *left = chance(15) ? draw_binary(scope, width, 0) : field.name;
+    // The front end drops a table under a constant condition, and then no entry can be added to it.
+    if (!strchr(left, '.'))
+        left = field.name;
     const char *right = chance(70) ? constant_text(draw_value(width)) : draw_leaf(scope, width);
     if (chance(12) && width > 1)
         return spell_binary(as_signed(left, width), relation, as_signed(right, width));

@@ -91,7 +91,7 @@ static void align_operands(const Phases *phases, const Clause *clause, Stmt *stm
     if (stmt->value->op == OP_FIELD || stmt->value->op == OP_MUX)
         return;
     // A copy that took its operand's place within a byte could overrun its word.
-    const uint32_t slack = is_repair_temporary(target->field) ? 7 : 1;
+    const uint32_t slack = is_repair_temporary(target->field) && !needs_top(stmt->value) ? 7 : 1;
     const bool fills_word = is_arithmetic(stmt->value) && target->width + slack > WORD_BITS;
     if ((needs_top(stmt->value) && !fix(phases, target->field, target->lo + target->width, 0)) ||
         (fills_word && !fix(phases, target->field, target->lo, 0)) || !align_with_result(phases, stmt)) {
