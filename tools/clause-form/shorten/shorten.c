@@ -10,9 +10,28 @@ enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48 };
 static bool (*const REWRITES[])(const Chart *, const Dependency *) = {forward_link, retest_link, rename_link,
                                                                       sink_link,    hoist_link,  raise_link};
 
-static bool is_critical(const DependencyGraph *graph, const Table *table) {
-    const TableLinks *links = &graph->links[table->id];
-    return links->earliest + links->extra + links->tail + 1 >= graph->length;
+typedef struct {
+    Chart chart;
+    uint32_t threads; // a mask of those whose chains count
+    int64_t budget;
+} Shortener;
+
+// The stages of the longest chain through the table; 0 if its thread does not count.
+static uint32_t length_through(const Shortener *shortener, const Table *table) {
+    const TableLinks *links = &shortener->chart.graph->links[table->id];
+    return shortener->threads >> table->gress & 1 ? links->earliest + links->extra + links->tail + 1 : 0;
+}
+
+static uint32_t length_of(const Shortener *shortener) {
+    uint32_t length = 0;
+    FOR_EACH (const Table *, table, shortener->chart.graph->flow->order)
+        length = MAX(length, length_through(shortener, table));
+    return length;
+}
+
+static void rechart(Shortener *shortener) {
+    shortener->chart = chart_of(shortener->chart.chip, shortener->chart.pipe);
+    shortener->budget -= shortener->chart.graph->flow->order.len;
 }
 
 static bool is_tight(const DependencyGraph *graph, const Dependency *link) {
@@ -29,48 +48,55 @@ static bool rewrite_at(const Chart *chart, Table *table) {
     return false;
 }
 
-static bool rewrite_once(const Chart *chart) {
-    FOR_EACH (Table *, table, chart->graph->flow->order)
-        if (is_critical(chart->graph, table) && rewrite_at(chart, table))
+static bool rewrite_once(const Shortener *shortener, uint32_t length) {
+    FOR_EACH (Table *, table, shortener->chart.graph->flow->order)
+        if (length_through(shortener, table) >= length && rewrite_at(&shortener->chart, table))
             return true;
     return false;
 }
 
-// Returns whether the longest chain is now shorter than `length`.
-static bool gain_stage(Chart *chart, uint32_t length, int64_t *budget) {
+// Returns whether the longest chain has become shorter.
+static bool gain_stage(Shortener *shortener) {
+    const uint32_t length = length_of(shortener);
     bool is_swept = true;
-    for (uint32_t count = 0; count<MOST_REWRITES_FOR_A_STAGE && * budget> 0; count++) {
-        const bool has_changed = rewrite_once(chart);
+    for (uint32_t count = 0; length > 1 && count < MOST_REWRITES_FOR_A_STAGE && shortener->budget > 0;
+         count++) {
+        const bool has_changed = rewrite_once(shortener, length);
         if (!has_changed && is_swept)
             return false;
         if (!has_changed)
-            remove_dead_code(chart->pipe);
+            remove_dead_code(shortener->chart.pipe);
         is_swept = !has_changed;
-        *chart = chart_of(chart->chip, chart->pipe);
-        *budget -= chart->graph->flow->order.len;
-        if (chart->graph->length < length)
+        rechart(shortener);
+        if (length_of(shortener) < length)
             return true;
     }
     return false;
 }
 
-// A shorter chain may need more of the hash path or of the logical tables than its stages have.
-static void shorten_while_it_pays(Chart *chart) {
-    const Snapshot *best = snapshot_of(chart->pipe);
-    uint32_t fewest = expected_stages(chart);
-    int64_t budget = WORK_BUDGET;
-    while (chart->graph->length > 1 && gain_stage(chart, chart->graph->length, &budget)) {
-        remove_dead_code(chart->pipe);
-        *chart = chart_of(chart->chip, chart->pipe);
-        const uint32_t stages = expected_stages(chart);
+// A shorter chain may need more of the hash path or of the logical tables than its stages have. With
+// `for_slack`, one that needs no more is worth having.
+static void shorten_while_it_pays(Shortener *shortener, bool for_slack) {
+    Pipe *pipe = shortener->chart.pipe;
+    const Snapshot *best = snapshot_of(pipe);
+    uint32_t fewest = expected_stages(&shortener->chart);
+    while (gain_stage(shortener)) {
+        remove_dead_code(pipe);
+        rechart(shortener);
+        const uint32_t stages = expected_stages(&shortener->chart);
         if (stages > fewest)
             break;
-        if (stages < fewest)
-            best = snapshot_of(chart->pipe);
+        if (stages < fewest || for_slack)
+            best = snapshot_of(pipe);
         fewest = stages;
     }
-    snapshot_restore(chart->pipe, best);
-    *chart = chart_of(chart->chip, chart->pipe);
+    snapshot_restore(pipe, best);
+    rechart(shortener);
+}
+
+// Tables that crowd the stages push each other back, so that the shorter thread may well end last.
+static bool is_crowded(const Chart *chart) {
+    return 2 * chart->graph->flow->order.len > chart->graph->length * chart->chip->stage->logical_tables;
 }
 
 // Inner branches come later in the order, and are freed first.
@@ -85,7 +111,12 @@ static void loosen_control(Chart *chart) {
 }
 
 void shorten_chains(const Chip *chip, Pipe *pipe) {
-    Chart chart = chart_of(chip, pipe);
-    shorten_while_it_pays(&chart);
-    loosen_control(&chart);
+    Shortener shortener = {chart_of(chip, pipe), UINT32_MAX, WORK_BUDGET};
+    shorten_while_it_pays(&shortener, false);
+    for (uint32_t i = 0; i < pipe->threads.len && is_crowded(&shortener.chart); i++) {
+        shortener.threads = 1U << pipe->threads.at[i]->gress;
+        if (length_of(&shortener) < shortener.chart.graph->length)
+            shorten_while_it_pays(&shortener, true);
+    }
+    loosen_control(&shortener.chart);
 }

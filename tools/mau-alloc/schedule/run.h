@@ -66,6 +66,7 @@ typedef struct {
     bool fills_stages;     // or once nothing else fits
     bool is_wary_of_locks;
     Preference preference;
+    uint32_t deadline; // one whose chain comes close to this has none to spare
 } Strategy;
 
 typedef struct {
@@ -84,11 +85,12 @@ typedef struct {
     uint32_t stage;
     Stage *resources;
     LIST_OF(Stage *) stages;
-    LIST_OF(Stage *) drafts; // every state that the stage in hand has had
+    LIST_OF(Strategy) strategies;  // by stage
+    LIST_OF(Stage *) drafts;       // every state that the stage in hand has had
+    bool has_gone_on[Gress_count]; // with its split tables, in this stage
     ItemList stage_tables;
     uint32_t logical_count; // in this stage
     uint32_t tables_left;
-    uint32_t deadline;
     uint32_t offers;
     LIST_OF(Change) trail;
 } Run;
@@ -122,10 +124,20 @@ bool place_node(Run *run, const Node *node, bool may_split);
 bool place_rest(Run *run, const Node *node);
 
 // stages.c
-// Gives up, with tables left, as soon as it is certain to take more than `deadline` stages.
-Run *run_schedule(Forest *forest, Strategy strategy, uint32_t deadline);
-// Whether the table has not begun by the end of the run, and its chain no longer fits.
-bool is_overdue(const Run *run, const Node *node, uint32_t deadline);
+// What a run aims for. Stages before `from` go as they went in `model`.
+typedef struct {
+    Strategy strategy;
+    const Run *model;
+    uint32_t from;
+    uint32_t deadline;
+    uint32_t most_lateness; // beyond this it gives up, with tables left
+} Plan;
+
+Run *run_schedule(Forest *forest, Plan plan);
+// By how many stages the chain that starts at the table has come to overrun the deadline.
+uint32_t lateness_of(const Run *run, const Node *node, uint32_t deadline);
+// The sum of those.
+uint32_t run_lateness(const Run *run, uint32_t deadline);
 
 // links.c
 // Numbers the logical tables, and links each to its successors.

@@ -10,8 +10,8 @@ enum {
     MAX_RUNS_TO_FIT = 400,
     OFFER_BUDGET = 4000,
     OFFER_BUDGET_TO_FIT = 30000,
-    BOOST = 60,
-    NOISE = 70
+    HIGHEST_BOOST = 300,
+    HIGHEST_NOISE = 200
 };
 
 // Marks the table, and what it waited for until the last moment.
@@ -42,12 +42,9 @@ static void blame(const Run *run, const Node *node, bool *is_blamed) {
 // Those that kept the run from ending within so many stages.
 static bool *blamed_tables(const Run *run, uint32_t deadline) {
     bool *is_blamed = NEW_ARRAY(bool, run->forest->pipe->tables.len);
-    FOR_EACH (const Node *, node, run->forest->order) {
-        const Progress *progress = &run->progress[node->table->id];
-        const bool is_late = progress->parts && (progress->entries || progress->last_stage >= deadline);
-        if (!node->table->condition && (is_late || is_overdue(run, node, deadline)))
+    FOR_EACH (const Node *, node, run->forest->order)
+        if (lateness_of(run, node, deadline))
             blame(run, node, is_blamed);
-    }
     return is_blamed;
 }
 
@@ -66,52 +63,56 @@ static void follow_sketch(const Forest *forest, int32_t *boosts) {
                 PER_STAGE * (int32_t)(sketch->stage_count - sketch->tables.at[i]->stage);
 }
 
-// The first few differ only in how they split tables.
-static Strategy next_strategy(const Run *last, const Run *furthest, uint32_t deadline, uint32_t round,
-                              uint64_t *seed) {
-    const Forest *forest = last->forest;
-    const Run *base = round % 3 ? last : furthest;
-    int32_t *boosts = arena_copy(base->strategy.boosts, forest->pipe->tables.len * sizeof *boosts);
-    const bool *is_blamed = blamed_tables(base, deadline);
-    if (round == 1 && forest->pipe->placement)
-        memset(boosts, 0, forest->pipe->tables.len * sizeof *boosts);
-    for (uint32_t id = 0; round > 3 && id < forest->pipe->tables.len; id++)
-        boosts[id] = boosts[id] * 7 / 8 + (is_blamed[id] ? BOOST : 0) + (int32_t)(next_random(seed) % NOISE);
-    const uint32_t choice = round <= 3 ? round : next_random(seed);
-    const Strategy kept = furthest->strategy;
-    if (round > 3 && choice % 3)
-        return (Strategy){boosts, kept.splits_eagerly, kept.fills_stages, kept.is_wary_of_locks,
-                          kept.preference};
-    return (Strategy){boosts, choice & 2, choice & 1, !(choice & 4),
-                      choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
-}
-
-static bool has_come_further(const Run *a, const Run *b) {
-    return !a->tables_left || a->stages.len > b->stages.len ||
-           (a->stages.len == b->stages.len && a->tables_left <= b->tables_left);
+// The first few differ only in how they split tables. The rest keep the stages of the model up to some point,
+// and from there put what was late first.
+static Plan next_plan(const Run *model, uint32_t deadline, uint32_t round, uint64_t *seed) {
+    enum { PLAIN_ROUNDS = 3 };
+    const uint32_t count = model->forest->pipe->tables.len;
+    Plan plan = {.model = model,
+                 .deadline = deadline,
+                 .most_lateness = model->tables_left ? UINT32_MAX : run_lateness(model, deadline)};
+    plan.from = round <= PLAIN_ROUNDS ? 0 : next_random(seed) % MIN(model->strategies.len, deadline);
+    plan.strategy = model->strategies.at[plan.from];
+    int32_t *boosts = round <= PLAIN_ROUNDS ? NEW_ARRAY(int32_t, count)
+                                            : arena_copy(plan.strategy.boosts, count * sizeof *boosts);
+    const bool *is_blamed = blamed_tables(model, deadline);
+    const uint32_t boost = next_random(seed) % HIGHEST_BOOST, noise = 1 + next_random(seed) % HIGHEST_NOISE;
+    for (uint32_t id = 0; round > PLAIN_ROUNDS && id < count; id++)
+        boosts[id] = boosts[id] * 3 / 4 + (int32_t)((is_blamed[id] ? boost : 0) + next_random(seed) % noise);
+    const uint32_t choice = round <= PLAIN_ROUNDS ? round : next_random(seed);
+    if (round <= PLAIN_ROUNDS || choice % 3 == 0)
+        plan.strategy = (Strategy){NULL, choice & 2, choice & 1, !(choice & 4),
+                                   .preference = choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
+    plan.strategy.boosts = boosts;
+    plan.strategy.deadline = deadline;
+    return plan;
 }
 
 static bool is_worth_another_run(const Run *best, uint32_t bound, uint32_t round, uint32_t offers) {
     const uint32_t limit = best->forest->stage_limit;
     if (!best->tables_left && best->stages.len > limit && bound <= limit)
         return round < MAX_RUNS_TO_FIT && offers < OFFER_BUDGET_TO_FIT;
-    return (best->tables_left || best->stages.len > bound) && round < MAX_RUNS && offers < OFFER_BUDGET;
+    return best->stages.len && (best->tables_left || best->stages.len > bound) && round < MAX_RUNS &&
+           offers < OFFER_BUDGET;
 }
 
 Run *search_placement(Forest *forest, uint32_t bound) {
     int32_t *boosts = NEW_ARRAY(int32_t, forest->pipe->tables.len);
     if (forest->pipe->placement)
         follow_sketch(forest, boosts);
-    Run *best = run_schedule(forest, (Strategy){boosts, .is_wary_of_locks = true}, UINT32_MAX), *last = best,
-        *furthest = best;
+    Run *best = run_schedule(
+        forest, (Plan){{boosts, .is_wary_of_locks = true, .deadline = bound}, .deadline = UINT32_MAX});
     uint64_t seed = 1;
     for (uint32_t round = 1, offers = 0; is_worth_another_run(best, bound, round, offers); round++) {
-        const uint32_t deadline = best->tables_left ? UINT32_MAX : best->stages.len - 1;
-        last = run_schedule(
-            forest, next_strategy(last, furthest, best->tables_left ? 0 : deadline, round, &seed), deadline);
-        best = last->tables_left ? best : last;
-        furthest = round == 1 || !furthest->tables_left || has_come_further(last, furthest) ? last : furthest;
-        offers += last->offers;
+        const uint32_t deadline = MAX(best->stages.len, 2) - 1;
+        const Plan plan = next_plan(best, deadline, round, &seed);
+        Run *run = run_schedule(forest, plan);
+        offers += run->offers + 1;
+        if (!run->tables_left &&
+            (best->tables_left ||
+             (run->stages.len <= best->stages.len && run_lateness(run, deadline) <= plan.most_lateness) ||
+             run->stages.len < best->stages.len))
+            best = run;
     }
     return best;
 }

@@ -62,10 +62,21 @@ static bool try_node(Run *run, const Node *node, bool is_filling, CandidateList 
         return false;
     if (!is_filling && node->span <= 1 && place_node(run, node, false))
         return true;
-    const bool is_pressed = run->stage + node->tail + PRESSING_STAGES >= run->deadline;
+    const bool is_pressed = run->stage + node->tail + PRESSING_STAGES >= run->strategy.deadline;
     const bool wants_split = node->span > 1 || (ran_out_of_room(run, node) &&
                                                 (is_filling || run->strategy.splits_eagerly || is_pressed));
     return wants_split && node->demand.can_split && place_node(run, node, true);
+}
+
+// The rest of a split table holds up its whole thread, so it is as urgent as the thread's most urgent table.
+static void go_on_with_splits(Run *run, CandidateList candidates, Gress gress) {
+    if (run->has_gone_on[gress])
+        return;
+    run->has_gone_on[gress] = true;
+    FOR_EACH (Candidate, candidate, candidates)
+        if (candidate.node->table->gress == gress && has_begun(run, candidate.node) &&
+            run->progress[candidate.node->table->id].entries)
+            place_rest(run, candidate.node);
 }
 
 // Goes back to the most urgent table after each success, since that may have freed one. A table that found no
@@ -75,6 +86,8 @@ static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filli
     for (uint32_t i = 0; i < candidates.len && run->logical_count < run->forest->chip->stage->logical_tables;
          i++) {
         const Node *node = candidates.at[i].node;
+        if (!has_begun(run, node) || run->progress[node->table->id].entries)
+            go_on_with_splits(run, candidates, node->table->gress);
         if (has_failed[i] || has_begun(run, node))
             continue;
         const uint32_t offers = run->offers;
@@ -98,11 +111,10 @@ static void carry_over(const Run *run, ItemList list) {
 static void fill_stage(Run *run, CandidateList candidates) {
     run->resources = stage_new(run->forest->fitter, run->stage);
     run->stage_tables.len = run->logical_count = run->trail.len = 0;
-    for (Gress gress = 0; gress < (Gress)Gress_count; gress++)
+    for (Gress gress = 0; gress < (Gress)Gress_count; gress++) {
         carry_over(run, run->threads[gress]);
-    FOR_EACH (Candidate, candidate, candidates)
-        if (has_begun(run, candidate.node) && run->progress[candidate.node->table->id].entries)
-            place_rest(run, candidate.node);
+        run->has_gone_on[gress] = false;
+    }
     place_all_that_fit(run, candidates, false);
     if (run->strategy.fills_stages || !run->logical_count)
         place_all_that_fit(run, candidates, true);
@@ -113,20 +125,25 @@ static void fill_stage(Run *run, CandidateList candidates) {
     run->drafts.len = 0;
 }
 
-bool is_overdue(const Run *run, const Node *node, uint32_t deadline) {
-    return !node->table->condition && !has_begun(run, node) && run->stages.len + node->tail >= deadline;
+uint32_t lateness_of(const Run *run, const Node *node, uint32_t deadline) {
+    const Progress *progress = &run->progress[node->table->id];
+    const uint32_t after = node->tail - (MAX(node->span, 1) - 1);
+    const uint32_t end = !progress->parts
+                             ? run->stages.len + node->tail
+                             : (progress->entries ? run->stages.len : progress->last_stage) + after;
+    return node->table->condition || end < deadline ? 0 : end + 1 - deadline;
 }
 
-static bool has_overdue(const Run *run, CandidateList candidates, uint32_t deadline) {
-    FOR_EACH (Candidate, candidate, candidates)
-        if (is_overdue(run, candidate.node, deadline))
-            return true;
-    return false;
+uint32_t run_lateness(const Run *run, uint32_t deadline) {
+    uint32_t sum = 0;
+    FOR_EACH (const Node *, node, run->forest->order)
+        sum += lateness_of(run, node, deadline);
+    return sum;
 }
 
-Run *run_schedule(Forest *forest, Strategy strategy, uint32_t deadline) {
+Run *run_schedule(Forest *forest, Plan plan) {
     const uint32_t count = forest->pipe->tables.len;
-    Run *run = MAKE(Run, forest, strategy, NEW_ARRAY(Progress, count), NEW_ARRAY(Setback, count),
+    Run *run = MAKE(Run, forest, .progress = NEW_ARRAY(Progress, count), NEW_ARRAY(Setback, count),
                     NEW_ARRAY(uint32_t, forest->seqs.len),
                     .stage_tables = {NEW_ARRAY(Item *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
     FOR_EACH (const Node *, node, forest->order) {
@@ -134,12 +151,14 @@ Run *run_schedule(Forest *forest, Strategy strategy, uint32_t deadline) {
         run->seq_left[node->seq->id]++;
         run->tables_left += parent_of(node) ? 0 : node->size;
     }
-    const CandidateList candidates = candidates_of(run);
-    run->deadline = deadline = MIN(deadline, forest->stage_limit + SPARE_STAGES);
-    const bool may_give_up = deadline < forest->stage_limit + SPARE_STAGES;
-    for (; run->tables_left && run->stage < deadline &&
-           !(may_give_up && has_overdue(run, candidates, deadline));
+    CandidateList candidates = {0};
+    for (; run->tables_left && run->stage < forest->stage_limit + SPARE_STAGES &&
+           run_lateness(run, plan.deadline) <= plan.most_lateness;
          run->stage++) {
+        const int32_t *boosts = run->strategy.boosts;
+        run->strategy = run->stage < plan.from ? plan.model->strategies.at[run->stage] : plan.strategy;
+        PUSH(run->strategies, run->strategy);
+        candidates = run->strategy.boosts == boosts ? candidates : candidates_of(run);
         fill_stage(run, candidates);
         if (!run->logical_count && run->stage >= forest->graph->length)
             break;

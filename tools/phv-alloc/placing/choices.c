@@ -103,7 +103,7 @@ static bool weigh_residents(Placer *placer, const Unit *unit, SliceList resident
     return true;
 }
 
-static int32_t clash_cost(Placer *placer, const Unit *unit, SliceList residents) {
+int32_t clash_cost(Placer *placer, const Unit *unit, SliceList residents) {
     uint32_t cost = 0;
     for (uint32_t i = 0; residents.len && i < unit->slices.len; i++) {
         const TableList tables = writers_of(placer, unit->slices.at[i]);
@@ -128,7 +128,7 @@ static int32_t offset_cost(const Placer *placer, const Unit *unit, const Prospec
         bit_run(offset, unit->width) | scratch_at(unit, size, offset) | zeros_at(unit, size, offset);
     const uint32_t fresh = prospect->taken ? count_ones(reach & ~prospect->taken) : 0;
     int32_t cost =
-        (int32_t)((placer->thrift - 1) * placer->prices->normal[size_index(size)] * fresh / size / 2);
+        (int32_t)((MAX(placer->thrift, 1) - 1) * placer->prices->normal[size_index(size)] * fresh / size / 2);
     cost += reach & prospect->in_turn ? COST_IN_TURN : 0;
     if (unit->is_on_wire)
         return cost;

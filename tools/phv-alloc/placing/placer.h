@@ -53,6 +53,8 @@ void take_unit(Placer *placer, Unit *unit);
 // choices.c
 // Adds the places where the unit's bits are free for it.
 void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices);
+// The risk to the schedule that the unit is written in one container with these others.
+int32_t clash_cost(Placer *placer, const Unit *unit, SliceList residents);
 // The bits that the unit spoils, and those that it keeps zero, when it lies there.
 uint32_t scratch_at(const Unit *unit, uint32_t size, uint32_t offset);
 uint32_t zeros_at(const Unit *unit, uint32_t size, uint32_t offset);
@@ -85,6 +87,13 @@ typedef struct {
     bool overfills_group; // no MAU group could hold the cluster, even an empty one
 } Overflow;
 
+// Puts the unit in the cheapest of the choices that is legal. False if none is.
+bool put_cheapest(Placer *placer, Unit *unit, ChoiceList *choices, Choice *taken);
 Outcome place_clusters(Placer *placer, ClusterList clusters, RepairList *repairs, Overflow *overflow);
+
+// spread.c
+
+// Once all is placed: gives the containers that are left over to the units that clash most where they are.
+void spread_units(Placer *placer, ClusterList clusters);
 
 #endif

@@ -20,22 +20,21 @@ typedef struct {
     int64_t cost;
 } Plan;
 
-static bool put_cheapest(Search *search, Unit *unit, Choice *taken) {
-    ChoiceList *choices = &search->choices;
+bool put_cheapest(Placer *placer, Unit *unit, ChoiceList *choices, Choice *taken) {
     while (choices->len) {
         uint32_t best = 0;
         for (uint32_t i = 1; i < choices->len; i++)
             if (choices->at[i].cost < choices->at[best].cost)
                 best = i;
         *taken = choices->at[best];
-        put_unit(search->placer, unit, *taken);
-        const bool can = taken->counts_data || is_legal(search->placer, unit, NULL);
-        if (can && (taken->counts_data || !search->placer->data_cost))
+        put_unit(placer, unit, *taken);
+        const bool can = taken->counts_data || is_legal(placer, unit, NULL);
+        if (can && (taken->counts_data || !placer->data_cost))
             return true;
-        take_unit(search->placer, unit);
+        take_unit(placer, unit);
         if (can)
-            choices->at[best] = (Choice){taken->container, taken->offset,
-                                         taken->cost + (int32_t)search->placer->data_cost, true};
+            choices->at[best] =
+                (Choice){taken->container, taken->offset, taken->cost + (int32_t)placer->data_cost, true};
         else
             REMOVE_AT(*choices, best);
     }
@@ -54,7 +53,7 @@ static Unit *extend_plan(Search *search, Plan *plan, Range range) {
         Choice choice;
         search->choices.len = 0;
         add_choices(search->placer, unit, range, &search->choices);
-        if (!put_cheapest(search, unit, &choice))
+        if (!put_cheapest(search->placer, unit, &search->choices, &choice))
             return unit;
         PUSH(plan->choices, choice);
         plan->cost += choice.cost;
@@ -215,7 +214,7 @@ static bool place_in_any(Search *search, Unit *unit, ContainerKind kind, uint32_
     search->choices.len = 0;
     FOR_EACH_BIT (power, sizes)
         add_choices(search->placer, unit, whole_range(search->placer, kind, 1U << power), &search->choices);
-    return put_cheapest(search, unit, &choice);
+    return put_cheapest(search->placer, unit, &search->choices, &choice);
 }
 
 static uint32_t sizes_for_part(const Search *search, const Unit *part) {
@@ -323,7 +322,9 @@ Outcome place_clusters(Placer *placer, ClusterList clusters, RepairList *repairs
     FOR_EACH (const Cluster *, cluster, clusters)
         if (place_cluster(&search, cluster) == OUT_OF_ROOM)
             return repairs->len ? NEEDS_REPAIR : OUT_OF_ROOM;
-    if (!repairs->len)
-        check_signals(placer, repairs);
+    if (repairs->len)
+        return NEEDS_REPAIR;
+    spread_units(placer, clusters);
+    check_signals(placer, repairs);
     return repairs->len ? NEEDS_REPAIR : PLACED;
 }

@@ -24,6 +24,7 @@ typedef struct Cell {
 struct Chain {
     LIST_OF(Cell *) cells;
     bool is_lenient; // it has to take a container that some clause cannot write
+    bool is_proud;   // it takes no container that is likely to cost a stage
     bool is_dirty;
     uint32_t weight; // how much it is tied to
 };

@@ -11,7 +11,9 @@ static Joint joint_before(const Slicer *slicer, const Cell *cell) {
 
 static bool chunk_is_allowed(const Slicer *slicer, const Chain *chain, uint32_t place, uint32_t size) {
     Cell *const *cells = chain->cells.at + place;
-    if (cells[0]->costs[size_index(size)] >= (chain->is_lenient ? COST_IMPOSSIBLE : COST_FLAWED) ||
+    if (cells[0]->costs[size_index(size)] >= (chain->is_lenient ? COST_IMPOSSIBLE
+                                              : chain->is_proud ? CERTAIN_CLASH
+                                                                : COST_FLAWED) ||
         joint_before(slicer, cells[0]) == JOINT_JOINED)
         return false;
     for (uint32_t i = 0; i < size / 8; i++)
@@ -134,6 +136,16 @@ static Unit *chunk_unit(const Slicer *slicer, const Chain *chain, uint32_t place
     return unit;
 }
 
+// Returns whether any chain was proud.
+static bool humble_chains(const Slicer *slicer) {
+    bool was_any = false;
+    FOR_EACH (Chain *, chain, slicer->chains) {
+        was_any |= chain->is_proud;
+        chain->is_proud = false;
+    }
+    return was_any;
+}
+
 static void tile_chain(Slicer *slicer, const Chain *chain, UnitList *units) {
     const uint32_t count = chain->cells.len;
     Search search = {slicer, chain, NEW_ARRAY(uint64_t, count + 1), NEW_ARRAY(uint32_t, count), SEARCH_STEPS};
@@ -149,6 +161,10 @@ static void tile_chain(Slicer *slicer, const Chain *chain, UnitList *units) {
             if (LAST(*units)->needs_normal)
                 add_demand(slicer, chain->cells.at[place]->any_bit, search.sizes[place]);
         }
+        return;
+    }
+    if (humble_chains(slicer)) {
+        tile_chain(slicer, chain, units);
         return;
     }
     const uint32_t known = slicer->repairs->len;
@@ -171,6 +187,11 @@ UnitList tile_chains(Slicer *slicer) {
     FOR_EACH (Chain *, chain, slicer->chains)
         FOR_EACH (const Cell *, cell, chain->cells)
             chain->weight += slicer->height[forest_root(&slicer->classes, cell->any_bit)] - 1;
+    // The choices of one chain bind the others, so each first rules out what it can do without.
+    FOR_EACH (Chain *, chain, slicer->chains) {
+        chain->is_proud = true;
+        chain->is_proud = can_be_tiled(slicer, chain);
+    }
     SORT(slicer->chains, compare_chains);
     FOR_EACH (const Chain *, chain, slicer->chains)
         tile_chain(slicer, chain, &units);
