@@ -85,18 +85,28 @@ static Line scan_line(Scanner *scanner) {
     return line;
 }
 
+// Otherwise the first comment of a file whose lines end in CR alone would hide all the rest.
+static const char *with_line_feeds(Blob file) {
+    char *text = arena_copy(file.data, file.size + 1);
+    for (char *at = text; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
+    return text;
+}
+
 LineList read_lines(const char *path) {
     const Blob file = file_read(path);
     if (memchr(file.data, '\0', file.size))
         diag_usage("%s is not a test script: it holds a NUL byte, as IR or UTF-16 would", path);
     Scanner scanner = {.pos = {.file = path}};
-    start_line(&scanner,
-               file.data + (text_starts_with(file.data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    const char *text = with_line_feeds(file);
+    start_line(&scanner, text + (text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
     LineList lines = {0};
     while (*scanner.at) {
         const Line line = scan_line(&scanner);
         if (line.words.len)
             PUSH(lines, line);
     }
+    if (!lines.len)
+        diag_usage("%s has no commands, so it would test nothing", path);
     return lines;
 }
