@@ -20,14 +20,39 @@ static void emit_version(const Emitter *emitter) {
     emit_line(emitter, 1, "target: %s", asm_word(emitter->chip->assembler));
 }
 
+static LogicalTableList tables_in(const Emitter *emitter, uint32_t stage, Gress gress) {
+    LogicalTableList tables = {0};
+    FOR_EACH (LogicalTable *, logical, emitter->pipe->placement->tables)
+        if (logical->stage == stage && logical->gress == gress)
+            PUSH(tables, logical);
+    return tables;
+}
+
+// Where the chip powers tables by prediction, all are powered: that is right on every path.
+static void emit_tables(const Emitter *emitter, uint32_t stage, LogicalTableList tables) {
+    uint32_t powered = 0;
+    FOR_EACH (const LogicalTable *, logical, tables)
+        powered |= 1U << logical->id;
+    if (emitter->chip->stage->long_branch_tags) {
+        emit_line(emitter, 1, "mpr_stage_id: %u", stage);
+        emit_line(emitter, 1, "mpr_always_run: 0x%x", powered);
+    }
+    FOR_EACH (const LogicalTable *, logical, tables)
+        emit_logical_table(emitter, logical);
+}
+
+// The ghost thread has the timing of ingress.
 static void emit_stage(const Emitter *emitter, const StageTiming *timing) {
     emit_line(emitter, 0, "stage %u %s:", timing->stage, Gress_name(timing->gress));
     emit_line(emitter, 1, "dependency: %s", StageDependency_name(timing->dependency));
     if (!timing->stage && timing->gress == GRESS_INGRESS)
         emit_phase0(emitter);
-    FOR_EACH (const LogicalTable *, logical, emitter->pipe->placement->tables)
-        if (logical->stage == timing->stage && logical->gress == timing->gress)
-            emit_logical_table(emitter, logical);
+    emit_tables(emitter, timing->stage, tables_in(emitter, timing->stage, timing->gress));
+    const LogicalTableList ghosts = tables_in(emitter, timing->stage, GRESS_GHOST);
+    if (timing->gress == GRESS_INGRESS && ghosts.len) {
+        emit_line(emitter, 0, "stage %u ghost:", timing->stage);
+        emit_tables(emitter, timing->stage, ghosts);
+    }
 }
 
 // The files that api-emit writes beside a linked pipe's assembly.

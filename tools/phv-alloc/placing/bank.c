@@ -24,8 +24,9 @@ Placer *placer_new(const Survey *survey, const Prices *prices, uint32_t thrift, 
                           .clashes = NEW_ARRAY(uint8_t *, survey->pipe->tables.len),
                           .seen = NEW_ARRAY(uint32_t, survey->clauses.len),
                           .is_doomed = NEW_ARRAY(bool, survey->clauses.len));
-    for (uint32_t i = 0; i < SIZE_COUNT; i++)
-        placer->claims[i] = NEW_ARRAY(Claim, spare_group(placer, 8U << i).end);
+    for (uint32_t kind = 0; kind < ContainerKind_count; kind++)
+        for (uint32_t i = 0; i < SIZE_COUNT; i++)
+            placer->claims[kind][i] = NEW_ARRAY(Claim, spare_group(placer, 8U << i).end);
     placer->collections = NEW_ARRAY(Claim, whole_range(placer, CONTAINER_TAGALONG, 8).end);
     return placer;
 }
@@ -45,9 +46,12 @@ static Claim *claim_at(const Placer *placer, const Unit *unit, Container contain
     const uint32_t number = container_number(container);
     if (pool->kind == CONTAINER_TAGALONG)
         return &placer->collections[number / pool->per_group];
-    if (!unit_is_deparsed(placer, unit) || (pool->owned_singly_from && number >= pool->owned_singly_from))
+    const bool shares_cell = pool->width < placer->survey->chip->parser->cell_bits &&
+                             need_of(placer->survey, unit->slices.at[0]->field)->is_parsed;
+    if (!(shares_cell || unit_is_deparsed(placer, unit)) ||
+        (pool->owned_singly_from && number >= pool->owned_singly_from))
         return NULL;
-    return &placer->claims[size_index(pool->width)][number / pool->per_deparser_group];
+    return &placer->claims[pool->kind][size_index(pool->width)][number / pool->per_deparser_group];
 }
 
 static bool holds_pov(const Placer *placer, SliceList slices) {

@@ -1,4 +1,5 @@
 // The places that a unit could take, and what each would cost.
+#include "pipefit/chip.h"
 #include "placer.h"
 
 enum {
@@ -181,9 +182,18 @@ static bool suits_carry(const Placer *placer, const Unit *unit, Container contai
            container_number(container) == container_number(unit->carries_from->placed.at[0]->container) + 1;
 }
 
-void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices) {
-    const uint32_t *prices =
-        range.kind == CONTAINER_TAGALONG ? placer->prices->tagalong : placer->prices->normal;
+// The less a container can do, the sooner it is used up.
+static uint32_t price_in(const Placer *placer, Range range) {
+    const uint32_t normal = placer->prices->normal[size_index(range.size)];
+    switch (range.kind) {
+    case CONTAINER_TAGALONG: return placer->prices->tagalong[size_index(range.size)];
+    case CONTAINER_MOCHA: return normal / 2;
+    case CONTAINER_DARK: return normal / 4;
+    default: return normal;
+    }
+}
+
+static void add_in_range(Placer *placer, const Unit *unit, Range range, ChoiceList *choices) {
     const Need *need = need_of(placer->survey, unit->slices.at[0]->field);
     int32_t cheapest_empty = INT32_MAX;
     for (uint32_t i = range.first; i < range.end; i++) {
@@ -200,8 +210,35 @@ void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choi
             continue;
         if (!residents.len) {
             cheapest_empty = prospect.cost;
-            prospect.cost += (int32_t)(placer->thrift * prices[size_index(range.size)]);
+            prospect.cost += (int32_t)(placer->thrift * price_in(placer, range));
         }
         add_offsets(placer, unit, container, prospect, choices);
     }
+}
+
+// A dark container is out of reach of all but the ALUs, and holds nothing when a packet starts.
+static bool suits_dark(const Placer *placer, const Unit *unit) {
+    const Need *need = need_of(placer->survey, unit->slices.at[0]->field);
+    return !unit->is_on_wire && !unit->roles && !need->is_parsed && !need->is_deparsed &&
+           !need->matched_by.words && !is_live_at_start(need);
+}
+
+static void add_plain(Placer *placer, const Unit *unit, Range normal, ContainerKind kind,
+                      ChoiceList *choices) {
+    const ChipContainers *pool = chip_containers(placer->survey->chip, kind, normal.size);
+    const uint32_t step = chip_containers(placer->survey->chip, normal.kind, normal.size)->per_group;
+    if (pool)
+        add_in_range(placer, unit,
+                     (Range){kind, normal.size, normal.first / step * pool->per_group,
+                             normal.end / step * pool->per_group},
+                     choices);
+}
+
+void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices) {
+    add_in_range(placer, unit, range, choices);
+    if (range.kind != CONTAINER_NORMAL || placer->shuns_plain || unit->carries_on || unit->carries_from)
+        return;
+    add_plain(placer, unit, range, CONTAINER_MOCHA, choices);
+    if (suits_dark(placer, unit))
+        add_plain(placer, unit, range, CONTAINER_DARK, choices);
 }

@@ -22,7 +22,8 @@ typedef struct {
     uint32_t thrift; // how much a container counts, against the risk of a stage
     uint32_t scale;  // how many times the chip's containers there are
     Layout *layout;
-    Claim *claims[SIZE_COUNT], *collections;
+    Claim *claims[ContainerKind_count][SIZE_COUNT], *collections;
+    bool shuns_plain; // mocha and dark containers are not offered
     uint32_t pov_bits[Gress_count];
     uint8_t **clashes;   // by table and table, plus one, once asked for
     uint32_t *seen, now; // by clause, when it was last checked
@@ -51,7 +52,8 @@ void put_unit(Placer *placer, Unit *unit, Choice choice);
 void take_unit(Placer *placer, Unit *unit);
 
 // choices.c
-// Adds the places where the unit's bits are free for it.
+// Adds the places where the unit's bits are free for it. Normal containers bring the mocha and dark ones of
+// their MAU groups.
 void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices);
 // The risk to the schedule that the unit is written in one container with these others.
 int32_t clash_cost(Placer *placer, const Unit *unit, SliceList residents);

@@ -78,8 +78,7 @@ static bool promote(UnitList *units, Unit *unit, UnitList *promoted) {
     return true;
 }
 
-// Leaves the layout as it was.
-static bool plan_in(Search *search, const Cluster *cluster, Range group, Plan *plan) {
+static bool plan_with_restarts(Search *search, const Cluster *cluster, Range group, Plan *plan) {
     UnitList promoted = {0};
     *plan = (Plan){0};
     APPEND(plan->units, cluster->units);
@@ -94,6 +93,20 @@ static bool plan_in(Search *search, const Cluster *cluster, Range group, Plan *p
     FOR_EACH (Unit *, unit, cluster->units)
         unit->wants_room = false;
     return !stuck;
+}
+
+// Leaves the layout as it was. A unit in a mocha or dark container pins its sources, which may leave them no
+// place.
+static bool plan_in(Search *search, const Cluster *cluster, Range group, Plan *plan) {
+    if (plan_with_restarts(search, cluster, group, plan))
+        return true;
+    if (cluster->units.len == 1 || search->placer->shuns_plain ||
+        !chip_containers(search->placer->survey->chip, CONTAINER_MOCHA, group.size))
+        return false;
+    search->placer->shuns_plain = true;
+    const bool is_found = plan_with_restarts(search, cluster, group, plan);
+    search->placer->shuns_plain = false;
+    return is_found;
 }
 
 static bool is_empty(const Placer *placer, Range range) {
@@ -189,6 +202,7 @@ static Outcome diagnose(Search *search, const Cluster *cluster) {
     if (plan_in(search, cluster, group, &plan))
         return OUT_OF_ROOM;
     plan.choices.len = 0;
+    search->placer->shuns_plain = true;
     for (Unit *stuck; (stuck = extend_plan(search, &plan, group));) {
         Choice choice;
         FlawList flaws = {0};
@@ -206,6 +220,7 @@ static Outcome diagnose(Search *search, const Cluster *cluster) {
         }
     }
     take_back(search, &plan);
+    search->placer->shuns_plain = false;
     return search->repairs->len > known ? NEEDS_REPAIR : OUT_OF_ROOM;
 }
 
