@@ -20,3 +20,30 @@ is_refused_at_its_marks() {
     echo "failed: ${failed[*]}"
     ((${#failed[@]} == 0))
 }
+
+# does_not_fit WORDS MACRO...: the program of these macros for cases/net.p4 exits 3 with these words.
+does_not_fit() {
+    cd "$BATS_TEST_TMPDIR" || return
+    printf '#define %s\n' "${@:2}" >large.p4
+    echo "#include \"$PROGRAMS/cases/net.p4\"" >>large.p4
+    run -3 compile large.p4
+    [[ $output == *": error: "*"$1"* ]]
+}
+
+@test "a field, a stack or a control that is far beyond the chip is refused with the limit" {
+    does_not_fit 'hdr.w.a has 65536 bits, but all the chip'\''s containers hold only 6144' 'BODY' \
+        'TYPES header w_h { bit<65536> a; }' 'LAST_HEADERS w_h w;' 'AT_UDP pkt.extract(hdr.w); transition accept;'
+    does_not_fit 'has 1000 headers, but a thread has only 256 validity bits' 'BODY hdr.w.push_front(1);' \
+        'TYPES header w_h { bit<8> a; }' 'LAST_HEADERS w_h[1000] w;'
+    does_not_fit 'the chip has only 192 logical tables' \
+        'BODY for (bit<32> i = 0; i < 1000; i = i + 1) { hdr.ip.src = (hdr.ip.src + hdr.ip.dst) ^ i; }'
+}
+
+@test "a table or an extern that no number of stages could hold is named as the cause" {
+    does_not_fit 'In.t needs more memory than all 12 stages have' 'BODY t.apply();' \
+        'LOCALS table t { key = { hdr.ip.dst : exact; } actions = { NoAction; } size = 2000000000; }'
+    does_not_fit 'needs more memory than all 12 stages have' 'BODY c.count(hdr.ip.dst);' \
+        'LOCALS Counter<bit<64>, bit<32>>(4000000000, CounterType_t.BYTES) c;'
+    does_not_fit 'stages, but the chip has 12; table In.t' 'BODY t.apply();' \
+        'LOCALS @stage(40) table t { key = { hdr.ip.dst : exact; } actions = { NoAction; } }'
+}

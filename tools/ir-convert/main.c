@@ -1,6 +1,8 @@
 // ir-convert: one pipe of a program, in the chip's terms.
 #include "control.h"
+#include "excess.h"
 #include "parde.h"
+#include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/filter.h"
 #include "pipefit/hints.h"
@@ -10,6 +12,8 @@
 static const Passage PASSAGES[] = {{.takes = "midend", .gives = "pipe"}, {0}};
 
 static void convert(Module *module, Pipe *pipe) {
+    const Chip *chip = module_chip(module);
+    check_stack_sizes(chip, pipe);
     convert_parde(module, pipe);
     expand_stacks(pipe);
     track_validated(pipe);
@@ -18,11 +22,14 @@ static void convert(Module *module, Pipe *pipe) {
     remove_dead_code(pipe);
     convert_externs(module, pipe);
     diag_stop_on_errors();
+    pipe->stacks = (StackList){0};
+    pipe_sweep(pipe);
+    check_field_widths(chip, pipe);
     cut_pipe(module, pipe, &(CutLimits){.spares_long_actions = true});
     remove_dead_code(pipe);
     settle_repeated_applies(pipe);
-    pipe->stacks = (StackList){0};
     pipe_sweep(pipe);
+    check_table_count(chip, pipe);
 }
 
 static TextList pipe_names(const Module *module) {

@@ -179,7 +179,22 @@ void explain_overflow(const Run *run, const Placement *placement) {
                        unplaced->table->name, unplaced->shortage);
             return;
         }
-    if (run->tables_left)
+    const uint32_t limit = run->forest->stage_limit;
+    FOR_EACH (const Unplaced *, unplaced, placement->unplaced)
+        if (run->forest->nodes[unplaced->table->id]->span > limit) {
+            diag_error(
+                unplaced->table->pos,
+                "table %s needs more memory than all %u stages have; lower its size, or that of its externs",
+                unplaced->table->name, limit);
+            return;
+        }
+    if (run->tables_left && run->stages.len > limit &&
+        (run->logical_count || run->forest->graph->length > limit))
+        diag_error(
+            first->table->pos,
+            "the program takes over %u stages, but the chip has %u; table %s is the first that is left over",
+            run->stages.len, limit, first->table->name);
+    else if (run->tables_left)
         diag_error(first->table->pos,
                    "table %s has no place: it must share a stage with tables that it also has to follow",
                    first->table->name);

@@ -6,37 +6,33 @@
 #include "pipefit/map.h"
 
 // Words that may also be names, such as `apply` and `key`, are T_NAME.
-#define KEYWORDS(X)                                                                                          \
-    X(ABSTRACT, "abstract")                                                                                  \
-    X(ACTION, "action")                                                                                      \
-    X(BIT, "bit")                                                                                            \
-    X(BOOL, "bool") X(BREAK, "break") X(CONST, "const") X(CONTINUE, "continue") X(CONTROL, "control")        \
-        X(DEFAULT, "default") X(ELSE, "else") X(ENUM, "enum") X(ERROR, "error") X(EXIT, "exit")              \
-            X(EXTERN, "extern") X(FALSE, "false") X(FOR, "for") X(HEADER, "header")                          \
-                X(HEADER_UNION, "header_union") X(IF, "if") X(IN, "in") X(INOUT, "inout") X(INT, "int")      \
-                    X(MATCH_KIND, "match_kind") X(OUT, "out") X(PACKAGE, "package") X(PARSER, "parser")      \
-                        X(RETURN, "return") X(SELECT, "select") X(STRING, "string") X(STRUCT, "struct")      \
-                            X(SWITCH, "switch") X(TABLE, "table") X(THIS, "this")                            \
-                                X(TRANSITION, "transition") X(TRUE, "true") X(TUPLE, "tuple")                \
-                                    X(TYPEDEF, "typedef") X(VALUE_SET, "value_set") X(VARBIT, "varbit")      \
-                                        X(VOID, "void") X(UNDERSCORE, "_")
+// clang-format off
+#define KEYWORDS(X) \
+    X(ABSTRACT, "abstract") X(ACTION, "action") X(BIT, "bit") X(BOOL, "bool") X(BREAK, "break") \
+    X(CONST, "const") X(CONTINUE, "continue") X(CONTROL, "control") X(DEFAULT, "default") X(ELSE, "else") \
+    X(ENUM, "enum") X(ERROR, "error") X(EXIT, "exit") X(EXTERN, "extern") X(FALSE, "false") X(FOR, "for") \
+    X(HEADER, "header") X(HEADER_UNION, "header_union") X(IF, "if") X(IN, "in") X(INOUT, "inout") \
+    X(INT, "int") X(MATCH_KIND, "match_kind") X(OUT, "out") X(PACKAGE, "package") X(PARSER, "parser") \
+    X(RETURN, "return") X(SELECT, "select") X(STRING, "string") X(STRUCT, "struct") X(SWITCH, "switch") \
+    X(TABLE, "table") X(THIS, "this") X(TRANSITION, "transition") X(TRUE, "true") X(TUPLE, "tuple") \
+    X(TYPEDEF, "typedef") X(VALUE_SET, "value_set") X(VARBIT, "varbit") X(VOID, "void") \
+    X(UNDERSCORE, "_")
+// clang-format on
 
 // Those with one first character stand together, longest first. `>>` is two tokens, since it may close two
 // lists.
-#define PUNCTUATION(X)                                                                                       \
-    X(SEMICOLON, ";")                                                                                        \
-    X(COMMA, ",")                                                                                            \
-    X(LPAREN, "(")                                                                                           \
-    X(RPAREN, ")") X(INVALID, "{#}") X(LBRACE, "{") X(RBRACE, "}") X(LBRACKET, "[") X(RBRACKET, "]")         \
-        X(DOTS, "...") X(RANGE, "..") X(DOT, ".") X(COLON, ":") X(QUESTION, "?") X(AT, "@") X(TILDE, "~")    \
-            X(EQ, "==") X(ASSIGN, "=") X(NE, "!=") X(NOT, "!") X(SHL_ASSIGN, "<<=") X(SHL, "<<") X(LE, "<=") \
-                X(LT, "<") X(GE, ">=") X(GT, ">") X(MASK, "&&&") X(AND_AND, "&&") X(AND_ASSIGN, "&=")        \
-                    X(AND, "&") X(SAT_PLUS_ASSIGN, "|+|=") X(SAT_MINUS_ASSIGN, "|-|=") X(SAT_PLUS, "|+|")    \
-                        X(SAT_MINUS, "|-|") X(OR_OR, "||") X(OR_ASSIGN, "|=") X(OR, "|") X(XOR_ASSIGN, "^=") \
-                            X(XOR, "^") X(CONCAT, "++") X(PLUS_ASSIGN, "+=") X(PLUS_COLON, "+:")             \
-                                X(PLUS, "+") X(MINUS_ASSIGN, "-=") X(MINUS, "-") X(STAR_ASSIGN, "*=")        \
-                                    X(STAR, "*") X(SLASH_ASSIGN, "/=") X(SLASH, "/") X(PERCENT_ASSIGN, "%=") \
-                                        X(PERCENT, "%")
+// clang-format off
+#define PUNCTUATION(X) \
+    X(SEMICOLON, ";") X(COMMA, ",") X(LPAREN, "(") X(RPAREN, ")") X(INVALID, "{#}") X(LBRACE, "{") \
+    X(RBRACE, "}") X(LBRACKET, "[") X(RBRACKET, "]") X(DOTS, "...") X(RANGE, "..") X(DOT, ".") \
+    X(COLON, ":") X(QUESTION, "?") X(AT, "@") X(TILDE, "~") X(EQ, "==") X(ASSIGN, "=") X(NE, "!=") \
+    X(NOT, "!") X(SHL_ASSIGN, "<<=") X(SHL, "<<") X(LE, "<=") X(LT, "<") X(GE, ">=") X(GT, ">") \
+    X(MASK, "&&&") X(AND_AND, "&&") X(AND_ASSIGN, "&=") X(AND, "&") X(SAT_PLUS_ASSIGN, "|+|=") \
+    X(SAT_MINUS_ASSIGN, "|-|=") X(SAT_PLUS, "|+|") X(SAT_MINUS, "|-|") X(OR_OR, "||") X(OR_ASSIGN, "|=") \
+    X(OR, "|") X(XOR_ASSIGN, "^=") X(XOR, "^") X(CONCAT, "++") X(PLUS_ASSIGN, "+=") X(PLUS_COLON, "+:") \
+    X(PLUS, "+") X(MINUS_ASSIGN, "-=") X(MINUS, "-") X(STAR_ASSIGN, "*=") X(STAR, "*") \
+    X(SLASH_ASSIGN, "/=") X(SLASH, "/") X(PERCENT_ASSIGN, "%=") X(PERCENT, "%")
+// clang-format on
 
 #define TOKEN_KIND(kind, text) T_##kind,
 typedef enum {
