@@ -48,6 +48,9 @@ uint32_t egress_prefix_bytes(const Chip *chip);
 // Whether one extractor can write the constant to a container of this width.
 bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value);
 
+// The other container in its cell, which has the same owner and the same write mode; or itself.
+Container parser_cell_mate(const Chip *chip, Container container);
+
 // From `pipe` on, the match registers are the FIELD_MATCH fields, and this is the place of one in the
 // chip's `match_register_bytes`.
 uint32_t match_register_number(const Field *field);

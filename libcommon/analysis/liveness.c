@@ -252,6 +252,12 @@ static void read_emit(Walk *walk, const Emit *emit) {
     }
 }
 
+static void read_input(Walk *walk, const Field *field) {
+    read_field(walk, field);
+    if (field->flag)
+        read_field(walk, field->flag);
+}
+
 static void read_deparser(Walk *walk, const Thread *thread) {
     const Deparser *deparser = thread->deparser;
     stmts_visit(thread->deparser_body, read_stmt, walk);
@@ -264,12 +270,12 @@ static void read_deparser(Walk *walk, const Thread *thread) {
     FOR_EACH (const Emit *, emit, deparser->emits)
         read_emit(walk, emit);
     FOR_EACH (const FieldSet *, set, deparser->sets) {
-        read_field(walk, set->selector);
+        read_input(walk, set->selector);
         expr_visit(set->session, read_node, walk);
         read_all(walk, set->parts);
     }
     FOR_EACH (const Field *, field, deparser->intrinsics)
-        read_field(walk, field);
+        read_input(walk, field);
 }
 
 Live liveness_walk(Liveness *liveness, const Thread *thread) {

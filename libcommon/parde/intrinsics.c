@@ -7,15 +7,16 @@ typedef enum {
     RULE_BOTTOM_IF_VALID = 2, // chips with valid bits have none
     RULE_OPTIONAL = 4,        // counts only once it is set
     RULE_SELECTOR = 8,
+    RULE_DROPS = 16, // optional, unless the chip drops packets by way of it
 } Rule;
 
 #define TM "ig_intr_md_for_tm."
 #define INGRESS "ig_intr_md_for_dprsr."
 #define EGRESS "eg_intr_md_for_dprsr."
 #define PORT "eg_intr_md_for_oport."
-#define BOTH(field, assembler)                                                                               \
-    {INGRESS field, assembler, RULE_NONE}, {                                                                 \
-        EGRESS field, assembler, RULE_NONE                                                                   \
+#define BOTH(field, assembler, rules)                                                                        \
+    {INGRESS field, assembler, rules}, {                                                                     \
+        EGRESS field, assembler, rules                                                                       \
     }
 
 static const struct {
@@ -41,7 +42,7 @@ static const struct {
     {TM "enable_mcast_cutthru", "ct_mcast", RULE_NONE},
     {INGRESS "digest_type", NULL, RULE_SELECTOR | RULE_OPTIONAL},
     {INGRESS "resubmit_type", NULL, RULE_SELECTOR | RULE_OPTIONAL},
-    {INGRESS "mirror_type", NULL, RULE_SELECTOR},
+    {INGRESS "mirror_type", NULL, RULE_SELECTOR | RULE_DROPS},
     {EGRESS "mirror_type", NULL, RULE_SELECTOR | RULE_OPTIONAL},
     {INGRESS "pktgen", "pgen", RULE_NONE},
     {INGRESS "pktgen_length", "pgen_len", RULE_NONE},
@@ -50,18 +51,19 @@ static const struct {
     {PORT "capture_tstamp_on_tx", "capture_tx_ts", RULE_NONE},
     {PORT "update_delay_on_tx", "tx_pkt_has_offsets", RULE_NONE},
     {PORT "force_tx_error", "force_tx_err", RULE_NONE},
-    BOTH("drop_ctl", "drop_ctl"),
-    BOTH("mirror_hash", "mirr_hash"),
-    BOTH("mirror_io_select", "mirr_io_sel"),
-    BOTH("mirror_egress_port", "mirr_epipe_port"),
-    BOTH("mirror_qid", "mirr_qid"),
-    BOTH("mirror_deflect_on_drop", "mirr_dond_ctrl"),
-    BOTH("mirror_ingress_cos", "mirr_icos"),
-    BOTH("mirror_multicast_ctrl", "mirr_mc_ctrl"),
-    BOTH("mirror_copy_to_cpu_ctrl", "mirr_c2c_ctrl"),
-    BOTH("adv_flow_ctl", "afc"),
-    BOTH("mtu_trunc_len", "mtu_trunc_len"),
-    BOTH("mtu_trunc_err_f", "mtu_trunc_err_f"),
+    BOTH("drop_ctl", "drop_ctl", RULE_NONE),
+    BOTH("mirror_hash", "mirr_hash", RULE_OPTIONAL),
+    BOTH("mirror_io_select", "mirr_io_sel", RULE_NONE),
+    BOTH("mirror_egress_port", "mirr_epipe_port", RULE_OPTIONAL),
+    BOTH("mirror_qid", "mirr_qid", RULE_OPTIONAL),
+    BOTH("mirror_deflect_on_drop", "mirr_dond_ctrl", RULE_OPTIONAL),
+    BOTH("mirror_ingress_cos", "mirr_icos", RULE_OPTIONAL),
+    BOTH("mirror_multicast_ctrl", "mirr_mc_ctrl", RULE_OPTIONAL),
+    BOTH("mirror_copy_to_cpu_ctrl", "mirr_c2c_ctrl", RULE_OPTIONAL),
+    BOTH("mirror_coalesce_length", "mirr_coal_smpl_len", RULE_OPTIONAL),
+    BOTH("adv_flow_ctl", "afc", RULE_OPTIONAL),
+    BOTH("mtu_trunc_len", "mtu_trunc_len", RULE_OPTIONAL),
+    BOTH("mtu_trunc_err_f", "mtu_trunc_err_f", RULE_NONE),
 };
 
 bool deparser_input(const Chip *chip, const Field *field, DeparserInput *input) {
@@ -78,7 +80,8 @@ bool deparser_input(const Chip *chip, const Field *field, DeparserInput *input) 
             .at_bottom =
                 (rules & (RULE_BOTTOM | RULE_SELECTOR)) || (has_valid_bits && (rules & RULE_BOTTOM_IF_VALID)),
             .is_alone = (rules & RULE_SELECTOR) || (has_valid_bits && (rules & RULE_OPTIONAL)),
-            .starts_invalid = rules & RULE_OPTIONAL,
+            .starts_invalid =
+                (rules & RULE_OPTIONAL) || ((rules & RULE_DROPS) && !chip->deparser->drops_by_mirror),
         };
         return true;
     }

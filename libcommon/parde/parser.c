@@ -1,7 +1,7 @@
 // Facts about the parser's extractors and match registers.
 #include <stdlib.h>
 
-#include "pipefit/number.h"
+#include "pipefit/container.h"
 #include "pipefit/parde.h"
 
 #define MATCH_REGISTER "$match"
@@ -16,13 +16,20 @@ bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t v
     if (container_width == 8)
         return true;
     if (chip->parser->cell_bits)
-        return container_width <= chip->parser->cell_bits;
+        return !(value >> chip->parser->cell_bits) || !(value & low_mask(chip->parser->cell_bits));
     const uint32_t value_bits = 8 - log2_up(container_width);
     const uint64_t twice = (uint64_t)value << container_width | value;
     for (uint32_t rotation = 0; rotation < container_width; rotation++)
         if ((twice >> rotation & low_mask(container_width)) >> value_bits == 0)
             return true;
     return false;
+}
+
+Container parser_cell_mate(const Chip *chip, Container container) {
+    const uint32_t width = container_width(container);
+    return width < chip->parser->cell_bits
+               ? container_of(container_kind(container), width, container_number(container) ^ 1)
+               : container;
 }
 
 uint32_t match_register_number(const Field *field) {

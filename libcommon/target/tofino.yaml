@@ -40,6 +40,8 @@ deparser:
   entry_bytes: 4
   pov_bits: 256
   checksum_units: 6
+  own_checksum_units: 2
+  session_bits: 10
   drops_by_mirror: true
   mirror: {count: 8, bytes: 32}
   resubmit: {count: 8, bytes: 8}

@@ -44,6 +44,10 @@ deparser:
   pov_bits: 128
   constant_bytes: 8
   checksum_units: 8
+  own_checksum_units: 0
+  entries_per_group: 8
+  session_bits: 8
+  has_mirror_choice: true
   has_conditional_checksums: true
   drops_by_mirror: false
   mirror: {count: 16, bytes: 32}

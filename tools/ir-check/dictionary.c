@@ -113,7 +113,9 @@ static void check_input(Checker *checker, const IntrinsicInput *input) {
     if (!is_place_of(checker, input->bits, input->field))
         breach(checker, input->field->pos, "dictionary", "the deparser does not read %s where it lies",
                field_full_name(input->field));
-    if (!input->when && !checker->chip->phv->has_valid_bits)
+    const Field *flag = input->field->flag;
+    if (!checker->chip->phv->has_valid_bits &&
+        !(flag && input->when && is_place_of(checker, input->when, flag)))
         breach(checker, input->field->pos, "intrinsic-flag", "no flag tells the deparser whether %s is set",
                field_full_name(input->field));
 }

@@ -67,9 +67,16 @@ static void check_session(Checker *checker, const FieldSet *set) {
 static void check_flags(Checker *checker, const Thread *thread) {
     Map seen = {0};
     uint32_t bits = 0;
-    FOR_EACH (const Emit *, emit, thread->deparser->emits) {
+    FieldList flags = {0};
+    FOR_EACH (const Emit *, emit, thread->deparser->emits)
+        PUSH(flags, emit->when);
+    FOR_EACH (const Field *, field, thread->deparser->intrinsics)
+        PUSH(flags, field->flag);
+    FOR_EACH (const FieldSet *, set, thread->deparser->sets)
+        PUSH(flags, set->selector->flag);
+    FOR_EACH (Field *, flag, flags) {
         Piece piece;
-        if (!find_whole(checker, expr_field(emit->when), &piece))
+        if (!flag || !find_whole(checker, expr_field(flag), &piece))
             continue;
         void **slot = map_slot(&seen, &piece.container, sizeof piece.container);
         bits += *slot ? 0 : container_width(piece.container);

@@ -87,18 +87,24 @@ static void visit_all(ExprList exprs, ExprVisitor visit, void *context) {
         expr_visit(expr, visit, context);
 }
 
+static void visit_input(Field *field, ExprVisitor visit, void *context) {
+    visit(expr_field(field), context);
+    if (field->flag)
+        visit(expr_field(field->flag), context);
+}
+
 void visit_deparsed(const Deparser *deparser, ExprVisitor visit, void *context) {
     FOR_EACH (const Emit *, emit, deparser->emits) {
         visit(expr_field(emit->when), context);
         visit_all(emit->parts, visit, context);
     }
     FOR_EACH (const FieldSet *, set, deparser->sets) {
-        visit(expr_field(set->selector), context);
+        visit_input(set->selector, visit, context);
         expr_visit(set->session, visit, context);
         visit_all(set->parts, visit, context);
     }
     FOR_EACH (Field *, field, deparser->intrinsics)
-        visit(expr_field(field), context);
+        visit_input(field, visit, context);
 }
 
 static void claim_parsed(Owners *owners, const Stmt *stmt) {

@@ -25,9 +25,11 @@ static void note_write(Rows *rows, Set written, const RowState *state, Container
     const uint32_t cell_bytes =
         rows->checker->chip->parser->cell_bits ? rows->checker->chip->parser->cell_bits / 8 : BYTES_IN_WORD;
     container %= CONTAINER_LIMIT;
-    for (uint32_t byte = skip; byte < MIN((uint64_t)skip + bytes, BYTES_IN_WORD); byte += cell_bytes) {
-        const uint32_t cell = container * BYTES_IN_WORD + byte / cell_bytes;
-        if (set_has(written, cell) && !set_has(rows->rewritten, container))
+    const Container mate = parser_cell_mate(rows->checker->chip, container);
+    for (uint32_t byte = skip / cell_bytes * cell_bytes; byte < MIN((uint64_t)skip + bytes, BYTES_IN_WORD);
+         byte += cell_bytes) {
+        const uint32_t cell = MIN(container, mate) * BYTES_IN_WORD + byte / cell_bytes;
+        if (set_has(written, cell) && !set_has(rows->rewritten, container) && !set_has(rows->rewritten, mate))
             breach(rows->checker, rows->pos, "multiple-write",
                    "state %s writes %s a second time, which is a parser error in that container's mode",
                    state->name, container_name(container));

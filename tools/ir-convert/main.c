@@ -17,6 +17,7 @@ static void convert(Module *module, Pipe *pipe) {
     convert_parde(module, pipe);
     expand_stacks(pipe);
     track_validated(pipe);
+    write_input_flags(module, pipe);
     lower_keys(pipe);
     split_alpm_tables(pipe);
     remove_dead_code(pipe);

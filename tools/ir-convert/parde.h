@@ -9,6 +9,8 @@ void layout_flexible_headers(Module *module, HintList hints);
 // Converts each thread's deparser and parsers. What they cannot do becomes statements at the start or the
 // end of the thread's control.
 void convert_parde(Module *module, Pipe *pipe);
+// Has each write of an intrinsic field that has a flag of its own write that too, and replaces invalidations.
+void write_input_flags(const Module *module, Pipe *pipe);
 // Replaces each OP_SIZE, once the headers are laid out.
 void resolve_header_sizes(Pipe *pipe);
 

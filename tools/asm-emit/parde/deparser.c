@@ -11,6 +11,10 @@ static const char *input_text(const IntrinsicInput *input) {
                        : bits_name(input->bits);
 }
 
+static const char *pov_text(const char *separator, const ContainerBits *when) {
+    return when ? text_format("%spov: %s", separator, bits_name(when)) : "";
+}
+
 static void emit_dictionary(const Emitter *emitter, DictionaryEntryList entries) {
     emit_line(emitter, 1, "dictionary:%s", entries.len ? "" : " {}");
     FOR_EACH (const DictionaryEntry *, entry, entries)
@@ -24,10 +28,11 @@ static void emit_checksum(const Emitter *emitter, const ChecksumUnit *unit) {
     emit_line(emitter, 1, "partial_checksum %u:%s", unit->number, unit->inputs.len ? "" : " {}");
     FOR_EACH (const ChecksumInput *, input, unit->inputs)
         FOR_EACH_BIT (byte, input->bytes)
-            emit_line(emitter, 2, "- %s: { swap: %u }",
-                      asm_container_bits(input->container, (uint32_t)byte * 8, 8), input->swaps);
+            emit_line(emitter, 2, "- %s: { swap: %u%s }",
+                      asm_container_bits(input->container, (uint32_t)byte * 8, 8), input->swaps,
+                      pov_text(", ", input->when));
     emit_line(emitter, 1, "full_checksum %u:", unit->number);
-    emit_line(emitter, 2, "partial_checksum %u: {}", unit->number);
+    emit_line(emitter, 2, "partial_checksum %u: { %s }", unit->number, pov_text("", unit->when));
     emit_line(emitter, 2, "zeros_as_ones: %d", unit->zeros_as_ones);
 }
 
@@ -57,7 +62,9 @@ static void emit_sets(const Emitter *emitter, const ContainerSets *sets) {
             PUSH(containers, container_name(set->session));
         FOR_EACH (Container, container, set->containers)
             PUSH(containers, container_name(container));
-        emit_line(emitter, 2, "%u: [ %s ]", set->number, text_join(containers, ", "));
+        // The packet generator's one list is number 0, though its selector must be 1.
+        emit_line(emitter, 2, "%u: [ %s ]", sets->kind == EXTERN_PKTGEN ? 0 : set->number,
+                  text_join(containers, ", "));
     }
     if (sets->kind == EXTERN_DIGEST)
         emit_digest_formats(emitter, sets->sets);

@@ -2,14 +2,12 @@
 #include "pipefit/expr.h"
 #include "rows.h"
 
-// Each deparser has so many checksum units to itself.
-enum { OWN_CHECKSUM_UNITS = 2 };
-
 typedef struct {
     const Layout *layout;
     const Thread *thread;
     Dictionary *dictionary;
-    ExprList updates; // one for each of the dictionary's checksums
+    ExprList updates;            // one for each of the dictionary's checksums
+    LIST_OF(const Emit *) emits; // likewise
     uint32_t *shared_units;
 } Builder;
 
@@ -38,17 +36,30 @@ static void add_summed_piece(ChecksumUnit *unit, Piece piece, uint32_t below, Po
     input->swaps |= swap << half;
 }
 
-static uint32_t checksum_unit(Builder *builder, Expr *update, Pos pos) {
+static bool is_same_bit(const ContainerBits *a, const ContainerBits *b) {
+    return a->container == b->container && a->lo == b->lo;
+}
+
+static uint32_t next_unit_number(const Builder *builder, Pos pos) {
+    const ChipDeparser *chip = builder->layout->chip->deparser;
+    const uint32_t own = chip->own_checksum_units, used = builder->dictionary->checksums.len;
+    const uint32_t number = used < own ? used : own + (*builder->shared_units)++;
+    if (number >= chip->checksum_units)
+        diag_fatal(EXIT_NO_FIT, pos,
+                   "the deparsers have run out of checksum units: each has %u, and they share %u more", own,
+                   number - own);
+    return number;
+}
+
+static uint32_t checksum_unit(Builder *builder, const Emit *emit, Expr *update) {
+    const Pos pos = emit->pos;
+    const bool is_conditional = builder->layout->chip->deparser->has_conditional_checksums;
     ChecksumUnitList *units = &builder->dictionary->checksums;
     FOR_EACH (const Expr *, other, builder->updates)
-        if (expr_equal(other, update))
+        if (expr_equal(other, update) &&
+            (!is_conditional || builder->emits.at[other_index]->when == emit->when))
             return units->at[other_index]->number;
-    const uint32_t number =
-        units->len < OWN_CHECKSUM_UNITS ? units->len : OWN_CHECKSUM_UNITS + (*builder->shared_units)++;
-    if (number >= builder->layout->chip->deparser->checksum_units)
-        diag_fatal(EXIT_NO_FIT, pos,
-                   "the deparsers have run out of checksum units: each has %d, and they share %u more",
-                   OWN_CHECKSUM_UNITS, number - OWN_CHECKSUM_UNITS);
+    const uint32_t number = next_unit_number(builder, pos);
     ChecksumUnit *unit = MAKE(ChecksumUnit, .number = number, .zeros_as_ones = update->index);
     uint32_t end = 0;
     FOR_EACH (const Expr *, part, update->args) {
@@ -58,7 +69,11 @@ static uint32_t checksum_unit(Builder *builder, Expr *update, Pos pos) {
         FOR_EACH (Piece, piece, pieces)
             add_summed_piece(unit, piece, (piece.lo - part->lo - end) % 16, pos);
     }
+    unit->when = is_conditional ? bits_of_field(builder, expr_field(emit->when), pos) : NULL;
+    FOR_EACH (ChecksumInput *, input, unit->inputs)
+        input->when = unit->when;
     PUSH(*units, unit);
+    PUSH(builder->emits, emit);
     PUSH(builder->updates, update);
     return number;
 }
@@ -93,8 +108,8 @@ static void add_emit(Builder *builder, const Emit *emit) {
             PUSH(*entries, MAKE(DictionaryEntry, .container = container, .when = when));
         if (end < emit->parts.len)
             PUSH(*entries,
-                 MAKE(DictionaryEntry,
-                      .checksum_unit = checksum_unit(builder, emit->parts.at[end], emit->pos), .when = when));
+                 MAKE(DictionaryEntry, .checksum_unit = checksum_unit(builder, emit, emit->parts.at[end]),
+                      .when = when));
     }
 }
 
@@ -103,12 +118,14 @@ static void check_entries(const Builder *builder) {
     const ContainerBits *last = NULL;
     uint32_t count = 0, bytes = 0;
     FOR_EACH (const DictionaryEntry *, entry, builder->dictionary->entries) {
-        if (last && (last->container != entry->when->container || last->lo != entry->when->lo)) {
+        const uint32_t size = entry->container ? container_width(entry->container) / 8 : 2;
+        if (last && (!is_same_bit(last, entry->when) ||
+                     (chip->entries_per_group && bytes + size > chip->entry_bytes))) {
             count += div_up(bytes, chip->entry_bytes);
             bytes = 0;
         }
         last = entry->when;
-        bytes += entry->container ? container_width(entry->container) / 8 : 2;
+        bytes += size;
     }
     count += div_up(bytes, chip->entry_bytes);
     if (count > chip->dictionary_entries)
@@ -155,7 +172,8 @@ static void fill_digest(const Builder *builder, const FieldSet *source, Containe
 }
 
 static IntrinsicInput *intrinsic_input(const Builder *builder, Field *field, Pos pos) {
-    return MAKE(IntrinsicInput, .field = field, .bits = bits_of_field(builder, expr_field(field), pos));
+    return MAKE(IntrinsicInput, .field = field, .bits = bits_of_field(builder, expr_field(field), pos),
+                .when = field->flag ? bits_of_field(builder, expr_field(field->flag), pos) : NULL);
 }
 
 static void add_set(const Builder *builder, const FieldSet *source) {

@@ -2,36 +2,63 @@
 #include "pipefit/expr.h"
 #include "rows.h"
 
+// The bytes of a container that come from the packet, in which its top byte would lie at `start`.
+typedef struct {
+    Container container;
+    int32_t start;
+    uint32_t bytes; // a mask, from the lowest
+} Fill;
+
+typedef LIST_OF(Fill) FillList;
+
 typedef struct {
     const Bundler *bundler;
     JobList jobs, constants;
+    FillList fills;
     uint64_t started;
     uint32_t claimed[64]; // by checksum unit: one more than the place of the Checksum whose calls count
 } Lister;
 
-static void add_once(JobList *jobs, Job job) {
-    FOR_EACH (Job, other, *jobs)
-        if (other.kind == job.kind && other.container == job.container && other.offset == job.offset &&
-            other.value == job.value)
+static void add_fill(FillList *fills, Fill fill) {
+    for (Fill *other = fills->at; other < fills->at + fills->len; other++)
+        if (other->container == fill.container && other->start == fill.start) {
+            other->bytes |= fill.bytes;
             return;
-    PUSH(*jobs, job);
+        }
+    PUSH(*fills, fill);
 }
 
-// Where the piece's container starts, in bytes, if the top bit of `target` is at bit `start`.
-static uint32_t container_start(Piece piece, const Expr *target, uint32_t start, Pos pos) {
-    const int64_t bit = (int64_t)start + target->lo + target->width - piece.lo + piece.offset -
-                        container_width(piece.container);
-    if (bit < 0 || bit % 8)
-        diag_fatal(EXIT_NO_FIT, pos, "the parser cannot extract %s to bit %u of %s, where it was allocated",
-                   field_full_name(piece.field), piece.offset, container_name(piece.container));
-    return (uint32_t)bit / 8;
+// The top bit of `target` is at bit `start`. A chip with cells writes only the bytes that hold some of it.
+static void add_fills(const Bundler *bundler, FillList *fills, const Expr *target, uint32_t start, Pos pos) {
+    const PieceList pieces = layout_pieces(bundler->layout, target);
+    FOR_EACH (Piece, piece, pieces) {
+        const uint32_t width = container_width(piece.container);
+        const int64_t bit = (int64_t)start + target->lo + target->width - piece.lo + piece.offset - width;
+        const uint32_t bytes = bundler->chip->parser->cell_bits
+                                   ? bit_run(piece.offset / 8, div_up(piece.offset % 8 + piece.width, 8))
+                                   : bit_run(0, width / 8);
+        if (bit + width < 8 * (int64_t)bit_length(bytes) || bit % 8)
+            diag_fatal(EXIT_NO_FIT, pos,
+                       "the parser cannot extract %s to bit %u of %s, where it was allocated",
+                       field_full_name(piece.field), piece.offset, container_name(piece.container));
+        add_fill(fills, (Fill){piece.container, (int32_t)(bit / 8), bytes});
+    }
 }
 
-static void add_extractions(Lister *lister, const Stmt *stmt, const Expr *value) {
-    const PieceList pieces = layout_pieces(lister->bundler->layout, stmt->target);
-    FOR_EACH (Piece, piece, pieces)
-        add_once(&lister->jobs, (Job){JOB_EXTRACT, container_start(piece, stmt->target, value->lo, stmt->pos),
-                                      container_width(piece.container) / 8, .container = piece.container});
+// One job for each run of bytes.
+static void add_extractions(JobList *jobs, FillList fills, JobKind kind) {
+    FOR_EACH (Fill, fill, fills)
+        while (fill.bytes) {
+            const uint32_t skip = lowest_bit(fill.bytes), width = lowest_bit(~(fill.bytes >> skip));
+            const uint32_t offset = (uint32_t)fill.start + container_width(fill.container) / 8 - skip - width;
+            Job job = {kind, offset, width, fill.container, .skip = skip, .width = width};
+            if (kind == JOB_CHIP_DATA) {
+                job.value = offset;
+                job.offset = job.bytes = 0;
+            }
+            PUSH(*jobs, job);
+            fill.bytes &= ~bit_run(skip, width);
+        }
 }
 
 static void add_constants(Lister *lister, const Expr *target, Bits value) {
@@ -146,7 +173,7 @@ static void add_assignment(Lister *lister, const Stmt *stmt) {
         PUSH(lister->jobs, (Job){JOB_LOAD, value->lo / 8, value->width / 8,
                                  .unit = match_register_number(stmt->target->field)});
     else if (value->op == OP_LOOKAHEAD)
-        add_extractions(lister, stmt, value);
+        add_fills(lister->bundler, &lister->fills, stmt->target, value->lo, stmt->pos);
     else if (value->op == OP_CONST)
         add_constants(lister, stmt->target, value->value);
     else
@@ -167,6 +194,7 @@ JobList state_jobs(const Bundler *bundler, const State *state, uint64_t started,
         else
             PUSH(lister.jobs, (Job){JOB_COUNTER, .counter = counter_operation(stmt)});
     }
+    add_extractions(&lister.jobs, lister.fills, JOB_EXTRACT);
     FOR_EACH (Job, constant, lister.constants)
         split_constant(&lister, constant);
     return lister.jobs;
@@ -175,6 +203,7 @@ JobList state_jobs(const Bundler *bundler, const State *state, uint64_t started,
 JobList chip_data_jobs(const Bundler *bundler) {
     const ChipParser *chip = bundler->chip->parser;
     JobList jobs = {0};
+    FillList fills = {0};
     FOR_EACH (Field *, field, bundler->pipe->fields) {
         const ParserOutput output =
             field->gress == bundler->gress ? parser_output(field) : PARSER_OUTPUT_NONE;
@@ -182,10 +211,8 @@ JobList chip_data_jobs(const Bundler *bundler) {
             continue;
         const uint32_t start =
             output == PARSER_OUTPUT_TIMESTAMP ? chip->timestamp_offset : chip->version_offset;
-        const PieceList pieces = layout_pieces(bundler->layout, expr_field(field));
-        FOR_EACH (Piece, piece, pieces)
-            add_once(&jobs, (Job){JOB_CHIP_DATA, .container = piece.container,
-                                  .value = container_start(piece, expr_field(field), start * 8, field->pos)});
+        add_fills(bundler, &fills, expr_field(field), start * 8, field->pos);
     }
+    add_extractions(&jobs, fills, JOB_CHIP_DATA);
     return jobs;
 }

@@ -168,13 +168,14 @@ static ContainerList written_by(const Row *row) {
 }
 
 // `before` has, for each state, the containers that some path to it writes.
-static bool pass_writes(const RowState *state, const bool *known, bool *const *before, bool *is_rewritten) {
+static bool pass_writes(const Chip *chip, const RowState *state, const bool *known, bool *const *before,
+                        bool *is_rewritten) {
     bool changed = false, after[CONTAINER_LIMIT];
     FOR_EACH (const Row *, row, state->rows) {
         memcpy(after, known, sizeof after);
         const ContainerList written = written_by(row);
         FOR_EACH (Container, container, written) {
-            is_rewritten[container] |= after[container];
+            is_rewritten[container] |= after[container] || after[parser_cell_mate(chip, container)];
             after[container] = true;
         }
         for (Container container = 0; row->next && container < CONTAINER_LIMIT; container++)
@@ -184,14 +185,14 @@ static bool pass_writes(const RowState *state, const bool *known, bool *const *b
     return changed;
 }
 
-static ContainerList rewritten_containers(const RowParser *parser) {
+static ContainerList rewritten_containers(const Chip *chip, const RowParser *parser) {
     bool is_rewritten[CONTAINER_LIMIT] = {0}, **before = NEW_ARRAY(bool *, parser->states.len);
     for (uint32_t i = 0; i < parser->states.len; i++)
         before[i] = NEW_ARRAY(bool, CONTAINER_LIMIT);
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (const RowState *, state, parser->states)
-            changed |= pass_writes(state, before[state_index], before, is_rewritten);
+            changed |= pass_writes(chip, state, before[state_index], before, is_rewritten);
     }
     ContainerList containers = {0};
     for (Container container = 0; container < CONTAINER_LIMIT; container++)
@@ -233,7 +234,7 @@ RowParser *bundle_parser(Bundler *bundler) {
     FOR_EACH (const DraftState *, draft, drafts)
         PUSH(parser->states, finish_state(draft, &names));
     check_limits(bundler, parser);
-    parser->rewritten = rewritten_containers(parser);
+    parser->rewritten = rewritten_containers(bundler->chip, parser);
     const ContainerList containers = layout_containers(bundler->layout);
     FOR_EACH (Container, container, containers)
         note_container(bundler, parser, container);

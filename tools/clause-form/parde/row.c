@@ -67,14 +67,32 @@ static bool make_sum(JobList jobs, uint32_t unit, RowChecksum *sum) {
     return choose_swaps(sum);
 }
 
+// Each extractor writes one cell. A constant takes one of the row's words, or one half of it.
+static bool cell_extractors_suffice(const ChipParser *chip, JobList jobs) {
+    const uint32_t cell_bytes = chip->cell_bits / 8;
+    uint32_t used = 0, low_halves = 0, high_halves = 0;
+    FOR_EACH (Job, job, jobs) {
+        used += job.kind == JOB_CONSTANT || job.kind == JOB_VERIFY;
+        used += job.width ? div_up(job.skip % cell_bytes + job.width, cell_bytes) : 0;
+        if (job.kind != JOB_CONSTANT)
+            continue;
+        const bool is_odd_byte = container_width(job.container) == 8 && container_number(job.container) % 2;
+        const uint32_t word = is_odd_byte ? job.value << 8 : job.value | job.value >> 16;
+        low_halves += (word & UINT8_MAX) != 0;
+        high_halves += (word >> 8 & UINT8_MAX) != 0;
+    }
+    return used <= chip->extractors.at[log2_up(cell_bytes)] && MAX(low_halves, high_halves) <= WIDE_CONSTANTS;
+}
+
 static bool extractors_suffice(const ChipParser *chip, JobList jobs) {
+    if (chip->cell_bits)
+        return cell_extractors_suffice(chip, jobs);
     uint32_t used[WIDTHS] = {0}, constants[WIDTHS] = {0};
     FOR_EACH (Job, job, jobs) {
         if (!job.container || job.kind == JOB_RESIDUAL)
             continue;
-        const uint32_t width = container_width(job.container);
-        const uint32_t size = log2_up((chip->cell_bits ? chip->cell_bits : width) / 8);
-        used[size] += chip->cell_bits ? div_up(width, chip->cell_bits) : 1;
+        const uint32_t size = log2_up(container_width(job.container) / 8);
+        used[size]++;
         constants[size] += job.kind == JOB_CONSTANT && size;
     }
     for (uint32_t size = 0; size < WIDTHS; size++)
@@ -208,15 +226,18 @@ bool absorb_row(const Bundler *bundler, Draft *row, const Draft *following) {
 }
 
 static void add_job(Row *row, Job job) {
-    const uint32_t bytes = job.container ? container_width(job.container) / 8 : 0;
     row->needs = MAX(row->needs, job.offset + job.bytes);
     switch (job.kind) {
     case JOB_COUNTER: row->counter = job.counter; break;
     case JOB_LOAD: PUSH(row->loads, MAKE(RowLoad, job.unit, job.offset)); break;
     case JOB_PRIORITY: row->priority = job.value + 1; break;
     case JOB_CONSTANT: PUSH(row->constants, MAKE(RowConstant, job.container, job.value)); break;
-    case JOB_CHIP_DATA: PUSH(row->extracts, MAKE(RowExtract, job.container, job.value, bytes, 0)); break;
-    case JOB_EXTRACT: PUSH(row->extracts, MAKE(RowExtract, job.container, job.offset, bytes, 0)); break;
+    case JOB_CHIP_DATA:
+        PUSH(row->extracts, MAKE(RowExtract, job.container, job.value, job.width, job.skip));
+        break;
+    case JOB_EXTRACT:
+        PUSH(row->extracts, MAKE(RowExtract, job.container, job.offset, job.width, job.skip));
+        break;
     default: break;
     }
 }

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t offset, bytes;
     Container container;
     uint32_t unit, value;
+    uint32_t skip, width; // in bytes, the part of the container that an extraction fills
     bool is_residual;
     RowCounter *counter;
 } Job;

@@ -27,6 +27,14 @@ Expr *value_in_field(Parde *parde, Expr *value, Pos pos) {
     return value->op == OP_FIELD ? value : value_in_new_field(parde, value, pos);
 }
 
+Field *constant_flag(Parde *parde) {
+    if (!parde->always) {
+        parde->always = add_field(parde, FIELD_VALID, "$always.$valid", 1, parde->thread->pos);
+        PUSH(parde->initial, stmt_assign(parde->thread->pos, expr_field(parde->always), expr_number(1, 1)));
+    }
+    return parde->always;
+}
+
 static Field *flag_for(Parde *parde, Expr *condition, Pos pos) {
     if (condition->op == OP_FIELD && condition->field->kind == FIELD_VALID)
         return condition->field;
@@ -214,4 +222,5 @@ void convert_deparser(Parde *parde) {
                     expr_number(1, 1));
     convert_field_sets(parde, deparse.calls);
     list_intrinsics(parde);
+    add_input_flags(parde);
 }

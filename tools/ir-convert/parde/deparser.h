@@ -18,8 +18,13 @@ Expr *value_in_field(Parde *parde, Expr *value, Pos pos);
 // Likewise, but always a new field.
 Expr *value_in_new_field(Parde *parde, Expr *value, Pos pos);
 
+// A flag that is set in every packet.
+Field *constant_flag(Parde *parde);
+
 // A METHOD_UPDATE that the chip's checksum units can do. `home` is the header that it goes into.
 Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos pos);
 void convert_field_sets(Parde *parde, SetCallList calls);
+// Gives the intrinsic fields and the selectors their flags, if the chip needs them.
+void add_input_flags(Parde *parde);
 
 #endif

@@ -102,9 +102,8 @@ static void write_fillers(const Deepener *deepener) {
 
 static bool writes_field(NodeList nodes, const Field *field) {
     FOR_EACH (const Node *, node, nodes)
-        FOR_EACH (const Stmt *, write, node->writes)
-            if (write->target->field == field)
-                return true;
+        if (node_writes(node, field))
+            return true;
     return false;
 }
 

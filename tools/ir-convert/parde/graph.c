@@ -25,6 +25,13 @@ Node *node_copy(const Node *node) {
     return copy;
 }
 
+bool node_writes(const Node *node, const Field *field) {
+    FOR_EACH (const Stmt *, write, node->writes)
+        if (write->target->field == field)
+            return true;
+    return false;
+}
+
 Expr *lookahead(uint32_t lo, uint32_t width) {
     return MAKE(Expr, .op = OP_LOOKAHEAD, .lo = lo, .width = width);
 }

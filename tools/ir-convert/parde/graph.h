@@ -71,6 +71,7 @@ typedef struct {
     Map constants;    // those in mirrored or resubmitted data, by their values and their neighbours in a byte
     Map captures;     // the fields that keep packet bits for deferred writes, by what they are for
     StmtList initial; // constants that the parser writes for the deparser
+    Field *always;    // see constant_flag
     StmtList prologue, epilogue;
 } Parde;
 
@@ -86,6 +87,7 @@ static inline bool is_marked(const Map *set, const void *member) {
 NodeList graph_order(Node *start);
 // Of a node that has no deferred writes.
 Node *node_copy(const Node *node);
+bool node_writes(const Node *node, const Field *field);
 Expr *lookahead(uint32_t lo, uint32_t width);
 bool is_call(const Expr *expr, Method method);
 uint32_t bits_below_in_header(const Field *field);

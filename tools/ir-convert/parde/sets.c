@@ -116,11 +116,11 @@ static bool select_directly(Parde *parde, const SetKind *kind, SetCallList calls
 // The end of the control tests the conditions, and sets the selector from 1 up. With none true it is 0,
 // for which there is no list.
 static void select_in_control(Parde *parde, const SetKind *kind, SetCallList calls, Field *selector) {
-    if (calls.len >= kind->limits->count)
+    if (calls.len > low_mask(selector->width))
         diag_fatal(
             EXIT_PROGRAM, LAST(calls).call->pos,
             "the chip has room for %u %ss under conditions like these; test only %s, against constants",
-            kind->limits->count - 1, kind->noun, selector->name);
+            (uint32_t)low_mask(selector->width), kind->noun, selector->name);
     StmtList chain = {0};
     PUSH(chain, stmt_assign(calls.at[0].call->pos, expr_field(selector), expr_number(selector->width, 0)));
     FOR_EACH (SetCall, call, calls)
@@ -154,7 +154,9 @@ static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
                    Gress_name(parde->thread->gress), parde->chip->name, kind->noun);
     Field *selector = selector_of(parde, kind);
     for (SetCall *call = calls.at; call < calls.at + calls.len; call++) {
-        const uint64_t number = setting_value(call->call->unit->spec, kind->selector, UINT64_MAX);
+        const uint64_t number = kind->kind == EXTERN_PKTGEN
+                                    ? 1
+                                    : setting_value(call->call->unit->spec, kind->selector, UINT64_MAX);
         if (number != UINT64_MAX)
             call->condition = both_of(call->condition, expr_binary(OP_EQUAL, expr_field(selector),
                                                                    expr_number(selector->width, number)));
@@ -180,6 +182,21 @@ static void add_drop_mirror(Parde *parde, const SetKind *mirror) {
         0);
 }
 
+// Left to itself, the chip would mirror the packet as it came to egress.
+static void mirror_outgoing_packets(Parde *parde) {
+    bool mirrors = false;
+    FOR_EACH (const FieldSet *, set, parde->thread->deparser->sets)
+        mirrors |= set->unit->spec->kind == EXTERN_MIRROR;
+    if (!mirrors ||
+        annotation_find(parde->pipe->annotations, "disable_egress_mirror_io_select_initialization"))
+        return;
+    Field *choice = intrinsic_field(parde, "eg_intr_md_for_dprsr.mirror_io_select", 1);
+    mark(&parde->is_set, choice);
+    FOR_EACH (Node *, start, parde->starts)
+        if (!node_writes(start, choice))
+            PUSH(start->writes, stmt_assign(start->pos, expr_field(choice), expr_number(1, 1)));
+}
+
 void convert_field_sets(Parde *parde, SetCallList calls) {
     const ChipDeparser *chip = parde->chip->deparser;
     const SetKind kinds[] = {
@@ -190,6 +207,8 @@ void convert_field_sets(Parde *parde, SetCallList calls) {
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         convert_kind(parde, &kinds[i], calls);
+    if (chip->has_mirror_choice && parde->thread->gress == GRESS_EGRESS)
+        mirror_outgoing_packets(parde);
     if (chip->drops_by_mirror && parde->thread->gress == GRESS_INGRESS &&
         !annotation_find(parde->pipe->annotations, "disable_reserved_i2e_drop_implementation"))
         add_drop_mirror(parde, &kinds[0]);

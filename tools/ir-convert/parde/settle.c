@@ -73,7 +73,7 @@ static bool has_fate(const Step *step, Expr *bits, uint8_t fate) {
 static bool counts_by_itself(const Step *step, Expr *target, const Expr *value) {
     const Chip *chip = step->settler->parde->chip;
     DeparserInput input;
-    if (!deparser_input(chip, target->field, &input) || !input.starts_invalid)
+    if (!chip->phv->has_valid_bits || !deparser_input(chip, target->field, &input) || !input.starts_invalid)
         return false;
     if (value->op != OP_CONST || is_constant(value, 0) || target->width != target->field->width)
         return true;

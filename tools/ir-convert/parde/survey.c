@@ -61,18 +61,24 @@ static void note_extern(Parde *parde, const Extern *unit) {
     note_all_reads(parde, unit->inputs);
 }
 
+static void note_input(Parde *parde, const Field *field) {
+    mark(&parde->is_read, field);
+    if (field->flag)
+        mark(&parde->is_read, field->flag);
+}
+
 static void note_deparser(Parde *parde, const Deparser *deparser) {
     FOR_EACH (const Emit *, emit, deparser->emits) {
         mark(&parde->is_read, emit->when);
         note_all_reads(parde, emit->parts);
     }
     FOR_EACH (const FieldSet *, set, deparser->sets) {
-        mark(&parde->is_read, set->selector);
+        note_input(parde, set->selector);
         note_reads(parde, set->session);
         note_all_reads(parde, set->parts);
     }
     FOR_EACH (const Field *, field, deparser->intrinsics)
-        mark(&parde->is_read, field);
+        note_input(parde, field);
 }
 
 void survey_fields(Parde *parde) {

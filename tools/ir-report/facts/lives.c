@@ -45,6 +45,12 @@ static const char *set_path(const FieldSet *set) {
     }
 }
 
+static void touch_input(Life *lives, Field *field, Touch touch) {
+    touch_all(lives, expr_field(field), touch);
+    if (field->flag)
+        touch_all(lives, expr_field(field->flag), (Touch){.path = "pov", .pos = touch.pos});
+}
+
 static void touch_in_deparser(Life *lives, const Deparser *deparser) {
     FOR_EACH (const Emit *, emit, deparser->emits) {
         touch_all(lives, expr_field(emit->when), (Touch){.path = "pov", .pos = emit->pos});
@@ -54,13 +60,13 @@ static void touch_in_deparser(Life *lives, const Deparser *deparser) {
     }
     FOR_EACH (const FieldSet *, set, deparser->sets) {
         const Touch read = {.path = set_path(set), .pos = set->pos};
-        touch_all(lives, expr_field(set->selector), read);
+        touch_input(lives, set->selector, read);
         touch_all(lives, set->session, read);
         FOR_EACH (const Expr *, part, set->parts)
             touch_all(lives, part, read);
     }
     FOR_EACH (Field *, field, deparser->intrinsics)
-        touch_all(lives, expr_field(field), (Touch){.path = "imeta", .pos = field->pos});
+        touch_input(lives, field, (Touch){.path = "imeta", .pos = field->pos});
 }
 
 static uint32_t placed_bits(const Study *study, const Field *field) {

@@ -8,10 +8,14 @@ static Bits container_value(const Pass *pass, Container container) {
     return bits_of(container_width(container), phv_container(pass->phv, container)->value);
 }
 
+static bool holds(const Pass *pass, const ContainerBits *when) {
+    return !when || phv_container_bits(pass->phv, when);
+}
+
 static Bits unit_checksum(const Pass *pass, const ChecksumUnit *unit) {
     Checksum checksum = {0};
     FOR_EACH (const ChecksumInput *, input, unit->inputs)
-        FOR_EACH_BIT (byte, input->bytes) {
+        FOR_EACH_BIT (byte, holds(pass, unit->when) && holds(pass, input->when) ? input->bytes : 0) {
             const uint64_t value = bits_low(bits_slice(container_value(pass, input->container), 8 * byte, 8));
             const bool is_high = (byte ^ input->swaps >> byte / 2) & 1;
             checksum_add_word(&checksum, (uint32_t)value << (is_high ? 8 : 0));
@@ -54,12 +58,11 @@ static BitsList digest_members(const ContainerSet *set, BitsList containers) {
 }
 
 static void run_set(Pass *pass, const ContainerSet *set) {
-    enum { SESSION_BITS = 10 };
     const uint32_t session = set->session ? phv_container(pass->phv, set->session)->value : 0;
     BitsList parts = {0};
     FOR_EACH (Container, container, set->containers)
         PUSH(parts, container_value(pass, container));
-    deparser_take_set(pass, set->unit, session & low_mask(SESSION_BITS),
+    deparser_take_set(pass, set->unit, session & low_mask(pass->device->chip->deparser->session_bits),
                       set->unit->spec->kind == EXTERN_DIGEST ? digest_members(set, parts) : parts);
 }
 

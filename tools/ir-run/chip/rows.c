@@ -1,6 +1,7 @@
 // A parser, row by row.
 #include "../program/program.h"
 #include "chip.h"
+#include "pipefit/parde.h"
 
 enum { MATCH_REGISTER_LIMIT = 16, CHECKSUM_UNIT_LIMIT = 8, TIMESTAMP_BYTES = 6, COUNTER_BITS = 8 };
 
@@ -61,20 +62,24 @@ static bool is_listed(ContainerList containers, Container container) {
 // `cells` are the bits that count as written.
 static void write_container(RowRun *run, Container container, uint32_t value, uint32_t cells) {
     ContainerState *state = phv_container(run->pass->phv, container);
-    if (run->written[container] & cells && !is_listed(run->parser->rewritten, container)) {
+    const Container mate = parser_cell_mate(run->pass->device->chip, container);
+    uint32_t *written = &run->written[MIN(container, mate)];
+    if (*written & cells && !is_listed(run->parser->rewritten, container) &&
+        !is_listed(run->parser->rewritten, mate)) {
         pass_trace(run->pass, "%s is written twice", container_name(container));
         run->pass->parser_error |= PARSER_MULTIPLE_WRITE;
         return;
     }
-    run->written[container] |= cells;
+    *written |= cells;
     *state = (ContainerState){state->value | (value & (uint32_t)low_mask(container_width(container))), true};
 }
 
 static void extract(RowRun *run, const RowExtract *extract) {
     const uint32_t bytes = extract->bytes ? extract->bytes : container_width(extract->container) / 8;
     const uint32_t shift = 8 * (extract->skip % sizeof(uint32_t));
+    const uint32_t cell = run->chip->cell_bits ? run->chip->cell_bits : 32, first = shift / cell * cell;
     write_container(run, extract->container, window_value(run, extract->offset, bytes) << shift,
-                    bit_run(shift, 8 * bytes));
+                    bit_run(first, round_up(shift + 8 * bytes, cell) - first));
 }
 
 static uint64_t state_key(const RowRun *run, const RowState *state) {

@@ -38,8 +38,9 @@ void deparser_take_set(Pass *pass, const Extern *unit, uint32_t session, BitsLis
 static SignalValue field_signal(const Pass *pass, const Field *field) {
     DeparserInput input;
     const bool starts_invalid = deparser_input(pass->device->chip, field, &input) && input.starts_invalid;
-    return (SignalValue){!starts_invalid || phv_is_set(pass->phv, field),
-                         (uint32_t)bits_low(phv_field(pass->phv, field))};
+    const bool is_present = field->flag ? !bits_is_zero(phv_field(pass->phv, field->flag))
+                                        : !starts_invalid || phv_is_set(pass->phv, field);
+    return (SignalValue){is_present, (uint32_t)bits_low(phv_field(pass->phv, field))};
 }
 
 void deparser_call(Pass *pass, const Stmt *call) {

@@ -1,5 +1,6 @@
 // The containers, and who owns them.
 #include "pipefit/chip.h"
+#include "pipefit/parde.h"
 #include "placer.h"
 
 enum { COST_NEW_CLAIM = 2, COST_NEW_COLLECTION = 8 };
@@ -67,7 +68,10 @@ int32_t ownership_cost(const Placer *placer, const Unit *unit, Container contain
     const Gress gress = unit->slices.at[0]->field->gress;
     const uint32_t number = container_number(container), wired = pool->wired_per_gress;
     const Claim *claim = claim_at(placer, unit, container);
+    const SliceList cell =
+        layout_container(placer->layout, parser_cell_mate(placer->survey->chip, container));
     if ((residents.len && residents.at[0]->field->gress != gress) ||
+        (cell.len && (cell.at[0]->field->gress == GRESS_EGRESS) != (gress == GRESS_EGRESS)) ||
         (number < 2 * wired && number / wired != owner_of(unit)) ||
         (claim && claim->users && claim->gress != owner_of(unit)))
         return -1;

@@ -129,6 +129,8 @@ static void note_intrinsic(Survey *survey, Field *field) {
     Need *need = note_deparsed(survey, expr_field(field), true);
     DeparserInput input = {0};
     deparser_input(survey->chip, field, &input);
+    if (field->flag)
+        note_deparsed(survey, expr_field(field->flag), true)->is_pov = true;
     need->is_whole = true;
     need->is_alone |= input.is_alone;
     need->last_offset = MIN(need->last_offset, input.at_bottom ? 0 : LAST_SHIFTED_OFFSET);

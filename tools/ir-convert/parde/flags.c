@@ -1,0 +1,85 @@
+// On a chip without valid bits, a flag tells the deparser to heed each intrinsic field. One that counts only
+// once it is set has its own, which follows every write. For the others zero means nothing, so they share a
+// flag that is always set, and no action spends an ALU on them.
+#include "../parde.h"
+#include "deparser.h"
+#include "pipefit/chip.h"
+
+static void flag_parser_writes(const Parde *parde, const Field *field) {
+    FOR_EACH (Node *, start, parde->starts) {
+        const NodeList nodes = graph_order(start);
+        FOR_EACH (Node *, node, nodes)
+            if (node_writes(node, field))
+                PUSH(node->writes, stmt_assign(node->pos, expr_field(field->flag), expr_number(1, 1)));
+    }
+}
+
+static void give_flag(Parde *parde, Field *field) {
+    DeparserInput input;
+    if (field->flag || !deparser_input(parde->chip, field, &input))
+        return;
+    if (!input.starts_invalid) {
+        field->flag = constant_flag(parde);
+        return;
+    }
+    field->flag = add_field(parde, FIELD_VALID, text_format("%s.$valid", field->name), 1, field->pos);
+    flag_parser_writes(parde, field);
+}
+
+void add_input_flags(Parde *parde) {
+    if (parde->chip->phv->has_valid_bits)
+        return;
+    FOR_EACH (Field *, field, parde->thread->deparser->intrinsics)
+        give_flag(parde, field);
+    FOR_EACH (const FieldSet *, set, parde->thread->deparser->sets)
+        give_flag(parde, set->selector);
+}
+
+typedef struct {
+    const Chip *chip;
+    const Deparser *deparser; // NULL in the ghost thread
+} Follower;
+
+// The chip would mirror even by a list that was never set up.
+static bool selects_nothing(const Deparser *deparser, const Stmt *write) {
+    const Field *field = write->target->field;
+    if (write->value->op != OP_CONST || write->target->width < field->width)
+        return false;
+    bool is_selector = false;
+    FOR_EACH (const FieldSet *, set, deparser->sets) {
+        if (set->selector == field && is_constant(write->value, set->number))
+            return false;
+        is_selector |= set->selector == field;
+    }
+    return is_selector;
+}
+
+static void follow(const Follower *follower, StmtList *out, const Stmt *stmt, const Expr *target) {
+    DeparserInput input;
+    if (!target || target->op != OP_FIELD || !target->field->flag ||
+        !deparser_input(follower->chip, target->field, &input) || !input.starts_invalid)
+        return;
+    const bool clears = stmt->kind == STMT_INVALIDATE ||
+                        (stmt->kind == STMT_ASSIGN && selects_nothing(follower->deparser, stmt));
+    PUSH(*out, stmt_assign(stmt->pos, expr_field(target->field->flag), expr_number(1, !clears)));
+}
+
+static StmtList follow_writes(StmtList stmts, void *follower) {
+    StmtList out = {0};
+    FOR_EACH (Stmt *, stmt, stmts) {
+        PUSH(out, stmt->kind == STMT_INVALIDATE
+                      ? stmt_assign(stmt->pos, stmt->target, expr_number(stmt->target->width, 0))
+                      : stmt);
+        follow(follower, &out, stmt, stmt->target);
+        FOR_EACH (const Expr *, result, stmt->results)
+            follow(follower, &out, stmt, result);
+    }
+    return out;
+}
+
+void write_input_flags(const Module *module, Pipe *pipe) {
+    const Chip *chip = module_chip(module);
+    FOR_EACH (Thread *, thread, pipe->threads)
+        if (!chip->phv->has_valid_bits)
+            edit_control(pipe, thread, follow_writes, &(Follower){chip, thread->deparser});
+}
