@@ -95,11 +95,13 @@ static bool is_operand_at_fault(const Placer *placer, const Stmt *stmt, const Ex
     return !flaw_in(placer->layout, only(&trial), container);
 }
 
-// An extern's result that an operation takes with zeros above it, or NULL.
-static Expr *extended_result(const Expr *value) {
-    FOR_EACH (const Expr *, arg, value->args)
-        if (arg->op == OP_CONCAT && LAST(arg->args)->op == OP_RESULT)
-            return LAST(arg->args);
+// An extern's result that an operation takes with zeros above it, or if `counts_any` at all; or NULL.
+static Expr *result_operand(const Expr *value, bool counts_any) {
+    FOR_EACH (Expr *, arg, value->args) {
+        Expr *bits = arg->op == OP_CONCAT ? LAST(arg->args) : arg;
+        if (bits->op == OP_RESULT && (counts_any || bits != arg))
+            return bits;
+    }
     return NULL;
 }
 
@@ -107,8 +109,9 @@ static Repair repair_alone(const Placer *placer, Flaw flaw, Stmt *stmt) {
     const Operands operands = operands_of(stmt);
     const bool has_own_target = is_repair_temporary(stmt->target->field);
     Repair repair = {REPAIR_TARGET, flaw.clause, stmt, .why = flaw.why};
-    if (extended_result(stmt->value) && is_target_at_fault(placer, stmt, flaw.container))
-        return (Repair){REPAIR_RESULT, flaw.clause, stmt, extended_result(stmt->value), .why = flaw.why};
+    Expr *result = result_operand(stmt->value, has_own_target);
+    if (result && is_target_at_fault(placer, stmt, flaw.container))
+        return (Repair){REPAIR_RESULT, flaw.clause, stmt, result, .why = flaw.why};
     if (!has_own_target && stmt->value->op != OP_FIELD && is_target_at_fault(placer, stmt, flaw.container))
         return repair;
     FOR_EACH (Expr *, operand, operands) {

@@ -8,7 +8,7 @@
 enum { SIZE_COUNT = 3, NO_PHASE = 8 };
 
 static inline uint32_t size_index(uint32_t size) {
-    return lowest_bit(size) - 3;
+    return size & 8 ? 0 : size & 16 ? 1 : 2;
 }
 
 // What a container costs, by its size. They rise as a kind runs out.
