@@ -22,10 +22,10 @@ LIBCOMMON := $(BUILD)/libcommon.a
 SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash progress.bash rounds.bash headroom.bash reports.bash output.bash main.bash)
 C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch]'))
 # The parts of the orchestrator are checked as the one script that they become.
-SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit tools/pipefit/completion.bash $(wildcard examples/*/*.sh tests/*.bash tests/*.bats tests/*.sh tests/fuzz/*.sh)
+SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit tools/pipefit/completion.bash $(wildcard examples/*/*.sh tests/*.bash tests/*.bats tests/*.sh tests/*/*.sh)
 FILES = $(filter %.c,$(C_FILES))
 
-.PHONY: all clean dist install example fuzz lint test test-sanitized tidy
+.PHONY: all bench clean dist install example fuzz lint test test-sanitized tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -82,6 +82,9 @@ test-sanitized:
 	ASAN_OPTIONS=detect_leaks=0:abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1 \
 	    $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
 	    LDFLAGS='-static-libasan -static-libubsan' test
+
+bench: all
+	tests/bench/run.sh $(BUILD) $(if $(PROGRAMS),'$(PROGRAMS)')
 
 FUZZ_TARGETS := p4 ir chip hints
 FUZZ_SECONDS := 900

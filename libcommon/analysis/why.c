@@ -113,7 +113,7 @@ TextList why_stages(const Chip *chip, const Pipe *pipe) {
     const uint32_t stages = placement->stage_count;
     SAY(&story, "Pipe %s takes %u of %u stages; no placement can take fewer than %u%s.", pipe->name, stages,
         chip->stages, placement->stage_bound,
-        stages == placement->stage_bound ? ", so the bound is met" : "");
+        stages == placement->stage_bound && stages <= chip->stages ? ", so the bound is met" : "");
     const Table *last = NULL;
     FOR_EACH (const LogicalTable *, logical, placement->tables)
         if (logical->table && logical->stage + 1 == stages &&

@@ -1,8 +1,10 @@
 // The way to the canonical form: fold, order the operands, rearrange bits, then try the rules.
 #include "match.h"
+#include "pipefit/hash.h"
 
 static Expr *folded(const Expr *expr) {
-    if (!op_is_pure(expr->op))
+    const bool is_fixed_hash = expr->op == OP_HASH && expr->unit && !expr->unit->api;
+    if (!op_is_pure(expr->op) && !is_fixed_hash)
         return NULL;
     FOR_EACH (const Expr *, arg, expr->args)
         if (arg->op != OP_CONST)
@@ -10,7 +12,7 @@ static Expr *folded(const Expr *expr) {
     BitsList values = {0};
     FOR_EACH (const Expr *, arg, expr->args)
         PUSH(values, arg->value);
-    return expr_const(expr_apply(expr, values.at));
+    return expr_const(is_fixed_hash ? hash_value(expr, values.at) : expr_apply(expr, values.at));
 }
 
 static bool stands_before(const Expr *a, const Expr *b) {

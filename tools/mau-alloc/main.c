@@ -1,4 +1,6 @@
 // mau-alloc: gives each table its stages, and all that it needs in them.
+#include "match/scatter.h"
+#include "pipefit/chip.h"
 #include "pipefit/filter.h"
 #include "pipefit/hints.h"
 #include "pipefit/power.h"
@@ -41,6 +43,9 @@ int main(int argc, char **argv) {
     Module *module = filter_read(&tool, operands);
     Pipe *pipe = module->pipes.at[0];
     resize_tables(pipe, sizes);
+    const HintList packings = hints_for_scattered_keys(pipe, layout_of(pipe, module_chip(module)));
+    if (packings.len)
+        hints_save(hints_file, packings);
     Forest *forest = forest_of(module, pipe);
     forest->stage_limit = stages ? MIN(stages, forest->stage_limit) : forest->stage_limit;
     const uint32_t bound = stage_bound(forest);

@@ -31,6 +31,7 @@ typedef struct {
 
 // With no bytes if the table has no key, or only those of a selector.
 MatchKey match_key(const Table *table, const Layout *layout);
+
 KeyPiece *key_piece(KeyBits bits, uint32_t position);
 KeyPieceList key_pieces(const MatchKey *key);
 

@@ -118,7 +118,7 @@ static int32_t crossbar_cost(const Need *need, const Prospect *prospect, uint32_
     int32_t cost = 0;
     for (uint32_t byte = offset / 8; byte <= (offset + width - 1) / 8; byte++)
         cost += COST_CROSSBAR_BYTE - GAIN_SHARED_BYTE * (int32_t)prospect->shared_tables[byte];
-    return need->is_packed_tightly ? 4 * cost : cost;
+    return need->is_packed_tightly ? CERTAIN_CLASH / 2 * cost : cost;
 }
 
 static int32_t offset_cost(const Placer *placer, const Unit *unit, const Prospect *prospect, uint32_t size,

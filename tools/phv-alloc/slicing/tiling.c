@@ -102,6 +102,22 @@ typedef struct {
     uint32_t steps;
 } Search;
 
+static bool tile_from(Search *search, uint32_t place);
+
+// A long chain drives up the price of its own containers, or it would ask for all of one size.
+static bool tile_with(Search *search, uint32_t place, uint32_t size) {
+    enum { LONG_CHAIN = 64 };
+    Slicer *slicer = search->slicer;
+    Cell *const *cells = search->chain->cells.at + place;
+    uint32_t *demand = &slicer->demand[slicer->owner[cells[0]->any_bit]->field->gress][size_index(size)];
+    const uint32_t own = search->chain->cells.len > LONG_CHAIN && needs_normal(slicer, cells, size / 8);
+    *demand += own;
+    const bool is_tiled =
+        take_chunk(slicer, search->chain, place, size) && tile_from(search, place + size / 8);
+    *demand -= own;
+    return is_tiled;
+}
+
 static bool tile_from(Search *search, uint32_t place) {
     Slicer *slicer = search->slicer;
     if (place == search->chain->cells.len)
@@ -117,7 +133,7 @@ static bool tile_from(Search *search, uint32_t place) {
             return false;
         costs[best] = COST_IMPOSSIBLE;
         search->sizes[place] = 8U << best;
-        if (take_chunk(slicer, search->chain, place, 8U << best) && tile_from(search, place + (1U << best)))
+        if (tile_with(search, place, 8U << best))
             return true;
         if (!search->steps)
             break;

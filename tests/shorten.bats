@@ -1,0 +1,25 @@
+#!/usr/bin/env bats
+# The rewrites that take stages off a chain: each gains its stage, and changes no packet.
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    set -o pipefail
+}
+
+@test "each program takes the stages that it states, and treats invented packets as its source does" {
+    local program
+    for program in "$PROGRAMS"/shorten/*.p4; do
+        echo "$program"
+        lower "$program" --Wdisable=added-stage
+        [[ $(stages placed.ir) == "$(directive stages "$program")" ]]
+        ir-run --invent 300 midend.ir >invented.stf
+        grep -q '^expect ' invented.stf
+        ir-check linked.ir | ir-run invented.stf
+    done
+}
+
+@test "a limit on clauses turns the rewrites off" {
+    lower "$PROGRAMS/shorten/spread.p4" --max-clause 99 --Wdisable=added-stage
+    [[ $(stages placed.ir) == 4 ]]
+}
