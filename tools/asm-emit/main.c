@@ -32,7 +32,7 @@ static LogicalTableList tables_in(const Emitter *emitter, uint32_t stage, Gress 
 static void emit_tables(const Emitter *emitter, uint32_t stage, LogicalTableList tables) {
     uint32_t powered = 0;
     FOR_EACH (const LogicalTable *, logical, tables)
-        powered |= 1U << logical->id;
+        powered |= 1U << logical->number;
     if (emitter->chip->stage->long_branch_tags) {
         emit_line(emitter, 1, "mpr_stage_id: %u", stage);
         emit_line(emitter, 1, "mpr_always_run: 0x%x", powered);
