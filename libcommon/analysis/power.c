@@ -1,6 +1,7 @@
 // The power that the worst packet draws.
 #include "pipefit/power.h"
 
+#include "pipefit/branches.h"
 #include "pipefit/number.h"
 
 enum { WORD_BITS = 128, UNCHECKED_EXTRA_WATTS = 10 };
@@ -20,23 +21,33 @@ static Draw draw_of(const ChipPower *costs, const LogicalTable *logical) {
     return draw;
 }
 
-static const LogicalTable *worse(const uint64_t *worst, const LogicalTable *a, const LogicalTable *b) {
-    return !a || (b && worst[b->id] > worst[a->id]) ? b : a;
-}
-
 // `worst` holds, for each later table, the draw of the worst path that starts there.
 static const LogicalTable *worst_successor(const uint64_t *worst, const LogicalTable *logical) {
-    const LogicalTable *next = logical->next_part;
-    FOR_EACH (const Successor *, successor, logical->successors)
-        next = worse(worst, worse(worst, next, successor->on_hit), successor->on_miss);
-    if (!logical->gateway)
-        return next;
-    FOR_EACH (const GatewayRow *, row, logical->gateway->rows)
-        next = worse(worst, next, row->next);
-    return worse(worst, next, logical->gateway->miss->next);
+    const LogicalTableList successors = logical_successors(logical);
+    const LogicalTable *next = NULL;
+    FOR_EACH (const LogicalTable *, successor, successors)
+        next = !next || worst[successor->id] > worst[next->id] ? successor : next;
+    return next;
+}
+
+// A chip with long branches powers tables by prediction, and is told to power them all.
+static Power power_of_all(const Chip *chip, const Placement *placement) {
+    Power power = {.draws = NEW_ARRAY(Draw, placement->tables.len)};
+    uint64_t total = 0;
+    FOR_EACH (const LogicalTable *, logical, placement->tables) {
+        Draw *draw = &power.draws[logical->id];
+        *draw = draw_of(chip->power, logical);
+        draw->is_on_worst_path = true;
+        power.microwatts[logical->gress] += draw->microwatts;
+        total += draw->microwatts;
+    }
+    power.milliwatts = (uint32_t)(total * chip->pipes / 1000);
+    return power;
 }
 
 Power power_of(const Chip *chip, const Placement *placement) {
+    if (chip->stage->long_branch_tags)
+        return power_of_all(chip, placement);
     Power power = {.draws = NEW_ARRAY(Draw, placement->tables.len)};
     uint64_t *worst = NEW_ARRAY(uint64_t, placement->tables.len), total = 0;
     const LogicalTable *starts[Gress_count] = {0};

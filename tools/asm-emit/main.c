@@ -29,14 +29,12 @@ static LogicalTableList tables_in(const Emitter *emitter, uint32_t stage, Gress 
 }
 
 // Where the chip powers tables by prediction, all are powered: that is right on every path.
-static void emit_tables(const Emitter *emitter, uint32_t stage, LogicalTableList tables) {
+static void emit_tables(const Emitter *emitter, LogicalTableList tables) {
     uint32_t powered = 0;
     FOR_EACH (const LogicalTable *, logical, tables)
         powered |= 1U << logical->number;
-    if (emitter->chip->stage->long_branch_tags) {
-        emit_line(emitter, 1, "mpr_stage_id: %u", stage);
+    if (emitter->chip->stage->long_branch_tags)
         emit_line(emitter, 1, "mpr_always_run: 0x%x", powered);
-    }
     FOR_EACH (const LogicalTable *, logical, tables)
         emit_logical_table(emitter, logical);
 }
@@ -47,11 +45,11 @@ static void emit_stage(const Emitter *emitter, const StageTiming *timing) {
     emit_line(emitter, 1, "dependency: %s", StageDependency_name(timing->dependency));
     if (!timing->stage && timing->gress == GRESS_INGRESS)
         emit_phase0(emitter);
-    emit_tables(emitter, timing->stage, tables_in(emitter, timing->stage, timing->gress));
+    emit_tables(emitter, tables_in(emitter, timing->stage, timing->gress));
     const LogicalTableList ghosts = tables_in(emitter, timing->stage, GRESS_GHOST);
     if (timing->gress == GRESS_INGRESS && ghosts.len) {
         emit_line(emitter, 0, "stage %u ghost:", timing->stage);
-        emit_tables(emitter, timing->stage, ghosts);
+        emit_tables(emitter, ghosts);
     }
 }
 

@@ -1,5 +1,6 @@
 // How control passes between logical tables, and what their gateways and stateful ALUs are given.
 #include "check.h"
+#include "pipefit/branches.h"
 #include "pipefit/stateful.h"
 
 enum { GATEWAY_CROSSBAR_BITS = 32, GATEWAY_BITS = 44, GATEWAY_ROW_COUNT = 4 };
@@ -9,33 +10,39 @@ static uint64_t table_id(const LogicalTable *logical) {
 }
 
 static void check_next(Checker *checker, const LogicalTable *logical, const LogicalTable *next) {
-    if (next && (table_id(next) <= table_id(logical) || next->gress != logical->gress))
+    if (table_id(next) <= table_id(logical) || next->gress != logical->gress || next->always_runs)
         breach(checker, logical_pos(logical), "control-order",
                "control cannot pass from %s, table %u of stage %u, to %s, table %u of stage %u",
                logical->name, logical->number, logical->stage, next->name, next->number, next->stage);
 }
 
-static void check_successors(Checker *checker, const LogicalTable *logical) {
-    check_next(checker, logical, logical->next_part);
-    FOR_EACH (const Successor *, successor, logical->successors) {
-        check_next(checker, logical, successor->on_hit);
-        check_next(checker, logical, successor->on_miss);
-    }
-    if (!logical->gateway)
-        return;
-    check_next(checker, logical, logical->gateway->miss->next);
-    FOR_EACH (const GatewayRow *, row, logical->gateway->rows)
-        check_next(checker, logical, row->next);
+// `origins` has, for each table, the first that leads to it.
+static void check_long_branch(Checker *checker, const LogicalTable *logical, const LogicalTable **origins) {
+    const uint32_t tags = checker->chip->stage->long_branch_tags;
+    if (logical->long_branch > tags || (logical->always_runs && !tags))
+        breach(checker, logical_pos(logical), "long-branch", "the chip has no such way to start %s",
+               logical->name);
+    FOR_EACH (const LogicalTable *, other, checker->pipe->placement->tables)
+        if (logical->long_branch && other->id < logical->id && other->long_branch == logical->long_branch &&
+            origins[logical->id] && origins[logical->id]->stage <= other->stage)
+            breach(checker, logical_pos(logical), "long-branch",
+                   "the tag that starts %s is still in use for %s", logical->name, other->name);
 }
 
 void check_control_flow(Checker *checker) {
     const LogicalTableList tables = checker->pipe->placement->tables;
+    const LogicalTable **origins = NEW_ARRAY(const LogicalTable *, tables.len);
     FOR_EACH (const LogicalTable *, logical, tables) {
         if (logical_index && table_id(tables.at[logical_index - 1]) >= table_id(logical))
             breach(checker, logical_pos(logical), "logical-id",
                    "%s does not have a higher stage or number than %s, which is listed before it",
                    logical->name, tables.at[logical_index - 1]->name);
-        check_successors(checker, logical);
+        check_long_branch(checker, logical, origins);
+        const LogicalTableList successors = logical_successors(logical);
+        FOR_EACH (const LogicalTable *, next, successors) {
+            check_next(checker, logical, next);
+            origins[next->id] = origins[next->id] ? origins[next->id] : logical;
+        }
     }
 }
 

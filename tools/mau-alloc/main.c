@@ -49,11 +49,12 @@ int main(int argc, char **argv) {
     Forest *forest = forest_of(module, pipe);
     forest->stage_limit = stages ? MIN(stages, forest->stage_limit) : forest->stage_limit;
     const uint32_t bound = stage_bound(forest);
-    const Run *run = search_placement(forest, bound);
+    Placement *placement;
+    const Run *run = search_placement(forest, bound, &placement);
     const HintList hints = hints_for(run, bound);
     if (hints.len)
         hints_save(hints_file, hints);
-    pipe->placement = finish_run(run);
+    pipe->placement = placement;
     pipe->placement->stage_bound = bound;
     find_timing(forest, pipe->placement);
     module->level = LEVEL_PLACED;

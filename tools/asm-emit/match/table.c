@@ -1,6 +1,7 @@
 // The sections of a logical table.
 #include "../action/action.h"
 #include "../attached/attached.h"
+#include "pipefit/branches.h"
 #include "pipefit/partitions.h"
 #include "text.h"
 
@@ -47,6 +48,16 @@ static void emit_idle_timer(const Emitter *emitter, const LogicalTable *logical)
     emit_line(emitter, TABLE_DEPTH + 1, "per_flow_enable: %s", precision > 2 ? "true" : "false");
 }
 
+static void emit_long_branches(const Emitter *emitter, const LogicalTable *logical) {
+    const LogicalTableList successors = logical_successors(logical);
+    TextList items = {0};
+    FOR_EACH (const LogicalTable *, next, successors)
+        if (next->long_branch && is_far_branch(logical, next))
+            PUSH(items, text_format("%u: [%s]", next->long_branch - 1, asm_next(next)));
+    if (items.len)
+        emit_line(emitter, TABLE_DEPTH, "long_branch: { %s }", text_join(items, ", "));
+}
+
 static void emit_lookup(const Emitter *emitter, const LogicalTable *logical) {
     const MatchLayout *match = logical->match;
     emit_line(emitter, 1, "%s %s %u:", SECTIONS[match->kind], asm_word(logical->name), logical->number);
@@ -67,6 +78,7 @@ static void emit_lookup(const Emitter *emitter, const LogicalTable *logical) {
         emit_line(emitter, TABLE_DEPTH, "gateway:");
         emit_gateway(emitter, TABLE_DEPTH + 1, logical);
     }
+    emit_long_branches(emitter, logical);
     emit_successors(emitter, logical);
     if (match->idle)
         emit_idle_timer(emitter, logical);
@@ -97,6 +109,7 @@ static const char *emit_indirection(const Emitter *emitter, const LogicalTable *
 void emit_logical_table(const Emitter *emitter, const LogicalTable *logical) {
     if (!logical->table) {
         emit_line(emitter, 1, "gateway %s %u:", asm_word(logical->name), logical->number);
+        emit_long_branches(emitter, logical);
         emit_gateway(emitter, TABLE_DEPTH, logical);
         return;
     }

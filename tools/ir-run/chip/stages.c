@@ -106,27 +106,42 @@ static void run_alus(Pass *pass, const Stage *stage) {
     }
 }
 
-// Returns the first table to run in a later stage.
-static const LogicalTable *run_stage(Pass *pass, const LogicalTable *logical) {
-    Stage stage = {0};
-    bytes_resize(&stage.bus, pass->device->chip->stage->action_bus_bytes);
-    const uint32_t number = logical->stage;
-    pass_trace(pass, "stage %u", number);
-    while (logical && logical->stage == number) {
-        const LogicalTable *next = run_logical_table(pass, &stage, logical);
+// Each chain of the thread, at the table that it comes to next.
+typedef LIST_OF(const LogicalTable *) Heads;
+
+// Returns the chain's first table in a later stage.
+static const LogicalTable *run_chain(Pass *pass, Stage *stage, const LogicalTable *logical) {
+    for (const uint32_t number = logical->stage; logical && logical->stage == number;) {
+        const LogicalTable *next = run_logical_table(pass, stage, logical);
         if (next && (!comes_after(next, logical) || next->gress != logical->gress))
             diag_usage("the IR is not valid: control cannot pass from %s to %s", logical->name, next->name);
         logical = next;
     }
-    run_alus(pass, &stage);
     return logical;
 }
 
+// False once every chain has ended.
+static bool run_next_stage(Pass *pass, Heads heads) {
+    const LogicalTable *first = NULL;
+    FOR_EACH (const LogicalTable *, head, heads)
+        first = head && (!first || head->stage < first->stage) ? head : first;
+    if (!first)
+        return false;
+    Stage stage = {0};
+    bytes_resize(&stage.bus, pass->device->chip->stage->action_bus_bytes);
+    pass_trace(pass, "stage %u", first->stage);
+    FOR_EACH (const LogicalTable *, head, heads)
+        if (head && head->stage == first->stage)
+            heads.at[head_index] = run_chain(pass, &stage, head);
+    run_alus(pass, &stage);
+    return true;
+}
+
 void run_stages(Pass *pass, const Placement *placement) {
-    const LogicalTable *next = NULL;
+    Heads heads = {0};
     FOR_EACH (const LogicalTable *, logical, placement->tables)
-        if (!next && logical->gress == pass->thread->gress)
-            next = logical;
-    while (next)
-        next = run_stage(pass, next);
+        if (logical->gress == pass->thread->gress && (!heads.len || logical->always_runs))
+            PUSH(heads, logical);
+    while (run_next_stage(pass, heads))
+        continue;
 }

@@ -59,9 +59,27 @@ static Item *find_instance(Run *run, ItemList *list, const Node *node, bool goes
     return NULL;
 }
 
+// A test of the gateway that starts a chain in this stage and can take more, or NULL.
+static Item *find_chain(const Run *run, ItemList list, const Node *node, bool goes_last) {
+    for (uint32_t i = list.len; i-- && list.at[i]->stage == run->stage;)
+        if (list.at[i]->node == node && !(goes_last && list.at[i]->locks))
+            return list.at[i];
+    return NULL;
+}
+
+static uint32_t free_lanes(const Run *run, Gress gress) {
+    uint32_t lanes = run->forest->lanes[gress];
+    FOR_EACH (const Item *, item, run->threads[gress])
+        lanes -= lanes && item->locks && !is_done(run, item->node);
+    return lanes;
+}
+
 static Item *add_item(Run *run, Item *parent, const Node *node, bool goes_last) {
     ItemList *list = list_for(run, parent, node->seq, node->table->gress);
-    const bool is_locked = list->len && LAST(*list)->locks;
+    const bool is_own_chain = starts_chain(run, parent, node);
+    if (is_own_chain && goes_last && !free_lanes(run, node->table->gress))
+        return NULL;
+    const bool is_locked = !is_own_chain && list->len && LAST(*list)->locks;
     if (is_locked && (goes_last || !is_movable(run, LAST(*list))))
         return NULL;
     Item *item = MAKE(Item, node, parent, node->seq, NEW_ARRAY(ItemList, node->sides.len),
@@ -79,7 +97,9 @@ static Item *enclosing_item(Run *run, const Node *node, bool goes_last, ItemList
     Item *parent = parent_of(node) ? enclosing_item(run, parent_of(node), goes_last, opened) : NULL;
     if (parent_of(node) && !parent)
         return NULL;
-    Item *item = find_instance(run, list_for(run, parent, node->seq, node->table->gress), node, goes_last);
+    ItemList *list = list_for(run, parent, node->seq, node->table->gress);
+    Item *item = starts_chain(run, parent, node) ? find_chain(run, *list, node, goes_last)
+                                                 : find_instance(run, list, node, goes_last);
     if (!item && (item = add_item(run, parent, node, goes_last)))
         PUSH(*opened, item);
     return item;
@@ -90,11 +110,22 @@ Item *make_way(Run *run, const Node *node, bool goes_last, ItemList *opened) {
     return parent || !parent_of(node) ? add_item(run, parent, node, goes_last) : NULL;
 }
 
+// A chain of its own can wait for what runs in others, as long as lanes are left for those.
+static bool can_wait_for(const Run *run, const Item *item, uint32_t table) {
+    enum { SPARE_LANES = 2 };
+    if (item->node->is_rigid || free_lanes(run, item->node->table->gress) <= SPARE_LANES)
+        return false;
+    for (const Item *above = item->parent; above; above = above->parent)
+        if (run->progress[above->node->table->id].item && set_has(above->node->inside, table))
+            return false;
+    return true;
+}
+
 bool lock(Run *run, Item *item) {
     if (item->is_locking)
         return true;
     FOR_EACH_MEMBER (id, item->node->awaits)
-        if (run->progress[id].left)
+        if (run->progress[id].left && !can_wait_for(run, item, id))
             return false;
     CHANGE(run, item->is_locking, true);
     CHANGE(run, run->progress[item->node->table->id].item, item);

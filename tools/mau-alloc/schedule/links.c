@@ -25,6 +25,8 @@ static LogicalTable *after_side(const Run *run, const Item *owner, const Seq *si
 }
 
 static LogicalTable *after_item(const Run *run, const Item *item) {
+    if (starts_chain(run, item->parent, item->node))
+        return NULL;
     const ItemList list =
         item->parent ? item->parent->sides[item->seq->side] : run->threads[item->node->table->gress];
     const uint32_t next = (uint32_t)INDEX_OF(list, item) + 1;
@@ -97,6 +99,8 @@ static bool starts_in_gateway(ItemList side) {
 
 static void link_items(Linker *linker, ItemList items) {
     FOR_EACH (const Item *, item, items) {
+        if (starts_chain(linker->run, item->parent, item->node))
+            item->entry->always_runs = true;
         if (item->opening)
             link_opening(linker, item->opening);
         if (item->first_part)

@@ -95,6 +95,11 @@ typedef struct {
     LIST_OF(Change) trail;
 } Run;
 
+// Whether items of this node, with this parent, start chains of their own.
+static inline bool starts_chain(const Run *run, const Item *parent, const Node *node) {
+    return !parent && run->forest->lanes[node->table->gress];
+}
+
 // Makes a change that can be undone.
 #define CHANGE(run, place, value)                                                                            \
     do {                                                                                                     \
@@ -142,5 +147,9 @@ uint32_t run_lateness(const Run *run, uint32_t deadline);
 // links.c
 // Numbers the logical tables, and links each to its successors.
 Placement *finish_run(const Run *run);
+
+// tags.c
+// Gives a tag to each table that control comes to from afar while the pointer is busy. False if they run out.
+bool assign_tags(const Forest *forest, const Placement *placement);
 
 #endif

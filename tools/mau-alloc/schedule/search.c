@@ -96,7 +96,7 @@ static bool is_worth_another_run(const Run *best, uint32_t bound, uint32_t round
            offers < OFFER_BUDGET;
 }
 
-Run *search_placement(Forest *forest, uint32_t bound) {
+static Run *search_runs(Forest *forest, uint32_t bound) {
     int32_t *boosts = NEW_ARRAY(int32_t, forest->pipe->tables.len);
     if (forest->pipe->placement)
         follow_sketch(forest, boosts);
@@ -115,6 +115,18 @@ Run *search_placement(Forest *forest, uint32_t bound) {
             best = run;
     }
     return best;
+}
+
+// Fewer chains at once need fewer tags, and one needs none.
+Run *search_placement(Forest *forest, uint32_t bound, Placement **placement) {
+    for (;;) {
+        Run *run = search_runs(forest, bound);
+        *placement = finish_run(run);
+        if (assign_tags(forest, *placement))
+            return run;
+        for (uint32_t gress = 0; gress < Gress_count; gress++)
+            forest->lanes[gress] /= 2;
+    }
 }
 
 static const Field *field_written_in(const Run *run, const Node *node, Container container) {

@@ -5,7 +5,7 @@
 #include "run.h"
 
 // Stops at the bound, or after a fixed amount of work. The run may take more stages than the chip has.
-Run *search_placement(Forest *forest, uint32_t bound);
+Run *search_placement(Forest *forest, uint32_t bound, Placement **placement);
 // What phv-alloc could do to shorten a run that missed the bound.
 HintList hints_for(const Run *run, uint32_t bound);
 // Reports, as an error, what keeps the run from fitting.

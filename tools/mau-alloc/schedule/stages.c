@@ -42,7 +42,7 @@ static bool has_begun(const Run *run, const Node *node) {
 
 // A lock that lasts keeps the thread's other chains waiting, which is wrong if one of those is longer.
 static bool would_stall(const Run *run, const Node *node, uint32_t stages, CandidateList candidates) {
-    if (stages < 2 || !run->strategy.is_wary_of_locks)
+    if (stages < 2 || !run->strategy.is_wary_of_locks || run->forest->lanes[node->table->gress])
         return false;
     FOR_EACH (Candidate, other, candidates)
         if (!has_begun(run, other.node) && other.node->table->gress == node->table->gress &&
@@ -112,7 +112,9 @@ static void fill_stage(Run *run, CandidateList candidates) {
     run->resources = stage_new(run->forest->fitter, run->stage);
     run->stage_tables.len = run->logical_count = run->trail.len = 0;
     for (Gress gress = 0; gress < (Gress)Gress_count; gress++) {
-        carry_over(run, run->threads[gress]);
+        const ItemList items = run->threads[gress];
+        for (uint32_t i = run->forest->lanes[gress] ? 0 : MAX(items.len, 1) - 1; i < items.len; i++)
+            carry_over(run, (ItemList){&items.at[i], 1, 1});
         run->has_gone_on[gress] = false;
     }
     place_all_that_fit(run, candidates, false);

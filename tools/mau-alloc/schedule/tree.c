@@ -218,6 +218,16 @@ static void warn_of_second_access(const Forest *forest, const Table *table) {
     }
 }
 
+// An exit ends only its own chain, and a successor that an entry stores goes by the pointer.
+static void find_lanes(Forest *forest) {
+    enum { MAPPED_SUCCESSORS = 8 };
+    for (uint32_t gress = 0; gress < Gress_count; gress++)
+        forest->lanes[gress] = forest->chip->stage->long_branch_tags;
+    FOR_EACH (const Node *, node, forest->order)
+        if (table_can_exit(node->table) || node->hit_successors > MAPPED_SUCCESSORS)
+            forest->lanes[node->table->gress] = 0;
+}
+
 Forest *forest_of(Module *module, Pipe *pipe) {
     const Chip *chip = module_chip(module);
     Forest *forest = MAKE(Forest, module, pipe, chip, layout_of(pipe, chip),
@@ -241,5 +251,6 @@ Forest *forest_of(Module *module, Pipe *pipe) {
         find_extent(forest, node);
     }
     find_awaits(forest, all_predecessors(forest));
+    find_lanes(forest);
     return forest;
 }

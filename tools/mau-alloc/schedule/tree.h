@@ -4,6 +4,8 @@
 // follows it. A gateway escapes this: it can be left, and tested again further on, unless its fields have
 // changed. All else that has branches, and a table that is split over stages, locks its thread until it is
 // done.
+//
+// With long branches, each node at the top of a thread starts a chain of its own, and locks only that.
 #ifndef MAU_ALLOC_TREE_H
 #define MAU_ALLOC_TREE_H
 
@@ -62,7 +64,8 @@ typedef struct {
     NodeList order;
     SeqList seqs;
     Seq *threads[Gress_count];
-    Map chains; // the gateways that are planned so far
+    uint32_t lanes[Gress_count]; // how many chains may be locked at once; 0 if the thread is one chain
+    Map chains;                  // the gateways that are planned so far
     uint32_t stage_limit;
 } Forest;
 

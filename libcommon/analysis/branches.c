@@ -1,0 +1,21 @@
+#include "pipefit/branches.h"
+
+static void add_next(LogicalTableList *list, LogicalTable *next) {
+    if (next)
+        PUSH_UNIQUE(*list, next);
+}
+
+LogicalTableList logical_successors(const LogicalTable *logical) {
+    LogicalTableList list = {0};
+    add_next(&list, logical->next_part);
+    FOR_EACH (const Successor *, successor, logical->successors) {
+        add_next(&list, successor->on_hit);
+        add_next(&list, successor->on_miss);
+    }
+    if (!logical->gateway)
+        return list;
+    FOR_EACH (const GatewayRow *, row, logical->gateway->rows)
+        add_next(&list, row->next);
+    add_next(&list, logical->gateway->miss->next);
+    return list;
+}
