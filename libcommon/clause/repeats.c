@@ -322,10 +322,33 @@ static void merge_continuations(Pipe *pipe, Thread *thread) {
     }
 }
 
+static StmtList side_of(const Stmt *gateway, bool holds) {
+    const Branch *branch = branch_taken(gateway, holds, 0);
+    return branch ? branch->body : (StmtList){0};
+}
+
+// Lifting can leave a gateway that decides nothing.
+static StmtList without_idle_gateways(StmtList list) {
+    StmtList kept = {0};
+    FOR_EACH (Stmt *, apply, list) {
+        FOR_EACH (Branch *, branch, apply->branches)
+            branch->body = without_idle_gateways(branch->body);
+        const Expr *condition = apply->table->condition;
+        if (condition && condition->op == OP_CONST)
+            APPEND(kept, side_of(apply, bits_low(condition->value)));
+        else if (condition && lists_alike(side_of(apply, true), side_of(apply, false), false))
+            APPEND(kept, side_of(apply, true));
+        else
+            PUSH(kept, apply);
+    }
+    return kept;
+}
+
 void settle_repeated_applies(Pipe *pipe) {
     FOR_EACH (Thread *, thread, pipe->threads) {
         while (part_one(pipe, thread))
             continue;
         merge_continuations(pipe, thread);
+        thread->control = without_idle_gateways(thread->control);
     }
 }
