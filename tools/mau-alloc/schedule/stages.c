@@ -86,8 +86,11 @@ static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filli
     for (uint32_t i = 0; i < candidates.len && run->logical_count < run->forest->chip->stage->logical_tables;
          i++) {
         const Node *node = candidates.at[i].node;
-        if (!has_begun(run, node) || run->progress[node->table->id].entries)
+        const bool is_split = has_begun(run, node) && run->progress[node->table->id].entries;
+        if (!run->forest->lanes[node->table->gress] && (is_split || !has_begun(run, node)))
             go_on_with_splits(run, candidates, node->table->gress);
+        else if (is_split && run->progress[node->table->id].last_stage < run->stage && !has_failed[i])
+            has_failed[i] = !place_rest(run, node);
         if (has_failed[i] || has_begun(run, node))
             continue;
         const uint32_t offers = run->offers;
