@@ -23,7 +23,8 @@ if (($# < 2)) || [[ $1$2 == *[!0-9]* ]]; then
     echo "usage: $0 [--model] [--keep DIR] FIRST LAST [PIPEFIT FLAG]..." >&2
     exit 2
 fi
-first=$1 last=$2 flags=("${@:3}") run_flags=()
+first=$1 last=$2 flags=("${@:3}") run_flags=() target=tofino harness=tofino_test_harness
+[[ " ${flags[*]} " != *" --target"[\ =]"tofino2 "* ]] || target=tofino2 harness=jbay_test_harness
 [[ " ${flags[*]} " != *" --xnack "* ]] || run_flags=(--replay)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -53,7 +54,7 @@ run_model() {
     # An extern that no packet can reach is not on the chip, and the harness cannot check it.
     awk 'NR == FNR { bfa = bfa $0; next } { name = $2; sub(/\(.*/, "", name) } !/^check_/ || index(bfa, name "\"")' \
         "$pipe/program.bfa" "$1/test.stf" >"$1/model.stf"
-    (cd "$pipe" && tofino_test_harness -l . "$1/model.stf") </dev/null >"$1/model.log" 2>&1
+    (cd "$pipe" && "$harness" -l . "$1/model.stf") </dev/null >"$1/model.log" 2>&1
     local status=$?
     ! grep -E 'from expected|than expected|unexpected packet|not seen|\.stf:[0-9]+: ' "$1/model.log" |
         grep -vE 'No key value|no version/valid|but 0 is ok' | sed 's/^/error: /' | grep . && ((status == 0))
@@ -65,7 +66,7 @@ try_seed() {
     outcome=ungenerated
     "$build/tests/generate" "$2" "$folder/program" || return
     outcome=refused
-    p4-parse "$folder/program.p4" >"$folder/midend.ir" || return
+    p4-parse --target "$target" "$folder/program.p4" >"$folder/midend.ir" || return
     ir-run --record "$folder/program.stf" "$folder/midend.ir" >"$folder/test.stf" || return
     pipefit --no-assemble --save-temps -o "$folder/out" "${flags[@]}" "$folder/program.p4" || status=$?
     if ((status)); then

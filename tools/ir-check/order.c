@@ -172,6 +172,17 @@ static void check_demands(const Order *order) {
     }
 }
 
+static void check_mocha_inputs(const Order *order, Container container, TouchList touches) {
+    FOR_EACH (Touch, touch, touches) {
+        const uint32_t stage = order->spans[touch.table->id].first;
+        if (touch.kind == ACCESS_MATCH && stage < order->checker->chip->stages &&
+            order->waits[touch.table->gress][stage] != STAGE_MATCH)
+            breach(order->checker, touch.pos, "stage-dependency",
+                   "%s matches the mocha container %s in stage %u, which does not wait for the one before",
+                   touch.table->name, container_name(container), stage);
+    }
+}
+
 void check_table_order(Checker *checker) {
     Order order = {checker, precedence_of(checker->pipe), find_spans(checker->pipe), {0}};
     find_waits(&order);
@@ -181,6 +192,9 @@ void check_table_order(Checker *checker) {
     FOR_EACH (const Table *, table, checker->pipe->tables)
         if (order.spans[table->id].is_placed)
             add_touches(&order, by_container, table);
-    for (Container container = 0; container < count; container++)
+    for (Container container = 0; container < count; container++) {
         check_container(&order, container, by_container[container]);
+        if (container_kind(container) == CONTAINER_MOCHA)
+            check_mocha_inputs(&order, container, by_container[container]);
+    }
 }

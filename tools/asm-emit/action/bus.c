@@ -84,7 +84,10 @@ static void add_immediate_route(const LogicalTable *logical, const BusRoute *rou
         const char *source = immediate_source(logical, byte);
         if (!source && !named[slot])
             source = hash_source(logical, byte);
-        if (source)
+        // Given no range, the assembler takes a colour for the top byte of the immediates, which it is.
+        if (source && text_ends_with(source, " color"))
+            PUSH(*items, text_format("%u: %s", at, source));
+        else if (source)
             PUSH(*items, text_format("%u..%u: %s", at, at, source));
         named[slot] |= source != NULL;
     }

@@ -45,6 +45,14 @@ static void add_activity(const Forest *forest, const LogicalTable *logical, Acti
                 MAX(activity->extern_cycles, cycles_of(forest->chip, OPERATIONS[memory->spec->kind]));
 }
 
+// A mocha container reaches the crossbar only in a stage that waits for the one before it.
+static bool has_mocha(Set containers) {
+    FOR_EACH_MEMBER (container, containers)
+        if (container_kind(container) == CONTAINER_MOCHA)
+            return true;
+    return false;
+}
+
 static StageTiming *time_stage(const Forest *forest, const Placement *placement, uint32_t stage, Gress gress,
                                Set written) {
     const ChipTiming *timing = forest->chip->timing;
@@ -54,7 +62,8 @@ static StageTiming *time_stage(const Forest *forest, const Placement *placement,
         if (logical->stage == stage && (logical->gress == GRESS_EGRESS) == (gress == GRESS_EGRESS))
             add_activity(forest, logical, &activity);
     const bool is_forced = stage && stage == timing->forced_match_stage;
-    const bool waits = !stage || is_forced || sets_meet(activity.matched, written);
+    const bool waits =
+        !stage || is_forced || sets_meet(activity.matched, written) || has_mocha(activity.matched);
     if (waits)
         set_clear(written);
     set_unite(written, activity.written);
