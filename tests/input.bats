@@ -2,7 +2,7 @@
 # Hint files, chip files and packet tests as people save them. tests/parse.bats does the same for programs.
 load helpers
 
-PROGRAM=$PROGRAMS/clauses/four-writes.p4
+SAMPLE=$PROGRAMS/clauses/four-writes.p4
 # shellcheck disable=SC2016
 ODD_NAME='-a "b" $c'\''d'
 
@@ -32,7 +32,7 @@ with_hints() {
 }
 
 with_chip() {
-    p4-parse --chip "$1" "$PROGRAM"
+    p4-parse --chip "$1" "$SAMPLE"
 }
 
 with_test() {
@@ -40,7 +40,7 @@ with_test() {
 }
 
 @test "a hint file means the same however it is saved" {
-    p4-parse "$PROGRAM" | ir-convert >pipe.ir
+    p4-parse "$SAMPLE" | ir-convert >pipe.ir
     printf '%s\n' '# Cut.' 'hints:' '  - kind: pressure' '    number: 64' >hints.yaml
     same_however_saved hints.yaml with_hints
     clause-form pipe.ir >unhinted
@@ -53,20 +53,20 @@ with_test() {
 }
 
 @test "a packet test means the same however it is saved" {
-    p4-parse "$PROGRAM" >midend.ir
-    { echo '# Four writes.' && cat "${PROGRAM%.p4}.stf"; } >test.stf
+    p4-parse "$SAMPLE" >midend.ir
+    { echo '# Four writes.' && cat "${SAMPLE%.p4}.stf"; } >test.stf
     same_however_saved test.stf with_test
     grep -q '4 packets in' expected
 }
 
 @test "a packet test with no commands does not pass" {
-    p4-parse "$PROGRAM" >midend.ir
+    p4-parse "$SAMPLE" >midend.ir
     echo '# packet 0 00' >test.stf
     refuses_in_one_line 'has no commands' ir-run test.stf midend.ir
 }
 
 @test "a folder or UTF-16 in the place of one of these files is refused" {
-    p4-parse "$PROGRAM" >midend.ir
+    p4-parse "$SAMPLE" >midend.ir
     ir-convert midend.ir >pipe.ir
     echo 'name: x' | iconv -t UTF-16 >wide
     refuses_in_one_line 'Is a directory' with_hints .

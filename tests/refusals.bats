@@ -26,8 +26,10 @@ does_not_fit() {
     cd "$BATS_TEST_TMPDIR" || return
     printf '#define %s\n' "${@:2}" >large.p4
     echo "#include \"$PROGRAMS/cases/net.p4\"" >>large.p4
-    run -3 compile large.p4
-    [[ $output == *": error: "*"$1"* ]]
+    local status=0 messages
+    messages=$(compile large.p4 2>&1) || status=$?
+    echo "$messages"
+    [[ $status == 3 && $messages == *": error: "*"$1"* ]]
 }
 
 @test "a field, a stack or a control that is far beyond the chip is refused with the limit" {

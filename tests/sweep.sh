@@ -51,8 +51,8 @@ run_model() {
     mkdir -p "$pipe/logs"
     bfas -o "$pipe" "$pipe/program.bfa" || return
     outcome='wrong on the model'
-    # An extern that no packet can reach is not on the chip, and the harness cannot check it.
-    awk 'NR == FNR { bfa = bfa $0; next } { name = $2; sub(/\(.*/, "", name) } !/^check_/ || index(bfa, name "\"")' \
+    # A table or an extern that no packet can reach is not on the chip, and the harness does not know it.
+    awk 'NR == FNR { bfa = bfa $0; next } { name = $2; sub(/\(.*/, "", name) } !/^(add|check_)/ || index(bfa, name "\"")' \
         "$pipe/program.bfa" "$1/test.stf" >"$1/model.stf"
     (cd "$pipe" && "$harness" -l . "$1/model.stf") </dev/null >"$1/model.log" 2>&1
     local status=$?

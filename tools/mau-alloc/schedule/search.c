@@ -193,7 +193,7 @@ void explain_overflow(const Run *run, const Placement *placement) {
         }
     const uint32_t limit = run->forest->stage_limit;
     FOR_EACH (const Unplaced *, unplaced, placement->unplaced)
-        if (run->forest->nodes[unplaced->table->id]->span > limit) {
+        if (run->tables_left && run->forest->nodes[unplaced->table->id]->span > limit) {
             diag_error(
                 unplaced->table->pos,
                 "table %s needs more memory than all %u stages have; lower its size, or that of its externs",
