@@ -48,6 +48,22 @@ uint32_t egress_prefix_bytes(const Chip *chip);
 // Whether one extractor can write the constant to a container of this width.
 bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value);
 
+// Whether a part of an Emit goes out of containers, and not from a checksum unit, a CLOT or a constant.
+bool part_is_in_containers(const Expr *part);
+bool part_is_clot(const Expr *part);
+// The entries of the chip's dictionary that are taken so far.
+typedef struct {
+    uint32_t entries;
+    uint32_t group, clots; // the group of the last CLOT, and how many that has
+} EntryCount;
+
+// A CLOT lies within one group of entries, and a group has only so many.
+void count_clot_entries(const Chip *chip, EntryCount *count, uint32_t bytes);
+// How many bytes an entry emits.
+uint32_t dictionary_entry_bytes(const DictionaryEntry *entry);
+// The bytes of intrinsic data before a packet.
+uint32_t parser_prefix_bytes(const Chip *chip, Gress gress);
+
 // The other container in its cell, which has the same owner and the same write mode; or itself.
 Container parser_cell_mate(const Chip *chip, Container container);
 

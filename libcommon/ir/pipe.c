@@ -33,7 +33,7 @@ const char *field_full_name(const Field *field) {
 }
 
 bool field_takes_container(const Field *field) {
-    return field->kind != FIELD_STATEFUL && field->kind != FIELD_MATCH;
+    return field->kind != FIELD_STATEFUL && field->kind != FIELD_MATCH && field->kind != FIELD_CLOT;
 }
 
 uint32_t header_size(const Header *header) {

@@ -11,6 +11,10 @@ uint32_t egress_prefix_bytes(const Chip *chip) {
     return round_up(ALL_FIELDS_BYTES, chip->parser->egress_prefix_alignment);
 }
 
+uint32_t parser_prefix_bytes(const Chip *chip, Gress gress) {
+    return gress == GRESS_EGRESS ? egress_prefix_bytes(chip) : chip->parser->ingress_prefix_bytes;
+}
+
 // An extractor's constant is one byte: a rotation, and as many bits of value as that leaves.
 bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value) {
     if (container_width == 8)

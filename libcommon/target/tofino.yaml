@@ -35,6 +35,7 @@ parser:
   greatest_egress_depth: 160
   timestamp_offset: 54
   version_offset: 60
+clots: {tags: 0}
 deparser:
   dictionary_entries: 192
   entry_bytes: 4

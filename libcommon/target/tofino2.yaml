@@ -37,7 +37,7 @@ parser:
   greatest_egress_depth: 512
   timestamp_offset: 50
   version_offset: 56
-  clot_tags: 64
+clots: {tags: 64, per_row: 2, per_packet: 16, per_group: 4, bytes: 64, gap: 3, depth: 384}
 deparser:
   dictionary_entries: 128
   entry_bytes: 8

@@ -52,6 +52,8 @@ const char *chip_flaw(const Chip *chip) {
         itinerary_flaw(chip, real),
         resource_flaw(SHAPE_ChipParser, chip->parser, real->parser),
         resource_flaw(SHAPE_ChipDeparser, chip->deparser, real->deparser),
+        resource_flaw(SHAPE_ChipClots, chip->clots, real->clots),
+        chip->clots->gap == real->clots->gap ? NULL : "`gap` must be the real chip's",
         resource_flaw(SHAPE_ChipStage, chip->stage, real->stage),
         resource_flaw(SHAPE_ChipStateful, chip->stateful, real->stateful),
     };

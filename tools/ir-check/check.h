@@ -28,6 +28,7 @@ void check_ownership(Checker *checker);
 void check_container_kinds(Checker *checker);
 void check_deparser_layout(Checker *checker);
 void check_deparser_inputs(Checker *checker);
+void check_clot_uses(Checker *checker);
 void check_overlays(Checker *checker);
 void check_instructions(Checker *checker);
 
@@ -39,6 +40,7 @@ void check_action_paths(Checker *checker);
 
 // From `bundled` on.
 void check_rows(Checker *checker);
+void check_row_clots(Checker *checker, const RowParser *parser, Pos pos);
 void check_dictionaries(Checker *checker);
 
 #endif

@@ -1,4 +1,5 @@
 // A dictionary must say in containers just what its thread's deparser says in fields.
+#include "pipefit/parde.h"
 #include "wire.h"
 
 typedef struct {
@@ -61,28 +62,77 @@ static bool sums_as_listed(const ChecksumUnit *unit, WirePieceList pieces) {
     return true;
 }
 
+static bool is_gated_rightly(const Checker *checker, const ContainerBits *when, const Emit *emit,
+                             const Field *field) {
+    const Field *flag = field->header && field->header->gates_sums ? field->header->valid : emit->when;
+    return checker->chip->deparser->has_conditional_checksums ? when && is_place_of(checker, when, flag)
+                                                              : !when && flag == emit->when;
+}
+
+static bool has_summed_clot(const Checker *checker, const ChecksumUnit *unit, const Emit *emit,
+                            const Field *clot) {
+    FOR_EACH (const ChecksumClot *, input, unit->clots)
+        if (input->tag == clot->tag)
+            return is_gated_rightly(checker, input->when, emit, clot);
+    return false;
+}
+
+static void check_gates(Checker *checker, const ChecksumUnit *unit, const Emit *emit, const Expr *update) {
+    const WirePieceList pieces = wire_pieces(checker, update->args);
+    FieldList clots = {0};
+    bool is_right = true;
+    FOR_EACH (WirePiece, summed, pieces) {
+        const ChecksumInput *input = input_of(unit, summed.piece.container);
+        is_right &= !input || is_gated_rightly(checker, input->when, emit, summed.piece.field);
+    }
+    FOR_EACH (const Expr *, arg, update->args)
+        if (part_is_clot(arg)) {
+            PUSH_UNIQUE(clots, arg->field);
+            is_right &= has_summed_clot(checker, unit, emit, arg->field);
+        }
+    if (!is_right || clots.len != unit->clots.len)
+        breach(checker, emit->pos, "checksum-inputs",
+               "checksum unit %u takes other CLOTs than %s, or an input under the wrong flag", unit->number,
+               update->unit->name);
+}
+
 static bool takes_checksum(Reader *reader, const Emit *emit, const Expr *update) {
     const DictionaryEntry *entry = take_entry(reader, emit);
     FOR_EACH (const ChecksumUnit *, unit, reader->dictionary->checksums) {
-        if (!entry || entry->container || unit->number != entry->checksum_unit)
+        if (!entry || entry->container || entry->clot || entry->is_constant ||
+            unit->number != entry->checksum_unit)
             continue;
         if (!sums_as_listed(unit, wire_pieces(reader->checker, update->args)))
             breach(reader->checker, emit->pos, "checksum-swap",
                    "checksum unit %u sums other bytes than %s, or takes a high one for a low one",
                    unit->number, update->unit->name);
+        check_gates(reader->checker, unit, emit, update);
         return true;
     }
     return false;
 }
 
+// A CLOT's bytes, or a constant.
+static bool takes_bypass(Reader *reader, const Emit *emit, const Expr *part) {
+    const DictionaryEntry *entry = take_entry(reader, emit);
+    if (!entry || entry->container)
+        return false;
+    const ClotBytes *bytes = entry->clot;
+    if (!part_is_clot(part))
+        return !bytes && entry->is_constant && expr_equal(part, expr_number(8, entry->constant));
+    return bytes && bytes->tag == part->field->tag && bytes->count == part->width / 8 &&
+           bytes->first == (part->field->width - part->lo - part->width) / 8 && bytes->is_last == !part->lo;
+}
+
 static bool takes_emit(Reader *reader, const Emit *emit) {
     ExprList run = {0};
     FOR_EACH (Expr *, part, emit->parts) {
-        if (part->op != OP_CALL) {
+        if (part_is_in_containers(part)) {
             PUSH(run, part);
             continue;
         }
-        if (!takes_run(reader, emit, run) || !takes_checksum(reader, emit, part))
+        if (!takes_run(reader, emit, run) ||
+            !(part->op == OP_CALL ? takes_checksum : takes_bypass)(reader, emit, part))
             return false;
         run.len = 0;
     }

@@ -30,17 +30,12 @@ static const struct {
     Level from;
     void (*run)(Checker *checker);
 } CHECKS[] = {
-    {LEVEL_ALLOCATED, check_ownership},
-    {LEVEL_ALLOCATED, check_container_kinds},
-    {LEVEL_ALLOCATED, check_deparser_layout},
-    {LEVEL_ALLOCATED, check_deparser_inputs},
-    {LEVEL_ALLOCATED, check_overlays},
-    {LEVEL_ALLOCATED, check_instructions},
-    {LEVEL_PLACED, check_control_flow},
-    {LEVEL_PLACED, check_table_order},
-    {LEVEL_PLACED, check_stage_inputs},
-    {LEVEL_PLACED, check_action_paths},
-    {LEVEL_BUNDLED, check_rows},
+    {LEVEL_ALLOCATED, check_ownership},       {LEVEL_ALLOCATED, check_container_kinds},
+    {LEVEL_ALLOCATED, check_deparser_layout}, {LEVEL_ALLOCATED, check_deparser_inputs},
+    {LEVEL_ALLOCATED, check_clot_uses},       {LEVEL_ALLOCATED, check_overlays},
+    {LEVEL_ALLOCATED, check_instructions},    {LEVEL_PLACED, check_control_flow},
+    {LEVEL_PLACED, check_table_order},        {LEVEL_PLACED, check_stage_inputs},
+    {LEVEL_PLACED, check_action_paths},       {LEVEL_BUNDLED, check_rows},
     {LEVEL_BUNDLED, check_dictionaries},
 };
 

@@ -44,7 +44,7 @@ static void note_row(Rows *rows, Set written, const RowState *state, const Row *
         note_write(rows, written, state, extract->container, extract->skip,
                    extract->bytes ? extract->bytes : container_width(extract->container) / 8);
     FOR_EACH (const RowChecksum *, checksum, row->checksums)
-        if (checksum->ends)
+        if (checksum->ends && !checksum->is_for_clot)
             note_write(rows, written, state, checksum->result, 0, container_width(checksum->result) / 8);
 }
 
@@ -191,6 +191,7 @@ void check_rows(Checker *checker) {
         set_unite(rows.valid, rows.rewritten);
         check_writes(&rows);
         check_lengths(&rows);
+        check_row_clots(checker, parser, rows.pos);
         if (checker->chip->phv->has_valid_bits)
             check_validity(&rows);
     }

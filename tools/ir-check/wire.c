@@ -1,6 +1,8 @@
 // The deparser emits and sums whole bytes of containers, so the fields must lie as they do on the wire.
 #include "wire.h"
 
+#include "pipefit/parde.h"
+
 WirePieceList wire_pieces(const Checker *checker, ExprList parts) {
     WirePieceList wire = {0};
     int64_t end = 0;
@@ -34,7 +36,7 @@ static uint32_t placed_width(const Checker *checker, const Expr *bits) {
     return width;
 }
 
-// `parts` has no checksum. The chip pads a field set's end, but never a header's.
+// `parts` all lie in containers. The chip pads a field set's end, but never a header's.
 static void check_run(Checker *checker, ExprList parts, Pos pos, bool is_header) {
     int64_t total = 0, next = 0;
     FOR_EACH (const Expr *, part, parts) {
@@ -97,13 +99,13 @@ static void check_checksum(Checker *checker, const Expr *update, Pos pos) {
 static void check_emit(Checker *checker, const Emit *emit) {
     ExprList run = {0};
     for (uint32_t i = 0; i <= emit->parts.len; i++) {
-        if (i < emit->parts.len && emit->parts.at[i]->op != OP_CALL) {
+        if (i < emit->parts.len && part_is_in_containers(emit->parts.at[i])) {
             PUSH(run, emit->parts.at[i]);
             continue;
         }
         if (run.len)
             check_run(checker, run, emit->pos, true);
-        if (i < emit->parts.len)
+        if (i < emit->parts.len && emit->parts.at[i]->op == OP_CALL)
             check_checksum(checker, emit->parts.at[i], emit->pos);
         run.len = 0;
     }

@@ -34,6 +34,8 @@ TextList row_steps(const Row *row) {
         PUSH(steps, text_format("%s |= packet[%u]", container_name(extract->container), extract->offset));
     FOR_EACH (const RowConstant *, constant, row->constants)
         PUSH(steps, text_format("%s |= 0x%x", container_name(constant->container), constant->value));
+    FOR_EACH (const RowClot *, clot, row->clots)
+        PUSH(steps, text_format("clot%u = packet[%u +: %u]", clot->tag, clot->offset, clot->bytes));
     FOR_EACH (const RowLoad *, load, row->loads)
         PUSH(steps, text_format("match%u = packet[%u]", load->match_register, load->offset));
     FOR_EACH (const RowChecksum *, sum, row->checksums)
@@ -70,12 +72,19 @@ static void print_sets(FILE *out, const ContainerSets *sets) {
     }
 }
 
+static const char *entry_text(const DictionaryEntry *entry) {
+    if (entry->container)
+        return container_name(entry->container);
+    if (entry->clot)
+        return text_format("clot%u[%u +: %u]", entry->clot->tag, entry->clot->first, entry->clot->count);
+    return entry->is_constant ? text_format("0x%x", entry->constant)
+                              : text_format("checksum%u", entry->checksum_unit);
+}
+
 static void print_dictionary(FILE *out, const Dictionary *dictionary) {
     dump_line(out, 0, "\n%s dictionary {", Gress_name(dictionary->gress));
     FOR_EACH (const DictionaryEntry *, entry, dictionary->entries)
-        dump_line(out, 1, "if (%s) emit(%s);", bits_place_text(entry->when),
-                  entry->container ? container_name(entry->container)
-                                   : text_format("checksum%u", entry->checksum_unit));
+        dump_line(out, 1, "if (%s) emit(%s);", bits_place_text(entry->when), entry_text(entry));
     FOR_EACH (const ContainerSets *, sets, dictionary->sets)
         print_sets(out, sets);
     FOR_EACH (const IntrinsicInput *, input, dictionary->intrinsics)

@@ -35,6 +35,13 @@ typedef struct {
     BitsList values;
 } CallResults;
 
+// Bytes of the input that a row has tagged.
+typedef struct {
+    uint32_t tag, start, bytes;
+    bool awaits_sum; // and so does not count yet
+    uint32_t sum;
+} IssuedClot;
+
 // An action that a lookup chose.
 typedef struct {
     const Table *table;
@@ -61,6 +68,7 @@ typedef struct {
     uint32_t parser_error;
     LIST_OF(struct ParserUnit *) parser_units; // the state of its checksums and counters
     LIST_OF(struct Residual *) residuals;
+    LIST_OF(IssuedClot) clots;
     bool has_stopped;       // by an exit, or by a parser's end
     Activation *activation; // NULL outside actions
     uint64_t address;       // of the register action that runs

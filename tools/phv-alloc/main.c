@@ -1,5 +1,6 @@
 // phv-alloc: gives each field its container bits.
 #include "allocate.h"
+#include "clots/clots.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/expr.h"
@@ -72,6 +73,8 @@ int main(int argc, char **argv) {
     request.hints = hints_load(hint_files, pipe->name);
     if (pipe->placement)
         forget_layouts(pipe->placement);
+    if (module->level == LEVEL_PIPE)
+        bypass_containers(pipe, request.chip);
     const bool fits = allocate(pipe, &request);
     pipe_sweep(pipe);
     module->level = LEVEL_ALLOCATED;

@@ -15,13 +15,30 @@ static const char *pov_text(const char *separator, const ContainerBits *when) {
     return when ? text_format("%spov: %s", separator, bits_name(when)) : "";
 }
 
+static const char *source_text(const DictionaryEntry *entry) {
+    if (entry->container)
+        return container_name(entry->container);
+    return entry->is_constant ? text_format("%u", entry->constant)
+                              : text_format("full_checksum %u", entry->checksum_unit);
+}
+
 static void emit_dictionary(const Emitter *emitter, DictionaryEntryList entries) {
     emit_line(emitter, 1, "dictionary:%s", entries.len ? "" : " {}");
-    FOR_EACH (const DictionaryEntry *, entry, entries)
-        emit_line(emitter, 2, "%s: %s",
-                  entry->container ? container_name(entry->container)
-                                   : text_format("full_checksum %u", entry->checksum_unit),
-                  bits_name(entry->when));
+    uint32_t in_clot = 0; // how many bytes of an unfinished CLOT have gone out
+    FOR_EACH (const DictionaryEntry *, entry, entries) {
+        if (entry->clot && !entry->clot->first) {
+            emit_line(emitter, 2, "clot %u:", entry->clot->tag);
+            emit_line(emitter, 3, "pov: %s", bits_name(entry->when));
+        }
+        if (entry->clot) {
+            in_clot = entry->clot->is_last ? 0 : entry->clot->first + entry->clot->count;
+        } else if (in_clot) {
+            emit_line(emitter, 3, "%u: %s", in_clot, source_text(entry));
+            in_clot += dictionary_entry_bytes(entry);
+        } else {
+            emit_line(emitter, 2, "%s: %s", source_text(entry), bits_name(entry->when));
+        }
+    }
 }
 
 static void emit_checksum(const Emitter *emitter, const ChecksumUnit *unit) {
@@ -33,6 +50,8 @@ static void emit_checksum(const Emitter *emitter, const ChecksumUnit *unit) {
                       pov_text(", ", input->when));
     emit_line(emitter, 1, "full_checksum %u:", unit->number);
     emit_line(emitter, 2, "partial_checksum %u: { %s }", unit->number, pov_text("", unit->when));
+    FOR_EACH (const ChecksumClot *, clot, unit->clots)
+        emit_line(emitter, 2, "clot %u: { %s }", clot->tag, pov_text("", clot->when));
     emit_line(emitter, 2, "zeros_as_ones: %d", unit->zeros_as_ones);
 }
 

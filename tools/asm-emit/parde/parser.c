@@ -26,18 +26,27 @@ static const char *state_name(const RowParser *parser, uint32_t place) {
     return asm_word(text_equal(name, "end") || text_equal(name, "END") ? text_format("%s$", name) : name);
 }
 
+static const char *destination_text(const RowChecksum *sum) {
+    if (sum->is_for_clot && sum->ends)
+        return text_format(", dest: clot %u", sum->tag);
+    if (!sum->result)
+        return "";
+    return sum->is_residual ? text_format(", dest: %s, end_pos: %u", container_name(sum->result), sum->last)
+                            : text_format(", dest: %s", asm_container_bits(sum->result, sum->bit, 1));
+}
+
 static void emit_checksum(const Emitter *emitter, const RowChecksum *sum) {
     TextList bytes = {0};
     FOR_EACH_BIT (byte, sum->high | sum->low)
         PUSH(bytes, text_format("%u", (uint32_t)byte));
-    const char *result = !sum->result ? ""
-                         : sum->is_residual
-                             ? text_format(", dest: %s, end_pos: %u", container_name(sum->result), sum->last)
-                             : text_format(", dest: %s", asm_container_bits(sum->result, sum->bit, 1));
     emit_line(emitter, 4,
               "checksum %u: { type: %s, mask: [ %s ], swap: %u, shift: %d, add: %u, start: %d, end: %d%s }",
-              sum->unit, sum->is_residual ? "RESIDUAL" : "VERIFY", text_join(bytes, ", "), sum->swaps,
-              sum->is_shifted, sum->constant, sum->starts, sum->ends, result);
+              sum->unit,
+              sum->is_for_clot   ? "CLOT"
+              : sum->is_residual ? "RESIDUAL"
+                                 : "VERIFY",
+              text_join(bytes, ", "), sum->swaps, sum->is_shifted, sum->constant, sum->starts, sum->ends,
+              destination_text(sum));
 }
 
 static void emit_counter(const Emitter *emitter, const RowCounter *counter) {
@@ -70,6 +79,9 @@ static void emit_row_body(const Emitter *emitter, const RowParser *parser, const
                   asm_container_bits(extract->container, extract->skip * 8, extract->bytes * 8));
     FOR_EACH (const RowConstant *, constant, row->constants)
         emit_line(emitter, 4, "%s: 0x%x", container_name(constant->container), constant->value);
+    FOR_EACH (const RowClot *, clot, row->clots)
+        emit_line(emitter, 4, "clot %u: { start: %u, length: %u%s }", clot->tag, clot->offset, clot->bytes,
+                  clot->has_sum ? text_format(", checksum: %u", clot->checksum_unit) : "");
     TextList loads = {0};
     FOR_EACH (const RowLoad *, load, row->loads)
         PUSH(loads, text_format("%s: %s", register_name(emitter, load->match_register),

@@ -22,22 +22,43 @@ static ContainerBits *bits_of_field(const Builder *builder, const Expr *bits, Po
     return MAKE(ContainerBits, pieces.at[0].container, pieces.at[0].offset, bits->width);
 }
 
+static bool is_same_bit(const ContainerBits *a, const ContainerBits *b) {
+    return a->container == b->container && a->lo == b->lo;
+}
+
 // `below` is how many bits of its 16-bit word lie below the piece.
-static void add_summed_piece(ChecksumUnit *unit, Piece piece, uint32_t below, Pos pos) {
+static void add_summed_piece(ChecksumUnit *unit, Piece piece, uint32_t below, ContainerBits *when, Pos pos) {
     ChecksumInput *input = NULL;
     FOR_EACH (ChecksumInput *, other, unit->inputs)
         input = other->container == piece.container ? other : input;
     if (!input)
-        PUSH(unit->inputs, input = MAKE(ChecksumInput, .container = piece.container));
+        PUSH(unit->inputs, input = MAKE(ChecksumInput, .container = piece.container, .when = when));
     const uint32_t byte = piece.offset / 8, half = byte / 2, swap = byte % 2 != below / 8;
-    if (piece.offset % 8 != below % 8 || (input->bytes >> 2 * half & 3 && (input->swaps >> half & 1) != swap))
+    if (piece.offset % 8 != below % 8 || (when && !is_same_bit(when, input->when)) ||
+        (input->bytes >> 2 * half & 3 && (input->swaps >> half & 1) != swap))
         refuse_allocation(pos, text_format("%s for a checksum", field_full_name(piece.field)));
     input->bytes |= 1U << byte;
     input->swaps |= swap << half;
 }
 
-static bool is_same_bit(const ContainerBits *a, const ContainerBits *b) {
-    return a->container == b->container && a->lo == b->lo;
+static void add_summed_clot(ChecksumUnit *unit, const Field *clot, ContainerBits *when) {
+    FOR_EACH (const ChecksumClot *, known, unit->clots)
+        if (known->tag == clot->tag)
+            return;
+    PUSH(unit->clots, MAKE(ChecksumClot, clot->tag, when));
+}
+
+// `end` is how many bits of the data stand before the one after the part.
+static void add_summed_part(const Builder *builder, ChecksumUnit *unit, const Expr *part, uint32_t end,
+                            Pos pos) {
+    const Header *header = part->field->header;
+    ContainerBits *when =
+        header && header->gates_sums ? bits_of_field(builder, expr_field(header->valid), pos) : unit->when;
+    if (part_is_clot(part) && when)
+        add_summed_clot(unit, part->field, when);
+    const PieceList pieces = layout_byte_pieces(builder->layout, part);
+    FOR_EACH (Piece, piece, pieces)
+        add_summed_piece(unit, piece, (piece.lo - part->lo - end) % 16, when, pos);
 }
 
 static uint32_t next_unit_number(const Builder *builder, Pos pos) {
@@ -61,17 +82,13 @@ static uint32_t checksum_unit(Builder *builder, const Emit *emit, Expr *update) 
             return units->at[other_index]->number;
     const uint32_t number = next_unit_number(builder, pos);
     ChecksumUnit *unit = MAKE(ChecksumUnit, .number = number, .zeros_as_ones = update->index);
+    unit->when = is_conditional ? bits_of_field(builder, expr_field(emit->when), pos) : NULL;
     uint32_t end = 0;
     FOR_EACH (const Expr *, part, update->args) {
         end += part->width;
-        const PieceList pieces =
-            part->op == OP_FIELD ? layout_byte_pieces(builder->layout, part) : (PieceList){0};
-        FOR_EACH (Piece, piece, pieces)
-            add_summed_piece(unit, piece, (piece.lo - part->lo - end) % 16, pos);
+        if (part->op == OP_FIELD)
+            add_summed_part(builder, unit, part, end, pos);
     }
-    unit->when = is_conditional ? bits_of_field(builder, expr_field(emit->when), pos) : NULL;
-    FOR_EACH (ChecksumInput *, input, unit->inputs)
-        input->when = unit->when;
     PUSH(*units, unit);
     PUSH(builder->emits, emit);
     PUSH(builder->updates, update);
@@ -96,38 +113,63 @@ static ContainerList wire_containers(const Builder *builder, ExprList parts, Pos
     return containers;
 }
 
+// For a part that goes out of no container.
+static DictionaryEntry *entry_for(Builder *builder, const Emit *emit, Expr *part) {
+    if (part->op == OP_CALL)
+        return MAKE(DictionaryEntry, .checksum_unit = checksum_unit(builder, emit, part));
+    if (part->op == OP_CONST && part->width == 8)
+        return MAKE(DictionaryEntry, .is_constant = true, .constant = (uint32_t)bits_low(part->value));
+    if (!part_is_clot(part))
+        diag_usage("what the deparser emits on line %u is not in the form of a pipe", emit->pos.line);
+    const Field *clot = part->field;
+    return MAKE(DictionaryEntry,
+                .clot = MAKE(ClotBytes, clot->tag, (clot->width - part->lo - part->width) / 8,
+                             part->width / 8, !part->lo));
+}
+
 static void add_emit(Builder *builder, const Emit *emit) {
     ContainerBits *when = bits_of_field(builder, expr_field(emit->when), emit->pos);
     DictionaryEntryList *entries = &builder->dictionary->entries;
     for (uint32_t first = 0, end = 0; first < emit->parts.len; first = ++end) {
-        while (end < emit->parts.len && emit->parts.at[end]->op != OP_CALL)
+        while (end < emit->parts.len && part_is_in_containers(emit->parts.at[end]))
             end++;
         const ContainerList containers =
             wire_containers(builder, (ExprList){emit->parts.at + first, end - first, 0}, emit->pos);
         FOR_EACH (Container, container, containers)
             PUSH(*entries, MAKE(DictionaryEntry, .container = container, .when = when));
-        if (end < emit->parts.len)
-            PUSH(*entries,
-                 MAKE(DictionaryEntry, .checksum_unit = checksum_unit(builder, emit, emit->parts.at[end]),
-                      .when = when));
+        if (end < emit->parts.len) {
+            PUSH(*entries, entry_for(builder, emit, emit->parts.at[end]));
+            LAST(*entries)->when = when;
+        }
     }
+}
+
+static uint32_t count_entries(const Chip *chip, DictionaryEntryList entries) {
+    const uint32_t room = chip->deparser->entry_bytes;
+    const ContainerBits *last = NULL;
+    EntryCount count = {0};
+    uint32_t bytes = 0;
+    bool is_in_clot = false;
+    FOR_EACH (const DictionaryEntry *, entry, entries) {
+        const uint32_t size = dictionary_entry_bytes(entry);
+        if (last && (entry->clot || !is_same_bit(last, entry->when) ||
+                     (chip->deparser->entries_per_group && bytes + size > room))) {
+            count.entries += div_up(bytes, room);
+            bytes = 0;
+        }
+        last = entry->when;
+        is_in_clot = entry->clot ? !entry->clot->is_last : is_in_clot;
+        if (entry->clot && entry->clot->is_last)
+            count_clot_entries(chip, &count, entry->clot->first + size);
+        else if (!is_in_clot)
+            bytes += size;
+    }
+    return count.entries + div_up(bytes, room);
 }
 
 static void check_entries(const Builder *builder) {
     const ChipDeparser *chip = builder->layout->chip->deparser;
-    const ContainerBits *last = NULL;
-    uint32_t count = 0, bytes = 0;
-    FOR_EACH (const DictionaryEntry *, entry, builder->dictionary->entries) {
-        const uint32_t size = entry->container ? container_width(entry->container) / 8 : 2;
-        if (last && (!is_same_bit(last, entry->when) ||
-                     (chip->entries_per_group && bytes + size > chip->entry_bytes))) {
-            count += div_up(bytes, chip->entry_bytes);
-            bytes = 0;
-        }
-        last = entry->when;
-        bytes += size;
-    }
-    count += div_up(bytes, chip->entry_bytes);
+    const uint32_t count = count_entries(builder->layout->chip, builder->dictionary->entries);
     if (count > chip->dictionary_entries)
         diag_fatal(
             EXIT_NO_FIT, builder->thread->pos,

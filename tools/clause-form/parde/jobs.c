@@ -165,6 +165,45 @@ static RowCounter *counter_operation(const Stmt *call) {
                 .value = (int8_t)(call->method == METHOD_DECREMENT ? -amount : amount));
 }
 
+static void add_clot_sum_bytes(Lister *lister, const Expr *update, const Field *clot, Job job) {
+    uint32_t start = 0;
+    FOR_EACH (const Expr *, arg, update->args) {
+        for (uint32_t i = 0; arg->field == clot && i < arg->width / 8; i++)
+            PUSH(lister->jobs,
+                 (Job){JOB_SUM_BYTE, job.offset + (clot->width - arg->lo - arg->width) / 8 + i, 1,
+                       .unit = job.unit, .value = (start / 8 + i) % 2 == 0, .is_for_clot = true});
+        start += arg->width;
+    }
+}
+
+// NULL if none of the deparser's checksums takes bytes of the CLOT.
+static const Expr *update_over(const Bundler *bundler, const Expr *clot) {
+    FOR_EACH (const Emit *, emit, pipe_thread(bundler->pipe, bundler->gress)->deparser->emits)
+        FOR_EACH (const Expr *, part, emit->parts)
+            if (part->op == OP_CALL && expr_reads(part, clot))
+                return part;
+    return NULL;
+}
+
+// The last checksum unit sums all CLOTs.
+static void add_clot(Lister *lister, const Expr *target, const Expr *bytes) {
+    const Field *clot = target->field;
+    const Expr *update = update_over(lister->bundler, target);
+    const Job job = {JOB_CLOT,
+                     bytes->lo / 8,
+                     1,
+                     .unit = lister->bundler->chip->parser->checksum_units - 1,
+                     .value = clot->tag,
+                     .width = clot->width / 8,
+                     .is_for_clot = update != NULL};
+    PUSH(lister->jobs, job);
+    if (!update)
+        return;
+    PUSH(lister->jobs, (Job){JOB_SUM_START, .unit = job.unit, .is_for_clot = true});
+    add_clot_sum_bytes(lister, update, clot, job);
+    PUSH(lister->jobs, (Job){JOB_CLOT_SUM, .unit = job.unit, .value = clot->tag, .is_for_clot = true});
+}
+
 static void add_assignment(Lister *lister, const Stmt *stmt) {
     const Expr *value = stmt->value;
     if (value->op == OP_OR)
@@ -172,6 +211,8 @@ static void add_assignment(Lister *lister, const Stmt *stmt) {
     if (stmt->target->field->kind == FIELD_MATCH && value->op == OP_LOOKAHEAD)
         PUSH(lister->jobs, (Job){JOB_LOAD, value->lo / 8, value->width / 8,
                                  .unit = match_register_number(stmt->target->field)});
+    else if (stmt->target->field->kind == FIELD_CLOT && value->op == OP_LOOKAHEAD)
+        add_clot(lister, stmt->target, value);
     else if (value->op == OP_LOOKAHEAD)
         add_fills(lister->bundler, &lister->fills, stmt->target, value->lo, stmt->pos);
     else if (value->op == OP_CONST)

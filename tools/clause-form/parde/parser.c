@@ -128,8 +128,8 @@ static uint32_t count_new(Map *seen, const char *description) {
 }
 
 static const char *sum_setting(const RowChecksum *sum) {
-    return text_format("%u %d %d %d %u %u %u %u %u %u", sum->unit, sum->is_residual, sum->starts, sum->ends,
-                       sum->high, sum->low, sum->constant, sum->result, sum->bit, sum->last);
+    return text_format("%u %u %d %d %d %u %u %u %u %u %u", sum->tag, sum->unit, sum->is_residual, sum->starts,
+                       sum->ends, sum->high, sum->low, sum->constant, sum->result, sum->bit, sum->last);
 }
 
 static const char *counter_recipe(const RowCounter *load) {
@@ -223,8 +223,7 @@ RowParser *bundle_parser(Bundler *bundler) {
     const bool is_egress = bundler->gress == GRESS_EGRESS;
     RowParser *parser =
         MAKE(RowParser, .gress = bundler->gress,
-             .prefix_bytes =
-                 is_egress ? egress_prefix_bytes(bundler->chip) : bundler->chip->parser->ingress_prefix_bytes,
+             .prefix_bytes = parser_prefix_bytes(bundler->chip, bundler->gress),
              .prefix_fields = is_egress ? ALL_EGRESS_FIELDS : 0,
              .has_any_depth = pipe_has_flag(bundler->pipe, "--disable-parse-depth-limit") ||
                               pipe_has_flag(bundler->pipe, "--disable-parse-max-depth-limit"));

@@ -12,7 +12,7 @@ static const Job *find_job(JobList jobs, JobKind kind, uint32_t unit) {
 }
 
 static bool is_sum(Job job) {
-    return job.kind <= JOB_VERIFY || job.kind == JOB_RESIDUAL;
+    return job.kind <= JOB_VERIFY || job.kind >= JOB_CLOT_SUM;
 }
 
 // The unit takes the window two bytes at a time, and can swap each pair.
@@ -30,6 +30,7 @@ static bool choose_swaps(RowChecksum *sum) {
 
 static bool add_to_sum(RowChecksum *sum, Job job) {
     sum->is_residual = job.is_residual;
+    sum->is_for_clot = job.is_for_clot;
     switch (job.kind) {
     case JOB_SUM_START: sum->starts = true; return true;
     case JOB_SUM_CONSTANT:
@@ -40,6 +41,10 @@ static bool add_to_sum(RowChecksum *sum, Job job) {
         if ((sum->high | sum->low) >> job.offset & 1)
             return false;
         *(job.value ? &sum->high : &sum->low) |= 1U << job.offset;
+        return true;
+    case JOB_CLOT_SUM:
+        sum->ends = true;
+        sum->tag = job.value;
         return true;
     default:
         sum->ends = true;
@@ -73,7 +78,7 @@ static bool cell_extractors_suffice(const ChipParser *chip, JobList jobs) {
     uint32_t used = 0, low_halves = 0, high_halves = 0;
     FOR_EACH (Job, job, jobs) {
         used += job.kind == JOB_CONSTANT || job.kind == JOB_VERIFY;
-        used += job.width ? div_up(job.skip % cell_bytes + job.width, cell_bytes) : 0;
+        used += job.container && job.width ? div_up(job.skip % cell_bytes + job.width, cell_bytes) : 0;
         if (job.kind != JOB_CONSTANT)
             continue;
         const bool is_odd_byte = container_width(job.container) == 8 && container_number(job.container) % 2;
@@ -112,7 +117,8 @@ bool jobs_fit(const Bundler *bundler, JobList jobs) {
         units |= is_sum(job) ? (uint64_t)1 << job.unit : 0;
     }
     // A verification borrows the last extractor, so a row has only one.
-    if (counts[JOB_COUNTER] > 1 || counts[JOB_PRIORITY] > 1 || counts[JOB_VERIFY] > 1)
+    if (counts[JOB_COUNTER] > 1 || counts[JOB_PRIORITY] > 1 || counts[JOB_VERIFY] > 1 ||
+        counts[JOB_CLOT] > bundler->chip->clots->per_row)
         return false;
     FOR_EACH_BIT (unit, units)
         if (!make_sum(jobs, (uint32_t)unit, &(RowChecksum){0}))
@@ -133,7 +139,16 @@ static bool reads_register(Job job, JobList loads) {
            find_job(loads, JOB_LOAD, job.counter->match_register);
 }
 
+static bool has_summed_clot(JobList jobs) {
+    FOR_EACH (Job, job, jobs)
+        if (job.kind == JOB_CLOT && job.is_for_clot)
+            return true;
+    return false;
+}
+
 static bool must_wait(Job job, JobList waiting, JobList all) {
+    if (job.kind == JOB_CLOT_SUM)
+        return find_job(waiting, JOB_SUM_BYTE, job.unit) || has_summed_clot(waiting);
     if (job.kind == JOB_VERIFY || job.kind == JOB_RESIDUAL)
         return find_job(waiting, JOB_SUM_BYTE, job.unit);
     return reads_register(job, all);
@@ -198,7 +213,8 @@ static bool joins_constant(const Bundler *bundler, JobList jobs, Job job) {
 static bool must_follow(Job job, JobList earlier) {
     return reads_register(job, earlier) ||
            (is_sum(job) &&
-            (find_job(earlier, JOB_VERIFY, job.unit) || find_job(earlier, JOB_RESIDUAL, job.unit))) ||
+            (find_job(earlier, JOB_VERIFY, job.unit) || find_job(earlier, JOB_CLOT_SUM, job.unit) ||
+             find_job(earlier, JOB_RESIDUAL, job.unit))) ||
            (job.kind == JOB_SUM_START &&
             (find_job(earlier, JOB_SUM_BYTE, job.unit) || find_job(earlier, JOB_SUM_CONSTANT, job.unit)));
 }
@@ -237,6 +253,10 @@ static void add_job(Row *row, Job job) {
         break;
     case JOB_EXTRACT:
         PUSH(row->extracts, MAKE(RowExtract, job.container, job.offset, job.width, job.skip));
+        break;
+    case JOB_CLOT:
+        PUSH(row->clots, MAKE(RowClot, job.value, job.offset, job.width, job.is_for_clot,
+                              job.is_for_clot ? job.unit : 0));
         break;
     default: break;
     }

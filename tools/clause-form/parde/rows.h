@@ -18,6 +18,8 @@ typedef enum {
     JOB_CONSTANT,
     JOB_CHIP_DATA, // the timestamp or the version; `value` is the offset past the window
     JOB_EXTRACT,
+    JOB_CLOT,     // `value` is the tag, and `width` the length; with `is_for_clot`, `unit` sums it
+    JOB_CLOT_SUM, // the end of that sum
     JOB_RESIDUAL, // its byte is the last before the rest of the sum
 } JobKind;
 
@@ -28,7 +30,7 @@ typedef struct {
     Container container;
     uint32_t unit, value;
     uint32_t skip, width; // in bytes, the part of the container that an extraction fills
-    bool is_residual;
+    bool is_residual, is_for_clot;
     RowCounter *counter;
 } Job;
 

@@ -1,4 +1,5 @@
-// A deparser's checksum unit sums whole bytes of containers, each once, whatever their headers' validity.
+// A deparser's checksum unit sums whole bytes of containers, each once. Unless the chip has conditional
+// checksums, it does so whatever their headers' validity.
 #include "deparser.h"
 
 typedef struct {
@@ -84,10 +85,42 @@ static StmtList zero_when_invalidated(StmtList stmts, void *context) {
 static void zero_absent_inputs(Parde *parde, ExprList used, const Header *home) {
     FieldList fields = {0};
     FOR_EACH (const Expr *, bits, used)
-        if (bits->field->header && bits->field->header != home)
+        if (bits->field->header && bits->field->header != home && !bits->field->header->gates_sums)
             PUSH_UNIQUE(fields, bits->field);
     FOR_EACH (Field *, field, fields)
         edit_control(parde->pipe, parde->thread, zero_when_invalidated, field);
+}
+
+static bool is_emitted_when_valid(const Parde *parde, const Header *header) {
+    FOR_EACH (const Emit *, emit, parde->thread->deparser->emits)
+        if (emit->when == header->valid)
+            return true;
+    return false;
+}
+
+// A unit sees four bytes of flags. One is for the flag under which it goes out, and the others may each lie
+// in a byte of their own.
+static void try_gate(const Parde *parde, Header *header) {
+    enum { MOST_GATES = 3 };
+    if (!header || header->gates_sums || !is_emitted_when_valid(parde, header))
+        return;
+    header->gates_sums = true;
+    FOR_EACH (Summed, sum, parde->sums) {
+        HeaderList gates = {0};
+        FOR_EACH (const Expr *, bits, sum.inputs)
+            if (bits->field->header && bits->field->header->gates_sums)
+                PUSH_UNIQUE(gates, bits->field->header);
+        header->gates_sums &= gates.len <= MOST_GATES;
+    }
+}
+
+void exclude_absent_inputs(Parde *parde) {
+    if (parde->chip->deparser->has_conditional_checksums)
+        FOR_EACH (Summed, sum, parde->sums)
+            FOR_EACH (const Expr *, bits, sum.inputs)
+                try_gate(parde, bits->field->header);
+    FOR_EACH (Summed, sum, parde->sums)
+        zero_absent_inputs(parde, sum.inputs, sum.home);
 }
 
 static bool reads_residual(const Sum *sum) {
@@ -128,6 +161,6 @@ Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos
     if (sum.constant)
         PUSH(sum.parts, value_in_new_field(parde, expr_number(16, sum.constant), pos));
     add_fillers(&sum);
-    zero_absent_inputs(parde, sum.used, home);
+    PUSH(parde->sums, (Summed){sum.used, home});
     return expr_with_args(update, concat_parts(expr_concat(sum.parts)));
 }

@@ -220,6 +220,7 @@ void convert_deparser(Parde *parde) {
     for (uint32_t kind = 0; kind < FILLER_KINDS; kind++)
         emit_chunks(&(Emission){.parde = parde, .pos = thread->pos}, &parde->fillers[kind],
                     expr_number(1, 1));
+    exclude_absent_inputs(parde);
     convert_field_sets(parde, deparse.calls);
     list_intrinsics(parde);
     add_input_flags(parde);

@@ -23,6 +23,8 @@ Field *constant_flag(Parde *parde);
 
 // A METHOD_UPDATE that the chip's checksum units can do. `home` is the header that it goes into.
 Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos pos);
+// Sees to it that a header which is not valid adds nothing to the checksums. All emits must be known.
+void exclude_absent_inputs(Parde *parde);
 void convert_field_sets(Parde *parde, SetCallList calls);
 // Gives the intrinsic fields and the selectors their flags, if the chip needs them.
 void add_input_flags(Parde *parde);

@@ -57,6 +57,12 @@ typedef LIST_OF(Chunks *) ChunksList;
 // Payload that the egress parser takes in only to be deep enough.
 typedef enum { FILLER_PLAIN, FILLER_IN_RESIDUAL, FILLER_IN_RESIDUAL_ODD, FILLER_KINDS } FillerKind;
 
+// The fields that one of the deparser's checksums sums, and the header that it goes into.
+typedef struct {
+    ExprList inputs;
+    const Header *home;
+} Summed;
+
 // One thread's conversion. Fields are flagged in maps by their addresses.
 typedef struct {
     const Chip *chip;
@@ -71,7 +77,8 @@ typedef struct {
     Map constants;    // those in mirrored or resubmitted data, by their values and their neighbours in a byte
     Map captures;     // the fields that keep packet bits for deferred writes, by what they are for
     StmtList initial; // constants that the parser writes for the deparser
-    Field *always;    // see constant_flag
+    LIST_OF(Summed) sums;
+    Field *always; // see constant_flag
     StmtList prologue, epilogue;
 } Parde;
 

@@ -12,6 +12,23 @@ static bool holds(const Pass *pass, const ContainerBits *when) {
     return !when || phv_container_bits(pass->phv, when);
 }
 
+// NULL if the parser issued none, and then nothing goes out.
+static const IssuedClot *find_clot(const Pass *pass, uint32_t tag) {
+    for (const IssuedClot *clot = pass->clots.at; clot < pass->clots.at + pass->clots.len; clot++)
+        if (clot->tag == tag && !clot->awaits_sum)
+            return clot;
+    return NULL;
+}
+
+static Bits clot_value(const Pass *pass, const ClotBytes *bytes) {
+    const IssuedClot *clot = find_clot(pass, bytes->tag);
+    if (!clot || bytes->first >= clot->bytes)
+        return (Bits){0};
+    const uint32_t count =
+        MIN(MIN(bytes->count, clot->bytes - bytes->first), pass->device->chip->clots->bytes);
+    return bytes_read(pass->input, 8 * ((uint64_t)clot->start + bytes->first), 8 * count);
+}
+
 static Bits unit_checksum(const Pass *pass, const ChecksumUnit *unit) {
     Checksum checksum = {0};
     FOR_EACH (const ChecksumInput *, input, unit->inputs)
@@ -20,12 +37,20 @@ static Bits unit_checksum(const Pass *pass, const ChecksumUnit *unit) {
             const bool is_high = (byte ^ input->swaps >> byte / 2) & 1;
             checksum_add_word(&checksum, (uint32_t)value << (is_high ? 8 : 0));
         }
+    FOR_EACH (const ChecksumClot *, input, unit->clots) {
+        const IssuedClot *clot = find_clot(pass, input->tag);
+        checksum_add_word(&checksum, clot && holds(pass, input->when) ? clot->sum : 0);
+    }
     return bits_of(CHECKSUM_BITS, checksum_complement(&checksum, unit->zeros_as_ones));
 }
 
 static Bits entry_value(const Pass *pass, const Dictionary *dictionary, const DictionaryEntry *entry) {
     if (entry->container)
         return container_value(pass, entry->container);
+    if (entry->clot)
+        return clot_value(pass, entry->clot);
+    if (entry->is_constant)
+        return bits_of(8, entry->constant);
     FOR_EACH (const ChecksumUnit *, unit, dictionary->checksums)
         if (unit->number == entry->checksum_unit)
             return unit_checksum(pass, unit);

@@ -130,6 +130,14 @@ static void step_counter(RowRun *run, const RowCounter *step) {
         run->counter = (uint8_t)((uint32_t)step->value + (step->operation == COUNTER_ADD ? run->counter : 0));
 }
 
+static void complete_clot(Pass *pass, uint32_t tag, const Checksum *checksum) {
+    for (IssuedClot *clot = pass->clots.at; clot < pass->clots.at + pass->clots.len; clot++)
+        if (clot->tag == tag && clot->awaits_sum) {
+            clot->awaits_sum = false;
+            clot->sum = ~checksum_complement(checksum, false) & UINT16_MAX;
+        }
+}
+
 static void step_checksum(RowRun *run, const RowChecksum *step) {
     ChecksumState *state = &run->checksums[step->unit % CHECKSUM_UNIT_LIMIT];
     if (step->starts)
@@ -139,7 +147,9 @@ static void step_checksum(RowRun *run, const RowChecksum *step) {
         checksum_add_word(&state->checksum, (uint32_t)window_byte(run, offset) << 8);
     FOR_EACH_BIT (offset, step->low)
         checksum_add_word(&state->checksum, window_byte(run, offset));
-    if (step->ends && step->is_residual) {
+    if (step->ends && step->is_for_clot) {
+        complete_clot(run->pass, step->tag, &state->checksum);
+    } else if (step->ends && step->is_residual) {
         state->residual = step;
         state->from = run->cursor + step->last + 1;
     } else if (step->ends) {
@@ -156,6 +166,9 @@ static void deposit_residual(RowRun *run, ChecksumState *state) {
 }
 
 static void run_row(RowRun *run, const Row *row) {
+    FOR_EACH (const RowClot *, clot, row->clots)
+        PUSH(run->pass->clots,
+             (IssuedClot){clot->tag, run->cursor + clot->offset, clot->bytes, clot->has_sum, 0});
     FOR_EACH (const RowChecksum *, step, row->checksums)
         step_checksum(run, step);
     FOR_EACH (const RowLoad *, load, row->loads) {

@@ -32,12 +32,14 @@ static BitsList results_of(const Activation *activation, const Extern *unit) {
 static Expr *zero_if_absent(Expr *expr, void *context) {
     const Pass *pass = context;
     const Header *header = expr->op == OP_FIELD ? expr->field->header : NULL;
-    return header && bits_is_zero(phv_field(pass->phv, header->valid)) ? expr_number(expr->width, 0) : expr;
+    const bool is_gated = header && (!pass->thread->deparser || header->gates_sums);
+    return is_gated && bits_is_zero(phv_field(pass->phv, header->valid)) ? expr_number(expr->width, 0) : expr;
 }
 
-// An absent header adds nothing to a checksum. From `pipe` on, the compiler has seen to that.
+// An absent header adds nothing to a checksum. From `pipe` on, the compiler has seen to that, unless the
+// header gates its fields.
 static ExprList summed_data(Pass *pass, const Expr *update) {
-    return pass->thread->deparser ? update->args : expr_rewrite((Expr *)update, zero_if_absent, pass)->args;
+    return expr_rewrite((Expr *)update, zero_if_absent, pass)->args;
 }
 
 static Bits evaluate_call(Pass *pass, const Expr *call) {

@@ -8,10 +8,10 @@ static const char KNOWN[] =
     "atomic match"
     " controller_header p4runtime_translation pkginfo command_line disable_reserved_i2e_drop_implementation"
     // Headers and fields.
-    " disable_reserved_i2e_drop_implementation"
+    " disable_egress_mirror_io_select_initialization"
     " padding flexible pa_alias pa_atomic pa_auto_init_metadata pa_container_size pa_mutually_exclusive "
     "pa_no_init"
-    " pa_no_overlay pa_no_pack pa_solitary"
+    " do_not_use_clot pa_no_overlay pa_no_pack pa_solitary"
     // Tables.
     " stage ignore_table_dependency placement_priority ternary ways pack immediate use_hash_action"
     " requires_versioning entries_with_ranges dynamic_table_key_masks disable_atomic_modify "

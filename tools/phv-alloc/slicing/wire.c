@@ -1,5 +1,6 @@
 // The bytes that deparsers emit, and which of them can share a container.
 #include "pipefit/expr.h"
+#include "pipefit/parde.h"
 #include "slicer.h"
 
 // One bit of what is emitted in one go.
@@ -121,11 +122,11 @@ static void add_strip(Slicer *slicer, Strip strip, uint32_t number) {
     link_cells(before, NULL);
 }
 
-// A checksum stands between containers, so it parts its emit in two.
+// A checksum, a CLOT or a constant stands between containers, so it parts its emit in two.
 static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
     Strip strip = {0};
     FOR_EACH (const Expr *, part, parts) {
-        if (part->op != OP_FIELD && part->op != OP_ANY) {
+        if (!part_is_in_containers(part)) {
             add_strip(slicer, strip, number);
             strip.len = 0;
             continue;
@@ -147,6 +148,15 @@ static void add_chain(Slicer *slicer, Cell *cell) {
     PUSH(slicer->chains, chain);
 }
 
+// A copy that was made for a checksum is written in parts, but each of its bytes is summed whole.
+static void add_summed_copies(Slicer *slicer, const Emit *emit, uint32_t *number) {
+    FOR_EACH (const Expr *, part, emit->parts)
+        FOR_EACH (const Expr *, arg, part->args)
+            if (arg->op == OP_FIELD && arg->field->kind == FIELD_TEMPORARY &&
+                (arg->lo | arg->width) % 8 == 0 && !slicer->cell_of[bit_number(slicer->survey, arg, 0)])
+                add_parts(slicer, (ExprList){&part->args.at[arg_index], 1, 1}, ++*number);
+}
+
 void find_chains(Slicer *slicer) {
     uint32_t number = 0;
     FOR_EACH (const Thread *, thread, slicer->survey->pipe->threads) {
@@ -157,6 +167,8 @@ void find_chains(Slicer *slicer) {
         FOR_EACH (const FieldSet *, set, thread->deparser->sets)
             if (set->unit->spec->kind != EXTERN_DIGEST)
                 add_parts(slicer, set->parts, ++number);
+        FOR_EACH (const Emit *, emit, thread->deparser->emits)
+            add_summed_copies(slicer, emit, &number);
     }
     for (uint32_t bit = 0; !slicer->repairs->len && bit < slicer->survey->bit_count; bit++) {
         Cell *cell = slicer->cell_of[bit];

@@ -121,7 +121,7 @@ static Need *note_deparsed(Survey *survey, const Expr *bits, bool needs_normal) 
 }
 
 static void note_emitted(const Expr *expr, void *survey) {
-    if (expr->op == OP_FIELD)
+    if (expr->op == OP_FIELD && field_takes_container(expr->field))
         note_deparsed(survey, expr, false);
 }
 

@@ -1,0 +1,129 @@
+// Follows every path through a parser's rows, to see where its CLOTs lie and how many a packet has.
+#include "check.h"
+#include "pipefit/parde.h"
+
+// How a packet stands when it enters a state. Paths that agree in all this are followed once.
+typedef struct {
+    uint32_t place, depth, count;
+    uint32_t last_tag, last_end; // of the CLOT that reaches furthest; 0 once none can come too near
+    uint32_t pending;            // one more than the tag of the CLOT that waits for its sum
+} Arrival;
+
+typedef struct {
+    Checker *checker;
+    const RowParser *parser;
+    Pos pos;
+    Map seen, touching;
+    LIST_OF(Arrival) arrivals;
+} Walk;
+
+// Among its thread's emits; UINT32_MAX if it never goes out.
+static uint32_t emit_place(EmitList emits, uint32_t tag) {
+    FOR_EACH (const Emit *, emit, emits)
+        FOR_EACH (const Expr *, part, emit->parts)
+            if (part_is_clot(part) && part->field->tag == tag)
+                return emit_index;
+    return UINT32_MAX;
+}
+
+static const Stmt *write_of(const Action *action, const Field *flag) {
+    FOR_EACH (const Stmt *, stmt, action->body)
+        if (stmt->kind == STMT_ASSIGN && stmt->target->field == flag)
+            return stmt;
+    return NULL;
+}
+
+static bool parts_emits(const Action *action, EmitList emits, uint32_t first, uint32_t second) {
+    for (uint32_t i = first + 1; i < second; i++) {
+        const Stmt *write = write_of(action, emits.at[i]->when);
+        if (write && !expr_equal(write->value, expr_number(1, 0)))
+            return true;
+    }
+    return write_of(action, emits.at[first]->when) && !write_of(action, emits.at[second]->when);
+}
+
+static bool stay_together(const Walk *walk, uint32_t first_tag, uint32_t second_tag) {
+    const Pipe *pipe = walk->checker->pipe;
+    const EmitList emits = pipe->threads.at[walk->parser->gress]->deparser->emits;
+    const uint32_t first = emit_place(emits, first_tag), second = emit_place(emits, second_tag);
+    if (second == UINT32_MAX || first == second)
+        return true;
+    if (first > second || !part_is_clot(LAST(emits.at[first]->parts)) ||
+        !part_is_clot(emits.at[second]->parts.at[0]))
+        return false;
+    FOR_EACH (const Table *, table, pipe->tables)
+        FOR_EACH (const Action *, action, table->actions)
+            if (parts_emits(action, emits, first, second))
+                return false;
+    return true;
+}
+
+static void check_gap(Walk *walk, const Arrival *arrival, uint32_t tag, uint32_t start) {
+    const uint32_t gap = walk->checker->chip->clots->gap;
+    if (!arrival->last_end || start >= arrival->last_end + gap)
+        return;
+    void **known = map_slot(&walk->touching, (uint32_t[]){arrival->last_tag, tag}, 2 * sizeof tag);
+    if (start == arrival->last_end && (*known || stay_together(walk, arrival->last_tag, tag)))
+        *known = walk;
+    else
+        breach(walk->checker, walk->pos, "clot-gap",
+               "CLOTs %u and %u need %u bytes between them, or none if the second only ever goes out "
+               "directly after the first",
+               arrival->last_tag, tag, gap);
+}
+
+static void issue(Walk *walk, Arrival *arrival, const RowClot *clot) {
+    const ChipClots *chip = walk->checker->chip->clots;
+    const uint32_t start = arrival->depth + MIN(clot->offset, chip->depth),
+                   end = start + MIN(clot->bytes, chip->depth);
+    if (clot->tag >= chip->tags || !clot->bytes || clot->bytes > chip->bytes ||
+        clot->offset >= walk->checker->chip->parser->window_bytes)
+        breach(walk->checker, walk->pos, "clot-length",
+               "no row can issue CLOT %u with %u bytes from offset %u", clot->tag, clot->bytes, clot->offset);
+    if (start < walk->parser->prefix_bytes || end > chip->depth)
+        breach(walk->checker, walk->pos, "clot-depth",
+               "CLOT %u may lie outside bytes %u to %u of the parser's input", clot->tag,
+               walk->parser->prefix_bytes, chip->depth);
+    if (arrival->count == chip->per_packet)
+        breach(walk->checker, walk->pos, "clot-count", "a packet may have more than %u CLOTs",
+               chip->per_packet);
+    if (clot->has_sum && arrival->pending)
+        breach(walk->checker, walk->pos, "clot-sum", "CLOT %u needs a sum while CLOT %u waits for its own",
+               clot->tag, arrival->pending - 1);
+    check_gap(walk, arrival, clot->tag, start);
+    arrival->count = MIN(arrival->count, chip->per_packet) + 1;
+    arrival->pending = clot->has_sum ? clot->tag + 1 : arrival->pending;
+    arrival->last_tag = clot->tag;
+    arrival->last_end = end;
+}
+
+static void pass_row(Walk *walk, Arrival arrival, const Row *row) {
+    const ChipClots *chip = walk->checker->chip->clots;
+    if (row->clots.len > chip->per_row)
+        breach(walk->checker, walk->pos, "clot-count", "a row of state %s issues more than %u CLOTs",
+               walk->parser->states.at[arrival.place]->name, chip->per_row);
+    FOR_EACH (const RowClot *, clot, row->clots)
+        issue(walk, &arrival, clot);
+    FOR_EACH (const RowChecksum *, sum, row->checksums)
+        if (sum->is_for_clot && sum->ends && sum->tag + 1 == arrival.pending)
+            arrival.pending = 0;
+    if (!row->next && arrival.pending)
+        breach(walk->checker, walk->pos, "clot-sum", "the parser may end before CLOT %u has its sum",
+               arrival.pending - 1);
+    arrival.place = row->next;
+    arrival.depth = MIN(arrival.depth + MIN(row->shift, chip->depth), chip->depth);
+    if (arrival.depth >= arrival.last_end + chip->gap)
+        arrival.last_tag = arrival.last_end = 0;
+    void **seen = map_slot(&walk->seen, &arrival, sizeof arrival);
+    if (row->next && !*seen)
+        PUSH(walk->arrivals, arrival);
+    *seen = walk;
+}
+
+void check_row_clots(Checker *checker, const RowParser *parser, Pos pos) {
+    Walk walk = {.checker = checker, .parser = parser, .pos = pos};
+    PUSH(walk.arrivals, (Arrival){0});
+    FOR_EACH (Arrival, arrival, walk.arrivals)
+        FOR_EACH (const Row *, row, parser->states.at[arrival.place]->rows)
+            pass_row(&walk, arrival, row);
+}

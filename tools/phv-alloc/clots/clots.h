@@ -1,0 +1,11 @@
+// Header bytes that reach the deparser without a container.
+#ifndef PHV_ALLOC_CLOTS_H
+#define PHV_ALLOC_CLOTS_H
+
+#include "pipefit/ir.h"
+
+// Has the deparsers emit what they can from CLOTs and constants, and drops the writes that this leaves
+// unread.
+void bypass_containers(Pipe *pipe, const Chip *chip);
+
+#endif

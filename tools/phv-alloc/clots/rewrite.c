@@ -1,0 +1,70 @@
+// Makes a field of each CLOT, which the parser fills and the deparser emits and sums.
+#include "pipefit/stmt.h"
+#include "plan.h"
+
+void replace_bits(ExprList *parts, uint32_t start, Expr *value) {
+    const uint32_t end = start + value->width;
+    ExprList result = {0};
+    uint32_t first = 0;
+    FOR_EACH (Expr *, part, *parts) {
+        const uint32_t last = first + part->width;
+        if (first < start)
+            PUSH(result, last <= start ? part : expr_slice(part, last - start, start - first));
+        if (first <= start && start < last)
+            PUSH(result, value);
+        if (last > end)
+            PUSH(result, first >= end ? part : expr_slice(part, 0, last - end));
+        first = last;
+    }
+    *parts = result;
+}
+
+static Field *clot_field(const Plan *plan, Clot clot, uint32_t tag) {
+    const Emit *emit = clot.stretch->emit;
+    Field *field = MAKE(Field, .name = text_format("$clot%u", tag), .width = 8 * (clot.end - clot.first),
+                        .gress = plan->thread->gress, .kind = FIELD_CLOT, .header = emit->when->header,
+                        .pos = emit->pos, .tag = tag);
+    ADD_TO_POOL(plan->pipe->fields, field);
+    return field;
+}
+
+static void fill_clot(Clot clot, Field *field) {
+    FOR_EACH (Issue, issue, clot.stretch->issues) {
+        Expr *bytes = MAKE(Expr, .op = OP_LOOKAHEAD, .lo = 8 * ((uint32_t)issue.start + clot.first),
+                           .width = field->width);
+        INSERT(issue.state->body, 0, stmt_assign(issue.state->pos, expr_field(field), bytes));
+    }
+}
+
+static void take_from_clot(Clot clot, Field *field) {
+    const EmitByte *bytes = clot.stretch->bytes.at;
+    for (uint32_t first = clot.first, end; first < clot.end; first = end + 1) {
+        for (end = first; end < clot.end && bytes[end].worth; end++)
+            if (bytes[end].is_summed)
+                replace_bits(&clot.stretch->sum->args, bytes[end].place,
+                             expr_field_slice(field, 8 * (clot.end - end - 1), 8));
+        if (end > first)
+            replace_bits(&clot.stretch->emit->parts, 8 * first,
+                         expr_field_slice(field, 8 * (clot.end - end), 8 * (end - first)));
+    }
+}
+
+static void replace_checksum(const Plan *plan, const Sum *sum) {
+    Expr *data = expr_concat(sum->args);
+    ExprList args = {0};
+    APPEND(args, (data->op == OP_CONCAT ? data->args : (ExprList){&data, 1, 1}));
+    FOR_EACH (const Emit *, emit, plan->thread->deparser->emits)
+        FOR_EACH (const Expr *, part, emit->parts)
+            if (expr_equal(part, sum->update))
+                emit->parts.at[part_index] = expr_with_args(part, args);
+}
+
+void issue_clots(const Plan *plan, ClotList clots) {
+    FOR_EACH (Clot, clot, clots) {
+        Field *field = clot_field(plan, clot, clot_index);
+        fill_clot(clot, field);
+        take_from_clot(clot, field);
+    }
+    FOR_EACH (const Sum *, sum, plan->sums)
+        replace_checksum(plan, sum);
+}
