@@ -71,23 +71,34 @@ static const char *hash_source(const LogicalTable *logical, uint32_t byte) {
                 : NULL;
 }
 
+static uint32_t slot_of(uint32_t byte) {
+    return byte < FIRST_HALF_SLOT_BYTE ? byte : byte < FIRST_WORD_SLOT_BYTE ? byte & ~1U : byte & ~3U;
+}
+
+// Whether a meter's colour, which is the top byte of the immediates, comes into this byte's slot after it.
+static bool precedes_color(const LogicalTable *logical, const BusRoute *route, uint32_t index) {
+    enum { COLOR_BYTE = 3 };
+    const uint32_t last = route->bytes - 1;
+    const char *top = route->source_byte + last == COLOR_BYTE ? result_source(logical, COLOR_BYTE) : NULL;
+    return top && text_ends_with(top, " color") && index < last &&
+           !result_source(logical, route->source_byte + index) &&
+           slot_of(route->bus_byte + index) == slot_of(route->bus_byte + last);
+}
+
 // The assembler takes two sources in one slot for a mistake, unless their offsets agree, which those of a
-// hash and of immediates may not. Hash units are enabled by themselves, so they are named only in a slot of
-// their own.
+// hash or a colour and of immediates may not. Hash units are enabled by themselves, so they are named only in
+// a slot of their own.
 static void add_immediate_route(const LogicalTable *logical, const BusRoute *route, uint8_t *named,
                                 TextList *items) {
     for (uint32_t i = 0; i < route->bytes; i++) {
         const uint32_t byte = route->source_byte + i, at = (route->bus_byte + i) % 128;
-        const uint32_t slot = at < FIRST_HALF_SLOT_BYTE   ? at
-                              : at < FIRST_WORD_SLOT_BYTE ? at & ~1U
-                                                          : at & ~3U;
+        const uint32_t slot = slot_of(at);
+        if (precedes_color(logical, route, i))
+            continue;
         const char *source = immediate_source(logical, byte);
         if (!source && !named[slot])
             source = hash_source(logical, byte);
-        // Given no range, the assembler takes a colour for the top byte of the immediates, which it is.
-        if (source && text_ends_with(source, " color"))
-            PUSH(*items, text_format("%u: %s", at, source));
-        else if (source)
+        if (source)
             PUSH(*items, text_format("%u..%u: %s", at, at, source));
         named[slot] |= source != NULL;
     }

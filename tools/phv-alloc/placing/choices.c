@@ -234,9 +234,16 @@ static void add_plain(Placer *placer, const Unit *unit, Range normal, ContainerK
                      choices);
 }
 
+static bool needs_full_alu(const Placer *placer, const Unit *unit) {
+    FOR_EACH (const Slice *, slice, unit->slices)
+        if (need_of(placer->survey, slice->field)->takes_signal)
+            return true;
+    return unit->carries_on || unit->carries_from;
+}
+
 void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices) {
     add_in_range(placer, unit, range, choices);
-    if (range.kind != CONTAINER_NORMAL || placer->shuns_plain || unit->carries_on || unit->carries_from)
+    if (range.kind != CONTAINER_NORMAL || placer->shuns_plain || needs_full_alu(placer, unit))
         return;
     add_plain(placer, unit, range, CONTAINER_MOCHA, choices);
     if (suits_dark(placer, unit))

@@ -24,8 +24,11 @@ static void note_access(Survey *survey, Table *table, Access access) {
     if (access.kind == ACCESS_WRITE && !LAST(need->touches).writes)
         PUSH(need->writing_tables, table);
     LAST(need->touches).writes |= access.kind == ACCESS_WRITE;
-    if (access.kind == ACCESS_WRITE)
+    if (access.kind == ACCESS_WRITE) {
         PUSH(need->writes, (Write){table, access.bits});
+        need->takes_signal |=
+            expr_contains_op(access.stmt->value, OP_HASH) || expr_contains_op(access.stmt->value, OP_RESULT);
+    }
     if (access.kind == ACCESS_MATCH) {
         if (!need->matched_by.words)
             need->matched_by = set_new(survey->pipe->tables.len);

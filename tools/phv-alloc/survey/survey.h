@@ -46,6 +46,7 @@ typedef struct {
     bool is_parsed;        // the parser writes it in any way
     bool takes_parse_slot; // the parser writes its whole container: a residual, or the error flags
     bool needs_normal;     // not tagalong, whether or not a table touches it
+    bool takes_signal;     // a hash or an extern's result, whose path is too narrow to fill a container
     bool is_deparsed, is_pov, is_learnt;
     bool is_alone;    // in its container, at all times
     bool is_solitary; // likewise, but for fields that it overlays
