@@ -16,10 +16,15 @@ typedef struct {
     int64_t budget;
 } Shortener;
 
-// The stages of the longest chain through the table; 0 if its thread does not count.
+// The stages of the longest chain through the table; 0 if its thread does not count, or @stage holds it
+// there.
 static uint32_t length_through(const Shortener *shortener, const Table *table) {
     const TableLinks *links = &shortener->chart.graph->links[table->id];
-    return shortener->threads >> table->gress & 1 ? links->earliest + links->extra + links->tail + 1 : 0;
+    const bool is_held =
+        links->earliest && annotation_value(table->annotations, "stage", 0) == links->earliest;
+    return !is_held && shortener->threads >> table->gress & 1
+               ? links->earliest + links->extra + links->tail + 1
+               : 0;
 }
 
 static uint32_t length_of(const Shortener *shortener) {
@@ -112,7 +117,7 @@ static void loosen_control(Chart *chart) {
 
 void shorten_chains(const Chip *chip, Pipe *pipe) {
     Shortener shortener = {chart_of(chip, pipe), UINT32_MAX, WORK_BUDGET};
-    shorten_while_it_pays(&shortener, false);
+    shorten_while_it_pays(&shortener, length_of(&shortener) < shortener.chart.graph->length);
     for (uint32_t i = 0; i < pipe->threads.len && is_crowded(&shortener.chart); i++) {
         shortener.threads = 1U << pipe->threads.at[i]->gress;
         if (length_of(&shortener) < shortener.chart.graph->length)

@@ -7,6 +7,7 @@ enum {
     COST_CROSSBAR_BYTE = 4,
     GAIN_SHARED_BYTE = 4, // a table that matches both takes one crossbar byte for them
     COST_UNALIGNED_INPUT = 30,
+    COST_WASTED_DIGEST_BIT = 4, // a digest sends whole containers
     MOST_SHARED_TABLES = 3,
 };
 
@@ -16,6 +17,7 @@ typedef struct {
     uint32_t blocked; // for a unit of one slice
     uint32_t in_turn;
     uint32_t shared_tables[4]; // by byte
+    bool is_learnt;            // a digest may send the container already
     int32_t cost;
 } Prospect;
 
@@ -97,6 +99,9 @@ static bool meet(const Survey *survey, const Unit *unit, const Slice *slice, con
 static bool weigh_residents(Placer *placer, const Unit *unit, SliceList residents, Prospect *prospect) {
     FOR_EACH (const Slice *, resident, residents) {
         prospect->taken |= reach_of(resident);
+        prospect->is_learnt |= need_of(placer->survey, resident->field)->is_learnt &&
+                               resident->field->header == unit->slices.at[0]->field->header &&
+                               !need_of(placer->survey, resident->field)->is_pov;
         FOR_EACH (const Slice *, slice, unit->slices)
             if (!meet(placer->survey, unit, slice, resident, prospect))
                 return false;
@@ -137,8 +142,8 @@ static int32_t offset_cost(const Placer *placer, const Unit *unit, const Prospec
         cost += crossbar_cost(need, prospect, offset, unit->width);
     if (need->alu_input && (slice->lo - need->alu_input->lo - offset) % size)
         cost += COST_UNALIGNED_INPUT;
-    if (need->is_learnt && !prospect->taken)
-        cost += (int32_t)size;
+    if (need->is_learnt && !prospect->is_learnt)
+        cost += (int32_t)(COST_WASTED_DIGEST_BIT * (size - unit->width) + size);
     return cost + (unit->roles & ROLE_ARITHMETIC ? (int32_t)offset : 0);
 }
 
@@ -216,11 +221,11 @@ static void add_in_range(Placer *placer, const Unit *unit, Range range, ChoiceLi
     }
 }
 
-// A dark container is out of reach of all but the ALUs, and holds nothing when a packet starts.
+// A dark container is out of reach of all but the ALUs.
 static bool suits_dark(const Placer *placer, const Unit *unit) {
     const Need *need = need_of(placer->survey, unit->slices.at[0]->field);
     return !unit->is_on_wire && !unit->roles && !need->is_parsed && !need->is_deparsed &&
-           !need->matched_by.words && !is_live_at_start(need);
+           !need->matched_by.words;
 }
 
 static void add_plain(Placer *placer, const Unit *unit, Range normal, ContainerKind kind,
