@@ -21,11 +21,12 @@ run_at_every_level() {
 }
 
 run_on_model() {
-    local pipe log
+    local pipe log harness=tofino_test_harness
     [[ $(directive model "$1") != no* ]] || return 0
+    [[ $(directive flags "$1") != *tofino2* ]] || harness=jbay_test_harness
     compile "$1" --enable-bf-asm || return
     pipe=$(dirname "$(find "$BATS_TEST_TMPDIR/out" -name context.json | sort | head -1)")
-    log=$(cd "$pipe" && tofino_test_harness -l "$pipe" "${1%.p4}.stf" 2>&1 </dev/null) || return
+    log=$(cd "$pipe" && "$harness" -l "$pipe" "${1%.p4}.stf" 2>&1 </dev/null) || return
     rm -rf "$BATS_TEST_TMPDIR/out"
     # The harness can exit 0 after a failed check.
     if grep -E 'mismatch from expected|than expected|unexpected packet|not seen' <<<"$log"; then return 1; fi

@@ -64,11 +64,18 @@ uint32_t dictionary_entry_bytes(const DictionaryEntry *entry);
 // The bytes of intrinsic data before a packet.
 uint32_t parser_prefix_bytes(const Chip *chip, Gress gress);
 
+// Whether a write can replace the container's bits, and no other's.
+bool parser_can_replace(const Chip *chip, Container container);
 // The other container in its cell, which has the same owner and the same write mode; or itself.
 Container parser_cell_mate(const Chip *chip, Container container);
 
+// The bits that a load of the counter keeps. An argument of 3 bits is the number of the highest.
+uint32_t counter_load_mask(Bits argument);
+// Whether a call to the counter at `midend` ends in the argument update_with_top.
+bool has_update_argument(const Stmt *call);
+
 // From `pipe` on, the match registers are the FIELD_MATCH fields, and this is the place of one in the
-// chip's `match_register_bytes`.
+// chip's `match_register_bytes`. The scratch bytes are numbered after those.
 uint32_t match_register_number(const Field *field);
 const char *match_register_field_name(uint32_t number);
 

@@ -83,7 +83,10 @@ bool verify_expr(Verifier *verifier, const Expr *expr) {
         return require(
             verifier, false,
             text_format("a `%s` of %u bits is malformed or out of place", Op_name(expr->op), expr->width));
-    if (expr->op == OP_FIELD && expr->field->gress != verifier->gress)
+    // The ghost thread may give a shared register its inputs.
+    const bool is_shared =
+        expr->op == OP_FIELD && verifier->place == IN_REGISTER_ACTION && expr->field->gress == GRESS_GHOST;
+    if (expr->op == OP_FIELD && expr->field->gress != verifier->gress && !is_shared)
         return require(verifier, false,
                        text_format("%s belongs to another thread", field_full_name(expr->field)));
     return true;

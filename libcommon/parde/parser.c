@@ -29,11 +29,26 @@ bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t v
     return false;
 }
 
+// W0 has a fault in this mode.
+bool parser_can_replace(const Chip *chip, Container container) {
+    return chip->parser->has_clear_on_write && container_width(container) >= chip->parser->cell_bits &&
+           container != container_of(CONTAINER_NORMAL, 32, 0);
+}
+
 Container parser_cell_mate(const Chip *chip, Container container) {
     const uint32_t width = container_width(container);
     return width < chip->parser->cell_bits
                ? container_of(container_kind(container), width, container_number(container) ^ 1)
                : container;
+}
+
+uint32_t counter_load_mask(Bits argument) {
+    const uint8_t value = (uint8_t)bits_low(argument);
+    return argument.width < 8 ? (uint8_t)low_mask(value % 8 + 1) : value;
+}
+
+bool has_update_argument(const Stmt *call) {
+    return call->method == METHOD_PUSH && call->args.len && call->args.len % 2 == 0;
 }
 
 uint32_t match_register_number(const Field *field) {

@@ -28,7 +28,7 @@ parser:
   extractors: [0, 20, 0]
   cell_bits: 16
   has_clear_on_write: true
-  has_counter_stack: true
+  counter_stack: 3
   checksum_units: 5
   ingress_prefix_bytes: 32
   port_metadata_bytes: 16

@@ -1,7 +1,11 @@
 // The headings of a pipe's six blocks, and plain forms of them. A program declares headers_t and meta_t,
 // gives each block, and ends with MAIN.
 #include <core.p4>
+#if __TARGET_TOFINO__ == 2
+#include <t2na.p4>
+#else
 #include <tna.p4>
+#endif
 
 #define INGRESS_PARSER                                                                                       \
     parser InParser(packet_in pkt, out headers_t hdr, out meta_t md, out ingress_intrinsic_metadata_t intr)

@@ -88,8 +88,18 @@ static void check_flags(Checker *checker, const Thread *thread) {
                Gress_name(thread->gress), bits, checker->chip->deparser->pov_bits);
 }
 
+static void check_ghost_input(Checker *checker, Field *field) {
+    const PieceList pieces = field_pieces(checker, field);
+    if (pieces.len != 1 || pieces.at[0].width != container_width(pieces.at[0].container) ||
+        pieces.at[0].width != field->width || container_kind(pieces.at[0].container) == CONTAINER_DARK)
+        breach(checker, field->pos, "ghost-input", "%s must fill one container that the parser can write",
+               field_full_name(field));
+}
+
 void check_deparser_inputs(Checker *checker) {
     FOR_EACH (const Thread *, thread, checker->pipe->threads) {
+        if (thread->input)
+            check_ghost_input(checker, thread->input);
         if (!thread->deparser)
             continue;
         check_flags(checker, thread);

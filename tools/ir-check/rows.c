@@ -67,6 +67,32 @@ static void check_writes(Rows *rows) {
         }
 }
 
+static void check_mode_of(const Rows *rows, const Stmt *write, Set replaced) {
+    const Field *field = write->target->field;
+    const PieceList pieces = layout_pieces(rows->checker->layout, write->target);
+    FOR_EACH (Piece, piece, pieces)
+        if (set_has(replaced, piece.container % CONTAINER_LIMIT) != field->is_replaced)
+            breach(rows->checker, write->pos, "clear-on-write", "the parser's writes of %s must %s %s",
+                   field_full_name(field), field->is_replaced ? "replace" : "be ORed into",
+                   container_name(piece.container));
+}
+
+// A container in that mode loses all that the parser wrote to it before, and W0 has a fault in it.
+static void check_replaced(const Rows *rows) {
+    const Set replaced = set_of(rows->parser->replaced);
+    const ChipParser *chip = rows->checker->chip->parser;
+    FOR_EACH (Container, container, rows->parser->replaced)
+        if (!chip->has_clear_on_write || container_width(container) < chip->cell_bits ||
+            container == container_parse("W0"))
+            breach(rows->checker, rows->pos, "clear-on-write", "the parser cannot replace %s",
+                   container_name(container));
+    FOR_EACH (const Parser *, parser, rows->checker->pipe->threads.at[rows->parser->gress]->parsers)
+        FOR_EACH (const State *, state, parser->states)
+            FOR_EACH (const Stmt *, stmt, state->body)
+                if (stmt->target)
+                    check_mode_of(rows, stmt, replaced);
+}
+
 // The fewest bytes that the parser can have consumed when it ends.
 static uint64_t least_depth(const RowParser *parser) {
     uint64_t *depths = NEW_ARRAY(uint64_t, parser->states.len), least = UNREACHED;
@@ -189,6 +215,8 @@ void check_rows(Checker *checker) {
         Rows rows = {checker, parser, written.at[parser->parser % written.len]->pos,
                      set_of(parser->rewritten), set_of(parser->start_valid)};
         set_unite(rows.valid, rows.rewritten);
+        set_unite(rows.rewritten, set_of(parser->replaced));
+        check_replaced(&rows);
         check_writes(&rows);
         check_lengths(&rows);
         check_row_clots(checker, parser, rows.pos);

@@ -21,7 +21,15 @@ const char *row_case_text(const Row *row) {
                           : "default";
 }
 
+static const char *load_text(const RowLoad *load) {
+    const uint32_t number = load->match_register;
+    return text_format("%smatch%u = %s[%u]", load->saves ? text_format("scratch[%u] = ", number) : "", number,
+                       load->restores ? "scratch" : "packet", load->offset);
+}
+
 static const char *counter_text(const RowCounter *counter) {
+    if (counter->operation == COUNTER_POP)
+        return "pop";
     if (counter->operation == COUNTER_LOAD)
         return text_format("counter = byte %u of match%u %+d", counter->byte, counter->match_register,
                            counter->value);
@@ -37,9 +45,11 @@ TextList row_steps(const Row *row) {
     FOR_EACH (const RowClot *, clot, row->clots)
         PUSH(steps, text_format("clot%u = packet[%u +: %u]", clot->tag, clot->offset, clot->bytes));
     FOR_EACH (const RowLoad *, load, row->loads)
-        PUSH(steps, text_format("match%u = packet[%u]", load->match_register, load->offset));
+        PUSH(steps, load_text(load));
     FOR_EACH (const RowChecksum *, sum, row->checksums)
         PUSH(steps, text_format("checksum%u adds the bytes 0x%x", sum->unit, sum->high | sum->low));
+    if (row->counter && row->counter->pushes)
+        PUSH(steps, "push");
     if (row->counter)
         PUSH(steps, counter_text(row->counter));
     PUSH(steps, text_format("shift %u", row->shift));

@@ -51,20 +51,43 @@ static void emit_checksum(const Emitter *emitter, const RowChecksum *sum) {
 
 static void emit_counter(const Emitter *emitter, const RowCounter *counter) {
     const uint8_t value = (uint8_t)counter->value;
+    const char *push =
+        counter->pushes ? text_format(", push: 1, update_with_top: %d", counter->updates_with_top) : "";
     if (counter->operation != COUNTER_LOAD) {
-        emit_line(emitter, 4, counter->operation == COUNTER_ADD ? "counter: inc %u" : "counter: { imm: %u }",
-                  value);
+        emit_line(emitter, 4, "counter: %s",
+                  counter->operation == COUNTER_POP   ? "pop"
+                  : counter->operation == COUNTER_ADD ? text_format("inc %u", value)
+                                                      : text_format("{ imm: %u%s }", value, push));
         return;
     }
     const bool is_half = register_bytes(emitter, counter->match_register) == 2;
-    const uint32_t mask = emitter->chip->parser->has_counter_stack ? (uint32_t)low_mask(counter->mask_bits)
-                                                                   : counter->mask_bits - 1;
-    emit_line(emitter, 4, "counter: { src: %s%s, max: %u, rotate: %u, mask: %u, add: %u }",
+    // The older counter is told the highest bit that it keeps.
+    const uint32_t mask =
+        emitter->chip->parser->counter_stack ? counter->mask : bit_length(counter->mask >> 1);
+    emit_line(emitter, 4, "counter: { src: %s%s, max: %u, rotate: %u, mask: %u, add: %u%s }",
               register_name(emitter, counter->match_register),
               !is_half        ? ""
               : counter->byte ? "_hi"
                               : "_lo",
-              counter->max, counter->rotate, mask, value);
+              counter->max, counter->rotate, mask, value, push);
+}
+
+// The scratch bytes lie past the window, the first of them last.
+static void emit_loads(const Emitter *emitter, const Row *row) {
+    enum { FIRST_SCRATCH_OFFSET = 63 };
+    TextList loads = {0}, saves = {0};
+    FOR_EACH (const RowLoad *, load, row->loads) {
+        const char *name = register_name(emitter, load->match_register);
+        const uint32_t offset = load->restores ? FIRST_SCRATCH_OFFSET - load->offset : load->offset;
+        PUSH(loads,
+             text_format("%s: %s", name, byte_range(offset, register_bytes(emitter, load->match_register))));
+        if (load->saves)
+            PUSH(saves, name);
+    }
+    if (loads.len)
+        emit_line(emitter, 4, "load: { %s }", text_join(loads, ", "));
+    if (saves.len)
+        emit_line(emitter, 4, "save: [ %s ]", text_join(saves, ", "));
 }
 
 static void emit_row_body(const Emitter *emitter, const RowParser *parser, const Row *row) {
@@ -82,12 +105,7 @@ static void emit_row_body(const Emitter *emitter, const RowParser *parser, const
     FOR_EACH (const RowClot *, clot, row->clots)
         emit_line(emitter, 4, "clot %u: { start: %u, length: %u%s }", clot->tag, clot->offset, clot->bytes,
                   clot->has_sum ? text_format(", checksum: %u", clot->checksum_unit) : "");
-    TextList loads = {0};
-    FOR_EACH (const RowLoad *, load, row->loads)
-        PUSH(loads, text_format("%s: %s", register_name(emitter, load->match_register),
-                                byte_range(load->offset, register_bytes(emitter, load->match_register))));
-    if (loads.len)
-        emit_line(emitter, 4, "load: { %s }", text_join(loads, ", "));
+    emit_loads(emitter, row);
     if (row->shift)
         emit_line(emitter, 4, "shift: %u", row->shift);
     emit_line(emitter, 4, "buf_req: %u", row->needs);
@@ -162,11 +180,14 @@ static void emit_heading(const Emitter *emitter, const RowParser *parser) {
 }
 
 void emit_parsers(const Emitter *emitter) {
+    if (emitter->pipe->bundle->ghost_input)
+        emit_line(emitter, 0, "parser ghost: %s", container_name(emitter->pipe->bundle->ghost_input));
     FOR_EACH (const RowParser *, parser, emitter->pipe->bundle->parsers) {
         emit_heading(emitter, parser);
         emit_line(emitter, 1, "start: %s", state_name(parser, 0));
         emit_containers(emitter, "init_zero", parser->start_valid);
         emit_containers(emitter, "bitwise_or", parser->rewritten);
+        emit_containers(emitter, "clear_on_write", parser->replaced);
         if (parser->error)
             emit_line(emitter, 1, "parser_error: %s", container_name(parser->error));
         emit_line(emitter, 1, "hdr_len_adj: %u", parser->prefix_bytes);

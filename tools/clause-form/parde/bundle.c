@@ -16,6 +16,9 @@ void bundle_parde(Module *module, Pipe *pipe) {
             PUSH(pipe->bundle->parsers, bundle_parser(&bundler));
             LAST(pipe->bundle->parsers)->parser = parser_index;
         }
+        const Slice *input = thread->input ? layout_find(layout, thread->input, 0) : NULL;
+        if (input)
+            pipe->bundle->ghost_input = input->container;
         if (thread->deparser)
             PUSH(pipe->bundle->deparsers, bundle_deparser(layout, thread, &shared_units));
     }

@@ -155,13 +155,18 @@ static uint32_t argument(const Stmt *call, uint32_t index) {
 }
 
 static RowCounter *counter_operation(const Stmt *call) {
+    const bool pushes = call->method == METHOD_PUSH;
+    if (call->method == METHOD_POP)
+        return MAKE(RowCounter, .operation = COUNTER_POP);
     if (call->args.len && call->args.at[0]->op == OP_FIELD)
         return MAKE(RowCounter, .operation = COUNTER_LOAD,
                     .match_register = match_register_number(call->args.at[0]->field),
                     .byte = call->args.at[0]->lo / 8, .max = argument(call, 1), .rotate = argument(call, 2),
-                    .mask_bits = argument(call, 3) + 1, .value = (int8_t)argument(call, 4));
+                    .mask = argument(call, 3), .value = (int8_t)argument(call, 4), .pushes = pushes,
+                    .updates_with_top = call->count);
     const uint32_t amount = argument(call, 0);
-    return MAKE(RowCounter, .operation = call->method == METHOD_SET ? COUNTER_SET : COUNTER_ADD,
+    return MAKE(RowCounter, .operation = call->method == METHOD_SET || pushes ? COUNTER_SET : COUNTER_ADD,
+                .pushes = pushes, .updates_with_top = call->count,
                 .value = (int8_t)(call->method == METHOD_DECREMENT ? -amount : amount));
 }
 
@@ -204,13 +209,28 @@ static void add_clot(Lister *lister, const Expr *target, const Expr *bytes) {
     PUSH(lister->jobs, (Job){JOB_CLOT_SUM, .unit = job.unit, .value = clot->tag, .is_for_clot = true});
 }
 
+static void add_load(Lister *lister, const Field *target, const Expr *value) {
+    const uint32_t count = lister->bundler->chip->parser->match_register_bytes.len,
+                   number = match_register_number(target);
+    if (number >= count) {
+        for (Job *load = lister->jobs.at; load < lister->jobs.at + lister->jobs.len; load++)
+            load->saves |= load->kind == JOB_LOAD && load->unit == number - count;
+        return;
+    }
+    Job job = {JOB_LOAD, value->lo / 8, value->width / 8, .unit = number};
+    if (value->op == OP_FIELD) {
+        job.bytes = 0;
+        job.value = match_register_number(value->field) - count;
+    }
+    PUSH(lister->jobs, job);
+}
+
 static void add_assignment(Lister *lister, const Stmt *stmt) {
     const Expr *value = stmt->value;
     if (value->op == OP_OR)
         value = value->args.at[expr_equal(value->args.at[0], stmt->target)];
-    if (stmt->target->field->kind == FIELD_MATCH && value->op == OP_LOOKAHEAD)
-        PUSH(lister->jobs, (Job){JOB_LOAD, value->lo / 8, value->width / 8,
-                                 .unit = match_register_number(stmt->target->field)});
+    if (stmt->target->field->kind == FIELD_MATCH && (value->op == OP_LOOKAHEAD || value->op == OP_FIELD))
+        add_load(lister, stmt->target->field, value);
     else if (stmt->target->field->kind == FIELD_CLOT && value->op == OP_LOOKAHEAD)
         add_clot(lister, stmt->target, value);
     else if (value->op == OP_LOOKAHEAD)

@@ -134,7 +134,7 @@ static const char *sum_setting(const RowChecksum *sum) {
 
 static const char *counter_recipe(const RowCounter *load) {
     return text_format("%d %u %u %u %u %u", load->value, load->match_register, load->byte, load->max,
-                       load->rotate, load->mask_bits);
+                       load->rotate, load->mask);
 }
 
 static void check_limits(const Bundler *bundler, const RowParser *parser) {
@@ -185,18 +185,18 @@ static bool pass_writes(const Chip *chip, const RowState *state, const bool *kno
     return changed;
 }
 
-static ContainerList rewritten_containers(const Chip *chip, const RowParser *parser) {
+static ContainerList rewritten_containers(const Bundler *bundler, const RowParser *parser) {
     bool is_rewritten[CONTAINER_LIMIT] = {0}, **before = NEW_ARRAY(bool *, parser->states.len);
     for (uint32_t i = 0; i < parser->states.len; i++)
         before[i] = NEW_ARRAY(bool, CONTAINER_LIMIT);
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (const RowState *, state, parser->states)
-            changed |= pass_writes(chip, state, before[state_index], before, is_rewritten);
+            changed |= pass_writes(bundler->chip, state, before[state_index], before, is_rewritten);
     }
     ContainerList containers = {0};
     for (Container container = 0; container < CONTAINER_LIMIT; container++)
-        if (is_rewritten[container])
+        if (is_rewritten[container] && !is_replaced(bundler, container))
             PUSH(containers, container);
     return containers;
 }
@@ -214,6 +214,8 @@ static void note_container(const Bundler *bundler, RowParser *parser, Container 
         if (parser_output(slice->field) == PARSER_OUTPUT_ERROR)
             parser->error = container;
     }
+    if (is_replaced(bundler, container))
+        PUSH(parser->replaced, container);
     if (starts_valid)
         PUSH(parser->start_valid, container);
 }
@@ -233,7 +235,7 @@ RowParser *bundle_parser(Bundler *bundler) {
     FOR_EACH (const DraftState *, draft, drafts)
         PUSH(parser->states, finish_state(draft, &names));
     check_limits(bundler, parser);
-    parser->rewritten = rewritten_containers(bundler->chip, parser);
+    parser->rewritten = rewritten_containers(bundler, parser);
     const ContainerList containers = layout_containers(bundler->layout);
     FOR_EACH (Container, container, containers)
         note_container(bundler, parser, container);

@@ -210,8 +210,32 @@ static bool joins_constant(const Bundler *bundler, JobList jobs, Job job) {
     return false;
 }
 
+// A load that saves must not be lost, and its scratch byte is ready for the next row.
+static bool needs_last_load(Job job, JobList earlier) {
+    FOR_EACH (Job, other, earlier)
+        if (job.kind == JOB_LOAD && other.kind == JOB_LOAD &&
+            ((other.saves && (job.unit == other.unit || !job.bytes)) || (job.saves && !other.bytes)))
+            return true;
+    return false;
+}
+
+bool is_replaced(const Bundler *bundler, Container container) {
+    const SliceList slices = layout_container(bundler->layout, container);
+    FOR_EACH (const Slice *, slice, slices)
+        if (slice->field->is_replaced && slice->field->gress == bundler->gress)
+            return true;
+    return false;
+}
+
+static bool replaces_again(const Bundler *bundler, Job job, JobList earlier) {
+    FOR_EACH (Job, other, earlier)
+        if (job.container && other.container == job.container && is_replaced(bundler, job.container))
+            return true;
+    return false;
+}
+
 static bool must_follow(Job job, JobList earlier) {
-    return reads_register(job, earlier) ||
+    return reads_register(job, earlier) || needs_last_load(job, earlier) ||
            (is_sum(job) &&
             (find_job(earlier, JOB_VERIFY, job.unit) || find_job(earlier, JOB_CLOT_SUM, job.unit) ||
              find_job(earlier, JOB_RESIDUAL, job.unit))) ||
@@ -227,7 +251,7 @@ bool absorb_row(const Bundler *bundler, Draft *row, const Draft *following) {
         if (job.kind != JOB_LOAD || !find_job(following->jobs, JOB_LOAD, job.unit))
             PUSH(jobs, job);
     FOR_EACH (Job, job, following->jobs) {
-        if (must_follow(job, row->jobs))
+        if (must_follow(job, row->jobs) || replaces_again(bundler, job, row->jobs))
             return false;
         job.offset += job.bytes ? row->shift : 0;
         if (!joins_constant(bundler, jobs, job))
@@ -245,7 +269,9 @@ static void add_job(Row *row, Job job) {
     row->needs = MAX(row->needs, job.offset + job.bytes);
     switch (job.kind) {
     case JOB_COUNTER: row->counter = job.counter; break;
-    case JOB_LOAD: PUSH(row->loads, MAKE(RowLoad, job.unit, job.offset)); break;
+    case JOB_LOAD:
+        PUSH(row->loads, MAKE(RowLoad, job.unit, job.bytes ? job.offset : job.value, job.saves, !job.bytes));
+        break;
     case JOB_PRIORITY: row->priority = job.value + 1; break;
     case JOB_CONSTANT: PUSH(row->constants, MAKE(RowConstant, job.container, job.value)); break;
     case JOB_CHIP_DATA:

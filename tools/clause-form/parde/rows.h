@@ -13,7 +13,7 @@ typedef enum {
     JOB_SUM_BYTE, // `value` is 1 for the high half of a word
     JOB_VERIFY,   // `value` is the bit of the container
     JOB_COUNTER,
-    JOB_LOAD, // of the match register `unit`
+    JOB_LOAD, // of the match register `unit`; with no bytes, from the scratch byte `value`
     JOB_PRIORITY,
     JOB_CONSTANT,
     JOB_CHIP_DATA, // the timestamp or the version; `value` is the offset past the window
@@ -31,6 +31,7 @@ typedef struct {
     uint32_t unit, value;
     uint32_t skip, width; // in bytes, the part of the container that an extraction fills
     bool is_residual, is_for_clot;
+    bool saves; // a load also fills the register's scratch byte
     RowCounter *counter;
 } Job;
 
@@ -86,6 +87,8 @@ JobList chip_data_jobs(const Bundler *bundler);
 // The state's key, and one row with no jobs for each transition that matters. Each row's target is in `next`.
 DraftState *draft_select(const Bundler *bundler, const State *state, StateList *next);
 
+// Whether a write to the container replaces what it held.
+bool is_replaced(const Bundler *bundler, Container container);
 bool jobs_fit(const Bundler *bundler, JobList jobs);
 // Cuts the jobs into as few rows as it can, which shift by `advance` in all. There is at least one.
 DraftList schedule_jobs(const Bundler *bundler, JobList jobs, uint32_t advance, const State *state);

@@ -25,11 +25,15 @@ static void extend_control(Parde *parde) {
 
 void convert_parde(Module *module, Pipe *pipe) {
     FOR_EACH (Thread *, thread, pipe->threads) {
-        if (thread->gress == GRESS_GHOST)
-            continue;
         Parde parde = {.chip = module_chip(module), .pipe = pipe, .thread = thread};
-        FOR_EACH (const Parser *, parser, thread->parsers)
+        if (thread->gress == GRESS_GHOST) {
+            join_ghost_inputs(&parde);
+            continue;
+        }
+        FOR_EACH (const Parser *, parser, thread->parsers) {
             PUSH(parde.starts, unroll_parser(&parde, parser));
+            check_counter_stack(&parde, LAST(parde.starts));
+        }
         chunk_varbits(&parde);
         if (thread->gress == GRESS_EGRESS)
             complete_egress_parsers(&parde);

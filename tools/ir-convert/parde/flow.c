@@ -61,7 +61,8 @@ static void kill_target(const Flow *flow, const Stmt *write, uint8_t *before) {
     uint8_t *fates = fates_of(flow, before, write->target);
     for (uint32_t i = 0; i < write->target->width; i++) {
         const bool is_one = write->value->op == OP_CONST && bits_test(write->value->value, i);
-        fates[i] = (fates[i] & FATE_CLOBBERED) | (fates[i] & FATE_KEPT && !is_one ? FATE_CLOBBERED : 0);
+        const bool clobbers = fates[i] & FATE_KEPT && !is_one && !write->target->field->is_replaced;
+        fates[i] = (fates[i] & FATE_CLOBBERED) | (clobbers ? FATE_CLOBBERED : 0);
     }
 }
 

@@ -25,6 +25,8 @@ Flow analyse_flow(const Parde *parde, Node *start);
 // The fates of a field's bits on entry to a node, or at the end for NULL. NULL if the parser never writes it.
 const uint8_t *flow_fates(const Flow *flow, const Node *node, const Field *field);
 
+// Has later extractions of these bits replace earlier ones, where the chip can. False if it can for none.
+bool replace_on_write(const Parde *parde, const Flow *flow, ExprList bits);
 // Moves the writes of these bits to the control, and with them all later writes that could tell.
 void defer_writes(Parde *parde, NodeList nodes, ExprList bits);
 // Adds the deferred writes to the prologue.

@@ -107,6 +107,8 @@ bool cover_condition(Expr *condition, bool value, CubeList *cubes);
 
 // Resolves stacks, loops over them, varying lengths, and selects on constants or computed values.
 Node *unroll_parser(Parde *parde, const Parser *parser);
+void check_counter_stack(const Parde *parde, Node *start);
+void join_ghost_inputs(Parde *parde);
 // Has a node whose select is too wide for the match registers decide in several steps. False if it cannot.
 bool split_select(Node *node, uint32_t window);
 // Replaces each varbit's length by flags.

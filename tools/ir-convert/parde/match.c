@@ -1,4 +1,5 @@
 // Loading the match registers, and selecting on them.
+#include "pipefit/layout.h"
 #include "settle.h"
 
 typedef struct {
@@ -17,8 +18,10 @@ static void want_byte(Loading *loading, uint32_t offset, bool lasts) {
 
 static void want_node(const Expr *expr, void *context) {
     const Want *want = context;
-    if (expr->op == OP_FIELD && expr->field->kind == FIELD_MATCH)
+    if (expr->op == OP_FIELD && expr->field->kind == FIELD_MATCH) {
         want->loading->busy |= 1U << match_register_number(expr->field);
+        want->loading->tested |= (uint32_t)!want->lasts << match_register_number(expr->field);
+    }
     for (uint32_t byte = expr->lo / 8; expr->op == OP_LOOKAHEAD && byte * 8 < expr->lo + expr->width; byte++)
         want_byte(want->loading, byte, want->lasts);
 }
@@ -33,6 +36,7 @@ typedef struct {
     Pos pos;
     StmtList trial, best;
     uint32_t best_cost;
+    uint32_t savable; // a mask of the registers whose scratch bytes are free
 } Choice;
 
 // Above all, few register bytes should be tied up for later nodes.
@@ -56,16 +60,44 @@ static void choose_from(Choice *choice, uint32_t first, uint32_t busy, uint32_t 
             lasts |= wanted[end].lasts;
         // Spare bytes come from before the wanted ones, where the packet is sure to have some.
         const uint32_t offset = MAX(wanted[end - 1].offset + 1, bytes) - bytes;
+        const bool is_tied = lasts && !(choice->savable >> match_index & 1);
         PUSH(choice->trial, stmt_assign(choice->pos, expr_field(match), lookahead(offset * 8, match->width)));
-        choose_from(choice, end, busy | 1U << match_index, cost + (lasts ? 100 * bytes : 0) + 10 + bytes);
+        choose_from(choice, end, busy | 1U << match_index, cost + (is_tied ? 100 * bytes : 0) + 10 + bytes);
         choice->trial.len--;
     }
 }
 
-bool loading_choose(Loading *loading, FieldList registers, Pos pos) {
+// A register can be saved only as it is loaded.
+static void save_registers(Loading *loading, const Choice *choice, FieldList scratch) {
+    FOR_EACH (const Stmt *, load, choice->best) {
+        const uint32_t number = match_register_number(load->target->field);
+        FOR_EACH (WantedByte, byte, loading->wanted)
+            if (byte.lasts && 8 * byte.offset == load->value->lo && choice->savable >> number & 1)
+                PUSH(loading->loads, stmt_assign(choice->pos, expr_field(scratch.at[number]), load->target));
+    }
+}
+
+// False if a scratch byte that this node tests finds no register.
+static bool restore_registers(const Choice *choice, FieldList scratch, uint32_t *busy, StmtList *restores) {
+    FOR_EACH_BIT (byte, choice->loading->tested >> choice->registers.len) {
+        const uint32_t vacant = lowest_bit(~*busy);
+        if (vacant >= choice->registers.len)
+            return false;
+        PUSH(*restores, stmt_assign(choice->pos, expr_field(choice->registers.at[vacant]),
+                                    expr_field(scratch.at[byte])));
+        *busy |= 1U << vacant;
+    }
+    return true;
+}
+
+bool loading_choose(Loading *loading, FieldList registers, FieldList scratch, Pos pos) {
     Choice choice = {.loading = loading, .registers = registers, .pos = pos, .best_cost = UINT32_MAX};
-    choose_from(&choice, 0, loading->busy, 0);
-    loading->loads = choice.best;
+    choice.savable = ~(loading->busy >> registers.len) & bit_run(0, scratch.len);
+    uint32_t busy = loading->busy & bit_run(0, registers.len);
+    if (restore_registers(&choice, scratch, &busy, &loading->loads))
+        choose_from(&choice, 0, busy, 0);
+    APPEND(loading->loads, choice.best);
+    save_registers(loading, &choice, scratch);
     return choice.best_cost != UINT32_MAX;
 }
 
@@ -74,15 +106,33 @@ static Expr *loaded_bit(const Loading *loading, uint32_t bit) {
     Expr *found = NULL;
     FOR_EACH (const Stmt *, load, loading->loads) {
         const uint32_t end = load->value->lo + load->value->width;
-        if (bit >= load->value->lo && bit < end && (!found || load->target->width < found->field->width))
+        if (load->value->op == OP_LOOKAHEAD && bit >= load->value->lo && bit < end &&
+            (!found || load->target->width < found->field->width))
             found = expr_slice(load->target, end - 1 - bit, 1);
     }
     return found;
 }
 
+// Where the loads copy these bits of a match register or of a scratch byte: up to a scratch byte, or down.
+static Expr *copy_of(const Loading *loading, Expr *bits, bool is_save) {
+    FOR_EACH (const Stmt *, load, loading->loads)
+        if (bits->op == OP_FIELD && load->value->field == bits->field &&
+            (match_register_number(load->target->field) > match_register_number(bits->field)) == is_save)
+            return expr_field_slice(load->target->field, bits->lo, bits->width);
+    return bits;
+}
+
+static Expr *follow_save(Expr *expr, void *loading) {
+    return copy_of(loading, expr, true);
+}
+
+Expr *loading_follow_saves(const Loading *loading, Expr *expr) {
+    return expr_rewrite(expr, follow_save, (void *)loading);
+}
+
 static Expr *apply_node(Expr *expr, void *loading) {
     if (expr->op != OP_LOOKAHEAD)
-        return simplify_bits(expr);
+        return simplify_bits(copy_of(loading, expr, false));
     ExprList bits = {0};
     for (uint32_t i = 0; i < expr->width; i++)
         PUSH(bits, loaded_bit(loading, expr->lo + i));
@@ -145,18 +195,20 @@ static uint32_t argument_or(const Stmt *call, uint32_t index, uint32_t fallback)
 // The chip loads a whole byte. Rotating and masking it gets at a narrower field.
 Stmt *counter_load(const Stmt *call, Expr *source) {
     const uint32_t max = argument_or(call, 1, UINT8_MAX), rotate = argument_or(call, 2, 0) % 8;
-    const uint32_t kept = argument_or(call, 3, 7) + 1, width = source->width;
+    const uint32_t mask = call->args.len > 3 ? counter_load_mask(call->args.at[3]->value) : UINT8_MAX;
+    const uint32_t kept = bit_length(mask), width = source->width;
     const bool is_narrow = width < 8;
     if (source->op != OP_FIELD || source->lo % 8 + width > 8 ||
         (is_narrow && (max < low_mask(width) || rotate >= width || (rotate && rotate + kept > 8))))
         diag_fatal(EXIT_PROGRAM, call->pos,
                    "the parser counter is loaded from one whole byte of the packet, which this value is not; "
                    "give it that byte, and pick the bits with `rotate` and `mask`");
-    Stmt *load = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = call->unit, .method = METHOD_SET);
+    Stmt *load = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = call->unit, .method = call->method,
+                      .count = call->count);
     PUSH(load->args, expr_field_slice(source->field, source->lo / 8 * 8, 8));
     PUSH(load->args, expr_number(8, is_narrow ? UINT8_MAX : max));
     PUSH(load->args, expr_number(8, rotate + source->lo % 8));
-    PUSH(load->args, expr_number(3, (is_narrow ? MIN(kept, width - rotate) : kept) - 1));
+    PUSH(load->args, expr_number(8, is_narrow ? mask & low_mask(width - rotate) : mask));
     PUSH(load->args, expr_number(8, argument_or(call, 4, 0)));
     return load;
 }

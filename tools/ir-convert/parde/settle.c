@@ -158,6 +158,17 @@ static bool is_loaded_early(const Settler *settler, const Field *field) {
     return !is_marked(&settler->stays_in_window, field) || is_marked(&settler->leaves_window, field);
 }
 
+// Notes the cheapest remedy that has not been tried. Scratch bytes serve from the next attempt on.
+static void relieve_registers(const Step *step) {
+    Settler *settler = step->settler;
+    if (settler->scratch.len && !settler->uses_scratch)
+        settler->wants_scratch = true;
+    else if (!wait_in_window(settler, &step->visit.carried.tested) &&
+             !wait_in_window(settler, &step->after.tested))
+        settler->to_split = step->visit.node;
+    settler->must_retry = true;
+}
+
 static bool load_registers(Step *step) {
     Settler *settler = step->settler;
     const StmtList lasting = picked(step, &step->after.tested, step->edges, FATE_TESTED, 0);
@@ -165,16 +176,15 @@ static bool load_registers(Step *step) {
         if (is_loaded_early(settler, write->target->field) || write->value->op == OP_FIELD)
             loading_want(&step->loading, write->value, true);
     step->after.tested = values_after(lasting, 0);
-    if (!loading_choose(&step->loading, settler->registers, step->visit.node->pos)) {
-        if (!wait_in_window(settler, &step->visit.carried.tested) &&
-            !wait_in_window(settler, &step->after.tested))
-            settler->to_split = step->visit.node;
-        settler->must_retry = true;
+    if (!loading_choose(&step->loading, settler->registers,
+                        settler->uses_scratch ? settler->scratch : (FieldList){0}, step->visit.node->pos)) {
+        relieve_registers(step);
         return false;
     }
     FOR_EACH (const Stmt *, write, lasting)
-        if (is_loaded_early(settler, write->target->field))
-            values_set(&step->after.tested, write->target, loading_apply(&step->loading, write->value));
+        if (write->value->op != OP_FIELD && is_loaded_early(settler, write->target->field))
+            values_set(&step->after.tested, write->target,
+                       loading_follow_saves(&step->loading, loading_apply(&step->loading, write->value)));
     FOR_EACH (Edge, edge, step->edges) {
         for (uint32_t i = 0; i < edge.when.len; i++)
             edge.when.at[i].bit = loading_apply(&step->loading, edge.when.at[i].bit);
@@ -307,7 +317,7 @@ static void fill_state(const Step *step) {
     State *state = step->visit.state;
     APPEND(state->body, step->loading.loads);
     FOR_EACH (Stmt *, call, step->calls) {
-        const bool loads_counter = call->unit->spec->kind == EXTERN_PARSER_COUNTER &&
+        const bool loads_counter = call->unit->spec->kind == EXTERN_PARSER_COUNTER && call->args.len &&
                                    (call->args.at[0]->op != OP_CONST || call->args.len > 1);
         PUSH(state->body,
              loads_counter ? counter_load(call, loading_apply(&step->loading, call->args.at[0])) : call);
@@ -355,6 +365,8 @@ static void defer_unwritten(Settler *settler, const Visit *visit) {
 static bool attempt(Settler *settler, Node *start) {
     *settler = (Settler){.parde = settler->parde,
                          .registers = settler->registers,
+                         .scratch = settler->scratch,
+                         .uses_scratch = settler->uses_scratch || settler->wants_scratch,
                          .stays_in_window = settler->stays_in_window,
                          .leaves_window = settler->leaves_window,
                          .flow = analyse_flow(settler->parde, start)};
@@ -373,19 +385,16 @@ static bool attempt(Settler *settler, Node *start) {
                    "state %s needs more than the parser's 32 bits of match registers, for its select and for "
                    "what later states test; select on fewer fields, or nearer to their extraction",
                    settler->to_split->name);
-    if (!settler->to_split)
+    if (!settler->to_split && !replace_on_write(settler->parde, &settler->flow, settler->to_defer))
         defer_writes(settler->parde, settler->flow.nodes, settler->to_defer);
     return !settler->must_retry && !settler->to_defer.len;
 }
 
-static FieldList match_registers(const Parde *parde) {
-    FieldList registers = {0};
-    FOR_EACH (uint32_t, bytes, parde->chip->parser->match_register_bytes) {
-        PUSH(registers, MAKE(Field, .name = match_register_field_name(bytes_index), .width = bytes * 8,
-                             .gress = parde->thread->gress, .kind = FIELD_MATCH, .pos = parde->thread->pos));
-        ADD_TO_POOL(parde->pipe->fields, LAST(registers));
-    }
-    return registers;
+static Field *add_match_register(const Parde *parde, uint32_t number, uint32_t bytes) {
+    ADD_TO_POOL(parde->pipe->fields,
+                MAKE(Field, .name = match_register_field_name(number), .width = bytes * 8,
+                     .gress = parde->thread->gress, .kind = FIELD_MATCH, .pos = parde->thread->pos));
+    return LAST(parde->pipe->fields);
 }
 
 static void adopt_states(Pipe *pipe, Parser *parser, StateList states) {
@@ -401,9 +410,13 @@ static void adopt_states(Pipe *pipe, Parser *parser, StateList states) {
 }
 
 void settle_parsers(Parde *parde) {
-    const FieldList registers = match_registers(parde);
+    FieldList registers = {0}, scratch = {0};
+    FOR_EACH (uint32_t, bytes, parde->chip->parser->match_register_bytes)
+        PUSH(registers, add_match_register(parde, bytes_index, bytes));
+    while (scratch.len < MIN(parde->chip->parser->scratch_bytes, registers.len))
+        PUSH(scratch, add_match_register(parde, registers.len + scratch.len, 1));
     FOR_EACH (Node *, start, parde->starts) {
-        Settler settler = {.parde = parde, .registers = registers};
+        Settler settler = {.parde = parde, .registers = registers, .scratch = scratch};
         APPEND(start->writes, stmts_clone(parde->initial));
         for (uint32_t attempts = 0; !attempt(&settler, start); attempts++)
             if (attempts > MAX_NODES)

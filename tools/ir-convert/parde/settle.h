@@ -21,7 +21,8 @@ typedef struct {
 // An attempt that meets an obstacle notes a remedy for the next one.
 typedef struct {
     Parde *parde;
-    FieldList registers;
+    FieldList registers, scratch;
+    bool uses_scratch, wants_scratch; // the registers alone have proved too few
     Map stays_in_window; // fields that wait for their select in the packet, not in a match register
     Map leaves_window;   // fields for which the cursor cannot wait
     Flow flow;
@@ -42,16 +43,19 @@ typedef struct {
 
 typedef struct {
     LIST_OF(WantedByte) wanted;
-    uint32_t busy;  // a mask of the registers that must keep their values
-    StmtList loads; // once chosen
+    uint32_t busy;   // a mask of the registers that must keep their values
+    uint32_t tested; // likewise, those that this node tests, and above them the scratch bytes
+    StmtList loads;  // once chosen; then come the copies to scratch bytes
 } Loading;
 
 // Notes the lookaheads and the match registers in the expression.
 void loading_want(Loading *loading, const Expr *expr, bool lasts);
-// False if the registers are too few.
-bool loading_choose(Loading *loading, FieldList registers, Pos pos);
-// The expression with match registers in place of its lookaheads.
+// False if the registers are too few. What later nodes test goes on to the scratch bytes that are free.
+bool loading_choose(Loading *loading, FieldList registers, FieldList scratch, Pos pos);
+// The expression with match registers in place of its lookaheads and its scratch bytes.
 Expr *loading_apply(const Loading *loading, Expr *expr);
+// The expression with scratch bytes in place of the registers that are saved.
+Expr *loading_follow_saves(const Loading *loading, Expr *expr);
 
 // The edges' bits and keys are in match registers. Gives one transition for each edge, with no next state.
 void add_select(State *state, EdgeList edges);

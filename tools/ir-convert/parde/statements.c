@@ -167,12 +167,14 @@ static void run_call(Run *run, const Stmt *stmt) {
             PUSH(sum->args, run_read(run, arg));
     } else {
         Stmt *call = CLONE(Stmt, stmt);
-        const bool sets_counter =
-            stmt->method == METHOD_SET && stmt->unit->spec->kind == EXTERN_PARSER_COUNTER;
+        const bool sets_counter = (stmt->method == METHOD_SET || stmt->method == METHOD_PUSH) &&
+                                  stmt->unit->spec->kind == EXTERN_PARSER_COUNTER;
         call->args = (ExprList){0};
         for (uint32_t i = 0; i < stmt->args.len; i++)
             PUSH(call->args,
                  sets_counter && !i ? counter_source(run, stmt) : constant_argument(run, stmt, i));
+        if (has_update_argument(call))
+            call->count = !is_constant(call->args.at[--call->args.len], 0);
         PUSH(run->node->calls, call);
     }
 }

@@ -70,6 +70,22 @@ static Expr *common_input(ChoiceList choices, uint32_t number, uint32_t *width) 
     return agree ? common : NULL;
 }
 
+// An action that gives the input a value. One field will hold all those, and it belongs to one thread.
+static const Extern *giver_of(ChoiceList choices, uint32_t number, const Extern *memory) {
+    const Extern *giver = NULL;
+    FOR_EACH (Choice, choice, choices) {
+        if (number >= choice.inputs.len || !choice.inputs.at[number])
+            continue;
+        if (giver && giver->gress != choice.effect->unit->gress)
+            diag_fatal(
+                EXIT_PROGRAM, choice.effect->unit->pos,
+                "two threads give %s values through one input of its ALU; have only one of them read fields",
+                memory->name);
+        giver = choice.effect->unit;
+    }
+    return giver ? giver : memory;
+}
+
 static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceList choices) {
     Extern *memory = alu->memory;
     for (uint32_t number = 0, width = 0; number < STATEFUL_INPUTS; number++, width = 0) {
@@ -80,9 +96,10 @@ static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceLis
         const bool overfills_hash = needs_hash(first) && needs_hash(value) &&
                                     alu->width + MIN(first->width, width) > STATEFUL_HASH_BITS;
         const bool is_direct = value && hash_can_take(value) && !overfills_hash;
-        PUSH(memory->inputs, !is_direct ? temporary(converter, memory, width == 1 ? 1 : alu->width)
-                             : value->op == OP_FIELD ? value
-                                                     : hashed(value));
+        PUSH(memory->inputs,
+             !is_direct ? temporary(converter, giver_of(choices, number, memory), width == 1 ? 1 : alu->width)
+             : value->op == OP_FIELD ? value
+                                     : hashed(value));
         Expr *input = LAST(memory->inputs);
         FOR_EACH (Choice, choice, choices) {
             Extern *action = choice.effect->unit;

@@ -1,9 +1,10 @@
 // A parser, row by row.
+#include "../device/counter.h"
 #include "../program/program.h"
 #include "chip.h"
 #include "pipefit/parde.h"
 
-enum { MATCH_REGISTER_LIMIT = 16, CHECKSUM_UNIT_LIMIT = 8, TIMESTAMP_BYTES = 6, COUNTER_BITS = 8 };
+enum { MATCH_REGISTER_LIMIT = 16, CHECKSUM_UNIT_LIMIT = 8, TIMESTAMP_BYTES = 6 };
 
 typedef struct {
     Checksum checksum;
@@ -16,8 +17,8 @@ typedef struct {
     const ChipParser *chip;
     const RowParser *parser;
     uint32_t cursor; // in bytes
-    uint32_t match_registers[MATCH_REGISTER_LIMIT];
-    uint8_t counter;
+    uint32_t match_registers[MATCH_REGISTER_LIMIT], scratch[MATCH_REGISTER_LIMIT];
+    ParserCounter counter;
     bool is_loading; // a load of the counter takes one row more to arrive
     uint8_t loaded;
     ChecksumState checksums[CHECKSUM_UNIT_LIMIT];
@@ -64,8 +65,10 @@ static void write_container(RowRun *run, Container container, uint32_t value, ui
     ContainerState *state = phv_container(run->pass->phv, container);
     const Container mate = parser_cell_mate(run->pass->device->chip, container);
     uint32_t *written = &run->written[MIN(container, mate)];
-    if (*written & cells && !is_listed(run->parser->rewritten, container) &&
-        !is_listed(run->parser->rewritten, mate)) {
+    if (is_listed(run->parser->replaced, container)) {
+        state->value &= ~cells;
+    } else if (*written & cells && !is_listed(run->parser->rewritten, container) &&
+               !is_listed(run->parser->rewritten, mate)) {
         pass_trace(run->pass, "%s is written twice", container_name(container));
         run->pass->parser_error |= PARSER_MULTIPLE_WRITE;
         return;
@@ -87,9 +90,9 @@ static uint64_t state_key(const RowRun *run, const RowState *state) {
     FOR_EACH (uint32_t, number, state->match_registers)
         key = bits_concat(key, register_value(run, number));
     if (state->tests_zero)
-        key = bits_concat(key, bits_of(1, run->counter == 0));
+        key = bits_concat(key, bits_of(1, run->counter.value == 0));
     if (state->tests_negative)
-        key = bits_concat(key, bits_of(1, run->counter > INT8_MAX));
+        key = bits_concat(key, bits_of(1, run->counter.value > INT8_MAX));
     return bits_low(key);
 }
 
@@ -115,19 +118,24 @@ static void load_counter(RowRun *run, const RowCounter *load) {
         (uint32_t)bits_low(bits_slice(register_value(run, load->match_register), 8 * load->byte, 8));
     if (byte > load->max)
         run->pass->parser_error |= PARSER_COUNTER_RANGE;
-    const uint32_t rotated = (byte | byte << COUNTER_BITS) >> load->rotate % COUNTER_BITS;
-    run->loaded = (uint8_t)((rotated & low_mask(load->mask_bits)) + (uint32_t)load->value);
+    run->loaded = counter_recipe((uint8_t)byte, load->rotate, load->mask, (uint32_t)load->value);
     run->is_loading = true;
 }
 
 static void step_counter(RowRun *run, const RowCounter *step) {
     if (run->is_loading)
-        run->counter = run->loaded;
+        run->counter.value = run->loaded;
     run->is_loading = false;
-    if (step && step->operation == COUNTER_LOAD)
-        load_counter(run, step);
-    else if (step)
-        run->counter = (uint8_t)((uint32_t)step->value + (step->operation == COUNTER_ADD ? run->counter : 0));
+    if (!step)
+        return;
+    if (step->pushes)
+        counter_push(&run->counter, step->updates_with_top);
+    switch (step->operation) {
+    case COUNTER_LOAD: load_counter(run, step); break;
+    case COUNTER_POP: counter_pop(&run->counter); break;
+    case COUNTER_ADD: counter_add(&run->counter, (uint8_t)step->value); break;
+    default: run->counter.value = (uint8_t)step->value; break;
+    }
 }
 
 static void complete_clot(Pass *pass, uint32_t tag, const Checksum *checksum) {
@@ -165,16 +173,23 @@ static void deposit_residual(RowRun *run, ChecksumState *state) {
     write_container(run, state->residual->result, checksum_complement(&state->checksum, false), UINT32_MAX);
 }
 
+static void load_register(RowRun *run, const RowLoad *load) {
+    const uint32_t bytes = register_bytes(run, load->match_register);
+    run->match_registers[load->match_register] = load->restores
+                                                     ? run->scratch[load->offset % MATCH_REGISTER_LIMIT]
+                                                     : window_value(run, load->offset, bytes);
+    if (load->saves)
+        run->scratch[load->match_register] = run->match_registers[load->match_register];
+}
+
 static void run_row(RowRun *run, const Row *row) {
     FOR_EACH (const RowClot *, clot, row->clots)
         PUSH(run->pass->clots,
              (IssuedClot){clot->tag, run->cursor + clot->offset, clot->bytes, clot->has_sum, 0});
     FOR_EACH (const RowChecksum *, step, row->checksums)
         step_checksum(run, step);
-    FOR_EACH (const RowLoad *, load, row->loads) {
-        const uint32_t bytes = register_bytes(run, load->match_register);
-        run->match_registers[load->match_register] = window_value(run, load->offset, bytes);
-    }
+    FOR_EACH (const RowLoad *, load, row->loads)
+        load_register(run, load);
     FOR_EACH (const RowConstant *, constant, row->constants)
         write_container(run, constant->container, constant->value, UINT32_MAX);
     FOR_EACH (const RowExtract *, part, row->extracts)

@@ -193,7 +193,10 @@ bool device_receive(Device *device, uint32_t port, Bytes packet) {
     return true;
 }
 
-static void set_ghost_input(Pass *pass, const char *suffix, uint32_t value) {
+// From `pipe` on the fields are one, in which this has `width` bits from `lo` up.
+static void set_ghost_input(Pass *pass, const char *suffix, uint32_t lo, uint32_t width, uint32_t value) {
+    if (pass->thread->input && lo + width <= pass->thread->input->width)
+        phv_write(pass->phv, pass->thread->input, lo, bits_of(width, value));
     FOR_EACH (const Field *, field, pass->program->pipe->fields)
         if (field->gress == GRESS_GHOST && field->is_intrinsic && text_ends_with(field->name, suffix))
             phv_set_number(pass->phv, field, value);
@@ -205,10 +208,10 @@ bool device_report_queue(Device *device, uint32_t pipe, uint32_t queue, uint32_t
         return false;
     for (uint32_t ping_pong = 0; ping_pong < 2; ping_pong++) {
         Pass pass = begin_pass(device, GRESS_GHOST, pipe << PORT_BITS_IN_PIPE, (Bytes){0}, (Bytes){0});
-        set_ghost_input(&pass, ".ping_pong", ping_pong);
-        set_ghost_input(&pass, ".qlength", length);
-        set_ghost_input(&pass, ".qid", queue);
-        set_ghost_input(&pass, ".pipe_id", pipe);
+        set_ghost_input(&pass, ".ping_pong", 31, 1, ping_pong);
+        set_ghost_input(&pass, ".qlength", 13, 18, length);
+        set_ghost_input(&pass, ".qid", 2, 11, queue);
+        set_ghost_input(&pass, ".pipe_id", 0, 2, pipe);
         pass_control(&pass);
     }
     return true;

@@ -1,13 +1,14 @@
 // The parser's checksums and counters.
+#include "../device/counter.h"
+#include "pipefit/parde.h"
 #include "program.h"
 
-enum { CHECKSUM_BITS = 16, COUNTER_BITS = 8 };
+enum { CHECKSUM_BITS = 16 };
 
 typedef struct ParserUnit {
     const Extern *source;
     Checksum checksum;
-    uint8_t count;
-    NumberList saved; // the counter's stack
+    ParserCounter counter;
 } ParserUnit;
 
 // Like the chip's, a residual goes on to subtract all that the parser consumes after it is taken.
@@ -51,38 +52,33 @@ void deposit_residuals(Pass *pass) {
     }
 }
 
-// set(field, max, rotate, mask, add), where `mask` numbers the highest bit that is kept.
-static void load_counter(Pass *pass, ParserUnit *counter, const Bits *args) {
-    const uint32_t byte = (uint8_t)bits_low(args[0]), rotation = bits_low(args[2]) % COUNTER_BITS;
+// set(field, max, rotate, mask, add)
+static uint8_t loaded_count(Pass *pass, const Bits *args) {
+    const uint8_t byte = (uint8_t)bits_low(args[0]);
     if (byte > bits_low(args[1]))
         parser_fail(pass, PARSER_COUNTER_RANGE);
-    const uint32_t rotated = (byte | byte << COUNTER_BITS) >> rotation;
-    counter->count =
-        (uint8_t)((rotated & low_mask(bits_low(args[3]) % COUNTER_BITS + 1)) + bits_low(args[4]));
+    return counter_recipe(byte, (uint32_t)bits_low(args[2]), counter_load_mask(args[3]),
+                          (uint32_t)bits_low(args[4]));
 }
 
-static void call_counter(Pass *pass, ParserUnit *counter, const Stmt *call) {
+static void call_counter(Pass *pass, ParserCounter *counter, const Stmt *call) {
     enum { RECIPE_ARGUMENTS = 5 };
     const BitsList args = evaluate_all(pass, call->args);
     const uint8_t value = args.len ? (uint8_t)bits_low(args.at[0]) : 0;
     if (call->method == METHOD_PUSH)
-        PUSH(counter->saved, counter->count);
+        counter_push(counter, has_update_argument(call) ? !bits_is_zero(LAST(args)) : call->count);
     if (call->method == METHOD_POP)
-        counter->count = counter->saved.len ? (uint8_t)counter->saved.at[--counter->saved.len] : 0;
-    else if (call->method == METHOD_INCREMENT)
-        counter->count += value;
-    else if (call->method == METHOD_DECREMENT)
-        counter->count -= value;
-    else if (args.len >= RECIPE_ARGUMENTS)
-        load_counter(pass, counter, args.at);
+        counter_pop(counter);
+    else if (call->method == METHOD_INCREMENT || call->method == METHOD_DECREMENT)
+        counter_add(counter, call->method == METHOD_INCREMENT ? value : -value);
     else
-        counter->count = value;
+        counter->value = args.len >= RECIPE_ARGUMENTS ? loaded_count(pass, args.at) : value;
 }
 
 void call_parser_unit(Pass *pass, const Stmt *call) {
     ParserUnit *unit = unit_state(pass, call->unit);
     if (call->unit->spec->kind == EXTERN_PARSER_COUNTER)
-        call_counter(pass, unit, call);
+        call_counter(pass, &unit->counter, call);
     else if (call->method != METHOD_DEPOSIT)
         checksum_add(&unit->checksum, evaluate_joined(pass, call->args));
     else if (call->results.len)
@@ -93,8 +89,8 @@ Bits evaluate_parser_unit(Pass *pass, const Expr *call) {
     const ParserUnit *unit = unit_state(pass, call->unit);
     switch (call->method) {
     case METHOD_VERIFY: return bits_of(call->width, checksum_complement(&unit->checksum, false) != 0);
-    case METHOD_IS_ZERO: return bits_of(call->width, unit->count == 0);
-    case METHOD_IS_NEGATIVE: return bits_of(call->width, unit->count > INT8_MAX);
+    case METHOD_IS_ZERO: return bits_of(call->width, unit->counter.value == 0);
+    case METHOD_IS_NEGATIVE: return bits_of(call->width, unit->counter.value > INT8_MAX);
     default: return bits_of(call->width, checksum_complement(&unit->checksum, false));
     }
 }

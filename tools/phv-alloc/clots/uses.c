@@ -73,7 +73,7 @@ static void pin_field(const Plan *plan, const Field *field) {
 
 static void note_pinned(const Plan *plan) {
     FOR_EACH (const Field *, field, plan->pipe->fields)
-        if (parser_output(field))
+        if (parser_output(field) || field->is_replaced)
             pin_field(plan, field);
     FOR_EACH (const Annotation *, annotation, plan->pipe->annotations) {
         if (!text_equal(annotation->name, "do_not_use_clot"))

@@ -1,6 +1,8 @@
 // An extraction fills its container with packet bytes, so all that is live in there must be those very bytes.
 #include "parsing.h"
 
+#include "pipefit/parde.h"
+
 static bool overlaps(Extraction extraction, const Slice *slice) {
     return extraction.lo < slice->lo + slice->width && slice->lo < extraction.lo + extraction.width;
 }
@@ -22,6 +24,8 @@ static bool is_filled_alike(const Need *need, const Slice *slice, const State *s
 
 static bool is_spared_by(const Survey *survey, const Slice *mate, const Slice *slice) {
     const Need *need = need_of(survey, slice->field), *other = need_of(survey, mate->field);
+    if (slice->field->is_replaced && other->is_parsed && !mate->field->is_replaced)
+        return false;
     if (!need->extractions.len && !need->takes_parse_slot)
         return true;
     if ((!is_live_at_start(other) && !mate->zeros) || fields_exclude(survey, slice->field, mate->field))
@@ -46,7 +50,8 @@ static bool is_within_reach(const Need *need, const Slice *slice) {
 
 const Slice *parser_misfit(const Survey *survey, SliceList slices, SliceList residents) {
     FOR_EACH (const Slice *, slice, slices) {
-        if (!is_within_reach(need_of(survey, slice->field), slice))
+        if (!is_within_reach(need_of(survey, slice->field), slice) ||
+            (slice->field->is_replaced && !parser_can_replace(survey->chip, slice->container)))
             return slice;
         FOR_EACH (const Slice *, mate, slices)
             if (!is_spared_by(survey, mate, slice))

@@ -74,10 +74,10 @@ static uint32_t extent_of(const State *state) {
     return extent;
 }
 
-static void take_parse_slot(Survey *survey, Need *need) {
+static void take_parse_slot(Survey *survey, Need *need, uint32_t size) {
     use_bits(survey, expr_field(need->field));
     need->is_parsed = need->takes_parse_slot = need->is_whole = need->needs_normal = true;
-    need->sizes &= 16;
+    need->sizes &= size;
     need->last_offset = 0;
 }
 
@@ -85,12 +85,14 @@ static void note_state(Survey *survey, const State *state) {
     const uint32_t extent = extent_of(state);
     FOR_EACH (const Stmt *, stmt, state->body) {
         FOR_EACH (const Expr *, result, stmt->results)
-            take_parse_slot(survey, need_of(survey, result->field));
+            take_parse_slot(survey, need_of(survey, result->field), 16);
         if (stmt->kind != STMT_ASSIGN || !field_takes_container(stmt->target->field))
             continue;
         Need *need = use_bits(survey, stmt->target);
         const Expr *load = loaded_bits(stmt->value);
         need->is_parsed = true;
+        if (need->field->is_replaced)
+            need->sizes &= 16 | 32;
         if (load)
             PUSH(need->extractions,
                  (Extraction){state, stmt->target->lo, load->width, load->lo + load->width, extent});
@@ -109,7 +111,7 @@ static void note_parser_output(Survey *survey, Need *need) {
                    end = output == PARSER_OUTPUT_VERSION ? extent : TIMESTAMP_BITS;
     need->is_parsed = true;
     if (output == PARSER_OUTPUT_ERROR) {
-        take_parse_slot(survey, need);
+        take_parse_slot(survey, need, 16);
         need->is_alone = true;
     } else {
         PUSH(need->extractions, (Extraction){NULL, 0, need->field->width, end, extent});
@@ -189,6 +191,8 @@ Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints,
     FOR_EACH (const Thread *, thread, pipe->threads)
         if (thread->deparser)
             note_deparser(survey, thread->deparser);
+        else if (thread->input)
+            take_parse_slot(survey, need_of(survey, thread->input), 32);
     FOR_EACH (const State *, state, pipe->states)
         note_state(survey, state);
     for (Need *need = survey->needs; need < survey->needs + pipe->fields.len; need++) {

@@ -1,0 +1,76 @@
+// On a chip with clear_on_write, an extraction can replace an earlier one, and so need not wait for the
+// control.
+#include "flow.h"
+
+// A cell has two bytes and one mode, and a write clears both.
+static bool fills_cells(const Parde *parde, const Field *field) {
+    const uint32_t cell_bits = parde->chip->parser->cell_bits;
+    return !field->is_intrinsic && field->kind != FIELD_VALID &&
+           (field->header ? 8 * header_size(field->header) : field->width) % cell_bits == 0;
+}
+
+// The fields of a header share containers, so they go together.
+static FieldList group_of(Field *field) {
+    FieldList fields = {0};
+    PUSH(fields, field);
+    return field->header ? field->header->fields : fields;
+}
+
+// False if a node writes the fields in any way but by one extraction of them all. Writes that nothing needs
+// are gone already, and a zero at the start does no harm.
+static bool extracts_alike(const Node *node, FieldList fields, bool *has_any) {
+    int64_t place = 0, start = -1;
+    FOR_EACH (const Field *, field, fields) {
+        FOR_EACH (const Stmt *, write, node->shadows)
+            if (write->target->field == field)
+                return false;
+        FOR_EACH (const Stmt *, write, node->writes) {
+            if (write->target->field != field || (!node->id && is_constant(write->value, 0)))
+                continue;
+            const int64_t first = write->value->lo - place;
+            if (write->value->op != OP_LOOKAHEAD || write->target->width != field->width || first < 0 ||
+                first % 8 || (start >= 0 && start != first))
+                return false;
+            start = first;
+        }
+        place += field->width;
+    }
+    *has_any |= start >= 0;
+    return true;
+}
+
+static bool is_only_extracted(const Parde *parde, FieldList fields) {
+    bool has_any = false;
+    FOR_EACH (Node *, start, parde->starts) {
+        const NodeList nodes = graph_order(start);
+        FOR_EACH (const Node *, node, nodes)
+            if (!extracts_alike(node, fields, &has_any))
+                return false;
+    }
+    return has_any;
+}
+
+static bool is_overwritten(const Flow *flow, const Expr *bits) {
+    FOR_EACH (const Node *, node, flow->nodes)
+        FOR_EACH (Edge, edge, node->edges) {
+            const uint8_t *fates = flow_fates(flow, edge.next, bits->field);
+            if (fates && fates[bits->lo] & FATE_CLOBBERED && node_writes(node, bits->field))
+                return true;
+        }
+    return false;
+}
+
+bool replace_on_write(const Parde *parde, const Flow *flow, ExprList bits) {
+    bool has_any = false;
+    FOR_EACH (const Expr *, some, bits) {
+        const FieldList fields = group_of(some->field);
+        if (!parde->chip->parser->has_clear_on_write || some->field->is_replaced ||
+            !fills_cells(parde, some->field) || !is_overwritten(flow, some) ||
+            !is_only_extracted(parde, fields))
+            continue;
+        FOR_EACH (Field *, field, fields)
+            field->is_replaced = true;
+        has_any = true;
+    }
+    return has_any;
+}
