@@ -84,6 +84,15 @@ typedef struct {
 // Does as the chip does: updates `memory`, and sets `outputs`.
 void stateful_run(const StatefulSetup *setup, const StatefulProgram *program, StatefulState *state);
 
+enum { STATEFUL_WORD_BITS = 128 };
+
+// The bit of a stateful ALU's result at which this output starts.
+uint32_t stateful_output_position(uint32_t number);
+// Whether the action sees the whole word that holds an entry.
+bool stateful_sees_word(const Extern *action);
+// The value that the search finds, or its lane. With no lane to look at, both are 0.
+uint64_t stateful_search(const StatefulSearch *search, Bits word, bool gives_lane);
+
 // The table that a MathUnit's constructor arguments ask for, or NULL if its factor is out of range.
 StatefulMath *stateful_math_table(const Extern *math_unit);
 uint32_t stateful_math(const StatefulMath *math, uint32_t x);

@@ -53,7 +53,7 @@ uint32_t stateful_call_type(const Stmt *call) {
 }
 
 uint32_t stateful_result_bit(const Expr *result) {
-    return result->index * RESULT_WORD_BITS + result->lo;
+    return stateful_output_position(result->index) + result->lo;
 }
 
 AlignedInputList stateful_aligned_inputs(const Pipe *pipe) {
@@ -65,4 +65,9 @@ AlignedInputList stateful_aligned_inputs(const Pipe *pipe) {
                 PUSH(aligned, (AlignedInput){unit, input, start + input->width > STATEFUL_HASH_BITS});
         }
     return aligned;
+}
+
+// The output ALUs fill the words of the result in the order 0, 2, 1, 3.
+uint32_t stateful_output_position(uint32_t number) {
+    return ((number >> 1 & 1) | (number & 1) << 1) * RESULT_WORD_BITS;
 }

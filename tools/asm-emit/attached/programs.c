@@ -47,6 +47,8 @@ static const char *operand_text(const Printer *printer, const StatefulOperand *o
     case STATEFUL_MATH_OF_INPUT: return text_format("math_table(phv_%s)", input);
     case STATEFUL_UPDATED: return text_format("alu_%s", half_name(operand->index));
     case STATEFUL_PREDICATE: return "predicate";
+    case STATEFUL_EXTREME: return "minmax";
+    case STATEFUL_WINNER: return "minmax_index";
     default: return text_format("%d", operand->value);
     }
 }
@@ -107,12 +109,11 @@ static void emit_update(const Printer *printer, const StatefulProgram *program,
               guard_text(program, update->guard), text_join(operands, ", "));
 }
 
-// The output ALUs fill the words of the result in the order 0, 2, 1, 3.
 static void emit_output(const Printer *printer, const StatefulProgram *program, uint32_t number) {
     const StatefulOutput *output = program->outputs.at[number];
     if (!output->guard)
         return;
-    const char *word = number ? text_format("word%u, ", number >> 1 | (number & 1) << 1) : "";
+    const char *word = number ? text_format("word%u, ", number) : "";
     const char *prefix = output->value->source == STATEFUL_MEMORY ? "mem_" : "";
     emit_line(printer->emitter, printer->depth, "- output %s%s%s%s", guard_text(program, output->guard), word,
               prefix, operand_text(printer, output->value));
@@ -135,6 +136,10 @@ static void emit_program(const Printer *printer, const StatefulProgram *program)
     } else if (!program->updates.len && !program->outputs.len) {
         emit_line(printer->emitter, printer->depth, "- alu_a lo, lo");
     }
+    if (program->search)
+        emit_line(printer->emitter, printer->depth, "- %s%u mem, %u",
+                  program->search->finds_greatest ? "max" : "min", program->search->width,
+                  program->search->lanes);
     FOR_EACH (const StatefulComparator *, comparator, program->comparators)
         emit_comparator(printer, comparator, comparator_index);
     FOR_EACH (const StatefulUpdate *, update, program->updates)

@@ -113,7 +113,25 @@ static Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
     }
 }
 
+static Effect effect_on_word(Extern *action, uint32_t outputs) {
+    Effect effect = {.unit = action,
+                     .word = expr_field(placeholder("word", FIELD_STATEFUL, STATEFUL_WORD_BITS, 1))};
+    Values values = {0};
+    stmts_visit(action->body, start_variables, &values);
+    FOR_EACH (Field *, output, action->outputs)
+        start_at_zero(expr_field(output), &values);
+    values_set(&values, expr_field(action->memory.at[0]), effect.word);
+    run_block(&effect, &values, action->body);
+    effect.halves[0] = values_get(&values, action->memory.at[0]);
+    for (uint32_t i = 0; i < outputs; i++)
+        PUSH(effect.outputs, values_get(&values, action->outputs.at[i]));
+    return effect;
+}
+
 Effect effect_of(const Alu *alu, Extern *action, uint32_t outputs) {
+    if (stateful_sees_word(action) && action->memory.len == 1 &&
+        action->memory.at[0]->width == STATEFUL_WORD_BITS)
+        return effect_on_word(action, outputs);
     Effect effect = {.unit = action};
     const FieldList memory = action->memory;
     const bool spans_both = alu->halves[1] && memory.len == 1;

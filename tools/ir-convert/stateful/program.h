@@ -9,6 +9,7 @@
 typedef struct {
     Extern *unit;
     Expr *halves[STATEFUL_HALVES];
+    Expr *word;       // of an action that sees a whole one; `halves[0]` is what it leaves of that
     ExprList outputs; // those that some call takes
     StmtList steps;   // each assignment and test with its value in those terms, to say where a fault lies
 } Effect;
@@ -95,6 +96,8 @@ Expr *lower_comparison(Selection *selection, Expr *comparison);
 // False if the ALU cannot compute the value.
 bool select_update(Selection *selection, Expr *value, StatefulUpdate *update);
 bool select_program(Selection *selection, Choice *choice);
+// The program of an action that sees a whole word. Reports an error if there is none.
+StatefulProgram *select_search(const Effect *effect);
 
 typedef LIST_OF(Effect) EffectList;
 typedef LIST_OF(Choice) ChoiceList;

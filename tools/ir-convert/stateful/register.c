@@ -85,6 +85,12 @@ static Selection retry_of(const Selection *before, uint32_t remedies) {
 static bool select_action(Selection *selection, Choice *choice) {
     const Selection before = *selection;
     const Effect *effect = choice->effect;
+    if (effect->word) {
+        choice->program = select_search(effect);
+        while (choice->afterwards.len < effect->outputs.len)
+            PUSH(choice->afterwards, NULL);
+        return true;
+    }
     for (size_t i = 0; i < COUNT_OF(REMEDIES); i++) {
         Selection attempt = retry_of(&before, REMEDIES[i] | (before.remedies & REMEDY_SHARES_INPUTS));
         *choice = (Choice){.effect = effect, .program = NEW(StatefulProgram)};
@@ -121,6 +127,9 @@ static const char *program_text(const StatefulProgram *program) {
                                 operand_text(update->a), operand_text(update->b)));
     FOR_EACH (const StatefulOutput *, output, program->outputs)
         PUSH(parts, text_format("o%u %s", output->guard, operand_text(output->value)));
+    if (program->search)
+        PUSH(parts, text_format("s%d %u %u", program->search->finds_greatest, program->search->width,
+                                program->search->lanes));
     return text_join(parts, ",");
 }
 
@@ -174,6 +183,10 @@ static void check_constants(const Alu *alu, ChoiceList choices) {
             note_constant(&constants, update->a, UPDATE_CONSTANT_LEAST, UPDATE_CONSTANT_GREATEST);
             note_constant(&constants, update->b, UPDATE_CONSTANT_LEAST, UPDATE_CONSTANT_GREATEST);
         }
+        if (choice.program->search)
+            note_constant(
+                &constants,
+                &(StatefulOperand){STATEFUL_CONSTANT, .value = (int32_t)choice.program->search->lanes}, 1, 0);
         if (constants.len + alu->memory->setup->parameters.len > chip->constants)
             diag_fatal(
                 EXIT_PROGRAM, choice.effect->unit->pos,
@@ -182,6 +195,22 @@ static void check_constants(const Alu *alu, ChoiceList choices) {
                 alu->memory->name, chip->constants, UPDATE_CONSTANT_LEAST, UPDATE_CONSTANT_GREATEST,
                 choice.effect->unit->name);
     }
+}
+
+// The last two output ALUs reach only the upper words of halves of 64 bits.
+static void check_outputs(const Alu *alu, Choice choice) {
+    const StatefulProgram *program = choice.program;
+    FOR_EACH (const StatefulOutput *, output, program->outputs)
+        if (output_index >= STATEFUL_HALVES && output->guard && output->value->source != STATEFUL_PREDICATE &&
+            output->value->source != STATEFUL_EXTREME)
+            diag_fatal(EXIT_PROGRAM, effect_position(choice.effect, choice.effect->outputs.at[output_index]),
+                       "only the first two outputs of %s can give a half of the entry, an input or an index; "
+                       "a later one can give the outcome of a test",
+                       choice.effect->unit->name);
+    if (program->search && program->search->width > alu->width)
+        diag_fatal(EXIT_PROGRAM, choice.effect->unit->pos,
+                   "%s looks at lanes that are wider than the entries of %s", choice.effect->unit->name,
+                   alu->memory->name);
 }
 
 ChoiceList select_programs(const Alu *alu, EffectList effects) {
@@ -201,6 +230,8 @@ ChoiceList select_programs(const Alu *alu, EffectList effects) {
                 "while a sum does not overflow, and a difference stays below 2^%u",
                 alu->width - 1);
     alu->memory->setup = CLONE(StatefulSetup, &selection.setup);
+    FOR_EACH (Choice, choice, choices)
+        check_outputs(alu, choice);
     assign_slots(alu, choices);
     check_constants(alu, choices);
     return choices;

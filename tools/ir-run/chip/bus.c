@@ -4,7 +4,7 @@
 #include "pipefit/instruction.h"
 #include "pipefit/stateful.h"
 
-enum { IMMEDIATE_BITS = 32, HALF_BITS = 16, RESULT_BITS = 128, RESULT_WORD_BITS = 32 };
+enum { IMMEDIATE_BITS = 32, HALF_BITS = 16, RESULT_BITS = 128 };
 
 static Bits with_fields(Pass *pass, Bits word, DataFieldList fields) {
     FOR_EACH (const DataField *, field, fields)
@@ -32,8 +32,8 @@ static Bits result_path(const Pass *pass, const Extern *memory) {
         if (stateful_memory(call.unit) != memory)
             continue;
         FOR_EACH (Bits, value, call.values)
-            path = bits_or(path,
-                           bits_shl(bits_resize(value, RESULT_BITS, false), value_index * RESULT_WORD_BITS));
+            path = bits_or(path, bits_shl(bits_resize(value, RESULT_BITS, false),
+                                          stateful_output_position(value_index)));
     }
     return path;
 }

@@ -2,7 +2,7 @@
 #include "pipefit/stateful.h"
 #include "program.h"
 
-enum { HALF_BITS = 64, MIN_MAX_BITS = 128 };
+enum { HALF_BITS = 64 };
 
 static uint64_t parameter_value(Pass *pass, const Extern *parameter) {
     const Bits value = device_extern(pass->device, parameter)->value;
@@ -52,8 +52,43 @@ static BitsList run_method(Pass *pass, const Extern *action, StmtList body, Cell
     return results;
 }
 
+// The word that holds the entry, with the lowest index in the lowest bits.
+static Cell word_around(Memory *memory, uint64_t index) {
+    const TypeMemberList leaves = type_leaves(memory->spec->type);
+    if (!leaves.len || leaves.at[0]->type->width > HALF_BITS)
+        return *memory_cell(memory, index);
+    const uint32_t width = MAX(8, 1U << log2_up(MAX(leaves.at[0]->type->width, LAST(leaves)->type->width))),
+                   halves = MIN(leaves.len, STATEFUL_HALVES);
+    const uint32_t count = MAX(1, STATEFUL_WORD_BITS / (width * halves));
+    Cell word = {0};
+    for (uint32_t lane = 0; lane < count * halves; lane++)
+        word.halves[lane * width / HALF_BITS % STATEFUL_HALVES] |=
+            (memory_cell(memory, index / count * count + lane / halves)->halves[lane % halves] &
+             low_mask(width))
+            << lane * width % HALF_BITS;
+    return word;
+}
+
+static BitsList run_search(const StatefulProgram *program, Cell word) {
+    const Bits both = bits_concat(bits_of(HALF_BITS, word.halves[1]), bits_of(HALF_BITS, word.halves[0]));
+    BitsList results = {0};
+    for (uint32_t i = 0; i < STATEFUL_MAX_OUTPUTS; i++) {
+        const StatefulOutput *output = i < program->outputs.len ? program->outputs.at[i] : NULL;
+        PUSH(results, bits_of(HALF_BITS, output && output->guard
+                                             ? stateful_search(program->search, both,
+                                                               output->value->source == STATEFUL_WINNER)
+                                             : 0));
+    }
+    return results;
+}
+
 static BitsList run_at(Pass *pass, const Extern *action, Memory *memory, uint64_t index) {
     pass->address = index;
+    if (stateful_sees_word(action) || (action->program && action->program->search)) {
+        Cell word = word_around(memory, index);
+        return action->program && action->program->search ? run_search(action->program, word)
+                                                          : run_method(pass, action, action->body, &word);
+    }
     Cell *cell = memory_cell(memory, index);
     return action->program ? run_program(pass, action->program, stateful_memory(action), cell)
                            : run_method(pass, action, action->body, cell);
@@ -107,16 +142,9 @@ BitsList call_register_action(Pass *pass, const Stmt *call) {
 static uint64_t extreme(const Expr *call, BitsList args) {
     if (args.len < 2)
         diag_usage("the IR is not valid: `%s` lacks its mask", Method_name(call->method));
-    const uint32_t width = MAX(MIN_MAX_BITS / args.at[1].width, 1);
-    uint64_t best = 0, winner = UINT64_MAX;
-    FOR_EACH_BIT (lane, bits_low(args.at[1])) {
-        const uint64_t value = bits_low(bits_slice(args.at[0], lane * width, width));
-        if (winner == UINT64_MAX || (call->method == METHOD_MIN ? value < best : value > best)) {
-            best = value;
-            winner = lane;
-        }
-    }
-    return !call->index ? best : winner == UINT64_MAX ? 0 : winner;
+    const StatefulSearch search = {call->method == METHOD_MAX, STATEFUL_WORD_BITS / args.at[1].width,
+                                   (uint32_t)bits_low(args.at[1])};
+    return stateful_search(&search, bits_resize(args.at[0], STATEFUL_WORD_BITS, false), call->index);
 }
 
 static uint64_t one_hot(BitsList conditions) {

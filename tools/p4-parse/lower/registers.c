@@ -81,6 +81,9 @@ const Value *run_register_action(const ExternCall *call, Method method) {
 }
 
 const Value *find_extreme(const ExternCall *call, Method method) {
+    if (argument_named(call, "postmod"))
+        refuse(call->pos,
+               "'postmod' is not supported; give out the index, and change that entry with a later packet");
     Expr *extreme = MAKE(Expr, .op = OP_CALL, .width = scalar_width(call->result), .unit = call->object->unit,
                          .method = method);
     FOR_EACH (const Decl *, parameter, call->syntax->decl->parameters)
