@@ -1,5 +1,6 @@
 // Three tables whose branches wait for a chain of lookups: more far successors at once than there are tags.
-// flags: --target tofino2
+// The limit on clauses keeps the branches from becoming tests of flags.
+// flags: --target tofino2 --max-clause 99
 #define STEP(name, from, to) \
     action name##_put(bit<32> v) { to = v; } \
     table name { key = { from : exact; } actions = { name##_put; } default_action = name##_put(5); }

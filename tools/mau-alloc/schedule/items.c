@@ -167,7 +167,7 @@ static uint32_t depth_of(const Item *item) {
 }
 
 // Tables under two tests of one condition are linked one after the other, and the assembler takes them for
-// such.
+// such. Two chains are not linked.
 bool items_exclude(const Run *run, const Item *a, const Item *b) {
     if (!tables_exclude(run->forest->graph->flow, a->node->table, b->node->table))
         return false;
@@ -175,5 +175,5 @@ bool items_exclude(const Run *run, const Item *a, const Item *b) {
         *(depth > other ? &a : &b) = (depth > other ? a : b)->parent;
     for (; a->parent != b->parent; b = b->parent)
         a = a->parent;
-    return a->seq != b->seq;
+    return a->seq != b->seq || starts_chain(run, a->parent, a->node);
 }

@@ -162,7 +162,7 @@ static bool is_nearly_late(const Run *run, const Node *node) {
 
 HintList hints_for(const Run *run, uint32_t bound) {
     HintList hints = {0};
-    if (run->stages.len <= bound)
+    if (run->stages.len <= bound && !run->tables_left)
         return hints;
     const bool *is_blamed = blamed_tables(run, MIN(run->stages.len - 1, run->forest->stage_limit));
     FOR_EACH (const Node *, node, run->forest->order)
