@@ -40,10 +40,10 @@ grown() {
         select(.field | startswith("hdr.wide.f")) | .container[:1]] | unique | length') -gt 1 ]]
 }
 
-@test "a hash of constants takes no hash unit" {
+@test "a hash of constants that the control plane cannot change becomes a constant" {
     cat >constant.p4 <<P4
 #define LOCALS Hash<bit<16>>(HashAlgorithm_t.CRC16) crc;
-#define BODY hdr.p.e = crc.get({ 72w0x313233343536373839 });
+#define BODY hdr.p.e = crc.get({ 72w0x313233343536373839 }); hdr.p.f = crc.get({ 8w0 });
 #include "$PROGRAMS/cases/frame.p4"
 P4
     lower constant.p4

@@ -14,6 +14,7 @@ enum {
     MAX_LOOSENINGS = 24,
     SHOWN_FIELDS = 6,
     PRICE_TRIES = 3,
+    DIGEST_TRIES = 4,
     HIGHEST_PRICE = 400
 };
 
@@ -34,7 +35,7 @@ typedef struct {
     Survey *survey; // NULL when it is out of date
     Placer *placer;
     Overflow overflow;
-    uint32_t repair_rounds, loosenings;
+    uint32_t repair_rounds, loosenings, digest_tries;
 } Allocator;
 
 static void widen(Window *window, bool *is_known, uint32_t stage) {
@@ -76,6 +77,15 @@ static void mend(Allocator *allocator, RepairList repairs) {
     allocator->survey = NULL;
 }
 
+// Smaller containers waste less of a digest. If they do not help, clause-form says which one is too long.
+static bool retries_for_digest(Allocator *allocator) {
+    if (allocator->digest_tries == DIGEST_TRIES || digests_fit(allocator->placer))
+        return false;
+    allocator->digest_tries++;
+    allocator->prices.normal[size_index(32)] += allocator->prices.normal[size_index(32)] / 3;
+    return true;
+}
+
 static bool try_attempt(Allocator *allocator, Attempt attempt) {
     const Request *request = allocator->request;
     for (;;) {
@@ -87,9 +97,10 @@ static bool try_attempt(Allocator *allocator, Attempt attempt) {
         allocator->placer = placer_new(allocator->survey, &allocator->prices, attempt.thrift,
                                        request->is_trivial ? TRIVIAL_SCALE : 1);
         const Outcome outcome = place_clusters(allocator->placer, clusters, &repairs, &allocator->overflow);
-        if (outcome != NEEDS_REPAIR)
+        if (outcome == NEEDS_REPAIR)
+            mend(allocator, repairs);
+        else if (outcome == OUT_OF_ROOM || !retries_for_digest(allocator))
             return outcome == PLACED;
-        mend(allocator, repairs);
     }
 }
 

@@ -79,6 +79,10 @@ Repair repair_for(Placer *placer, Flaw flaw);
 // Once all is placed.
 void check_signals(const Placer *placer, RepairList *repairs);
 
+// digests.c
+// Once all is placed.
+bool digests_fit(const Placer *placer);
+
 // search.c
 typedef enum { PLACED, NEEDS_REPAIR, OUT_OF_ROOM } Outcome;
 
