@@ -2,9 +2,9 @@
 #include "check.h"
 #include "pipefit/parde.h"
 
-// How a packet stands when it enters a state. Paths that agree in all this are followed once.
+// How a packet stands when it enters a state.
 typedef struct {
-    uint32_t place, depth, count;
+    uint32_t place, depth, count, counter;
     uint32_t last_tag, last_end; // of the CLOT that reaches furthest; 0 once none can come too near
     uint32_t pending;            // one more than the tag of the CLOT that waits for its sum
 } Arrival;
@@ -13,6 +13,7 @@ typedef struct {
     Checker *checker;
     const RowParser *parser;
     Pos pos;
+    uint32_t limit; // the depth by which a CLOT must end
     Map seen, touching;
     LIST_OF(Arrival) arrivals;
 } Walk;
@@ -80,10 +81,10 @@ static void issue(Walk *walk, Arrival *arrival, const RowClot *clot) {
         clot->offset >= walk->checker->chip->parser->window_bytes)
         breach(walk->checker, walk->pos, "clot-length",
                "no row can issue CLOT %u with %u bytes from offset %u", clot->tag, clot->bytes, clot->offset);
-    if (start < walk->parser->prefix_bytes || end > chip->depth)
+    if (start < walk->parser->prefix_bytes || end > walk->limit)
         breach(walk->checker, walk->pos, "clot-depth",
                "CLOT %u may lie outside bytes %u to %u of the parser's input", clot->tag,
-               walk->parser->prefix_bytes, chip->depth);
+               walk->parser->prefix_bytes, walk->limit);
     if (arrival->count == chip->per_packet)
         breach(walk->checker, walk->pos, "clot-count", "a packet may have more than %u CLOTs",
                chip->per_packet);
@@ -95,6 +96,35 @@ static void issue(Walk *walk, Arrival *arrival, const RowClot *clot) {
     arrival->pending = clot->has_sum ? clot->tag + 1 : arrival->pending;
     arrival->last_tag = clot->tag;
     arrival->last_end = end;
+}
+
+// Past the prefix, only the deepest of the arrivals that are otherwise alike can break a limit.
+static void arrive(Walk *walk, Arrival arrival) {
+    Arrival alike = arrival;
+    alike.last_end =
+        arrival.last_end ? arrival.last_end + walk->checker->chip->clots->gap - arrival.depth : 0;
+    alike.depth = MIN(arrival.depth, walk->parser->prefix_bytes);
+    uint32_t **deepest = (uint32_t **)map_slot(&walk->seen, &alike, sizeof alike);
+    if (*deepest && **deepest >= arrival.depth)
+        return;
+    *deepest = *deepest ? *deepest : NEW(uint32_t);
+    **deepest = arrival.depth;
+    PUSH(walk->arrivals, arrival);
+}
+
+static void arrive_counting(Walk *walk, Arrival arrival, const RowCounter *step) {
+    if (step && (step->operation == COUNTER_LOAD || step->operation == COUNTER_POP)) {
+        for (uint32_t value = 0; value <= UINT8_MAX; value++) {
+            arrival.counter = (uint8_t)(value + (uint32_t)step->value);
+            if (step->operation == COUNTER_POP || !(value & ~step->mask))
+                arrive(walk, arrival);
+        }
+        return;
+    }
+    if (step)
+        arrival.counter =
+            (uint8_t)((uint32_t)step->value + (step->operation == COUNTER_ADD ? arrival.counter : 0));
+    arrive(walk, arrival);
 }
 
 static void pass_row(Walk *walk, Arrival arrival, const Row *row) {
@@ -111,19 +141,43 @@ static void pass_row(Walk *walk, Arrival arrival, const Row *row) {
         breach(walk->checker, walk->pos, "clot-sum", "the parser may end before CLOT %u has its sum",
                arrival.pending - 1);
     arrival.place = row->next;
-    arrival.depth = MIN(arrival.depth + MIN(row->shift, chip->depth), chip->depth);
+    arrival.depth = MIN(arrival.depth + MIN(row->shift, chip->depth), walk->limit);
     if (arrival.depth >= arrival.last_end + chip->gap)
         arrival.last_tag = arrival.last_end = 0;
-    void **seen = map_slot(&walk->seen, &arrival, sizeof arrival);
-    if (row->next && !*seen)
-        PUSH(walk->arrivals, arrival);
-    *seen = walk;
+    if (row->next)
+        arrive_counting(walk, arrival, row->counter);
+}
+
+// The counter's flags are the lowest bits of the key.
+static void pass_state(Walk *walk, Arrival arrival) {
+    const RowState *state = walk->parser->states.at[arrival.place];
+    const uint64_t tested = low_mask(state->tests_zero + state->tests_negative);
+    const uint64_t flags = (uint64_t)!arrival.counter << state->tests_negative |
+                           (state->tests_negative && arrival.counter > INT8_MAX);
+    FOR_EACH (const Row *, row, state->rows) {
+        if ((row->value ^ flags) & row->mask & tested)
+            continue;
+        pass_row(walk, arrival, row);
+        if (!row->value_set && !(row->mask & ~tested))
+            return;
+    }
+}
+
+static bool issues_any(const RowParser *parser) {
+    FOR_EACH (const RowState *, state, parser->states)
+        FOR_EACH (const Row *, row, state->rows)
+            if (row->clots.len)
+                return true;
+    return false;
 }
 
 void check_row_clots(Checker *checker, const RowParser *parser, Pos pos) {
-    Walk walk = {.checker = checker, .parser = parser, .pos = pos};
-    PUSH(walk.arrivals, (Arrival){0});
+    Walk walk = {.checker = checker,
+                 .parser = parser,
+                 .pos = pos,
+                 .limit = parser_prefix_bytes(checker->chip, parser->gress) + checker->chip->clots->depth};
+    if (issues_any(parser))
+        PUSH(walk.arrivals, (Arrival){0});
     FOR_EACH (Arrival, arrival, walk.arrivals)
-        FOR_EACH (const Row *, row, parser->states.at[arrival.place]->rows)
-            pass_row(&walk, arrival, row);
+        pass_state(&walk, arrival);
 }

@@ -77,12 +77,24 @@ typedef struct {
     Field *flag;
 } Emission;
 
+static bool implies(const Expr *condition, const Field *flag) {
+    if (condition->op == OP_AND)
+        return implies(condition->args.at[0], flag) || implies(condition->args.at[1], flag);
+    return condition->op == OP_FIELD && condition->field == flag;
+}
+
+static Header *valid_header(const Emission *emission) {
+    const Header *header = emission->header;
+    return header && implies(emission->condition, header->valid) ? header->valid->header : NULL;
+}
+
 static void add_part(Emission *emission, Expr *part) {
     EmitList *emits = &emission->parde->thread->deparser->emits;
     if (!emission->flag)
         emission->flag = flag_for(emission->parde, emission->condition, emission->pos);
     if (!emits->len || LAST(*emits)->when != emission->flag || LAST(*emits)->pos.line != emission->pos.line)
-        PUSH(*emits, MAKE(Emit, .when = emission->flag, .pos = emission->pos));
+        PUSH(*emits,
+             MAKE(Emit, .when = emission->flag, .pos = emission->pos, .header = valid_header(emission)));
     PUSH(LAST(*emits)->parts, part);
 }
 

@@ -6,7 +6,7 @@
 static bool fills_cells(const Parde *parde, const Field *field) {
     const uint32_t cell_bits = parde->chip->parser->cell_bits;
     return !field->is_intrinsic && field->kind != FIELD_VALID &&
-           (field->header ? 8 * header_size(field->header) : field->width) % cell_bits == 0;
+           (field->header ? header_size(field->header) : field->width) % cell_bits == 0;
 }
 
 // The fields of a header share containers, so they go together.

@@ -55,5 +55,8 @@ FieldList pov_fields(const Study *study, Gress gress) {
     FieldList fields = {0};
     for (uint32_t i = 0; deparser && i < deparser->emits.len; i++)
         PUSH_UNIQUE(fields, deparser->emits.at[i]->when);
+    FOR_EACH (const Field *, field, study->pipe->fields)
+        if (field->gress == gress && field->flag)
+            PUSH_UNIQUE(fields, field->flag);
     return fields;
 }

@@ -1,4 +1,5 @@
 // metrics.json: the totals.
+#include "../facts/clots.h"
 #include "log.h"
 #include "pipefit/power.h"
 
@@ -32,6 +33,20 @@ static json_t *stage_metrics(const Study *study) {
     return metrics;
 }
 
+static json_t *clot_metrics(const Study *study, Gress gress) {
+    const ClotFactsList clots = clots_of(study->pipe, gress);
+    uint32_t all = 0, emitted = 0, doubled = 0;
+    FOR_EACH (ClotFacts, clot, clots) {
+        all += clot.field->width;
+        emitted += clot.emitted_bits;
+        doubled += clot.doubled_bits;
+    }
+    return json_pack("{si si si si}", "all_allocated_bits", all, "allocated_bits", emitted,
+                     "unallocated_bits",
+                     study->chip->clots->tags ? bits_left_out_of_clots(study->pipe, gress) : 0,
+                     "redundant_phv_bits", doubled);
+}
+
 json_t *metrics_json(const Study *study) {
     json_t *parser = json_object(), *deparser = json_object(), *clots = json_object();
     for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++) {
@@ -40,10 +55,7 @@ json_t *metrics_json(const Study *study) {
         json_object_set_new(deparser, Gress_name(gress),
                             json_pack("{si si}", "pov_bits", pov_fields(study, gress).len, "fde_entries",
                                       dictionary_entry_count(study, gress)));
-        // Every parsed bit lies in a container.
-        json_object_set_new(clots, Gress_name(gress),
-                            json_pack("{si si si si}", "all_allocated_bits", 0, "allocated_bits", 0,
-                                      "unallocated_bits", 0, "redundant_phv_bits", 0));
+        json_object_set_new(clots, Gress_name(gress), clot_metrics(study, gress));
     }
     return stamped(study, "1.1.0",
                    json_pack("{ss ss so so so so so}", "target", study->chip->assembler, "compilation_time",

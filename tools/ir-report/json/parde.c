@@ -48,6 +48,10 @@ static json_t *row_json(const Chip *chip, const RowParser *parser, uint32_t plac
                   "previous_state_name", state->name, "next_state_id", row->next, "next_state_name", next,
                   "shifts", row->shift, "extracts", extracts_json(chip, row), "matchesOn",
                   matches_json(chip, state, row), "has_counter", row->counter != NULL);
+    FOR_EACH (const RowClot *, clot, row->clots)
+        append_under(
+            json, "clot_extracts",
+            json_pack("{si si si}", "tag", clot->tag, "buffer_offset", clot->offset, "length", clot->bytes));
     FOR_EACH (const RowLoad *, load, row->loads)
         append_under(
             json, "savesTo",
@@ -86,17 +90,25 @@ static json_t *pov_json(const Study *study, FieldList flags) {
     return json_pack("{si so}", "size", study->chip->deparser->pov_bits, "pov_bits", bits);
 }
 
+static json_t *chunk_json(const Chip *chip, const DictionaryEntry *entry) {
+    if (entry->container)
+        return json_pack("{ss si}", "chunk_type", "phv", "phv_container",
+                         container_address(chip, entry->container));
+    if (entry->clot)
+        return json_pack("{ss si}", "chunk_type", "clot", "clot_tag", entry->clot->tag);
+    return entry->is_constant
+               ? json_pack("{ss si}", "chunk_type", "constant", "value", entry->constant)
+               : json_pack("{ss si}", "chunk_type", "checksum", "csum_engine", entry->checksum_unit);
+}
+
 static json_t *entry_json(const Study *study, FieldList flags, const DictionaryEntry *entry,
                           uint32_t number) {
-    json_t *chunk = entry->container
-                        ? json_pack("{ss si}", "chunk_type", "phv", "phv_container",
-                                    container_address(study->chip, entry->container))
-                        : json_pack("{ss si}", "chunk_type", "checksum", "csum_engine", entry->checksum_unit);
     FOR_EACH (const Field *, flag, flags) {
         const Slice *slice = layout_find(study->layout, flag, 0);
         if (slice && slice->container == entry->when->container && slice->offset == entry->when->lo)
             return json_pack("{si si ss s[{si so}]}", "entry", number, "pov_bit", flag_index, "pov_name",
-                             flag->name, "chunks", "chunk_number", 0, "chunk", chunk);
+                             flag->name, "chunks", "chunk_number", 0, "chunk",
+                             chunk_json(study->chip, entry));
     }
     return NULL;
 }

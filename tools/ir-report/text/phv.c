@@ -1,4 +1,5 @@
 // Each container's slices, with their readers, writers and constraints.
+#include "../facts/clots.h"
 #include "sheet.h"
 
 static const char *toucher_text(const Study *study, Touch touch) {
@@ -46,6 +47,25 @@ static void print_pools(FILE *out, const Study *study) {
     sheet_print(out, sheet);
 }
 
+static void print_clots(FILE *out, const Study *study) {
+    Sheet sheet = {0};
+    bool has_any = false;
+    ROW(sheet, "CLOT", "Gress", "Header", "Bits", "Replaced", "Also in containers", "Summed");
+    FOR_EACH (const Thread *, thread, study->pipe->threads) {
+        const ClotFactsList clots = clots_of(study->pipe, thread->gress);
+        FOR_EACH (ClotFacts, clot, clots)
+            ROW(sheet, number_text(clot.field->tag), Gress_name(thread->gress),
+                clot.field->header ? clot.field->header->name : clot.emit->when->name,
+                number_text(clot.field->width), number_text(clot.field->width - clot.emitted_bits),
+                number_text(clot.doubled_bits), clot.is_summed ? "yes" : "no");
+        has_any |= clots.len > 0;
+    }
+    if (!has_any)
+        return;
+    fputc('\n', out);
+    sheet_print(out, sheet);
+}
+
 // Each kind and size together, and then by number.
 static int compare_containers(const void *left, const void *right) {
     const Container a = *(const Container *)left, b = *(const Container *)right;
@@ -57,6 +77,7 @@ static int compare_containers(const void *left, const void *right) {
 
 void print_phv(FILE *out, const Study *study) {
     print_pools(out, study);
+    print_clots(out, study);
     ContainerList containers = layout_containers(study->layout);
     SORT(containers, compare_containers);
     FOR_EACH (Container, container, containers) {

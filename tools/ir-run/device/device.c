@@ -21,6 +21,7 @@ static const char *const SIGNAL_SUFFIXES[SIGNAL_COUNT] = {
     [SIGNAL_LEVEL2_EXCLUSION] = ".level2_exclusion_id",
     [SIGNAL_DROP] = ".drop_ctl",
     [SIGNAL_MIRROR_TYPE] = ".mirror_type",
+    [SIGNAL_MIRROR_SIDE] = ".mirror_io_select",
     [SIGNAL_RESUBMIT_TYPE] = ".resubmit_type",
     [SIGNAL_DIGEST_TYPE] = ".digest_type",
 };

@@ -71,13 +71,25 @@ static void send(Traffic *traffic, Destination destination, Queued queued, uint3
         PUSH(traffic->trips, (Trip){destination, queued});
 }
 
-static void mirror(Traffic *traffic, const Pass *pass, Bytes packet) {
+static bool mirrors_output(const Pass *pass) {
+    const bool is_egress = pass->thread->gress == GRESS_EGRESS;
+    if (!pass->device->chip->deparser->has_mirror_choice)
+        return is_egress;
+    // At `midend`, nothing has yet given mirror_io_select its first value.
+    const Field *choice = pass->program->signals[pass->thread->gress][SIGNAL_MIRROR_SIDE];
+    if (!pass->thread->deparser && !(choice && phv_is_set(pass->phv, choice)))
+        return is_egress && !annotation_find(pass->program->pipe->annotations,
+                                             "disable_egress_mirror_io_select_initialization");
+    return signal_of(pass, SIGNAL_MIRROR_SIDE);
+}
+
+static void mirror(Traffic *traffic, const Pass *pass, Bytes arrived) {
     const Deparsed *deparsed = &pass->deparsed;
     const MirrorSession *session = find_numbered(&traffic->device->mirror_sessions, deparsed->mirror_session);
     if (!deparsed->mirrors || !session || signal_of(pass, SIGNAL_DROP) & DROP_MIRROR)
         return;
     pass_trace(pass, "mirrored by session %u", deparsed->mirror_session);
-    Bytes copy = joined(deparsed->mirror_data, packet);
+    Bytes copy = joined(deparsed->mirror_data, mirrors_output(pass) ? deparsed_packet(pass) : arrived);
     if (session->greatest_size)
         copy.len = MIN(copy.len, session->greatest_size + FCS_BYTES);
     send(traffic, TO_EGRESS, (Queued){.packet = copy, .arrival_length = copy.len}, session->port);
@@ -164,7 +176,7 @@ static void run_egress(Traffic *traffic, const Queued *queued) {
     else
         send(traffic, TO_PORT, (Queued){.packet = packet},
              names_port ? signal_of(&pass, SIGNAL_PORT) : queued->port);
-    mirror(traffic, &pass, packet);
+    mirror(traffic, &pass, queued->packet);
 }
 
 static void leave(Traffic *traffic, Queued queued) {

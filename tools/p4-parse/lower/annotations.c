@@ -99,7 +99,8 @@ static Annotation *lower_annotation(const AstAnnotation *written) {
 }
 
 static bool holds_for_pipe(const AstAnnotation *annotation) {
-    static const char *const NAMES[] = {"command_line", "disable_reserved_i2e_drop_implementation"};
+    static const char *const NAMES[] = {"command_line", "disable_reserved_i2e_drop_implementation",
+                                        "disable_egress_mirror_io_select_initialization", "do_not_use_clot"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++)
         if (name_is(annotation->name, NAMES[i]))
             return true;

@@ -70,7 +70,7 @@ static bool is_within_reach(const Plan *plan, const Stretch *stretch, uint32_t b
         const Route *route = &plan->routes[issue.state->id];
         const int64_t offset = (int64_t)issue.start + byte;
         if (offset < 0 || offset >= route->extent || route->least + offset < prefix ||
-            route->most + offset >= plan->chip->clots->depth)
+            route->most + offset >= prefix + plan->chip->clots->depth)
             return false;
     }
     return true;

@@ -92,6 +92,8 @@ typedef LIST_OF(Clot) ClotList;
 
 Plan plan_of(const Chip *chip, Pipe *pipe, const Thread *thread);
 Route *find_routes(const Chip *chip, const Pipe *pipe, const Thread *thread);
+// Fills in `most`, up to `limit`.
+void find_greatest_depths(const Pipe *pipe, const Parser *parser, Route *routes, uint32_t limit);
 // In wire order.
 const EmitBit *emit_bits(const Emit *emit, uint32_t *byte_count);
 bool writes_bit(Writer writer, uint32_t bit);

@@ -19,15 +19,14 @@ static Route route_alone(const Pipe *pipe, const State *state) {
 }
 
 // Returns whether either has changed.
-static bool relax(Route *from, const State *next, Route *to, uint32_t limit) {
-    const Route before = *to;
+static bool relax(Route *from, const State *next, Route *to) {
+    const uint32_t least = to->least;
     const bool is_known = set_has(from->later, next->id) && set_includes(from->later, to->later);
     set_add(from->later, next->id);
     set_unite(from->later, to->later);
     if (from->least != UINT32_MAX)
         to->least = MIN(to->least, from->least + from->advance);
-    to->most = MAX(to->most, MIN(from->most + from->advance, limit));
-    return !is_known || to->least != before.least || to->most != before.most;
+    return !is_known || to->least != least;
 }
 
 static void add_neighbours(Route *routes, Route *route, Neighbour near, uint32_t reach) {
@@ -51,8 +50,7 @@ static void route_parser(const Chip *chip, const Pipe *pipe, const Parser *parse
         FOR_EACH (const State *, state, parser->states)
             FOR_EACH (const Transition *, transition, state->transitions)
                 if (transition->next)
-                    changed |= relax(&routes[state->id], transition->next, &routes[transition->next->id],
-                                     chip->clots->depth);
+                    changed |= relax(&routes[state->id], transition->next, &routes[transition->next->id]);
     }
     FOR_EACH (const State *, state, parser->states) {
         Route *route = &routes[state->id];
@@ -63,7 +61,10 @@ static void route_parser(const Chip *chip, const Pipe *pipe, const Parser *parse
 
 Route *find_routes(const Chip *chip, const Pipe *pipe, const Thread *thread) {
     Route *routes = NEW_ARRAY(Route, pipe->states.len);
-    FOR_EACH (const Parser *, parser, thread->parsers)
+    FOR_EACH (const Parser *, parser, thread->parsers) {
         route_parser(chip, pipe, parser, routes);
+        find_greatest_depths(pipe, parser, routes,
+                             parser_prefix_bytes(chip, thread->gress) + chip->clots->depth);
+    }
     return routes;
 }

@@ -124,16 +124,28 @@ static void read_at_end(const Presence *presence, Set present, const Expr *part,
     if (part->op == OP_FIELD && part->field->header && part->field->header->valid != when)
         arrive(presence, present, part->field->header);
     FOR_EACH (const Expr *, arg, part->args)
-        read_at_end(presence, present, arg, when);
+        if (arg->op != OP_FIELD || !arg->field->header || !arg->field->header->gates_sums)
+            read_at_end(presence, present, arg, when);
+}
+
+// A checksum takes each container once, under one flag.
+static void keep_summed_apart(const Presence *presence, const Expr *part) {
+    const Set summed = set_new(presence->survey->pipe->headers.len);
+    FOR_EACH (const Expr *, arg, part->args)
+        if (arg->op == OP_FIELD && arg->field->header)
+            arrive(presence, summed, arg->field->header);
 }
 
 // What a checksum takes from an absent header must be zero.
 static void walk_deparser(const Presence *presence, const Deparser *deparser, Set present) {
     FOR_EACH (const Emit *, emit, deparser->emits) {
         const Set inside = set_copy(present);
-        refine(presence, inside, expr_field(emit->when), true);
-        FOR_EACH (const Expr *, part, emit->parts)
-            read_at_end(presence, inside, part, emit->when);
+        Field *valid = emit->header ? emit->header->valid : emit->when;
+        refine(presence, inside, expr_field(valid), true);
+        FOR_EACH (const Expr *, part, emit->parts) {
+            read_at_end(presence, inside, part, valid);
+            keep_summed_apart(presence, part);
+        }
     }
     FOR_EACH (const FieldSet *, set, deparser->sets)
         for (uint32_t i = 0; presence->survey->licence == TRUST_NOTHING && i < set->parts.len; i++)
