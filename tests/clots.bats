@@ -54,6 +54,11 @@ breaches() {
     containers_of hdr.last.value out/temps/linked.ir
 }
 
+@test "a header that is always dropped is not emitted" {
+    build unsent-header
+    holds '[.threads[0].deparser.emits[].header] == ["hdr.spared", "hdr.h"]'
+}
+
 @test "the deparser emits constants, as many as it has" {
     build deparser-constants
     holds '[.bundle.deparsers[0].entries[] | select(.is_constant) | .constant // 0] | unique | length == 8'

@@ -8,6 +8,7 @@ void bypass_containers(Pipe *pipe, const Chip *chip) {
         if (!thread->deparser || (!chip->clots->tags && !chip->deparser->constant_bytes))
             continue;
         const Plan plan = plan_of(chip, pipe, thread);
+        has_changed |= drop_unsent_emits(&plan);
         const ClotList clots =
             chip->clots->tags ? choose_clots(&plan, find_candidates(&plan)) : (ClotList){0};
         issue_clots(&plan, clots);

@@ -30,17 +30,10 @@ static bool is_empty(Clot clot) {
     return clot.first >= clot.end;
 }
 
-static bool clears(StmtList body, const Field *flag) {
-    FOR_EACH (const Stmt *, stmt, body)
-        if (stmt->target && stmt->target->field == flag)
-            return true;
-    return false;
-}
-
 // Actions only ever clear these flags.
 static bool is_cleared_without(const Plan *plan, const Field *flag, const Field *other) {
     FOR_EACH (Writer, writer, plan->writers[flag->id])
-        if (!writer.state && !clears(*writer.body, other))
+        if (!writer.state && !body_writes(*writer.body, other))
             return true;
     return false;
 }

@@ -100,6 +100,10 @@ bool writes_bit(Writer writer, uint32_t bit);
 // Whether an action may set the flag.
 bool is_set_by_tables(const Plan *plan, const Field *flag);
 
+bool body_writes(StmtList body, const Field *field);
+// False if there is none.
+bool drop_unsent_emits(const Plan *plan);
+
 // The longest CLOTs that the Emits could have, if there were no others.
 ClotList find_candidates(const Plan *plan);
 uint32_t clot_worth(Clot clot);
