@@ -1,4 +1,5 @@
 // An extraction fills its container with packet bytes, so all that is live in there must be those very bytes.
+// On a chip with cells, it fills only the bytes that it needs.
 #include "parsing.h"
 
 #include "pipefit/parde.h"
@@ -22,11 +23,21 @@ static bool is_filled_alike(const Need *need, const Slice *slice, const State *s
     return filled >= slice->width;
 }
 
+// The bits of its container that an extraction of the slice may write.
+static uint32_t extraction_reach(const Survey *survey, const Slice *slice) {
+    if (!survey->chip->parser->cell_bits || slice->field->is_replaced ||
+        need_of(survey, slice->field)->takes_parse_slot)
+        return UINT32_MAX;
+    const uint32_t lo = slice->offset / 8 * 8;
+    return bit_run(lo, round_up(slice->offset + slice->width, 8) - lo);
+}
+
 static bool is_spared_by(const Survey *survey, const Slice *mate, const Slice *slice) {
     const Need *need = need_of(survey, slice->field), *other = need_of(survey, mate->field);
     if (slice->field->is_replaced && other->is_parsed && !mate->field->is_replaced)
         return false;
-    if (!need->extractions.len && !need->takes_parse_slot)
+    if ((!need->extractions.len && !need->takes_parse_slot) ||
+        !(extraction_reach(survey, slice) & (slice_mask(mate) | mate->zeros)))
         return true;
     if ((!is_live_at_start(other) && !mate->zeros) || fields_exclude(survey, slice->field, mate->field))
         return true;
@@ -50,7 +61,8 @@ static bool is_within_reach(const Need *need, const Slice *slice) {
 
 const Slice *parser_misfit(const Survey *survey, SliceList slices, SliceList residents) {
     FOR_EACH (const Slice *, slice, slices) {
-        if (!is_within_reach(need_of(survey, slice->field), slice) ||
+        if ((extraction_reach(survey, slice) == UINT32_MAX &&
+             !is_within_reach(need_of(survey, slice->field), slice)) ||
             (slice->field->is_replaced && !parser_can_replace(survey->chip, slice->container)))
             return slice;
         FOR_EACH (const Slice *, mate, slices)
