@@ -152,7 +152,17 @@ static void walk_deparser(const Presence *presence, const Deparser *deparser, Se
             read_at_end(presence, present, set->parts.at[i], NULL);
 }
 
+// Programs use such a header as metadata, whatever its validity.
+static bool is_never_parsed(const Survey *survey, const Header *header) {
+    FOR_EACH (const Field *, field, header->fields)
+        if (need_of(survey, field)->is_parsed)
+            return false;
+    return !need_of(survey, header->valid)->is_parsed;
+}
+
 static void note_validity_writes(Presence *presence, const Header *header) {
+    if (is_never_parsed(presence->survey, header))
+        set_add(presence->added, header->id);
     presence->header_of_valid[header->valid->id] = header;
     FOR_EACH (const Clause *, clause, need_of(presence->survey, header->valid)->writers) {
         set_add(presence->revalidated, header->id);
