@@ -5,7 +5,7 @@ set -eu
 
 packages=(
     gcc make libc6-dev uthash-dev libcbor-dev libfyaml-dev libjansson-dev libgmp-dev libunistring-dev
-    zlib1g-dev libpcap-dev bats parallel jq "$@"
+    zlib1g-dev libpcap-dev bats parallel jq time "$@"
 )
 
 missing=()

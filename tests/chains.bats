@@ -1,0 +1,54 @@
+#!/usr/bin/env bats
+# Tofino 2's stages: chains of tables side by side, their tags, and mocha containers.
+load helpers
+
+FORKS=$PROGRAMS/tofino2/long-branches.p4
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    set -o pipefail
+}
+
+# breaks RULE FILTER: ir-check names the rule once jq has changed the linked IR.
+breaks() {
+    ir-dump --json out/temps/linked.ir | jq "$2" | ir-load >broken.ir
+    run -2 ir-check --quiet broken.ir
+    [[ $output == *"[$1]"* ]]
+}
+
+@test "far successors take every tag, and then the pointer" {
+    compile "$FORKS"
+    [[ $(stages out/temps/linked.ir) == 4 ]]
+    [[ $(ir-dump --json out/temps/linked.ir | jq -c '[.pipes[0].placement.tables[].long_branch | values] | sort') == \
+        '[1,2,3,4,5,6,7,8]' ]]
+}
+
+@test "ir-check names a tag that two branches use at once" {
+    compile "$FORKS"
+    breaks long-branch '(.pipes[0].placement.tables[] | select(.long_branch)).long_branch = 1'
+}
+
+@test "ir-check names a mocha container that is matched without a wait" {
+    cat >late.p4 <<P4
+#define LOCALS action put(bit<32> v) { hdr.p.a = hdr.p.a + v; } \\
+    @stage(1) table t { key = { hdr.p.k : exact; } actions = { put; } }
+#define BODY t.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile late.p4 --target tofino2
+    [[ $(containers_of hdr.p.k out/temps/linked.ir) == M* ]]
+    breaks stage-dependency '(.pipes[0].placement.timings[] | select(.stage == 1)).dependency = "action"'
+}
+
+@test "a search that the stateful ALU cannot make is refused at its line" {
+    local from to words
+    while IFS='|' read -r from to words; do
+        sed "s/$from/$to/" "$PROGRAMS/tofino2/min-max.p4" >changed.p4
+        run -1 compile changed.p4 -I "$PROGRAMS/tofino2"
+        [[ $output == *": error: "*"$words"* ]]
+    done <<'CASES'
+word, 0x0e|word, hdr.p.g|the mask must be a constant
+lane = 0;|lane = 0; word = 0;|the word cannot be written
+is_large = second > 3 ? 32w1 : 0|is_large = second|only the first two outputs
+CASES
+}
