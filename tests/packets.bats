@@ -47,6 +47,15 @@ each_program() {
     each_program run_at_every_level .
 }
 
+run_on_tofino2() {
+    run_at_every_level "$1" --target tofino2
+}
+
+@test "the parsers and deparsers of Tofino 1's tests work on Tofino 2 too" {
+    each_program run_on_tofino2 parser
+    each_program run_on_tofino2 deparser
+}
+
 @test "packets come out right on the chip model" {
     command -v bfas tofino_test_harness >/dev/null || skip "bfas and the chip model are not on the path"
     each_program run_on_model .
