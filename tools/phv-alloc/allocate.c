@@ -144,14 +144,16 @@ static bool loosen(Allocator *allocator) {
     return true;
 }
 
-// The size that ran out becomes dearer, so that the next slicing asks for fewer. False if no one size did.
+// The sizes that ran out become dearer, so that the next slicing asks for fewer. False if all did.
 static bool raise_prices(Allocator *allocator) {
     const uint32_t sizes = allocator->overflow.cluster->sizes;
-    uint32_t *price = &allocator->prices.normal[size_index(sizes)];
-    if (count_ones(sizes) != 1 || *price >= HIGHEST_PRICE)
-        return false;
-    *price += *price / 3;
-    return true;
+    bool has_risen = false;
+    FOR_EACH_BIT (power, count_ones(sizes) < SIZE_COUNT ? sizes : 0) {
+        uint32_t *price = &allocator->prices.normal[size_index(1U << power)];
+        has_risen |= *price < HIGHEST_PRICE;
+        *price += *price < HIGHEST_PRICE ? *price / 3 : 0;
+    }
+    return has_risen;
 }
 
 // Cutting fields otherwise costs no stage, so it comes before packing them tighter.

@@ -253,13 +253,6 @@ static void place_in_parts(Search *search, Unit *unit, ContainerKind kind, uint3
     }
 }
 
-static bool reads_itself(const Placer *placer, const Unit *unit) {
-    FOR_EACH (const Slice *, slice, unit->slices)
-        if (need_of(placer->survey, slice->field)->readers.len)
-            return true;
-    return false;
-}
-
 static Outcome place_cluster(Search *search, const Cluster *cluster) {
     Unit *unit = cluster->units.at[0];
     if (cluster->units.len > 1)
@@ -267,7 +260,7 @@ static Outcome place_cluster(Search *search, const Cluster *cluster) {
     if (place_in_any(search, unit, CONTAINER_NORMAL, cluster->sizes))
         return PLACED;
     const Outcome outcome = diagnose(search, cluster);
-    if (outcome == NEEDS_REPAIR || reads_itself(search->placer, unit))
+    if (outcome == NEEDS_REPAIR)
         return outcome;
     UnitList left = {0};
     place_in_parts(search, unit, CONTAINER_NORMAL, cluster->sizes, &left);
