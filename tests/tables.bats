@@ -46,3 +46,14 @@ layout_of() {
     compile "$PROGRAMS/match/proxy-hash.p4"
     grep '^  proxy_hash ' "$BATS_TEST_TMPDIR"/out/pipe/*.bfa
 }
+
+@test "a table that a known value rules out stays on the chip for the control plane" {
+    cd "$BATS_TEST_TMPDIR"
+    cat >idle.p4 <<P4
+#define LOCALS action put(bit<32> v) { hdr.p.a = v; } table idle { key = { hdr.p.k : exact; } actions = { put; } }
+#define BODY if (md.t != 0) { idle.apply(); }
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile idle.p4
+    grep 'name: "\?In.idle' out/pipe/idle.bfa
+}

@@ -327,14 +327,15 @@ static StmtList side_of(const Stmt *gateway, bool holds) {
     return branch ? branch->body : (StmtList){0};
 }
 
-// Lifting can leave a gateway that decides nothing.
+// Lifting can leave a gateway that decides nothing. A side that never runs is there for the control plane's
+// sake.
 static StmtList without_idle_gateways(StmtList list) {
     StmtList kept = {0};
     FOR_EACH (Stmt *, apply, list) {
         FOR_EACH (Branch *, branch, apply->branches)
             branch->body = without_idle_gateways(branch->body);
         const Expr *condition = apply->table->condition;
-        if (condition && condition->op == OP_CONST)
+        if (condition && condition->op == OP_CONST && !side_of(apply, !bits_low(condition->value)).len)
             APPEND(kept, side_of(apply, bits_low(condition->value)));
         else if (condition && lists_alike(side_of(apply, true), side_of(apply, false), false))
             APPEND(kept, side_of(apply, true));
