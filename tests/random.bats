@@ -48,3 +48,7 @@ stages_when_spelt() {
     done
     ((changed >= 40))
 }
+
+@test "the fields of a header that is never valid do not share bits" {
+    "$ROOT/tests/sweep.sh" 3096 3096
+}

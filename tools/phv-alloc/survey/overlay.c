@@ -97,6 +97,10 @@ static Overlay judge(const Survey *survey, const Need *a, const Need *b) {
         return OVERLAY_NEVER;
     if (fields_exclude(survey, a->field, b->field))
         return OVERLAY_FREELY;
+    // Not even in a header that is never valid, since the deparser's dictionary lists them both.
+    if (a->is_deparsed && b->is_deparsed && a->field->kind == FIELD_HEADER && a->field->header &&
+        a->field->header == b->field->header)
+        return OVERLAY_NEVER;
     if (sets_meet(a->written_at, b->live_after) || sets_meet(b->written_at, a->live_after) ||
         sets_meet(a->written_at, b->written_at))
         return OVERLAY_NEVER;
