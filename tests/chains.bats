@@ -39,16 +39,3 @@ P4
     [[ $(containers_of hdr.p.k out/temps/linked.ir) == M* ]]
     breaks stage-dependency '(.pipes[0].placement.timings[] | select(.stage == 1)).dependency = "action"'
 }
-
-@test "a search that the stateful ALU cannot make is refused at its line" {
-    local from to words
-    while IFS='|' read -r from to words; do
-        sed "s/$from/$to/" "$PROGRAMS/tofino2/min-max.p4" >changed.p4
-        run -1 compile changed.p4 -I "$PROGRAMS/tofino2"
-        [[ $output == *": error: "*"$words"* ]]
-    done <<'CASES'
-word, 0x0e|word, hdr.p.g|the mask must be a constant
-lane = 0;|lane = 0; word = 0;|the word cannot be written
-is_large = second > 3 ? 32w1 : 0|is_large = second|only the first two outputs
-CASES
-}

@@ -23,7 +23,18 @@ uint32_t stateful_call_type(const Stmt *call);
 // Where the lowest bit of an OP_RESULT lies in the 128 bits that its ALU gives.
 uint32_t stateful_result_bit(const Expr *result);
 
-// How many entries share a word of SRAM. A register must have its `setup`.
+// Whether the call's address comes from its register's own counter.
+bool stateful_is_counted(const Stmt *call);
+// All the programs of a register or a selector, by slot. Those that are free are NULL.
+StatefulProgramList stateful_programs(const Pipe *pipe, const Extern *memory);
+
+// The widths of the scalars of a register's entry, in order.
+NumberList stateful_member_widths(const ExternSpec *spec);
+// The bits that an entry takes in memory.
+uint32_t stateful_entry_bits(const ExternSpec *spec);
+// How many entries a log, a queue or a stack takes before it is full: its counter runs through whole SRAMs.
+uint64_t stateful_capacity(const ExternSpec *spec);
+// How many entries share a word of SRAM.
 uint32_t stateful_entries_per_word(const Extern *memory);
 // The bits that number the entries of an indirect extern, or the words of a selector.
 uint32_t stateful_index_bits(const Extern *memory);
@@ -66,7 +77,13 @@ AlignedInputList stateful_aligned_inputs(const Pipe *pipe);
 
 enum {
     STATEFUL_ALU_BITS = 32,
+    STATEFUL_WIDE_BITS = 64,
+    STATEFUL_DIVIDER_BITS = 16,
+    STATEFUL_ADDRESS_BITS = 23,
+    STATEFUL_ONE_HOT_START = 4,
     STATEFUL_HALVES = 2,
+    STATEFUL_MATCHERS = 2, // the first comparators, which can do STATEFUL_MATCHES
+    STATEFUL_MAX_PROGRAMS = 4,
     STATEFUL_INPUTS = 2,
     STATEFUL_MAX_COMPARATORS = 4,
     STATEFUL_MAX_OUTPUTS = 4,
@@ -78,6 +95,7 @@ typedef struct {
     uint64_t memory[STATEFUL_HALVES];
     uint64_t inputs[STATEFUL_INPUTS];             // the values of the register's `inputs`
     uint64_t parameters[STATEFUL_MAX_PARAMETERS]; // those of its setup's `parameters`
+    uint64_t address;
     uint64_t outputs[STATEFUL_MAX_OUTPUTS];
 } StatefulState;
 
@@ -90,8 +108,18 @@ enum { STATEFUL_WORD_BITS = 128 };
 uint32_t stateful_output_position(uint32_t number);
 // Whether the action sees the whole word that holds an entry.
 bool stateful_sees_word(const Extern *action);
-// The value that the search finds, or its lane. With no lane to look at, both are 0.
-uint64_t stateful_search(const StatefulSearch *search, Bits word, bool gives_lane);
+
+// The `index` of a METHOD_MIN or a METHOD_MAX.
+enum { STATEFUL_FINDS_VALUE, STATEFUL_FINDS_LANE, STATEFUL_FINDS_WORD };
+
+// With no lane to look at, the value and the lane are 0.
+typedef struct {
+    uint64_t value, lane;
+    Bits word; // after the step
+} StatefulFind;
+
+// `inputs` is the register's second input above its first.
+StatefulFind stateful_search(const StatefulSearch *search, Bits word, uint64_t inputs);
 
 // The table that a MathUnit's constructor arguments ask for, or NULL if its factor is out of range.
 StatefulMath *stateful_math_table(const Extern *math_unit);

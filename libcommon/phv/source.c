@@ -56,7 +56,8 @@ static uint32_t noisy_bits(const Demand *demand, const Data *data, uint32_t rota
     uint32_t noisy = 0;
     FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : memory ? demand->all : read)
         noisy |= bit_run((uint32_t)bit / 8 * 8, 8);
-    return memory && memory->setup ? noisy & (uint32_t)(low_mask(memory->setup->width) >> start) : noisy;
+    return memory && memory->setup ? noisy & (uint32_t)(low_mask(memory->setup->output_bits) >> start)
+                                   : noisy;
 }
 
 static const char *result_flaw(const Demand *demand, const Data *data, uint32_t step) {

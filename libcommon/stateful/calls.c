@@ -2,7 +2,7 @@
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
 
-enum { RESULT_WORD_BITS = 32, BYTE_BITS = 8, COLOR_BLIND = 2, COLOR_AWARE = 6 };
+enum { RESULT_WORD_BITS = 32, BYTE_BITS = 8, COLOR_BLIND = 2, COLOR_AWARE = 6, CLEARS = 6 };
 
 Extern *stateful_memory(const Extern *unit) {
     switch (unit->spec->kind) {
@@ -21,6 +21,28 @@ static bool is_hashed(const Stmt *call) {
     return call->index && call->index->op == OP_HASH;
 }
 
+bool stateful_is_counted(const Stmt *call) {
+    const Extern *memory = stateful_memory(call->unit);
+    return memory && memory->spec->kind == EXTERN_REGISTER && call->method != METHOD_EXECUTE &&
+           call->method != METHOD_NONE;
+}
+
+StatefulProgramList stateful_programs(const Pipe *pipe, const Extern *memory) {
+    StatefulProgramList all = {0}, by_slot = {NEW_ARRAY(StatefulProgram *, STATEFUL_MAX_PROGRAMS),
+                                              STATEFUL_MAX_PROGRAMS, STATEFUL_MAX_PROGRAMS};
+    FOR_EACH (const Extern *, action, pipe->externs)
+        if (stateful_memory(action) == memory)
+            PUSH(all, action->program);
+    if (memory->setup) {
+        PUSH(all, memory->setup->overflow);
+        PUSH(all, memory->setup->underflow);
+    }
+    FOR_EACH (StatefulProgram *, program, all)
+        if (program)
+            by_slot.at[program->slot % STATEFUL_MAX_PROGRAMS] = program;
+    return by_slot;
+}
+
 bool stateful_calls_agree(const Stmt *a, const Stmt *b, bool in_one_action) {
     const Extern *first = stateful_memory(a->unit), *second = stateful_memory(b->unit);
     if (!first || !second)
@@ -32,6 +54,8 @@ bool stateful_calls_agree(const Stmt *a, const Stmt *b, bool in_one_action) {
     }
     if (in_one_action || first != second)
         return false;
+    if (stateful_is_counted(a) || stateful_is_counted(b))
+        return a->method == b->method;
     if (a->args.len && b->args.len && !expr_equal(a->args.at[0], b->args.at[0]))
         return false;
     return is_hashed(a) || is_hashed(b) ? expr_equal(a->index, b->index) : true;
@@ -49,7 +73,7 @@ bool stateful_can_copy(const Extern *memory) {
 uint32_t stateful_call_type(const Stmt *call) {
     if (call->unit->program)
         return call->unit->program->slot << 1 | 1;
-    return call->args.len ? COLOR_AWARE : COLOR_BLIND;
+    return call->method == METHOD_CLEAR ? CLEARS : call->args.len ? COLOR_AWARE : COLOR_BLIND;
 }
 
 uint32_t stateful_result_bit(const Expr *result) {

@@ -2,8 +2,6 @@
 #include "pipefit/number.h"
 #include "pipefit/stateful.h"
 
-enum { ONE_HOT_SHIFT = 4 };
-
 typedef struct {
     const StatefulSetup *setup;
     const StatefulState *state;
@@ -31,19 +29,30 @@ static uint64_t operand_value(const Machine *machine, const StatefulOperand *ope
     }
 }
 
-static int64_t term_value(const Machine *machine, const StatefulOperand *term, StatefulSum sum) {
+static int64_t term_value(const Machine *machine, const StatefulOperand *term,
+                          const StatefulComparator *comparator) {
     if (term->source == STATEFUL_CONSTANT)
         return term->value;
-    const uint64_t bits = operand_value(machine, term) & machine->mask;
-    const bool is_signed = sum == STATEFUL_SIGNED || term->source == STATEFUL_PARAMETER;
+    const uint64_t mask = term->source == STATEFUL_MEMORY && comparator->mask ? comparator->mask : UINT64_MAX;
+    const uint64_t bits = operand_value(machine, term) & machine->mask & mask;
+    const bool is_signed = comparator->sum == STATEFUL_SIGNED || term->source == STATEFUL_PARAMETER;
     const int64_t value = is_signed ? as_signed(machine, bits) : (int64_t)bits;
     return term->is_negated ? -value : value;
 }
 
+static bool matches(const Machine *machine, const StatefulComparator *comparator) {
+    uint64_t differences = 0;
+    FOR_EACH (const StatefulOperand *, term, comparator->terms)
+        differences ^= operand_value(machine, term);
+    return !(differences & comparator->mask);
+}
+
 static bool comparator_holds(const Machine *machine, const StatefulComparator *comparator) {
+    if (comparator->relation == STATEFUL_MATCHES)
+        return matches(machine, comparator);
     int64_t sum = 0;
     FOR_EACH (const StatefulOperand *, term, comparator->terms)
-        sum += term_value(machine, term, comparator->sum);
+        sum += term_value(machine, term, comparator);
     if (comparator->sum == STATEFUL_WRAPPED)
         sum = as_signed(machine, (uint64_t)sum);
     const StatefulRelation found = sum == 0 ? STATEFUL_EQUAL : sum < 0 ? STATEFUL_LESS : STATEFUL_GREATER;
@@ -79,13 +88,18 @@ static int64_t update_value(const Machine *machine, const StatefulUpdate *update
     }
 }
 
+static uint64_t upper_word(const Machine *machine, const StatefulUpdate *update) {
+    const StatefulOperand *source = update->a->source == STATEFUL_MEMORY ? update->a : update->b;
+    return operand_value(machine, source) & low_mask(machine->setup->width) & ~machine->mask;
+}
+
 static uint64_t updated_half(const Machine *machine, const StatefulProgram *program, uint32_t half,
                              uint32_t outcome) {
     uint64_t value = 0;
-    bool has_run = false;
+    bool has_run = half && program->division;
     FOR_EACH (const StatefulUpdate *, update, program->updates)
         if (update->half == half && update->guard >> outcome & 1) {
-            value |= (uint64_t)update_value(machine, update) & machine->mask;
+            value |= ((uint64_t)update_value(machine, update) & machine->mask) | upper_word(machine, update);
             has_run = true;
         }
     return has_run ? value : machine->state->memory[half];
@@ -95,6 +109,37 @@ static void run_on_bit(const StatefulProgram *program, StatefulState *state) {
     state->outputs[0] = program->outputs.len ? state->memory[0] ^ program->inverts_bit : 0;
     if (program->bit != STATEFUL_KEEP_BIT)
         state->memory[0] = program->bit == STATEFUL_SET_BIT;
+}
+
+// The quotient is cut towards zero, and the remainder has the divisor's sign.
+static uint64_t divide(const Machine *machine, const StatefulDivision *division, bool gives_remainder) {
+    if (!division)
+        return 0;
+    const int32_t a = (int16_t)as_signed(machine, operand_value(machine, division->dividend));
+    const int32_t b = (int16_t)as_signed(machine, operand_value(machine, division->divisor));
+    if (gives_remainder)
+        return (uint16_t)(b ? (a % b + b) % b : a);
+    return (uint16_t)(b ? a / b : a < 0 ? INT16_MIN : INT16_MAX);
+}
+
+static uint64_t output_value(const Machine *machine, const StatefulProgram *program, uint32_t number,
+                             uint32_t outcome) {
+    const StatefulOutput *output = program->outputs.at[number];
+    const StatefulOperand *value = output->value;
+    const StatefulSetup *setup = machine->setup;
+    switch (value->source) {
+    case STATEFUL_PREDICATE:
+        return 1 | (uint64_t)setup->shows_comparators << (STATEFUL_ONE_HOT_START + outcome);
+    case STATEFUL_ADDRESS:
+        return machine->state->address | (output->second_half >> outcome & 1 ? setup->width : 0);
+    case STATEFUL_QUOTIENT:
+    case STATEFUL_REMAINDER: return divide(machine, program->division, value->source == STATEFUL_REMAINDER);
+    default: break;
+    }
+    const uint64_t half = value->source == STATEFUL_UPDATED
+                              ? updated_half(machine, program, value->index % STATEFUL_HALVES, outcome)
+                              : operand_value(machine, value);
+    return half >> number / STATEFUL_HALVES * STATEFUL_ALU_BITS & machine->mask;
 }
 
 void stateful_run(const StatefulSetup *setup, const StatefulProgram *program, StatefulState *state) {
@@ -109,17 +154,9 @@ void stateful_run(const StatefulSetup *setup, const StatefulProgram *program, St
         outcome |= (uint32_t)comparator_holds(&machine, program->comparators.at[i]) << i;
     const uint64_t updated[STATEFUL_HALVES] = {updated_half(&machine, program, 0, outcome),
                                                updated_half(&machine, program, 1, outcome)};
-    for (uint32_t i = 0; i < MIN(program->outputs.len, STATEFUL_MAX_OUTPUTS); i++) {
-        const StatefulOperand *value = program->outputs.at[i]->value;
-        if (!(program->outputs.at[i]->guard >> outcome & 1))
-            continue;
-        if (value->source == STATEFUL_PREDICATE)
-            state->outputs[i] = 1 | (uint64_t)setup->shows_comparators << (ONE_HOT_SHIFT + outcome);
-        else if (value->source == STATEFUL_UPDATED)
-            state->outputs[i] = updated[value->index % STATEFUL_HALVES];
-        else
-            state->outputs[i] = operand_value(&machine, value) & machine.mask;
-    }
+    for (uint32_t i = 0; i < MIN(program->outputs.len, STATEFUL_MAX_OUTPUTS); i++)
+        if (program->outputs.at[i]->guard >> outcome & 1)
+            state->outputs[i] = output_value(&machine, program, i, outcome);
     state->memory[0] = updated[0];
     if (setup->is_pair)
         state->memory[1] = updated[1];

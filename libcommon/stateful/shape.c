@@ -5,6 +5,7 @@
 
 enum {
     WORD_BITS = 128,
+    WORDS_PER_SRAM = 1024,
     SHORT_COUNT_BITS = 32,
     SHORT_BYTE_COUNT_BITS = 36, // beside 28 for packets
     LONG_COUNT_BITS = 64,
@@ -28,10 +29,40 @@ int32_t stateful_byte_adjustment(const Extern *unit) {
     return (int32_t)annotation_value(unit->annotations, "adjust_byte_count", 0);
 }
 
+static void list_widths(const Type *type, NumberList *widths) {
+    if (type->kind != TYPE_STRUCT && type->kind != TYPE_HEADER)
+        PUSH(*widths, type->width);
+    else
+        FOR_EACH (const TypeMember *, member, type->members)
+            list_widths(member->type, widths);
+}
+
+NumberList stateful_member_widths(const ExternSpec *spec) {
+    NumberList widths = {0};
+    if (spec->kind == EXTERN_REGISTER && spec->type)
+        list_widths(spec->type, &widths);
+    else
+        PUSH(widths, 1);
+    return widths;
+}
+
+uint32_t stateful_entry_bits(const ExternSpec *spec) {
+    const NumberList widths = stateful_member_widths(spec);
+    const uint32_t widest = widths.len ? MIN(MAX(widths.at[0], LAST(widths)), WORD_BITS) : 1;
+    if (widest <= 1 && widths.len <= 1)
+        return 1;
+    return MIN(MAX(8, 1U << log2_up(widest)) * MIN(widths.len, STATEFUL_HALVES), WORD_BITS);
+}
+
+uint64_t stateful_capacity(const ExternSpec *spec) {
+    const uint64_t per_sram = WORDS_PER_SRAM * WORD_BITS / stateful_entry_bits(spec);
+    return MAX(1, div_up(spec->size, per_sram)) * per_sram;
+}
+
 uint32_t stateful_entries_per_word(const Extern *memory) {
     const ExternSpec *spec = memory->spec;
     if (spec->kind == EXTERN_REGISTER)
-        return WORD_BITS / (memory->setup->width * (memory->setup->is_pair ? 2 : 1));
+        return WORD_BITS / stateful_entry_bits(spec);
     if (spec->kind != EXTERN_COUNTER)
         return 1;
     const uint32_t per_word = stateful_counter_bits(memory) == LONG_COUNT_BITS ? 2 : 4;

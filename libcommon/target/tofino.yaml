@@ -97,6 +97,7 @@ itineraries:
   - {operation: meter, unit: meter-address}
   - {operation: filter, unit: meter-address, cycles: 4}
   - {operation: register, unit: meter-address, cycles: 4}
+  - {operation: division, unit: meter-address, cycles: 6}
   - {operation: selector, unit: meter-address, cycles: 8}
   - {operation: ternary-match, unit: tcam, cycles: 2}
   - {operation: load, unit: extractor}

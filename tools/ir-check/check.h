@@ -31,11 +31,13 @@ void check_deparser_inputs(Checker *checker);
 void check_clot_uses(Checker *checker);
 void check_overlays(Checker *checker);
 void check_instructions(Checker *checker);
+void check_registers(Checker *checker);
 
 // From `placed` on.
 void check_control_flow(Checker *checker);
 void check_table_order(Checker *checker);
-void check_stage_inputs(Checker *checker);
+void check_gateways(Checker *checker);
+void check_register_use(Checker *checker);
 void check_action_paths(Checker *checker);
 
 // From `bundled` on.

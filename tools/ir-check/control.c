@@ -1,7 +1,6 @@
-// How control passes between logical tables, and what their gateways and stateful ALUs are given.
+// How control passes between logical tables, and what their gateways are given.
 #include "check.h"
 #include "pipefit/branches.h"
-#include "pipefit/stateful.h"
 
 enum { GATEWAY_CROSSBAR_BITS = 32, GATEWAY_BITS = 44, GATEWAY_ROW_COUNT = 4 };
 
@@ -71,60 +70,8 @@ static void check_gateway(Checker *checker, const LogicalTable *logical) {
     }
 }
 
-// An input that skips the hash brings every bit of its bytes.
-static void check_direct_input(Checker *checker, const Extern *unit, const Expr *input) {
-    const PieceList pieces =
-        input->op == OP_FIELD ? layout_byte_pieces(checker->layout, input) : (PieceList){0};
-    bool is_exact = input->op == OP_FIELD;
-    uint32_t given[STATEFUL_ALU_BITS / 4] = {0};
-    FOR_EACH (Piece, piece, pieces) {
-        const uint32_t lo = piece.lo - input->lo;
-        is_exact &= piece.offset % 8 == lo % 8;
-        given[lo / 8 % COUNT_OF(given)] |=
-            (slice_mask(&piece) | piece.zeros) >> piece.offset / 8 * 8 & UINT8_MAX;
-    }
-    for (uint32_t byte = 0; byte < COUNT_OF(given); byte++)
-        is_exact &= !given[byte] || given[byte] == UINT8_MAX;
-    if (!is_exact)
-        breach(checker, unit->pos, "stateful-input",
-               "%s reaches %s by whole bytes, which hold other bits too or hold it out of place",
-               expr_text(input, NULL), unit->name);
-}
-
-static void check_memory_inputs(Checker *checker, const AttachedMemory *memory) {
-    const Extern *unit = memory->unit;
-    const uint32_t bytes = unit->setup ? unit->setup->width / 8 : 0;
-    FOR_EACH (const Expr *, input, unit->inputs) {
-        const uint32_t first_byte = (input_index ^ memory->swaps_inputs) * bytes;
-        if (memory->data_bytes & bit_run(first_byte % 32, div_up(input->width, 8)))
-            check_direct_input(checker, unit, input);
-    }
-}
-
-// A comparator takes a constant at the register's width, and extends its sign.
-static void check_comparators(Checker *checker, const Extern *action) {
-    const Extern *memory = stateful_memory(action);
-    const uint32_t width = memory && memory->setup ? memory->setup->width : 0;
-    if (!width || width >= STATEFUL_ALU_BITS)
-        return;
-    const int32_t top = 1 << (width - 1);
-    FOR_EACH (const StatefulComparator *, comparator, action->program->comparators)
-        FOR_EACH (const StatefulOperand *, term, comparator->terms)
-            if (term->source == STATEFUL_CONSTANT && comparator->sum != STATEFUL_WRAPPED &&
-                (term->value < -top || term->value >= top))
-                breach(checker, action->pos, "stateful-constant",
-                       "%s compares a register of %u bits with a constant whose top bit is set", action->name,
-                       width);
-}
-
-void check_stage_inputs(Checker *checker) {
-    FOR_EACH (const Extern *, unit, checker->pipe->externs)
-        if (unit->program)
-            check_comparators(checker, unit);
-    FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
+void check_gateways(Checker *checker) {
+    FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables)
         if (logical->gateway)
             check_gateway(checker, logical);
-        for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++)
-            check_memory_inputs(checker, logical->attached->memories.at[i]);
-    }
 }

@@ -33,8 +33,9 @@ static const struct {
     {LEVEL_ALLOCATED, check_ownership},       {LEVEL_ALLOCATED, check_container_kinds},
     {LEVEL_ALLOCATED, check_deparser_layout}, {LEVEL_ALLOCATED, check_deparser_inputs},
     {LEVEL_ALLOCATED, check_clot_uses},       {LEVEL_ALLOCATED, check_overlays},
-    {LEVEL_ALLOCATED, check_instructions},    {LEVEL_PLACED, check_control_flow},
-    {LEVEL_PLACED, check_table_order},        {LEVEL_PLACED, check_stage_inputs},
+    {LEVEL_ALLOCATED, check_instructions},    {LEVEL_ALLOCATED, check_registers},
+    {LEVEL_PLACED, check_control_flow},       {LEVEL_PLACED, check_table_order},
+    {LEVEL_PLACED, check_gateways},           {LEVEL_PLACED, check_register_use},
     {LEVEL_PLACED, check_action_paths},       {LEVEL_BUNDLED, check_rows},
     {LEVEL_BUNDLED, check_dictionaries},
 };

@@ -7,6 +7,8 @@
 
 // The program, as text that a P4 programmer can read.
 void dump_program(FILE *out, Module *module, const Pipe *pipe);
+// The inside of a register that has its `setup`.
+void dump_stateful_alu(FILE *out, const Pipe *pipe, const Extern *memory);
 // What the allocators have added to it, likewise.
 void dump_allocation(FILE *out, const Module *module, const Pipe *pipe);
 void dump_placement(FILE *out, const Placement *placement);

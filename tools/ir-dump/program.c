@@ -163,7 +163,7 @@ static void print_table(const Printer *printer, const Table *table) {
     dump_line(printer->out, 0, "}");
 }
 
-static void print_extern(const Printer *printer, const Extern *unit) {
+static void print_extern(const Printer *printer, const Pipe *pipe, const Extern *unit) {
     TextList facts = {0};
     if (unit->spec->size)
         PUSH(facts, text_format("%u", unit->spec->size));
@@ -171,11 +171,22 @@ static void print_extern(const Printer *printer, const Extern *unit) {
         PUSH(facts, used->name);
     const char *heading = text_format("%s%s(%s) %s", unit->spec->is_direct ? "direct " : "",
                                       ExternKind_name(unit->spec->kind), text_join(facts, ", "), unit->name);
-    if (unit->body.len)
+    if (unit->setup) {
+        dump_line(printer->out, 0, "%s {", heading);
+        dump_stateful_alu(printer->out, pipe, unit);
+        dump_line(printer->out, 0, "}");
+    } else if (unit->program) {
+        dump_line(printer->out, 0, "%s; // program %u", heading, unit->program->slot);
+    } else if (unit->body.len) {
         print_block(printer, 0, text_format("%s ", heading), unit->body);
-    else
+    } else {
         dump_line(printer->out, 0, "%s;%s%s", heading, unit->inputs.len ? " // reads " : "",
                   list_text(printer, unit->inputs));
+    }
+    if (unit->overflow.len)
+        print_block(printer, 0, text_format("overflow of %s ", unit->name), unit->overflow);
+    if (unit->underflow.len)
+        print_block(printer, 0, text_format("underflow of %s ", unit->name), unit->underflow);
 }
 
 static void print_state(const Printer *printer, const State *state) {
@@ -215,7 +226,7 @@ static void print_thread(const Printer *printer, const Pipe *pipe, const Thread 
     }
     FOR_EACH (const Extern *, unit, pipe->externs)
         if (unit->gress == thread->gress)
-            print_extern(printer, unit);
+            print_extern(printer, pipe, unit);
     FOR_EACH (const Table *, table, pipe->tables)
         if (table->gress == thread->gress && !table->condition)
             print_table(printer, table);

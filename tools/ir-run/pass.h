@@ -71,7 +71,8 @@ typedef struct {
     LIST_OF(IssuedClot) clots;
     bool has_stopped;       // by an exit, or by a parser's end
     Activation *activation; // NULL outside actions
-    uint64_t address;       // of the register action that runs
+    uint64_t address;       // of the register action that runs: its entry's first bit
+    uint32_t entry_bits;
     Deparsed deparsed;
 } Pass;
 

@@ -84,7 +84,7 @@ extern DirectRegisterAction<T, U> {
 #define _PIPEFIT_MORE3 out U2 rv2, out U3 rv3
 #define _PIPEFIT_MORE4 out U2 rv2, out U3 rv3, out U4 rv4
 
-// For use in `apply`: the entry's address, and the outcome of four comparisons as one set bit of sixteen.
+// For use in `apply`: the entry's place in bits, and the outcome of four comparisons as one set bit of sixteen.
 #define _PIPEFIT_PROBES(GENERIC)                                       \
     U address GENERIC(@optional bit<1> subword);                       \
     U predicate GENERIC(@optional in bool cmp0, @optional in bool cmp1, \
@@ -117,7 +117,7 @@ extern DirectRegisterAction<T, U> {
 extern RegisterAction<T, H, U> {
     RegisterAction(Register<_, _> reg);
     U execute(@optional in H index, _PIPEFIT_MORE);
-    void sweep(@optional in U busy); // starts to run `apply` on every entry
+    void sweep(@optional in U busy); // starts to run `apply` on every entry of 128 bits
     _PIPEFIT_UNINDEXED(@optional out U rv1, _PIPEFIT_MORE, U)
     _PIPEFIT_HELPERS()
 }
@@ -129,7 +129,7 @@ extern DirectRegisterAction<T, U> {
     _PIPEFIT_HELPERS()
 }
 
-// For a table with a dleft_hash key: `learn` is set in the stage that is to take a new entry.
+// For a table with dleft_hash keys, of which `digest` is a hash. `learn` is set if the entry may take a new one.
 extern LearnAction<T, H, D, U> {
     LearnAction(Register<T, H> reg);
     U execute(in H index, _PIPEFIT_MORE);
@@ -137,7 +137,7 @@ extern LearnAction<T, H, D, U> {
     _PIPEFIT_HELPERS()
 }
 
-// Sees a whole word of 128 bits. `postmod` is added to the element that was found.
+// Sees a whole word of 128 bits. `postmod` is added to the element that was found, and saturates.
 extern MinMaxAction<T, H, U> {
     MinMaxAction(Register<T, _> reg);
     U execute(@optional in H index, _PIPEFIT_MORE);

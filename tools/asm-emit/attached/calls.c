@@ -22,10 +22,23 @@ const char *attached_word(const LogicalTable *logical, const Extern *unit) {
     return asm_word(is_companion ? text_format("%s$salu", memory->name) : memory->name);
 }
 
+static const char *counter_text(Method method) {
+    switch (method) {
+    case METHOD_EXECUTE_LOG: return "counter";
+    case METHOD_ENQUEUE: return "fifo push";
+    case METHOD_DEQUEUE: return "fifo pop";
+    case METHOD_PUSH: return "stack push";
+    case METHOD_POP: return "stack pop";
+    default: return "clear";
+    }
+}
+
 // The index and the enable bit.
 static const char *address_text(const LogicalTable *logical, const AttachedAddress *address, const char *stem,
                                 HashOutput output) {
     const char *enable = address->has_enable ? text_format("%s_pfe", stem) : "$DEFAULT";
+    if (address->kind == ADDRESS_COUNTED)
+        return text_format("%s, %s", counter_text(address->method), enable);
     if (address->kind != ADDRESS_HASHED)
         return text_format(
             "%s, %s", address->kind == ADDRESS_DIRECT ? "$DIRECT" : text_format("%s_addr", stem), enable);
@@ -73,9 +86,10 @@ void emit_attached_calls(const Emitter *emitter, uint32_t depth, const LogicalTa
             emit_meter_alu_call(emitter, depth, logical, memory);
 }
 
-static const char *index_text(const Table *table, uint32_t action, const Expr *index) {
+static const char *index_text(const Table *table, uint32_t action, const Stmt *call) {
+    const Expr *index = call->index;
     if (!index)
-        return "$DIRECT";
+        return stateful_is_counted(call) ? "$stful_counter" : "$DIRECT";
     if (index->op == OP_PARAM)
         return asm_parameter_name(table, action, index->index);
     return index->op == OP_CONST ? text_format("%" PRIu64, bits_low(index->value)) : "$hash_dist";
@@ -96,5 +110,5 @@ void emit_attached_instructions(const Emitter *emitter, uint32_t depth, const Lo
     FOR_EACH (const Stmt *, call, action->body)
         if (call->kind == STMT_CALL && stateful_memory(call->unit))
             emit_line(emitter, depth, "- %s(%s%s)", attached_word(logical, call->unit), type_text(call),
-                      index_text(logical->table, number, call->index));
+                      index_text(logical->table, number, call));
 }

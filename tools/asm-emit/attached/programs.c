@@ -6,7 +6,6 @@
 #include "text.h"
 
 enum {
-    MAX_PROGRAMS = 4,
     HIDDEN_COMPARATORS_SHIFT = 28, // moves them out of the predicate's word
     TRUTH_TABLES = 16,
 };
@@ -49,6 +48,9 @@ static const char *operand_text(const Printer *printer, const StatefulOperand *o
     case STATEFUL_PREDICATE: return "predicate";
     case STATEFUL_EXTREME: return "minmax";
     case STATEFUL_WINNER: return "minmax_index";
+    case STATEFUL_ADDRESS: return "address";
+    case STATEFUL_QUOTIENT: return "div";
+    case STATEFUL_REMAINDER: return "mod";
     default: return text_format("%d", operand->value);
     }
 }
@@ -76,8 +78,17 @@ static void emit_comparator(const Printer *printer, const StatefulComparator *co
         [STATEFUL_UNSIGNED] = ".u", [STATEFUL_SIGNED] = ".s", [STATEFUL_WRAPPED] = ".uus"};
     TextList operands = {0};
     PUSH(operands, text_format("cmp%u", number));
+    const bool is_match = comparator->relation == STATEFUL_MATCHES;
     FOR_EACH (const StatefulOperand *, term, comparator->terms)
-        PUSH(operands, operand_text(printer, term));
+        PUSH(operands,
+             comparator->mask && !is_match && term->source == STATEFUL_MEMORY
+                 ? text_format("(%s & 0x%" PRIx64 ")", operand_text(printer, term), comparator->mask)
+                 : operand_text(printer, term));
+    if (is_match) {
+        emit_line(printer->emitter, printer->depth, "- tmatch %s, 0x%" PRIx64, text_join(operands, ", "),
+                  comparator->mask);
+        return;
+    }
     emit_line(printer->emitter, printer->depth, "- %s%s %s",
               relations[comparator->relation][comparator->is_inverted],
               comparator->relation == STATEFUL_EQUAL ? "" : sums[comparator->sum], text_join(operands, ", "));
@@ -115,8 +126,17 @@ static void emit_output(const Printer *printer, const StatefulProgram *program, 
         return;
     const char *word = number ? text_format("word%u, ", number) : "";
     const char *prefix = output->value->source == STATEFUL_MEMORY ? "mem_" : "";
-    emit_line(printer->emitter, printer->depth, "- output %s%s%s%s", guard_text(program, output->guard), word,
-              prefix, operand_text(printer, output->value));
+    const char *suffix = output->second_half ? text_format(", lmatch(%u)", output->second_half) : "";
+    emit_line(printer->emitter, printer->depth, "- output %s%s%s%s%s", guard_text(program, output->guard),
+              word, prefix, operand_text(printer, output->value), suffix);
+}
+
+// The assembler wants a step from the inputs named as the second one, though it follows the lanes directly.
+static void emit_search(const Printer *printer, const StatefulSearch *search) {
+    const char *step = search->reads_inputs ? "phv_hi" : text_format("%u", search->step);
+    emit_line(printer->emitter, printer->depth, "- %s%u mem, %s%s", search->finds_greatest ? "max" : "min",
+              search->width, search->reads_inputs ? "phv_lo" : text_format("%u", search->lanes),
+              search->has_step ? text_format(", %s%s", search->subtracts ? "-" : "", step) : "");
 }
 
 // The forms that end in _at also keep the count of members that a selector's word has in its top byte.
@@ -133,13 +153,15 @@ static void emit_program(const Printer *printer, const StatefulProgram *program)
             unit->spec->kind == EXTERN_ACTION_SELECTOR && !stateful_selector_shape(unit).is_resilient;
         emit_line(printer->emitter, printer->depth, "- %s",
                   bit_operation(program->bit, program->inverts_bit, keeps_total));
-    } else if (!program->updates.len && !program->outputs.len) {
+    } else if (!program->updates.len && !program->outputs.len && !program->search) {
         emit_line(printer->emitter, printer->depth, "- alu_a lo, lo");
     }
     if (program->search)
-        emit_line(printer->emitter, printer->depth, "- %s%u mem, %u",
-                  program->search->finds_greatest ? "max" : "min", program->search->width,
-                  program->search->lanes);
+        emit_search(printer, program->search);
+    if (program->division)
+        emit_line(printer->emitter, printer->depth, "- divmod %s, %s",
+                  operand_text(printer, program->division->dividend),
+                  operand_text(printer, program->division->divisor));
     FOR_EACH (const StatefulComparator *, comparator, program->comparators)
         emit_comparator(printer, comparator, comparator_index);
     FOR_EACH (const StatefulUpdate *, update, program->updates)
@@ -149,15 +171,15 @@ static void emit_program(const Printer *printer, const StatefulProgram *program)
 }
 
 // The driver writes an entry of one bit by running a program, so those that it needs fill the free slots.
-static void emit_driver_programs(const Printer *printer, const StatefulProgram *const *programs) {
+static void emit_driver_programs(const Printer *printer, StatefulProgramList programs) {
     const Extern *unit = printer->memory->unit;
     const bool is_selector = unit->spec->kind == EXTERN_ACTION_SELECTOR;
     const bool is_fair = is_selector && !stateful_selector_shape(unit).is_resilient;
     for (uint32_t keeps_total = is_fair; keeps_total <= is_selector; keeps_total++)
         for (StatefulBit bit = STATEFUL_SET_BIT; bit <= STATEFUL_CLEAR_BIT; bit++) {
             bool is_present = false;
-            for (uint32_t slot = 0; slot < MAX_PROGRAMS; slot++)
-                is_present |= programs[slot] && programs[slot]->bit == bit && keeps_total == is_fair;
+            FOR_EACH (const StatefulProgram *, program, programs)
+                is_present |= program && program->bit == bit && keeps_total == is_fair;
             if (!is_present) {
                 const char *operation = bit_operation(bit, false, keeps_total);
                 emit_line(printer->emitter, printer->depth, "driver_%s:", operation);
@@ -179,13 +201,42 @@ static void emit_parameters(const Emitter *emitter, uint32_t depth, const Statef
         emit_line(emitter, depth, "register_params: { %s }", text_join(rows, ", "));
 }
 
+// A word is cleared at once, so the value is repeated for each of its entries.
+static Bits cleared_word(const StatefulSetup *setup) {
+    Bits word = bits_of(setup->width, setup->cleared_lo);
+    if (setup->is_pair)
+        word = bits_concat(bits_of(setup->width, setup->cleared_hi), word);
+    while (word.width < STATEFUL_WORD_BITS)
+        word = bits_concat(word, word);
+    return word;
+}
+
+static void emit_mode(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
+    if (setup->overflow)
+        emit_line(emitter, depth, "overflow: %s", program_word(setup->overflow->slot));
+    if (setup->underflow)
+        emit_line(emitter, depth, "underflow: %s", program_word(setup->underflow->slot));
+    if (setup->cleared_lo || setup->cleared_hi)
+        emit_line(emitter, depth, "clear_value: %s", bits_text(cleared_word(setup)));
+    if (setup->busy)
+        emit_line(emitter, depth, "busy_value: %u", setup->busy);
+    // This takes the place of the bits that say which program runs.
+    if (setup->gives_address)
+        emit_line(emitter, depth, "stage_alu_id: 0");
+}
+
 static void emit_setup(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
     emit_line(emitter, depth, "format: { lo: %u%s }", setup->width,
               setup->is_pair ? text_format(", hi: %u", setup->width) : "");
-    if (setup->initial_lo || setup->initial_hi)
+    // The assembler takes a long second half only as the top of the first.
+    if (setup->initial_hi >> STATEFUL_ALU_BITS)
+        emit_line(emitter, depth, "initial_value: { lo: 0x%" PRIx64 "%016" PRIx64 " }", setup->initial_hi,
+                  setup->initial_lo);
+    else if (setup->initial_lo || setup->initial_hi)
         emit_line(emitter, depth, "initial_value: { lo: %" PRIu64 ", hi: %" PRIu64 " }", setup->initial_lo,
                   setup->initial_hi);
     emit_parameters(emitter, depth, setup);
+    emit_mode(emitter, depth, setup);
     if (setup->math) {
         TextList entries = {0};
         FOR_EACH (const uint32_t, entry, setup->math->entries)
@@ -202,23 +253,17 @@ void emit_stateful_programs(const Emitter *emitter, uint32_t depth, const Attach
     static const StatefulSetup members = {.width = 1};
     const StatefulSetup *setup = memory->unit->setup ? memory->unit->setup : &members;
     emit_setup(emitter, depth, setup);
-    const StatefulProgram *programs[MAX_PROGRAMS] = {0};
-    bool has_programs = false;
-    FOR_EACH (const Extern *, action, emitter->pipe->externs)
-        if (action->program && stateful_memory(action) == memory->unit) {
-            programs[action->program->slot % MAX_PROGRAMS] = action->program;
-            has_programs = true;
-        }
+    const StatefulProgramList programs = stateful_programs(emitter->pipe, memory->unit);
     emit_line(emitter, depth, "actions:");
     const Printer printer = {emitter, depth + 1, memory};
-    for (uint32_t slot = 0; slot < MAX_PROGRAMS; slot++)
-        if (programs[slot]) {
-            emit_line(emitter, depth + 1, "%s:", program_word(slot));
-            emit_program(&printer, programs[slot]);
+    FOR_EACH (const StatefulProgram *, program, programs)
+        if (program) {
+            emit_line(emitter, depth + 1, "%s:", program_word(program_index));
+            emit_program(&printer, program);
         }
     if (setup->width == 1) {
         emit_driver_programs(&printer, programs);
-    } else if (!has_programs) {
+    } else if (!programs.at[0]) {
         emit_line(emitter, depth + 1, "%s:", program_word(0));
         emit_program(&printer, &(StatefulProgram){0});
     }

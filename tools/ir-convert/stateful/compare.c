@@ -22,11 +22,11 @@ const char *comparator_text(const StatefulComparator *comparator) {
     TextList terms = {0};
     FOR_EACH (const StatefulOperand *, term, comparator->terms)
         PUSH(terms, operand_key(term));
-    return text_format("%d %d %s", comparator->relation, comparator->sum, text_join(terms, " "));
+    return text_format("%d %d %s %s", comparator->relation, comparator->sum,
+                       bits_text(bits_of(STATEFUL_WIDE_BITS, comparator->mask)), text_join(terms, " "));
 }
 
-static Expr *outcome_of(const Test *test, StatefulComparator *comparator) {
-    Selection *selection = test->selection;
+Expr *outcome_of(Selection *selection, const Expr *source, StatefulComparator *comparator) {
     StatefulComparatorList *comparators = &selection->choice->program->comparators;
     const uint32_t limit = MIN(selection->alu->chip->stateful->comparators, STATEFUL_MAX_COMPARATORS);
     FOR_EACH (const StatefulComparator *, other, *comparators)
@@ -34,7 +34,7 @@ static Expr *outcome_of(const Test *test, StatefulComparator *comparator) {
             return expr_field(selection->alu->outcomes[other_index]);
     if (comparators->len == limit)
         return expr_number(1,
-                           fail(selection, test->source,
+                           fail(selection, source,
                                 text_format("a stateful ALU makes %u comparisons, and this needs more; test "
                                             "the value that the action gives out after the call",
                                             limit)));
@@ -61,7 +61,7 @@ static Expr *compare(const Test *test, StatefulRelation relation, StatefulSum ki
         add_operand(comparator, operand_for(test->selection, sum->special), false);
     if (bound & test->mask)
         add_operand(comparator, constant_operand(test->selection->alu, -bound), false);
-    return outcome_of(test, comparator);
+    return outcome_of(test->selection, test->source, comparator);
 }
 
 static uint64_t arc_size(const Test *test, Arc arc) {
@@ -138,7 +138,15 @@ static Expr *arc_of_sum(const Test *test, Arc arc) {
     return approximate(test, STATEFUL_LESS, is_difference ? STATEFUL_WRAPPED : STATEFUL_UNSIGNED, rest.first);
 }
 
-static Expr *refuse_test(const Test *test) {
+// For a test that is no plain sum.
+static Expr *match_or_refuse(const Test *test) {
+    Expr *masked = test->source->op == OP_EQUAL ? lower_masked_equality(test->selection, test->source) : NULL;
+    if (masked)
+        return masked;
+    if (test->source->args.at[0]->width > STATEFUL_ALU_BITS && test->source->op != OP_EQUAL)
+        return expr_number(1, fail(test->selection, test->source,
+                                   "a stateful ALU finds the greater of two values of up to 32 bits; compare "
+                                   "the low words, or test after the call"));
     return expr_number(
         1, fail(test->selection, test->source,
                 text_format("a stateful ALU can compare one whole half of its entry, or the top "
@@ -157,7 +165,7 @@ static Expr *value_in(Test *test, Expr *value, Arc arc) {
     const Alu *alu = test->selection->alu;
     value = without_zeros(value);
     if (value->width > alu->width)
-        return is_outside(value) ? precomputed(test) : refuse_test(test);
+        return is_outside(value) ? precomputed(test) : match_or_refuse(test);
     arc.last = MIN(arc.last, low_mask(value->width));
     if (arc.first > arc.last || (!arc.first && arc.last == low_mask(value->width)))
         return expr_number(1, arc.first <= arc.last);
@@ -176,7 +184,7 @@ static Expr *value_in(Test *test, Expr *value, Arc arc) {
         test->sum = (Linear){.outside = value, .constant = bits_of(1, 0)};
     else if (!linearise(alu, value, &test->sum) || test->sum.special ||
              (value->width < alu->width && value != test->sum.memory))
-        return refuse_test(test);
+        return match_or_refuse(test);
     const uint64_t offset = bits_low(test->sum.constant);
     arc = (Arc){(arc.first - offset) & test->mask, (arc.last - offset) & test->mask};
     if (test->sum.memory && test->sum.outside)
@@ -190,7 +198,7 @@ static Expr *value_in(Test *test, Expr *value, Arc arc) {
 // The signed values below the bound: all the negative ones and some more, or only some negative ones.
 static Expr *signed_below(Test *test, Expr *value, uint64_t bound) {
     if (value->width != test->selection->alu->width)
-        return is_outside(value) ? precomputed(test) : refuse_test(test);
+        return is_outside(value) ? precomputed(test) : match_or_refuse(test);
     if (bound == test->half)
         return expr_number(1, 0);
     Expr *biased = expr_binary(OP_ADD, value, expr_number(value->width, test->half));
@@ -199,8 +207,8 @@ static Expr *signed_below(Test *test, Expr *value, uint64_t bound) {
 
 static Expr *against_constant(Test *test, Expr *value, Bits constant, bool is_first) {
     const Expr *source = test->source;
-    if (value->width > 64 && is_outside(value))
-        return precomputed(test);
+    if (value->width > 64)
+        return is_outside(value) ? precomputed(test) : match_or_refuse(test);
     const uint64_t bound = bits_clamped(constant);
     if (source->op == OP_EQUAL)
         return value_in(test, value, (Arc){bound, bound});
@@ -265,9 +273,9 @@ static Expr *against_value(Test *test) {
         return lower_comparison(test->selection, solved);
     if (!add_side(test, source->args.at[0], false, &offset) ||
         !add_side(test, source->args.at[1], true, &offset))
-        return refuse_test(test);
+        return match_or_refuse(test);
     if (offset && (sum->special || !(test->selection->remedies & REMEDY_APPROXIMATES)))
-        return refuse_test(test);
+        return match_or_refuse(test);
     // A parameter cannot be negated, and otherwise one sign for the entry lets tests share a comparator.
     StatefulRelation relation = source->op == OP_EQUAL ? STATEFUL_EQUAL : STATEFUL_LESS;
     if (sum->special ? sum->negates_special : sum->negates_memory && !offset) {

@@ -11,8 +11,8 @@ enum { COLOR_BITS = 2, FILTER_BITS = 32 };
 // What is known of one extern.
 typedef struct {
     StmtList calls;
-    StmtList before;     // each call
-    ExprList afterwards; // of a register action, as in its Choice
+    StmtList before;      // each call
+    const Choice *choice; // of a register action
     Field *given;
 } Usage;
 
@@ -28,15 +28,9 @@ static bool is_memory_call(const Stmt *stmt) {
 
 static StmtList note_calls(StmtList stmts, void *context) {
     const Converter *converter = context;
-    FOR_EACH (Stmt *, stmt, stmts) {
-        if (!is_memory_call(stmt))
-            continue;
-        if (stmt->method != METHOD_EXECUTE && stmt->method != METHOD_COUNT)
-            diag_fatal(EXIT_PROGRAM, stmt->pos,
-                       "%s.%s is not supported; keep the position in a register, and call execute",
-                       stmt->unit->name, Method_name(stmt->method));
-        PUSH(converter->usages[stmt->unit->id].calls, stmt);
-    }
+    FOR_EACH (Stmt *, stmt, stmts)
+        if (is_memory_call(stmt))
+            PUSH(converter->usages[stmt->unit->id].calls, stmt);
     return stmts;
 }
 
@@ -93,13 +87,16 @@ static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceLis
         const Expr *first = number ? memory->inputs.at[0] : NULL;
         if (!width)
             break;
-        const bool overfills_hash = needs_hash(first) && needs_hash(value) &&
-                                    alu->width + MIN(first->width, width) > STATEFUL_HASH_BITS;
+        const bool overfills_hash =
+            alu->half_bits > alu->width || memory->setup->has_fixed_inputs
+                ? needs_hash(value) && number * alu->half_bits + width > STATEFUL_HASH_BITS
+                : needs_hash(first) && needs_hash(value) &&
+                      alu->width + MIN(first->width, width) > STATEFUL_HASH_BITS;
+        const uint32_t held = width == 1 && alu->half_bits == alu->width ? 1 : round_up(width, alu->width);
         const bool is_direct = value && hash_can_take(value) && !overfills_hash;
-        PUSH(memory->inputs,
-             !is_direct ? temporary(converter, giver_of(choices, number, memory), width == 1 ? 1 : alu->width)
-             : value->op == OP_FIELD ? value
-                                     : hashed(value));
+        PUSH(memory->inputs, !is_direct ? temporary(converter, giver_of(choices, number, memory), held)
+                             : value->op == OP_FIELD ? value
+                                                     : hashed(value));
         Expr *input = LAST(memory->inputs);
         FOR_EACH (Choice, choice, choices) {
             Extern *action = choice.effect->unit;
@@ -123,34 +120,55 @@ static uint32_t outputs_taken(const Converter *converter, const Extern *action) 
                        converter->chip->name, converter->chip->stateful->outputs, call->results.len);
         count = MAX(count, call->results.len);
     }
-    if (action->overflow.len || action->underflow.len)
-        diag_fatal(EXIT_PROGRAM, action->pos, "overflow and underflow methods are not supported");
     return MIN(count, action->outputs.len);
 }
 
-// Where the predicate shows the comparators, a plain one has them above its own bit.
-static ExprList results_of(const Alu *alu, Choice choice) {
-    FOR_EACH (const StatefulOutput *, output, choice.program->outputs)
-        if (output->value->source == STATEFUL_PREDICATE && alu->memory->setup->shows_comparators &&
-            !choice.afterwards.at[output_index])
-            choice.afterwards.at[output_index] = expr_resize(
-                expr_field_slice(alu->given, 0, 1), choice.effect->outputs.at[output_index]->width, false);
-    return choice.afterwards;
+static bool has_role(const Chip *chip, Method method, Role role) {
+    if (role == ROLE_APPLY || !chip->stateful->has_queues)
+        return role == ROLE_APPLY;
+    return (role == ROLE_OVERFLOW
+                ? method == METHOD_ENQUEUE || method == METHOD_PUSH || method == METHOD_EXECUTE_LOG
+                : method == METHOD_DEQUEUE || method == METHOD_POP);
+}
+
+// A search comes first, since it has no choice of inputs.
+static void add_effects(const Converter *converter, const Alu *alu, Extern *action, EffectList *effects) {
+    for (Role role = ROLE_APPLY; role <= ROLE_UNDERFLOW; role++) {
+        bool may_run = false;
+        FOR_EACH (const Stmt *, call, converter->usages[action->id].calls)
+            may_run |= has_role(converter->chip, call->method, role);
+        if (may_run)
+            INSERT(*effects, stateful_sees_word(action) ? 0 : effects->len,
+                   effect_of(alu, action, role, outputs_taken(converter, action)));
+    }
+}
+
+static void check_sweep(const Converter *converter, Choice choice) {
+    FOR_EACH (const Stmt *, call, converter->usages[choice.effect->unit->id].calls)
+        if (call->method == METHOD_SWEEP && choice.inputs.len)
+            diag_fatal(EXIT_PROGRAM, call->pos, "a sweep goes on without a packet, so %s cannot read fields",
+                       call->unit->name);
 }
 
 static void convert_register(const Converter *converter, Extern *memory) {
     const Alu alu = alu_of(converter->chip, memory);
     EffectList effects = {0};
-    FOR_EACH (Extern *, action, converter->pipe->externs)
-        if (action != memory && converter->usages[action->id].calls.len && stateful_memory(action) == memory)
-            PUSH(effects, effect_of(&alu, action, outputs_taken(converter, action)));
+    StmtList calls = {0};
+    FOR_EACH (Extern *, action, converter->pipe->externs) {
+        if (stateful_memory(action) != memory)
+            continue;
+        APPEND(calls, converter->usages[action->id].calls);
+        if (action != memory)
+            add_effects(converter, &alu, action, &effects);
+    }
     if (!effects.len && memory->spec->kind != EXTERN_REGISTER)
         return;
-    const ChoiceList choices = select_programs(&alu, effects);
+    const ChoiceList choices = select_programs(&alu, effects, calls);
     connect_inputs(converter, &alu, choices);
     FOR_EACH (Choice, choice, choices) {
+        check_sweep(converter, choice);
         Usage *usage = &converter->usages[choice.effect->unit->id];
-        usage->afterwards = results_of(&alu, choice);
+        usage->choice = &choices.at[choice_index];
         usage->given = alu.given;
     }
 }
@@ -191,6 +209,8 @@ static void pass_arguments(const Converter *converter, Stmt *call, StmtList *out
         return;
     Expr *argument = call->args.at[0];
     call->args = (ExprList){0};
+    if (stateful_is_counted(call))
+        return;
     if (unit->spec->kind == EXTERN_METER) {
         Expr *color = expr_resize(argument, COLOR_BITS, false);
         if (!hash_can_take(color)) {
@@ -215,31 +235,77 @@ static void extend(const Expr *expr, void *context) {
         extent->end = MAX(extent->end, expr->lo + expr->width);
 }
 
-// Gives the statement that computes the target from a new temporary, which takes its place as the result.
-static Stmt *compute_afterwards(const Converter *converter, Stmt *call, uint32_t number) {
-    const Usage *usage = &converter->usages[call->unit->id];
-    Expr *target = call->results.at[number], *value = usage->afterwards.at[number];
-    Extent extent = {usage->given, 1};
-    expr_visit(value, extend, &extent);
-    Values values = {0};
-    call->results.at[number] = temporary(converter, call->unit, extent.end);
-    values_set(&values, expr_field_slice(usage->given, 0, extent.end), call->results.at[number]);
-    return stmt_assign(call->pos, target, expr_resize(values_apply(&values, value), target->width, false));
+// The ALU's result fills the target from the bottom, and the rest is zero. This gives the part that it fills.
+static Expr *low_part(const Stmt *call, Expr *target, uint32_t given, StmtList *after) {
+    if (target->width > given)
+        PUSH(*after, stmt_assign(call->pos, expr_slice(target, given, target->width - given),
+                                 expr_number(target->width - given, 0)));
+    return expr_slice(target, 0, MIN(given, target->width));
 }
 
-static void take_results(const Converter *converter, Stmt *call, StmtList *out) {
-    const Usage *usage = &converter->usages[call->unit->id];
-    const ExternKind kind = call->unit->spec->kind;
-    const uint32_t given = kind == EXTERN_METER || kind == EXTERN_WRED ? 8 : STATEFUL_ALU_BITS;
+// Computes the target from a new temporary, which takes its place as the result.
+static Expr *compute_afterwards(const Converter *converter, const Stmt *call, Expr *target, Expr *value,
+                                StmtList *after) {
+    Field *given = converter->usages[call->unit->id].given;
+    Extent extent = {given, 1};
+    expr_visit(value, extend, &extent);
+    Values values = {0};
+    Expr *result = temporary(converter, call->unit, extent.end);
+    values_set(&values, expr_field_slice(given, 0, extent.end), result);
+    PUSH(*after,
+         stmt_assign(call->pos, target, expr_resize(values_apply(&values, value), target->width, false)));
+    return result;
+}
+
+// What finishes one output must not see a field that another has written already.
+static void delay_results(const Converter *converter, Stmt *call, const Choice *choice, StmtList *last) {
     FOR_EACH (Expr *, target, call->results) {
-        if (target_index < usage->afterwards.len && usage->afterwards.at[target_index]) {
-            PUSH(*out, compute_afterwards(converter, call, target_index));
-        } else if (target->width > given) {
-            call->results.at[target_index] = expr_slice(target, 0, given);
-            PUSH(*out, stmt_assign(call->pos, expr_slice(target, given, target->width - given),
-                                   expr_number(target->width - given, 0)));
-        }
+        bool is_read = false;
+        FOR_EACH (const Expr *, value, choice->afterwards)
+            is_read |= value && choice->afterwards.len > 1 && expr_reads(value, target);
+        if (is_read)
+            PUSH(*last, stmt_assign(call->pos, target,
+                                    call->results.at[target_index] =
+                                        temporary(converter, call->unit, target->width)));
     }
+}
+
+// The results become those of the output ALUs, in their order.
+static void take_outputs(const Converter *converter, Stmt *call, const Choice *choice, StmtList *after) {
+    StmtList last = {0};
+    delay_results(converter, call, choice, &last);
+    ExprList results = {0};
+    FOR_EACH (Destination, place, choice->effect->destinations) {
+        Expr *whole = place.result < call->results.len ? call->results.at[place.result] : NULL;
+        if (!whole || place.lo >= whole->width)
+            continue;
+        const uint32_t rest = whole->width - place.lo, number = choice->output_alus.at[place_index];
+        Expr *target = expr_slice(whole, place.lo, place.is_last ? rest : MIN(rest, STATEFUL_ALU_BITS));
+        Expr *value = choice->afterwards.at[place_index];
+        if (number == NO_OUTPUT_ALU) {
+            PUSH(*after, stmt_assign(call->pos, target, expr_number(target->width, 0)));
+            continue;
+        }
+        while (results.len <= number)
+            PUSH(results, NULL);
+        results.at[number] = value ? compute_afterwards(converter, call, target, value, after)
+                                   : low_part(call, target, STATEFUL_ALU_BITS, after);
+    }
+    FOR_EACH (Expr *, result, results)
+        results.at[result_index] = result ? result : temporary(converter, call->unit, 1);
+    call->results = results;
+    APPEND(*after, last);
+}
+
+static void take_results(const Converter *converter, Stmt *call, StmtList *after) {
+    const Choice *choice = converter->usages[call->unit->id].choice;
+    const ExternKind kind = call->unit->spec->kind;
+    if (choice)
+        take_outputs(converter, call, choice, after);
+    else if (call->results.len)
+        call->results.at[0] =
+            low_part(call, call->results.at[0],
+                     kind == EXTERN_METER || kind == EXTERN_WRED ? 8 : STATEFUL_ALU_BITS, after);
 }
 
 static StmtList convert_calls(StmtList stmts, void *context) {
@@ -328,6 +394,6 @@ void convert_externs(Module *module, Pipe *pipe) {
         edit_control(pipe, thread, convert_calls, &converter);
     FOR_EACH (Extern *, unit, pipe->externs) {
         unit->memory = unit->outputs = (FieldList){0};
-        unit->body = (StmtList){0};
+        unit->body = unit->overflow = unit->underflow = (StmtList){0};
     }
 }

@@ -22,8 +22,21 @@ static Expr *one_hot(const Expr *call, uint32_t index, uint32_t number) {
                     one_hot(call, index + 1, number));
 }
 
-static Expr *expand_predicate(Expr *expr, void *context) {
+// An address has one width whatever its type, and an `index` of 1 for that of the second half.
+static Expr *plain_address(const Expr *call) {
+    Expr *halves[STATEFUL_HALVES];
+    for (uint32_t half = 0; half < STATEFUL_HALVES; half++)
+        halves[half] = expr_resize(MAKE(Expr, .op = OP_CALL, .width = STATEFUL_ADDRESS_BITS,
+                                        .method = METHOD_ADDRESS, .unit = call->unit, .index = half),
+                                   call->width, false);
+    return call->args.len ? expr_mux(expr_resize(call->args.at[0], 1, false), halves[1], halves[0])
+                          : halves[0];
+}
+
+static Expr *expand_probe(Expr *expr, void *context) {
     (void)context;
+    if (expr->op == OP_CALL && expr->method == METHOD_ADDRESS)
+        return plain_address(expr);
     return expr->op == OP_CALL && expr->method == METHOD_PREDICATE ? one_hot(expr, 0, 0) : expr;
 }
 
@@ -37,7 +50,7 @@ static void set_value(const Effect *effect, Values *values, const Expr *target, 
 }
 
 static Expr *step_value(Effect *effect, const Values *values, const Stmt *stmt) {
-    Expr *value = values_apply(values, expr_rewrite(stmt->value, expand_predicate, NULL));
+    Expr *value = values_apply(values, expr_rewrite(stmt->value, expand_probe, NULL));
     PUSH(effect->steps, MAKE(Stmt, .kind = stmt->kind, .pos = stmt->pos, .value = value));
     return value;
 }
@@ -81,8 +94,6 @@ static void start_variables(Stmt *stmt, void *values) {
     expr_visit(stmt->value, start_at_zero, values);
 }
 
-static Expr *part_of(Expr *value, uint32_t lo, uint32_t width);
-
 static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
     Expr *a = sum->args.at[0], *b = sum->args.at[1];
     Expr *plain = simplify_bits(expr_binary(OP_ADD, part_of(a, lo, width), part_of(b, lo, width)));
@@ -94,10 +105,9 @@ static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
     return expr_mux(carries, expr_binary(OP_ADD, plain, expr_number(width, 1)), plain);
 }
 
-// One half of a value that spans both, computed from halves where that can be done.
-static Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
+Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
     Expr *const *args = value->args.at;
-    if (is_outside(value))
+    if (is_outside(value) || width == value->width)
         return expr_slice(value, lo, width);
     switch (value->op) {
     case OP_MUX:
@@ -113,50 +123,79 @@ static Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
     }
 }
 
-static Effect effect_on_word(Extern *action, uint32_t outputs) {
-    Effect effect = {.unit = action,
-                     .word = expr_field(placeholder("word", FIELD_STATEFUL, STATEFUL_WORD_BITS, 1))};
-    Values values = {0};
-    stmts_visit(action->body, start_variables, &values);
-    FOR_EACH (Field *, output, action->outputs)
-        start_at_zero(expr_field(output), &values);
-    values_set(&values, expr_field(action->memory.at[0]), effect.word);
-    run_block(&effect, &values, action->body);
-    effect.halves[0] = values_get(&values, action->memory.at[0]);
-    for (uint32_t i = 0; i < outputs; i++)
-        PUSH(effect.outputs, values_get(&values, action->outputs.at[i]));
-    return effect;
+static void find_search(const Expr *expr, void *found) {
+    *(bool *)found |= expr->op == OP_CALL && (expr->method == METHOD_MIN || expr->method == METHOD_MAX);
 }
 
-Effect effect_of(const Alu *alu, Extern *action, uint32_t outputs) {
-    if (stateful_sees_word(action) && action->memory.len == 1 &&
-        action->memory.at[0]->width == STATEFUL_WORD_BITS)
-        return effect_on_word(action, outputs);
-    Effect effect = {.unit = action};
-    const FieldList memory = action->memory;
-    const bool spans_both = alu->halves[1] && memory.len == 1;
-    Expr *old = expr_field(alu->halves[0]);
-    if (alu->halves[1])
-        old = spans_both ? expr_concat2(expr_field(alu->halves[1]), old)
-                         : expr_concat2(old, expr_field(alu->halves[1]));
-    if (memory.len > STATEFUL_HALVES || !memory.len ||
-        memory.at[0]->width != (memory.len == 1 ? old->width : alu->halves[0]->width) ||
-        (memory.len > 1 && (!alu->halves[1] || memory.at[1]->width != alu->halves[1]->width)))
+static void refuse_search(Stmt *stmt, void *context) {
+    (void)context;
+    bool found = false;
+    expr_visit(stmt->value, find_search, &found);
+    if (found)
+        diag_fatal(EXIT_PROGRAM, stmt->pos,
+                   "only a MinMaxAction can search for the least or the greatest lane");
+}
+
+// What each of the action's `memory` holds at first.
+static ExprList old_values(const Alu *alu, Effect *effect) {
+    const Extern *action = effect->unit;
+    ExprList old = {0};
+    if (stateful_sees_word(action)) {
+        effect->word = expr_field(placeholder("word", FIELD_STATEFUL, STATEFUL_WORD_BITS, 1));
+        PUSH(old, effect->word);
+    } else if (alu->halves[1] && action->memory.len == 1) {
+        PUSH(old, expr_concat2(whole_half(alu, 1), whole_half(alu, 0)));
+    } else {
+        for (uint32_t half = 0; half < STATEFUL_HALVES && alu->halves[half]; half++)
+            PUSH(old, whole_half(alu, half));
+    }
+    bool suits = old.len == action->memory.len;
+    FOR_EACH (const Expr *, value, old)
+        suits = suits && value->width == action->memory.at[value_index]->width;
+    if (!suits)
         diag_fatal(EXIT_PROGRAM, action->pos, "the value of %s does not have the type of the entries of %s",
                    action->name, alu->memory->name);
+    return old;
+}
+
+static void note_halves(const Alu *alu, Effect *effect, const Values *values) {
+    const FieldList memory = effect->unit->memory;
+    FOR_EACH (Field *, field, memory)
+        effect->halves[field_index] = values_get(values, field);
+    if (effect->word || !alu->halves[1] || memory.len > 1)
+        return;
+    const uint32_t first = whole_half(alu, 0)->width;
+    effect->halves[1] = part_of(effect->halves[0], first, memory.at[0]->width - first);
+    effect->halves[0] = part_of(effect->halves[0], 0, first);
+}
+
+static void note_output(const Alu *alu, Effect *effect, uint32_t result, Expr *value) {
+    const uint32_t step =
+        alu->chip->stateful->outputs > 1 && alu->width > 1 ? STATEFUL_ALU_BITS : value->width;
+    for (uint32_t lo = 0; lo < value->width; lo += step) {
+        PUSH(effect->outputs, part_of(value, lo, MIN(step, value->width - lo)));
+        PUSH(effect->destinations, (Destination){result, lo, lo + step >= value->width});
+    }
+}
+
+Effect effect_of(const Alu *alu, Extern *action, Role role, uint32_t results) {
+    Effect effect = {.unit = action, .role = role};
+    const StmtList body = role == ROLE_APPLY      ? action->body
+                          : role == ROLE_OVERFLOW ? action->overflow
+                                                  : action->underflow;
+    const ExprList old = old_values(alu, &effect);
+    if (!effect.word)
+        stmts_visit(body, refuse_search, NULL);
     Values values = {0};
-    stmts_visit(action->body, start_variables, &values);
+    stmts_visit(body, start_variables, &values);
     FOR_EACH (Field *, output, action->outputs)
         start_at_zero(expr_field(output), &values);
-    FOR_EACH (Field *, field, memory)
-        values_set(&values, expr_field(field), spans_both ? old : expr_field(alu->halves[field_index]));
-    run_block(&effect, &values, action->body);
-    for (uint32_t half = 0; half < STATEFUL_HALVES && alu->halves[half]; half++)
-        effect.halves[half] = spans_both ? part_of(values_get(&values, memory.at[0]), half * alu->width,
-                                                   alu->halves[half]->width)
-                                         : values_get(&values, memory.at[half]);
-    for (uint32_t i = 0; i < outputs; i++)
-        PUSH(effect.outputs, values_get(&values, action->outputs.at[i]));
+    FOR_EACH (Field *, field, action->memory)
+        values_set(&values, expr_field(field), old.at[field_index]);
+    run_block(&effect, &values, body);
+    note_halves(alu, &effect, &values);
+    for (uint32_t i = 0; i < results; i++)
+        note_output(alu, &effect, i, values_get(&values, action->outputs.at[i]));
     return effect;
 }
 

@@ -11,11 +11,18 @@ bool fail(Selection *selection, const Expr *culprit, const char *problem) {
     return false;
 }
 
+// One by a power of two only moves bits.
+bool is_division(const Expr *expr) {
+    return (expr->op == OP_DIV || expr->op == OP_MOD) &&
+           (expr->args.at[1]->op != OP_CONST || bits_count_ones(expr->args.at[1]->value) != 1);
+}
+
 bool is_outside(const Expr *expr) {
     FOR_EACH (const Expr *, arg, expr->args)
         if (!is_outside(arg))
             return false;
-    return expr->op != OP_CALL && (expr->op != OP_FIELD || expr->field->kind != FIELD_STATEFUL);
+    return expr->op != OP_CALL && !is_division(expr) &&
+           (expr->op != OP_FIELD || expr->field->kind != FIELD_STATEFUL);
 }
 
 Expr *without_zeros(Expr *expr) {
@@ -29,6 +36,11 @@ int32_t half_of(const Alu *alu, const Expr *expr) {
         if (expr->op == OP_FIELD && expr->field == alu->halves[half] && expr->width == expr->field->width)
             return half;
     return -1;
+}
+
+Expr *whole_half(const Alu *alu, uint32_t half) {
+    Expr *lower = alu->halves[half] ? expr_field(alu->halves[half]) : NULL;
+    return alu->uppers[half] ? expr_concat2(expr_field(alu->uppers[half]), lower) : lower;
 }
 
 static Expr *signed_term(Expr *term, bool is_negated) {
@@ -88,11 +100,34 @@ Expr *stand_in(Selection *selection, Expr *expr) {
     return field;
 }
 
-StatefulOperand *input_operand(Selection *selection, Expr *expr) {
+// What gives both the input's readers and a new one their bits. NULL unless they have some in common, and
+// agree on those.
+static Expr *merged_input(const Selection *selection, uint32_t number, Expr *expr, uint64_t cared) {
+    const uint64_t known = selection->cared[number];
+    if (expr_equal(selection->inputs.at[number], expr))
+        return expr;
+    if (!(known & cared) || known == cared)
+        return NULL;
+    Expr *old = expr_resize(selection->inputs.at[number], STATEFUL_WIDE_BITS, false);
+    Expr *added = expr_resize(expr, STATEFUL_WIDE_BITS, false);
+    ExprList parts = {0};
+    for (uint32_t lo = 0, width; lo < STATEFUL_WIDE_BITS; lo += width) {
+        const uint64_t changes = (known >> lo & 1 ? ~known : known) | (cared >> lo & 1 ? ~cared : cared);
+        width = MIN(lowest_bit(changes >> lo), STATEFUL_WIDE_BITS - lo);
+        if ((known & cared) >> lo & 1 &&
+            !expr_equal(expr_slice(old, lo, width), expr_slice(added, lo, width)))
+            return NULL;
+        INSERT(parts, 0, expr_slice(cared >> lo & 1 ? added : old, lo, width));
+    }
+    return without_zeros(expr_concat(parts));
+}
+
+StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t cared) {
     Choice *choice = selection->choice;
     expr = without_zeros(values_apply(&selection->stand_ins, expr));
     uint32_t number = 0;
-    while (number < selection->inputs.len && !expr_equal(selection->inputs.at[number], expr))
+    Expr *merged = NULL;
+    while (number < selection->inputs.len && !(merged = merged_input(selection, number, expr, cared)))
         number++;
     if (number == STATEFUL_INPUTS) {
         fail(selection, expr,
@@ -102,12 +137,19 @@ StatefulOperand *input_operand(Selection *selection, Expr *expr) {
                          expr_text(selection->inputs.at[1], NULL)));
         return NULL;
     }
-    if (number == selection->inputs.len)
+    if (merged)
+        selection->inputs.at[number] = merged;
+    else
         PUSH(selection->inputs, expr);
+    selection->cared[number] = cared | (merged ? selection->cared[number] : 0);
     while (choice->inputs.len <= number)
         PUSH(choice->inputs, NULL);
-    choice->inputs.at[number] = expr;
+    choice->inputs.at[number] = selection->inputs.at[number];
     return MAKE(StatefulOperand, .source = STATEFUL_INPUT, .index = number);
+}
+
+StatefulOperand *input_operand(Selection *selection, Expr *expr) {
+    return partial_input(selection, expr, low_mask(selection->alu->width));
 }
 
 StatefulOperand *constant_operand(const Alu *alu, uint64_t value) {
@@ -153,6 +195,13 @@ StatefulOperand *operand_for(Selection *selection, Expr *expr) {
         PUSH_UNIQUE(selection->setup.parameters, bare->unit);
         return MAKE(StatefulOperand, .source = STATEFUL_PARAMETER,
                     .index = (uint32_t)INDEX_OF(selection->setup.parameters, bare->unit));
+    }
+    if (is_division(bare) || (bare->op == OP_CALL && bare->method == METHOD_ADDRESS)) {
+        fail(selection, bare,
+             is_division(bare) && !selection->alu->chip->stateful->has_division
+                 ? NO_DIVIDER
+                 : "a quotient, a remainder or an address can only be given out; use it after the call");
+        return NULL;
     }
     fail(
         selection, expr,

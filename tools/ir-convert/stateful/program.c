@@ -2,7 +2,7 @@
 // the update ALUs and the output.
 #include "program.h"
 
-enum { MAX_OUTCOMES = 1 << STATEFUL_MAX_COMPARATORS, UPDATES_PER_HALF = 2, ONE_HOT_START = 4 };
+enum { MAX_OUTCOMES = 1 << STATEFUL_MAX_COMPARATORS, UPDATES_PER_HALF = 2 };
 
 // A value for each outcome. NULL where any will do.
 typedef struct {
@@ -39,7 +39,7 @@ static bool add_updates(Selection *selection, uint32_t half, const Cases *cases)
     const Alu *alu = selection->alu;
     StatefulUpdateList updates = {0};
     uint32_t done = outcomes_with(selection, cases, NULL);
-    done |= alu->halves[half] ? outcomes_with(selection, cases, expr_field(alu->halves[half])) : 0;
+    done |= alu->halves[half] ? outcomes_with(selection, cases, whole_half(alu, half)) : 0;
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
         Expr *value = cases->at[outcome];
         if (done >> outcome & 1)
@@ -50,7 +50,7 @@ static bool add_updates(Selection *selection, uint32_t half, const Cases *cases)
                         "entry, and this is a third; choose among fields before the call");
         StatefulUpdate *update =
             MAKE(StatefulUpdate, .half = half, .guard = outcomes_with(selection, cases, value));
-        if (!select_update(selection, value, update))
+        if (!(alu->half_bits > alu->width ? select_wide_update : select_update)(selection, value, update))
             return false;
         if (uses_math(update) && (half || (updates.len && uses_math(updates.at[0]))))
             return fail(selection, value,
@@ -103,6 +103,71 @@ static StatefulOperand *computed_output(Selection *selection, const Cases *outpu
                : NULL;
 }
 
+static Cases upper_words(const Selection *selection, const Cases *halves) {
+    Cases uppers = {0};
+    for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
+        Expr *half = halves->at[outcome];
+        uppers.at[outcome] = part_of(half, STATEFUL_ALU_BITS, half->width - STATEFUL_ALU_BITS);
+    }
+    return uppers;
+}
+
+static StatefulOperand *upper_source(Selection *selection, const Cases *output, const Cases *halves) {
+    for (uint32_t half = 0; half < STATEFUL_HALVES; half++) {
+        Field *upper = selection->alu->uppers[half];
+        const Cases updated = upper ? upper_words(selection, &halves[half]) : (Cases){0};
+        const bool is_old = upper && is_always(selection, output, expr_field(upper));
+        if (is_old || is_given_by(selection, output, &updated)) {
+            selection->choice->upper_outputs |=
+                1U << selection->choice->program->outputs.len % STATEFUL_ALU_BITS;
+            return MAKE(StatefulOperand, .source = is_old ? STATEFUL_MEMORY : STATEFUL_UPDATED,
+                        .index = half);
+        }
+    }
+    return NULL;
+}
+
+static bool is_address(const Expr *expr) {
+    return expr->op == OP_CALL && expr->method == METHOD_ADDRESS;
+}
+
+// The division or the address of which the value is the low bits, or all with zeros above. NULL if it is not.
+static Expr *special_source(Expr *value) {
+    value = without_zeros(value);
+    value = value->op == OP_SLICE && !value->lo ? value->args.at[0] : value;
+    return is_division(value) || is_address(value) ? value : NULL;
+}
+
+static StatefulOperand *special_output(Selection *selection, Expr *source) {
+    if (!is_address(source))
+        return division_output(selection, source);
+    selection->setup.gives_address = true;
+    return MAKE(StatefulOperand, .source = STATEFUL_ADDRESS);
+}
+
+// Makes each address that of the first half, and gives the outcomes for which it was that of the second.
+static uint32_t take_second_halves(const Selection *selection, Cases *output) {
+    uint32_t guard = 0;
+    for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
+        const Expr *source = output->at[outcome] ? special_source(output->at[outcome]) : NULL;
+        if (!source || !is_address(source) || !source->index)
+            continue;
+        Expr *first = CLONE(Expr, source);
+        first->index = 0;
+        output->at[outcome] = expr_replace(output->at[outcome], source, first);
+        guard |= 1U << outcome;
+    }
+    return guard;
+}
+
+// The chip has one predicate, whichever output gives it.
+static bool gives_predicate(const Selection *selection) {
+    FOR_EACH (const StatefulOutput *, output, selection->choice->program->outputs)
+        if (output->value->source == STATEFUL_PREDICATE)
+            return true;
+    return false;
+}
+
 static StatefulOperand *output_source(Selection *selection, const Cases *output, const Cases *halves,
                                       Expr *sample) {
     const Alu *alu = selection->alu;
@@ -112,7 +177,12 @@ static StatefulOperand *output_source(Selection *selection, const Cases *output,
         if (is_given_by(selection, output, &halves[half]))
             return MAKE(StatefulOperand, .source = STATEFUL_UPDATED, .index = half);
     }
-    if (is_always(selection, output, expr_number(1, 1)))
+    StatefulOperand *upper = upper_source(selection, output, halves);
+    if (upper)
+        return upper;
+    if (special_source(sample) && is_always(selection, output, sample))
+        return special_output(selection, special_source(sample));
+    if (!gives_predicate(selection) && is_always(selection, output, expr_number(1, 1)))
         return MAKE(StatefulOperand, .source = STATEFUL_PREDICATE);
     if (without_zeros(sample)->op == OP_FIELD && is_outside(sample) &&
         without_zeros(sample)->width <= alu->width && is_always(selection, output, sample))
@@ -133,18 +203,21 @@ static uint32_t all_outcomes(const Selection *selection) {
 static bool give_outcome(Selection *selection, const Cases *output, uint32_t width) {
     Expr *value = expr_number(width, 0);
     bool is_one_hot = true;
+    if (gives_predicate(selection))
+        return false;
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
         Expr *wanted = output->at[outcome];
         is_one_hot &= wanted && is_constant(wanted, (uint64_t)1 << outcome);
         if (wanted && !is_outside(wanted))
             return false;
         if (wanted)
-            value = expr_mux(expr_field_slice(selection->alu->given, ONE_HOT_START + outcome, 1),
+            value = expr_mux(expr_field_slice(selection->alu->given, STATEFUL_ONE_HOT_START + outcome, 1),
                              values_apply(&selection->stand_ins, wanted), value);
     }
     if (is_one_hot)
-        value = expr_resize(expr_field_slice(selection->alu->given, ONE_HOT_START, outcome_count(selection)),
-                            width, false);
+        value = expr_resize(
+            expr_field_slice(selection->alu->given, STATEFUL_ONE_HOT_START, outcome_count(selection)), width,
+            false);
     selection->setup.shows_comparators = true;
     give(selection, MAKE(StatefulOperand, .source = STATEFUL_PREDICATE), all_outcomes(selection), value);
     return true;
@@ -153,40 +226,76 @@ static bool give_outcome(Selection *selection, const Cases *output, uint32_t wid
 static bool add_output(Selection *selection, Expr *lowered, const Cases *halves) {
     Cases output = cases_of(selection, lowered);
     Expr *sample = NULL;
+    const uint32_t second_half = take_second_halves(selection, &output);
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
         output.at[outcome] = is_constant(output.at[outcome], 0) ? NULL : output.at[outcome];
         sample = output.at[outcome] ? output.at[outcome] : sample;
     }
     const uint32_t guard = all_outcomes(selection) & ~outcomes_with(selection, &output, NULL);
     StatefulOperand *source = output_source(selection, &output, halves, sample);
-    if (source)
+    if (source && second_half && source->source != STATEFUL_ADDRESS)
+        return fail(selection, sample, "an address must be given out as it is");
+    if (source) {
         give(selection, source, guard, NULL);
+        LAST(selection->choice->program->outputs)->second_half = second_half;
+    }
     return source || (!selection->problem && give_outcome(selection, &output, lowered->width)) ||
            fail(selection, sample,
                 "a stateful ALU gives out one old or new half of its entry, or one field; give that out, and "
                 "compute the rest after the call");
 }
 
-// The output in terms of the old value of the one half that it reads, or NULL.
-static Expr *from_old_half(const Alu *alu, Expr *output, uint32_t half) {
-    Values values = {0};
-    values_set(&values, expr_field(alu->halves[half]),
-               expr_field_slice(alu->given, 0, alu->halves[half]->width));
-    Expr *value = values_apply(&values, output);
+typedef struct {
+    const Expr *source;
+    Field *given;
+} Substitution;
+
+static Expr *substitute_given(Expr *expr, void *context) {
+    const Substitution *substitution = context;
+    const Expr *source = substitution->source;
+    if (source->op == OP_FIELD && expr->op == OP_FIELD && expr->field == source->field)
+        return expr_field_slice(substitution->given, expr->lo, expr->width);
+    if (!expr_equal(expr, source))
+        return expr;
+    const uint32_t width = MIN(expr->width, is_address(expr) ? STATEFUL_ADDRESS_BITS : STATEFUL_DIVIDER_BITS);
+    return expr_resize(expr_field_slice(substitution->given, 0, width), expr->width, false);
+}
+
+// The output in terms of what the ALU gives, which is `source`. NULL if it needs more than that.
+static Expr *from_source(const Alu *alu, Expr *output, const Expr *source) {
+    Expr *value = values_apply(&(Values){0},
+                               expr_rewrite(output, substitute_given, &(Substitution){source, alu->given}));
     return is_outside(value) ? value : NULL;
 }
 
-static bool give_old_half(Selection *selection, Expr *output) {
-    for (uint32_t half = 0; half < STATEFUL_HALVES && selection->alu->halves[half]; half++) {
-        Expr *value = from_old_half(selection->alu, output, half);
+static void note_source(const Expr *expr, void *sources) {
+    if (is_division(expr) || (is_address(expr) && !expr->index))
+        PUSH(*(ExprList *)sources, (Expr *)expr);
+}
+
+// Gives out the one old word, division or address that the output reads.
+static bool give_source(Selection *selection, Expr *output) {
+    const Alu *alu = selection->alu;
+    for (uint32_t word = 0; word < 2 * STATEFUL_HALVES; word++) {
+        const uint32_t half = word % STATEFUL_HALVES, is_upper = word / STATEFUL_HALVES;
+        Field *field = is_upper ? alu->uppers[half] : alu->halves[half];
+        Expr *value = field ? from_source(alu, output, expr_field(field)) : NULL;
         if (value) {
+            selection->choice->upper_outputs |=
+                is_upper << selection->choice->program->outputs.len % STATEFUL_ALU_BITS;
             give(selection, MAKE(StatefulOperand, .source = STATEFUL_MEMORY, .index = half),
                  all_outcomes(selection), value);
             return true;
         }
     }
-    return fail(selection, output,
-                "a stateful ALU gives out only one half of its entry, and this needs both");
+    ExprList sources = {0};
+    expr_visit(output, note_source, &sources);
+    Expr *value = sources.len ? from_source(alu, output, sources.at[0]) : NULL;
+    StatefulOperand *source = value ? special_output(selection, sources.at[0]) : NULL;
+    if (source)
+        give(selection, source, all_outcomes(selection), value);
+    return source || fail(selection, output,
+                          "a stateful ALU gives out only one half of its entry, and this needs both");
 }
 
 static Expr *bit_if(const Alu *alu, Expr *value, uint32_t bit) {
@@ -211,7 +320,7 @@ static bool select_bit_program(Selection *selection, Choice *choice) {
         const bool inverts = is_constant(bit_if(alu, output, 0), 1) && is_constant(bit_if(alu, output, 1), 0);
         const bool is_plain =
             is_constant(bit_if(alu, output, 0), 0) && is_constant(bit_if(alu, output, 1), 1);
-        Expr *afterwards = inverts || is_plain ? NULL : from_old_half(alu, output, 0);
+        Expr *afterwards = inverts || is_plain ? NULL : from_source(alu, output, expr_field(alu->halves[0]));
         if (!inverts && !is_plain && !afterwards)
             return fail(selection, output, "an entry of one bit can give out only its old value");
         choice->program->inverts_bit = inverts;
@@ -226,6 +335,12 @@ static Expr *lowered(Selection *selection, Expr *value) {
                                 selection->remedies & REMEDY_PRECOMPUTES ? factor_choices(value) : value);
 }
 
+// With several outputs, those that are ready as they are do not wait for the others.
+static bool is_postcomputed(const Selection *selection, Expr *output) {
+    return selection->remedies & REMEDY_POSTCOMPUTES && !is_constant(output, 0) && !special_source(output) &&
+           half_of(selection->alu, output) < 0;
+}
+
 bool select_program(Selection *selection, Choice *choice) {
     const Effect *effect = choice->effect;
     selection->choice = choice;
@@ -235,14 +350,14 @@ bool select_program(Selection *selection, Choice *choice) {
     values[1] = lowered(selection, effect->halves[1]);
     ExprList outputs = {0};
     FOR_EACH (Expr *, output, effect->outputs)
-        PUSH(outputs, selection->remedies & REMEDY_POSTCOMPUTES ? NULL : lowered(selection, output));
+        PUSH(outputs, is_postcomputed(selection, output) ? NULL : lowered(selection, output));
     const Cases halves[STATEFUL_HALVES] = {cases_of(selection, values[0]), cases_of(selection, values[1])};
     if (selection->problem || !add_updates(selection, 0, &halves[0]) ||
         !add_updates(selection, 1, &halves[1]))
         return false;
     FOR_EACH (Expr *, output, outputs)
         if (output ? !add_output(selection, output, halves)
-                   : !give_old_half(selection, effect->outputs.at[output_index]))
+                   : !give_source(selection, effect->outputs.at[output_index]))
             return false;
-    return !selection->problem;
+    return !selection->problem && (!choice->program->division || make_room_for_division(selection));
 }

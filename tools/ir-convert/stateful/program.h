@@ -5,13 +5,26 @@
 #include "../symbolic/values.h"
 #include "pipefit/stateful.h"
 
-// What a register action leaves, in terms of the entry's old halves and of fields outside it.
+// A register action's methods. The later ones run in place of the first.
+typedef enum { ROLE_APPLY, ROLE_OVERFLOW, ROLE_UNDERFLOW } Role;
+
+// Where an output goes: to this result of a call, from bit `lo` up.
+typedef struct {
+    uint32_t result, lo;
+    bool is_last; // of that result
+} Destination;
+
+typedef LIST_OF(Destination) DestinationList;
+
+// What a method leaves, in terms of the entry's old halves and of fields outside it.
 typedef struct {
     Extern *unit;
+    Role role;
     Expr *halves[STATEFUL_HALVES];
     Expr *word;       // of an action that sees a whole one; `halves[0]` is what it leaves of that
-    ExprList outputs; // those that some call takes
-    StmtList steps;   // each assignment and test with its value in those terms, to say where a fault lies
+    ExprList outputs; // those that some call takes, word by word if the ALU has several output ALUs
+    DestinationList destinations;
+    StmtList steps; // each assignment and test with its value in those terms, to say where a fault lies
 } Effect;
 
 // Each of these gets more programs to fit, at a price.
@@ -24,6 +37,8 @@ typedef enum {
     REMEDY_SHARES_INPUTS = 16, // each call copies what it needs to the same two fields
 } Remedy;
 
+enum { NO_OUTPUT_ALU = STATEFUL_MAX_OUTPUTS };
+
 // A program, and what has to happen around its calls.
 typedef struct {
     const Effect *effect;
@@ -31,14 +46,19 @@ typedef struct {
     ExprList inputs; // by number; NULL for one that it ignores
     // For each output: NULL if the ALU gives it as it is, or else its value in terms of `given`.
     ExprList afterwards;
+    uint32_t upper_outputs; // a bit for each that gives an upper word
+    NumberList output_alus; // for each, which gives it; NO_OUTPUT_ALU if it is always zero
     const Expr *approximated;
+    const Expr *division; // if the divider may be given more than it can take
 } Choice;
 
 typedef struct {
     const Chip *chip;
     Extern *memory;
-    uint32_t width;
-    Field *halves[STATEFUL_HALVES]; // the second is NULL unless the entry is a pair
+    uint32_t width;                 // of its operations
+    uint32_t half_bits;             // that, or 64
+    Field *halves[STATEFUL_HALVES]; // up to 32 bits of each; the second is NULL unless the entry is a pair
+    Field *uppers[STATEFUL_HALVES]; // the bits above those, if it has any
     Field *given;                   // stands for what the ALU gives out
     Field *outcomes[STATEFUL_MAX_COMPARATORS];
 } Alu;
@@ -50,7 +70,8 @@ typedef struct {
     StatefulSetup setup;
     const Extern *math_unit;
     ExprList inputs;
-    Values stand_ins; // fields that stand for what is computed before the call
+    uint64_t cared[STATEFUL_INPUTS]; // the bits of each that some program reads
+    Values stand_ins;                // fields that stand for what is computed before the call
     Choice *choice;
     const char *problem; // the first
     const Expr *culprit;
@@ -68,16 +89,23 @@ StmtList fuse_register_calls(StmtList stmts, void *pipe);
 
 // A field that is in no pool, for use in expressions that do not outlast the selection.
 Field *placeholder(const char *name, FieldKind kind, uint32_t width, uint32_t number);
-Effect effect_of(const Alu *alu, Extern *action, uint32_t outputs);
+Effect effect_of(const Alu *alu, Extern *action, Role role, uint32_t results);
+// Some bits of a value, computed from those bits of its operands where that can be done.
+Expr *part_of(Expr *value, uint32_t lo, uint32_t width);
 Pos effect_position(const Effect *effect, const Expr *culprit);
 // With choices among like updates moved into their operands.
 Expr *factor_choices(Expr *expr);
+
+#define NO_DIVIDER "this chip cannot divide, except by a power of two; a MathUnit approximates a reciprocal"
 
 // Notes why the attempt fails, and gives false.
 bool fail(Selection *selection, const Expr *culprit, const char *problem);
 bool is_outside(const Expr *expr);
 // The half that the expression is, or -1.
 int32_t half_of(const Alu *alu, const Expr *expr);
+// With its upper word. NULL if the entry has no such half.
+Expr *whole_half(const Alu *alu, uint32_t half);
+bool is_division(const Expr *expr);
 Expr *without_zeros(Expr *expr);
 // False if the expression is no such sum.
 bool linearise(const Alu *alu, Expr *expr, Linear *linear);
@@ -86,6 +114,8 @@ Expr *outside_part(const Linear *linear);
 // NULL, after a failure, if the ALU has no such operand.
 StatefulOperand *operand_for(Selection *selection, Expr *expr);
 StatefulOperand *input_operand(Selection *selection, Expr *expr);
+// An input that has these bits of the expression, and any others beside them.
+StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t cared);
 StatefulOperand *constant_operand(const Alu *alu, uint64_t value);
 Expr *stand_in(Selection *selection, Expr *expr);
 
@@ -93,18 +123,38 @@ Expr *stand_in(Selection *selection, Expr *expr);
 Expr *lower_tests(Selection *selection, Expr *expr);
 // Whether the comparison holds, in terms of comparators' outcomes. Its operands hold no tests.
 Expr *lower_comparison(Selection *selection, Expr *comparison);
+// Likewise, for an equality of some bits of the entry with bits from outside. NULL if the chip cannot test
+// it.
+Expr *lower_masked_equality(Selection *selection, const Expr *equality);
+// Gives the program this comparator, unless it has one like it.
+Expr *outcome_of(Selection *selection, const Expr *source, StatefulComparator *comparator);
 // False if the ALU cannot compute the value.
 bool select_update(Selection *selection, Expr *value, StatefulUpdate *update);
+// Likewise, for a half of 64 bits.
+bool select_wide_update(Selection *selection, Expr *value, StatefulUpdate *update);
+// The output that gives an OP_DIV or an OP_MOD. NULL after a failure.
+StatefulOperand *division_output(Selection *selection, Expr *division);
+// Once the program's updates are known.
+bool make_room_for_division(Selection *selection);
 bool select_program(Selection *selection, Choice *choice);
-// The program of an action that sees a whole word. Reports an error if there is none.
-StatefulProgram *select_search(const Effect *effect);
+// For an action that sees a whole word.
+bool select_search(Selection *selection, Choice *choice);
 
 typedef LIST_OF(Effect) EffectList;
 typedef LIST_OF(Choice) ChoiceList;
 
 Alu alu_of(const Chip *chip, Extern *memory);
 // Gives the register its setup, and each action its program. Reports an error if there is no way.
-ChoiceList select_programs(const Alu *alu, EffectList effects);
+// An action's effects stand together, with ROLE_APPLY first, and there is a choice for only that one.
+ChoiceList select_programs(const Alu *alu, EffectList effects, StmtList calls);
+// What the calls that have no index ask of the register.
+void choose_mode(const Alu *alu, StmtList calls, StatefulSetup *setup);
+// Shares the outputs out among the output ALUs, and puts each program's in their order.
+void arrange_outputs(const Alu *alu, ChoiceList choices);
+// Reports an error if the programs need more of what they share than the ALU has.
+void check_shared_parts(const Alu *alu, ChoiceList choices);
+// The value of an entry, given as its scalars, in the ALU's halves.
+void split_entry(const Alu *alu, BitsList values, uint64_t *lo, uint64_t *hi);
 const char *comparator_text(const StatefulComparator *comparator);
 
 #endif

@@ -1,8 +1,6 @@
 // Selects all the programs of one register, which share its inputs and its constants.
 #include "program.h"
 
-enum { UPDATE_CONSTANT_LEAST = -8, UPDATE_CONSTANT_GREATEST = 7 };
-
 // The cheapest first. Each is tried for one action; those before it keep theirs.
 static const uint32_t REMEDIES[] = {
     0,
@@ -18,83 +16,103 @@ static const uint32_t REMEDIES[] = {
     REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_POSTCOMPUTES,
 };
 
-static void list_widths(const Type *type, NumberList *widths) {
-    if (type->kind != TYPE_STRUCT && type->kind != TYPE_HEADER)
-        PUSH(*widths, type->width);
-    else
-        FOR_EACH (const TypeMember *, member, type->members)
-            list_widths(member->type, widths);
+// The widths of the halves. One value that is too long for a half lies in two.
+static NumberList half_widths(const Chip *chip, const Extern *memory) {
+    NumberList widths = stateful_member_widths(memory->spec);
+    const uint32_t widest = MIN(chip->stateful->widest_half, STATEFUL_WIDE_BITS);
+    if (widths.len == 1 && widths.at[0] > STATEFUL_ALU_BITS) {
+        const uint32_t first = widths.at[0] > STATEFUL_WIDE_BITS ? STATEFUL_WIDE_BITS : STATEFUL_ALU_BITS;
+        PUSH(widths, widths.at[0] - first);
+        widths.at[0] = first;
+    }
+    if (!widths.len || widths.len > STATEFUL_HALVES || !widths.at[0] || !LAST(widths) ||
+        MAX(widths.at[0], LAST(widths)) > widest)
+        diag_fatal(
+            EXIT_PROGRAM, memory->pos,
+            "an entry of register %s must be one value of up to %u bits, or two of up to %u; spread it "
+            "over several registers",
+            memory->name, STATEFUL_HALVES * widest, widest);
+    return widths;
 }
 
 Alu alu_of(const Chip *chip, Extern *memory) {
-    NumberList widths = {0};
-    if (memory->spec->kind == EXTERN_REGISTER && memory->spec->type)
-        list_widths(memory->spec->type, &widths);
-    else
-        PUSH(widths, 1);
-    if (widths.len == 1 && widths.at[0] > STATEFUL_ALU_BITS) {
-        PUSH(widths, widths.at[0] - STATEFUL_ALU_BITS);
-        widths.at[0] = STATEFUL_ALU_BITS;
-    }
-    if (!widths.len || widths.len > STATEFUL_HALVES || !widths.at[0] || !LAST(widths) ||
-        MAX(widths.at[0], LAST(widths)) > STATEFUL_ALU_BITS)
-        diag_fatal(
-            EXIT_PROGRAM, memory->pos,
-            "an entry of register %s must be one value of up to 64 bits, or two of up to 32; spread it "
-            "over several registers",
-            memory->name);
-    const uint32_t widest = MAX(widths.at[0], LAST(widths));
+    const NumberList widths = half_widths(chip, memory);
+    const uint32_t half_bits = stateful_entry_bits(memory->spec) / widths.len;
     Alu alu = {.chip = chip,
                .memory = memory,
-               .width = widest == 1 && widths.len == 1 ? 1 : MAX(8, 1U << log2_up(widest)),
+               .width = MIN(half_bits, STATEFUL_ALU_BITS),
+               .half_bits = half_bits,
                .given = placeholder("$given", FIELD_TEMPORARY, STATEFUL_ALU_BITS, 0)};
-    FOR_EACH (uint32_t, width, widths)
-        alu.halves[width_index] = placeholder(widths.len == 1 ? "entry"
-                                              : width_index   ? "entry.hi"
-                                                              : "entry.lo",
-                                              FIELD_STATEFUL, width, 1 + width_index);
+    uint32_t number = 1;
+    FOR_EACH (uint32_t, width, widths) {
+        const char *name = widths.len == 1 ? "entry" : width_index ? "entry.hi" : "entry.lo";
+        alu.halves[width_index] = placeholder(name, FIELD_STATEFUL, MIN(width, alu.width), number++);
+        if (width > alu.width)
+            alu.uppers[width_index] =
+                placeholder(text_format("%s.upper", name), FIELD_STATEFUL, width - alu.width, number++);
+    }
     for (uint32_t i = 0; i < STATEFUL_MAX_COMPARATORS; i++)
-        alu.outcomes[i] = placeholder(text_format("test%u", i), FIELD_STATEFUL, 1, 1 + STATEFUL_HALVES + i);
+        alu.outcomes[i] = placeholder(text_format("test%u", i), FIELD_STATEFUL, 1, number++);
     return alu;
 }
 
+void split_entry(const Alu *alu, BitsList values, uint64_t *lo, uint64_t *hi) {
+    if (values.len)
+        *lo = bits_low(values.at[0]) & low_mask(whole_half(alu, 0)->width);
+    if (values.len && alu->halves[1])
+        *hi = bits_low(values.len > 1 ? values.at[1] : bits_shr(values.at[0], alu->half_bits, false)) &
+              low_mask(whole_half(alu, 1)->width);
+}
+
 static StatefulSetup initial_setup(const Alu *alu) {
-    StatefulSetup setup = {.width = alu->width, .is_pair = alu->halves[1]};
+    StatefulSetup setup = {.width = alu->half_bits, .is_pair = alu->halves[1]};
     const Setting *initial = setting_find(alu->memory->spec, "initial_value");
-    if (!initial || !initial->values.len)
-        return setup;
-    const BitsList values = initial->values;
-    setup.initial_lo = bits_low(values.at[0]) & low_mask(alu->halves[0]->width);
-    if (alu->halves[1])
-        setup.initial_hi = (values.len > 1 ? bits_low(values.at[1]) : bits_low(values.at[0]) >> alu->width) &
-                           low_mask(alu->halves[1]->width);
+    if (initial)
+        split_entry(alu, initial->values, &setup.initial_lo, &setup.initial_hi);
     return setup;
 }
 
-static Selection retry_of(const Selection *before, uint32_t remedies) {
+// One call gives its inputs to all of an action's methods.
+static Selection retry_of(const Selection *before, uint32_t remedies, Role role) {
     Selection selection = {
         .alu = before->alu, .remedies = remedies, .setup = before->setup, .math_unit = before->math_unit};
     selection.setup.parameters = (ExternList){0};
     APPEND(selection.setup.parameters, before->setup.parameters);
-    if (!(remedies & REMEDY_SHARES_INPUTS))
+    if (!(remedies & REMEDY_SHARES_INPUTS) || role != ROLE_APPLY)
         APPEND(selection.inputs, before->inputs);
+    memcpy(selection.cared, before->cared, sizeof selection.cared);
     return selection;
+}
+
+static bool try_action(Selection *attempt, Choice *choice, StatefulComparatorList first) {
+    *choice = (Choice){.effect = choice->effect, .program = MAKE(StatefulProgram, .comparators = first)};
+    return (choice->effect->word ? select_search : select_program)(attempt, choice);
+}
+
+// Only the first comparators can match. Empty if the program has its matches there already.
+static StatefulComparatorList misplaced_matches(const StatefulProgram *program) {
+    StatefulComparatorList matches = {0};
+    bool is_misplaced = false;
+    FOR_EACH (StatefulComparator *, comparator, program->comparators)
+        if (comparator->relation == STATEFUL_MATCHES) {
+            is_misplaced |= comparator_index != matches.len;
+            PUSH(matches, comparator);
+        }
+    return is_misplaced ? matches : (StatefulComparatorList){0};
 }
 
 // On a failure, `selection` has the problem of the plainest attempt.
 static bool select_action(Selection *selection, Choice *choice) {
     const Selection before = *selection;
-    const Effect *effect = choice->effect;
-    if (effect->word) {
-        choice->program = select_search(effect);
-        while (choice->afterwards.len < effect->outputs.len)
-            PUSH(choice->afterwards, NULL);
-        return true;
-    }
+    const Role role = choice->effect->role;
     for (size_t i = 0; i < COUNT_OF(REMEDIES); i++) {
-        Selection attempt = retry_of(&before, REMEDIES[i] | (before.remedies & REMEDY_SHARES_INPUTS));
-        *choice = (Choice){.effect = effect, .program = NEW(StatefulProgram)};
-        const bool fits = select_program(&attempt, choice);
+        Selection attempt = retry_of(&before, REMEDIES[i] | (before.remedies & REMEDY_SHARES_INPUTS), role);
+        bool fits = try_action(&attempt, choice, (StatefulComparatorList){0});
+        const StatefulComparatorList matches = misplaced_matches(choice->program);
+        if (fits && matches.len) {
+            attempt = retry_of(&before, attempt.remedies, role);
+            fits = try_action(&attempt, choice, matches);
+        }
         if (fits || !i)
             *selection = attempt;
         if (fits)
@@ -103,12 +121,30 @@ static bool select_action(Selection *selection, Choice *choice) {
     return false;
 }
 
+// The last choice may have added bits to an input that earlier ones read. Its action's first asks for all
+// that it reads.
+static void update_inputs(const Selection *selection, ChoiceList choices) {
+    const Choice last = LAST(choices);
+    for (Choice *choice = choices.at; choice < choices.at + choices.len; choice++) {
+        const bool is_own = choice->effect->unit == last.effect->unit;
+        if (!is_own && selection->remedies & REMEDY_SHARES_INPUTS)
+            continue;
+        FOR_EACH (const Expr *, input, last.inputs) {
+            while (is_own && choice->inputs.len <= input_index)
+                PUSH(choice->inputs, NULL);
+            if (input && input_index < choice->inputs.len && (is_own || choice->inputs.at[input_index]))
+                choice->inputs.at[input_index] = selection->inputs.at[input_index];
+        }
+    }
+}
+
 static bool select_actions(Selection *selection, EffectList effects, ChoiceList *choices) {
     *choices = (ChoiceList){0};
     for (uint32_t i = 0; i < effects.len; i++) {
         PUSH(*choices, (Choice){.effect = &effects.at[i]});
         if (!select_action(selection, &LAST(*choices)))
             return false;
+        update_inputs(selection, *choices);
     }
     return true;
 }
@@ -126,10 +162,15 @@ static const char *program_text(const StatefulProgram *program) {
                                 update->truth, update->is_signed, update->is_reversed,
                                 operand_text(update->a), operand_text(update->b)));
     FOR_EACH (const StatefulOutput *, output, program->outputs)
-        PUSH(parts, text_format("o%u %s", output->guard, operand_text(output->value)));
-    if (program->search)
-        PUSH(parts, text_format("s%d %u %u", program->search->finds_greatest, program->search->width,
-                                program->search->lanes));
+        PUSH(parts,
+             text_format("o%u %u %s", output->guard, output->second_half, operand_text(output->value)));
+    const StatefulSearch *search = program->search;
+    if (search)
+        PUSH(parts, text_format("s%d %u %u %u %d %d %d", search->finds_greatest, search->width, search->lanes,
+                                search->step, search->has_step, search->subtracts, search->reads_inputs));
+    if (program->division)
+        PUSH(parts, text_format("d%s %s", operand_text(program->division->dividend),
+                                operand_text(program->division->divisor)));
     return text_join(parts, ",");
 }
 
@@ -141,11 +182,35 @@ static uint32_t driver_programs(const Alu *alu, ChoiceList choices) {
     return alu->width == 1 ? !has[STATEFUL_SET_BIT] + !has[STATEFUL_CLEAR_BIT] : 0;
 }
 
+// A register has one program for when it is full, and one for when it is empty. False if this one does
+// nothing.
+static bool note_exception(const Alu *alu, ChoiceList choices, Choice choice) {
+    FOR_EACH (Choice, other, choices)
+        if (other.effect->role == choice.effect->role &&
+            !text_equal(program_text(other.program), program_text(choice.program)))
+            diag_fatal(EXIT_PROGRAM, other.effect->unit->pos,
+                       "register %s has one '%s' method, and those of %s and %s differ", alu->memory->name,
+                       choice.effect->role == ROLE_OVERFLOW ? "overflow" : "underflow",
+                       choice.effect->unit->name, other.effect->unit->name);
+    if (!choice.program->updates.len && !choice.program->outputs.len)
+        return false;
+    StatefulSetup *setup = alu->memory->setup;
+    *(choice.effect->role == ROLE_OVERFLOW ? &setup->overflow : &setup->underflow) = choice.program;
+    return true;
+}
+
+// A value to clear to, other than zero, is kept in place of a program.
 static void assign_slots(const Alu *alu, ChoiceList choices) {
-    const uint32_t limit = alu->chip->stateful->programs - driver_programs(alu, choices);
+    const StatefulSetup *setup = alu->memory->setup;
+    const uint32_t limit = alu->chip->stateful->programs - driver_programs(alu, choices) -
+                           (setup->cleared_lo || setup->cleared_hi);
     TextList texts = {0};
     FOR_EACH (Choice, choice, choices) {
-        StatefulProgram *program = choice.effect->unit->program = choice.program;
+        StatefulProgram *program = choice.program;
+        if (choice.effect->role == ROLE_APPLY)
+            choice.effect->unit->program = program;
+        else if (!note_exception(alu, choices, choice))
+            continue;
         const char *text = alu->width == 1 ? text_format("%d %d", program->bit, program->inverts_bit)
                                            : program_text(program);
         while (program->slot < texts.len && !text_equal(texts.at[program->slot], text))
@@ -161,78 +226,38 @@ static void assign_slots(const Alu *alu, ChoiceList choices) {
     }
 }
 
-static void note_constant(NumberList *constants, const StatefulOperand *operand, int32_t least,
-                          int32_t greatest) {
-    if (operand->source != STATEFUL_CONSTANT || (operand->value >= least && operand->value <= greatest))
-        return;
-    FOR_EACH (uint32_t, other, *constants)
-        if (other == (uint32_t)operand->value)
-            return;
-    PUSH(*constants, (uint32_t)operand->value);
+static void warn_of_inexactness(const Alu *alu, Choice choice) {
+    if (choice.approximated)
+        diag_warning(
+            effect_position(choice.effect, choice.approximated), "register-wrap",
+            "the stateful ALU has too few comparators to wrap this as P4 does: the test is right only "
+            "while a sum does not overflow, and a difference stays below 2^%u",
+            alu->width - 1);
+    if (choice.division)
+        diag_warning(effect_position(choice.effect, choice.division), "register-divide",
+                     "the chip's divider is signed: this is right only while both operands stay below 2^%u",
+                     MIN(alu->width, STATEFUL_DIVIDER_BITS) - 1);
 }
 
-static void check_constants(const Alu *alu, ChoiceList choices) {
-    const ChipStateful *chip = alu->chip->stateful;
-    NumberList constants = {0};
-    FOR_EACH (Choice, choice, choices) {
-        FOR_EACH (const StatefulComparator *, comparator, choice.program->comparators)
-            FOR_EACH (const StatefulOperand *, term, comparator->terms)
-                note_constant(&constants, term, chip->least_comparator_constant,
-                              chip->greatest_comparator_constant);
-        FOR_EACH (const StatefulUpdate *, update, choice.program->updates) {
-            note_constant(&constants, update->a, UPDATE_CONSTANT_LEAST, UPDATE_CONSTANT_GREATEST);
-            note_constant(&constants, update->b, UPDATE_CONSTANT_LEAST, UPDATE_CONSTANT_GREATEST);
-        }
-        if (choice.program->search)
-            note_constant(
-                &constants,
-                &(StatefulOperand){STATEFUL_CONSTANT, .value = (int32_t)choice.program->search->lanes}, 1, 0);
-        if (constants.len + alu->memory->setup->parameters.len > chip->constants)
-            diag_fatal(
-                EXIT_PROGRAM, choice.effect->unit->pos,
-                "register %s has room for %u RegisterParams and constants outside %d to %d, and %s needs "
-                "more; pass one in a field",
-                alu->memory->name, chip->constants, UPDATE_CONSTANT_LEAST, UPDATE_CONSTANT_GREATEST,
-                choice.effect->unit->name);
-    }
-}
-
-// The last two output ALUs reach only the upper words of halves of 64 bits.
-static void check_outputs(const Alu *alu, Choice choice) {
-    const StatefulProgram *program = choice.program;
-    FOR_EACH (const StatefulOutput *, output, program->outputs)
-        if (output_index >= STATEFUL_HALVES && output->guard && output->value->source != STATEFUL_PREDICATE &&
-            output->value->source != STATEFUL_EXTREME)
-            diag_fatal(EXIT_PROGRAM, effect_position(choice.effect, choice.effect->outputs.at[output_index]),
-                       "only the first two outputs of %s can give a half of the entry, an input or an index; "
-                       "a later one can give the outcome of a test",
-                       choice.effect->unit->name);
-    if (program->search && program->search->width > alu->width)
-        diag_fatal(EXIT_PROGRAM, choice.effect->unit->pos,
-                   "%s looks at lanes that are wider than the entries of %s", choice.effect->unit->name,
-                   alu->memory->name);
-}
-
-ChoiceList select_programs(const Alu *alu, EffectList effects) {
-    Selection selection = {.alu = alu, .setup = initial_setup(alu)};
-    ChoiceList choices;
+ChoiceList select_programs(const Alu *alu, EffectList effects, StmtList calls) {
+    StatefulSetup setup = initial_setup(alu);
+    choose_mode(alu, calls, &setup);
+    Selection selection = {.alu = alu, .setup = setup};
+    ChoiceList choices, applied = {0};
     if (!select_actions(&selection, effects, &choices)) {
-        selection = (Selection){.alu = alu, .remedies = REMEDY_SHARES_INPUTS, .setup = initial_setup(alu)};
+        selection = (Selection){.alu = alu, .remedies = REMEDY_SHARES_INPUTS, .setup = setup};
         if (!select_actions(&selection, effects, &choices))
             diag_fatal(EXIT_PROGRAM, effect_position(LAST(choices).effect, selection.culprit), "%s",
                        selection.problem);
     }
-    FOR_EACH (Choice, choice, choices)
-        if (choice.approximated)
-            diag_warning(
-                effect_position(choice.effect, choice.approximated), "register-wrap",
-                "the stateful ALU has too few comparators to wrap this as P4 does: the test is right only "
-                "while a sum does not overflow, and a difference stays below 2^%u",
-                alu->width - 1);
     alu->memory->setup = CLONE(StatefulSetup, &selection.setup);
-    FOR_EACH (Choice, choice, choices)
-        check_outputs(alu, choice);
+    arrange_outputs(alu, choices);
     assign_slots(alu, choices);
-    check_constants(alu, choices);
-    return choices;
+    check_shared_parts(alu, choices);
+    FOR_EACH (Choice, choice, choices) {
+        warn_of_inexactness(alu, choice);
+        if (choice.effect->role == ROLE_APPLY)
+            PUSH(applied, choice);
+    }
+    return applied;
 }

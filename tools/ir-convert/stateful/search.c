@@ -2,43 +2,107 @@
 #include "pipefit/expr.h"
 #include "program.h"
 
+enum { STEP_BITS = 8 };
+
 static _Noreturn void refuse(const Effect *effect, const Expr *culprit, const char *problem) {
     diag_fatal(EXIT_PROGRAM, effect_position(effect, culprit), "in %s, %s", effect->unit->name, problem);
 }
 
-static StatefulSearch search_of(const Effect *effect, const Expr *call) {
-    if (call->op != OP_CALL || (call->method != METHOD_MIN && call->method != METHOD_MAX) ||
-        call->args.len < 2 || !expr_equal(call->args.at[0], effect->word))
+static bool is_search(const Effect *effect, const Expr *call) {
+    return call->op == OP_CALL && (call->method == METHOD_MIN || call->method == METHOD_MAX) &&
+           call->args.len >= 2 && expr_equal(call->args.at[0], effect->word);
+}
+
+static void note_search(const Effect *effect, const Expr *call, const Expr **search) {
+    if (*search && ((*search)->method != call->method || (*search)->args.len != call->args.len ||
+                    !expr_equal(expr_concat((*search)->args), expr_concat(call->args))))
+        refuse(effect, call, "there are two searches, and a stateful ALU makes one");
+    *search = call;
+}
+
+static StatefulOutput *output_of(const Effect *effect, Expr *value, const Expr **search) {
+    if (is_constant(value, 0))
+        return MAKE(StatefulOutput, .value = NEW(StatefulOperand));
+    const Expr *call = without_zeros(value);
+    if (!is_search(effect, call) || call->index == STATEFUL_FINDS_WORD)
         refuse(effect, call,
                "an output must be the least or the greatest lane of the whole word, or its index; compute "
                "the rest after the call");
-    if (call->args.at[1]->op != OP_CONST)
-        refuse(effect, call, "the mask must be a constant");
-    const Bits mask = call->args.at[1]->value;
-    return (StatefulSearch){call->method == METHOD_MAX, STATEFUL_WORD_BITS / mask.width,
-                            (uint32_t)bits_low(mask)};
+    note_search(effect, call, search);
+    return MAKE(StatefulOutput, .guard = UINT16_MAX,
+                .value = MAKE(StatefulOperand, .source = call->index ? STATEFUL_WINNER : STATEFUL_EXTREME));
 }
 
-static StatefulOutput *output_of(const Effect *effect, StatefulProgram *program, Expr *value) {
-    if (value->op == OP_CONST && bits_is_zero(value->value))
-        return MAKE(StatefulOutput, .value = NEW(StatefulOperand));
-    const Expr *call = without_zeros(value);
-    const StatefulSearch search = search_of(effect, call), *known = program->search;
-    if (known && (known->finds_greatest != search.finds_greatest || known->width != search.width ||
-                  known->lanes != search.lanes))
-        refuse(effect, call, "there are two searches, and a stateful ALU makes one");
-    program->search = CLONE(StatefulSearch, &search);
-    return MAKE(StatefulOutput, UINT16_MAX,
-                MAKE(StatefulOperand, .source = call->index ? STATEFUL_WINNER : STATEFUL_EXTREME));
+// Whether it adds or subtracts is part of the program. This gives the amount.
+static Expr *step_of(const Effect *effect, const Expr *call, StatefulSearch *search) {
+    Expr *step = call->args.at[2];
+    search->has_step = true;
+    search->subtracts =
+        step->op == OP_NEG || (step->op == OP_CONST && bits_test(step->value, step->width - 1));
+    if (step->op == OP_CONST)
+        step = expr_concat2(expr_number(1, 0), search->subtracts ? expr_unary(OP_NEG, step) : step);
+    else if (search->subtracts)
+        step = step->args.at[0];
+    const uint32_t length = step->op == OP_CONST ? bits_length(step->value) : without_zeros(step)->width;
+    if (length >= step->width || length > STEP_BITS)
+        refuse(effect, call,
+               "'postmod' must be a constant from -255 to 255, or have a known sign: a narrower unsigned "
+               "field, or the negation of one");
+    return expr_resize(step, STEP_BITS, false);
 }
 
-StatefulProgram *select_search(const Effect *effect) {
-    StatefulProgram *program = NEW(StatefulProgram);
-    if (!expr_equal(effect->halves[0], effect->word))
-        refuse(effect, effect->halves[0], "the word cannot be written; use a RegisterAction for that");
-    FOR_EACH (Expr *, value, effect->outputs)
-        PUSH(program->outputs, output_of(effect, program, value));
-    if (!program->search)
-        program->outputs.len = 0;
-    return program;
+// The lanes and the step lie at the start of the inputs, however long the entries make each of those.
+static bool take_inputs(Selection *selection, const Expr *call, Expr *bits) {
+    const uint32_t width = selection->alu->width;
+    if (!is_outside(bits))
+        refuse(selection->choice->effect, call, "the mask and 'postmod' cannot depend on the word");
+    if (bits->width > STATEFUL_INPUTS * width)
+        refuse(selection->choice->effect, call,
+               "with entries of 8 bits, a mask and a 'postmod' must both be constants");
+    selection->setup.has_fixed_inputs = true;
+    for (uint32_t number = 0; number * width < bits->width; number++) {
+        Expr *part =
+            without_zeros(expr_slice(bits, number * width, MIN(width, bits->width - number * width)));
+        if (number < selection->inputs.len && !expr_equal(selection->inputs.at[number], part))
+            return fail(selection, call, "another action has the input that this mask needs");
+        if (number == selection->inputs.len)
+            PUSH(selection->inputs, part);
+        selection->cared[number] = low_mask(width);
+        PUSH(selection->choice->inputs, part);
+    }
+    return true;
+}
+
+static bool add_search(Selection *selection, const Expr *call) {
+    const Effect *effect = selection->choice->effect;
+    Expr *mask = call->args.at[1];
+    StatefulSearch *search = selection->choice->program->search =
+        MAKE(StatefulSearch, .finds_greatest = call->method == METHOD_MAX,
+             .width = STATEFUL_WORD_BITS / mask->width);
+    if (selection->alu->halves[1] || search->width > selection->alu->width)
+        refuse(effect, call,
+               "each entry of the register must be one value, as wide as a lane and of at most 32 bits");
+    Expr *bits = call->args.len > 2 ? expr_concat2(step_of(effect, call, search), mask) : mask;
+    search->reads_inputs = bits->op != OP_CONST;
+    if (search->reads_inputs)
+        return take_inputs(selection, call, bits);
+    search->lanes = (uint32_t)bits_low(mask->value);
+    search->step = (uint32_t)(bits_low(bits->value) >> mask->width);
+    return true;
+}
+
+bool select_search(Selection *selection, Choice *choice) {
+    const Effect *effect = choice->effect;
+    const Expr *search = NULL, *word = effect->halves[0];
+    selection->choice = choice;
+    if (is_search(effect, word))
+        note_search(effect, word, &search);
+    else if (!expr_equal(word, effect->word))
+        refuse(effect, word,
+               "only a 'postmod' can change the word, and under no condition; use a RegisterAction for that");
+    FOR_EACH (Expr *, value, effect->outputs) {
+        PUSH(choice->program->outputs, output_of(effect, value, &search));
+        PUSH(choice->afterwards, NULL);
+    }
+    return !search || add_search(selection, search);
 }

@@ -7,6 +7,7 @@
 // Selects each register's programs, and refuses what the chip cannot do with a register, a counter, a meter,
 // a filter or a selector. It may put ordinary statements before and after a call. Afterwards:
 //   - a register action has a `program` and no methods, and its register a `setup` and its `inputs`;
+//   - a call's results are those of the output ALUs, and a `clear` has no arguments;
 //   - a filter's value is its one `inputs`, and its calls have no arguments;
 //   - a meter's colour, if given, is an OP_HASH of two bits;
 //   - no result is wider than what the ALU gives.

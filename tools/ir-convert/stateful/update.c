@@ -187,3 +187,36 @@ bool select_update(Selection *selection, Expr *value, StatefulUpdate *update) {
     default: return select_copy(selection, value, false, update);
     }
 }
+
+static bool has_zeros_above(const StatefulOperand *operand) {
+    return operand->source == STATEFUL_CONSTANT ? operand->value >= 0 : operand->source != STATEFUL_PARAMETER;
+}
+
+// Only the lower word is computed. The upper one comes along with an operand.
+bool select_wide_update(Selection *selection, Expr *value, StatefulUpdate *update) {
+    const Alu *alu = selection->alu;
+    if (is_outside(value) && (value->op != OP_CONST || bits_length(value->value) >= STATEFUL_ALU_BITS)) {
+        *update = (StatefulUpdate){update->half,
+                                   update->guard,
+                                   OP_LOGIC,
+                                   TRUTH_B,
+                                   .a = constant_operand(alu, 0),
+                                   .b = partial_input(selection, value, UINT64_MAX)};
+        return update->b;
+    }
+    if (!select_update(selection, part_of(value, 0, MIN(value->width, STATEFUL_ALU_BITS)), update))
+        return false;
+    Expr *upper =
+        part_of(expr_resize(value, STATEFUL_WIDE_BITS, false), STATEFUL_ALU_BITS, STATEFUL_ALU_BITS);
+    if (update->a->source == STATEFUL_MEMORY) {
+        Expr *old = expr_resize(whole_half(alu, update->a->index), STATEFUL_WIDE_BITS, false);
+        if (expr_equal(upper, expr_slice(old, STATEFUL_ALU_BITS, STATEFUL_ALU_BITS)))
+            return true;
+    } else if (update->b->source != STATEFUL_INPUT && is_constant(upper, 0) && has_zeros_above(update->b)) {
+        return true;
+    }
+    return fail(
+        selection, value,
+        "in a half of 64 bits, a stateful ALU computes only the low 32, and copies the rest from the same "
+        "operand; update bits [31:0] from their old value, or use a register of one 64-bit value");
+}

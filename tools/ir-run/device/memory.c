@@ -18,13 +18,20 @@ Memory *memory_new(const ExternSpec *spec) {
     return memory;
 }
 
-Cell *memory_cell(Memory *memory, uint64_t index) {
-    if (!memory->spec->is_direct && memory->spec->kind != EXTERN_ACTION_SELECTOR)
-        index &= low_mask(log2_up(memory->spec->size));
-    void **slot = map_slot(&memory->cells, &index, sizeof index);
+uint64_t memory_place(const Memory *memory, uint64_t index) {
+    const bool is_indexed = !memory->spec->is_direct && memory->spec->kind != EXTERN_ACTION_SELECTOR;
+    return is_indexed ? index & low_mask(log2_up(memory->spec->size)) : index;
+}
+
+Cell *memory_entry(Memory *memory, uint64_t place) {
+    void **slot = map_slot(&memory->cells, &place, sizeof place);
     if (!*slot)
         *slot = CLONE(Cell, &memory->initial);
     return *slot;
+}
+
+Cell *memory_cell(Memory *memory, uint64_t index) {
+    return memory_entry(memory, memory_place(memory, index));
 }
 
 void memory_fill(Memory *memory, Cell cell) {

@@ -43,11 +43,14 @@ typedef struct {
     const ExternSpec *spec;
     Map cells;
     Cell initial;
-    uint32_t head, count; // of a register that serves as a log, a queue or a stack
+    uint64_t head, count; // of a register that serves as a log, a queue or a stack
 } Memory;
 
 Memory *memory_new(const ExternSpec *spec);
 // The address has as many bits as the extern's size needs, so a larger index wraps.
+uint64_t memory_place(const Memory *memory, uint64_t index);
+Cell *memory_entry(Memory *memory, uint64_t place);
+// The entry at the index's place.
 Cell *memory_cell(Memory *memory, uint64_t index);
 // Gives every entry this value.
 void memory_fill(Memory *memory, Cell cell);

@@ -9,27 +9,46 @@ static uint64_t parameter_value(Pass *pass, const Extern *parameter) {
     return value.width ? bits_low(value) : setting_value(parameter->spec, "initial_value", 0);
 }
 
-static BitsList run_program(Pass *pass, const StatefulProgram *program, const Extern *memory, Cell *cell) {
+static StatefulState state_of(Pass *pass, const Extern *memory) {
     const StatefulSetup *setup = memory->setup;
     if (!setup || memory->inputs.len > STATEFUL_INPUTS || setup->parameters.len > STATEFUL_MAX_PARAMETERS)
         diag_usage("the IR is not valid: the stateful ALU of %s is not set up", memory->name);
-    StatefulState state = {
-        .memory = {cell->halves[0] & low_mask(setup->width), cell->halves[1] & low_mask(setup->width)}};
+    StatefulState state = {.address = pass->address};
     FOR_EACH (const Expr *, input, memory->inputs)
         state.inputs[input_index] = bits_low(evaluate(pass, input));
     FOR_EACH (const Extern *, parameter, setup->parameters)
         state.parameters[parameter_index] = parameter_value(pass, parameter);
+    return state;
+}
+
+// A value of 33 to 64 bits is one number in a cell, and two halves in the ALU.
+static BitsList run_program(Pass *pass, const StatefulProgram *program, const Extern *memory, Cell *cell) {
+    StatefulState state = state_of(pass, memory);
+    const StatefulSetup *setup = memory->setup;
+    const bool is_split =
+        setup->is_pair && setup->width < HALF_BITS && stateful_member_widths(memory->spec).len == 1;
+    state.memory[0] = cell->halves[0] & low_mask(setup->width);
+    state.memory[1] = (is_split ? cell->halves[0] >> setup->width : cell->halves[1]) & low_mask(setup->width);
     stateful_run(setup, program, &state);
-    memcpy(cell->halves, state.memory, sizeof cell->halves);
+    cell->halves[0] = state.memory[0] | (is_split ? state.memory[1] << setup->width : 0);
+    cell->halves[1] = is_split ? 0 : state.memory[1];
     BitsList results = {0};
     for (uint32_t i = 0; i < STATEFUL_MAX_OUTPUTS; i++)
         PUSH(results, bits_of(HALF_BITS, state.outputs[i]));
     return results;
 }
 
+static Bits bits_of_cell(Cell cell) {
+    return bits_concat(bits_of(HALF_BITS, cell.halves[1]), bits_of(HALF_BITS, cell.halves[0]));
+}
+
+static Cell cell_of_bits(Bits word) {
+    return (Cell){.halves = {bits_word(word, 0), bits_word(word, 1)}};
+}
+
 // A value wider than a half lies in both.
 static void load_entry(Phv *phv, FieldList fields, const Cell *cell) {
-    const Bits both = bits_concat(bits_of(HALF_BITS, cell->halves[1]), bits_of(HALF_BITS, cell->halves[0]));
+    const Bits both = bits_of_cell(*cell);
     FOR_EACH (const Field *, field, fields)
         phv_write(phv, field, 0, bits_slice(both, field_index * HALF_BITS, field->width));
 }
@@ -52,99 +71,130 @@ static BitsList run_method(Pass *pass, const Extern *action, StmtList body, Cell
     return results;
 }
 
-// The word that holds the entry, with the lowest index in the lowest bits.
-static Cell word_around(Memory *memory, uint64_t index) {
-    const TypeMemberList leaves = type_leaves(memory->spec->type);
-    if (!leaves.len || leaves.at[0]->type->width > HALF_BITS)
-        return *memory_cell(memory, index);
-    const uint32_t width = MAX(8, 1U << log2_up(MAX(leaves.at[0]->type->width, LAST(leaves)->type->width))),
-                   halves = MIN(leaves.len, STATEFUL_HALVES);
-    const uint32_t count = MAX(1, STATEFUL_WORD_BITS / (width * halves));
-    Cell word = {0};
-    for (uint32_t lane = 0; lane < count * halves; lane++)
-        word.halves[lane * width / HALF_BITS % STATEFUL_HALVES] |=
-            (memory_cell(memory, index / count * count + lane / halves)->halves[lane % halves] &
-             low_mask(width))
-            << lane * width % HALF_BITS;
-    return word;
-}
-
-static BitsList run_search(const StatefulProgram *program, Cell word) {
-    const Bits both = bits_concat(bits_of(HALF_BITS, word.halves[1]), bits_of(HALF_BITS, word.halves[0]));
+static BitsList run_search(Pass *pass, const Extern *action, Cell *word) {
+    const Extern *memory = stateful_memory(action);
+    const StatefulProgram *program = action->program;
+    const StatefulState state = state_of(pass, memory);
+    const StatefulFind found =
+        stateful_search(program->search, bits_of_cell(*word),
+                        state.inputs[0] | state.inputs[1] << memory->setup->width % HALF_BITS);
+    *word = cell_of_bits(found.word);
     BitsList results = {0};
-    for (uint32_t i = 0; i < STATEFUL_MAX_OUTPUTS; i++) {
-        const StatefulOutput *output = i < program->outputs.len ? program->outputs.at[i] : NULL;
-        PUSH(results, bits_of(HALF_BITS, output && output->guard
-                                             ? stateful_search(program->search, both,
-                                                               output->value->source == STATEFUL_WINNER)
-                                             : 0));
-    }
+    FOR_EACH (const StatefulOutput *, output, program->outputs)
+        PUSH(results, bits_of(HALF_BITS, !output->guard                              ? 0
+                                         : output->value->source == STATEFUL_WINNER  ? found.lane
+                                         : output->value->source == STATEFUL_ADDRESS ? state.address
+                                                                                     : found.value));
+    while (results.len < STATEFUL_MAX_OUTPUTS)
+        PUSH(results, bits_of(HALF_BITS, 0));
     return results;
 }
 
-static BitsList run_at(Pass *pass, const Extern *action, Memory *memory, uint64_t index) {
-    pass->address = index;
-    if (stateful_sees_word(action) || (action->program && action->program->search)) {
-        Cell word = word_around(memory, index);
-        return action->program && action->program->search ? run_search(action->program, word)
-                                                          : run_method(pass, action, action->body, &word);
-    }
-    Cell *cell = memory_cell(memory, index);
+// The word that holds the entry has the lowest index in its lowest bits.
+static BitsList run_on_word(Pass *pass, const Extern *action, Memory *memory, uint64_t index) {
+    const uint32_t width = stateful_entry_bits(memory->spec), count = STATEFUL_WORD_BITS / width;
+    const uint64_t first = index / count * count;
+    Bits bits = bits_of(STATEFUL_WORD_BITS, 0);
+    for (uint32_t i = 0; i < count; i++)
+        bits = bits_deposit(bits, i * width,
+                            bits_slice(bits_of_cell(*memory_entry(memory, first + i)), 0, width));
+    Cell word = cell_of_bits(bits);
+    const BitsList results =
+        action->program ? run_search(pass, action, &word) : run_method(pass, action, action->body, &word);
+    for (uint32_t i = 0; i < count; i++)
+        *memory_entry(memory, first + i) = cell_of_bits(bits_slice(bits_of_cell(word), i * width, width));
+    return results;
+}
+
+static Cell *enter(Pass *pass, Memory *memory, uint64_t place) {
+    pass->entry_bits = stateful_entry_bits(memory->spec);
+    pass->address = place * pass->entry_bits;
+    return memory_entry(memory, place);
+}
+
+static BitsList run_at(Pass *pass, const Extern *action, Memory *memory, uint64_t place) {
+    Cell *cell = enter(pass, memory, place);
+    if (action->program ? action->program->search != NULL : stateful_sees_word(action))
+        return run_on_word(pass, action, memory, place);
     return action->program ? run_program(pass, action->program, stateful_memory(action), cell)
                            : run_method(pass, action, action->body, cell);
 }
 
+// In place of the action, on the oldest entry.
+static BitsList run_exception(Pass *pass, const Extern *action, Memory *memory, bool is_full) {
+    Cell *cell = enter(pass, memory, memory->head);
+    const Extern *owner = stateful_memory(action);
+    if (!owner->setup)
+        return run_method(pass, action, is_full ? action->overflow : action->underflow, cell);
+    const StatefulProgram *program = is_full ? owner->setup->overflow : owner->setup->underflow;
+    return run_program(pass, program ? program : &(StatefulProgram){0}, owner, cell);
+}
+
 static BitsList put(Pass *pass, const Extern *action, Memory *memory) {
-    const uint32_t size = MAX(memory->spec->size, 1), place = (memory->head + memory->count) % size;
-    if (memory->count == size)
-        return run_method(pass, action, action->overflow, memory_cell(memory, place));
-    memory->count++;
-    return run_at(pass, action, memory, place);
+    const uint64_t capacity = stateful_capacity(memory->spec);
+    if (memory->count == capacity)
+        return pass->device->chip->stateful->has_queues ? run_exception(pass, action, memory, true)
+                                                        : run_at(pass, action, memory, capacity - 1);
+    return run_at(pass, action, memory, (memory->head + memory->count++) % capacity);
 }
 
 static BitsList take(Pass *pass, const Extern *action, Memory *memory, bool is_queue) {
-    const uint32_t size = MAX(memory->spec->size, 1), head = memory->head;
+    const uint64_t capacity = stateful_capacity(memory->spec), head = memory->head;
     if (!memory->count)
-        return run_method(pass, action, action->underflow, memory_cell(memory, head));
+        return run_exception(pass, action, memory, false);
     memory->count--;
-    memory->head = (head + is_queue) % size;
-    return run_at(pass, action, memory, is_queue ? head : (head + memory->count) % size);
+    memory->head = (head + is_queue) % capacity;
+    return run_at(pass, action, memory, is_queue ? head : (head + memory->count) % capacity);
 }
 
-static void clear(Pass *pass, const Stmt *call, Memory *memory) {
+static Cell cleared_entry(Pass *pass, const Stmt *call) {
+    const StatefulSetup *setup = call->unit->setup;
+    const bool has_members = stateful_member_widths(call->unit->spec).len > 1;
+    if (setup)
+        return has_members ? (Cell){.halves = {setup->cleared_lo, setup->cleared_hi}}
+                           : cell_of_bits(bits_concat(bits_of(setup->width, setup->cleared_hi),
+                                                      bits_of(setup->width, setup->cleared_lo)));
     const BitsList values = evaluate_all(pass, call->args);
-    Cell cell = {0};
-    for (uint32_t half = 0;
-         half < values.len && half < type_leaves(memory->spec->type).len && half < STATEFUL_HALVES; half++)
-        cell.halves[half] = bits_low(values.at[half]);
-    memory_fill(memory, cell);
+    if (values.len <= has_members)
+        diag_usage("the IR is not valid: `clear` lacks its value");
+    return has_members ? (Cell){.halves = {bits_low(values.at[0]), bits_low(values.at[1])}}
+                       : cell_of_bits(values.at[0]);
 }
 
 BitsList call_register_action(Pass *pass, const Stmt *call) {
     const Extern *action = call->unit, *owner = stateful_memory(action);
     Memory *memory = extern_memory(device_extern(pass->device, owner), owner->spec, pass->pipe);
     switch (call->method) {
-    case METHOD_EXECUTE_LOG: return run_at(pass, action, memory, memory->head++ % MAX(owner->spec->size, 1));
+    case METHOD_EXECUTE_LOG:
     case METHOD_ENQUEUE:
     case METHOD_PUSH: return put(pass, action, memory);
     case METHOD_DEQUEUE:
     case METHOD_POP: return take(pass, action, memory, call->method == METHOD_DEQUEUE);
-    case METHOD_CLEAR: clear(pass, call, memory); return (BitsList){0};
+    case METHOD_CLEAR: memory_fill(memory, cleared_entry(pass, call)); return (BitsList){0};
     case METHOD_SWEEP:
         for (uint32_t index = 0; index < owner->spec->size; index++)
             run_at(pass, action, memory, index);
         return (BitsList){0};
-    default: return run_at(pass, action, memory, call_index(pass, call));
+    default: return run_at(pass, action, memory, memory_place(memory, call_index(pass, call)));
     }
 }
 
-// The arguments are a row of lanes, and a mask with a bit for each lane that takes part.
-static uint64_t extreme(const Expr *call, BitsList args) {
+// The arguments are a row of lanes, a mask with a bit for each lane that takes part, and perhaps a step.
+static Bits extreme(const Expr *call, BitsList args) {
     if (args.len < 2)
         diag_usage("the IR is not valid: `%s` lacks its mask", Method_name(call->method));
-    const StatefulSearch search = {call->method == METHOD_MAX, STATEFUL_WORD_BITS / args.at[1].width,
-                                   (uint32_t)bits_low(args.at[1])};
-    return stateful_search(&search, bits_resize(args.at[0], STATEFUL_WORD_BITS, false), call->index);
+    const int64_t step = args.len > 2 ? (int64_t)bits_low(bits_resize(args.at[2], HALF_BITS, true)) : 0;
+    const StatefulSearch search = {.finds_greatest = call->method == METHOD_MAX,
+                                   .width = STATEFUL_WORD_BITS / args.at[1].width,
+                                   .lanes = (uint32_t)bits_low(args.at[1]),
+                                   .step = (uint32_t)(step < 0 ? -(uint64_t)step : (uint64_t)step),
+                                   .has_step = true,
+                                   .subtracts = step < 0};
+    const StatefulFind found =
+        stateful_search(&search, bits_resize(args.at[0], STATEFUL_WORD_BITS, false), 0);
+    return call->index == STATEFUL_FINDS_WORD
+               ? bits_resize(found.word, call->width, false)
+               : bits_of(call->width, call->index == STATEFUL_FINDS_LANE ? found.lane : found.value);
 }
 
 static uint64_t one_hot(BitsList conditions) {
@@ -168,9 +218,11 @@ Bits evaluate_in_register_action(Pass *pass, const Expr *call) {
     case METHOD_READ: return bits_of(call->width, parameter_value(pass, call->unit));
     case METHOD_CALCULATE: return bits_of(call->width, calculate(call->unit, args));
     case METHOD_PREDICATE: return bits_of(call->width, one_hot(args));
-    case METHOD_ADDRESS: return bits_of(call->width, pass->address);
+    case METHOD_ADDRESS:
+        return bits_of(call->width,
+                       pass->address + (args.len ? bits_low(args.at[0]) * pass->entry_bits / 2 : 0));
     case METHOD_MIN:
-    case METHOD_MAX: return bits_of(call->width, extreme(call, args));
+    case METHOD_MAX: return extreme(call, args);
     default:
         diag_usage("the IR is not valid: %s has no method `%s`", call->unit->name, Method_name(call->method));
     }

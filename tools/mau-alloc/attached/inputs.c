@@ -75,7 +75,7 @@ InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const
                            source->setup ? source->setup->width : FILTER_BITS};
     for (uint32_t direct = 1U << source->inputs.len; direct-- > 0;) {
         try_route(&router, direct, false, &routes);
-        if (source->setup)
+        if (source->setup && !source->setup->has_fixed_inputs)
             try_route(&router, direct, true, &routes);
     }
     if (!routes.len)

@@ -134,7 +134,10 @@ static AttachedAddress *plan_address(const AttachedPlanner *planner, AttachedPla
         MAKE(AttachedAddress, .kind = ADDRESS_STORED,
              .has_enable = (calls->idle && calls->first) || calls->types_differ || plan->has_gateway,
              .has_type = calls->types_differ);
-    if (index_of(plan, calls)->op == OP_HASH) {
+    if (calls->first && stateful_is_counted(calls->first)) {
+        address->kind = ADDRESS_COUNTED;
+        address->method = calls->first->method;
+    } else if (index_of(plan, calls)->op == OP_HASH) {
         address->kind = ADDRESS_HASHED;
         add_hash(planner, plan, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS,
                  index_of(plan, calls),

@@ -39,10 +39,12 @@ static void add_activity(const Forest *forest, const LogicalTable *logical, Acti
     if (logical->match->tcam_count)
         activity->match_cycles = cycles_of(forest->chip, "ternary-match");
     const ExternList memories = table_memories(logical->table);
-    FOR_EACH (const Extern *, memory, memories)
-        if (OPERATIONS[memory->spec->kind])
-            activity->extern_cycles =
-                MAX(activity->extern_cycles, cycles_of(forest->chip, OPERATIONS[memory->spec->kind]));
+    FOR_EACH (const Extern *, memory, memories) {
+        const char *operation =
+            memory->setup && memory->setup->divides ? "division" : OPERATIONS[memory->spec->kind];
+        if (operation)
+            activity->extern_cycles = MAX(activity->extern_cycles, cycles_of(forest->chip, operation));
+    }
 }
 
 // A mocha container reaches the crossbar only in a stage that waits for the one before it.

@@ -94,7 +94,7 @@ static HashAlgorithm *custom_algorithm(const Instance *polynomial) {
                 .init = bits_low(given.at[INIT]), .final_xor = bits_low(given.at[FINAL_XOR]));
 }
 
-static HashAlgorithm *algorithm_of(const Instance *hash) {
+HashAlgorithm *named_algorithm(const char *name) {
     static const HashAlgorithm NAMED[] = {
         {.kind = HASH_IDENTITY, .name = "IDENTITY"},
         {.kind = HASH_RANDOM, .name = "RANDOM"},
@@ -112,13 +112,20 @@ static HashAlgorithm *algorithm_of(const Instance *hash) {
          .reversed = true},
         {.kind = HASH_CRC, .name = "CRC64", .width = 64, .polynomial = 0x42F0E1EBA9EA3693},
     };
+    for (size_t i = 0; i < COUNT_OF(NAMED); i++)
+        if (text_equal(NAMED[i].name, name))
+            return CLONE(HashAlgorithm, &NAMED[i]);
+    return NULL;
+}
+
+static HashAlgorithm *algorithm_of(const Instance *hash) {
     const ValueList given = hash->arguments;
     if (given.len > 1 && given.at[1] && given.at[1]->instance)
         return custom_algorithm(given.at[1]->instance);
     const bool is_named = given.len && given.at[0] && given.at[0]->type->kind == P4_ENUM;
-    for (size_t i = 0; is_named && i < COUNT_OF(NAMED); i++)
-        if (text_equal(NAMED[i].name, enum_member_name(given.at[0], hash->pos)))
-            return CLONE(HashAlgorithm, &NAMED[i]);
+    HashAlgorithm *named = is_named ? named_algorithm(enum_member_name(given.at[0], hash->pos)) : NULL;
+    if (named)
+        return named;
     refuse(hash->pos, "a CUSTOM hash needs a CRCPolynomial as its second argument");
 }
 

@@ -27,8 +27,9 @@ struct Instance {
     Frame *frame;        // a block's own; for the others, the one that declares them
     ValueList arguments; // of its constructor, by parameter; NULL where one is left out
     Extern *unit;
-    bool is_used;         // the extern is in the pipe's pool; the block has been applied
-    ExternList accessors; // the register actions made for a register's `read` and `write`
+    bool is_used;           // the extern is in the pipe's pool; the block has been applied
+    ExternList accessors;   // the register actions made for a register's `read` and `write`
+    ExprList learning_keys; // of a LearnAction: what its digest is a hash of
     Table *table;
     StmtList key_steps; // what must run before the table, to compute its keys
 };
@@ -87,6 +88,7 @@ typedef struct {
     Map state_names;
     LIST_OF(Detour) detours;
     Extern *register_action; // whose methods these are
+    ExprList learning_keys;  // the dleft_hash keys of the table whose actions these are
     const char *scope;       // what the control plane puts before the names of externs declared here
     uint32_t jump_count, depth, expansion;
     Pos pos; // of the statement in hand
@@ -263,6 +265,8 @@ EntryList lower_entries(const Decl *decl, const Table *table, ValueList keys);
 // externs.c
 void describe_extern(Instance *instance, DeclList parameters);
 const Value *declare_value_set(const Decl *decl);
+// NULL unless it is a member of HashAlgorithm_t that needs no polynomial.
+HashAlgorithm *named_algorithm(const char *name);
 Extern *extern_new(const char *name, Pos pos, ExternSpec *spec, AnnotationList annotations);
 // Puts the instance's extern, and those that it needs, in the pipe.
 Extern *use_extern(Instance *instance, Pos pos);

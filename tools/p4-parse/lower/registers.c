@@ -1,5 +1,7 @@
 // Register actions: those that a program declares, and those that a register's `read` and `write` stand for.
 #include "lower.h"
+#include "pipefit/hash.h"
+#include "pipefit/stateful.h"
 
 static void add_fields(FieldList *fields, const Value *value) {
     const ExprList data = value_data(value);
@@ -7,15 +9,38 @@ static void add_fields(FieldList *fields, const Value *value) {
         PUSH(*fields, bits->field);
 }
 
+// A hash of the keys, as long as the ALU can take one, above a set bit that tells it from an empty entry.
+static Expr *digest_of(ExprList keys, uint32_t width, Pos pos) {
+    Extern *hash = extern_new(
+        "$digest", pos,
+        MAKE(ExternSpec, .kind = EXTERN_HASH, .type_name = "Hash", .algorithm = named_algorithm("CRC64")),
+        (AnnotationList){0});
+    ADD_TO_POOL(lowering.pipe->externs, hash);
+    return expr_resize(expr_concat2(hash_of(hash, keys, STATEFUL_HASH_BITS - 1), expr_number(1, 1)), width,
+                       false);
+}
+
+// The register is the table's only way, so it is always the one that may learn.
+static const Value *learning_input(Instance *instance, const Decl *parameter) {
+    const P4Type *type = concrete(parameter->type);
+    if (instance->learning_keys.len)
+        return value_bool(expr_number(1, 1));
+    if (!lowering.learning_keys.len)
+        refuse(lowering.pos, "only an action of a table with dleft_hash keys can call a LearnAction");
+    if (!type_is_scalar(type) || !scalar_width(type))
+        refuse(parameter->pos, "a digest must be bits, not %s", type_text(type));
+    instance->learning_keys = lowering.learning_keys;
+    return value_scalar(type, digest_of(instance->learning_keys, scalar_width(type), parameter->pos));
+}
+
 // The methods of one action share its memory and its outputs, by their places among the parameters.
 static void bind_parameters(Instance *instance, const Decl *method, ValueList *shared) {
     Extern *unit = instance->unit;
     FOR_EACH (const Decl *, parameter, method->parameters) {
-        if (parameter_index == shared->len) {
+        if (parameter->direction == PASS_IN) {
+            PUSH(*shared, learning_input(instance, parameter));
+        } else if (parameter_index == shared->len) {
             const P4Type *type = concrete(parameter->type);
-            if (parameter->direction == PASS_IN)
-                refuse(parameter->pos,
-                       "a LearnAction's digest needs a table with a dleft_hash key, which is not supported");
             if (parameter->direction == PASS_OUT && (!type_is_scalar(type) || !scalar_width(type)))
                 refuse(parameter->pos, "a register action can give only bits, not %s", type_text(type));
             PUSH(*shared, new_variable(type,
@@ -58,6 +83,12 @@ void lower_register_action(Instance *instance) {
 // An output that `apply` does not declare is zero.
 const Value *run_register_action(const ExternCall *call, Method method) {
     Extern *unit = call->object->unit;
+    const ExprList keys = call->object->learning_keys;
+    if (keys.len &&
+        (!lowering.learning_keys.len || !expr_equal(expr_concat(keys), expr_concat(lowering.learning_keys))))
+        refuse(call->pos,
+               "'%s' has one digest, so all that call it must be tables with the same dleft_hash keys",
+               unit->name);
     Stmt *stmt = emit_call(call, unit, method);
     if (method == METHOD_EXECUTE && !stmt->index && !unit->spec->is_direct &&
         unit->uses.at[0]->spec->kind == EXTERN_REGISTER)
@@ -80,23 +111,31 @@ const Value *run_register_action(const ExternCall *call, Method method) {
     return places.len ? places.at[0] : NULL;
 }
 
+// What is found is kept at once, since a postmod then changes the word.
+static Expr *finding(const Expr *search, uint32_t kind, uint32_t width) {
+    Expr *found = CLONE(Expr, search);
+    found->index = kind;
+    found->width = width;
+    return copy_to_temporary(found);
+}
+
 const Value *find_extreme(const ExternCall *call, Method method) {
-    if (argument_named(call, "postmod"))
-        refuse(call->pos,
-               "'postmod' is not supported; give out the index, and change that entry with a later packet");
-    Expr *extreme = MAKE(Expr, .op = OP_CALL, .width = scalar_width(call->result), .unit = call->object->unit,
-                         .method = method);
+    Expr *search = MAKE(Expr, .op = OP_CALL, .unit = call->object->unit, .method = method);
     FOR_EACH (const Decl *, parameter, call->syntax->decl->parameters)
         if (parameter->direction == PASS_IN && call->arguments.at[parameter_index])
-            APPEND(extreme->args, value_data(call->arguments.at[parameter_index]));
+            APPEND(search->args, value_data(call->arguments.at[parameter_index]));
     const Value *index = argument_named(call, "index");
-    if (index) {
-        Expr *winner = CLONE(Expr, extreme);
-        winner->index = 1;
-        winner->width = index->bits->width;
-        assign_bits(index->bits, winner);
+    Expr *value = finding(search, STATEFUL_FINDS_VALUE, scalar_width(call->result));
+    Expr *lane = index ? finding(search, STATEFUL_FINDS_LANE, index->bits->width) : NULL;
+    if (argument_named(call, "postmod")) {
+        if (!expr_equal(search->args.at[0], expr_field(search->unit->memory.at[0])))
+            refuse(call->pos, "'postmod' changes the word in memory, so the search must be of the action's "
+                              "first parameter");
+        assign_bits(search->args.at[0], finding(search, STATEFUL_FINDS_WORD, STATEFUL_WORD_BITS));
     }
-    return value_scalar(call->result, extreme);
+    if (index)
+        assign_bits(index->bits, lane);
+    return value_scalar(call->result, value);
 }
 
 static Extern *new_accessor(const ExternCall *call, const Value *written) {

@@ -37,7 +37,13 @@ static const Value *add_key(Table *table, ApiTable *api, const AstKey *written) 
             other->match != MATCH_SELECTOR)
             refuse(key->pos, "this table has two keys named '%s'; give one of them another with @name",
                    key->name);
-    PUSH(table->keys, key);
+    if (key->match == MATCH_DLEFT_HASH)
+        PUSH(lowering.learning_keys, key->value);
+    else
+        PUSH(table->keys, key);
+    if (table->keys.len && lowering.learning_keys.len)
+        refuse(key->pos,
+               "a table with a dleft_hash key has no entries, so its other keys must be of that kind too");
     PUSH(api->keys,
          MAKE(ApiKey, .name = key->name, .match = key->match, .width = key->value->width,
               .type = lower_type(value->type), .annotations = lower_annotations(written->annotations)));
@@ -236,6 +242,9 @@ static Table *lower_table(Instance *instance) {
         PUSH(keys, add_key(table, api, key));
     FOR_EACH (const AstActionUse *, use, decl->table->actions)
         add_listed_action(table, api, use);
+    if (lowering.learning_keys.len && property_of(decl, "entries"))
+        refuse(decl->pos, "a table with a dleft_hash key has no entries; it always runs its default action");
+    lowering.learning_keys = (ExprList){0};
     set_default_action(table, api, decl);
     FOR_EACH (const Decl *, property, decl->members)
         add_property(table, api, decl, property);

@@ -1,0 +1,124 @@
+// What stateful ALUs are given, and what their programs ask of them.
+#include "check.h"
+#include "pipefit/stateful.h"
+
+// An input that skips the hash brings every bit of its bytes.
+static void check_direct_input(Checker *checker, const Extern *unit, const Expr *input) {
+    const PieceList pieces =
+        input->op == OP_FIELD ? layout_byte_pieces(checker->layout, input) : (PieceList){0};
+    bool is_exact = input->op == OP_FIELD;
+    uint32_t given[STATEFUL_ALU_BITS / 4] = {0};
+    FOR_EACH (Piece, piece, pieces) {
+        const uint32_t lo = piece.lo - input->lo;
+        is_exact &= piece.offset % 8 == lo % 8;
+        given[lo / 8 % COUNT_OF(given)] |=
+            (slice_mask(&piece) | piece.zeros) >> piece.offset / 8 * 8 & UINT8_MAX;
+    }
+    for (uint32_t byte = 0; byte < COUNT_OF(given); byte++)
+        is_exact &= !given[byte] || given[byte] == UINT8_MAX;
+    if (!is_exact)
+        breach(checker, unit->pos, "stateful-input",
+               "%s reaches %s by whole bytes, which hold other bits too or hold it out of place",
+               expr_text(input, NULL), unit->name);
+}
+
+static void check_memory_inputs(Checker *checker, const AttachedMemory *memory) {
+    const Extern *unit = memory->unit;
+    const uint32_t bytes = unit->setup ? unit->setup->width / 8 : 0;
+    if (memory->swaps_inputs && unit->setup && unit->setup->has_fixed_inputs)
+        breach(checker, unit->pos, "stateful-input", "a search of %s finds its mask only in the first input",
+               unit->name);
+    FOR_EACH (const Expr *, input, unit->inputs) {
+        const uint32_t first_byte = (input_index ^ memory->swaps_inputs) * bytes;
+        if (memory->data_bytes & bit_run(first_byte % 32, div_up(input->width, 8)))
+            check_direct_input(checker, unit, input);
+    }
+}
+
+// A comparator takes a constant at the register's width, and extends its sign.
+static void check_comparators(Checker *checker, const Extern *memory, const StatefulProgram *program) {
+    const uint32_t width = memory->setup->width;
+    if (!width || width >= STATEFUL_ALU_BITS)
+        return;
+    const int32_t top = 1 << (width - 1);
+    FOR_EACH (const StatefulComparator *, comparator, program->comparators)
+        FOR_EACH (const StatefulOperand *, term, comparator->terms)
+            if (term->source == STATEFUL_CONSTANT && comparator->sum != STATEFUL_WRAPPED &&
+                (term->value < -top || term->value >= top))
+                breach(checker, memory->pos, "stateful-constant",
+                       "%s has %u bits, and is compared with a constant whose top bit is set", memory->name,
+                       width);
+}
+
+// Gives a bit for each output that has the predicate.
+static uint32_t check_outputs(Checker *checker, const Extern *memory, const StatefulProgram *program) {
+    uint32_t predicates = 0;
+    FOR_EACH (const StatefulOutput *, output, program->outputs) {
+        const StatefulSource source = output->guard ? output->value->source : STATEFUL_NONE;
+        const bool is_word =
+            source == STATEFUL_MEMORY || source == STATEFUL_INPUT || source == STATEFUL_UPDATED;
+        if (output_index >= STATEFUL_HALVES &&
+            (source == STATEFUL_WINNER || (is_word && memory->setup->width < STATEFUL_WIDE_BITS)))
+            breach(checker, memory->pos, "stateful-output",
+                   "output %u of %s reaches only the upper word of 64 bits", output_index, memory->name);
+        predicates |= (uint32_t)(source == STATEFUL_PREDICATE) << output_index % STATEFUL_MAX_OUTPUTS;
+    }
+    return predicates;
+}
+
+static void check_division(Checker *checker, const Extern *memory, const StatefulProgram *program) {
+    const uint64_t always = low_mask(1U << MIN(program->comparators.len, STATEFUL_MAX_COMPARATORS));
+    uint32_t written = 0;
+    FOR_EACH (const StatefulUpdate *, update, program->updates)
+        written |= update->half ? update->guard : 0;
+    if (program->division && memory->setup->is_pair && (written & always) != always)
+        breach(checker, memory->pos, "stateful-division",
+               "a division zeroes the second half of %s, which no update writes", memory->name);
+}
+
+static void check_programs(Checker *checker, const Extern *memory) {
+    const StatefulProgramList programs = stateful_programs(checker->pipe, memory);
+    uint32_t predicates = 0;
+    FOR_EACH (const StatefulProgram *, program, programs) {
+        if (!program)
+            continue;
+        check_comparators(checker, memory, program);
+        check_division(checker, memory, program);
+        predicates |= check_outputs(checker, memory, program);
+    }
+    if (count_ones(predicates) > 1)
+        breach(checker, memory->pos, "stateful-output", "%s gives its predicate through two outputs",
+               memory->name);
+    if (LAST(programs) && (memory->setup->cleared_lo || memory->setup->cleared_hi))
+        breach(checker, memory->pos, "stateful-clear", "the value that clears %s overwrites its last program",
+               memory->name);
+}
+
+void check_registers(Checker *checker) {
+    FOR_EACH (const Extern *, unit, checker->pipe->externs)
+        if (unit->setup)
+            check_programs(checker, unit);
+}
+
+// The table's address says what the counter does, for all its actions.
+static void check_counted_calls(Checker *checker, const LogicalTable *logical) {
+    const AttachedAddress *address = logical->attached->meter_address;
+    const Method method = address && address->kind == ADDRESS_COUNTED ? address->method : METHOD_EXECUTE;
+    FOR_EACH (const Action *, action, logical->table->actions)
+        FOR_EACH (const Stmt *, call, action->body)
+            if (call->kind == STMT_CALL && stateful_memory(call->unit) &&
+                stateful_memory(call->unit)->setup && call->method != method)
+                breach(checker, call->pos, "stateful-address",
+                       "%s calls `%s`, but its address is that for `%s`", logical->name,
+                       Method_name(call->method), Method_name(method));
+}
+
+void check_register_use(Checker *checker) {
+    FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
+        if (!logical->attached || !logical->table)
+            continue;
+        check_counted_calls(checker, logical);
+        FOR_EACH (const AttachedMemory *, memory, logical->attached->memories)
+            check_memory_inputs(checker, memory);
+    }
+}

@@ -1,0 +1,72 @@
+// The divider, whose results can only be given out.
+#include "program.h"
+
+static bool is_fixed(const StatefulOperand *operand) {
+    return operand->source == STATEFUL_CONSTANT || operand->source == STATEFUL_PARAMETER;
+}
+
+static bool same_operand(const StatefulOperand *a, const StatefulOperand *b) {
+    return a->source == b->source && a->index == b->index && a->value == b->value;
+}
+
+// It takes its operands as signed.
+static bool is_exact(const Alu *alu, Expr *operand) {
+    const uint32_t length =
+        operand->op == OP_CONST ? bits_length(operand->value) : without_zeros(operand)->width;
+    return length < MIN(alu->width, STATEFUL_DIVIDER_BITS);
+}
+
+static const char *operand_problem(const Alu *alu, const Expr *division) {
+    if (!alu->chip->stateful->has_division)
+        return NO_DIVIDER;
+    if (alu->half_bits > alu->width)
+        return "a register with halves of 64 bits cannot divide";
+    FOR_EACH (Expr *, operand, division->args)
+        if (operand->op == OP_CONST ? !is_exact(alu, operand) : without_zeros(operand)->width > alu->width)
+            return text_format("the divider of this register takes values below 2^%u, and %s is too large",
+                               MIN(alu->width, STATEFUL_DIVIDER_BITS) - 1, expr_text(operand, NULL));
+    return NULL;
+}
+
+StatefulOperand *division_output(Selection *selection, Expr *division) {
+    const Alu *alu = selection->alu;
+    StatefulProgram *program = selection->choice->program;
+    const char *problem = operand_problem(alu, division);
+    StatefulOperand *a = problem ? NULL : operand_for(selection, division->args.at[0]);
+    StatefulOperand *b = a ? operand_for(selection, division->args.at[1]) : NULL;
+    if (b && ((is_fixed(a) && is_fixed(b)) || MAX(a->source, b->source) > STATEFUL_PARAMETER))
+        problem = "the divider takes halves of the entry, fields, and at most one constant or RegisterParam";
+    else if (b && program->division &&
+             !(same_operand(a, program->division->dividend) && same_operand(b, program->division->divisor)))
+        problem = "a stateful ALU makes one division, and this is a second";
+    if (problem || !b) {
+        fail(selection, division, problem);
+        return NULL;
+    }
+    program->division = MAKE(StatefulDivision, a, b);
+    selection->setup.divides = true;
+    if (!is_exact(alu, division->args.at[0]) || !is_exact(alu, division->args.at[1]))
+        selection->choice->division = division;
+    return MAKE(StatefulOperand, .source = division->op == OP_DIV ? STATEFUL_QUOTIENT : STATEFUL_REMAINDER);
+}
+
+// The update ALU that feeds the divider writes zeros, so the second half's other one must always write it
+// too.
+bool make_room_for_division(Selection *selection) {
+    StatefulProgram *program = selection->choice->program;
+    const Alu *alu = selection->alu;
+    const uint32_t always = (uint32_t)low_mask(1U << program->comparators.len);
+    uint32_t count = 0, guard = always;
+    FOR_EACH (const StatefulUpdate *, update, program->updates) {
+        count += update->half;
+        guard = update->half ? update->guard : guard;
+    }
+    if (count > 1 || (alu->halves[1] && guard != always))
+        return fail(selection, NULL,
+                    "beside a division, the second half of the entry can have only one new value, "
+                    "under no condition; swap the halves");
+    if (count || !alu->halves[1])
+        return true;
+    PUSH(program->updates, MAKE(StatefulUpdate, .half = 1, .guard = always));
+    return select_update(selection, expr_field(alu->halves[1]), LAST(program->updates));
+}

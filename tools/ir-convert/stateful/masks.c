@@ -1,0 +1,81 @@
+// Equalities that are no sums: of some bits of the entry, or of more bits than a comparator adds.
+#include "program.h"
+
+// What one half must hold.
+typedef struct {
+    Expr *value;
+    uint64_t mask;
+} HalfPattern;
+
+// False unless `bits` is of the entry, and no other part has spoken of it.
+static bool add_bits(const Alu *alu, HalfPattern *patterns, const Expr *bits, Expr *value) {
+    for (uint32_t half = 0; bits->op == OP_FIELD && half < STATEFUL_HALVES; half++) {
+        if (bits->field != alu->halves[half] && bits->field != alu->uppers[half])
+            continue;
+        HalfPattern *pattern = &patterns[half];
+        const uint32_t lo = bits->lo + (bits->field == alu->uppers[half] ? STATEFUL_ALU_BITS : 0);
+        const uint32_t end = lo + bits->width;
+        if (pattern->mask & low_mask(bits->width) << lo)
+            return false;
+        pattern->mask |= low_mask(bits->width) << lo;
+        value = lo ? expr_concat2(value, expr_slice(pattern->value, 0, lo)) : value;
+        pattern->value = end < STATEFUL_WIDE_BITS
+                             ? expr_concat2(expr_slice(pattern->value, end, STATEFUL_WIDE_BITS - end), value)
+                             : value;
+        return true;
+    }
+    return false;
+}
+
+// A comparator has room for a mask beside a small constant. Anything else takes a matcher and an input.
+static Expr *match_half(Selection *selection, const Expr *source, uint32_t half, HalfPattern pattern) {
+    const Alu *alu = selection->alu;
+    const ChipStateful *chip = alu->chip->stateful;
+    Expr *lower = expr_field(alu->halves[half]);
+    if (pattern.mask == low_mask(lower->width))
+        return lower_comparison(selection,
+                                expr_binary(OP_EQUAL, lower, expr_slice(pattern.value, 0, lower->width)));
+    if (!chip->has_masked_comparators)
+        return NULL;
+    const bool is_small = pattern.value->op == OP_CONST && pattern.mask <= UINT32_MAX &&
+                          bits_low(pattern.value->value) <= (uint64_t)-chip->least_comparator_constant;
+    StatefulComparator *comparator = MAKE(
+        StatefulComparator, .relation = is_small ? STATEFUL_EQUAL : STATEFUL_MATCHES, .mask = pattern.mask);
+    StatefulOperand *other = is_small ? constant_operand(alu, -bits_low(pattern.value->value))
+                                      : partial_input(selection, pattern.value, pattern.mask);
+    PUSH(comparator->terms, operand_for(selection, lower));
+    if (other)
+        PUSH(comparator->terms, other);
+    return outcome_of(selection, source, comparator);
+}
+
+static Expr *lower_parts(Selection *selection, const Expr *source, Expr *entry, Expr *other) {
+    HalfPattern patterns[STATEFUL_HALVES] = {{expr_number(STATEFUL_WIDE_BITS, 0), 0},
+                                             {expr_number(STATEFUL_WIDE_BITS, 0), 0}};
+    Expr *holds = expr_number(1, 1);
+    const ExprList parts = concat_parts(entry);
+    uint32_t lo = entry->width;
+    FOR_EACH (Expr *, part, parts) {
+        lo -= part->width;
+        Expr *value = expr_slice(other, lo, part->width);
+        if (is_outside(part))
+            holds = both_of(holds, lower_tests(selection, expr_binary(OP_EQUAL, part, value)));
+        else if (!add_bits(selection->alu, patterns, part, value))
+            return NULL;
+    }
+    for (uint32_t half = 0; half < STATEFUL_HALVES; half++) {
+        Expr *outcome =
+            patterns[half].mask ? match_half(selection, source, half, patterns[half]) : expr_number(1, 1);
+        if (!outcome)
+            return NULL;
+        holds = both_of(holds, outcome);
+    }
+    return holds;
+}
+
+Expr *lower_masked_equality(Selection *selection, const Expr *equality) {
+    for (uint32_t side = 0; side < 2; side++)
+        if (is_outside(equality->args.at[side]) && !is_outside(equality->args.at[!side]))
+            return lower_parts(selection, equality, equality->args.at[!side], equality->args.at[side]);
+    return NULL;
+}

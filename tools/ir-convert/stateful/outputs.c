@@ -1,0 +1,149 @@
+// Gives each output an output ALU. The first two reach the lower words, and the others the upper ones. An
+// action's methods must agree, since the caller cannot tell which of them ran.
+#include "program.h"
+
+enum { LOWER_ALUS = 0x3, UPPER_ALUS = 0xc, ALL_ALUS = 0xf };
+
+// The choices for the methods of the action whose first is at `start`.
+static ChoiceList methods_at(ChoiceList choices, uint32_t start) {
+    uint32_t count = 1;
+    while (start + count < choices.len && choices.at[start + count].effect->role != ROLE_APPLY)
+        count++;
+    return (ChoiceList){choices.at + start, count, count};
+}
+
+// Where the predicate shows the comparators, a plain one has them above its own bit.
+static void mask_predicates(const Alu *alu, Choice choice) {
+    FOR_EACH (const StatefulOutput *, output, choice.program->outputs)
+        if (output->value->source == STATEFUL_PREDICATE && alu->memory->setup->shows_comparators &&
+            !choice.afterwards.at[output_index])
+            choice.afterwards.at[output_index] = expr_resize(
+                expr_field_slice(alu->given, 0, 1), choice.effect->outputs.at[output_index]->width, false);
+}
+
+static bool keeps_zero(const Alu *alu, Expr *afterwards) {
+    Values values = {0};
+    values_set(&values, expr_field(alu->given), expr_number(alu->given->width, 0));
+    return is_constant(values_apply(&values, afterwards), 0);
+}
+
+static void agree_on_afterwards(const Alu *alu, ChoiceList methods, uint32_t number) {
+    Expr *common = NULL;
+    FOR_EACH (Choice, choice, methods)
+        common = common ? common : choice.afterwards.at[number];
+    FOR_EACH (Choice, choice, methods) {
+        const Expr *own = choice.afterwards.at[number];
+        if (common && !(own ? expr_equal(own, common)
+                            : !choice.program->outputs.at[number]->guard && keeps_zero(alu, common)))
+            diag_fatal(
+                EXIT_PROGRAM, choice.effect->unit->pos,
+                "an output of %s must be finished after the call, where it is not known whether the register "
+                "was full or empty; give out the entry as it is",
+                choice.effect->unit->name);
+    }
+    if (common && !number && alu->memory->setup->busy)
+        diag_fatal(
+            EXIT_PROGRAM, methods.at[0].effect->unit->pos,
+            "the result of %s must be finished after the call, which would change the 'busy' value too; "
+            "give out the entry as it is",
+            methods.at[0].effect->unit->name);
+    methods.at[0].afterwards.at[number] = common;
+}
+
+static uint32_t alus_for(Choice choice, uint32_t number, uint32_t predicate_alu) {
+    const StatefulOutput *output = choice.program->outputs.at[number];
+    switch (output->guard ? output->value->source : STATEFUL_NONE) {
+    case STATEFUL_MEMORY:
+    case STATEFUL_UPDATED:
+        return choice.upper_outputs >> number % STATEFUL_ALU_BITS & 1 ? UPPER_ALUS : LOWER_ALUS;
+    case STATEFUL_INPUT:
+    case STATEFUL_WINNER: return LOWER_ALUS;
+    case STATEFUL_PREDICATE: return 1U << predicate_alu;
+    default: return ALL_ALUS;
+    }
+}
+
+static bool assign_from(const Alu *alu, ChoiceList methods, uint32_t number, uint32_t free,
+                        uint32_t predicate_alu) {
+    NumberList *assigned = &methods.at[0].output_alus;
+    assigned->len = number;
+    if (number == methods.at[0].program->outputs.len)
+        return true;
+    uint32_t allowed = number || !alu->memory->setup->busy ? free : 1;
+    bool is_zero = number > 0;
+    FOR_EACH (Choice, choice, methods) {
+        allowed &= alus_for(choice, number, predicate_alu);
+        is_zero &= !choice.program->outputs.at[number]->guard;
+    }
+    FOR_EACH_BIT (output_alu, is_zero ? 1U << NO_OUTPUT_ALU : allowed) {
+        assigned->len = number;
+        PUSH(*assigned, (uint32_t)output_alu);
+        if (assign_from(alu, methods, number + 1, free & ~(1U << output_alu), predicate_alu))
+            return true;
+    }
+    return false;
+}
+
+// Gives an action for which there is no way, or NULL.
+static const Extern *assign_all(const Alu *alu, ChoiceList choices, uint32_t predicate_alu) {
+    const uint32_t all = (uint32_t)low_mask(MIN(alu->chip->stateful->outputs, STATEFUL_MAX_OUTPUTS));
+    FOR_EACH (Choice, choice, choices)
+        if (choice.effect->role == ROLE_APPLY &&
+            !assign_from(alu, methods_at(choices, choice_index), 0, all, predicate_alu))
+            return choice.effect->unit;
+    return NULL;
+}
+
+static uint32_t output_bits(const Alu *alu, const StatefulProgram *program, const StatefulOutput *output) {
+    switch (output->value->source) {
+    case STATEFUL_ADDRESS: return STATEFUL_ADDRESS_BITS;
+    case STATEFUL_QUOTIENT:
+    case STATEFUL_REMAINDER: return STATEFUL_DIVIDER_BITS;
+    case STATEFUL_PREDICATE:
+        return alu->memory->setup->shows_comparators
+                   ? STATEFUL_ONE_HOT_START + (1U << program->comparators.len)
+                   : 1;
+    default: return alu->width;
+    }
+}
+
+static void reorder(const Alu *alu, StatefulProgram *program, NumberList output_alus) {
+    StatefulSetup *setup = alu->memory->setup;
+    StatefulOutputList outputs = {0};
+    FOR_EACH (uint32_t, output_alu, output_alus) {
+        if (output_alu == NO_OUTPUT_ALU)
+            continue;
+        while (outputs.len <= output_alu)
+            PUSH(outputs, MAKE(StatefulOutput, .value = NEW(StatefulOperand)));
+        outputs.at[output_alu] = program->outputs.at[output_alu_index];
+        setup->output_bits = MAX(setup->output_bits, output_bits(alu, program, outputs.at[output_alu]));
+    }
+    while (outputs.len && !LAST(outputs)->guard)
+        outputs.len--;
+    program->outputs = outputs;
+}
+
+void arrange_outputs(const Alu *alu, ChoiceList choices) {
+    FOR_EACH (Choice, choice, choices)
+        mask_predicates(alu, choice);
+    FOR_EACH (Choice, choice, choices)
+        for (uint32_t i = 0; choice.effect->role == ROLE_APPLY && i < choice.afterwards.len; i++)
+            agree_on_afterwards(alu, methods_at(choices, choice_index), i);
+    // One setting says which output ALU may give the predicate, for all the programs.
+    const Extern *stuck = assign_all(alu, choices, 0);
+    for (uint32_t predicate_alu = 1; stuck && predicate_alu < STATEFUL_MAX_OUTPUTS; predicate_alu++)
+        stuck = assign_all(alu, choices, predicate_alu);
+    if (stuck)
+        diag_fatal(EXIT_PROGRAM, stuck->pos,
+                   "%s gives out too much: of a stateful ALU's words of 32 bits, two can come from halves, "
+                   "fields or "
+                   "an index, and two from the tops of 64-bit halves; any can be a test's outcome, a "
+                   "division or an address",
+                   stuck->name);
+    alu->memory->setup->output_bits = MAX(alu->width, bit_length(alu->memory->setup->busy));
+    NumberList output_alus = {0};
+    FOR_EACH (Choice, choice, choices) {
+        output_alus = choice.effect->role == ROLE_APPLY ? choice.output_alus : output_alus;
+        reorder(alu, choice.program, output_alus);
+    }
+}
