@@ -6,5 +6,5 @@ void fuzz_prepare(void) {
 }
 
 void fuzz_run(Blob input) {
-    chip_load(fuzz_path(input));
+    chip_load(fuzz_path(0, input));
 }

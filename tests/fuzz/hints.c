@@ -6,6 +6,6 @@ void fuzz_prepare(void) {
 }
 
 void fuzz_run(Blob input) {
-    const char *path = fuzz_path(input);
+    const char *path = fuzz_path(0, input);
     hints_load((TextList){&path, 1, 1}, NULL);
 }

@@ -1,35 +1,14 @@
 #!/bin/bash
-# usage: run.sh BUILD SECONDS TARGET...
-# Runs each fuzzer of BUILD/fuzz on seeds made from the tests. A finding is left as BUILD/fuzz/crash-*.
+# usage: run.sh FOLDER SECONDS TARGET...
+# Runs each fuzzer of FOLDER/tests on the seeds that seeds.sh left there. A finding is left as FOLDER/crash-*.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/../.." && pwd)
-build=$(cd "$1" && pwd)
-PATH=$build/bin:$PATH
-cd "$build/fuzz"
-
-preprocess() {
-    p4-parse -E "$1" | grep -v '^#\|^\s*$'
-}
-
-make_seeds() {
-    local program name
-    mkdir -p seeds/{p4,ir,chip,hints}
-    preprocess "$root/include/p4/tna.p4" >architecture.p4
-    for program in "$root"/tests/programs/*/*.stf; do
-        program=${program%.stf}.p4 name=${program##*/}
-        p4-parse --Wdisable -o "seeds/ir/$name" "$program" 2>/dev/null || continue
-        preprocess "$program" | tail -n "+$(($(wc -l <architecture.p4) + 1))" >"seeds/p4/$name"
-    done
-    if pipefit --stop-after ir-link -o linked "$root/tests/programs/pipes/two.p4"; then
-        mv linked/two.ir seeds/ir/linked
-    fi
-    cp "$root"/libcommon/target/*.yaml seeds/chip/
-    echo 'hints: [{kind: keep-apart, fields: ["ingress::a", "ingress::b"], reason: example}]' >seeds/hints/apart
-}
-
-make_seeds
+cd "$1"
 for target in "${@:3}"; do
-    # Memory is given back only with the arena, so what a refusal leaves behind is no leak.
-    ASAN_OPTIONS=detect_leaks=0 "./tests/fuzz-$target" -max_total_time="$2" -timeout=60 -rss_limit_mb=4096 \
-        -close_fd_mask=2 "seeds/$target"
+    mkdir -p "found/$target"
+    # A refusal frees nothing, as the filter would exit. So the process is replaced now and then.
+    for ((end = SECONDS + $2; SECONDS < end; )); do
+        ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=16 "./tests/fuzz-$target" -max_total_time=$((end - SECONDS)) \
+            -runs=200000 -timeout=60 -rss_limit_mb=4096 -detect_leaks=0 -len_control=0 -close_fd_mask=3 \
+            "found/$target" "seeds/$target"
+    done
 done
