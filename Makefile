@@ -9,8 +9,11 @@ PROJECT_FLAGS := -std=c11 -fno-strict-aliasing -D_GNU_SOURCE -DPIPEFIT_VERSION='
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 PROJECT_FLAGS += -mpopcnt
 endif
-# Each tool loads only the libraries that it calls: starting processes is much of a small program's time.
-LIBRARIES := -Wl,--as-needed -lcbor -lfyaml -ljansson -lgmp -lunistring -lz -lpcap -lm
+# Starting processes is much of a small program's time, so a tool has little to load and nothing to relocate.
+# Debian has no static libcbor, and its static libpcap needs many more. `make STATIC=` links all dynamically.
+# libc comes before libm, which libcbor's ldexp would otherwise bring into every tool.
+STATIC := -no-pie -Wl,-z,noseparate-code,--gc-sections,-Bstatic
+LIBRARIES := $(STATIC) -lfyaml -ljansson -lgmp -lunistring -lz -Wl,-Bdynamic,--as-needed -lcbor -lpcap -lc -lm
 
 sources_in = $(sort $(shell find $(1) -name '*.c'))
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources_in,$(1)))
@@ -19,7 +22,7 @@ FILTERS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
 LIBCOMMON := $(BUILD)/libcommon.a
 
-SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash progress.bash rounds.bash headroom.bash reports.bash output.bash main.bash)
+SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash progress.bash folder.bash rounds.bash headroom.bash reports.bash output.bash main.bash)
 C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch]'))
 # The parts of the orchestrator are checked as the one script that they become.
 SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit tools/pipefit/completion.bash $(wildcard examples/*/*.sh tests/*.bash tests/*.bats tests/*.sh tests/*/*.sh)
@@ -86,20 +89,29 @@ test-sanitized:
 bench: all
 	tests/bench/run.sh $(BUILD) $(if $(PROGRAMS),'$(PROGRAMS)')
 
-FUZZ_TARGETS := p4 ir chip hints
+FUZZ_TARGETS := p4 ir chip hints stf
 FUZZ_SECONDS := 900
-FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D__SANITIZE_ADDRESS__
+FUZZ_FLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D__SANITIZE_ADDRESS__ \
+    -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 FUZZERS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz-%)
 
+# A whole filter as one object that shows only its main, renamed, so that one fuzzer can hold them all.
+$(BUILD)/obj/whole/%.o: $$(call objects_in,tools/$$*)
+	@mkdir -p $(@D)
+	$(LD) -r --force-group-allocation -o $@ $^
+	objcopy --redefine-sym main=$(subst -,_,$*)_main --keep-global-symbol $(subst -,_,$*)_main $@
+
 $(BUILD)/tests/fuzz-p4: $(filter-out %/main.o,$(call objects_in,tools/p4-parse))
-$(BUILD)/tests/fuzz-ir: $(filter-out %/main.o,$(call objects_in,tools/api-emit))
+$(BUILD)/tests/fuzz-ir: $(BUILD)/obj/tests/fuzz/mutate.o $(patsubst %,$(BUILD)/obj/whole/%.o,$(filter-out p4-parse,$(FILTERS)))
+$(BUILD)/tests/fuzz-stf: $(BUILD)/obj/whole/ir-run.o
 $(FUZZERS): $(BUILD)/tests/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/harness.o $(LIBCOMMON)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit -o $@ $(filter %.o,$^) $(LIBCOMMON) $(LIBRARIES)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -Wl,--wrap=exit,--wrap=options_parse -o $@ $(filter %.o,$^) $(LIBCOMMON) $(LIBRARIES)
 
 fuzz: all
 	ASAN_OPTIONS=detect_leaks=0 $(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/tests/fuzz-%)
-	tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+	tests/fuzz/seeds.sh $(BUILD) $(BUILD)/fuzz
+	tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # p4-parse finds the architecture's headers at ../share/pipefit/p4include from its own place.
 $(BUILD)/share/pipefit/p4include:
@@ -112,7 +124,7 @@ $(BUILD)/share/pipefit/pipefit.mk: tools/pipefit/pipefit.mk
 # One file, so that it starts fast and can be linked under another name.
 $(BUILD)/bin/pipefit: $(SCRIPT_PARTS)
 	@mkdir -p $(@D)
-	sed -e '/^source /d' -e 's/@VERSION@/$(VERSION)/' $^ > $@
+	sed -e '/^source /d' -e '/^ *# /d' -e 's/@VERSION@/$(VERSION)/' $^ > $@
 	chmod +x $@
 
 tidy: $(BUILD)/generated/chips.inc

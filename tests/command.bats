@@ -10,13 +10,6 @@ setup() {
     unset NO_COLOR CLICOLOR_FORCE
 }
 
-# A copy of pipefit in bin, among links to the filters, of which a test may replace one.
-copy_tools() {
-    mkdir bin
-    ln -s "$BUILD"/bin/* bin/
-    cp --remove-destination "$BUILD/bin/pipefit" bin/
-}
-
 on_terminal() {
     TERM=xterm script -qec "$1" /dev/null </dev/null
 }
@@ -90,20 +83,19 @@ on_terminal() {
     [[ ! -e router.tofino/router.ir ]]
 }
 
-@test "a build that is stopped leaves no file" {
-    pipefit -S router.p4
-    copy_tools
-    rm bin/asm-emit
-    printf '#!/bin/sh\necho half && kill "$PPID"\n' >bin/asm-emit
-    chmod +x bin/asm-emit
-    run -143 bin/pipefit -S router.p4
-    [[ -z $(find router.tofino -type f) ]]
-}
-
 @test "each pipe gets its own logs" {
     pipefit -S -g -o out "$PROGRAMS/pipes/two.p4"
     grep '^Pipe inner' out/inner/logs/why.log
     grep '^Pipe outer' out/outer/logs/why.log
+}
+
+@test "the manifest lists exactly the logs and graphs that were written" {
+    pipefit -S -g --create-graphs -o out "$PROGRAMS/pipes/two.p4"
+    jq -r '.programs[0].pipes[].files | .logs[], .graphs[], .resources[], .metrics | .path' out/manifest.json | sort >listed
+    (cd out && find -- */logs */graphs -type f) | sort | diff - listed
+    jq -e '.programs[0].pipes[0].files.graphs | map(select(.graph_type == "parser").gress) == ["ingress", "egress"]' out/manifest.json
+    pipefit -S -o out "$PROGRAMS/pipes/two.p4"
+    jq -e '.programs[0].pipes[0].files | keys == ["binary", "context"]' out/manifest.json
 }
 
 @test "--display-power-budget prints the estimate" {

@@ -25,3 +25,10 @@ action send(PortId_t port) { tm.ucast_egress_port = port; }
 }
 P4
 }
+
+# A copy of pipefit in bin, among links to the filters, of which a test may replace one.
+copy_tools() {
+    mkdir bin
+    ln -s "$BUILD"/bin/* bin/
+    cp --remove-destination "$BUILD/bin/pipefit" bin/
+}

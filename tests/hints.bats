@@ -66,8 +66,9 @@ hints: [{kind: pack}]|hint 1 lacks its `fields`
 hints: [{kind: pack, field: [a]}]|unknown key 'field'
 hints: [{kind: container-size, fields: [a], number: 12}]|8, 16 or 32
 hints: [{kind: pack|not valid YAML
-version: 2|format version 2
-hints: \xff|not UTF-8
+hints: a\xff|`hints` takes a list
+? a\n:\t- b|cannot use tab
+hints: &aaaaaaaaaaaaaaaaaaaaaaaa\x01|not valid YAML
 CASES
     refuses_in_one_line 'missing.yaml' phv-alloc --hints missing.yaml pipe.ir
 }

@@ -20,8 +20,9 @@ same_however_saved() {
     tr '\n' '\r' <"$1" >cr
     head -c -1 "$1" >unended
     sed 's/$/\t# größe ✓/' "$1" >commented
+    sed 's/$/ # caf\xe9 \x00 \x01 \xff\xfe \xc2\x85/' "$1" >any-bytes
     cp -- "$1" "./$ODD_NAME"
-    for form in bom crlf cr unended commented "$ODD_NAME"; do
+    for form in bom crlf cr unended commented any-bytes "$ODD_NAME"; do
         echo "$form"
         "${@:2}" "$form" | cmp - expected
     done
@@ -75,4 +76,39 @@ with_test() {
     refuses_in_one_line 'UTF-8' with_chip wide
     refuses_in_one_line 'Is a directory' ir-run . midend.ir
     refuses_in_one_line 'UTF-16' ir-run wide midend.ir
+}
+
+@test "a hint file, a chip file or IR of version 1 is read, and one of any other version is refused" {
+    local version
+    p4-parse "$SAMPLE" | ir-convert >pipe.ir
+    ir-dump --yaml pipe.ir >pipe.yaml
+    [[ $(head -1 pipe.yaml) == 'version: 1' ]]
+    tail -n +2 pipe.yaml | ir-load | cmp - pipe.ir
+    echo '{version: 1, name: short, base: tofino}' >chip.yaml
+    with_chip chip.yaml >/dev/null
+    for version in 2 0 1.1 next; do
+        printf 'new-key: 1\nversion: %s\n' $version >later.yaml
+        refuses_in_one_line "later.yaml:2:10: this file has format version $version," with_hints later.yaml
+        refuses_in_one_line "format version $version, but this Pipefit reads version 1" with_chip later.yaml
+        refuses_in_one_line "format version $version," ir-load later.yaml
+    done
+    sed '1s/pipefit-ir\x01/pipefit-ir\x02/' pipe.ir >later.ir
+    refuses_in_one_line 'the IR has format version 2, but this Pipefit reads version 1' ir-dump later.ir
+}
+
+@test "a file without end is refused at the limit" {
+    refuses_in_one_line 'larger than the limit of 256 MiB' ir-dump /dev/zero
+}
+
+@test "pipefit takes odd paths for the program, its includes, its hints, its chip and its output" {
+    mkdir -- "$ODD_NAME"
+    cp "$ROOT"/examples/common/*.p4 "./$ODD_NAME"
+    cp "$ROOT/examples/ipv4-router/router.p4" "./$ODD_NAME.p4"
+    cp "$ROOT/examples/hints/hints.yaml" "./$ODD_NAME.hints"
+    echo '{name: short, base: tofino}' >"./$ODD_NAME.chip"
+    pipefit -S -g --create-graphs -MD --program-name router -I "$ODD_NAME" --hints "$ODD_NAME.hints" --chip "$ODD_NAME.chip" \
+        --p4runtime-files "$ODD_NAME.txt" --bf-rt-schema "$ODD_NAME.json" -o "$ODD_NAME.out" -- "$ODD_NAME.p4"
+    pipefit -S -I "$ROOT/examples/common" --hints "$ROOT/examples/hints/hints.yaml" -o plain "$ROOT/examples/ipv4-router/router.p4"
+    cmp plain/pipe/router.bfa "./$ODD_NAME.out/pipe/router.bfa"
+    cmp plain/bfrt.json "./$ODD_NAME.json"
 }

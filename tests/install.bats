@@ -56,3 +56,14 @@ tools_run() {
     [[ ! -e router.pipe.placed ]]
     ir-report why router.pipe.partial | grep Ingress.next_hops
 }
+
+@test "pipefit.mk takes paths with spaces, quotes, dollars and a leading dash" {
+    local name
+    cp "$ROOT"/examples/common/*.p4 .
+    # shellcheck disable=SC2016
+    for name in 'a b' "it's" 'say"so"' 'a$b' -dash; do
+        cp -- "$ROOT/examples/ipv4-router/router.p4" "$name.p4"
+        make -s -f "$(pipefit --print-makefile)" -- "$name.tofino/manifest.json"
+        grep -q '^stage 1 ingress' "./$name.tofino/pipe/$name.bfa"
+    done
+}

@@ -4,10 +4,13 @@
 
 #include "pipefit/shape.h"
 
-enum { IR_FORMAT_VERSION = 1 };
+// Of IR, hints and chips alike. all.def says which changes keep it.
+enum { FORMAT_VERSION = 1 };
 
 // The record is a SECTION. Numbers the entities of its pools.
 Blob codec_encode(ShapeId id, const void *record);
+// Whether the bytes start as IR does.
+bool codec_is_ir(Blob bytes);
 // Takes one item off the front of `bytes`.
 void *codec_decode(ShapeId shape, Blob *bytes);
 // The record, decoded if need be; an empty one if there is none.
@@ -18,7 +21,7 @@ Blob json_write(ShapeId shape, const void *record);
 
 // The text of a YAML or JSON file, parsed. `file` names it in messages.
 typedef struct YamlNode YamlNode;
-YamlNode *yaml_parse(const char *file, Blob text);
+YamlNode *yaml_parse(const char *file, Blob contents);
 // The text under a key of the top mapping, or NULL.
 const char *yaml_text_at(const YamlNode *document, const char *key);
 // What the document leaves out comes from `defaults`, if that is not NULL.

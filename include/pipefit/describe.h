@@ -17,6 +17,20 @@ const char *patterns_text(PatternList patterns);
 const char *transition_case(const Transition *transition);
 const char *transition_target(const Transition *transition);
 
+const char *control_name(const Thread *thread);
+
+// A file that `ir-dump --graphs` writes.
+typedef struct {
+    const char *name;
+    enum { GRAPH_DEPENDENCY_DATA, GRAPH_DEPENDENCIES, GRAPH_CONTROL, GRAPH_PARSER } kind;
+    const Thread *thread; // for dependencies, which are the whole pipe's, ingress
+    uint32_t parser;      // its place in the thread
+} GraphFile;
+
+typedef LIST_OF(GraphFile) GraphFileList;
+
+GraphFileList graph_files(const Module *module, const Pipe *pipe);
+
 // The logical tables that hold a table's first part and its last. NULL if it has no place.
 typedef struct {
     const LogicalTable *first, *last;

@@ -20,6 +20,8 @@ bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 // The length of the longest prefix that is UTF-8 and has no NUL.
 size_t text_valid_length(const char *bytes, size_t size);
+// Puts a question mark in the place of each byte that is NUL or not UTF-8.
+void text_mend(char *bytes, size_t size);
 
 // Bytes, followed by a NUL that `size` does not count.
 typedef struct {
@@ -37,10 +39,15 @@ typedef struct {
 FILE *text_open(TextStream *stream);
 Blob text_close(TextStream *stream);
 
-// False, with errno set, on failure.
-bool file_try_read(const char *path, Blob *contents);
 // Reads standard input if the path is NULL. Exits 2 on failure.
 Blob file_read(const char *path);
+// Every byte to the end of an open file, but at most one beyond the limit. False, with errno set, on failure.
+bool file_drain(int file, size_t limit, Blob *contents);
+bool file_is_wide_or_binary(Blob contents);
+// What a person saved, mended, with no byte-order mark and with an LF after each line. Exits 2 on UTF-16.
+const char *file_text(const char *name, Blob contents);
+// Where each line starts in that text. There are none unless it is a plain file that can be read.
+TextList file_lines(const char *path);
 // Writes standard output if the path is NULL; a named file appears whole or not at all. Exits 2 on failure.
 void file_write(const char *path, Blob contents);
 // Unless it is there already. Exits 2 on failure.

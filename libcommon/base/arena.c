@@ -3,11 +3,13 @@
 #include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "pipefit/diag.h"
 #include "pipefit/number.h"
 
-enum { BLOCK_SIZE = 256 * 1024, ALIGNMENT = alignof(uint64_t) };
+// Page faults are much of a filter's time. So a block's pages are asked for at once, and blocks start small.
+enum { LEAST_BLOCK = 64 << 10, GREATEST_BLOCK = 1 << 20, ALIGNMENT = alignof(uint64_t) };
 
 // Under ASan, a poisoned gap follows each allocation, so that an overrun is seen.
 #ifdef __SANITIZE_ADDRESS__
@@ -16,55 +18,85 @@ enum { GAP = 16 };
 enum { GAP = 0 };
 #endif
 
+// Its bytes from `used` on are zero.
 typedef struct ArenaBlock {
     struct ArenaBlock *previous;
     size_t size, used;
     char bytes[];
 } ArenaBlock;
 
-static ArenaBlock *newest;
+static ArenaBlock *newest, *spare;
+static size_t total_size;
 
-static void add_block(size_t size) {
-    ArenaBlock *block = malloc(sizeof *block + size);
-    if (!block) {
+// One large request gets its pages as it touches them, since it may leave most alone.
+static ArenaBlock *map_block(size_t needed) {
+    const size_t usual = MIN(MAX(total_size / 4 / LEAST_BLOCK, 1U) * LEAST_BLOCK, (size_t)GREATEST_BLOCK);
+    const size_t size = MAX(needed + sizeof(ArenaBlock), usual);
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (size == usual ? MAP_POPULATE : 0);
+    ArenaBlock *block = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (block == MAP_FAILED) {
         fputs("error: out of memory\n", stderr);
         exit(EXIT_FAULT);
     }
-    *block = (ArenaBlock){.previous = newest, .size = size};
-    ASAN_POISON_MEMORY_REGION(block->bytes, size);
+    total_size += size;
+    block->size = size - sizeof *block;
+    ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
+    return block;
+}
+
+static void add_block(size_t needed) {
+    ArenaBlock *block = spare && spare->size >= needed ? spare : map_block(needed);
+    if (block == spare)
+        spare = spare->previous;
+    block->previous = newest;
     newest = block;
 }
 
-static void *take(size_t size) {
+void *arena_alloc(size_t size) {
     const size_t padded = (size + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!newest || newest->size - newest->used < padded)
-        add_block(MAX(padded, (size_t)BLOCK_SIZE));
+        add_block(padded);
     void *memory = newest->bytes + newest->used;
     newest->used += padded;
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 
-void *arena_alloc(size_t size) {
-    return memset(take(size), 0, size);
-}
-
 void *arena_copy(const void *source, size_t size) {
-    return size ? memcpy(take(size), source, size) : take(0);
+    return size ? memcpy(arena_alloc(size), source, size) : arena_alloc(0);
 }
 
 ArenaMark arena_mark(void) {
     return (ArenaMark){newest, newest ? newest->used : 0};
 }
 
+static void wipe(ArenaBlock *block, size_t from) {
+    ASAN_UNPOISON_MEMORY_REGION(block->bytes + from, block->used - from);
+    memset(block->bytes + from, 0, block->used - from);
+    ASAN_POISON_MEMORY_REGION(block->bytes + from, block->used - from);
+    block->used = from;
+}
+
+// A search marks and releases all the time, so a block of a usual size is kept for the next use.
+static void retire(ArenaBlock *block) {
+    const size_t size = block->size + sizeof *block;
+    if (size <= GREATEST_BLOCK && size % LEAST_BLOCK == 0 && (!spare || !spare->previous)) {
+        wipe(block, 0);
+        block->previous = spare;
+        spare = block;
+        return;
+    }
+    total_size -= size;
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
+    munmap(block, size);
+}
+
 void arena_release(ArenaMark mark) {
     while (newest != mark.block) {
-        ArenaBlock *previous = newest->previous;
-        free(newest);
-        newest = previous;
+        ArenaBlock *block = newest;
+        newest = block->previous;
+        retire(block);
     }
-    if (!newest)
-        return;
-    ASAN_POISON_MEMORY_REGION(newest->bytes + mark.used, newest->used - mark.used);
-    newest->used = mark.used;
+    if (newest)
+        wipe(newest, mark.used);
 }

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "pipefit/number.h"
@@ -41,19 +40,9 @@ static bool uses_colour(void) {
 
 // The line as it is on disk now, or NULL.
 static const char *source_line(Pos pos) {
-    struct stat status;
-    Blob source;
-    if (stat(pos.file, &status) != 0 || !S_ISREG(status.st_mode) || !file_try_read(pos.file, &source))
-        return NULL;
-    const char *line = source.data, *end = source.data + source.size;
-    for (uint32_t number = 1; number < pos.line; number++) {
-        if (!(line = memchr(line, '\n', (size_t)(end - line))))
-            return NULL;
-        line++;
-    }
-    if (pos.line == 1 && text_starts_with(line, "\xEF\xBB\xBF"))
-        line += 3;
-    return text_copy(line, strcspn(line, "\r\n"));
+    const TextList lines = file_lines(pos.file);
+    const char *line = pos.line <= lines.len ? lines.at[pos.line - 1] : NULL;
+    return line ? text_copy(line, strcspn(line, "\r\n")) : NULL;
 }
 
 static void quote_source(FILE *out, Pos pos) {
@@ -73,6 +62,7 @@ static void quote_source(FILE *out, Pos pos) {
 
 // One write for each message, since the tools of a pipeline share standard error.
 static void report(Pos pos, Severity severity, const char *message) {
+    const ArenaMark mark = arena_mark();
     TextStream stream;
     FILE *out = text_open(&stream);
     if (pos.file)
@@ -85,6 +75,7 @@ static void report(Pos pos, Severity severity, const char *message) {
         fprintf(out, "%s: %s\n", severity.label, message);
     quote_source(out, pos);
     fputs(text_close(&stream).data, stderr);
+    arena_release(mark);
 }
 
 static void report_error(Pos pos, const char *message) {

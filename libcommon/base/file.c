@@ -1,67 +1,123 @@
 #include <errno.h>
-#include <stdlib.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "pipefit/diag.h"
+#include "pipefit/number.h"
 
-enum { MAX_FILE_SIZE = 256 << 20 };
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-static bool read_stream(FILE *file, Blob *contents) {
-    TextStream stream;
-    FILE *copy = text_open(&stream);
-    char chunk[1 << 16];
-    size_t total = 0;
-    for (size_t size; total <= MAX_FILE_SIZE && (size = fread(chunk, 1, sizeof chunk, file)); total += size)
-        fwrite(chunk, 1, size, copy);
-    const int cause = ferror(file) ? errno : total > MAX_FILE_SIZE ? EFBIG : 0;
-    *contents = text_close(&stream);
-    errno = cause;
-    return !cause;
+enum { MAX_FILE_MIB = 256, FIRST_CAPACITY = 1 << 15 };
+
+bool file_drain(int file, size_t limit, Blob *contents) {
+    struct stat status;
+    const bool has_size = fstat(file, &status) == 0 && status.st_size > 0;
+    size_t capacity = MIN(limit, has_size ? (size_t)status.st_size : FIRST_CAPACITY) + 1, size = 0;
+    char *bytes = arena_alloc(capacity + 1);
+    ssize_t more = 0;
+    while (size <= limit && (more = read(file, bytes + size, capacity - size)) > 0) {
+        size += (size_t)more;
+        if (size == capacity && size <= limit) {
+            capacity = MIN(limit + 1, 4 * capacity);
+            bytes = memcpy(arena_alloc(capacity + 1), bytes, size);
+        }
+    }
+    *contents = (Blob){bytes, size};
+    return more >= 0;
 }
 
-bool file_try_read(const char *path, Blob *contents) {
-    FILE *file = path ? fopen(path, "rb") : stdin;
-    if (!file)
+static bool try_read(const char *path, Blob *contents) {
+    const int file = path ? open(path, O_RDONLY) : STDIN_FILENO;
+    if (file < 0)
         return false;
-    const bool whole = read_stream(file, contents);
-    const int cause = errno;
+    const bool is_read = file_drain(file, (size_t)MAX_FILE_MIB << 20, contents);
     if (path)
-        fclose(file);
-    errno = cause;
-    return whole;
+        close(file);
+    return is_read;
 }
 
 Blob file_read(const char *path) {
+    const char *name = path ? path : "standard input";
     Blob contents;
-    if (!file_try_read(path, &contents))
-        diag_usage("cannot read %s: %s", path ? path : "standard input", strerror(errno));
+    if (!try_read(path, &contents))
+        diag_usage("cannot read %s: %s", name, strerror(errno));
+    if (contents.size > (size_t)MAX_FILE_MIB << 20)
+        diag_usage("%s is larger than the limit of %d MiB", name, MAX_FILE_MIB);
     return contents;
 }
 
-static bool write_and_close(FILE *file, Blob contents) {
-    if (!file)
-        return false;
-    const bool written = !contents.size || fwrite(contents.data, contents.size, 1, file) == 1;
-    return (file == stdout ? fflush(file) : fclose(file)) == 0 && written;
+bool file_is_wide_or_binary(Blob contents) {
+    return contents.size >= 4 && memchr(contents.data, '\0', 4);
 }
 
+static char *plain_text(Blob contents) {
+    const size_t mark = text_starts_with(contents.data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    char *text = text_copy(contents.data + mark, contents.size - mark);
+    text_mend(text, contents.size - mark);
+    for (char *at = text; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
+    return text;
+}
+
+const char *file_text(const char *name, Blob contents) {
+    if (file_is_wide_or_binary(contents))
+        diag_usage("%s is UTF-16 or binary; save it as UTF-8", name);
+    return plain_text(contents);
+}
+
+TextList file_lines(const char *path) {
+    TextList lines = {0};
+    struct stat status;
+    Blob contents;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !try_read(path, &contents))
+        return lines;
+    for (const char *at = plain_text(contents); *at; at += *at == '\n') {
+        PUSH(lines, at);
+        at = strchrnul(at, '\n');
+    }
+    return lines;
+}
+
+static bool write_all(int file, Blob contents) {
+    for (ssize_t written; contents.size;
+         contents = (Blob){contents.data + written, contents.size - (size_t)written})
+        if ((written = write(file, contents.data, contents.size)) < 0)
+            return false;
+    return true;
+}
+
+static bool write_in_place(const char *path, Blob contents) {
+    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (file < 0)
+        return false;
+    const bool is_written = write_all(file, contents);
+    return close(file) == 0 && is_written;
+}
+
+// A signal to stop waits until the draft is gone.
 static bool replace_file(const char *path, Blob contents) {
     const char *draft = text_format("%s.%ld.part", path, (long)getpid());
-    if (write_and_close(fopen(draft, "wb"), contents) && rename(draft, path) == 0)
-        return true;
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    const bool is_replaced = write_in_place(draft, contents) && rename(draft, path) == 0;
     const int cause = errno;
-    unlink(draft);
+    if (!is_replaced)
+        unlink(draft);
+    sigprocmask(SIG_SETMASK, &before, NULL);
     errno = cause;
-    return false;
+    return is_replaced;
 }
 
 void file_write(const char *path, Blob contents) {
     // A rename would put a plain file in the place of a device, a pipe or a link.
     struct stat old;
-    const bool in_place = !path || (lstat(path, &old) == 0 && !S_ISREG(old.st_mode));
-    if (in_place ? !write_and_close(path ? fopen(path, "wb") : stdout, contents)
-                 : !replace_file(path, contents))
+    const bool is_special = path && lstat(path, &old) == 0 && !S_ISREG(old.st_mode);
+    if (!(!path        ? write_all(STDOUT_FILENO, contents)
+          : is_special ? write_in_place(path, contents)
+                       : replace_file(path, contents)))
         diag_usage("cannot write %s: %s", path ? path : "standard output", strerror(errno));
 }
 

@@ -10,8 +10,11 @@ void json_use_arena(void) {
 }
 
 static Blob printed(const json_t *json, size_t style) {
-    const char *text = text_format("%s\n", json_dumps(json, style));
-    return (Blob){text, strlen(text)};
+    char *text = json_dumps(json, style);
+    const size_t size = strlen(text);
+    char *line = memcpy(arena_alloc(size + 2), text, size);
+    line[size] = '\n';
+    return (Blob){line, size + 1};
 }
 
 Blob json_text(const json_t *json) {

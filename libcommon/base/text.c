@@ -6,10 +6,13 @@
 #include "pipefit/diag.h"
 
 char *text_vformat(const char *format, va_list arguments) {
+    char short_text[256];
     va_list again;
     va_copy(again, arguments);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    const size_t size = (size_t)vsnprintf(short_text, sizeof short_text, format, again) + 1;
     va_end(again);
+    if (size <= sizeof short_text)
+        return arena_copy(short_text, size);
     char *text = arena_alloc(size);
     vsnprintf(text, size, format, arguments);
     return text;
@@ -55,6 +58,14 @@ size_t text_valid_length(const char *bytes, size_t size) {
     const size_t before_nul = strnlen(bytes, size);
     const uint8_t *bad = u8_check((const uint8_t *)bytes, before_nul);
     return bad ? (size_t)((const char *)bad - bytes) : before_nul;
+}
+
+void text_mend(char *bytes, size_t size) {
+    const char *end = bytes + size;
+    for (char *at = bytes; (at = memchr(at, '\0', (size_t)(end - at)));)
+        *at = '?';
+    for (char *at = bytes; (at = (char *)u8_check((const uint8_t *)at, (size_t)(end - at)));)
+        *at = '?';
 }
 
 FILE *text_open(TextStream *stream) {

@@ -214,17 +214,22 @@ static void decode_pools(Decoder *decoder) {
         PUSH(decoder->constants, decode_constant(decoder));
 }
 
+bool codec_is_ir(Blob bytes) {
+    const Token tag = token_take(&bytes);
+    return tag.kind == TOKEN_TAG && tag.number == TAG_SELF_DESCRIBED;
+}
+
 // Returns how many members follow the pools.
 static uint32_t decode_header(Decoder *decoder) {
-    const Token tag = token_take(&decoder->rest), map = token_take(&decoder->rest);
-    if (tag.kind != TOKEN_TAG || tag.number != TAG_SELF_DESCRIBED)
+    if (!codec_is_ir(decoder->rest))
         diag_usage("the input is not Pipefit's IR, which p4-parse makes from P4 and ir-load from YAML");
-    const uint32_t keys = item_count(decoder, map, TOKEN_MAP, "header");
+    take(decoder, TOKEN_TAG, "header");
+    const uint32_t keys = item_count(decoder, token_take(&decoder->rest), TOKEN_MAP, "header");
     take_key(decoder, KEY_VERSION);
     const uint32_t version = take_u32(decoder, KEY_VERSION);
-    if (version != IR_FORMAT_VERSION)
+    if (version != FORMAT_VERSION)
         diag_usage("the IR has format version %u, but this Pipefit reads version %d", version,
-                   IR_FORMAT_VERSION);
+                   FORMAT_VERSION);
     return keys - ENVELOPE_KEYS;
 }
 

@@ -60,9 +60,7 @@ static void put_text(Buffer *out, const char *text) {
     const size_t size = strlen(text);
     PUT(out, cbor_encode_string_start, size);
     put_raw(out, text, size);
-    char *copy = (char *)out->bytes + out->size - size;
-    for (size_t at = 0; (at += text_valid_length(copy + at, size - at)) < size;)
-        copy[at] = '?';
+    text_mend((char *)out->bytes + out->size - size, size);
 }
 
 static void put_constant(Buffer *out, Bits value) {
@@ -240,7 +238,7 @@ static void put_header(Buffer *out, uint32_t keys, const Buffer *pools, const Bu
     PUT(out, cbor_encode_tag, TAG_SELF_DESCRIBED);
     PUT(out, cbor_encode_map_start, ENVELOPE_KEYS + keys);
     put_text(out, KEY_VERSION);
-    PUT(out, cbor_encode_uint, IR_FORMAT_VERSION);
+    PUT(out, cbor_encode_uint, FORMAT_VERSION);
     put_text(out, KEY_SIZE);
     PUT(out, cbor_encode_uint, pools->size + members->size);
     put_text(out, KEY_CHECKSUM);

@@ -9,6 +9,9 @@
 #define KEY_FILES "files"
 #define KEY_CONSTANTS "constants"
 
+// In YAML and JSON, the version is all that there is.
+#define KEY_TEXT_VERSION "version"
+
 enum { ENVELOPE_KEYS = 5, TAG_SELF_DESCRIBED = 55799, TAG_EMBEDDED_CBOR = 24 };
 
 #endif

@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <libfyaml.h>
 
+#include "envelope.h"
 #include "pipefit/codec.h"
 #include "pipefit/container.h"
 #include "pipefit/map.h"
@@ -75,8 +76,14 @@ static json_t *tree_of_record(Map *labels, ShapeId id, const void *record) {
     return object;
 }
 
+static json_t *tree_of_file(ShapeId shape, const void *record) {
+    json_t *tree = json_pack("{si}", KEY_TEXT_VERSION, FORMAT_VERSION);
+    json_object_update_new(tree, tree_of_record(NEW(Map), shape, record));
+    return tree;
+}
+
 Blob json_write(ShapeId shape, const void *record) {
-    json_t *tree = tree_of_record(NEW(Map), shape, record);
+    json_t *tree = tree_of_file(shape, record);
     TextStream stream;
     FILE *out = text_open(&stream);
     json_dumpf(tree, out, JSON_INDENT(1));
@@ -139,7 +146,7 @@ static int collect(struct fy_emitter *emitter, enum fy_emitter_write_type type, 
 }
 
 Blob yaml_write(ShapeId shape, const void *record) {
-    json_t *tree = tree_of_record(NEW(Map), shape, record);
+    json_t *tree = tree_of_file(shape, record);
     TextStream stream;
     const struct fy_emitter_cfg settings = {FYECF_MODE_ORIGINAL | FYECF_WIDTH_INF, collect,
                                             text_open(&stream), NULL};

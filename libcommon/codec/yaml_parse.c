@@ -2,6 +2,7 @@
 // keys.
 #include <libfyaml.h>
 
+#include "envelope.h"
 #include "pipefit/expr.h"
 #include "yaml_node.h"
 
@@ -20,16 +21,15 @@ void yaml_refuse(Pos pos, const char *format, ...) {
     diag_usage("%s:%u:%u: %s", pos.file, pos.line, pos.column, message);
 }
 
+// After an error the parser is left as it is: libfyaml 0.7 may free a key twice if it is destroyed then.
 static struct fy_event *next_event(const Parsing *parsing) {
     struct fy_event *event = fy_parser_parse(parsing->parser);
     if (event)
         return event;
     void *cursor = NULL;
     const struct fy_diag_error *error = fy_diag_errors_iterate(parsing->diag, &cursor);
-    if (!error)
-        diag_usage("%s is not valid YAML", parsing->file);
-    yaml_refuse((Pos){parsing->file, (uint32_t)error->line, (uint32_t)error->column}, "not valid YAML: %s",
-                error->msg);
+    const Pos pos = {parsing->file, error ? (uint32_t)error->line : 1, error ? (uint32_t)error->column : 1};
+    yaml_refuse(pos, "not valid YAML: %s", error ? error->msg : "it cannot be read");
 }
 
 static void read_scalar(YamlNode *node, struct fy_token *token) {
@@ -71,26 +71,31 @@ static YamlNode *read_node(const Parsing *parsing, Pos pos, uint32_t depth) {
     return node;
 }
 
-// Bytes that are not text can hang libfyaml, or end its input early.
-static void check_encoding(const char *file, Blob text) {
-    const size_t valid = text_valid_length(text.data, text.size);
-    if (valid == text.size)
+// A file that names no version is of the first. This comes before all else, which another version may change.
+static void take_version(YamlNode *document) {
+    for (uint32_t i = 0; document->kind == NODE_MAPPING && i + 1 < document->items.len; i += 2) {
+        if (!text_equal(document->items.at[i]->text, KEY_TEXT_VERSION))
+            continue;
+        const YamlNode *value = document->items.at[i + 1];
+        if (!text_equal(value->text, text_format("%d", FORMAT_VERSION)))
+            yaml_refuse(value->pos, "this file has format version %s, but this Pipefit reads version %d",
+                        value->kind == NODE_SCALAR ? value->text : "none", FORMAT_VERSION);
+        REMOVE_AT(document->items, i);
+        REMOVE_AT(document->items, i);
         return;
-    Pos pos = {file, 1, 1};
-    for (size_t i = 0; i < valid; i++)
-        pos = text.data[i] == '\n' ? (Pos){file, pos.line + 1, 1} : (Pos){file, pos.line, pos.column + 1};
-    yaml_refuse(pos, "this is not UTF-8 text; save the file as UTF-8");
+    }
 }
 
-YamlNode *yaml_parse(const char *file, Blob text) {
-    check_encoding(file, text);
+YamlNode *yaml_parse(const char *file, Blob contents) {
+    // A NUL, or bytes that are not UTF-8, can hang libfyaml or end its input early.
+    const char *text = file_text(file, contents);
     struct fy_diag_cfg reporting;
     fy_diag_cfg_default(&reporting);
     Parsing parsing = {.file = file, .diag = fy_diag_create(&reporting)};
     fy_diag_set_collect_errors(parsing.diag, true);
     const struct fy_parse_cfg settings = {.flags = FYPCF_QUIET | FYPCF_JSON_NONE, .diag = parsing.diag};
     parsing.parser = fy_parser_create(&settings);
-    fy_parser_set_string(parsing.parser, text.data, text.size);
+    fy_parser_set_string(parsing.parser, text, strlen(text));
 
     const Pos start = {file, 1, 1};
     YamlNode *document = read_node(&parsing, start, 0);
@@ -99,7 +104,10 @@ YamlNode *yaml_parse(const char *file, Blob text) {
         yaml_refuse(second->pos, "a second document starts here; a file holds one");
     fy_parser_destroy(parsing.parser);
     fy_diag_destroy(parsing.diag);
-    return document ? document : MAKE(YamlNode, .pos = start);
+    if (!document)
+        return MAKE(YamlNode, .pos = start);
+    take_version(document);
+    return document;
 }
 
 const char *yaml_text_at(const YamlNode *document, const char *key) {

@@ -31,7 +31,10 @@ static bool read_bool(const YamlNode *node) {
 static int32_t read_signed(const YamlNode *node) {
     if (node->text[0] != '-')
         return (int32_t)number_in(node, node->text, 31);
-    return (int32_t) - (int64_t)number_in(node, node->text + 1, 32);
+    const int64_t value = -(int64_t)number_in(node, node->text + 1, 32);
+    if (value < INT32_MIN)
+        yaml_refuse(node->pos, "'%s' is not a whole number of up to 32 bits", node->text);
+    return (int32_t)value;
 }
 
 static Bits read_bits(const YamlNode *node) {

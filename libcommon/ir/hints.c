@@ -3,8 +3,6 @@
 
 #include "pipefit/codec.h"
 
-enum { HINT_FORMAT_VERSION = 1 };
-
 static const char *tool_that_heeds(HintKind kind) {
     return kind >= HINT_REPACK ? "ir-convert" : kind >= HINT_SPLIT_ACTION ? "clause-form" : "phv-alloc";
 }
@@ -48,9 +46,6 @@ HintList hints_load(TextList paths, const char *pipe) {
     HintList hints = {0};
     FOR_EACH (const char *, path, paths) {
         const HintFile *file = yaml_read(SHAPE_HintFile, yaml_parse(path, file_read(path)), NULL);
-        if (file->version > HINT_FORMAT_VERSION)
-            diag_usage("%s has format version %u, but this Pipefit reads version %d", path, file->version,
-                       HINT_FORMAT_VERSION);
         FOR_EACH (const Hint *, hint, file->hints) {
             if (missing_key(hint))
                 diag_usage("%s: hint %u lacks its `%s`", path, hint_index + 1, missing_key(hint));
@@ -67,7 +62,7 @@ HintList hints_load(TextList paths, const char *pipe) {
 
 void hints_save(const char *path, HintList hints) {
     if (path)
-        file_write(path, yaml_write(SHAPE_HintFile, &(HintFile){HINT_FORMAT_VERSION, hints}));
+        file_write(path, yaml_write(SHAPE_HintFile, &(HintFile){hints}));
 }
 
 // A name without a thread means the field in every thread.

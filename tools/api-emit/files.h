@@ -11,6 +11,8 @@ typedef struct {
     const char *folder;    // where the driver will find the output
     const char *format;    // of P4Info: text, json or binary
     bool standard_externs; // in P4Info
+    TextList logs;         // the names of those that the manifest lists
+    bool lists_graphs;
 } Request;
 
 Blob bfrt_file(const Request *request);

@@ -19,10 +19,13 @@ static const File FILES[] = {
 };
 
 static Request request;
-static const char *all_folder, *pipe_name;
+static const char *all_folder, *pipe_name, *output;
 
 static const Option OPTIONS[] = {
     {"all", 0, "DIR", "write every file into this folder", .text = &all_folder},
+    {"output", 'o', "FILE", "write here, not to standard output", .text = &output},
+    {"list-log", 0, "NAME", "list this log of each pipe in the manifest; may repeat", .texts = &request.logs},
+    {"list-graphs", 0, NULL, "list each pipe's graphs there", .flag = &request.lists_graphs},
     {"installed-in", 0, "DIR", "where the .conf is to say that the files are", .text = &request.folder},
     {"format", 0, "NAME", "of P4Info: text (the default), json or binary", .text = &request.format},
     {"pipe", 0, "NAME", "the pipe to describe, if there are several", .text = &pipe_name},
@@ -56,13 +59,7 @@ static const Pipe *chosen_pipe(const Module *module) {
     if (module->level != LEVEL_LINKED)
         diag_usage(
             "this file tells where things were placed, so it needs the level `linked`; run ir-link first");
-    TextList names = {0};
-    FOR_EACH (const Pipe *, pipe, module->pipes) {
-        if (pipe_name ? text_equal(pipe->name, pipe_name) : module->pipes.len == 1)
-            return pipe;
-        PUSH(names, pipe->name);
-    }
-    diag_usage("choose one of the pipes %s with --pipe", text_join(names, ", "));
+    return filter_pipe(module, pipe_name);
 }
 
 static const char *plain_name(const char *name) {
@@ -106,7 +103,7 @@ int main(int argc, char **argv) {
         diag_usage("the folder's name must be UTF-8, since the .conf is JSON");
     request.pipe = file && file->is_for_pipe ? chosen_pipe(module) : NULL;
     if (file)
-        file_write(NULL, file->print(&request));
+        file_write(output, file->print(&request));
     else
         write_all(module);
     return 0;

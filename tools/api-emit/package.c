@@ -1,5 +1,7 @@
 // The files that say where the others are: the driver's .conf, and the manifest.
 #include "files.h"
+#include "pipefit/describe.h"
+#include "pipefit/filter.h"
 
 // A Switch of n arguments gives each a share of the chip's pipes: every nth on Tofino 1, a run on Tofino 2.
 static json_t *pipe_scope(const Catalog *catalog, const ApiPipe *pipe) {
@@ -48,16 +50,63 @@ static json_t *thread_entry(const ApiPipe *pipe, Gress gress) {
     return json_pack("{ss s[]}", "pipeName", name, "nextControl");
 }
 
+static void add_listed(json_t *files, const char *list, json_t *entry) {
+    if (!json_object_get(files, list))
+        json_object_set_new(files, list, json_array());
+    json_array_append_new(json_object_get(files, list), entry);
+}
+
+static const char *log_type(const char *name) {
+    static const char *const TYPES[] = {"power", "phv", "mau"};
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+        if (strstr(name, TYPES[i]))
+            return TYPES[i];
+    return "text";
+}
+
+static void list_log(json_t *files, const char *pipe, const char *name) {
+    const char *path = text_format("%s/logs/%s", pipe, name);
+    if (text_equal(name, "metrics.json"))
+        json_object_set_new(files, "metrics", json_pack("{ss}", "path", path));
+    else if (text_equal(name, "resources.json"))
+        add_listed(files, "resources", json_pack("{ss ss}", "path", path, "type", "resources"));
+    else
+        add_listed(files, "logs", json_pack("{ss ss}", "path", path, "log_type", log_type(name)));
+}
+
+static void list_graphs(json_t *files, const Module *module, const Pipe *pipe) {
+    const GraphFileList graphs = graph_files(module, pipe);
+    FOR_EACH (GraphFile, graph, graphs) {
+        const char *type = graph.kind == GRAPH_PARSER    ? "parser"
+                           : graph.kind == GRAPH_CONTROL ? "control"
+                                                         : "table";
+        add_listed(files, "graphs",
+                   json_pack("{ss ss ss ss}", "path", text_format("%s/graphs/%s", pipe->name, graph.name),
+                             "gress", Gress_name(graph.thread->gress), "graph_type", type, "graph_format",
+                             strrchr(graph.name, '.')));
+    }
+}
+
+static json_t *pipe_files(const Request *request, const ApiPipe *pipe) {
+    const Module *module = request->catalog->module;
+    json_t *files = json_pack("{s{ss} s{ss}}", "context", "path", text_format("%s/context.json", pipe->name),
+                              "binary", "path", binary_path(request->catalog, pipe));
+    FOR_EACH (const char *, name, request->logs)
+        list_log(files, pipe->name, name);
+    if (request->lists_graphs)
+        list_graphs(files, module, filter_pipe(module, pipe->name));
+    return files;
+}
+
 // Two builds give the same bytes, so the date, the time and the run's ID are fixed.
 Blob manifest_file(const Request *request) {
     const Catalog *catalog = request->catalog;
     const Api *api = catalog->module->api;
     json_t *outputs = json_array(), *layout = json_array();
     FOR_EACH (const ApiPipe *, pipe, api->pipes) {
-        json_array_append_new(outputs, json_pack("{si ss s{s{ss} s{ss}} sb}", "pipe_id", (int)pipe_index,
-                                                 "pipe_name", pipe->name, "files", "context", "path",
-                                                 text_format("%s/context.json", pipe->name), "binary", "path",
-                                                 binary_path(catalog, pipe), "compilation_succeeded", true));
+        json_array_append_new(outputs,
+                              json_pack("{si ss so sb}", "pipe_id", (int)pipe_index, "pipe_name", pipe->name,
+                                        "files", pipe_files(request, pipe), "compilation_succeeded", true));
         const json_t *scope = pipe_scope(catalog, pipe);
         for (size_t i = 0; i < json_array_size(scope); i++)
             json_array_append_new(layout, json_pack("{sO so so}", "pipe", json_array_get(scope, i), "ingress",

@@ -74,9 +74,10 @@ static void emit_pipe(const Emitter *emitter) {
 }
 
 int main(int argc, char **argv) {
-    const char *pipe_name = NULL;
+    const char *pipe_name = NULL, *output = NULL;
     const Option options[] = {
         {"pipe", .argument = "NAME", .help = "the pipe to print, if there are several", .text = &pipe_name},
+        {"output", 'o', "FILE", "write here, not to standard output", .text = &output},
         {0},
     };
     const Tool tool = {"asm-emit", "[FILE]", "Print one pipe as assembly for bfas.", 0, 1, options, PASSAGES};
@@ -86,6 +87,6 @@ int main(int argc, char **argv) {
     const Chip *chip = module_chip(module);
     TextStream stream;
     emit_pipe(&(Emitter){text_open(&stream), module, pipe, chip, layout_of(pipe, chip)});
-    file_write(NULL, text_close(&stream));
+    file_write(output, text_close(&stream));
     return 0;
 }

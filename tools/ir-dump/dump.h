@@ -24,7 +24,6 @@ void write_graphs(const char *path, const Module *module, const Pipe *pipe);
 void dump_line(FILE *out, uint32_t depth, const char *format, ...) PRINTF_LIKE(3, 4);
 // In one line, without any statements inside it.
 const char *stmt_summary(const Stmt *stmt);
-const char *control_name(const Thread *thread);
 // What a state of rows selects on, what one of its rows matches, and what that row does.
 const char *row_key_text(const RowState *state);
 const char *row_case_text(const Row *row);

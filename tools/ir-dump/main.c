@@ -13,7 +13,7 @@ static const Passage PASSAGES[] = {
     {0},
 };
 
-static bool as_yaml, as_json, shows_parser, shows_flow, shows_dependencies, shows_flags;
+static bool as_yaml, as_json, shows_parser, shows_flow, shows_dependencies;
 static const char *pipe_name, *gress_name, *graph_folder;
 
 static const Option OPTIONS[] = {
@@ -23,7 +23,6 @@ static const Option OPTIONS[] = {
     {"table-flow", .help = "print each control's tables and tests as dot", .flag = &shows_flow},
     {"dependencies", .help = "print the dependency graph as dot", .flag = &shows_dependencies},
     {"graphs", .argument = "DIR", .help = "write every graph into this folder", .text = &graph_folder},
-    {"command-line", .help = "print the arguments of @command_line, one to a line", .flag = &shows_flags},
     {"pipe", .argument = "NAME", .help = "show this pipe only", .text = &pipe_name},
     {"gress", .argument = "NAME", .help = "draw the parser or the flow of this thread only",
      .text = &gress_name},
@@ -76,13 +75,6 @@ static void print_dependencies(FILE *out, const Module *module, const Pipe *pipe
         draw_dependencies(out, module, pipe);
 }
 
-// The annotation holds for the whole program, so every pipe has it.
-static void print_flags(FILE *out, const Pipe *pipe) {
-    FOR_EACH (const Annotation *, annotation, pipe->annotations)
-        for (uint32_t i = 0; text_equal(annotation->name, "command_line") && i < annotation->args.len; i++)
-            fprintf(out, "%s\n", annotation->args.at[i]);
-}
-
 static Blob view_of(Module *module) {
     if (as_yaml || (as_json && !shows_dependencies))
         return (as_yaml ? yaml_write : json_write)(SHAPE_Module, module);
@@ -90,8 +82,6 @@ static Blob view_of(Module *module) {
     FILE *out = text_open(&stream);
     if (shows_dependencies)
         print_dependencies(out, module, filter_pipe(module, pipe_name));
-    else if (shows_flags)
-        print_flags(out, module->pipes.at[0]);
     else if (shows_parser || shows_flow)
         draw_threads(out, module, filter_pipe(module, pipe_name));
     else
@@ -101,11 +91,8 @@ static Blob view_of(Module *module) {
 
 int main(int argc, char **argv) {
     const TextList operands = options_parse(&TOOL, argc, argv);
-    if (as_yaml + (as_json || shows_dependencies) + shows_parser + shows_flow + shows_flags +
-            (graph_folder != NULL) >
-        1)
-        diag_usage("choose one of --yaml, --json, --parser, --table-flow, --dependencies, --graphs and "
-                   "--command-line");
+    if (as_yaml + (as_json || shows_dependencies) + shows_parser + shows_flow + (graph_folder != NULL) > 1)
+        diag_usage("choose one of --yaml, --json, --parser, --table-flow, --dependencies and --graphs");
     if (gress_name && !shows_parser && !shows_flow)
         diag_usage("--gress goes with --parser or --table-flow");
     if (pipe_name && (as_yaml || (as_json && !shows_dependencies)))

@@ -67,10 +67,6 @@ const char *stmt_summary(const Stmt *stmt) {
     return stmt->kind == STMT_BLOCK ? "{ ... }" : simple_text(&(Printer){0}, stmt);
 }
 
-const char *control_name(const Thread *thread) {
-    return thread->control_name ? thread->control_name : Gress_name(thread->gress);
-}
-
 static void print_if(const Printer *printer, uint32_t depth, const Expr *condition, StmtList body,
                      StmtList otherwise, const char *remark) {
     dump_line(printer->out, depth, "if (%s) {%s", expr_text(condition, printer->action), remark);

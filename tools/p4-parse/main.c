@@ -6,7 +6,7 @@
 
 static CppOptions cpp;
 static const char *target = "tofino", *chip_file, *output, *depfile, *depfile_target, *program_name,
-                  *architecture;
+                  *architecture, *outline;
 static TextList command_line;
 static bool only_checks, only_preprocesses, replays;
 
@@ -23,6 +23,7 @@ static const Option OPTIONS[] = {
     {"check", 0, NULL, "check types, and stop", .flag = &only_checks},
     {"program-name", 0, "NAME", "the control plane's name for the program", .text = &program_name},
     {"output", 'o', "FILE", "write here, not to standard output", .text = &output},
+    {"outline", 0, "FILE", "list the pipes and the words of @command_line here", .text = &outline},
     {"depfile", 0, "FILE", "list the files read, for make; also -MF FILE, or -MD", .text = &depfile},
     {"depfile-target", 0, "NAME", "the target of that rule; also -MT NAME", .text = &depfile_target},
     {0},
@@ -104,6 +105,18 @@ static void list_dependencies(const char *path, TextList files) {
                   files);
 }
 
+// The annotation holds for the whole program, so every pipe has it.
+static void write_outline(const Module *module) {
+    TextStream stream;
+    FILE *out = text_open(&stream);
+    FOR_EACH (const Pipe *, pipe, module->pipes)
+        fprintf(out, "pipe %s\n", pipe->name);
+    FOR_EACH (const Annotation *, annotation, module->pipes.at[0]->annotations)
+        for (uint32_t i = 0; text_equal(annotation->name, "command_line") && i < annotation->args.len; i++)
+            fprintf(out, "flag %s\n", annotation->args.at[i]);
+    file_write(outline, text_close(&stream));
+}
+
 int main(int argc, char **argv) {
     respell_make_options(argc, argv);
     const char *path = options_parse(&TOOL, argc, argv).at[0];
@@ -121,6 +134,8 @@ int main(int argc, char **argv) {
         lower_program(ast, module);
         add_command_line(module);
         filter_write(module, output);
+        if (outline)
+            write_outline(module);
     }
     if (depfile)
         list_dependencies(path, source.files);

@@ -1,9 +1,11 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # pipefit: compiles a P4 program into a folder, by way of the filters.
 set -u -o pipefail
+# Scores and names must sort the same everywhere. Every process also starts faster.
+export LC_ALL=C
 
 readonly VERSION=@VERSION@
-readonly EXIT_PROGRAM=1 EXIT_USAGE=2 EXIT_NO_FIT=3 EXIT_FAULT=70
+readonly EXIT_PROGRAM=1 EXIT_USAGE=2 EXIT_NO_FIT=3 EXIT_FAULT=70 EXIT_CLOSED_PIPE=141
 
 red='' magenta='' green='' plain=''
 
@@ -28,7 +30,7 @@ tool() {
     local status=0
     [[ -z $progress_file ]] || echo "$*" >"$progress_file"
     "$tools/$1" "${warning_flags[@]}" "${@:2}" || status=$?
-    if ((status > 128)); then
+    if ((status > 128 && status != EXIT_CLOSED_PIPE)); then
         printf 'pipefit: %s was stopped by signal %d\n' "$1" $((status - 128)) >&2
         return $EXIT_FAULT
     fi

@@ -83,11 +83,18 @@ show_version() {
     echo "pipefit 9.13.4 (Pipefit $VERSION)"
 }
 
+show_makefile() {
+    local path
+    path=$(realpath -e -- "$tools/../share/pipefit/pipefit.mk") || return $EXIT_USAGE
+    [[ $path != *[[:space:]]* ]] || fail $EXIT_USAGE "make cannot include '$path', which has a space; install Pipefit elsewhere"
+    echo "$path"
+}
+
 take_plain_flag() {
     case $1 in
-    --help | -h) show_help && exit ;;
-    --version | -V) show_version && exit ;;
-    --print-makefile) realpath -- "$tools/../share/pipefit/pipefit.mk" && exit ;;
+    --help | -h) show_help; exit ;;
+    --version | -V) show_version; exit ;;
+    --print-makefile) show_makefile; exit ;;
     -E) only_preprocesses=1 ;;
     --no-assemble | --no-bf-asm | -S) assemble=0 ;;
     --enable-bf-asm) assemble=1 ;;
@@ -144,9 +151,7 @@ take_arguments() {
 
 # A program's @command_line may steer the back end, but not name a file or run a command.
 take_source_flags() {
-    grep -qa command_line "$work/midend.ir" || return 0
-    local flags index
-    mapfile -t flags < <(tool ir-dump --command-line -- "$work/midend.ir")
+    local flags=("$@") index
     for index in "${!flags[@]}"; do
         case ${flags[index]} in
         --num-stages-override | --max-clause) take_arguments "${flags[@]:index:2}" ;;
@@ -167,6 +172,7 @@ settle_options() {
     ((only_preprocesses == 0)) || exec "$tools/p4-parse" -E --target "$target" "${parse_flags[@]}" -- "$source_file"
     local name=${source_file##*/}
     program=${program:-${name%.*}}
+    [[ $program != */* ]] || fail $EXIT_USAGE "'$program' cannot be the name of a file"
     out=${out:-$program.$target}
     [[ $out == /* ]] || out=./$out
     depfile=${depfile:-$out/$program.d}

@@ -1,18 +1,8 @@
 # shellcheck shell=bash
-# The output folder. Files are made in the work folder, and moved into place once all of them are whole.
-
-remove_old_output() {
-    local old=() file
-    [[ -z $stop_after || ! -e $out/$program.ir ]] || old=("$out/$program.ir")
-    for file in "$out"/{bfrt.json,"$program.conf",manifest.json} "$out"/*/"$program.bfa" "$bfrt_path" "${p4info_paths[@]}"; do
-        [[ -f $file && ! -L $file ]] && old+=("$file")
-        [[ -e $file && $file == *.bfa ]] && old+=("${file%/*}"/{tofino.bin,tofino2.bin,context.json,"$program".{dynhash,prim}.json})
-    done
-    ((${#old[@]} == 0)) || rm -f -- "${old[@]}"
-}
+# The files that a build gives. Each appears whole, and clean_up removes them all unless the last has.
 
 assemble_pipe() {
-    local folder=$1 index=$2 flags=()
+    local index=$1 folder=$work/new/${pipes[$1]} flags=()
     (($(grep -c '^parser ' "$folder/$program.bfa") <= 2)) || flags=(--multi-parsers)
     mkdir -p "$folder/logs" || exit $EXIT_USAGE
     bfas --target "$target" "--table-handle-offset$index" "${flags[@]}" "${assembler_flags[@]}" -o "$folder" \
@@ -30,35 +20,50 @@ write_p4info() {
         *.txt | *.txtpb) format=text ;;
         *) format=binary ;;
         esac
-        tool api-emit p4info --format "$format" "${api_flags[@]}" -- "$work/linked.ir" >"$work/p4info$index" || return
+        tool api-emit p4info --format "$format" "${api_flags[@]}" -o "${p4info_paths[index]}" -- "$work/linked.ir" || return
     done
+}
+
+# write_files FOLDER [API-EMIT FLAG]...
+write_files() {
+    local pipe
+    tool api-emit --all "$1" --installed-in "$out" "${@:2}" -- "$work/linked.ir" || return
+    for pipe in "${pipes[@]}"; do
+        tool asm-emit --pipe "$pipe" -o "$1/$pipe/$program.bfa" -- "$work/linked.ir" || return
+    done
+}
+
+# Reports and the assembler take a while, so all waits in the work folder. Hard links then put each file in place
+# whole, and leave alone what else the folder holds.
+write_in_steps() {
+    local index log listed=()
+    mkdir -p "${pipes[@]/#/"$work/new/"}" || return $EXIT_USAGE
+    for index in "${!pipes[@]}"; do
+        write_reports "$work/linked.ir" "${pipes[index]}" || return
+    done
+    for log in "$work/new/${pipes[0]}"/logs/*; do
+        [[ ! -e $log ]] || listed+=(--list-log "${log##*/}")
+    done
+    ((wants_graphs == 0)) || listed+=(--list-graphs)
+    write_files "$work/new" "${listed[@]}" || return
+    for index in "${!pipes[@]}"; do
+        ((has_assembler == 0)) || assemble_pipe "$index"
+    done
+    cp -Rlf "$work/new/." "$out/" || return $EXIT_USAGE
 }
 
 write_output() {
-    local index folder
-    mkdir -p "${pipes[@]/#/"$work/new/"}" || return $EXIT_USAGE
-    tool api-emit --all "$work/new" --installed-in "$out" -- "$work/linked.ir" || return
+    has_assembler=0
+    ((assemble == 0)) || ! command -v bfas >/dev/null || has_assembler=1
+    if ((has_assembler || wants_logs || wants_graphs)); then write_in_steps; else write_files "$out"; fi || return
     write_p4info || return
-    for index in "${!pipes[@]}"; do
-        folder=$work/new/${pipes[index]}
-        step asm-emit "$work/linked.ir" "$folder/$program.bfa" --pipe "${pipes[index]}" || return
-        write_reports "$work/linked.ir" "${pipes[index]}" || return
-        if ((assemble)) && command -v bfas >/dev/null; then
-            assemble_pipe "$folder" "$index"
-        fi
-    done
+    [[ -z $bfrt_path || $bfrt_path -ef $out/bfrt.json ]] || tool api-emit bfrt -o "$bfrt_path" -- "$work/linked.ir" || return
+    is_published=1
 }
 
-# Hard links put each file in place whole, and leave alone what else the folder holds.
-publish() {
-    cp -Rlf "$work/new/." "$out/" || return $EXIT_USAGE
-    [[ -z $bfrt_path || $bfrt_path -ef $out/bfrt.json ]] || cp -- "$out/bfrt.json" "$bfrt_path" || return $EXIT_USAGE
-    local index
-    for index in "${!p4info_paths[@]}"; do
-        cp -- "$work/p4info$index" "${p4info_paths[index]}" || return $EXIT_USAGE
-    done
-}
-
+# Under --stop-after, this is the whole output.
 publish_ir() {
-    mv -f "$1" "$out/$program.ir" || return $EXIT_USAGE
+    mv -f "$1" "$out/$program.ir" || exit $EXIT_USAGE
+    is_published=1
+    exit
 }

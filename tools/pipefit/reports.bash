@@ -1,21 +1,6 @@
 # shellcheck shell=bash
 # What a build tells its user: logs, graphs, why a program does not fit, and the closing summary.
 
-readonly LOG_NAMES=(why.log table_summary.log mau.resources.log ixbar.log mau.power.log phv_allocation_summary_0.log
-    flexible_packing.log live_ranges.log report.html metrics.json resources.json phv.json power.json)
-
-# Those of an earlier build would describe another program.
-remove_old_reports() {
-    local pipe graph first_line
-    for pipe in "${pipes[@]}"; do
-        [[ ! -e $out/$pipe/logs/why.log ]] || rm -f -- "${LOG_NAMES[@]/#/"$out/$pipe/logs/"}"
-        [[ ! -e $out/$pipe/graphs/dep.json ]] || rm -f -- "$out/$pipe/graphs/dep.json"
-        for graph in "$out/$pipe"/graphs/*.dot; do
-            [[ -f $graph ]] && read -r first_line <"$graph" && [[ $first_line == '// Drawn by ir-dump.' ]] && rm -f -- "$graph"
-        done
-    done
-}
-
 # write_reports IR PIPE
 write_reports() {
     ((wants_logs == 0)) || tool ir-report --pipe "$2" --logs "$work/new/$2/logs" -- "$1" || return
@@ -43,6 +28,6 @@ print_reports() {
     [[ -t 2 ]] || return 0
     local summary note=''
     summary=$(tool ir-report summary -- "$work/linked.ir") || return
-    ((assemble == 0)) || command -v bfas >/dev/null || note=', without a binary, since bfas is not on the path'
+    ((assemble == has_assembler)) || note=', without a binary, since bfas is not on the path'
     printf '%s\n%sCompiled%s into %s%s.\n' "$(grep -v -e '^== ' -e '^$' <<<"$summary")" "$green" "$plain" "${out#./}" "$note" >&2
 }

@@ -81,7 +81,7 @@ search_rounds() {
 # The assembler accepts much that goes wrong on the chip, so nothing is emitted that ir-check has not passed.
 bundle_pipe() {
     step clause-form "$1" "$2" || return
-    step ir-check "$2" /dev/null ||
+    tool ir-check --quiet -- "$2" ||
         fail $EXIT_FAULT "the compiled program breaks a rule of the chip; please report this, with the program"
 }
 
@@ -114,7 +114,7 @@ compile_pipes() {
     fi
     for index in "${!pipes[@]}"; do
         mkdir -p "$work/pipe$index" || return $EXIT_USAGE
-        compile_pipe "$work/pipe$index" "${pipes[index]}" 2>"$work/pipe$index/messages" &
+        { stop_on_signals && compile_pipe "$work/pipe$index" "${pipes[index]}"; } 2>"$work/pipe$index/messages" &
         jobs+=($!)
     done
     for index in "${!pipes[@]}"; do

@@ -1,34 +1,17 @@
 // Gathers what the page shows. Tables and fields are listed by ID, and refer to each other so.
 #include "facts.h"
 
-#include <sys/stat.h>
-
 typedef struct {
     const Study *study;
     json_t *sources; // each file's lines, by its name
 } Page;
 
-// What is not UTF-8 shows as a question mark.
-static json_t *line_json(const char *start, size_t size) {
-    char *line = text_copy(start, size);
-    for (size_t valid = 0; (valid += text_valid_length(line + valid, size - valid)) < size;)
-        line[valid] = '?';
-    return json_string(line);
-}
-
 // None if the file is no longer where the compiler read it.
 static json_t *source_json(const char *path) {
     json_t *lines = json_array();
-    struct stat status;
-    Blob source;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !file_try_read(path, &source))
-        return lines;
-    for (const char *line = source.data, *end = line + source.size; line < end;) {
-        const char *stop = memchr(line, '\n', (size_t)(end - line));
-        stop = stop ? stop : end;
-        json_array_append_new(lines, line_json(line, (size_t)(stop - line)));
-        line = stop + 1;
-    }
+    const TextList starts = file_lines(path);
+    FOR_EACH (const char *, line, starts)
+        json_array_append_new(lines, json_stringn(line, strcspn(line, "\r\n")));
     return lines;
 }
 

@@ -1,7 +1,7 @@
 // Cuts a script into commands, and those into words.
+#include "pipefit/codec.h"
 #include "words.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t\r\f\v,"
 #define RELATION "=<>!"
 #define SINGLE "():"
@@ -85,21 +85,12 @@ static Line scan_line(Scanner *scanner) {
     return line;
 }
 
-// Otherwise the first comment of a file whose lines end in CR alone would hide all the rest.
-static const char *with_line_feeds(Blob file) {
-    char *text = arena_copy(file.data, file.size + 1);
-    for (char *at = text; (at = strchr(at, '\r')); at++)
-        *at = at[1] == '\n' ? '\r' : '\n';
-    return text;
-}
-
 LineList read_lines(const char *path) {
     const Blob file = file_read(path);
-    if (memchr(file.data, '\0', file.size))
-        diag_usage("%s is not a test script: it holds a NUL byte, as IR or UTF-16 would", path);
+    if (codec_is_ir(file))
+        diag_usage("%s is not a test script, but IR; name the test first", path);
     Scanner scanner = {.pos = {.file = path}};
-    const char *text = with_line_feeds(file);
-    start_line(&scanner, text + (text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    start_line(&scanner, file_text(path, file));
     LineList lines = {0};
     while (*scanner.at) {
         const Line line = scan_line(&scanner);

@@ -1,26 +1,6 @@
 // Finds each token's column in the user's line, though cpp collapses blanks, drops comments and expands
 // macros.
-#include <sys/stat.h>
-
-#include "../bounds.h"
 #include "source.h"
-
-SourceFile *source_file_read(const char *path) {
-    SourceFile *file = MAKE(SourceFile, .path = path);
-    struct stat status;
-    Blob text;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        status.st_size > (off_t)MAX_SOURCE_MIB << 20 || !file_try_read(path, &text))
-        return file;
-    const char *end = text.data + text.size;
-    const char *line = text.data + (text_starts_with(text.data, "\xEF\xBB\xBF") ? 3 : 0);
-    while (line < end) {
-        PUSH(file->lines, line);
-        const char *newline = memchr(line, '\n', (size_t)(end - line));
-        line = newline ? newline + 1 : end;
-    }
-    return file;
-}
 
 static bool same_spelling(const Token *a, const Token *b) {
     return a->size == b->size && memcmp(a->start, b->start, a->size) == 0;

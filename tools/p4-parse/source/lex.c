@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "../bounds.h"
+#include "pipefit/number.h"
 #include "source.h"
 
 #define SPELLING(kind, text) [T_##kind] = text,
@@ -94,7 +95,7 @@ static Name *intern(Lexer *lexer, const char *start, size_t size) {
 static void enter_file(Lexer *lexer, const char *path, bool is_read) {
     void **slot = map_slot(&lexer->files, path, strlen(path));
     if (!*slot) {
-        *slot = source_file_read(path);
+        *slot = MAKE(SourceFile, path, file_lines(path));
         if (is_read)
             PUSH(lexer->source.files, path);
     }
@@ -160,6 +161,9 @@ LexedSource lex(Blob text, const char *path) {
     Lexer lexer = {.file = MAKE(SourceFile, .path = path), .line = 1};
     for (TokenKind kind = T_ABSTRACT; kind < T_SEMICOLON; kind++)
         intern(&lexer, SPELLINGS[kind], strlen(SPELLINGS[kind]))->kind = kind;
+    // Pages cost nothing until they are touched, and the list then need not move.
+    lexer.source.tokens.cap = (uint32_t)MIN(text.size / 2, (size_t)MAX_TOKENS);
+    lexer.source.tokens.at = NEW_ARRAY(Token, lexer.source.tokens.cap);
     const char *end = text.data + text.size;
     for (const char *c = text.data; c < end; lexer.line++)
         c = lex_line(&lexer, c) + 1;

@@ -13,11 +13,13 @@
 #include "source.h"
 
 // As assembly, cpp tolerates stray quotes and pastes such as `hdr.##name`, on which P4 programs rely.
+// It would spend a quarter of its work on declaring the C library's built-in functions.
 static const char *const CPP_COMMAND[] = {"cpp",
                                           "-x",
                                           "assembler-with-cpp",
                                           "-undef",
                                           "-nostdinc",
+                                          "-fno-builtin",
                                           "-Wfatal-errors",
                                           "-ftrack-macro-expansion=0",
                                           "-fdiagnostics-column-unit=byte",
@@ -74,8 +76,7 @@ static void require_text_file(const char *path) {
         return;
     if (status.st_size > (off_t)MAX_SOURCE_MIB << 20)
         diag_fatal(EXIT_PROGRAM, (Pos){0}, "%s is larger than the limit of %d MiB", path, MAX_SOURCE_MIB);
-    const Blob text = file_read(path);
-    if (text.size >= 4 && memchr(text.data, 0, 4))
+    if (file_is_wide_or_binary(file_read(path)))
         diag_fatal(EXIT_PROGRAM, (Pos){path, 1, 1}, "this file is UTF-16 or binary; save it as UTF-8");
 }
 
@@ -91,20 +92,6 @@ static pid_t spawn_into(TextList command, int output) {
     return child;
 }
 
-// Stops once the text is over the limit.
-static Blob read_bounded(int input) {
-    TextStream stream;
-    FILE *out = text_open(&stream);
-    char block[1 << 16];
-    for (size_t total = 0; total <= (size_t)MAX_SOURCE_MIB << 20;) {
-        const ssize_t size = read(input, block, sizeof block);
-        if (size <= 0)
-            break;
-        total += fwrite(block, 1, (size_t)size, out);
-    }
-    return text_close(&stream);
-}
-
 Blob preprocess(const char *path, const CppOptions *options) {
     require_text_file(path);
     int ends[2];
@@ -112,7 +99,9 @@ Blob preprocess(const char *path, const CppOptions *options) {
         diag_usage("cannot run the C preprocessor, cpp: %s", strerror(errno));
     const pid_t child = spawn_into(cpp_command(path, options), ends[1]);
     close(ends[1]);
-    const Blob text = read_bounded(ends[0]);
+    Blob text;
+    if (!file_drain(ends[0], (size_t)MAX_SOURCE_MIB << 20, &text))
+        diag_usage("cannot read from the C preprocessor: %s", strerror(errno));
     const bool is_too_long = text.size > (size_t)MAX_SOURCE_MIB << 20;
     if (is_too_long)
         kill(child, SIGTERM);

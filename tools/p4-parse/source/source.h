@@ -91,7 +91,6 @@ typedef struct {
     TextList lines;
 } SourceFile;
 
-SourceFile *source_file_read(const char *path);
 // `tokens` are those of one line of cpp's output.
 void restore_columns(const SourceFile *file, Token *tokens, uint32_t count);
 
