@@ -31,6 +31,12 @@ static inline bool tables_exclude(const Flow *flow, const Table *a, const Table 
     return a != b && !table_can_precede(flow, a, b) && !table_can_precede(flow, b, a);
 }
 
+// By table: others that no packet runs along with it, as the flags that guard it show.
+const Set *flagged_exclusions(const Pipe *pipe, const Flow *flow);
+static inline bool flags_exclude(const Set *exclusions, const Table *a, const Table *b) {
+    return set_has(exclusions[a->id], b->id) || set_has(exclusions[b->id], a->id);
+}
+
 bool table_can_exit(const Table *table);
 
 // These serve at `midend` too.

@@ -7,8 +7,8 @@
 
 // The bits that are live at one point.
 typedef struct {
-    Set read;    // something reads them, whatever the packet
-    Set emitted; // the deparser reads them if their header is valid, and nothing from here on makes it so
+    Set read;     // something reads them, whatever the packet
+    Set if_valid; // they are read only if their header is valid, and nothing on the way makes it so
 } Live;
 
 typedef struct Liveness Liveness;
@@ -17,7 +17,7 @@ struct Liveness {
     const Pipe *pipe;
     uint32_t *first_bit; // by field: the number, in a Live's sets, of its bit 0
     uint32_t bit_count;
-    ExprList *emitted_by; // by field: the parts that go out when it is set
+
     // Each may be NULL. They are given what is live after a statement that assigns or calls, or after an
     // action.
     void (*visit_stmt)(const Liveness *liveness, Stmt *stmt, Live after);

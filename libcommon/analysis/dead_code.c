@@ -19,10 +19,10 @@ static Need needed_bits(const Liveness *liveness, Live live, const Expr *target)
     const uint32_t first = liveness->first_bit[target->field->id] + target->lo;
     Need need = {0, target->width, 0};
     while (need.lo < need.end && !set_has(live.read, first + need.lo) &&
-           !set_has(live.emitted, first + need.lo))
+           !set_has(live.if_valid, first + need.lo))
         need.lo++;
     while (need.lo < need.end && !set_has(live.read, first + need.end - 1) &&
-           !set_has(live.emitted, first + need.end - 1))
+           !set_has(live.if_valid, first + need.end - 1))
         need.end--;
     return need;
 }

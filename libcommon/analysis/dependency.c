@@ -17,6 +17,7 @@ typedef struct {
     DependencyGraph *graph;
     UseList *reads, *writes; // by field, those of the tables so far
     Dependency **latest;     // by table, its link to the latest that it has one to
+    const Set *exclusions;
 } Builder;
 
 const char *dependency_kind_name(DependencyKind kind) {
@@ -87,7 +88,7 @@ static void link_to_uses(Builder *builder, Table *table, const Access *access, U
         const DependencyKind kind = dependency_between(use.access, access);
         if ((known && known->after == table && known->kind >= kind) || !set_has(use.later, table->id) ||
             !expr_overlaps(use.access->bits, access->bits) || writes_commute(use.access, access) ||
-            dependency_is_ignored(table, use.table))
+            dependency_is_ignored(table, use.table) || flags_exclude(builder->exclusions, table, use.table))
             continue;
         add_link(builder,
                  (Dependency){use.table, table, kind, access->bits->field, use.access->pos, access->pos});
@@ -207,7 +208,7 @@ DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
     DependencyGraph *graph =
         MAKE(DependencyGraph, .flow = flow_of(pipe), .links = NEW_ARRAY(TableLinks, pipe->tables.len));
     Builder builder = {graph, NEW_ARRAY(UseList, pipe->fields.len), NEW_ARRAY(UseList, pipe->fields.len),
-                       NEW_ARRAY(Dependency *, pipe->tables.len)};
+                       NEW_ARRAY(Dependency *, pipe->tables.len), flagged_exclusions(pipe, graph->flow)};
     OrderingList *orderings_before = NEW_ARRAY(OrderingList, pipe->tables.len);
     FOR_EACH (Ordering *, ordering, orderings)
         PUSH(orderings_before[ordering->after->id], ordering);

@@ -4,6 +4,7 @@
 #include "pipefit/access.h"
 #include "pipefit/flow.h"
 #include "pipefit/stmt.h"
+#include "pipefit/validity.h"
 
 typedef struct {
     Liveness *liveness;
@@ -15,8 +16,7 @@ typedef struct {
 static void walk_back(Walk *walk, StmtList stmts);
 
 Liveness liveness_new(const Pipe *pipe) {
-    Liveness liveness = {pipe, NEW_ARRAY(uint32_t, pipe->fields.len),
-                         .emitted_by = NEW_ARRAY(ExprList, pipe->fields.len)};
+    Liveness liveness = {pipe, NEW_ARRAY(uint32_t, pipe->fields.len), .bit_count = 0};
     FOR_EACH (const Field *, field, pipe->fields) {
         liveness.first_bit[field->id] = liveness.bit_count;
         liveness.bit_count += field->width;
@@ -31,17 +31,17 @@ static uint32_t first_of(const Liveness *liveness, const Expr *bits) {
 bool is_live(const Liveness *liveness, Live live, const Expr *bits) {
     const uint32_t first = first_of(liveness, bits);
     return set_meets_range(live.read, first, bits->width) ||
-           set_meets_range(live.emitted, first, bits->width);
+           set_meets_range(live.if_valid, first, bits->width);
 }
 
 static void assign_live(Live to, Live from) {
     set_assign(to.read, from.read);
-    set_assign(to.emitted, from.emitted);
+    set_assign(to.if_valid, from.if_valid);
 }
 
 static void unite_live(Live to, Live from) {
     set_unite(to.read, from.read);
-    set_unite(to.emitted, from.emitted);
+    set_unite(to.if_valid, from.if_valid);
 }
 
 static Live borrow(Walk *walk) {
@@ -120,25 +120,53 @@ static bool has_effect(const Walk *walk, const Stmt *stmt) {
            is_live(walk->liveness, walk->live, stmt->target);
 }
 
-// Before a header is made valid, what it will emit is needed for certain; before it is made invalid, not at
-// all.
+static void move_header(const Walk *walk, const Header *header, Set from, const Set *to) {
+    FOR_EACH (const Field *, field, header->fields) {
+        const uint32_t first = walk->liveness->first_bit[field->id];
+        if (!set_meets_range(from, first, field->width))
+            continue;
+        for (uint32_t bit = first; to && bit < first + field->width; bit++)
+            if (set_has(from, bit))
+                set_add(*to, bit);
+        set_put_range(from, first, field->width, false);
+    }
+}
+
+// Before a header is made valid, what is read if it is valid is needed for certain; before it is made
+// invalid, not at all.
 static void pass_validity(Walk *walk, const Stmt *stmt) {
     const bool may_set =
         stmt->kind != STMT_ASSIGN || stmt->value->op != OP_CONST || !bits_is_zero(stmt->value->value);
-    FOR_EACH (const Expr *, part, walk->liveness->emitted_by[stmt->target->field->id]) {
-        const uint32_t first = first_of(walk->liveness, part);
-        for (uint32_t bit = first; may_set && bit < first + part->width; bit++)
-            if (set_has(walk->live.emitted, bit))
-                set_add(walk->live.read, bit);
-        set_put_range(walk->live.emitted, first, part->width, false);
-    }
+    move_header(walk, header_validated_by(stmt->target), walk->live.if_valid,
+                may_set ? &walk->live.read : NULL);
+}
+
+// At the start of a way that only packets with some headers take, and without others.
+static void pass_test(Walk *walk, const Expr *condition, bool holds) {
+    const Implied implied = implied_by(condition, holds);
+    FOR_EACH (const Header *, header, implied.valid)
+        move_header(walk, header, walk->live.read, &walk->live.if_valid);
+    FOR_EACH (const Header *, header, implied.invalid)
+        move_header(walk, header, walk->live.if_valid, NULL);
+}
+
+// Of those headers, the fields count only if they are valid.
+static void read_guarded(Walk *walk, const Expr *expr, Implied guards) {
+    const Header *header =
+        expr->op == OP_FIELD && expr->field->kind == FIELD_HEADER ? expr->field->header : NULL;
+    if (header && CONTAINS(guards.valid, header))
+        set_put_range(walk->live.if_valid, first_of(walk->liveness, expr), expr->width, true);
+    else
+        read_node(expr, walk);
+    FOR_EACH (const Expr *, arg, expr->args)
+        read_guarded(walk, arg, guards);
 }
 
 static void kill(Walk *walk, const Expr *target) {
     if (target->op != OP_FIELD)
         return;
     set_put_range(walk->live.read, first_of(walk->liveness, target), target->width, false);
-    set_put_range(walk->live.emitted, first_of(walk->liveness, target), target->width, false);
+    set_put_range(walk->live.if_valid, first_of(walk->liveness, target), target->width, false);
 }
 
 // The statements all read before any of them writes.
@@ -151,7 +179,7 @@ static void pass_together(Walk *walk, StmtList stmts) {
             PUSH(effective, stmt);
     }
     FOR_EACH (const Stmt *, stmt, effective) {
-        if (stmt->target && stmt->target->op == OP_FIELD)
+        if (header_validated_by(stmt->target))
             pass_validity(walk, stmt);
     }
     FOR_EACH (const Stmt *, stmt, effective) {
@@ -173,10 +201,14 @@ static void walk_path(Walk *walk, Live after, StmtList stmts) {
 static void pass_if(Walk *walk, const Expr *condition, StmtList body, StmtList otherwise) {
     const Live after = borrow_copy(walk, walk->live);
     walk_back(walk, body);
+    pass_test(walk, condition, true);
     const Live before_body = borrow_copy(walk, walk->live);
     walk_path(walk, after, otherwise);
+    pass_test(walk, condition, false);
     unite_live(walk->live, before_body);
-    expr_visit(condition, read_node, walk);
+    Implied guards = implied_by(condition, true);
+    APPEND(guards.valid, implied_by(condition, false).valid);
+    read_guarded(walk, condition, guards);
     PUSH(walk->spare, after);
     PUSH(walk->spare, before_body);
 }
@@ -185,7 +217,7 @@ static void pass_if(Walk *walk, const Expr *condition, StmtList body, StmtList o
 static void pass_action(Walk *walk, const Stmt *apply, uint32_t index, const Live *outcomes) {
     const Action *action = apply->table->actions.at[index];
     set_clear(walk->live.read);
-    set_clear(walk->live.emitted);
+    set_clear(walk->live.if_valid);
     for (uint32_t i = 0; i <= apply->branches.len; i++)
         if (branch_can_follow(apply, i < apply->branches.len ? apply->branches.at[i] : NULL, index))
             unite_live(walk->live, action->exits ? walk->at_end : outcomes[i]);
@@ -242,13 +274,12 @@ static void walk_back(Walk *walk, StmtList stmts) {
 
 static void read_emit(Walk *walk, const Emit *emit) {
     read_field(walk, emit->when);
-    FOR_EACH (Expr *, part, emit->parts) {
-        if (part->op == OP_FIELD && part->field->header && part->field->header->valid == emit->when) {
-            set_put_range(walk->live.emitted, first_of(walk->liveness, part), part->width, true);
-            PUSH(walk->liveness->emitted_by[emit->when->id], part);
-        } else {
-            expr_visit(part, read_node, walk);
-        }
+    FOR_EACH (const Expr *, part, emit->parts) {
+        Implied guards = implied_by(expr_field(emit->when), true);
+        FOR_EACH (const Expr *, summed, part->args)
+            if (summed->op == OP_FIELD && summed->field->header && summed->field->header->gates_sums)
+                PUSH_UNIQUE(guards.valid, summed->field->header);
+        read_guarded(walk, part, guards);
     }
 }
 

@@ -2,6 +2,7 @@
 // each other.
 #include "declared.h"
 #include "pipefit/access.h"
+#include "pipefit/flow.h"
 #include "precedence.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef LIST_OF(Touch) TouchList;
 typedef struct {
     Checker *checker;
     Precedence precedence;
+    const Set *exclusions;
     Span *spans;                         // by table
     StageDependency *waits[Gress_count]; // by stage
 } Order;
@@ -131,7 +133,8 @@ static const char *broken_rule(const Order *order, const Touch *first, const Tou
 static void check_pair(Order *order, Container container, const Touch *first, const Touch *second) {
     Checker *checker = order->checker;
     const char *rule = broken_rule(order, first, second);
-    if (!rule || declared_independent(first->table, second->table))
+    if (!rule || declared_independent(first->table, second->table) ||
+        flags_exclude(order->exclusions, first->table, second->table))
         return;
     if (text_equal(rule, "table-order") && !write_can_spoil(checker, second->field, first->field))
         return;
@@ -184,7 +187,11 @@ static void check_mocha_inputs(const Order *order, Container container, TouchLis
 }
 
 void check_table_order(Checker *checker) {
-    Order order = {checker, precedence_of(checker->pipe), find_spans(checker->pipe), {0}};
+    Order order = {checker,
+                   precedence_of(checker->pipe),
+                   flagged_exclusions(checker->pipe, flow_of(checker->pipe)),
+                   find_spans(checker->pipe),
+                   {0}};
     find_waits(&order);
     check_demands(&order);
     const uint32_t count = checker->layout->by_container.len;

@@ -1,15 +1,16 @@
 // No read may see bits that another field has spoilt. Follows each thread from its parser to its deparser.
-#include "absence.h"
 #include "contents.h"
 #include "declared.h"
 #include "paths.h"
 #include "pipefit/access.h"
+#include "pipefit/parde.h"
+#include "pipefit/validity.h"
 
 typedef struct {
     Tracker tracker;
     Contents exited; // what the actions that exit leave
     Contents at_deparser;
-    Absence absence;
+    Validity validity;
 } Walk;
 
 static bool is_arithmetic(const Stmt *stmt) {
@@ -58,17 +59,14 @@ static void forget_header(const Tracker *tracker, Contents contents, const Heade
 }
 
 static bool invalidates_header(const Stmt *stmt) {
-    const Header *header = stmt->target->field->header;
-    return header && header->valid == stmt->target->field && stmt->value->op == OP_CONST &&
+    return header_validated_by(stmt->target) && stmt->value->op == OP_CONST &&
            bits_is_zero(stmt->value->value);
 }
 
-static void run_gateway(const Walk *walk, Contents contents, const Table *gateway, bool holds) {
-    const HeaderList headers = walk->absence.pipe->headers;
-    const Set absent = set_new(headers.len + 1);
-    add_absent_headers(&walk->absence, gateway->condition, holds, absent);
-    FOR_EACH_MEMBER (id, absent)
-        forget_header(&walk->tracker, contents, headers.at[id]);
+static void run_gateway(const Walk *walk, Contents contents, const Table *gateway, uint32_t outcome) {
+    FOR_EACH_MEMBER (id, walk->validity.before[gateway->id])
+        if (!set_has(walk->validity.after[gateway->id][outcome], id))
+            forget_header(&walk->tracker, contents, walk->tracker.checker->pipe->headers.at[id]);
 }
 
 static void fill(const Tracker *tracker, Contents contents, const Expr *target) {
@@ -112,7 +110,7 @@ static Contents run_apply(Walk *walk, const Content *before, const Stmt *apply) 
     for (uint32_t outcome = 0; outcome < outcome_count(table); outcome++) {
         memcpy(after, before, tracker->slices.len * sizeof *after);
         if (table->condition)
-            run_gateway(walk, after, table, outcome == 0);
+            run_gateway(walk, after, table, outcome);
         else
             run_action(tracker, after, table->actions.at[outcome]);
         const Sequels sequels = sequels_of(apply, outcome);
@@ -134,14 +132,21 @@ static Contents run_block(Walk *walk, Contents contents, StmtList block) {
     return contents;
 }
 
+// An input with a flag of its own is heeded only once it is written.
 static void check_deparsed(const Expr *expr, void *context) {
     Walk *walk = context;
-    if (expr->op == OP_FIELD)
-        check_read(&walk->tracker, walk->at_deparser, expr, expr->field->pos, false);
+    DeparserInput input;
+    if (expr->op != OP_FIELD)
+        return;
+    if (expr->field->flag && deparser_input(walk->tracker.checker->chip, expr->field, &input) &&
+        input.starts_invalid)
+        FOR_EACH (uint32_t, place, walk->tracker.by_field[expr->field->id])
+            walk->at_deparser[place].dirty = 0;
+    check_read(&walk->tracker, walk->at_deparser, expr, expr->field->pos, false);
 }
 
 void check_overlays(Checker *checker) {
-    Walk walk = {.tracker = tracker_new(checker), .absence = absence_of(checker->pipe)};
+    Walk walk = {.tracker = tracker_new(checker), .validity = validity_of(checker->pipe)};
     FOR_EACH (const Thread *, thread, checker->pipe->threads) {
         walk.exited = NULL;
         walk.at_deparser = run_block(&walk, parser_contents(&walk.tracker, thread), thread->control);

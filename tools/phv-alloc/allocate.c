@@ -7,6 +7,7 @@
 #include "pipefit/expr.h"
 #include "pipefit/liveness.h"
 #include "placing/placer.h"
+#include "zeroing.h"
 
 enum {
     MAX_REPAIR_ROUNDS = 80,
@@ -18,15 +19,25 @@ enum {
     HIGHEST_PRICE = 400
 };
 
+// What may be added to the program so that more fields share bits. Each allows those before it.
+typedef enum { ADD_NOTHING, ADD_ZEROINGS, ADD_SPILLS } Upkeep;
+
 typedef struct {
     Licence licence;
     uint32_t thrift;
+    Upkeep upkeep;
+    uint32_t patience;
 } Attempt;
 
-static const Attempt ATTEMPTS[] = {{TRUST_NOTHING, 1}, {TRUST_NOTHING, 3}, {TRUST_READS, 1},
-                                   {TRUST_READS, 3},   {TRUST_READS, 8},   {TRUST_WRITES, 1},
-                                   {TRUST_WRITES, 3},  {TRUST_WRITES, 6},  {TRUST_WRITES, 12},
-                                   {TRUST_WRITES, 24}, {TRUST_WRITES, 48}};
+static const Attempt ATTEMPTS[] = {{TRUST_NOTHING, 1, ADD_NOTHING, 0}, {TRUST_NOTHING, 3, ADD_NOTHING, 0},
+                                   {TRUST_READS, 1, ADD_NOTHING, 0},   {TRUST_READS, 3, ADD_NOTHING, 0},
+                                   {TRUST_READS, 8, ADD_NOTHING, 0},   {TRUST_READS, 1, ADD_ZEROINGS, 0},
+                                   {TRUST_READS, 4, ADD_ZEROINGS, 0},  {TRUST_READS, 4, ADD_SPILLS, 1},
+                                   {TRUST_WRITES, 1, ADD_ZEROINGS, 0}, {TRUST_WRITES, 3, ADD_ZEROINGS, 0},
+                                   {TRUST_WRITES, 6, ADD_ZEROINGS, 0}, {TRUST_WRITES, 12, ADD_SPILLS, 1},
+                                   {TRUST_WRITES, 24, ADD_SPILLS, 2},  {TRUST_WRITES, 48, ADD_SPILLS, 4}};
+
+static const Prices FIRST_PRICES = {{10, 16, 26}, {5, 7, 10}};
 
 typedef struct {
     Pipe *pipe;
@@ -36,6 +47,7 @@ typedef struct {
     Placer *placer;
     Overflow overflow;
     uint32_t repair_rounds, loosenings, digest_tries;
+    bool has_zeroings;
 } Allocator;
 
 static void widen(Window *window, bool *is_known, uint32_t stage) {
@@ -86,16 +98,35 @@ static bool retries_for_digest(Allocator *allocator) {
     return true;
 }
 
+static Survey *new_survey(const Allocator *allocator, Licence licence) {
+    const Request *request = allocator->request;
+    return survey_of(request->chip, allocator->pipe, licence, request->hints, placed_stages(allocator->pipe));
+}
+
+// With zeroings, what ran out before says little.
+static void survey_for(Allocator *allocator, Attempt attempt) {
+    if (attempt.upkeep >= ADD_ZEROINGS && !allocator->has_zeroings) {
+        add_zeroings(allocator->survey ? allocator->survey : new_survey(allocator, attempt.licence));
+        allocator->has_zeroings = true;
+        allocator->survey = NULL;
+        allocator->prices = FIRST_PRICES;
+    }
+    if (allocator->survey && allocator->survey->licence == attempt.licence &&
+        allocator->survey->patience == attempt.patience)
+        return;
+    allocator->survey = new_survey(allocator, attempt.licence);
+    allocator->survey->patience = attempt.patience;
+}
+
 static bool try_attempt(Allocator *allocator, Attempt attempt) {
     const Request *request = allocator->request;
     for (;;) {
-        if (!allocator->survey || allocator->survey->licence != attempt.licence)
-            allocator->survey = survey_of(request->chip, allocator->pipe, attempt.licence, request->hints,
-                                          placed_stages(allocator->pipe));
+        survey_for(allocator, attempt);
         RepairList repairs = {0};
         const ClusterList clusters = slice_fields(allocator->survey, &allocator->prices, &repairs);
         allocator->placer = placer_new(allocator->survey, &allocator->prices, attempt.thrift,
                                        request->is_trivial ? TRIVIAL_SCALE : 1);
+        allocator->placer->may_spill = attempt.upkeep == ADD_SPILLS;
         const Outcome outcome = place_clusters(allocator->placer, clusters, &repairs, &allocator->overflow);
         if (outcome == NEEDS_REPAIR)
             mend(allocator, repairs);
@@ -203,7 +234,7 @@ static OrderingList overlay_orderings(const Survey *survey, const Layout *layout
         FOR_EACH (const Slice *, a, slices)
             for (uint32_t i = 0; i < a_index; i++)
                 if (((slice_mask(a) | a->scratch) & (slice_mask(slices.at[i]) | slices.at[i]->scratch)) &&
-                    overlay_of(survey, a->field, slices.at[i]->field) == OVERLAY_IN_TURN)
+                    a->field != slices.at[i]->field && !fields_exclude(survey, a->field, slices.at[i]->field))
                     add_orderings(survey, a->field, slices.at[i]->field, &all);
     }
     SORT(all, compare_orderings);
@@ -212,6 +243,15 @@ static OrderingList overlay_orderings(const Survey *survey, const Layout *layout
             LAST(distinct)->after != ordering->after)
             PUSH(distinct, ordering);
     return distinct;
+}
+
+static void settle_upkeep(Allocator *allocator) {
+    const Licence licence = allocator->survey->licence;
+    drop_idle_zeroings(allocator->survey, allocator->placer->layout);
+    add_spill_moves(allocator->survey, allocator->placer->layout, allocator->placer->spills);
+    if (allocator->request->replays)
+        mark_early_clobbers(allocator->pipe, true);
+    allocator->survey = new_survey(allocator, licence);
 }
 
 static Allocation *allocation_of(const Allocator *allocator) {
@@ -232,9 +272,7 @@ static FieldList fields_of(const Cluster *cluster) {
 
 // P4 lets a table write a header that is not valid, to no effect. Here that would spoil another header.
 static void warn_of_trusted_writes(const Allocator *allocator) {
-    const Request *request = allocator->request;
-    const Survey *wary = survey_of(request->chip, allocator->pipe, TRUST_READS, request->hints,
-                                   placed_stages(allocator->pipe));
+    const Survey *wary = new_survey(allocator, TRUST_READS);
     const Layout *layout = allocator->placer->layout;
     FOR_EACH (const Slice *, slice, allocator->pipe->allocation->slices) {
         const ClauseList writers = need_of(wary, slice->field)->writers;
@@ -254,7 +292,7 @@ static void warn_of_trusted_writes(const Allocator *allocator) {
 }
 
 bool allocate(Pipe *pipe, const Request *request) {
-    Allocator allocator = {pipe, request, {{10, 16, 26}, {5, 7, 10}}, .survey = NULL};
+    Allocator allocator = {pipe, request, FIRST_PRICES, .survey = NULL};
     fill_padding(pipe);
     bool fits = false;
     for (uint32_t i = 0; !(fits = try_with_prices(&allocator, ATTEMPTS[i]));
@@ -270,6 +308,8 @@ bool allocate(Pipe *pipe, const Request *request) {
         else if (is_last && !loosen(&allocator))
             break;
     }
+    if (allocator.has_zeroings)
+        settle_upkeep(&allocator);
     pipe->allocation = allocation_of(&allocator);
     if (!fits) {
         pipe->allocation->conflict = fields_of(allocator.overflow.cluster);

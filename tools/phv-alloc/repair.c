@@ -270,10 +270,21 @@ static void send_copy(Mender *mender, Field *field) {
          apply_of_one(mender, field->gress, stmt_assign(field->pos, copy, expr_field(field))));
 }
 
+static void copy_input(Mender *mender, Extern *unit, Expr *bits) {
+    Expr *copy = new_copy(mender, unit->gress, bits->width, unit->pos);
+    unit->inputs.at[INDEX_OF(unit->inputs, bits)] = copy;
+    FOR_EACH (const Table *, table, mender->pipe->tables) {
+        const ExternList memories = table_memories(table);
+        if (CONTAINS(memories, unit))
+            PUSH(additions_of(mender, table)->before, stmt_assign(table->pos, copy, bits));
+    }
+}
+
 static void apply_repair(Mender *mender, const Repair *repair) {
     const void *subject = repair->stmt    ? (void *)repair->stmt
                           : repair->place ? (void *)repair->place
                           : repair->table ? (void *)repair->table
+                          : repair->unit  ? (void *)repair->unit
                                           : repair->bits->field;
     if (map_get_by_address(&mender->repaired, subject))
         return;
@@ -295,6 +306,7 @@ static void apply_repair(Mender *mender, const Repair *repair) {
         break;
     case REPAIR_PARSED: reroute_parser_writes(mender, repair->bits->field); break;
     case REPAIR_SENT: send_copy(mender, repair->bits->field); break;
+    case REPAIR_INPUT: copy_input(mender, repair->unit, repair->bits); break;
     case REPAIR_DEPARSED: give_deparser_twin(mender, repair->place); break;
     }
 }

@@ -15,6 +15,7 @@ typedef enum {
     REPAIR_PARSED,    // the parser writes a stand-in for the field of `bits`, and the first table copies that
     REPAIR_DEPARSED,  // the deparser reads, at `place`, a twin that every write keeps equal to `bits`
     REPAIR_SENT,      // mirrors and resubmits take the field of `bits` from a copy that the last table makes
+    REPAIR_INPUT, // the register `unit` takes `bits` from a copy that is made before each table that calls it
 } RepairKind;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Expr *bits;
     Table *table;
     Expr **place;
+    Extern *unit;
     StmtList crowd; // of a delay: all the statements that write the container
     const char *why;
 } Repair;

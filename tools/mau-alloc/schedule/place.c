@@ -65,6 +65,14 @@ static bool must_go_last(const Run *run, const Node *node, bool may_split) {
     return goes_last;
 }
 
+// Partners that exclude each other show it only under the same tests, so they all take the same way.
+static bool any_must_go_last(const Run *run, const Node *node, bool may_split) {
+    FOR_EACH (const Table *, partner, links_of(run, node)->partners)
+        if (must_go_last(run, run->forest->nodes[partner->id], may_split))
+            return true;
+    return false;
+}
+
 static bool take_locks(Run *run, Item *item) {
     if ((!item->node->is_leaf || item->node->is_rigid) && !lock(run, item))
         return false;
@@ -74,10 +82,16 @@ static bool take_locks(Run *run, Item *item) {
     return true;
 }
 
+static bool is_in_tail(const Node *node) {
+    return node && (node->seq->is_tail || is_in_tail(parent_of(node)));
+}
+
 // The containers that `first` can write for a packet that also runs `second`.
 static Container shared_container(const Run *run, const Node *first, const Node *second) {
     const TableFlow *flow = &run->forest->graph->flow->tables[first->table->id];
-    const bool by_action = holds(first, second);
+    const bool by_action =
+        holds(first, second) ||
+        (is_in_tail(second) && table_can_precede(run->forest->graph->flow, first->table, second->table));
     for (uint32_t action = 0; action < first->table->actions.len; action++) {
         if (by_action && !set_has(flow->after_action[action], second->table->id))
             continue;
@@ -266,7 +280,7 @@ static bool settle_parts(Run *run, Item *item, bool may_split) {
 
 static bool place_one(Run *run, const Node *node, bool may_split) {
     ItemList guards = {0};
-    Item *item = make_way(run, node, must_go_last(run, node, may_split), &guards);
+    Item *item = make_way(run, node, any_must_go_last(run, node, may_split), &guards);
     if (!item || !take_locks(run, item) || has_rival(run, item))
         return false;
     CHANGE(run, run->progress[node->table->id].item, item);
@@ -282,10 +296,6 @@ static bool place_one(Run *run, const Node *node, bool may_split) {
     note_tested(run, guards);
     return add_logicals(run, guards, item, may_split || node->demand.splits_in_stage) &&
            settle_parts(run, item, may_split);
-}
-
-static bool is_in_tail(const Node *node) {
-    return node && (node->seq->is_tail || is_in_tail(parent_of(node)));
 }
 
 // One in a tail is ready only once those in the branches that lead there are placed.

@@ -59,6 +59,11 @@ typedef struct {
     uint32_t stage;
 } Setback;
 
+// How many stages must follow a table's first part, and its last.
+typedef struct {
+    uint32_t after_first, after_last;
+} Due;
+
 typedef struct {
     const int32_t *boosts; // by table, added to its urgency
     bool splits_eagerly;   // a table that does not fit whole is split at its turn, even if it has stages to
@@ -67,6 +72,9 @@ typedef struct {
     bool is_wary_of_locks;
     Preference preference;
     uint32_t deadline; // one whose chain comes close to this has none to spare
+    bool goes_by_ends; // a table of several stages is as urgent as its last part, and so takes what others
+                       // leave
+    const Due *dues;   // by table; NULL to go by the chains alone
 } Strategy;
 
 typedef struct {
@@ -143,6 +151,10 @@ Run *run_schedule(Forest *forest, Plan plan);
 uint32_t lateness_of(const Run *run, const Node *node, uint32_t deadline);
 // The sum of those.
 uint32_t run_lateness(const Run *run, uint32_t deadline);
+
+// dues.c
+// Of a run that placed every table.
+const Due *dues_after(const Run *run);
 
 // links.c
 // Numbers the logical tables, and links each to its successors.

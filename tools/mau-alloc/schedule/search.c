@@ -9,8 +9,11 @@ enum {
     MAX_RUNS = 40,
     MAX_RUNS_TO_FIT = 400,
     OFFER_BUDGET = 4000,
-    OFFER_BUDGET_TO_FIT = 30000,
-    HIGHEST_BOOST = 300,
+    OFFER_BUDGET_TO_FIT = 40000,
+    LEAST_RUNS = 8,
+    PLAIN_ROUNDS = 4,
+
+    BOOST_PER_STAGE = 50,
     HIGHEST_NOISE = 200
 };
 
@@ -63,28 +66,45 @@ static void follow_sketch(const Forest *forest, int32_t *boosts) {
                 PER_STAGE * (int32_t)(sketch->stage_count - sketch->tables.at[i]->stage);
 }
 
-// The first few differ only in how they split tables. The rest keep the stages of the model up to some point,
-// and from there put what was late first.
-static Plan next_plan(const Run *model, uint32_t deadline, uint32_t round, uint64_t *seed) {
-    enum { PLAIN_ROUNDS = 3 };
+static Strategy strategy_of(uint32_t choice) {
+    return (Strategy){NULL, choice & 2, choice & 1, !(choice & 4),
+                      .preference = choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
+}
+
+// Keeps some of the old boosts, and puts what was late first. Dues say most of it already.
+static const int32_t *new_boosts(const Run *model, const int32_t *old, uint32_t deadline, bool has_dues,
+                                 uint64_t *seed) {
     const uint32_t count = model->forest->pipe->tables.len;
+    int32_t *boosts = NEW_ARRAY(int32_t, count);
+    const bool *is_blamed = blamed_tables(model, deadline);
+    const uint32_t boost = next_random(seed) % (BOOST_PER_STAGE * MAX(deadline, 10)),
+                   noise = 1 + next_random(seed) % HIGHEST_NOISE;
+    for (uint32_t id = 0; id < count; id++) {
+        boosts[id] = old[id] * 3 / 4 + (int32_t)((is_blamed[id] ? boost : 0) + next_random(seed) % noise);
+        boosts[id] /= has_dues && !is_blamed[id] ? 4 : 1;
+    }
+    return boosts;
+}
+
+// The first goes by dues, and the next few differ only in how they split tables. The rest keep the stages of
+// the model up to some point, and vary from there.
+static Plan next_plan(const Run *model, uint32_t deadline, uint32_t round, uint64_t *seed) {
+    const bool is_plain = round <= PLAIN_ROUNDS;
+    const bool has_dues = !model->tables_left && (is_plain ? round == 1 : round % 2);
     Plan plan = {.model = model,
                  .deadline = deadline,
                  .most_lateness = model->tables_left ? UINT32_MAX : run_lateness(model, deadline)};
-    plan.from = round <= PLAIN_ROUNDS ? 0 : next_random(seed) % MIN(model->strategies.len, deadline);
-    plan.strategy = model->strategies.at[plan.from];
-    int32_t *boosts = round <= PLAIN_ROUNDS ? NEW_ARRAY(int32_t, count)
-                                            : arena_copy(plan.strategy.boosts, count * sizeof *boosts);
-    const bool *is_blamed = blamed_tables(model, deadline);
-    const uint32_t boost = next_random(seed) % HIGHEST_BOOST, noise = 1 + next_random(seed) % HIGHEST_NOISE;
-    for (uint32_t id = 0; round > PLAIN_ROUNDS && id < count; id++)
-        boosts[id] = boosts[id] * 3 / 4 + (int32_t)((is_blamed[id] ? boost : 0) + next_random(seed) % noise);
-    const uint32_t choice = round <= PLAIN_ROUNDS ? round : next_random(seed);
-    if (round <= PLAIN_ROUNDS || choice % 3 == 0)
-        plan.strategy = (Strategy){NULL, choice & 2, choice & 1, !(choice & 4),
-                                   .preference = choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
-    plan.strategy.boosts = boosts;
+    plan.from = is_plain ? 0 : next_random(seed) % MIN(model->strategies.len, deadline);
+    const Strategy old = model->strategies.at[plan.from];
+    const uint32_t choice = is_plain ? round - 1 : next_random(seed);
+    plan.strategy = is_plain || choice % 3 == 0 ? strategy_of(choice) : old;
+    plan.strategy.boosts = is_plain ? NEW_ARRAY(int32_t, model->forest->pipe->tables.len)
+                                    : new_boosts(model, old.boosts, deadline, has_dues, seed);
     plan.strategy.deadline = deadline;
+    if (has_dues) {
+        plan.strategy.dues = dues_after(model);
+        plan.strategy.goes_by_ends = is_plain || next_random(seed) % 2;
+    }
     return plan;
 }
 
@@ -93,7 +113,14 @@ static bool is_worth_another_run(const Run *best, uint32_t bound, uint32_t round
     if (!best->tables_left && best->stages.len > limit && bound <= limit)
         return round < MAX_RUNS_TO_FIT && offers < OFFER_BUDGET_TO_FIT;
     return best->stages.len && (best->tables_left || best->stages.len > bound) && round < MAX_RUNS &&
-           offers < OFFER_BUDGET;
+           (round < LEAST_RUNS || offers < OFFER_BUDGET);
+}
+
+static bool is_no_worse(const Run *run, const Run *best, uint32_t deadline) {
+    if (run->tables_left || best->tables_left)
+        return !run->tables_left;
+    return run->stages.len != best->stages.len ? run->stages.len < best->stages.len
+                                               : run_lateness(run, deadline) <= run_lateness(best, deadline);
 }
 
 static Run *search_runs(Forest *forest, uint32_t bound) {
@@ -105,14 +132,9 @@ static Run *search_runs(Forest *forest, uint32_t bound) {
     uint64_t seed = 1;
     for (uint32_t round = 1, offers = 0; is_worth_another_run(best, bound, round, offers); round++) {
         const uint32_t deadline = MAX(best->stages.len, 2) - 1;
-        const Plan plan = next_plan(best, deadline, round, &seed);
-        Run *run = run_schedule(forest, plan);
+        Run *run = run_schedule(forest, next_plan(best, deadline, round, &seed));
         offers += run->offers + 1;
-        if (!run->tables_left &&
-            (best->tables_left ||
-             (run->stages.len <= best->stages.len && run_lateness(run, deadline) <= plan.most_lateness) ||
-             run->stages.len < best->stages.len))
-            best = run;
+        best = is_no_worse(run, best, deadline) ? run : best;
     }
     return best;
 }

@@ -11,13 +11,25 @@ typedef struct {
 
 typedef LIST_OF(Candidate) CandidateList;
 
+// How many stages must follow the table's next part, times the urgency of one.
+static int64_t tail_of(const Run *run, const Node *node) {
+    if (!run->strategy.dues)
+        return (int64_t)node->tail * URGENCY_PER_STAGE;
+    const Due due = run->strategy.dues[node->table->id];
+    const int64_t rest = run->strategy.goes_by_ends
+                             ? 0
+                             : (int64_t)URGENCY_PER_STAGE * run->progress[node->table->id].entries /
+                                   MAX(node->demand.entries, 1);
+    return (int64_t)due.after_last * URGENCY_PER_STAGE + (due.after_first - due.after_last) * rest;
+}
+
 // Among tables with chains of one length, those that are hardest to fit go first.
 static int64_t urgency_of(const Run *run, const Node *node) {
     const uint32_t bulk = MIN(node->demand.srams / 2 + 2 * node->demand.tcams, URGENCY_PER_STAGE - 1);
     int64_t urgency = 0;
     FOR_EACH (const Table *, partner, run->forest->graph->links[node->table->id].partners)
-        urgency = MAX(urgency, (int64_t)run->forest->nodes[partner->id]->tail * URGENCY_PER_STAGE +
-                                   run->strategy.boosts[partner->id]);
+        urgency =
+            MAX(urgency, tail_of(run, run->forest->nodes[partner->id]) + run->strategy.boosts[partner->id]);
     return urgency + bulk;
 }
 
@@ -62,7 +74,8 @@ static bool try_node(Run *run, const Node *node, bool is_filling, CandidateList 
         return false;
     if (!is_filling && node->span <= 1 && place_node(run, node, false))
         return true;
-    const bool is_pressed = run->stage + node->tail + PRESSING_STAGES >= run->strategy.deadline;
+    const bool is_pressed =
+        run->stage + tail_of(run, node) / URGENCY_PER_STAGE + PRESSING_STAGES >= run->strategy.deadline;
     const bool wants_split = node->span > 1 || (ran_out_of_room(run, node) &&
                                                 (is_filling || run->strategy.splits_eagerly || is_pressed));
     return wants_split && node->demand.can_split && place_node(run, node, true);
@@ -163,7 +176,7 @@ Run *run_schedule(Forest *forest, Plan plan) {
         const int32_t *boosts = run->strategy.boosts;
         run->strategy = run->stage < plan.from ? plan.model->strategies.at[run->stage] : plan.strategy;
         PUSH(run->strategies, run->strategy);
-        candidates = run->strategy.boosts == boosts ? candidates : candidates_of(run);
+        candidates = run->strategy.boosts == boosts && !run->strategy.dues ? candidates : candidates_of(run);
         fill_stage(run, candidates);
         if (!run->logical_count && run->stage >= forest->graph->length)
             break;

@@ -22,7 +22,7 @@ Range spare_group(const Placer *placer, uint32_t size) {
 
 Placer *placer_new(const Survey *survey, const Prices *prices, uint32_t thrift, uint32_t scale) {
     Placer *placer = MAKE(Placer, survey, prices, thrift, scale, MAKE(Layout, .chip = survey->chip),
-                          .clashes = NEW_ARRAY(uint8_t *, survey->pipe->tables.len),
+                          .clashes = NEW_ARRAY(uint16_t *, survey->pipe->tables.len),
                           .seen = NEW_ARRAY(uint32_t, survey->clauses.len),
                           .is_doomed = NEW_ARRAY(bool, survey->clauses.len));
     for (uint32_t kind = 0; kind < ContainerKind_count; kind++)

@@ -6,7 +6,7 @@ enum {
     COST_IN_TURN = 3, // the orderings bind the scheduler
     COST_CROSSBAR_BYTE = 4,
     GAIN_SHARED_BYTE = 4, // a table that matches both takes one crossbar byte for them
-    COST_UNALIGNED_INPUT = 30,
+
     COST_WASTED_DIGEST_BIT = 4, // a digest sends whole containers
     MOST_SHARED_TABLES = 3,
 };
@@ -44,10 +44,10 @@ static uint32_t reach_of(const Slice *slice) {
 
 static uint32_t clash_of(Placer *placer, const Table *a, const Table *b) {
     if (!placer->clashes[a->id])
-        placer->clashes[a->id] = NEW_ARRAY(uint8_t, placer->survey->pipe->tables.len);
-    uint8_t *known = &placer->clashes[a->id][b->id];
+        placer->clashes[a->id] = NEW_ARRAY(uint16_t, placer->survey->pipe->tables.len);
+    uint16_t *known = &placer->clashes[a->id][b->id];
     if (!*known)
-        *known = (uint8_t)(1 + clash_between(placer->survey, a, b));
+        *known = (uint16_t)(1 + clash_between(placer->survey, a, b));
     return *known - 1U;
 }
 
@@ -140,8 +140,7 @@ static int32_t offset_cost(const Placer *placer, const Unit *unit, const Prospec
         return cost;
     if (need->matched_by.words || need->is_learnt)
         cost += crossbar_cost(need, prospect, offset, unit->width);
-    if (need->alu_input && (slice->lo - need->alu_input->lo - offset) % size)
-        cost += COST_UNALIGNED_INPUT;
+    cost += (int32_t)misalignment_cost(need, slice, offset, size);
     if (need->is_learnt && !prospect->is_learnt)
         cost += (int32_t)(COST_WASTED_DIGEST_BIT * (size - unit->width) + size);
     return cost + (unit->roles & ROLE_ARITHMETIC ? (int32_t)offset : 0);
@@ -207,7 +206,8 @@ static void add_in_range(Placer *placer, const Unit *unit, Range range, ChoiceLi
             need->field->gress == GRESS_EGRESS && placer->scale == 1 ? range.first + range.end - 1 - i : i;
         const Container container = container_of(range.kind, range.size, number);
         const SliceList residents = layout_container(placer->layout, container);
-        if ((!residents.len && !cheapest_empty) || (residents.len && unit->wants_room))
+        if (is_spill_site(placer, container) || (!residents.len && !cheapest_empty) ||
+            (residents.len && unit->wants_room))
             continue;
         Prospect prospect = {.cost = ownership_cost(placer, unit, container)};
         if (prospect.cost < 0 || (!residents.len && prospect.cost >= cheapest_empty) ||
@@ -253,4 +253,11 @@ void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choi
     add_plain(placer, unit, range, CONTAINER_MOCHA, choices);
     if (suits_dark(placer, unit))
         add_plain(placer, unit, range, CONTAINER_DARK, choices);
+}
+
+void add_guest_choices(Placer *placer, const Unit *unit, Container container, SliceList guests,
+                       uint32_t vacant, ChoiceList *choices) {
+    Prospect prospect = {.blocked = ~vacant};
+    if (weigh_residents(placer, unit, guests, &prospect))
+        add_offsets(placer, unit, container, prospect, choices);
 }

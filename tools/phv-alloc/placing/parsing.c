@@ -39,7 +39,8 @@ static bool is_spared_by(const Survey *survey, const Slice *mate, const Slice *s
     if ((!need->extractions.len && !need->takes_parse_slot) ||
         !(extraction_reach(survey, slice) & (slice_mask(mate) | mate->zeros)))
         return true;
-    if ((!is_live_at_start(other) && !mate->zeros) || fields_exclude(survey, slice->field, mate->field))
+    if ((!is_live_at_start(other) && !mate->zeros) || fields_exclude(survey, slice->field, mate->field) ||
+        (!mate->zeros && start_apart(survey, slice->field, mate->field)))
         return true;
     FOR_EACH (Extraction, extraction, need->extractions)
         if (overlaps(extraction, slice) &&

@@ -3,6 +3,7 @@
 #define PHV_ALLOC_PLACER_H
 
 #include "../slicing/slicing.h"
+#include "../spills.h"
 
 // Containers of one kind and size, numbered from `first` up to `end`.
 typedef struct {
@@ -23,9 +24,11 @@ typedef struct {
     uint32_t scale;  // how many times the chip's containers there are
     Layout *layout;
     Claim *claims[ContainerKind_count][SIZE_COUNT], *collections;
+    bool may_spill;
+    SpillList spills;
     bool shuns_plain; // mocha and dark containers are not offered
     uint32_t pov_bits[Gress_count];
-    uint8_t **clashes;   // by table and table, plus one, once asked for
+    uint16_t **clashes;  // by table and table, plus one, once asked for
     uint32_t *seen, now; // by clause, when it was last checked
     uint32_t data_cost;  // the highest that is_legal has come across
     bool *is_doomed;     // by clause: it is to be repaired, and so is not checked again
@@ -55,6 +58,9 @@ void take_unit(Placer *placer, Unit *unit);
 // Adds the places where the unit's bits are free for it. Normal containers bring the mocha and dark ones of
 // their MAU groups.
 void add_choices(Placer *placer, const Unit *unit, Range range, ChoiceList *choices);
+// Likewise among the bits that a spill leaves vacant.
+void add_guest_choices(Placer *placer, const Unit *unit, Container container, SliceList guests,
+                       uint32_t vacant, ChoiceList *choices);
 // The risk to the schedule that the unit is written in one container with these others.
 int32_t clash_cost(Placer *placer, const Unit *unit, SliceList residents);
 // The bits that the unit spoils, and those that it keeps zero, when it lies there.
@@ -79,6 +85,10 @@ Repair repair_for(Placer *placer, Flaw flaw);
 // Once all is placed.
 void check_signals(const Placer *placer, RepairList *repairs);
 
+// inputs.c
+// Once all is placed.
+void check_register_inputs(const Placer *placer, RepairList *repairs);
+
 // digests.c
 // Once all is placed.
 bool digests_fit(const Placer *placer);
@@ -96,6 +106,12 @@ typedef struct {
 // Puts the unit in the cheapest of the choices that is legal. False if none is.
 bool put_cheapest(Placer *placer, Unit *unit, ChoiceList *choices, Choice *taken);
 Outcome place_clusters(Placer *placer, ClusterList clusters, RepairList *repairs, Overflow *overflow);
+
+// guests.c
+// Whether a spill empties the container or fills it, so that it is closed to all else.
+bool is_spill_site(const Placer *placer, Container container);
+// Puts the unit in a container whose fields can wait in a dark one meanwhile. False if there is none.
+bool put_as_guest(Placer *placer, Unit *unit, uint32_t sizes);
 
 // spread.c
 

@@ -253,15 +253,32 @@ static void place_in_parts(Search *search, Unit *unit, ContainerKind kind, uint3
     }
 }
 
+// A unit that has opened a container leaves it for those that come later, if it can be a guest.
+static void trade_for_spill(Search *search, Unit *unit, uint32_t sizes) {
+    const Choice own = {unit->placed.at[0]->container,
+                        .offset = unit->placed.at[0]->offset - unit->slices.at[0]->offset};
+    if (container_kind(own.container) == CONTAINER_DARK ||
+        layout_container(search->placer->layout, own.container).len > unit->placed.len)
+        return;
+    take_unit(search->placer, unit);
+    if (!put_as_guest(search->placer, unit, sizes))
+        put_unit(search->placer, unit, own);
+}
+
 static Outcome place_cluster(Search *search, const Cluster *cluster) {
     Unit *unit = cluster->units.at[0];
     if (cluster->units.len > 1)
         return place_in_best_group(search, cluster) ? PLACED : diagnose(search, cluster);
-    if (place_in_any(search, unit, CONTAINER_NORMAL, cluster->sizes))
+    if (place_in_any(search, unit, CONTAINER_NORMAL, cluster->sizes)) {
+        if (search->placer->may_spill)
+            trade_for_spill(search, unit, cluster->sizes);
         return PLACED;
+    }
     const Outcome outcome = diagnose(search, cluster);
     if (outcome == NEEDS_REPAIR)
         return outcome;
+    if (search->placer->may_spill && put_as_guest(search->placer, unit, cluster->sizes))
+        return PLACED;
     UnitList left = {0};
     place_in_parts(search, unit, CONTAINER_NORMAL, cluster->sizes, &left);
     return left.len ? OUT_OF_ROOM : PLACED;
@@ -334,5 +351,6 @@ Outcome place_clusters(Placer *placer, ClusterList clusters, RepairList *repairs
         return NEEDS_REPAIR;
     spread_units(placer, clusters);
     check_signals(placer, repairs);
+    check_register_inputs(placer, repairs);
     return repairs->len ? NEEDS_REPAIR : PLACED;
 }

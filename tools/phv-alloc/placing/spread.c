@@ -70,7 +70,8 @@ void spread_units(Placer *placer, ClusterList clusters) {
     LIST_OF(Mover) movers = {0};
     FOR_EACH (const Cluster *, cluster, clusters)
         FOR_EACH (Unit *, unit, cluster->units)
-            if (is_in_place(placer, unit) && !unit->carries_on && !unit->carries_from &&
+            if (is_in_place(placer, unit) && !is_spill_site(placer, unit->placed.at[0]->container) &&
+                !unit->carries_on && !unit->carries_from &&
                 container_kind(unit->placed.at[0]->container) == CONTAINER_NORMAL)
                 PUSH(movers, (Mover){unit, cluster, clash_of(placer, unit), movers.len});
     SORT(movers, compare_movers);

@@ -7,7 +7,7 @@
 enum {
     COST_CUT_FIELD = 2,
     COST_LOOSE_OPERAND = 60,
-    COST_UNALIGNED_INPUT = 30,
+
     COST_UNMET_WISH = 200,
     MAX_SOURCES = 2
 };
@@ -100,8 +100,7 @@ static uint32_t slice_cost(const Trial *trial, const Slice *slice) {
     uint32_t cost = slice->lo && need->touches.len ? COST_CUT_FIELD : 0;
     if ((roles & ROLE_ALIGNED) && !fills)
         cost += COST_LOOSE_OPERAND;
-    if (need->alu_input && (slice->lo - need->alu_input->lo - slice->offset) % size)
-        cost += COST_UNALIGNED_INPUT;
+    cost += misalignment_cost(need, slice, slice->offset, size);
     if (!slice->lo && slice->offset > need->last_offset)
         cost += COST_FLAWED;
     FOR_EACH (const Slice *, mate, trial->slices) {

@@ -52,8 +52,11 @@ static void note_tables(Survey *survey) {
             note_access(survey, table, access);
     }
     const AlignedInputList inputs = stateful_aligned_inputs(survey->pipe);
-    FOR_EACH (AlignedInput, input, inputs)
-        need_of(survey, input.bits->field)->alu_input = input.bits;
+    FOR_EACH (AlignedInput, input, inputs) {
+        Need *need = need_of(survey, input.bits->field);
+        need->alu_input = need->must_be_aligned ? need->alu_input : input.bits;
+        need->must_be_aligned |= input.is_required;
+    }
 }
 
 static const Expr *loaded_bits(const Expr *value) {
@@ -173,13 +176,22 @@ static bool is_written_in_parts(const Need *need) {
     return false;
 }
 
+// The deparser heeds it only once an action has written it.
+static bool is_only_passed_on(const Survey *survey, const Need *need) {
+    FOR_EACH (Write, write, need->writes)
+        if (write.bits->width < need->field->width)
+            return false;
+    return need->field->flag && !need_of(survey, need->field->flag)->is_parsed && !need->readers.len &&
+           !need->matched_by.words;
+}
+
 Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints, const Window *stages) {
     DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
     dependency_add_spans(graph, chip);
-    Survey *survey =
-        MAKE(Survey, chip, pipe, licence, graph, .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
-             .needs = NEW_ARRAY(Need, pipe->fields.len), .writers_by_bits = NEW(Map),
-             .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
+    Survey *survey = MAKE(Survey, chip, pipe, licence, graph, pipe->tables.len,
+                          .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
+                          .needs = NEW_ARRAY(Need, pipe->fields.len), .writers_by_bits = NEW(Map),
+                          .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
     FOR_EACH (Field *, field, pipe->fields) {
         survey->needs[field->id] =
             (Need){field, survey->bit_count, .last_offset = UINT32_MAX, .sizes = ALL_SIZES};
@@ -197,12 +209,14 @@ Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints,
         note_state(survey, state);
     for (Need *need = survey->needs; need < survey->needs + pipe->fields.len; need++) {
         note_parser_output(survey, need);
+        need->has_no_init = is_only_passed_on(survey, need);
         if (!is_written_in_parts(need))
             need->writes.len = 0;
         if (need->needs_normal)
             set_put_range(survey->normal_bits, need->first_bit, need->field->width, true);
     }
     read_annotations(survey, hints);
+    survey->validity = validity_of(pipe);
     find_presence(survey);
     find_lives(survey);
     find_windows(survey, stages);

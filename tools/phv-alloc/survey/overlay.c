@@ -7,24 +7,27 @@ typedef struct {
     const Field **owner; // by bit
 } Lives;
 
-static void note_live(const Lives *lives, Set bits, uint32_t clause, bool needs_header) {
-    const Survey *survey = lives->survey;
+// With `valid`, only the fields of those headers.
+static void note_live(const Lives *lives, Set bits, uint32_t clause, const Set *valid) {
     for (uint32_t bit = set_next(bits, 0); bit != UINT32_MAX;) {
-        const Need *need = need_of(survey, lives->owner[bit]);
-        if (!needs_header || set_has(survey->present[clause], need->field->header->id))
+        Need *need = need_of(lives->survey, lives->owner[bit]);
+        if (!valid || set_has(*valid, need->field->header->id)) {
+            need->needs_start_if_valid |= valid && !clause && !is_live_at_start(need);
             set_add(need->live_after, clause);
+        }
         bit = set_next(bits, need->first_bit + need->field->width);
     }
 }
 
-static void note_all_live(const Lives *lives, Live live, uint32_t clause) {
-    note_live(lives, live.read, clause, false);
-    note_live(lives, live.emitted, clause, true);
+static void note_all_live(const Lives *lives, Live live, uint32_t clause, Set valid) {
+    note_live(lives, live.read, clause, NULL);
+    note_live(lives, live.if_valid, clause, &valid);
 }
 
 static void visit_action(const Liveness *liveness, const Table *table, uint32_t action, Live after) {
     const Lives *lives = liveness->context;
-    note_all_live(lives, after, lives->survey->first_clause[table->id] + action);
+    note_all_live(lives, after, lives->survey->first_clause[table->id] + action,
+                  lives->survey->validity.after[table->id][action]);
 }
 
 // A field whose first value does not matter is not live before it is written.
@@ -50,12 +53,17 @@ void find_lives(Survey *survey) {
     Liveness liveness = liveness_new(pipe);
     liveness.visit_action = visit_action;
     liveness.context = &lives;
+    const Set parsed = set_new(pipe->headers.len + 1);
+    for (uint32_t id = 0; id < pipe->headers.len; id++)
+        set_unite(parsed, survey->validity.parsed_with[id]);
     FOR_EACH (const Thread *, thread, pipe->threads)
-        note_all_live(&lives, liveness_walk(&liveness, thread), 0);
+        note_all_live(&lives, liveness_walk(&liveness, thread), 0, parsed);
     FOR_EACH (const Field *, field, pipe->fields) {
         Need *need = need_of(survey, field);
         FOR_EACH (const Clause *, writer, need->writers)
             set_add(need->written_at, writer->id);
+        need->needs_start_if_valid |=
+            need->is_parsed && field->kind == FIELD_HEADER && field->header && !is_live_at_start(need);
         if (need->is_parsed)
             set_add(need->live_after, 0);
         else if (is_live_at_start(need) && (need->has_no_init || field->kind == FIELD_TEMPORARY))
@@ -72,6 +80,36 @@ bool fields_exclude(const Survey *survey, const Field *a, const Field *b) {
            a->header != b->header && !set_has(survey->together[a->header->id], b->header->id);
 }
 
+bool start_apart(const Survey *survey, const Field *a, const Field *b) {
+    return need_of(survey, a)->needs_start_if_valid && need_of(survey, b)->needs_start_if_valid &&
+           !set_has(survey->validity.parsed_with[a->header->id], b->header->id);
+}
+
+// Whether a clause writes one while the other is needed, or writes both.
+static bool lives_cross(const Survey *survey, const Need *a, const Need *b) {
+    for (uint32_t i = 0; i < a->written_at.size; i++) {
+        const uint64_t crossings =
+            (a->written_at.words[i] & (b->live_after.words[i] | b->written_at.words[i])) |
+            (b->written_at.words[i] & a->live_after.words[i]);
+        if (crossings && (i || crossings > 1 || !start_apart(survey, a->field, b->field)))
+            return true;
+    }
+    return false;
+}
+
+// The deparser lists both, even if their header is never valid; and a checksum takes each container once.
+static bool are_listed_together(const Survey *survey, const Need *a, const Need *b) {
+    const Header *first = a->field->header, *second = b->field->header;
+    return a->is_deparsed && b->is_deparsed && a->field->kind == FIELD_HEADER && first && second &&
+           (first == second || set_has(survey->summed_with[first->id], second->id));
+}
+
+// The last in which an overlay may make the table start.
+static uint32_t patient_stage(const Survey *survey, const Table *table) {
+    const Window *window = &survey->windows[table->id];
+    return survey->patience ? window->latest + survey->patience - 1 : window->first;
+}
+
 // Visits what it takes for `second` to follow `first` in the same bits. False if the stages would not allow
 // it.
 static bool order_turns(const Survey *survey, const Need *first, const Need *second,
@@ -83,8 +121,7 @@ static bool order_turns(const Survey *survey, const Need *first, const Need *sec
                 continue;
             if (orderings)
                 PUSH(*orderings, MAKE(Ordering, use.table, write.table, use.writes, second->field));
-            else if (survey->windows[use.table->id].last + use.writes >
-                     survey->windows[write.table->id].first)
+            else if (survey->windows[use.table->id].last + use.writes > patient_stage(survey, write.table))
                 return false;
         }
     }
@@ -97,12 +134,7 @@ static Overlay judge(const Survey *survey, const Need *a, const Need *b) {
         return OVERLAY_NEVER;
     if (fields_exclude(survey, a->field, b->field))
         return OVERLAY_FREELY;
-    // Not even in a header that is never valid, since the deparser's dictionary lists them both.
-    if (a->is_deparsed && b->is_deparsed && a->field->kind == FIELD_HEADER && a->field->header &&
-        a->field->header == b->field->header)
-        return OVERLAY_NEVER;
-    if (sets_meet(a->written_at, b->live_after) || sets_meet(b->written_at, a->live_after) ||
-        sets_meet(a->written_at, b->written_at))
+    if (are_listed_together(survey, a, b) || lives_cross(survey, a, b))
         return OVERLAY_NEVER;
     return order_turns(survey, a, b, NULL) && order_turns(survey, b, a, NULL) ? OVERLAY_IN_TURN
                                                                               : OVERLAY_NEVER;

@@ -5,8 +5,8 @@
 
 typedef struct {
     Survey *survey;
-    const Header **header_of_valid; // by field
-    Set added, revalidated;         // the headers that an action makes valid; whose validity one writes
+
+    Set added, revalidated; // the headers that an action makes valid; whose validity one writes
 } Presence;
 
 static void arrive(const Presence *presence, Set present, const Header *header) {
@@ -19,46 +19,20 @@ static void arrive(const Presence *presence, Set present, const Header *header) 
         set_add(together[other], header->id);
 }
 
-static const Header *header_of(const Presence *presence, const Field *field) {
-    return field->header ? field->header : presence->header_of_valid[field->id];
-}
-
-// Spreads each state's headers to the states after it, until nothing changes.
-static void walk_parser(const Presence *presence, const Parser *parser, Set at_end) {
-    const Pipe *pipe = presence->survey->pipe;
-    Set *present = NEW_ARRAY(Set, pipe->states.len);
-    FOR_EACH (const State *, state, parser->states)
-        present[state->id] = set_new(pipe->headers.len);
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        FOR_EACH (const State *, state, parser->states) {
-            FOR_EACH (const Stmt *, stmt, state->body)
-                if (stmt->target && header_of(presence, stmt->target->field))
-                    arrive(presence, present[state->id], header_of(presence, stmt->target->field));
-            set_unite(at_end, present[state->id]);
-            FOR_EACH (const Transition *, transition, state->transitions) {
-                if (!transition->next || set_includes(present[transition->next->id], present[state->id]))
-                    continue;
-                set_unite(present[transition->next->id], present[state->id]);
-                has_grown = true;
-            }
-        }
-    }
+static void start_thread(const Presence *presence, const Thread *thread, Set present) {
+    const Survey *survey = presence->survey;
+    FOR_EACH (const Header *, header, survey->pipe->headers)
+        if (header->gress == thread->gress)
+            set_unite(present, survey->validity.parsed_with[header->id]);
 }
 
 static void refine(const Presence *presence, Set present, const Expr *condition, bool holds) {
-    if (condition->op == OP_NOT) {
-        refine(presence, present, condition->args.at[0], !holds);
-    } else if (condition->op == (holds ? OP_AND : OP_OR)) {
-        refine(presence, present, condition->args.at[0], holds);
-        refine(presence, present, condition->args.at[1], holds);
-    }
-    const Header *header = condition->op == OP_FIELD ? presence->header_of_valid[condition->field->id] : NULL;
-    if (header && holds)
+    const Implied implied = implied_by(condition, holds);
+    FOR_EACH (const Header *, header, implied.valid)
         set_intersect(present, presence->survey->together[header->id]);
-    else if (header && !set_has(presence->revalidated, header->id) &&
-             presence->survey->licence != TRUST_NOTHING)
-        set_remove(present, header->id);
+    FOR_EACH (const Header *, header, implied.invalid)
+        if (!set_has(presence->revalidated, header->id) && presence->survey->licence != TRUST_NOTHING)
+            set_remove(present, header->id);
 }
 
 static bool sets_valid(const Stmt *stmt) {
@@ -67,7 +41,7 @@ static bool sets_valid(const Stmt *stmt) {
 
 static void pass_access(const Presence *presence, Set present, Access access) {
     const Field *field = access.bits->field;
-    const Header *header = header_of(presence, field);
+    const Header *header = field->header;
     const bool writes = access.kind == ACCESS_WRITE;
     if (!header)
         return;
@@ -93,20 +67,20 @@ static void walk_gateway(const Presence *presence, const Stmt *apply, Set presen
 static void walk_table(const Presence *presence, const Stmt *apply, Set present) {
     const Survey *survey = presence->survey;
     const Table *table = apply->table;
-    Set *after = &survey->present[survey->first_clause[table->id]];
+    Set *after = NEW_ARRAY(Set, table->actions.len);
     const AccessList accesses = survey->graph->links[table->id].accesses;
     uint32_t next = 0;
     for (; next < accesses.len && !accesses.at[next].action; next++)
         pass_access(presence, present, accesses.at[next]);
     FOR_EACH (const Action *, action, table->actions) {
-        set_unite(after[action_index], present);
+        after[action_index] = set_copy(present);
         for (; next < accesses.len && accesses.at[next].action == action; next++)
             pass_access(presence, after[action_index], accesses.at[next]);
     }
     for (uint32_t action = 0; action < table->actions.len; action++)
         set_unite(present, after[action]);
     FOR_EACH (const Branch *, branch, apply->branches) {
-        const Set inside = set_new(survey->pipe->headers.len);
+        const Set inside = set_new(survey->pipe->headers.len + 1);
         for (uint32_t action = 0; action < table->actions.len; action++)
             if (branch_can_follow(apply, branch, action))
                 set_unite(inside, after[action]);
@@ -130,10 +104,12 @@ static void read_at_end(const Presence *presence, Set present, const Expr *part,
 
 // A checksum takes each container once, under one flag.
 static void keep_summed_apart(const Presence *presence, const Expr *part) {
-    const Set summed = set_new(presence->survey->pipe->headers.len);
+    const Set summed = set_new(presence->survey->pipe->headers.len + 1);
     FOR_EACH (const Expr *, arg, part->args)
         if (arg->op == OP_FIELD && arg->field->header)
             arrive(presence, summed, arg->field->header);
+    FOR_EACH_MEMBER (id, summed)
+        set_unite(presence->survey->summed_with[id], summed);
 }
 
 // What a checksum takes from an absent header must be zero.
@@ -163,7 +139,7 @@ static bool is_never_parsed(const Survey *survey, const Header *header) {
 static void note_validity_writes(Presence *presence, const Header *header) {
     if (is_never_parsed(presence->survey, header))
         set_add(presence->added, header->id);
-    presence->header_of_valid[header->valid->id] = header;
+
     FOR_EACH (const Clause *, clause, need_of(presence->survey, header->valid)->writers) {
         set_add(presence->revalidated, header->id);
         FOR_EACH (const Stmt *, stmt, clause->action->body)
@@ -174,21 +150,18 @@ static void note_validity_writes(Presence *presence, const Header *header) {
 
 void find_presence(Survey *survey) {
     const Pipe *pipe = survey->pipe;
-    const uint32_t count = pipe->headers.len;
-    Presence presence = {survey, NEW_ARRAY(const Header *, pipe->fields.len), set_new(count), set_new(count)};
+    const uint32_t count = pipe->headers.len + 1;
+    Presence presence = {survey, set_new(count), set_new(count)};
     survey->together = NEW_ARRAY(Set, count);
-    survey->present = NEW_ARRAY(Set, survey->clauses.len);
+    survey->summed_with = NEW_ARRAY(Set, count);
     FOR_EACH (const Header *, header, pipe->headers) {
-        survey->together[header->id] = set_new(count);
+        survey->together[header->id] = set_copy(survey->validity.parsed_with[header->id]);
+        survey->summed_with[header->id] = set_new(count);
         note_validity_writes(&presence, header);
     }
-    for (uint32_t i = 0; i < survey->clauses.len; i++)
-        survey->present[i] = set_new(count);
     FOR_EACH (const Thread *, thread, pipe->threads) {
         const Set present = set_new(count);
-        FOR_EACH (const Parser *, parser, thread->parsers)
-            walk_parser(&presence, parser, present);
-        set_unite(survey->present[0], present);
+        start_thread(&presence, thread, present);
         walk(&presence, thread->control, present);
         if (thread->deparser)
             walk_deparser(&presence, thread->deparser, present);

@@ -6,6 +6,7 @@
 #include "pipefit/instruction.h"
 #include "pipefit/layout.h"
 #include "pipefit/map.h"
+#include "pipefit/validity.h"
 
 // An action of a table. Number 0 stands for the parser.
 typedef struct {
@@ -56,10 +57,12 @@ typedef struct {
     uint32_t last_offset; // the highest at which its bit 0 may lie
     uint32_t sizes;       // the widths that its containers may have, ORed
     uint32_t wished_sizes;
+    bool must_be_aligned;  // the hash cannot carry `alu_input`
     const Expr *alu_input; // these bits should lie at their own numbers, for a stateful ALU
     FieldList apart, apart_bits,
         exclusive;              // not in one container; not in the same bits; never needed together
     Set written_at, live_after; // by clause
+    bool needs_start_if_valid;  // of a header: it is live at the start only in packets that have that
 } Need;
 
 // Whether headers that are never valid together share bits though a table may touch one that is not valid.
@@ -75,6 +78,8 @@ typedef struct {
     Pipe *pipe;
     Licence licence;
     const DependencyGraph *graph;
+    uint32_t table_count; // when it was made
+    uint32_t patience;    // by how many stages an overlay may hold a table up
     ClauseList clauses;
     uint32_t *first_clause; // by table
     Need *needs;            // by field
@@ -83,9 +88,10 @@ typedef struct {
     Window *windows;            // by table
     Map *writers_by_bits;       // once asked for
     Set *together;              // by header: those that a packet may have along with it
-    Set *present;               // by clause: the headers that may be valid after it
-    Set *forced_later;          // by table: those that dependencies put in a later stage
-    uint8_t **verdicts;         // by field and field, once asked for
+    Set *summed_with;           // by header: those that one checksum takes along with it
+    Validity validity;
+    Set *forced_later;  // by table: those that dependencies put in a later stage
+    uint8_t **verdicts; // by field and field, once asked for
 } Survey;
 
 // `stages`, by table, may be NULL.
@@ -111,11 +117,23 @@ typedef enum {
 
 Overlay overlay_of(const Survey *survey, const Field *a, const Field *b);
 bool fields_exclude(const Survey *survey, const Field *a, const Field *b);
+// Whether no packet needs the values that both have when the parser ends.
+bool start_apart(const Survey *survey, const Field *a, const Field *b);
 void add_orderings(const Survey *survey, Field *a, Field *b, OrderingList *orderings);
 // How likely, from 0 to CERTAIN_CLASH, it costs a stage if the two tables write one container.
-enum { CERTAIN_CLASH = 100 };
+// Tables that must share a stage cannot do so at all.
+enum { CERTAIN_CLASH = 100, FATAL_CLASH = 5000 };
 uint32_t clash_between(const Survey *survey, const Table *a, const Table *b);
 
+// What it costs that a slice of the field lies at this offset, for a stateful ALU that takes it.
+static inline uint32_t misalignment_cost(const Need *need, const Slice *slice, uint32_t offset,
+                                         uint32_t size) {
+    enum { COST_HASH_GROUP = 30 };
+    const Expr *input = need->alu_input;
+    if (!input || slice->lo >= input->lo + input->width || !((slice->lo - input->lo - offset) % size))
+        return 0;
+    return need->must_be_aligned ? FATAL_CLASH : COST_HASH_GROUP;
+}
 // Those that write any of these bits of the field.
 TableList tables_writing(const Survey *survey, const Field *field, uint32_t lo, uint32_t width);
 // The worst clash between a table that is only in one list and one that is only in the other.

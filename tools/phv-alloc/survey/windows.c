@@ -19,6 +19,16 @@ static void find_forced_later(Survey *survey) {
     }
 }
 
+// Such a table waits for nothing of its own, so it is expected just before what needs it.
+static void put_off_housekeeping(const Survey *survey, const Table *table) {
+    uint32_t last = UINT32_MAX;
+    FOR_EACH (const Dependency *, link, survey->graph->links[table->id].successors)
+        last = MIN(last, survey->windows[link->after->id].first - dependency_needs_stage(link));
+    Window *window = &survey->windows[table->id];
+    if (last != UINT32_MAX && last > window->first)
+        *window = (Window){last, last, MAX(last, window->latest)};
+}
+
 void find_windows(Survey *survey, const Window *stages) {
     const DependencyGraph *graph = survey->graph;
     survey->windows = NEW_ARRAY(Window, survey->pipe->tables.len);
@@ -35,6 +45,9 @@ void find_windows(Survey *survey, const Window *stages) {
             MAX(window->first,
                 stages ? 0 : graph->length - 1 - MIN(links->tail + links->extra, graph->length - 1));
     }
+    FOR_EACH (const Table *, table, graph->flow->order)
+        if (table->is_housekeeping)
+            put_off_housekeeping(survey, table);
     find_forced_later(survey);
 }
 
@@ -42,6 +55,8 @@ uint32_t clash_between(const Survey *survey, const Table *a, const Table *b) {
     if (a == b || tables_exclude(survey->graph->flow, a, b) || set_has(survey->forced_later[a->id], b->id) ||
         set_has(survey->forced_later[b->id], a->id))
         return 0;
+    if (CONTAINS(survey->graph->links[a->id].partners, b))
+        return FATAL_CLASH;
     const Window *x = &survey->windows[a->id], *y = &survey->windows[b->id];
     const uint32_t x_end = MAX(x->last, x->latest), y_end = MAX(y->last, y->latest);
     const uint32_t from = MAX(x->first, y->first), to = MIN(x_end, y_end);

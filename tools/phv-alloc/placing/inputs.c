@@ -1,0 +1,28 @@
+// Of a register's two wide inputs, the hash can carry only one. The other must lie where the ALU takes it
+// from.
+#include "pipefit/stateful.h"
+#include "placer.h"
+
+static bool is_aligned(const Layout *layout, const Expr *bits) {
+    if (bits->op != OP_FIELD || bits->width % 8)
+        return false;
+    const PieceList pieces = layout_pieces(layout, bits);
+    FOR_EACH (Piece, piece, pieces)
+        if ((piece.lo - bits->lo - piece.offset) % container_width(piece.container))
+            return false;
+    return true;
+}
+
+void check_register_inputs(const Placer *placer, RepairList *repairs) {
+    const Pipe *pipe = placer->survey->pipe;
+    const AlignedInputList inputs = stateful_aligned_inputs(pipe);
+    FOR_EACH (AlignedInput, input, inputs) {
+        Extern *unit = pipe->externs.at[input.unit->id];
+        bool has_route = !input.is_required || is_repair_temporary(input.bits->field);
+        FOR_EACH (const Expr *, other, unit->inputs)
+            has_route |= is_aligned(placer->layout, other);
+        if (!has_route)
+            PUSH(*repairs, (Repair){REPAIR_INPUT, .bits = (Expr *)input.bits, .unit = unit,
+                                    .why = "a register needs it at its own bit numbers"});
+    }
+}
