@@ -75,3 +75,12 @@ name: x\nbase: tofino\nunits: [{name: tcam, count: 1}]|needs an itinerary whose 
 name: x|lacks its `assembler`
 CASES
 }
+
+@test "a program can tell the variants of Tofino 2 apart, and tofino2m has 12 stages" {
+    printf '%s\n' '#define LOCALS @stage(__TOFINO2_VARIANT__ + 10) table t { key = { hdr.p.a : exact; } actions = { NoAction; } }' \
+        '#define BODY t.apply();' "#include \"$PROGRAMS/cases/frame.p4\"" >"$BATS_TEST_TMPDIR/late.p4"
+    compile "$BATS_TEST_TMPDIR/late.p4" --target tofino2
+    [[ $(stages "$BATS_TEST_TMPDIR/out/temps/linked.ir") == 12 ]]
+    run -3 compile "$BATS_TEST_TMPDIR/late.p4" --target tofino2m
+    [[ $output == *"13 stages, but the chip has 12"* ]]
+}

@@ -30,7 +30,7 @@ breaches() {
     build clots
     holds '[.allocation.slices[].field] | any(. == "hdr.ipv4.ttl")'
     holds '[.allocation.slices[].field] | any(test("ethernet.(to|from)|ipv6.(to|from)|udp.(ports|length)|long.b")) | not'
-    ir-report phv linked.ir | grep -E '^ +[0-9]+ +ingress +hdr.ipv4 +[0-9]+ +8 +0 +yes$'
+    ir-report phv linked.ir | grep -E '^ +[0-9]+ +ingress +hdr.ipv4 +[0-9]+ +8 +0 +yes '
 }
 
 @test "a packet has as many CLOTs as the chip allows" {

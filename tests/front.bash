@@ -32,3 +32,14 @@ copy_tools() {
     ln -s "$BUILD"/bin/* bin/
     cp --remove-destination "$BUILD/bin/pipefit" bin/
 }
+
+# For setup_file: the router at every level, of which use_router gives a test its own copy.
+lower_router() {
+    cd "$BATS_FILE_TMPDIR" || return
+    big_router router.p4 8192
+    lower router.p4
+}
+
+use_router() {
+    cd "$BATS_TEST_TMPDIR" && cp "$BATS_FILE_TMPDIR"/*.{ir,p4} .
+}

@@ -3,15 +3,8 @@
 load helpers
 load front
 
-setup_file() {
-    cd "$BATS_FILE_TMPDIR" || return
-    big_router router.p4 8192
-    lower router.p4
-}
-
-setup() {
-    cd "$BATS_TEST_TMPDIR" && cp "$BATS_FILE_TMPDIR"/*.ir .
-}
+setup_file() { lower_router; }
+setup() { use_router; }
 
 # Prints the edges of a graph as FROM|LABEL|TO, with each node as the first line of its label.
 edges() {
@@ -49,6 +42,17 @@ edges() {
 @test "the text shows instructions, rows and the dictionary once they are formed" {
     run -0 ir-dump bundled.ir
     [[ $output == *"forward: "*" = add("*"ingress rows {"*"|= packet["*"ingress dictionary {"*"emit(checksum0)"* ]]
+}
+
+@test "on Tofino 2, the graphs show the ghost thread, CLOTs, and how each table is started" {
+    link_program ghost --target tofino2 "$PROGRAMS/tofino2/ghost-input.p4"
+    ir-dump --table-flow --gress ghost ghost.ir | edges | grep -E '^if \(.*\|true\|'
+    ir-dump --parser --gress ingress ghost.ir | grep -F 'clot0 = packet['
+    ir-dump ghost.ir | grep -x ' *clot0 ingress: hdr.h.queue ++ hdr.h.other'
+    link_program forks --target tofino2 --max-clause 99 "$PROGRAMS/tofino2/long-branches.p4"
+    ir-dump --table-flow forks.ir >flow.dot
+    grep -q 'always runs' flow.dot
+    [[ $(grep -o 'by long branch [0-7]' flow.dot | sort -u | wc -l) == 8 ]]
 }
 
 @test "Graphviz reads every graph, and shows a name as it was written" {

@@ -4,15 +4,8 @@
 load helpers
 load front
 
-setup_file() {
-    cd "$BATS_FILE_TMPDIR" || return
-    big_router router.p4 8192
-    lower router.p4
-}
-
-setup() {
-    cd "$BATS_TEST_TMPDIR" && cp "$BATS_FILE_TMPDIR"/*.{ir,p4} .
-}
+setup_file() { lower_router; }
+setup() { use_router; }
 
 # A hundred words of metadata that are all live at once, each made from the one before.
 tied_program() {
@@ -155,6 +148,40 @@ P4
     diff -r linked again
 }
 
+@test "on Tofino 2, phv.json has groups of all three kinds, and fields that only a CLOT carries" {
+    link_program p --target tofino2 "$PROGRAMS/tofino2/ghost-input.p4"
+    ir-report --logs logs p.ir
+    jq -e '(.resources | map(.addresses) | sort) == [range(14) | [range(20 * .; 20 * . + 20)]]' logs/phv.json
+    jq -e '.fields[] | select(.field_info.field_name == "hdr.h.other") | .status == "allocated" and .phv_slices == []' logs/phv.json
+    jq -e 'any(.containers[]; .gress == "ghost" and .bit_width == 32)' logs/phv.json
+    jq -e '.resources.clots[0].clots[0] | .length == 4 and .issue_states != [] and
+        (.field_lists | map([.name, .clot_offset])) == [["hdr.h.queue", 0], ["hdr.h.other", 16]]' logs/resources.json
+    grep -E '^ +0 +ingress +hdr.h +32 +0 +11 +no +hdr.h.queue hdr.h.other$' logs/phv_allocation_summary_0.log
+    grep -x '  Number of stages for ghost table allocation: 1' logs/table_summary.log
+}
+
+@test "the reports count 20 stages or 12, and list each long branch" {
+    local chip
+    for chip in tofino2:20 tofino2m:12; do
+        link_program p --target "${chip%:*}" --max-clause 99 "$PROGRAMS/tofino2/long-branches.p4"
+        ir-report --logs logs p.ir
+        [[ $(jq .resources.mau.nStages logs/resources.json) == "${chip#*:}" ]]
+        [[ $(grep -cE '^\| +[0-9]+ +\|.*%' logs/mau.resources.log) == "${chip#*:}" ]]
+        [[ $(awk '/^Long branch/ { on = 1; next } on && $3 > $2 + 1 { print $1 }' logs/table_summary.log | sort | xargs) == \
+            '0 1 2 3 4 5 6 7' ]]
+    done
+}
+
+@test "the deparser's entries are those that the assembler makes" {
+    command -v bfas >/dev/null || skip "bfas is not on the path"
+    local build entries='[.[].fde_entries | map([.chunks[].chunk])]'
+    for build in tofino2:tofino2/clots tofino2m:tofino2/many-clots; do
+        pipefit -g --target "${build%:*}" -o "${build%:*}" "$PROGRAMS/${build#*:}.p4"
+        [[ $(jq -c ".resources.deparser | $entries" "${build%:*}"/pipe/logs/resources.json) == \
+            "$(jq -c "$entries" "${build%:*}"/pipe/logs/resources_deparser.json)" ]]
+    done
+}
+
 @test "with several pipes, text covers them all and JSON needs one" {
     link_program two "$PROGRAMS/pipes/two.p4"
     [[ $(ir-report summary two.ir | grep -c ' stages ') == 2 ]]
@@ -216,4 +243,14 @@ page_after() {
     grep -q '<mark>.*&lt;b id="leak"&gt;é' shown.html
     ir-report html linked.ir >page.html
     page_after page.html '' | grep -E '<path [^>]*class="critical"[^>]*><title>match on md.next_hop' >/dev/null
+}
+
+@test "in a browser, the page of Tofino 2 shows every kind of container, the CLOTs and the ghost thread" {
+    command -v chromium >/dev/null || skip "chromium is not on the path"
+    link_program p --target tofino2 "$PROGRAMS/tofino2/ghost-input.p4"
+    ir-report html p.ir >page.html
+    page_after page.html '' >shown.html
+    grep -q '<h3>mocha, 32 bits: [0-9]* of 16</h3>.*<h3>dark, 8 bits' shown.html
+    grep -q '<i data-key="field-[0-9]*" class="ingress *" title="hdr.h.other"' shown.html
+    grep -q '<h3>ghost</h3>' shown.html
 }

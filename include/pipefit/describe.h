@@ -38,5 +38,7 @@ typedef struct {
 
 // By table ID. `placement` may be NULL.
 Span *table_spans(const Pipe *pipe, const Placement *placement);
+// How control reaches it, if not by the pointer; otherwise, or for NULL, NULL.
+const char *logical_start_text(const LogicalTable *logical);
 
 #endif

@@ -77,3 +77,9 @@ Span *table_spans(const Pipe *pipe, const Placement *placement) {
     }
     return spans;
 }
+
+const char *logical_start_text(const LogicalTable *logical) {
+    if (logical && logical->long_branch)
+        return text_format("by long branch %u", logical->long_branch - 1);
+    return logical && logical->always_runs ? "always runs" : NULL;
+}

@@ -5,6 +5,7 @@ assembler: tofino2
 family: tofino2
 architecture: t2na
 generation: 2
+variant: 1
 stages: 20
 has_ghost: true
 phv:

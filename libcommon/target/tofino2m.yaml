@@ -2,4 +2,5 @@
 name: tofino2m
 base: tofino2
 assembler: tofino2m
+variant: 2
 stages: 12

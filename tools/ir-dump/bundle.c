@@ -36,14 +36,25 @@ static const char *counter_text(const RowCounter *counter) {
     return text_format("counter %s %d", counter->operation == COUNTER_ADD ? "+=" : "=", counter->value);
 }
 
-TextList row_steps(const Row *row) {
+static const char *write_sign(const RowParser *parser, Container container) {
+    FOR_EACH (Container, replaced, parser->replaced)
+        if (replaced == container)
+            return "=";
+    return "|=";
+}
+
+TextList row_steps(const RowParser *parser, const Row *row) {
     TextList steps = {0};
     FOR_EACH (const RowExtract *, extract, row->extracts)
-        PUSH(steps, text_format("%s |= packet[%u]", container_name(extract->container), extract->offset));
+        PUSH(steps, text_format("%s %s packet[%u]", container_name(extract->container),
+                                write_sign(parser, extract->container), extract->offset));
     FOR_EACH (const RowConstant *, constant, row->constants)
-        PUSH(steps, text_format("%s |= 0x%x", container_name(constant->container), constant->value));
+        PUSH(steps, text_format("%s %s 0x%x", container_name(constant->container),
+                                write_sign(parser, constant->container), constant->value));
     FOR_EACH (const RowClot *, clot, row->clots)
-        PUSH(steps, text_format("clot%u = packet[%u +: %u]", clot->tag, clot->offset, clot->bytes));
+        PUSH(steps,
+             text_format("clot%u = packet[%u +: %u]%s", clot->tag, clot->offset, clot->bytes,
+                         clot->has_sum ? text_format(", summed by checksum%u", clot->checksum_unit) : ""));
     FOR_EACH (const RowLoad *, load, row->loads)
         PUSH(steps, load_text(load));
     FOR_EACH (const RowChecksum *, sum, row->checksums)
@@ -61,7 +72,7 @@ static void print_rows(FILE *out, const RowParser *parser) {
     FOR_EACH (const RowState *, state, parser->states) {
         dump_line(out, 1, "%s: select %s", state->name, row_key_text(state));
         FOR_EACH (const Row *, row, state->rows)
-            dump_line(out, 2, "%s: %s; then %s", row_case_text(row), text_join(row_steps(row), "; "),
+            dump_line(out, 2, "%s: %s; then %s", row_case_text(row), text_join(row_steps(parser, row), "; "),
                       row->next && row->next < parser->states.len ? parser->states.at[row->next]->name
                                                                   : "accept");
     }

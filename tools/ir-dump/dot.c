@@ -50,8 +50,10 @@ void dot_table(FILE *out, const Table *table, Span span, const char *style) {
                          : span.first->stage == span.last->stage
                              ? text_format(", stage %u", span.first->stage)
                              : text_format(", stages %u-%u", span.first->stage, span.last->stage);
+    const char *start = logical_start_text(span.first);
     dot_node(out, dot_table_id(table),
-             text_format("%s\n%s%s", table_label(table), place_text(table->pos), stages),
+             text_format("%s\n%s%s%s%s", table_label(table), place_text(table->pos), stages,
+                         start ? "\n" : "", start ? start : ""),
              text_format("style=%s%s%s",
                          table->condition ? "rounded"
                          : table->api     ? "bold"

@@ -27,6 +27,6 @@ const char *stmt_summary(const Stmt *stmt);
 // What a state of rows selects on, what one of its rows matches, and what that row does.
 const char *row_key_text(const RowState *state);
 const char *row_case_text(const Row *row);
-TextList row_steps(const Row *row);
+TextList row_steps(const RowParser *parser, const Row *row);
 
 #endif

@@ -19,12 +19,13 @@ static void draw_state(FILE *out, const State *state) {
                  state->keys.len ? transition_case(transition) : "", "");
 }
 
-static void draw_rows(FILE *out, const RowState *state, uint32_t place) {
+static void draw_rows(FILE *out, const RowParser *parser, uint32_t place) {
+    const RowState *state = parser->states.at[place];
     const char *id = text_format("state%u", place);
     dot_node(out, id, text_format("%s\n  select %s", state->name, row_key_text(state)), "style=rounded");
     FOR_EACH (const Row *, row, state->rows) {
         const char *row_id = text_format("%s_row%u", id, row_index);
-        dot_node(out, row_id, text_join(row_steps(row), "\n"), "");
+        dot_node(out, row_id, text_join(row_steps(parser, row), "\n"), "");
         dot_edge(out, id, row_id, row_case_text(row), "");
         dot_edge(out, row_id, row->next ? text_format("state%u", row->next) : "accept", "", "");
     }
@@ -45,8 +46,8 @@ void draw_parser(FILE *out, const Pipe *pipe, const Thread *thread, uint32_t pla
     dot_node(out, "entry", text_format("%s %s", Gress_name(thread->gress), parser->name), "shape=plaintext");
     dot_edge(out, "entry", text_format("state%u", rows ? 0 : parser->start->id), "", "");
     if (rows) {
-        FOR_EACH (const RowState *, state, rows->states)
-            draw_rows(out, state, state_index);
+        for (uint32_t state = 0; state < rows->states.len; state++)
+            draw_rows(out, rows, state);
     } else {
         FOR_EACH (const State *, state, parser->states)
             draw_state(out, state);

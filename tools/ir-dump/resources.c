@@ -1,6 +1,7 @@
 // What the allocators have decided, as text.
 #include "dump.h"
 #include "pipefit/chip.h"
+#include "pipefit/describe.h"
 #include "pipefit/expr.h"
 #include "pipefit/layout.h"
 
@@ -21,6 +22,10 @@ void dump_allocation(FILE *out, const Module *module, const Pipe *pipe) {
         dump_line(out, 1, "%s %s: %s", container_name(container), Gress_name(slices.at[0]->field->gress),
                   text_join(parts, ", "));
     }
+    FOR_EACH (const Field *, field, pipe->fields)
+        if (field->carries.len)
+            dump_line(out, 1, "clot%u %s: %s", field->tag, Gress_name(field->gress),
+                      expr_text(expr_concat(field->carries), NULL));
     FOR_EACH (const Ordering *, ordering, pipe->allocation->orderings)
         dump_line(out, 1, "%s %s %s", ordering->before->name,
                   ordering->is_strict ? "<" : "<=", ordering->after->name);
@@ -93,8 +98,9 @@ static void print_codes(FILE *out, const Table *table, ActionCodeList codes) {
 void dump_placement(FILE *out, const Placement *placement) {
     dump_line(out, 0, "\nstages { // %u, of at least %u", placement->stage_count, placement->stage_bound);
     FOR_EACH (const LogicalTable *, logical, placement->tables) {
-        dump_line(out, 1, "%u.%u %s %s", logical->stage, logical->number, Gress_name(logical->gress),
-                  logical->name);
+        const char *start = logical_start_text(logical);
+        dump_line(out, 1, "%u.%u %s %s%s%s", logical->stage, logical->number, Gress_name(logical->gress),
+                  logical->name, start ? ", " : "", start ? start : "");
         if (logical->gateway)
             print_gateway(out, logical->gateway);
         if (logical->table && logical->match)

@@ -93,6 +93,8 @@ static Module *new_module(const char *path) {
         architecture && !text_equal(architecture, "default") ? architecture : chip->architecture;
     module_set_feature(module, FEATURE_REPLAY, replays || chip->replay);
     INSERT(cpp.defines, 0, text_format("__TARGET_TOFINO__=%u", chip->generation));
+    if (chip->variant)
+        INSERT(cpp.defines, 0, text_format("__TOFINO2_VARIANT__=%u", chip->variant));
     return module;
 }
 

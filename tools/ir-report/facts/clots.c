@@ -54,6 +54,17 @@ ClotFactsList clots_of(const Pipe *pipe, Gress gress) {
     return clots;
 }
 
+FieldList clots_with(const Pipe *pipe, const Field *field, uint32_t *bits) {
+    FieldList clots = {0};
+    for (uint32_t i = 0; field->header && i < pipe->fields.len; i++)
+        FOR_EACH (const Expr *, part, pipe->fields.at[i]->carries)
+            if (part->field == field) {
+                PUSH_UNIQUE(clots, pipe->fields.at[i]);
+                *bits += part->width;
+            }
+    return clots;
+}
+
 static bool writes(StmtList body, const Expr *bits) {
     FOR_EACH (const Stmt *, stmt, body)
         if (stmt->kind == STMT_ASSIGN && stmt->target->op == OP_FIELD && expr_overlaps(stmt->target, bits))

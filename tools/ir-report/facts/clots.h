@@ -16,6 +16,8 @@ typedef LIST_OF(ClotFacts) ClotFactsList;
 
 // In the order in which they go out.
 ClotFactsList clots_of(const Pipe *pipe, Gress gress);
+// Those that have some of the field's bits, and how many bits they have in all.
+FieldList clots_with(const Pipe *pipe, const Field *field, uint32_t *bits);
 // The bits of headers that go out of containers, though the parser extracts them and no table writes them.
 uint32_t bits_left_out_of_clots(const Pipe *pipe, Gress gress);
 

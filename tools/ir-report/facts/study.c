@@ -114,10 +114,3 @@ uint32_t parser_row_count(const Study *study, Gress gress) {
     }
     return most;
 }
-
-uint32_t dictionary_entry_count(const Study *study, Gress gress) {
-    for (uint32_t i = 0; study->pipe->bundle && i < study->pipe->bundle->deparsers.len; i++)
-        if (study->pipe->bundle->deparsers.at[i]->gress == gress)
-            return study->pipe->bundle->deparsers.at[i]->entries.len;
-    return 0;
-}

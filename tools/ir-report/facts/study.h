@@ -49,6 +49,5 @@ SliceList overlaid_slices(const Study *study, const Slice *slice);
 
 // Both are 0 before `bundled`.
 uint32_t parser_row_count(const Study *study, Gress gress);
-uint32_t dictionary_entry_count(const Study *study, Gress gress);
 
 #endif

@@ -1,6 +1,9 @@
 // Gathers what the page shows. Tables and fields are listed by ID, and refer to each other so.
 #include "facts.h"
 
+#include "../facts/clots.h"
+#include "pipefit/expr.h"
+
 typedef struct {
     const Study *study;
     json_t *sources; // each file's lines, by its name
@@ -36,11 +39,11 @@ static json_t *table_json(const Page *page, const Table *table) {
     const Study *study = page->study;
     if (!study->graph->flow->tables[table->id].apply_count)
         return json_null();
-    return json_pack("{ss ss sb si si si so so}", "label", table_label(table), "gress",
-                     Gress_name(table->gress), "named", table->api != NULL, "size",
-                     table->keys.len ? table->size : 0, "first", first_stage(study, table), "last",
-                     last_stage(study, table), "holds", holdings_json(study, table), "place",
-                     place_json(page, table->pos));
+    return json_pack(
+        "{ss ss sb si si si so so ss*}", "label", table_label(table), "gress", Gress_name(table->gress),
+        "named", table->api != NULL, "size", table->keys.len ? table->size : 0, "first",
+        first_stage(study, table), "last", last_stage(study, table), "holds", holdings_json(study, table),
+        "place", place_json(page, table->pos), "start", logical_start_text(study->spans[table->id].first));
 }
 
 static json_t *touchers_json(const Life *life, bool of_writes) {
@@ -55,7 +58,7 @@ static json_t *touchers_json(const Life *life, bool of_writes) {
 static json_t *field_json(const Page *page, const Field *field) {
     const Life *life = &page->study->lives[field->id];
     const SliceList slices = layout_field(page->study->layout, field);
-    if (!life->touches.len && !slices.len)
+    if (!life->touches.len && !slices.len && !clots_with(page->study->pipe, field, &(uint32_t){0}).len)
         return json_null();
     json_t *states = json_array(), *places = json_array();
     FOR_EACH (Touch, touch, life->touches)
@@ -132,6 +135,27 @@ static json_t *pool_json(const Study *study, const ChipContainers *pool) {
                      "perGroup", pool->per_group, "names", names);
 }
 
+static json_t *clots_json(const Study *study) {
+    json_t *list = json_array();
+    FOR_EACH (const Field *, clot, study->pipe->fields) {
+        if (clot->kind != FIELD_CLOT)
+            continue;
+        json_t *slices = json_array();
+        uint32_t offset = clot->width;
+        FOR_EACH (const Expr *, part, clot->carries) {
+            offset -= part->width;
+            if (part->field)
+                json_array_append_new(slices,
+                                      json_pack("{si si si ss}", "id", part->field->id, "offset", offset,
+                                                "width", part->width, "label", expr_text(part, NULL)));
+        }
+        json_array_append_new(list,
+                              json_pack("{si ss si so}", "tag", clot->tag, "gress", Gress_name(clot->gress),
+                                        "width", clot->width, "slices", slices));
+    }
+    return list;
+}
+
 static json_t *report_json(const Study *study, void (*print)(FILE *out, const Study *study)) {
     TextStream stream;
     print(text_open(&stream), study);
@@ -152,11 +176,11 @@ json_t *page_facts(const Study *study) {
         json_array_append_new(resources, resource_json(study, resource));
     for (uint32_t i = 0; study->pipe->allocation && i < study->chip->phv->containers.len; i++)
         json_array_append_new(pools, pool_json(study, study->chip->phv->containers.at[i]));
-    return json_pack("{ss? ss ss si si so* so so so so so so so so so}", "program",
+    return json_pack("{ss? ss ss si si so* so so so so so so so so so so}", "program",
                      study->module->api->program, "pipe", study->pipe->name, "chip", study->chip->name,
                      "chipStages", study->chip->stages, "stages", study->stage_count, "summary",
                      study->placement ? report_json(study, print_summary) : NULL, "why",
                      report_json(study, print_why), "table", tables, "field", fields, "state", states,
                      "parsers", parsers_json(study), "links", links_json(study), "resources", resources,
-                     "pools", pools, "sources", page.sources);
+                     "pools", pools, "clots", clots_json(study), "sources", page.sources);
 }

@@ -159,6 +159,12 @@ function drawContainers() {
   });
 }
 
+function drawClots() {
+  return [...groupBy(facts.clots, clot => clot.gress)].flatMap(([gress, clots]) => [make('h3', {}, gress),
+    make('div', {class: 'scroll'}, clots.map(clot => drawContainer(clot.tag, clot.width,
+      clot.slices.map(slice => ({...slice, field: facts.field[slice.id]})))))]);
+}
+
 function drawLife(field) {
   const gap = count => count > 0 ? make('td', {colspan: count}) : '';
   return make('tr', keyed(field), make('th', {title: field.label}, field.label), gap(field.first),
@@ -181,6 +187,7 @@ function drawLives() {
 const DESCRIBE = {
   table: table => ({
     line: [table.first === table.last ? `Stage ${table.first}` : `Stages ${table.first} to ${table.last}`,
+      ...table.start ? [table.start] : [],
       ...table.size ? [`size ${table.size}`] : [],
       ...Object.entries(table.holds).map(([name, count]) => `${name}: ${count}`)].join('; '),
     Reads: all('field').filter(field => field.readers.includes(table.id)).map(field => [field]),
@@ -189,9 +196,11 @@ const DESCRIBE = {
     Precedes: facts.links.filter(link => link.before === table.id).map(link => [facts.table[link.after], linkText(link)]),
   }),
   field: field => ({
-    line: field.bits ? `Width ${field.bits}; live from ${timeText(field.first)} to ${timeText(field.last)}` : 'Not used',
+    line: field.bits ? `Width ${field.bits}; live from ${timeText(field.first)} to ${timeText(field.last)}` : 'In no container',
     Containers: field.slices.map(slice =>
       [null, `${slice.container}[${slice.offset + slice.width - 1}:${slice.offset}] holds ${slice.label}`]),
+    CLOTs: facts.clots.flatMap(clot => clot.slices.filter(slice => slice.id === field.id)
+      .map(slice => [null, `${clot.tag} carries ${slice.label}`])),
     'Parsed in': [...new Set(field.states)].map(id => [facts.state[id]]),
     'Written by': field.writers.map(id => [facts.table[id], `stage ${facts.table[id].first}`]),
     'Read by': field.readers.map(id => [facts.table[id], `stage ${facts.table[id].first}`]),
@@ -260,7 +269,7 @@ function offerSearch() {
 
 function drawSections() {
   const sections = {why: drawFit, stages: drawStages, dependencies: drawDependencies, containers: drawContainers,
-    lives: drawLives, parsers: drawParsers};
+    clots: drawClots, lives: drawLives, parsers: drawParsers};
   for (const [id, draw] of Object.entries(sections)) {
     const section = document.getElementById(id), parts = draw();
     section.append(...parts);

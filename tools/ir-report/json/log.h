@@ -18,5 +18,9 @@ FieldList pov_fields(const Study *study, Gress gress);
 json_t *stage_json(const Study *study, uint32_t stage);
 json_t *parsers_json(const Study *study);
 json_t *deparsers_json(const Study *study);
+// NULL on a chip without them, and before `bundled`.
+json_t *clots_json(const Study *study);
+// Empty before `bundled`.
+json_t *dictionary_entries_json(const Study *study, Gress gress);
 
 #endif

@@ -54,7 +54,7 @@ json_t *metrics_json(const Study *study) {
                             json_pack("{si}", "tcam_rows", parser_row_count(study, gress)));
         json_object_set_new(deparser, Gress_name(gress),
                             json_pack("{si si}", "pov_bits", pov_fields(study, gress).len, "fde_entries",
-                                      dictionary_entry_count(study, gress)));
+                                      (int)json_array_size(dictionary_entries_json(study, gress))));
         json_object_set_new(clots, Gress_name(gress), clot_metrics(study, gress));
     }
     return stamped(study, "1.1.0",

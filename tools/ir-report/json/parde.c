@@ -1,7 +1,9 @@
 // The parsers and deparsers of resources.json. Both lists are empty before `bundled`.
 #include <inttypes.h>
 
+#include "../facts/clots.h"
 #include "log.h"
+#include "pipefit/parde.h"
 
 static json_t *extracts_json(const Chip *chip, const Row *row) {
     json_t *list = json_array();
@@ -90,27 +92,69 @@ static json_t *pov_json(const Study *study, FieldList flags) {
     return json_pack("{si so}", "size", study->chip->deparser->pov_bits, "pov_bits", bits);
 }
 
+// The schema has no form for a constant byte.
 static json_t *chunk_json(const Chip *chip, const DictionaryEntry *entry) {
     if (entry->container)
-        return json_pack("{ss si}", "chunk_type", "phv", "phv_container",
-                         container_address(chip, entry->container));
+        return json_pack("{si}", "phv_container", container_address(chip, entry->container));
     if (entry->clot)
-        return json_pack("{ss si}", "chunk_type", "clot", "clot_tag", entry->clot->tag);
-    return entry->is_constant
-               ? json_pack("{ss si}", "chunk_type", "constant", "value", entry->constant)
-               : json_pack("{ss si}", "chunk_type", "checksum", "csum_engine", entry->checksum_unit);
+        return json_pack("{si}", "clot_tag", entry->clot->tag);
+    return entry->is_constant ? NULL : json_pack("{si}", "csum_engine", entry->checksum_unit);
 }
 
-static json_t *entry_json(const Study *study, FieldList flags, const DictionaryEntry *entry,
-                          uint32_t number) {
+static int32_t flag_of(const Study *study, FieldList flags, const DictionaryEntry *entry) {
     FOR_EACH (const Field *, flag, flags) {
         const Slice *slice = layout_find(study->layout, flag, 0);
         if (slice && slice->container == entry->when->container && slice->offset == entry->when->lo)
-            return json_pack("{si si ss s[{si so}]}", "entry", number, "pov_bit", flag_index, "pov_name",
-                             flag->name, "chunks", "chunk_number", 0, "chunk",
-                             chunk_json(study->chip, entry));
+            return (int32_t)flag_index;
     }
-    return NULL;
+    return -1;
+}
+
+static bool ends_clot(ClotFactsList clots, const DictionaryEntry *entry) {
+    FOR_EACH (ClotFacts, clot, clots)
+        if (entry->clot && clot.field->tag == entry->clot->tag)
+            return 8 * (entry->clot->first + entry->clot->count) == clot.field->width;
+    return false;
+}
+
+// The chip's entries each have a few bytes under one flag, and a CLOT has entries of its own.
+static json_t *packed_entries(const Study *study, const Dictionary *dictionary) {
+    const ChipDeparser *chip = study->chip->deparser;
+    const FieldList flags = pov_fields(study, dictionary->gress);
+    const ClotFactsList clots = clots_of(study->pipe, dictionary->gress);
+    json_t *list = json_array(), *open = NULL;
+    int32_t open_flag = -1;
+    uint32_t used = 0;
+    bool is_in_clot = false;
+    FOR_EACH (const DictionaryEntry *, entry, dictionary->entries) {
+        const int32_t flag = flag_of(study, flags, entry);
+        const uint32_t bytes = dictionary_entry_bytes(entry);
+        if (flag != open_flag || (entry->clot && !entry->clot->first) ||
+            (chip->entries_per_group && !is_in_clot && used + bytes > chip->entry_bytes))
+            open = NULL;
+        for (uint32_t byte = 0; byte < MIN(bytes, MAX(study->chip->clots->bytes, 4)) && flag >= 0;
+             byte++, used++) {
+            if (!open || used == chip->entry_bytes) {
+                json_array_append_new(list, open = json_pack("{si si ss s[]}", "entry",
+                                                             (int)json_array_size(list), "pov_bit", flag,
+                                                             "pov_name", flags.at[flag]->name, "chunks"));
+                used = 0;
+            }
+            json_t *chunk = chunk_json(study->chip, entry);
+            if (chunk)
+                append_under(open, "chunks", json_pack("{si so}", "chunk_number", used, "chunk", chunk));
+        }
+        open_flag = ends_clot(clots, entry) ? -1 : flag;
+        is_in_clot = entry->clot ? open_flag >= 0 : is_in_clot;
+    }
+    return list;
+}
+
+json_t *dictionary_entries_json(const Study *study, Gress gress) {
+    for (uint32_t i = 0; study->pipe->bundle && i < study->pipe->bundle->deparsers.len; i++)
+        if (study->pipe->bundle->deparsers.at[i]->gress == gress)
+            return packed_entries(study, study->pipe->bundle->deparsers.at[i]);
+    return json_array();
 }
 
 static json_t *set_json(const Chip *chip, const ContainerSet *set) {
@@ -141,12 +185,10 @@ static json_t *deparser_json(const Study *study, const Dictionary *dictionary) {
     const Chip *chip = study->chip;
     const FieldList flags =
         pov_fields(study, dictionary->gress == GRESS_EGRESS ? GRESS_EGRESS : GRESS_INGRESS);
-    json_t *json =
-        json_pack("{ss so si s[] so}", "gress", Gress_name(dictionary->gress), "pov", pov_json(study, flags),
-                  "nFdeEntries", chip->deparser->dictionary_entries, "fde_entries", "mirror_table",
-                  sets_json(chip, dictionary, EXTERN_MIRROR, chip->deparser->mirror));
-    FOR_EACH (const DictionaryEntry *, entry, dictionary->entries)
-        append_under(json, "fde_entries", entry_json(study, flags, entry, entry_index));
+    json_t *json = json_pack("{ss so si so so}", "gress", Gress_name(dictionary->gress), "pov",
+                             pov_json(study, flags), "nFdeEntries", chip->deparser->dictionary_entries,
+                             "fde_entries", dictionary_entries_json(study, dictionary->gress), "mirror_table",
+                             sets_json(chip, dictionary, EXTERN_MIRROR, chip->deparser->mirror));
     if (dictionary->gress == GRESS_INGRESS) {
         json_object_set_new(json, "resubmit_table",
                             sets_json(chip, dictionary, EXTERN_RESUBMIT, chip->deparser->resubmit));

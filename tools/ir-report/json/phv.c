@@ -1,4 +1,5 @@
 // phv.json: the allocation by field and by container.
+#include "../facts/clots.h"
 #include "log.h"
 #include "pipefit/chip.h"
 
@@ -73,7 +74,8 @@ static json_t *field_json(const Study *study, const Field *field) {
         json_array_append_new(bits, bits_json(field, slice->lo, slice->width));
         json_array_append_new(places, slice_json(study, slice));
     }
-    const char *status = placed == field->width ? "allocated"
+    clots_with(study->pipe, field, &placed);
+    const char *status = placed >= field->width ? "allocated"
                          : placed               ? "partially allocated"
                          : life->touches.len    ? "unallocated"
                                                 : "unreferenced";
@@ -99,13 +101,28 @@ static json_t *container_json(const Study *study, Container container) {
     return json;
 }
 
+// A MAU group has the mocha and dark containers of its number too.
+static json_t *group_addresses(const Chip *chip, const ChipContainers *pool, uint32_t group) {
+    json_t *addresses = json_array();
+    FOR_EACH (const ChipContainers *, other, chip->phv->containers)
+        if (other->width == pool->width &&
+            (other->kind == CONTAINER_TAGALONG) == (pool->kind == CONTAINER_TAGALONG))
+            json_array_extend(addresses,
+                              container_addresses(chip, other, group * other->per_group, other->per_group));
+    return addresses;
+}
+
 static void add_groups(json_t *log, const Chip *chip, const ChipContainers *pool) {
-    for (uint32_t first = 0; first < pool->count; first += pool->per_group)
+    if (pool->kind != CONTAINER_NORMAL && pool->kind != CONTAINER_TAGALONG)
+        return;
+    for (uint32_t group = 0; group < div_up(pool->count, pool->per_group); group++) {
+        json_t *addresses = group_addresses(chip, pool, group);
         append_under(log, "resources",
                      json_pack("{ss si si so}", "group_type",
                                pool->kind == CONTAINER_TAGALONG ? "tagalong" : "mau", "bit_width",
-                               pool->width, "num_containers", pool->per_group, "addresses",
-                               container_addresses(chip, pool, first, pool->per_group)));
+                               pool->width, "num_containers", (int)json_array_size(addresses), "addresses",
+                               addresses));
+    }
 }
 
 static json_t *header_json(const Header *header) {

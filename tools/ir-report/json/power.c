@@ -40,7 +40,8 @@ static bool has_use(const Study *study, const StageTiming *timing, Resource reso
     if (timing->stage >= study->stage_count)
         return false;
     FOR_EACH (Claim, claim, study->usage.claims[timing->stage][resource])
-        if (claim.logical->gress == timing->gress && text_equal(claim.purpose, purpose))
+        if ((claim.logical->gress == GRESS_EGRESS) == (timing->gress == GRESS_EGRESS) &&
+            text_equal(claim.purpose, purpose))
             return true;
     return false;
 }

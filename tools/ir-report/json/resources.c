@@ -15,8 +15,8 @@ json_t *resources_json(const Study *study) {
     for (uint32_t stage = 0; stage < study->stage_count; stage++)
         json_array_append_new(stages, stage_json(study, stage));
     return stamped(study, "2.4.2",
-                   json_pack("{s{s{si so} s{si so} so so}}", "resources", "parser", "nParsers",
+                   json_pack("{s{s{si so} s{si so} so so so*}}", "resources", "parser", "nParsers",
                              study->chip->parser->count, "parsers", parsers_json(study), "mau", "nStages",
                              study->chip->stages, "mau_stages", stages, "deparser", deparsers_json(study),
-                             "phv_containers", containers_json(study->chip)));
+                             "phv_containers", containers_json(study->chip), "clots", clots_json(study)));
 }

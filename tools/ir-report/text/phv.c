@@ -1,5 +1,6 @@
 // Each container's slices, with their readers, writers and constraints.
 #include "../facts/clots.h"
+#include "pipefit/expr.h"
 #include "sheet.h"
 
 static const char *toucher_text(const Study *study, Touch touch) {
@@ -47,17 +48,25 @@ static void print_pools(FILE *out, const Study *study) {
     sheet_print(out, sheet);
 }
 
+static const char *carried_text(const Field *clot) {
+    TextList names = {0};
+    FOR_EACH (const Expr *, part, clot->carries)
+        if (part->field)
+            PUSH(names, expr_text(part, NULL));
+    return text_join(names, " ");
+}
+
 static void print_clots(FILE *out, const Study *study) {
     Sheet sheet = {0};
     bool has_any = false;
-    ROW(sheet, "CLOT", "Gress", "Header", "Bits", "Replaced", "Also in containers", "Summed");
+    ROW(sheet, "CLOT", "Gress", "Header", "Bits", "Replaced", "Also in containers", "Summed", "Fields");
     FOR_EACH (const Thread *, thread, study->pipe->threads) {
         const ClotFactsList clots = clots_of(study->pipe, thread->gress);
         FOR_EACH (ClotFacts, clot, clots)
             ROW(sheet, number_text(clot.field->tag), Gress_name(thread->gress),
                 clot.field->header ? clot.field->header->name : clot.emit->when->name,
                 number_text(clot.field->width), number_text(clot.field->width - clot.emitted_bits),
-                number_text(clot.doubled_bits), clot.is_summed ? "yes" : "no");
+                number_text(clot.doubled_bits), clot.is_summed ? "yes" : "no", carried_text(clot.field));
         has_any |= clots.len > 0;
     }
     if (!has_any)

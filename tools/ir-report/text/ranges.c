@@ -1,4 +1,5 @@
 // Each field's life by stage, and the bits that are live in each.
+#include "../facts/clots.h"
 #include "sheet.h"
 
 // A character for each time: R, W or X (both) where the field is used, and = where it is only kept.
@@ -29,6 +30,9 @@ static const char *containers_text(const Study *study, const Field *field) {
     TextList names = {0};
     FOR_EACH (const Slice *, slice, slices)
         add_unique_text(&names, container_name(slice->container));
+    const FieldList clots = clots_with(study->pipe, field, &(uint32_t){0});
+    FOR_EACH (const Field *, clot, clots)
+        PUSH(names, text_format("clot%u", clot->tag));
     return text_join(names, " ");
 }
 

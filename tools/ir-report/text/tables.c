@@ -1,4 +1,5 @@
 // Where each table is, and how large.
+#include "pipefit/branches.h"
 #include "pipefit/partitions.h"
 #include "sheet.h"
 
@@ -57,6 +58,30 @@ static void add_logical(Sheet *sheet, const Study *study, const LogicalTable *lo
     CELL(*sheet, number_text(tally->of[MAP_RAM]));
 }
 
+static const LogicalTable *first_to_reach(const Placement *placement, const LogicalTable *target) {
+    FOR_EACH (const LogicalTable *, logical, placement->tables) {
+        const LogicalTableList successors = logical_successors(logical);
+        if (CONTAINS(successors, target))
+            return logical;
+    }
+    return target;
+}
+
+static void print_long_branches(FILE *out, const Study *study) {
+    Sheet sheet = {0};
+    ROW(sheet, "Long branch tag", "From stage", "To stage", "Gress", "From", "To");
+    FOR_EACH (const LogicalTable *, target, study->placement->tables) {
+        const LogicalTable *origin = target->long_branch ? first_to_reach(study->placement, target) : NULL;
+        if (origin)
+            ROW(sheet, number_text(target->long_branch - 1), number_text(origin->stage),
+                number_text(target->stage), Gress_name(target->gress), origin->name, target->name);
+    }
+    if (sheet.len == 1)
+        return;
+    fputc('\n', out);
+    sheet_print(out, sheet);
+}
+
 void print_tables(FILE *out, const Study *study) {
     print_counts(out, study);
     Sheet sheet = {0};
@@ -73,6 +98,8 @@ void print_tables(FILE *out, const Study *study) {
                     add_table(&sheet, study, table, stage);
     }
     sheet_print_ruled(out, sheet);
+    if (study->placement)
+        print_long_branches(out, study);
     for (uint32_t i = 0; study->placement && i < study->placement->unplaced.len; i++)
         fprintf(out, "Beyond the last stage: %s\n", table_text(study->placement->unplaced.at[i]->table));
 }

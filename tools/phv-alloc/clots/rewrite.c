@@ -19,11 +19,21 @@ void replace_bits(ExprList *parts, uint32_t start, Expr *value) {
     *parts = result;
 }
 
+static ExprList carried_bits(Clot clot) {
+    Expr *all = expr_concat(clot.stretch->emit->parts);
+    Expr *own = expr_slice(all, all->width - 8 * clot.end, 8 * (clot.end - clot.first));
+    const ExprList parts = own->op == OP_CONCAT ? own->args : (ExprList){&own, 1, 1};
+    ExprList bits = {0};
+    FOR_EACH (Expr *, part, parts)
+        PUSH(bits, part->op == OP_FIELD ? part : MAKE(Expr, .op = OP_ANY, .width = part->width));
+    return bits;
+}
+
 static Field *clot_field(const Plan *plan, Clot clot, uint32_t tag) {
     const Emit *emit = clot.stretch->emit;
     Field *field = MAKE(Field, .name = text_format("$clot%u", tag), .width = 8 * (clot.end - clot.first),
                         .gress = plan->thread->gress, .kind = FIELD_CLOT, .header = emit->when->header,
-                        .pos = emit->pos, .tag = tag);
+                        .pos = emit->pos, .tag = tag, .carries = carried_bits(clot));
     ADD_TO_POOL(plan->pipe->fields, field);
     return field;
 }
