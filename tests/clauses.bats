@@ -93,6 +93,13 @@ without_marks() {
     run -1 ir-run --replay "$CLAUSES/dying-source.stf" unmarked.ir
 }
 
+@test "ir-check finds a clause that a replay would change" {
+    lower "$CLAUSES/own-source.p4"
+    edit '.features = ["replay"]' <allocated.ir >replayed.ir
+    run -2 ir-check --quiet replayed.ir
+    [[ $output == *"[replay]"* ]]
+}
+
 @test "ir-check finds an allocation that ignores a mark" {
     lower "$CLAUSES/dying-source.p4" --xnack
     local source

@@ -350,6 +350,6 @@ void settle_repeated_applies(Pipe *pipe) {
         while (part_one(pipe, thread))
             continue;
         merge_continuations(pipe, thread);
-        thread->control = without_idle_gateways(thread->control);
+        thread->control = settle_unreachable(pipe, without_idle_gateways(thread->control));
     }
 }

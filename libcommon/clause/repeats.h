@@ -23,5 +23,6 @@ bool lists_alike(StmtList a, StmtList b, bool merges);
 // Moves a table, with what surrounds it alike at each site, to just after the fork, under the conditions that
 // led to it. False if those cannot be tested again there.
 bool apply_once_by_conditions(Pipe *pipe, SiteList sites, const Site *fork);
+StmtList settle_unreachable(Pipe *pipe, StmtList list);
 
 #endif

@@ -1,7 +1,7 @@
 // What the tables of a stage share on the action side: the bus, hash distribution and instruction memory.
 #include "precedence.h"
 
-enum { TRIO = 3, BYTE_SLOTS_END = 32, HALF_SLOTS_END = 96 };
+enum { TRIO = 3, BYTE_SLOTS_END = 32, HALF_SLOTS_END = 96, HALF_DRIVEN_END = 64, WORD_BYTES = 16 };
 
 static bool routes_overlap(const BusRoute *a, const BusRoute *b) {
     return a->bus_byte < (uint64_t)b->bus_byte + b->bytes && b->bus_byte < (uint64_t)a->bus_byte + a->bytes;
@@ -106,7 +106,57 @@ static bool needs_hit_path(const Action *action) {
     return false;
 }
 
+// Blocks grow with the slots that they drive and, in a word of 16 bytes, with their place in it.
+static uint32_t block_bytes(const BusRoute *route) {
+    const uint32_t place = route->source_byte % WORD_BYTES;
+    if (route->path == PATH_IMMEDIATE)
+        return route->bus_byte < WORD_BYTES ? 1 : route->bus_byte < HALF_DRIVEN_END ? 2 : 4;
+    const uint32_t by_slot = route->bus_byte < WORD_BYTES ? 2 : route->bus_byte < HALF_DRIVEN_END ? 4 : 8;
+    return MAX(by_slot, place < 4 ? 2U : place < 8 ? 4U : 8U);
+}
+
+// The bytes of the route's block that its path sends anywhere, or just those that go along with it.
+static uint32_t block_mates(BusRouteList routes, const BusRoute *route, bool go_along) {
+    const uint32_t size = block_bytes(route), start = route->source_byte / size * size;
+    uint32_t mates = 0;
+    FOR_EACH (const BusRoute *, other, routes)
+        for (uint32_t i = 0;
+             other->path == route->path && other->unit == route->unit && i < MIN(other->bytes, WORD_BYTES);
+             i++)
+            if (other->source_byte + i - start < size &&
+                (!go_along || other->bus_byte - other->source_byte == route->bus_byte - route->source_byte))
+                mates |= 1U << (other->source_byte + i - start);
+    return mates;
+}
+
+static void check_blocks(Checker *checker, const LogicalTable *logical) {
+    const BusRouteList routes = logical->actions->routes;
+    FOR_EACH (const BusRoute *, route, routes)
+        if ((route->bus_byte - route->source_byte) %
+                (route->path == PATH_IMMEDIATE ? 4 : block_bytes(route)) ||
+            block_mates(routes, route, false) != block_mates(routes, route, true))
+            breach(
+                checker, logical_pos(logical), "bus-block",
+                "%s sends byte %u of its %s to byte %u of the action bus, but not in a whole, aligned block",
+                logical->name, route->source_byte, DataPath_name(route->path), route->bus_byte);
+}
+
+static void check_codes(Checker *checker, const LogicalTable *logical) {
+    const bool can_be_stopped =
+        logical->gateway && logical->match && logical->match->kind != LOOKUP_HASH_ACTION;
+    FOR_EACH (const ActionCode *, code, logical->actions->codes) {
+        if (can_be_stopped && code->runs_on_hit && !code->code && code->operations.len)
+            breach(checker, logical_pos(logical), "gateway-code",
+                   "code 0 of %s has instructions, which would run when its gateway stops it", logical->name);
+        if (code_index == logical->table->default_action && !code->handle)
+            breach(checker, logical_pos(logical), "action-handle", "the default action of %s has no handle",
+                   logical->name);
+    }
+}
+
 static void check_own_actions(Checker *checker, const LogicalTable *logical) {
+    check_blocks(checker, logical);
+    check_codes(checker, logical);
     FOR_EACH (const ActionCode *, code, logical->actions->codes)
         FOR_EACH (const Operation *, operation, code->operations)
             check_slot(checker, logical, operation);
@@ -115,6 +165,25 @@ static void check_own_actions(Checker *checker, const LogicalTable *logical) {
         breach(checker, fallback->pos, "miss-path",
                "%s is the default action of %s, but no hash or random number arrives on a miss",
                fallback->name, logical->name);
+}
+
+// A selector's address flows down its rows, and on some chips not from the upper half to the lower.
+static void check_selector_rows(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
+    const ChipStage *chip = checker->chip->stage;
+    const ActionTable *table = b->actions->table;
+    for (uint32_t i = 0; table && table->profile && a->attached && i < a->attached->memories.len; i++) {
+        const AttachedMemory *selector = a->attached->memories.at[i];
+        if (selector->unit->spec->kind != EXTERN_ACTION_SELECTOR || !selector->memory ||
+            !selector->memory->rows.len || !CONTAINS(b->table->externs, selector->unit))
+            continue;
+        const uint32_t home = selector->memory->rows.at[0]->row;
+        FOR_EACH (const MemoryRow *, row, table->memory->rows)
+            if (row->row > home ||
+                (chip->has_split_overflow && (row->row < chip->sram_rows) != (home < chip->sram_rows)))
+                breach(checker, logical_pos(b), "selector-rows",
+                       "selector %s in row %u cannot address row %u of %s", selector->unit->name, home,
+                       row->row, table->profile->name);
+    }
 }
 
 static bool has_actions(const LogicalTable *logical) {
@@ -133,6 +202,8 @@ void check_action_paths(Checker *checker) {
             if (!has_actions(b))
                 continue;
             check_hash_trios(checker, a, b);
+            check_selector_rows(checker, a, b);
+            check_selector_rows(checker, b, a);
             if (a == b || tables_can_meet(&precedence, a->table, b->table))
                 check_bus_sharing(checker, a, b);
             if ((a->gress == GRESS_EGRESS) == (b->gress == GRESS_EGRESS))

@@ -28,6 +28,7 @@ void check_ownership(Checker *checker);
 void check_container_kinds(Checker *checker);
 void check_deparser_layout(Checker *checker);
 void check_deparser_inputs(Checker *checker);
+void check_input_flags(Checker *checker);
 void check_clot_uses(Checker *checker);
 void check_overlays(Checker *checker);
 void check_instructions(Checker *checker);
@@ -36,6 +37,7 @@ void check_registers(Checker *checker);
 // From `placed` on.
 void check_control_flow(Checker *checker);
 void check_table_order(Checker *checker);
+void check_power(Checker *checker);
 void check_gateways(Checker *checker);
 void check_register_use(Checker *checker);
 void check_action_paths(Checker *checker);

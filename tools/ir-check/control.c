@@ -1,6 +1,7 @@
-// How control passes between logical tables, and what their gateways are given.
+// How control passes between logical tables, what their gateways are given, and what power they draw.
 #include "check.h"
 #include "pipefit/branches.h"
+#include "pipefit/power.h"
 
 enum { GATEWAY_CROSSBAR_BITS = 32, GATEWAY_BITS = 44, GATEWAY_ROW_COUNT = 4 };
 
@@ -28,6 +29,42 @@ static void check_long_branch(Checker *checker, const LogicalTable *logical, con
                    "the tag that starts %s is still in use for %s", logical->name, other->name);
 }
 
+// What would follow a hit counts only if the action can have one.
+static LogicalTableList named_successors(const LogicalTable *logical) {
+    LogicalTable named = *logical;
+    named.successors = (SuccessorList){0};
+    FOR_EACH (const Successor *, successor, logical->successors) {
+        const bool can_hit = logical->table && logical->table->keys.len && logical->actions &&
+                             successor_index < logical->actions->codes.len &&
+                             logical->actions->codes.at[successor_index]->runs_on_hit;
+        PUSH(named.successors, MAKE(Successor, can_hit ? successor->on_hit : NULL, successor->on_miss));
+    }
+    return logical_successors(&named);
+}
+
+// Where tables can start chains of their own, the assembler makes one of each that nothing leads to.
+static void check_origins(Checker *checker) {
+    bool has_started[Gress_count] = {0}, *is_named = NEW_ARRAY(bool, checker->pipe->placement->tables.len);
+    FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
+        if (has_started[logical->gress] && !is_named[logical->id] && !logical->always_runs)
+            breach(checker, logical_pos(logical), "no-predecessor",
+                   "nothing leads to %s, so it would run for every packet", logical->name);
+        has_started[logical->gress] = true;
+        const LogicalTableList successors = named_successors(logical);
+        FOR_EACH (const LogicalTable *, next, successors)
+            is_named[next->id] = true;
+    }
+}
+
+void check_power(Checker *checker) {
+    const uint32_t budget =
+        power_budget(checker->chip, pipe_has_flag(checker->pipe, "--disable-power-check"));
+    const uint32_t milliwatts = power_of(checker->chip, checker->pipe->placement).milliwatts;
+    if (milliwatts > 1000 * (uint64_t)budget)
+        breach(checker, (Pos){0}, "power", "pipe %s draws %.1f W, and the budget is %u W",
+               checker->pipe->name, milliwatts / 1000.0, budget);
+}
+
 void check_control_flow(Checker *checker) {
     const LogicalTableList tables = checker->pipe->placement->tables;
     const LogicalTable **origins = NEW_ARRAY(const LogicalTable *, tables.len);
@@ -43,6 +80,8 @@ void check_control_flow(Checker *checker) {
             origins[next->id] = origins[next->id] ? origins[next->id] : logical;
         }
     }
+    if (checker->chip->stage->long_branch_tags)
+        check_origins(checker);
 }
 
 static void check_gateway_input(Checker *checker, const LogicalTable *logical, uint32_t position,

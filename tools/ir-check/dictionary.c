@@ -170,12 +170,62 @@ static void check_input(Checker *checker, const IntrinsicInput *input) {
                field_full_name(input->field));
 }
 
+static bool sends_parts(const Checker *checker, const ContainerSet *set, const FieldSet *source) {
+    const WirePieceList wanted = wire_containers(checker, source->parts);
+    FOR_EACH (WirePiece, placed, wanted)
+        if (placed_index >= set->containers.len || set->containers.at[placed_index] != placed.piece.container)
+            return false;
+    return wanted.len == set->containers.len;
+}
+
+// Where the driver is told to find the piece, counted from the top of the digest.
+static bool is_where_told(const ContainerSet *set, uint32_t member, uint32_t lo, Piece piece) {
+    uint64_t top = container_width(piece.container) - piece.offset - piece.width;
+    uint32_t place = 0;
+    for (; place < set->containers.len && set->containers.at[place] != piece.container; place++)
+        top += container_width(set->containers.at[place]);
+    FOR_EACH (const DigestPiece *, told, set->pieces)
+        if (told->member == member && told->lo == lo)
+            return place < set->containers.len && told->width == piece.width &&
+                   8 * (uint64_t)told->byte + 7 - told->bit == top;
+    return false;
+}
+
+static bool describes_parts(const Checker *checker, const ContainerSet *set, const FieldSet *source) {
+    FOR_EACH (const Expr *, part, source->parts) {
+        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(checker->layout, part) : (PieceList){0};
+        FOR_EACH (Piece, piece, pieces)
+            if (!is_where_told(set, part_index, piece.lo - part->lo, piece))
+                return false;
+    }
+    return true;
+}
+
+static void check_set(Checker *checker, const Dictionary *dictionary, const FieldSet *source) {
+    const Slice *session = source->session && source->session->field
+                               ? layout_find(checker->layout, source->session->field, source->session->lo)
+                               : NULL;
+    bool is_right = false;
+    FOR_EACH (const ContainerSets *, sets, dictionary->sets)
+        FOR_EACH (const ContainerSet *, set, sets->sets)
+            if (sets->kind == source->unit->spec->kind && set->number == source->number)
+                is_right =
+                    (!session || session->container == set->session) &&
+                    (sets->kind == EXTERN_DIGEST ? describes_parts : sends_parts)(checker, set, source);
+    if (!is_right)
+        breach(checker, source->pos, "field-list",
+               "list %u of %s does not have its fields where the receiver looks for them", source->number,
+               source->unit->name);
+}
+
 static void check_dictionary(Checker *checker, const Dictionary *dictionary, const Thread *thread) {
     check_entries(&(Reader){checker, dictionary, 0}, thread);
     FOR_EACH (const IntrinsicInput *, input, dictionary->intrinsics)
         check_input(checker, input);
     FOR_EACH (const ContainerSets *, sets, dictionary->sets)
         check_input(checker, sets->selector);
+    FOR_EACH (const FieldSet *, set, thread->deparser->sets)
+        check_set(checker, dictionary, set);
     if (thread->gress == GRESS_INGRESS && checker->chip->deparser->drops_by_mirror &&
         !has_drop_set(dictionary))
         breach(checker, thread->pos, "drop-mirror",

@@ -30,13 +30,22 @@ static const struct {
     Level from;
     void (*run)(Checker *checker);
 } CHECKS[] = {
-    {LEVEL_ALLOCATED, check_ownership},       {LEVEL_ALLOCATED, check_container_kinds},
-    {LEVEL_ALLOCATED, check_deparser_layout}, {LEVEL_ALLOCATED, check_deparser_inputs},
-    {LEVEL_ALLOCATED, check_clot_uses},       {LEVEL_ALLOCATED, check_overlays},
-    {LEVEL_ALLOCATED, check_instructions},    {LEVEL_ALLOCATED, check_registers},
-    {LEVEL_PLACED, check_control_flow},       {LEVEL_PLACED, check_table_order},
-    {LEVEL_PLACED, check_gateways},           {LEVEL_PLACED, check_register_use},
-    {LEVEL_PLACED, check_action_paths},       {LEVEL_BUNDLED, check_rows},
+    {LEVEL_ALLOCATED, check_ownership},
+    {LEVEL_ALLOCATED, check_container_kinds},
+    {LEVEL_ALLOCATED, check_deparser_layout},
+    {LEVEL_ALLOCATED, check_deparser_inputs},
+    {LEVEL_ALLOCATED, check_input_flags},
+    {LEVEL_ALLOCATED, check_clot_uses},
+    {LEVEL_ALLOCATED, check_overlays},
+    {LEVEL_ALLOCATED, check_instructions},
+    {LEVEL_ALLOCATED, check_registers},
+    {LEVEL_PLACED, check_control_flow},
+    {LEVEL_PLACED, check_table_order},
+    {LEVEL_PLACED, check_gateways},
+    {LEVEL_PLACED, check_power},
+    {LEVEL_PLACED, check_register_use},
+    {LEVEL_PLACED, check_action_paths},
+    {LEVEL_BUNDLED, check_rows},
     {LEVEL_BUNDLED, check_dictionaries},
 };
 

@@ -32,6 +32,10 @@ static void check_memory_inputs(Checker *checker, const AttachedMemory *memory) 
         const uint32_t first_byte = (input_index ^ memory->swaps_inputs) * bytes;
         if (memory->data_bytes & bit_run(first_byte % 32, div_up(input->width, 8)))
             check_direct_input(checker, unit, input);
+        else if (memory->crossbar && 8 * (uint64_t)first_byte + input->width > STATEFUL_HASH_BITS)
+            breach(checker, unit->pos, "stateful-input",
+                   "%s reaches %s through the hash, but ends beyond its %d bits", expr_text(input, NULL),
+                   unit->name, STATEFUL_HASH_BITS);
     }
 }
 

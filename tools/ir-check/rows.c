@@ -67,6 +67,26 @@ static void check_writes(Rows *rows) {
         }
 }
 
+// A constant is ORed in, so it may have ones only where the program's states write.
+static void check_constants(const Rows *rows) {
+    const Checker *checker = rows->checker;
+    uint32_t *written = NEW_ARRAY(uint32_t, CONTAINER_LIMIT);
+    FOR_EACH (const State *, state, checker->pipe->states)
+        FOR_EACH (const Stmt *, stmt, state->body) {
+            const PieceList pieces =
+                stmt->target ? layout_pieces(checker->layout, stmt->target) : (PieceList){0};
+            FOR_EACH (Piece, piece, pieces)
+                written[piece.container % CONTAINER_LIMIT] |= slice_mask(&piece);
+        }
+    FOR_EACH (const RowState *, state, rows->parser->states)
+        FOR_EACH (const Row *, row, state->rows)
+            FOR_EACH (const RowConstant *, constant, row->constants)
+                if (constant->value & ~written[constant->container % CONTAINER_LIMIT])
+                    breach(rows->checker, rows->pos, "parsed-constant",
+                           "state %s sets bits of %s that no parsed field has", state->name,
+                           container_name(constant->container));
+}
+
 static void check_mode_of(const Rows *rows, const Stmt *write, Set replaced) {
     const Field *field = write->target->field;
     const PieceList pieces = layout_pieces(rows->checker->layout, write->target);
@@ -192,8 +212,13 @@ static void check_validity(Rows *rows) {
     check_ternary_keys(rows);
     FOR_EACH (const Field *, field, deparser->intrinsics)
         check_intrinsic_start(rows, field);
-    FOR_EACH (const FieldSet *, set, deparser->sets)
+    FOR_EACH (const FieldSet *, set, deparser->sets) {
         check_intrinsic_start(rows, set->selector);
+        if (rows->checker->chip->deparser->drops_by_mirror && rows->parser->gress == GRESS_INGRESS &&
+            set->unit->spec->kind == EXTERN_MIRROR && !is_set_at_start(rows, set->selector))
+            check_start_of(rows, set->selector, true, "drop-mirror",
+                           "otherwise a packet can be dropped outright");
+    }
 }
 
 static bool is_sound(const RowParser *parser) {
@@ -218,6 +243,7 @@ void check_rows(Checker *checker) {
         set_unite(rows.rewritten, set_of(parser->replaced));
         check_replaced(&rows);
         check_writes(&rows);
+        check_constants(&rows);
         check_lengths(&rows);
         check_row_clots(checker, parser, rows.pos);
         if (checker->chip->phv->has_valid_bits)

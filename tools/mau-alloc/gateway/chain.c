@@ -1,4 +1,5 @@
 // Covers the tests with gateways, each of which takes as many as it can.
+#include "pipefit/gateway.h"
 #include "tests.h"
 
 typedef struct {
@@ -41,6 +42,27 @@ static Cover cover_from(const Tests *tests, Target start) {
     return cover;
 }
 
+static bool leads_out_to(Chain chain, Target exit) {
+    FOR_EACH (Link, link, chain)
+        FOR_EACH (Lead, lead, link.leads)
+            if (lead.leaves && lead.number == exit)
+                return true;
+    return false;
+}
+
+// Where chains of tables run side by side, one that nothing leads to runs for every packet. So an outcome
+// that cannot occur becomes the miss of a gateway whose last row matches all.
+static void name_impossible_exit(Chain chain, Target exit) {
+    for (Link *link = chain.at; link < chain.at + chain.len && !leads_out_to(chain, exit); link++) {
+        if (link->gateway->rows.len == GATEWAY_ROWS)
+            continue;
+        Gateway *gateway = CLONE(Gateway, link->gateway);
+        PUSH(gateway->rows, NEW(GatewayRow));
+        link->gateway = gateway;
+        PUSH(link->leads, (Lead){true, exit});
+    }
+}
+
 Chain plan_gateways(const Layout *layout, GuardList guards) {
     const Tests tests = tests_of(layout, guards);
     bool *is_start = NEW_ARRAY(bool, tests.start + 1);
@@ -63,5 +85,7 @@ Chain plan_gateways(const Layout *layout, GuardList guards) {
     FOR_EACH (Link, link, chain)
         for (Lead *lead = link.leads.at; lead < link.leads.at + link.leads.len; lead++)
             lead->number = lead->leaves ? lead->number : link_at[lead->number];
+    for (Target exit = 0; layout->chip->stage->long_branch_tags && exit < tests.exit_count; exit++)
+        name_impossible_exit(chain, exit);
     return chain;
 }

@@ -1,0 +1,64 @@
+// Tables that no packet can reach go, unless the control plane knows one. Then a constant condition leads to
+// them, since on some chips a table that nothing leads to runs for every packet.
+#include "pipefit/clause.h"
+#include "pipefit/flow.h"
+#include "pipefit/stmt.h"
+#include "repeats.h"
+
+static bool has_api(StmtList list) {
+    FOR_EACH (const Stmt *, apply, list) {
+        if (apply->table->api)
+            return true;
+        FOR_EACH (const Branch *, branch, apply->branches)
+            if (has_api(branch->body))
+                return true;
+    }
+    return false;
+}
+
+// `branch` is NULL for the outcomes that have none.
+static bool is_taken(const Stmt *apply, const Branch *branch) {
+    if (apply->table->condition)
+        return branch_taken(apply, true, 0) == branch || branch_taken(apply, false, 0) == branch;
+    FOR_EACH (const Action *, action, apply->table->actions)
+        if (!action->exits && branch_can_follow(apply, branch, action_index))
+            return true;
+    return false;
+}
+
+static bool can_go_on(const Stmt *apply) {
+    FOR_EACH (const Branch *, branch, apply->branches) {
+        bool ends = is_taken(apply, branch);
+        for (uint32_t i = 0; ends && i < branch->body.len; i++)
+            ends = can_go_on(branch->body.at[i]);
+        if (ends)
+            return true;
+    }
+    return is_taken(apply, NULL);
+}
+
+static Stmt *unless_false(Pipe *pipe, StmtList never, Stmt *apply) {
+    StmtList otherwise = {0};
+    PUSH(otherwise, apply);
+    return apply_of_gateway(pipe, apply->table->gress, expr_number(1, 0), never, otherwise, apply->pos);
+}
+
+StmtList settle_unreachable(Pipe *pipe, StmtList list) {
+    StmtList kept = {0};
+    FOR_EACH (Stmt *, apply, list) {
+        Stmt *whole = apply;
+        FOR_EACH (Branch *, branch, apply->branches) {
+            branch->body = settle_unreachable(pipe, branch->body);
+            if (is_taken(apply, branch))
+                continue;
+            whole = has_api(branch->body) ? unless_false(pipe, branch->body, whole) : whole;
+            branch->body = (StmtList){0};
+        }
+        const StmtList rest = {list.at + apply_index + 1, list.len - apply_index - 1, 0};
+        const bool stops = rest.len && !can_go_on(whole);
+        PUSH(kept, stops && has_api(rest) ? unless_false(pipe, (StmtList){0}, whole) : whole);
+        if (stops && !has_api(rest))
+            break;
+    }
+    return kept;
+}
