@@ -46,7 +46,7 @@ typedef struct {
 #define OPTION(constant, text)
 #define END_CHOICE(T)
 #define BOOL(name) bool name;
-#define U32(name) uint32_t name;
+#define U32(name, ...) uint32_t name;
 #define I32(name) int32_t name;
 #define U64(name) uint64_t name;
 #define TEXT(name) const char *name;
@@ -55,7 +55,7 @@ typedef struct {
 #define POS(name) Pos name;
 #define CONTAINER(name) Container name;
 #define ENUM(T, name) T name;
-#define NUMBERS(name) NumberList name;
+#define NUMBERS(name, ...) NumberList name;
 #define TEXTS(name) TextList name;
 #define BITS_LIST(name) BitsList name;
 #define CONTAINERS(name) ContainerList name;

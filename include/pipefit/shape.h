@@ -44,6 +44,7 @@ typedef struct {
     ShapeId shape;              // of a record, a reference or a sealed record
     const char *const *options; // of an enum
     uint32_t option_count;
+    uint32_t greatest; // of a U32
 } Slot;
 
 typedef struct {

@@ -83,6 +83,8 @@ static bool apply_stays(Pruner *pruner, Stmt *apply) {
 
 static bool stmt_stays(Pruner *pruner, Stmt *stmt) {
     const Need *need = map_get_by_address(&pruner->needs, stmt);
+    if (!need && (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_CALL))
+        return true; // it stands where no packet comes, such as on the hit of a table with no key
     switch (stmt->kind) {
     case STMT_ASSIGN: return stmt->target->op != OP_FIELD || narrow(stmt, *need);
     case STMT_CALL:

@@ -132,7 +132,8 @@ static void link_by_control(Builder *builder, Table *table, TableList exits) {
 
 static void link_by_orderings(Builder *builder, Table *table, OrderingList orderings) {
     FOR_EACH (const Ordering *, ordering, orderings) {
-        if (!table_can_precede(builder->graph->flow, ordering->before, table))
+        if (!builder->graph->flow->tables[ordering->before->id].apply_count ||
+            !table_can_precede(builder->graph->flow, ordering->before, table))
             diag_usage("the IR is not valid: an ordering puts %s before %s, which it cannot precede",
                        ordering->before->name, table->name);
         add_link(builder,

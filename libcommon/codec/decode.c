@@ -109,7 +109,7 @@ static void decode_item(Decoder *decoder, const Slot *slot, void *place, Token t
     const char *where = slot->name;
     switch (slot->kind) {
     case SLOT_BOOL: *(bool *)place = checked(token, TOKEN_BOOL, where).number; break;
-    case SLOT_U32: *(uint32_t *)place = number_below(token, (uint64_t)UINT32_MAX + 1, where); break;
+    case SLOT_U32: *(uint32_t *)place = number_below(token, (uint64_t)slot->greatest + 1, where); break;
     case SLOT_I32: *(int32_t *)place = signed_of(token, where); break;
     case SLOT_U64: *(uint64_t *)place = checked(token, TOKEN_NUMBER, where).number; break;
     case SLOT_TEXT: *(const char **)place = text_of(token, where); break;

@@ -21,7 +21,7 @@
 #define END_CHOICE(T) }; const char *T##_name(T value) { return T##_options[value]; }
 #define SLOT(member, ...) {.name = #member, .offset = offsetof(Self, member), .kind = __VA_ARGS__},
 #define BOOL(name) SLOT(name, SLOT_BOOL)
-#define U32(name) SLOT(name, SLOT_U32)
+#define U32(name, ...) SLOT(name, SLOT_U32, .greatest = __VA_ARGS__ - 1U)
 #define I32(name) SLOT(name, SLOT_I32)
 #define U64(name) SLOT(name, SLOT_U64)
 #define TEXT(name) SLOT(name, SLOT_TEXT)
@@ -30,7 +30,7 @@
 #define POS(name) SLOT(name, SLOT_POS)
 #define CONTAINER(name) SLOT(name, SLOT_CONTAINER)
 #define ENUM(T, name) SLOT(name, SLOT_ENUM, .options = T##_options, .option_count = T##_count)
-#define NUMBERS(name) SLOT(name, SLOT_U32, .is_list = true)
+#define NUMBERS(name, ...) SLOT(name, SLOT_U32, .greatest = __VA_ARGS__ - 1U, .is_list = true)
 #define TEXTS(name) SLOT(name, SLOT_TEXT, .is_list = true, .is_required = true)
 #define BITS_LIST(name) SLOT(name, SLOT_BITS, .is_list = true)
 #define CONTAINERS(name) SLOT(name, SLOT_CONTAINER, .is_list = true)

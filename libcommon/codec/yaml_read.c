@@ -28,6 +28,13 @@ static bool read_bool(const YamlNode *node) {
     return strcasecmp(node->text, "true") == 0;
 }
 
+static uint32_t read_unsigned(const YamlNode *node, const Slot *slot) {
+    const uint64_t number = number_in(node, node->text, 32);
+    if (number > slot->greatest)
+        yaml_refuse(node->pos, "`%s` is %s, but can be at most %u", slot->name, node->text, slot->greatest);
+    return (uint32_t)number;
+}
+
 static int32_t read_signed(const YamlNode *node) {
     if (node->text[0] != '-')
         return (int32_t)number_in(node, node->text, 31);
@@ -83,7 +90,7 @@ static void read_item(Reader *reader, const Slot *slot, void *place, const YamlN
     const char *text = slot->kind == SLOT_RECORD || slot->kind == SLOT_SEALED ? NULL : scalar_of(node, slot);
     switch (slot->kind) {
     case SLOT_BOOL: *(bool *)place = read_bool(node); break;
-    case SLOT_U32: *(uint32_t *)place = (uint32_t)number_in(node, text, 32); break;
+    case SLOT_U32: *(uint32_t *)place = read_unsigned(node, slot); break;
     case SLOT_I32: *(int32_t *)place = read_signed(node); break;
     case SLOT_U64: *(uint64_t *)place = number_in(node, text, 64); break;
     case SLOT_TEXT: *(const char **)place = text; break;

@@ -5,10 +5,11 @@ set -euo pipefail
 cd "$1"
 for target in "${@:3}"; do
     mkdir -p "found/$target"
-    # A refusal frees nothing, as the filter would exit. So the process is replaced now and then.
+    [[ $target == chip || $target == hints ]] && runs=40000 || runs=-1
+    # libfyaml keeps its memory after a refusal, so those that read YAML are restarted now and then.
     for ((end = SECONDS + $2; SECONDS < end; )); do
         ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=16 "./tests/fuzz-$target" -max_total_time=$((end - SECONDS)) \
-            -runs=200000 -timeout=60 -rss_limit_mb=4096 -detect_leaks=0 -len_control=0 -close_fd_mask=3 \
+            -runs="$runs" -timeout=60 -rss_limit_mb=4096 -detect_leaks=0 -len_control=0 -close_fd_mask=3 \
             "found/$target" "seeds/$target"
     done
 done

@@ -1,6 +1,12 @@
 // The invariants of expressions and statements.
 #include "verify.h"
 
+#include "pipefit/stateful.h"
+
+void verifier_enter(Verifier *verifier, const char *owner, Gress gress, Place place) {
+    *verifier = (Verifier){verifier->module, verifier->chip, verifier->breaches, owner, gress, place, NULL};
+}
+
 bool require(Verifier *verifier, bool condition, const char *rule) {
     if (!condition)
         PUSH(verifier->breaches, text_format("in %s, %s", verifier->owner, rule));
@@ -37,10 +43,19 @@ static bool is_sound_element(const Expr *expr) {
            lies_within(expr, expr->index < fields.len ? fields.at[expr->index]->width : 1);
 }
 
+// A walk that looks for fields or externs need not ask for the operator.
+static bool has_stray_member(const Expr *expr) {
+    const uint64_t op = (uint64_t)1 << expr->op;
+    return (expr->field && !(op & (OP(FIELD) | OP(SIZE)))) || (expr->stack && expr->op != OP_ELEMENT) ||
+           (expr->unit && !(op & (OP(HASH) | OP(CALL) | OP(RESULT))));
+}
+
 static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
     Expr *const *args = expr->args.at;
     const uint32_t count = expr->args.len;
     const Action *action = verifier->action;
+    if (has_stray_member(expr))
+        return false;
     switch (expr->op) {
     case OP_CONST: return !count && expr->value.width == expr->width;
     case OP_FIELD: return !count && expr->field && lies_within(expr, expr->field->width);
@@ -60,15 +75,19 @@ static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
         return count == 3 && args[0]->width == 1 && args[1]->width == expr->width &&
                args[2]->width == expr->width;
     case OP_HASH:
-        return expr->unit ? expr->unit->spec->algorithm != NULL
+        return expr->unit ? count && expr->unit->spec->algorithm && lies_within(expr, BITS_MAX_WIDTH)
                           : count == 1 && lies_within(expr, args[0]->width);
-    case OP_CALL: return expr->unit && expr->method >= METHOD_VERIFY;
+    case OP_CALL:
+        return expr->unit && expr->method >= METHOD_VERIFY &&
+               is_sound_call(verifier, expr->unit, expr->method, count);
     case OP_IS_SET: return count == 1 && args[0]->op == OP_FIELD && expr->width == 1;
     case OP_LOOKAHEAD: return !count && verifier->place == IN_PARSER;
     case OP_ELEMENT: return at_midend(verifier) && is_sound_element(expr);
     case OP_SIZE: return at_midend(verifier) && !count && expr->field && expr->field->header;
     case OP_ANY: return !count;
-    case OP_RESULT: return !count && expr->unit && !at_midend(verifier);
+    case OP_RESULT:
+        return !count && expr->unit && !at_midend(verifier) && expr->index < STATEFUL_MAX_OUTPUTS &&
+               lies_within(expr, BITS_MAX_WIDTH);
     default: return has_operands(expr, 2, expr->width) && (expr->op < OP_RESULT || !at_midend(verifier));
     }
 }
@@ -92,6 +111,17 @@ bool verify_expr(Verifier *verifier, const Expr *expr) {
     return true;
 }
 
+void verify_exprs(Verifier *verifier, ExprList exprs) {
+    FOR_EACH (const Expr *, expr, exprs)
+        verify_expr(verifier, expr);
+}
+
+bool verify_expr_of(Verifier *verifier, const Expr *expr, uint64_t operators, const char *role) {
+    if (expr && !(operators >> expr->op & 1))
+        return require(verifier, false, text_format("%s cannot be a `%s`", role, Op_name(expr->op)));
+    return verify_expr(verifier, expr);
+}
+
 static bool is_target(const Expr *expr) {
     return expr && (expr->op == OP_FIELD || expr->op == OP_ELEMENT);
 }
@@ -102,23 +132,53 @@ static bool is_sound_apply(const Stmt *stmt) {
     FOR_EACH (const Branch *, branch, stmt->branches) {
         const bool on_actions = branch->kind == BRANCH_ACTIONS;
         if (on_actions != (stmt->branches.at[0]->kind == BRANCH_ACTIONS) ||
-            (!on_actions && branch->actions.len))
+            (!on_actions &&
+             (branch->actions.len || branch_taken(stmt, branch->kind == BRANCH_HIT, 0) != branch)))
             return false;
         FOR_EACH (uint32_t, action, branch->actions)
-            if (action >= stmt->table->actions.len)
+            if (action >= stmt->table->actions.len || branch_taken(stmt, true, action) != branch)
                 return false;
     }
     return true;
 }
 
-static bool is_sound_stmt(const Stmt *stmt) {
+static bool has_only_own_members(const Stmt *stmt) {
+    enum { TARGET = 1, VALUE = 2, BODY = 4, OTHERWISE = 8, TABLE = 16, HEADER = 32, CALL = 64, STACK = 128 };
+    static const uint8_t MEMBERS[StmtKind_count] = {
+        [STMT_ASSIGN] = TARGET | VALUE,
+        [STMT_CALL] = CALL | VALUE,
+        [STMT_INVALIDATE] = TARGET,
+        [STMT_IF] = VALUE | BODY | OTHERWISE,
+        [STMT_BLOCK] = BODY,
+        [STMT_APPLY] = TABLE,
+        [STMT_PUSH_FRONT] = STACK,
+        [STMT_POP_FRONT] = STACK,
+        [STMT_EXTRACT] = HEADER | STACK | VALUE,
+        [STMT_ADVANCE] = VALUE,
+        [STMT_VERIFY] = VALUE,
+        [STMT_EMIT] = HEADER,
+    };
+    const uint32_t present = (stmt->target || stmt->clobbers.len ? TARGET : 0) | (stmt->value ? VALUE : 0) |
+                             (stmt->body.len ? BODY : 0) | (stmt->otherwise.len ? OTHERWISE : 0) |
+                             (stmt->table || stmt->branches.len ? TABLE : 0) | (stmt->header ? HEADER : 0) |
+                             (stmt->stack ? STACK : 0) |
+                             (stmt->unit || stmt->index || stmt->args.len || stmt->results.len ? CALL : 0);
+    return !(present & ~MEMBERS[stmt->kind]);
+}
+
+static bool is_sound_stmt(const Verifier *verifier, const Stmt *stmt) {
+    if (!has_only_own_members(stmt) || (stmt->header && stmt->header->gress != verifier->gress) ||
+        (stmt->stack && stmt->stack->next_index->gress != verifier->gress))
+        return false;
     FOR_EACH (const Expr *, result, stmt->results)
         if (!is_target(result))
             return false;
     switch (stmt->kind) {
     case STMT_ASSIGN:
         return is_target(stmt->target) && stmt->value && stmt->value->width == stmt->target->width;
-    case STMT_CALL: return stmt->unit && stmt->method != METHOD_NONE;
+    case STMT_CALL:
+        return stmt->unit && stmt->method < METHOD_VERIFY &&
+               is_sound_call(verifier, stmt->unit, stmt->method, stmt->args.len);
     case STMT_INVALIDATE: return stmt->target && stmt->target->op == OP_FIELD;
     case STMT_IF:
     case STMT_VERIFY: return stmt->value && stmt->value->width == 1;
@@ -157,19 +217,19 @@ static bool is_allowed(const Verifier *verifier, StmtKind kind) {
 }
 
 static void verify_stmt(Verifier *verifier, const Stmt *stmt) {
-    if (!is_sound_stmt(stmt) || !is_allowed(verifier, stmt->kind))
+    if (!is_sound_stmt(verifier, stmt) || !is_allowed(verifier, stmt->kind))
         require(verifier, false,
                 text_format("the `%s` of line %u is %s", StmtKind_name(stmt->kind), stmt->pos.line,
-                            is_sound_stmt(stmt) ? "out of place" : "malformed"));
+                            is_sound_stmt(verifier, stmt) ? "out of place" : "malformed"));
     else if (stmt->kind == STMT_APPLY)
         require(verifier, stmt->table->gress == verifier->gress, "a table of another thread is applied");
     verify_expr(verifier, stmt->target);
     verify_expr(verifier, stmt->value);
     verify_expr(verifier, stmt->index);
-    const ExprList lists[] = {stmt->args, stmt->results, stmt->clobbers};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        FOR_EACH (const Expr *, expr, lists[i])
-            verify_expr(verifier, expr);
+    verify_exprs(verifier, stmt->args);
+    verify_exprs(verifier, stmt->results);
+    FOR_EACH (const Expr *, clobbered, stmt->clobbers)
+        verify_expr_of(verifier, clobbered, OP(FIELD), "what is clobbered");
     verify_stmts(verifier, stmt->body);
     verify_stmts(verifier, stmt->otherwise);
     FOR_EACH (const Branch *, branch, stmt->branches)

@@ -5,34 +5,42 @@
 #include "pipefit/container.h"
 #include "pipefit/filter.h"
 
-static void enter(Verifier *verifier, const char *owner, Gress gress, Place place) {
-    *verifier = (Verifier){verifier->module, verifier->breaches, owner, gress, place, NULL};
+static void verify_field(Verifier *verifier, const Field *field) {
+    verifier_enter(verifier, field->name, field->gress, 0);
+    require(verifier, field->width && field->width <= BITS_MAX_WIDTH, "the width is out of range");
+    require(verifier,
+            (!field->length || field->length->gress == field->gress) &&
+                (!field->flag || (field->flag->gress == field->gress && field->flag->width == 1)) &&
+                (!field->header || field->header->gress == field->gress),
+            "its header, its length or its flag does not suit it");
+    FOR_EACH (const Expr *, part, field->carries)
+        verify_expr_of(verifier, part, OP(FIELD) | OP(ANY), "what it carries");
 }
 
-static bool from_level(const Verifier *verifier, Level level) {
-    return verifier->module->level >= level;
+static void verify_header(Verifier *verifier, const Header *header) {
+    verifier_enter(verifier, header->name, header->gress, 0);
+    require(verifier, header->valid->width == 1 && header->valid->gress == header->gress,
+            "validity is not one bit of its thread");
+    FOR_EACH (const Field *, field, header->fields)
+        require(verifier, field->gress == header->gress, "a field belongs to another thread");
 }
 
-static void verify_exprs(Verifier *verifier, ExprList exprs) {
-    FOR_EACH (const Expr *, expr, exprs)
-        verify_expr(verifier, expr);
+static bool headers_are_alike(const Header *a, const Header *b) {
+    for (uint32_t i = 0; i < a->fields.len && i < b->fields.len; i++)
+        if (a->fields.at[i]->width != b->fields.at[i]->width)
+            return false;
+    return a->fields.len == b->fields.len;
 }
 
-static void verify_storage(Verifier *verifier, const Pipe *pipe) {
-    FOR_EACH (const Field *, field, pipe->fields) {
-        enter(verifier, field->name, field->gress, 0);
-        require(verifier, field->width && field->width <= BITS_MAX_WIDTH, "the width is out of range");
-    }
-    FOR_EACH (const Header *, header, pipe->headers) {
-        enter(verifier, header->name, header->gress, 0);
-        require(verifier, header->valid->width == 1, "validity is not one bit");
-    }
-    FOR_EACH (const Stack *, stack, pipe->stacks) {
-        enter(verifier, stack->name, stack->next_index->gress, 0);
-        FOR_EACH (const Header *, element, stack->elements)
-            require(verifier, element->fields.len == stack->elements.at[0]->fields.len,
-                    "the elements differ");
-    }
+static void verify_stack(Verifier *verifier, const Stack *stack) {
+    verifier_enter(verifier, stack->name, stack->next_index->gress, 0);
+    require(verifier,
+            stack->elements.len && stack->next_index->width == 32 && !from_level(verifier, LEVEL_PIPE),
+            "the stack is malformed or out of place");
+    FOR_EACH (const Header *, element, stack->elements)
+        require(verifier,
+                element->gress == verifier->gress && headers_are_alike(element, stack->elements.at[0]),
+                "the elements differ");
 }
 
 static bool pattern_suits(const Pattern *pattern, const Expr *key) {
@@ -59,46 +67,59 @@ static void verify_entry(Verifier *verifier, const Table *table, const Entry *en
     require(verifier, suits && count == entry->patterns.len, "an entry does not suit the keys or its action");
 }
 
+static bool suits_api(const Table *table) {
+    const ApiTable *api = table->api;
+    if (!api)
+        return true;
+    uint32_t count = 0;
+    FOR_EACH (const ApiKey *, key, api->keys)
+        count += key->match != MATCH_DLEFT_HASH;
+    if (count > table->keys.len || api->actions.len > table->actions.len)
+        return false;
+    FOR_EACH (const ApiAction *, action, api->actions)
+        if (action->parameters.len > table->actions.at[action_index]->parameters.len)
+            return false;
+    return true;
+}
+
+static void verify_key(Verifier *verifier, const Key *key) {
+    verify_expr_of(verifier, key->value, from_level(verifier, LEVEL_PIPE) ? OP(FIELD) : UINT64_MAX, "a key");
+    require(verifier,
+            (!key->mask.width || key->mask.width == key->value->width) &&
+                key->skipped_bits <= key->value->width,
+            "a key's mask or its skipped bits do not suit it");
+}
+
 static void verify_table(Verifier *verifier, const Table *table) {
-    enter(verifier, table->name, table->gress, IN_ACTION);
+    verifier_enter(verifier, table->name, table->gress, IN_ACTION);
     if (table->condition) {
         verify_expr(verifier, table->condition);
         require(verifier,
                 from_level(verifier, LEVEL_PIPE) && table->condition->width == 1 && !table->keys.len &&
-                    !table->actions.len,
+                    !table->actions.len && !table->api && !table->entries.len && !table->externs.len,
                 "the gateway is malformed");
         return;
     }
-    FOR_EACH (const Key *, key, table->keys) {
-        verify_expr(verifier, key->value);
-        require(verifier, !from_level(verifier, LEVEL_PIPE) || key->value->op == OP_FIELD,
-                "a key is not a field");
-    }
+    FOR_EACH (const Key *, key, table->keys)
+        verify_key(verifier, key);
     require(verifier, args_suit(table, table->default_action, table->default_args),
             "the default action is absent, or its arguments do not suit it");
-    require(verifier, !table->api || table->api->actions.len <= table->actions.len,
-            "an action of the API is absent");
+    require(verifier, suits_api(table), "a key, an action or a parameter of the API is absent");
+    require(verifier, !table->proxy_hash || table->proxy_hash->spec->kind == EXTERN_HASH,
+            "the proxy hash is none");
     FOR_EACH (const Entry *, entry, table->entries)
         verify_entry(verifier, table, entry);
     FOR_EACH (const Action *, action, table->actions) {
         verifier->action = action;
+        verify_parameters(verifier, action->parameters);
         verify_stmts(verifier, action->body);
         require(verifier, action->is_clause || !from_level(verifier, LEVEL_ALLOCATED),
                 "an action is not a clause");
     }
 }
 
-static void verify_extern(Verifier *verifier, const Extern *unit) {
-    enter(verifier, unit->name, unit->gress, IN_REGISTER_ACTION);
-    verify_stmts(verifier, unit->body);
-    verify_stmts(verifier, unit->overflow);
-    verify_stmts(verifier, unit->underflow);
-    verify_exprs(verifier, unit->inputs);
-    require(verifier, unit->spec->kind != EXTERN_REGISTER_ACTION || unit->uses.len, "there is no register");
-}
-
 static void verify_state(Verifier *verifier, const State *state, Gress gress) {
-    enter(verifier, state->name, gress, IN_PARSER);
+    verifier_enter(verifier, state->name, gress, IN_PARSER);
     verify_stmts(verifier, state->body);
     verify_exprs(verifier, state->keys);
     FOR_EACH (const Transition *, transition, state->transitions) {
@@ -106,6 +127,8 @@ static void verify_state(Verifier *verifier, const State *state, Gress gress) {
         for (uint32_t i = 0; suits && i < transition->patterns.len; i++)
             suits = pattern_suits(transition->patterns.at[i], state->keys.at[i]);
         require(verifier, suits, "a transition does not suit the keys");
+        require(verifier, !transition->value_set || transition->value_set->spec->kind == EXTERN_VALUE_SET,
+                "a transition's value set is none");
     }
 }
 
@@ -119,27 +142,43 @@ static void verify_parser(Verifier *verifier, const Pipe *pipe, const Parser *pa
             require(verifier, !transition->next || is_listed[transition->next->id],
                     "a next state is not the parser's");
     }
-    enter(verifier, parser->name, gress, IN_PARSER);
+    verifier_enter(verifier, parser->name, gress, IN_PARSER);
     require(verifier, is_listed[parser->start->id], "the start state is not the parser's");
+    require(verifier, !parser->port_metadata || parser->port_metadata->spec->kind == EXTERN_PORT_METADATA,
+            "its port metadata is none");
+}
+
+static void verify_emit(Verifier *verifier, const Emit *emit) {
+    require(verifier, emit->when->gress == verifier->gress, "an emit's flag belongs to another thread");
+    FOR_EACH (const Expr *, part, emit->parts)
+        verify_expr_of(verifier, part, OP(FIELD) | OP(ANY) | OP(CALL) | OP(CONST), "a part of an emit");
+}
+
+static void verify_field_set(Verifier *verifier, const FieldSet *set) {
+    require(verifier,
+            is_sound_call(verifier, set->unit, METHOD_EMIT, 0) && set->selector->gress == verifier->gress,
+            "a field set's extern or selector does not suit it");
+    verify_expr_of(verifier, set->session, OP(FIELD), "a session");
+    FOR_EACH (const Expr *, part, set->parts)
+        verify_expr_of(verifier, part, OP(FIELD) | OP(ANY), "a part of a field set");
 }
 
 static void verify_deparser(Verifier *verifier, const Thread *thread) {
-    enter(verifier, "the deparser", thread->gress, IN_DEPARSER);
+    verifier_enter(verifier, "the deparser", thread->gress, IN_DEPARSER);
     verify_stmts(verifier, thread->deparser_body);
     const bool is_due = from_level(verifier, LEVEL_PIPE) && thread->gress != GRESS_GHOST;
     if (!require(verifier, is_due == (thread->deparser != NULL), "its form is not that of the level") ||
         !is_due)
         return;
     FOR_EACH (const Emit *, emit, thread->deparser->emits)
-        verify_exprs(verifier, emit->parts);
-    FOR_EACH (const FieldSet *, set, thread->deparser->sets) {
-        verify_expr(verifier, set->session);
-        verify_exprs(verifier, set->parts);
-    }
+        verify_emit(verifier, emit);
+    FOR_EACH (const FieldSet *, set, thread->deparser->sets)
+        verify_field_set(verifier, set);
 }
 
 static void verify_thread(Verifier *verifier, const Pipe *pipe, const Thread *thread) {
-    enter(verifier, text_format("the %s control", Gress_name(thread->gress)), thread->gress, IN_CONTROL);
+    static const char *const OWNERS[] = {"the ingress control", "the egress control", "the ghost control"};
+    verifier_enter(verifier, OWNERS[thread->gress], thread->gress, IN_CONTROL);
     require(verifier, (thread->gress == GRESS_GHOST) == !thread->parsers.len,
             "the thread has the wrong parsers");
     verify_stmts(verifier, thread->control);
@@ -148,15 +187,20 @@ static void verify_thread(Verifier *verifier, const Pipe *pipe, const Thread *th
     verify_deparser(verifier, thread);
 }
 
+void verify_container(Verifier *verifier, Container container) {
+    const ChipContainers *pool =
+        chip_containers(verifier->chip, container_kind(container), container_width(container));
+    require(verifier,
+            pool && (container_number(container) < pool->count ||
+                     module_has_feature(verifier->module, FEATURE_VIRTUAL_PHV)),
+            "there is a container that the chip lacks");
+}
+
 static void verify_allocation(Verifier *verifier, const Allocation *allocation) {
-    const Chip *chip = module_chip(verifier->module);
-    const bool is_virtual = module_has_feature(verifier->module, FEATURE_VIRTUAL_PHV);
     FOR_EACH (const Slice *, slice, allocation->slices) {
-        enter(verifier, slice->field->name, slice->field->gress, 0);
+        verifier_enter(verifier, slice->field->name, slice->field->gress, 0);
         const uint32_t width = container_width(slice->container);
-        const ChipContainers *pool = chip_containers(chip, container_kind(slice->container), width);
-        require(verifier, pool && (is_virtual || container_number(slice->container) < pool->count),
-                "a slice is in a container that the chip lacks");
+        verify_container(verifier, slice->container);
         require(verifier,
                 slice->width && (uint64_t)slice->lo + slice->width <= slice->field->width &&
                     (uint64_t)slice->offset + slice->width <= width,
@@ -164,33 +208,14 @@ static void verify_allocation(Verifier *verifier, const Allocation *allocation) 
     }
 }
 
-static void verify_placement(Verifier *verifier, const Placement *placement) {
-    const Chip *chip = module_chip(verifier->module);
-    const bool is_partial = module_has_feature(verifier->module, FEATURE_PARTIAL);
-    FOR_EACH (const LogicalTable *, logical, placement->tables) {
-        enter(verifier, logical->name, logical->gress, 0);
-        require(verifier,
-                (is_partial || logical->stage < chip->stages) &&
-                    logical->number < chip->stage->logical_tables,
-                "the stage or the number is out of range");
-        require(verifier, logical->table || logical->gateway, "there is neither a table nor a gateway");
-        require(verifier,
-                is_partial || logical->successors.len == (logical->table ? logical->table->actions.len : 0),
-                "the successors are not one for each action");
-        for (uint32_t i = 0; logical->gateway && i < logical->gateway->inputs.len; i++) {
-            verify_expr(verifier, logical->gateway->inputs.at[i]->value);
-            verify_expr(verifier, logical->gateway->inputs.at[i]->other);
-        }
-    }
-}
-
 static void verify_sections(Verifier *verifier, const Pipe *pipe) {
-    enter(verifier, pipe->name, GRESS_INGRESS, 0);
+    verifier_enter(verifier, pipe->name, GRESS_INGRESS, 0);
     const bool is_partial = module_has_feature(verifier->module, FEATURE_PARTIAL);
     require(verifier,
             is_partial || (from_level(verifier, LEVEL_ALLOCATED) == (pipe->allocation != NULL) &&
                            from_level(verifier, LEVEL_BUNDLED) == (pipe->bundle != NULL) &&
-                           (!from_level(verifier, LEVEL_PLACED) || pipe->placement)),
+                           (from_level(verifier, LEVEL_PLACED) ? pipe->placement != NULL
+                                                               : !pipe->placement || pipe->allocation)),
             "the sections are not those of the level");
     bool in_order = pipe->threads.len >= 2;
     FOR_EACH (const Thread *, thread, pipe->threads)
@@ -198,12 +223,20 @@ static void verify_sections(Verifier *verifier, const Pipe *pipe) {
     require(verifier, in_order, "the threads are not ingress, egress and perhaps ghost");
     if (pipe->allocation)
         verify_allocation(verifier, pipe->allocation);
-    if (pipe->placement)
+    // These lean on all the rest.
+    if (pipe->placement && !verifier->breaches.len)
         verify_placement(verifier, pipe->placement);
+    if (pipe->bundle && !verifier->breaches.len)
+        verify_bundle(verifier, pipe);
 }
 
 static void verify_pipe(Verifier *verifier, const Pipe *pipe) {
-    verify_storage(verifier, pipe);
+    FOR_EACH (const Field *, field, pipe->fields)
+        verify_field(verifier, field);
+    FOR_EACH (const Header *, header, pipe->headers)
+        verify_header(verifier, header);
+    FOR_EACH (const Stack *, stack, pipe->stacks)
+        verify_stack(verifier, stack);
     FOR_EACH (const Table *, table, pipe->tables)
         verify_table(verifier, table);
     FOR_EACH (const Extern *, unit, pipe->externs)
@@ -213,23 +246,16 @@ static void verify_pipe(Verifier *verifier, const Pipe *pipe) {
     verify_sections(verifier, pipe);
 }
 
-static void verify_types(Verifier *verifier, TypeList types) {
-    FOR_EACH (const Type *, type, types)
-        FOR_EACH (const TypeMember *, member, type->members)
-            require(verifier, member->type ? member->type->id < type->id : type->kind == TYPE_ENUM,
-                    "a type's member has no type, or one that stands later in the pool");
-}
-
 TextList ir_verify(const Module *module) {
-    Verifier verifier = {.module = module, .owner = "the module"};
     const Chip *chip = module_chip(module);
+    Verifier verifier = {.module = module, .chip = chip, .owner = "the module"};
     const char *flaw = !chip ? "the target is unknown" : module->variant ? chip_flaw(chip) : NULL;
     if (!require(&verifier, !flaw, flaw))
         return verifier.breaches;
     const bool has_all_pipes = module->level == LEVEL_MIDEND || module->level == LEVEL_LINKED;
     require(&verifier, module->pipes.len == 1 || (has_all_pipes && module->pipes.len),
             "the number of pipes is wrong");
-    verify_types(&verifier, module->types);
+    verify_api(&verifier);
     FOR_EACH (const Pipe *, pipe, module->pipes)
         verify_pipe(&verifier, pipe);
     return verifier.breaches;
