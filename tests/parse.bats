@@ -122,6 +122,15 @@ P4
     refuses depth
     printf '\xFF\xFEc\0o\0n\0' >test.p4
     refuses UTF-16
+    mv test.p4 wide.p4
+    echo '#include "wide.p4"' >test.p4
+    run -1 p4-parse test.p4
+    [[ $output == *'wide.p4:1:1: error: this file is UTF-16'* ]]
+    echo '#include "/dev/zero"' >test.p4
+    run -1 p4-parse test.p4
+    [[ $output == *'out of memory'* ]]
+    echo '#error no' >test.p4
+    run -1 env --ignore-signal=CHLD p4-parse -E test.p4
     run -2 p4-parse .
     [[ $output == *directory* ]]
     run -2 p4-parse absent.p4

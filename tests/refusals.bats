@@ -44,6 +44,8 @@ does_not_fit() {
 @test "a table or an extern that no number of stages could hold is named as the cause" {
     does_not_fit 'In.t needs more memory than all 12 stages have' 'BODY t.apply();' \
         'LOCALS table t { key = { hdr.ip.dst : exact; } actions = { NoAction; } size = 2000000000; }'
+    does_not_fit 'In.t needs more memory than all 12 stages have' 'BODY t.apply(); hdr.ip.src = hdr.ip.dst;' \
+        'LOCALS action a() { hdr.ip.dst = 1; } table t { key = { hdr.ip.dst : lpm; } actions = { a; } size = 4000000000; }'
     does_not_fit 'needs more memory than all 12 stages have' 'BODY c.count(hdr.ip.dst);' \
         'LOCALS Counter<bit<64>, bit<32>>(4000000000, CounterType_t.BYTES) c;'
     does_not_fit 'stages, but the chip has 12; table In.t' 'BODY t.apply();' \

@@ -4,6 +4,7 @@
 
 enum {
     MAX_SOURCE_MIB = 64, // after preprocessing
+    MAX_CPP_MIB = 1024,  // of memory
     MAX_TOKENS = 8 << 20,
     MAX_INCLUDE_DEPTH = 64,
     MAX_NESTING = 1000,         // of expressions and statements

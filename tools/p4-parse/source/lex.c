@@ -143,6 +143,8 @@ static const char *lex_line(Lexer *lexer, const char *line_start) {
     Token token = scan_token(line_start);
     if (*token.start == '#')
         return lex_directive(lexer, token.start);
+    if (token.kind == T_STRAY && lexer->line == 1 && lexer->file->lines.len)
+        require_text_file(lexer->file->path);
     TokenList *tokens = &lexer->source.tokens;
     const uint32_t first = tokens->len;
     bool has_pragma = false;

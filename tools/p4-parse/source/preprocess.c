@@ -3,14 +3,17 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "../bounds.h"
+#include "pipefit/number.h"
 #include "source.h"
+
+enum { EXIT_NOT_FOUND = 127 };
 
 // As assembly, cpp tolerates stray quotes and pastes such as `hdr.##name`, on which P4 programs rely.
 // It would spend a quarter of its work on declaring the C library's built-in functions.
@@ -66,7 +69,7 @@ static TextList cpp_command(const char *path, const CppOptions *options) {
     return words;
 }
 
-static void require_text_file(const char *path) {
+void require_text_file(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
         diag_usage("cannot read %s: %s", path, strerror(errno));
@@ -80,16 +83,15 @@ static void require_text_file(const char *path) {
         diag_fatal(EXIT_PROGRAM, (Pos){path, 1, 1}, "this file is UTF-16 or binary; save it as UTF-8");
 }
 
-static pid_t spawn_into(TextList command, int output) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    pid_t child;
-    const int failure = posix_spawnp(&child, command.at[0], &actions, NULL, (char **)command.at, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failure)
-        diag_usage("cannot run the C preprocessor, cpp: %s", strerror(failure));
-    return child;
+// Macros that multiply, or an #include of a device, would otherwise take all the memory that there is.
+static noreturn void become_cpp(TextList command, int output) {
+    struct rlimit memory;
+    getrlimit(RLIMIT_AS, &memory);
+    memory.rlim_cur = MIN(memory.rlim_cur, (rlim_t)MAX_CPP_MIB << 20);
+    dup2(output, STDOUT_FILENO);
+    setrlimit(RLIMIT_AS, &memory);
+    execvp(command.at[0], (char **)command.at);
+    _exit(EXIT_NOT_FOUND);
 }
 
 Blob preprocess(const char *path, const CppOptions *options) {
@@ -97,7 +99,14 @@ Blob preprocess(const char *path, const CppOptions *options) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         diag_usage("cannot run the C preprocessor, cpp: %s", strerror(errno));
-    const pid_t child = spawn_into(cpp_command(path, options), ends[1]);
+    signal(SIGCHLD, SIG_DFL); // were it ignored, as a parent may leave it, the status would be lost
+    const TextList command = cpp_command(path, options);
+    const pid_t child =
+        vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork): it makes only system calls
+    if (child == 0)
+        become_cpp(command, ends[1]); // NOLINT(clang-analyzer-unix.Vfork)
+    if (child < 0)
+        diag_usage("cannot run the C preprocessor, cpp: %s", strerror(errno));
     close(ends[1]);
     Blob text;
     if (!file_drain(ends[0], (size_t)MAX_SOURCE_MIB << 20, &text))
@@ -114,6 +123,8 @@ Blob preprocess(const char *path, const CppOptions *options) {
                    MAX_SOURCE_MIB);
     if (WIFSIGNALED(status))
         diag_usage("the C preprocessor was stopped: %s", strsignal(WTERMSIG(status)));
+    if (WEXITSTATUS(status) == EXIT_NOT_FOUND)
+        diag_usage("cannot run the C preprocessor, cpp; is it on the path?");
     if (WEXITSTATUS(status) != 0)
         exit(EXIT_PROGRAM);
     return text;

@@ -74,6 +74,8 @@ typedef struct {
     TextList include_folders, defines, undefines;
 } CppOptions;
 
+// Exits if it is a folder, too large, or UTF-16.
+void require_text_file(const char *path);
 // Runs the system's cpp. Exits 1 if that reports an error.
 Blob preprocess(const char *path, const CppOptions *options);
 // Where Pipefit's own P4 headers are.
