@@ -47,6 +47,13 @@ id_of() {
     [[ -z $(table pipe.In.Test.secret .id) ]]
 }
 
+@test "@hidden leaves an extern in the API, and a table's actions in P4Info" {
+    lower '@hidden Counter<bit<32>, bit<8>>(8, CounterType_t.PACKETS) seen; action note() { seen.count(1); }
+        @hidden table secret { actions = { note; } default_action = note(); }' 'secret.apply();'
+    [[ $(table pipe.In.Test.seen .table_type) == '"Counter"' ]]
+    api-emit p4info test.ir | grep 'name: "In.Test.note"'
+}
+
 @test "two tables with one @id are refused at the line" {
     lower '@id(7) table t { actions = { NoAction; } } @id(7) table u { actions = { NoAction; } }' 't.apply(); u.apply();'
     run -1 api-emit bfrt test.ir

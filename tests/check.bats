@@ -198,6 +198,7 @@ CASES
 stateful-division alu("In.share").program.updates |= map(select(.half != 1))
 stateful-output alu("In.share").program.outputs += [{guard: 1, value: {source: "memory"}}]
 stateful-output alu("In.share").program.outputs[].value.source = "predicate"
+stateful-search alu("In.share").program.search = {width: 8, reads_inputs: true, subtracts: true}
 stateful-clear alu("In.share").program.slot = 3 | alu("In.sums").setup.cleared_lo = 1
 stateful-address (.placement.tables[].attached.meter_address | values) += {kind: "counted", method: "push"}
 stateful-input memory("In.sums").swaps_inputs = true | alu("In.sums").setup.has_fixed_inputs = true

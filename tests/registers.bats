@@ -25,8 +25,9 @@ convert() {
     done <<'CASES'
 min-max|lane = 0;|lane = 0; word = 0;|only a 'postmod' can change the word
 min-max|is_large = second > 3 ? 32w1 : 0|is_large = second|gives out too much
-postmod|(int<9>)(bit<9>)hdr.p.k|(int<9>)hdr.p.m[8:0]|have a known sign
-postmod|0x00ff, _|hdr.p.e, _|must both be constants
+postmod|(int<9>)(bit<9>)hdr.p.k|(int<9>)hdr.p.m[8:0]|a narrower unsigned field
+postmod|(int<9>)(bit<9>)hdr.p.k|-1|only under a constant mask
+postmod|0x00ff, _, -100|hdr.p.e, _, 100|must both be constants
 queues|put.push()|put.enqueue()|has one counter
 queues|{ rv = value; }|{ rv = (value ^ 0x1234) << 1; }|full or empty
 clear|clear(500,|clear(hdr.p.e,|must be constants
@@ -41,6 +42,7 @@ division|value.count = value.count + 1;|if (value.total == 1) { value.count = 0;
 wide-entries|value.visits[31:0] = value.visits[31:0] + 1|value.visits = value.visits + 1|computes only the low 32
 wide-entries|value.owner == hdr.p.x|value.owner < hdr.p.x|up to 32 bits
 clear|bit<64> owner;|bit<65> owner;|two of up to 64
+wide-entries|(256) addresses|(256, 0x100000000) addresses|only the low 32 bits
 learning|hdr.p.c : dleft_hash|hdr.p.c : exact|of that kind too
 learning|cache.apply();|look();|dleft_hash keys
 CASES
@@ -61,6 +63,13 @@ CASES
     convert queues
     run -0 ir-dump pipe.ir
     [[ $output == *"queue, 32 bits;"*"input0 = hdr.p.a;"*"when empty, run program 2;"*"lo = input0;"*"hi = 77;"* ]]
+}
+
+@test "a value of 64 bits has its low word in the second half, where the driver looks for it" {
+    convert wide-entries '(4) totals' '(4, 0x100000002) totals'
+    ir-dump --json pipe.ir | jq -e '.pipes[0].externs[] | select(.name == "In.totals").setup |
+        [.initial_lo, .initial_hi] == ["0x1", "0x2"]'
+    ir-dump pipe.ir | sed -n '/In.totals {/,/^}/p' | grep -x ' *hi = add(hi, input[01]);'
 }
 
 # exchange A G OUTPUT_A H: one packet of cases/frame.p4, with these fields going in and coming out.

@@ -32,6 +32,9 @@ StatefulProgramList stateful_programs(const Pipe *pipe, const Extern *memory);
 NumberList stateful_member_widths(const ExternSpec *spec);
 // The bits that an entry takes in memory.
 uint32_t stateful_entry_bits(const ExternSpec *spec);
+// One value of 33 to 64 bits is a pair whose second half has the low word, since the driver takes it apart
+// so.
+bool stateful_swaps_words(const ExternSpec *spec);
 // How many entries a log, a queue or a stack takes before it is full: its counter runs through whole SRAMs.
 uint64_t stateful_capacity(const ExternSpec *spec);
 // How many entries share a word of SRAM.

@@ -54,6 +54,10 @@ uint32_t stateful_entry_bits(const ExternSpec *spec) {
     return MIN(MAX(8, 1U << log2_up(widest)) * MIN(widths.len, STATEFUL_HALVES), WORD_BITS);
 }
 
+bool stateful_swaps_words(const ExternSpec *spec) {
+    return stateful_member_widths(spec).len == 1 && stateful_entry_bits(spec) == STATEFUL_WIDE_BITS;
+}
+
 uint64_t stateful_capacity(const ExternSpec *spec) {
     const uint64_t per_sram = WORDS_PER_SRAM * WORD_BITS / stateful_entry_bits(spec);
     return MAX(1, div_up(spec->size, per_sram)) * per_sram;

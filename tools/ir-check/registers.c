@@ -88,6 +88,9 @@ static void check_programs(Checker *checker, const Extern *memory) {
             continue;
         check_comparators(checker, memory, program);
         check_division(checker, memory, program);
+        if (program->search && program->search->reads_inputs && program->search->subtracts)
+            breach(checker, memory->pos, "stateful-search",
+                   "the assembler would add the step that %s subtracts", memory->name);
         predicates |= check_outputs(checker, memory, program);
     }
     if (count_ones(predicates) > 1)

@@ -7,10 +7,10 @@
         void apply(inout pair_t value, in bit<64> digest, in bool learn, out bit<32> place, out bit<8> is_known) { \
             place = 0; \
             is_known = 0; \
-            if (value.first & -2 == digest & -2) { \
+            if (value.first & -31 == digest & -31) { \
                 place = this.address<bit<32>>(0); \
                 is_known = 1; \
-            } else if (value.second & -2 == digest & -2) { \
+            } else if (value.second & -31 == digest & -31) { \
                 place = this.address<bit<32>>(1); \
                 is_known = 1; \
             } else if (learn && value.first & 1 == 0) { \

@@ -51,12 +51,18 @@ void add_note(json_t *field, const char *name, const char *value) {
                           json_pack("{ss ss*}", "name", name, "value", value));
 }
 
+// bf-p4c gives these types none.
+static bool has_annotations(const char *type) {
+    return !text_equal(type, "Register") && !text_equal(type, "Meter") && !text_equal(type, "TblDbgCnt") &&
+           !text_starts_with(type, "Snapshot");
+}
+
 json_t *table_new(const Schema *schema, const char *name, uint32_t id, const char *type, uint64_t size,
                   AnnotationList annotations) {
-    json_t *table =
-        json_pack("{ss sI ss sI so s[] s[] s[] s[] s[]}", "name", name, "id", (json_int_t)id, "table_type",
-                  type, "size", (json_int_t)size, "annotations", annotations_json(annotations), "depends_on",
-                  "key", "data", "supported_operations", "attributes");
+    json_t *table = json_pack("{ss sI ss sI so* s[] s[] s[] s[] s[]}", "name", name, "id", (json_int_t)id,
+                              "table_type", type, "size", (json_int_t)size, "annotations",
+                              has_annotations(type) ? annotations_json(annotations) : NULL, "depends_on",
+                              "key", "data", "supported_operations", "attributes");
     json_array_append_new(schema->tables, table);
     return table;
 }

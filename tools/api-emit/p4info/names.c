@@ -103,9 +103,8 @@ void put_preamble(const P4Info *info, Message *message, const Symbol *symbol) {
 }
 
 Blob bytes_of(Bits value) {
-    const Bits shortest = bits_resize(value, MAX(bits_length(value), 1), false);
-    const size_t size = div_up(shortest.width, 8);
+    const size_t size = div_up(value.width, 8);
     uint8_t *bytes = NEW_ARRAY(uint8_t, size + 1);
-    bits_to_bytes(shortest, bytes);
+    bits_to_bytes(value, bytes);
     return (Blob){(const char *)bytes, size};
 }

@@ -42,15 +42,19 @@ const char *entry_bits_text(uint32_t lo, uint32_t width) {
                        lo % ENTRY_WORD_BITS + width - 1);
 }
 
-static const char *result_source(const LogicalTable *logical, uint32_t byte) {
-    FOR_EACH (const DataField *, field, logical->actions->results) {
-        if (byte < field->lo / 8 || byte > (field->lo + field->value->width - 1) / 8)
-            continue;
-        if (field->value->unit->spec->kind == EXTERN_METER)
-            return text_format("%s color", attached_word(logical, field->value->unit));
-        return text_format("rng(%u, %u..%u)", logical->actions->random_generator, 8 * byte, 8 * byte + 7);
-    }
+static const Extern *result_unit(const LogicalTable *logical, uint32_t byte) {
+    FOR_EACH (const DataField *, field, logical->actions->results)
+        if (byte >= field->lo / 8 && byte <= (field->lo + field->value->width - 1) / 8)
+            return field->value->unit;
     return NULL;
+}
+
+static const char *result_source(const LogicalTable *logical, uint32_t byte) {
+    const Extern *unit = result_unit(logical, byte);
+    if (unit && unit->spec->kind == EXTERN_METER)
+        return text_format("%s color", attached_word(logical, unit));
+    return unit ? text_format("rng(%u, %u..%u)", logical->actions->random_generator, 8 * byte, 8 * byte + 7)
+                : NULL;
 }
 
 // Naming any one source of a byte routes all that is ORed into it.
@@ -79,9 +83,9 @@ static uint32_t slot_of(uint32_t byte) {
 static bool precedes_color(const LogicalTable *logical, const BusRoute *route, uint32_t index) {
     enum { COLOR_BYTE = 3 };
     const uint32_t last = route->bytes - 1;
-    const char *top = route->source_byte + last == COLOR_BYTE ? result_source(logical, COLOR_BYTE) : NULL;
-    return top && text_ends_with(top, " color") && index < last &&
-           !result_source(logical, route->source_byte + index) &&
+    const Extern *top = route->source_byte + last == COLOR_BYTE ? result_unit(logical, COLOR_BYTE) : NULL;
+    return top && top->spec->kind == EXTERN_METER && index < last &&
+           !result_unit(logical, route->source_byte + index) &&
            slot_of(route->bus_byte + index) == slot_of(route->bus_byte + last);
 }
 

@@ -228,11 +228,7 @@ static void emit_mode(const Emitter *emitter, uint32_t depth, const StatefulSetu
 static void emit_setup(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
     emit_line(emitter, depth, "format: { lo: %u%s }", setup->width,
               setup->is_pair ? text_format(", hi: %u", setup->width) : "");
-    // The assembler takes a long second half only as the top of the first.
-    if (setup->initial_hi >> STATEFUL_ALU_BITS)
-        emit_line(emitter, depth, "initial_value: { lo: 0x%" PRIx64 "%016" PRIx64 " }", setup->initial_hi,
-                  setup->initial_lo);
-    else if (setup->initial_lo || setup->initial_hi)
+    if (setup->initial_lo || setup->initial_hi)
         emit_line(emitter, depth, "initial_value: { lo: %" PRIu64 ", hi: %" PRIu64 " }", setup->initial_lo,
                   setup->initial_hi);
     emit_parameters(emitter, depth, setup);

@@ -145,8 +145,8 @@ static Expr *match_or_refuse(const Test *test) {
         return masked;
     if (test->source->args.at[0]->width > STATEFUL_ALU_BITS && test->source->op != OP_EQUAL)
         return expr_number(1, fail(test->selection, test->source,
-                                   "a stateful ALU finds the greater of two values of up to 32 bits; compare "
-                                   "the low words, or test after the call"));
+                                   "a stateful ALU orders values, and carries, over up to 32 bits; work on "
+                                   "the low word, or after the call"));
     return expr_number(
         1, fail(test->selection, test->source,
                 text_format("a stateful ALU can compare one whole half of its entry, or the top "

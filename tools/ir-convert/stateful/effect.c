@@ -144,7 +144,7 @@ static ExprList old_values(const Alu *alu, Effect *effect) {
         effect->word = expr_field(placeholder("word", FIELD_STATEFUL, STATEFUL_WORD_BITS, 1));
         PUSH(old, effect->word);
     } else if (alu->halves[1] && action->memory.len == 1) {
-        PUSH(old, expr_concat2(whole_half(alu, 1), whole_half(alu, 0)));
+        PUSH(old, expr_concat2(whole_half(alu, !alu->low_half), whole_half(alu, alu->low_half)));
     } else {
         for (uint32_t half = 0; half < STATEFUL_HALVES && alu->halves[half]; half++)
             PUSH(old, whole_half(alu, half));
@@ -164,9 +164,9 @@ static void note_halves(const Alu *alu, Effect *effect, const Values *values) {
         effect->halves[field_index] = values_get(values, field);
     if (effect->word || !alu->halves[1] || memory.len > 1)
         return;
-    const uint32_t first = whole_half(alu, 0)->width;
-    effect->halves[1] = part_of(effect->halves[0], first, memory.at[0]->width - first);
-    effect->halves[0] = part_of(effect->halves[0], 0, first);
+    Expr *value = effect->halves[0];
+    effect->halves[alu->low_half] = part_of(value, 0, alu->half_bits);
+    effect->halves[!alu->low_half] = part_of(value, alu->half_bits, value->width - alu->half_bits);
 }
 
 static void note_output(const Alu *alu, Effect *effect, uint32_t result, Expr *value) {

@@ -7,6 +7,10 @@ typedef struct {
     uint64_t mask;
 } HalfPattern;
 
+static HalfPattern no_pattern(void) {
+    return (HalfPattern){expr_number(STATEFUL_WIDE_BITS, 0), 0};
+}
+
 // False unless `bits` is of the entry, and no other part has spoken of it.
 static bool add_bits(const Alu *alu, HalfPattern *patterns, const Expr *bits, Expr *value) {
     for (uint32_t half = 0; bits->op == OP_FIELD && half < STATEFUL_HALVES; half++) {
@@ -41,17 +45,31 @@ static Expr *match_half(Selection *selection, const Expr *source, uint32_t half,
                           bits_low(pattern.value->value) <= (uint64_t)-chip->least_comparator_constant;
     StatefulComparator *comparator = MAKE(
         StatefulComparator, .relation = is_small ? STATEFUL_EQUAL : STATEFUL_MATCHES, .mask = pattern.mask);
-    StatefulOperand *other = is_small ? constant_operand(alu, -bits_low(pattern.value->value))
-                                      : partial_input(selection, pattern.value, pattern.mask);
+    StatefulOperand *other =
+        is_small
+            ? constant_operand(alu, -bits_low(pattern.value->value))
+            : partial_input(selection, expr_slice(pattern.value, 0, round_up(bit_length(pattern.mask), 8)),
+                            pattern.mask);
     PUSH(comparator->terms, operand_for(selection, lower));
     if (other)
         PUSH(comparator->terms, other);
     return outcome_of(selection, source, comparator);
 }
 
+static Expr *match_halves(Selection *selection, const Expr *source, const HalfPattern *patterns) {
+    Expr *holds = expr_number(1, 1);
+    for (uint32_t half = 0; half < STATEFUL_HALVES; half++) {
+        Expr *outcome =
+            patterns[half].mask ? match_half(selection, source, half, patterns[half]) : expr_number(1, 1);
+        if (!outcome)
+            return NULL;
+        holds = both_of(holds, outcome);
+    }
+    return holds;
+}
+
 static Expr *lower_parts(Selection *selection, const Expr *source, Expr *entry, Expr *other) {
-    HalfPattern patterns[STATEFUL_HALVES] = {{expr_number(STATEFUL_WIDE_BITS, 0), 0},
-                                             {expr_number(STATEFUL_WIDE_BITS, 0), 0}};
+    HalfPattern patterns[STATEFUL_HALVES] = {no_pattern(), no_pattern()};
     Expr *holds = expr_number(1, 1);
     const ExprList parts = concat_parts(entry);
     uint32_t lo = entry->width;
@@ -63,14 +81,8 @@ static Expr *lower_parts(Selection *selection, const Expr *source, Expr *entry, 
         else if (!add_bits(selection->alu, patterns, part, value))
             return NULL;
     }
-    for (uint32_t half = 0; half < STATEFUL_HALVES; half++) {
-        Expr *outcome =
-            patterns[half].mask ? match_half(selection, source, half, patterns[half]) : expr_number(1, 1);
-        if (!outcome)
-            return NULL;
-        holds = both_of(holds, outcome);
-    }
-    return holds;
+    Expr *matches = match_halves(selection, source, patterns);
+    return matches ? both_of(holds, matches) : NULL;
 }
 
 Expr *lower_masked_equality(Selection *selection, const Expr *equality) {
@@ -78,4 +90,42 @@ Expr *lower_masked_equality(Selection *selection, const Expr *equality) {
         if (is_outside(equality->args.at[side]) && !is_outside(equality->args.at[!side]))
             return lower_parts(selection, equality, equality->args.at[!side], equality->args.at[side]);
     return NULL;
+}
+
+static void add_conjuncts(Expr *condition, ExprList *conjuncts) {
+    if (condition->op != OP_AND)
+        PUSH(*conjuncts, condition);
+    else
+        FOR_EACH (Expr *, arg, condition->args)
+            add_conjuncts(arg, conjuncts);
+}
+
+// Adds a test that some bits of the entry equal something from outside. False if it is no such test.
+static bool add_equality(const Alu *alu, HalfPattern *patterns, Expr *test) {
+    if (test->op != OP_EQUAL)
+        return add_bits(alu, patterns, test->op == OP_NOT ? test->args.at[0] : test,
+                        expr_number(1, test->op != OP_NOT));
+    const uint32_t side = is_outside(test->args.at[0]);
+    if (!is_outside(test->args.at[!side]))
+        return false;
+    HalfPattern grown[STATEFUL_HALVES] = {patterns[0], patterns[1]};
+    const ExprList parts = concat_parts(test->args.at[side]);
+    uint32_t lo = test->args.at[side]->width;
+    FOR_EACH (const Expr *, part, parts) {
+        Expr *value = expr_slice(test->args.at[!side], lo -= part->width, part->width);
+        if (!expr_equal(part, value) && !add_bits(alu, grown, part, value))
+            return false;
+    }
+    memcpy(patterns, grown, sizeof grown);
+    return true;
+}
+
+Expr *lower_wide_conjunction(Selection *selection, Expr *condition, ExprList *rest) {
+    HalfPattern patterns[STATEFUL_HALVES] = {no_pattern(), no_pattern()};
+    ExprList conjuncts = {0};
+    add_conjuncts(condition, &conjuncts);
+    FOR_EACH (Expr *, test, conjuncts)
+        if (expr_contains_op(test, OP_MUX) || !add_equality(selection->alu, patterns, test))
+            PUSH(*rest, test);
+    return match_halves(selection, condition, patterns);
 }

@@ -59,6 +59,7 @@ typedef struct {
     uint32_t half_bits;             // that, or 64
     Field *halves[STATEFUL_HALVES]; // up to 32 bits of each; the second is NULL unless the entry is a pair
     Field *uppers[STATEFUL_HALVES]; // the bits above those, if it has any
+    uint32_t low_half;              // if one value lies in both, that of its low bits
     Field *given;                   // stands for what the ALU gives out
     Field *outcomes[STATEFUL_MAX_COMPARATORS];
 } Alu;
@@ -126,6 +127,9 @@ Expr *lower_comparison(Selection *selection, Expr *comparison);
 // Likewise, for an equality of some bits of the entry with bits from outside. NULL if the chip cannot test
 // it.
 Expr *lower_masked_equality(Selection *selection, const Expr *equality);
+// An equality of 64 bits may have been cut into several. This joins those of a conjunction, and adds its
+// other tests to `rest`. NULL if the chip cannot test them.
+Expr *lower_wide_conjunction(Selection *selection, Expr *condition, ExprList *rest);
 // Gives the program this comparator, unless it has one like it.
 Expr *outcome_of(Selection *selection, const Expr *source, StatefulComparator *comparator);
 // False if the ALU cannot compute the value.

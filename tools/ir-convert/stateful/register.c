@@ -22,8 +22,9 @@ static NumberList half_widths(const Chip *chip, const Extern *memory) {
     const uint32_t widest = MIN(chip->stateful->widest_half, STATEFUL_WIDE_BITS);
     if (widths.len == 1 && widths.at[0] > STATEFUL_ALU_BITS) {
         const uint32_t first = widths.at[0] > STATEFUL_WIDE_BITS ? STATEFUL_WIDE_BITS : STATEFUL_ALU_BITS;
-        PUSH(widths, widths.at[0] - first);
+        const uint32_t rest = widths.at[0] - first;
         widths.at[0] = first;
+        INSERT(widths, !stateful_swaps_words(memory->spec), rest);
     }
     if (!widths.len || widths.len > STATEFUL_HALVES || !widths.at[0] || !LAST(widths) ||
         MAX(widths.at[0], LAST(widths)) > widest)
@@ -42,6 +43,7 @@ Alu alu_of(const Chip *chip, Extern *memory) {
                .memory = memory,
                .width = MIN(half_bits, STATEFUL_ALU_BITS),
                .half_bits = half_bits,
+               .low_half = stateful_swaps_words(memory->spec),
                .given = placeholder("$given", FIELD_TEMPORARY, STATEFUL_ALU_BITS, 0)};
     uint32_t number = 1;
     FOR_EACH (uint32_t, width, widths) {
@@ -57,11 +59,12 @@ Alu alu_of(const Chip *chip, Extern *memory) {
 }
 
 void split_entry(const Alu *alu, BitsList values, uint64_t *lo, uint64_t *hi) {
-    if (values.len)
-        *lo = bits_low(values.at[0]) & low_mask(whole_half(alu, 0)->width);
-    if (values.len && alu->halves[1])
-        *hi = bits_low(values.len > 1 ? values.at[1] : bits_shr(values.at[0], alu->half_bits, false)) &
-              low_mask(whole_half(alu, 1)->width);
+    for (uint32_t half = 0; values.len && half < STATEFUL_HALVES && alu->halves[half]; half++) {
+        const Bits value = values.len > 1
+                               ? values.at[half]
+                               : bits_shr(values.at[0], half == alu->low_half ? 0 : alu->half_bits, false);
+        *(half ? hi : lo) = bits_low(value) & low_mask(whole_half(alu, half)->width);
+    }
 }
 
 static StatefulSetup initial_setup(const Alu *alu) {
@@ -69,6 +72,11 @@ static StatefulSetup initial_setup(const Alu *alu) {
     const Setting *initial = setting_find(alu->memory->spec, "initial_value");
     if (initial)
         split_entry(alu, initial->values, &setup.initial_lo, &setup.initial_hi);
+    if ((setup.initial_lo | setup.initial_hi) >> STATEFUL_ALU_BITS)
+        diag_fatal(EXIT_PROGRAM, alu->memory->pos,
+                   "the driver keeps only the low 32 bits of each half's initial value; have the control "
+                   "plane write those of %s",
+                   alu->memory->name);
     return setup;
 }
 

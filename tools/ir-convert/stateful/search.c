@@ -37,17 +37,14 @@ static StatefulOutput *output_of(const Effect *effect, Expr *value, const Expr *
 static Expr *step_of(const Effect *effect, const Expr *call, StatefulSearch *search) {
     Expr *step = call->args.at[2];
     search->has_step = true;
-    search->subtracts =
-        step->op == OP_NEG || (step->op == OP_CONST && bits_test(step->value, step->width - 1));
+    search->subtracts = step->op == OP_CONST && bits_test(step->value, step->width - 1);
     if (step->op == OP_CONST)
         step = expr_concat2(expr_number(1, 0), search->subtracts ? expr_unary(OP_NEG, step) : step);
-    else if (search->subtracts)
-        step = step->args.at[0];
     const uint32_t length = step->op == OP_CONST ? bits_length(step->value) : without_zeros(step)->width;
     if (length >= step->width || length > STEP_BITS)
-        refuse(effect, call,
-               "'postmod' must be a constant from -255 to 255, or have a known sign: a narrower unsigned "
-               "field, or the negation of one");
+        refuse(effect, call, "'postmod' must be a constant from -255 to 255, or a narrower unsigned field");
+    if (search->subtracts && call->args.at[1]->op != OP_CONST)
+        refuse(effect, call, "the assembler can subtract a 'postmod' only under a constant mask");
     return expr_resize(step, STEP_BITS, false);
 }
 

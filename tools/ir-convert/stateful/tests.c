@@ -50,7 +50,15 @@ static Expr *lower_condition(Selection *selection, Expr *condition) {
         return lower_by_cases(selection, stand_in(selection, condition));
     if (!is_logic)
         return lower_by_cases(selection, lower_tests(selection, condition));
-    ExprList args = {0};
+    ExprList rest = {0}, args = {0};
+    Expr *holds = condition->op == OP_AND && selection->alu->half_bits > selection->alu->width
+                      ? lower_wide_conjunction(selection, condition, &rest)
+                      : NULL;
+    if (holds) {
+        FOR_EACH (Expr *, test, rest)
+            holds = both_of(holds, lower_condition(selection, test));
+        return holds;
+    }
     FOR_EACH (Expr *, arg, condition->args)
         PUSH(args, lower_condition(selection, arg));
     return simplify_bits(expr_with_args(condition, args));

@@ -21,17 +21,20 @@ static StatefulState state_of(Pass *pass, const Extern *memory) {
     return state;
 }
 
-// A value of 33 to 64 bits is one number in a cell, and two halves in the ALU.
+// A cell has an entry's members, or its one value, as the program sees them.
+static Cell cell_of_halves(const Extern *memory, uint64_t lo, uint64_t hi) {
+    return stateful_swaps_words(memory->spec) ? (Cell){.halves = {lo << STATEFUL_ALU_BITS | hi}}
+                                              : (Cell){.halves = {lo, hi}};
+}
+
 static BitsList run_program(Pass *pass, const StatefulProgram *program, const Extern *memory, Cell *cell) {
     StatefulState state = state_of(pass, memory);
-    const StatefulSetup *setup = memory->setup;
-    const bool is_split =
-        setup->is_pair && setup->width < HALF_BITS && stateful_member_widths(memory->spec).len == 1;
-    state.memory[0] = cell->halves[0] & low_mask(setup->width);
-    state.memory[1] = (is_split ? cell->halves[0] >> setup->width : cell->halves[1]) & low_mask(setup->width);
-    stateful_run(setup, program, &state);
-    cell->halves[0] = state.memory[0] | (is_split ? state.memory[1] << setup->width : 0);
-    cell->halves[1] = is_split ? 0 : state.memory[1];
+    const uint64_t mask = low_mask(memory->setup->width);
+    const bool is_swapped = stateful_swaps_words(memory->spec);
+    state.memory[0] = cell->halves[0] >> (is_swapped ? STATEFUL_ALU_BITS : 0) & mask;
+    state.memory[1] = cell->halves[!is_swapped] & mask;
+    stateful_run(memory->setup, program, &state);
+    *cell = cell_of_halves(memory, state.memory[0], state.memory[1]);
     BitsList results = {0};
     for (uint32_t i = 0; i < STATEFUL_MAX_OUTPUTS; i++)
         PUSH(results, bits_of(HALF_BITS, state.outputs[i]));
@@ -151,9 +154,7 @@ static Cell cleared_entry(Pass *pass, const Stmt *call) {
     const StatefulSetup *setup = call->unit->setup;
     const bool has_members = stateful_member_widths(call->unit->spec).len > 1;
     if (setup)
-        return has_members ? (Cell){.halves = {setup->cleared_lo, setup->cleared_hi}}
-                           : cell_of_bits(bits_concat(bits_of(setup->width, setup->cleared_hi),
-                                                      bits_of(setup->width, setup->cleared_lo)));
+        return cell_of_halves(call->unit, setup->cleared_lo, setup->cleared_hi);
     const BitsList values = evaluate_all(pass, call->args);
     if (values.len <= has_members)
         diag_usage("the IR is not valid: `clear` lacks its value");

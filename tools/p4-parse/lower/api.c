@@ -2,8 +2,6 @@
 #include "lower.h"
 
 void publish_extern(Extern *unit, const char *name) {
-    if (annotation_find(unit->annotations, "hidden"))
-        return;
     unit->api = MAKE(ApiExtern, .name = name, .pipe = lowering.pipe->name, .gress = unit->gress,
                      .spec = unit->spec, .annotations = unit->annotations, .pos = unit->pos);
     if (unit->spec->kind != EXTERN_HASH)

@@ -134,7 +134,7 @@ void note_origins(Frame *callee, const AstExpr *call);
 ApiKeyList hash_inputs(const AstExpr *written, const Value *value);
 
 // api.c
-// Tells the control plane of the extern, unless it is @hidden.
+// Tells the control plane of the extern.
 void publish_extern(Extern *unit, const char *name);
 // An extern of the top level takes the pipe's name once a block's declaration names it.
 void adopt_extern(const Instance *instance);

@@ -222,10 +222,13 @@ static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryLis
                                                           : DEFAULT_TABLE_SIZE;
     if (table->size < entries.len)
         table->size = entries.len;
-    if (find_annotation(decl->annotations, "hidden"))
-        table->entries = entries;
-    else
+    if (!find_annotation(decl->annotations, "hidden")) {
         publish(table, api, entries);
+        return;
+    }
+    table->entries = entries;
+    FOR_EACH (const AstActionUse *, use, decl->table->actions)
+        publish_called_action(use->call->decl);
 }
 
 static Table *lower_table(Instance *instance) {
