@@ -39,3 +39,24 @@ P4
     [[ $(containers_of hdr.p.k out/temps/linked.ir) == M* ]]
     breaks stage-dependency '(.pipes[0].placement.timings[] | select(.stage == 1)).dependency = "action"'
 }
+
+@test "prediction powers the tables that control comes to from an earlier stage" {
+    compile "$PROGRAMS/tofino2/powering.p4"
+    grep -q mpr_glob_exec_lut out/pipe/powering.bfa
+    grep -q mpr_long_brch_lut out/pipe/powering.bfa
+    [[ $(ir-dump --json out/temps/linked.ir | jq -c '[.pipes[0].placement.tables[] | select(.is_always_powered).name]') == \
+        '["In.first"]' ]]
+    breaks unpowered 'del(.pipes[0].placement.tables[].powers)'
+}
+
+@test "a statement that every packet runs takes no logical table" {
+    compile "$PROGRAMS/tofino2/powering.p4"
+    grep -q always_run_action out/pipe/powering.bfa
+    breaks always-run '(.pipes[0].placement.tables[] | select(.is_bare)).actions.codes[0].address = 5'
+}
+
+@test "an action compares in one step where the chip can" {
+    compile "$PROGRAMS/tofino2/comparisons.p4"
+    [[ $(stages out/temps/linked.ir) == 2 ]]
+    breaks comparison '(.. | objects | select(.opcode == "compare")).truth = 7'
+}

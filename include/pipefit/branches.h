@@ -13,4 +13,7 @@ static inline bool is_far_branch(const LogicalTable *from, const LogicalTable *t
     return to->stage > from->stage + 1;
 }
 
+// Whether the table's stage has a match dependency on the one before, in the table's gress.
+bool stage_waits(const Placement *placement, const LogicalTable *logical);
+
 #endif

@@ -24,6 +24,8 @@ void mark_early_clobbers(Pipe *pipe, bool replays);
 
 // The chip's form of a canonical value, if a clause can assign it to the target; otherwise NULL.
 Expr *one_step_form(const Expr *target, Expr *value);
+// Whether the value is a comparison that the chip's ALUs do in one step, and its gateways cannot.
+bool is_alu_comparison(const Chip *chip, const Expr *target, const Expr *value);
 // Whether its fields are likely to lie as it needs them. If not, a step that it saves is lost again to
 // copies.
 bool form_suits_containers(const Expr *target, const Expr *form);

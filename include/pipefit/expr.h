@@ -34,6 +34,11 @@ bool expr_equal(const Expr *a, const Expr *b);
 // Whether two OP_FIELDs have a bit in common.
 bool expr_overlaps(const Expr *a, const Expr *b);
 bool expr_contains_op(const Expr *expr, Op op);
+// The OP_LESS or OP_EQUAL that the value is, or negates; or NULL.
+static inline const Expr *comparison_in(const Expr *value) {
+    const Expr *test = value->op == OP_NOT ? value->args.at[0] : value;
+    return test->op == OP_LESS || test->op == OP_EQUAL ? test : NULL;
+}
 // Whether it reads any of these bits, an OP_FIELD; or a result of this extern.
 bool expr_reads(const Expr *expr, const Expr *bits);
 bool expr_reads_result(const Expr *expr, const Extern *unit);

@@ -14,6 +14,9 @@ ContainerList clause_targets(const Layout *layout, StmtList clause);
 // An instruction for each of those. phv-alloc has seen to it that they exist, so this exits 2 otherwise.
 InstructionList clause_instructions(const Layout *layout, const Action *action);
 
+// The bits of a comparison's `truth`.
+enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, AS_SIGNED = 8 };
+
 // What an ALU is given. The sources are not yet rotated.
 typedef struct {
     uint32_t first, second; // a constant source is taken from the instruction instead

@@ -19,3 +19,12 @@ LogicalTableList logical_successors(const LogicalTable *logical) {
     add_next(&list, logical->gateway->miss->next);
     return list;
 }
+
+// The ghost thread is timed with ingress.
+bool stage_waits(const Placement *placement, const LogicalTable *logical) {
+    FOR_EACH (const StageTiming *, timing, placement->timings)
+        if (timing->stage == logical->stage &&
+            (timing->gress == GRESS_EGRESS) == (logical->gress == GRESS_EGRESS))
+            return timing->dependency == STAGE_MATCH;
+    return false;
+}

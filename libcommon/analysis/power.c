@@ -21,48 +21,74 @@ static Draw draw_of(const ChipPower *costs, const LogicalTable *logical) {
     return draw;
 }
 
-// `worst` holds, for each later table, the draw of the worst path that starts there.
-static const LogicalTable *worst_successor(const uint64_t *worst, const LogicalTable *logical) {
+typedef struct {
+    bool predicts; // the chip powers tables by where control enters their stage
+    LogicalTableList tables;
+    Draw *draws;
+    uint64_t *worst; // by table: the draw of the worst path from there on, apart from what predictions have
+                     // paid for
+} Estimate;
+
+// Adds up the tables that are powered because control enters the stage at this one.
+static uint64_t predicted_draw(const Estimate *estimate, const LogicalTable *entry, bool marks) {
+    uint64_t sum = 0;
+    for (uint32_t id = entry->id; id < estimate->tables.len && estimate->tables.at[id]->stage == entry->stage;
+         id++) {
+        if (estimate->tables.at[id]->is_bare || !(entry->powers >> estimate->tables.at[id]->number & 1))
+            continue;
+        sum += estimate->draws[id].microwatts;
+        estimate->draws[id].is_on_worst_path |= marks;
+    }
+    return sum;
+}
+
+static uint64_t draw_onwards(const Estimate *estimate, const LogicalTable *from, const LogicalTable *to) {
+    return to ? estimate->worst[to->id] + (to->stage > from->stage ? predicted_draw(estimate, to, false) : 0)
+              : 0;
+}
+
+static const LogicalTable *worst_successor(const Estimate *estimate, const LogicalTable *logical) {
     const LogicalTableList successors = logical_successors(logical);
     const LogicalTable *next = NULL;
     FOR_EACH (const LogicalTable *, successor, successors)
-        next = !next || worst[successor->id] > worst[next->id] ? successor : next;
+        if (successor->id > logical->id &&
+            (!next || draw_onwards(estimate, logical, successor) > draw_onwards(estimate, logical, next)))
+            next = successor;
     return next;
 }
 
-// A chip with long branches powers tables by prediction, and is told to power them all.
-static Power power_of_all(const Chip *chip, const Placement *placement) {
-    Power power = {.draws = NEW_ARRAY(Draw, placement->tables.len)};
-    uint64_t total = 0;
-    FOR_EACH (const LogicalTable *, logical, placement->tables) {
-        Draw *draw = &power.draws[logical->id];
-        *draw = draw_of(chip->power, logical);
-        draw->is_on_worst_path = true;
-        power.microwatts[logical->gress] += draw->microwatts;
-        total += draw->microwatts;
+static void mark_worst_path(const Estimate *estimate, const LogicalTable *logical) {
+    for (const LogicalTable *next; logical; logical = next) {
+        estimate->draws[logical->id].is_on_worst_path = true;
+        next = worst_successor(estimate, logical);
+        if (next && next->stage > logical->stage)
+            predicted_draw(estimate, next, true);
     }
-    power.milliwatts = (uint32_t)(total * chip->pipes / 1000);
-    return power;
 }
 
 Power power_of(const Chip *chip, const Placement *placement) {
-    if (chip->stage->long_branch_tags)
-        return power_of_all(chip, placement);
-    Power power = {.draws = NEW_ARRAY(Draw, placement->tables.len)};
-    uint64_t *worst = NEW_ARRAY(uint64_t, placement->tables.len), total = 0;
-    const LogicalTable *starts[Gress_count] = {0};
-    for (uint32_t id = placement->tables.len; id--;) {
-        const LogicalTable *logical = placement->tables.at[id], *next = worst_successor(worst, logical);
-        power.draws[id] = draw_of(chip->power, logical);
-        worst[id] = power.draws[id].microwatts + (next ? worst[next->id] : 0);
-        starts[logical->gress] = logical;
+    const LogicalTableList tables = placement->tables;
+    Power power = {.draws = NEW_ARRAY(Draw, tables.len)};
+    const Estimate estimate = {chip->stage->long_branch_tags, tables, power.draws,
+                               NEW_ARRAY(uint64_t, tables.len)};
+    for (uint32_t id = tables.len; id--;) {
+        power.draws[id] = draw_of(chip->power, tables.at[id]);
+        estimate.worst[id] =
+            (estimate.predicts ? 0 : power.draws[id].microwatts) +
+            draw_onwards(&estimate, tables.at[id], worst_successor(&estimate, tables.at[id]));
     }
-    for (uint32_t gress = 0; gress < Gress_count; gress++) {
-        const LogicalTable *logical = starts[gress];
-        total += power.microwatts[gress] = logical ? worst[logical->id] : 0;
-        for (; logical && !power.draws[logical->id].is_on_worst_path;
-             logical = worst_successor(worst, logical))
-            power.draws[logical->id].is_on_worst_path = true;
+    bool has_started[Gress_count] = {0};
+    uint64_t total = 0;
+    FOR_EACH (const LogicalTable *, logical, tables) {
+        const bool starts = logical->always_runs || !has_started[logical->gress];
+        const uint64_t own = (starts ? estimate.worst[logical->id] : 0) +
+                             (logical->is_always_powered ? power.draws[logical->id].microwatts : 0);
+        has_started[logical->gress] = true;
+        power.draws[logical->id].is_on_worst_path |= logical->is_always_powered;
+        power.microwatts[logical->gress] += own;
+        total += own;
+        if (starts)
+            mark_worst_path(&estimate, logical);
     }
     power.milliwatts = (uint32_t)(total * chip->pipes / 1000);
     return power;

@@ -82,6 +82,22 @@ Expr *one_step_form(const Expr *target, Expr *value) {
     return form != value && is_one_step(target, form) ? form : NULL;
 }
 
+// A gateway tests constants, and two fields for equality, with no container for the result.
+bool is_alu_comparison(const Chip *chip, const Expr *target, const Expr *value) {
+    const Expr *test = comparison_in(value);
+    if (!test || !chip->phv->has_comparisons || target->field->width > 1 || target->field->is_intrinsic ||
+        target->field->header)
+        return false;
+    const uint32_t width = test->args.at[0]->width;
+    uint32_t fields = 0, parameters = 0;
+    FOR_EACH (const Expr *, arg, test->args) {
+        fields += arg->op == OP_FIELD && arg->width == arg->field->width;
+        parameters += arg->op == OP_PARAM;
+    }
+    return (width == 8 || width == 16 || width == ALU_BITS) && fields &&
+           (parameters || (fields == 2 && test->op == OP_LESS));
+}
+
 bool form_suits_containers(const Expr *target, const Expr *form) {
     const bool carries = form->op == OP_ADD || form->op == OP_SUB;
     FOR_EACH (const Expr *, arg, form->args)

@@ -93,8 +93,10 @@ static Expr *index_form(Expr *index) {
 }
 
 // The statement in the chip's form, or NULL if it is not one operation.
-static Stmt *chip_form(const Stmt *stmt) {
+static Stmt *chip_form(const Sequence *sequence, const Stmt *stmt) {
     Stmt *form = CLONE(Stmt, stmt);
+    if (stmt->kind == STMT_ASSIGN && is_alu_comparison(sequence->cutter->chip, stmt->target, stmt->value))
+        return form;
     if (stmt->kind == STMT_ASSIGN)
         return (form->value = one_step_form(stmt->target, stmt->value)) ? form : NULL;
     FOR_EACH (const Expr *, arg, stmt->args)
@@ -117,6 +119,7 @@ static const char *class_of_call(const Extern *unit) {
 static const char *unit_of(const Chip *chip, const Stmt *op) {
     const Op root = op->value ? op->value->op : OP_CONST;
     const char *class = op->kind == STMT_CALL                                  ? class_of_call(op->unit)
+                        : op->value && comparison_in(op->value)                ? "arithmetic"
                         : root == OP_SHR                                       ? "shift"
                         : root == OP_NOT || (root >= OP_AND && root <= OP_XOR) ? "logic"
                         : root >= OP_NEG && root <= OP_MAX                     ? "arithmetic"
@@ -248,8 +251,8 @@ static bool is_worth_moving(const Stmt *stmt) {
 }
 
 // A move has no claim on where its fields lie, so it does not become an operation that has a hard one.
-static Stmt *moved_form(const Stmt *original, const Stmt *moved) {
-    Stmt *form = chip_form(moved);
+static Stmt *moved_form(const Sequence *sequence, const Stmt *original, const Stmt *moved) {
+    Stmt *form = chip_form(sequence, moved);
     const bool was_move = original->kind == STMT_ASSIGN && original->value->op == OP_FIELD;
     return form && was_move && !form_suits_containers(form->target, form->value) ? NULL : form;
 }
@@ -257,7 +260,7 @@ static Stmt *moved_form(const Stmt *original, const Stmt *moved) {
 int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
     int32_t best = -1;
     const Stmt *const original = stmt;
-    Stmt *chosen = NULL, *form = chip_form(stmt);
+    Stmt *chosen = NULL, *form = chip_form(sequence, stmt);
     for (uint32_t index = sequence->steps.len;; index--) {
         if (form && can_join(sequence, index, form)) {
             best = (int32_t)index;
@@ -269,7 +272,7 @@ int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
         Stmt *moved = moved_above(&sequence->steps.at[index - 1], stmt);
         if (!moved || !is_worth_moving(moved))
             break;
-        form = moved == stmt ? form : moved_form(original, moved);
+        form = moved == stmt ? form : moved_form(sequence, original, moved);
         stmt = moved;
     }
     if (chosen)
@@ -345,7 +348,7 @@ static void finish_step(Step *step, Readers *readers) {
                              !readers->is_read[op->target->field->id - sequence->first_temporary];
         if (is_dead || (op->kind == STMT_ASSIGN && expr_equal(op->target, op->value)))
             continue;
-        PUSH(kept, chip_form(op));
+        PUSH(kept, chip_form(sequence, op));
         if (op->kind == STMT_CALL)
             LAST(kept)->value = NULL;
         stmt_accesses(op, NULL, &accesses);

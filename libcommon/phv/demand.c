@@ -1,5 +1,6 @@
 // Cuts a clause's statements into runs of bits of one container. Shifts become moves here.
 #include "demand.h"
+#include "pipefit/expr.h"
 
 Instruction *demand_refuse(Demand *demand, const char *why) {
     demand->why = why;
@@ -74,6 +75,14 @@ static uint32_t truth_of(const Expr *value) {
     }
 }
 
+// Its operands are wider than its one bit.
+static void fill_comparison(Demand *demand, const Expr *test, Run *run) {
+    Run whole = {.width = test->args.at[0]->width};
+    demand->arithmetic = run->stmt;
+    run->a = operand_term(demand, test->args.at[0], 0, &whole);
+    run->b = operand_term(demand, test->args.at[1], 0, &whole);
+}
+
 static void fill_run(Demand *demand, Expr *value, Run *run) {
     switch (value->op) {
     case OP_SHL:
@@ -113,6 +122,8 @@ static bool add_runs(Demand *demand, const Stmt *stmt, const Slice *slice) {
                    TRUTH_A, .b = {.kind = TERM_CONSTANT}};
         if (stmt->kind == STMT_INVALIDATE)
             demand->invalidation = stmt;
+        else if (comparison_in(stmt->value))
+            fill_comparison(demand, comparison_in(stmt->value), &run);
         else
             fill_run(demand, stmt->value, &run);
         if (demand->written & run_mask(&run)) {

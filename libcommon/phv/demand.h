@@ -73,5 +73,6 @@ Source *container_source(Container container, uint32_t rotation);
 Instruction *select_move(Demand *demand);
 Instruction *select_logic(Demand *demand);
 Instruction *select_arithmetic(Demand *demand);
+Instruction *select_comparison(Demand *demand);
 
 #endif

@@ -47,6 +47,7 @@ static int64_t compute(const Instruction *instruction, int64_t a, int64_t b, Alu
     case OPCODE_SHR_UNSIGNED: return b >> count;
     case OPCODE_SHR_SIGNED: return y >> count;
     case OPCODE_FUNNEL: return (int64_t)(((uint64_t)a << width | (uint64_t)b) >> count);
+    case OPCODE_COMPARE: return truth >> (1 + (truth & AS_SIGNED ? COMPARE(x, y) : COMPARE(a, b))) & 1;
     case OPCODE_INVALIDATE: break;
     }
     return 0;

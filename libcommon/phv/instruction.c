@@ -1,5 +1,6 @@
 // Chooses each container's instruction.
 #include "demand.h"
+#include "pipefit/expr.h"
 
 static bool reaches(const Demand *demand, const Term *term) {
     const Chip *chip = demand->layout->chip;
@@ -28,7 +29,8 @@ static Instruction *select_instruction(Demand *demand) {
     if (demand->invalidation)
         return select_invalidate(demand);
     if (demand->arithmetic)
-        return select_arithmetic(demand);
+        return comparison_in(demand->arithmetic->value) ? select_comparison(demand)
+                                                        : select_arithmetic(demand);
     return is_move ? select_move(demand) : select_logic(demand);
 }
 
@@ -99,6 +101,10 @@ InstructionList clause_instructions(const Layout *layout, const Action *action) 
 const char *instruction_mnemonic(const Instruction *instruction) {
     static const char *const logic[] = {"setz", "nor",  "andca", "nota", "andcb", "notb", "xor", "nand",
                                         "and",  "xnor", "alu_b", "orca", "alu_a", "orcb", "or",  "sethi"};
+    static const char *const tests[] = {"setz", "ltu", "eq", "lequ", "gtu", "neq", "gtequ", "sethi",
+                                        "setz", "lts", "eq", "leqs", "gts", "neq", "gteqs", "sethi"};
+    if (instruction->opcode == OPCODE_COMPARE)
+        return tests[instruction->truth % COUNT_OF(tests)];
     return instruction->opcode == OPCODE_LOGIC ? logic[instruction->truth & TRUTH_ALL]
                                                : Opcode_name(instruction->opcode);
 }

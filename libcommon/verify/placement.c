@@ -161,8 +161,12 @@ static void verify_logical(Verifier *verifier, const LogicalTable *logical, uint
     const Table *table = logical->table;
     const bool is_partial = module_has_feature(verifier->module, FEATURE_PARTIAL);
     verifier_enter(verifier, logical->name, logical->gress, IN_ACTION);
-    require(verifier, logical->stage < stage_count && logical->number < verifier->chip->stage->logical_tables,
+    require(verifier,
+            logical->stage < stage_count &&
+                (logical->number >= verifier->chip->stage->logical_tables) == logical->is_bare,
             "the stage or the number is out of range");
+    require(verifier, !logical->is_bare || (table && table->actions.len == 1 && !logical->gateway),
+            "a part of an always-run action has one action, and no gateway");
     if (!require(verifier,
                  table ? !table->condition && table->gress == logical->gress : logical->gateway != NULL,
                  "there is neither a table of its thread nor a gateway"))

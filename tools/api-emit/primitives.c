@@ -60,6 +60,11 @@ static const char *operation_of(const Expr *value) {
     static const char *const LOGIC[16] = {
         [1] = "nor", [2] = "andca", [4] = "andcb", [6] = "xor",   [7] = "nand",
         [8] = "and", [9] = "xnor",  [11] = "orca", [13] = "orcb", [14] = "or"};
+    const Expr *test = comparison_in(value);
+    if (test && test->op == OP_EQUAL)
+        return test == value ? "eq" : "neq";
+    if (test)
+        return text_format("%s%c", test == value ? "lt" : "gteq", test->is_signed ? 's' : 'u');
     switch (value->op) {
     case OP_LOGIC: return LOGIC[value->index % COUNT_OF(LOGIC)];
     case OP_SHR: return value->is_signed ? "shrs" : "shru";
@@ -87,9 +92,10 @@ static json_t *operation_primitive(const Expr *target, const Expr *value, const 
                   operand_named("immediate", bits_text(bits_ones(target->width))));
     if (!operation)
         json_object_set_new(primitive, "src1", operand_of(value, action));
-    for (uint32_t i = 0; operation && i < value->args.len; i++)
+    const ExprList args = comparison_in(value) ? comparison_in(value)->args : value->args;
+    for (uint32_t i = 0; operation && i < args.len; i++)
         json_object_set_new(primitive, is_choice && !i ? "cond" : text_format("src%u", i + !is_choice),
-                            operand_of(value->args.at[i], action));
+                            operand_of(args.at[i], action));
     return primitive;
 }
 
@@ -126,7 +132,7 @@ Blob primitives_file(const Request *request) {
     json_t *tables = json_array();
     FOR_EACH (const LogicalTable *, logical, request->pipe->placement->tables) {
         const Table *table = logical->table;
-        if (!table || logical->part || !table->actions.len)
+        if (!table || logical->part || logical->is_bare || !table->actions.len)
             continue;
         json_t *actions = json_array();
         FOR_EACH (const Action *, action, table->actions)

@@ -5,6 +5,7 @@
 #include "pipefit/chip.h"
 #include "pipefit/filter.h"
 #include "pipefit/relocation.h"
+#include "stage.h"
 
 // The driver chooses its encodings by this, so it is the version of bf-p4c that Pipefit stands in for.
 #define COMPATIBLE_VERSION "9.13.4"
@@ -18,39 +19,6 @@ static void emit_version(const Emitter *emitter) {
     emit_line(emitter, 1, "compiler: \"%s (Pipefit %s)\"", COMPATIBLE_VERSION, PIPEFIT_VERSION);
     emit_line(emitter, 1, "run_id: \"0\"");
     emit_line(emitter, 1, "target: %s", asm_word(emitter->chip->assembler));
-}
-
-static LogicalTableList tables_in(const Emitter *emitter, uint32_t stage, Gress gress) {
-    LogicalTableList tables = {0};
-    FOR_EACH (LogicalTable *, logical, emitter->pipe->placement->tables)
-        if (logical->stage == stage && logical->gress == gress)
-            PUSH(tables, logical);
-    return tables;
-}
-
-// Where the chip powers tables by prediction, all are powered: that is right on every path.
-static void emit_tables(const Emitter *emitter, LogicalTableList tables) {
-    uint32_t powered = 0;
-    FOR_EACH (const LogicalTable *, logical, tables)
-        powered |= 1U << logical->number;
-    if (emitter->chip->stage->long_branch_tags)
-        emit_line(emitter, 1, "mpr_always_run: 0x%x", powered);
-    FOR_EACH (const LogicalTable *, logical, tables)
-        emit_logical_table(emitter, logical);
-}
-
-// The ghost thread has the timing of ingress.
-static void emit_stage(const Emitter *emitter, const StageTiming *timing) {
-    emit_line(emitter, 0, "stage %u %s:", timing->stage, Gress_name(timing->gress));
-    emit_line(emitter, 1, "dependency: %s", StageDependency_name(timing->dependency));
-    if (!timing->stage && timing->gress == GRESS_INGRESS)
-        emit_phase0(emitter);
-    emit_tables(emitter, tables_in(emitter, timing->stage, timing->gress));
-    const LogicalTableList ghosts = tables_in(emitter, timing->stage, GRESS_GHOST);
-    if (timing->gress == GRESS_INGRESS && ghosts.len) {
-        emit_line(emitter, 0, "stage %u ghost:", timing->stage);
-        emit_tables(emitter, ghosts);
-    }
 }
 
 // The files that api-emit writes beside a linked pipe's assembly.

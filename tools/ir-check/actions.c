@@ -1,7 +1,14 @@
 // What the tables of a stage share on the action side: the bus, hash distribution and instruction memory.
 #include "precedence.h"
 
-enum { TRIO = 3, BYTE_SLOTS_END = 32, HALF_SLOTS_END = 96, HALF_DRIVEN_END = 64, WORD_BYTES = 16 };
+enum {
+    TRIO = 3,
+    BYTE_SLOTS_END = 32,
+    HALF_SLOTS_END = 96,
+    HALF_DRIVEN_END = 64,
+    WORD_BYTES = 16,
+    ALWAYS_RUN_ADDRESS = 63
+};
 
 static bool routes_overlap(const BusRoute *a, const BusRoute *b) {
     return a->bus_byte < (uint64_t)b->bus_byte + b->bytes && b->bus_byte < (uint64_t)a->bus_byte + a->bytes;
@@ -77,7 +84,7 @@ static void check_instruction_rows(Checker *checker, const LogicalTable *a, cons
     FOR_EACH (const ActionCode *, own, a->actions->codes)
         FOR_EACH (const ActionCode *, other, b->actions->codes)
             if (own->address / 2 == other->address / 2 && can_run(own) && can_run(other) &&
-                !can_share_row(own, other))
+                !(a->is_bare && b->is_bare) && !can_share_row(own, other))
                 breach(checker, logical_pos(b), "instruction-slot",
                        "actions of %s and %s clash in row %u of the instruction memory of stage %u", a->name,
                        b->name, own->address / 2, a->stage);
@@ -148,10 +155,25 @@ static void check_codes(Checker *checker, const LogicalTable *logical) {
         if (can_be_stopped && code->runs_on_hit && !code->code && code->operations.len)
             breach(checker, logical_pos(logical), "gateway-code",
                    "code 0 of %s has instructions, which would run when its gateway stops it", logical->name);
-        if (code_index == logical->table->default_action && !code->handle)
+        if (code_index == logical->table->default_action && !code->handle && !logical->is_bare)
             breach(checker, logical_pos(logical), "action-handle", "the default action of %s has no handle",
                    logical->name);
     }
+}
+
+// It runs at the last address for every packet, with nothing on the bus.
+static void check_always_run(Checker *checker, const LogicalTable *logical, const ActionCode *code) {
+    const ChipStage *stage = checker->chip->stage;
+    bool is_sound = logical->is_bare ==
+                    (stage->has_always_run_action && can_run(code) && code->address == ALWAYS_RUN_ADDRESS);
+    FOR_EACH (const Operation *, operation, code->operations)
+        is_sound &= !logical->is_bare ||
+                    (logical->always_runs &&
+                     (!operation->instruction->first || operation->instruction->first->kind != SOURCE_DATA));
+    if (!is_sound)
+        breach(checker, logical_pos(logical), "always-run", "%s %s the always-run action of stage %u",
+               logical->name, logical->is_bare ? "cannot be a part of" : "has the address of",
+               logical->stage);
 }
 
 static void check_own_actions(Checker *checker, const LogicalTable *logical) {
@@ -160,6 +182,8 @@ static void check_own_actions(Checker *checker, const LogicalTable *logical) {
     FOR_EACH (const ActionCode *, code, logical->actions->codes)
         FOR_EACH (const Operation *, operation, code->operations)
             check_slot(checker, logical, operation);
+    FOR_EACH (const ActionCode *, code, logical->actions->codes)
+        check_always_run(checker, logical, code);
     const Action *fallback = logical->table->actions.at[logical->table->default_action];
     if (logical->match && logical->match->kind != LOOKUP_HASH_ACTION && needs_hit_path(fallback))
         breach(checker, fallback->pos, "miss-path",

@@ -65,6 +65,30 @@ void check_power(Checker *checker) {
                checker->pipe->name, milliwatts / 1000.0, budget);
 }
 
+// `powered` has the numbers of the tables that are powered on the way by which control entered the stage.
+static void check_powered(Checker *checker, const LogicalTable *logical, uint32_t powered, bool *is_seen) {
+    if (is_seen[logical->id] || logical->is_bare)
+        return;
+    is_seen[logical->id] = true;
+    if (!logical->is_always_powered && !(powered >> logical->number & 1))
+        breach(checker, logical_pos(logical), "unpowered", "control can reach %s while nothing powers it",
+               logical->name);
+    const LogicalTableList successors = logical_successors(logical);
+    FOR_EACH (const LogicalTable *, next, successors)
+        if (next->stage == logical->stage)
+            check_powered(checker, next, powered, is_seen);
+}
+
+static void check_powering(Checker *checker, const LogicalTable **origins) {
+    const Placement *placement = checker->pipe->placement;
+    FOR_EACH (const LogicalTable *, logical, placement->tables) {
+        const LogicalTable *origin = origins[logical->id];
+        if (!origin || origin->stage < logical->stage)
+            check_powered(checker, logical, origin && stage_waits(placement, logical) ? logical->powers : 0,
+                          NEW_ARRAY(bool, placement->tables.len));
+    }
+}
+
 void check_control_flow(Checker *checker) {
     const LogicalTableList tables = checker->pipe->placement->tables;
     const LogicalTable **origins = NEW_ARRAY(const LogicalTable *, tables.len);
@@ -80,8 +104,10 @@ void check_control_flow(Checker *checker) {
             origins[next->id] = origins[next->id] ? origins[next->id] : logical;
         }
     }
-    if (checker->chip->stage->long_branch_tags)
+    if (checker->chip->stage->long_branch_tags) {
         check_origins(checker);
+        check_powering(checker, origins);
+    }
 }
 
 static void check_gateway_input(Checker *checker, const LogicalTable *logical, uint32_t position,

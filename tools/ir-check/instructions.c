@@ -52,6 +52,9 @@ static void check_form(Checker *checker, const Instruction *instruction) {
     if (instruction->opcode == OPCODE_DEPOSIT && !is_one_run(instruction->mask))
         breach(checker, instruction->pos, "deposit-source",
                "the bits that are deposited in %s are not one run", container_name(target));
+    if (instruction->opcode == OPCODE_COMPARE && !checker->chip->phv->has_comparisons)
+        breach(checker, instruction->pos, "comparison", "the ALU of %s cannot compare",
+               container_name(target));
     const bool is_copy = instruction->opcode == OPCODE_SET && instruction->first;
     if ((container_kind(target) == CONTAINER_MOCHA && !is_copy) ||
         (container_kind(target) == CONTAINER_DARK &&

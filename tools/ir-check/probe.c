@@ -133,6 +133,8 @@ static const char *rule_of(const Instruction *instruction, bool spoils_neighbour
     const Opcode opcode = instruction->opcode;
     if (container_kind(instruction->target) != CONTAINER_NORMAL)
         return "whole-write";
+    if (opcode == OPCODE_COMPARE)
+        return "comparison";
     if (opcode >= OPCODE_SHL && opcode <= OPCODE_FUNNEL)
         return "shift-operand";
     if (opcode >= OPCODE_SAT_ADD_UNSIGNED && opcode <= OPCODE_MAX_SIGNED)

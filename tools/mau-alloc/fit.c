@@ -147,13 +147,19 @@ static Shortage fit(const Stage *stage, const Offer *offer, Trial *trial) {
     return shortage && offer->may_split && fit_part(stage, offer, options, trial) ? NULL : shortage;
 }
 
+static Shortage fit_bare(const Stage *stage, const Table *table, Trial *trial) {
+    *trial = (Trial){*stage, MAKE(MatchLayout, .kind = LOOKUP_MISS), .entries = 1};
+    return always_run_add(&trial->stage.actions, fitter_actions(stage->fitter, table), &trial->actions);
+}
+
 Shortage stage_add(const Stage *stage, const Offer *offer, Stage **result) {
     Trial trial;
-    const Shortage shortage =
-        stage->count == MAX_LOGICAL_TABLES ? "logical tables" : fit(stage, offer, &trial);
+    LogicalTable *logical = offer->logical;
+    const Shortage shortage = logical->is_bare                     ? fit_bare(stage, logical->table, &trial)
+                              : stage->count == MAX_LOGICAL_TABLES ? "logical tables"
+                                                                   : fit(stage, offer, &trial);
     if (shortage)
         return shortage;
-    LogicalTable *logical = offer->logical;
     const MemoryCount before = stage->memory.used, after = trial.stage.memory.used;
     trial.match->sram_count = after.srams - before.srams;
     trial.match->tcam_count = after.tcams - before.tcams;
@@ -163,7 +169,8 @@ Shortage stage_add(const Stage *stage, const Offer *offer, Stage **result) {
     logical->actions = trial.actions;
     logical->attached = trial.attached;
     Fitter *fitter = stage->fitter;
-    trial.stage.tables[trial.stage.count++] = logical;
+    if (!logical->is_bare)
+        trial.stage.tables[trial.stage.count++] = logical;
     *result = fitter->spare_stages.len ? fitter->spare_stages.at[--fitter->spare_stages.len] : NEW(Stage);
     **result = trial.stage;
     return NULL;

@@ -37,6 +37,7 @@ typedef struct {
     // Its gateway's payload may stand in for a hit, so all the rows that do not run it must lead to one
     // table.
     bool has_one_bypass;
+    bool suits_always_run; // so it takes no logical table, if it runs for every packet
 } Demand;
 
 // Refuses, with exit 1 at its source line, a table that no stage could hold for what it is. A fitter keeps

@@ -136,13 +136,22 @@ OptionList fitter_options(Fitter *fitter, const Table *table, bool has_gateway, 
     return variant->options;
 }
 
+const ActionPlan *fitter_actions(const Fitter *fitter, const Table *table) {
+    return fitter->tables[table->id].plan.actions;
+}
+
 Demand table_demand(Fitter *fitter, const Table *table) {
     if (table->condition)
         return (Demand){0};
     const uint32_t entries = fitter->tables[table->id].plan.entries;
     const OptionList options = fitter_options(fitter, table, false, 1, entries);
     const MemoryCount least = option_memories(options.at[0], option_depth(options.at[0], entries));
-    Demand demand = {entries, least.srams, least.tcams, least.map_rams, .can_take_gateway = true};
+    Demand demand = {entries,
+                     least.srams,
+                     least.tcams,
+                     least.map_rams,
+                     .can_take_gateway = true,
+                     .suits_always_run = suits_always_run(fitter_actions(fitter, table))};
     FOR_EACH (const Option *, option, options) {
         demand.can_split |= option_part_depths(option).step && option->attached->can_split;
         demand.splits_in_stage |= option->kind == LOOKUP_ATCAM;

@@ -15,4 +15,6 @@ struct Fitter {
 OptionList fitter_options(Fitter *fitter, const Table *table, bool has_gateway, uint32_t hit_successors,
                           uint32_t entries);
 
+const ActionPlan *fitter_actions(const Fitter *fitter, const Table *table);
+
 #endif

@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
         hints_save(hints_file, hints);
     pipe->placement = placement;
     pipe->placement->stage_bound = bound;
-    find_timing(forest, pipe->placement);
+    find_timing(forest, pipe->placement, power_budget(forest->chip, false));
     module->level = LEVEL_PLACED;
     if (pipe->placement->unplaced.len)
         explain_overflow(run, pipe->placement);

@@ -211,7 +211,8 @@ static void claim_logical(const Study *study, const LogicalTable *logical, Claim
     if (!table)
         diag_usage("the IR is not valid: gateway %s decides no condition", logical->name);
     const Claimant claimant = {study, claims, {.logical = logical, .table = table, .user = table->name}};
-    claim(claimant, LOGICAL_ID, logical->number);
+    if (!logical->is_bare)
+        claim(claimant, LOGICAL_ID, logical->number);
     if (logical->match)
         claim_match(claimant, logical->match);
     if (logical->actions)

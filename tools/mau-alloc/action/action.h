@@ -95,6 +95,10 @@ typedef struct {
 // On success, *layout is new in the arena. On failure, the three structs are the caller's to roll back.
 Shortage action_add(ActionStage *stage, Crossbar *crossbar, Memory *memory, const ActionRequest *request,
                     ActionLayout **layout);
+// Whether the table is one clause that needs no data and calls no extern.
+bool suits_always_run(const ActionPlan *plan);
+// Adds such a table's instructions to the always-run action of its gress.
+Shortage always_run_add(ActionStage *stage, const ActionPlan *plan, ActionLayout **layout);
 // Once the stage is final.
 void action_finish(const Crossbar *crossbar, LogicalTable *logical);
 

@@ -1,5 +1,6 @@
 // Action codes and instruction memory. Address 0 always does nothing, for a table that its gateway stops runs
 // code 0. Two addresses share each row, and so must write different containers.
+#include "pipefit/clause.h"
 #include "program.h"
 
 enum { MAPPED_CODES = 1 << MAPPED_CODE_BITS, ADDRESS_BITS = 6 };
@@ -115,5 +116,43 @@ Shortage place_instructions(ActionStage *stage, const ActionRequest *request, Ac
             taken |= (uint64_t)1 << address;
         }
     }
+    return NULL;
+}
+
+bool suits_always_run(const ActionPlan *plan) {
+    const Table *table = plan->table;
+    if (!plan->program->chip->stage->has_always_run_action || !is_plain_clause(table) ||
+        table->gress == GRESS_GHOST)
+        return false;
+    FOR_EACH (const Stmt *, stmt, table->actions.at[0]->body)
+        if (stmt->kind == STMT_CALL)
+            return false;
+    const ActionProgram *program = &plan->program->actions[0];
+    for (uint32_t i = 0; i < program->instructions.len; i++)
+        if (program->needs[i])
+            return false;
+    return program->instructions.len;
+}
+
+static int compare_targets(const void *left, const void *right) {
+    return COMPARE((*(Operation *const *)left)->instruction->target,
+                   (*(Operation *const *)right)->instruction->target);
+}
+
+Shortage always_run_add(ActionStage *stage, const ActionPlan *plan, ActionLayout **layout) {
+    const uint32_t address = INSTRUCTION_ADDRESSES - 1;
+    const ActionCode **words = stage->words[plan->table->gress == GRESS_EGRESS];
+    ActionCode *own = MAKE(ActionCode, .address = address, .runs_on_miss = true), *all = NEW(ActionCode);
+    FOR_EACH (Instruction *, instruction, plan->program->actions[0].instructions)
+        PUSH(own->operations, MAKE(Operation, .instruction = instruction));
+    if (words[address ^ 1] && share_a_target(words[address ^ 1], own))
+        return "instruction memory";
+    APPEND(all->operations, own->operations);
+    if (words[address])
+        APPEND(all->operations, words[address]->operations);
+    SORT(all->operations, compare_targets);
+    words[address] = all;
+    *layout = NEW(ActionLayout);
+    PUSH((*layout)->codes, own);
     return NULL;
 }

@@ -31,7 +31,8 @@ static Chore *windows_of(const Forest *forest) {
 }
 
 // An extern that several tables use counts for the first.
-static void find_amounts(const Node *node, bool *is_counted, uint32_t amounts[RESOURCE_COUNT]) {
+static void find_amounts(const Forest *forest, const Node *node, bool *is_counted,
+                         uint32_t amounts[RESOURCE_COUNT]) {
     const ExternList memories = table_memories(node->table);
     bool shares = false;
     FOR_EACH (const Extern *, memory, memories) {
@@ -40,7 +41,7 @@ static void find_amounts(const Node *node, bool *is_counted, uint32_t amounts[RE
             amounts[memory->spec->kind == EXTERN_COUNTER ? COUNTER_ALUS : METER_ALUS]++;
         is_counted[memory->id] = true;
     }
-    amounts[LOGICAL_TABLES] = !node->table->condition;
+    amounts[LOGICAL_TABLES] = !node->table->condition && !can_be_bare(forest, node);
     amounts[SRAMS] = shares ? 0 : node->demand.srams;
     amounts[TCAMS] = node->demand.tcams;
 }
@@ -57,7 +58,7 @@ uint32_t stage_bound(const Forest *forest) {
     FOR_EACH (const Node *, node, forest->order) {
         const Chore window = windows[node->table->id];
         uint32_t amounts[RESOURCE_COUNT] = {0};
-        find_amounts(node, is_counted, amounts);
+        find_amounts(forest, node, is_counted, amounts);
         for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
             PUSH(chores[resource], (Chore){window.earliest, window.tail, amounts[resource]});
         bound = MAX(bound, window.earliest + extra_stages(forest, node->table) + 1);

@@ -72,7 +72,7 @@ static Due shelve(Packer *packer, const Node *node, uint32_t depth) {
         share = node->demand.can_split ? MIN(rest, MAX(share, LEAST_SHARE)) : rest;
         for (Resource resource = 0; resource < LOGICAL_TABLES; resource++)
             shelf->left[resource] -= MIN(shelf->left[resource], div_up(usage[resource] * share, WHOLE));
-        shelf->left[LOGICAL_TABLES]--;
+        shelf->left[LOGICAL_TABLES] -= !can_be_bare(packer->run->forest, node);
         PUSH(shelf->writers, (Node *)node);
         due = (Due){depth, rest == WHOLE ? depth : due.after_last};
         rest -= share;

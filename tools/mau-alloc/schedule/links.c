@@ -114,20 +114,26 @@ static void link_items(Linker *linker, ItemList items) {
     }
 }
 
+// The bare tables come after the others.
+static void number_tables(LogicalTableList tables, uint32_t stage, bool are_bare, uint32_t number,
+                          Placement *placement) {
+    FOR_EACH (LogicalTable *, logical, tables) {
+        if (logical->stage != stage || logical->is_bare != are_bare)
+            continue;
+        logical->number = number++;
+        ADD_TO_POOL(placement->tables, logical);
+        placement->stage_count = stage + 1;
+    }
+}
+
 Placement *finish_run(const Run *run) {
     Linker linker = {run, .copies = NEW_ARRAY(uint32_t, run->forest->pipe->tables.len)};
     Placement *placement = NEW(Placement);
     for (Gress gress = 0; gress < (Gress)Gress_count; gress++)
         link_items(&linker, run->threads[gress]);
     for (uint32_t stage = 0; stage < run->stages.len; stage++) {
-        uint32_t number = 0;
-        FOR_EACH (LogicalTable *, logical, linker.tables) {
-            if (logical->stage != stage)
-                continue;
-            logical->number = number++;
-            ADD_TO_POOL(placement->tables, logical);
-            placement->stage_count = stage + 1;
-        }
+        number_tables(linker.tables, stage, false, 0, placement);
+        number_tables(linker.tables, stage, true, run->forest->chip->stage->logical_tables, placement);
     }
     FOR_EACH (Stage *, stage, run->stages)
         stage_finish(stage);

@@ -119,9 +119,10 @@ static bool has_rival(Run *run, const Item *item) {
 
 static bool offer(Run *run, const Node *node, Offer offered) {
     Stage *fuller = NULL;
-    const Shortage shortage = run->logical_count == run->forest->chip->stage->logical_tables
-                                  ? "logical tables"
-                                  : stage_add(run->resources, &offered, &fuller);
+    const Shortage shortage =
+        !offered.logical->is_bare && run->logical_count == run->forest->chip->stage->logical_tables
+            ? "logical tables"
+            : stage_add(run->resources, &offered, &fuller);
     run->offers++;
     if (shortage) {
         run->setbacks[node->table->id] = (Setback){shortage, .stage = run->stage};
@@ -129,7 +130,7 @@ static bool offer(Run *run, const Node *node, Offer offered) {
     }
     PUSH(run->drafts, fuller);
     CHANGE(run, run->resources, fuller);
-    CHANGE(run, run->logical_count, run->logical_count + 1);
+    CHANGE(run, run->logical_count, run->logical_count + !offered.logical->is_bare);
     return true;
 }
 
@@ -143,6 +144,7 @@ static bool add_part(Run *run, Item *item, LogicalTable *logical, bool may_split
     Progress *progress = &run->progress[node->table->id];
     logical->table = node->table;
     logical->name = node->table->name;
+    logical->is_bare = can_be_bare(run->forest, node) && run->stage_tables.len < MAX_STAGE_TABLES / 2;
     logical->part = progress->parts;
     logical->first_entry = node->demand.entries - progress->entries;
     if (!offer(

@@ -4,6 +4,9 @@
 
 #include "tree.h"
 
+// Logical tables, and parts of always-run actions.
+enum { MAX_STAGE_TABLES = 64 };
+
 typedef struct Item Item;
 
 // What has been placed of a sequence, in the order of its logical tables.

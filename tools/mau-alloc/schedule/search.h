@@ -11,6 +11,9 @@ HintList hints_for(const Run *run, uint32_t bound);
 // Reports, as an error, what keeps the run from fitting.
 void explain_overflow(const Run *run, const Placement *placement);
 // Sets how each stage waits for the one before it, and the power.
-void find_timing(const Forest *forest, Placement *placement);
+// Where it saves enough power for that to matter, every stage waits for the one before.
+void find_timing(const Forest *forest, Placement *placement, uint32_t watts);
+// Once the timing is known.
+void find_powering(Placement *placement);
 
 #endif

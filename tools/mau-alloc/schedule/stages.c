@@ -1,7 +1,7 @@
 // Fills one stage after another.
 #include "run.h"
 
-enum { URGENCY_PER_STAGE = 100, SPARE_STAGES = 24, PRESSING_STAGES = 3, MAX_STAGE_TABLES = 64 };
+enum { URGENCY_PER_STAGE = 100, SPARE_STAGES = 24, PRESSING_STAGES = 3 };
 
 typedef struct {
     const Node *node;
@@ -96,9 +96,10 @@ static void go_on_with_splits(Run *run, CandidateList candidates, Gress gress) {
 // room will find none later either.
 static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filling) {
     bool *has_failed = NEW_ARRAY(bool, candidates.len);
-    for (uint32_t i = 0; i < candidates.len && run->logical_count < run->forest->chip->stage->logical_tables;
-         i++) {
+    for (uint32_t i = 0; i < candidates.len; i++) {
         const Node *node = candidates.at[i].node;
+        if (run->logical_count == run->forest->chip->stage->logical_tables && !can_be_bare(run->forest, node))
+            continue;
         const bool is_split = has_begun(run, node) && run->progress[node->table->id].entries;
         if (!run->forest->lanes[node->table->gress] && (is_split || !has_begun(run, node)))
             go_on_with_splits(run, candidates, node->table->gress);
@@ -178,7 +179,7 @@ Run *run_schedule(Forest *forest, Plan plan) {
         PUSH(run->strategies, run->strategy);
         candidates = run->strategy.boosts == boosts && !run->strategy.dues ? candidates : candidates_of(run);
         fill_stage(run, candidates);
-        if (!run->logical_count && run->stage >= forest->graph->length)
+        if (!run->logical_count && !run->stage_tables.len && run->stage >= forest->graph->length)
             break;
     }
     return run;

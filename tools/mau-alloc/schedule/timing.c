@@ -56,7 +56,7 @@ static bool has_mocha(Set containers) {
 }
 
 static StageTiming *time_stage(const Forest *forest, const Placement *placement, uint32_t stage, Gress gress,
-                               Set written) {
+                               Set written, bool always_waits) {
     const ChipTiming *timing = forest->chip->timing;
     const uint32_t capacity = forest->layout->by_container.len;
     Activity activity = {set_new(capacity), set_new(capacity), 0, 0};
@@ -64,8 +64,8 @@ static StageTiming *time_stage(const Forest *forest, const Placement *placement,
         if (logical->stage == stage && (logical->gress == GRESS_EGRESS) == (gress == GRESS_EGRESS))
             add_activity(forest, logical, &activity);
     const bool is_forced = stage && stage == timing->forced_match_stage;
-    const bool waits =
-        !stage || is_forced || sets_meet(activity.matched, written) || has_mocha(activity.matched);
+    const bool waits = !stage || always_waits || is_forced || sets_meet(activity.matched, written) ||
+                       has_mocha(activity.matched);
     if (waits)
         set_clear(written);
     set_unite(written, activity.written);
@@ -75,11 +75,21 @@ static StageTiming *time_stage(const Forest *forest, const Placement *placement,
                 waits ? length : timing->action_dependency);
 }
 
-void find_timing(const Forest *forest, Placement *placement) {
+static void time_stages(const Forest *forest, Placement *placement, bool always_wait) {
     const Set written[] = {set_new(forest->layout->by_container.len),
                            set_new(forest->layout->by_container.len)};
+    placement->timings.len = 0;
     for (uint32_t stage = 0; stage < MAX(placement->stage_count, 1); stage++)
         for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++)
-            PUSH(placement->timings, time_stage(forest, placement, stage, gress, written[gress]));
+            PUSH(placement->timings,
+                 time_stage(forest, placement, stage, gress, written[gress], always_wait));
+    if (forest->chip->stage->long_branch_tags)
+        find_powering(placement);
     placement->milliwatts = power_of(forest->chip, placement).milliwatts;
+}
+
+void find_timing(const Forest *forest, Placement *placement, uint32_t watts) {
+    time_stages(forest, placement, false);
+    if (forest->chip->stage->long_branch_tags && placement->milliwatts > 1000 * watts)
+        time_stages(forest, placement, true);
 }

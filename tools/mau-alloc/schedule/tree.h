@@ -79,4 +79,10 @@ static inline Node *parent_of(const Node *node) {
     return node->seq->owner;
 }
 
+// Whether the table can be a part of a stage's always-run action.
+static inline bool can_be_bare(const Forest *forest, const Node *node) {
+    return node->demand.suits_always_run && !parent_of(node) && node->is_leaf &&
+           forest->lanes[node->table->gress];
+}
+
 #endif

@@ -73,7 +73,7 @@ static void fix_field(const Phases *phases, const Need *need) {
 }
 
 static bool needs_top(const Expr *value) {
-    return value->is_signed || value->op == OP_SAT_ADD;
+    return !comparison_in(value) && (value->is_signed || value->op == OP_SAT_ADD);
 }
 
 // An extern's result starts a byte of the bus, and only a move can rotate it.

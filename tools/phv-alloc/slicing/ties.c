@@ -6,14 +6,17 @@
 enum { WORD_BITS = 32 };
 
 bool is_arithmetic(const Expr *value) {
-    return value->op == OP_ADD || value->op == OP_SUB || (value->op >= OP_SHR && value->op <= OP_MAX);
+    return value->op == OP_ADD || value->op == OP_SUB || (value->op >= OP_SHR && value->op <= OP_MAX) ||
+           comparison_in(value);
 }
 
 Operands operands_of(const Stmt *stmt) {
     Operands operands = {0};
     if (stmt->kind != STMT_ASSIGN || stmt->value->op == OP_HASH || stmt->value->op == OP_MUX)
         return operands;
-    const ExprList args = stmt->value->args.len ? stmt->value->args : (ExprList){(Expr **)&stmt->value, 1, 1};
+    const ExprList args = comparison_in(stmt->value) ? comparison_in(stmt->value)->args
+                          : stmt->value->args.len    ? stmt->value->args
+                                                     : (ExprList){(Expr **)&stmt->value, 1, 1};
     FOR_EACH (Expr *, arg, args) {
         Expr *bits = arg->op == OP_CONCAT ? LAST(arg->args) : arg;
         if (bits->op == OP_FIELD && operands.len < COUNT_OF(operands.at))
@@ -128,6 +131,30 @@ static bool can_be_extended(const Slicer *slicer, const Expr *bits) {
     const uint32_t top = bit_number(slicer->survey, bits, bits->width - 1);
     return !slicer->cell_of[top] && !slicer->owner[top]->extractions.len && slicer->above[top] == NO_BIT &&
            !(slicer->roles[top] & (ROLE_CARRIES | ROLE_AT_TOP));
+}
+
+// Each operand fills a container, and the result has one of that size to itself.
+static void tie_comparison(Slicer *slicer, const Clause *clause, Stmt *stmt) {
+    const uint32_t result = bit_number(slicer->survey, stmt->target, 0),
+                   size = comparison_in(stmt->value)->args.at[0]->width;
+    const uint32_t mark = slicer->trail.len;
+    if (!keep_if(slicer, !slicer->cell_of[result] && limit_sizes(slicer, result, size), mark)) {
+        ask(slicer, REPAIR_TARGET, clause, stmt, NULL,
+            "the result of a comparison needs a container of its own");
+        return;
+    }
+    const Operands operands = operands_of(stmt);
+    FOR_EACH (Expr *, operand, operands) {
+        const uint32_t first = bit_number(slicer->survey, operand, 0), before = slicer->trail.len;
+        if (keep_if(slicer, join_range(slicer, first, size) && share_group(slicer, result, first, false),
+                    before))
+            continue;
+        const bool is_copy = is_repair_temporary(operand->field) && !is_repair_temporary(stmt->target->field);
+        ask(slicer, is_copy ? REPAIR_TARGET : REPAIR_OPERAND, clause, stmt, operand,
+            "an operand of a comparison must fill a container");
+        return;
+    }
+    add_roles(slicer, result, 1, ROLE_ARITHMETIC | ROLE_CARRIES | ROLE_RESULT);
 }
 
 static void tie_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stmt) {
@@ -270,7 +297,9 @@ static void tie_clause(Slicer *slicer, const Clause *clause, Round round) {
         const Round own = is_arithmetic(stmt->value)    ? TIE_ARITHMETIC
                           : stmt->value->op == OP_FIELD ? TIE_MOVES
                                                         : TIE_LOGIC;
-        if (round == own)
+        if (round == own && comparison_in(stmt->value))
+            tie_comparison(slicer, clause, stmt);
+        else if (round == own)
             (own == TIE_ARITHMETIC ? tie_arithmetic : tie_operands)(slicer, clause, stmt);
         else if (round == TIE_WISHES && own == TIE_ARITHMETIC)
             wish_tight(slicer, stmt);

@@ -1,0 +1,40 @@
+// A chip with long branches powers a stage's tables by where control enters it. That is known in time only in
+// a stage that waits for the one before, so the other stages power all their tables.
+#include "pipefit/branches.h"
+#include "search.h"
+
+// The table, and those of its stage that can follow it.
+static uint32_t reach_in_stage(const LogicalTable *logical, const uint32_t *reaches) {
+    const LogicalTableList successors = logical_successors(logical);
+    uint32_t reach = 1U << logical->number;
+    FOR_EACH (const LogicalTable *, next, successors)
+        reach |= next->stage == logical->stage ? reaches[next->id] : 0;
+    return reach;
+}
+
+static uint32_t *find_reaches(LogicalTableList tables) {
+    uint32_t *reaches = NEW_ARRAY(uint32_t, tables.len);
+    for (uint32_t id = tables.len; id--;)
+        reaches[id] = tables.at[id]->is_bare ? 0 : reach_in_stage(tables.at[id], reaches);
+    return reaches;
+}
+
+void find_powering(Placement *placement) {
+    const uint32_t *reaches = find_reaches(placement->tables);
+    uint32_t *always = NEW_ARRAY(uint32_t, placement->stage_count); // by stage
+    bool *is_successor = NEW_ARRAY(bool, placement->tables.len),
+         *is_entry = NEW_ARRAY(bool, placement->tables.len);
+    FOR_EACH (LogicalTable *, logical, placement->tables) {
+        const LogicalTableList successors = logical_successors(logical);
+        FOR_EACH (const LogicalTable *, next, successors) {
+            is_successor[next->id] = true;
+            is_entry[next->id] |= next->stage > logical->stage;
+        }
+        if (!is_successor[logical->id] || !stage_waits(placement, logical))
+            always[logical->stage] |= reaches[logical->id];
+    }
+    FOR_EACH (LogicalTable *, logical, placement->tables) {
+        logical->is_always_powered = !logical->is_bare && always[logical->stage] >> logical->number & 1;
+        logical->powers = is_entry[logical->id] ? reaches[logical->id] & ~always[logical->stage] : 0;
+    }
+}
