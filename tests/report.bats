@@ -172,9 +172,10 @@ P4
     done
 }
 
+# The assembler logs a constant as a checksum engine with a negative number.
 @test "the deparser's entries are those that the assembler makes" {
     command -v bfas >/dev/null || skip "bfas is not on the path"
-    local build entries='[.[].fde_entries | map([.chunks[].chunk])]'
+    local build entries='[.[].fde_entries | map([.chunks[].chunk | select((.csum_engine // 0) >= 0)])]'
     for build in tofino2:tofino2/clots tofino2m:tofino2/many-clots; do
         pipefit -g --target "${build%:*}" -o "${build%:*}" "$PROGRAMS/${build#*:}.p4"
         [[ $(jq -c ".resources.deparser | $entries" "${build%:*}"/pipe/logs/resources.json) == \
