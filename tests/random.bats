@@ -52,3 +52,7 @@ stages_when_spelt() {
 @test "the fields of a header that is never valid do not share bits" {
     "$ROOT/tests/sweep.sh" 3096 3096
 }
+
+@test "a hash that overfills the immediate path in a copy too is taken in halves" {
+    "$ROOT/tests/sweep.sh" 1928 1928 | grep '^1 passed'
+}

@@ -176,6 +176,17 @@ static void find_hash(const Expr *expr, void *found) {
         *(const Expr **)found = expr;
 }
 
+// A copy is cut like the field that it goes to, so another would overfill the path as well. Half of it will
+// not.
+static void hash_in_halves(Mender *mender, const Clause *clause, Stmt *stmt) {
+    const uint32_t low = stmt->target->width / 2, high = stmt->target->width - low;
+    Stmt *upper =
+        stmt_assign(stmt->pos, expr_slice(stmt->target, low, high), expr_slice(stmt->value, low, high));
+    PUSH(additions_of(mender, clause->table)->before, upper);
+    stmt->target = expr_slice(stmt->target, 0, low);
+    stmt->value = expr_slice(stmt->value, 0, low);
+}
+
 // A lone hash that overfills the path is wanted in two places. In a copy it lies in one, and moves from
 // there.
 static void hash_elsewhere(Mender *mender, const Clause *clause, Stmt *stmt) {
@@ -187,6 +198,8 @@ static void hash_elsewhere(Mender *mender, const Clause *clause, Stmt *stmt) {
     expr_visit(stmt->value, find_hash, &hash);
     if (hashing > 1 && can_wait(mender, clause, stmt))
         move_to_tail(mender, clause, stmt);
+    else if (hash == stmt->value && hash->width > 1 && is_repair_temporary(stmt->target->field))
+        hash_in_halves(mender, clause, stmt);
     else
         stmt->value = expr_replace(stmt->value, hash, copied_before(mender, clause->table, hash, stmt->pos));
 }
@@ -307,6 +320,7 @@ static void apply_repair(Mender *mender, const Repair *repair) {
     case REPAIR_PARSED: reroute_parser_writes(mender, repair->bits->field); break;
     case REPAIR_SENT: send_copy(mender, repair->bits->field); break;
     case REPAIR_INPUT: copy_input(mender, repair->unit, repair->bits); break;
+
     case REPAIR_DEPARSED: give_deparser_twin(mender, repair->place); break;
     }
 }

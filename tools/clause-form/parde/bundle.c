@@ -19,7 +19,9 @@ void bundle_parde(Module *module, Pipe *pipe) {
         const Slice *input = thread->input ? layout_find(layout, thread->input, 0) : NULL;
         if (input)
             pipe->bundle->ghost_input = input->container;
-        if (thread->deparser)
-            PUSH(pipe->bundle->deparsers, bundle_deparser(layout, thread, &shared_units));
+        if (!thread->deparser)
+            continue;
+        drop_unissued_clots(thread, pipe->bundle->parsers);
+        PUSH(pipe->bundle->deparsers, bundle_deparser(layout, thread, &shared_units));
     }
 }

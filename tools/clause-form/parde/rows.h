@@ -99,6 +99,7 @@ Row *finish_row(const Draft *draft);
 
 RowParser *bundle_parser(Bundler *bundler);
 // `shared_units` counts the checksum units that either deparser may use, and that are taken.
+void drop_unissued_clots(const Thread *thread, RowParserList parsers);
 Dictionary *bundle_deparser(const Layout *layout, const Thread *thread, uint32_t *shared_units);
 
 #endif
