@@ -50,6 +50,16 @@ static bool has_stray_member(const Expr *expr) {
            (expr->unit && !(op & (OP(HASH) | OP(CALL) | OP(RESULT))));
 }
 
+static bool may_be_used_here(const Verifier *verifier, const Field *field) {
+    switch (field->kind) {
+    case FIELD_STATEFUL: return verifier->place == IN_REGISTER_ACTION;
+    case FIELD_MATCH: return verifier->place == IN_PARSER && !at_midend(verifier);
+    case FIELD_CLOT:
+        return verifier->place & (IN_PARSER | IN_DEPARSER) && from_level(verifier, LEVEL_ALLOCATED);
+    default: return true;
+    }
+}
+
 static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
     Expr *const *args = expr->args.at;
     const uint32_t count = expr->args.len;
@@ -58,7 +68,9 @@ static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
         return false;
     switch (expr->op) {
     case OP_CONST: return !count && expr->value.width == expr->width;
-    case OP_FIELD: return !count && expr->field && lies_within(expr, expr->field->width);
+    case OP_FIELD:
+        return !count && expr->field && lies_within(expr, expr->field->width) &&
+               may_be_used_here(verifier, expr->field);
     case OP_PARAM:
         return !count && action && expr->index < action->parameters.len &&
                lies_within(expr, action->parameters.at[expr->index]->width);
@@ -142,6 +154,23 @@ static bool is_sound_apply(const Stmt *stmt) {
     return true;
 }
 
+static bool needs_index(const Stmt *call) {
+    const Extern *memory = stateful_memory(call->unit);
+    return memory && !memory->spec->is_direct && !call->unit->spec->is_direct &&
+           memory->spec->kind != EXTERN_ACTION_SELECTOR && !stateful_is_counted(call);
+}
+
+static bool is_sound_call_stmt(const Verifier *verifier, const Stmt *call) {
+    if (!call->unit || call->method >= METHOD_VERIFY ||
+        !is_sound_call(verifier, call->unit, call->method, call->args.len))
+        return false;
+    const bool in_clause = verifier->action && verifier->action->is_clause;
+    if (in_clause && call->results.len)
+        return false;
+    return call->index ? !in_clause || (OP(CONST) | OP(PARAM) | OP(HASH)) >> call->index->op & 1
+                       : !needs_index(call);
+}
+
 static bool has_only_own_members(const Stmt *stmt) {
     enum { TARGET = 1, VALUE = 2, BODY = 4, OTHERWISE = 8, TABLE = 16, HEADER = 32, CALL = 64, STACK = 128 };
     static const uint8_t MEMBERS[StmtKind_count] = {
@@ -176,9 +205,7 @@ static bool is_sound_stmt(const Verifier *verifier, const Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_ASSIGN:
         return is_target(stmt->target) && stmt->value && stmt->value->width == stmt->target->width;
-    case STMT_CALL:
-        return stmt->unit && stmt->method < METHOD_VERIFY &&
-               is_sound_call(verifier, stmt->unit, stmt->method, stmt->args.len);
+    case STMT_CALL: return is_sound_call_stmt(verifier, stmt);
     case STMT_INVALIDATE: return stmt->target && stmt->target->op == OP_FIELD;
     case STMT_IF:
     case STMT_VERIFY: return stmt->value && stmt->value->width == 1;

@@ -110,6 +110,8 @@ static void verify_register_action(Verifier *verifier, const Extern *action) {
     const Extern *memory = stateful_memory(action);
     if (!require(verifier, memory && holds_state(memory), "there is no register"))
         return;
+    require(verifier, action->gress == memory->gress || action->gress == GRESS_GHOST,
+            "its register belongs to another thread");
     if (from_level(verifier, LEVEL_PIPE))
         require(verifier,
                 action->program && memory->setup && is_sound_program(action->program, memory->setup),
