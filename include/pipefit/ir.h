@@ -85,8 +85,6 @@ typedef struct {
 
 bool module_has_feature(const Module *module, const char *feature);
 void module_set_feature(Module *module, const char *feature, bool present);
-// The pool's entry that equals this type, which is added if need be.
-Type *module_intern_type(Module *module, const Type *type);
 // Whether two types are alike in all but source positions. Their members' types must be of one pool.
 bool type_equal(const Type *a, const Type *b);
 
@@ -96,10 +94,8 @@ const Annotation *annotation_find(AnnotationList annotations, const char *name);
 uint32_t annotation_number(const Annotation *annotation, uint32_t index);
 // The first argument of the annotation so named: 1 if it has none, and `fallback` if it is absent.
 uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t fallback);
-// The arguments of an annotation such as @pa_no_init("ingress", "md.x") or @pa_no_init("pipe", "ingress",
-// "md.x") that follow the thread's name. Empty if it is for another pipe, or names no thread.
-TextList annotation_subjects(const Pipe *pipe, const Annotation *annotation, Gress *gress);
-// The fields that one of those names: a field, or all of a header, a stack or a struct.
+// The fields that an annotation such as @pa_no_init("ingress", "md.x") or @pa_no_init("pipe", "ingress",
+// "md.x") names so many places after the thread: a field, or all of a header, a stack or a struct.
 FieldList annotated_fields(const Pipe *pipe, const Annotation *annotation, uint32_t subject);
 // Whether the flag was given to the compiler, or in a @command_line.
 bool pipe_has_flag(const Pipe *pipe, const char *flag);

@@ -74,6 +74,8 @@ static inline uint32_t *entity_id(const void *entity) {
 
 size_t slot_item_size(const Slot *slot);
 bool slot_is_empty(const Slot *slot, const void *record);
+// Gives each entity of the pool its place as its ID.
+PointerList slot_numbered_pool(const Slot *slot, const void *record);
 // Makes the list `count` zeroed items long, and returns them.
 char *slot_make_list(const Slot *slot, void *record, uint32_t count);
 

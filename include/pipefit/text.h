@@ -11,6 +11,12 @@
 
 char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
 char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+// In a variadic function: declares `text`, and formats the arguments into it.
+#define FORMAT_ARGUMENTS(text, format)                                                                       \
+    va_list arguments;                                                                                       \
+    va_start(arguments, format);                                                                             \
+    char *text = text_vformat(format, arguments);                                                            \
+    va_end(arguments)
 char *text_copy(const char *start, size_t size);
 char *text_join(TextList parts, const char *separator);
 

@@ -84,19 +84,13 @@ static void report_error(Pos pos, const char *message) {
         diag_fatal(EXIT_PROGRAM, (Pos){0}, "stopping after %d errors", MAX_ERRORS);
 }
 
-#define FORMAT_MESSAGE(message)                                                                              \
-    va_list arguments;                                                                                       \
-    va_start(arguments, format);                                                                             \
-    const char *message = text_vformat(format, arguments);                                                   \
-    va_end(arguments)
-
 void diag_error(Pos pos, const char *format, ...) {
-    FORMAT_MESSAGE(message);
+    FORMAT_ARGUMENTS(message, format);
     report_error(pos, message);
 }
 
 void diag_note(Pos pos, const char *format, ...) {
-    FORMAT_MESSAGE(message);
+    FORMAT_ARGUMENTS(message, format);
     report(pos, NOTE, message);
 }
 
@@ -125,7 +119,7 @@ void diag_promote_warning(const char *name) {
 bool diag_warning(Pos pos, const char *name, const char *format, ...) {
     if (has_warning(&disabled, name))
         return false;
-    FORMAT_MESSAGE(message);
+    FORMAT_ARGUMENTS(message, format);
     if (has_warning(&promoted, name))
         report_error(pos, text_format("%s [--Werror=%s]", message, name));
     else
@@ -147,18 +141,18 @@ void diag_stop_on_errors(void) {
 }
 
 void diag_fatal(ExitCode code, Pos pos, const char *format, ...) {
-    FORMAT_MESSAGE(message);
+    FORMAT_ARGUMENTS(message, format);
     report(pos, ERROR, message);
     exit(code);
 }
 
 void diag_usage(const char *format, ...) {
-    FORMAT_MESSAGE(message);
+    FORMAT_ARGUMENTS(message, format);
     diag_fatal(EXIT_USAGE, (Pos){0}, "%s", message);
 }
 
 void diag_fault(const char *format, ...) {
-    FORMAT_MESSAGE(message);
+    FORMAT_ARGUMENTS(message, format);
     diag_fatal(EXIT_FAULT, (Pos){0}, "%s; this is a fault in Pipefit, please report it with your program",
                message);
 }

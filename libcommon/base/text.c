@@ -19,10 +19,7 @@ char *text_vformat(const char *format, va_list arguments) {
 }
 
 char *text_format(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(text, format);
     return text;
 }
 

@@ -163,14 +163,9 @@ static void encode_member(Encoder *encoder, const Slot *slot, const void *record
 }
 
 static void open_pools(Encoder *encoder, const Shape *shape, const void *record) {
-    for (const Slot *slot = shape->slots; slot < shape->slots + shape->slot_count; slot++) {
-        if (!slot->is_pool)
-            continue;
-        const PointerList *pool = slot_place(slot, record);
-        for (uint32_t i = 0; i < pool->len; i++)
-            *entity_id(pool->at[i]) = i;
-        encoder->pools[slot->shape] = *pool;
-    }
+    for (const Slot *slot = shape->slots; slot < shape->slots + shape->slot_count; slot++)
+        if (slot->is_pool)
+            encoder->pools[slot->shape] = slot_numbered_pool(slot, record);
 }
 
 // A section's enums are always written, so that a reader without the schema sees the level.

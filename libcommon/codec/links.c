@@ -4,10 +4,7 @@ void links_add_pools(Links *links, const Shape *shape, const void *record) {
     for (const Slot *slot = shape->slots; slot < shape->slots + shape->slot_count; slot++) {
         if (!slot->is_pool)
             continue;
-        const PointerList *pool = slot_place(slot, record);
-        for (uint32_t i = 0; i < pool->len; i++)
-            *entity_id(pool->at[i]) = i;
-        links->pools[slot->shape] = *pool;
+        links->pools[slot->shape] = slot_numbered_pool(slot, record);
         links->is_shared[slot->shape] = !links->in_pipe;
     }
 }

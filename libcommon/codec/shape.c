@@ -42,6 +42,13 @@ bool slot_is_empty(const Slot *slot, const void *record) {
     }
 }
 
+PointerList slot_numbered_pool(const Slot *slot, const void *record) {
+    const PointerList pool = *(const PointerList *)slot_place(slot, record);
+    for (uint32_t i = 0; i < pool.len; i++)
+        *entity_id(pool.at[i]) = i;
+    return pool;
+}
+
 char *slot_make_list(const Slot *slot, void *record, uint32_t count) {
     AnyList *list = slot_place(slot, record);
     *list = (AnyList){count ? arena_alloc(count * slot_item_size(slot)) : NULL, count, count};

@@ -14,10 +14,7 @@ typedef struct {
 
 // On one line, as every complaint about a tool's input is.
 void yaml_refuse(Pos pos, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = text_vformat(format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(message, format);
     diag_usage("%s:%u:%u: %s", pos.file, pos.line, pos.column, message);
 }
 

@@ -24,7 +24,8 @@ uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t
     return !annotation ? fallback : annotation->args.len ? annotation_number(annotation, 0) : 1;
 }
 
-TextList annotation_subjects(const Pipe *pipe, const Annotation *annotation, Gress *gress) {
+// The arguments after the thread's name. Empty if it is for another pipe, or names no thread.
+static TextList annotation_subjects(const Pipe *pipe, const Annotation *annotation, Gress *gress) {
     const TextList args = annotation->args;
     for (uint32_t i = 0; i < args.len && i < 2; i++)
         for (*gress = 0; *gress < (Gress)Gress_count; ++*gress)

@@ -41,11 +41,3 @@ bool type_equal(const Type *a, const Type *b) {
             return false;
     return annotations_equal(a->annotations, b->annotations);
 }
-
-Type *module_intern_type(Module *module, const Type *type) {
-    FOR_EACH (Type *, pooled, module->types)
-        if (type_equal(pooled, type))
-            return pooled;
-    ADD_TO_POOL(module->types, CLONE(Type, type));
-    return LAST(module->types);
-}

@@ -7,10 +7,7 @@
 #include "pipefit/number.h"
 
 noreturn void refuse_word(Word word, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = text_vformat(format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(message, format);
     diag_fatal(EXIT_USAGE, word.pos, "%s", message);
 }
 

@@ -5,10 +5,8 @@ CheckPlace checking;
 
 const P4Type *mistake(Pos pos, const char *format, ...) {
     if (!checking.is_quiet) {
-        va_list arguments;
-        va_start(arguments, format);
-        diag_error(pos, "%s", text_vformat(format, arguments));
-        va_end(arguments);
+        FORMAT_ARGUMENTS(message, format);
+        diag_error(pos, "%s", message);
     }
     return type_simple(P4_UNKNOWN);
 }

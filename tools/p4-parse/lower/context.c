@@ -5,10 +5,7 @@ Lowering lowering;
 Position here;
 
 void refuse(Pos pos, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = text_vformat(format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(message, format);
     diag_fatal(EXIT_PROGRAM, pos, "%s", message);
 }
 

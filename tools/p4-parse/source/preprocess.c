@@ -1,4 +1,4 @@
-// Runs the system's C preprocessor, and writes the dependencies that it found for make.
+// Runs the system's C preprocessor.
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -33,14 +33,11 @@ static const char *const CPP_COMMAND[] = {"cpp",
                                           "-D__p4c_minor__=13",
                                           "-D__p4c_patchlevel__=4"};
 
-const char *own_include_folder(void) {
-    static const char *folder;
-    if (folder)
-        return folder;
+static const char *own_include_folder(void) {
     char *program = realpath("/proc/self/exe", NULL);
     if (!program)
         diag_usage("cannot find where p4-parse is installed: %s", strerror(errno));
-    folder = text_format("%s/share/pipefit/p4include", dirname(dirname(program)));
+    const char *folder = text_format("%s/share/pipefit/p4include", dirname(dirname(program)));
     free(program);
     return folder;
 }
@@ -128,32 +125,4 @@ Blob preprocess(const char *path, const CppOptions *options) {
     if (WEXITSTATUS(status) != 0)
         exit(EXIT_PROGRAM);
     return text;
-}
-
-static void print_for_make(FILE *out, const char *path) {
-    for (const char *c = path; *c; c++) {
-        if (strchr(" \t#:", *c))
-            fputc('\\', out);
-        if (*c == '$')
-            fputc('$', out);
-        fputc(*c, out);
-    }
-}
-
-void write_depfile(const char *path, const char *target, TextList files) {
-    TextStream stream;
-    FILE *out = text_open(&stream);
-    print_for_make(out, target);
-    fputc(':', out);
-    FOR_EACH (const char *, file, files) {
-        fputs(" \\\n ", out);
-        print_for_make(out, file);
-    }
-    fputc('\n', out);
-    // An empty rule for each header lets make go on when one is deleted.
-    for (uint32_t i = 1; i < files.len; i++) {
-        print_for_make(out, files.at[i]);
-        fputs(":\n", out);
-    }
-    file_write(path, text_close(&stream));
 }

@@ -78,8 +78,6 @@ typedef struct {
 void require_text_file(const char *path);
 // Runs the system's cpp. Exits 1 if that reports an error.
 Blob preprocess(const char *path, const CppOptions *options);
-// Where Pipefit's own P4 headers are.
-const char *own_include_folder(void);
 void write_depfile(const char *path, const char *target, TextList files);
 
 LexedSource lex(Blob text, const char *path);

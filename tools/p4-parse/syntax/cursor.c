@@ -31,10 +31,8 @@ bool accept(SyntaxParser *p, TokenKind kind) {
 
 void syntax_error(SyntaxParser *p, Pos pos, const char *format, ...) {
     if (!p->is_trying) {
-        va_list arguments;
-        va_start(arguments, format);
-        diag_error(pos, "%s", text_vformat(format, arguments));
-        va_end(arguments);
+        FORMAT_ARGUMENTS(message, format);
+        diag_error(pos, "%s", message);
         p->has_failed = true;
         if (at(p, T_END))
             diag_stop_on_errors();

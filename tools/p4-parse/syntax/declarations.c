@@ -10,7 +10,7 @@ Decl *parse_declared_name(SyntaxParser *p, DeclKind kind, AstAnnotationList anno
 }
 
 // declarator: name [size]...
-Decl *parse_declarator(SyntaxParser *p, DeclKind kind, AstAnnotationList annotations, AstType *type) {
+static Decl *parse_declarator(SyntaxParser *p, DeclKind kind, AstAnnotationList annotations, AstType *type) {
     Decl *decl = parse_declared_name(p, kind, annotations);
     decl->written = parse_dimensions(p, type);
     return decl;

@@ -81,7 +81,6 @@ AstStmt *parse_body(SyntaxParser *p);
 
 // declarations.c
 Decl *parse_declared_name(SyntaxParser *p, DeclKind kind, AstAnnotationList annotations);
-Decl *parse_declarator(SyntaxParser *p, DeclKind kind, AstAnnotationList annotations, AstType *type);
 // Makes the declaration the owner of those that follow, in a scope of their own.
 void enter_declaration(SyntaxParser *p, Decl *decl);
 void leave_declaration(SyntaxParser *p);
