@@ -16,7 +16,8 @@ enum {
     SHOWN_FIELDS = 6,
     PRICE_TRIES = 3,
     DIGEST_TRIES = 4,
-    HIGHEST_PRICE = 400
+    HIGHEST_PRICE = 400,
+    MOST_WORK = 150000000
 };
 
 // What may be added to the program so that more fields share bits. Each allows those before it.
@@ -48,6 +49,7 @@ typedef struct {
     Overflow overflow;
     uint32_t repair_rounds, loosenings, digest_tries;
     bool has_zeroings;
+    uint64_t work;
 } Allocator;
 
 static void widen(Window *window, bool *is_known, uint32_t stage) {
@@ -128,6 +130,7 @@ static bool try_attempt(Allocator *allocator, Attempt attempt) {
                                        request->is_trivial ? TRIVIAL_SCALE : 1);
         allocator->placer->may_spill = attempt.upkeep == ADD_SPILLS;
         const Outcome outcome = place_clusters(allocator->placer, clusters, &repairs, &allocator->overflow);
+        allocator->work += allocator->placer->work;
         if (outcome == NEEDS_REPAIR)
             mend(allocator, repairs);
         else if (outcome == OUT_OF_ROOM || !retries_for_digest(allocator))
@@ -154,9 +157,13 @@ static void untie_in(const Unit *unit, ClauseList clauses, RepairList *repairs) 
     }
 }
 
-// Sends the copies of the unit that has the fewest through the hash path, so that it can leave its group.
+// Sends the copies of one unit through the hash path, so that it can leave its group: the one that has the
+// fewest. The one that found no room counts as having fewer, since in a long chain that cuts off a whole
+// group.
 static bool loosen(Allocator *allocator) {
+    enum { STUCK_ADVANTAGE = 3 };
     RepairList best = {0};
+    uint32_t least = UINT32_MAX;
     FOR_EACH (const Unit *, unit, allocator->overflow.cluster->units) {
         RepairList repairs = {0};
         FOR_EACH (const Slice *, slice, unit->slices) {
@@ -166,8 +173,11 @@ static bool loosen(Allocator *allocator) {
         bool only_moves = repairs.len;
         FOR_EACH (Repair, repair, repairs)
             only_moves &= repair.stmt->value->op == OP_FIELD;
-        if (only_moves && (!best.len || repairs.len < best.len))
-            best = repairs;
+        const uint32_t cost =
+            repairs.len +
+            (unit == allocator->overflow.unit && allocator->overflow.overfills_group ? 0 : STUCK_ADVANTAGE);
+        best = only_moves && cost < least ? repairs : best;
+        least = only_moves ? MIN(least, cost) : least;
     }
     if (!best.len || allocator->loosenings++ == MAX_LOOSENINGS)
         return false;
@@ -301,6 +311,8 @@ bool allocate(Pipe *pipe, const Request *request) {
             diag_note((Pos){0}, "attempt %u has no room for %s, of a cluster of %u in containers of %u bits",
                       i + 1, unit_text(allocator.overflow.unit), allocator.overflow.cluster->units.len,
                       allocator.overflow.cluster->sizes);
+        if (allocator.work > MOST_WORK)
+            break;
         const bool is_last = i + 1 == COUNT_OF(ATTEMPTS);
         if (allocator.overflow.overfills_group && ATTEMPTS[i].thrift > 1 &&
             ATTEMPTS[i].licence == TRUST_WRITES && loosen(&allocator))
@@ -308,6 +320,7 @@ bool allocate(Pipe *pipe, const Request *request) {
         else if (is_last && !loosen(&allocator))
             break;
     }
+
     if (allocator.has_zeroings)
         settle_upkeep(&allocator);
     pipe->allocation = allocation_of(&allocator);

@@ -16,6 +16,7 @@ static const char *flaw_in(const Layout *layout, StmtList clause, Container cont
 static bool check(Placer *placer, const Clause *clause, Container container, FlawList *flaws) {
     const ArenaMark mark = arena_mark();
     const char *why = NULL;
+    placer->work += clause->action->body.len;
     if (!placer->is_doomed[clause->id]) {
         const Instruction *instruction =
             instruction_for(placer->layout, clause->action->body, container, &why);

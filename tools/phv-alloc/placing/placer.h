@@ -30,6 +30,7 @@ typedef struct {
     uint32_t pov_bits[Gress_count];
     uint16_t **clashes;  // by table and table, plus one, once asked for
     uint32_t *seen, now; // by clause, when it was last checked
+    uint64_t work;       // the statements that is_legal has gone through
     uint32_t data_cost;  // the highest that is_legal has come across
     bool *is_doomed;     // by clause: it is to be repaired, and so is not checked again
 } Placer;
