@@ -21,6 +21,21 @@ is_refused_at_its_marks() {
     ((${#failed[@]} == 0))
 }
 
+@test "an extern of no bits, or an argument of none, is refused" {
+    local words macros
+    cd "$BATS_TEST_TMPDIR"
+    while IFS='|' read -r words macros; do
+        printf '#define TYPES struct none_t {}\n#define %b\n#include "%s"\n' "$macros" "$PROGRAMS/cases/net.p4" >empty.p4
+        run -1 p4-parse empty.p4
+        [[ $output == *"$words"* ]]
+    done <<'CASES'
+at least one bit|LOCALS Register<bit<0>, bit<8>>(4) r;\n#define BODY r.write(0, 0);
+at least one bit|LOCALS Lpf<none_t, bit<8>>(4) f;\n#define BODY f.execute({}, 0);
+at least one bit|LOCALS RegisterParam(3) p;\n#define BODY
+has no bits|PARSER_LOCALS ParserCounter() c;\n#define BODY\n#define AT_UDP none_t n; c.set(n); transition accept;
+CASES
+}
+
 # does_not_fit WORDS MACRO...: the program of these macros for cases/net.p4 exits 3 with these words.
 does_not_fit() {
     cd "$BATS_TEST_TMPDIR" || return

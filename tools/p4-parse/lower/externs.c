@@ -154,6 +154,16 @@ static void split_off_profile(Instance *selector) {
     take_argument(unit->spec, "num_groups", value_of_number(count, integer_of(GROUPS)), unit->pos);
 }
 
+static void require_data_type(const ExternSpec *spec, Pos pos) {
+    if (spec->kind == EXTERN_REGISTER && !spec->type)
+        refuse(pos, "a register needs the type of its entries, as in Register<bit<32>, _>");
+    const bool holds_data =
+        spec->kind == EXTERN_REGISTER || spec->kind == EXTERN_LPF || spec->kind == EXTERN_WRED ||
+        (spec->kind == EXTERN_REGISTER_ACTION && spec->type) || spec->kind == EXTERN_REGISTER_PARAM;
+    if (holds_data && (spec->type ? !spec->type->width : spec->kind == EXTERN_REGISTER_PARAM))
+        refuse(pos, "the first type of this %s must have at least one bit, as bit<32> does", spec->type_name);
+}
+
 void describe_extern(Instance *instance, DeclList parameters) {
     const char *type_name = instance->type->decl->name->text;
     const ExternType *type = extern_type(type_name);
@@ -166,8 +176,7 @@ void describe_extern(Instance *instance, DeclList parameters) {
     spec->index_width = !spec->is_direct && type_is_scalar(index) ? scalar_width(index) : 0;
     if (type->kind == EXTERN_HASH)
         spec->algorithm = algorithm_of(instance);
-    if (type->kind == EXTERN_REGISTER && !spec->type)
-        refuse(instance->pos, "a register needs the type of its entries, as in Register<bit<32>, _>");
+    require_data_type(spec, instance->pos);
     Extern *unit = instance->unit =
         extern_new(instance->name, instance->pos, spec,
                    instance->decl ? lower_annotations(instance->decl->annotations) : (AnnotationList){0});

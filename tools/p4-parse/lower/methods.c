@@ -45,6 +45,11 @@ static uint32_t result_width(const ExternCall *call) {
     return scalar_width(call->result);
 }
 
+static bool takes_any_data(const Extern *unit) {
+    const ExternKind kind = unit->spec->kind;
+    return kind == EXTERN_HASH || kind == EXTERN_CHECKSUM || (kind >= EXTERN_MIRROR && kind <= EXTERN_PKTGEN);
+}
+
 static ExprList data_arguments(const ExternCall *call) {
     static const char *const NOT_DATA[] = {"index", "adjust_byte_count", "session_id", "zeros_as_ones"};
     ExprList data = {0};
@@ -52,8 +57,12 @@ static ExprList data_arguments(const ExternCall *call) {
         const Value *argument = call->arguments.at[parameter_index];
         for (size_t i = 0; i < COUNT_OF(NOT_DATA); i++)
             argument = name_is(parameter->name, NOT_DATA[i]) ? NULL : argument;
-        if (argument && parameter->direction != PASS_OUT)
-            APPEND(data, value_data(argument));
+        if (!argument || parameter->direction == PASS_OUT)
+            continue;
+        const ExprList bits = value_data(argument);
+        if (!bits.len && !takes_any_data(call->object->unit))
+            refuse(call->pos, "the argument '%s' of '%s' has no bits", parameter->name->text, call->name);
+        APPEND(data, bits);
     }
     return data;
 }
