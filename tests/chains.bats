@@ -55,6 +55,20 @@ P4
     breaks always-run '(.pipes[0].placement.tables[] | select(.is_bare)).actions.codes[0].address = 5'
 }
 
+@test "dumps and reports show the always-run action and what is powered" {
+    compile "$PROGRAMS/tofino2/powering.p4"
+    ir-dump out/temps/linked.ir >linked.txt
+    grep -E '^ +0\.- ingress .*, in the always-run action$' linked.txt
+    grep -E '^ +powers In\.near$' linked.txt
+    ir-dump --dependencies --json out/temps/linked.ir | jq -e '[.. | .logical_table_id? | values] | length == 4 and max < 16'
+    ir-report tables out/temps/linked.ir >tables.txt
+    grep -F '| always-run |' tables.txt
+    grep -x 'Number of tables allocated: 4' tables.txt
+    ir-report power out/temps/linked.ir >power.txt
+    grep -E 'In\.first .* always$' power.txt
+    grep -E 'In\.far .* by prediction$' power.txt
+}
+
 @test "an action compares in one step where the chip can" {
     compile "$PROGRAMS/tofino2/comparisons.p4"
     [[ $(stages out/temps/linked.ir) == 2 ]]

@@ -26,6 +26,15 @@ compile_crowded() {
     ir-run "$CROWDED/idle-words.stf" out/temps/linked.ir
 }
 
+@test "reports call clearings and spills by name, and snapshots follow a spilled field" {
+    compile_crowded
+    ir-report why out/temps/linked.ir | grep 'the clearing of first\.w0 and 3 more'
+    ir-report tables out/temps/linked.ir | grep -E 'is the return of hdr\.p\.'
+    ir-report html out/temps/linked.ir | grep -cE '"spill of hdr\.p\.'
+    ir-dump out/temps/linked.ir | grep -E '^table .*, the spill of hdr\.p\.'
+    grep -E 'hdr\.p\.a: \{ stage 0\.\.[0-9]+: (W[0-9]+), stage [0-9.]+: DW[0-9]+, stage [0-9]+\.\.20: \1 \}' out/pipe/*.bfa
+}
+
 @test "a chip with room has neither" {
     compile "$CROWDED/idle-words.p4"
     [[ $(ir-dump --json out/temps/linked.ir | jq '[.pipes[0].tables[] | select(.is_housekeeping)] | length') == 0 ]]

@@ -6,9 +6,10 @@
 
 // acl.p4:12
 const char *place_text(Pos pos);
-// "table In.acl (acl.p4:12)"; or for one that the compiler made, "the condition (acl.p4:40)".
+// "table In.acl (acl.p4:12)"; or for one that the compiler made, "the condition (acl.p4:40)" or
+// "the spill of meta.hash (acl.p4:52)".
 const char *table_text(const Table *table);
-// What a graph calls it: its name, its condition, or the first field that it writes.
+// What a graph calls it: its name, its condition, its housekeeping, or the first field that it writes.
 const char *table_label(const Table *table);
 // What the later table does that makes it wait.
 const char *link_text(const Dependency *link);

@@ -10,6 +10,12 @@ Stmt *stmt_apply(Pos pos, Table *table);
 // Copies statements and branches, and shares expressions and tables.
 StmtList stmts_clone(StmtList stmts);
 
+// In the name of a field that stands in for another in a dark container.
+#define SPILL_MARK "$spill"
+// Of an assignment in a housekeeping table: it moves bits to their stand-in, and does not clear or return
+// them.
+bool stmt_spills(const Stmt *stmt);
+
 // Visits every statement, parents first, through bodies and branches but not into tables or externs.
 typedef void (*StmtVisitor)(Stmt *stmt, void *context);
 void stmts_visit(StmtList stmts, StmtVisitor visit, void *context);

@@ -2,14 +2,31 @@
 #include "pipefit/describe.h"
 
 #include "pipefit/expr.h"
+#include "pipefit/stmt.h"
 
 const char *place_text(Pos pos) {
     const char *slash = pos.file ? strrchr(pos.file, '/') : NULL;
     return pos.file ? text_format("%s:%u", slash ? slash + 1 : pos.file, pos.line) : "no source line";
 }
 
+// "spill of hdr.ipv4.ttl and 2 more", or NULL for a table of the program's own.
+static const char *chore_text(const Table *table) {
+    const StmtList body =
+        table->is_housekeeping && table->actions.len ? table->actions.at[0]->body : (StmtList){0};
+    if (!body.len || !body.at[0]->target || !body.at[0]->value)
+        return NULL;
+    const Stmt *first = body.at[0];
+    const char *more = body.len > 1 ? text_format(" and %u more", body.len - 1) : "";
+    if (stmt_spills(first))
+        return text_format("spill of %s%s", expr_text(first->value, NULL), more);
+    return text_format("%s of %s%s", first->value->op == OP_CONST ? "clearing" : "return",
+                       expr_text(first->target, NULL), more);
+}
+
 const char *table_text(const Table *table) {
+    const char *chore = chore_text(table);
     const char *kind = table->condition                ? "the condition"
+                       : chore                         ? text_format("the %s", chore)
                        : table->api || table->keys.len ? text_format("table %s", table->name)
                                                        : "the statement";
     return text_format("%s (%s)", kind, place_text(table->pos));
@@ -20,6 +37,9 @@ const char *table_label(const Table *table) {
         return text_format("if (%s)", expr_text(table->condition, NULL));
     if (table->api || table->keys.len)
         return table->name;
+    const char *chore = chore_text(table);
+    if (chore)
+        return chore;
     FOR_EACH (const Action *, action, table->actions)
         FOR_EACH (const Stmt *, stmt, action->body)
             if (stmt->target || stmt->unit)
@@ -79,6 +99,8 @@ Span *table_spans(const Pipe *pipe, const Placement *placement) {
 }
 
 const char *logical_start_text(const LogicalTable *logical) {
+    if (logical && logical->is_bare)
+        return "in the always-run action";
     if (logical && logical->long_branch)
         return text_format("by long branch %u", logical->long_branch - 1);
     return logical && logical->always_runs ? "always runs" : NULL;

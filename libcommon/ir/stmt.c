@@ -70,3 +70,7 @@ void stmt_rewrite_reads(Stmt *stmt, ExprRewriter rewrite, void *context) {
     for (uint32_t i = 0; i < stmt->results.len; i++)
         stmt->results.at[i] = rewrite_target(stmt->results.at[i], rewrite, context);
 }
+
+bool stmt_spills(const Stmt *stmt) {
+    return stmt->target->op == OP_FIELD && strstr(stmt->target->field->name, SPILL_MARK);
+}

@@ -1,7 +1,8 @@
-// Prints where each field lies, and for the driver's snapshots, with which others it shares bits.
+// Prints where each field lies, and for tools that read context.json, with which others it shares bits.
 #include "phv.h"
 
 #include "match/match.h"
+#include "spills.h"
 
 static const char *slice_name(const Slice *slice) {
     const char *name = asm_word(slice->field->name);
@@ -53,7 +54,30 @@ static void emit_context(const Emitter *emitter, Gress gress) {
     }
 }
 
-static void emit_thread(const Emitter *emitter, Gress gress) {
+static const char *stay_text(const Slice *slice, uint32_t first, uint32_t last) {
+    return text_format("stage %u..%u: %s", first, last,
+                       asm_container_bits(slice->container, slice->offset, slice->width));
+}
+
+// The driver's snapshots go by this alone; the stage past the last is the deparser.
+static const char *whereabouts(const Emitter *emitter, const Slice *slice, AbsenceList absences) {
+    TextList stays = {0};
+    uint32_t back = 0;
+    FOR_EACH (Absence, absence, absences) {
+        if (absence.home != slice || absence.first <= back)
+            continue;
+        PUSH(stays, stay_text(slice, back, absence.first - 1));
+        PUSH(stays, stay_text(absence.away, absence.first, absence.last));
+        back = absence.last + 1;
+    }
+    if (!stays.len)
+        return asm_container_bits(slice->container, slice->offset, slice->width);
+    return text_format("{ %s, %s }", text_join(stays, ", "), stay_text(slice, back, emitter->chip->stages));
+}
+
+static void emit_thread(const Emitter *emitter, const Thread *thread) {
+    const Gress gress = thread->gress;
+    const AbsenceList absences = absences_of(emitter, thread);
     bool is_open = false;
     FOR_EACH (const Slice *, slice, emitter->pipe->allocation->slices) {
         if (slice->field->gress != gress)
@@ -61,8 +85,7 @@ static void emit_thread(const Emitter *emitter, Gress gress) {
         if (!is_open)
             emit_line(emitter, 0, "phv %s:", Gress_name(gress));
         is_open = true;
-        emit_line(emitter, 1, "%s: %s", slice_name(slice),
-                  asm_container_bits(slice->container, slice->offset, slice->width));
+        emit_line(emitter, 1, "%s: %s", slice_name(slice), whereabouts(emitter, slice, absences));
     }
     if (!is_open)
         return;
@@ -72,5 +95,5 @@ static void emit_thread(const Emitter *emitter, Gress gress) {
 
 void emit_phv(const Emitter *emitter) {
     FOR_EACH (const Thread *, thread, emitter->pipe->threads)
-        emit_thread(emitter, thread->gress);
+        emit_thread(emitter, thread);
 }

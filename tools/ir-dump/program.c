@@ -137,8 +137,8 @@ static const char *action_call_text(const Table *table, uint32_t action, BitsLis
 }
 
 static void print_table(const Printer *printer, const Table *table) {
-    dump_line(printer->out, 0, "%stable %s { // line %u", annotations_text(table->annotations), table->name,
-              table->pos.line);
+    dump_line(printer->out, 0, "%stable %s { // line %u%s", annotations_text(table->annotations), table->name,
+              table->pos.line, table->is_housekeeping ? text_format(", the %s", table_label(table)) : "");
     FOR_EACH (const Key *, key, table->keys)
         dump_line(printer->out, 1, "key %s%s%s : %s;", expr_text(key->value, NULL),
                   key->mask.width ? " & " : "", key->mask.width ? bits_text(key->mask) : "",

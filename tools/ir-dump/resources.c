@@ -95,12 +95,25 @@ static void print_codes(FILE *out, const Table *table, ActionCodeList codes) {
     }
 }
 
+static void print_powering(FILE *out, const Placement *placement, const LogicalTable *logical) {
+    TextList names = {0};
+    FOR_EACH (const LogicalTable *, other, placement->tables)
+        if (other->stage == logical->stage && !other->is_bare && logical->powers >> other->number & 1)
+            PUSH(names, other->name);
+    if (logical->is_always_powered)
+        dump_line(out, 2, "always powered");
+    if (names.len)
+        dump_line(out, 2, "powers %s", text_join(names, ", "));
+}
+
 void dump_placement(FILE *out, const Placement *placement) {
     dump_line(out, 0, "\nstages { // %u, of at least %u", placement->stage_count, placement->stage_bound);
     FOR_EACH (const LogicalTable *, logical, placement->tables) {
         const char *start = logical_start_text(logical);
-        dump_line(out, 1, "%u.%u %s %s%s%s", logical->stage, logical->number, Gress_name(logical->gress),
+        dump_line(out, 1, "%u.%s %s %s%s%s", logical->stage,
+                  logical->is_bare ? "-" : text_format("%u", logical->number), Gress_name(logical->gress),
                   logical->name, start ? ", " : "", start ? start : "");
+        print_powering(out, placement, logical);
         if (logical->gateway)
             print_gateway(out, logical->gateway);
         if (logical->table && logical->match)

@@ -24,7 +24,7 @@ static void add_moves(const Survey *survey, Layout *layout, const Spill *spill, 
     FOR_EACH (const Slice *, host, spill->hosts) {
         const Pos pos = host->field->pos;
         Field *stand_in = pipe_add_field(survey->pipe, host->field->gress, FIELD_TEMPORARY,
-                                         text_format("%s$spill", host->field->name), host->width, pos);
+                                         text_format("%s" SPILL_MARK, host->field->name), host->width, pos);
         Expr *bits = expr_field_slice(host->field, host->lo, host->width);
         layout_add(layout, MAKE(Slice, stand_in, .width = host->width, .container = spill->dark,
                                 .offset = host->offset));

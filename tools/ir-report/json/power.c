@@ -16,7 +16,8 @@ static json_t *part_json(const Study *study, const LogicalTable *logical, Draw d
     add_access(memories, "tcam", "search", draw.tcam_searches);
     add_access(memories, "map_ram", "read", draw.map_rams);
     add_access(memories, "map_ram", "write", draw.map_rams);
-    const bool always_runs = !logical->part && !study->graph->flow->tables[logical->table->id].parents.len;
+    const bool always_runs = logical->is_always_powered ||
+                             (!logical->part && !study->graph->flow->tables[logical->table->id].parents.len);
     return json_pack("{si sf sb sb so}", "stage_number", logical->stage, "weight",
                      chip_watts(study, draw.microwatts), "on_critical_path", draw.is_on_worst_path,
                      "always_runs", always_runs, "memories", memories);

@@ -12,6 +12,13 @@ static uint32_t thread_stages(const Study *study, Gress gress) {
     return count;
 }
 
+static uint32_t logical_ids_taken(const Placement *placement) {
+    uint32_t count = 0;
+    FOR_EACH (const LogicalTable *, logical, placement->tables)
+        count += !logical->is_bare;
+    return count;
+}
+
 // Scripts search table_summary.log for these lines.
 static void print_counts(FILE *out, const Study *study) {
     if (study->placement) {
@@ -22,7 +29,7 @@ static void print_counts(FILE *out, const Study *study) {
     }
     fprintf(out, "Critical path length through the table dependency graph: %u\n", study->graph->length);
     if (study->placement)
-        fprintf(out, "Number of tables allocated: %u\n", study->placement->tables.len);
+        fprintf(out, "Number of tables allocated: %u\n", logical_ids_taken(study->placement));
     else
         fputs("No table is placed yet; each is shown in its earliest stage.\n", out);
 }
@@ -48,9 +55,13 @@ static void add_logical(Sheet *sheet, const Study *study, const LogicalTable *lo
         add_table(sheet, study, logical->gateway->conditions.at[i], logical->stage);
         CELL(*sheet, "gateway");
     }
-    if (!logical->table || !logical->match)
+    if (!logical->table)
         return;
     add_table(sheet, study, logical->table, logical->stage);
+    if (logical->is_bare)
+        CELL(*sheet, "always-run");
+    if (logical->is_bare || !logical->match)
+        return;
     CELL(*sheet, LookupKind_name(logical->match->kind));
     CELL(*sheet, logical->table->keys.len ? number_text(logical->entries) : "");
     CELL(*sheet, number_text(tally->of[SRAM]));
@@ -82,6 +93,12 @@ static void print_long_branches(FILE *out, const Study *study) {
     sheet_print(out, sheet);
 }
 
+static void print_housekeeping(FILE *out, const Study *study) {
+    FOR_EACH (const Table *, table, study->graph->flow->order)
+        if (table->is_housekeeping)
+            fprintf(out, "%s is %s\n", table->name, table_text(table));
+}
+
 void print_tables(FILE *out, const Study *study) {
     print_counts(out, study);
     Sheet sheet = {0};
@@ -98,6 +115,7 @@ void print_tables(FILE *out, const Study *study) {
                     add_table(&sheet, study, table, stage);
     }
     sheet_print_ruled(out, sheet);
+    print_housekeeping(out, study);
     if (study->placement)
         print_long_branches(out, study);
     for (uint32_t i = 0; study->placement && i < study->placement->unplaced.len; i++)

@@ -1,0 +1,55 @@
+#include "spills.h"
+
+#include "pipefit/describe.h"
+#include "pipefit/stmt.h"
+
+typedef struct {
+    const Emitter *emitter;
+    const DependencyGraph *graph;
+    const Span *spans;
+} Schedule;
+
+// The assembler looks a key's name up in its table's stage, so a field stays at home until every table that
+// uses it has run. Its spill is one of those, and the container is not reused before that.
+static uint32_t first_idle_stage(const Schedule *schedule, const Field *field, const Table *back) {
+    const uint32_t last = schedule->spans[back->id].first->stage;
+    uint32_t first = 0;
+    FOR_EACH (const Table *, table, schedule->graph->flow->order) {
+        const Span span = schedule->spans[table->id];
+        FOR_EACH (Access, access, schedule->graph->links[table->id].accesses)
+            if (table != back && access.bits->field == field && span.first && span.first->stage <= last)
+                first = MAX(first, span.last->stage + 1);
+    }
+    return first;
+}
+
+static void add_absences(const Schedule *schedule, const Table *back, AbsenceList *absences) {
+    const Layout *layout = schedule->emitter->layout;
+    FOR_EACH (const Stmt *, move, back->actions.at[0]->body) {
+        if (!move->target || !move->value || move->target->op != OP_FIELD || move->value->op != OP_FIELD ||
+            stmt_spills(move))
+            continue;
+        const Absence absence = {layout_find(layout, move->target->field, move->target->lo),
+                                 layout_find(layout, move->value->field, move->value->lo),
+                                 first_idle_stage(schedule, move->target->field, back),
+                                 schedule->spans[back->id].first->stage};
+        if (absence.home && absence.away && absence.home->width == absence.away->width && absence.first &&
+            absence.first <= absence.last)
+            PUSH(*absences, absence);
+    }
+}
+
+AbsenceList absences_of(const Emitter *emitter, const Thread *thread) {
+    const Pipe *pipe = emitter->pipe;
+    Schedule schedule = {emitter, .spans = table_spans(pipe, pipe->placement)};
+    AbsenceList absences = {0};
+    FOR_EACH (const Stmt *, apply, thread->control) {
+        const Table *table = apply->table;
+        if (!table->is_housekeeping || !table->actions.len || !schedule.spans[table->id].first)
+            continue;
+        if (!schedule.graph)
+            schedule.graph = dependency_graph(pipe, pipe->allocation->orderings);
+        add_absences(&schedule, table, &absences);
+    }
+    return absences;
+}
