@@ -57,3 +57,21 @@ P4
     compile idle.p4
     grep 'name: "\?In.idle' out/pipe/idle.bfa
 }
+
+@test "a way's hash has no column of zeros, and a key no name that the driver would skip" {
+    compile "$PROGRAMS/match/driver-keys.p4"
+    [[ $(layout_of In.narrow | grep -cE '^ {8}[0-9]+: 0x') == 4 ]]
+    layout_of In.sliced | grep -E '^ {6}key[$].*type: exact, size: 16'
+    layout_of In.computed | grep -E '^ {6}key[$].*type: ternary, size: 16'
+    layout_of In.counted | grep '^  exact_match '
+}
+
+@test "context.json has the hashes and keys that the driver can load" {
+    command -v bfas >/dev/null || skip "bfas is not on the path"
+    compile "$PROGRAMS/match/driver-keys.p4" --enable-bf-asm
+    local context=$BATS_TEST_TMPDIR/out/pipe/context.json
+    jq -e '[.. | .bits_to_xor? | values | length] | min > 0' "$context"
+    jq -e '[.. | .global_name? | values | startswith("$")] | length > 0 and all(not)' "$context"
+    [[ $(jq -c '[.tables[].match_attributes.stage_tables[]? | select(.stage_table_type == "hash_action")
+        | [.hash_functions[].hash_bits | map(.hash_bit) | [min, max]]] | sort' "$context") == '[[[0,7]],[[0,7]],[[0,11]]]' ]]
+}

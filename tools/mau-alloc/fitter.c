@@ -55,7 +55,7 @@ static void check_wishes(Fitter *fitter, const Table *table) {
         diag_warning(
             annotation_find(table->annotations, "use_hash_action")->pos, "ignore-prop",
             "@use_hash_action is ignored: table '%s' would need a short exact key, one action that is "
-            "also its default, and no test of whether it hit",
+            "also its default, one memory to address, no other hash, and no test of whether it hit",
             table->name);
 }
 

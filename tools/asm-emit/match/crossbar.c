@@ -62,16 +62,34 @@ static uint64_t column_bits(const CrossbarUse *use, const HashColumn *column, ui
     return bits;
 }
 
-// The first of the group's tables lists even the columns of zeros, for the driver wants every bit of an
-// address. The others list one, since the assembler warns of a table that is missing.
-static void emit_columns(const Emitter *emitter, uint32_t depth, const CrossbarUse *use) {
-    FOR_EACH_BIT (table, use->columns.len ? use->hash_tables : 0) {
-        emit_line(emitter, depth, "hash %u:", (uint32_t)table);
-        FOR_EACH (const HashColumn *, column, use->columns) {
+static bool has_inputs(const HashColumn *column) {
+    FOR_EACH (uint32_t, mask, column->masks)
+        if (mask)
+            return true;
+    return false;
+}
+
+// A column of zeros is listed once, for its seed; but the driver refuses a program that has one in the hash
+// by which it places entries. The assembler warns if a way's group has a table that lists nothing, while the
+// driver takes each table that a hash action lists for a function of its own.
+static void emit_columns(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
+                         const CrossbarUse *use) {
+    const bool is_index = logical && logical->match->kind == LOOKUP_HASH_ACTION && logical->match->key.len;
+    HashColumnList columns = {0};
+    FOR_EACH (HashColumn *, column, use->columns)
+        if (has_inputs(column) || !logical || use != logical->match->crossbar)
+            PUSH(columns, column);
+    FOR_EACH_BIT (table, columns.len ? use->hash_tables : 0) {
+        TextList items = {0};
+        FOR_EACH (const HashColumn *, column, columns) {
             const uint64_t bits = column_bits(use, column, (uint32_t)table);
-            if (bits || !column_index || table == lowest_bit(use->hash_tables))
-                emit_line(emitter, depth + 1, "%u: 0x%" PRIx64, column->column, bits);
+            if (bits || (!is_index && (!column_index || table == lowest_bit(use->hash_tables))))
+                PUSH(items, text_format("%u: 0x%" PRIx64, column->column, bits));
         }
+        if (items.len)
+            emit_line(emitter, depth, "hash %u:", (uint32_t)table);
+        FOR_EACH (const char *, item, items)
+            emit_line(emitter, depth + 1, "%s", item);
     }
 }
 
@@ -88,7 +106,7 @@ static void emit_uses(const Emitter *emitter, uint32_t depth, const LogicalTable
     uint64_t groups = 0;
     FOR_EACH (const CrossbarUse *, use, uses) {
         emit_groups(emitter, depth, logical, use);
-        emit_columns(emitter, depth, use);
+        emit_columns(emitter, depth, logical, use);
         if (use->columns.len && !(groups >> use->hash_group % 64 & 1))
             emit_hash_group(emitter, depth, use);
         groups |= (uint64_t)(use->columns.len > 0) << use->hash_group % 64;

@@ -2,6 +2,7 @@
 #include "pipefit/partitions.h"
 #include "text.h"
 
+// The driver does not look in an entry's key for a name that starts with a dollar sign.
 static bool needs_alias(const Table *table, uint32_t index) {
     const Key *key = table->keys.at[index];
     if (key->match == MATCH_SELECTOR)
@@ -9,11 +10,11 @@ static bool needs_alias(const Table *table, uint32_t index) {
     FOR_EACH (const Key *, other, table->keys)
         if (other != key && other->match != MATCH_SELECTOR && other->value->field == key->value->field)
             return true;
-    return key->value->width != key->value->field->width;
+    return key->value->width != key->value->field->width || *key->value->field->name == '$';
 }
 
 const char *key_word(const Table *table, uint32_t index) {
-    return needs_alias(table, index) ? text_format("$key$%u$%u", table->id, index)
+    return needs_alias(table, index) ? text_format("key$%u$%u", table->id, index)
                                      : asm_word(table->keys.at[index]->value->field->name);
 }
 

@@ -6,8 +6,8 @@
 
 // With its gateway, and its indirection, action and attached tables.
 void emit_logical_table(const Emitter *emitter, const LogicalTable *logical);
-// Lines of the `phv` section. The assembler knows a key by its field's name, so a key that is a slice, or
-// that shares its field with another, gets a name of its own.
+// Lines of the `phv` section. The assembler knows a key by its field's name, so a key that is a slice or a
+// temporary, or that shares its field with another, gets a name of its own.
 void emit_key_aliases(const Emitter *emitter, Gress gress);
 
 // `input_xbar:`, with the groups, hash tables and hash groups of all the uses. Nothing if there are none.

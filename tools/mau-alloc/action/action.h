@@ -32,6 +32,7 @@ typedef struct {
     // The default action needs a hash or a random number, and those do not arrive on the miss path.
     bool default_needs_hit;
     bool has_one_action; // no other than the default action can ever run
+    bool uses_hash;      // an instruction takes an operand from hash distribution
     const struct Program *program;
 } ActionPlan;
 
@@ -47,6 +48,8 @@ typedef struct HashNeed HashNeed;
 typedef LIST_OF(const HashNeed *) HashNeedList;
 const HashNeed *hash_need_new(const Layout *layout, Gress gress, HashOutput output, Expr *hash,
                               uint32_t shift);
+// The same, of a hash action's key: it arrives in the lowest columns, from one hash table.
+const HashNeed *hash_need_as_key(const Layout *layout, const HashNeed *address);
 
 typedef struct {
     const ActionPlan *plan;

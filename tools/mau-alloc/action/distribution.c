@@ -14,6 +14,7 @@ struct HashNeed {
     DataFieldList parts;
     uint32_t mask, shift;
     CrossbarNeed *crossbar;
+    bool is_key;
 };
 
 static HashNeed *need_of(const Layout *layout, Gress gress, HashOutput output, DataFieldList parts) {
@@ -46,6 +47,15 @@ const HashNeed *hash_need_new(const Layout *layout, Gress gress, HashOutput outp
     return need;
 }
 
+// The driver takes the columns of the first hash table that it is told of for the entry's number.
+const HashNeed *hash_need_as_key(const Layout *layout, const HashNeed *address) {
+    HashNeed *need = need_of(layout, address->gress, address->output, address->parts);
+    need->shift = address->shift;
+    need->is_key = true;
+    crossbar_need_one_table(need->crossbar);
+    return need;
+}
+
 static bool expands(const HashNeed *need) {
     return need && need->mask >> HASH_UNIT_BITS;
 }
@@ -55,8 +65,9 @@ static bool is_for_alu(const HashNeed *need) {
 }
 
 static bool can_share(const HashNeed *a, const HashNeed *b) {
-    if (!a || a->gress != b->gress || a->mask != b->mask || a->shift != b->shift ||
-        a->parts.len != b->parts.len || (a->output != b->output && (is_for_alu(a) || is_for_alu(b))))
+    if (!a || (b->is_key && !a->is_key) || a->gress != b->gress || a->mask != b->mask ||
+        a->shift != b->shift || a->parts.len != b->parts.len ||
+        (a->output != b->output && (is_for_alu(a) || is_for_alu(b))))
         return false;
     FOR_EACH (const DataField *, part, a->parts)
         if (part->lo != b->parts.at[part_index]->lo ||
@@ -70,7 +81,7 @@ static bool is_open(const Distribution *distribution, uint32_t unit, const HashN
     for (uint32_t i = 0; i < HASH_UNITS_PER_GROUP; i++)
         if (need->output == HASH_TO_METER_COLOR && trio[i] && trio[i]->output == HASH_TO_METER_COLOR)
             return false;
-    if (distribution->needs[unit])
+    if (distribution->needs[unit] || (need->is_key && unit % HASH_UNITS_PER_GROUP))
         return false;
     if (unit % HASH_UNITS_PER_GROUP == 2)
         return !expands(need) && !expands(trio[0]) && !expands(trio[1]);

@@ -96,7 +96,7 @@ static ActionPlan *plan_table(const Planner *planner, Family *family, const Tabl
     place_signals(table, planner->layout, signals, planner->sources, program);
     return MAKE(ActionPlan, table, .profile = profile_of(table),
                 .default_needs_hit = !program->actions[table->default_action].can_miss,
-                .has_one_action = running == 1, .program = program);
+                .has_one_action = running == 1, .uses_hash = program->signals.hashes.len, .program = program);
 }
 
 static void plan_family(Planner *planner, Family *family) {

@@ -119,7 +119,7 @@ static bool place_loose(Batch *batch, BytePlaces *places) {
             BytePlaces trial = *places;
             fill_table(batch, &trial, (uint32_t)table, &left);
             const int64_t gain = (int64_t)(batch->count - left.count) * PLACED_GAIN - trial.cost;
-            if (left.count < batch->count && gain > best_gain) {
+            if (left.count < (batch->search->need->has_one_table ? 1 : batch->count) && gain > best_gain) {
                 best_gain = gain;
                 best_table = (uint32_t)table;
             }

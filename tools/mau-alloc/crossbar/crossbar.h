@@ -82,6 +82,8 @@ void crossbar_need_hash(CrossbarNeed *need, Expr *hash, uint32_t column);
 // These columns must be zero, or at least no other user's: the reader takes them whether it wants them or
 // not.
 void crossbar_need_zeros(CrossbarNeed *need, uint64_t columns);
+// All its bytes must lie in one hash table.
+void crossbar_need_one_table(CrossbarNeed *need);
 
 // Moves a need's columns up: those below `split` by `low`, and the others by `high`.
 typedef struct {

@@ -90,3 +90,7 @@ void crossbar_need_hash(CrossbarNeed *need, Expr *hash, uint32_t column) {
 void crossbar_need_zeros(CrossbarNeed *need, uint64_t columns) {
     need->read |= columns;
 }
+
+void crossbar_need_one_table(CrossbarNeed *need) {
+    need->has_one_table = true;
+}

@@ -16,7 +16,7 @@ struct CrossbarNeed {
     const Layout *layout;
     LIST_OF(NeedByte) bytes;
     uint32_t last_bundle;
-    bool has_fixed;
+    bool has_fixed, has_one_table;
     HashRunList runs;
     NumberList masks[HASH_COLUMNS]; // of a driven column, one for each byte
     uint64_t driven, read, seed;

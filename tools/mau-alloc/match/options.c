@@ -2,13 +2,7 @@
 #include "format.h"
 #include "pipefit/expr.h"
 
-enum {
-    MAPPED_SUCCESSORS = 8,
-    TABLE_ID_BITS = 8,
-    INDEX_BITS = 10,
-    ACTION_ADDRESS_BITS = 22,
-    SUBWORD_ADDRESS_BITS = 5
-};
+enum { MAPPED_SUCCESSORS = 8, TABLE_ID_BITS = 8, INDEX_BITS = 10, SUBWORD_ADDRESS_BITS = 5 };
 
 typedef struct {
     const TablePlan *plan;
@@ -100,20 +94,23 @@ static const Option *hash_action(const Lister *lister) {
     const DataFormat format = plan->actions->formats.at[0];
     const uint32_t shift = format.entry_bits ? MIN(log2_up(format.entry_bits) - 2, SUBWORD_ADDRESS_BITS) : 0;
     if (!plan->actions->has_one_action || plan->actions->profile || format.immediate_bits ||
-        plan->tests_hit || plan->idle_precision ||
-        plan->key.bits > (format.entry_bits > SRAM_BITS ? INDEX_BITS : ACTION_ADDRESS_BITS - shift))
+        plan->tests_hit || plan->idle_precision || plan->actions->uses_hash ||
+        plan->key.bits > (format.entry_bits > SRAM_BITS ? INDEX_BITS : HASH_UNIT_BITS))
         return NULL;
     Expr *index = key_as_index(&plan->key);
     if (!index)
         return NULL;
     const AttachedPlan *attached = attached_plan(plan->attached, plan->table, false, index);
     Option *option = attached->overhead.len ? NULL : new_option(lister, LOOKUP_HASH_ACTION, 0, attached);
-    // The assembler learns the key from a unit's inputs, so there must be one.
     if (!option || (!format.entry_bits && !attached->has_direct))
         return NULL;
     if (format.entry_bits)
         PUSH(option->hashes,
              hash_need_new(plan->key.layout, plan->table->gress, HASH_TO_ACTION_ADDRESS, index, shift));
+    // The driver takes all that the table hashes for the key.
+    if (option->hashes.len != 1)
+        return NULL;
+    option->hashes.at[0] = hash_need_as_key(plan->key.layout, option->hashes.at[0]);
     return option;
 }
 
