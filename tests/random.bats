@@ -56,3 +56,11 @@ stages_when_spelt() {
 @test "a hash that overfills the immediate path in a copy too is taken in halves" {
     "$ROOT/tests/sweep.sh" 1928 1928 | grep '^1 passed'
 }
+
+@test "a copy brings no hash into a keyless table that has parameters" {
+    "$ROOT/tests/sweep.sh" 457 457 --target tofino2 | grep '^1 passed'
+}
+
+@test "random programs agree on Tofino 2" {
+    "$ROOT/tests/sweep.sh" 1 20 --target tofino2
+}

@@ -99,10 +99,16 @@ static void delay(Mender *mender, const Clause *clause, Stmt *stmt) {
         compute_into_copy(mender, clause, stmt);
 }
 
+// With no key, the parameters would have to share the immediate path with the hash.
+static bool may_start_hashing(const Clause *clause) {
+    return (clause->table->keys.len || !clause->action->parameters.len) &&
+           action_may_start_hashing(clause->table,
+                                    (uint32_t)INDEX_OF(clause->table->actions, clause->action));
+}
+
 static bool can_hash_here(const Mender *mender, const Clause *clause, Expr *value) {
     const TableLoad load = table_load(clause->table);
-    return action_may_start_hashing(clause->table,
-                                    (uint32_t)INDEX_OF(clause->table->actions, clause->action)) &&
+    return may_start_hashing(clause) &&
            load_allows(mender->chip, &load, &(Stmt){STMT_ASSIGN, .value = value}, clause->action->body);
 }
 
@@ -118,7 +124,7 @@ static Expr *with_hashed_operand(const Stmt *stmt, Expr *operand) {
 // Fields and constants that come to one container from several sides can all take the hash path together.
 static bool hash_crowd(const Mender *mender, const Clause *clause, StmtList crowd) {
     TableLoad load = table_load(clause->table);
-    if (!action_may_start_hashing(clause->table, (uint32_t)INDEX_OF(clause->table->actions, clause->action)))
+    if (!may_start_hashing(clause))
         return false;
     uint32_t fields = 0;
     FOR_EACH (const Stmt *, stmt, crowd) {
