@@ -75,3 +75,10 @@ P4
     [[ $(jq -c '[.tables[].match_attributes.stage_tables[]? | select(.stage_table_type == "hash_action")
         | [.hash_functions[].hash_bits | map(.hash_bit) | [min, max]]] | sort' "$context") == '[[[0,7]],[[0,7]],[[0,11]]]' ]]
 }
+
+@test "a gateway gives the lookup that it stops an address that no entry has" {
+    compile "$PROGRAMS/match/gated-externs.p4"
+    layout_of In.counted | grep -F 'match_address: 0x7ffff'
+    layout_of In.counted | grep -F 'indirect: In.counted'
+    [[ $(layout_of In.pointing) != *match_address* ]]
+}

@@ -79,6 +79,8 @@ static void verify_match(Verifier *verifier, const LogicalTable *logical) {
     if (!match->gateway)
         return;
     verify_crossbar(verifier, match->gateway->crossbar);
+    require(verifier, !logical->table || match->indirection || has_rows(match->memory),
+            "the gateway's table has no bus");
     require(verifier,
             has_rows(match->gateway->unit) &&
                 (match->gateway->crossbar || !logical->gateway || !logical->gateway->inputs.len),

@@ -12,6 +12,7 @@ enum {
     TABLE_BYTES = 8,
     RANGE_BITS = 4,
     ALL_VALUES = 0xffff,
+    NO_ENTRY_ADDRESS = 0x7ffff,
 };
 
 const LogicalTable *after_payload(const LogicalTable *logical) {
@@ -115,6 +116,23 @@ static bool has_direct_extern(const LogicalTable *logical) {
     return false;
 }
 
+// The indirection buses are numbered after the two of exact results.
+static void emit_payload_bus(const Emitter *emitter, uint32_t depth, const MatchLayout *match) {
+    const MemoryRow *bus = (match->indirection ? match->indirection : match->memory)->rows.at[0];
+    emit_line(emitter, depth, "payload_row: %u", bus->row);
+    emit_line(emitter, depth, "payload_bus: %u", bus->bus + (match->indirection ? 2 : 0));
+    emit_line(emitter, depth, "payload_unit: %u", bus->bus % 2);
+}
+
+// A stopped lookup counts as a hit of entry 0, which would run that entry's direct externs and reset its
+// timer.
+static void emit_stopped_address(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
+    if (!has_direct_extern(logical) && !logical->match->idle)
+        return;
+    emit_payload_bus(emitter, depth, logical->match);
+    emit_line(emitter, depth, "match_address: 0x%x", NO_ENTRY_ADDRESS);
+}
+
 static void emit_payload(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
     uint64_t payload = 0;
     uint32_t lo = 0;
@@ -123,12 +141,8 @@ static void emit_payload(const Emitter *emitter, uint32_t depth, const LogicalTa
         lo += field->width;
     }
     const bool has_address = has_direct_extern(logical) && !logical->match->key.len;
-    if (lo || has_address) {
-        const MemoryRow *bus = logical->match->memory->rows.at[0];
-        emit_line(emitter, depth, "payload_row: %u", bus->row);
-        emit_line(emitter, depth, "payload_bus: %u", bus->bus);
-        emit_line(emitter, depth, "payload_unit: %u", bus->bus % 2);
-    }
+    if (lo || has_address)
+        emit_payload_bus(emitter, depth, logical->match);
     if (lo) {
         emit_line(emitter, depth, "payload: 0x%" PRIx64, payload);
         emit_overhead_format(emitter, depth, logical->match->overhead);
@@ -159,6 +173,8 @@ void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *lo
         emit_inputs(emitter, depth, logical);
     if (logical->match->kind == LOOKUP_HASH_ACTION)
         emit_payload(emitter, depth, logical);
+    else if (logical->table)
+        emit_stopped_address(emitter, depth, logical);
     for (uint32_t i = 0; gateway && i < gateway->rows.len; i++)
         emit_line(emitter, depth, "%s: %s", row_text(logical, gateway->rows.at[i]),
                   outcome(logical, gateway->rows.at[i]));

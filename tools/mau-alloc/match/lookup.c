@@ -68,6 +68,10 @@ MemoryCount option_memories(const Option *option, uint32_t depth) {
     };
 }
 
+bool option_needs_payload(const Option *option) {
+    return option->has_gateway && (option->attached->has_direct || option->plan->idle_precision);
+}
+
 static Shortage add_use(Memory *memory, MemoryKind kind, uint32_t depth, MemoryUse **use) {
     *use = NEW(MemoryUse);
     return memory_add(memory, &(MemoryNeed){kind, depth, 1, .use = *use});
@@ -81,8 +85,10 @@ static Shortage add_key(Crossbar *crossbar, Memory *memory, const Option *option
         match->key = key_pieces(&option->plan->key);
         return add_use(memory, MEMORY_RESULT_BUS, 0, &match->memory);
     }
-    const Shortage shortage =
-        add_use(memory, MEMORY_INDIRECTION, indirection_srams(option, depth), &match->indirection);
+    match->indirection = NEW(MemoryUse);
+    const Shortage shortage = memory_add(
+        memory, &(MemoryNeed){MEMORY_INDIRECTION, indirection_srams(option, depth), 1,
+                              .use = match->indirection, .has_payload = option_needs_payload(option)});
     return shortage || option->kind == LOOKUP_MISS
                ? shortage
                : ternary_add(crossbar, memory, &option->plan->ternary, depth, match);

@@ -42,8 +42,10 @@ static void plan_overhead(const Lister *lister, Option *option) {
     const bool is_selector_first = option->attached->overhead.len && lister->plan->actions->profile;
     APPEND(option->overhead, is_selector_first ? option->attached->overhead : own);
     APPEND(option->overhead, is_selector_first ? own : option->attached->overhead);
-    // The assembler finds the word that holds an ATCAM's priorities by its overhead.
-    if (option->kind == LOOKUP_ATCAM && !option->overhead.len)
+    // The assembler finds the word that holds an ATCAM's priorities by its overhead, and lets a gateway
+    // drive the bus of a ternary table only if that has an indirection table.
+    if ((option->kind == LOOKUP_ATCAM || (option->kind == LOOKUP_TERNARY && option_needs_payload(option))) &&
+        !option->overhead.len)
         PUSH(option->overhead, MAKE(OverheadField, .name = "action", .width = 1));
 }
 

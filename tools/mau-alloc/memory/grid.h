@@ -31,6 +31,7 @@ typedef struct {
     uint16_t srams[ROWS], map_rams[ROWS], tcams[TCAM_COLUMNS];
     // These by 2 * row + bus, or by logical row.
     uint16_t search_buses, result_buses, indirection_buses, gateways, action_buses, overflow_buses;
+    uint16_t payloads;     // taken, and likewise: a result bus and an indirection bus share one
     uint8_t alus;          // by row: counters' on the even ones, and meters' on the odd
     uint8_t idle_buses[2]; // how many are taken
     uint16_t links[ROWS];  // who overflows from this row to the one above; 0 if nobody does

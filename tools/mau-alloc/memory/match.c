@@ -73,9 +73,12 @@ Shortage place_indirections(Grid *grid) {
             if (row == ROWS)
                 return "indirection buses";
             const uint32_t columns = highest_ones(grid->srams[row] & LEFT_SIDE, left);
+            const uint32_t bus = take_bus(&grid->indirection_buses, row);
+            if (needs.at[i]->has_payload && left == needs.at[i]->depth)
+                grid->payloads |= 1U << (2 * row + bus);
             grid->srams[row] &= ~columns;
             left -= count_ones(columns);
-            grant(grid, (Grant){needs.at[i], columns, row, .bus = take_bus(&grid->indirection_buses, row)});
+            grant(grid, (Grant){needs.at[i], columns, row, .bus = bus});
         } while (left);
     }
     return NULL;
@@ -166,9 +169,10 @@ Shortage place_buses(Grid *grid) {
     const Needs results = needs_of(grid->memory, 1U << MEMORY_RESULT_BUS);
     const Needs gateways = needs_of(grid->memory, 1U << MEMORY_GATEWAY);
     for (uint32_t i = 0; i < results.len; i++) {
-        if (!grid->result_buses)
+        const uint32_t buses = grid->result_buses & ~grid->payloads;
+        if (!buses)
             return "result buses";
-        grid->result_buses &= ~give_bus(grid, results.at[i], grid->result_buses);
+        grid->result_buses &= ~give_bus(grid, results.at[i], buses);
     }
     for (uint32_t searches = 2; searches--;)
         for (uint32_t i = 0; i < gateways.len; i++) {

@@ -33,6 +33,7 @@ typedef struct {
     bool colors_by_stats;    // the colours' address comes by the statistics bus, and not by the idle-time bus
     bool is_paired;          // of TCAMs: words 2k and 2k + 1 share a middle byte
     bool searches;           // of a gateway: it has inputs
+    bool has_payload;        // of indirection: a gateway puts an address on its first bus
     const Extern *unit;      // of a meter ALU
     // A selector and the action table that it indexes have the same key here, which is not NULL.
     const void *selection;
