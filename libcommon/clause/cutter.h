@@ -86,7 +86,7 @@ Expr *lower_condition(Sequence *sequence, Expr *condition);
 
 // statements.c
 void lower_stmts(Sequence *sequence, StmtList stmts);
-StmtList cut_stmts(Cutter *cutter, StmtList stmts, Pos pos);
+
 void lower_if(Sequence *sequence, Expr *condition, StmtList body, StmtList otherwise);
 
 // actions.c

@@ -7,7 +7,7 @@
 
 enum { RANDOM_BITS = 32 };
 
-StmtList cut_stmts(Cutter *cutter, StmtList stmts, Pos pos) {
+static StmtList cut_stmts(Cutter *cutter, StmtList stmts, Pos pos) {
     Sequence sequence = sequence_new(cutter, pos);
     lower_stmts(&sequence, stmts);
     return sequence_finish(&sequence);

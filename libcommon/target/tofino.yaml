@@ -33,6 +33,7 @@ parser:
   egress_prefix_alignment: 1
   least_egress_depth: 65
   greatest_egress_depth: 160
+  goes_deeper_slowly: true
   timestamp_offset: 54
   version_offset: 60
 clots: {tags: 0}
@@ -77,7 +78,6 @@ stateful:
   least_comparator_constant: -8
   greatest_comparator_constant: 7
   constants: 4
-  constant_bits: 32
 units:
   - {name: container-alu, count: 224}
   - {name: hash-distribution, count: 6}
@@ -105,8 +105,6 @@ timing:
   stage: 20
   predication: 11
   action_dependency: 2
-  concurrent: 1
   forced_match_stage: 6
   forced_match_delay: 4
-  least_egress: 160
 power: {budget: 40, sram_read: 24000, sram_write: 44000, tcam_search: 25000, map_ram: 5000}

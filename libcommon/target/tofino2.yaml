@@ -36,6 +36,7 @@ parser:
   egress_prefix_alignment: 4
   least_egress_depth: 0
   greatest_egress_depth: 512
+  goes_deeper_slowly: false
   timestamp_offset: 50
   version_offset: 56
 clots: {tags: 64, per_row: 2, per_packet: 16, per_group: 4, bytes: 64, gap: 3, depth: 384}
@@ -68,7 +69,6 @@ stateful:
   outputs: 4
   least_comparator_constant: -32
   greatest_comparator_constant: 31
-  constant_bits: 34
   has_division: true
   has_min_max: true
   has_queues: true
@@ -83,8 +83,6 @@ units:
 timing:
   stage: 23
   predication: 13
-  concurrent: 0
   forced_match_stage: 0
   forced_match_delay: 0
-  least_egress: 0
 power: {budget: 52, sram_read: 17000, sram_write: 18000, tcam_search: 19000, map_ram: 3000}

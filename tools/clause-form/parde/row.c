@@ -106,7 +106,7 @@ static bool extractors_suffice(const ChipParser *chip, JobList jobs) {
     return true;
 }
 
-bool jobs_fit(const Bundler *bundler, JobList jobs) {
+static bool jobs_fit(const Bundler *bundler, JobList jobs) {
     const ChipParser *chip = bundler->chip->parser;
     uint32_t counts[JOB_RESIDUAL + 1] = {0};
     uint64_t units = 0;

@@ -89,7 +89,7 @@ DraftState *draft_select(const Bundler *bundler, const State *state, StateList *
 
 // Whether a write to the container replaces what it held.
 bool is_replaced(const Bundler *bundler, Container container);
-bool jobs_fit(const Bundler *bundler, JobList jobs);
+
 // Cuts the jobs into as few rows as it can, which shift by `advance` in all. There is at least one.
 DraftList schedule_jobs(const Bundler *bundler, JobList jobs, uint32_t advance, const State *state);
 // Has the row also do the one that follows it. False if that is too much.

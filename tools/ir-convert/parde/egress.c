@@ -1,5 +1,6 @@
 // What the chip demands of an egress parser: the port, and a least depth.
 #include "graph.h"
+#include <inttypes.h>
 
 enum { PORT_BITS = 9, PORT_END = 16, FILLER_UNIT = 4 };
 
@@ -127,13 +128,42 @@ static bool consumes_any(NodeList nodes) {
     return false;
 }
 
+static bool has_limit(const Parde *parde, const char *lifting_flag) {
+    return !pipe_has_flag(parde->pipe, "--disable-parse-depth-limit") &&
+           !pipe_has_flag(parde->pipe, lifting_flag);
+}
+
+static void check_greatest_depth(const Parde *parde, NodeList nodes) {
+    const ChipParser *chip = parde->chip->parser;
+    uint64_t *depths = NEW_ARRAY(uint64_t, nodes.len);
+    FOR_EACH (const Node *, node, nodes) {
+        const uint64_t depth = depths[node->id] + node->advance;
+        if (depth > chip->greatest_egress_depth) {
+            const char *fact =
+                text_format("the egress parser can be %" PRIu64 " bytes deep here, and past %u the chip",
+                            depth, chip->greatest_egress_depth);
+            if (!chip->goes_deeper_slowly)
+                diag_fatal(EXIT_PROGRAM, node->pos,
+                           "%s cannot parse; parse less in egress, or pass --disable-parse-max-depth-limit "
+                           "if no packet goes so far",
+                           fact);
+            diag_warning(node->pos, "parse-depth", "%s cannot keep the line rate", fact);
+            return;
+        }
+        FOR_EACH (Edge, edge, node->edges)
+            if (edge.next && edge.next->id > node->id)
+                depths[edge.next->id] = MAX(depths[edge.next->id], depth);
+    }
+}
+
 void complete_egress_parsers(Parde *parde) {
     Deepener deepener = {.parde = parde, .least = parde->chip->parser->least_egress_depth};
-    if (pipe_has_flag(parde->pipe, "--disable-parse-depth-limit") ||
-        pipe_has_flag(parde->pipe, "--disable-parse-min-depth-limit"))
+    if (!has_limit(parde, "--disable-parse-min-depth-limit"))
         deepener.least = 0;
     FOR_EACH (Node *, start, parde->starts) {
         const NodeList nodes = graph_order(start);
+        if (has_limit(parde, "--disable-parse-max-depth-limit"))
+            check_greatest_depth(parde, nodes);
         deepener.shortest_rest = shortest_rests(nodes, deepener.least);
         deepener.nodes = (Map){0};
         Node *deep = consumes_any(nodes) ? deepened(&deepener, start, (Arrival){0}, start->pos) : start;

@@ -76,6 +76,8 @@ static bool add_search(Selection *selection, const Expr *call) {
     StatefulSearch *search = selection->choice->program->search =
         MAKE(StatefulSearch, .finds_greatest = call->method == METHOD_MAX,
              .width = STATEFUL_WORD_BITS / mask->width);
+    if (!selection->alu->chip->stateful->has_min_max)
+        refuse(effect, call, "there is a search, which the chip cannot make");
     if (selection->alu->halves[1] || search->width > selection->alu->width)
         refuse(effect, call,
                "each entry of the register must be one value, as wide as a lane and of at most 32 bits");

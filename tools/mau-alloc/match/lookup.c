@@ -13,7 +13,8 @@ static uint32_t srams_per_word(const Option *option, uint32_t depth) {
     return depth * MAX(1, div_up(option->exact->partitions, SRAM_WORDS));
 }
 
-uint32_t option_capacity(const Option *option, uint32_t depth) {
+// The places that there are for entries, and so for their direct externs.
+static uint32_t option_capacity(const Option *option, uint32_t depth) {
     if (option->exact)
         return (uint32_t)MIN((uint64_t)srams_per_word(option, depth) * option->exact->per_word * SRAM_WORDS,
                              INT32_MAX);

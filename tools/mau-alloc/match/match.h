@@ -121,8 +121,7 @@ OptionList table_options(const TablePlan *plan, bool has_gateway, uint32_t hit_s
 // An option's size is its depth: in SRAMs or TCAMs for each word of the key, and 1 if it has neither.
 uint32_t option_depth(const Option *option, uint32_t entries);
 uint32_t option_usable(const Option *option, uint32_t depth);
-// The places that there are for entries, and so for their direct externs.
-uint32_t option_capacity(const Option *option, uint32_t depth);
+
 // The depths of a part are multiples of `step` from `least` up. Both are 0 if the option cannot be split.
 typedef struct {
     uint32_t least, step;

@@ -32,7 +32,7 @@ Placer *placer_new(const Survey *survey, const Prices *prices, uint32_t thrift, 
     return placer;
 }
 
-bool unit_is_deparsed(const Placer *placer, const Unit *unit) {
+static bool unit_is_deparsed(const Placer *placer, const Unit *unit) {
     return unit->is_on_wire || need_of(placer->survey, unit->slices.at[0]->field)->is_deparsed;
 }
 

@@ -49,7 +49,7 @@ Placer *placer_new(const Survey *survey, const Prices *prices, uint32_t thrift, 
 Range whole_range(const Placer *placer, ContainerKind kind, uint32_t size);
 // A MAU group beyond those that there are, in which to try a cluster by itself.
 Range spare_group(const Placer *placer, uint32_t size);
-bool unit_is_deparsed(const Placer *placer, const Unit *unit);
+
 // What it costs in ownership to put the unit there; negative if the container is closed to it.
 int32_t ownership_cost(const Placer *placer, const Unit *unit, Container container);
 void put_unit(Placer *placer, Unit *unit, Choice choice);
