@@ -12,6 +12,7 @@ enum {
     OFFER_BUDGET_TO_FIT = 40000,
     LEAST_RUNS = 8,
     PLAIN_ROUNDS = 4,
+    MAX_STARTS = 3,
 
     BOOST_PER_STAGE = 50,
     HIGHEST_NOISE = 200
@@ -123,13 +124,12 @@ static bool is_no_worse(const Run *run, const Run *best, uint32_t deadline) {
                                                : run_lateness(run, deadline) <= run_lateness(best, deadline);
 }
 
-static Run *search_runs(Forest *forest, uint32_t bound) {
+static Run *search_runs(Forest *forest, uint32_t bound, uint64_t seed) {
     int32_t *boosts = NEW_ARRAY(int32_t, forest->pipe->tables.len);
     if (forest->pipe->placement)
         follow_sketch(forest, boosts);
     Run *best = run_schedule(
         forest, (Plan){{boosts, .is_wary_of_locks = true, .deadline = bound}, .deadline = UINT32_MAX});
-    uint64_t seed = 1;
     for (uint32_t round = 1, offers = 0; is_worth_another_run(best, bound, round, offers); round++) {
         const uint32_t deadline = MAX(best->stages.len, 2) - 1;
         Run *run = run_schedule(forest, next_plan(best, deadline, round, &seed));
@@ -139,10 +139,23 @@ static Run *search_runs(Forest *forest, uint32_t bound) {
     return best;
 }
 
+// A search that ends one stage past the chip has more often gone astray early than stopped too soon.
+static Run *search_with_restarts(Forest *forest, uint32_t bound) {
+    const uint32_t limit = forest->stage_limit;
+    Run *best = search_runs(forest, bound, 1);
+    for (uint64_t seed = 2;
+         seed <= MAX_STARTS && !best->tables_left && bound <= limit && best->stages.len == limit + 1;
+         seed++) {
+        Run *run = search_runs(forest, bound, seed);
+        best = !run->tables_left && run->stages.len <= limit ? run : best;
+    }
+    return best;
+}
+
 // Fewer chains at once need fewer tags, and one needs none.
 Run *search_placement(Forest *forest, uint32_t bound, Placement **placement) {
     for (;;) {
-        Run *run = search_runs(forest, bound);
+        Run *run = search_with_restarts(forest, bound);
         *placement = finish_run(run);
         if (assign_tags(forest, *placement))
             return run;
