@@ -82,3 +82,25 @@ P4
     layout_of In.counted | grep -F 'indirect: In.counted'
     [[ $(layout_of In.pointing) != *match_address* ]]
 }
+
+@test "entries that the driver would not install draw a warning" {
+    cat >"$BATS_TEST_TMPDIR/routes.p4" <<P4
+#define LOCALS action put(bit<32> v) { hdr.p.a = v; } Alpm(16, 2) split; \\
+    table t { key = { hdr.p.b : lpm; } actions = { put; } alpm = split; const entries = { 1 : put(2); } }
+#define BODY t.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    run -0 compile "$BATS_TEST_TMPDIR/routes.p4"
+    [[ $output == *"does not install the entries"*"[ignore-prop]"* ]]
+}
+
+@test "the driver can change a hash whose result is masked" {
+    cat >"$BATS_TEST_TMPDIR/masked.p4" <<P4
+#define LOCALS Hash<bit<8>>(HashAlgorithm_t.CRC8) spread;
+#define BODY hdr.p.h = spread.get({ hdr.p.a }) & 0x3f;
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile "$BATS_TEST_TMPDIR/masked.p4"
+    [[ $(jq -c '[.dynamic_hash_calculations[].hash_configuration[].hash.hash_bits[].p4_hash_bit]' \
+        "$BATS_TEST_TMPDIR"/out/pipe/masked.dynhash.json) == '[0,1,2,3,4,5]' ]]
+}

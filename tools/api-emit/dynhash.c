@@ -32,6 +32,22 @@ static Site *site_for(const Search *search, const Extern *unit, uint32_t group) 
     return LAST(*sites);
 }
 
+// Of `hash & 0x3f`, the low bits are the hash's own and the others stay zero, whatever the driver makes of
+// it.
+static HashRun *unmasked(HashRun *run) {
+    const Expr *path = run->value;
+    if (path->op != OP_HASH || path->unit || path->args.len != 1 || path->args.at[0]->op != OP_AND)
+        return run;
+    const ExprList operands = path->args.at[0]->args;
+    if (operands.at[0]->op != OP_HASH || operands.at[1]->op != OP_CONST || operands.at[1]->width > 64)
+        return run;
+    const uint64_t mask = bits_low(operands.at[1]->value) >> path->lo % 64 & low_mask(path->width);
+    if (!mask || mask & (mask + 1))
+        return run;
+    return MAKE(HashRun, .column = run->column,
+                .value = expr_slice(operands.at[0], path->lo, bit_length(mask)));
+}
+
 static void find_sites(const Slot *slot, void **place, void *context) {
     if (slot->kind != SLOT_RECORD)
         return;
@@ -40,12 +56,14 @@ static void find_sites(const Slot *slot, void **place, void *context) {
         return;
     }
     const CrossbarUse *use = *place;
-    FOR_EACH (HashRun *, run, use->runs)
+    FOR_EACH (HashRun *, placed, use->runs) {
+        HashRun *run = unmasked(placed);
         if (run->value->op == OP_HASH && run->value->unit && run->value->unit->api && run->value->args.len) {
             Site *site = site_for(context, run->value->unit, use->hash_group);
             APPEND(site->bytes, use->bytes);
             PUSH(site->runs, run);
         }
+    }
 }
 
 // The hash's list of inputs, with the bits that now stand for each.

@@ -167,11 +167,21 @@ static Table *split_table(Pipe *pipe, Table *table) {
     return classifier;
 }
 
+// The assembler files them under one of the table's units, where the driver does not look.
+static void warn_of_lost_entries(const Table *table) {
+    if (table_entry_count(table) && (table_is_alpm(table) || table_key_of_kind(table, MATCH_PARTITION)))
+        diag_warning(table->pos, "ignore-prop",
+                     "the driver does not install the entries of an ALPM or ATCAM table; add those of '%s' "
+                     "from the control plane",
+                     table->name);
+}
+
 void split_alpm_tables(Pipe *pipe) {
     const uint32_t count = pipe->tables.len;
     StmtList *before = NEW_ARRAY(StmtList, count);
     for (uint32_t id = 0; id < count; id++) {
         Table *table = pipe->tables.at[id];
+        warn_of_lost_entries(table);
         if (!table_is_alpm(table))
             continue;
         check_keys(table);
