@@ -4,6 +4,10 @@
 
 #include "pipefit/dependency.h"
 
+// As the control plane knows them; their own names if it does not.
+const char *table_public_name(const Table *table);
+const char *extern_public_name(const Extern *unit);
+
 // acl.p4:12
 const char *place_text(Pos pos);
 // "table In.acl (acl.p4:12)"; or for one that the compiler made, "the condition (acl.p4:40)" or

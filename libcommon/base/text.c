@@ -42,6 +42,14 @@ bool text_equal(const char *a, const char *b) {
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
+bool text_add_unique(TextList *texts, const char *text) {
+    FOR_EACH (const char *, known, *texts)
+        if (text_equal(known, text))
+            return false;
+    PUSH(*texts, text);
+    return true;
+}
+
 bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }

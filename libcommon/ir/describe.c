@@ -4,6 +4,14 @@
 #include "pipefit/expr.h"
 #include "pipefit/stmt.h"
 
+const char *table_public_name(const Table *table) {
+    return table->api ? table->api->name : table->name;
+}
+
+const char *extern_public_name(const Extern *unit) {
+    return unit->api ? unit->api->name : unit->name;
+}
+
 const char *place_text(Pos pos) {
     const char *slash = pos.file ? strrchr(pos.file, '/') : NULL;
     return pos.file ? text_format("%s:%u", slash ? slash + 1 : pos.file, pos.line) : "no source line";

@@ -1,6 +1,7 @@
 // What each action does, in the words of P4-14's primitives. bfas merges this into context.json, from which
 // the chip's model and the debuggers describe a packet's way.
 #include "files.h"
+#include "pipefit/describe.h"
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
 
@@ -10,7 +11,7 @@ static json_t *operand_named(const char *type, const char *name) {
 
 static const char *memory_name(const Extern *unit) {
     const Extern *memory = stateful_memory(unit) ? stateful_memory(unit) : unit;
-    return memory->api ? memory->api->name : memory->name;
+    return extern_public_name(memory);
 }
 
 static json_t *operand_of(const Expr *expr, const Action *action) {
@@ -137,9 +138,8 @@ Blob primitives_file(const Request *request) {
         json_t *actions = json_array();
         FOR_EACH (const Action *, action, table->actions)
             json_array_append_new(actions, action_json(action));
-        json_array_append_new(
-            tables,
-            json_pack("{ss so}", "name", table->api ? table->api->name : table->name, "actions", actions));
+        json_array_append_new(tables,
+                              json_pack("{ss so}", "name", table_public_name(table), "actions", actions));
     }
     return json_line(json_pack("{so}", "tables", tables));
 }

@@ -2,7 +2,7 @@
 #ifndef ASM_EMIT_EMIT_H
 #define ASM_EMIT_EMIT_H
 
-#include "pipefit/ir.h"
+#include "pipefit/describe.h"
 
 typedef struct {
     FILE *out;

@@ -19,16 +19,12 @@ const char *asm_container_bits(Container container, uint32_t offset, uint32_t wi
     return with_range(container_name(container), container_width(container), offset, width);
 }
 
-const char *asm_piece(const Emitter *emitter, Piece piece) {
-    const Slice *slice = layout_find(emitter->layout, piece.field, piece.lo);
-    if (!slice || piece.lo + piece.width > slice->lo + slice->width)
-        diag_usage("the allocation has no one container for bits %u to %u of %s", piece.lo,
-                   piece.lo + piece.width - 1, field_full_name(piece.field));
-    return with_range(slice_name(slice), slice->width, piece.lo - slice->lo, piece.width);
-}
-
 const char *asm_field(const Emitter *emitter, const Expr *bits) {
-    return asm_piece(emitter, (Piece){.field = bits->field, .lo = bits->lo, .width = bits->width});
+    const Slice *slice = layout_find(emitter->layout, bits->field, bits->lo);
+    if (!slice || bits->lo + bits->width > slice->lo + slice->width)
+        diag_usage("the allocation has no one container for bits %u to %u of %s", bits->lo,
+                   bits->lo + bits->width - 1, field_full_name(bits->field));
+    return with_range(slice_name(slice), slice->width, bits->lo - slice->lo, bits->width);
 }
 
 static void emit_record(const Emitter *emitter, const Slice *slice, SliceList mates) {

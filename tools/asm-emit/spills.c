@@ -1,6 +1,5 @@
 #include "spills.h"
 
-#include "pipefit/describe.h"
 #include "pipefit/stmt.h"
 
 typedef struct {

@@ -35,7 +35,7 @@ Contents contents_new(const Tracker *tracker) {
     return NEW_ARRAY(Content, tracker->slices.len);
 }
 
-Contents contents_copy(const Tracker *tracker, const Content *contents) {
+static Contents contents_copy(const Tracker *tracker, const Content *contents) {
     return arena_copy(contents, tracker->slices.len * sizeof *contents);
 }
 

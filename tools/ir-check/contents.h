@@ -33,7 +33,6 @@ typedef struct {
 
 Tracker tracker_new(Checker *checker);
 Contents contents_new(const Tracker *tracker);
-Contents contents_copy(const Tracker *tracker, const Content *contents);
 // Returns whether `*into` has changed.
 bool contents_merge(const Tracker *tracker, Contents *into, const Content *from);
 // The bits of its container in which a slice has some of an OP_FIELD.

@@ -3,7 +3,8 @@
 
 #include <ctype.h>
 
-const char *dot_string(const char *text) {
+// A quoted string that shows the text as it is, with each line flush left.
+static const char *dot_string(const char *text) {
     TextStream stream;
     FILE *out = text_open(&stream);
     fputc('"', out);

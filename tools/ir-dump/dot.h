@@ -4,8 +4,6 @@
 
 #include "pipefit/describe.h"
 
-// A quoted string that shows the text as it is, with each line flush left.
-const char *dot_string(const char *text);
 void dot_open(FILE *out, const char *name);
 void dot_close(FILE *out);
 // IDs are the caller's own words, and `style` is a list of attributes, which may be empty.

@@ -36,18 +36,11 @@ static const char *next_name(const LogicalTable *next) {
     return next ? next->name : "end";
 }
 
-static void add_unique(TextList *names, const char *name) {
-    FOR_EACH (const char *, known, *names)
-        if (text_equal(known, name))
-            return;
-    PUSH(*names, name);
-}
-
 static const char *successors_text(const LogicalTable *logical) {
     TextList names = {0};
     FOR_EACH (const Successor *, successor, logical->successors) {
-        add_unique(&names, next_name(successor->on_hit));
-        add_unique(&names, next_name(logical->next_part ? logical->next_part : successor->on_miss));
+        text_add_unique(&names, next_name(successor->on_hit));
+        text_add_unique(&names, next_name(logical->next_part ? logical->next_part : successor->on_miss));
     }
     return text_join(names, ", ");
 }
@@ -57,8 +50,8 @@ static void print_gateway(FILE *out, const Gateway *gateway) {
     FOR_EACH (const Table *, table, gateway->conditions)
         PUSH(conditions, expr_text(table->condition, NULL));
     FOR_EACH (const GatewayRow *, row, gateway->rows)
-        add_unique(&exits, row->runs_table ? "the table" : next_name(row->next));
-    add_unique(&exits, gateway->miss->runs_table ? "the table" : next_name(gateway->miss->next));
+        text_add_unique(&exits, row->runs_table ? "the table" : next_name(row->next));
+    text_add_unique(&exits, gateway->miss->runs_table ? "the table" : next_name(gateway->miss->next));
     dump_line(out, 2, "tests %s; then %s", text_join(conditions, "; "), text_join(exits, ", "));
 }
 

@@ -19,11 +19,7 @@ void emit_entry_action(const Emitter *emitter, uint32_t depth, const LogicalTabl
 const HashUnit *hash_unit_for(const LogicalTable *logical, HashOutput output);
 // An item of `hash_dist`. The unit for a selector's modulus is left to the selector's section.
 const char *hash_unit_text(const HashUnit *unit);
-// As the control plane names them. A call's index must be spelt so.
-const char *control_plane_name(const Table *table);
-// In double quotes.
-const char *profile_string(const Extern *profile);
-const char *asm_action_name(const Table *table, uint32_t action);
+// As the control plane names it. A call's index must be spelt so.
 const char *asm_parameter_name(const Table *table, uint32_t action, uint32_t parameter);
 
 #endif

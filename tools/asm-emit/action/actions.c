@@ -9,20 +9,12 @@
 
 enum { ACTION_DEPTH = TABLE_DEPTH + 1 };
 
-const char *control_plane_name(const Table *table) {
-    return table->api ? table->api->name : table->name;
-}
-
-const char *profile_string(const Extern *profile) {
-    return asm_string(profile->api ? profile->api->name : profile->name);
-}
-
 static const ApiAction *listed_action(const Table *table, uint32_t action) {
     return table->api && action < table->api->actions.len ? table->api->actions.at[action] : NULL;
 }
 
 // Two actions of a table that the control plane does not know may have one name.
-const char *asm_action_name(const Table *table, uint32_t action) {
+static const char *asm_action_name(const Table *table, uint32_t action) {
     const ApiAction *listed = listed_action(table, action);
     const char *name = listed ? listed->name : table->actions.at[action]->name;
     for (uint32_t other = 0; !listed && other < action; other++)
@@ -185,11 +177,11 @@ void emit_action_table(const Emitter *emitter, const LogicalTable *logical) {
         return;
     emit_line(emitter, 1, "action %s:", action_table_word(logical));
     if (table->profile)
-        emit_line(emitter, TABLE_DEPTH, "p4: { name: %s, size: %u }", profile_string(table->profile),
-                  table->profile->spec->size);
+        emit_line(emitter, TABLE_DEPTH, "p4: { name: %s, size: %u }",
+                  asm_string(extern_public_name(table->profile)), table->profile->spec->size);
     else
         emit_line(emitter, TABLE_DEPTH, "p4: { name: %s, how_referenced: direct }",
-                  asm_string(text_format("%s$action", control_plane_name(logical->table))));
+                  asm_string(text_format("%s$action", table_public_name(logical->table))));
     emit_action_memory(emitter, TABLE_DEPTH, table->memory);
     FOR_EACH (const LogicalTable *, user, emitter->pipe->placement->tables)
         if (user == logical || (table->profile && user->stage == logical->stage && user->actions &&

@@ -194,8 +194,8 @@ static void emit_parameters(const Emitter *emitter, uint32_t depth, const Statef
         const uint64_t value = setting_value(parameter->spec, "initial_value", 0);
         const Type *type = parameter->spec->type;
         const Bits bits = bits_resize(bits_of(type->width, value), 64, type->kind == TYPE_SIGNED);
-        PUSH(rows, text_format("%u: { %s: %" PRId64 " }", parameter_index, control_plane_word(parameter),
-                               (int64_t)bits_low(bits)));
+        PUSH(rows, text_format("%u: { %s: %" PRId64 " }", parameter_index,
+                               asm_string(extern_public_name(parameter)), (int64_t)bits_low(bits)));
     }
     if (rows.len)
         emit_line(emitter, depth, "register_params: { %s }", text_join(rows, ", "));

@@ -8,10 +8,6 @@
 
 enum { WORD_BITS = 128, EVICTION_ROWS = 3, ALL_RESILIENT_INPUTS = 7 };
 
-const char *control_plane_word(const Extern *unit) {
-    return asm_string(unit->api ? unit->api->name : unit->name);
-}
-
 static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kind,
                          const AttachedMemory *memory) {
     const Extern *unit = memory->unit;
@@ -19,7 +15,7 @@ static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kin
                           : unit->api                                ? unit->api->spec->size
                                                                      : unit->spec->size;
     emit_line(emitter, depth, "%s %s:", kind, asm_word(memory->name));
-    emit_line(emitter, depth + 1, "p4: { name: %s, %s%s }", control_plane_word(unit),
+    emit_line(emitter, depth + 1, "p4: { name: %s, %s%s }", asm_string(extern_public_name(unit)),
               unit->spec->is_direct ? "how_referenced: direct" : text_format("size: %" PRIu64, size),
               unit->api ? "" : ", hidden: true");
     if (memory->crossbar) {
@@ -124,10 +120,11 @@ static void emit_companion(const Emitter *emitter, uint32_t depth, const Attache
     const Extern *bound = extern_of_kind(selector->uses, EXTERN_REGISTER);
     emit_line(emitter, depth++, "stateful %s:", asm_word(text_format("%s$salu", memory->name)));
     if (bound)
-        emit_line(emitter, depth, "p4: { name: %s, size: %u }", control_plane_word(bound), bound->spec->size);
+        emit_line(emitter, depth, "p4: { name: %s, size: %u }", asm_string(extern_public_name(bound)),
+                  bound->spec->size);
     else
         emit_line(emitter, depth, "p4: { name: %s, size: %u, hidden: true }",
-                  asm_string(text_format("%s$salu", selector->api ? selector->api->name : selector->name)),
+                  asm_string(text_format("%s$salu", extern_public_name(selector))),
                   memory->entries * WORD_BITS);
     emit_line(emitter, depth, "selection_table: %s", asm_word(memory->name));
     emit_attached_memory(emitter, depth, memory->memory);

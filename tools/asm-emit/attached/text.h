@@ -8,7 +8,5 @@
 const char *program_word(uint32_t slot);
 // The keys of a `stateful` section from `format` on, at `depth`. `memory` may be a selector's.
 void emit_stateful_programs(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory);
-// The name by which the control plane knows an extern, as a word of the assembler's.
-const char *control_plane_word(const Extern *unit);
 
 #endif

@@ -17,7 +17,7 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
     const Table *table = logical->table->classifies ? logical->table->classifies : logical->table;
     const ActionTable *actions = logical->actions->table;
     TextList items = {0};
-    PUSH(items, text_format("name: %s", asm_string(control_plane_name(table))));
+    PUSH(items, text_format("name: %s", asm_string(table_public_name(table))));
     // The assembler takes the size of a hash action from here.
     uint32_t index_bits = 0;
     FOR_EACH (const KeyPiece *, piece, logical->match->key)
@@ -25,7 +25,7 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
     PUSH(items, text_format("size: %u", index_bits ? 1U << index_bits % 32
                                                    : MAX(MAX(1, table->size), table_entry_count(table))));
     if (actions && actions->profile)
-        PUSH(items, text_format("action_profile: %s", profile_string(actions->profile)));
+        PUSH(items, text_format("action_profile: %s", asm_string(extern_public_name(actions->profile))));
     if (!table->api)
         PUSH(items, "hidden: true");
     if (table_is_alpm(table))

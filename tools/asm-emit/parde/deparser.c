@@ -1,6 +1,7 @@
 // Prints the `deparser` sections.
+#include "../phv.h"
+#include "parde.h"
 #include "pipefit/parde.h"
-#include "text.h"
 
 static const char *bits_name(const ContainerBits *bits) {
     return asm_container_bits(bits->container, bits->lo, bits->width);

@@ -1,5 +1,7 @@
 // Prints the `parser` sections.
-#include "text.h"
+#include "../phv.h"
+#include "parde.h"
+#include "pipefit/parde.h"
 
 // The registers of each size are numbered apart, and the one 16-bit register has no number.
 static const char *register_name(const Emitter *emitter, uint32_t number) {

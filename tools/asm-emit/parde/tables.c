@@ -1,11 +1,9 @@
 // Prints what the driver must know of port metadata and of flexible headers.
-#include "text.h"
+#include "../phv.h"
+#include "parde.h"
+#include "pipefit/parde.h"
 
 enum { PHASE0_HANDLE = 0x20000000, PARSER_HANDLE_SHIFT = 16 };
-
-const char *extern_public_name(const Extern *unit) {
-    return unit->api ? unit->api->name : unit->name;
-}
 
 static void emit_port_format(const Emitter *emitter, const Extern *unit, uint32_t handle) {
     const FlatMemberList members = port_metadata_members(emitter->chip, unit->spec->type);
@@ -65,15 +63,9 @@ static const char *flexible_text(const Header *header) {
 
 void emit_flexible_headers(const Emitter *emitter) {
     TextList names = {0}, texts = {0};
-    FOR_EACH (const Header *, header, emitter->pipe->headers) {
-        bool is_new = is_flexible(header);
-        FOR_EACH (const char *, name, names)
-            is_new &= !text_equal(name, header->name);
-        if (!is_new)
-            continue;
-        PUSH(names, header->name);
-        PUSH(texts, flexible_text(header));
-    }
+    FOR_EACH (const Header *, header, emitter->pipe->headers)
+        if (is_flexible(header) && text_add_unique(&names, header->name))
+            PUSH(texts, flexible_text(header));
     if (texts.len)
         emit_line(emitter, 0, "flexible_headers: [\n%s ]", text_join(texts, ",\n"));
 }

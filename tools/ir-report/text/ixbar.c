@@ -4,7 +4,7 @@
 static const char *users_text(ClaimList unit) {
     TextList users = {0};
     FOR_EACH (Claim, claim, unit)
-        add_unique_text(&users, text_format("%s (%s)", claim.user, claim.purpose));
+        text_add_unique(&users, text_format("%s (%s)", claim.user, claim.purpose));
     return text_join(users, ", ");
 }
 
@@ -15,7 +15,7 @@ static void add_bytes(Sheet *sheet, const char *side, ClaimList claims) {
         FOR_EACH (Claim, claim, unit) {
             FOR_EACH (Piece, piece, claim.pieces) {
                 source = text_format("%s byte %u", container_name(piece.container), piece.offset / 8);
-                add_unique_text(&fields, slice_text(&piece));
+                text_add_unique(&fields, slice_text(&piece));
             }
         }
         ROW(*sheet, text_format("%s %u", side, unit.at[0].number), source, text_join(fields, ", "),

@@ -23,7 +23,7 @@ static void print_slice(FILE *out, const Study *study, const Slice *slice) {
     TextList writers = {0}, readers = {0}, constraints = {0}, others = {0};
     FOR_EACH (Touch, touch, life->touches)
         if (touch_concerns(touch, slice))
-            add_unique_text(touch.is_write ? &writers : &readers, toucher_text(study, touch));
+            text_add_unique(touch.is_write ? &writers : &readers, toucher_text(study, touch));
     FOR_EACH_BIT (constraint, life->constraints)
         PUSH(constraints,
              text_format("%s (%s)", constraint_name(constraint), place_text(life->causes[constraint])));

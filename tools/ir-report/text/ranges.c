@@ -29,7 +29,7 @@ static const char *containers_text(const Study *study, const Field *field) {
     const SliceList slices = layout_field(study->layout, field);
     TextList names = {0};
     FOR_EACH (const Slice *, slice, slices)
-        add_unique_text(&names, container_name(slice->container));
+        text_add_unique(&names, container_name(slice->container));
     const FieldList clots = clots_with(study->pipe, field, &(uint32_t){0});
     FOR_EACH (const Field *, clot, clots)
         PUSH(names, text_format("clot%u", clot->tag));

@@ -66,10 +66,3 @@ const char *number_text(uint64_t number) {
 const char *percent_text(uint64_t part, uint64_t whole) {
     return text_format("%.2f%%", whole ? 100.0 * (double)part / (double)whole : 0.0);
 }
-
-void add_unique_text(TextList *texts, const char *text) {
-    FOR_EACH (const char *, known, *texts)
-        if (text_equal(known, text))
-            return;
-    PUSH(*texts, text);
-}

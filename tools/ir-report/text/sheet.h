@@ -20,7 +20,5 @@ void sheet_print_ruled(FILE *out, Sheet sheet);
 
 const char *number_text(uint64_t number);
 const char *percent_text(uint64_t part, uint64_t whole);
-// Unless the list has the same text.
-void add_unique_text(TextList *texts, const char *text);
 
 #endif

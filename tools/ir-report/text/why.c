@@ -34,7 +34,7 @@ static TextList tying_statements(const Study *study, FieldList fields) {
             const Expr *target = access.kind == ACCESS_READ ? access.stmt->target : NULL;
             if (target && access.stmt->value && target->field != access.bits->field &&
                 CONTAINS(fields, target->field) && CONTAINS(fields, access.bits->field))
-                add_unique_text(&lines,
+                text_add_unique(&lines,
                                 text_format("%s: %s = %s", place_text(access.pos), expr_text(target, NULL),
                                             expr_text(access.stmt->value, access.action)));
         }
