@@ -2,6 +2,7 @@
 // other.
 #include "allocate.h"
 
+#include "outcome.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/expr.h"
@@ -13,7 +14,6 @@ enum {
     MAX_REPAIR_ROUNDS = 80,
     TRIVIAL_SCALE = 8,
     MAX_LOOSENINGS = 24,
-    SHOWN_FIELDS = 6,
     PRICE_TRIES = 3,
     DIGEST_TRIES = 4,
     HIGHEST_PRICE = 400,
@@ -138,50 +138,11 @@ static bool try_attempt(Allocator *allocator, Attempt attempt) {
     }
 }
 
-static bool touches_unit(const Expr *bits, const Unit *unit) {
-    FOR_EACH (const Slice *, slice, unit->slices)
-        if (expr_overlaps(bits, expr_field_slice(slice->field, slice->lo, slice->width)))
-            return true;
-    return false;
-}
-
-static void untie_in(const Unit *unit, ClauseList clauses, RepairList *repairs) {
-    FOR_EACH (const Clause *, clause, clauses) {
-        FOR_EACH (Stmt *, stmt, clause->action->body) {
-            const Operands operands = operands_of(stmt);
-            FOR_EACH (Expr *, operand, operands)
-                if (touches_unit(operand, unit) != touches_unit(stmt->target, unit))
-                    PUSH(*repairs, (Repair){REPAIR_OPERAND, clause, stmt, operand,
-                                            .why = "too many fields are tied to one MAU group"});
-        }
-    }
-}
-
-// Sends the copies of one unit through the hash path, so that it can leave its group: the one that has the
-// fewest. The one that found no room counts as having fewer, since in a long chain that cuts off a whole
-// group.
 static bool loosen(Allocator *allocator) {
-    enum { STUCK_ADVANTAGE = 3 };
-    RepairList best = {0};
-    uint32_t least = UINT32_MAX;
-    FOR_EACH (const Unit *, unit, allocator->overflow.cluster->units) {
-        RepairList repairs = {0};
-        FOR_EACH (const Slice *, slice, unit->slices) {
-            untie_in(unit, need_of(allocator->survey, slice->field)->writers, &repairs);
-            untie_in(unit, need_of(allocator->survey, slice->field)->readers, &repairs);
-        }
-        bool only_moves = repairs.len;
-        FOR_EACH (Repair, repair, repairs)
-            only_moves &= repair.stmt->value->op == OP_FIELD;
-        const uint32_t cost =
-            repairs.len +
-            (unit == allocator->overflow.unit && allocator->overflow.overfills_group ? 0 : STUCK_ADVANTAGE);
-        best = only_moves && cost < least ? repairs : best;
-        least = only_moves ? MIN(least, cost) : least;
-    }
-    if (!best.len || allocator->loosenings++ == MAX_LOOSENINGS)
+    const RepairList repairs = loosening_repairs(allocator->survey, &allocator->overflow);
+    if (!repairs.len || allocator->loosenings++ == MAX_LOOSENINGS)
         return false;
-    mend(allocator, best);
+    mend(allocator, repairs);
     return true;
 }
 
@@ -205,56 +166,6 @@ static bool try_with_prices(Allocator *allocator, Attempt attempt) {
     return true;
 }
 
-static const char *unit_text(const Unit *unit) {
-    const Slice *slice = unit->slices.at[0];
-    return expr_text(expr_field_slice(slice->field, slice->lo, slice->width), NULL);
-}
-
-static void explain(const Allocator *allocator) {
-    const Overflow *overflow = &allocator->overflow;
-    const Field *field = overflow->unit->slices.at[0]->field;
-    const UnitList units = overflow->cluster->units;
-    TextList names = {0};
-    for (uint32_t i = 0; i < units.len && i < SHOWN_FIELDS; i++)
-        PUSH(names, unit_text(units.at[i]));
-    if (units.len == 1)
-        diag_error(field->pos, "no container is left for %s in %s; too many fields are live at once",
-                   names.at[0], Gress_name(field->gress));
-    else
-        diag_error(field->pos, "%s the %u slices that assignments tie together in %s: %s%s",
-                   overflow->overfills_group ? "one MAU group cannot hold" : "no MAU group has room left for",
-                   units.len, Gress_name(field->gress), text_join(names, ", "),
-                   units.len > SHOWN_FIELDS ? ", ..." : "");
-}
-
-static int compare_orderings(const void *left, const void *right) {
-    const Ordering *a = *(Ordering *const *)left, *b = *(Ordering *const *)right;
-    if (a->after != b->after || a->before != b->before)
-        return a->after != b->after ? COMPARE(a->after->id, b->after->id)
-                                    : COMPARE(a->before->id, b->before->id);
-    return a->is_strict != b->is_strict ? COMPARE(b->is_strict, a->is_strict)
-                                        : COMPARE(a->field->id, b->field->id);
-}
-
-static OrderingList overlay_orderings(const Survey *survey, const Layout *layout) {
-    OrderingList all = {0}, distinct = {0};
-    const ContainerList containers = layout_containers(layout);
-    FOR_EACH (Container, container, containers) {
-        const SliceList slices = layout_container(layout, container);
-        FOR_EACH (const Slice *, a, slices)
-            for (uint32_t i = 0; i < a_index; i++)
-                if (((slice_mask(a) | a->scratch) & (slice_mask(slices.at[i]) | slices.at[i]->scratch)) &&
-                    a->field != slices.at[i]->field && !fields_exclude(survey, a->field, slices.at[i]->field))
-                    add_orderings(survey, a->field, slices.at[i]->field, &all);
-    }
-    SORT(all, compare_orderings);
-    FOR_EACH (Ordering *, ordering, all)
-        if (!distinct.len || LAST(distinct)->before != ordering->before ||
-            LAST(distinct)->after != ordering->after)
-            PUSH(distinct, ordering);
-    return distinct;
-}
-
 static void settle_upkeep(Allocator *allocator) {
     const Licence licence = allocator->survey->licence;
     drop_idle_zeroings(allocator->survey, allocator->placer->layout);
@@ -262,43 +173,6 @@ static void settle_upkeep(Allocator *allocator) {
     if (allocator->request->replays)
         mark_early_clobbers(allocator->pipe, true);
     allocator->survey = new_survey(allocator, licence);
-}
-
-static Allocation *allocation_of(const Allocator *allocator) {
-    const Layout *layout = allocator->placer->layout;
-    Allocation *allocation = MAKE(Allocation, .orderings = overlay_orderings(allocator->survey, layout));
-    FOR_EACH (const Field *, field, allocator->pipe->fields)
-        APPEND(allocation->slices, layout_field(layout, field));
-    return allocation;
-}
-
-static FieldList fields_of(const Cluster *cluster) {
-    FieldList fields = {0};
-    FOR_EACH (const Unit *, unit, cluster->units)
-        FOR_EACH (const Slice *, slice, unit->slices)
-            PUSH_UNIQUE(fields, slice->field);
-    return fields;
-}
-
-// P4 lets a table write a header that is not valid, to no effect. Here that would spoil another header.
-static void warn_of_trusted_writes(const Allocator *allocator) {
-    const Survey *wary = new_survey(allocator, TRUST_READS);
-    const Layout *layout = allocator->placer->layout;
-    FOR_EACH (const Slice *, slice, allocator->pipe->allocation->slices) {
-        const ClauseList writers = need_of(wary, slice->field)->writers;
-        const SliceList mates = layout_container(layout, slice->container);
-        FOR_EACH (const Slice *, mate, mates) {
-            if (!writers.len || !(slice_mask(slice) & slice_mask(mate)) ||
-                !fields_exclude(allocator->survey, slice->field, mate->field) ||
-                fields_exclude(wary, slice->field, mate->field))
-                continue;
-            diag_warning(writers.at[0]->action->pos, "trusted-header",
-                         "containers are so scarce that headers share them, as %s and %s do; an action that "
-                         "writes a header which is not valid, as this may, spoils the other",
-                         slice->field->header->name, mate->field->header->name);
-            return;
-        }
-    }
 }
 
 bool allocate(Pipe *pipe, const Request *request) {
@@ -323,12 +197,11 @@ bool allocate(Pipe *pipe, const Request *request) {
 
     if (allocator.has_zeroings)
         settle_upkeep(&allocator);
-    pipe->allocation = allocation_of(&allocator);
-    if (!fits) {
-        pipe->allocation->conflict = fields_of(allocator.overflow.cluster);
-        explain(&allocator);
-    }
-    if (fits && allocator.survey->licence == TRUST_WRITES)
-        warn_of_trusted_writes(&allocator);
+    pipe->allocation = allocation_of(allocator.survey, allocator.placer->layout);
+    if (!fits)
+        pipe->allocation->conflict = explain_overflow(&allocator.overflow);
+    else if (allocator.survey->licence == TRUST_WRITES)
+        warn_of_trusted_writes(allocator.survey, new_survey(&allocator, TRUST_READS),
+                               allocator.placer->layout);
     return fits;
 }

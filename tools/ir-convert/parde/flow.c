@@ -1,5 +1,6 @@
 // A backward analysis of a parser's graph, bit by bit.
 #include "flow.h"
+#include "pipefit/parde.h"
 
 enum { FATE_NEEDED = FATE_KEPT | FATE_COPIED | FATE_TESTED };
 
@@ -32,8 +33,16 @@ static void add_fate(const Flow *flow, uint8_t *fates, const Expr *expr, uint8_t
     expr_visit(expr, mark_read, &marking);
 }
 
+bool can_stop_unmatched(const Flow *flow, const Node *node) {
+    return flow->survives_errors &&
+           (!node->edges.len || LAST(node->edges).when.len || LAST(node->edges).value_set);
+}
+
 static void gather_successors(const Flow *flow, const Node *node, uint8_t *after) {
-    memset(after, 0, flow->size);
+    if (can_stop_unmatched(flow, node))
+        memcpy(after, flow->at_end, flow->size);
+    else
+        memset(after, 0, flow->size);
     const uint8_t *last = NULL;
     FOR_EACH (Edge, edge, node->edges) {
         const uint8_t *next = edge.next ? flow->on_entry[edge.next->id] : flow->at_end;
@@ -113,6 +122,14 @@ static void number_targets(Flow *flow, StmtList writes, FieldList *fields) {
     }
 }
 
+static bool survives_errors(const Parde *parde) {
+    FOR_EACH (const Field *, field, parde->pipe->fields)
+        if (field->gress == parde->thread->gress && is_marked(&parde->is_read, field) &&
+            parser_output(field) == PARSER_OUTPUT_ERROR)
+            return true;
+    return parde->thread->gress == GRESS_EGRESS;
+}
+
 static Flow empty_flow(const Parde *parde, Node *start) {
     Flow flow = {.nodes = graph_order(start), .first = NEW_ARRAY(uint32_t, parde->pipe->fields.len)};
     FieldList fields = {0};
@@ -123,6 +140,7 @@ static Flow empty_flow(const Parde *parde, Node *start) {
     flow.on_entry = NEW_ARRAY(uint8_t *, flow.nodes.len);
     for (uint32_t i = 0; i < flow.nodes.len; i++)
         flow.on_entry[i] = NEW_ARRAY(uint8_t, flow.size);
+    flow.survives_errors = survives_errors(parde);
     flow.at_end = NEW_ARRAY(uint8_t, flow.size);
     FOR_EACH (Field *, field, fields)
         if (is_marked(&parde->is_read, field))

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t size;
     uint8_t **on_entry; // by a node's ID
     uint8_t *at_end;
+    bool survives_errors; // a packet that no case matches goes on to the control
 } Flow;
 
 // Also drops the writes and the checksums that nothing needs.
@@ -31,5 +32,8 @@ bool replace_on_write(const Parde *parde, const Flow *flow, ExprList bits);
 void defer_writes(Parde *parde, NodeList nodes, ExprList bits);
 // Adds the deferred writes to the prologue.
 void add_prologue(Parde *parde, NodeList nodes);
+
+// Whether a packet for which no case of the node matches goes on to the control.
+bool can_stop_unmatched(const Flow *flow, const Node *node);
 
 #endif

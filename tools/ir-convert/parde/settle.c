@@ -220,8 +220,23 @@ static Departure plan_departure(const Step *step, Edge *edge) {
     return departure;
 }
 
+// With the way out that a packet takes if no case matches. No state lies on that, so what waits for its last
+// write is left to the control.
+static EdgeList all_exits(const Step *step) {
+    if (!can_stop_unmatched(&step->settler->flow, step->visit.node))
+        return step->edges;
+    EdgeList exits = {0};
+    PUSH(exits, (Edge){.next = NULL});
+    const Values needed = values_after(picked(step, &step->after.unwritten, exits, FATE_KEPT, 0), 0);
+    const StmtList waiting = picked(step, &needed, step->edges, FATE_CLOBBERED, 0);
+    FOR_EACH (const Stmt *, write, waiting)
+        PUSH(step->settler->to_defer, write->target);
+    APPEND(exits, step->edges);
+    return exits;
+}
+
 static void plan_departures(Step *step) {
-    step->writes = picked(step, &step->after.unwritten, step->edges, FATE_KEPT, FATE_CLOBBERED);
+    step->writes = picked(step, &step->after.unwritten, all_exits(step), FATE_KEPT, FATE_CLOBBERED);
     step->after.unwritten =
         values_after(picked(step, &step->after.unwritten, step->edges, FATE_CLOBBERED, 0), 0);
     step->after.copied = values_after(picked(step, &step->after.copied, step->edges, FATE_COPIED, 0), 0);

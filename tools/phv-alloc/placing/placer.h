@@ -108,6 +108,10 @@ typedef struct {
 bool put_cheapest(Placer *placer, Unit *unit, ChoiceList *choices, Choice *taken);
 Outcome place_clusters(Placer *placer, ClusterList clusters, RepairList *repairs, Overflow *overflow);
 
+// loosen.c
+// Empty if no unit of the cluster can leave it.
+RepairList loosening_repairs(const Survey *survey, const Overflow *overflow);
+
 // guests.c
 // Whether a spill empties the container or fills it, so that it is closed to all else.
 bool is_spill_site(const Placer *placer, Container container);

@@ -1,0 +1,90 @@
+#include "outcome.h"
+
+#include "pipefit/diag.h"
+#include "pipefit/expr.h"
+
+enum { SHOWN_FIELDS = 6 };
+
+const char *unit_text(const Unit *unit) {
+    const Slice *slice = unit->slices.at[0];
+    return expr_text(expr_field_slice(slice->field, slice->lo, slice->width), NULL);
+}
+
+static FieldList fields_of(const Cluster *cluster) {
+    FieldList fields = {0};
+    FOR_EACH (const Unit *, unit, cluster->units)
+        FOR_EACH (const Slice *, slice, unit->slices)
+            PUSH_UNIQUE(fields, slice->field);
+    return fields;
+}
+
+FieldList explain_overflow(const Overflow *overflow) {
+    const Field *field = overflow->unit->slices.at[0]->field;
+    const UnitList units = overflow->cluster->units;
+    TextList names = {0};
+    for (uint32_t i = 0; i < units.len && i < SHOWN_FIELDS; i++)
+        PUSH(names, unit_text(units.at[i]));
+    if (units.len == 1)
+        diag_error(field->pos, "no container is left for %s in %s; too many fields are live at once",
+                   names.at[0], Gress_name(field->gress));
+    else
+        diag_error(field->pos, "%s the %u slices that assignments tie together in %s: %s%s",
+                   overflow->overfills_group ? "one MAU group cannot hold" : "no MAU group has room left for",
+                   units.len, Gress_name(field->gress), text_join(names, ", "),
+                   units.len > SHOWN_FIELDS ? ", ..." : "");
+    return fields_of(overflow->cluster);
+}
+
+static int compare_orderings(const void *left, const void *right) {
+    const Ordering *a = *(Ordering *const *)left, *b = *(Ordering *const *)right;
+    if (a->after != b->after || a->before != b->before)
+        return a->after != b->after ? COMPARE(a->after->id, b->after->id)
+                                    : COMPARE(a->before->id, b->before->id);
+    return a->is_strict != b->is_strict ? COMPARE(b->is_strict, a->is_strict)
+                                        : COMPARE(a->field->id, b->field->id);
+}
+
+static OrderingList overlay_orderings(const Survey *survey, const Layout *layout) {
+    OrderingList all = {0}, distinct = {0};
+    const ContainerList containers = layout_containers(layout);
+    FOR_EACH (Container, container, containers) {
+        const SliceList slices = layout_container(layout, container);
+        FOR_EACH (const Slice *, a, slices)
+            for (uint32_t i = 0; i < a_index; i++)
+                if (((slice_mask(a) | a->scratch) & (slice_mask(slices.at[i]) | slices.at[i]->scratch)) &&
+                    a->field != slices.at[i]->field && !fields_exclude(survey, a->field, slices.at[i]->field))
+                    add_orderings(survey, a->field, slices.at[i]->field, &all);
+    }
+    SORT(all, compare_orderings);
+    FOR_EACH (Ordering *, ordering, all)
+        if (!distinct.len || LAST(distinct)->before != ordering->before ||
+            LAST(distinct)->after != ordering->after)
+            PUSH(distinct, ordering);
+    return distinct;
+}
+
+Allocation *allocation_of(const Survey *survey, const Layout *layout) {
+    Allocation *allocation = MAKE(Allocation, .orderings = overlay_orderings(survey, layout));
+    FOR_EACH (const Field *, field, survey->pipe->fields)
+        APPEND(allocation->slices, layout_field(layout, field));
+    return allocation;
+}
+
+// P4 lets a table write a header that is not valid, to no effect. Here that would spoil another header.
+void warn_of_trusted_writes(const Survey *survey, const Survey *wary, const Layout *layout) {
+    FOR_EACH (const Slice *, slice, survey->pipe->allocation->slices) {
+        const ClauseList writers = need_of(wary, slice->field)->writers;
+        const SliceList mates = layout_container(layout, slice->container);
+        FOR_EACH (const Slice *, mate, mates) {
+            if (!writers.len || !(slice_mask(slice) & slice_mask(mate)) ||
+                !fields_exclude(survey, slice->field, mate->field) ||
+                fields_exclude(wary, slice->field, mate->field))
+                continue;
+            diag_warning(writers.at[0]->action->pos, "trusted-header",
+                         "containers are so scarce that headers share them, as %s and %s do; an action that "
+                         "writes a header which is not valid, as this may, spoils the other",
+                         slice->field->header->name, mate->field->header->name);
+            return;
+        }
+    }
+}
