@@ -114,13 +114,15 @@ static void pack(Packer *packer, const Node *node) {
     packer->dues[id] = node->table->condition ? (Due){depth, depth} : shelve(packer, node, depth);
 }
 
-const Due *dues_after(const Run *run) {
+const Due *dues_after(const Run *run, Gress early, uint32_t lead) {
     const uint32_t count = run->forest->pipe->tables.len;
     const NodeList order = run->forest->order;
     Packer packer = {run, NEW_ARRAY(Due, count), NEW_ARRAY(bool, count), {0}};
-    for (uint32_t stage = run->stages.len; stage--;)
+    for (uint32_t stage = run->stages.len + lead; stage--;)
         for (uint32_t i = order.len; i--;)
-            if (!order.at[i]->table->condition && run->progress[order.at[i]->table->id].last_stage == stage)
+            if (!order.at[i]->table->condition && run->progress[order.at[i]->table->id].last_stage +
+                                                          (order.at[i]->table->gress == early ? 0 : lead) ==
+                                                      stage)
                 pack(&packer, order.at[i]);
     FOR_EACH (const Node *, node, order)
         pack(&packer, node);

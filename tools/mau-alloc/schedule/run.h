@@ -157,7 +157,8 @@ uint32_t run_lateness(const Run *run, uint32_t deadline);
 
 // dues.c
 // Of a run that placed every table.
-const Due *dues_after(const Run *run);
+// Its last tables are packed first, but those of the thread `early` as if they had come `lead` stages sooner.
+const Due *dues_after(const Run *run, Gress early, uint32_t lead);
 
 // links.c
 // Numbers the logical tables, and links each to its successors.

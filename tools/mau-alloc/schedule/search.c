@@ -9,12 +9,14 @@ enum {
     MAX_RUNS = 40,
     MAX_RUNS_TO_FIT = 400,
     OFFER_BUDGET = 4000,
-    OFFER_BUDGET_TO_FIT = 40000,
+    OFFER_BUDGET_TO_FIT = 25000,
     LEAST_RUNS = 8,
     PLAIN_ROUNDS = 4,
-    MAX_STARTS = 3,
+    MAX_STARTS = 4,
 
     BOOST_PER_STAGE = 50,
+    PERCENT_WITH_DUES = 75,
+    LONGEST_LEAD = 6,
     HIGHEST_NOISE = 200
 };
 
@@ -91,7 +93,8 @@ static const int32_t *new_boosts(const Run *model, const int32_t *old, uint32_t 
 // the model up to some point, and vary from there.
 static Plan next_plan(const Run *model, uint32_t deadline, uint32_t round, uint64_t *seed) {
     const bool is_plain = round <= PLAIN_ROUNDS;
-    const bool has_dues = !model->tables_left && (is_plain ? round == 1 : round % 2);
+    const bool has_dues =
+        !model->tables_left && (is_plain ? round == 1 : next_random(seed) % 100 < PERCENT_WITH_DUES);
     Plan plan = {.model = model,
                  .deadline = deadline,
                  .most_lateness = model->tables_left ? UINT32_MAX : run_lateness(model, deadline)};
@@ -103,7 +106,8 @@ static Plan next_plan(const Run *model, uint32_t deadline, uint32_t round, uint6
                                     : new_boosts(model, old.boosts, deadline, has_dues, seed);
     plan.strategy.deadline = deadline;
     if (has_dues) {
-        plan.strategy.dues = dues_after(model);
+        plan.strategy.dues =
+            dues_after(model, (Gress)(choice / 16 % 2), is_plain ? 0 : choice / 32 % LONGEST_LEAD);
         plan.strategy.goes_by_ends = is_plain || next_random(seed) % 2;
     }
     return plan;
