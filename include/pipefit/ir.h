@@ -94,6 +94,8 @@ const Annotation *annotation_find(AnnotationList annotations, const char *name);
 uint32_t annotation_number(const Annotation *annotation, uint32_t index);
 // The first argument of the annotation so named: 1 if it has none, and `fallback` if it is absent.
 uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t fallback);
+// Whether the type, or a member of it at any depth, is @flexible.
+bool type_is_flexible(const Type *type);
 // The fields that an annotation such as @pa_no_init("ingress", "md.x") or @pa_no_init("pipe", "ingress",
 // "md.x") names so many places after the thread: a field, or all of a header, a stack or a struct.
 FieldList annotated_fields(const Pipe *pipe, const Annotation *annotation, uint32_t subject);
@@ -124,5 +126,7 @@ uint32_t table_entry_count(const Table *table);
 bool pattern_matches(const Pattern *pattern, Bits key);
 // The branch that an outcome of an apply takes, or NULL.
 const Branch *branch_taken(const Stmt *apply, bool is_hit, uint32_t action);
+// Gives an apply that has branches an empty one for the outcomes that have none.
+void branches_complete(Stmt *apply);
 
 #endif

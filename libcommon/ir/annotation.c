@@ -67,3 +67,11 @@ uint64_t setting_value(const ExternSpec *spec, const char *name, uint64_t fallba
     const Setting *setting = setting_find(spec, name);
     return setting && setting->values.len ? bits_low(setting->values.at[0]) : fallback;
 }
+
+bool type_is_flexible(const Type *type) {
+    FOR_EACH (const TypeMember *, member, type->members)
+        if (member->type &&
+            (annotation_find(member->annotations, "flexible") || type_is_flexible(member->type)))
+            return true;
+    return annotation_find(type->annotations, "flexible");
+}

@@ -59,3 +59,18 @@ const Branch *branch_taken(const Stmt *apply, bool is_hit, uint32_t action) {
     }
     return NULL;
 }
+
+void branches_complete(Stmt *apply) {
+    if (apply->branches.at[0]->kind != BRANCH_ACTIONS) {
+        if (apply->branches.len == 1)
+            PUSH(apply->branches,
+                 MAKE(Branch, .kind = apply->branches.at[0]->kind == BRANCH_HIT ? BRANCH_MISS : BRANCH_HIT));
+        return;
+    }
+    Branch rest = {.kind = BRANCH_ACTIONS};
+    for (uint32_t action = 0; action < apply->table->actions.len; action++)
+        if (!branch_taken(apply, true, action))
+            PUSH(rest.actions, action);
+    if (rest.actions.len)
+        PUSH(apply->branches, CLONE(Branch, &rest));
+}

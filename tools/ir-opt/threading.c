@@ -35,27 +35,12 @@ static WayList ways_of_if(const Pipe *pipe, const Knowledge *known, Stmt *fork, 
     return ways;
 }
 
-static void complete_branches(Stmt *apply) {
-    if (apply->branches.at[0]->kind != BRANCH_ACTIONS) {
-        if (apply->branches.len == 1)
-            PUSH(apply->branches,
-                 MAKE(Branch, .kind = apply->branches.at[0]->kind == BRANCH_HIT ? BRANCH_MISS : BRANCH_HIT));
-        return;
-    }
-    Branch rest = {.kind = BRANCH_ACTIONS};
-    for (uint32_t action = 0; action < apply->table->actions.len; action++)
-        if (!branch_taken(apply, true, action))
-            PUSH(rest.actions, action);
-    if (rest.actions.len)
-        PUSH(apply->branches, CLONE(Branch, &rest));
-}
-
 static WayList ways_of_apply(const Pipe *pipe, const Knowledge *known, Stmt *fork, Expr *test) {
     WayList ways = {0};
     Stmt *alone = stmt_apply(fork->pos, fork->table);
     Knowledge after = knowledge_copy(known);
     forget_fields(&after, effects_of(pipe, (StmtList){&alone, 1, 1}).writes);
-    complete_branches(fork);
+    branches_complete(fork);
     FOR_EACH (Branch *, branch, fork->branches)
         PUSH(ways, (Way){&branch->body, outcome_after(pipe, knowledge_copy(&after), branch->body, test)});
     return ways;

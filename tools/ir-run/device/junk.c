@@ -47,14 +47,7 @@ void fill_with_junk(const Device *device, Phv *phv, FieldList fields) {
     }
 }
 
-static bool is_flexible(const Type *type) {
-    FOR_EACH (const TypeMember *, member, type->members)
-        if (member->type && (annotation_find(member->annotations, "flexible") || is_flexible(member->type)))
-            return true;
-    return annotation_find(type->annotations, "flexible");
-}
-
 uint32_t junk_padding(const Device *device, const Type *type) {
-    return device->options.junk % 2 && device->module->level == LEVEL_MIDEND && type && is_flexible(type) ? 8
-                                                                                                          : 0;
+    const bool pads = device->options.junk % 2 && device->module->level == LEVEL_MIDEND;
+    return pads && type && type_is_flexible(type) ? 8 : 0;
 }

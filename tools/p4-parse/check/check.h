@@ -67,6 +67,10 @@ Integer builtin_size(Builtin builtin, const P4Type *type);
 // In a table's list of actions, the control plane gives the parameters that have no direction.
 void check_action_call(AstExpr *call, bool is_listed);
 
+// core.c. These take a call whose arguments fit.
+void check_known_function(AstExpr *call);
+void check_packet_method(const AstExpr *call, const P4Type *object);
+
 // arguments.c
 // The overload that takes these arguments, or NULL after an error.
 Decl *choose_overload(Decl *last, const AstExpr *call);
@@ -78,7 +82,13 @@ void check_statement(AstStmt *statement);
 bool always_returns(const AstStmt *statement);
 
 // keys.c
+bool is_set_operation(const AstExpr *expr); // a mask or a range
+bool can_match_on(const P4Type *type);
+// False if there is not one set for each key. `owner` is "table" or "select".
+bool check_key_sets(AstCase *branch, P4TypeList types, const char *owner);
 void check_transition(AstTransition *transition);
+
+// tables.c
 void check_table(Decl *table);
 
 // annotations.c

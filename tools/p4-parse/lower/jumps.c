@@ -44,15 +44,6 @@ static bool holds_jump(StmtList stmts, uint32_t label) {
     return false;
 }
 
-static void add_branch_for_other_actions(Stmt *apply) {
-    Branch *others = MAKE(Branch, .kind = BRANCH_ACTIONS);
-    for (uint32_t action = 0; action < apply->table->actions.len; action++)
-        if (!branch_taken(apply, true, action))
-            PUSH(others->actions, action);
-    if (others->actions.len)
-        PUSH(apply->branches, others);
-}
-
 // Every way through the statement.
 static ArmList arms_of(Stmt *stmt) {
     ArmList arms = {0};
@@ -60,8 +51,8 @@ static ArmList arms_of(Stmt *stmt) {
         PUSH(arms, &stmt->body);
     if (stmt->kind == STMT_IF)
         PUSH(arms, &stmt->otherwise);
-    if (stmt->branches.len && stmt->branches.at[0]->kind == BRANCH_ACTIONS)
-        add_branch_for_other_actions(stmt);
+    if (stmt->branches.len)
+        branches_complete(stmt);
     FOR_EACH (Branch *, branch, stmt->branches)
         PUSH(arms, &branch->body);
     return arms;

@@ -254,9 +254,11 @@ PatternList lower_key_sets(AstExprList sets, ValueList keys);
 // Emits the statement, which has no branches yet.
 Stmt *apply_table(const AstExpr *call);
 uint32_t action_number(const Decl *table, const Decl *action);
-
 // Also gives the values that stand for the action's parameters without a direction.
 Action *action_new(const Decl *decl, ValueList arguments);
+
+// properties.c
+void lower_properties(Table *table, ApiTable *api, const Decl *decl);
 
 // entries.c
 BitsList constant_arguments(const AstExpr *call);

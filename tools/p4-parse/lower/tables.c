@@ -4,10 +4,6 @@
 
 enum { DEFAULT_TABLE_SIZE = 512 };
 
-static const Decl *property_of(const Decl *table, const char *name) {
-    return decl_member_called(table, name);
-}
-
 uint32_t action_number(const Decl *table, const Decl *action) {
     const AstActionUse *use = map_get_by_address(&table->table->use_of, action);
     return use->index;
@@ -78,7 +74,6 @@ Action *action_new(const Decl *decl, ValueList arguments) {
 }
 
 static void add_action(Table *table, ApiTable *api, Action *action, AnnotationList listed) {
-
     action->is_default_only = annotation_find(listed, "defaultonly");
     action->is_table_only = annotation_find(listed, "tableonly");
     if (action->is_default_only && action->is_table_only)
@@ -107,7 +102,7 @@ static void add_listed_action(Table *table, ApiTable *api, const AstActionUse *u
 
 // A table that names no default action has NoAction, which joins its list if need be.
 static void set_default_action(Table *table, ApiTable *api, const Decl *decl) {
-    const Decl *property = property_of(decl, "default_action");
+    const Decl *property = decl_member_called(decl, "default_action");
     if (property) {
         lowering.pos = property->pos;
         table->default_action = action_number(decl, property->value->decl);
@@ -129,74 +124,6 @@ static void set_default_action(Table *table, ApiTable *api, const Decl *decl) {
     add_action(table, api, MAKE(Action, .name = "NoAction", .pos = table->pos), listed);
 }
 
-static uint32_t kinds_for(const Decl *property) {
-    static const struct {
-        const char *name;
-        uint32_t kinds;
-    } PROPERTIES[] = {
-        {"counters", 1U << EXTERN_COUNTER},
-        {"meters", 1U << EXTERN_METER},
-        {"registers", 1U << EXTERN_REGISTER},
-        {"filters", 1U << EXTERN_LPF | 1U << EXTERN_WRED},
-        {"implementation",
-         1U << EXTERN_ACTION_PROFILE | 1U << EXTERN_ACTION_SELECTOR | 1U << EXTERN_ALPM | 1U << EXTERN_ATCAM},
-        {"alpm", 1U << EXTERN_ALPM},
-        {"atcam", 1U << EXTERN_ATCAM},
-        {"proxy_hash", 1U << EXTERN_HASH},
-    };
-    for (size_t i = 0; i < COUNT_OF(PROPERTIES); i++)
-        if (name_is(property->name, PROPERTIES[i].name))
-            return PROPERTIES[i].kinds;
-    return 0;
-}
-
-static void attach(Table *table, ApiTable *api, const Decl *property, const Value *value) {
-    FOR_EACH (const Value *, part, value->parts)
-        attach(table, api, property, part);
-    if (value->parts.len)
-        return;
-    if (!value->instance || !value->instance->unit ||
-        !(kinds_for(property) >> value->instance->unit->spec->kind & 1))
-        refuse(property->value->pos, "a table's '%s' cannot be %s", property->name->text,
-               type_text(value->type));
-    Extern *unit = use_extern(value->instance, property->pos);
-    adopt_extern(value->instance);
-    if (name_is(property->name, "filters") && !unit->spec->is_direct)
-        return; // as in the SDK's examples; the action that calls it attaches it
-    if (unit->spec->kind >= EXTERN_COUNTER && unit->spec->kind <= EXTERN_REGISTER && !unit->spec->is_direct)
-        refuse(property->value->pos, "a table's '%s' must be a Direct%s; an action calls a %s with an index",
-               property->name->text, unit->spec->type_name, unit->spec->type_name);
-    if (unit->spec->kind == EXTERN_HASH)
-        table->proxy_hash = unit;
-    else
-        PUSH(table->externs, unit);
-    if (unit->api && unit != table->proxy_hash)
-        PUSH(api->externs, unit->api);
-}
-
-static void add_property(Table *table, ApiTable *api, const Decl *decl, const Decl *property) {
-    const char *name = property->name->text;
-    if (!property->value || text_equal(name, "default_action") || text_equal(name, "largest_priority_wins") ||
-        text_equal(name, "priority_delta"))
-        return;
-    lowering.pos = property->pos;
-    const bool is_named = find_annotation(property->annotations, "name");
-    const Value *value = evaluate_named(
-        property->value, is_named ? own_name(property) : text_format("%s_%s", own_name(decl), name));
-    if (kinds_for(property)) {
-        attach(table, api, property, value);
-    } else if (text_equal(name, "size")) {
-        api->size = small_constant(value, property->value->pos, "a table's size");
-    } else if (value_number(value) || (value->instance && text_equal(name, "idle_timeout"))) {
-        Annotation *setting = MAKE(Annotation, .name = name, .pos = property->pos);
-        PUSH(setting->args, value->instance ? "1" : integer_text(value_number(value)));
-        PUSH(table->annotations, setting);
-    } else {
-        diag_warning(property->pos, "unknown-property",
-                     "the chip's tables have no property '%s', so it is ignored", name);
-    }
-}
-
 static void publish(Table *table, ApiTable *api, EntryList entries) {
     claim_api_name(text_format("table %s", api->name), api->name, api->pos);
     ADD_TO_POOL(lowering.module->api->tables, api);
@@ -209,7 +136,7 @@ static void publish(Table *table, ApiTable *api, EntryList entries) {
 }
 
 static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryList entries) {
-    const Decl *listed = property_of(decl, "entries");
+    const Decl *listed = decl_member_called(decl, "entries");
     api->default_action = table->default_action;
     api->default_args = table->default_args;
     api->has_const_default = table->has_const_default;
@@ -245,12 +172,11 @@ static Table *lower_table(Instance *instance) {
         PUSH(keys, add_key(table, api, key));
     FOR_EACH (const AstActionUse *, use, decl->table->actions)
         add_listed_action(table, api, use);
-    if (lowering.learning_keys.len && property_of(decl, "entries"))
+    if (lowering.learning_keys.len && decl_member_called(decl, "entries"))
         refuse(decl->pos, "a table with a dleft_hash key has no entries; it always runs its default action");
     lowering.learning_keys = (ExprList){0};
     set_default_action(table, api, decl);
-    FOR_EACH (const Decl *, property, decl->members)
-        add_property(table, api, decl, property);
+    lower_properties(table, api, decl);
     finish_table(table, api, decl, lower_entries(decl, table, keys));
     return table;
 }

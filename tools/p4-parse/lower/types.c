@@ -111,11 +111,3 @@ Type *lower_type(const P4Type *type) {
     }
     return lowered;
 }
-
-bool type_is_flexible(const Type *type) {
-    FOR_EACH (const TypeMember *, member, type->members)
-        if (member->type &&
-            (annotation_find(member->annotations, "flexible") || type_is_flexible(member->type)))
-            return true;
-    return annotation_find(type->annotations, "flexible");
-}

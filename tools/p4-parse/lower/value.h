@@ -32,7 +32,6 @@ uint32_t scalar_width(const P4Type *type);
 const char *part_suffix(const P4Type *type, uint32_t index);
 // The type's entry in the module's pool. NULL if it is not data.
 Type *lower_type(const P4Type *type);
-bool type_is_flexible(const Type *type);
 
 // value.c
 const Value *value_scalar(const P4Type *type, Expr *bits);
