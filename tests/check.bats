@@ -204,3 +204,17 @@ stateful-address (.placement.tables[].attached.meter_address | values) += {kind:
 stateful-input memory("In.sums").swaps_inputs = true | alu("In.sums").setup.has_fixed_inputs = true
 CASES
 }
+
+@test "headers that Tofino 1 may fail to emit draw a warning, by its rule" {
+    local program=$PROGRAMS/check/long-headers.p4
+    run -0 compile "$program" -DNO_LAST
+    [[ -z $output ]]
+    run -0 compile "$program"
+    [[ $output == *"long-headers.p4:15:"*"481 bytes"*"[header-bytes]"* ]]
+    run -0 compile "$program" -DSHORT
+    [[ $output == *"fill 61%"*"[sparse-dictionary]"* ]]
+    run -1 compile "$program" -DSHORT --Werror
+    [[ $output != *"please report"* ]]
+    run -0 compile "$program" -DSHORT --target tofino2
+    [[ -z $output ]]
+}

@@ -43,6 +43,8 @@ clots: {tags: 64, per_row: 2, per_packet: 16, per_group: 4, bytes: 64, gap: 3, d
 deparser:
   dictionary_entries: 128
   entry_bytes: 8
+  header_bytes: 0
+  least_fill: 0
   pov_bits: 128
   constant_bytes: 8
   checksum_units: 8

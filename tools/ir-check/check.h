@@ -46,5 +46,6 @@ void check_action_paths(Checker *checker);
 void check_rows(Checker *checker);
 void check_row_clots(Checker *checker, const RowParser *parser, Pos pos);
 void check_dictionaries(Checker *checker);
+void check_emitted_bytes(Checker *checker);
 
 #endif

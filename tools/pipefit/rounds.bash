@@ -81,8 +81,9 @@ search_rounds() {
 # The assembler accepts much that goes wrong on the chip, so nothing is emitted that ir-check has not passed.
 bundle_pipe() {
     step clause-form "$1" "$2" || return
-    tool ir-check --quiet -- "$2" ||
-        fail $EXIT_FAULT "the compiled program breaks a rule of the chip; please report this, with the program"
+    tool ir-check --quiet -- "$2" && return
+    (($? == EXIT_PROGRAM)) && return $EXIT_PROGRAM
+    fail $EXIT_FAULT "the compiled program breaks a rule of the chip; please report this, with the program"
 }
 
 # compile_pipe FOLDER PIPE leaves FOLDER/final.ir, and on a failure to fit FOLDER/partial.ir.

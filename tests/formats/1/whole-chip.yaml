@@ -41,6 +41,8 @@ clots: {tags: 0}
 deparser:
   dictionary_entries: 192
   entry_bytes: 4
+  header_bytes: 480
+  least_fill: 83
   pov_bits: 256
   checksum_units: 6
   own_checksum_units: 2

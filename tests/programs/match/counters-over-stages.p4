@@ -1,4 +1,5 @@
 // Each part of a split table has a direct counter of its own.
+// model: no, its harness reads a counter in its first stage only
 #include "../tables.p4"
 
 INGRESS {
