@@ -104,3 +104,12 @@ P4
     [[ $(jq -c '[.dynamic_hash_calculations[].hash_configuration[].hash.hash_bits[].p4_hash_bit]' \
         "$BATS_TEST_TMPDIR"/out/pipe/masked.dynhash.json) == '[0,1,2,3,4,5]' ]]
 }
+
+@test "the mask of a conditional write is made of its parameter, and only a whole parameter switches one on" {
+    compile "$PROGRAMS/action/conditional-writes.p4"
+    [[ $(layout_of In.narrow | grep -o 'is_on.0-0: immediate' | wc -l) == 8 ]]
+    [[ $(layout_of In.narrow) != *"\$constant"* ]]
+    layout_of In.wide | grep -F "is_on.0-0: \$word0"
+    layout_of In.flagged | grep -F 'flags: 8'
+    [[ $(layout_of In.flagged) != *mod_cond_value* ]]
+}

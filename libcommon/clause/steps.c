@@ -92,13 +92,22 @@ static Expr *index_form(Expr *index) {
     return hash_can_take(index) ? through_hash_path(index) : NULL;
 }
 
+// The driver tests all of the parameter on which a write depends.
+static bool depends_on_part_of_parameter(const Sequence *sequence, const Expr *value) {
+    const Expr *condition = value->op == OP_MUX ? value->args.at[0] : NULL;
+    return condition && condition->op == OP_PARAM && sequence->first &&
+           sequence->first->action->parameters.at[condition->index]->width > 1;
+}
+
 // The statement in the chip's form, or NULL if it is not one operation.
 static Stmt *chip_form(const Sequence *sequence, const Stmt *stmt) {
     Stmt *form = CLONE(Stmt, stmt);
     if (stmt->kind == STMT_ASSIGN && is_alu_comparison(sequence->cutter->chip, stmt->target, stmt->value))
         return form;
-    if (stmt->kind == STMT_ASSIGN)
-        return (form->value = one_step_form(stmt->target, stmt->value)) ? form : NULL;
+    if (stmt->kind == STMT_ASSIGN) {
+        form->value = one_step_form(stmt->target, stmt->value);
+        return form->value && !depends_on_part_of_parameter(sequence, form->value) ? form : NULL;
+    }
     FOR_EACH (const Expr *, arg, stmt->args)
         if (!hash_can_take(arg))
             return NULL;

@@ -56,20 +56,47 @@ static void emit_permissions(const Emitter *emitter, const LogicalTable *logical
               is_default && table->has_const_default ? ", is_constant: true" : "");
 }
 
-static void add_aliases(const Table *table, uint32_t action, DataFieldList fields, bool is_entry,
-                        TextList *items) {
-    FOR_EACH (const DataField *, field, fields) {
-        const Expr *value = field->value;
-        const char *bits = is_entry
-                               ? entry_bits_text(field->lo, value->width)
-                               : text_format("immediate(%u..%u)", field->lo, field->lo + value->width - 1);
-        if (value->op == OP_CONST)
-            PUSH(*items, text_format("$constant%u: %s, $constant%u: %" PRIu64, items->len, bits, items->len,
-                                     bits_low(value->value)));
+// The names that one action gives to the bits of its immediates, or of its entry in the action table.
+typedef struct {
+    const Table *table;
+    uint32_t action;
+    bool is_entry;
+    TextList items;
+} Aliases;
+
+static const char *place_of(const Aliases *aliases, uint32_t lo, uint32_t width) {
+    return aliases->is_entry ? entry_bits_text(lo, width)
+                             : text_format("immediate(%u..%u)", lo, lo + width - 1);
+}
+
+static void alias_parameter(Aliases *aliases, uint32_t lo, const Expr *bits) {
+    PUSH(aliases->items,
+         text_format("%s.%u-%u: %s", asm_parameter_name(aliases->table, aliases->action, bits->index),
+                     bits->lo, bits->lo + bits->width - 1, place_of(aliases, lo, bits->width)));
+}
+
+// The driver heeds no condition on a constant among the immediates, and writes zero for a parameter that only
+// conditions name. So the ones of a conditional constant are copies of its condition: in an entry only the
+// lowest, since the driver takes no more than 255 fields there.
+static void alias_constant(Aliases *aliases, const DataField *field) {
+    const uint64_t value = bits_low(field->value->value);
+    const uint32_t width = field->value->width, number = aliases->items.len;
+    const uint32_t copied = !field->condition ? 0 : aliases->is_entry ? 1 : width;
+    FOR_EACH_BIT (bit, value & low_mask(copied))
+        alias_parameter(aliases, field->lo + (uint32_t)bit, field->condition);
+    if (copied < width)
+        PUSH(aliases->items,
+             text_format("$constant%u: %s, $constant%u: %" PRIu64, number,
+                         place_of(aliases, field->lo + copied, width - copied), number, value >> copied));
+}
+
+static void add_aliases(Aliases *aliases, DataFieldList fields, bool is_entry) {
+    aliases->is_entry = is_entry;
+    FOR_EACH (const DataField *, field, fields)
+        if (field->value->op == OP_CONST)
+            alias_constant(aliases, field);
         else
-            PUSH(*items, text_format("%s.%u-%u: %s", asm_parameter_name(table, action, value->index),
-                                     value->lo, value->lo + value->width - 1, bits));
-    }
+            alias_parameter(aliases, field->lo, field->value);
 }
 
 static void add_conditional(DataFieldList fields, uint32_t parameter, const char *path, TextList *items) {
@@ -81,11 +108,12 @@ static void add_conditional(DataFieldList fields, uint32_t parameter, const char
 static void emit_data(const Emitter *emitter, const LogicalTable *logical, uint32_t action) {
     const ActionCode *code = logical->actions->codes.at[action];
     const Table *table = logical->table;
-    TextList aliases = {0}, conditions = {0};
-    add_aliases(table, action, code->immediates, false, &aliases);
-    add_aliases(table, action, code->entry, true, &aliases);
-    if (aliases.len)
-        emit_line(emitter, ACTION_DEPTH, "- { %s }", text_join(aliases, ", "));
+    Aliases aliases = {.table = table, .action = action};
+    TextList conditions = {0};
+    add_aliases(&aliases, code->immediates, false);
+    add_aliases(&aliases, code->entry, true);
+    if (aliases.items.len)
+        emit_line(emitter, ACTION_DEPTH, "- { %s }", text_join(aliases.items, ", "));
     for (uint32_t parameter = 0; parameter < table->actions.at[action]->parameters.len; parameter++) {
         TextList places = {0};
         add_conditional(code->immediates, parameter, "immediate", &places);
