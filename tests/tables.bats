@@ -42,6 +42,20 @@ layout_of() {
     layout_of In.whole | grep '^  atcam_match '
 }
 
+@test "an ALPM's partitions are as deep as its size and the driver need" {
+    cd "$BATS_TEST_TMPDIR"
+    cat >shallow.p4 <<P4
+#define LOCALS action put(bit<32> v) { hdr.p.a = v; } Alpm(1024, 2) plain; Alpm(1024, 2, 16, 4) shifting; \\
+    table small { key = { hdr.p.b : lpm; } actions = { put; } size = 512; alpm = plain; } \\
+    table shifted { key = { hdr.p.c : lpm; } actions = { put; } size = 1024; alpm = shifting; }
+#define BODY small.apply(); shifted.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile shallow.p4
+    layout_of In.small | grep -Fx '    bins_per_partition: 2'
+    layout_of In.shifted | grep -Fx '    bins_per_partition: 4'
+}
+
 @test "a proxy hash table stores the hash" {
     compile "$PROGRAMS/match/proxy-hash.p4"
     grep '^  proxy_hash ' "$BATS_TEST_TMPDIR"/out/pipe/*.bfa
@@ -83,15 +97,25 @@ P4
     [[ $(layout_of In.pointing) != *match_address* ]]
 }
 
-@test "entries that the driver would not install draw a warning" {
-    cat >"$BATS_TEST_TMPDIR/routes.p4" <<P4
-#define LOCALS action put(bit<32> v) { hdr.p.a = v; } Alpm(16, 2) split; \\
-    table t { key = { hdr.p.b : lpm; } actions = { put; } alpm = split; const entries = { 1 : put(2); } }
+@test "an ALPM or an ATCAM with constant entries is an ordinary table, whose entries the driver finds" {
+    compile "$PROGRAMS/match/partitioned-entries.p4"
+    local name
+    for name in In.routes In.annotated In.rules; do
+        layout_of $name | grep '^  ternary_match '
+        layout_of $name | grep -F 'static_entries:'
+        [[ $(layout_of $name) != *atcam* && $(layout_of $name) != *alpm* ]]
+    done
+}
+
+@test "entries that the driver would take as constant draw a warning" {
+    cat >"$BATS_TEST_TMPDIR/initial.p4" <<P4
+#define LOCALS action put(bit<32> v) { hdr.p.a = v; } \\
+    table t { key = { hdr.p.b : exact; } actions = { put; } entries = { 1 : put(2); } }
 #define BODY t.apply();
 #include "$PROGRAMS/cases/frame.p4"
 P4
-    run -0 compile "$BATS_TEST_TMPDIR/routes.p4"
-    [[ $output == *"does not install the entries"*"[ignore-prop]"* ]]
+    run -0 compile "$BATS_TEST_TMPDIR/initial.p4"
+    [[ $output == *"takes the entries of 'In.t' as constant"*"[ignore-prop]"* ]]
 }
 
 @test "the driver can change a hash whose result is masked" {

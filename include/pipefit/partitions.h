@@ -10,7 +10,8 @@ typedef struct {
     uint32_t subtrees; // in a partition, each with an entry in the classifier
     // A partition matches so many bits of the prefix, from a multiple of `granularity` below its top.
     uint32_t subset_width, granularity;
-    uint32_t entries; // in a partition, with the one that the driver keeps for moves
+    uint32_t depth;   // how many entries the control plane can put in a partition
+    uint32_t entries; // those, and the one that the driver keeps for moves
 } PartitionShape;
 
 bool table_is_alpm(const Table *table);

@@ -5,6 +5,9 @@
 
 enum { DEFAULT_PARTITIONS = 1024, DEFAULT_SUBTREES = 2, MAX_INDEX_BITS = 30 };
 
+// The driver loads no shallower ALPM whose subset moves by several bits at a time.
+enum { LEAST_SHIFTED_DEPTH = 3 };
+
 bool table_is_alpm(const Table *table) {
     return extern_of_kind(table->externs, EXTERN_ALPM) || annotation_value(table->annotations, "alpm", 0);
 }
@@ -24,7 +27,7 @@ static uint32_t setting_of(const Table *table, ExternKind kind, const char *name
 static PartitionShape alpm_shape(const Table *table) {
     const Key *prefix = table_key_of_kind(table, MATCH_LPM);
     const uint32_t width = prefix ? prefix->value->width : 0;
-    return (PartitionShape){
+    PartitionShape shape = {
         .partitions = setting_of(table, EXTERN_ALPM, "number_partitions",
                                  annotation_value(table->annotations, "alpm_partitions", DEFAULT_PARTITIONS)),
         .subtrees =
@@ -34,6 +37,8 @@ static PartitionShape alpm_shape(const Table *table) {
         .granularity = setting_of(table, EXTERN_ALPM, "shift_granularity", width),
         .entries = !annotation_value(table->annotations, "disable_atomic_modify", 0),
     };
+    shape.depth = shape.subset_width < width && shape.granularity > 1 ? LEAST_SHIFTED_DEPTH : 0;
+    return shape;
 }
 
 PartitionShape partition_shape(const Table *table) {
@@ -45,6 +50,7 @@ PartitionShape partition_shape(const Table *table) {
         shape.partitions = setting_of(table, EXTERN_ATCAM, "number_partitions",
                                       annotation_value(table->annotations, "atcam_number_partitions",
                                                        1U << MIN(index->value->width, MAX_INDEX_BITS)));
-    shape.entries += div_up(MAX(1, table->size), MAX(1, shape.partitions));
+    shape.depth = MAX(shape.depth, div_up(MAX(1, table->size), MAX(1, shape.partitions)));
+    shape.entries += shape.depth;
     return shape;
 }

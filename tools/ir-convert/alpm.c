@@ -49,6 +49,11 @@ static void check_shape(const Split *split) {
     else if (shape.subset_width < width && (width > 2 * WORD_BITS || shape.subset_width > WORD_BITS))
         diag_error(table->pos, "table '%s' can match a subset of at most %d bits, of a prefix of at most %d",
                    table->name, WORD_BITS, 2 * WORD_BITS);
+    else if ((width - shape.subset_width) % shape.granularity)
+        diag_error(table->pos,
+                   "the shift_granularity of table '%s' must divide its prefix's %u bits, or the lowest "
+                   "would never be matched",
+                   table->name, width);
     else if (shape.subset_width < width && annotation_find(table->annotations, EXCLUSION))
         diag_error(table->pos, "table '%s' cannot have both an atcam_subset_width and @" EXCLUSION,
                    table->name);
@@ -167,21 +172,11 @@ static Table *split_table(Pipe *pipe, Table *table) {
     return classifier;
 }
 
-// The assembler files them under one of the table's units, where the driver does not look.
-static void warn_of_lost_entries(const Table *table) {
-    if (table_entry_count(table) && (table_is_alpm(table) || table_key_of_kind(table, MATCH_PARTITION)))
-        diag_warning(table->pos, "ignore-prop",
-                     "the driver does not install the entries of an ALPM or ATCAM table; add those of '%s' "
-                     "from the control plane",
-                     table->name);
-}
-
 void split_alpm_tables(Pipe *pipe) {
     const uint32_t count = pipe->tables.len;
     StmtList *before = NEW_ARRAY(StmtList, count);
     for (uint32_t id = 0; id < count; id++) {
         Table *table = pipe->tables.at[id];
-        warn_of_lost_entries(table);
         if (!table_is_alpm(table))
             continue;
         check_keys(table);

@@ -12,6 +12,8 @@ void track_validated(Pipe *pipe);
 void lower_keys(Pipe *pipe);
 // Puts a copy of `before[table->id]` before each apply of a table.
 void insert_before_applies(Pipe *pipe, const StmtList *before);
+// Makes an ordinary table of an ALPM or ATCAM one that has constant entries, and refuses one that has others.
+void settle_entries(Pipe *pipe);
 // Gives each ALPM table its classifier and its partition index. The keys must be fields.
 void split_alpm_tables(Pipe *pipe);
 

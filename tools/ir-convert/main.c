@@ -19,6 +19,7 @@ static void convert(Module *module, Pipe *pipe) {
     track_validated(pipe);
     write_input_flags(module, pipe);
     lower_keys(pipe);
+    settle_entries(pipe);
     split_alpm_tables(pipe);
     remove_dead_code(pipe);
     convert_externs(module, pipe);

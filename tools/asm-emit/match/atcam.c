@@ -26,7 +26,7 @@ void emit_partitions(const Emitter *emitter, const Table *table) {
     if (!table_is_alpm(table))
         return;
     emit_line(emitter, TABLE_DEPTH, "subtrees_per_partition: %u", shape.subtrees);
-    emit_line(emitter, TABLE_DEPTH, "bins_per_partition: %u", table->size / MAX(1, shape.partitions) + 1);
+    emit_line(emitter, TABLE_DEPTH, "bins_per_partition: %u", shape.depth + 1);
     emit_line(emitter, TABLE_DEPTH, "atcam_subset_width: %u", shape.subset_width);
     emit_line(emitter, TABLE_DEPTH, "shift_granularity: %u", shape.granularity);
 }
