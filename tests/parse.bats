@@ -215,3 +215,70 @@ const int anchor = 0;'
         'header loose_h { @flexible bit<4> x; @flexible bit<4> y; }'
     p4-parse test.p4 | ir-convert | ir-dump | grep -F 'hdr.p.c = 2;'
 }
+
+# warns NAME WORDS: test.p4 compiles, with that warning and no other.
+warns() {
+    run -0 p4-parse -o test.ir test.p4
+    [[ $(grep -c warning: <<<"$output") == 1 && $output == *test.p4:*warning:*"$2"*"[$1]"* ]]
+}
+
+@test "what would silently do nothing, or something else, draws a warning" {
+    write_control 'table t { actions = { NoAction; } siez = 4096; }' 't.apply();'
+    warns unknown-property "'siez'"
+    write_control '' 'if ((int<8>)hdr.p.a < 200 && (int<8>)hdr.p.a > -128) hdr.p.b = 1;'
+    warns overflow '200 does not fit in int<8>, and becomes -56'
+    write_control 'Counter<bit<32>, bit<16>>(16, CounterType_t.PACKETS) c;' 'if (hdr.p.a == 1) c.count(15); else c.count(16);'
+    warns overflow 'last entry is 15'
+    write_control 'headers_t hdr;' 'hdr.p.a = 1;'
+    warns shadow "hides the parameter 'hdr'"
+    write_control '' '' '@pa_no_pack("ingress", "hdr.p.a", "hdr.p.e") @pa_no_overlay("ingress", "hdr.p") const int anchor = 0;'
+    warns unknown-field @pa_no_pack
+    write_control '' $'// C:\\\nhdr.p.a = 1;'
+    warns -Wcomment comment
+}
+
+@test "a parser that cannot end draws a warning" {
+    printf '#define BODY\n#define AFTER_DATA transition data;\n#include "%s"\n' "$PROGRAMS/externs/frame.p4" >test.p4
+    run -0 p4-parse -o test.ir test.p4
+    [[ $output == *"the parser 'InParser' never ends"*'[unreachable]'* ]]
+}
+
+@test "priorities need a table that goes by them, and a first one" {
+    local actions='actions = { NoAction; }'
+    write_control "table t { key = { hdr.p.a : lpm; } $actions entries = { priority = 1 : 1 : NoAction; } }" 't.apply();'
+    refuses 'a priority means nothing'
+    write_control "table t { key = { hdr.p.a : ternary; } $actions entries = { 1 : NoAction; priority = 1 : _ : NoAction; } }" 't.apply();'
+    refuses 'the first one needs one too'
+}
+
+@test "an annotation is read wherever it may stand" {
+    local size='@pa_container_size("ingress", "hdr.p.a", 4 + 4)' place
+    for place in "enum E { $size A }" "typedef $size bit<8> T;" "$size error { Mine }" "error { $size Mine }" \
+        "$size match_kind { mine }" "control C() { $size apply {} }"; do
+        write_control '' '' "$place"
+        p4-parse test.p4 | ir-dump --json | jq -e '.pipes[0].annotations | any(.args == ["ingress", "hdr.p.a", "8"])'
+    done
+    write_control '' "for (bit<8> i = 0; i < 2; $size i = i + 1) {}"
+    refuses 'takes no annotation'
+    write_control '@name[] table t { actions = { NoAction; } }' 't.apply();'
+    refuses '@name takes one string'
+}
+
+@test "a macro that cpp takes for part of a number is explained" {
+    write_control '' 'for (bit<8> i in 0..LAST) hdr.p.a = i;' '#define LAST 3'
+    refuses "put a space after '..'"
+    sed -i 's/\.\.LAST/.. LAST/' test.p4
+    lowered test.p4 | grep -F 'hdr.p.a = 3;'
+}
+
+@test "trigraphs and digraphs are plain text, and an unknown directive draws a warning" {
+    write_control '@brief("what??! <: %>") table t { actions = { NoAction; } }' 't.apply();' '#defien X'
+    warns unknown-directive 'means nothing'
+    ir-dump --json test.ir | grep -F 'what??! <: %>'
+}
+
+@test "an error follows line markers and #line to its place" {
+    printf '#line 40 "a\\\\b \\"c\\".p4"\nconst int x = true;\n# 7 "kept.p4" 2\nconst int y = true;\n' >test.p4
+    run -1 p4-parse --check test.p4
+    [[ $output == 'a\b "c".p4:40:15: error: '*'kept.p4:7:15: error: '* ]]
+}

@@ -35,12 +35,11 @@ static bool takes_one_string(const Name *name) {
 
 void check_annotations(AstAnnotationList annotations) {
     FOR_EACH (AstAnnotation *, annotation, annotations) {
-        if (annotation->is_structured) {
+        if (annotation->is_structured)
             check_structured(annotation, annotations);
-            continue;
-        }
-        FOR_EACH (AstItem *, item, annotation->items)
-            check_quietly(item->value);
+        else
+            FOR_EACH (AstItem *, item, annotation->items)
+                check_quietly(item->value);
         if (takes_one_string(annotation->name) &&
             (annotation->items.len != 1 || !annotation->items.at[0]->value->text))
             mistake(annotation->pos, "@%s takes one string", annotation->name->text);

@@ -3,16 +3,19 @@
 
 static void warn_if_cut(const AstExpr *value, const P4Type *type) {
     const P4Type *base = type_base(type);
-    if (value->type->kind == P4_INTEGER && base->kind == P4_BITS &&
-        !integer_fits(value->number, base->size) && !checking.is_quiet)
+    if (value->type->kind != P4_INTEGER || base->kind != P4_BITS || checking.is_quiet)
+        return;
+    const bool needs_sign_bit = base->is_signed && mpz_sgn(value->number) > 0;
+    if (!integer_fits(value->number, base->size - needs_sign_bit))
         diag_warning(value->pos, "overflow", "%s does not fit in %s, and becomes %s",
                      integer_text(value->number), type_text(base),
                      integer_text(fold_cast(value->number, base)));
 }
 
-// An `int` chosen at run time has no width of its own, so the cast goes to the two choices.
+// An `int` chosen at run time has no width of its own, so the cast goes to the two choices. An action's
+// parameter counts as static, and yet chooses at run time.
 static bool is_choice_of_integers(const AstExpr *expr) {
-    return expr->kind == AST_CHOICE && expr->type->kind == P4_INTEGER && !expr->is_static;
+    return expr->kind == AST_CHOICE && expr->type->kind == P4_INTEGER && !expr->number;
 }
 
 static void insert_cast(AstExpr **expr, const P4Type *type) {

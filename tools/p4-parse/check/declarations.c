@@ -75,6 +75,7 @@ static void check_enum(Decl *decl) {
             mistake(decl->written->pos, "an enum must be based on bit<N> or int<N>, not %s", type_text(base));
     decl->type = type_new((P4Type){.kind = P4_ENUM, .decl = decl, .element = base});
     FOR_EACH (Decl *, member, decl->members) {
+        check_annotations(member->annotations);
         if (base)
             check_enum_value(member, base);
         member->type = decl->type;
@@ -133,8 +134,10 @@ static void check_block(Decl *block, P4TypeKind kind) {
 }
 
 static void check_member_group(const Decl *group, P4TypeKind kind) {
-    FOR_EACH (Decl *, member, group->members)
+    FOR_EACH (Decl *, member, group->members) {
+        check_annotations(member->annotations);
         member->type = type_simple(kind);
+    }
 }
 
 static void check_by_kind(Decl *decl) {

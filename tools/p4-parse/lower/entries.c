@@ -60,9 +60,46 @@ static int compare_ranks(const void *a, const void *b) {
     return left->rank != right->rank ? COMPARE(left->rank, right->rank) : COMPARE(left->place, right->place);
 }
 
+// Otherwise at most one entry matches, or the longest prefix wins.
+static bool goes_by_priority(const Table *table) {
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL)
+            return true;
+    return false;
+}
+
+static void check_priorities(AstCaseList entries, const Table *table) {
+    FOR_EACH (const AstCase *, entry, entries) {
+        if (entry->priority && !goes_by_priority(table))
+            refuse(entry->priority->pos, "a priority means nothing in a table with no ternary or range key");
+        if (entry->priority && !entries.at[0]->priority)
+            refuse(entries.at[0]->pos, "a later entry has a priority, so the first one needs one too");
+    }
+}
+
+// The driver would refuse the second as it loads the program.
+static void check_distinct(EntryList entries) {
+    Map seen = {0};
+    FOR_EACH (Entry *, entry, entries) {
+        TextList parts = {0};
+        FOR_EACH (const Pattern *, pattern, entry->patterns) {
+            PUSH(parts, bits_text(pattern->value));
+            PUSH(parts, bits_text(pattern->is_range ? pattern->high : pattern->mask));
+        }
+        const char *key = text_join(parts, " ");
+        const Entry *earlier = map_get(&seen, key);
+        if (earlier) {
+            diag_error(entry->pos, "the table already has an entry with this key");
+            diag_note(earlier->pos, "this is the other");
+        }
+        map_put(&seen, key, entry);
+    }
+}
+
 EntryList lower_entries(const Decl *decl, const Table *table, ValueList keys) {
     const bool largest_wins = property_number(decl, "largest_priority_wins", true);
     const uint32_t step = property_number(decl, "priority_delta", 1);
+    check_priorities(decl->table->entries, table);
     LIST_OF(Ranked) ranked = {0};
     int64_t rank = 0;
     FOR_EACH (const AstCase *, written, decl->table->entries) {
@@ -74,5 +111,7 @@ EntryList lower_entries(const Decl *decl, const Table *table, ValueList keys) {
     EntryList entries = {0};
     FOR_EACH (Ranked, next, ranked)
         PUSH(entries, next.entry);
+    if (!goes_by_priority(table))
+        check_distinct(entries);
     return entries;
 }

@@ -1,4 +1,4 @@
-// The annotations that Pipefit knows. pipefit-annotations(7) says what each does.
+// Warns of annotations that have no effect. pipefit-annotations(7) says what the others do.
 #include "lower.h"
 
 // With blanks around every name.
@@ -33,4 +33,40 @@ void warn_of_unknown_annotations(void) {
             diag_warning(annotation->pos, "unknown-annotation",
                          "@%s means nothing to Pipefit, and is ignored wherever it stands", name);
     }
+}
+
+// How many fields follow the gress, in an annotation that binds them.
+static uint32_t subject_count(const char *name) {
+    if (text_equal(name, "pa_mutually_exclusive") || text_equal(name, "pa_no_pack"))
+        return 2;
+    return text_equal(name, "pa_no_init") || text_equal(name, "pa_no_overlay") ||
+           text_equal(name, "pa_solitary") || text_equal(name, "do_not_use_clot");
+}
+
+static bool finds_its_fields(const Pipe *pipe, const Annotation *annotation) {
+    for (uint32_t subject = 0; subject < subject_count(annotation->name); subject++)
+        if (!annotated_fields(pipe, annotation, subject).len)
+            return false;
+    return true;
+}
+
+static const char *as_written(const Annotation *annotation) {
+    return text_format("@%s(%s)", annotation->name, annotation->source ? annotation->source : "");
+}
+
+// Every pipe has the annotation, and it is enough that one has the fields.
+void warn_of_unknown_fields(void) {
+    Map settled = {0};
+    FOR_EACH (const Pipe *, pipe, lowering.module->pipes)
+        FOR_EACH (Annotation *, annotation, pipe->annotations)
+            if (finds_its_fields(pipe, annotation))
+                map_put(&settled, as_written(annotation), annotation);
+    FOR_EACH (const Pipe *, pipe, lowering.module->pipes)
+        FOR_EACH (Annotation *, annotation, pipe->annotations) {
+            if (!map_get(&settled, as_written(annotation)))
+                diag_warning(annotation->pos, "unknown-field",
+                             "@%s names a gress or a field that the program lacks, so it is ignored",
+                             annotation->name);
+            map_put(&settled, as_written(annotation), annotation);
+        }
 }

@@ -154,6 +154,8 @@ void join_aliases(Pipe *pipe);
 
 // known.c
 void warn_of_unknown_annotations(void);
+// Once every pipe is lowered.
+void warn_of_unknown_fields(void);
 
 // storage.c
 const Value *new_variable(const P4Type *type, const char *name, Pos pos);

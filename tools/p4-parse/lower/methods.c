@@ -1,6 +1,7 @@
 // The methods of the architecture's externs.
 #include "lower.h"
 #include "pipefit/hash.h"
+#include "pipefit/stateful.h"
 
 typedef const Value *MethodLowering(const ExternCall *call, Method method);
 
@@ -18,6 +19,14 @@ static Expr *scalar_bits(const ExternCall *call, const Value *value, const char 
     return value->bits->width ? value->bits : expr_number(1, 0);
 }
 
+static void warn_if_out_of_bounds(const Stmt *call) {
+    const Extern *memory = stateful_memory(call->unit);
+    if (memory && memory->spec->size && call->index && call->index->op == OP_CONST &&
+        bits_clamped(call->index->value) >= memory->spec->size)
+        diag_warning(call->pos, "overflow", "this index is beyond '%s', whose last entry is %u", memory->name,
+                     memory->spec->size - 1);
+}
+
 Stmt *emit_call(const ExternCall *call, Extern *unit, Method method) {
     const Value *index = argument_named(call, "index"),
                 *adjustment = argument_named(call, "adjust_byte_count");
@@ -27,6 +36,7 @@ Stmt *emit_call(const ExternCall *call, Extern *unit, Method method) {
         stmt->value = adjustment->bits;
     else if (adjustment)
         stmt->count = (uint32_t)bits_low(constant_bits(adjustment->bits, call->pos, "adjust_byte_count"));
+    warn_if_out_of_bounds(stmt);
     emit(stmt);
     return stmt;
 }

@@ -75,6 +75,14 @@ void inline_parser(Instance *block) {
     emit(detour(lower_states(block, accept), accept));
 }
 
+static bool can_end(const Parser *parser) {
+    FOR_EACH (const State *, state, parser->states)
+        FOR_EACH (const Transition *, transition, state->transitions)
+            if (!transition->next)
+                return true;
+    return false;
+}
+
 Parser *lower_parser(Instance *block, const char *name) {
     const Decl *decl = block->type->decl;
     Parser *parser = lowering.parser =
@@ -96,6 +104,10 @@ Parser *lower_parser(Instance *block, const char *name) {
         PUSH(last->transitions, MAKE(Transition, .next = start, .pos = decl->pos));
     }
     parser->start = entry ? entry : start;
+    if (!can_end(parser))
+        diag_warning(decl->pos, "unreachable",
+                     "the parser '%s' never ends: none of its states leads to accept or reject",
+                     decl->name->text);
     drop_needless_invalidations(parser);
     return parser;
 }

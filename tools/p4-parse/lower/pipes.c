@@ -239,5 +239,6 @@ void lower_program(const Ast *ast, Module *module) {
         }
         PUSH(api->slots, parameter_index);
     }
+    warn_of_unknown_fields();
     finish_api();
 }

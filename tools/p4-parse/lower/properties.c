@@ -1,21 +1,31 @@
 // A table's properties besides its keys, actions and entries: its size, its settings and its externs.
 #include "lower.h"
+#include "pipefit/partitions.h"
+#include "pipefit/stateful.h"
+
+static const struct {
+    const char *name;
+    uint32_t kinds;
+} PROPERTIES[] = {
+    {"counters", 1U << EXTERN_COUNTER},
+    {"meters", 1U << EXTERN_METER},
+    {"registers", 1U << EXTERN_REGISTER},
+    {"filters", 1U << EXTERN_LPF | 1U << EXTERN_WRED},
+    {"implementation",
+     1U << EXTERN_ACTION_PROFILE | 1U << EXTERN_ACTION_SELECTOR | 1U << EXTERN_ALPM | 1U << EXTERN_ATCAM},
+    {"alpm", 1U << EXTERN_ALPM},
+    {"atcam", 1U << EXTERN_ATCAM},
+    {"proxy_hash", 1U << EXTERN_HASH},
+};
+
+static const char *property_for(ExternKind kind) {
+    for (size_t i = 0; i < COUNT_OF(PROPERTIES); i++)
+        if (PROPERTIES[i].kinds >> kind & 1)
+            return PROPERTIES[i].name;
+    return "";
+}
 
 static uint32_t kinds_for(const Decl *property) {
-    static const struct {
-        const char *name;
-        uint32_t kinds;
-    } PROPERTIES[] = {
-        {"counters", 1U << EXTERN_COUNTER},
-        {"meters", 1U << EXTERN_METER},
-        {"registers", 1U << EXTERN_REGISTER},
-        {"filters", 1U << EXTERN_LPF | 1U << EXTERN_WRED},
-        {"implementation",
-         1U << EXTERN_ACTION_PROFILE | 1U << EXTERN_ACTION_SELECTOR | 1U << EXTERN_ALPM | 1U << EXTERN_ATCAM},
-        {"alpm", 1U << EXTERN_ALPM},
-        {"atcam", 1U << EXTERN_ATCAM},
-        {"proxy_hash", 1U << EXTERN_HASH},
-    };
     for (size_t i = 0; i < COUNT_OF(PROPERTIES); i++)
         if (name_is(property->name, PROPERTIES[i].name))
             return PROPERTIES[i].kinds;
@@ -46,6 +56,19 @@ static void attach(Table *table, ApiTable *api, const Decl *property, const Valu
         PUSH(api->externs, unit->api);
 }
 
+// Later tools find these among the table's annotations.
+static bool is_setting(const char *name) {
+    return text_equal(name, "idle_timeout") || text_equal(name, "requires_versioning");
+}
+
+static void add_setting(Table *table, const Decl *property, const Value *value) {
+    const char *name = property->name->text;
+    const uint32_t number =
+        value->instance ? 1 : small_constant(value, property->value->pos, text_format("a table's %s", name));
+    PUSH(table->annotations, MAKE(Annotation, .name = name, .pos = property->pos));
+    PUSH(LAST(table->annotations)->args, text_format("%u", number));
+}
+
 static void add_property(Table *table, ApiTable *api, const Decl *decl, const Decl *property) {
     const char *name = property->name->text;
     if (!property->value || text_equal(name, "default_action") || text_equal(name, "largest_priority_wins") ||
@@ -59,17 +82,34 @@ static void add_property(Table *table, ApiTable *api, const Decl *decl, const De
         attach(table, api, property, value);
     } else if (text_equal(name, "size")) {
         api->size = small_constant(value, property->value->pos, "a table's size");
-    } else if (value_number(value) || (value->instance && text_equal(name, "idle_timeout"))) {
-        Annotation *setting = MAKE(Annotation, .name = name, .pos = property->pos);
-        PUSH(setting->args, value->instance ? "1" : integer_text(value_number(value)));
-        PUSH(table->annotations, setting);
+    } else if (is_setting(name)) {
+        add_setting(table, property, value);
     } else {
         diag_warning(property->pos, "unknown-property",
                      "the chip's tables have no property '%s', so it is ignored", name);
     }
 }
 
+// The control plane reaches a direct extern only through the entries of the table that names it.
+static void require_attached(Stmt *stmt, void *context) {
+    const Table *table = context;
+    const Extern *memory = stmt->unit ? stateful_memory(stmt->unit) : NULL;
+    if (memory && memory->spec->is_direct && !CONTAINS(table->externs, memory))
+        diag_error(stmt->pos, "'%s' is direct, so the table '%s' must name it as its '%s'", memory->name,
+                   table->name, property_for(memory->spec->kind));
+}
+
+static void require_selector(const Table *table) {
+    const Key *key = table_key_of_kind(table, MATCH_SELECTOR);
+    if (key && !extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR))
+        diag_error(key->pos, "a selector key chooses among the members of a group, so the table needs an "
+                             "ActionSelector as its 'implementation'");
+}
+
 void lower_properties(Table *table, ApiTable *api, const Decl *decl) {
     FOR_EACH (const Decl *, property, decl->members)
         add_property(table, api, decl, property);
+    require_selector(table);
+    FOR_EACH (const Action *, action, table->actions)
+        stmts_visit(action->body, require_attached, table);
 }

@@ -68,6 +68,15 @@ static Value *changeable(const Value *value) {
     return copy;
 }
 
+// The members of a copied union exclude each other, and not those of the original.
+static void rejoin_members(Value *whole) {
+    FOR_EACH (const Value *, part, whole->parts) {
+        Value *member = CLONE(Value, part);
+        member->in_union = part->in_union ? whole : NULL;
+        whole->parts.at[part_index] = member;
+    }
+}
+
 const Value *value_map(const Value *value, ExprRewriter replace, void *context) {
     Value *changed = NULL;
     Expr *bits = value->bits && value->bits->width ? replace(value->bits, context) : value->bits;
@@ -80,6 +89,8 @@ const Value *value_map(const Value *value, ExprRewriter replace, void *context) 
         changed = changed ? changed : changeable(value);
         changed->parts.at[i] = part;
     }
+    if (changed && changed->type->kind == P4_UNION)
+        rejoin_members(changed);
     return changed ? changed : value;
 }
 

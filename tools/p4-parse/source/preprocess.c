@@ -16,7 +16,8 @@
 enum { EXIT_NOT_FOUND = 127 };
 
 // As assembly, cpp tolerates stray quotes and pastes such as `hdr.##name`, on which P4 programs rely.
-// It would spend a quarter of its work on declaring the C library's built-in functions.
+// -Wcomment tells of a comment that swallows code, by a final backslash or a missing end.
+// cpp would spend a quarter of its work on declaring the C library's built-in functions.
 static const char *const CPP_COMMAND[] = {"cpp",
                                           "-x",
                                           "assembler-with-cpp",
@@ -24,6 +25,8 @@ static const char *const CPP_COMMAND[] = {"cpp",
                                           "-nostdinc",
                                           "-fno-builtin",
                                           "-Wfatal-errors",
+                                          "-Wno-trigraphs",
+                                          "-Wcomment",
                                           "-ftrack-macro-expansion=0",
                                           "-fdiagnostics-column-unit=byte",
                                           "-dumpbase",

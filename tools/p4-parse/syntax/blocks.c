@@ -168,6 +168,7 @@ static void parse_control_item(SyntaxParser *p, void *result) {
     if (at_word(p, "apply")) {
         advance(p);
         control->body = parse_block(p);
+        APPEND(control->body->annotations, annotations);
     } else if (at(p, T_ACTION)) {
         PUSH(control->members, parse_action(p, annotations));
     } else if (at(p, T_TABLE)) {

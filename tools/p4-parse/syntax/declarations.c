@@ -266,8 +266,9 @@ static Decl *parse_enum(SyntaxParser *p, AstAnnotationList annotations) {
     return decl;
 }
 
-static Decl *parse_member_group(SyntaxParser *p, Decl *group) {
+static Decl *parse_member_group(SyntaxParser *p, Decl *group, AstAnnotationList annotations) {
     advance(p);
+    APPEND(group->annotations, annotations);
     parse_members(p, group);
     return group;
 }
@@ -286,9 +287,12 @@ static Decl *parse_derived_type(SyntaxParser *p, AstAnnotationList annotations) 
 // alias: typedef (type | derived type) declarator; | type type declarator;
 static Decl *parse_alias(SyntaxParser *p, DeclKind kind, AstAnnotationList annotations) {
     advance(p);
-    Decl *derived = kind == DECL_TYPEDEF ? parse_derived_type(p, parse_annotations(p)) : NULL;
+    const AstAnnotationList inner = parse_annotations(p);
+    Decl *derived = kind == DECL_TYPEDEF ? parse_derived_type(p, inner) : NULL;
     if (derived)
         PUSH(p->ast->declarations, derived);
+    else
+        APPEND(annotations, inner);
     AstType *type =
         derived ? MAKE(AstType, .kind = P4_NAMED, .pos = derived->pos, .name = derived->name, .decl = derived)
                 : parse_type(p);
@@ -339,11 +343,11 @@ static Decl *parse_global(SyntaxParser *p) {
     case T_PACKAGE: return parse_block_declaration(p, annotations);
     case T_MATCH_KIND:
         if (peek(p, 1)->kind == T_LBRACE)
-            return parse_member_group(p, MAKE(Decl, .kind = DECL_MATCH_KINDS));
+            return parse_member_group(p, MAKE(Decl, .kind = DECL_MATCH_KINDS), annotations);
         break;
     case T_ERROR:
         if (peek(p, 1)->kind == T_LBRACE)
-            return parse_member_group(p, p->ast->errors);
+            return parse_member_group(p, p->ast->errors, annotations);
         break;
     default: break;
     }

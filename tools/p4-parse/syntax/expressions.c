@@ -307,6 +307,13 @@ AstExpr *parse_expression_in_angles(SyntaxParser *p) {
     return parse_choice(p, true);
 }
 
+// cpp reads `0..N` as one number, and so leaves a macro in it as it is.
+static bool is_unexpanded_bound(const SyntaxParser *p) {
+    const Token *low = p->token - 1, *high = peek(p, 1);
+    return at(p, T_RANGE) && low->kind == T_NUMBER && high->kind == T_NAME && !lookup(high->name) &&
+           low->start + low->size + p->token->size == high->start;
+}
+
 // key set: _ | default | expression [&&& expression | .. expression]
 AstExpr *parse_key_set(SyntaxParser *p) {
     if (at(p, T_UNDERSCORE) || at(p, T_DEFAULT))
@@ -314,6 +321,9 @@ AstExpr *parse_key_set(SyntaxParser *p) {
     AstExpr *value = parse_expression(p);
     if (!at(p, T_MASK) && !at(p, T_RANGE))
         return value;
+    if (is_unexpanded_bound(p))
+        syntax_error(p, peek(p, 1)->pos, "'%s' is not declared; if it is a macro, put a space after '..'",
+                     peek(p, 1)->name->text);
     const Token *op = advance(p);
     return new_operation(AST_BINARY, op->pos, op->kind, value, parse_expression(p));
 }

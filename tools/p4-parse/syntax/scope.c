@@ -29,6 +29,10 @@ static void report_duplicate(const Decl *decl, const Decl *earlier) {
 void declare(SyntaxParser *p, Decl *decl) {
     Binding *earlier = decl->name->binding;
     if (!earlier || earlier->scope != p->scope) {
+        if (earlier && earlier->decl->kind == DECL_PARAMETER && decl->kind == DECL_VARIABLE)
+            diag_warning(decl->pos, "shadow",
+                         "this variable hides the parameter '%s', which does not see what is written to it",
+                         decl->name->text);
         decl->name->binding = MAKE(Binding, decl, p->scope, earlier);
         PUSH(p->bound, decl->name);
         return;

@@ -139,8 +139,10 @@ static AstStmtList parse_loop_steps(SyntaxParser *p, bool may_declare, TokenKind
     if (!at(p, closer))
         do {
             const AstAnnotationList annotations = parse_annotations(p);
-            PUSH(steps,
-                 may_declare && declaration_starts(p) ? parse_declaration(p, annotations) : parse_simple(p));
+            const bool declares = may_declare && declaration_starts(p);
+            if (annotations.len && !declares)
+                syntax_error(p, annotations.at[0]->pos, "this step of a loop takes no annotation");
+            PUSH(steps, declares ? parse_declaration(p, annotations) : parse_simple(p));
         } while (accept(p, T_COMMA));
     return steps;
 }
@@ -205,7 +207,7 @@ static AstStmt *parse_statement(SyntaxParser *p, AstAnnotationList annotations) 
                      "a statement takes no annotation; put the statement in braces");
     nest(p);
     AstStmt *statement = parse_bare_statement(p);
-    statement->annotations = annotations;
+    APPEND(statement->annotations, annotations);
     unnest(p);
     return statement;
 }
