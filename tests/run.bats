@@ -60,6 +60,14 @@ packet() {
     refuses 1:12 "matched by 'lpm' cannot take" match-kinds 'add routes a:0x*1 mark()'
     refuses 1:26 'not a number of at most 8 bits' match-kinds 'add bands c:1 band(value:256)'
     refuses 1:14 'expected an action; the form is: add TABLE' match-kinds 'add bands c:1'
+    refuses 1:26 'not a number of at most 8 bits' match-kinds 'add bands c:1 band(value:-129)'
+    refuses 1:20 'needs its name, as in value:3' match-kinds 'add bands c:1 band(3)'
+    refuses 1:12 'a key with its name' match-kinds 'add routes 3 mark(value:1)'
+    refuses 1:13 "there is no action '2'" match-kinds 'add bands 1 2 band(value:1)'
+    refuses 1:15 "the key 'hdr.p.c' is given twice" match-kinds 'add bands c:1 c:2 band(value:1)'
+    refuses 1:29 "the parameter 'value' is given twice" match-kinds 'add bands c:1 band(value:1, value:2)'
+    refuses 1:13 'this range is empty' match-kinds 'add bands c:9..1 band(value:1)'
+    refuses 1:25 'expected the end of the command' digest 'check_digest learn none port:1'
     refuses 1:6 'expected the end of the command' counter 'wait 5'
     refuses 3:11 'is full' value-set 'value_set kinds 1' 'value_set kinds 2' 'value_set kinds 3'
 }
@@ -104,6 +112,8 @@ packet() {
     run -0 ir-run 'two words/again.stf' ir
     [[ $output == *'4 packets in, 4 out, 4 checks' ]]
     refuses 1:8 'cannot read the capture' counter 'pcap 0 ir'
+    { head -c 20 none.pcap && printf '\x71\0\0\0'; } >cooked.pcap
+    refuses 1:8 'does not hold Ethernet frames' counter 'pcap 0 cooked.pcap'
 }
 
 @test "the trace follows a packet, and coverage lists what none reached" {
@@ -135,6 +145,11 @@ packet() {
         "$(packet | sed 's/packet 0/packet 128/')" 'expect 2 00000001 00000009' \
         "$(packet | sed 's/packet 0/packet 256/')" 'expect 2 00000001 00000002' >test.stf
     p4-parse two.p4 | ir-run test.stf
+    cp "$PROGRAMS/externs/counter.p4" two.p4
+    p4-parse two.p4 >ir
+    echo 'check_counter 0:other.In.seen(0) packets == 0' >test.stf
+    run -2 ir-run test.stf ir
+    [[ $output == *'does not run in pipe 0'* ]]
 }
 
 @test "junk shows a test that relies on an invalid header" {
@@ -160,5 +175,24 @@ packet() {
 @test "a reset forgets entries and counts" {
     script direct-counter 'add flows c:3 tally()' "$(packet)" 'expect 2' 'check_counter seen(0) packets == 1' \
         reset "$(packet)" 'check_counter seen(0) packets == 0'
+    ir-run test.stf ir
+}
+
+# own_program LOCALS BODY leaves its IR in `ir`.
+own_program() {
+    printf '#define LOCALS %s\n#define BODY %s\n#include "%s"\n' "$1" "$2" "$PROGRAMS/externs/frame.p4" >own.p4
+    p4-parse own.p4 >ir
+}
+
+@test "an entry of the program's own can be changed, until a reset" {
+    own_program 'action mark(bit<32> b) { hdr.p.b = b; } table t { key = { hdr.p.a : exact; } actions = { mark; } entries = { 1 : mark(7); } }' 't.apply();'
+    printf '%s\n' 'add t a:1 mark(b:9)' "$(packet)" 'expect 2 00000001 00000009' 'check_entry t(0) hits == 1' \
+        reset "$(packet)" 'expect 2 00000001 00000007' >test.stf
+    ir-run test.stf ir
+}
+
+@test "a signed register compares as signed" {
+    own_program 'Register<int<8>, bit<8>>(4) r;' 'r.write(0, -128);'
+    printf '%s\n' "$(packet)" 'expect 2' 'check_register r(0) lo < 0' 'check_register r(0) lo == -128' >test.stf
     ir-run test.stf ir
 }

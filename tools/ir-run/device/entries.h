@@ -18,10 +18,10 @@ typedef struct {
 
 typedef struct {
     PatternList patterns;
-    Binding binding;
-    uint64_t priority; // the highest wins
-    uint32_t prefix;   // in an LPM table; the longest wins, whatever the priority
-    uint32_t handle;   // numbers the entry's direct counters, meters and registers
+    Binding binding, first_binding; // the second, if the entry is the program's own
+    uint64_t priority;              // the highest wins
+    uint32_t prefix;                // in an LPM table; the longest wins, whatever the priority
+    uint32_t handle;                // numbers the entry's direct counters, meters and registers
     uint64_t hits, last_hit;
 } LiveEntry;
 
@@ -41,6 +41,8 @@ void entries_note_key(Entries *entries, MatchKind match);
 void entries_add_constant(Entries *entries, const Entry *entry);
 void entries_mark_start(Entries *entries);
 void entries_reset(Entries *entries);
+// The program's own entry with this key. NULL if there is none, or if priorities tell entries apart.
+LiveEntry *entries_find_own(const Entries *entries, PatternList patterns);
 // An entry with the same key takes the new binding, and keeps its handle.
 LiveEntry *entries_add(Entries *entries, PatternList patterns, uint64_t priority, Binding binding);
 LiveEntryList entries_ranked(Entries *entries);

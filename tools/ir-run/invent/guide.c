@@ -155,7 +155,10 @@ void guide_table(Pass *pass, const Table *table) {
     Entries *entries = device_entries(pass->device, table);
     if (api->keys.len && !api->has_const_entries && !action->is_default_only) {
         PatternList patterns = {0};
-        PUSH(guide->commands, text_format("add %s%s %s", name, keys_text(pass, table, &patterns), call));
+        const char *keys = keys_text(pass, table, &patterns);
+        if (entries_find_own(entries, patterns))
+            return;
+        PUSH(guide->commands, text_format("add %s%s %s", name, keys, call));
         entries_add(entries, patterns, 0, binding);
     } else if (!api->has_const_default && !action->is_table_only) {
         PUSH(guide->commands, text_format("setdefault %s %s", name, call));

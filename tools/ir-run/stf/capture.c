@@ -37,6 +37,9 @@ CapturedList capture_read(const char *path, Pos pos) {
     pcap_t *file = pcap_open_offline_with_tstamp_precision(path, PCAP_TSTAMP_PRECISION_NANO, complaint);
     if (!file)
         diag_fatal(EXIT_USAGE, pos, "cannot read the capture: %s", complaint);
+    if (pcap_datalink(file) != DLT_EN10MB)
+        diag_fatal(EXIT_USAGE, pos,
+                   "%s does not hold Ethernet frames; capture on one interface, not on 'any'", path);
     CapturedList packets = {0};
     struct pcap_pkthdr *header;
     const u_char *data;

@@ -23,11 +23,13 @@ static Target take_target(Script *script, Line *line, uint64_t kinds, const char
         refuse_word(name, "%s '%s' has only %u entries", what, target.unit->name, spec->size);
     ExternState *state = device_api_extern(script->device, target.unit);
     for (uint32_t pipe = 0; pipe < PIPE_LIMIT; pipe++)
-        if (has_pipe ? pipe == named_pipe
-                     : text_equal(script->device->programs[pipe]->pipe->name, target.unit->pipe))
+        if ((!has_pipe || pipe == named_pipe) &&
+            text_equal(script->device->programs[pipe]->pipe->name, target.unit->pipe))
             PUSH(target.cells, memory_cell(extern_memory(state, spec, pipe), index));
     if (!target.cells.len)
-        refuse_word(name, "'%s' is in pipe '%s', which the input lacks", name.text, target.unit->pipe);
+        refuse_word(name, "'%s' is in pipe '%s', which %s", name.text, target.unit->pipe,
+                    has_pipe ? text_format("does not run in pipe %u of the chip", named_pipe)
+                             : "the input lacks");
     target.subject = text_format("%s %s%s(%u)", line->words.at[0].text,
                                  has_pipe ? text_format("%u:", named_pipe) : "", name.text, (uint32_t)index);
     return target;
@@ -57,7 +59,7 @@ static void check_counter(Script *script, Line *line) {
     BitsList values = {0};
     FOR_EACH (const char *, name, names)
         PUSH(values, bits_of(64, *count_named(target.cells.at[0], name)));
-    check_values(script, line, target.subject, names, values);
+    check_values(script, line, target.subject, names, values, 0);
 }
 
 static void set_counter(Script *script, Line *line) {
@@ -87,9 +89,14 @@ static void check_register(Script *script, Line *line) {
     const uint64_t *halves = target.cells.at[0]->halves;
     const Bits both = bits_concat(bits_of(HALF_BITS, halves[1]), bits_of(HALF_BITS, halves[0]));
     BitsList values = {0};
-    FOR_EACH (const TypeMember *, leaf, leaves)
-        PUSH(values, bits_slice(both, leaf_index * HALF_BITS, leaf->type->width));
-    check_values(script, line, target.subject, half_names(line, leaves), values);
+    const TextList names = half_names(line, leaves);
+    uint32_t signs = 0;
+    for (uint32_t half = 0; half < names.len; half++) {
+        const Type *type = leaves.at[half]->type;
+        PUSH(values, bits_slice(both, half * HALF_BITS, type->width));
+        signs |= (uint32_t)(type->kind == TYPE_SIGNED) << half;
+    }
+    check_values(script, line, target.subject, names, values, signs);
 }
 
 static void set_register(Script *script, Line *line) {
@@ -195,12 +202,15 @@ static void check_digest(Script *script, Line *line) {
     TextList names = {0};
     FOR_EACH (const TypeMember *, leaf, leaves)
         PUSH(names, leaf->name);
+    const bool wants_none = !at_setting(line) && accept_word(line, "none");
+    if (wants_none && !at_end(line))
+        refuse_line(line, "the end of the command");
     script->checks += !script->records;
     if (script->records && !digests->len)
         printf("check_digest %s none\n", line->words.at[1].text);
     else if (script->records)
         print_digest(line, names, split_digest(digests->at[0], leaves));
-    else if (word_ahead_is(line, 0, "none") && !at_setting(line) ? digests->len : !digests->len)
+    else if (wants_none ? digests->len : !digests->len)
         diag_error(script->pos, "digest '%s' has sent %s", unit->name,
                    digests->len ? "a message" : "nothing more");
     else if (digests->len)

@@ -65,8 +65,9 @@ const ApiExtern *take_extern(const Script *script, Line *line, uint64_t kinds, c
 // In parentheses: a number, or $NAME for an entry's handle, or `default`.
 uint64_t take_index(const Script *script, Line *line);
 // Runs `NAME RELATION VALUE` on one of the values, or with no such test prints them all as checks of
-// `subject`.
-void check_values(Script *script, Line *line, const char *subject, TextList names, BitsList values);
+// `subject`. `signs` has a bit for each value that is signed.
+void check_values(Script *script, Line *line, const char *subject, TextList names, BitsList values,
+                  uint32_t signs);
 
 #define KIND(kind) ((uint64_t)1 << (kind))
 

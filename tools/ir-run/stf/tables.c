@@ -21,9 +21,18 @@ static void check_pattern(Word name, const ApiTable *table, const ApiKey *key, c
                     MatchKind_name(key->match));
 }
 
+// Takes `name:`, and returns its place among the names. `given` holds those that the command has had.
+static uint32_t take_new_setting(Line *line, TextList names, TextList *given, const char *what) {
+    const Word name = take_setting(line);
+    const uint32_t which = find_name(name, names, what);
+    if (!text_add_unique(given, names.at[which]))
+        refuse_word(name, "the %s '%s' is given twice", what, names.at[which]);
+    return which;
+}
+
 static PatternList take_keys(Line *line, const ApiTable *table, uint64_t *priority) {
     ApiKeyList keys = {0};
-    TextList names = {0};
+    TextList names = {0}, given = {0};
     PatternList patterns = {0};
     FOR_EACH (ApiKey *, key, table->keys)
         if (key->match != MATCH_SELECTOR) {
@@ -31,13 +40,14 @@ static PatternList take_keys(Line *line, const ApiTable *table, uint64_t *priori
             PUSH(names, key->name);
             PUSH(patterns, absent_key(key));
         }
-    while (at_setting(line) || at_number(line)) {
+    for (bool has_priority = false; at_setting(line) || (at_number(line) && !has_priority);) {
         if (!at_setting(line)) {
             *priority = take_number(line, 32);
+            has_priority = true;
             continue;
         }
-        const Word name = take_setting(line);
-        const uint32_t which = find_name(name, names, "key");
+        const Word name = line->words.at[line->next];
+        const uint32_t which = take_new_setting(line, names, &given, "key");
         patterns.at[which] = take_pattern(line, keys.at[which]->width);
         check_pattern(name, table, keys.at[which], patterns.at[which]);
     }
@@ -47,16 +57,20 @@ static PatternList take_keys(Line *line, const ApiTable *table, uint64_t *priori
 // A number among the arguments is the model's address for the action's data, and means nothing here.
 static BitsList take_arguments(Line *line, ParameterList parameters) {
     BitsList args = {0};
-    TextList names = {0};
+    TextList names = {0}, given = {0};
     FOR_EACH (const Parameter *, parameter, parameters) {
         PUSH(args, bits_of(parameter->width, 0));
         PUSH(names, parameter->name);
     }
     const bool has_parentheses = accept_word(line, "(");
-    if (at_number(line) && !at_setting(line))
+    if (at_number(line) && !at_setting(line)) {
+        const Word number = line->words.at[line->next];
         take_number(line, 32);
+        if (names.len && !at_setting(line))
+            refuse_word(number, "an argument needs its name, as in %s:%s", names.at[0], number.text);
+    }
     while (at_setting(line)) {
-        const uint32_t which = find_name(take_setting(line), names, "parameter");
+        const uint32_t which = take_new_setting(line, names, &given, "parameter");
         args.at[which] = take_bits(line, args.at[which].width);
     }
     if (has_parentheses)
@@ -99,9 +113,11 @@ static void add(Script *script, Line *line) {
         refuse_word(line->words.at[1], "table '%s' takes no entries: %s", table->name,
                     table->keys.len ? "its own are const" : "it has no key, so use setdefault");
     uint64_t priority = 0;
+    Entries *entries = device_api_entries(script->device, table);
+    if (at_number(line) && !word_ahead_is(line, 2, ":") && !at_setting(line) && !entries->is_ternary)
+        refuse_line(line, text_format("a key with its name, as in %s:VALUE", table->keys.at[0]->name));
     const PatternList patterns = take_keys(line, table, &priority);
-    const Binding binding = take_binding(line, table, false);
-    LiveEntry *entry = entries_add(device_api_entries(script->device, table), patterns, priority, binding);
+    LiveEntry *entry = entries_add(entries, patterns, priority, take_binding(line, table, false));
     if (accept_word(line, "="))
         map_put(&script->handles, take_word(line, "a name for the entry").text, entry);
 }
@@ -191,7 +207,7 @@ static void check_entry(Script *script, Line *line) {
     Bits values[] = {bits_of(64, entries.at[handle]->hits),
                      bits_of(64, script->device->now - entries.at[handle]->last_hit)};
     check_values(script, line, text_format("check_entry %s(%u)", line->words.at[1].text, (uint32_t)handle),
-                 (TextList){names, COUNT_OF(names), 0}, (BitsList){values, COUNT_OF(values), 0});
+                 (TextList){names, COUNT_OF(names), 0}, (BitsList){values, COUNT_OF(values), 0}, 0);
 }
 
 const Command TABLE_COMMANDS[] = {

@@ -60,7 +60,8 @@ Word take_setting(Line *line) {
 static Bits parse_bits(Word word, const char *text, uint32_t width) {
     const bool is_negative = *text == '-';
     Bits value;
-    if (!bits_parse(width, text + is_negative, &value))
+    if (!bits_parse(width, text + is_negative, &value) ||
+        (is_negative && bits_compare(bits_neg(value), bits_of(width, 0), true) > 0))
         refuse_word(word, "'%s' is not a number of at most %u bits", word.text, width);
     return is_negative ? bits_neg(value) : value;
 }
@@ -119,6 +120,13 @@ static Pattern *parse_prefix(Word word, const char *slash, uint32_t width) {
     return masked(parse_before(word, slash, width), bits_shl(bits_ones(width), width - length));
 }
 
+static Pattern *parse_range(Word word, const char *dots, uint32_t width) {
+    const Bits low = parse_before(word, dots, width), high = parse_bits(word, dots + strlen(".."), width);
+    if (bits_compare(low, high, false) > 0)
+        refuse_word(word, "this range is empty, since keys compare as unsigned; write its lower end first");
+    return MAKE(Pattern, .value = low, .high = high, .is_range = true);
+}
+
 Pattern *take_pattern(Line *line, uint32_t width) {
     const Word word = take_word(line, "a value");
     const char *mask = strstr(word.text, "&&&"), *range = strstr(word.text, ".."),
@@ -128,8 +136,7 @@ Pattern *take_pattern(Line *line, uint32_t width) {
     if (mask)
         return masked(parse_before(word, mask, width), parse_bits(word, mask + strlen("&&&"), width));
     if (range)
-        return MAKE(Pattern, .value = parse_before(word, range, width), .is_range = true,
-                    .high = parse_bits(word, range + strlen(".."), width));
+        return parse_range(word, range, width);
     if (slash)
         return parse_prefix(word, slash, width);
     return strchr(word.text, '*') ? parse_wildcards(word, width)
