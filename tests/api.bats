@@ -145,3 +145,13 @@ id_of() {
     grep -qF 'name: "inner.In.marks"' info.txt
     [[ $(jq -r .pkgInfo.arch info.json) == tna ]]
 }
+
+@test "a table with dleft_hash keys has none in bfrt.json, as in context.json" {
+    p4-parse --target tofino2 -o test.ir "$PROGRAMS/tofino2/learning.p4"
+    [[ $(table pipe.In.cache .key) == '[]' ]]
+}
+
+@test "a number in an annotation loses its parentheses" {
+    lower '@ways(((4))) @note((1) + (2)) table t { key = { hdr.p.a : exact; } actions = { NoAction; } }' 't.apply();'
+    [[ $(table pipe.In.Test.t '[.annotations[].name | gsub(" "; "")]') == '["@ways(4)","@note((1)+(2))"]' ]]
+}

@@ -137,3 +137,21 @@ P4
     layout_of In.flagged | grep -F 'flags: 8'
     [[ $(layout_of In.flagged) != *mod_cond_value* ]]
 }
+
+@test "port metadata has the parameters that bfrt.json lists, even if the parser skips it" {
+    cd "$BATS_TEST_TMPDIR"
+    compile "$PROGRAMS/match/range.p4"
+    grep -F 'p4_param_order: { data: 64 }' out/pipe/range.bfa
+    sed 's/bit<32> tenant;/@padding bit<3> unused; bit<32> tenant;/' "$PROGRAMS/externs/port-metadata.p4" >padded.p4
+    compile padded.p4 -I "$PROGRAMS/externs"
+    grep -F 'p4_param_order: { unused: 3, tenant: 32, zone: 16 }' out/pipe/padded.bfa
+    [[ $(jq -c '[.tables[] | select(.table_type == "PortMetadata").data[].singleton.type.width]' out/bfrt.json) == '[3,32,16]' ]]
+}
+
+@test "each of several parsers has its own table of port metadata" {
+    compile "$PROGRAMS/pipes/several-parsers.p4"
+    cd "$BATS_TEST_TMPDIR/out"
+    jq -r '.tables[] | select(.table_type == "PortMetadata").name | ltrimstr("pipe0.")' bfrt.json >listed
+    [[ $(sort -u listed | wc -l) == 3 ]]
+    sed -n 's/^  phase0_match \(.*\):$/\1/p' pipe0/*.bfa | diff - listed
+}

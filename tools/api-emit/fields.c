@@ -83,6 +83,16 @@ void list_snapshot_fields(Symbol *snapshot, Map *ids, uint32_t *count) {
     }
 }
 
+// Macros often put parentheses around a number, and bf-p4c prints the number.
+static const char *arguments_text(const Annotation *annotation) {
+    const char *source = annotation->source,
+               *number = annotation->args.len == 1 ? annotation->args.at[0] : "";
+    const size_t depth = strspn(source, "("), digits = strspn(number, "0123456789");
+    const bool is_wrapped = digits && !number[digits] && text_starts_with(source + depth, number) &&
+                            strspn(source + depth + digits, ")") == depth && !source[2 * depth + digits];
+    return is_wrapped ? number : source;
+}
+
 const char *annotation_text(const Annotation *annotation) {
     static const char *const TOLD_OTHERWISE[] = {"name", "id", "brief", "description"};
     for (size_t i = 0; i < COUNT_OF(TOLD_OTHERWISE); i++)
@@ -90,7 +100,7 @@ const char *annotation_text(const Annotation *annotation) {
             return NULL;
     if (annotation->is_structured)
         return NULL;
-    return annotation->source ? text_format("@%s(%s)", annotation->name, annotation->source)
+    return annotation->source ? text_format("@%s(%s)", annotation->name, arguments_text(annotation))
                               : text_format("@%s", annotation->name);
 }
 

@@ -18,6 +18,8 @@ void emit_line(const Emitter *emitter, uint32_t depth, const char *format, ...) 
 // The text as one word of the assembler's. A name that is one already stays as it is, and hdr.vlan[1]
 // becomes hdr.vlan$1. Different names give different words.
 const char *asm_word(const char *name);
+// For a name that must be a word and also as bfrt.json has it. Exits 1 if it is no word.
+const char *asm_public_word(const char *name, Pos pos);
 // In double quotes. bfas hands such text on to context.json.
 const char *asm_string(const char *text);
 // The name of a next table, which is END for NULL.

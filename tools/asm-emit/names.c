@@ -60,3 +60,13 @@ const char *asm_string(const char *text) {
 const char *asm_next(const LogicalTable *next) {
     return next ? asm_word(next->name) : "END";
 }
+
+const char *asm_public_word(const char *name, Pos pos) {
+    if (asm_word(name) != name)
+        diag_fatal(
+            EXIT_PROGRAM, pos,
+            "the assembler cannot pass the name '%s' on to the driver; use letters, digits and '_', with "
+            "'.' or '-' between them",
+            name);
+    return name;
+}

@@ -23,9 +23,8 @@ json_t *action_specs(const Catalog *catalog, const ApiTable *table) {
 
 static void add_match_key(json_t *table, const ApiKey *key, uint32_t id) {
     static const char *const MATCHES[] = {
-        [MATCH_EXACT] = "Exact",           [MATCH_TERNARY] = "Ternary",   [MATCH_LPM] = "LPM",
-        [MATCH_RANGE] = "Range",           [MATCH_OPTIONAL] = "Optional", [MATCH_PARTITION] = "ATCAM",
-        [MATCH_DLEFT_HASH] = "DLEFT_HASH",
+        [MATCH_EXACT] = "Exact", [MATCH_TERNARY] = "Ternary",   [MATCH_LPM] = "LPM",
+        [MATCH_RANGE] = "Range", [MATCH_OPTIONAL] = "Optional", [MATCH_PARTITION] = "ATCAM",
     };
     json_t *type = type_bytes(key->width);
     const char *mask = strstr(key->name, " & 0x"), *bracket = strrchr(key->name, '[');
@@ -37,11 +36,12 @@ static void add_match_key(json_t *table, const ApiKey *key, uint32_t id) {
         add_note(field, "isFieldSlice", "true");
 }
 
+// Entries have no selector or dleft_hash keys, and the driver crashes on a table that has keys only here.
 static void add_match_keys(json_t *json, const ApiTable *table) {
     const NumberList ids = key_ids(table);
     bool has_priority = false;
     FOR_EACH (const ApiKey *, key, table->keys) {
-        if (key->match != MATCH_SELECTOR)
+        if (key->match != MATCH_SELECTOR && key->match != MATCH_DLEFT_HASH)
             add_match_key(json, key, ids.at[key_index]);
         has_priority |=
             key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL;

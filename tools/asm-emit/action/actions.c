@@ -16,18 +16,21 @@ static const ApiAction *listed_action(const Table *table, uint32_t action) {
 // Two actions of a table that the control plane does not know may have one name.
 static const char *asm_action_name(const Table *table, uint32_t action) {
     const ApiAction *listed = listed_action(table, action);
-    const char *name = listed ? listed->name : table->actions.at[action]->name;
-    for (uint32_t other = 0; !listed && other < action; other++)
-        if (text_equal(table->actions.at[other]->name, name))
-            return asm_word(text_format("%s$%u", name, action));
-    return asm_word(name);
+    const Action *own = table->actions.at[action];
+    if (listed)
+        return asm_public_word(listed->name, own->pos);
+    for (uint32_t other = 0; other < action; other++)
+        if (text_equal(table->actions.at[other]->name, own->name))
+            return asm_word(text_format("%s$%u", own->name, action));
+    return asm_word(own->name);
 }
 
 const char *asm_parameter_name(const Table *table, uint32_t action, uint32_t parameter) {
     const ApiAction *listed = listed_action(table, action);
-    const bool is_listed = listed && parameter < listed->parameters.len;
-    return asm_word(
-        (is_listed ? listed->parameters : table->actions.at[action]->parameters).at[parameter]->name);
+    const Action *own = table->actions.at[action];
+    return listed && parameter < listed->parameters.len
+               ? asm_public_word(listed->parameters.at[parameter]->name, own->pos)
+               : asm_word(own->parameters.at[parameter]->name);
 }
 
 static void emit_parameters(const Emitter *emitter, const Table *table, uint32_t action) {

@@ -17,9 +17,19 @@ const char *partition_way_rams(const MatchLayout *match, uint32_t way) {
     return text_join(rams, "");
 }
 
+// The driver finds the index among the keys of bfrt.json by its name, less any slice.
+static void check_index_name(const Table *table, const Key *index) {
+    if (table->api && !table_is_alpm(table) && strchr(key_string(table, index), '@'))
+        diag_fatal(EXIT_PROGRAM, index->pos,
+                   "the driver would not know the partition index as '%s'; give this key a @name of letters "
+                   "and digits",
+                   index->name);
+}
+
 void emit_partitions(const Emitter *emitter, const Table *table) {
     const PartitionShape shape = partition_shape(table);
     const Key *index = table_key_of_kind(table, MATCH_PARTITION);
+    check_index_name(table, index);
     emit_line(emitter, TABLE_DEPTH, "number_partitions: %u", shape.partitions);
     emit_line(emitter, TABLE_DEPTH, "partition_field_name: %s",
               key_word(table, (uint32_t)INDEX_OF(table->keys, index)));

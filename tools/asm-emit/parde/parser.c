@@ -117,7 +117,8 @@ static void emit_row_body(const Emitter *emitter, const RowParser *parser, const
 // The driver numbers the key's bits in the order listed, from the least significant.
 static void emit_value_set(const Emitter *emitter, const Row *row) {
     const Extern *set = row->value_set;
-    emit_line(emitter, 3, "value_set %s %u:", asm_word(extern_public_name(set)), MAX(1, set->spec->size));
+    emit_line(emitter, 3, "value_set %s %u:", asm_public_word(extern_public_name(set), set->pos),
+              MAX(1, set->spec->size));
     emit_line(emitter, 4, "handle: %u", set->handle);
     emit_line(emitter, 4, "field_mapping:");
     for (uint32_t i = row->set_key.len, lo = 0; i--; lo += row->set_key.at[i]->width) {

@@ -5,15 +5,23 @@
 
 enum { PHASE0_HANDLE = 0x20000000, PARSER_HANDLE_SHIFT = 16 };
 
-static void emit_port_format(const Emitter *emitter, const Extern *unit, uint32_t handle) {
-    const FlatMemberList members = port_metadata_members(emitter->chip, unit->spec->type);
+// A parser that skips the data has the table all the same, with one field.
+static FlatMemberList port_members(const Chip *chip, const Type *type) {
+    FlatMemberList members = port_metadata_members(chip, type);
+    if (!type)
+        PUSH(members, (FlatMember){.name = "data", .width = 8 * chip->parser->port_metadata_bytes});
+    return members;
+}
+
+// The driver lays out an entry's data by bfrt.json, which lists padding too, and reads it by the parameters.
+static void emit_port_format(const Emitter *emitter, const Type *type, uint32_t handle) {
+    const FlatMemberList members = port_members(emitter->chip, type);
     TextList format = {0}, parameters = {0};
     FOR_EACH (FlatMember, member, members) {
         const uint32_t end = emitter->chip->parser->port_metadata_bytes * 8 - member.start;
-        if (!member.is_padding) {
+        PUSH(parameters, text_format("%s: %u", asm_word(member.name), member.width));
+        if (!member.is_padding)
             PUSH(format, text_format("%s: %u..%u", asm_word(member.name), end - member.width, end - 1));
-            PUSH(parameters, text_format("%s: %u", asm_word(member.name), member.width));
-        }
     }
     if (format.len)
         emit_line(emitter, 2, "format: { %s }", text_join(format, ", "));
@@ -24,22 +32,30 @@ static void emit_port_format(const Emitter *emitter, const Extern *unit, uint32_
     emit_line(emitter, 3, "- p4_param_order: { %s }", text_join(parameters, ", "));
 }
 
+static const ApiExtern *port_table_of(const Emitter *emitter, const Parser *parser) {
+    if (parser->port_metadata)
+        return parser->port_metadata->api;
+    const char *name = text_format("%s.$PORT_METADATA", parser->name);
+    FOR_EACH (const ApiExtern *, table, emitter->module->api->externs)
+        if (text_equal(table->name, name) && text_equal(table->pipe, emitter->pipe->name))
+            return table;
+    return NULL;
+}
+
 void emit_phase0(const Emitter *emitter) {
     const uint32_t ports = emitter->chip->ports;
     FOR_EACH (const Parser *, parser, pipe_thread(emitter->pipe, GRESS_INGRESS)->parsers) {
-        const Extern *unit = parser->port_metadata;
-        if (!unit)
+        const ApiExtern *table = port_table_of(emitter, parser);
+        if (!table || !table->inputs.len)
             continue;
-        const ApiKey *key = unit->api && unit->api->inputs.len ? unit->api->inputs.at[0] : NULL;
-        const char *name = asm_word(extern_public_name(unit));
-        emit_line(emitter, 1, "phase0_match %s:", name);
+        emit_line(emitter, 1, "phase0_match %s:", asm_word(table->name));
         emit_line(emitter, 2, "p4: { name: %s, size: %u, preferred_match_type: exact, match_type: exact }",
-                  name, ports);
+                  asm_string(table->name), ports);
         emit_line(emitter, 2, "size: %u", ports);
         emit_line(emitter, 2, "p4_param_order:");
-        emit_line(emitter, 3, "%s: { type: exact, size: %u }",
-                  asm_word(key ? key->name : "ig_intr_md.ingress_port"), log2_up(ports));
-        emit_port_format(emitter, unit, PHASE0_HANDLE + (parser_index << PARSER_HANDLE_SHIFT));
+        emit_line(emitter, 3, "%s: { type: exact, size: %u }", asm_word(table->inputs.at[0]->name),
+                  log2_up(ports));
+        emit_port_format(emitter, table->spec->type, PHASE0_HANDLE + (parser_index << PARSER_HANDLE_SHIFT));
     }
 }
 
