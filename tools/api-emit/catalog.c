@@ -99,8 +99,7 @@ static void add_table(Catalog *catalog, const ApiTable *table) {
 }
 
 static void add_snapshots(Catalog *catalog) {
-    Map field_ids = {0};
-    uint32_t count = 0;
+    SnapshotNumbering numbering = {0};
     FOR_EACH (const ApiPipe *, pipe, catalog->module->api->pipes)
         FOR_EACH (const ApiControl *, control, pipe->controls) {
             Symbol *symbol = add_symbol(
@@ -108,7 +107,7 @@ static void add_snapshots(Catalog *catalog) {
                                   .name = text_format("%s.%s.%s", pipe->name, control->name, control->name),
                                   .is_listed = true, .control = control, .pipe = pipe->name});
             if (symbol->control == control)
-                list_snapshot_fields(symbol, &field_ids, &count);
+                list_snapshot_fields(symbol, &numbering);
         }
 }
 

@@ -94,12 +94,19 @@ typedef LIST_OF(AnnotationList) AnnotationLists;
 NumberList number_members(AnnotationLists members);
 NumberList key_ids(const ApiTable *table);
 NumberList parameter_ids(const ApiAction *action);
-// `ids` numbers the fields of all snapshots together, by name.
-void list_snapshot_fields(Symbol *snapshot, Map *ids, uint32_t *count);
 // hdr.vlan[1].vid is hdr.vlan$1.vid to the driver.
 const char *driver_spelling(const char *name);
 TextList hash_input_names(const ApiExtern *hash);
 // As it was written. NULL for those that the control plane is told of in other ways.
 const char *annotation_text(const Annotation *annotation);
+
+// snapshot.c
+// The fields of all snapshots are numbered together, by name.
+typedef struct {
+    Map ids;
+    uint32_t count;
+} SnapshotNumbering;
+
+void list_snapshot_fields(Symbol *snapshot, SnapshotNumbering *numbering);
 
 #endif

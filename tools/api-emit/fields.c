@@ -1,4 +1,4 @@
-// The members of the catalog's entries: their IDs, their annotations, and the fields of snapshots.
+// The members of the catalog's entries: their IDs, and how they and their annotations are spelt.
 #include "catalog.h"
 
 NumberList number_members(AnnotationLists members) {
@@ -38,49 +38,6 @@ NumberList parameter_ids(const ApiAction *action) {
     FOR_EACH (const Parameter *, parameter, action->parameters)
         PUSH(members, parameter->annotations);
     return number_members(members);
-}
-
-typedef struct {
-    Symbol *snapshot;
-    Map *ids;
-    uint32_t *count;
-    bool shows_validity;
-} FieldWalk;
-
-static void add_field(const FieldWalk *walk, const char *name, uint32_t width) {
-    void **id = map_slot(walk->ids, name, strlen(name));
-    if (!*id)
-        *id = MAKE(uint32_t, ++*walk->count);
-    PUSH(walk->snapshot->fields, (SnapshotField){name, *(uint32_t *)*id, width});
-}
-
-// Booleans, varbits and enums without a base are not shown.
-static void walk_type(const FieldWalk *walk, const Type *type, const char *name) {
-    enum { MAX_SNAPSHOT_FIELDS = 1 << 21 };
-    if (walk->snapshot->fields.len > MAX_SNAPSHOT_FIELDS)
-        diag_usage("the IR is not valid: a control's parameters have too many fields");
-    if (type->kind == TYPE_BITS || type->kind == TYPE_SIGNED || type->is_serializable)
-        add_field(walk, name, type->width);
-    if (type->kind == TYPE_HEADER && walk->shows_validity)
-        add_field(walk, text_format("%s.$valid", name), 1);
-    FOR_EACH (const TypeMember *, member, type->members) {
-        const Annotation *renamed = annotation_find(member->annotations, "name");
-        const char *own = renamed && renamed->args.len ? renamed->args.at[0] : member->name;
-        if (member->type && *own == '[')
-            walk_type(walk, member->type, text_format("%s$%.*s", name, (int)strcspn(own + 1, "]"), own + 1));
-        else if (member->type)
-            walk_type(walk, member->type, text_format("%s.%s", name, own + (*own == '.')));
-    }
-}
-
-void list_snapshot_fields(Symbol *snapshot, Map *ids, uint32_t *count) {
-    FieldWalk walk = {.snapshot = snapshot, .ids = ids};
-    walk.count = count;
-    FOR_EACH (const Parameter *, parameter, snapshot->control->parameters) {
-        walk.shows_validity = parameter_index == 0;
-        if (parameter->type)
-            walk_type(&walk, parameter->type, parameter->name);
-    }
 }
 
 // Macros often put parentheses around a number, and bf-p4c prints the number.

@@ -12,6 +12,9 @@ typedef struct {
     const struct Layout *layout;
 } Emitter;
 
+// A table's section is at depth 1, and its keys here.
+enum { TABLE_DEPTH = 2 };
+
 // One line, indented by two spaces for each step of `depth`.
 void emit_line(const Emitter *emitter, uint32_t depth, const char *format, ...) PRINTF_LIKE(3, 4);
 
@@ -22,6 +25,10 @@ const char *asm_word(const char *name);
 const char *asm_public_word(const char *name, Pos pos);
 // In double quotes. bfas hands such text on to context.json.
 const char *asm_string(const char *text);
+// [1, 2, 3]
+const char *number_list(NumberList numbers);
+// 8..15
+const char *bit_range(uint32_t lo, uint32_t width);
 // The name of a next table, which is END for NULL.
 const char *asm_next(const LogicalTable *next);
 

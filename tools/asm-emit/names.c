@@ -57,6 +57,17 @@ const char *asm_string(const char *text) {
     return text_close(&stream).data;
 }
 
+const char *number_list(NumberList numbers) {
+    TextList items = {0};
+    FOR_EACH (uint32_t, number, numbers)
+        PUSH(items, text_format("%u", number));
+    return text_format("[%s]", text_join(items, ", "));
+}
+
+const char *bit_range(uint32_t lo, uint32_t width) {
+    return text_format("%u..%u", lo, lo + width - 1);
+}
+
 const char *asm_next(const LogicalTable *next) {
     return next ? asm_word(next->name) : "END";
 }

@@ -6,12 +6,12 @@
 
 // Replaces all uses of header stacks in controls, actions, keys and register actions by uses of their fields.
 void expand_stacks(Pipe *pipe);
-// Keeps a flag for each field that is_validated asks about.
+// Keeps a flag for each field that is_validated asks about. The parsers must not be converted yet.
 void track_validated(Pipe *pipe);
 // Makes each key a field, which is computed before the table if need be.
 void lower_keys(Pipe *pipe);
 // Puts a copy of `before[table->id]` before each apply of a table.
-void insert_before_applies(Pipe *pipe, const StmtList *before);
+void insert_before_applies(Pipe *pipe, StmtList *before);
 // Makes an ordinary table of an ALPM or ATCAM one that has constant entries, and refuses one that has others.
 void settle_entries(Pipe *pipe);
 // Gives each ALPM table its classifier and its partition index. The keys must be fields.

@@ -1,7 +1,7 @@
 // A key is a field, perhaps under a mask. Any other is computed just before each apply of its table.
 #include "control.h"
 #include "pipefit/rules.h"
-#include "pipefit/stmt.h"
+#include "symbolic/edit.h"
 
 static StmtList lower_table_keys(Pipe *pipe, Table *table) {
     StmtList before = {0};
@@ -21,23 +21,20 @@ static StmtList lower_table_keys(Pipe *pipe, Table *table) {
     return before;
 }
 
-static void compute_before_applies(StmtList *stmts, const StmtList *computations) {
+static StmtList with_preludes(StmtList stmts, void *context) {
+    const StmtList *before = context;
     StmtList out = {0};
-    FOR_EACH (Stmt *, stmt, *stmts) {
-        compute_before_applies(&stmt->body, computations);
-        compute_before_applies(&stmt->otherwise, computations);
-        FOR_EACH (Branch *, branch, stmt->branches)
-            compute_before_applies(&branch->body, computations);
+    FOR_EACH (Stmt *, stmt, stmts) {
         if (stmt->table)
-            APPEND(out, stmts_clone(computations[stmt->table->id]));
+            APPEND(out, stmts_clone(before[stmt->table->id]));
         PUSH(out, stmt);
     }
-    *stmts = out;
+    return out;
 }
 
-void insert_before_applies(Pipe *pipe, const StmtList *before) {
+void insert_before_applies(Pipe *pipe, StmtList *before) {
     FOR_EACH (Thread *, thread, pipe->threads)
-        compute_before_applies(&thread->control, before);
+        thread->control = edit_nested(thread->control, with_preludes, before);
 }
 
 void lower_keys(Pipe *pipe) {

@@ -14,9 +14,9 @@ static const Passage PASSAGES[] = {{.takes = "midend", .gives = "pipe"}, {0}};
 static void convert(Module *module, Pipe *pipe) {
     const Chip *chip = module_chip(module);
     check_stack_sizes(chip, pipe);
+    track_validated(pipe);
     convert_parde(module, pipe);
     expand_stacks(pipe);
-    track_validated(pipe);
     write_input_flags(module, pipe);
     lower_keys(pipe);
     settle_entries(pipe);

@@ -2,7 +2,7 @@
 #include "control.h"
 #include "pipefit/number.h"
 #include "pipefit/rules.h"
-#include "pipefit/stmt.h"
+#include "symbolic/edit.h"
 
 static Expr *element_at(const Expr *element, uint32_t number) {
     ExprList index = {0};
@@ -73,14 +73,9 @@ static void expand_call(Pipe *pipe, StmtList *out, Stmt *call) {
     }
 }
 
-static void expand_stmts(Pipe *pipe, StmtList *stmts) {
+static StmtList expand_writes(StmtList stmts, void *pipe) {
     StmtList out = {0};
-    FOR_EACH (Stmt *, stmt, *stmts) {
-        stmt_rewrite_reads(stmt, expand_read, NULL);
-        expand_stmts(pipe, &stmt->body);
-        expand_stmts(pipe, &stmt->otherwise);
-        FOR_EACH (Branch *, branch, stmt->branches)
-            expand_stmts(pipe, &branch->body);
+    FOR_EACH (Stmt *, stmt, stmts) {
         if (stmt->kind == STMT_PUSH_FRONT || stmt->kind == STMT_POP_FRONT)
             expand_shift(&out, stmt);
         else if (stmt->kind == STMT_ASSIGN && stmt->target->op == OP_ELEMENT)
@@ -90,18 +85,10 @@ static void expand_stmts(Pipe *pipe, StmtList *stmts) {
         else
             PUSH(out, stmt);
     }
-    *stmts = out;
+    return out;
 }
 
 void expand_stacks(Pipe *pipe) {
-    FOR_EACH (Thread *, thread, pipe->threads)
-        expand_stmts(pipe, &thread->control);
-    FOR_EACH (Table *, table, pipe->tables) {
-        FOR_EACH (Key *, key, table->keys)
-            key->value = expr_rewrite(key->value, expand_read, NULL);
-        FOR_EACH (Action *, action, table->actions)
-            expand_stmts(pipe, &action->body);
-    }
-    FOR_EACH (Extern *, unit, pipe->externs)
-        expand_stmts(pipe, &unit->body);
+    rewrite_control_reads(pipe, expand_read, NULL);
+    edit_controls(pipe, expand_writes, pipe);
 }

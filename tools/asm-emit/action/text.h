@@ -4,7 +4,7 @@
 
 #include "action.h"
 
-enum { TABLE_DEPTH = 2, ENTRY_WORD_BITS = 128 };
+enum { ENTRY_WORD_BITS = 128 };
 
 // The assembler delivers the immediates of a gateway's payload only if an instruction names them. This is the
 // operation that does, or NULL, and the first of the immediates' bits in its slot.

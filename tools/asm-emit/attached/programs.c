@@ -234,12 +234,9 @@ static void emit_setup(const Emitter *emitter, uint32_t depth, const StatefulSet
     emit_parameters(emitter, depth, setup);
     emit_mode(emitter, depth, setup);
     if (setup->math) {
-        TextList entries = {0};
-        FOR_EACH (const uint32_t, entry, setup->math->entries)
-            PUSH(entries, text_format("%u", entry));
-        emit_line(emitter, depth, "math_table: { invert: %s, shift: %d, scale: %d, data: [%s] }",
+        emit_line(emitter, depth, "math_table: { invert: %s, shift: %d, scale: %d, data: %s }",
                   setup->math->inverts ? "true" : "false", setup->math->shift, setup->math->scale,
-                  text_join(entries, ", "));
+                  number_list(setup->math->entries));
     }
     if (setup->width > 1)
         emit_line(emitter, depth, "pred_shift: %d", setup->shows_comparators ? 0 : HIDDEN_COMPARATORS_SHIFT);

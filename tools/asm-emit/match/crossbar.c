@@ -5,14 +5,7 @@
 #include "pipefit/expr.h"
 #include "text.h"
 
-enum {
-    GROUP_BYTES = 16,
-    TABLE_BYTES = 8,
-    EXACT_GROUPS = 8,
-    PAIR_BYTES = 11,
-    MIDDLE_BYTE = 5,
-    TERNARY_GROUPS = 12
-};
+enum { GROUP_BYTES = 16, TABLE_BYTES = 8, EXACT_GROUPS = 8, MIDDLE_BYTE = 5, TERNARY_GROUPS = 12 };
 
 // The key's bits go by their names, which the assembler looks for. `logical` is NULL if there is no key.
 static void add_byte(const Emitter *emitter, const LogicalTable *logical, const CrossbarByte *byte,
@@ -150,8 +143,8 @@ static KeyPieceList joined_pieces(const Emitter *emitter, const LogicalTable *lo
 // Groups 2k and 2k + 1 lie on both sides of middle byte k, which counts here as group TERNARY_GROUPS + k.
 static void emit_ternary_group(const Emitter *emitter, const LogicalTable *logical, uint32_t group) {
     const bool is_middle = group >= TERNARY_GROUPS;
-    const uint32_t first =
-        is_middle ? (group - TERNARY_GROUPS) * PAIR_BYTES + MIDDLE_BYTE : (group * PAIR_BYTES + 1) / 2;
+    const uint32_t first = is_middle ? (group - TERNARY_GROUPS) * GROUP_PAIR_BYTES + MIDDLE_BYTE
+                                     : (group * GROUP_PAIR_BYTES + 1) / 2;
     const KeyPieceList pieces = joined_pieces(emitter, logical, first, is_middle ? 1 : MIDDLE_BYTE);
     TextList items = {0};
     FOR_EACH (const KeyPiece *, piece, pieces)

@@ -1,14 +1,10 @@
 // The formats of entries, the ways of a lookup in SRAM, and the words of one in TCAM.
 #include "text.h"
 
-enum { VERSION_BITS = 4, INDEX_BITS = 10, SELECT_COLUMN = 40, PAIR_BYTES = 11, GROUP_BYTES = 5 };
+enum { VERSION_BITS = 4, INDEX_BITS = 10, SELECT_COLUMN = 40, GROUP_BYTES = 5 };
 
 // How a TCAM compares each of its bytes: two bits at a time, or one nibble against a set of values.
 enum { MODE_TERNARY = 1, MODE_LOW_RANGE, MODE_HIGH_RANGE };
-
-static const char *bit_range(uint32_t lo, uint32_t width) {
-    return text_format("%u..%u", lo, lo + width - 1);
-}
 
 void emit_overhead_format(const Emitter *emitter, uint32_t depth, OverheadFieldList overhead) {
     TextList fields = {0};
@@ -91,7 +87,7 @@ void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical) {
 }
 
 static uint32_t word_modes(const Emitter *emitter, const LogicalTable *logical, const TcamWord *word) {
-    const uint32_t first = (word->group * PAIR_BYTES + 1) / 2;
+    const uint32_t first = (word->group * GROUP_PAIR_BYTES + 1) / 2;
     uint32_t modes =
         word->nibble == NIBBLE_LOW || word->nibble == NIBBLE_HIGH ? MODE_TERNARY << 2 * GROUP_BYTES : 0;
     FOR_EACH (const KeyPiece *, piece, logical->match->key) {

@@ -3,13 +3,6 @@
 
 #include "text.h"
 
-const char *number_list(NumberList numbers) {
-    TextList items = {0};
-    FOR_EACH (uint32_t, number, numbers)
-        PUSH(items, text_format("%u", number));
-    return text_format("[%s]", text_join(items, ", "));
-}
-
 // `member` is the offset of a number in a MemoryRow.
 static void emit_numbers(const Emitter *emitter, uint32_t depth, const char *key, MemoryRowList rows,
                          size_t member) {

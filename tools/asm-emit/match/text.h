@@ -5,8 +5,8 @@
 #include "../phv.h"
 #include "match.h"
 
-// A table's section is at depth 1, and its keys here.
-enum { TABLE_DEPTH = 2 };
+// Two groups of the ternary crossbar, and the middle byte between them.
+enum { GROUP_PAIR_BYTES = 11 };
 
 // keys.c
 // The assembler's name for a key's field.
@@ -28,7 +28,6 @@ void emit_hash_group(const Emitter *emitter, uint32_t depth, const CrossbarUse *
 // memory.c
 // `row`, `bus` and, if there are any, `column`.
 void emit_rows(const Emitter *emitter, uint32_t depth, MemoryRowList rows);
-const char *number_list(NumberList numbers);
 
 // lookup.c
 void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical);

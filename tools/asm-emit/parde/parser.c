@@ -18,7 +18,7 @@ static uint32_t register_bytes(const Emitter *emitter, uint32_t number) {
 }
 
 static const char *byte_range(uint32_t first, uint32_t count) {
-    return count == 1 ? text_format("%u", first) : text_format("%u..%u", first, first + count - 1);
+    return count == 1 ? text_format("%u", first) : bit_range(first, count);
 }
 
 static const char *state_name(const RowParser *parser, uint32_t place) {
@@ -173,11 +173,9 @@ static void emit_heading(const Emitter *emitter, const RowParser *parser) {
     const Thread *thread = pipe_thread(emitter->pipe, parser->gress);
     const Parser *source =
         thread && parser->parser < thread->parsers.len ? thread->parsers.at[parser->parser] : NULL;
-    TextList slots = {0};
-    for (uint32_t i = 0; source && i < source->slots.len; i++)
-        PUSH(slots, text_format("%u", source->slots.at[i]));
-    emit_line(emitter, 0, "parser %s%s:", Gress_name(parser->gress),
-              slots.len ? text_format(" [ %s ]", text_join(slots, ", ")) : "");
+    const NumberList slots = source ? source->slots : (NumberList){0};
+    emit_line(emitter, 0, "parser %s%s%s:", Gress_name(parser->gress), slots.len ? " " : "",
+              slots.len ? number_list(slots) : "");
     if (slots.len)
         emit_line(emitter, 1, "name: %s", asm_word(source->name));
 }

@@ -21,7 +21,8 @@ static void emit_port_format(const Emitter *emitter, const Type *type, uint32_t 
         const uint32_t end = emitter->chip->parser->port_metadata_bytes * 8 - member.start;
         PUSH(parameters, text_format("%s: %u", asm_word(member.name), member.width));
         if (!member.is_padding)
-            PUSH(format, text_format("%s: %u..%u", asm_word(member.name), end - member.width, end - 1));
+            PUSH(format,
+                 text_format("%s: %s", asm_word(member.name), bit_range(end - member.width, member.width)));
     }
     if (format.len)
         emit_line(emitter, 2, "format: { %s }", text_join(format, ", "));

@@ -139,9 +139,7 @@ static const Chunks *chunks_of(const Parde *parde, const Field *field) {
 }
 
 static void check_whole_bytes(const Header *header, Pos pos) {
-    uint32_t width = 0;
-    FOR_EACH (const Field *, field, header->fields)
-        width += field->width;
+    const uint32_t width = header_bits(header);
     if (width % 8)
         diag_fatal(EXIT_PROGRAM, pos,
                    "header %s has %u bits, but the deparser emits whole bytes; add %u bits of @padding",

@@ -3,13 +3,7 @@
 
 // How many bits of its header stand before the top bit of the slice.
 static uint32_t wire_start(const Expr *bits) {
-    uint32_t start = bits->field->width - bits->lo - bits->width;
-    FOR_EACH (const Field *, field, bits->field->header->fields) {
-        if (field == bits->field)
-            break;
-        start += field->width;
-    }
-    return start;
+    return header_bits(bits->field->header) - bits_below_in_header(bits->field) - bits->lo - bits->width;
 }
 
 static Expr *wire_bit(const Header *header, uint32_t place) {

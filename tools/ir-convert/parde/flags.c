@@ -79,7 +79,8 @@ static StmtList follow_writes(StmtList stmts, void *follower) {
 
 void write_input_flags(const Module *module, Pipe *pipe) {
     const Chip *chip = module_chip(module);
+    if (chip->phv->has_valid_bits)
+        return;
     FOR_EACH (Thread *, thread, pipe->threads)
-        if (!chip->phv->has_valid_bits)
-            edit_control(pipe, thread, follow_writes, &(Follower){chip, thread->deparser});
+        edit_control(pipe, thread, follow_writes, &(Follower){chip, thread->deparser});
 }

@@ -40,6 +40,13 @@ bool is_call(const Expr *expr, Method method) {
     return expr->op == OP_CALL && expr->method == method;
 }
 
+uint32_t header_bits(const Header *header) {
+    uint32_t count = 0;
+    FOR_EACH (const Field *, field, header->fields)
+        count += field->width;
+    return count;
+}
+
 uint32_t bits_below_in_header(const Field *field) {
     uint32_t count = 0;
     for (uint32_t i = field->header->fields.len; i-- && field->header->fields.at[i] != field;)

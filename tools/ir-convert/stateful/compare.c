@@ -14,10 +14,6 @@ typedef struct {
     uint64_t mask, half;
 } Test;
 
-static const char *operand_key(const StatefulOperand *operand) {
-    return text_format("%d/%u/%d/%d", operand->source, operand->index, operand->value, operand->is_negated);
-}
-
 const char *comparator_text(const StatefulComparator *comparator) {
     TextList terms = {0};
     FOR_EACH (const StatefulOperand *, term, comparator->terms)

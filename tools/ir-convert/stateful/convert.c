@@ -1,30 +1,11 @@
-// Brings the externs that have memory, and the calls to them, to the form that the chip runs.
+// Brings the externs that have memory to the form that the chip runs.
 #include "stateful.h"
 
 #include "../symbolic/edit.h"
+#include "calls.h"
 #include "pipefit/chip.h"
+#include "pipefit/clause.h"
 #include "pipefit/hash.h"
-#include "program.h"
-
-enum { COLOR_BITS = 2, FILTER_BITS = 32 };
-
-// What is known of one extern.
-typedef struct {
-    StmtList calls;
-    StmtList before;      // each call
-    const Choice *choice; // of a register action
-    Field *given;
-} Usage;
-
-typedef struct {
-    const Chip *chip;
-    Pipe *pipe;
-    Usage *usages; // by ID
-} Converter;
-
-static bool is_memory_call(const Stmt *stmt) {
-    return stmt->kind == STMT_CALL && stateful_memory(stmt->unit);
-}
 
 static StmtList note_calls(StmtList stmts, void *context) {
     const Converter *converter = context;
@@ -32,17 +13,6 @@ static StmtList note_calls(StmtList stmts, void *context) {
         if (is_memory_call(stmt))
             PUSH(converter->usages[stmt->unit->id].calls, stmt);
     return stmts;
-}
-
-static Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width) {
-    return expr_field(
-        pipe_add_field(converter->pipe, unit->gress, FIELD_TEMPORARY, "$stateful", width, unit->pos));
-}
-
-static Expr *hashed(Expr *value) {
-    Expr *hash = MAKE(Expr, .op = OP_HASH, .width = value->width);
-    PUSH(hash->args, value);
-    return value->op == OP_HASH ? value : hash;
 }
 
 static bool needs_hash(const Expr *input) {
@@ -96,7 +66,7 @@ static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceLis
         const bool is_direct = value && hash_can_take(value) && !overfills_hash;
         PUSH(memory->inputs, !is_direct ? temporary(converter, giver_of(choices, number, memory), held)
                              : value->op == OP_FIELD ? value
-                                                     : hashed(value));
+                                                     : through_hash_path(value));
         Expr *input = LAST(memory->inputs);
         FOR_EACH (Choice, choice, choices) {
             Extern *action = choice.effect->unit;
@@ -187,7 +157,7 @@ static void connect_filter(const Converter *converter, Extern *filter) {
     }
     PUSH(filter->inputs, !is_direct              ? temporary(converter, filter, FILTER_BITS)
                          : value->op == OP_FIELD ? value
-                                                 : hashed(value));
+                                                 : through_hash_path(value));
 }
 
 static void settle_adjustment(const Converter *converter, Extern *unit) {
@@ -201,131 +171,6 @@ static void settle_adjustment(const Converter *converter, Extern *unit) {
         return;
     PUSH(unit->annotations, MAKE(Annotation, .name = "adjust_byte_count", .pos = calls.at[0]->pos));
     PUSH(LAST(unit->annotations)->args, text_format("%u", calls.at[0]->count));
-}
-
-static void pass_arguments(const Converter *converter, Stmt *call, StmtList *out) {
-    const Extern *unit = call->unit;
-    if (!call->args.len)
-        return;
-    Expr *argument = call->args.at[0];
-    call->args = (ExprList){0};
-    if (stateful_is_counted(call))
-        return;
-    if (unit->spec->kind == EXTERN_METER) {
-        Expr *color = expr_resize(argument, COLOR_BITS, false);
-        if (!hash_can_take(color)) {
-            PUSH(*out, stmt_assign(call->pos, temporary(converter, unit, COLOR_BITS), color));
-            color = LAST(*out)->target;
-        }
-        PUSH(call->args, hashed(color));
-    } else if (unit->inputs.len && unit->inputs.at[0]->op == OP_FIELD &&
-               !expr_equal(unit->inputs.at[0], without_zeros(argument))) {
-        PUSH(*out, stmt_assign(call->pos, unit->inputs.at[0], expr_resize(argument, FILTER_BITS, false)));
-    }
-}
-
-typedef struct {
-    const Field *field;
-    uint32_t end;
-} Extent;
-
-static void extend(const Expr *expr, void *context) {
-    Extent *extent = context;
-    if (expr->op == OP_FIELD && expr->field == extent->field)
-        extent->end = MAX(extent->end, expr->lo + expr->width);
-}
-
-// The ALU's result fills the target from the bottom, and the rest is zero. This gives the part that it fills.
-static Expr *low_part(const Stmt *call, Expr *target, uint32_t given, StmtList *after) {
-    if (target->width > given)
-        PUSH(*after, stmt_assign(call->pos, expr_slice(target, given, target->width - given),
-                                 expr_number(target->width - given, 0)));
-    return expr_slice(target, 0, MIN(given, target->width));
-}
-
-// Computes the target from a new temporary, which takes its place as the result.
-static Expr *compute_afterwards(const Converter *converter, const Stmt *call, Expr *target, Expr *value,
-                                StmtList *after) {
-    Field *given = converter->usages[call->unit->id].given;
-    Extent extent = {given, 1};
-    expr_visit(value, extend, &extent);
-    Values values = {0};
-    Expr *result = temporary(converter, call->unit, extent.end);
-    values_set(&values, expr_field_slice(given, 0, extent.end), result);
-    PUSH(*after,
-         stmt_assign(call->pos, target, expr_resize(values_apply(&values, value), target->width, false)));
-    return result;
-}
-
-// What finishes one output must not see a field that another has written already.
-static void delay_results(const Converter *converter, Stmt *call, const Choice *choice, StmtList *last) {
-    FOR_EACH (Expr *, target, call->results) {
-        bool is_read = false;
-        FOR_EACH (const Expr *, value, choice->afterwards)
-            is_read |= value && choice->afterwards.len > 1 && expr_reads(value, target);
-        if (is_read)
-            PUSH(*last, stmt_assign(call->pos, target,
-                                    call->results.at[target_index] =
-                                        temporary(converter, call->unit, target->width)));
-    }
-}
-
-// The results become those of the output ALUs, in their order.
-static void take_outputs(const Converter *converter, Stmt *call, const Choice *choice, StmtList *after) {
-    StmtList last = {0};
-    delay_results(converter, call, choice, &last);
-    ExprList results = {0};
-    FOR_EACH (Destination, place, choice->effect->destinations) {
-        Expr *whole = place.result < call->results.len ? call->results.at[place.result] : NULL;
-        if (!whole || place.lo >= whole->width)
-            continue;
-        const uint32_t rest = whole->width - place.lo, number = choice->output_alus.at[place_index];
-        Expr *target = expr_slice(whole, place.lo, place.is_last ? rest : MIN(rest, STATEFUL_ALU_BITS));
-        Expr *value = choice->afterwards.at[place_index];
-        if (number == NO_OUTPUT_ALU) {
-            PUSH(*after, stmt_assign(call->pos, target, expr_number(target->width, 0)));
-            continue;
-        }
-        while (results.len <= number)
-            PUSH(results, NULL);
-        results.at[number] = value ? compute_afterwards(converter, call, target, value, after)
-                                   : low_part(call, target, STATEFUL_ALU_BITS, after);
-    }
-    FOR_EACH (Expr *, result, results)
-        results.at[result_index] = result ? result : temporary(converter, call->unit, 1);
-    call->results = results;
-    APPEND(*after, last);
-}
-
-static void take_results(const Converter *converter, Stmt *call, StmtList *after) {
-    const Choice *choice = converter->usages[call->unit->id].choice;
-    const ExternKind kind = call->unit->spec->kind;
-    if (choice)
-        take_outputs(converter, call, choice, after);
-    else if (call->results.len)
-        call->results.at[0] =
-            low_part(call, call->results.at[0],
-                     kind == EXTERN_METER || kind == EXTERN_WRED ? 8 : STATEFUL_ALU_BITS, after);
-}
-
-static StmtList convert_calls(StmtList stmts, void *context) {
-    const Converter *converter = context;
-    StmtList out = {0};
-    FOR_EACH (Stmt *, stmt, stmts) {
-        if (!is_memory_call(stmt)) {
-            PUSH(out, stmt);
-            continue;
-        }
-        const Extern *memory = stateful_memory(stmt->unit);
-        Stmt *call = stmts_clone((StmtList){&stmt, 1, 1}).at[0];
-        if (call->index && memory->spec->kind != EXTERN_ACTION_SELECTOR)
-            call->index = expr_slice(call->index, 0, MIN(call->index->width, stateful_index_bits(memory)));
-        APPEND(out, stmts_clone(converter->usages[call->unit->id].before));
-        pass_arguments(converter, call, &out);
-        PUSH(out, call);
-        take_results(converter, call, &out);
-    }
-    return out;
 }
 
 static bool is_property(const Pipe *pipe, const Extern *memory) {
@@ -383,15 +228,12 @@ static void convert_extern(const Converter *converter, Extern *unit) {
 }
 
 void convert_externs(Module *module, Pipe *pipe) {
-    FOR_EACH (Thread *, thread, pipe->threads)
-        edit_control(pipe, thread, fuse_register_calls, pipe);
+    edit_controls(pipe, fuse_register_calls, pipe);
     Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len)};
-    FOR_EACH (Thread *, thread, pipe->threads)
-        edit_control(pipe, thread, note_calls, &converter);
+    edit_controls(pipe, note_calls, &converter);
     FOR_EACH (Extern *, unit, pipe->externs)
         convert_extern(&converter, unit);
-    FOR_EACH (Thread *, thread, pipe->threads)
-        edit_control(pipe, thread, convert_calls, &converter);
+    edit_controls(pipe, convert_calls, &converter);
     FOR_EACH (Extern *, unit, pipe->externs) {
         unit->memory = unit->outputs = (FieldList){0};
         unit->body = unit->overflow = unit->underflow = (StmtList){0};

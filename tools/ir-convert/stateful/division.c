@@ -1,12 +1,8 @@
 // The divider, whose results can only be given out.
 #include "program.h"
 
-static bool is_fixed(const StatefulOperand *operand) {
-    return operand->source == STATEFUL_CONSTANT || operand->source == STATEFUL_PARAMETER;
-}
-
 static bool same_operand(const StatefulOperand *a, const StatefulOperand *b) {
-    return a->source == b->source && a->index == b->index && a->value == b->value;
+    return text_equal(operand_key(a), operand_key(b));
 }
 
 // It takes its operands as signed.

@@ -1,4 +1,5 @@
 // A packet visits a register once, so two calls for one entry, with only assignments between, become one.
+#include "../symbolic/edit.h"
 #include "program.h"
 
 static bool calls_register(const Stmt *stmt) {
@@ -8,10 +9,6 @@ static bool calls_register(const Stmt *stmt) {
 
 static Expr *substituted(Expr *expr, void *values) {
     return expr->op == OP_FIELD ? values_apply(values, expr) : expr;
-}
-
-static void substitute_reads(Stmt *stmt, void *values) {
-    stmt_rewrite_reads(stmt, substituted, values);
 }
 
 static void copy_fields(StmtList *body, FieldList to, FieldList from, Pos pos) {
@@ -44,7 +41,7 @@ static Extern *first_part(Pipe *pipe, const Stmt *call, Values *values) {
 static void add_second_part(Extern *fused, const Stmt *call, Values *values) {
     const Extern *second = call->unit;
     const StmtList body = stmts_clone(second->body);
-    stmts_visit(body, substitute_reads, values);
+    rewrite_reads(body, substituted, values);
     copy_fields(&fused->body, second->memory, fused->memory, call->pos);
     FOR_EACH (Field *, output, second->outputs)
         PUSH(fused->body, stmt_assign(call->pos, expr_field(output), expr_number(output->width, 0)));

@@ -31,6 +31,14 @@ Expr *without_zeros(Expr *expr) {
     return expr_slice(expr, 0, expr->width - expr->args.at[0]->width);
 }
 
+bool is_fixed(const StatefulOperand *operand) {
+    return operand->source == STATEFUL_CONSTANT || operand->source == STATEFUL_PARAMETER;
+}
+
+const char *operand_key(const StatefulOperand *operand) {
+    return text_format("%d/%u/%d/%d", operand->source, operand->index, operand->value, operand->is_negated);
+}
+
 int32_t half_of(const Alu *alu, const Expr *expr) {
     for (int32_t half = 0; half < STATEFUL_HALVES; half++)
         if (expr->op == OP_FIELD && expr->field == alu->halves[half] && expr->width == expr->field->width)

@@ -106,6 +106,10 @@ bool is_outside(const Expr *expr);
 int32_t half_of(const Alu *alu, const Expr *expr);
 // With its upper word. NULL if the entry has no such half.
 Expr *whole_half(const Alu *alu, uint32_t half);
+// A constant or a RegisterParam.
+bool is_fixed(const StatefulOperand *operand);
+// Two operands that give the same text are the same.
+const char *operand_key(const StatefulOperand *operand);
 bool is_division(const Expr *expr);
 Expr *without_zeros(Expr *expr);
 // False if the expression is no such sum.

@@ -157,28 +157,23 @@ static bool select_actions(Selection *selection, EffectList effects, ChoiceList 
     return true;
 }
 
-static const char *operand_text(const StatefulOperand *operand) {
-    return text_format("%d/%u/%d", operand->source, operand->index, operand->value);
-}
-
 static const char *program_text(const StatefulProgram *program) {
     TextList parts = {0};
     FOR_EACH (const StatefulComparator *, comparator, program->comparators)
         PUSH(parts, comparator_text(comparator));
     FOR_EACH (const StatefulUpdate *, update, program->updates)
         PUSH(parts, text_format("u%u %u %d %u %d %d %s %s", update->half, update->guard, update->op,
-                                update->truth, update->is_signed, update->is_reversed,
-                                operand_text(update->a), operand_text(update->b)));
+                                update->truth, update->is_signed, update->is_reversed, operand_key(update->a),
+                                operand_key(update->b)));
     FOR_EACH (const StatefulOutput *, output, program->outputs)
-        PUSH(parts,
-             text_format("o%u %u %s", output->guard, output->second_half, operand_text(output->value)));
+        PUSH(parts, text_format("o%u %u %s", output->guard, output->second_half, operand_key(output->value)));
     const StatefulSearch *search = program->search;
     if (search)
         PUSH(parts, text_format("s%d %u %u %u %d %d %d", search->finds_greatest, search->width, search->lanes,
                                 search->step, search->has_step, search->subtracts, search->reads_inputs));
     if (program->division)
-        PUSH(parts, text_format("d%s %s", operand_text(program->division->dividend),
-                                operand_text(program->division->divisor)));
+        PUSH(parts, text_format("d%s %s", operand_key(program->division->dividend),
+                                operand_key(program->division->divisor)));
     return text_join(parts, ",");
 }
 

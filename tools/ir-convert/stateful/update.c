@@ -4,10 +4,6 @@
 // Truth tables, whose bit 2a + b is the result.
 enum { TRUTH_A = 0xc, TRUTH_B = 0xa, TRUTH_ALL = 0xf };
 
-static bool is_fixed(const StatefulOperand *operand) {
-    return operand->source == STATEFUL_CONSTANT || operand->source == STATEFUL_PARAMETER;
-}
-
 static bool can_pair(const StatefulOperand *a, const StatefulOperand *b) {
     return (a->source == STATEFUL_MEMORY || is_fixed(a)) && b->source != STATEFUL_MEMORY &&
            !(is_fixed(a) && is_fixed(b));

@@ -1,0 +1,29 @@
+// What the conversion of externs finds out, and the conversion of their calls needs.
+#ifndef IR_CONVERT_STATEFUL_CALLS_H
+#define IR_CONVERT_STATEFUL_CALLS_H
+
+#include "program.h"
+
+enum { FILTER_BITS = 32 };
+
+// What is known of one extern.
+typedef struct {
+    StmtList calls;
+    StmtList before;      // each call
+    const Choice *choice; // of a register action
+    Field *given;
+} Usage;
+
+typedef struct {
+    const Chip *chip;
+    Pipe *pipe;
+    Usage *usages; // by ID
+} Converter;
+
+bool is_memory_call(const Stmt *stmt);
+// A new field in the extern's thread.
+Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width);
+// A CodeEditor whose context is the converter, once every extern is converted.
+StmtList convert_calls(StmtList stmts, void *context);
+
+#endif
