@@ -282,3 +282,21 @@ warns() {
     run -1 p4-parse --check test.p4
     [[ $output == 'a\b "c".p4:40:15: error: '*'kept.p4:7:15: error: '* ]]
 }
+
+@test "an operand is read before a later one changes it, or the program is refused" {
+    local step='bit<8> step(inout bit<8> x) { x = x + 1; return x; } void put(inout bit<8> x, in bit<8> y) { x = x + y; }'
+    write_control '' 'hdr.p.b[3:0] = hdr.p.a[step(hdr.p.a) +: 4];' "$step"
+    printf 'packet 0 01000000\nexpect 2 0200\npacket 0 03000000\nexpect 2 0400\npacket 0 FF000000\nexpect 2 000F\n' >test.stf
+    p4-parse test.p4 | ir-run test.stf
+    write_control '' '' "$step"'
+#define HAS_PARSER
+parser Rest(packet_in pkt, inout headers_t hdr) {
+    state start { transition select(hdr.p.a, step(hdr.p.a)) { (1, 2) : accept; } }
+}'
+    printf 'packet 0 01000000\nexpect 2 02\n' >test.stf
+    p4-parse test.p4 | ir-run test.stf
+    write_control '' 'put(hdr.p.a, step(hdr.p.a));' "$step"
+    refuses 'a later argument changes this inout argument'
+    write_control 'bit<8> i; action skip() { i = 7; } table t { actions = { skip; } }' 'for (i = 0; i < 1; i = i + 1) t.apply();'
+    refuses "changes its counter 'i'"
+}

@@ -20,8 +20,15 @@ ValueList evaluate_arguments(const AstExpr *call, DeclList parameters) {
     here.pins_indices = pinned;
     for (uint32_t i = ends.len; i--;) {
         const uint32_t slot = call->items.at[i]->slot;
-        if (values.at[slot] && parameters.at[slot]->direction < PASS_OUT)
-            values.at[slot] = value_before(values.at[slot], ends.at[i]);
+        const Passing direction = parameters.at[slot]->direction;
+        if (!values.at[slot] || direction == PASS_OUT)
+            continue;
+        const Value *earlier = value_before(values.at[slot], ends.at[i]);
+        if (direction == PASS_INOUT && earlier != values.at[slot])
+            refuse(
+                call->items.at[i]->value->pos,
+                "a later argument changes this inout argument; compute that one in a statement of its own");
+        values.at[slot] = earlier;
     }
     FOR_EACH (const Decl *, parameter, parameters)
         if (!values.at[parameter_index] && parameter->value)

@@ -1,20 +1,29 @@
 // The values of names, literals, members and elements.
 #include "lower.h"
 
+ValueList evaluate_in_order(AstExprList exprs) {
+    ValueList values = {0};
+    NumberList ends = {0};
+    FOR_EACH (const AstExpr *, expr, exprs) {
+        PUSH(values, evaluate(expr));
+        PUSH(ends, here.out->len);
+    }
+    for (uint32_t i = values.len; i--;)
+        values.at[i] = value_before(values.at[i], ends.at[i]);
+    return values;
+}
+
 static const Value *evaluate_braces(const AstExpr *expr) {
     const P4Type *type = concrete(expr->type);
     const uint32_t count = type->kind == P4_LIST ? expr->items.len : type_part_count(type);
     Value *value = MAKE(Value, .type = type, .parts = {NEW_ARRAY(const Value *, count), count, count},
                         .bits = type->kind == P4_HEADER ? expr_number(1, 1) : NULL);
-    NumberList ends = {0};
-    FOR_EACH (const AstItem *, item, expr->items) {
-        value->parts.at[item->slot] = value_as(evaluate(item->value), type_part(type, item->slot));
-        PUSH(ends, here.out->len);
-    }
-    for (uint32_t i = ends.len; i--;) {
-        const Value **part = &value->parts.at[expr->items.at[i]->slot];
-        *part = value_before(*part, ends.at[i]);
-    }
+    AstExprList written = {0};
+    FOR_EACH (const AstItem *, item, expr->items)
+        PUSH(written, item->value);
+    const ValueList given = evaluate_in_order(written);
+    FOR_EACH (const AstItem *, item, expr->items)
+        value->parts.at[item->slot] = value_as(given.at[item_index], type_part(type, item->slot));
     for (uint32_t i = 0; i < count; i++)
         if (!value->parts.at[i])
             value->parts.at[i] = value_default(type_part(type, i));

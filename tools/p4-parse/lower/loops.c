@@ -1,5 +1,5 @@
 // Unrolls loops. A counter that the loop's head sets to constants is a constant in each round.
-#include "lower.h"
+#include "passing.h"
 
 typedef struct {
     const Decl *decl;
@@ -87,6 +87,19 @@ static void leave_unless(Expr *condition) {
     here.out = outer;
 }
 
+// The body sees a counter as a constant, but a table's actions see its storage.
+static void require_unwritten(CounterList counters, uint32_t start, Pos pos) {
+    FOR_EACH (Counter, counter, counters) {
+        if (!counter.storage)
+            continue;
+        forget_usage();
+        note_usage(statements_from(start));
+        if (counter.storage->bits && reads_written_field(counter.storage->bits))
+            refuse(pos, "the body of this loop changes its counter '%s'; count in the loop's head alone",
+                   counter.decl->name->text);
+    }
+}
+
 static void unroll_counted(const AstStmt *loop) {
     const CounterList counters = start_loop(loop);
     for (uint32_t round = 0;; round++) {
@@ -94,8 +107,10 @@ static void unroll_counted(const AstStmt *loop) {
         if (condition->op == OP_CONST && bits_is_zero(condition->value))
             return;
         leave_unless(condition);
+        const uint32_t start = here.out->len;
         if (!lower_round(loop, round))
             return;
+        require_unwritten(counters, start, loop->pos);
         update(loop, counters);
     }
 }
@@ -119,10 +134,11 @@ static Expr *copy_unless_constant(Expr *bits, void *context) {
     return bits->op == OP_CONST ? bits : copy_to_temporary(bits);
 }
 
+// The collection is evaluated once, so the body cannot change what later rounds get.
 static void unroll_collection(const AstStmt *loop) {
-    const Value *collection = evaluate(loop->value);
+    const Value *collection = value_map(evaluate(loop->value), copy_unless_constant, NULL);
     FOR_EACH (const Value *, element, collection->parts) {
-        bind(loop->decl, value_map(element, copy_unless_constant, NULL));
+        bind(loop->decl, element);
         if (!lower_round(loop, element_index))
             return;
     }

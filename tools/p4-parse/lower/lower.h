@@ -177,6 +177,8 @@ const Value *value_before(const Value *value, uint32_t start);
 
 // expressions.c
 const Value *evaluate(const AstExpr *expr);
+// Each value is as it was before the later expressions had their effects.
+ValueList evaluate_in_order(AstExprList exprs);
 Expr *evaluate_bits(const AstExpr *expr);
 // `what` is a phrase such as "a table's size".
 Bits constant_bits(Expr *bits, Pos pos, const char *what);

@@ -36,22 +36,23 @@ static Transition *lower_case(Graph *graph, const AstCase *branch, ValueList key
     return transition;
 }
 
-static const Value *select_key(const AstExpr *key) {
+static ValueList select_keys(const AstTransition *transition) {
     enum { INTEGER_KEY_BITS = 64 };
-    return value_as(evaluate(key), type_bits(INTEGER_KEY_BITS, false));
+    const ValueList keys = evaluate_in_order(transition->keys);
+    FOR_EACH (const Value *, key, keys)
+        keys.at[key_index] = value_as(key, type_bits(INTEGER_KEY_BITS, false));
+    return keys;
 }
 
 static void lower_state(Graph *graph, const Decl *decl) {
     const Position outer = here;
     StmtList body = {0};
-    ValueList keys = {0};
     here.out = &body;
     here.frame = frame_new(here.frame, NULL);
     lower_statement(decl->body);
     const AstTransition *transition = decl->transition;
     lowering.pos = transition ? transition->pos : decl->pos;
-    for (uint32_t i = 0; transition && i < transition->keys.len; i++)
-        PUSH(keys, select_key(transition->keys.at[i]));
+    const ValueList keys = transition ? select_keys(transition) : (ValueList){0};
     State *last = fill_state(map_get_by_address(&graph->states, decl), body);
     FOR_EACH (const Value *, key, keys)
         APPEND(last->keys, value_data(key));

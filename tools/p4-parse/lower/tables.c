@@ -18,8 +18,7 @@ static MatchKind match_kind_of(const AstExpr *name) {
 }
 
 // Gives what entries match on: NULL for a key that they leave out.
-static const Value *add_key(Table *table, ApiTable *api, const AstKey *written) {
-    const Value *value = evaluate(written->value);
+static const Value *add_key(Table *table, ApiTable *api, const AstKey *written, const Value *value) {
     if (!type_is_scalar(value->type))
         refuse(written->value->pos, "a table cannot match on %s", type_text(value->type));
     if (!value->bits->width)
@@ -44,6 +43,16 @@ static const Value *add_key(Table *table, ApiTable *api, const AstKey *written) 
          MAKE(ApiKey, .name = key->name, .match = key->match, .width = key->value->width,
               .type = lower_type(value->type), .annotations = lower_annotations(written->annotations)));
     return key->match == MATCH_SELECTOR ? NULL : value;
+}
+
+static ValueList add_keys(Table *table, ApiTable *api, const AstTable *written) {
+    AstExprList exprs = {0};
+    FOR_EACH (const AstKey *, key, written->keys)
+        PUSH(exprs, key->value);
+    const ValueList keys = evaluate_in_order(exprs);
+    FOR_EACH (const AstKey *, key, written->keys)
+        keys.at[key_index] = add_key(table, api, key, keys.at[key_index]);
+    return keys;
 }
 
 typedef struct {
@@ -167,9 +176,7 @@ static Table *lower_table(Instance *instance) {
                         .pos = decl->pos);
     ADD_TO_POOL(lowering.pipe->tables, table);
     APPEND(table->annotations, api->annotations);
-    ValueList keys = {0};
-    FOR_EACH (const AstKey *, key, decl->table->keys)
-        PUSH(keys, add_key(table, api, key));
+    const ValueList keys = add_keys(table, api, decl->table);
     FOR_EACH (const AstActionUse *, use, decl->table->actions)
         add_listed_action(table, api, use);
     if (lowering.learning_keys.len && decl_member_called(decl, "entries"))
