@@ -25,6 +25,12 @@ refuses() {
     [[ -z $output && $stderr == *error:*"$1"* ]]
 }
 
+# warns NAME WORDS: test.p4 compiles, with that warning and no other.
+warns() {
+    run -0 p4-parse -o test.ir test.p4
+    [[ $(grep -c warning: <<<"$output") == 1 && $output == *test.p4:*warning:*"$2"*"[$1]"* ]]
+}
+
 # The program as text, without what depends on its file's name or its columns.
 lowered() {
     p4-parse --program-name test "$@" | ir-dump
@@ -214,12 +220,6 @@ const int anchor = 0;'
     write_control '' 'loose_h loose = {hdr.p.a[3:0], hdr.p.b[3:0]}; hdr.p.c = (bit<8>)sizeInBytes(loose);' \
         'header loose_h { @flexible bit<4> x; @flexible bit<4> y; }'
     p4-parse test.p4 | ir-convert | ir-dump | grep -F 'hdr.p.c = 2;'
-}
-
-# warns NAME WORDS: test.p4 compiles, with that warning and no other.
-warns() {
-    run -0 p4-parse -o test.ir test.p4
-    [[ $(grep -c warning: <<<"$output") == 1 && $output == *test.p4:*warning:*"$2"*"[$1]"* ]]
 }
 
 @test "what would silently do nothing, or something else, draws a warning" {
