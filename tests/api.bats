@@ -127,10 +127,10 @@ id_of() {
 
 @test "a dynamic hash lists every bit of its inputs and of its result" {
     compile "$PROGRAMS/pipes/two.p4"
-    local summary='.dynamic_hash_calculations[] | [.name, .handle, .algorithms[0].poly, [.field_lists[0].fields[].name],
+    local summary='.dynamic_hash_calculations[] | [.name, .handle, .algorithms[0].name, .algorithms[0].poly, [.field_lists[0].fields[].name],
         (.field_lists[0].crossbar_configuration[0].crossbar | map(.field_bit) | sort == [range(16)]), .hash_configuration[0].hash.num_hash_bits]'
     [[ $(jq -c "$summary" out/inner/two.dynhash.json) == \
-        "[\"In.digest.configure\",$((0x08000001)),\"0x18005\",[\"hdr.p.flow\",\"constant0_8_8w0x10\"],true,16]" ]]
+        "[\"In.digest.configure\",$((0x08000001)),\"crc_16\",\"0x18005\",[\"hdr.p.flow\",\"constant0_8_8w0x10\"],true,16]" ]]
     grep -qF 'dynhash: "two.dynhash.json"' out/inner/two.bfa
 }
 

@@ -90,6 +90,21 @@ P4
         | [.hash_functions[].hash_bits | map(.hash_bit) | [min, max]]] | sort' "$context") == '[[[0,7]],[[0,7]],[[0,11]]]' ]]
 }
 
+@test "a table that stores no key has one entry in each word, so that the assembler adds no column to its hash" {
+    cd "$BATS_TEST_TMPDIR"
+    cat >short.p4 <<P4
+#define LOCALS Counter<bit<32>, bit<12>>(4096, CounterType_t.PACKETS) seen; \\
+    action count() { seen.count(hdr.p.m); } action mark() { hdr.p.g = 1; } \\
+    table short_key { key = { hdr.p.n[1:0] : exact; } actions = { count; mark; } size = 4; }
+#define BODY short_key.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile short.p4
+    [[ $(layout_of In.short_key) != *'match(0)'* ]]
+    [[ $(layout_of In.short_key | grep -F 'version(') =~ ^\ *version\(0\):\ ([0-9]+)[.0-9]+$ ]]
+    ((BASH_REMATCH[1] >= 64))
+}
+
 @test "a gateway gives the lookup that it stops an address that no entry has" {
     compile "$PROGRAMS/match/gated-externs.p4"
     layout_of In.counted | grep -F 'match_address: 0x7ffff'

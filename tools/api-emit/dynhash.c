@@ -141,14 +141,23 @@ static json_t *columns_json(const Site *site) {
                      "hash_mod", "hash_id", 0, "num_hash_bits", 0, "hash_bits");
 }
 
+// The driver knows the standard CRCs as crc_16 and so on, and reports one of any other name as user-defined.
+static const char *algorithm_name(const HashAlgorithm *algorithm) {
+    if (!algorithm->name)
+        return "CUSTOM";
+    return text_equal(algorithm->name, text_format("CRC%u", algorithm->width))
+               ? text_format("crc_%u", algorithm->width)
+               : algorithm->name;
+}
+
 // The driver takes the polynomial with its top term.
 static json_t *algorithm_json(const HashAlgorithm *algorithm, uint32_t serial) {
     const bool is_crc = algorithm->kind == HASH_CRC;
     const Bits polynomial =
         is_crc ? bits_concat(bits_of(1, 1), bits_of(MIN(MAX(algorithm->width, 1), 64), algorithm->polynomial))
                : bits_of(1, 1);
-    return json_pack("{ss ss si sb sb sb sb ss ss ss}", "name", algorithm->name ? algorithm->name : "CUSTOM",
-                     "type", HashKind_name(algorithm->kind), "handle", (int)(ALGORITHM_HANDLES + serial),
+    return json_pack("{ss ss si sb sb sb sb ss ss ss}", "name", algorithm_name(algorithm), "type",
+                     HashKind_name(algorithm->kind), "handle", (int)(ALGORITHM_HANDLES + serial),
                      "is_default", true, "msb", algorithm->msb, "extend", algorithm->extended, "reverse",
                      algorithm->reversed, "poly", bits_text(polynomial), "init",
                      text_format("0x%" PRIx64, algorithm->init), "final_xor",

@@ -75,10 +75,14 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
         add_cuckoo_layouts(&search, key->table->proxy_hash ? proxy_ghosting(key) : ghosting_new(key, 0), 1);
         return search.layouts;
     }
-    for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS; extra++)
+    const bool can_be_complete = request->may_be_complete && search.ways <= 1;
+    // If a word has several entries that store no key, the assembler takes the columns after a way's index
+    // for part of it. The driver would then look for a hash unit's inputs in the key, and refuse the program.
+    const bool must_be_complete = can_be_complete && !search.pack && key->bits <= INDEX_BITS;
+    for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS && !must_be_complete; extra++)
         if (!extra || (key->bits > INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
             add_cuckoo_layouts(&search, ghosting_new(key, INDEX_BITS + extra), 1U << extra);
-    if (request->may_be_complete && search.ways <= 1)
+    if (can_be_complete)
         add_complete_layouts(&search);
     return search.layouts;
 }

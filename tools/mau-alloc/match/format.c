@@ -122,7 +122,8 @@ static bool place(Packer *packer, uint32_t entry, uint32_t item, uint32_t number
     uint32_t best_waste = NO_ROOM, best = 0, mask = 0;
     if (!is_version && stored.at[item].bundle != word->bundle)
         return false;
-    for (uint32_t byte = 0; byte < WORD_BYTES; byte++)
+    // If no key is stored and a format ends in the lower half, the assembler lengthens the ways' indexes.
+    for (uint32_t byte = stored.len ? 0 : WORD_BYTES / 2; byte < WORD_BYTES; byte++)
         for (uint32_t shift = 0; shift <= (is_version ? 4 : 0); shift += 4) {
             const uint32_t wanted = is_version ? 0xfU << shift : stored.at[item].mask;
             if (waste(word, byte, wanted, entry) < best_waste) {
