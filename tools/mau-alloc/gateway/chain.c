@@ -50,17 +50,31 @@ static bool leads_out_to(Chain chain, Target exit) {
     return false;
 }
 
+// A gateway that tests nothing, and takes over the last one's miss.
+static void add_idle_link(Chain *chain) {
+    Link link = {.gateway =
+                     MAKE(Gateway, .conditions = LAST(*chain).gateway->conditions, .miss = NEW(GatewayRow))};
+    PUSH(link.leads, LAST(LAST(*chain).leads));
+    LAST(LAST(*chain).leads) = (Lead){false, chain->len};
+    PUSH(*chain, link);
+}
+
+static Link *link_with_room(Chain *chain) {
+    for (Link *link = chain->at; link < chain->at + chain->len; link++)
+        if (link->gateway->rows.len < GATEWAY_ROWS)
+            return link;
+    add_idle_link(chain);
+    return &LAST(*chain);
+}
+
 // Where chains of tables run side by side, one that nothing leads to runs for every packet. So an outcome
 // that cannot occur becomes the miss of a gateway whose last row matches all.
-static void name_impossible_exit(Chain chain, Target exit) {
-    for (Link *link = chain.at; link < chain.at + chain.len && !leads_out_to(chain, exit); link++) {
-        if (link->gateway->rows.len == GATEWAY_ROWS)
-            continue;
-        Gateway *gateway = CLONE(Gateway, link->gateway);
-        PUSH(gateway->rows, NEW(GatewayRow));
-        link->gateway = gateway;
-        PUSH(link->leads, (Lead){true, exit});
-    }
+static void name_impossible_exit(Chain *chain, Target exit) {
+    Link *link = link_with_room(chain);
+    Gateway *gateway = CLONE(Gateway, link->gateway);
+    PUSH(gateway->rows, NEW(GatewayRow));
+    link->gateway = gateway;
+    PUSH(link->leads, (Lead){true, exit});
 }
 
 Chain plan_gateways(const Layout *layout, GuardList guards) {
@@ -86,6 +100,7 @@ Chain plan_gateways(const Layout *layout, GuardList guards) {
         for (Lead *lead = link.leads.at; lead < link.leads.at + link.leads.len; lead++)
             lead->number = lead->leaves ? lead->number : link_at[lead->number];
     for (Target exit = 0; layout->chip->stage->long_branch_tags && exit < tests.exit_count; exit++)
-        name_impossible_exit(chain, exit);
+        if (!leads_out_to(chain, exit))
+            name_impossible_exit(&chain, exit);
     return chain;
 }
