@@ -68,6 +68,10 @@ bool is_legal(Placer *placer, const Unit *unit, FlawList *flaws) {
     return true;
 }
 
+bool can_do_without(Placer *placer, Container container) {
+    return check_writers(placer, container, NULL);
+}
+
 static StmtList only(Stmt **stmt) {
     return (StmtList){stmt, 1, 1};
 }

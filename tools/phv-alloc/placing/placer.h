@@ -80,6 +80,8 @@ typedef LIST_OF(Flaw) FlawList;
 // Of a unit that has been put: whether the parser and every clause can still do their work. With `flaws`, it
 // goes on to list all the clauses that cannot.
 bool is_legal(Placer *placer, const Unit *unit, FlawList *flaws);
+// Of a container that a unit has left. A clause that wrote the unit must now keep what lay under it.
+bool can_do_without(Placer *placer, Container container);
 Repair repair_for(Placer *placer, Flaw flaw);
 
 // signals.c

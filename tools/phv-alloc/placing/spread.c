@@ -59,7 +59,7 @@ static void move(Placer *placer, const Mover *mover) {
     ChoiceList choices = choices_for(placer, mover, old.container);
     Choice taken;
     if (put_cheapest(placer, unit, &choices, &taken)) {
-        if (clash_of(placer, unit) < old.cost)
+        if (clash_of(placer, unit) < old.cost && can_do_without(placer, old.container))
             return;
         take_unit(placer, unit);
     }
