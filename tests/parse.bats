@@ -235,6 +235,8 @@ const int anchor = 0;'
     warns unknown-field @pa_no_pack
     write_control '' $'// C:\\\nhdr.p.a = 1;'
     warns -Wcomment comment
+    run -0 p4-parse --check --Wdisable=cpp test.p4
+    [[ $output != *comment* ]]
 }
 
 @test "a parser that cannot end draws a warning" {
@@ -299,4 +301,12 @@ parser Rest(packet_in pkt, inout headers_t hdr) {
     refuses 'a later argument changes this inout argument'
     write_control 'bit<8> i; action skip() { i = 7; } table t { actions = { skip; } }' 'for (i = 0; i < 1; i = i + 1) t.apply();'
     refuses "changes its counter 'i'"
+}
+
+@test "@stage needs a number, and @ignore_table_dependency a table" {
+    local table='table t { key = { hdr.p.a : exact; } actions = { NoAction; } }'
+    write_control "@stage $table" 't.apply();'
+    refuses '@stage needs the number'
+    write_control "@ignore_table_dependency(\"nowhere\") $table" 't.apply();'
+    warns unknown-table nowhere
 }

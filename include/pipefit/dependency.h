@@ -45,6 +45,8 @@ DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings);
 void dependency_add_spans(DependencyGraph *graph, const Chip *chip);
 // Of two accesses to the same bits, of which one at least writes.
 DependencyKind dependency_between(const Access *first, const Access *second);
+// Whether a name in @ignore_table_dependency stands for the table.
+bool dependency_names_table(const char *name, const Table *table);
 // Whether @ignore_table_dependency vouches that no packet runs both to any effect.
 bool dependency_is_ignored(const Table *a, const Table *b);
 // The links of one longest chain, first to last.

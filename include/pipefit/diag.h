@@ -31,6 +31,7 @@ bool diag_warning(Pos pos, const char *name, const char *format, ...) PRINTF_LIK
 // A NULL name means every warning.
 void diag_disable_warning(const char *name);
 void diag_promote_warning(const char *name);
+bool diag_is_disabled(const char *name);
 
 uint32_t diag_error_count(void);
 // For a process that handles many inputs, as a fuzzer does.

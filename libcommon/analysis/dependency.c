@@ -41,7 +41,7 @@ static void add_control_link(Builder *builder, Table *before, Table *after) {
     add_link(builder, (Dependency){before, after, DEPEND_CONTROL, NULL, before->pos, after->pos});
 }
 
-static bool names_table(const char *name, const Table *table) {
+bool dependency_names_table(const char *name, const Table *table) {
     const char *full = table->api ? table->api->name : table->name;
     return text_equal(name, full) || text_ends_with(full, text_format(".%s", name)) ||
            text_ends_with(name, text_format(".%s", full));
@@ -50,7 +50,7 @@ static bool names_table(const char *name, const Table *table) {
 static bool ignores(const Table *table, const Table *other) {
     FOR_EACH (const Annotation *, annotation, table->annotations)
         if (text_equal(annotation->name, "ignore_table_dependency") && annotation->args.len &&
-            names_table(annotation->args.at[0], other))
+            dependency_names_table(annotation->args.at[0], other))
             return true;
     return false;
 }

@@ -116,8 +116,12 @@ void diag_promote_warning(const char *name) {
     add_warning(&promoted, name);
 }
 
+bool diag_is_disabled(const char *name) {
+    return has_warning(&disabled, name);
+}
+
 bool diag_warning(Pos pos, const char *name, const char *format, ...) {
-    if (has_warning(&disabled, name))
+    if (diag_is_disabled(name))
         return false;
     FORMAT_ARGUMENTS(message, format);
     if (has_warning(&promoted, name))

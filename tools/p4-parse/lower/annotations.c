@@ -95,6 +95,8 @@ static Annotation *lower_annotation(const AstAnnotation *written) {
         PUSH(annotation->args, argument_text(item->value));
     for (uint32_t i = 0; text_equal(annotation->name, "symmetric") && i < annotation->args.len; i++)
         annotation->args.at[i] = field_at_path(annotation->args.at[i]);
+    if (text_equal(annotation->name, "stage") && !annotation->args.len)
+        refuse(written->pos, "@stage needs the number of a stage");
     return annotation;
 }
 

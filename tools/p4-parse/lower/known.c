@@ -1,5 +1,6 @@
 // Warns of annotations that have no effect. pipefit-annotations(7) says what the others do.
 #include "lower.h"
+#include "pipefit/dependency.h"
 
 // With blanks around every name.
 static const char KNOWN[] =
@@ -69,4 +70,22 @@ void warn_of_unknown_fields(void) {
                              annotation->name);
             map_put(&settled, as_written(annotation), annotation);
         }
+}
+
+static bool has_table_named(const Pipe *pipe, const char *name) {
+    FOR_EACH (const Table *, table, pipe->tables)
+        if (dependency_names_table(name, table))
+            return true;
+    return false;
+}
+
+void warn_of_unknown_tables(void) {
+    FOR_EACH (const Pipe *, pipe, lowering.module->pipes)
+        FOR_EACH (const Table *, table, pipe->tables)
+            FOR_EACH (const Annotation *, annotation, table->annotations)
+                if (text_equal(annotation->name, "ignore_table_dependency") &&
+                    !(annotation->args.len && has_table_named(pipe, annotation->args.at[0])))
+                    diag_warning(annotation->pos, "unknown-table",
+                                 "%s names no table that the pipe applies, so it is ignored",
+                                 as_written(annotation));
 }

@@ -86,6 +86,7 @@ typedef struct {
     uint32_t usage_epoch;
     Parser *parser;
     Map state_names;
+    Map direct_owners; // from each direct extern to the declaration of its table
     LIST_OF(Detour) detours;
     Extern *register_action; // whose methods these are
     ExprList learning_keys;  // the dleft_hash keys of the table whose actions these are
@@ -156,6 +157,7 @@ void join_aliases(Pipe *pipe);
 void warn_of_unknown_annotations(void);
 // Once every pipe is lowered.
 void warn_of_unknown_fields(void);
+void warn_of_unknown_tables(void);
 
 // storage.c
 const Value *new_variable(const P4Type *type, const char *name, Pos pos);

@@ -240,5 +240,6 @@ void lower_program(const Ast *ast, Module *module) {
         PUSH(api->slots, parameter_index);
     }
     warn_of_unknown_fields();
+    warn_of_unknown_tables();
     finish_api();
 }

@@ -106,10 +106,32 @@ static void require_selector(const Table *table) {
                              "ActionSelector as its 'implementation'");
 }
 
+static void require_one_prefix(const Table *table) {
+    const Key *first = table_key_of_kind(table, MATCH_LPM);
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->match == MATCH_LPM && key != first)
+            diag_error(
+                key->pos,
+                "a table has only one lpm key, whose length orders its entries; make this one ternary");
+}
+
+static void claim_direct_externs(const Table *table, const Decl *decl) {
+    FOR_EACH (const Extern *, unit, table->externs) {
+        const Decl *owner = map_get_by_address(&lowering.direct_owners, unit);
+        if (unit->spec->is_direct && owner && owner != decl)
+            diag_error(decl->pos,
+                       "'%s' is direct, and belongs to the table '%s'; declare another for this one",
+                       unit->name, owner->name->text);
+        map_put_by_address(&lowering.direct_owners, unit, (void *)decl);
+    }
+}
+
 void lower_properties(Table *table, ApiTable *api, const Decl *decl) {
     FOR_EACH (const Decl *, property, decl->members)
         add_property(table, api, decl, property);
     require_selector(table);
+    require_one_prefix(table);
+    claim_direct_externs(table, decl);
     FOR_EACH (const Action *, action, table->actions)
         stmts_visit(action->body, require_attached, table);
 }

@@ -55,6 +55,8 @@ static TextList cpp_command(const char *path, const CppOptions *options) {
     for (size_t i = 0; i < COUNT_OF(CPP_COMMAND); i++)
         PUSH(words, CPP_COMMAND[i]);
     PUSH(words, text_format("-fmax-include-depth=%d", MAX_INCLUDE_DEPTH));
+    if (diag_is_disabled("cpp"))
+        PUSH(words, "-w");
     FOR_EACH (const char *, define, options->defines)
         if (*define)
             PUSH(words, text_format("-D%s", define));
