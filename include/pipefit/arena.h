@@ -23,4 +23,12 @@ typedef struct {
 ArenaMark arena_mark(void);
 void arena_release(ArenaMark mark);
 
+// A search whose results outlive each other in no fixed order builds each in a pool of its own. What it keeps
+// for all of them goes in the lasting pool, which is in use at the start. A mark is of the pool in use.
+typedef unsigned ArenaPool;
+enum { LASTING_POOL, POOL_COUNT = 4 };
+
+// Returns the pool that was in use.
+ArenaPool arena_use(ArenaPool pool);
+
 #endif

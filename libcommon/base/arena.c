@@ -9,7 +9,7 @@
 #include "pipefit/number.h"
 
 // Page faults are much of a filter's time. So a block's pages are asked for at once, and blocks start small.
-enum { LEAST_BLOCK = 64 << 10, GREATEST_BLOCK = 1 << 20, ALIGNMENT = alignof(uint64_t) };
+enum { LEAST_BLOCK = 64 << 10, GREATEST_BLOCK = 1 << 20, MOST_SPARES = 8, ALIGNMENT = alignof(uint64_t) };
 
 // Under ASan, a poisoned gap follows each allocation, so that an overrun is seen.
 #ifdef __SANITIZE_ADDRESS__
@@ -26,7 +26,9 @@ typedef struct ArenaBlock {
 } ArenaBlock;
 
 static ArenaBlock *newest, *spare;
-static size_t total_size;
+static ArenaBlock *idle_pools[POOL_COUNT];
+static ArenaPool current_pool;
+static size_t total_size, spare_count;
 
 // One large request gets its pages as it touches them, since it may leave most alone.
 static ArenaBlock *map_block(size_t needed) {
@@ -46,8 +48,10 @@ static ArenaBlock *map_block(size_t needed) {
 
 static void add_block(size_t needed) {
     ArenaBlock *block = spare && spare->size >= needed ? spare : map_block(needed);
-    if (block == spare)
+    if (block == spare) {
         spare = spare->previous;
+        spare_count--;
+    }
     block->previous = newest;
     newest = block;
 }
@@ -80,10 +84,11 @@ static void wipe(ArenaBlock *block, size_t from) {
 // A search marks and releases all the time, so a block of a usual size is kept for the next use.
 static void retire(ArenaBlock *block) {
     const size_t size = block->size + sizeof *block;
-    if (size <= GREATEST_BLOCK && size % LEAST_BLOCK == 0 && (!spare || !spare->previous)) {
+    if (size <= GREATEST_BLOCK && size % LEAST_BLOCK == 0 && spare_count < MOST_SPARES) {
         wipe(block, 0);
         block->previous = spare;
         spare = block;
+        spare_count++;
         return;
     }
     total_size -= size;
@@ -99,4 +104,12 @@ void arena_release(ArenaMark mark) {
     }
     if (newest)
         wipe(newest, mark.used);
+}
+
+ArenaPool arena_use(ArenaPool pool) {
+    const ArenaPool former = current_pool;
+    idle_pools[former] = newest;
+    newest = idle_pools[pool];
+    current_pool = pool;
+    return former;
 }

@@ -54,6 +54,7 @@ int fuzz_attempt(void (*function)(void *), void *context) {
         exit_status = -1;
     }
     way_out = outer;
+    arena_use(LASTING_POOL);
     diag_forget_errors();
     return exit_status;
 }

@@ -22,8 +22,10 @@ typedef struct {
     uint32_t entries;
 } Trial;
 
+// The spare stages may be those of a run whose memory is gone.
 Stage *stage_new(Fitter *fitter, uint32_t number) {
-    (void)number;
+    if (!number)
+        fitter->spare_stages = (StageList){0};
     return MAKE(Stage, .fitter = fitter);
 }
 

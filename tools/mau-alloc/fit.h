@@ -7,6 +7,7 @@
 // What is worked out once for each table: its keys' bytes, instructions and possible layouts.
 typedef struct Fitter Fitter;
 typedef struct Stage Stage;
+typedef LIST_OF(Stage *) StageList;
 
 // What ran out, in words that follow "not enough": "SRAM", "exact crossbar bytes".
 typedef const char *Shortage;
@@ -41,7 +42,7 @@ typedef struct {
 } Demand;
 
 // Refuses, with exit 1 at its source line, a table that no stage could hold for what it is. A fitter keeps
-// what it works out along the way, so release no arena mark that is older than a call to it.
+// what it works out along the way in the arena's lasting pool.
 Fitter *fitter_new(Module *module, Pipe *pipe);
 Demand table_demand(Fitter *fitter, const Table *table);
 

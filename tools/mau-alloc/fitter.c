@@ -127,9 +127,12 @@ OptionList fitter_options(Fitter *fitter, const Table *table, bool has_gateway, 
     while (index < known->variants.len && (known->variants.at[index].has_gateway != has_gateway ||
                                            known->variants.at[index].hit_successors != hit_successors))
         index++;
-    if (index == known->variants.len)
+    if (index == known->variants.len) {
+        const ArenaPool pool = arena_use(LASTING_POOL);
         PUSH(known->variants, (Variant){has_gateway, hit_successors,
                                         table_options(&known->plan, has_gateway, hit_successors), 0});
+        arena_use(pool);
+    }
     Variant *variant = &known->variants.at[index];
     if (variant->sorted_for != entries)
         sort_options(variant, entries);

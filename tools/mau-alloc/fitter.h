@@ -8,7 +8,7 @@ struct Fitter {
     const Chip *chip;
     const Layout *layout;
     struct FitterTable *tables; // by ID
-    LIST_OF(Stage *) spare_stages;
+    StageList spare_stages;
 };
 
 // For so many entries, the fewest memories first.

@@ -209,8 +209,10 @@ Shortage crossbar_add_ternary(TernaryCrossbar *crossbar, const TernaryNeed *need
                               TcamWordList *words) {
     if (need->bytes.len > TERNARY_BYTES)
         return "ternary crossbar bytes";
+    const ArenaPool pool = arena_use(LASTING_POOL);
     const Trial **known = (const Trial **)map_slot(need->answers, crossbar, sizeof *crossbar);
     const Trial *best = *known = *known ? *known : best_trial(crossbar, need);
+    arena_use(pool);
     if (best->group_count > TERNARY_GROUPS)
         return "ternary crossbar bytes";
     *crossbar = best->crossbar;

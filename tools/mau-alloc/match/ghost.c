@@ -133,6 +133,8 @@ const CrossbarNeed *way_hash(Ghosting *ghosting, uint32_t slices, uint32_t selec
     FOR_EACH (WayHash, known, ghosting->hashes)
         if (known.slices == slices && known.select_columns == select_columns)
             return known.need;
+    const ArenaPool pool = arena_use(LASTING_POOL);
     PUSH(ghosting->hashes, (WayHash){slices, select_columns, make_hash(ghosting, slices, select_columns)});
+    arena_use(pool);
     return LAST(ghosting->hashes).need;
 }

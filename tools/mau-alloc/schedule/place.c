@@ -167,11 +167,13 @@ static const Chain *chain_for(Run *run, ItemList guards, const Seq *success) {
         PUSH(conditions, (Guard){guard->node->table, side == side_taken(guard->node, true, 0)});
     }
     const uint32_t key[] = {LAST(conditions).table->id, LAST(conditions).holds, conditions.len};
+    const ArenaPool pool = arena_use(LASTING_POOL);
     Chain **chain = (Chain **)map_slot(&run->forest->chains, key, sizeof key);
     if (!*chain) {
         const Chain planned = plan_gateways(run->forest->layout, conditions);
         *chain = CLONE(Chain, &planned);
     }
+    arena_use(pool);
     return *chain;
 }
 

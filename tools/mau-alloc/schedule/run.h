@@ -95,14 +95,15 @@ typedef struct {
     ItemList threads[Gress_count];
     uint32_t stage;
     Stage *resources;
-    LIST_OF(Stage *) stages;
+    StageList stages;
     LIST_OF(Strategy) strategies;  // by stage
-    LIST_OF(Stage *) drafts;       // every state that the stage in hand has had
+    StageList drafts;              // every state that the stage in hand has had
     bool has_gone_on[Gress_count]; // with its split tables, in this stage
     ItemList stage_tables;
     uint32_t logical_count; // in this stage
     uint32_t tables_left;
     uint32_t offers;
+    ArenaPool pool; // which holds all of it
     LIST_OF(Change) trail;
 } Run;
 

@@ -128,15 +128,27 @@ static bool is_no_worse(const Run *run, const Run *best, uint32_t deadline) {
                                                : run_lateness(run, deadline) <= run_lateness(best, deadline);
 }
 
-static Run *search_runs(Forest *forest, uint32_t bound, uint64_t seed) {
+// Takes the memory of an earlier run, but not of `kept` or of the plan's model.
+static Run *run_in_free_pool(Forest *forest, Plan plan, const Run *kept) {
+    ArenaPool pool = LASTING_POOL + 1;
+    while ((kept && pool == kept->pool) || (plan.model && pool == plan.model->pool))
+        pool++;
+    arena_use(pool);
+    arena_release((ArenaMark){0});
+    Run *run = run_schedule(forest, plan);
+    run->pool = arena_use(LASTING_POOL);
+    return run;
+}
+
+static Run *search_runs(Forest *forest, uint32_t bound, uint64_t seed, const Run *kept) {
     int32_t *boosts = NEW_ARRAY(int32_t, forest->pipe->tables.len);
     if (forest->pipe->placement)
         follow_sketch(forest, boosts);
-    Run *best = run_schedule(
-        forest, (Plan){{boosts, .is_wary_of_locks = true, .deadline = bound}, .deadline = UINT32_MAX});
+    Run *best = run_in_free_pool(
+        forest, (Plan){{boosts, .is_wary_of_locks = true, .deadline = bound}, .deadline = UINT32_MAX}, kept);
     for (uint32_t round = 1, offers = 0; is_worth_another_run(best, bound, round, offers); round++) {
         const uint32_t deadline = MAX(best->stages.len, 2) - 1;
-        Run *run = run_schedule(forest, next_plan(best, deadline, round, &seed));
+        Run *run = run_in_free_pool(forest, next_plan(best, deadline, round, &seed), kept);
         offers += run->offers + 1;
         best = is_no_worse(run, best, deadline) ? run : best;
     }
@@ -146,11 +158,11 @@ static Run *search_runs(Forest *forest, uint32_t bound, uint64_t seed) {
 // A search that ends one stage past the chip has more often gone astray early than stopped too soon.
 static Run *search_with_restarts(Forest *forest, uint32_t bound) {
     const uint32_t limit = forest->stage_limit;
-    Run *best = search_runs(forest, bound, 1);
+    Run *best = search_runs(forest, bound, 1, NULL);
     for (uint64_t seed = 2;
          seed <= MAX_STARTS && !best->tables_left && bound <= limit && best->stages.len == limit + 1;
          seed++) {
-        Run *run = search_runs(forest, bound, seed);
+        Run *run = search_runs(forest, bound, seed, best);
         best = !run->tables_left && run->stages.len <= limit ? run : best;
     }
     return best;
