@@ -49,7 +49,8 @@ run_model() {
     local pipe=$1/out/pipe
     outcome=unassembled
     mkdir -p "$pipe/logs"
-    bfas -o "$pipe" "$pipe/program.bfa" || return
+    bfas -o "$pipe" "$pipe/program.bfa" 2>"$1/bfas.log" || { cat "$1/bfas.log" && return 1; }
+    if grep -vEf "$root/tests/harmless-warnings.txt" "$1/bfas.log"; then return 1; fi
     outcome='wrong on the model'
     # A table or an extern that no packet can reach is not on the chip, and the harness does not know it.
     awk 'NR == FNR { bfa = bfa $0; next } { name = $2; sub(/\(.*/, "", name) } !/^(add|check_)/ || index(bfa, name "\"")' \

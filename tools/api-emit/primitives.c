@@ -133,7 +133,7 @@ Blob primitives_file(const Request *request) {
     json_t *tables = json_array();
     FOR_EACH (const LogicalTable *, logical, request->pipe->placement->tables) {
         const Table *table = logical->table;
-        if (!table || logical->part || logical->is_bare || !table->actions.len)
+        if (!table || logical->part || logical->is_bare || table->classifies || !table->actions.len)
             continue;
         json_t *actions = json_array();
         FOR_EACH (const Action *, action, table->actions)

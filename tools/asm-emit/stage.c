@@ -53,8 +53,9 @@ static void emit_tables(const Emitter *emitter, uint32_t stage, Gress gress) {
 // The ghost thread has the timing of ingress.
 void emit_stage(const Emitter *emitter, const StageTiming *timing) {
     emit_line(emitter, 0, "stage %u %s:", timing->stage, Gress_name(timing->gress));
-    emit_line(emitter, 1, "dependency: %s", StageDependency_name(timing->dependency));
-    if (!timing->stage && timing->gress == GRESS_INGRESS)
+    if (timing->stage)
+        emit_line(emitter, 1, "dependency: %s", StageDependency_name(timing->dependency));
+    else if (timing->gress == GRESS_INGRESS)
         emit_phase0(emitter);
     emit_tables(emitter, timing->stage, timing->gress);
     if (timing->gress == GRESS_INGRESS && tables_in(emitter, timing->stage, GRESS_GHOST, false).len) {

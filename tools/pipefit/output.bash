@@ -4,6 +4,8 @@
 assemble_pipe() {
     local index=$1 folder=$work/new/${pipes[$1]} flags=()
     (($(grep -c '^parser ' "$folder/$program.bfa") <= 2)) || flags=(--multi-parsers)
+    # ir-check has judged all that bfas warns of, and bfas also warns of what is meant.
+    ((${#assembler_flags[@]})) || flags+=(--no-warn)
     mkdir -p "$folder/logs" || exit $EXIT_USAGE
     bfas --target "$target" "--table-handle-offset$index" "${flags[@]}" "${assembler_flags[@]}" -o "$folder" \
         "$folder/$program.bfa" ||

@@ -62,7 +62,7 @@ $(foreach pipe,$(P4_PIPES),$(eval $(call pipefit_pipe_rule,$(pipe))))
 	    folder=$$stem.$(P4_TARGET)/$$pipe; assembly=$$folder/$${stem##*/}.bfa; \
 	    rm -f "$$folder"/tofino.bin "$$folder"/tofino2.bin "$$folder"/context.json; \
 	    $(call pipefit_tool,asm-emit) --pipe $$pipe -o "$$assembly" $(pipefit_in) || exit; \
-	    $(if $(BFAS),mkdir -p "$$folder"/logs && $(BFAS) --target $(P4_TARGET) --table-handle-offset$$index \
+	    $(if $(BFAS),mkdir -p "$$folder"/logs && $(BFAS) --no-warn --target $(P4_TARGET) --table-handle-offset$$index \
 	        $(BFAS_FLAGS) -o "$$folder" "$$assembly" || exit;) \
 	    index=$$((index + 1)); \
 	done

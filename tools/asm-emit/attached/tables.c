@@ -24,6 +24,8 @@ static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kin
         emit_crossbar(emitter, depth + 1, uses);
     }
     emit_attached_memory(emitter, depth + 1, memory->memory);
+    if (unit->spec->kind != EXTERN_ACTION_SELECTOR)
+        emit_home_rows(emitter, depth + 1, memory->memory);
 }
 
 // All calls to a counter or a meter give the same adjustment, and the chip adds what the program subtracts.
@@ -72,7 +74,7 @@ static void emit_counter(const Emitter *emitter, uint32_t depth, const LogicalTa
 static void emit_colors(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory) {
     static const char *const colors[] = {"green", "yellow", "red"};
     const Extern *meter = memory->unit;
-    emit_line(emitter, depth + 1, "address: %s", memory->colors_by_stats ? "stats" : "idletime");
+    emit_color_memory(emitter, depth, memory->memory->color_rows, memory->colors_by_stats);
     emit_line(emitter, depth, "type: standard");
     emit_counting(emitter, depth, meter);
     for (size_t i = 0; i < COUNT_OF(colors); i++)
@@ -128,6 +130,7 @@ static void emit_companion(const Emitter *emitter, uint32_t depth, const Attache
                   memory->entries * WORD_BITS);
     emit_line(emitter, depth, "selection_table: %s", asm_word(memory->name));
     emit_attached_memory(emitter, depth, memory->memory);
+    emit_home_rows(emitter, depth, memory->memory);
     emit_stateful_programs(emitter, depth, memory);
 }
 

@@ -14,9 +14,11 @@ void emit_key_aliases(const Emitter *emitter, Gress gress);
 void emit_crossbar(const Emitter *emitter, uint32_t depth, CrossbarUseList uses);
 // `row`, `column`, `vpns` and `home_row` of an action table.
 void emit_action_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use);
-// Those and `maprams` of a counter, meter, register or selector. With colour rows, `color_maprams` comes
-// last, so that the caller can add its `address` at depth + 1.
+// `row`, `column` and `maprams` of a counter, meter, register or selector.
 void emit_attached_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use);
+// A selector's section has no such key.
+void emit_home_rows(const Emitter *emitter, uint32_t depth, const MemoryUse *use);
+void emit_color_memory(const Emitter *emitter, uint32_t depth, MemoryRowList rows, bool is_by_stats);
 
 // The lines of an action that say what follows it.
 void emit_action_successors(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,

@@ -50,11 +50,20 @@ void emit_attached_memory(const Emitter *emitter, uint32_t depth, const MemoryUs
     emit_numbers(emitter, depth, "row", use->rows, offsetof(MemoryRow, row));
     emit_lists(emitter, depth, "column", use->rows, offsetof(MemoryRow, columns));
     emit_lists(emitter, depth, "maprams", use->rows, offsetof(MemoryRow, columns));
+}
+
+void emit_home_rows(const Emitter *emitter, uint32_t depth, const MemoryUse *use) {
     FOR_EACH (const MemoryRow *, row, use->rows)
         if (row->is_home)
             emit_line(emitter, depth, "home_row: %u", row->row);
-    if (use->color_rows.len) {
-        emit_line(emitter, depth, "color_maprams:");
-        emit_rows(emitter, depth + 1, use->color_rows);
-    }
+}
+
+// Only an idle-time address comes by a bus of the row.
+void emit_color_memory(const Emitter *emitter, uint32_t depth, MemoryRowList rows, bool is_by_stats) {
+    emit_line(emitter, depth++, "color_maprams:");
+    emit_numbers(emitter, depth, "row", rows, offsetof(MemoryRow, row));
+    if (!is_by_stats)
+        emit_numbers(emitter, depth, "bus", rows, offsetof(MemoryRow, bus));
+    emit_lists(emitter, depth, "column", rows, offsetof(MemoryRow, columns));
+    emit_line(emitter, depth, "address: %s", is_by_stats ? "stats" : "idletime");
 }
