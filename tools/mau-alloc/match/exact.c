@@ -78,10 +78,11 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
     const bool can_be_complete = request->may_be_complete && search.ways <= 1;
     // If a word has several entries that store no key, the assembler takes the columns after a way's index
     // for part of it. The driver would then look for a hash unit's inputs in the key, and refuse the program.
+    const uint32_t most_ghosts = key->bits - 1;
     const bool must_be_complete = can_be_complete && !search.pack && key->bits <= INDEX_BITS;
     for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS && !must_be_complete; extra++)
         if (!extra || (key->bits > INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
-            add_cuckoo_layouts(&search, ghosting_new(key, INDEX_BITS + extra), 1U << extra);
+            add_cuckoo_layouts(&search, ghosting_new(key, MIN(INDEX_BITS + extra, most_ghosts)), 1U << extra);
     if (can_be_complete)
         add_complete_layouts(&search);
     return search.layouts;
