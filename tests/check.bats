@@ -152,6 +152,10 @@ stateful-constant (alu("In.limit").program.comparators[0].terms[] | select(.sour
 hash-trio .placement.tables[].actions.hash_units[]? |= (.crossbar.hash_group = (.number // 0) + 1 | .number = 0) | .placement.tables[0].actions.hash_units[0].crossbar.hash_group = 7
 miss-path .placement.tables[0].match.kind = "miss"
 CASES
+    build "$PROGRAMS/stateful/large.p4"
+    each_breach placed <<'CASES'
+stateful-parts alu("In.large").first_entry = 1
+CASES
 }
 
 @test "each faulty mirror, resubmit or digest is named by its rule" {

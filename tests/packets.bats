@@ -24,9 +24,10 @@ run_on_model() {
     local pipe log harness=tofino_test_harness
     [[ $(directive model "$1") != no* ]] || return 0
     [[ $(directive flags "$1") != *tofino2* ]] || harness=jbay_test_harness
-    # bfas cuts a value that is too wide for its register, and says so only in this log.
+    # bfas cuts a value that is too wide for its register, and says so only in this log. It makes a counter's
+    # step negative itself, when the stack is popped.
     log=$(compile "$1" --enable-bf-asm -Xassembler -Tubits.h:1 2>&1) || return
-    if grep 'out of range' <<<"$log"; then return 1; fi
+    if grep 'out of range' <<<"$log" | grep -v ctr_amt_idx; then return 1; fi
     if grep '\.bfa:[0-9]*: warning' <<<"$log" | grep -vEf "$ROOT/tests/harmless-warnings.txt"; then return 1; fi
     pipe=$(dirname "$(find "$BATS_TEST_TMPDIR/out" -name context.json | sort | head -1)")
     log=$(cd "$pipe" && "$harness" -l "$pipe" "${1%.p4}.stf" 2>&1 </dev/null) || return

@@ -39,6 +39,10 @@ bool stateful_swaps_words(const ExternSpec *spec);
 uint64_t stateful_capacity(const ExternSpec *spec);
 // How many entries share a word of SRAM.
 uint32_t stateful_entries_per_word(const Extern *memory);
+// How many entries of a register, a counter or a meter lie within reach of one ALU.
+uint64_t stateful_alu_capacity(const Chip *chip, const Extern *memory);
+// Whether both are parts of one register, and the driver takes the first for the one in the earlier stage.
+bool stateful_is_earlier_part(const Extern *a, const Extern *b);
 // The bits that number the entries of an indirect extern, or the words of a selector.
 uint32_t stateful_index_bits(const Extern *memory);
 // The bits of a counter's one count or, if it has two, of its count of bytes.

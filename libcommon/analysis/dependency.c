@@ -142,6 +142,20 @@ static void link_by_orderings(Builder *builder, Table *table, OrderingList order
     }
 }
 
+// The parts of a large register lie in rising stages. `users` are the tables so far.
+static void link_by_parts(Builder *builder, Table *table, TableList users) {
+    const ExternList memories = table_memories(table);
+    FOR_EACH (const Extern *, part, memories)
+        for (uint32_t i = 0; part->first_entry && i < users.len; i++) {
+            const ExternList others = table_memories(users.at[i]);
+            FOR_EACH (const Extern *, other, others)
+                if (stateful_is_earlier_part(other, part) &&
+                    table_can_precede(builder->graph->flow, users.at[i], table))
+                    add_link(builder,
+                             (Dependency){users.at[i], table, DEPEND_OUTPUT, NULL, part->pos, table->pos});
+        }
+}
+
 static void join_partners(DependencyGraph *graph, const Table *a, const Table *b) {
     TableList all = {0};
     APPEND(all, graph->links[a->id].partners);
@@ -218,6 +232,7 @@ DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
         link_by_control(&builder, table, exits);
         link_by_fields(&builder, table);
         link_by_orderings(&builder, table, orderings_before[table->id]);
+        link_by_parts(&builder, table, (TableList){graph->flow->order.at, table_index, 0});
         if (table_can_exit(table))
             PUSH(exits, table);
     }

@@ -62,7 +62,8 @@ const char *link_text(const Dependency *link) {
                                         [DEPEND_ACTION] = "reads",
                                         [DEPEND_MATCH] = "matches or hashes"};
     if (!link->field)
-        return "runs only after that";
+        return dependency_needs_stage(link) ? "holds the next part of a large register"
+                                            : "runs only after that";
     return text_format("%s %s (%s), %s at %s", VERBS[link->kind], link->field->name,
                        place_text(link->after_pos), link->kind == DEPEND_ANTI ? "read" : "written",
                        place_text(link->before_pos));

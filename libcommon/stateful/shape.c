@@ -73,6 +73,23 @@ uint32_t stateful_entries_per_word(const Extern *memory) {
     return spec->counts_packets && spec->counts_bytes ? per_word / 2 : per_word;
 }
 
+// An ALU reaches its own row and those below it, and counters have the lower row of each pair. Each SRAM
+// takes a map RAM, as do the spare one and, for every four of a meter's, its colours.
+uint64_t stateful_alu_capacity(const Chip *chip, const Extern *memory) {
+    enum { REACH = 6, HALF_ROWS = 4, SRAMS_PER_COLOR_RAM = 4 };
+    const uint32_t skipped = memory->spec->kind == EXTERN_COUNTER;
+    const uint32_t rows = chip->stage->has_split_overflow ? MIN(chip->stage->sram_rows, HALF_ROWS) - skipped
+                                                          : MIN(chip->stage->sram_rows - skipped, REACH);
+    uint32_t srams = MAX(rows * chip->stage->map_ram_columns, 1) - 1;
+    if (memory->spec->kind == EXTERN_METER)
+        srams = srams * SRAMS_PER_COLOR_RAM / (SRAMS_PER_COLOR_RAM + 1);
+    return (uint64_t)srams * WORDS_PER_SRAM * stateful_entries_per_word(memory);
+}
+
+bool stateful_is_earlier_part(const Extern *a, const Extern *b) {
+    return a->api && a->api == b->api && a->first_entry < b->first_entry;
+}
+
 uint32_t stateful_index_bits(const Extern *memory) {
     const bool is_selector = memory->spec->kind == EXTERN_ACTION_SELECTOR;
     return MAX(1, log2_up(is_selector ? stateful_selector_shape(memory).words : memory->spec->size));

@@ -120,7 +120,36 @@ static void check_counted_calls(Checker *checker, const LogicalTable *logical) {
                        Method_name(call->method), Method_name(method));
 }
 
+// By extern, one more than the stage that holds it; 0 if none does.
+static uint32_t *stages_of_memories(const Pipe *pipe) {
+    uint32_t *stages = NEW_ARRAY(uint32_t, pipe->externs.len);
+    FOR_EACH (const LogicalTable *, logical, pipe->placement->tables)
+        for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++)
+            stages[logical->attached->memories.at[i]->unit->id] = logical->stage + 1;
+    return stages;
+}
+
+// The driver finds an entry by counting those of each stage in turn.
+static void check_parts(Checker *checker) {
+    const uint32_t *stages = stages_of_memories(checker->pipe);
+    FOR_EACH (const Extern *, part, checker->pipe->externs) {
+        if (part->spec->kind != EXTERN_REGISTER || !part->api || !stages[part->id])
+            continue;
+        uint64_t before = 0, all = 0;
+        FOR_EACH (const Extern *, other, checker->pipe->externs) {
+            const uint32_t size = other->api == part->api && stages[other->id] ? other->spec->size : 0;
+            before += stages[other->id] < stages[part->id] ? size : 0;
+            all += size;
+        }
+        if (before != part->first_entry || all < part->api->spec->size)
+            breach(checker, part->pos, "stateful-parts",
+                   "the parts of %s do not lie in rising stages, or one is absent", part->api->name);
+    }
+}
+
 void check_register_use(Checker *checker) {
+    if (!checker->pipe->placement->unplaced.len)
+        check_parts(checker);
     FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
         if (!logical->attached || !logical->table)
             continue;

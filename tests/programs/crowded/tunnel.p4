@@ -22,10 +22,10 @@ parser InParser(packet_in pkt, out headers_t hdr, out meta_t md, out ingress_int
 control In(inout headers_t hdr, inout meta_t md, in ingress_intrinsic_metadata_t intr,
            in ingress_intrinsic_metadata_from_parser_t prsr, inout ingress_intrinsic_metadata_for_deparser_t dprsr,
            inout ingress_intrinsic_metadata_for_tm_t tm) {
-    action translate(bit<32> address) {
+    action translate(bit<32> to) {
         hdr.old.setInvalid();
         hdr.new.setValid();
-        hdr.new.address = address;
+        hdr.new.address = to;
         hdr.kind.next = 6;
     }
     table translation { key = { hdr.old.address : exact; } actions = { translate; } }

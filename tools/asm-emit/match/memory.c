@@ -46,16 +46,24 @@ void emit_action_memory(const Emitter *emitter, uint32_t depth, const MemoryUse 
     emit_line(emitter, depth, "home_row: [%s]", text_join(words, ", "));
 }
 
+static void emit_given_pages(const Emitter *emitter, uint32_t depth, MemoryRowList rows) {
+    if (rows.len && rows.at[0]->vpns.len)
+        emit_lists(emitter, depth, "vpns", rows, offsetof(MemoryRow, vpns));
+}
+
 void emit_attached_memory(const Emitter *emitter, uint32_t depth, const MemoryUse *use) {
     emit_numbers(emitter, depth, "row", use->rows, offsetof(MemoryRow, row));
     emit_lists(emitter, depth, "column", use->rows, offsetof(MemoryRow, columns));
     emit_lists(emitter, depth, "maprams", use->rows, offsetof(MemoryRow, columns));
+    emit_given_pages(emitter, depth, use->rows);
 }
 
 void emit_home_rows(const Emitter *emitter, uint32_t depth, const MemoryUse *use) {
+    NumberList homes = {0};
     FOR_EACH (const MemoryRow *, row, use->rows)
         if (row->is_home)
-            emit_line(emitter, depth, "home_row: %u", row->row);
+            PUSH(homes, row->row);
+    emit_line(emitter, depth, "home_row: %s", number_list(homes));
 }
 
 // Only an idle-time address comes by a bus of the row.
@@ -65,5 +73,6 @@ void emit_color_memory(const Emitter *emitter, uint32_t depth, MemoryRowList row
     if (!is_by_stats)
         emit_numbers(emitter, depth, "bus", rows, offsetof(MemoryRow, bus));
     emit_lists(emitter, depth, "column", rows, offsetof(MemoryRow, columns));
+    emit_given_pages(emitter, depth, rows);
     emit_line(emitter, depth, "address: %s", is_by_stats ? "stats" : "idletime");
 }

@@ -43,11 +43,16 @@ static bool is_tight(const DependencyGraph *graph, const Dependency *link) {
     return dependency_ready(graph, link) == graph->links[link->after->id].earliest;
 }
 
+// The order of a register's parts is none of a field's doing.
+static bool may_yield(const DependencyGraph *graph, const Dependency *link) {
+    return is_tight(graph, link) && (link->field || !dependency_needs_stage(link));
+}
+
 static bool rewrite_at(const Chart *chart, Table *table) {
     if (split_clause(chart, table))
         return true;
     FOR_EACH (const Dependency *, link, chart->graph->links[table->id].predecessors)
-        for (size_t i = 0; is_tight(chart->graph, link) && i < COUNT_OF(REWRITES); i++)
+        for (size_t i = 0; may_yield(chart->graph, link) && i < COUNT_OF(REWRITES); i++)
             if (REWRITES[i](chart, link))
                 return true;
     return false;

@@ -18,6 +18,7 @@ typedef struct {
     const Chip *chip;
     Pipe *pipe;
     Usage *usages; // by ID
+    uint32_t usage_count;
 } Converter;
 
 bool is_memory_call(const Stmt *stmt);
@@ -25,5 +26,7 @@ bool is_memory_call(const Stmt *stmt);
 Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width);
 // A CodeEditor whose context is the converter, once every extern is converted.
 StmtList convert_calls(StmtList stmts, void *context);
+// Once the calls are converted.
+void cut_large_registers(const Converter *converter);
 
 #endif

@@ -229,11 +229,12 @@ static void convert_extern(const Converter *converter, Extern *unit) {
 
 void convert_externs(Module *module, Pipe *pipe) {
     edit_controls(pipe, fuse_register_calls, pipe);
-    Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len)};
+    Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len), pipe->externs.len};
     edit_controls(pipe, note_calls, &converter);
     FOR_EACH (Extern *, unit, pipe->externs)
         convert_extern(&converter, unit);
     edit_controls(pipe, convert_calls, &converter);
+    cut_large_registers(&converter);
     FOR_EACH (Extern *, unit, pipe->externs) {
         unit->memory = unit->outputs = (FieldList){0};
         unit->body = unit->overflow = unit->underflow = (StmtList){0};

@@ -10,7 +10,8 @@
 //   - a call's results are those of the output ALUs, and a `clear` has no arguments;
 //   - a filter's value is its one `inputs`, and its calls have no arguments;
 //   - a meter's colour, if given, is an OP_HASH of two bits;
-//   - no result is wider than what the ALU gives.
+//   - no result is wider than what the ALU gives;
+//   - a register that one ALU cannot hold is several.
 // A call's index is still any expression, cut to the bits that the extern's size needs.
 void convert_externs(Module *module, Pipe *pipe);
 

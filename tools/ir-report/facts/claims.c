@@ -199,7 +199,9 @@ static void claim_extern(Claimant claimant, const AttachedMemory *memory) {
     if (!rows_of(memory->memory).len)
         return;
     claimant = acting_for(claimant, memory_purpose(kind));
-    claim(claimant, kind == EXTERN_COUNTER ? COUNTER_ALU : METER_ALU, memory->memory->rows.at[0]->row / 2);
+    FOR_EACH (const MemoryRow *, row, memory->memory->rows)
+        if (row->is_home)
+            claim(claimant, kind == EXTERN_COUNTER ? COUNTER_ALU : METER_ALU, row->row / 2);
     claim_logical_rows(claimant, memory->memory->rows, true);
     claim_cells(claimant, MAP_RAM, memory->memory->color_rows);
 }

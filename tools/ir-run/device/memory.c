@@ -18,9 +18,9 @@ Memory *memory_new(const ExternSpec *spec) {
     return memory;
 }
 
-uint64_t memory_place(const Memory *memory, uint64_t index) {
-    const bool is_indexed = !memory->spec->is_direct && memory->spec->kind != EXTERN_ACTION_SELECTOR;
-    return is_indexed ? index & low_mask(log2_up(memory->spec->size)) : index;
+uint64_t memory_place(const ExternSpec *spec, uint64_t index) {
+    const bool is_indexed = !spec->is_direct && spec->kind != EXTERN_ACTION_SELECTOR;
+    return is_indexed ? index & low_mask(log2_up(spec->size)) : index;
 }
 
 Cell *memory_entry(Memory *memory, uint64_t place) {
@@ -31,7 +31,7 @@ Cell *memory_entry(Memory *memory, uint64_t place) {
 }
 
 Cell *memory_cell(Memory *memory, uint64_t index) {
-    return memory_entry(memory, memory_place(memory, index));
+    return memory_entry(memory, memory_place(memory->spec, index));
 }
 
 void memory_fill(Memory *memory, Cell cell) {

@@ -48,7 +48,7 @@ typedef struct {
 
 Memory *memory_new(const ExternSpec *spec);
 // The address has as many bits as the extern's size needs, so a larger index wraps.
-uint64_t memory_place(const Memory *memory, uint64_t index);
+uint64_t memory_place(const ExternSpec *spec, uint64_t index);
 Cell *memory_entry(Memory *memory, uint64_t place);
 // The entry at the index's place.
 Cell *memory_cell(Memory *memory, uint64_t index);

@@ -164,7 +164,8 @@ static Cell cleared_entry(Pass *pass, const Stmt *call) {
 
 BitsList call_register_action(Pass *pass, const Stmt *call) {
     const Extern *action = call->unit, *owner = stateful_memory(action);
-    Memory *memory = extern_memory(device_extern(pass->device, owner), owner->spec, pass->pipe);
+    Memory *memory = extern_memory(device_extern(pass->device, owner),
+                                   owner->api ? owner->api->spec : owner->spec, pass->pipe);
     switch (call->method) {
     case METHOD_EXECUTE_LOG:
     case METHOD_ENQUEUE:
@@ -176,7 +177,9 @@ BitsList call_register_action(Pass *pass, const Stmt *call) {
         for (uint32_t index = 0; index < owner->spec->size; index++)
             run_at(pass, action, memory, index);
         return (BitsList){0};
-    default: return run_at(pass, action, memory, memory_place(memory, call_index(pass, call)));
+    default:
+        return run_at(pass, action, memory,
+                      owner->first_entry + memory_place(owner->spec, call_index(pass, call)));
     }
 }
 

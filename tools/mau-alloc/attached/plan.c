@@ -42,6 +42,15 @@ static MemoryKind memory_kind(ExternKind kind) {
     }
 }
 
+// Where no bus joins the halves of a stage, a counter or a meter can have an ALU in each.
+static uint32_t alu_depth(const Chip *chip, const Extern *memory) {
+    const ExternKind kind = memory->spec->kind;
+    if (!chip->stage->has_split_overflow || memory->spec->is_direct ||
+        (kind != EXTERN_COUNTER && kind != EXTERN_METER))
+        return 0;
+    return stateful_alu_capacity(chip, memory) / SRAM_WORDS / stateful_entries_per_word(memory);
+}
+
 AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const struct Layout *layout) {
     AttachedPlanner *planner =
         MAKE(AttachedPlanner, module_chip(module), layout, NEW_ARRAY(Unit, pipe->externs.len));
@@ -60,6 +69,7 @@ AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const st
         Unit *unit = &planner->units[memory->id];
         if (unit->source) {
             unit->per_word = stateful_entries_per_word(memory);
+            unit->alu_depth = alu_depth(planner->chip, memory);
             unit->routes = input_routes(planner->chip, layout, unit);
         }
     }

@@ -6,7 +6,6 @@
 #include "unit.h"
 
 enum {
-    COLORS_PER_WORD = 4,
     LONG_COUNT_BITS = 64,
     THRESHOLD_UNIT = 16,
     INTERVAL_UNIT = 256,
@@ -25,12 +24,19 @@ static uint32_t color_map_rams(const Unit *unit, uint32_t depth) {
     return unit->source->spec->kind == EXTERN_METER ? div_up(depth, COLORS_PER_WORD) : 0;
 }
 
+// The SRAMs that go to the first ALU. Two ALUs cannot share a map RAM of colours.
+static uint32_t first_share(const Unit *unit, uint32_t depth) {
+    const uint32_t step = unit->kind == MEMORY_METER ? COLORS_PER_WORD : 1;
+    return depth > unit->alu_depth && unit->alu_depth >= step ? unit->alu_depth / step * step : depth;
+}
+
 AttachedCost attached_cost(const AttachedPlan *plan, uint32_t entries) {
     AttachedCost cost = {0};
     FOR_EACH (const Unit *, unit, plan->parts->units) {
         const uint32_t depth = unit_depth(unit, entries);
-        cost.srams += depth + 1;
-        cost.map_rams += depth + 1 + color_map_rams(unit, depth);
+        const uint32_t spares = 1 + (first_share(unit, depth) < depth);
+        cost.srams += depth + spares;
+        cost.map_rams += depth + spares + color_map_rams(unit, depth);
     }
     return cost;
 }
@@ -72,6 +78,23 @@ static const AttachedMemory *shared_memory(const AttachedStage *stage, const Ext
     return NULL;
 }
 
+static Shortage add_alu(Memory *memory, const Unit *unit, const AttachedMemory *added, uint32_t first_page,
+                        uint32_t depth) {
+    const MemoryNeed need = {
+        .kind = unit->kind,
+        .depth = depth,
+        .width = 1,
+        .first_page = first_page,
+        .all_pages = added->entries / unit->per_word / SRAM_WORDS,
+        .color_map_rams = color_map_rams(unit, depth),
+        .colors_by_stats = added->colors_by_stats,
+        .unit = unit->source,
+        .selection = unit->kind == MEMORY_SELECTOR ? selected_profile(unit->source) : NULL,
+        .use = added->memory,
+    };
+    return memory_add(memory, &need);
+}
+
 static Shortage add_memory(AttachedStage *stage, Crossbar *crossbar, Memory *memory, const Unit *unit,
                            AttachedMemory *added) {
     if (stage->count == STAGE_ATTACHED_MEMORIES)
@@ -80,18 +103,10 @@ static Shortage add_memory(AttachedStage *stage, Crossbar *crossbar, Memory *mem
     added->memory = NEW(MemoryUse);
     if (unit->kind == MEMORY_COUNTER)
         plan_eviction(added);
-    const uint32_t depth = added->entries / unit->per_word / SRAM_WORDS;
-    const MemoryNeed need = {
-        .kind = unit->kind,
-        .depth = depth,
-        .width = 1,
-        .color_map_rams = color_map_rams(unit, depth),
-        .colors_by_stats = added->colors_by_stats,
-        .unit = unit->source,
-        .selection = unit->kind == MEMORY_SELECTOR ? selected_profile(unit->source) : NULL,
-        .use = added->memory,
-    };
-    const Shortage shortage = memory_add(memory, &need);
+    const uint32_t depth = added->entries / unit->per_word / SRAM_WORDS, share = first_share(unit, depth);
+    Shortage shortage = add_alu(memory, unit, added, 0, share);
+    if (!shortage && share < depth)
+        shortage = add_alu(memory, unit, added, share, depth - share);
     return shortage ? shortage : add_inputs(crossbar, unit, added);
 }
 

@@ -169,6 +169,19 @@ static void number_action_pages(const MemoryNeed *need) {
             PUSH(row->vpns, count++ % need->depth * need->width + (need->width - 1) / 2);
 }
 
+// Each of an extern's two ALUs has a spare bank, and both bear the number that follows the last page.
+static void number_shared_pages(const Grant *grants, const Grant *given, MemoryRow *row) {
+    const MemoryNeed *need = given->need;
+    uint32_t page = 0;
+    for (const Grant *earlier = grants; earlier < given; earlier++)
+        page +=
+            earlier->need == need && earlier->is_color == given->is_color ? count_ones(earlier->columns) : 0;
+    for (uint32_t i = 0; i < row->columns.len; i++, page++)
+        PUSH(row->vpns, given->is_color      ? need->first_page / COLORS_PER_WORD + page
+                        : page < need->depth ? need->first_page + page
+                                             : need->all_pages);
+}
+
 void memory_finish(const Memory *memory, const Chip *chip) {
     Grant grants[MAX_GRANTS];
     Grid grid = empty_grid(memory, chip, grants);
@@ -181,6 +194,8 @@ void memory_finish(const Memory *memory, const Chip *chip) {
                               .is_home = given->is_home);
         FOR_EACH_BIT (column, given->columns)
             PUSH(row->columns, (uint32_t)column);
+        if (given->need->depth < given->need->all_pages)
+            number_shared_pages(grants, given, row);
         MemoryRowList *rows = given->is_color ? &given->need->use->color_rows : &given->need->use->rows;
         PUSH(*rows, row);
     }

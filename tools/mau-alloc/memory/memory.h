@@ -5,7 +5,14 @@
 
 #include "../fit.h"
 
-enum { SRAM_WORDS = 1024, SRAM_BITS = 128, TCAM_WORDS = 512, MAX_MEMORY_NEEDS = 96, METER_ALUS = 4 };
+enum {
+    SRAM_WORDS = 1024,
+    SRAM_BITS = 128,
+    TCAM_WORDS = 512,
+    MAX_MEMORY_NEEDS = 96,
+    METER_ALUS = 4,
+    COLORS_PER_WORD = 4
+};
 
 typedef enum {
     MEMORY_ACTION,
@@ -28,13 +35,14 @@ typedef struct {
     // many.
     uint32_t depth;
     uint32_t width;
-    uint32_t ways;           // of an ATCAM: so many of its SRAMs lie on one side of a row
-    uint32_t color_map_rams; // of a meter
-    bool colors_by_stats;    // the colours' address comes by the statistics bus, and not by the idle-time bus
-    bool is_paired;          // of TCAMs: words 2k and 2k + 1 share a middle byte
-    bool searches;           // of a gateway: it has inputs
-    bool has_payload;        // of indirection: a gateway puts an address on its first bus
-    const Extern *unit;      // of a meter ALU
+    uint32_t first_page, all_pages; // of an extern, which is a need for each of its ALUs
+    uint32_t ways;                  // of an ATCAM: so many of its SRAMs lie on one side of a row
+    uint32_t color_map_rams;        // of a meter
+    bool colors_by_stats; // the colours' address comes by the statistics bus, and not by the idle-time bus
+    bool is_paired;       // of TCAMs: words 2k and 2k + 1 share a middle byte
+    bool searches;        // of a gateway: it has inputs
+    bool has_payload;     // of indirection: a gateway puts an address on its first bus
+    const Extern *unit;   // of a meter ALU
     // A selector and the action table that it indexes have the same key here, which is not NULL.
     const void *selection;
     MemoryUse *use; // gets its rows when the stage is finished

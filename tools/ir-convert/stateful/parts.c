@@ -1,0 +1,108 @@
+// A register that is too large for one ALU becomes several, in as many stages. The top bits of an index
+// choose among them, and the driver numbers their entries in the order of the stages.
+#include "../symbolic/edit.h"
+#include "calls.h"
+#include "pipefit/number.h"
+
+typedef struct {
+    const Converter *converter;
+    uint32_t part_bits; // of an index
+    ExternList parts;
+    ExternList *actions; // by the ID of an action: it, and its copies for the later parts
+} Cutter;
+
+static bool is_only_indexed(const Converter *converter, const Extern *memory) {
+    FOR_EACH (const Extern *, unit, converter->pipe->externs) {
+        if (unit->spec->kind == EXTERN_ACTION_SELECTOR && CONTAINS(unit->uses, memory))
+            return false;
+        const StmtList calls = stateful_memory(unit) == memory && unit->id < converter->usage_count
+                                   ? converter->usages[unit->id].calls
+                                   : (StmtList){0};
+        FOR_EACH (const Stmt *, call, calls)
+            if (call->method != METHOD_EXECUTE)
+                return false;
+    }
+    return !memory->spec->is_direct && !memory->setup->gives_address;
+}
+
+static Extern *copy_of(Pipe *pipe, const Extern *unit, uint32_t number) {
+    Extern *copy = CLONE(Extern, unit);
+    copy->name = text_format("%s$part%u", unit->name, number);
+    copy->uses = (ExternList){0};
+    copy->inputs = (ExprList){0};
+    APPEND(copy->uses, unit->uses);
+    APPEND(copy->inputs, unit->inputs);
+    ADD_TO_POOL(pipe->externs, copy);
+    return copy;
+}
+
+static void make_parts(Cutter *cutter, Extern *memory) {
+    const ExternSpec *whole = memory->spec;
+    const uint32_t size = 1U << cutter->part_bits;
+    for (uint32_t number = 0; number < div_up(whole->size, size); number++) {
+        Extern *part = number ? copy_of(cutter->converter->pipe, memory, number) : memory;
+        part->first_entry = number * size;
+        part->spec = CLONE(ExternSpec, whole);
+        part->spec->size = MIN(size, whole->size - part->first_entry);
+        PUSH(cutter->parts, part);
+    }
+}
+
+static void copy_action(Cutter *cutter, Extern *action) {
+    FOR_EACH (Extern *, part, cutter->parts) {
+        Extern *copy = part_index ? copy_of(cutter->converter->pipe, action, part_index) : action;
+        copy->uses.at[INDEX_OF(copy->uses, cutter->parts.at[0])] = part;
+        PUSH(cutter->actions[action->id], copy);
+    }
+}
+
+// One test after another, and not a choice, so that each part's table can follow that of the one before.
+static void call_parts(const Cutter *cutter, Stmt *call, StmtList *out) {
+    const uint32_t low_bits = cutter->part_bits, high_bits = log2_up(cutter->parts.len);
+    Expr *index = temporary(cutter->converter, call->unit, low_bits + high_bits);
+    PUSH(*out, stmt_assign(call->pos, index, expr_resize(call->index, index->width, false)));
+    FOR_EACH (Extern *, action, cutter->actions[call->unit->id]) {
+        const StmtList own = stmts_clone((StmtList){&call, 1, 1});
+        own.at[0]->unit = action;
+        own.at[0]->index = expr_slice(index, 0, stateful_index_bits(cutter->parts.at[action_index]));
+        Expr *is_chosen = expr_binary(OP_EQUAL, expr_slice(index, low_bits, high_bits),
+                                      expr_number(high_bits, action_index));
+        PUSH(*out, stmt_if(call->pos, is_chosen, own, (StmtList){0}));
+    }
+}
+
+static StmtList spread_calls(StmtList stmts, void *context) {
+    const Cutter *cutter = context;
+    StmtList out = {0};
+    FOR_EACH (Stmt *, stmt, stmts)
+        if (is_memory_call(stmt) && stateful_memory(stmt->unit) == cutter->parts.at[0])
+            call_parts(cutter, stmt, &out);
+        else
+            PUSH(out, stmt);
+    return out;
+}
+
+static void cut_register(const Converter *converter, Extern *memory) {
+    const uint64_t most = stateful_alu_capacity(converter->chip, memory);
+    if (memory->spec->size <= most || !most || !is_only_indexed(converter, memory))
+        return;
+    Cutter cutter = {converter, bit_length(most) - 1,
+                     .actions = NEW_ARRAY(ExternList, converter->usage_count)};
+    if (div_up(memory->spec->size, 1U << cutter.part_bits) > converter->chip->stages)
+        return;
+    make_parts(&cutter, memory);
+    for (uint32_t id = 0; id < converter->usage_count; id++) {
+        Extern *action = converter->pipe->externs.at[id];
+        if (action != memory && stateful_memory(action) == memory)
+            copy_action(&cutter, action);
+    }
+    edit_controls(converter->pipe, spread_calls, &cutter);
+}
+
+void cut_large_registers(const Converter *converter) {
+    for (uint32_t id = 0; id < converter->usage_count; id++) {
+        Extern *unit = converter->pipe->externs.at[id];
+        if (unit->spec->kind == EXTERN_REGISTER && unit->setup)
+            cut_register(converter, unit);
+    }
+}
