@@ -9,19 +9,25 @@ typedef struct {
     uint32_t part_bits; // of an index
     ExternList parts;
     ExternList *actions; // by the ID of an action: it, and its copies for the later parts
+    StmtList calls;
+    Expr *indexes[Gress_count]; // temporaries
 } Cutter;
 
-static bool is_only_indexed(const Converter *converter, const Extern *memory) {
-    FOR_EACH (const Extern *, unit, converter->pipe->externs) {
+static StmtList calls_of(const Converter *converter, const Extern *memory) {
+    StmtList calls = {0};
+    for (uint32_t id = 0; id < converter->usage_count; id++)
+        if (stateful_memory(converter->pipe->externs.at[id]) == memory)
+            APPEND(calls, converter->usages[id].calls);
+    return calls;
+}
+
+static bool is_only_indexed(const Pipe *pipe, const Extern *memory, StmtList calls) {
+    FOR_EACH (const Extern *, unit, pipe->externs)
         if (unit->spec->kind == EXTERN_ACTION_SELECTOR && CONTAINS(unit->uses, memory))
             return false;
-        const StmtList calls = stateful_memory(unit) == memory && unit->id < converter->usage_count
-                                   ? converter->usages[unit->id].calls
-                                   : (StmtList){0};
-        FOR_EACH (const Stmt *, call, calls)
-            if (call->method != METHOD_EXECUTE)
-                return false;
-    }
+    FOR_EACH (const Stmt *, call, calls)
+        if (call->method != METHOD_EXECUTE)
+            return false;
     return !memory->spec->is_direct && !memory->setup->gives_address;
 }
 
@@ -56,11 +62,32 @@ static void copy_action(Cutter *cutter, Extern *action) {
     }
 }
 
+// Whether every call takes its index from the same field, and leaves that as it is.
+static bool has_steady_index(StmtList calls) {
+    FOR_EACH (const Stmt *, call, calls) {
+        if (call->index->op != OP_FIELD || !expr_equal(call->index, calls.at[0]->index))
+            return false;
+        FOR_EACH (const Expr *, result, call->results)
+            if (expr_overlaps(result, call->index))
+                return false;
+    }
+    return true;
+}
+
+// All the calls of a part lie in one stage, where one field for their indexes takes just one hash unit.
+static Expr *index_for(Cutter *cutter, const Stmt *call, uint32_t width, StmtList *out) {
+    if (call->index->width == width && has_steady_index(cutter->calls))
+        return call->index;
+    Expr **index = &cutter->indexes[call->unit->gress];
+    *index = *index ? *index : temporary(cutter->converter, call->unit, width);
+    PUSH(*out, stmt_assign(call->pos, *index, expr_resize(call->index, width, false)));
+    return *index;
+}
+
 // One test after another, and not a choice, so that each part's table can follow that of the one before.
-static void call_parts(const Cutter *cutter, Stmt *call, StmtList *out) {
+static void call_parts(Cutter *cutter, Stmt *call, StmtList *out) {
     const uint32_t low_bits = cutter->part_bits, high_bits = log2_up(cutter->parts.len);
-    Expr *index = temporary(cutter->converter, call->unit, low_bits + high_bits);
-    PUSH(*out, stmt_assign(call->pos, index, expr_resize(call->index, index->width, false)));
+    Expr *index = index_for(cutter, call, low_bits + high_bits, out);
     FOR_EACH (Extern *, action, cutter->actions[call->unit->id]) {
         const StmtList own = stmts_clone((StmtList){&call, 1, 1});
         own.at[0]->unit = action;
@@ -72,7 +99,7 @@ static void call_parts(const Cutter *cutter, Stmt *call, StmtList *out) {
 }
 
 static StmtList spread_calls(StmtList stmts, void *context) {
-    const Cutter *cutter = context;
+    Cutter *cutter = context;
     StmtList out = {0};
     FOR_EACH (Stmt *, stmt, stmts)
         if (is_memory_call(stmt) && stateful_memory(stmt->unit) == cutter->parts.at[0])
@@ -84,11 +111,12 @@ static StmtList spread_calls(StmtList stmts, void *context) {
 
 static void cut_register(const Converter *converter, Extern *memory) {
     const uint64_t most = stateful_alu_capacity(converter->chip, memory);
-    if (memory->spec->size <= most || !most || !is_only_indexed(converter, memory))
+    if (memory->spec->size <= most || !most)
         return;
     Cutter cutter = {converter, bit_length(most) - 1,
-                     .actions = NEW_ARRAY(ExternList, converter->usage_count)};
-    if (div_up(memory->spec->size, 1U << cutter.part_bits) > converter->chip->stages)
+                     .actions = NEW_ARRAY(ExternList, converter->usage_count), calls_of(converter, memory)};
+    if (div_up(memory->spec->size, 1U << cutter.part_bits) > converter->chip->stages ||
+        !is_only_indexed(converter->pipe, memory, cutter.calls))
         return;
     make_parts(&cutter, memory);
     for (uint32_t id = 0; id < converter->usage_count; id++) {
