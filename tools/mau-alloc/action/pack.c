@@ -158,10 +158,15 @@ static SlotNeedList packing_order(const PackingJob *job) {
     return needs;
 }
 
+// A wide entry needs SRAMs only for the words that it uses. The assembler would understate a profile's size.
+static uint32_t next_entry_bits(const PackingJob *job, uint32_t bits) {
+    return bits >= SRAM_BITS && !job->needs_entry ? bits + SRAM_BITS : MAX(2 * bits, LEAST_ENTRY_BITS);
+}
+
 void pack_formats(const PackingJob *job, ActionPlan *plan) {
     const SlotNeedList needs = packing_order(job);
     for (uint32_t bits = job->needs_entry ? LEAST_ENTRY_BITS : 0; bits <= MAX_ENTRY_BITS;
-         bits = MAX(2 * bits, LEAST_ENTRY_BITS)) {
+         bits = next_entry_bits(job, bits)) {
         DataFormat format;
         if (!best_packing(job, needs, bits, &format) ||
             (plan->formats.len && plan->formats.at[0].immediate_bits <= format.immediate_bits))

@@ -163,10 +163,11 @@ static int compare_action_rows(const void *left, const void *right) {
 // The low bits of a wide entry's VPN tell its width.
 static void number_action_pages(const MemoryNeed *need) {
     SORT(need->use->rows, compare_action_rows);
+    const uint32_t period = 1U << log2_up(need->width);
     uint32_t count = 0;
     FOR_EACH (MemoryRow *, row, need->use->rows)
         for (uint32_t i = 0; i < row->columns.len; i++)
-            PUSH(row->vpns, count++ % need->depth * need->width + (need->width - 1) / 2);
+            PUSH(row->vpns, count++ % need->depth * period + (period - 1) / 2);
 }
 
 // Each of an extern's two ALUs has a spare bank, and both bear the number that follows the last page.
