@@ -186,6 +186,15 @@ static bool place_all(Packer *packer) {
     return true;
 }
 
+// Each entry goes on in the next word before that word's own entry fills it, so no word takes many guests.
+static bool place_in_chain(Packer *packer) {
+    for (uint32_t entry = 0; entry < packer->count; entry++)
+        for (uint32_t item = 0; item <= packer->shape->stored.len; item++)
+            if (!spill(packer, entry, item))
+                return false;
+    return true;
+}
+
 // An SRAM knows two runs of four page numbers, and an entry's is its own number above a multiple of the
 // count.
 static bool word_is_sound(const Packer *packer, const Word *word) {
@@ -246,7 +255,8 @@ static HashedLookup *lookup_of(const Packer *packer) {
     return lookup;
 }
 
-HashedLookup *pack_entries(const EntryShape *shape, uint32_t width, uint32_t count) {
+static HashedLookup *pack_by(bool (*place_entries)(Packer *), const EntryShape *shape, uint32_t width,
+                             uint32_t count) {
     Packer packer; // its places are many, and filled as needed
     int32_t spare[MAX_MATCH_WIDTH];
     packer.shape = shape;
@@ -254,10 +264,17 @@ HashedLookup *pack_entries(const EntryShape *shape, uint32_t width, uint32_t cou
     packer.count = count;
     memset(packer.words, 0, sizeof packer.words);
     if (shape->stored.len > MAX_STORED || !assign_bundles(&packer, spare) || !assign_homes(&packer, spare) ||
-        !place_all(&packer))
+        !place_entries(&packer))
         return NULL;
     for (uint32_t number = 0; number < width; number++)
         if (!word_is_sound(&packer, &packer.words[number]))
             return NULL;
     return lookup_of(&packer);
+}
+
+HashedLookup *pack_entries(const EntryShape *shape, uint32_t width, uint32_t count) {
+    HashedLookup *lookup = pack_by(place_all, shape, width, count);
+    return lookup || width < 3 || count < 2 || shape->has_one_home
+               ? lookup
+               : pack_by(place_in_chain, shape, width, count);
 }
