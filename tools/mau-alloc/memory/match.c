@@ -90,29 +90,38 @@ typedef struct {
     uint32_t spare; // all that is free in them
 } RowRun;
 
-static bool is_better_run(RowRun a, RowRun b, uint32_t wanted) {
-    const uint32_t a_room = MIN(count_ones(a.columns), wanted), b_room = MIN(count_ones(b.columns), wanted);
-    return a_room != b_room ? a_room > b_room : a.spare < b.spare;
+// The most columns that are wanted, and then the least to spare; 0 if there is no column.
+static uint32_t run_merit(uint32_t columns, uint32_t spare, uint32_t wanted) {
+    return columns ? MIN(count_ones(columns), wanted) << 8 | (UINT8_MAX - spare) : 0;
 }
 
-static RowRun with_row(const Grid *grid, RowRun run, uint32_t row) {
-    if (run.rows >> row & 1 || !row_buses(grid->search_buses, row))
-        return (RowRun){0};
-    return (RowRun){run.rows | 1U << row, run.columns & grid->srams[row],
-                    run.spare + count_ones(grid->srams[row])};
+static bool is_better_run(RowRun a, RowRun b, uint32_t wanted) {
+    return run_merit(a.columns, a.spare, wanted) > run_merit(b.columns, b.spare, wanted);
+}
+
+// `rows` are those that it may take.
+static RowRun with_best_row(const Grid *grid, RowRun run, uint32_t rows, uint32_t wanted) {
+    uint32_t best = 0, most = 0;
+    FOR_EACH_BIT (row, rows & ~run.rows) {
+        const uint32_t merit =
+            run_merit(run.columns & grid->srams[row], count_ones(grid->srams[row]), wanted);
+        best = merit > most ? (uint32_t)row : best;
+        most = MAX(most, merit);
+    }
+    return most ? (RowRun){run.rows | 1U << best, run.columns & grid->srams[best],
+                           run.spare + count_ones(grid->srams[best])}
+                : (RowRun){0};
 }
 
 static RowRun best_run(const Grid *grid, uint32_t columns, uint32_t width, uint32_t wanted) {
+    uint32_t rows = 0;
+    for (uint32_t row = 0; row < ROWS; row++)
+        rows |= (uint32_t)(row_buses(grid->search_buses, row) && grid->srams[row] & columns) << row;
     RowRun best = {0};
-    for (uint32_t first = 0; first < ROWS; first++) {
-        RowRun run = with_row(grid, (RowRun){.columns = columns}, first);
-        for (uint32_t word = 1; word < width && run.columns; word++) {
-            const RowRun shorter = run;
-            run = (RowRun){0};
-            for (uint32_t row = 0; row < ROWS; row++)
-                if (is_better_run(with_row(grid, shorter, row), run, wanted))
-                    run = with_row(grid, shorter, row);
-        }
+    FOR_EACH_BIT (first, count_ones(rows) >= width ? rows : 0) {
+        RowRun run = {1U << first, columns & grid->srams[first], count_ones(grid->srams[first])};
+        for (uint32_t word = 1; word < width && run.columns; word++)
+            run = with_best_row(grid, run, rows, wanted);
         if (is_better_run(run, best, wanted))
             best = run;
     }

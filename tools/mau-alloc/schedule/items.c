@@ -80,8 +80,10 @@ static Item *add_item(Run *run, Item *parent, const Node *node, bool goes_last) 
     if (is_own_chain && goes_last && !free_lanes(run, node->table->gress))
         return NULL;
     const bool is_locked = !is_own_chain && list->len && LAST(*list)->locks;
-    if (is_locked && (goes_last || !is_movable(run, LAST(*list))))
+    if (is_locked && (goes_last || !is_movable(run, LAST(*list)))) {
+        run->holder = LAST(*list)->node;
         return NULL;
+    }
     Item *item = MAKE(Item, node, parent, node->seq, NEW_ARRAY(ItemList, node->sides.len),
                       .stage = run->stage, .seen_in = run->stage);
     insert_item(run, list, list->len - is_locked, item);
@@ -125,8 +127,10 @@ bool lock(Run *run, Item *item) {
     if (item->is_locking)
         return true;
     FOR_EACH_MEMBER (id, item->node->awaits)
-        if (run->progress[id].left && !can_wait_for(run, item, id))
+        if (run->progress[id].left && !can_wait_for(run, item, id)) {
+            run->holder = run->forest->nodes[id];
             return false;
+        }
     CHANGE(run, item->is_locking, true);
     CHANGE(run, run->progress[item->node->table->id].item, item);
     for (Item *above = item; above; above = above->parent)

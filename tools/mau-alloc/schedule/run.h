@@ -73,6 +73,7 @@ typedef struct {
                            // spare
     bool fills_stages;     // or once nothing else fits
     bool is_wary_of_locks;
+    bool defers_splits; // the rest of a split table waits for its own turn, so that a bulkier table can begin
     Preference preference;
     uint32_t deadline; // one whose chain comes close to this has none to spare
     bool goes_by_ends; // a table of several stages is as urgent as its last part, and so takes what others
@@ -103,7 +104,8 @@ typedef struct {
     uint32_t logical_count; // in this stage
     uint32_t tables_left;
     uint32_t offers;
-    ArenaPool pool; // which holds all of it
+    const Node *holder; // what has just kept a table out, by its lock or by being awaited
+    ArenaPool pool;     // which holds all of it
     LIST_OF(Change) trail;
 } Run;
 

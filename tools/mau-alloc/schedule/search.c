@@ -12,7 +12,7 @@ enum {
     OFFER_BUDGET_TO_FIT = 25000,
     LEAST_RUNS = 8,
     PLAIN_ROUNDS = 4,
-    MAX_STARTS = 4,
+    MAX_STARTS = 8,
 
     BOOST_PER_STAGE = 50,
     PERCENT_WITH_DUES = 75,
@@ -70,7 +70,11 @@ static void follow_sketch(const Forest *forest, int32_t *boosts) {
 }
 
 static Strategy strategy_of(uint32_t choice) {
-    return (Strategy){NULL, choice & 2, choice & 1, !(choice & 4),
+    return (Strategy){NULL,
+                      choice & 2,
+                      choice & 1,
+                      !(choice & 4),
+                      choice / 256 % 4 == 1,
                       .preference = choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
 }
 

@@ -92,6 +92,21 @@ static void go_on_with_splits(Run *run, CandidateList candidates, Gress gress) {
             place_rest(run, candidate.node);
 }
 
+// What keeps a table out is as urgent as that table.
+static bool hurry_holder(Run *run, CandidateList candidates, bool *has_failed) {
+    const Node *holder = run->holder;
+    for (uint32_t i = 0; holder && i < candidates.len; i++) {
+        const Node *node = candidates.at[i].node;
+        if (has_failed[i] || has_begun(run, node) || !set_has(holder->inside, node->table->id))
+            continue;
+        const uint32_t offers = run->offers;
+        if (try_node(run, node, false, candidates))
+            return true;
+        has_failed[i] = run->offers > offers;
+    }
+    return false;
+}
+
 // Goes back to the most urgent table after each success, since that may have freed one. A table that found no
 // room will find none later either.
 static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filling) {
@@ -101,17 +116,19 @@ static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filli
         if (run->logical_count == run->forest->chip->stage->logical_tables && !can_be_bare(run->forest, node))
             continue;
         const bool is_split = has_begun(run, node) && run->progress[node->table->id].entries;
-        if (!run->forest->lanes[node->table->gress] && (is_split || !has_begun(run, node)))
+        if (!run->forest->lanes[node->table->gress] &&
+            (is_split || (!has_begun(run, node) && !run->strategy.defers_splits)))
             go_on_with_splits(run, candidates, node->table->gress);
         else if (is_split && run->progress[node->table->id].last_stage < run->stage && !has_failed[i])
             has_failed[i] = !place_rest(run, node);
         if (has_failed[i] || has_begun(run, node))
             continue;
         const uint32_t offers = run->offers;
-        if (try_node(run, node, is_filling && ran_out_of_room(run, node), candidates))
+        run->holder = NULL;
+        const bool is_placed = try_node(run, node, is_filling && ran_out_of_room(run, node), candidates);
+        has_failed[i] = !is_placed && run->offers > offers;
+        if (is_placed || (!is_filling && hurry_holder(run, candidates, has_failed)))
             i = UINT32_MAX;
-        else
-            has_failed[i] = run->offers > offers;
     }
 }
 
