@@ -2,7 +2,7 @@
 // format, but the table drives every slot that any of them reads, so the actions seek the same slots.
 #include "program.h"
 
-enum { LEAST_ENTRY_BITS = 8, MAX_SPAN = 64 };
+enum { LEAST_ENTRY_BITS = 8, MAX_SPAN = 64, FAIR_BYTE_SLOTS = 16 };
 
 typedef struct {
     const PackingJob *job;
@@ -116,6 +116,36 @@ static bool pack(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits,
     return true;
 }
 
+// A byte drags its whole block into the 8-bit slots, and blocks grow with their place in the word.
+static uint32_t byte_slots_taken(DataFormat format) {
+    static const uint16_t BLOCKS[] = {0x0003, 0x000c, 0x00f0, 0xff00};
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < div_up(format.entry_bits, SRAM_BITS); word++)
+        for (size_t i = 0; i < COUNT_OF(BLOCKS); i++)
+            count += format.packing->entry_slots[word].read[0] & BLOCKS[i] ? count_ones(BLOCKS[i]) : 0;
+    return count;
+}
+
+// Within each action, and otherwise in the same order.
+static SlotNeedList with_bytes_first(SlotNeedList needs) {
+    SlotNeedList sorted = {0};
+    uint32_t place = 0;
+    FOR_EACH (const SlotNeed *, need, needs) {
+        place = need_index && needs.at[need_index - 1]->action == need->action ? place : need_index;
+        INSERT(sorted, need->width == 8 ? place++ : sorted.len, need);
+    }
+    return sorted;
+}
+
+// Bytes that fill the gaps between wider slots may leave other tables no 8-bit slot.
+static void gather_bytes(const PackingJob *job, SlotNeedList needs, DataFormat *format) {
+    DataFormat other;
+    if (byte_slots_taken(*format) > FAIR_BYTE_SLOTS &&
+        pack(job, with_bytes_first(needs), format->entry_bits, false, &other) &&
+        other.immediate_bits <= format->immediate_bits && byte_slots_taken(other) < byte_slots_taken(*format))
+        *format = other;
+}
+
 // The denser packing counts only if it stores less in the match entry.
 static bool best_packing(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, DataFormat *format) {
     DataFormat dense;
@@ -171,6 +201,7 @@ void pack_formats(const PackingJob *job, ActionPlan *plan) {
         if (!best_packing(job, needs, bits, &format) ||
             (plan->formats.len && plan->formats.at[0].immediate_bits <= format.immediate_bits))
             continue;
+        gather_bytes(job, needs, &format);
         INSERT(plan->formats, 0, format);
         if (!format.immediate_bits)
             break;
