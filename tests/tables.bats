@@ -170,3 +170,19 @@ P4
     [[ $(sort -u listed | wc -l) == 3 ]]
     sed -n 's/^  phase0_match \(.*\):$/\1/p' pipe0/*.bfa | diff - listed
 }
+
+@test "a wide action entry takes only the words that it uses" {
+    compile "$PROGRAMS/match/three-words.p4"
+    layout_of In.wide | grep -E '^    word: \[.*2\]'
+    layout_of In.wide | grep -F 'vpns: [[1, 5'
+}
+
+@test "entries that are a little longer than a word share their last one" {
+    compile "$PROGRAMS/match/chained-words.p4"
+    layout_of In.chained | grep -F 'match(3)'
+}
+
+@test "large tables in the two branches of a test share their stages" {
+    p4-parse "$PROGRAMS/match/two-prefix-tables.p4" | ir-opt | ir-convert | clause-form | phv-alloc |
+        mau-alloc --stages 7 | ir-check --quiet
+}

@@ -51,7 +51,7 @@ static Item *find_instance(Run *run, ItemList *list, const Node *node, bool goes
             return item;
         // A lock under one that was carried over would keep the rest of this stage from its siblings.
         if ((!is_last && LAST(*list)->locks) ||
-            (!is_movable(run, item) && !(is_last && item->stage == run->stage)))
+            (!is_movable(run, item) && !(is_last && (item->stage == run->stage || run->joins_carried))))
             return NULL;
         move_to_end(run, list, item);
         return item;

@@ -313,6 +313,13 @@ static bool place_partners(Run *run, TableList partners, bool of_tails, bool may
     return true;
 }
 
+// Under a new test of its conditions, a table no longer excludes those in the other branches of the old one.
+static bool lost_exclusion(const Run *run, const Node *node) {
+    const Setback *setback = &run->setbacks[node->table->id];
+    return setback->rival && setback->stage == run->stage && !run->joins_carried &&
+           tables_exclude(run->forest->graph->flow, setback->rival->table, node->table);
+}
+
 bool place_node(Run *run, const Node *node, bool may_split) {
     const TableList partners = links_of(run, node)->partners;
     const uint32_t mark = run->trail.len;
@@ -322,10 +329,14 @@ bool place_node(Run *run, const Node *node, bool may_split) {
             (!is_in_tail(partner) && !is_ready(run, partner)))
             return false;
     }
-    const bool fits =
-        place_partners(run, partners, false, may_split) && place_partners(run, partners, true, may_split);
-    if (!fits)
-        roll_back(run, mark);
+    if (place_partners(run, partners, false, may_split) && place_partners(run, partners, true, may_split))
+        return true;
+    roll_back(run, mark);
+    if (!lost_exclusion(run, node))
+        return false;
+    run->joins_carried = true;
+    const bool fits = place_node(run, node, may_split);
+    run->joins_carried = false;
     return fits;
 }
 

@@ -104,6 +104,7 @@ typedef struct {
     uint32_t logical_count; // in this stage
     uint32_t tables_left;
     uint32_t offers;
+    bool joins_carried; // a lock may go under a test from an earlier stage
     const Node *holder; // what has just kept a table out, by its lock or by being awaited
     ArenaPool pool;     // which holds all of it
     LIST_OF(Change) trail;
