@@ -186,3 +186,8 @@ P4
     p4-parse "$PROGRAMS/match/two-prefix-tables.p4" | ir-opt | ir-convert | clause-form | phv-alloc |
         mau-alloc --stages 7 | ir-check --quiet
 }
+
+@test "a table whose branch overwrites the test around it does not lock out what that test still needs" {
+    compile "$PROGRAMS/match/overwrites-its-test.p4"
+    (($(stages "$BATS_TEST_TMPDIR/out/temps/linked.ir") <= 3))
+}

@@ -195,6 +195,22 @@ static void find_awaits(const Forest *forest, const Set *before) {
     }
 }
 
+static bool holds_overwriter(const Forest *forest, const Node *node, const Node *gateway) {
+    FOR_EACH (const Dependency *, link, forest->graph->links[gateway->table->id].successors)
+        if (link->kind != DEPEND_CONTROL && set_has(node->inside, link->after->id))
+            return true;
+    return false;
+}
+
+// What overwrites a gateway's field locks the gateway, and by then an inner lock may keep out what that
+// awaits.
+static void inherit_awaits(const Forest *forest) {
+    FOR_EACH (Node *, node, forest->order)
+        for (const Node *above = parent_of(node); above; above = parent_of(above))
+            if (above->table->condition && !node->is_leaf && holds_overwriter(forest, node, above))
+                set_unite(node->awaits, above->awaits);
+}
+
 static const Extern *memory_in_common(const Table *a, const Table *b) {
     const ExternList first = table_memories(a), second = table_memories(b);
     FOR_EACH (const Extern *, memory, first)
@@ -251,6 +267,7 @@ Forest *forest_of(Module *module, Pipe *pipe) {
         find_extent(forest, node);
     }
     find_awaits(forest, all_predecessors(forest));
+    inherit_awaits(forest);
     find_lanes(forest);
     return forest;
 }
