@@ -61,6 +61,10 @@ stages_when_spelt() {
     "$ROOT/tests/sweep.sh" 457 457 --target tofino2 | grep '^1 passed'
 }
 
+@test "constants that fit beside a keyless table's hash in one order only are packed in that order" {
+    "$ROOT/tests/sweep.sh" 5525 5525 --target tofino2 | grep '^1 passed'
+}
+
 @test "random programs agree on Tofino 2" {
     "$ROOT/tests/sweep.sh" 1 20 --target tofino2
 }

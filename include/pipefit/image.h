@@ -46,6 +46,8 @@ void need_codes(const SlotNeed *need, ExprList *hashes, uint64_t *codes);
 bool need_can_rotate(const SlotNeed *need, uint32_t rotation);
 uint32_t spot_bit(const SlotNeed *need, Spot spot, uint32_t offset);
 bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot, Seat *seat);
+// The lowest spot without rotation. phv-alloc proves with it that data fits, and mau-alloc falls back on it.
+bool image_plain_spot(Image image, const SlotNeed *need, const uint64_t *codes, Spot *spot, Seat *seat);
 void image_write(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot);
 // Adds the parts that are not zero, unless the list has them.
 void add_data_fields(DataFieldList *fields, const SlotNeed *need, Spot spot);

@@ -88,6 +88,13 @@ bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Spot
     return true;
 }
 
+bool image_plain_spot(Image image, const SlotNeed *need, const uint64_t *codes, Spot *spot, Seat *seat) {
+    for (*spot = (Spot){0}; spot->start + need->span <= image.size; spot->start += need->span)
+        if (image_admits(image, need, codes, *spot, seat))
+            return true;
+    return false;
+}
+
 void image_write(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot) {
     for (uint32_t offset = 0; offset < need->span; offset++)
         if (codes[offset] != CODE_FREE && spot_bit(need, spot, offset) < image.size)

@@ -4,11 +4,17 @@
 
 enum { LEAST_ENTRY_BITS = 8, MAX_SPAN = 64, FAIR_BYTE_SLOTS = 16 };
 
+typedef enum {
+    STYLE_THRIFTY, // spares the bus
+    STYLE_DENSE,   // heeds only size
+    STYLE_PLAIN    // takes the first spot
+} Style;
+
 typedef struct {
     const PackingJob *job;
     struct Packing *packing;
     uint32_t entry_bits, immediate_bits;
-    bool is_dense; // heeds only size, and not the bus
+    Style style;
     Image entry, immediate;
 } Packer;
 
@@ -32,7 +38,7 @@ static uint32_t bus_cost(const Slots *slots, const SlotNeed *need, uint32_t byte
 
 // Bytes gather at the bottom of an entry, and wider slots at the top.
 static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, Spot spot, Seat seat) {
-    if (packer->is_dense)
+    if (packer->style == STYLE_DENSE)
         return seat.top;
     const uint32_t byte = spot.start / 8;
     const uint32_t cost =
@@ -42,13 +48,16 @@ static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, Spot spot
 
 static uint32_t immediate_cost(const Packer *packer, const SlotNeed *need, Spot spot, Seat seat) {
     const uint32_t cost = bus_cost(&packer->packing->immediate_slots, need, spot.start / 8);
-    return (MAX(seat.top, packer->immediate_bits) * 64 + (packer->is_dense ? 0 : cost)) * 64 + seat.top;
+    return (MAX(seat.top, packer->immediate_bits) * 64 + (packer->style == STYLE_DENSE ? 0 : cost)) * 64 +
+           seat.top;
 }
 
 static bool best_spot(const Packer *packer, const SlotNeed *need, const uint64_t *codes, DataPath path,
                       Spot *best, Seat *best_seat) {
     const Image image = path == PATH_ENTRY ? packer->entry : packer->immediate;
     uint32_t best_cost = UINT32_MAX;
+    if (packer->style == STYLE_PLAIN)
+        return image_plain_spot(image, need, codes, best, best_seat);
     if (path == PATH_IMMEDIATE && need->span > IMMEDIATE_BITS)
         return false;
     for (uint32_t rotation = 0; rotation < need->width; rotation++) {
@@ -95,14 +104,14 @@ static bool pack_need(Packer *packer, const SlotNeed *need) {
     return true;
 }
 
-static bool pack(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, bool is_dense,
+static bool pack(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, Style style,
                  DataFormat *format) {
     uint64_t entry[MAX_ENTRY_BITS], immediate[IMMEDIATE_BITS];
     Packer packer = {job,
                      MAKE(struct Packing, .places = NEW_ARRAY(SlotPlace, job->need_count),
                           .immediates = NEW_ARRAY(DataFieldList, job->action_count),
                           .entry = NEW_ARRAY(DataFieldList, job->action_count)),
-                     .is_dense = is_dense, .entry = {entry, entry_bits},
+                     .style = style, .entry = {entry, entry_bits},
                      .immediate = {immediate, job->immediate.size}};
     FOR_EACH (const SlotNeed *, need, needs) {
         if (!need_index || needs.at[need_index - 1]->action != need->action) {
@@ -141,7 +150,7 @@ static SlotNeedList with_bytes_first(SlotNeedList needs) {
 static void gather_bytes(const PackingJob *job, SlotNeedList needs, DataFormat *format) {
     DataFormat other;
     if (byte_slots_taken(*format) > FAIR_BYTE_SLOTS &&
-        pack(job, with_bytes_first(needs), format->entry_bits, false, &other) &&
+        pack(job, with_bytes_first(needs), format->entry_bits, STYLE_THRIFTY, &other) &&
         other.immediate_bits <= format->immediate_bits && byte_slots_taken(other) < byte_slots_taken(*format))
         *format = other;
 }
@@ -149,10 +158,10 @@ static void gather_bytes(const PackingJob *job, SlotNeedList needs, DataFormat *
 // The denser packing counts only if it stores less in the match entry.
 static bool best_packing(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, DataFormat *format) {
     DataFormat dense;
-    const bool fits = pack(job, needs, entry_bits, false, format);
+    const bool fits = pack(job, needs, entry_bits, STYLE_THRIFTY, format);
     if (fits && !format->immediate_bits)
         return true;
-    if (!pack(job, needs, entry_bits, true, &dense) ||
+    if (!pack(job, needs, entry_bits, STYLE_DENSE, &dense) ||
         (fits && format->immediate_bits <= dense.immediate_bits))
         return fits;
     *format = dense;
@@ -198,8 +207,10 @@ void pack_formats(const PackingJob *job, ActionPlan *plan) {
     for (uint32_t bits = job->needs_entry ? LEAST_ENTRY_BITS : 0; bits <= MAX_ENTRY_BITS;
          bits = next_entry_bits(job, bits)) {
         DataFormat format;
-        if (!best_packing(job, needs, bits, &format) ||
-            (plan->formats.len && plan->formats.at[0].immediate_bits <= format.immediate_bits))
+        const bool fits =
+            best_packing(job, needs, bits, &format) ||
+            (!bits && plan->default_needs_hit && pack(job, job->needs, 0, STYLE_PLAIN, &format));
+        if (!fits || (plan->formats.len && plan->formats.at[0].immediate_bits <= format.immediate_bits))
             continue;
         gather_bytes(job, needs, &format);
         INSERT(plan->formats, 0, format);

@@ -31,16 +31,21 @@ static void add_signals(const Layout *layout, const Clause *clause, SlotNeedList
     }
 }
 
+static bool writes_container(const Layout *layout, Stmt *stmt, Container container) {
+    const ContainerList targets = clause_targets(layout, (StmtList){&stmt, 1, 1});
+    FOR_EACH (Container, target, targets)
+        if (target == container)
+            return true;
+    return false;
+}
+
 // A hash can be taken in another table. Failing that, a target of its own asks the least of a result.
 static Repair relief_for(const Layout *layout, const Clause *clause, Container container) {
     Repair repair = {REPAIR_TARGET, clause,
                      .why = "its table's hashes and random numbers overfill the immediate path"};
-    FOR_EACH (Stmt *, stmt, clause->action->body) {
-        const ContainerList targets =
-            takes_signal(stmt) ? clause_targets(layout, (StmtList){&stmt, 1, 1}) : (ContainerList){0};
-        FOR_EACH (Container, target, targets)
-            repair.stmt = target == container ? stmt : repair.stmt;
-    }
+    FOR_EACH (Stmt *, stmt, clause->action->body)
+        if (takes_signal(stmt) && writes_container(layout, stmt, container))
+            repair.stmt = stmt;
     repair.kind = expr_contains_op(repair.stmt->value, OP_HASH) ? REPAIR_HASH : REPAIR_TARGET;
     return repair;
 }
@@ -53,18 +58,15 @@ static bool has_only_immediates(const Clause *clause) {
     return hashes && !clause->table->keys.len;
 }
 
-// Unrotated, so that mau-alloc, which has more choice, finds room too.
 static bool seat_data(Image image, const SlotNeed *need) {
     uint64_t codes[2 * IMMEDIATE_BITS];
+    Spot spot;
+    Seat seat;
     need_codes(need, NULL, codes);
-    for (Spot spot = {0}; spot.start + need->span <= IMMEDIATE_BITS; spot.start += need->span) {
-        Seat seat;
-        if (image_admits(image, need, codes, spot, &seat)) {
-            image_write(image, need, codes, spot);
-            return true;
-        }
-    }
-    return false;
+    const bool fits = image_plain_spot(image, need, codes, &spot, &seat);
+    if (fits)
+        image_write(image, need, codes, spot);
+    return fits;
 }
 
 static Expr *constant_operand(Expr *value) {
@@ -76,18 +78,22 @@ static Expr *constant_operand(Expr *value) {
     return NULL;
 }
 
+static void move_constants(const Layout *layout, const Clause *clause, Container target,
+                           RepairList *repairs) {
+    FOR_EACH (Stmt *, stmt, clause->action->body)
+        if (stmt->kind == STMT_ASSIGN && !takes_signal(stmt) && !expr_contains_op(stmt->value, OP_PARAM) &&
+            writes_container(layout, stmt, target))
+            PUSH(*repairs, (Repair){REPAIR_CONSTANT, clause, stmt, constant_operand(stmt->value),
+                                    .why = "its table's hashes and constants overfill the immediate path"});
+}
+
+// In the order of the instructions, as mau-alloc has them.
 static void check_constants(const Layout *layout, const Clause *clause, Image image, RepairList *repairs) {
-    FOR_EACH (Stmt *, stmt, clause->action->body) {
-        if (stmt->kind != STMT_ASSIGN || takes_signal(stmt) || expr_contains_op(stmt->value, OP_PARAM))
-            continue;
-        const ContainerList targets = clause_targets(layout, (StmtList){&stmt, 1, 1});
-        FOR_EACH (Container, target, targets) {
-            const SlotNeed *need = need_at(layout, clause, target, 0);
-            if (need && !need_is_signal(need) && !seat_data(image, need))
-                PUSH(*repairs,
-                     (Repair){REPAIR_CONSTANT, clause, stmt, constant_operand(stmt->value),
-                              .why = "its table's hashes and constants overfill the immediate path"});
-        }
+    const ContainerList targets = clause_targets(layout, clause->action->body);
+    FOR_EACH (Container, target, targets) {
+        const SlotNeed *need = need_at(layout, clause, target, 0);
+        if (need && !need_is_signal(need) && !seat_data(image, need))
+            move_constants(layout, clause, target, repairs);
     }
 }
 
