@@ -65,6 +65,24 @@ stages_when_spelt() {
     "$ROOT/tests/sweep.sh" 5525 5525 --target tofino2 | grep '^1 passed'
 }
 
+@test "code under headers that exclude each other breaks no rule of overlays" {
+    "$ROOT/tests/sweep.sh" 6656 6656 --target tofino2 | grep '^1 passed'
+}
+
+@test "a chain does not wait for a table under a test that it will lock" {
+    "$ROOT/tests/sweep.sh" 6720 6720 --target tofino2 | grep '^1 passed'
+}
+
+@test "a side that never runs may share a table or a register with the other" {
+    "$ROOT/tests/sweep.sh" 1000061 1000061 | grep '^1 passed'
+    "$ROOT/tests/sweep.sh" 1000144 1000144 | grep '^1 passed'
+}
+
+@test "tangles of tables find a placement on both chips" {
+    "$ROOT/tests/sweep.sh" 1000000 1000009 | grep '^10 passed'
+    "$ROOT/tests/sweep.sh" 1000010 1000019 --target tofino2 | grep '^10 passed'
+}
+
 @test "random programs agree on Tofino 2" {
     "$ROOT/tests/sweep.sh" 1 20 --target tofino2
 }

@@ -94,10 +94,15 @@ static const char *draw_reshaping(const Control *control, const Scope *scope) {
     return text_format("if %s { %s.setValid(); %s }", condition, header.name, text_join(fills, " "));
 }
 
-const char *draw_body(Control *control) {
+Scope common_scope(const Format *format) {
     Scope scope = {0};
-    APPEND(scope.fields, control->format->headers.at[0].fields);
-    APPEND(scope.fields, control->format->metadata);
+    APPEND(scope.fields, format->headers.at[0].fields);
+    APPEND(scope.fields, format->metadata);
+    return scope;
+}
+
+const char *draw_body(Control *control) {
+    const Scope scope = common_scope(control->format);
     TextList lines = {0};
     while (control->budget) {
         const bool reshapes = control->format->headers.len > 1 && chance(12);

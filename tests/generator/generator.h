@@ -60,6 +60,8 @@ typedef struct {
     VariableList parameters;
 } Scope;
 
+// The fields that every packet has.
+Scope common_scope(const Format *format);
 Variable draw_field(const Scope *scope);
 // A field, or some bits of one.
 Variable draw_target(const Scope *scope);
@@ -74,6 +76,7 @@ typedef struct {
     TextList setup, checks; // commands of the test script, before and after its packets
     uint32_t serial;
     uint32_t budget; // how many more statements it may have
+    bool is_tangled;
 } Control;
 
 const char *new_name(Control *control, const char *stem);
@@ -90,5 +93,6 @@ const char *draw_hash(Control *control, const Scope *scope);
 const char *draw_register(Control *control, const Scope *scope);
 const char *draw_counter(Control *control, const Scope *scope);
 const char *draw_body(Control *control);
+const char *draw_tangle(Control *control);
 
 #endif

@@ -1,10 +1,11 @@
 // generate SEED STEM [SPELLING]
 // Writes a random program to STEM.p4, and entries and packets for it to STEM.stf.
+// From seed 1,000,000 on, the ingress is a tangle of tables.
 // The script expects nothing; `ir-run --record` adds that.
 #include "generator.h"
 #include "pipefit/diag.h"
 
-enum { PACKETS = 12 };
+enum { PACKETS = 12, FIRST_TANGLED_SEED = 1000000, TANGLE_SCALE = 3 };
 
 static void print_parser(FILE *out, const Format *format, bool is_ingress, bool parses) {
     fprintf(out,
@@ -20,7 +21,7 @@ static void print_parser(FILE *out, const Format *format, bool is_ingress, bool 
 
 static void print_control(FILE *out, Control *control, const char *gress, const char *last,
                           const char *opening) {
-    const char *body = draw_body(control);
+    const char *body = control->is_tangled ? draw_tangle(control) : draw_body(control);
     fprintf(out,
             "control %s(inout headers_t hdr, inout meta_t md, in %s_intrinsic_metadata_t intr,\n"
             "        in %s_intrinsic_metadata_from_parser_t prsr, inout %s_intrinsic_metadata_for_deparser_t "
@@ -75,6 +76,8 @@ int main(int argc, char **argv) {
     const Format format = draw_format();
     Control ingress = {.format = &format, .name = "In", .budget = draw_between(2, 6)};
     Control egress = {.format = &format, .name = "Out", .budget = chance(30) ? draw_between(1, 3) : 0};
+    ingress.is_tangled = bits_low(seed) >= FIRST_TANGLED_SEED;
+    ingress.budget *= ingress.is_tangled ? TANGLE_SCALE : 1;
     file_write(text_format("%s.p4", argv[2]), program_text(&format, &ingress, &egress));
     file_write(text_format("%s.stf", argv[2]), script_text(&format, &ingress, &egress));
     return 0;

@@ -69,6 +69,15 @@ static void run_gateway(const Walk *walk, Contents contents, const Table *gatewa
             forget_header(&walk->tracker, contents, walk->tracker.checker->pipe->headers.at[id]);
 }
 
+// No packet goes the way of a test that asks for headers which exclude each other.
+static bool is_impossible(const Walk *walk, const Table *gateway, uint32_t outcome) {
+    const Implied implied = implied_by(gateway->condition, outcome == 0);
+    FOR_EACH (const Header *, header, implied.valid)
+        if (!set_has(walk->validity.after[gateway->id][outcome], header->id))
+            return true;
+    return false;
+}
+
 static void fill(const Tracker *tracker, Contents contents, const Expr *target) {
     FOR_EACH (uint32_t, place, tracker->by_field[target->field->id]) {
         const uint32_t mask = slice_share(tracker->slices.at[place], target);
@@ -108,6 +117,8 @@ static Contents run_apply(Walk *walk, const Content *before, const Stmt *apply) 
     check_reads(tracker, before, apply);
     Contents *entering = NEW_ARRAY(Contents, apply->branches.len + 1), after = contents_new(tracker);
     for (uint32_t outcome = 0; outcome < outcome_count(table); outcome++) {
+        if (table->condition && is_impossible(walk, table, outcome))
+            continue;
         memcpy(after, before, tracker->slices.len * sizeof *after);
         if (table->condition)
             run_gateway(walk, after, table, outcome);

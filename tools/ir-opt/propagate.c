@@ -90,15 +90,19 @@ static void drop_assignments(StmtList *stmts) {
     *stmts = kept;
 }
 
+static bool applies_shared_table(Propagation *pass, StmtList stmts) {
+    pass->has_shared_table = false;
+    stmts_visit(stmts, find_shared_table, pass);
+    return pass->has_shared_table;
+}
+
 // What the control plane sees stays in the pipeline, even under a condition that never holds. With its writes
 // gone, and ahead of all else, it holds nothing up.
 static void keep_dead_code(Propagation *pass, Stmt *never, StmtList *kept) {
     const Effects effects = effects_of(pass->pipe, never->body);
     if (!effects.is_visible)
         return;
-    pass->has_shared_table = false;
-    stmts_visit(never->body, find_shared_table, pass);
-    if (pass->has_shared_table || !set_is_empty(effects.memories)) {
+    if (applies_shared_table(pass, never->body) || !set_is_empty(effects.memories)) {
         PUSH(*kept, never);
         return;
     }
@@ -106,13 +110,30 @@ static void keep_dead_code(Propagation *pass, Stmt *never, StmtList *kept) {
     PUSH(pass->dead_code, never);
 }
 
+// Sides that may use one table or memory must still be seen to exclude each other.
+static bool must_stay_apart(Propagation *pass, StmtList dead, StmtList live) {
+    if (applies_shared_table(pass, dead) && applies_shared_table(pass, live))
+        return true;
+    const Set memories = effects_of(pass->pipe, dead).memories;
+    return !set_is_empty(memories) && sets_meet(memories, effects_of(pass->pipe, live).memories);
+}
+
+static void walk_decided_if(Propagation *pass, Knowledge *known, const Stmt *stmt, StmtList *kept) {
+    const bool holds = !bits_is_zero(stmt->value->value);
+    const StmtList dead = holds ? stmt->otherwise : stmt->body, live = holds ? stmt->body : stmt->otherwise;
+    Stmt *never = stmt_if(stmt->pos, expr_number(1, 0), dead, (StmtList){0});
+    if (must_stay_apart(pass, dead, live)) {
+        never->otherwise = walk(pass, known, live);
+        PUSH(*kept, never);
+        return;
+    }
+    keep_dead_code(pass, never, kept);
+    APPEND(*kept, walk(pass, known, live));
+}
+
 static void walk_if(Propagation *pass, Knowledge *known, Stmt *stmt, StmtList *kept) {
-    const bool is_decided = stmt->value->op == OP_CONST,
-               holds = is_decided && !bits_is_zero(stmt->value->value);
-    if (is_decided) {
-        StmtList *dead = holds ? &stmt->otherwise : &stmt->body;
-        keep_dead_code(pass, stmt_if(stmt->pos, expr_number(1, 0), *dead, (StmtList){0}), kept);
-        APPEND(*kept, walk(pass, known, holds ? stmt->body : stmt->otherwise));
+    if (stmt->value->op == OP_CONST) {
+        walk_decided_if(pass, known, stmt, kept);
         return;
     }
     forget_fleeting(known);

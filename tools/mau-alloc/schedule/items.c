@@ -118,7 +118,8 @@ static bool can_wait_for(const Run *run, const Item *item, uint32_t table) {
     if (item->node->is_rigid || free_lanes(run, item->node->table->gress) <= SPARE_LANES)
         return false;
     for (const Item *above = item->parent; above; above = above->parent)
-        if (run->progress[above->node->table->id].item && set_has(above->node->inside, table))
+        if (set_has(above->node->inside, table) && (run->progress[above->node->table->id].item ||
+                                                    holds_overwriter(run->forest, item->node, above->node)))
             return false;
     return true;
 }

@@ -195,9 +195,10 @@ static void find_awaits(const Forest *forest, const Set *before) {
     }
 }
 
-static bool holds_overwriter(const Forest *forest, const Node *node, const Node *gateway) {
+bool holds_overwriter(const Forest *forest, const Node *node, const Node *gateway) {
     FOR_EACH (const Dependency *, link, forest->graph->links[gateway->table->id].successors)
-        if (link->kind != DEPEND_CONTROL && set_has(node->inside, link->after->id))
+        if (gateway->table->condition && link->kind != DEPEND_CONTROL &&
+            set_has(node->inside, link->after->id))
             return true;
     return false;
 }
@@ -207,7 +208,7 @@ static bool holds_overwriter(const Forest *forest, const Node *node, const Node 
 static void inherit_awaits(const Forest *forest) {
     FOR_EACH (Node *, node, forest->order)
         for (const Node *above = parent_of(node); above; above = parent_of(above))
-            if (above->table->condition && !node->is_leaf && holds_overwriter(forest, node, above))
+            if (!node->is_leaf && holds_overwriter(forest, node, above))
                 set_unite(node->awaits, above->awaits);
 }
 

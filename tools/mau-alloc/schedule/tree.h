@@ -72,6 +72,8 @@ typedef struct {
 Forest *forest_of(Module *module, Pipe *pipe);
 // The side of a gateway for an outcome; of a table, for an action on a hit or a miss.
 Seq *side_taken(const Node *node, bool is_hit, uint32_t action);
+// Whether the node, or something under it, writes what a gateway above it tests.
+bool holds_overwriter(const Forest *forest, const Node *node, const Node *gateway);
 // No placement takes fewer stages, whatever the allocation.
 uint32_t stage_bound(const Forest *forest);
 
