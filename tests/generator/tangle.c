@@ -35,11 +35,12 @@ static Lookup draw_lookup(Control *control, const Scope *scope) {
                      key.name, is_ternary ? "ternary" : "exact", lookup.first_action, lookup.first_action,
                      size));
     const Bits value = draw_value(key.width);
-    const char *data = bits_text(draw_value(target.width)), *priority = is_ternary ? "1 " : "";
-    PUSH(control->setup, text_format("add %s.%s %sk:%s %s(p:%s)", control->name, lookup.name, priority,
-                                     bits_text(value), lookup.first_action, data));
-    PUSH(control->setup, text_format("add %s.%s %sk:%s %s_other()", control->name, lookup.name, priority,
-                                     bits_text(bits_not(value)), lookup.first_action));
+    const char *data = bits_text(draw_value(target.width));
+    PUSH(control->setup, text_format("add %s.%s %sk:%s %s(p:%s)", control->name, lookup.name,
+                                     is_ternary ? "1 " : "", bits_text(value), lookup.first_action, data));
+    PUSH(control->setup,
+         text_format("add %s.%s %sk:%s %s_other()", control->name, lookup.name, is_ternary ? "2 " : "",
+                     bits_text(bits_not(value)), lookup.first_action));
     return lookup;
 }
 
