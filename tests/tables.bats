@@ -191,3 +191,11 @@ P4
     compile "$PROGRAMS/match/overwrites-its-test.p4"
     (($(stages "$BATS_TEST_TMPDIR/out/temps/linked.ir") <= 3))
 }
+
+@test "a long chain of else-ifs is spread over stages, and its packets agree" {
+    cd "$BATS_TEST_TMPDIR"
+    p4-parse "$PROGRAMS/match/long-else-chain.p4" | ir-run --invent 300 >test.stf
+    (($(grep -c '^expect' test.stf) > 3))
+    compile "$PROGRAMS/match/long-else-chain.p4"
+    ir-run test.stf out/temps/linked.ir
+}

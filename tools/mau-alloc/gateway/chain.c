@@ -7,12 +7,16 @@ typedef struct {
     CubeList cubes;
 } Cover;
 
-static bool try_cover(const Tests *tests, Target start, const bool *is_inside, Cover *cover) {
+static Cover cover_of(const Tests *tests, Target start, const bool *is_inside) {
     const CubeList cubes = cubes_of(tests, start, is_inside);
-    const Gateway *gateway = gateway_of(tests, is_inside, cubes);
-    if (gateway)
-        *cover = (Cover){gateway, cubes};
-    return gateway;
+    return (Cover){gateway_of(tests, is_inside, cubes), cubes};
+}
+
+static bool can_cover(const Tests *tests, Target start, const bool *is_inside) {
+    const ArenaMark mark = arena_mark();
+    const bool fits = cover_of(tests, start, is_inside).gateway;
+    arena_release(mark);
+    return fits;
 }
 
 static void mark_next(const Tests *tests, uint32_t number, bool *is_reached) {
@@ -27,19 +31,18 @@ static void mark_next(const Tests *tests, uint32_t number, bool *is_reached) {
 static Cover cover_from(const Tests *tests, Target start) {
     const uint32_t count = start < tests->exit_count ? 0 : start - tests->exit_count + 1;
     bool *is_inside = NEW_ARRAY(bool, tests->tests.len), *is_reached = NEW_ARRAY(bool, tests->tests.len);
-    Cover cover = {0};
     for (uint32_t i = count; i--;)
         if ((is_inside[i] |= i + 1 == count))
             mark_next(tests, i, is_inside);
-    if (try_cover(tests, start, is_inside, &cover))
-        return cover;
+    if (can_cover(tests, start, is_inside))
+        return cover_of(tests, start, is_inside);
     memset(is_inside, 0, count);
     for (uint32_t i = count; i--;) {
         is_inside[i] = is_reached[i] || i + 1 == count;
-        if (is_inside[i] && (is_inside[i] = try_cover(tests, start, is_inside, &cover)))
+        if (is_inside[i] && (is_inside[i] = can_cover(tests, start, is_inside)))
             mark_next(tests, i, is_reached);
     }
-    return cover;
+    return cover_of(tests, start, is_inside);
 }
 
 static bool leads_out_to(Chain chain, Target exit) {
@@ -85,6 +88,8 @@ Chain plan_gateways(const Layout *layout, GuardList guards) {
     for (Target start = tests.start; start == tests.start || start >= tests.exit_count; start--) {
         if (start != tests.start && !is_start[start])
             continue;
+        if (chain.len == layout->chip->stage->gateways)
+            return (Chain){0};
         const Cover cover = cover_from(&tests, start);
         Link link = {.gateway = cover.gateway};
         FOR_EACH (Cube, cube, cover.cubes) {

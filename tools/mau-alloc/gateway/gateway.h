@@ -26,7 +26,8 @@ typedef struct {
 
 typedef LIST_OF(Link) Chain;
 
-// The first link starts it. Exits 2 if the allocation does not let gateways test the conditions.
+// The first link starts it; it is empty if a stage has too few gateways. Exits 2 if the allocation does not
+// let gateways test the conditions.
 Chain plan_gateways(const Layout *layout, GuardList guards);
 
 #endif

@@ -92,6 +92,8 @@ static CubeList cubes_from(Builder *builder, Target target) {
         return builder->known[number];
     const Test *test = &tests->tests.at[number];
     const CubeList passed = cubes_from(builder, test->on_pass), failed = cubes_from(builder, test->on_fail);
+    if (builder->has_overflowed)
+        return cubes;
     const Demanded demanded = test->demanded;
     cubes = choose(tests, test->cell, demanded, passed, failed);
     if (is_nibble(tests, test->cell) || count_ones(demanded.mask) == 1) {

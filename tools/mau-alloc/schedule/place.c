@@ -160,6 +160,17 @@ static bool add_part(Run *run, Item *item, LogicalTable *logical, bool may_split
     return true;
 }
 
+// Planning is slow for long nests, and if the outer conditions are too many already, it is in vain.
+static bool outer_are_too_many(const Run *run, GuardList conditions) {
+    for (uint32_t holds = 0; holds < 2 && conditions.len > 1; holds++) {
+        const uint32_t key[] = {conditions.at[conditions.len - 2].table->id, holds, conditions.len - 1};
+        const Chain *outer = map_find(&run->forest->chains, key, sizeof key);
+        if (outer && !outer->len)
+            return true;
+    }
+    return false;
+}
+
 static const Chain *chain_for(Run *run, ItemList guards, const Seq *success) {
     GuardList conditions = {0};
     FOR_EACH (const Item *, guard, guards) {
@@ -170,7 +181,8 @@ static const Chain *chain_for(Run *run, ItemList guards, const Seq *success) {
     const ArenaPool pool = arena_use(LASTING_POOL);
     Chain **chain = (Chain **)map_slot(&run->forest->chains, key, sizeof key);
     if (!*chain) {
-        const Chain planned = plan_gateways(run->forest->layout, conditions);
+        const Chain planned =
+            outer_are_too_many(run, conditions) ? (Chain){0} : plan_gateways(run->forest->layout, conditions);
         *chain = CLONE(Chain, &planned);
     }
     arena_use(pool);
@@ -216,6 +228,11 @@ static bool open_together(Run *run, ItemList guards, const Seq *success, Item *t
     const Chain *chain = chain_for(run, guards, success);
     const Node *subject = table ? table->node : LAST(guards)->node;
     Opening *opening = MAKE(Opening, .success = success, .runs_table = table);
+    if (!chain->len) {
+        run->offers++;
+        run->setbacks[subject->table->id] = (Setback){"gateways", .stage = run->stage};
+        return false;
+    }
     if (table && !can_attach(chain, guards.len, table->node))
         return false;
     FOR_EACH (Item *, guard, guards) {
@@ -338,6 +355,26 @@ bool place_node(Run *run, const Node *node, bool may_split) {
     const bool fits = place_node(run, node, may_split);
     run->joins_carried = false;
     return fits;
+}
+
+bool place_outer_test(Run *run, const Node *node) {
+    const Node *outer = NULL;
+    for (const Node *above = parent_of(node); above && !run->progress[above->table->id].item;
+         above = parent_of(above))
+        outer = above;
+    if (!outer || !outer->table->condition || !is_ready(run, node))
+        return false;
+    const uint32_t mark = run->trail.len;
+    ItemList guards = {0};
+    Item *item = make_way(run, outer, true, &guards);
+    if (item && take_locks(run, item)) {
+        PUSH(guards, item);
+        note_tested(run, guards);
+        if (open_together(run, guards, side_taken(outer, true, 0), NULL, false))
+            return true;
+    }
+    roll_back(run, mark);
+    return false;
 }
 
 bool place_rest(Run *run, const Node *node) {

@@ -140,6 +140,8 @@ bool items_exclude(const Run *run, const Item *a, const Item *b);
 // Places a table with its partners, or a gateway that has only jumps under it, if they are ready and they
 // fit.
 bool place_node(Run *run, const Node *node, bool may_split);
+// Places the outermost test above the node that is not yet fixed, by itself, and locks the thread for it.
+bool place_outer_test(Run *run, const Node *node);
 // Places more of a table that is split.
 bool place_rest(Run *run, const Node *node);
 

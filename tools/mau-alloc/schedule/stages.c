@@ -132,6 +132,19 @@ static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filli
     }
 }
 
+static bool way_ran_out_of_room(const Run *run, const Node *node) {
+    return node && (ran_out_of_room(run, node) || way_ran_out_of_room(run, parent_of(node)));
+}
+
+// The tests that lead to a table may be too much for one stage. Then the outer ones go ahead of it.
+static void send_tests_ahead(Run *run, CandidateList candidates) {
+    FOR_EACH (Candidate, candidate, candidates) {
+        const Node *node = candidate.node;
+        while (!has_begun(run, node) && way_ran_out_of_room(run, node) && place_outer_test(run, node))
+            place_all_that_fit(run, candidates, false);
+    }
+}
+
 // More can go under the last of each list, and under whatever is last in that.
 static void carry_over(const Run *run, ItemList list) {
     Item *item = list.len ? LAST(list) : NULL;
@@ -154,6 +167,8 @@ static void fill_stage(Run *run, CandidateList candidates) {
     place_all_that_fit(run, candidates, false);
     if (run->strategy.fills_stages || !run->logical_count)
         place_all_that_fit(run, candidates, true);
+    if (!run->logical_count)
+        send_tests_ahead(run, candidates);
     PUSH(run->stages, run->resources);
     FOR_EACH (Stage *, draft, run->drafts)
         if (draft != run->resources)
