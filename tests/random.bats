@@ -78,6 +78,18 @@ stages_when_spelt() {
     "$ROOT/tests/sweep.sh" 1000144 1000144 | grep '^1 passed'
 }
 
+@test "a copy that serves nothing in one branch is dropped there" {
+    "$ROOT/tests/sweep.sh" 2010015 2010015 --target tofino2 | grep '^1 passed'
+}
+
+@test "writes of different bits of a field with spare bits beside it need no order" {
+    "$ROOT/tests/sweep.sh" 2010109 2010109 --target tofino2 | grep '^1 passed'
+}
+
+@test "nested tests that are too much for one stage are spread over two" {
+    "$ROOT/tests/sweep.sh" 2011039 2011039 | grep '^1 passed'
+}
+
 @test "tangles of tables find a placement on both chips" {
     "$ROOT/tests/sweep.sh" 1000000 1000009 | grep '^10 passed'
     "$ROOT/tests/sweep.sh" 1000010 1000019 --target tofino2 | grep '^10 passed'

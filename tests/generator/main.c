@@ -1,11 +1,11 @@
 // generate SEED STEM [SPELLING]
 // Writes a random program to STEM.p4, and entries and packets for it to STEM.stf.
-// From seed 1,000,000 on, the ingress is a tangle of tables.
-// The script expects nothing; `ir-run --record` adds that.
+// From seed 1,000,000 on, the ingress is a tangle of tables. Adding 2,000,000 makes either kind three times
+// as long. The script expects nothing; `ir-run --record` adds that.
 #include "generator.h"
 #include "pipefit/diag.h"
 
-enum { PACKETS = 12, FIRST_TANGLED_SEED = 1000000, TANGLE_SCALE = 3 };
+enum { PACKETS = 12, FIRST_TANGLED_SEED = 1000000, FIRST_LONG_SEED = 2000000, SCALE = 3 };
 
 static void print_parser(FILE *out, const Format *format, bool is_ingress, bool parses) {
     fprintf(out,
@@ -72,12 +72,13 @@ int main(int argc, char **argv) {
     diag_set_tool("generate");
     if (argc < 3 || argc > 4 || !bits_parse(32, argv[1], &seed) || (argv[3] && !choose_spelling(argv[3])))
         diag_usage("usage: generate SEED STEM [plain|swapped|negated|temporary]");
-    seed_random(bits_low(seed));
+    const uint64_t short_seed = bits_low(seed) % FIRST_LONG_SEED;
+    seed_random(short_seed);
     const Format format = draw_format();
     Control ingress = {.format = &format, .name = "In", .budget = draw_between(2, 6)};
     Control egress = {.format = &format, .name = "Out", .budget = chance(30) ? draw_between(1, 3) : 0};
-    ingress.is_tangled = bits_low(seed) >= FIRST_TANGLED_SEED;
-    ingress.budget *= ingress.is_tangled ? TANGLE_SCALE : 1;
+    ingress.is_tangled = short_seed >= FIRST_TANGLED_SEED;
+    ingress.budget *= (ingress.is_tangled ? SCALE : 1) * (short_seed == bits_low(seed) ? 1 : SCALE);
     file_write(text_format("%s.p4", argv[2]), program_text(&format, &ingress, &egress));
     file_write(text_format("%s.stf", argv[2]), script_text(&format, &ingress, &egress));
     return 0;

@@ -15,7 +15,8 @@ typedef struct {
     uint32_t step;
     AccessKind kind;
     const Field *field;
-    uint32_t mask; // of a write, with the bits that it may spoil
+    uint32_t mask;
+    uint32_t scratch; // the other bits that a write may spoil
     Pos pos;
     uint32_t ones, zeros; // the bits that a constant sets, and those that it clears
 } Touch;
@@ -75,7 +76,7 @@ static Touch touch_of(const Table *table, uint32_t step, Access access, Piece pi
             << piece.offset;
         touch.zeros = touch.mask & ~touch.ones;
     }
-    touch.mask |= piece.scratch;
+    touch.scratch = piece.scratch;
     return touch;
 }
 
@@ -85,6 +86,7 @@ static void add_touch(TouchList *touches, Touch touch) {
         return;
     }
     LAST(*touches).mask |= touch.mask;
+    LAST(*touches).scratch |= touch.scratch;
     LAST(*touches).ones |= touch.ones;
     LAST(*touches).zeros |= touch.zeros;
 }
@@ -112,7 +114,9 @@ static StageDependency wait_between(const Order *order, Gress gress, uint32_t af
 // The rule that the placement of the two breaks if they touch the same data, or NULL.
 static const char *broken_rule(const Order *order, const Touch *first, const Touch *second) {
     const Span a = order->spans[first->table->id], b = order->spans[second->table->id];
-    const bool overlaps = first->mask & second->mask;
+    const bool overlaps = first->field == second->field
+                              ? first->mask & second->mask
+                              : (first->mask | first->scratch) & (second->mask | second->scratch);
     if (first->kind != ACCESS_WRITE)
         return overlaps && a.last > b.first ? "table-order" : NULL;
     if (second->kind == ACCESS_WRITE && a.first <= b.last && b.first <= a.last)

@@ -2,6 +2,7 @@
 #include "repair.h"
 #include "pipefit/clause.h"
 #include "pipefit/hash.h"
+#include "pipefit/liveness.h"
 #include "pipefit/map.h"
 #include "pipefit/parde.h"
 #include "pipefit/rules.h"
@@ -24,6 +25,7 @@ typedef struct {
     Pipe *pipe;
     Map additions; // by table
     Map repaired;  // the statements and fields that have had their repair in this round
+    bool has_copied_tails;
 } Mender;
 
 bool is_repair_temporary(const Field *field) {
@@ -353,16 +355,20 @@ static void insert_additions(Mender *mender, StmtList *stmts) {
         FOR_EACH (const Stmt *, copy, additions->before)
             PUSH(out, apply_of_one(mender, apply->table->gress, CLONE(Stmt, copy)));
         pass_exits_to_tails(apply->table, additions);
+        mender->has_copied_tails |= apply->branches.len > 1;
         APPEND(out, attach_tails(mender->pipe, apply, additions->tails, &additions->flags));
     }
     *stmts = out;
 }
 
 void apply_repairs(const Survey *survey, RepairList repairs) {
-    Mender mender = {survey->chip, survey->pipe, {0}, {0}};
+    Mender mender = {.chip = survey->chip, .pipe = survey->pipe};
     FOR_EACH (Repair, repair, repairs)
         apply_repair(&mender, &repair);
     FOR_EACH (Thread *, thread, survey->pipe->threads)
         insert_additions(&mender, &thread->control);
     settle_repeated_applies(survey->pipe);
+    // Of the copies of a tail in several branches, some may serve nothing.
+    if (mender.has_copied_tails)
+        remove_dead_code(survey->pipe);
 }
