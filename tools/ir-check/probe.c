@@ -121,7 +121,7 @@ static NumberList run_instructions(Probe *probe, InstructionList instructions, b
                                 slot_value(probe, instruction->data_mask), carried == target};
         bool carry;
         PUSH(results, instruction_execute(instruction, input, &carry));
-        if (container_width(target) == 32)
+        if (container_width(target) == 32 && container_kind(target) == CONTAINER_NORMAL)
             carried = carry && container_number(target) % 2 == 0
                           ? container_of(CONTAINER_NORMAL, 32, container_number(target) + 1)
                           : 0;

@@ -29,8 +29,8 @@ static WriteList issue_once(const Pass *pass, IssueList issues, WriteList earlie
         bool carry;
         const uint32_t value = instruction_execute(instruction, input, &carry);
         PUSH(writes, (ContainerWrite){target, {value, instruction->opcode != OPCODE_INVALIDATE}});
-        if (container_width(target) == 32)
-            carried = carry ? container_of(container_kind(target), 32, container_number(target) + 1) : 0;
+        if (container_width(target) == 32 && container_kind(target) == CONTAINER_NORMAL)
+            carried = carry ? container_of(CONTAINER_NORMAL, 32, container_number(target) + 1) : 0;
     }
     return writes;
 }
