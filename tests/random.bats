@@ -90,6 +90,15 @@ stages_when_spelt() {
     "$ROOT/tests/sweep.sh" 2011039 2011039 | grep '^1 passed'
 }
 
+@test "a carry passes a mocha container that is written beside its pair" {
+    "$ROOT/tests/sweep.sh" 2020365 2020365 --target tofino2 | grep '^1 passed'
+}
+
+@test "operands that two operations want in different places are copied" {
+    "$ROOT/tests/sweep.sh" 2020350 2020350 --target tofino2 | grep '^1 passed'
+    "$ROOT/tests/sweep.sh" 2020457 2020457 --target tofino2 | grep '^1 passed'
+}
+
 @test "tangles of tables find a placement on both chips" {
     "$ROOT/tests/sweep.sh" 1000000 1000009 | grep '^10 passed'
     "$ROOT/tests/sweep.sh" 1000010 1000019 --target tofino2 | grep '^10 passed'

@@ -110,6 +110,15 @@ static Expr *result_operand(const Expr *value, bool counts_any) {
     return NULL;
 }
 
+// An operand that is a copy with zeros above it, or NULL.
+static Expr *widened_copy(const Expr *value) {
+    FOR_EACH (Expr *, arg, value->args)
+        if (arg->op == OP_CONCAT && LAST(arg->args)->op == OP_FIELD &&
+            is_repair_temporary(LAST(arg->args)->field))
+            return arg;
+    return NULL;
+}
+
 static Repair repair_alone(const Placer *placer, Flaw flaw, Stmt *stmt) {
     const Operands operands = operands_of(stmt);
     const bool has_own_target = is_repair_temporary(stmt->target->field);
@@ -125,7 +134,10 @@ static Repair repair_alone(const Placer *placer, Flaw flaw, Stmt *stmt) {
         if (!repair.bits || is_operand_at_fault(placer, stmt, operand, flaw.container))
             repair = (Repair){REPAIR_OPERAND, flaw.clause, stmt, operand, .why = flaw.why};
     }
-    return repair;
+    // Another copy of the target would fare no better, but one of the operand with its zeros lies like the
+    // target.
+    Expr *widened = has_own_target && !repair.bits ? widened_copy(stmt->value) : NULL;
+    return widened ? (Repair){REPAIR_OPERAND, flaw.clause, stmt, widened, .why = flaw.why} : repair;
 }
 
 static bool writes(const Placer *placer, const Stmt *stmt, Container container) {

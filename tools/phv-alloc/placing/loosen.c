@@ -21,6 +21,18 @@ static void untie_in(const Unit *unit, ClauseList clauses, RepairList *repairs) 
     }
 }
 
+// Where no copy ties the cluster, two operations want the unit in different places. Its readers then take it
+// through the hash path.
+static RepairList untie_readers(const Survey *survey, const Unit *unit) {
+    RepairList repairs = {0}, reads = {0};
+    FOR_EACH (const Slice *, slice, unit->slices)
+        untie_in(unit, need_of(survey, slice->field)->readers, &repairs);
+    FOR_EACH (Repair, repair, repairs)
+        if (touches_unit(repair.bits, unit))
+            PUSH(reads, repair);
+    return reads;
+}
+
 // Sends the copies of one unit through the hash path, so that it can leave its group: the one that has the
 // fewest. The one that found no room counts as having fewer, since in a long chain that cuts off a whole
 // group.
@@ -42,5 +54,5 @@ RepairList loosening_repairs(const Survey *survey, const Overflow *overflow) {
         best = only_moves && cost < least ? repairs : best;
         least = only_moves ? MIN(least, cost) : least;
     }
-    return best;
+    return best.len || !overflow->overfills_group ? best : untie_readers(survey, overflow->unit);
 }
