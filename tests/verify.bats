@@ -92,3 +92,12 @@ CASES
         ir-load | clause-form >cut.ir
     ir-check --quiet cut.ir
 }
+
+@test "an advance that no parser has the rows for is refused at once" {
+    lower "$PROGRAMS/match/exact-packed.p4"
+    ir-dump --json placed.ir |
+        jq 'first(.pipes[0].states[].body[] | select(.kind == "advance")).value.value = "32w0xfffffff8"' |
+        ir-load >far.ir
+    run -3 clause-form far.ir
+    [[ $output == *"takes more than the parser's 256 rows"* ]]
+}

@@ -191,6 +191,9 @@ DraftList schedule_jobs(const Bundler *bundler, JobList jobs, uint32_t advance, 
             diag_fatal(EXIT_NO_FIT, state->pos,
                        "state %s reads further ahead than the parser's window of %u bytes", state->name,
                        bundler->chip->parser->window_bytes);
+        if (rows.len > bundler->chip->parser->rows)
+            diag_fatal(EXIT_NO_FIT, state->pos, "state %s takes more than the parser's %u rows", state->name,
+                       bundler->chip->parser->rows);
     } while (jobs.len || advance);
     return rows;
 }
