@@ -5,8 +5,8 @@ set -euo pipefail
 cd "$1"
 for target in "${@:3}"; do
     mkdir -p "found/$target"
-    [[ $target == chip || $target == hints ]] && runs=40000 || runs=-1
-    # libfyaml keeps its memory after a refusal, so those that read YAML are restarted now and then.
+    [[ $target == chip || $target == hints ]] && runs=2500 || runs=-1
+    # libfyaml keeps its memory after a refusal, over 1 MB at worst, so those that read YAML are restarted often.
     for ((end = SECONDS + $2; SECONDS < end; )); do
         ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=16 "./tests/fuzz-$target" -max_total_time=$((end - SECONDS)) \
             -runs="$runs" -timeout=60 -rss_limit_mb=4096 -detect_leaks=0 -len_control=0 -close_fd_mask=3 \
