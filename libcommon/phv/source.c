@@ -56,8 +56,10 @@ static uint32_t noisy_bits(const Demand *demand, const Data *data, uint32_t rota
     uint32_t noisy = 0;
     FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : memory ? demand->all : read)
         noisy |= bit_run((uint32_t)bit / 8 * 8, 8);
-    return memory && memory->setup ? noisy & (uint32_t)(low_mask(memory->setup->output_bits) >> start)
-                                   : noisy;
+    if (!memory || !memory->setup)
+        return noisy;
+    const uint32_t output_bits = memory->setup->output_bits;
+    return noisy & (uint32_t)low_mask(output_bits - MIN(start, output_bits));
 }
 
 static const char *result_flaw(const Demand *demand, const Data *data, uint32_t step) {

@@ -60,6 +60,12 @@ static bool may_be_used_here(const Verifier *verifier, const Field *field) {
     }
 }
 
+// What a memory gives fits one of its words.
+static uint32_t widest_result(const Extern *unit) {
+    enum { MEMORY_WORD_BITS = 128 };
+    return unit->spec->kind == EXTERN_RANDOM ? BITS_MAX_WIDTH : MEMORY_WORD_BITS;
+}
+
 static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
     Expr *const *args = expr->args.at;
     const uint32_t count = expr->args.len;
@@ -99,7 +105,7 @@ static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
     case OP_ANY: return !count;
     case OP_RESULT:
         return !count && expr->unit && !at_midend(verifier) && expr->index < STATEFUL_MAX_OUTPUTS &&
-               lies_within(expr, BITS_MAX_WIDTH);
+               lies_within(expr, widest_result(expr->unit));
     default: return has_operands(expr, 2, expr->width) && (expr->op < OP_RESULT || !at_midend(verifier));
     }
 }
