@@ -36,6 +36,7 @@ the program is absent|del(.externs[].program)
 the program is absent or malformed|first(all_with("source")) += {source: "parameter", index: 3}
 the type or the algorithm is absent|del(.externs[].spec.type)
 is malformed|first(all_with("method")).method = "count"
+needs an index|first(.externs[] | select(.setup) | .name) as $unit | first(.tables[] | select(.actions)).externs = [$unit]
 is malformed|first(all_with("op") | select(.op == "result")).lo = 16384
 is malformed|del(all_with("method").index)
 is malformed|first(all_with("method")).results = [first(all_with("field"))]

@@ -4,6 +4,7 @@
 #include "pipefit/chip.h"
 #include "pipefit/container.h"
 #include "pipefit/filter.h"
+#include "pipefit/stateful.h"
 
 static void verify_field(Verifier *verifier, const Field *field) {
     verifier_enter(verifier, field->name, field->gress, 0);
@@ -102,6 +103,10 @@ static void verify_table(Verifier *verifier, const Table *table) {
     }
     FOR_EACH (const Key *, key, table->keys)
         verify_key(verifier, key);
+    FOR_EACH (const Extern *, unit, table->externs)
+        require(verifier,
+                !stateful_memory(unit) || unit->spec->is_direct || unit->spec->kind == EXTERN_ACTION_SELECTOR,
+                "the table owns an extern that needs an index");
     require(verifier, args_suit(table, table->default_action, table->default_args),
             "the default action is absent, or its arguments do not suit it");
     require(verifier, suits_api(table), "a key, an action or a parameter of the API is absent");
