@@ -23,6 +23,7 @@ is malformed|.stacks[0].name as $stack | first(all_with("target")).stack = $stac
 is malformed|.stacks[0].name as $stack | first(all_with("field")).stack = $stack
 is malformed|first(all_with("kind") | select(.kind == "extract")).target = {op: "any", width: 8}
 is malformed|first(all_with("target")).args = [{op: "any", width: 8}]
+a kind that no header has|first(.fields[] | select(.name | endswith("_pad1"))).kind = "match"
 the stack is malformed|.stacks[0].elements = []
 another thread|.headers[0].fields[0] = first(.fields[] | select(.gress == "egress") | .id // .name)
 CASES

@@ -20,10 +20,14 @@ static void verify_field(Verifier *verifier, const Field *field) {
 
 static void verify_header(Verifier *verifier, const Header *header) {
     verifier_enter(verifier, header->name, header->gress, 0);
-    require(verifier, header->valid->width == 1 && header->valid->gress == header->gress,
+    require(verifier,
+            header->valid->width == 1 && header->valid->gress == header->gress &&
+                field_takes_container(header->valid),
             "validity is not one bit of its thread");
-    FOR_EACH (const Field *, field, header->fields)
+    FOR_EACH (const Field *, field, header->fields) {
         require(verifier, field->gress == header->gress, "a field belongs to another thread");
+        require(verifier, field_takes_container(field), "a field is of a kind that no header has");
+    }
 }
 
 static bool headers_are_alike(const Header *a, const Header *b) {
