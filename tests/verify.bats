@@ -104,3 +104,9 @@ CASES
     run -3 clause-form far.ir
     [[ $output == *"takes more than the parser's 256 rows"* ]]
 }
+
+@test "a direct extern that no table owns does not crash P4Info" {
+    p4-parse "$PROGRAMS/parser/port-data.p4" | ir-dump --json |
+        jq '(.api.externs[].spec | select(.kind == "value-set")).is_direct = true' | ir-load >direct.ir
+    api-emit p4info --p4runtime-force-std-externs direct.ir | grep -F InParser.known
+}

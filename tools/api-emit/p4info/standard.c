@@ -54,7 +54,7 @@ static void put_extern(P4Info *info, Message *message, const Symbol *symbol) {
         put_meter_spec(message, "spec:2", spec);
     if (spec->kind == EXTERN_REGISTER || spec->kind == EXTERN_DIGEST)
         put_type_spec(info, put_message(message, "type_spec:2"), spec->type);
-    if (spec->is_direct)
+    if (spec->is_direct && symbol->tables.len)
         put_number(message, "direct_table_id:3", symbol->tables.at[0]->id);
     else if (spec->kind == EXTERN_COUNTER || spec->kind == EXTERN_METER)
         put_int64(message, "size:3", spec->size);
