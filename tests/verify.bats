@@ -42,7 +42,7 @@ is malformed|first(all_with("op") | select(.op == "result")).lo = 16384
 is malformed|del(all_with("method").index)
 is malformed|first(all_with("method")).results = [first(all_with("field"))]
 another thread|first(.externs[] | select(.setup)).gress = "ghost"
-out of place|.fields[].kind = "stateful"
+out of place|(.fields[] | select(.header == null)).kind = "stateful"
 CASES
 }
 

@@ -17,7 +17,7 @@ Message *put_meter_spec(Message *message, FieldName field, const ExternSpec *spe
 }
 
 static void put_extent(Message *message, const Symbol *symbol, FieldName size, FieldName table) {
-    if (symbol->unit->spec->is_direct)
+    if (symbol->unit->spec->is_direct && symbol->tables.len)
         put_number(message, table, symbol->tables.at[0]->id);
     else
         put_int64(message, size, symbol->unit->spec->size);
