@@ -102,10 +102,7 @@ static void add_warning(WarningSet *set, const char *name) {
 }
 
 static bool has_warning(const WarningSet *set, const char *name) {
-    FOR_EACH (const char *, listed, set->names)
-        if (text_equal(listed, name))
-            return true;
-    return set->all;
+    return set->all || text_is_listed(set->names, name);
 }
 
 void diag_disable_warning(const char *name) {

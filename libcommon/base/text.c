@@ -42,10 +42,16 @@ bool text_equal(const char *a, const char *b) {
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
+bool text_is_listed(TextList texts, const char *text) {
+    FOR_EACH (const char *, listed, texts)
+        if (text_equal(listed, text))
+            return true;
+    return false;
+}
+
 bool text_add_unique(TextList *texts, const char *text) {
-    FOR_EACH (const char *, known, *texts)
-        if (text_equal(known, text))
-            return false;
+    if (text_is_listed(*texts, text))
+        return false;
     PUSH(*texts, text);
     return true;
 }

@@ -2,10 +2,7 @@
 #include "pipefit/ir.h"
 
 bool module_has_feature(const Module *module, const char *feature) {
-    FOR_EACH (const char *, present, module->features)
-        if (text_equal(present, feature))
-            return true;
-    return false;
+    return text_is_listed(module->features, feature);
 }
 
 void module_set_feature(Module *module, const char *feature, bool present) {

@@ -1,19 +1,22 @@
 // p4-parse: P4-16 source to the `midend` level.
 #include "check/check.h"
 #include "lower/lower.h"
+#include "pipefit/assume.h"
 #include "pipefit/chip.h"
 #include "pipefit/filter.h"
 
 static CppOptions cpp;
 static const char *target = "tofino", *chip_file, *output, *depfile, *depfile_target, *program_name,
                   *architecture, *outline;
-static TextList command_line;
+static TextList command_line, assumptions;
 static bool only_checks, only_preprocesses, replays;
 
 static const Option OPTIONS[] = {
     {"target", 0, "CHIP", "tofino (the default), tofino2 or tofino2m", .text = &target},
     {"arch", 0, "NAME", "tna, t2na or default", .text = &architecture},
     {"command-line", 0, "FLAG", "as if the program said @command_line(\"FLAG\")", .texts = &command_line},
+    {"assume", 0, "NAME,...", "promise that where the chip differs so, it never matters",
+     .texts = &assumptions},
     {"chip", 0, "FILE", "compile for the variant that this YAML file describes", .text = &chip_file},
     {"xnack", 0, NULL, "make every clause safe to run twice", .flag = &replays},
     {NULL, 'I', "DIR", "look for included files here too", .texts = &cpp.include_folders},
@@ -71,11 +74,15 @@ static void check_architecture(const Chip *chip) {
 }
 
 static void add_command_line(const Module *module) {
-    FOR_EACH (Pipe *, pipe, module->pipes)
+    FOR_EACH (const char *, names, assumptions)
+        PUSH(command_line, text_format("--assume=%s", names));
+    FOR_EACH (Pipe *, pipe, module->pipes) {
         FOR_EACH (const char *, flag, command_line) {
             PUSH(pipe->annotations, MAKE(Annotation, .name = "command_line"));
             PUSH(LAST(pipe->annotations)->args, flag);
         }
+        assumptions_check(pipe);
+    }
 }
 
 static Module *new_module(const char *path) {

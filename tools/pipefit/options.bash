@@ -17,6 +17,7 @@ Compile a P4-16 program for Tofino. It takes the flags of bf-p4c; pipefit(1) lis
   -o DIR                       where the output goes; PROGRAM.CHIP by default
   --no-assemble                do not run bfas
   -g, --create-graphs          write logs; write graphs
+  --assume=NAME,...            promise that where the chip differs so, it never matters
   --hints FILE                 steer the allocators; may repeat
   --alt-phv-alloc              place the tables before allocating containers
   --xnack                      make every clause safe to run twice
@@ -45,7 +46,7 @@ ignore_flag() {
 takes_value() {
     case $1 in
     --target | -b | --arch | -a | -I | -D | -U | -o | --output | --std | -x | --hints | --max-clause | --stop-after | \
-        -MF | --chip | --verbose | --bf-rt-schema | --p4runtime-files | --p4runtime-file | --program-name | \
+        -MF | --chip | --assume | --verbose | --bf-rt-schema | --p4runtime-files | --p4runtime-file | --program-name | \
         --num-stages-override | -Xp4c | -Xassembler | -Xpreprocessor | -T | --p4runtime-format | \
         --skip-compilation | --placement | --set-max-power | --traffic-limit | --phv_scale_factor | --ir-to-json | \
         --excludeBackendPasses | --top4 | --dump | --pp | --toJson) ;;
@@ -58,7 +59,7 @@ take_valued_flag() {
     case $1 in
     --target | -b) target=$2 ;;
     --arch | -a) parse_flags+=(--arch "$2") ;;
-    -I | -D | -U | --chip) parse_flags+=("$1" "$2") ;;
+    -I | -D | -U | --chip | --assume) parse_flags+=("$1" "$2") ;;
     -o | --output) out=$2 ;;
     --std | -x) [[ $2 == p4[-_]16 ]] || fail $EXIT_PROGRAM "$1 $2: Pipefit compiles P4-16 only, not P4-14" ;;
     --hints) hint_flags+=(--hints "$2") ;;
@@ -157,7 +158,7 @@ take_source_flags() {
         --num-stages-override | --max-clause) take_arguments "${flags[@]:index:2}" ;;
         --num-stages-override=* | --max-clause=* | --alt-phv-alloc | --xnack | --Wdisable | --Wdisable=* | -g | \
             --create-graphs | --display-power-budget) take_arguments "${flags[index]}" ;;
-        --disable-parse-*depth-limit | --disable-power-check | --auto-init-metadata) ;;
+        --disable-parse-*depth-limit | --disable-power-check | --auto-init-metadata | --assume | --assume=*) ;;
         -*) ignore_flag "${flags[index]}" ;;
         esac
     done

@@ -63,4 +63,6 @@ void print_summary(FILE *out, const Study *study) {
             study->placement->stage_count, study->chip->stages, study->placement->stage_bound,
             total_occupancy(study).containers, containers, share_text(study, SRAM), share_text(study, TCAM),
             study->placement->milliwatts / 1000.0);
+    if (study->pipe->assumptions.len)
+        fprintf(out, "%s: assumes %s\n", study->pipe->name, text_join(study->pipe->assumptions, ", "));
 }
