@@ -28,15 +28,17 @@ typedef struct {
     uint32_t thrift;
     Upkeep upkeep;
     uint32_t patience;
+    bool may_loosen; // a cluster that no MAU group can hold is parted at once
 } Attempt;
 
-static const Attempt ATTEMPTS[] = {{TRUST_NOTHING, 1, ADD_NOTHING, 0}, {TRUST_NOTHING, 3, ADD_NOTHING, 0},
-                                   {TRUST_READS, 1, ADD_NOTHING, 0},   {TRUST_READS, 3, ADD_NOTHING, 0},
-                                   {TRUST_READS, 8, ADD_NOTHING, 0},   {TRUST_READS, 1, ADD_ZEROINGS, 0},
-                                   {TRUST_READS, 4, ADD_ZEROINGS, 0},  {TRUST_READS, 4, ADD_SPILLS, 1},
-                                   {TRUST_WRITES, 1, ADD_ZEROINGS, 0}, {TRUST_WRITES, 3, ADD_ZEROINGS, 0},
-                                   {TRUST_WRITES, 6, ADD_ZEROINGS, 0}, {TRUST_WRITES, 12, ADD_SPILLS, 1},
-                                   {TRUST_WRITES, 24, ADD_SPILLS, 2},  {TRUST_WRITES, 48, ADD_SPILLS, 4}};
+static const Attempt ATTEMPTS[] = {
+    {TRUST_NOTHING, 1, ADD_NOTHING, 0, false}, {TRUST_NOTHING, 3, ADD_NOTHING, 0, false},
+    {TRUST_READS, 1, ADD_NOTHING, 0, false},   {TRUST_READS, 3, ADD_NOTHING, 0, false},
+    {TRUST_READS, 8, ADD_NOTHING, 0, false},   {TRUST_READS, 1, ADD_ZEROINGS, 0, false},
+    {TRUST_READS, 4, ADD_ZEROINGS, 0, false},  {TRUST_READS, 4, ADD_SPILLS, 1, false},
+    {TRUST_READS, 3, ADD_ZEROINGS, 0, true},   {TRUST_READS, 6, ADD_ZEROINGS, 0, true},
+    {TRUST_READS, 12, ADD_SPILLS, 1, true},    {TRUST_READS, 24, ADD_SPILLS, 2, true},
+    {TRUST_READS, 48, ADD_SPILLS, 4, true}};
 
 static const Prices FIRST_PRICES = {{10, 16, 26}, {5, 7, 10}};
 
@@ -188,8 +190,7 @@ bool allocate(Pipe *pipe, const Request *request) {
         if (allocator.work > MOST_WORK)
             break;
         const bool is_last = i + 1 == COUNT_OF(ATTEMPTS);
-        if (allocator.overflow.overfills_group && ATTEMPTS[i].thrift > 1 &&
-            ATTEMPTS[i].licence == TRUST_WRITES && loosen(&allocator))
+        if (allocator.overflow.overfills_group && ATTEMPTS[i].may_loosen && loosen(&allocator))
             i--;
         else if (is_last && !loosen(&allocator))
             break;
@@ -200,8 +201,5 @@ bool allocate(Pipe *pipe, const Request *request) {
     pipe->allocation = allocation_of(allocator.survey, allocator.placer->layout);
     if (!fits)
         pipe->allocation->conflict = explain_overflow(&allocator.overflow);
-    else if (allocator.survey->licence == TRUST_WRITES)
-        warn_of_trusted_writes(allocator.survey, new_survey(&allocator, TRUST_READS),
-                               allocator.placer->layout);
     return fits;
 }

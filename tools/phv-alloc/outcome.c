@@ -69,22 +69,3 @@ Allocation *allocation_of(const Survey *survey, const Layout *layout) {
         APPEND(allocation->slices, layout_field(layout, field));
     return allocation;
 }
-
-// P4 lets a table write a header that is not valid, to no effect. Here that would spoil another header.
-void warn_of_trusted_writes(const Survey *survey, const Survey *wary, const Layout *layout) {
-    FOR_EACH (const Slice *, slice, survey->pipe->allocation->slices) {
-        const ClauseList writers = need_of(wary, slice->field)->writers;
-        const SliceList mates = layout_container(layout, slice->container);
-        FOR_EACH (const Slice *, mate, mates) {
-            if (!writers.len || !(slice_mask(slice) & slice_mask(mate)) ||
-                !fields_exclude(survey, slice->field, mate->field) ||
-                fields_exclude(wary, slice->field, mate->field))
-                continue;
-            diag_warning(writers.at[0]->action->pos, "trusted-header",
-                         "containers are so scarce that headers share them, as %s and %s do; an action that "
-                         "writes a header which is not valid, as this may, spoils the other",
-                         slice->field->header->name, mate->field->header->name);
-            return;
-        }
-    }
-}

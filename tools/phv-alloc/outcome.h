@@ -9,7 +9,5 @@ Allocation *allocation_of(const Survey *survey, const Layout *layout);
 const char *unit_text(const Unit *unit);
 // Reports the error, and returns the fields that found no room together.
 FieldList explain_overflow(const Overflow *overflow);
-// `wary` is a survey that does not trust writes.
-void warn_of_trusted_writes(const Survey *survey, const Survey *wary, const Layout *layout);
 
 #endif

@@ -49,7 +49,8 @@ static bool is_idle(const Survey *survey, const Need *need, const Stay *stay) {
              window->latest + survey->patience <= stay->last_stage))
             return false;
     }
-    return !need->has_no_overlay && !need->is_alone && !need->is_solitary;
+    // The return of a validity flag would look like making its header valid, which overlays and CLOTs forbid.
+    return !need->has_no_overlay && !need->is_alone && !need->is_solitary && need->field->kind != FIELD_VALID;
 }
 
 // The bits that the hosts leave vacant: none unless all are idle, and each has bits of its own.

@@ -40,8 +40,11 @@ static void ask(Slicer *slicer, RepairKind kind, const Clause *clause, Stmt *stm
 static void free_from_wire(Slicer *slicer, const Need *need, const char *why) {
     const Deparser *deparser = pipe_thread(slicer->survey->pipe, need->field->gress)->deparser;
     LIST_OF(ExprList) lists = {0};
-    FOR_EACH (const Emit *, emit, deparser->emits)
+    FOR_EACH (const Emit *, emit, deparser->emits) {
         PUSH(lists, emit->parts);
+        FOR_EACH (const Expr *, part, emit->parts)
+            PUSH(lists, part->args);
+    }
     FOR_EACH (const FieldSet *, set, deparser->sets)
         PUSH(lists, set->parts);
     FOR_EACH (ExprList, parts, lists)
@@ -76,7 +79,10 @@ static void constrain_field(Slicer *slicer, const Need *need) {
         holds = holds && limit_sizes(slicer, bit, sizes);
     if (keep_if(slicer, holds, mark))
         return;
-    if (slicer->cell_of[need->first_bit])
+    if (need->is_verdict)
+        ask(slicer, REPAIR_PARSED, NULL, NULL, expr_field(need->field),
+            "a checksum unit cannot write the container that the wire asks for");
+    else if (slicer->cell_of[need->first_bit])
         free_from_wire(slicer, need, "the chip takes it from one container, which the wire does not allow");
     else
         ask(slicer, REPAIR_PARSED, NULL, NULL, expr_field(need->field),

@@ -122,6 +122,12 @@ static void add_strip(Slicer *slicer, Strip strip, uint32_t number) {
     link_cells(before, NULL);
 }
 
+static void add_bits(const Slicer *slicer, Expr **part, Strip *strip) {
+    const bool has_bits = (*part)->op == OP_FIELD && part_is_in_containers(*part);
+    for (uint32_t bit = (*part)->width; bit--;)
+        PUSH(*strip, (WireBit){has_bits ? bit_number(slicer->survey, *part, bit) : NO_BIT, part});
+}
+
 // A checksum, a CLOT or a constant stands between containers, so it parts its emit in two.
 static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
     Strip strip = {0};
@@ -131,9 +137,7 @@ static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
             strip.len = 0;
             continue;
         }
-        for (uint32_t bit = part->width; bit--;)
-            PUSH(strip, (WireBit){part->op == OP_ANY ? NO_BIT : bit_number(slicer->survey, part, bit),
-                                  &parts.at[part_index]});
+        add_bits(slicer, &parts.at[part_index], &strip);
     }
     add_strip(slicer, strip, number);
 }
@@ -148,13 +152,27 @@ static void add_chain(Slicer *slicer, Cell *cell) {
     PUSH(slicer->chains, chain);
 }
 
-// A copy that was made for a checksum is written in parts, but each of its bytes is summed whole.
-static void add_summed_copies(Slicer *slicer, const Emit *emit, uint32_t *number) {
-    FOR_EACH (const Expr *, part, emit->parts)
-        FOR_EACH (const Expr *, arg, part->args)
-            if (arg->op == OP_FIELD && arg->field->kind == FIELD_TEMPORARY &&
-                (arg->lo | arg->width) % 8 == 0 && !slicer->cell_of[bit_number(slicer->survey, arg, 0)])
-                add_parts(slicer, (ExprList){&part->args.at[arg_index], 1, 1}, ++*number);
+static bool belong_together(const Field *a, const Field *b) {
+    return a == b || (a->header && a->header == b->header);
+}
+
+// A checksum takes whole bytes of containers, so each byte of its data is a cell, if no emit has made it one.
+static void add_summed_bytes(Slicer *slicer, ExprList data, uint32_t *number) {
+    Strip all = {0}, run = {0};
+    for (uint32_t i = 0; i < data.len; i++)
+        add_bits(slicer, &data.at[i], &all);
+    for (const WireBit *byte = all.at; byte + 8 <= all.at + all.len; byte += 8) {
+        const bool is_new = byte->bit != NO_BIT && !slicer->cell_of[byte->bit];
+        if (run.len && !(is_new && belong_together((*LAST(run).part)->field, (*byte->part)->field))) {
+            add_strip(slicer, run, ++*number);
+            run.len = 0;
+        }
+        for (uint32_t i = 0; is_new && i < 8; i++)
+            PUSH(run, byte[i]);
+        if (!is_new && byte->bit != NO_BIT)
+            cell_for(slicer, byte, ++*number);
+    }
+    add_strip(slicer, run, ++*number);
 }
 
 void find_chains(Slicer *slicer) {
@@ -168,7 +186,8 @@ void find_chains(Slicer *slicer) {
             if (set->unit->spec->kind != EXTERN_DIGEST)
                 add_parts(slicer, set->parts, ++number);
         FOR_EACH (const Emit *, emit, thread->deparser->emits)
-            add_summed_copies(slicer, emit, &number);
+            FOR_EACH (const Expr *, part, emit->parts)
+                add_summed_bytes(slicer, part->args, &number);
     }
     for (uint32_t bit = 0; !slicer->repairs->len && bit < slicer->survey->bit_count; bit++) {
         Cell *cell = slicer->cell_of[bit];

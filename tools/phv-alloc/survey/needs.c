@@ -99,9 +99,11 @@ static void note_state(Survey *survey, const State *state) {
         if (load)
             PUSH(need->extractions,
                  (Extraction){state, stmt->target->lo, load->width, load->lo + load->width, extent});
+        // A checksum unit writes 16 bits. Without cells, those would reach from a byte into the next
+        // container.
         if (expr_contains_op(stmt->value, OP_CALL)) {
-            need->needs_normal = true;
-            need->sizes &= 8 | 16;
+            need->needs_normal = need->is_verdict = true;
+            need->sizes &= survey->chip->parser->cell_bits ? 8 | 16 : 16;
         }
     }
 }

@@ -5,8 +5,8 @@
 
 typedef struct {
     Survey *survey;
-
-    Set added, revalidated; // the headers that an action makes valid; whose validity one writes
+    Set lingering;    // the headers that may be present though a test finds them invalid
+    uint32_t *guards; // by header: how many of the tests around this point show that it is valid
 } Presence;
 
 static void arrive(const Presence *presence, Set present, const Header *header) {
@@ -31,7 +31,7 @@ static void refine(const Presence *presence, Set present, const Expr *condition,
     FOR_EACH (const Header *, header, implied.valid)
         set_intersect(present, presence->survey->together[header->id]);
     FOR_EACH (const Header *, header, implied.invalid)
-        if (!set_has(presence->revalidated, header->id) && presence->survey->licence != TRUST_NOTHING)
+        if (!set_has(presence->lingering, header->id) && presence->survey->licence != TRUST_NOTHING)
             set_remove(present, header->id);
 }
 
@@ -45,13 +45,23 @@ static void pass_access(const Presence *presence, Set present, Access access) {
     const bool writes = access.kind == ACCESS_WRITE;
     if (!header)
         return;
+    if (writes && !presence->guards[header->id])
+        set_add(presence->lingering, header->id);
     if (header->valid == field ? writes && sets_valid(access.stmt)
-                               : presence->survey->licence < (writes ? TRUST_WRITES : TRUST_READS) ||
-                                     (writes && set_has(presence->added, header->id)))
+                               : writes || presence->survey->licence == TRUST_NOTHING)
         arrive(presence, present, header);
 }
 
 static void walk(const Presence *presence, StmtList stmts, Set present);
+
+static void walk_outcome(const Presence *presence, const Stmt *apply, bool holds, Set present) {
+    const Implied implied = implied_by(apply->table->condition, holds);
+    FOR_EACH (const Header *, header, implied.valid)
+        presence->guards[header->id]++;
+    walk(presence, body_on(apply, holds), present);
+    FOR_EACH (const Header *, header, implied.valid)
+        presence->guards[header->id]--;
+}
 
 static void walk_gateway(const Presence *presence, const Stmt *apply, Set present) {
     const Set otherwise = set_copy(present);
@@ -59,8 +69,8 @@ static void walk_gateway(const Presence *presence, const Stmt *apply, Set presen
     refine(presence, otherwise, apply->table->condition, false);
     FOR_EACH (Access, access, presence->survey->graph->links[apply->table->id].accesses)
         pass_access(presence, present, access);
-    walk(presence, body_on(apply, true), present);
-    walk(presence, body_on(apply, false), otherwise);
+    walk_outcome(presence, apply, true, present);
+    walk_outcome(presence, apply, false, otherwise);
     set_unite(present, otherwise);
 }
 
@@ -128,36 +138,17 @@ static void walk_deparser(const Presence *presence, const Deparser *deparser, Se
             read_at_end(presence, present, set->parts.at[i], NULL);
 }
 
-// Programs use such a header as metadata, whatever its validity.
-static bool is_never_parsed(const Survey *survey, const Header *header) {
-    FOR_EACH (const Field *, field, header->fields)
-        if (need_of(survey, field)->is_parsed)
-            return false;
-    return !need_of(survey, header->valid)->is_parsed;
-}
-
-static void note_validity_writes(Presence *presence, const Header *header) {
-    if (is_never_parsed(presence->survey, header))
-        set_add(presence->added, header->id);
-
-    FOR_EACH (const Clause *, clause, need_of(presence->survey, header->valid)->writers) {
-        set_add(presence->revalidated, header->id);
-        FOR_EACH (const Stmt *, stmt, clause->action->body)
-            if (stmt->target && stmt->target->field == header->valid && sets_valid(stmt))
-                set_add(presence->added, header->id);
-    }
-}
-
 void find_presence(Survey *survey) {
     const Pipe *pipe = survey->pipe;
     const uint32_t count = pipe->headers.len + 1;
-    Presence presence = {survey, set_new(count), set_new(count)};
+    Presence presence = {survey, set_new(count), NEW_ARRAY(uint32_t, count)};
     survey->together = NEW_ARRAY(Set, count);
     survey->summed_with = NEW_ARRAY(Set, count);
     FOR_EACH (const Header *, header, pipe->headers) {
         survey->together[header->id] = set_copy(survey->validity.parsed_with[header->id]);
         survey->summed_with[header->id] = set_new(count);
-        note_validity_writes(&presence, header);
+        if (need_of(survey, header->valid)->writers.len)
+            set_add(presence.lingering, header->id);
     }
     FOR_EACH (const Thread *, thread, pipe->threads) {
         const Set present = set_new(count);

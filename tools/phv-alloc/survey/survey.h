@@ -46,6 +46,7 @@ typedef struct {
     LIST_OF(Extraction) extractions;
     bool is_parsed;        // the parser writes it in any way
     bool takes_parse_slot; // the parser writes its whole container: a residual, or the error flags
+    bool is_verdict;       // a parser's checksum unit writes a bit of it
     bool needs_normal;     // not tagalong, whether or not a table touches it
     bool takes_signal;     // a hash or an extern's result, whose path is too narrow to fill a container
     bool is_deparsed, is_pov, is_learnt;
@@ -65,8 +66,8 @@ typedef struct {
     bool needs_start_if_valid;  // of a header: it is live at the start only in packets that have that
 } Need;
 
-// Whether headers that are never valid together share bits though a table may touch one that is not valid.
-typedef enum { TRUST_NOTHING, TRUST_READS, TRUST_WRITES } Licence;
+// Whether headers that are never valid together share bits though a table may read one that is not valid.
+typedef enum { TRUST_NOTHING, TRUST_READS } Licence;
 
 typedef struct {
     uint32_t first, last; // the stages that a table is expected to take
