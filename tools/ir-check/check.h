@@ -13,13 +13,18 @@ typedef struct {
     const Layout *layout;
     bool is_virtual; // the containers are not the chip's, so no rule about their numbers holds
     Map reported;    // the messages so far
-    struct Declarations *declarations; // NULL until they are asked for
+    // Each is NULL until it is asked for.
+    struct Declarations *declarations;
+    struct Route *routes[Gress_count];
+    struct Histories *histories;
 } Checker;
 
 // `rule` is the name under which the manual lists it.
 void breach(Checker *checker, Pos pos, const char *rule, const char *format, ...) PRINTF_LIKE(4, 5);
 Pos logical_pos(const LogicalTable *logical);
 PieceList field_pieces(const Checker *checker, const Field *field);
+// Whether the deparser heeds the intrinsic field only once a write has set a flag.
+bool has_own_flag(const Checker *checker, const Field *field);
 // Visits every node of all that the deparser reads.
 void visit_deparsed(const Deparser *deparser, ExprVisitor visit, void *context);
 

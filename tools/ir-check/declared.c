@@ -1,10 +1,9 @@
 #include "declared.h"
 
 typedef struct Declarations {
-    Map rivals;  // by "gress name", the TextList of what it is declared never to meet
-    Map no_init; // by "gress name"
-    Map added;   // the Fields that tables set to something other than zero
-    bool zeroes_all;
+    Map rivals;        // by "gress name", the TextList of what it is declared never to meet
+    Map no_init;       // by "gress name"
+    bool *starts_zero; // by field
 } Declarations;
 
 static const char *key_of(const char *gress, const char *name) {
@@ -18,37 +17,17 @@ static void note_rival(Declarations *all, const char *key, const char *rival) {
     map_put(&all->rivals, key, rivals);
 }
 
-static void note_annotation(Declarations *all, const Annotation *annotation) {
-    const TextList args = annotation->args;
+static void note_annotation(Declarations *all, const Pipe *pipe, const Annotation *annotation) {
     const char *name = annotation->name;
-    all->zeroes_all |=
-        text_equal(name, "pa_auto_init_metadata") ||
-        (text_equal(name, "command_line") && args.len && text_equal(args.at[0], "--auto-init-metadata"));
+    TextList args = annotation->args;
+    if (args.len > 2 && text_equal(args.at[0], pipe->name))
+        args = (TextList){args.at + 1, args.len - 1, 0};
     if (text_equal(name, "pa_no_init") && args.len > 1)
         map_put(&all->no_init, key_of(args.at[0], args.at[1]), all);
-    if ((text_equal(name, "pa_mutually_exclusive") || text_equal(name, "pa_alias")) && args.len > 2) {
+    if (text_equal(name, "pa_mutually_exclusive") && args.len > 2) {
         note_rival(all, key_of(args.at[0], args.at[1]), args.at[2]);
         note_rival(all, key_of(args.at[0], args.at[2]), args.at[1]);
     }
-}
-
-static void note_added_headers(Declarations *all, const Table *table) {
-    FOR_EACH (const Action *, action, table->actions)
-        FOR_EACH (const Stmt *, stmt, action->body)
-            if (stmt->kind == STMT_ASSIGN && stmt->target->field->kind == FIELD_VALID &&
-                !(stmt->value->op == OP_CONST && bits_is_zero(stmt->value->value)))
-                map_put_by_address(&all->added, stmt->target->field, all);
-}
-
-static const Declarations *declarations(Checker *checker) {
-    if (!checker->declarations) {
-        checker->declarations = NEW(Declarations);
-        FOR_EACH (const Annotation *, annotation, checker->pipe->annotations)
-            note_annotation(checker->declarations, annotation);
-        FOR_EACH (const Table *, table, checker->pipe->tables)
-            note_added_headers(checker->declarations, table);
-    }
-    return checker->declarations;
 }
 
 // The field's own name, and those of the headers and structs around it.
@@ -61,19 +40,30 @@ static TextList names_of(const Field *field) {
     return names;
 }
 
-static bool is_no_init(Checker *checker, const Field *field) {
-    const TextList names = names_of(field);
+static bool is_no_init(const Declarations *all, const Field *field) {
+    const TextList names = all->no_init.entries ? names_of(field) : (TextList){0};
     FOR_EACH (const char *, name, names)
-        if (map_get(&declarations(checker)->no_init, key_of(Gress_name(field->gress), name)))
+        if (map_get(&all->no_init, key_of(Gress_name(field->gress), name)))
             return true;
-    return annotation_find(field->annotations, "pa_no_init");
+    return false;
+}
+
+static const Declarations *declarations(Checker *checker) {
+    if (checker->declarations)
+        return checker->declarations;
+    const Pipe *pipe = checker->pipe;
+    Declarations *all = MAKE(Declarations, .starts_zero = NEW_ARRAY(bool, pipe->fields.len));
+    FOR_EACH (const Annotation *, annotation, pipe->annotations)
+        note_annotation(all, pipe, annotation);
+    FOR_EACH (const Field *, field, pipe->fields)
+        all->starts_zero[field->id] =
+            field->kind == FIELD_VALID ||
+            (field->kind == FIELD_METADATA && (field->is_intrinsic || !is_no_init(all, field)));
+    return checker->declarations = all;
 }
 
 bool must_start_zero(Checker *checker, const Field *field) {
-    if (field->kind != FIELD_VALID && field->kind != FIELD_METADATA)
-        return false;
-    return (field->kind == FIELD_VALID || field->is_intrinsic || declarations(checker)->zeroes_all) &&
-           !is_no_init(checker, field);
+    return declarations(checker)->starts_zero[field->id];
 }
 
 static bool lies_under(const Field *field, const char *name) {
@@ -90,17 +80,6 @@ bool declared_apart(Checker *checker, const Field *a, const Field *b) {
                 return true;
     }
     return false;
-}
-
-bool write_can_spoil(Checker *checker, const Field *written, const Field *other) {
-    if (written == other)
-        return true;
-    if (declared_apart(checker, written, other))
-        return false;
-    if (written->kind != FIELD_HEADER || !written->header || written->header == other->header ||
-        map_get_by_address(&declarations(checker)->added, written->header->valid))
-        return true;
-    return other->kind != FIELD_HEADER && !is_no_init(checker, other);
 }
 
 static bool ignores(const Table *table, const Table *other) {

@@ -1,7 +1,7 @@
 // What a parser does to containers. An extraction fills a whole one, and every write is an OR.
-#include "contents.h"
+#include "history.h"
 
-enum { VERIFICATION_CONTAINER_BITS = 16, RESIDUAL_BITS = 16 };
+enum { RESULT_BITS = 16 }; // what a checksum unit writes at once, even for a verdict of one bit
 
 // A write to some bits of one slice.
 typedef struct {
@@ -43,43 +43,43 @@ static void check_extraction(Checker *checker, const Stmt *stmt, const Slice *sl
 
 static void check_checksum_result(Checker *checker, const Stmt *stmt, const Slice *slice, bool is_residual) {
     const uint32_t width = container_width(slice->container);
-    if (is_residual ? slice->width != RESIDUAL_BITS || width != RESIDUAL_BITS
-                    : width > VERIFICATION_CONTAINER_BITS)
+    const bool overruns = width < RESULT_BITS && !checker->chip->parser->cell_bits;
+    if (width > RESULT_BITS || overruns || (is_residual && slice->width != RESULT_BITS))
         breach(checker, stmt->pos, "checksum-result", "a checksum unit cannot write %s in %s",
                field_full_name(slice->field), container_name(slice->container));
 }
 
 // `value` is NULL for a residual.
-static void add_writes(Tracker *tracker, WriteList *writes, const Stmt *stmt, const Expr *target,
-                       const Expr *value) {
-    FOR_EACH (uint32_t, place, tracker->by_field[target->field->id]) {
-        const Slice *slice = tracker->slices.at[place];
+static void add_writes(Checker *checker, const Histories *histories, WriteList *writes, const Stmt *stmt,
+                       const Expr *target, const Expr *value) {
+    FOR_EACH (uint32_t, place, histories->by_field[target->field->id]) {
+        const Slice *slice = histories->at[place].slice;
         Write write = {.slice = place, .mask = slice_share(slice, target)};
         if (!write.mask)
             continue;
         const uint32_t offset = lowest_bit(write.mask), lo = slice->lo + offset - slice->offset - target->lo;
         write.reach = write.mask;
         if (!value || value->op == OP_CALL) {
-            check_checksum_result(tracker->checker, stmt, slice, !value);
+            check_checksum_result(checker, stmt, slice, !value);
         } else if (value->op == OP_CONST) {
             write.reach &= (uint32_t)bits_low(bits_slice(value->value, lo, 32)) << offset;
         } else if (value->op == OP_LOOKAHEAD) {
             write.is_extraction = true;
             write.start = (int64_t)value->lo + value->width - lo + offset - container_width(slice->container);
-            write.reach = extraction_reach(tracker->checker, slice, write.mask);
-            check_extraction(tracker->checker, stmt, slice, &write);
+            write.reach = extraction_reach(checker, slice, write.mask);
+            check_extraction(checker, stmt, slice, &write);
         }
         PUSH(*writes, write);
     }
 }
 
-static WriteList state_writes(Tracker *tracker, const State *state) {
+static WriteList state_writes(Checker *checker, const Histories *histories, const State *state) {
     WriteList writes = {0};
     FOR_EACH (const Stmt *, stmt, state->body) {
         if (stmt->kind == STMT_ASSIGN)
-            add_writes(tracker, &writes, stmt, stmt->target, written_value(stmt));
+            add_writes(checker, histories, &writes, stmt, stmt->target, written_value(stmt));
         FOR_EACH (const Expr *, result, stmt->results)
-            add_writes(tracker, &writes, stmt, result, NULL);
+            add_writes(checker, histories, &writes, stmt, result, NULL);
     }
     return writes;
 }
@@ -94,51 +94,16 @@ static uint32_t meant_bits(WriteList writes, const Write *write, uint32_t slice)
     return meant;
 }
 
-static void apply_writes(Tracker *tracker, Contents contents, WriteList writes) {
+void note_parser_writes(Checker *checker, const Histories *histories, const State *state, uint32_t point) {
+    const WriteList writes = state_writes(checker, histories, state);
     FOR_EACH (Write, write, writes) {
-        const Field *field = tracker->slices.at[write.slice]->field;
-        contents_spoil(tracker, contents, write.slice,
-                       write.reach & ~write.mask & ~meant_bits(writes, &write, write.slice), field);
-        FOR_EACH (Mate, mate, tracker->facts[write.slice].mates)
-            contents_spoil(tracker, contents, mate.slice,
-                           write.reach & ~meant_bits(writes, &write, mate.slice), field);
+        History *history = &histories->at[write.slice];
+        const Field *field = history->slice->field;
+        const uint32_t excess = write.reach & ~write.mask & ~meant_bits(writes, &write, write.slice);
+        PUSH(history->writes, (Change){point, write.mask, field});
+        history_spoil(history, (Change){point, excess, field});
+        FOR_EACH (uint32_t, mate, history->mates)
+            history_spoil(&histories->at[mate],
+                          (Change){point, write.reach & ~meant_bits(writes, &write, mate), field});
     }
-    FOR_EACH (Write, write, writes) {
-        contents[write.slice].held |= write.mask;
-        contents[write.slice].lost |= contents[write.slice].dirty & write.mask;
-    }
-}
-
-static void run_parser(Tracker *tracker, const Parser *parser, Contents *after) {
-    const uint32_t count = tracker->checker->pipe->states.len;
-    Contents *before = NEW_ARRAY(Contents, count);
-    WriteList *writes = NEW_ARRAY(WriteList, count);
-    bool *is_due = NEW_ARRAY(bool, count);
-    FOR_EACH (const State *, state, parser->states)
-        writes[state->id] = state_writes(tracker, state);
-    Contents scratch = contents_new(tracker);
-    before[parser->start->id] = contents_new(tracker);
-    is_due[parser->start->id] = true;
-    for (bool goes_on = true; goes_on;) {
-        goes_on = false;
-        FOR_EACH (const State *, state, parser->states) {
-            if (!is_due[state->id])
-                continue;
-            is_due[state->id] = false;
-            memcpy(scratch, before[state->id], tracker->slices.len * sizeof *scratch);
-            apply_writes(tracker, scratch, writes[state->id]);
-            FOR_EACH (const Transition *, transition, state->transitions)
-                if (!transition->next)
-                    contents_merge(tracker, after, scratch);
-                else if (contents_merge(tracker, &before[transition->next->id], scratch))
-                    goes_on = is_due[transition->next->id] = true;
-        }
-    }
-}
-
-Contents parser_contents(Tracker *tracker, const Thread *thread) {
-    Contents after = contents_new(tracker);
-    FOR_EACH (const Parser *, parser, thread->parsers)
-        run_parser(tracker, parser, &after);
-    return after;
 }

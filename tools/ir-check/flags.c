@@ -1,51 +1,65 @@
 // On a chip without valid bits, the deparser ignores an intrinsic field unless its flag is set.
-#include "precedence.h"
+#include "pipefit/parde.h"
+#include "trace.h"
+#include "uses.h"
 
-static bool writes(StmtList body, const Field *field) {
-    FOR_EACH (const Stmt *, stmt, body)
-        if (stmt->target && stmt->target->field == field)
-            return true;
-    return false;
+bool has_own_flag(const Checker *checker, const Field *field) {
+    DeparserInput input;
+    return field->flag && deparser_input(checker->chip, field, &input) && input.starts_invalid;
 }
 
-static bool parser_writes(const Pipe *pipe, const Field *field) {
-    FOR_EACH (const State *, state, pipe->states)
-        if (writes(state->body, field))
-            return true;
-    return false;
+// Such a write clears the flag. A temporary may carry such a constant.
+static bool may_select_nothing(const Deparser *deparser, const Stmt *stmt) {
+    const Expr *constant = constant_assigned(stmt);
+    bool is_selector = false;
+    FOR_EACH (const FieldSet *, set, deparser->sets) {
+        if (set->selector != stmt->target->field)
+            continue;
+        if (constant && bits_low(constant->value) == set->number)
+            return false;
+        is_selector = true;
+    }
+    return is_selector &&
+           (constant || (stmt->value->op == OP_FIELD && stmt->value->field->kind == FIELD_TEMPORARY));
 }
 
-// The flag's write may have gone to another clause, before this one or after it.
-static bool is_flagged(const Pipe *pipe, const Precedence *precedence, const Table *table,
-                       const Action *action, const Field *flag) {
-    if (writes(action->body, flag) || parser_writes(pipe, flag))
-        return true;
-    FOR_EACH (const Table *, other, pipe->tables)
-        for (uint32_t i = 0; other != table && i < other->actions.len; i++)
-            if (writes(other->actions.at[i]->body, flag) && tables_can_meet(precedence, table, other))
-                return true;
-    return false;
+// Zeros may be what is left of an invalidation, or make a container ready for the field.
+static bool must_be_heeded(const Checker *checker, const Route *route, const Stmt *stmt) {
+    const Expr *constant = constant_assigned(stmt);
+    return stmt->kind == STMT_ASSIGN && has_own_flag(checker, stmt->target->field) &&
+           !(constant && bits_is_zero(constant->value)) && !may_select_nothing(route->thread->deparser, stmt);
 }
 
-// Zeros may only be making a container ready for the field.
-static const Field *flag_for(const Stmt *stmt) {
-    if (stmt->kind != STMT_ASSIGN || !stmt->target->field ||
-        (stmt->value->op == OP_CONST && bits_is_zero(stmt->value->value)))
-        return NULL;
-    return stmt->target->field->flag;
+// The flag's write may be in another clause, before the point or after it. A later one may clear it again.
+static bool can_end_unflagged(const Route *route, uint32_t point, const Field *flag) {
+    const ArenaMark mark = arena_mark();
+    const uint32_t deparser = route->points.len - 1;
+    const Trace written = trace_new(route);
+    trace_start_all(&written, point, 1);
+    trace_end(&written, route->denials[flag->id], 1);
+    trace_run(&written, deparser);
+    const bool can = mark_allows(route, written.at[deparser].entering, flag, false);
+    arena_release(mark);
+    return can;
+}
+
+static void check_action(Checker *checker, const Route *route, uint32_t point) {
+    const Action *action = route->points.at[point].action;
+    FOR_EACH (const Stmt *, stmt, action->body)
+        if (must_be_heeded(checker, route, stmt) &&
+            can_end_unflagged(route, point, stmt->target->field->flag))
+            breach(checker, stmt->pos, "intrinsic-flag",
+                   "action %s writes %s, but a packet can then reach the deparser without its flag",
+                   action->name, field_full_name(stmt->target->field));
 }
 
 void check_input_flags(Checker *checker) {
-    const Pipe *pipe = checker->pipe;
-    if (checker->chip->phv->has_valid_bits)
-        return;
-    const Precedence precedence = precedence_of(pipe);
-    FOR_EACH (const Table *, table, pipe->tables)
-        FOR_EACH (const Action *, action, table->actions)
-            FOR_EACH (const Stmt *, stmt, action->body)
-                if (flag_for(stmt) && set_has(precedence.can_run, step_of(&precedence, table, action)) &&
-                    !is_flagged(pipe, &precedence, table, action, flag_for(stmt)))
-                    breach(checker, stmt->pos, "intrinsic-flag",
-                           "action %s writes %s, but nothing on its paths sets the flag", action->name,
-                           field_full_name(stmt->target->field));
+    FOR_EACH (const Thread *, thread, checker->pipe->threads) {
+        if (!thread->deparser)
+            continue;
+        const Route *route = route_of(checker, thread->gress);
+        FOR_EACH (Point, point, route->points)
+            if (point.action && !point.table->is_housekeeping)
+                check_action(checker, route, point_index);
+    }
 }

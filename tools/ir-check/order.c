@@ -1,9 +1,9 @@
 // Tables that touch the same container must be in stages that keep the program's order, and that wait for
 // each other.
 #include "declared.h"
-#include "pipefit/access.h"
-#include "pipefit/flow.h"
+#include "history.h"
 #include "precedence.h"
+#include "uses.h"
 
 typedef struct {
     bool is_placed;
@@ -12,13 +12,17 @@ typedef struct {
 
 typedef struct {
     const Table *table;
+    const Action *action; // NULL for the lookup
     uint32_t step;
-    AccessKind kind;
+    UseKind kind;
     const Field *field;
     uint32_t mask;
     uint32_t scratch; // the other bits that a write may spoil
     Pos pos;
     uint32_t ones, zeros; // the bits that a constant sets, and those that it clears
+    // The points that its packets go on to, once asked for: of all, and of those in which its field has a
+    // value.
+    Set later, later_if_held;
 } Touch;
 
 typedef LIST_OF(Touch) TouchList;
@@ -26,7 +30,6 @@ typedef LIST_OF(Touch) TouchList;
 typedef struct {
     Checker *checker;
     Precedence precedence;
-    const Set *exclusions;
     Span *spans;                         // by table
     StageDependency *waits[Gress_count]; // by stage
 } Order;
@@ -66,14 +69,17 @@ static bool repeats_last(TouchList touches, const Touch *touch) {
            LAST(touches).field == touch->field;
 }
 
-static Touch touch_of(const Table *table, uint32_t step, Access access, Piece piece) {
-    Touch touch = {table, step, access.kind, piece.field, slice_mask(&piece), .pos = access.pos};
-    if (access.kind != ACCESS_WRITE)
+static Touch touch_of(Touch touch, Use use, Piece piece) {
+    touch.kind = use.kind;
+    touch.field = piece.field;
+    touch.mask = slice_mask(&piece);
+    touch.pos = use.pos;
+    if (use.kind != USE_WRITE)
         return touch;
-    if (access.stmt->kind == STMT_ASSIGN && access.stmt->value->op == OP_CONST) {
-        touch.ones =
-            (uint32_t)bits_low(bits_slice(access.stmt->value->value, piece.lo - access.bits->lo, piece.width))
-            << piece.offset;
+    const Expr *constant = constant_assigned(use.stmt);
+    if (constant) {
+        touch.ones = (uint32_t)bits_low(bits_slice(constant->value, piece.lo - use.bits->lo, piece.width))
+                     << piece.offset;
         touch.zeros = touch.mask & ~touch.ones;
     }
     touch.scratch = piece.scratch;
@@ -91,15 +97,15 @@ static void add_touch(TouchList *touches, Touch touch) {
     LAST(*touches).zeros |= touch.zeros;
 }
 
-static void add_touches(const Order *order, TouchList *by_container, const Table *table) {
-    const AccessList accesses = table_accesses(table);
-    FOR_EACH (Access, access, accesses) {
-        const uint32_t step = step_of(&order->precedence, table, access.action);
-        if (!set_has(order->precedence.can_run, step))
-            continue;
-        const PieceList pieces = layout_pieces(order->checker->layout, access.bits);
+static void add_touches(const Order *order, TouchList *by_container, const Table *table,
+                        const Action *action) {
+    const Touch blank = {table, action, .step = step_of(&order->precedence, table, action)};
+    const UseList uses =
+        set_has(order->precedence.can_run, blank.step) ? uses_of(table, action) : (UseList){0};
+    FOR_EACH (Use, use, uses) {
+        const PieceList pieces = layout_pieces(order->checker->layout, use.bits);
         FOR_EACH (Piece, piece, pieces)
-            add_touch(&by_container[piece.container], touch_of(table, step, access, piece));
+            add_touch(&by_container[piece.container], touch_of(blank, use, piece));
     }
 }
 
@@ -117,11 +123,11 @@ static const char *broken_rule(const Order *order, const Touch *first, const Tou
     const bool overlaps = first->field == second->field
                               ? first->mask & second->mask
                               : (first->mask | first->scratch) & (second->mask | second->scratch);
-    if (first->kind != ACCESS_WRITE)
+    if (first->kind != USE_WRITE)
         return overlaps && a.last > b.first ? "table-order" : NULL;
-    if (second->kind == ACCESS_WRITE && a.first <= b.last && b.first <= a.last)
+    if (second->kind == USE_WRITE && a.first <= b.last && b.first <= a.last)
         return "write-collision";
-    if (second->kind != ACCESS_WRITE && (!overlaps || first->field != second->field))
+    if (second->kind != USE_WRITE && (!overlaps || first->field != second->field))
         return NULL;
     const bool commute = first->field == second->field && (first->ones | first->zeros) &&
                          (second->ones | second->zeros) &&
@@ -131,32 +137,82 @@ static const char *broken_rule(const Order *order, const Touch *first, const Tou
         return "table-order";
     const StageDependency wait =
         wait_between(order, first->table->gress, MIN(a.last, b.last), MAX(a.first, b.first));
-    return wait < (second->kind == ACCESS_MATCH ? STAGE_MATCH : STAGE_ACTION) ? "stage-dependency" : NULL;
+    return wait < (second->kind == USE_CROSSBAR ? STAGE_MATCH : STAGE_ACTION) ? "stage-dependency" : NULL;
 }
 
-static void check_pair(Order *order, Container container, const Touch *first, const Touch *second) {
+static bool is_written_by_tables(const Histories *histories, const Route *route, const Field *field) {
+    FOR_EACH (uint32_t, place, histories->by_field[field->id])
+        FOR_EACH (Change, write, histories->at[place].writes)
+            if (route->points.at[write.point].action)
+                return true;
+    return false;
+}
+
+// With `if_held`, only the packets in which the touch's field has been given a value count.
+static void find_later(const Histories *histories, const Route *route, const Touch *touch, bool if_held,
+                       Set later) {
+    const NumberList points = points_of(route, touch->table, touch->action);
+    const Trace held = trace_new(route), touched = trace_new(route);
+    for (uint32_t i = 0; if_held && i < histories->by_field[touch->field->id].len; i++)
+        trace_values(&held, &histories->at[histories->by_field[touch->field->id].at[i]]);
+    trace_run(&held, points.len ? LAST(points) : 0);
+    FOR_EACH (uint32_t, point, points) {
+        if (if_held)
+            trace_start(&touched, point, held.at[point].leaving);
+        else
+            trace_start_all(&touched, point, 1);
+    }
+    if (if_held && touch->field->header &&
+        !is_written_by_tables(histories, route, touch->field->header->valid))
+        trace_forget(&touched, touch->field);
+    trace_run(&touched, route->points.len - 1);
+    for (uint32_t point = 0; point < route->points.len; point++)
+        if (touched.at[point].entering.bits)
+            set_add(later, point);
+}
+
+// Whether the flags let one packet make both. It does no harm to read a header that the packet lacks.
+static bool can_both_happen(Checker *checker, Touch *first, const Touch *second) {
+    const Route *route = route_of(checker, first->table->gress);
+    const Histories *histories = histories_of(checker);
+    const bool if_held =
+        first->kind != USE_WRITE && first->field != second->field && first->field->kind == FIELD_HEADER;
+    Set *later = if_held ? &first->later_if_held : &first->later;
+    if (!later->words) {
+        *later = set_new(route->points.len);
+        const ArenaMark mark = arena_mark();
+        find_later(histories, route, first, if_held, *later);
+        arena_release(mark);
+    }
+    const NumberList points = points_of(route, second->table, second->action);
+    FOR_EACH (uint32_t, point, points)
+        if (set_has(*later, point))
+            return true;
+    return false;
+}
+
+static void check_pair(Order *order, Container container, Touch *first, const Touch *second) {
     Checker *checker = order->checker;
     const char *rule = broken_rule(order, first, second);
     if (!rule || declared_independent(first->table, second->table) ||
-        flags_exclude(order->exclusions, first->table, second->table))
+        !can_both_happen(checker, first, second))
         return;
-    if (text_equal(rule, "table-order") && !write_can_spoil(checker, second->field, first->field))
+    if (text_equal(rule, "table-order") && declared_apart(checker, second->field, first->field))
         return;
     breach(checker, second->pos, rule, "%s in stage %u %s %s in %s, and then %s in stage %u %s %s there",
            first->table->name, order->spans[first->table->id].last,
-           first->kind == ACCESS_WRITE ? "writes" : "reads", first->field->name, container_name(container),
+           first->kind == USE_WRITE ? "writes" : "reads", first->field->name, container_name(container),
            second->table->name, order->spans[second->table->id].first,
-           second->kind == ACCESS_WRITE ? "writes" : "reads", second->field->name);
+           second->kind == USE_WRITE ? "writes" : "reads", second->field->name);
 }
 
 static void check_container(Order *order, Container container, TouchList touches) {
     const Touch *const end = touches.at + touches.len;
-    for (const Touch *write = touches.at; write < end; write++)
-        for (const Touch *other = touches.at; write->kind == ACCESS_WRITE && other < end; other++) {
+    for (Touch *write = touches.at; write < end; write++)
+        for (Touch *other = touches.at; write->kind == USE_WRITE && other < end; other++) {
             if (step_can_precede(&order->precedence, write->step, other->table))
                 check_pair(order, container, write, other);
-            if (other->kind != ACCESS_WRITE &&
-                step_can_precede(&order->precedence, other->step, write->table))
+            if (other->kind != USE_WRITE && step_can_precede(&order->precedence, other->step, write->table))
                 check_pair(order, container, other, write);
         }
 }
@@ -182,7 +238,7 @@ static void check_demands(const Order *order) {
 static void check_mocha_inputs(const Order *order, Container container, TouchList touches) {
     FOR_EACH (Touch, touch, touches) {
         const uint32_t stage = order->spans[touch.table->id].first;
-        if (touch.kind == ACCESS_MATCH && stage < order->checker->chip->stages &&
+        if (touch.kind == USE_CROSSBAR && stage < order->checker->chip->stages &&
             order->waits[touch.table->gress][stage] != STAGE_MATCH)
             breach(order->checker, touch.pos, "stage-dependency",
                    "%s matches the mocha container %s in stage %u, which does not wait for the one before",
@@ -191,18 +247,18 @@ static void check_mocha_inputs(const Order *order, Container container, TouchLis
 }
 
 void check_table_order(Checker *checker) {
-    Order order = {checker,
-                   precedence_of(checker->pipe),
-                   flagged_exclusions(checker->pipe, flow_of(checker->pipe)),
-                   find_spans(checker->pipe),
-                   {0}};
+    Order order = {checker, precedence_of(checker->pipe), find_spans(checker->pipe), {0}};
     find_waits(&order);
     check_demands(&order);
     const uint32_t count = checker->layout->by_container.len;
     TouchList *by_container = NEW_ARRAY(TouchList, count);
-    FOR_EACH (const Table *, table, checker->pipe->tables)
-        if (order.spans[table->id].is_placed)
-            add_touches(&order, by_container, table);
+    FOR_EACH (const Table *, table, checker->pipe->tables) {
+        if (!order.spans[table->id].is_placed)
+            continue;
+        add_touches(&order, by_container, table, NULL);
+        FOR_EACH (const Action *, action, table->actions)
+            add_touches(&order, by_container, table, action);
+    }
     for (Container container = 0; container < count; container++) {
         check_container(&order, container, by_container[container]);
         if (container_kind(container) == CONTAINER_MOCHA)

@@ -1,168 +1,115 @@
-// No read may see bits that another field has spoilt. Follows each thread from its parser to its deparser.
-#include "contents.h"
-#include "declared.h"
-#include "paths.h"
-#include "pipefit/access.h"
-#include "pipefit/parde.h"
-#include "pipefit/validity.h"
+// No read may see bits that another field has spoilt. For each slice that shares bits, three traces answer
+// that: of the bits that are dirty, of those that hold a value of its field, and of the values that are lost.
+#include "history.h"
 
-typedef struct {
-    Tracker tracker;
-    Contents exited; // what the actions that exit leave
-    Contents at_deparser;
-    Validity validity;
-} Walk;
-
-static bool is_arithmetic(const Stmt *stmt) {
-    const Op op = stmt && stmt->value ? stmt->value->op : OP_CONST;
-    return op == OP_ADD || op == OP_SUB || op == OP_SAT_ADD || op == OP_SAT_SUB || op == OP_MIN ||
-           op == OP_MAX;
+static bool is_parsed(const Route *route, Change change) {
+    return route->points.at[change.point].state;
 }
 
-static void check_read(Tracker *tracker, const Content *contents, const Expr *bits, Pos pos,
-                       bool needs_zeros) {
-    FOR_EACH (uint32_t, place, tracker->by_field[bits->field->id]) {
-        const Slice *slice = tracker->slices.at[place];
-        const uint32_t mask = slice_share(slice, bits), zeros = mask && needs_zeros ? slice->zeros : 0;
-        const Content content = contents[place];
-        if (!((content.dirty | content.lost) & (mask | zeros)) || slice->field->is_padding)
-            continue;
-        const char *name = field_full_name(slice->field), *container = container_name(slice->container);
-        const char *spoiler = field_full_name(tracker->facts[place].spoiler);
-        if (content.lost & mask)
-            breach(tracker->checker, pos, "overlay", "%s is read from %s after a write of %s has spoilt it",
-                   name, container, spoiler);
-        else if (content.dirty & zeros)
-            breach(tracker->checker, pos, "arithmetic-zeros",
-                   "the zeros beside %s in %s are spoilt by a write of %s", name, container, spoiler);
-        else if (must_start_zero(tracker->checker, slice->field))
-            breach(tracker->checker, pos, "stale-zero",
-                   "%s must read as zero, but a write of %s leaves bits in %s", name, spoiler, container);
+// A table's write replaces what was there. The parser's is an OR.
+static void end_at_table_writes(const Trace *trace, const History *history) {
+    FOR_EACH (Change, write, history->writes)
+        if (!is_parsed(trace->route, write))
+            trace->at[write.point].ended |= write.mask;
+}
+
+static Mark within(Mark mark, uint32_t mask) {
+    return (Mark){mark.bits & mask, mark.packets};
+}
+
+static uint32_t last_reading(const History *history) {
+    return LAST(history->readings).point;
+}
+
+static Trace trace_dirt(const Route *route, const History *history) {
+    const Trace dirty = trace_new(route);
+    FOR_EACH (Change, spoil, history->spoils)
+        trace_start_all(&dirty, spoil.point, spoil.mask);
+    end_at_table_writes(&dirty, history);
+    trace_run(&dirty, last_reading(history));
+    return dirty;
+}
+
+static Trace trace_losses(const Trace *dirty, const History *history) {
+    const Trace held = trace_new(dirty->route), lost = trace_new(dirty->route);
+    trace_values(&held, history);
+    trace_run(&held, last_reading(history));
+    FOR_EACH (Change, spoil, history->spoils)
+        trace_start(&lost, spoil.point, within(held.at[spoil.point].leaving, spoil.mask));
+    FOR_EACH (Change, write, history->writes)
+        if (is_parsed(dirty->route, write))
+            trace_start(&lost, write.point, within(dirty->at[write.point].leaving, write.mask));
+    end_at_table_writes(&lost, history);
+    trace_forget(&lost, history->slice->field);
+    trace_run(&lost, last_reading(history));
+    return lost;
+}
+
+// The traced bits that come to the reading, in the packets in which it counts.
+static uint32_t bits_seen(const Trace *trace, const Reading *reading) {
+    const Mark mark = trace->at[reading->point].entering;
+    for (uint32_t i = 0; i < MAX_GUARDS; i++)
+        if (!mark_allows(trace->route, mark, reading->guards[i], true))
+            return 0;
+    return trace->route->points.at[reading->point].packets.words ? mark.bits : 0;
+}
+
+typedef enum { HARM_NONE, HARM_LOST, HARM_ZEROS, HARM_STALE } Harm;
+
+static void find_harms(const Route *route, const History *history, Harm *harms) {
+    const Trace dirty = trace_dirt(route, history);
+    Trace lost = {0};
+    FOR_EACH (Reading, reading, history->readings) {
+        const uint32_t dirt = bits_seen(&dirty, &reading);
+        if ((dirt & reading.mask) && !lost.route)
+            lost = trace_losses(&dirty, history);
+        if (lost.route && (bits_seen(&lost, &reading) & reading.mask))
+            harms[reading_index] = HARM_LOST;
+        else if (dirt & reading.zeros)
+            harms[reading_index] = HARM_ZEROS;
+        else if ((dirt & reading.mask) && reading.needs_zero)
+            harms[reading_index] = HARM_STALE;
     }
 }
 
-static void spoil_mates(Tracker *tracker, Contents contents, const Expr *target) {
-    FOR_EACH (uint32_t, place, tracker->by_field[target->field->id]) {
-        const Slice *slice = tracker->slices.at[place];
-        const uint32_t mask = slice_share(slice, target);
-        FOR_EACH (Mate, mate, tracker->facts[place].mates)
-            if (mask && mate.by_tables)
-                contents_spoil(tracker, contents, mate.slice, mask | slice->scratch, slice->field);
-    }
+// The last that may come before it.
+static const Field *spoiler_of(const History *history, const Reading *reading) {
+    const Field *spoiler = history->spoils.at[0].field;
+    FOR_EACH (Change, spoil, history->spoils)
+        if (spoil.point < reading->point && (spoil.mask & (reading->mask | reading->zeros)))
+            spoiler = spoil.field;
+    return spoiler;
 }
 
-// Nobody may rely on the fields of a header that is not valid.
-static void forget_header(const Tracker *tracker, Contents contents, const Header *header) {
-    FOR_EACH (const Field *, field, header->fields)
-        FOR_EACH (uint32_t, place, tracker->by_field[field->id])
-            contents[place].held = contents[place].lost = 0;
+static void report(Checker *checker, const History *history, const Reading *reading, Harm harm) {
+    const char *name = field_full_name(history->slice->field),
+               *container = container_name(history->slice->container),
+               *spoiler = field_full_name(spoiler_of(history, reading));
+    if (harm == HARM_LOST)
+        breach(checker, reading->pos, "overlay", "%s is read from %s after a write of %s has spoilt it", name,
+               container, spoiler);
+    else if (harm == HARM_ZEROS)
+        breach(checker, reading->pos, "arithmetic-zeros",
+               "the zeros beside %s in %s are spoilt by a write of %s", name, container, spoiler);
+    else
+        breach(checker, reading->pos, "stale-zero",
+               "%s must read as zero, but a write of %s leaves bits in %s", name, spoiler, container);
 }
 
-static bool invalidates_header(const Stmt *stmt) {
-    return header_validated_by(stmt->target) && stmt->value->op == OP_CONST &&
-           bits_is_zero(stmt->value->value);
-}
-
-static void run_gateway(const Walk *walk, Contents contents, const Table *gateway, uint32_t outcome) {
-    FOR_EACH_MEMBER (id, walk->validity.before[gateway->id])
-        if (!set_has(walk->validity.after[gateway->id][outcome], id))
-            forget_header(&walk->tracker, contents, walk->tracker.checker->pipe->headers.at[id]);
-}
-
-// No packet goes the way of a test that asks for headers which exclude each other.
-static bool is_impossible(const Walk *walk, const Table *gateway, uint32_t outcome) {
-    const Implied implied = implied_by(gateway->condition, outcome == 0);
-    FOR_EACH (const Header *, header, implied.valid)
-        if (!set_has(walk->validity.after[gateway->id][outcome], header->id))
-            return true;
-    return false;
-}
-
-static void fill(const Tracker *tracker, Contents contents, const Expr *target) {
-    FOR_EACH (uint32_t, place, tracker->by_field[target->field->id]) {
-        const uint32_t mask = slice_share(tracker->slices.at[place], target);
-        const Content old = contents[place];
-        contents[place] = (Content){old.held | mask, old.dirty & ~mask, old.lost & ~mask};
-    }
-}
-
-static void run_action(Tracker *tracker, Contents contents, const Action *action) {
-    FOR_EACH (const Stmt *, stmt, action->body)
-        if (stmt->kind == STMT_ASSIGN)
-            spoil_mates(tracker, contents, stmt->target);
-    FOR_EACH (const Stmt *, stmt, action->body)
-        if (stmt->kind == STMT_ASSIGN) {
-            fill(tracker, contents, stmt->target);
-            if (invalidates_header(stmt))
-                forget_header(tracker, contents, stmt->target->field->header);
-        }
-}
-
-static void check_reads(Tracker *tracker, const Content *contents, const Stmt *apply) {
-    const AccessList accesses = table_accesses(apply->table);
-    FOR_EACH (Access, access, accesses) {
-        const bool runs =
-            !access.action || sequels_of(apply, (uint32_t)INDEX_OF(apply->table->actions, access.action)).len;
-        if (access.kind != ACCESS_WRITE && runs)
-            check_read(tracker, contents, access.bits, access.pos,
-                       access.kind == ACCESS_READ && is_arithmetic(access.stmt));
-    }
-}
-
-static Contents run_block(Walk *walk, Contents contents, StmtList block);
-
-static Contents run_apply(Walk *walk, const Content *before, const Stmt *apply) {
-    Tracker *tracker = &walk->tracker;
-    const Table *table = apply->table;
-    check_reads(tracker, before, apply);
-    Contents *entering = NEW_ARRAY(Contents, apply->branches.len + 1), after = contents_new(tracker);
-    for (uint32_t outcome = 0; outcome < outcome_count(table); outcome++) {
-        if (table->condition && is_impossible(walk, table, outcome))
-            continue;
-        memcpy(after, before, tracker->slices.len * sizeof *after);
-        if (table->condition)
-            run_gateway(walk, after, table, outcome);
-        else
-            run_action(tracker, after, table->actions.at[outcome]);
-        const Sequels sequels = sequels_of(apply, outcome);
-        for (uint32_t i = 0; i < sequels.len; i++)
-            contents_merge(tracker,
-                           outcome_exits(table, outcome) ? &walk->exited
-                                                         : &entering[branch_place(apply, sequels.at[i])],
-                           after);
-    }
-    Contents joined = entering[apply->branches.len];
-    FOR_EACH (const Branch *, branch, apply->branches)
-        contents_merge(tracker, &joined, run_block(walk, entering[branch_index], branch->body));
-    return joined;
-}
-
-static Contents run_block(Walk *walk, Contents contents, StmtList block) {
-    for (uint32_t i = 0; contents && i < block.len; i++)
-        contents = run_apply(walk, contents, block.at[i]);
-    return contents;
-}
-
-// An input with a flag of its own is heeded only once it is written.
-static void check_deparsed(const Expr *expr, void *context) {
-    Walk *walk = context;
-    DeparserInput input;
-    if (expr->op != OP_FIELD)
-        return;
-    if (expr->field->flag && deparser_input(walk->tracker.checker->chip, expr->field, &input) &&
-        input.starts_invalid)
-        FOR_EACH (uint32_t, place, walk->tracker.by_field[expr->field->id])
-            walk->at_deparser[place].dirty = 0;
-    check_read(&walk->tracker, walk->at_deparser, expr, expr->field->pos, false);
+static void check_slice(Checker *checker, const History *history) {
+    const Route *route = route_of(checker, history->slice->field->gress);
+    Harm *harms = NEW_ARRAY(Harm, history->readings.len);
+    const ArenaMark mark = arena_mark();
+    find_harms(route, history, harms);
+    arena_release(mark);
+    for (uint32_t i = 0; i < history->readings.len; i++)
+        if (harms[i])
+            report(checker, history, &history->readings.at[i], harms[i]);
 }
 
 void check_overlays(Checker *checker) {
-    Walk walk = {.tracker = tracker_new(checker), .validity = validity_of(checker->pipe)};
-    FOR_EACH (const Thread *, thread, checker->pipe->threads) {
-        walk.exited = NULL;
-        walk.at_deparser = run_block(&walk, parser_contents(&walk.tracker, thread), thread->control);
-        contents_merge(&walk.tracker, &walk.at_deparser, walk.exited);
-        if (thread->deparser && walk.at_deparser)
-            visit_deparsed(thread->deparser, check_deparsed, &walk);
-    }
+    const Histories *histories = histories_of(checker);
+    for (uint32_t place = 0; place < checker->pipe->allocation->slices.len; place++)
+        if (histories->at[place].spoils.len && histories->at[place].readings.len)
+            check_slice(checker, &histories->at[place]);
 }

@@ -1,8 +1,7 @@
 // Which thread owns a container, and what each kind of container can serve.
-#include "check.h"
-#include "pipefit/access.h"
 #include "pipefit/chip.h"
 #include "pipefit/stmt.h"
+#include "uses.h"
 
 typedef enum { SHARED_CONTAINER, SHARED_DEPARSER_GROUP, SHARED_COLLECTION, SHARED_PARSER_CELL } Shared;
 
@@ -134,13 +133,18 @@ void check_ownership(Checker *checker) {
     }
 }
 
+static void check_kinds(Checker *checker, UseList uses) {
+    FOR_EACH (Use, use, uses) {
+        refuse_kind(checker, use.bits, use.pos, CONTAINER_TAGALONG, "a table");
+        if (use.kind == USE_CROSSBAR)
+            refuse_kind(checker, use.bits, use.pos, CONTAINER_DARK, "a crossbar");
+    }
+}
+
 void check_container_kinds(Checker *checker) {
     FOR_EACH (const Table *, table, checker->pipe->tables) {
-        const AccessList accesses = table_accesses(table);
-        FOR_EACH (Access, access, accesses) {
-            refuse_kind(checker, access.bits, access.pos, CONTAINER_TAGALONG, "a table");
-            if (access.kind == ACCESS_MATCH)
-                refuse_kind(checker, access.bits, access.pos, CONTAINER_DARK, "a crossbar");
-        }
+        check_kinds(checker, uses_of(table, NULL));
+        FOR_EACH (const Action *, action, table->actions)
+            check_kinds(checker, uses_of(table, action));
     }
 }

@@ -1,16 +1,17 @@
 #include "paths.h"
 
-#include "pipefit/flow.h"
-
 Sequels sequels_of(const Stmt *apply, uint32_t action) {
     const Table *table = apply->table;
     if (table->condition)
         return (Sequels){{branch_taken(apply, action == 0, 0)}, 1};
     Sequels sequels = {0};
-    if (action_can_hit(table, action))
+    const Action *own = table->actions.at[action];
+    const bool can_miss =
+        action == table->default_action || !(table->has_const_default || own->is_table_only);
+    if (table->keys.len && !own->is_default_only)
         sequels.at[sequels.len++] = branch_taken(apply, true, action);
     const Branch *on_miss = branch_taken(apply, false, action);
-    if (action_can_be_default(table, action) && !(sequels.len && sequels.at[0] == on_miss))
+    if (can_miss && !(sequels.len && sequels.at[0] == on_miss))
         sequels.at[sequels.len++] = on_miss;
     return sequels;
 }
