@@ -130,19 +130,19 @@ id_of() {
     local summary='.dynamic_hash_calculations[] | [.name, .handle, .algorithms[0].name, .algorithms[0].poly, [.field_lists[0].fields[].name],
         (.field_lists[0].crossbar_configuration[0].crossbar | map(.field_bit) | sort == [range(16)]), .hash_configuration[0].hash.num_hash_bits]'
     [[ $(jq -c "$summary" out/inner/two.dynhash.json) == \
-        "[\"In.digest.configure\",$((0x08000001)),\"crc_16\",\"0x18005\",[\"hdr.p.flow\",\"constant0_8_8w0x10\"],true,16]" ]]
+        "[\"In_1.digest.configure\",$((0x08000001)),\"crc_16\",\"0x18005\",[\"hdr.p.flow\",\"constant0_8_8w0x10\"],true,16]" ]]
     grep -qF 'dynhash: "two.dynhash.json"' out/inner/two.bfa
 }
 
 @test "primitives say what each action does" {
     compile "$PROGRAMS/pipes/two.p4"
-    [[ $(jq -c '[.tables[] | select(.name == "In.marks").actions[0].primitives[] | [.name, .dst.name]] | sort' out/outer/two.prim.json) == \
+    [[ $(jq -c '[.tables[] | select(.name == "In_0.marks").actions[0].primitives[] | [.name, .dst.name]] | sort' out/outer/two.prim.json) == \
         '[["ModifyFieldPrimitive","hdr.p.kind"],["SetFieldToHashIndexPrimitive","hdr.p.mark"]]' ]]
 }
 
 @test "pipefit writes P4Info in the form that each name asks for" {
     compile "$PROGRAMS/pipes/two.p4" --p4runtime-files info.txt,info.json
-    grep -qF 'name: "inner.In.marks"' info.txt
+    grep -qF 'name: "inner.In_1.marks"' info.txt
     [[ $(jq -r .pkgInfo.arch info.json) == tna ]]
 }
 

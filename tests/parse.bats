@@ -223,8 +223,6 @@ const int anchor = 0;'
 }
 
 @test "what would silently do nothing, or something else, draws a warning" {
-    write_control 'table t { actions = { NoAction; } siez = 4096; }' 't.apply();'
-    warns unknown-property "'siez'"
     write_control '' 'if ((int<8>)hdr.p.a < 200 && (int<8>)hdr.p.a > -128) hdr.p.b = 1;'
     warns overflow '200 does not fit in int<8>, and becomes -56'
     write_control 'Counter<bit<32>, bit<16>>(16, CounterType_t.PACKETS) c;' 'if (hdr.p.a == 1) c.count(15); else c.count(16);'

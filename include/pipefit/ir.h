@@ -123,6 +123,15 @@ Extern *extern_of_kind(ExternList externs, ExternKind kind);
 // The table's constant entries, whether the program or the compiler gave them.
 EntryList table_entries(Module *module, const Table *table);
 uint32_t table_entry_count(const Table *table);
+// The action profile whose members the table's entries name, itself or through a selector; or NULL.
+Extern *table_profile(const Table *table);
+// Whether it has no key, and the control plane can change neither its action nor that action's arguments.
+bool table_has_fixed_action(const Table *table);
+// Otherwise at most one entry matches, or the longest prefix wins.
+bool table_has_priorities(const Table *table);
+// Whether the key goes to a selector that another table uses too. The selector has one hash, so they must all
+// keep the same fields for it.
+bool key_is_shared(const Pipe *pipe, const Table *table, const Key *key);
 bool pattern_matches(const Pattern *pattern, Bits key);
 // The branch that an outcome of an apply takes, or NULL.
 const Branch *branch_taken(const Stmt *apply, bool is_hit, uint32_t action);

@@ -43,6 +43,8 @@ uint32_t stateful_entries_per_word(const Extern *memory);
 uint64_t stateful_alu_capacity(const Chip *chip, const Extern *memory);
 // Whether both are parts of one register, and the driver takes the first for the one in the earlier stage.
 bool stateful_is_earlier_part(const Extern *a, const Extern *b);
+// Whether a counter or a meter takes the length of the packet that leaves the egress deparser.
+bool stateful_counts_sent_bytes(const Extern *unit);
 // The bits that number the entries of an indirect extern, or the words of a selector.
 uint32_t stateful_index_bits(const Extern *memory);
 // The bits of a counter's one count or, if it has two, of its count of bytes.

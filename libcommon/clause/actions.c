@@ -85,12 +85,13 @@ static void find_hit_path(Stmt *stmt, void *found) {
         needs_hit_path(stmt) || has_computed_index || annotation_find(stmt->annotations, "in_hash");
 }
 
-// An action that hashes cannot be made the default one. So the declared default hashes in a later clause, and
-// so does an action that would not hash at all but for the compiler.
+// An action that hashes cannot be made the default one. So the declared default hashes in a later clause, as
+// do the actions of a table with no key, and an action that would not hash at all but for the compiler.
 static bool may_hash_first(const Table *table, uint32_t index) {
     bool asks_for_it = false;
     stmts_visit(table->actions.at[index]->body, find_hit_path, &asks_for_it);
-    return action_may_start_hashing(table, index) || (asks_for_it && index != table->default_action);
+    return action_may_start_hashing(table, index) ||
+           (asks_for_it && table->keys.len && index != table->default_action);
 }
 
 static Action *cut_action(Cutter *cutter, const Table *table, uint32_t index, FirstStep first_step,

@@ -188,6 +188,5 @@ bool needs_hit_path(const Stmt *stmt) {
 }
 
 bool action_may_start_hashing(const Table *table, uint32_t action) {
-    const bool always_runs = !table->keys.len && (table->has_const_default || table->actions.len == 1);
-    return always_runs || !action_can_be_default(table, action);
+    return table_has_fixed_action(table) || !action_can_be_default(table, action);
 }

@@ -43,6 +43,34 @@ uint32_t table_entry_count(const Table *table) {
     return table->api && !table->entries.len ? table->api->entry_count : table->entries.len;
 }
 
+Extern *table_profile(const Table *table) {
+    Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
+    Extern *profile = extern_of_kind(selector ? selector->uses : table->externs, EXTERN_ACTION_PROFILE);
+    return profile ? profile : selector;
+}
+
+bool table_has_fixed_action(const Table *table) {
+    return !table->keys.len &&
+           (table->has_const_default || (table->actions.len == 1 && !table->default_args.len));
+}
+
+bool table_has_priorities(const Table *table) {
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL)
+            return true;
+    return false;
+}
+
+bool key_is_shared(const Pipe *pipe, const Table *table, const Key *key) {
+    if (key->match != MATCH_SELECTOR)
+        return false;
+    const Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
+    FOR_EACH (const Table *, other, pipe->tables)
+        if (other->id != table->id && CONTAINS(other->externs, selector))
+            return true;
+    return false;
+}
+
 bool pattern_matches(const Pattern *pattern, Bits key) {
     if (pattern->is_range)
         return bits_compare(pattern->value, key, false) <= 0 && bits_compare(key, pattern->high, false) <= 0;

@@ -29,6 +29,10 @@ int32_t stateful_byte_adjustment(const Extern *unit) {
     return (int32_t)annotation_value(unit->annotations, "adjust_byte_count", 0);
 }
 
+bool stateful_counts_sent_bytes(const Extern *unit) {
+    return unit->spec->counts_bytes && setting_value(unit->spec, "true_egress_accounting", false);
+}
+
 static void list_widths(const Type *type, NumberList *widths) {
     if (type->kind != TYPE_STRUCT && type->kind != TYPE_HEADER)
         PUSH(*widths, type->width);
@@ -91,15 +95,14 @@ bool stateful_is_earlier_part(const Extern *a, const Extern *b) {
 }
 
 uint32_t stateful_index_bits(const Extern *memory) {
-    const bool is_selector = memory->spec->kind == EXTERN_ACTION_SELECTOR;
-    return MAX(1, log2_up(is_selector ? stateful_selector_shape(memory).words : memory->spec->size));
+    // The driver gives out a selector's words from the top of its last SRAM down.
+    if (memory->spec->kind == EXTERN_ACTION_SELECTOR)
+        return log2_up(MAX(stateful_selector_shape(memory).words, WORDS_PER_SRAM));
+    return MAX(1, log2_up(memory->spec->size));
 }
 
-static uint32_t selector_setting(const Extern *selector, const char *parameter, const char *annotation,
-                                 uint32_t fallback) {
-    const uint64_t value = setting_value(selector->spec, parameter,
-                                         annotation_value(selector->annotations, annotation, fallback));
-    return (uint32_t)MIN(value, UINT32_MAX);
+static uint32_t selector_setting(const Extern *selector, const char *name, uint32_t fallback) {
+    return (uint32_t)MIN(setting_value(selector->spec, name, fallback), UINT32_MAX);
 }
 
 static uint32_t group_shift(uint32_t group_words) {
@@ -108,14 +111,12 @@ static uint32_t group_shift(uint32_t group_words) {
 
 SelectorShape stateful_selector_shape(const Extern *selector) {
     SelectorShape shape = {
-        .members =
-            selector_setting(selector, "max_group_size", "selector_max_group_size", SELECTOR_WORD_MEMBERS),
+        .members = selector_setting(selector, "max_group_size", SELECTOR_WORD_MEMBERS),
         .is_resilient = setting_value(selector->spec, "mode", 0) == MODE_RESILIENT,
         .scrambles = annotation_value(selector->annotations, "selector_enable_scramble", 1),
     };
     shape.group_words = div_up(shape.members, SELECTOR_WORD_MEMBERS);
-    shape.words = (uint64_t)shape.group_words *
-                  selector_setting(selector, "num_groups", "selector_num_max_groups", DEFAULT_GROUPS);
+    shape.words = (uint64_t)shape.group_words * selector_setting(selector, "num_groups", DEFAULT_GROUPS);
     if (shape.group_words > 1) {
         shape.modulus_bits = bit_length(MIN(shape.group_words, LARGEST_MODULUS));
         shape.shift_bits = bit_length(group_shift(shape.group_words));

@@ -25,6 +25,8 @@ const char *asm_word(const char *name);
 const char *asm_public_word(const char *name, Pos pos);
 // In double quotes. bfas hands such text on to context.json.
 const char *asm_string(const char *text);
+// The strings of @user_annotation, as a member of a `context_json`; NULL if there are none.
+const char *user_annotations_text(AnnotationList annotations);
 // [1, 2, 3]
 const char *number_list(NumberList numbers);
 // 8..15

@@ -57,6 +57,14 @@ const char *asm_string(const char *text) {
     return text_close(&stream).data;
 }
 
+const char *user_annotations_text(AnnotationList annotations) {
+    TextList items = {0};
+    FOR_EACH (const Annotation *, annotation, annotations)
+        for (uint32_t i = 0; text_equal(annotation->name, "user_annotation") && i < annotation->args.len; i++)
+            PUSH(items, asm_string(annotation->args.at[i]));
+    return items.len ? text_format("user_annotations: [%s]", text_join(items, ", ")) : NULL;
+}
+
 const char *number_list(NumberList numbers) {
     TextList items = {0};
     FOR_EACH (uint32_t, number, numbers)

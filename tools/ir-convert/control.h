@@ -14,6 +14,7 @@ void lower_keys(Pipe *pipe);
 void insert_before_applies(Pipe *pipe, StmtList *before);
 // Makes an ordinary table of an ALPM or ATCAM one that has constant entries, and refuses one that has others.
 void settle_entries(Pipe *pipe);
+void share_profile_actions(Pipe *pipe);
 // Gives each ALPM table its classifier and its partition index. The keys must be fields.
 void split_alpm_tables(Pipe *pipe);
 

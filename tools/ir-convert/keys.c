@@ -3,7 +3,21 @@
 #include "pipefit/rules.h"
 #include "symbolic/edit.h"
 
-static StmtList lower_table_keys(Pipe *pipe, Table *table) {
+// The tables of one selector compute its keys into the same temporaries. `shared` has those assignments so
+// far.
+static Stmt *key_computation(Pipe *pipe, const Table *table, const Key *key, StmtList *shared) {
+    const bool is_shared = key_is_shared(pipe, table, key);
+    FOR_EACH (const Stmt *, earlier, *shared)
+        if (is_shared && expr_equal(earlier->value, key->value))
+            return stmt_assign(key->pos, earlier->target, key->value);
+    Field *held = pipe_add_field(pipe, table->gress, FIELD_TEMPORARY, "$key", key->value->width, key->pos);
+    Stmt *computation = stmt_assign(key->pos, expr_field(held), key->value);
+    if (is_shared)
+        PUSH(*shared, computation);
+    return computation;
+}
+
+static StmtList lower_table_keys(Pipe *pipe, Table *table, StmtList *shared) {
     StmtList before = {0};
     FOR_EACH (Key *, key, table->keys) {
         key->value = simplify(key->value);
@@ -13,10 +27,8 @@ static StmtList lower_table_keys(Pipe *pipe, Table *table) {
         }
         if (key->value->op == OP_FIELD)
             continue;
-        Expr *held = expr_field(
-            pipe_add_field(pipe, table->gress, FIELD_TEMPORARY, "$key", key->value->width, key->pos));
-        PUSH(before, stmt_assign(key->pos, held, key->value));
-        key->value = held;
+        PUSH(before, key_computation(pipe, table, key, shared));
+        key->value = LAST(before)->target;
     }
     return before;
 }
@@ -38,8 +50,8 @@ void insert_before_applies(Pipe *pipe, StmtList *before) {
 }
 
 void lower_keys(Pipe *pipe) {
-    StmtList *computations = NEW_ARRAY(StmtList, pipe->tables.len);
+    StmtList *computations = NEW_ARRAY(StmtList, pipe->tables.len), shared = {0};
     FOR_EACH (Table *, table, pipe->tables)
-        computations[table->id] = lower_table_keys(pipe, table);
+        computations[table->id] = lower_table_keys(pipe, table, &shared);
     insert_before_applies(pipe, computations);
 }

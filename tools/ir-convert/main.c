@@ -20,6 +20,7 @@ static void convert(Module *module, Pipe *pipe) {
     write_input_flags(module, pipe);
     lower_keys(pipe);
     settle_entries(pipe);
+    share_profile_actions(pipe);
     split_alpm_tables(pipe);
     remove_dead_code(pipe);
     convert_externs(module, pipe);

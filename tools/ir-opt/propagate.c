@@ -162,7 +162,8 @@ static Knowledge *walk_actions(Propagation *pass, const Knowledge *known, Table 
     Knowledge *after = NEW_ARRAY(Knowledge, table->actions.len);
     const bool is_shared = pass->applies[table->id] > 1;
     for (uint32_t i = 0; !is_shared && i < table->keys.len; i++)
-        propagate_into_key(known, table, table->keys.at[i]);
+        if (!key_is_shared(pass->pipe, table, table->keys.at[i]))
+            propagate_into_key(known, table, table->keys.at[i]);
     FOR_EACH (Action *, action, table->actions) {
         Knowledge *own = &after[action_index];
         *own = knowledge_copy(known);

@@ -157,7 +157,7 @@ Demand table_demand(Fitter *fitter, const Table *table) {
                      .suits_always_run = suits_always_run(fitter_actions(fitter, table))};
     FOR_EACH (const Option *, option, options) {
         demand.can_split |= option_part_depths(option).step && option->attached->can_split;
-        demand.splits_in_stage |= option->kind == LOOKUP_ATCAM;
+        demand.splits_in_stage |= option->kind == LOOKUP_ATCAM && !option->attached->needs_own_stage;
         demand.has_one_bypass |= option->kind == LOOKUP_HASH_ACTION;
         demand.map_rams =
             MIN(demand.map_rams, option_memories(option, option_depth(option, entries)).map_rams);

@@ -95,7 +95,7 @@ json_t *fields_of_type(const Type *type, const char *prefix, uint32_t first_id);
 
 // tables.c
 void add_match_table(const Schema *schema, const Symbol *symbol);
-json_t *action_specs(const Catalog *catalog, const ApiTable *table);
+json_t *action_specs(const Catalog *catalog, ApiActionList actions);
 
 // externs.c
 void add_extern_tables(const Schema *schema, const Symbol *symbol);

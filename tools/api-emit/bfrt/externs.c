@@ -71,11 +71,27 @@ static json_t *add_indexed(const Schema *schema, const Symbol *symbol, const cha
     return table;
 }
 
+// Those of all its tables. A member may be for any of them, so one that some table lets hit is not
+// default-only.
+static ApiActionList profile_actions(const Symbol *profile) {
+    ApiActionList actions = {0};
+    Map by_name = {0};
+    FOR_EACH (const Symbol *, user, profile->tables)
+        FOR_EACH (const ApiAction *, action, user->table->actions) {
+            ApiAction *known = map_get(&by_name, action->name);
+            if (!known) {
+                PUSH(actions, known = CLONE(ApiAction, action));
+                map_put(&by_name, action->name, known);
+            }
+            known->is_default_only &= action->is_default_only;
+            known->is_table_only &= action->is_table_only;
+        }
+    return actions;
+}
+
 static void add_profile(const Schema *schema, const Symbol *symbol) {
     json_t *table = add_indexed(schema, symbol, "Action", MEMBER_ID, "$ACTION_MEMBER_ID");
-    json_object_set_new(table, "action_specs",
-                        symbol->tables.len ? action_specs(schema->catalog, symbol->tables.at[0]->table)
-                                           : json_array());
+    json_object_set_new(table, "action_specs", action_specs(schema->catalog, profile_actions(symbol)));
 }
 
 static void add_selector(const Schema *schema, const Symbol *symbol) {

@@ -2,9 +2,9 @@
 #include "bfrt.h"
 #include "pipefit/number.h"
 
-json_t *action_specs(const Catalog *catalog, const ApiTable *table) {
+json_t *action_specs(const Catalog *catalog, ApiActionList actions) {
     json_t *specs = json_array();
-    FOR_EACH (const ApiAction *, action, table->actions) {
+    FOR_EACH (const ApiAction *, action, actions) {
         const char *scope = action->is_table_only     ? "TableOnly"
                             : action->is_default_only ? "DefaultOnly"
                                                       : "TableAndDefault";
@@ -117,7 +117,7 @@ void add_match_table(const Schema *schema, const Symbol *symbol) {
     if (implementation)
         add_implementation(schema->catalog, json, symbol, implementation);
     else
-        json_object_set_new(json, "action_specs", action_specs(schema->catalog, table));
+        json_object_set_new(json, "action_specs", action_specs(schema->catalog, table->actions));
     add_direct_externs(schema->catalog, json, table, implementation ? 1 : first_free_data_id(table));
     add_word(json, "attributes", "EntryScope");
     if (annotation_value(table->annotations, "dynamic_table_key_masks", 0) == 1)

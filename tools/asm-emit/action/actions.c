@@ -136,6 +136,9 @@ static void emit_action(const Emitter *emitter, const LogicalTable *logical, uin
     emit_parameters(emitter, logical->table, action);
     emit_permissions(emitter, logical, action);
     emit_line(emitter, ACTION_DEPTH, "- handle: 0x%x", code->handle);
+    const char *notes = user_annotations_text(logical->table->actions.at[action]->annotations);
+    if (notes)
+        emit_line(emitter, ACTION_DEPTH, "- context_json: { %s }", notes);
     emit_action_successors(emitter, ACTION_DEPTH, logical, action);
     emit_data(emitter, logical, action);
     const PayloadReader reader = payload_reader(logical);

@@ -18,6 +18,9 @@ static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kin
     emit_line(emitter, depth + 1, "p4: { name: %s, %s%s }", asm_string(extern_public_name(unit)),
               unit->spec->is_direct ? "how_referenced: direct" : text_format("size: %" PRIu64, size),
               unit->api ? "" : ", hidden: true");
+    const char *notes = user_annotations_text(unit->annotations);
+    if (notes)
+        emit_line(emitter, depth + 1, "context_json: { %s }", notes);
     if (memory->crossbar) {
         CrossbarUseList uses = {0};
         PUSH(uses, memory->crossbar);

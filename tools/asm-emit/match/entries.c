@@ -68,8 +68,11 @@ static void emit_constant_entries(const Emitter *emitter, const LogicalTable *lo
 
 void emit_table_context(const Emitter *emitter, const LogicalTable *logical) {
     const bool has_entries = table_entry_count(logical->table) && !logical->part;
-    if (has_entries || table_is_alpm(logical->table))
+    const char *notes = user_annotations_text(logical->table->annotations);
+    if (has_entries || notes || table_is_alpm(logical->table))
         emit_line(emitter, TABLE_DEPTH, "context_json:");
+    if (notes)
+        emit_line(emitter, TABLE_DEPTH + 1, "%s", notes);
     if (table_is_alpm(logical->table))
         emit_line(emitter, TABLE_DEPTH + 1, "%s", excluded_fields_text(logical->table));
     if (has_entries)

@@ -36,6 +36,14 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
     emit_line(emitter, TABLE_DEPTH, "p4: { %s }", text_join(items, ", "));
 }
 
+// A timer of several bits must tell the driver both when it runs out and when it is reset.
+static const char *idle_notification(const LogicalTable *logical) {
+    const Annotation *wish = annotation_find(logical->table->annotations, "idletime_two_way_notification");
+    if (logical->match->idle_precision > 1)
+        return "two_way";
+    return !wish ? "enable" : annotation_number(wish, 0) ? "two_way" : "disable";
+}
+
 // With one bit, an entry only shows that it was hit. With three or more, each has its own enable.
 static void emit_idle_timer(const Emitter *emitter, const LogicalTable *logical) {
     const uint32_t precision = logical->match->idle_precision;
@@ -44,7 +52,7 @@ static void emit_idle_timer(const Emitter *emitter, const LogicalTable *logical)
     emit_line(emitter, TABLE_DEPTH + 1, "precision: %u", precision);
     emit_line(emitter, TABLE_DEPTH + 1, "sweep_interval: %u",
               annotation_value(logical->table->annotations, "idletime_interval", DEFAULT_SWEEP_INTERVAL));
-    emit_line(emitter, TABLE_DEPTH + 1, "notification: %s", precision > 1 ? "two_way" : "enable");
+    emit_line(emitter, TABLE_DEPTH + 1, "notification: %s", idle_notification(logical));
     emit_line(emitter, TABLE_DEPTH + 1, "per_flow_enable: %s", precision > 2 ? "true" : "false");
 }
 

@@ -139,7 +139,9 @@ static bool edit_stmt(Forwarder *forwarder, const Table *reader, Stmt *stmt) {
 static bool edit_table(Forwarder *forwarder, Table *reader) {
     bool can = edit(forwarder, &reader->condition, NULL, as_condition);
     FOR_EACH (Key *, key, reader->keys)
-        can = can && edit(forwarder, &key->value, NULL, as_key);
+        can = can && (key_is_shared(forwarder->chart->pipe, reader, key)
+                          ? !reads_writes(forwarder, key->value)
+                          : edit(forwarder, &key->value, NULL, as_key));
     FOR_EACH (const Action *, action, reader->actions)
         FOR_EACH (Stmt *, stmt, action->body)
             can = can && edit_stmt(forwarder, reader, stmt);

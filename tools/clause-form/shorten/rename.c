@@ -129,11 +129,15 @@ static bool is_read_by_deparser(const Deparser *deparser, Field *field) {
     return false;
 }
 
-// Annotations and externs name a field, and mean all its values.
+// An extern's inputs name a field, and mean all its values. So do the keys of a shared selector.
 static bool keeps_its_name(const Pipe *pipe, Field *field) {
     FOR_EACH (const Extern *, unit, pipe->externs)
         FOR_EACH (const Expr *, input, unit->inputs)
             if (expr_reads(input, expr_field(field)))
+                return true;
+    FOR_EACH (const Table *, table, pipe->tables)
+        FOR_EACH (const Key *, key, table->keys)
+            if (key->value->field == field && key_is_shared(pipe, table, key))
                 return true;
     return field->is_intrinsic || field->kind == FIELD_VALID;
 }

@@ -206,12 +206,18 @@ static void claim_extern(Claimant claimant, const AttachedMemory *memory) {
     claim_cells(claimant, MAP_RAM, memory->memory->color_rows);
 }
 
-static void claim_logical(const Study *study, const LogicalTable *logical, ClaimList *claims) {
-    const Table *table = logical->table                     ? logical->table
-                         : logical->gateway->conditions.len ? logical->gateway->conditions.at[0]
-                                                            : NULL;
-    if (!table)
+// A gateway that only starts its thread is charged to what it leads to.
+static const Table *charged_table(const LogicalTable *logical) {
+    if (logical->table || logical->gateway->conditions.len)
+        return logical->table ? logical->table : logical->gateway->conditions.at[0];
+    const LogicalTable *next = logical->gateway->miss->next;
+    if (!next || next->id <= logical->id)
         diag_usage("the IR is not valid: gateway %s decides no condition", logical->name);
+    return charged_table(next);
+}
+
+static void claim_logical(const Study *study, const LogicalTable *logical, ClaimList *claims) {
+    const Table *table = charged_table(logical);
     const Claimant claimant = {study, claims, {.logical = logical, .table = table, .user = table->name}};
     if (!logical->is_bare)
         claim(claimant, LOGICAL_ID, logical->number);

@@ -52,8 +52,7 @@ static const Member *bound_member(Pass *pass, const Table *table, Binding bindin
     const Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
     if (binding.kind == BIND_GROUP && !(selector && select_member(pass, table, selector, &binding.number)))
         return NULL;
-    const Extern *profile = extern_of_kind(selector ? selector->uses : table->externs, EXTERN_ACTION_PROFILE);
-    profile = profile ? profile : selector;
+    const Extern *profile = table_profile(table);
     return profile ? find_numbered(&device_extern(pass->device, profile)->profile, binding.number) : NULL;
 }
 

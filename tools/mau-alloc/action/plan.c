@@ -21,12 +21,6 @@ typedef struct {
     PackingJob job;
 } Family;
 
-static const Extern *profile_of(const Table *table) {
-    const Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
-    const Extern *profile = extern_of_kind(selector ? selector->uses : table->externs, EXTERN_ACTION_PROFILE);
-    return profile ? profile : selector;
-}
-
 static bool has_match_keys(const Table *table) {
     FOR_EACH (const Key *, key, table->keys)
         if (key->match != MATCH_SELECTOR)
@@ -94,7 +88,7 @@ static ActionPlan *plan_table(const Planner *planner, Family *family, const Tabl
     }
     program->signal_places = NEW_ARRAY(SlotPlace, family->job.need_count);
     place_signals(table, planner->layout, signals, planner->sources, program);
-    return MAKE(ActionPlan, table, .profile = profile_of(table),
+    return MAKE(ActionPlan, table, .profile = table_profile(table),
                 .default_needs_hit = !program->actions[table->default_action].can_miss,
                 .has_one_action = running == 1, .uses_hash = program->signals.hashes.len, .program = program);
 }
@@ -129,11 +123,11 @@ const ActionPlan *const *action_plans(const Module *module, const Pipe *pipe, co
     FOR_EACH (Table *, table, pipe->tables) {
         if (table->condition || planner.plans[table->id])
             continue;
-        const Extern *profile = profile_of(table);
+        const Extern *profile = table_profile(table);
         Family family = {0};
         PUSH(family.tables, table);
         for (uint32_t i = table->id + 1; profile && i < pipe->tables.len; i++)
-            if (profile_of(pipe->tables.at[i]) == profile)
+            if (table_profile(pipe->tables.at[i]) == profile)
                 PUSH(family.tables, pipe->tables.at[i]);
         plan_family(&planner, &family);
     }

@@ -15,6 +15,8 @@ typedef struct {
     HashNeedList hashes;
     bool has_direct;
     bool can_split; // false if a meter, filter or register is indirect: it cannot be in two stages
+    // An extern heeds only one logical table, so no two parts of the table may be in one stage.
+    bool needs_own_stage;
     bool has_gateway;
     Expr *index;
     struct AttachedParts *parts;

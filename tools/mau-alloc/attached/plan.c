@@ -1,7 +1,9 @@
 // How a table addresses its externs: what its entries store, and what comes from the hash.
 #include "pipefit/access.h"
 #include "pipefit/chip.h"
+#include "pipefit/expr.h"
 #include "pipefit/number.h"
+#include "pipefit/partitions.h"
 #include "pipefit/stateful.h"
 #include "unit.h"
 
@@ -51,6 +53,37 @@ static uint32_t alu_depth(const Chip *chip, const Extern *memory) {
     return stateful_alu_capacity(chip, memory) / SRAM_WORDS / stateful_entries_per_word(memory);
 }
 
+// A selector's ALU has one hash for its members, and takes the hash for its words from one logical table.
+static void add_selecting_table(Unit *unit, const Table *table) {
+    const Extern *selector = unit->source;
+    const Table *first = unit->selecting ? unit->selecting : table;
+    const Key *key = table_key_of_kind(table, MATCH_SELECTOR);
+    unit->selecting = first;
+    if (!key)
+        diag_fatal(EXIT_PROGRAM, table->pos, "table '%s' needs a key of kind selector for '%s' to hash",
+                   table->name, selector->name);
+    if (!expr_equal(stateful_member_hash(first, selector), stateful_member_hash(table, selector)))
+        diag_fatal(EXIT_PROGRAM, key->pos,
+                   "tables '%s' and '%s' share '%s', which has one hash, but give it different keys; copy "
+                   "the keys to the same metadata before each table, or give each its own selector",
+                   first->name, table->name, selector->name);
+    if (first != table && stateful_selector_shape(selector).group_words > 1)
+        diag_fatal(EXIT_PROGRAM, table->pos,
+                   "tables '%s' and '%s' cannot share '%s', whose groups may have over %d members; lower its "
+                   "max_group_size, or give each its own selector",
+                   first->name, table->name, selector->name, SELECTOR_WORD_MEMBERS);
+}
+
+static bool has_output(const Pipe *pipe, const Extern *memory) {
+    if (!memory->setup)
+        return false;
+    const StatefulProgramList programs = stateful_programs(pipe, memory);
+    FOR_EACH (const StatefulProgram *, program, programs)
+        if (program && program->outputs.len)
+            return true;
+    return false;
+}
+
 AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const struct Layout *layout) {
     AttachedPlanner *planner =
         MAKE(AttachedPlanner, module_chip(module), layout, NEW_ARRAY(Unit, pipe->externs.len));
@@ -61,8 +94,8 @@ AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const st
             unit->source = stateful_memory(memory);
             unit->kind = memory_kind(memory->spec->kind);
             unit->table_count++;
-            if (unit->kind == MEMORY_SELECTOR && !unit->selecting && CONTAINS(table->externs, memory))
-                unit->selecting = table;
+            if (unit->kind == MEMORY_SELECTOR && CONTAINS(table->externs, memory))
+                add_selecting_table(unit, table);
         }
     }
     FOR_EACH (const Extern *, memory, pipe->externs) {
@@ -70,6 +103,7 @@ AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const st
         if (unit->source) {
             unit->per_word = stateful_entries_per_word(memory);
             unit->alu_depth = alu_depth(planner->chip, memory);
+            unit->has_output = has_output(pipe, memory);
             unit->routes = input_routes(planner->chip, layout, unit);
         }
     }
@@ -171,6 +205,7 @@ static AttachedAddress *plan_selection(const AttachedPlanner *planner, AttachedP
     add_field(plan, "meter_addr", stateful_index_bits(unit->source), 0);
     add_field(plan, "meter_pfe", 1, 0);
     Expr *word_hash = stateful_word_hash(unit->selecting, unit->source);
+    plan->needs_own_stage = word_hash;
     if (word_hash)
         add_hash(planner, plan, HASH_TO_SELECTOR_MODULUS, word_hash, 0);
     return MAKE(AttachedAddress, .kind = ADDRESS_STORED, .has_enable = true);
@@ -193,6 +228,7 @@ static void plan_colors(const AttachedPlanner *planner, AttachedPlan *plan, cons
                    : has_timer ? "the table has an idle timeout"
                                : "several tables share it");
     plan->parts->colors_by_stats = needs_stats;
+    plan->needs_own_stage = !needs_stats && !calls->unit->source->spec->is_direct;
     if (is_hashed)
         add_hash(planner, plan, HASH_TO_STATS_ADDRESS, index_of(plan, calls), COLOR_SUBWORD_BITS);
     if (calls->colored)

@@ -107,6 +107,8 @@ static Shortage add_memory(AttachedStage *stage, Crossbar *crossbar, Memory *mem
     Shortage shortage = add_alu(memory, unit, added, 0, share);
     if (!shortage && share < depth)
         shortage = add_alu(memory, unit, added, share, depth - share);
+    if (!shortage && unit->has_output)
+        shortage = memory_add_output(memory, unit->source);
     return shortage ? shortage : add_inputs(crossbar, unit, added);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t per_word;
     uint32_t alu_depth; // if the extern may take a second ALU, the most SRAMs that it gives the first
     uint32_t table_count;
+    bool has_output;        // a program gives one, which takes the row's action bus even if nothing reads it
     const Table *selecting; // of a selector, the first table that gives it keys
     InputRouteList routes;  // the cheapest first; empty if it has no inputs
 } Unit;

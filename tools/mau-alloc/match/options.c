@@ -128,11 +128,12 @@ static bool list_hash_action(Lister *lister) {
     return wish && option;
 }
 
-// The driver keeps one entry for a default action that has direct resources, and every key needs its own.
+// The driver keeps one entry for the default action of a table with direct resources, an idle timer among
+// them. Every key needs its own all the same.
 static bool may_be_complete(const Option *option) {
     const TablePlan *plan = option->plan;
-    return plan->key.bits < INDEX_BITS ||
-           !(option->attached->has_direct || default_takes_entry(plan->actions, option->format));
+    return plan->key.bits < INDEX_BITS || !(option->attached->has_direct || plan->idle_precision ||
+                                            default_takes_entry(plan->actions, option->format));
 }
 
 // The chip finds the length of a selector's group only in a word's first entry.

@@ -25,6 +25,8 @@ Shortage memory_add(Memory *memory, const MemoryNeed *need) {
 }
 
 Shortage memory_add_output(Memory *memory, const Extern *unit) {
+    if (list_index_of(memory->outputs, memory->output_count, unit) >= 0)
+        return NULL;
     if (memory->output_count == METER_ALUS)
         return "meter ALUs";
     memory->outputs[memory->output_count++] = unit;

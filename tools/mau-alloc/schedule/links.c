@@ -129,8 +129,14 @@ static void number_tables(LogicalTableList tables, uint32_t stage, bool are_bare
 Placement *finish_run(const Run *run) {
     Linker linker = {run, .copies = NEW_ARRAY(uint32_t, run->forest->pipe->tables.len)};
     Placement *placement = NEW(Placement);
-    for (Gress gress = 0; gress < (Gress)Gress_count; gress++)
+    for (Gress gress = 0; gress < (Gress)Gress_count; gress++) {
+        LogicalTable *starter = run->starters[gress];
+        if (starter && run->threads[gress].len) {
+            starter->gateway->miss->next = run->threads[gress].at[0]->entry;
+            PUSH(linker.tables, starter);
+        }
         link_items(&linker, run->threads[gress]);
+    }
     for (uint32_t stage = 0; stage < run->stages.len; stage++) {
         number_tables(linker.tables, stage, false, 0, placement);
         number_tables(linker.tables, stage, true, run->forest->chip->stage->logical_tables, placement);

@@ -117,21 +117,26 @@ static bool has_rival(Run *run, const Item *item) {
     return false;
 }
 
-static bool offer(Run *run, const Node *node, Offer offered) {
+Shortage offer_logical(Run *run, Offer offered) {
     Stage *fuller = NULL;
     const Shortage shortage =
         !offered.logical->is_bare && run->logical_count == run->forest->chip->stage->logical_tables
             ? "logical tables"
             : stage_add(run->resources, &offered, &fuller);
     run->offers++;
-    if (shortage) {
-        run->setbacks[node->table->id] = (Setback){shortage, .stage = run->stage};
-        return false;
-    }
+    if (shortage)
+        return shortage;
     PUSH(run->drafts, fuller);
     CHANGE(run, run->resources, fuller);
     CHANGE(run, run->logical_count, run->logical_count + !offered.logical->is_bare);
-    return true;
+    return NULL;
+}
+
+static bool offer(Run *run, const Node *node, Offer offered) {
+    const Shortage shortage = offer_logical(run, offered);
+    if (shortage)
+        run->setbacks[node->table->id] = (Setback){shortage, .stage = run->stage};
+    return !shortage;
 }
 
 static LogicalTable *new_logical(const Run *run, const Table *table) {

@@ -94,6 +94,7 @@ typedef struct {
     Setback *setbacks;  // likewise
     uint32_t *seq_left; // by sequence, its nodes that are not done
     ItemList threads[Gress_count];
+    LogicalTable *starters[Gress_count]; // see starter.c
     uint32_t stage;
     Stage *resources;
     StageList stages;
@@ -137,6 +138,8 @@ void seal_all_but(Run *run, Item *item);
 bool items_exclude(const Run *run, const Item *a, const Item *b);
 
 // place.c
+// Adds the logical table to the stage in hand, unless something is short.
+Shortage offer_logical(Run *run, Offer offered);
 // Places a table with its partners, or a gateway that has only jumps under it, if they are ready and they
 // fit.
 bool place_node(Run *run, const Node *node, bool may_split);
@@ -144,6 +147,12 @@ bool place_node(Run *run, const Node *node, bool may_split);
 bool place_outer_test(Run *run, const Node *node);
 // Places more of a table that is split.
 bool place_rest(Run *run, const Node *node);
+
+// starter.c
+// Gives these threads, a bit each, their starters in the stage in hand. Returns those that found no room.
+uint32_t add_starters(Run *run, uint32_t threads);
+// Once stage 0 is filled: the threads that have tables, but nothing there to start from.
+uint32_t unstarted_threads(const Run *run);
 
 // stages.c
 // What a run aims for. Stages before `from` go as they went in `model`.
@@ -153,6 +162,7 @@ typedef struct {
     uint32_t from;
     uint32_t deadline;
     uint32_t most_lateness; // beyond this it gives up, with tables left
+    uint32_t starters;      // a bit for each thread whose starter goes in before any table
 } Plan;
 
 Run *run_schedule(Forest *forest, Plan plan);

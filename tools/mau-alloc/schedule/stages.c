@@ -155,7 +155,8 @@ static void carry_over(const Run *run, ItemList list) {
         carry_over(run, item->sides[side]);
 }
 
-static void fill_stage(Run *run, CandidateList candidates) {
+// Returns the threads that need a starter in this stage, and for which it has no room.
+static uint32_t fill_stage(Run *run, CandidateList candidates, uint32_t starters) {
     run->resources = stage_new(run->forest->fitter, run->stage);
     run->stage_tables.len = run->logical_count = run->trail.len = 0;
     for (Gress gress = 0; gress < (Gress)Gress_count; gress++) {
@@ -164,16 +165,19 @@ static void fill_stage(Run *run, CandidateList candidates) {
             carry_over(run, (ItemList){&items.at[i], 1, 1});
         run->has_gone_on[gress] = false;
     }
+    add_starters(run, starters);
     place_all_that_fit(run, candidates, false);
     if (run->strategy.fills_stages || !run->logical_count)
         place_all_that_fit(run, candidates, true);
     if (!run->logical_count)
         send_tests_ahead(run, candidates);
+    const uint32_t crowded_out = run->stage ? 0 : add_starters(run, unstarted_threads(run));
     PUSH(run->stages, run->resources);
     FOR_EACH (Stage *, draft, run->drafts)
         if (draft != run->resources)
             stage_discard(draft);
     run->drafts.len = 0;
+    return crowded_out;
 }
 
 uint32_t lateness_of(const Run *run, const Node *node, uint32_t deadline) {
@@ -210,7 +214,11 @@ Run *run_schedule(Forest *forest, Plan plan) {
         run->strategy = run->stage < plan.from ? plan.model->strategies.at[run->stage] : plan.strategy;
         PUSH(run->strategies, run->strategy);
         candidates = run->strategy.boosts == boosts && !run->strategy.dues ? candidates : candidates_of(run);
-        fill_stage(run, candidates);
+        const uint32_t crowded_out = fill_stage(run, candidates, run->stage ? 0 : plan.starters);
+        if (crowded_out & ~plan.starters) {
+            plan.starters |= crowded_out;
+            return run_schedule(forest, plan);
+        }
         if (!run->logical_count && !run->stage_tables.len && run->stage >= forest->graph->length)
             break;
     }

@@ -60,17 +60,9 @@ static int compare_ranks(const void *a, const void *b) {
     return left->rank != right->rank ? COMPARE(left->rank, right->rank) : COMPARE(left->place, right->place);
 }
 
-// Otherwise at most one entry matches, or the longest prefix wins.
-static bool goes_by_priority(const Table *table) {
-    FOR_EACH (const Key *, key, table->keys)
-        if (key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL)
-            return true;
-    return false;
-}
-
 static void check_priorities(AstCaseList entries, const Table *table) {
     FOR_EACH (const AstCase *, entry, entries) {
-        if (entry->priority && !goes_by_priority(table))
+        if (entry->priority && !table_has_priorities(table))
             refuse(entry->priority->pos, "a priority means nothing in a table with no ternary or range key");
         if (entry->priority && !entries.at[0]->priority)
             refuse(entries.at[0]->pos, "a later entry has a priority, so the first one needs one too");
@@ -111,7 +103,7 @@ EntryList lower_entries(const Decl *decl, const Table *table, ValueList keys) {
     EntryList entries = {0};
     FOR_EACH (Ranked, next, ranked)
         PUSH(entries, next.entry);
-    if (!goes_by_priority(table))
+    if (!table_has_priorities(table))
         check_distinct(entries);
     return entries;
 }

@@ -148,6 +148,7 @@ static void split_off_profile(Instance *selector) {
     selector->arguments.at[0] = MAKE(Value, .type = selector->type, .instance = profile);
     unit->name = unique_name(&lowering.pipe_names, selector->name);
     unit->spec->size = 0;
+    selector->has_own_profile = true;
     INSERT(unit->uses, 0, profile->unit);
     const P4Type *count = type_bits(INDEX_BITS, false);
     take_argument(unit->spec, "max_group_size", value_of_number(count, integer_of(GROUP_SIZE)), unit->pos);
@@ -188,6 +189,9 @@ void describe_extern(Instance *instance, DeclList parameters) {
     }
     if (type->kind == EXTERN_ACTION_SELECTOR && spec->size)
         split_off_profile(instance);
+    if (type->kind == EXTERN_ACTION_SELECTOR)
+        take_selector_annotations(instance, unit->annotations);
+    take_extern_annotations(unit);
     if (type->is_in_api)
         publish_extern(unit, instance->name);
     if (!instance->decl || instance->decl->owner)

@@ -1,27 +1,56 @@
-// Warns of annotations that have no effect. pipefit-annotations(7) says what the others do.
+// Warns of annotations that have no effect, and refuses those that must have one but cannot.
+// pipefit-annotations(7) says what the others do.
 #include "lower.h"
 #include "pipefit/dependency.h"
 
-// With blanks around every name.
-static const char KNOWN[] =
+// These lists have a blank on each side of every name.
+static const char HEEDED[] =
     // The language's, and the control plane's.
-    " name hidden id brief description defaultonly tableonly optional deprecated noWarn pure noSideEffects "
-    "atomic match"
-    " controller_header p4runtime_translation pkginfo command_line disable_reserved_i2e_drop_implementation"
+    " name hidden id brief description defaultonly tableonly optional deprecated controller_header"
+    " p4runtime_translation pkginfo user_annotation command_line disable_reserved_i2e_drop_implementation"
     // Headers and fields.
-    " disable_egress_mirror_io_select_initialization"
-    " padding flexible pa_alias pa_atomic pa_auto_init_metadata pa_container_size pa_mutually_exclusive "
-    "pa_no_init"
-    " do_not_use_clot pa_no_overlay pa_no_pack pa_solitary"
+    " disable_egress_mirror_io_select_initialization padding flexible pa_alias pa_auto_init_metadata"
+    " pa_mutually_exclusive pa_no_init do_not_use_clot pa_no_overlay pa_no_pack pa_solitary"
     // Tables.
     " stage ignore_table_dependency placement_priority ternary ways pack immediate use_hash_action"
-    " requires_versioning entries_with_ranges dynamic_table_key_masks disable_atomic_modify "
-    "idletime_precision"
-    " idletime_interval alpm alpm_partitions alpm_subtrees_per_partition alpm_atcam_exclude_field_msbs"
-    " atcam_number_partitions"
+    " requires_versioning entries_with_ranges dynamic_table_key_masks disable_atomic_modify"
+    " idletime_precision idletime_interval idletime_two_way_notification alpm alpm_partitions"
+    " alpm_subtrees_per_partition alpm_atcam_exclude_field_msbs atcam_number_partitions atcam_partition_index"
     // Externs and statements.
     " in_hash symmetric min_width lrt_enable lrt_scale adjust_byte_count meter_profile meter_sweep_interval"
-    " selector_max_group_size selector_num_max_groups selector_enable_scramble reduction_or_group critical ";
+    " red yellow green true_egress_accounting selector_max_group_size selector_num_max_groups"
+    " selector_enable_scramble ";
+
+// They steer bf-p4c's searches, or let it spend less on something that Pipefit does exactly anyway.
+static const char PASSED_OVER[] =
+    " noWarn pure noSideEffects atomic match pa_atomic pa_container_size pa_container_type pa_byte_pack"
+    " pa_do_not_bridge pa_parser_group_monogress pa_quick_phv_alloc pa_parser_bandwidth_opt"
+    " pa_allow_pov_on_mocha pa_prioritize_ara_inits pa_disable_deparse_0_optimization phv_limit critical"
+    " reduction_or_group force_immediate max_actions separate_gateway ixbar_group_num dont_unroll dontmerge"
+    " no_field_initialization egress_intrinsic_metadata_opt no_gateway_conversion hash_mask random_seed"
+    " no_versioning proxy_hash_width proxy_hash_algorithm idletime_per_flow_idletime header_checksum"
+    " payload_checksum ";
+
+// Under bf-p4c these change what the switch does.
+static const struct {
+    const char *name, *advice;
+} REFUSED[] = {
+    {"gfm_parity_enable", "Pipefit's hashes carry no parity; remove it"},
+    {"pre_color", "give the colour as an argument of the meter's execute"},
+    {"not_extracted_in_egress", "leave the header out of the egress parser"},
+    {"not_parsed", "leave the header out of the parser"},
+    {"not_deparsed", "leave the header out of the deparser"},
+};
+
+static void check_annotation(const AstAnnotation *annotation) {
+    const char *name = annotation->name->text, *word = text_format(" %s ", name);
+    for (size_t i = 0; i < COUNT_OF(REFUSED); i++)
+        if (text_equal(name, REFUSED[i].name))
+            refuse(annotation->pos, "@%s is not supported: %s", name, REFUSED[i].advice);
+    if (!strstr(HEEDED, word) && !strstr(PASSED_OVER, word))
+        diag_warning(annotation->pos, "unknown-annotation",
+                     "@%s means nothing to Pipefit, and is ignored wherever it stands", name);
+}
 
 void warn_of_unknown_annotations(void) {
     Map seen = {0};
@@ -30,9 +59,7 @@ void warn_of_unknown_annotations(void) {
         if (annotation->is_structured || text_starts_with(name, "__") || map_get(&seen, name))
             continue;
         map_put(&seen, name, (void *)annotation);
-        if (!strstr(KNOWN, text_format(" %s ", name)))
-            diag_warning(annotation->pos, "unknown-annotation",
-                         "@%s means nothing to Pipefit, and is ignored wherever it stands", name);
+        check_annotation(annotation);
     }
 }
 

@@ -28,6 +28,7 @@ struct Instance {
     ValueList arguments; // of its constructor, by parameter; NULL where one is left out
     Extern *unit;
     bool is_used;           // the extern is in the pipe's pool; the block has been applied
+    bool has_own_profile;   // of a selector: its constructor takes a size, and says nothing of groups
     ExternList accessors;   // the register actions made for a register's `read` and `write`
     ExprList learning_keys; // of a LearnAction: what its digest is a hash of
     Table *table;
@@ -265,6 +266,12 @@ Action *action_new(const Decl *decl, ValueList arguments);
 
 // properties.c
 void lower_properties(Table *table, ApiTable *api, const Decl *decl);
+
+// settings.c
+void take_extern_annotations(Extern *unit);
+// They are the selector's own, or those of a table that uses it.
+void take_selector_annotations(const Instance *selector, AnnotationList annotations);
+void take_partition_annotation(Table *table, ApiTable *api);
 
 // entries.c
 BitsList constant_arguments(const AstExpr *call);

@@ -53,12 +53,39 @@ static bool is_package(Part part, const char *name) {
     return part.call && part.call->type->kind == P4_PACKAGE && name_is(part.call->type->decl->name, name);
 }
 
+// Counts the constructions of the same block that stand before `call`. Returns whether it came to that.
+static bool count_specialisations(const AstExpr *expr, const AstExpr *call, uint32_t *count) {
+    if (expr == call)
+        return true;
+    if (expr->kind != AST_CALL)
+        return false;
+    FOR_EACH (const AstItem *, item, expr->items)
+        if (count_specialisations(item->value, call, count))
+            return true;
+    *count += expr->decl == call->decl;
+    return false;
+}
+
+// As under bf-p4c, each construction of a block that has parameters gets a number: Ingress_0, Ingress_1.
+static const char *top_block_name(const AstExpr *call) {
+    const Decl *block = call->decl;
+    const char *name = control_plane_name(block);
+    if (find_annotation(block->annotations, "name") ||
+        !(block->constructor_parameters.len || block->type_parameters.len))
+        return name;
+    uint32_t count = 0;
+    FOR_EACH (const Decl *, decl, lowering.ast->declarations)
+        if (decl->kind == DECL_INSTANCE && count_specialisations(decl->value, call, &count))
+            break;
+    return text_format("%s_%u", name, count);
+}
+
 static Instance *top_block(Part part, DeclKind kind, Pos pos) {
     if (!part.call || part.call->decl->kind != kind)
         refuse(pos, "this pipeline does not have the blocks that tna.p4 gives one");
     here.frame = lowering.globals;
     lowering.pos = part.call->pos;
-    return instantiate(part.call, NULL, control_plane_name(part.call->decl))->instance;
+    return instantiate(part.call, NULL, top_block_name(part.call))->instance;
 }
 
 static Root *intrinsic_root(Roots *roots, const Decl *type, Pos pos) {

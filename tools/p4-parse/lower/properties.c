@@ -48,6 +48,8 @@ static void attach(Table *table, ApiTable *api, const Decl *property, const Valu
     if (unit->spec->kind >= EXTERN_COUNTER && unit->spec->kind <= EXTERN_REGISTER && !unit->spec->is_direct)
         refuse(property->value->pos, "a table's '%s' must be a Direct%s; an action calls a %s with an index",
                property->name->text, unit->spec->type_name, unit->spec->type_name);
+    if (unit->spec->kind == EXTERN_ACTION_SELECTOR)
+        take_selector_annotations(value->instance, table->annotations);
     if (unit->spec->kind == EXTERN_HASH)
         table->proxy_hash = unit;
     else
@@ -85,8 +87,11 @@ static void add_property(Table *table, ApiTable *api, const Decl *decl, const De
     } else if (is_setting(name)) {
         add_setting(table, property, value);
     } else {
-        diag_warning(property->pos, "unknown-property",
-                     "the chip's tables have no property '%s', so it is ignored", name);
+        diag_error(
+            property->pos,
+            "a table has no property '%s'; it takes key, actions, default_action, entries, size, "
+            "idle_timeout, implementation, counters, meters, registers, filters, alpm, atcam and proxy_hash",
+            name);
     }
 }
 
@@ -129,6 +134,7 @@ static void claim_direct_externs(const Table *table, const Decl *decl) {
 void lower_properties(Table *table, ApiTable *api, const Decl *decl) {
     FOR_EACH (const Decl *, property, decl->members)
         add_property(table, api, decl, property);
+    take_partition_annotation(table, api);
     require_selector(table);
     require_one_prefix(table);
     claim_direct_externs(table, decl);

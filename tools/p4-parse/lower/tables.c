@@ -1,6 +1,7 @@
 // Tables, each lowered when it is first applied, and what the control plane sees of them.
 #include "lower.h"
 #include "pipefit/codec.h"
+#include "pipefit/partitions.h"
 
 enum { DEFAULT_TABLE_SIZE = 512 };
 
@@ -144,8 +145,19 @@ static void publish(Table *table, ApiTable *api, EntryList entries) {
     lowering.module->entries.record = all;
 }
 
+// The driver keeps a prefix's length and a priority in one variable, so one of them would be lost. Where
+// entries have priorities, a prefix is therefore given as a mask.
+static void make_prefix_ternary(Table *table, ApiTable *api) {
+    if (!table_has_priorities(table) || table_is_alpm(table))
+        return;
+    FOR_EACH (Key *, key, table->keys)
+        if (key->match == MATCH_LPM)
+            key->match = api->keys.at[key_index]->match = MATCH_TERNARY;
+}
+
 static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryList entries) {
     const Decl *listed = decl_member_called(decl, "entries");
+    make_prefix_ternary(table, api);
     api->default_action = table->default_action;
     api->default_args = table->default_args;
     api->has_const_default = table->has_const_default;
