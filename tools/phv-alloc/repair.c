@@ -21,6 +21,7 @@ typedef struct {
 } Additions;
 
 typedef struct {
+    const Survey *survey;
     const Chip *chip;
     Pipe *pipe;
     Map additions; // by table
@@ -264,16 +265,19 @@ static void write_twin_too(StmtList *stmts, const Expr *bits, Expr *twin) {
     }
 }
 
+// What a unit of the parser writes, it writes only once. The first table then copies that to the twin.
 static void give_deparser_twin(Mender *mender, Expr **place) {
     const Expr *bits = *place;
     Expr *twin = new_copy(mender, bits->field->gress, bits->field->width, bits->field->pos);
     twin->field->kind = FIELD_METADATA;
-    FOR_EACH (State *, state, mender->pipe->states)
-        write_twin_too(&state->body, bits, twin);
+    const Need *need = need_of(mender->survey, bits->field);
+    const bool is_from_unit = parser_output(bits->field) || need->takes_parse_slot || need->is_verdict;
+    for (uint32_t i = 0; !is_from_unit && i < mender->pipe->states.len; i++)
+        write_twin_too(&mender->pipe->states.at[i]->body, bits, twin);
     FOR_EACH (const Table *, table, mender->pipe->tables)
         FOR_EACH (Action *, action, table->actions)
             write_twin_too(&action->body, bits, twin);
-    if (parser_output(bits->field))
+    if (is_from_unit)
         INSERT(pipe_thread(mender->pipe, twin->field->gress)->control, 0,
                apply_of_one(mender, twin->field->gress,
                             stmt_assign(bits->field->pos, twin, expr_field(bits->field))));
@@ -362,7 +366,7 @@ static void insert_additions(Mender *mender, StmtList *stmts) {
 }
 
 void apply_repairs(const Survey *survey, RepairList repairs) {
-    Mender mender = {.chip = survey->chip, .pipe = survey->pipe};
+    Mender mender = {survey, survey->chip, .pipe = survey->pipe};
     FOR_EACH (Repair, repair, repairs)
         apply_repair(&mender, &repair);
     FOR_EACH (Thread *, thread, survey->pipe->threads)

@@ -152,27 +152,59 @@ static void add_chain(Slicer *slicer, Cell *cell) {
     PUSH(slicer->chains, chain);
 }
 
-static bool belong_together(const Field *a, const Field *b) {
-    return a == b || (a->header && a->header == b->header);
+static const Field *field_of(const WireBit *bit) {
+    return (*bit->part)->field;
+}
+
+// By field, and within one from the top down.
+static int compare_bytes(const void *left, const void *right) {
+    const WireBit *a = *(const WireBit *const *)left, *b = *(const WireBit *const *)right;
+    if (field_of(a) != field_of(b))
+        return COMPARE(field_of(a)->id, field_of(b)->id);
+    return a->bit != b->bit ? COMPARE(b->bit, a->bit) : COMPARE(a, b);
+}
+
+static bool can_follow(const WireBit *last, const WireBit *next) {
+    if (field_of(last) == field_of(next))
+        return last->bit == next->bit + 1;
+    return field_of(last)->header && field_of(last)->header == field_of(next)->header;
+}
+
+// Two bytes of a container go to different halves of a checksum's word. Neighbours that the data has in the
+// same half need a container each.
+static void part_alike_bytes(const Slicer *slicer, Strip data) {
+    for (uint32_t i = 0; i + 8 <= data.len; i += 8) {
+        Cell *cell = data.at[i].bit == NO_BIT ? NULL : slicer->cell_of[data.at[i].bit];
+        for (uint32_t j = i % 16; cell && cell->after && j + 8 <= data.len; j += 16)
+            cell->ends |= data.at[j].bit != NO_BIT && slicer->cell_of[data.at[j].bit] == cell->after;
+    }
 }
 
 // A checksum takes whole bytes of containers, so each byte of its data is a cell, if no emit has made it one.
+// It takes them in any order, so they keep that of their fields.
 static void add_summed_bytes(Slicer *slicer, ExprList data, uint32_t *number) {
     Strip all = {0}, run = {0};
+    LIST_OF(const WireBit *) bytes = {0};
     for (uint32_t i = 0; i < data.len; i++)
         add_bits(slicer, &data.at[i], &all);
-    for (const WireBit *byte = all.at; byte + 8 <= all.at + all.len; byte += 8) {
-        const bool is_new = byte->bit != NO_BIT && !slicer->cell_of[byte->bit];
-        if (run.len && !(is_new && belong_together((*LAST(run).part)->field, (*byte->part)->field))) {
+    for (uint32_t i = 0; i + 8 <= all.len; i += 8)
+        if (all.at[i].bit != NO_BIT)
+            PUSH(bytes, &all.at[i]);
+    SORT(bytes, compare_bytes);
+    FOR_EACH (const WireBit *, byte, bytes) {
+        if (slicer->cell_of[byte->bit]) {
+            cell_for(slicer, byte, ++*number);
+            continue;
+        }
+        if (run.len && !can_follow(&LAST(run), byte)) {
             add_strip(slicer, run, ++*number);
             run.len = 0;
         }
-        for (uint32_t i = 0; is_new && i < 8; i++)
+        for (uint32_t i = 0; i < 8; i++)
             PUSH(run, byte[i]);
-        if (!is_new && byte->bit != NO_BIT)
-            cell_for(slicer, byte, ++*number);
     }
     add_strip(slicer, run, ++*number);
+    part_alike_bytes(slicer, all);
 }
 
 void find_chains(Slicer *slicer) {
