@@ -14,16 +14,21 @@ static Field *field_named(const Map *fields, const char *gress, const char *name
     return field;
 }
 
+// NULL if the pipe has no such field, as when the annotation is meant for another.
+static Field *subject_of(const Annotation *alias, uint32_t subject, const Map *fields) {
+    const FieldList named = annotated_fields(lowering.pipe, alias, subject);
+    if (named.len > 1)
+        refuse(alias->pos,
+               "@pa_alias joins single fields, and not headers, structs or varbits; give one for each "
+               "pair of fields");
+    return named.len ? field_named(fields, Gress_name(named.at[0]->gress), named.at[0]->name) : NULL;
+}
+
 // Metadata gives way to a header's or an intrinsic field, and the narrower to the wider.
 static void join(const Annotation *alias, const Map *fields, Map *twins) {
-    Field *kept = alias->args.len == 3 ? field_named(fields, alias->args.at[0], alias->args.at[1]) : NULL;
-    Field *dropped = kept ? field_named(fields, alias->args.at[0], alias->args.at[2]) : NULL;
-    if (!dropped) {
-        if (lowering.ast->main->value->items.len == 1)
-            diag_warning(alias->pos, "alias",
-                         "@pa_alias needs a gress and two of its fields, so this one is ignored");
+    Field *kept = subject_of(alias, 0, fields), *dropped = subject_of(alias, 1, fields);
+    if (!kept || !dropped)
         return;
-    }
     if (!is_plain_metadata(dropped) || (is_plain_metadata(kept) && kept->width < dropped->width)) {
         Field *other = kept;
         kept = dropped;
@@ -33,9 +38,9 @@ static void join(const Annotation *alias, const Map *fields, Map *twins) {
         return;
     if (!is_plain_metadata(dropped) || (dropped->width > kept->width && !kept->is_intrinsic) ||
         kept->length || map_get_by_address(twins, kept) || map_get_by_address(twins, dropped)) {
-        diag_warning(
-            alias->pos, "alias",
-            "this @pa_alias is ignored: it needs the program's own metadata, no wider than a header's field");
+        refuse(alias->pos,
+               "@pa_alias needs one of the two to be the program's own metadata, and no wider than a "
+               "header's field; copy the one to the other instead");
     } else if (dropped->width > kept->width) {
         map_put_by_address(twins, kept, dropped);
         map_put_by_address(twins, dropped, kept);
@@ -98,11 +103,14 @@ static void rewrite_pipe(const Pipe *pipe, const Map *twins) {
 }
 
 static void rename_in_annotations(const Pipe *pipe, const Map *fields) {
-    FOR_EACH (Annotation *, annotation, pipe->annotations)
-        for (uint32_t i = 1; i < annotation->args.len; i++) {
-            const Field *field = field_named(fields, annotation->args.at[0], annotation->args.at[i]);
-            annotation->args.at[i] = field ? field->name : annotation->args.at[i];
+    FOR_EACH (Annotation *, annotation, pipe->annotations) {
+        const TextList args = annotation->args;
+        const uint32_t gress = args.len && text_equal(args.at[0], pipe->name);
+        for (uint32_t i = gress + 1; i < args.len; i++) {
+            const Field *field = field_named(fields, args.at[gress], args.at[i]);
+            args.at[i] = field ? field->name : args.at[i];
         }
+    }
 }
 
 void join_aliases(Pipe *pipe) {
@@ -114,14 +122,9 @@ void join_aliases(Pipe *pipe) {
             !text_ends_with(field->name, ".$length"))
             map_put(&fields, field_full_name(field), field);
     forget_usage();
-    AnnotationList others = {0};
-    FOR_EACH (Annotation *, annotation, pipe->annotations) {
+    FOR_EACH (Annotation *, annotation, pipe->annotations)
         if (text_equal(annotation->name, "pa_alias"))
             join(annotation, &fields, &twins);
-        else
-            PUSH(others, annotation);
-    }
-    pipe->annotations = others;
     FOR_EACH (Field *, field, pipe->fields)
         if (usage_of(field)->alias) {
             usage_of(field)->alias = expr_field(field_named(&fields, Gress_name(field->gress), field->name));

@@ -65,7 +65,8 @@ void warn_of_unknown_annotations(void) {
 
 // How many fields follow the gress, in an annotation that binds them.
 static uint32_t subject_count(const char *name) {
-    if (text_equal(name, "pa_mutually_exclusive") || text_equal(name, "pa_no_pack"))
+    if (text_equal(name, "pa_mutually_exclusive") || text_equal(name, "pa_no_pack") ||
+        text_equal(name, "pa_alias"))
         return 2;
     return text_equal(name, "pa_no_init") || text_equal(name, "pa_no_overlay") ||
            text_equal(name, "pa_solitary") || text_equal(name, "do_not_use_clot");
@@ -82,7 +83,8 @@ static const char *as_written(const Annotation *annotation) {
     return text_format("@%s(%s)", annotation->name, annotation->source ? annotation->source : "");
 }
 
-// Every pipe has the annotation, and it is enough that one has the fields.
+// Every pipe has the annotation, and it is enough that one has the fields. Only without an alias would the
+// program do something else.
 void warn_of_unknown_fields(void) {
     Map settled = {0};
     FOR_EACH (const Pipe *, pipe, lowering.module->pipes)
@@ -91,7 +93,11 @@ void warn_of_unknown_fields(void) {
                 map_put(&settled, as_written(annotation), annotation);
     FOR_EACH (const Pipe *, pipe, lowering.module->pipes)
         FOR_EACH (Annotation *, annotation, pipe->annotations) {
-            if (!map_get(&settled, as_written(annotation)))
+            const bool is_unknown = !map_get(&settled, as_written(annotation));
+            if (is_unknown && text_equal(annotation->name, "pa_alias"))
+                refuse(annotation->pos,
+                       "@pa_alias needs a gress and two of its fields; mend it, or remove it");
+            if (is_unknown)
                 diag_warning(annotation->pos, "unknown-field",
                              "@%s names a gress or a field that the program lacks, so it is ignored",
                              annotation->name);
