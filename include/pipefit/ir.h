@@ -120,7 +120,8 @@ bool field_takes_container(const Field *field);
 uint32_t header_size(const Header *header);
 // The first of this kind in the list, or NULL.
 Extern *extern_of_kind(ExternList externs, ExternKind kind);
-// The table's constant entries, whether the program or the compiler gave them.
+// The table's constant entries, whether the program or the compiler gave them. From `pipe` on, they keep
+// within the masks of the keys, as the driver demands; so there may be fewer than table_entry_count.
 EntryList table_entries(Module *module, const Table *table);
 uint32_t table_entry_count(const Table *table);
 // The action profile whose members the table's entries name, itself or through a selector; or NULL.

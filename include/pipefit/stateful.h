@@ -11,6 +11,9 @@ enum { STATEFUL_HASH_BITS = 51 };
 // NULL if it has none of these.
 Extern *stateful_memory(const Extern *unit);
 
+// The clause's call that uses this memory, or NULL.
+const Stmt *stateful_call_to(const Action *clause, const Extern *memory);
+
 // Whether two calls, in one action or in two, can be made by one table. It has one address for its counters
 // and one for its meters, filters, registers or selector, and each reaches the same externs on every hit.
 // Each index must be a constant, a parameter or an OP_HASH already.

@@ -34,9 +34,44 @@ static EntryList api_entries(Module *module, const ApiTable *table) {
     diag_usage("the IR is not valid: it lacks the entries of table %s", table->name);
 }
 
+// The entry as the chip must hold it, with no bit that its key's mask leaves out. NULL if it can never match.
+static Entry *within_key_masks(const Table *table, Entry *entry) {
+    Entry *masked = CLONE(Entry, entry);
+    masked->patterns = (PatternList){0};
+    FOR_EACH (const Key *, key, table->keys) {
+        if (key->match == MATCH_SELECTOR || masked->patterns.len == entry->patterns.len)
+            continue;
+        Pattern *pattern = CLONE(Pattern, entry->patterns.at[masked->patterns.len]);
+        PUSH(masked->patterns, pattern);
+        if (pattern->is_range || key->mask.width != pattern->mask.width)
+            continue;
+        if (!bits_is_zero(bits_and(bits_and(pattern->value, pattern->mask), bits_not(key->mask))))
+            return NULL;
+        if (key->match != MATCH_EXACT && key->match != MATCH_RANGE)
+            pattern->mask = bits_and(pattern->mask, key->mask);
+    }
+    return masked;
+}
+
+static bool has_key_mask(const Table *table) {
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->mask.width)
+            return true;
+    return false;
+}
+
 EntryList table_entries(Module *module, const Table *table) {
-    return !table->entries.len && table->api && table->api->entry_count ? api_entries(module, table->api)
-                                                                        : table->entries;
+    const bool is_listed = !table->entries.len && table->api && table->api->entry_count;
+    const EntryList entries = is_listed ? api_entries(module, table->api) : table->entries;
+    if (!has_key_mask(table))
+        return entries;
+    EntryList kept = {0};
+    FOR_EACH (Entry *, entry, entries) {
+        Entry *masked = within_key_masks(table, entry);
+        if (masked)
+            PUSH(kept, masked);
+    }
+    return kept;
 }
 
 uint32_t table_entry_count(const Table *table) {

@@ -17,6 +17,13 @@ Extern *stateful_memory(const Extern *unit) {
     }
 }
 
+const Stmt *stateful_call_to(const Action *clause, const Extern *memory) {
+    FOR_EACH (const Stmt *, stmt, clause->body)
+        if (stmt->kind == STMT_CALL && stateful_memory(stmt->unit) == memory)
+            return stmt;
+    return NULL;
+}
+
 static bool is_hashed(const Stmt *call) {
     return call->index && call->index->op == OP_HASH;
 }

@@ -53,8 +53,7 @@ static void emit_entry(const Emitter *emitter, const LogicalTable *logical, cons
     emit_entry_action(emitter, ENTRY_DEPTH, logical, entry);
 }
 
-static void emit_constant_entries(const Emitter *emitter, const LogicalTable *logical) {
-    const EntryList entries = table_entries(emitter->module, logical->table);
+static void emit_constant_entries(const Emitter *emitter, const LogicalTable *logical, EntryList entries) {
     LIST_OF(Ranked) ranks = {0};
 
     FOR_EACH (const Entry *, entry, entries)
@@ -67,14 +66,14 @@ static void emit_constant_entries(const Emitter *emitter, const LogicalTable *lo
 }
 
 void emit_table_context(const Emitter *emitter, const LogicalTable *logical) {
-    const bool has_entries = table_entry_count(logical->table) && !logical->part;
+    const EntryList entries = logical->part ? (EntryList){0} : table_entries(emitter->module, logical->table);
     const char *notes = user_annotations_text(logical->table->annotations);
-    if (has_entries || notes || table_is_alpm(logical->table))
+    if (entries.len || notes || table_is_alpm(logical->table))
         emit_line(emitter, TABLE_DEPTH, "context_json:");
     if (notes)
         emit_line(emitter, TABLE_DEPTH + 1, "%s", notes);
     if (table_is_alpm(logical->table))
         emit_line(emitter, TABLE_DEPTH + 1, "%s", excluded_fields_text(logical->table));
-    if (has_entries)
-        emit_constant_entries(emitter, logical);
+    if (entries.len)
+        emit_constant_entries(emitter, logical, entries);
 }

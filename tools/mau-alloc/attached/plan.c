@@ -1,9 +1,7 @@
 // How a table addresses its externs: what its entries store, and what comes from the hash.
 #include "pipefit/access.h"
 #include "pipefit/chip.h"
-#include "pipefit/expr.h"
 #include "pipefit/number.h"
-#include "pipefit/partitions.h"
 #include "pipefit/stateful.h"
 #include "unit.h"
 
@@ -53,27 +51,6 @@ static uint32_t alu_depth(const Chip *chip, const Extern *memory) {
     return stateful_alu_capacity(chip, memory) / SRAM_WORDS / stateful_entries_per_word(memory);
 }
 
-// A selector's ALU has one hash for its members, and takes the hash for its words from one logical table.
-static void add_selecting_table(Unit *unit, const Table *table) {
-    const Extern *selector = unit->source;
-    const Table *first = unit->selecting ? unit->selecting : table;
-    const Key *key = table_key_of_kind(table, MATCH_SELECTOR);
-    unit->selecting = first;
-    if (!key)
-        diag_fatal(EXIT_PROGRAM, table->pos, "table '%s' needs a key of kind selector for '%s' to hash",
-                   table->name, selector->name);
-    if (!expr_equal(stateful_member_hash(first, selector), stateful_member_hash(table, selector)))
-        diag_fatal(EXIT_PROGRAM, key->pos,
-                   "tables '%s' and '%s' share '%s', which has one hash, but give it different keys; copy "
-                   "the keys to the same metadata before each table, or give each its own selector",
-                   first->name, table->name, selector->name);
-    if (first != table && stateful_selector_shape(selector).group_words > 1)
-        diag_fatal(EXIT_PROGRAM, table->pos,
-                   "tables '%s' and '%s' cannot share '%s', whose groups may have over %d members; lower its "
-                   "max_group_size, or give each its own selector",
-                   first->name, table->name, selector->name, SELECTOR_WORD_MEMBERS);
-}
-
 static bool has_output(const Pipe *pipe, const Extern *memory) {
     if (!memory->setup)
         return false;
@@ -96,6 +73,8 @@ AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const st
             unit->table_count++;
             if (unit->kind == MEMORY_SELECTOR && CONTAINS(table->externs, memory))
                 add_selecting_table(unit, table);
+            if (memory->spec->is_direct)
+                check_direct_calls(table, memory);
         }
     }
     FOR_EACH (const Extern *, memory, pipe->externs) {
@@ -110,17 +89,10 @@ AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const st
     return planner;
 }
 
-static const Stmt *call_to(const Action *action, const Extern *memory) {
-    FOR_EACH (const Stmt *, stmt, action->body)
-        if (stmt->kind == STMT_CALL && stateful_memory(stmt->unit) == memory)
-            return stmt;
-    return NULL;
-}
-
 static Calls find_calls(const Table *table, const Unit *unit) {
     Calls calls = {.unit = unit};
     FOR_EACH (const Action *, action, table->actions) {
-        const Stmt *call = call_to(action, unit->source);
+        const Stmt *call = stateful_call_to(action, unit->source);
         const bool is_default = action_index == table->default_action;
         const bool can_hit =
             table->keys.len ? !action->is_default_only : is_default || !table->has_const_default;

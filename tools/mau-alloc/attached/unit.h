@@ -31,6 +31,10 @@ struct AttachedParts {
     bool colors_by_stats;
 };
 
+// These exit 1 at the table or the call that the chip cannot serve.
+void add_selecting_table(Unit *unit, const Table *table);
+void check_direct_calls(const Table *table, const Extern *memory);
+
 // Exits 3 if the allocation leaves no way.
 InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const Unit *unit);
 // The action profile whose entries the selector picks. That is the selector itself if it has its own.
