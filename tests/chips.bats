@@ -66,7 +66,7 @@ placement() {
         printf '%b\n' "$text" >chip.yaml
         refuses_in_one_line "$words" p4-parse --chip chip.yaml "$PROGRAMS/cases/plain-add.p4"
     done <<'CASES'
-name: x\nbase: tofino9|must be tofino, tofino2 or tofino2m
+name: x\nbase: tofino9|must be tofino, tofino2, tofino2m or tofino2u
 name: x\nbase: tofino\nstgaes: 3|chip.yaml:3:1: unknown key 'stgaes'
 name: x\nbase: tofino\nstages: many|chip.yaml:3:9
 name: x\nbase: tofino\nstages: 0|`stages` must lie between 1 and 32

@@ -30,8 +30,8 @@ on_terminal() {
     printf '#!/bin/sh\necho "$@" >assembled\n' >sde/bfas
     chmod +x sde/bfas
     [[ $(sde/bf-p4c --version | cut -d' ' -f2) == 9.13.4 ]]
-    PATH=/usr/bin:/bin sde/bf-p4c -b tofino -a tna -Xassembler=--no-warn router.p4
-    grep -e '--target tofino .*--no-warn .*/pipe/router.bfa' assembled
+    PATH=/usr/bin:/bin sde/bf-p4c -b tofino -a tna -Xassembler=--log-hashes router.p4
+    grep -e '--target tofino .*--log-hashes .*/pipe/router.bfa' assembled
 }
 
 @test "a flag with no meaning here draws one warning, and an unknown one is refused" {
@@ -60,12 +60,13 @@ on_terminal() {
 }
 
 @test "a program that does not fit gets the reason, its logs, and none of an older build's files" {
-    pipefit -S -o out --bf-rt-schema out/bf-rt.json --p4runtime-files out/p4info.txt router.p4
-    touch out/pipe/tofino.bin out/mine
+    fake_bfas
+    pipefit --assembler ./bfas -o out --bf-rt-schema out/bf-rt.json --p4runtime-files out/p4info.txt router.p4
+    touch out/mine
     big_router router.p4 400000
     run -3 --separate-stderr pipefit -S -o out --bf-rt-schema out/bf-rt.json --p4runtime-files out/p4info.txt router.p4
     [[ $stderr == *"router.p4:"*"error: "*"TCAMs: "*"Ingress.routes"*"The logs are in out/pipe/logs"* ]]
-    [[ $(cd out && shopt -s dotglob && echo * pipe/*) == 'mine pipe pipe/graphs pipe/logs' ]]
+    [[ $(cd out && shopt -s dotglob && echo * pipe/*) == '.pipefit-files mine pipe pipe/graphs pipe/logs' ]]
     [[ -s out/pipe/logs/report.html && -s out/pipe/graphs/dep.dot ]]
 }
 
@@ -95,7 +96,7 @@ on_terminal() {
     (cd out && find -- */logs */graphs -type f) | sort | diff - listed
     jq -e '.programs[0].pipes[0].files.graphs | map(select(.graph_type == "parser").gress) == ["ingress", "egress"]' out/manifest.json
     pipefit -S -o out "$PROGRAMS/pipes/two.p4"
-    jq -e '.programs[0].pipes[0].files | keys == ["binary", "context"]' out/manifest.json
+    jq -e '.programs[0].pipes[0].files | keys == ["context"]' out/manifest.json
 }
 
 @test "--display-power-budget prints the estimate" {
@@ -152,7 +153,7 @@ completions() {
 @test "completion offers options, their values and the reports" {
     [[ $(completions pipefit --hea) == --headroom ]]
     [[ $(completions pipefit --create) == --create-graphs ]]
-    [[ $(completions pipefit --target tofino2) == 'tofino2 tofino2m' ]]
+    [[ $(completions pipefit --target tofino2) == 'tofino2 tofino2m tofino2u' ]]
     [[ $(completions ir-dump --ta) == --table-flow ]]
     [[ $(completions ir-report p) == 'power phv packing' ]]
     [[ -z $(completions pipefit rou) ]]

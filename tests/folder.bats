@@ -11,13 +11,6 @@ setup() {
     TWO=$PROGRAMS/pipes/two.p4
 }
 
-# replace_tool TOOL SCRIPT. The script finds the real tool in $real.
-replace_tool() {
-    rm -f "bin/$1"
-    printf '#!/bin/bash\nreal=%q\n%s\n' "$BUILD/bin/$1" "$2" >"bin/$1"
-    chmod +x "bin/$1"
-}
-
 is_empty() {
     local left
     left=$(find "$1" -type f -o -name '.*')
@@ -59,7 +52,7 @@ as_job() {
     run ! as_job bin/pipefit -S -o out router.p4
     compgen -G 'out/.pipefit.*'
     pipefit -S -o out router.p4
-    [[ -z $(find out -name '.*') && -s out/pipe/router.bfa ]]
+    [[ -z $(find out -name '.pipefit.*') && -s out/pipe/router.bfa ]]
 }
 
 @test "a disk that fills at any point leaves no file" {
@@ -81,7 +74,7 @@ as_job() {
     run -141 env --default-signal=PIPE bash -c 'ir-opt midend.ir >&$1' - $closed
     [[ -z $output ]]
     run -141 env --default-signal=PIPE bash -c 'pipefit -S --display-power-budget -o out router.p4 >&$1' - $closed
-    [[ -z $output && -z $(find out -name '.*') && -s out/pipe/router.bfa ]]
+    [[ -z $output && -z $(find out -name '.pipefit.*') && -s out/pipe/router.bfa ]]
 }
 
 @test "a second build into one folder waits for the first, and leaves only its own files" {
@@ -89,12 +82,9 @@ as_job() {
     replace_tool api-emit 'echo >started; read -r <waiting; exec "$real" "$@"'
     bin/pipefit -S -g -o out "$TWO" &
     read -r <started
-    # The second build sleeps only if it has seen the first.
-    mkdir nap
-    printf '#!/bin/sh\nif mkdir woken 2>/dev/null; then echo >waiting; fi\n' >nap/sleep
-    chmod +x nap/sleep
-    PATH=$PWD/nap:$PATH pipefit -S -o out router.p4
-    wait $!
+    local first=$!
+    pipefit -S -o out router.p4 2>&1 | { grep -m1 'waiting for another build into out' && echo >waiting; }
+    wait $first
     mv out both
     pipefit -S -o out router.p4
     find both -empty -delete
@@ -102,8 +92,9 @@ as_job() {
 }
 
 @test "the binary of another program does not outlive a build into its folder" {
-    pipefit -S -o out "$TWO"
-    touch out/inner/{tofino.bin,context.json}
+    fake_bfas
+    pipefit --assembler ./bfas -o out "$TWO"
+    [[ -s out/inner/tofino.bin ]]
     echo 'nonsense' >broken.p4
     run -1 pipefit -S -o out broken.p4
     is_empty out

@@ -33,6 +33,25 @@ copy_tools() {
     cp --remove-destination "$BUILD/bin/pipefit" bin/
 }
 
+# replace_tool TOOL SCRIPT. The script finds the real tool in $real.
+replace_tool() {
+    rm -f "bin/$1"
+    printf '#!/bin/bash\nreal=%q\n%s\n' "$BUILD/bin/$1" "$2" >"bin/$1"
+    chmod +x "bin/$1"
+}
+
+# fake_bfas [SCRIPT] writes ./bfas, which leaves its arguments in `assembled`, makes its two files and runs the script.
+fake_bfas() {
+    cat >bfas <<SCRIPT
+#!/bin/bash
+echo "\$@" >assembled
+echo asm_version >"\${*: -2:1}/tofino.bin"
+echo '{"build_date": "", "compiler_version": ""}' >"\${*: -2:1}/context.json"
+${1:-}
+SCRIPT
+    chmod +x bfas
+}
+
 # For setup_file: the router at every level, of which use_router gives a test its own copy.
 lower_router() {
     cd "$BATS_FILE_TMPDIR" || return

@@ -14,4 +14,4 @@ test: all
 	$(PIPEFIT_BIN)ir-run reflector.stf reflector.linked
 
 clean:
-	rm -rf reflector.tofino reflector.parsed* reflector.midend reflector.pipe.* reflector.linked
+	rm -rf reflector.tofino reflector.parsed* reflector.midend reflector.pipe.* reflector.linked *.settings

@@ -57,7 +57,8 @@ bool file_is_wide_or_binary(Blob contents);
 const char *file_text(const char *name, Blob contents);
 // Where each line starts in that text. There are none unless it is a plain file that can be read.
 TextList file_lines(const char *path);
-// Writes standard output if the path is NULL; a named file appears whole or not at all. Exits 2 on failure.
+// Writes standard output if the path is NULL; a named file appears whole or not at all. Exits 2 on failure,
+// or if this process has read that file.
 void file_write(const char *path, Blob contents);
 // Unless it is there already. Exits 2 on failure.
 void folder_make(const char *path);

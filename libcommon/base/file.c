@@ -1,6 +1,8 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <search.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,10 +30,39 @@ bool file_drain(int file, size_t limit, Blob *contents) {
     return more >= 0;
 }
 
+// A file under any of its names.
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} Identity;
+
+// A tree of the plain files that have been read. It is not in the arena, which callers may wind back.
+static void *inputs;
+
+static int compare_identities(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(Identity));
+}
+
+static bool is_input(const struct stat *status) {
+    return tfind(&(Identity){status->st_dev, status->st_ino}, &inputs, compare_identities);
+}
+
+static void note_input(int file) {
+    struct stat status;
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || is_input(&status))
+        return;
+    Identity *identity = malloc(sizeof *identity);
+    if (!identity)
+        diag_fault("out of memory");
+    *identity = (Identity){status.st_dev, status.st_ino};
+    tsearch(identity, &inputs, compare_identities);
+}
+
 static bool try_read(const char *path, Blob *contents) {
     const int file = path ? open(path, O_RDONLY) : STDIN_FILENO;
     if (file < 0)
         return false;
+    note_input(file);
     const bool is_read = file_drain(file, (size_t)MAX_FILE_MIB << 20, contents);
     if (path)
         close(file);
@@ -112,8 +143,10 @@ static bool replace_file(const char *path, Blob contents) {
 }
 
 void file_write(const char *path, Blob contents) {
-    // A rename would put a plain file in the place of a device, a pipe or a link.
     struct stat old;
+    if (path && stat(path, &old) == 0 && is_input(&old))
+        diag_usage("%s is an input, and would be replaced by an output", path);
+    // A rename would put a plain file in the place of a device, a pipe or a link.
     const bool is_special = path && lstat(path, &old) == 0 && !S_ISREG(old.st_mode);
     if (!(!path        ? write_all(STDOUT_FILENO, contents)
           : is_special ? write_in_place(path, contents)

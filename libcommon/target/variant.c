@@ -103,7 +103,7 @@ Chip *chip_load(const char *path) {
     const YamlNode *document = yaml_parse(path, file_read(path));
     const char *base = yaml_text_at(document, "base");
     if (base && !chip_find(base))
-        diag_usage("%s: `base` is '%s', but must be tofino, tofino2 or tofino2m", path, base);
+        diag_usage("%s: `base` is '%s', but must be tofino, tofino2, tofino2m or tofino2u", path, base);
     Chip *chip = yaml_read(SHAPE_Chip, document, chip_find(base));
     if (chip_flaw(chip))
         diag_usage("%s: %s", path, chip_flaw(chip));

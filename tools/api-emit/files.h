@@ -12,7 +12,7 @@ typedef struct {
     const char *format;    // of P4Info: text, json or binary
     bool standard_externs; // in P4Info
     TextList logs;         // the names of those that the manifest lists
-    bool lists_graphs;
+    bool lists_graphs, lacks_binary;
 } Request;
 
 Blob bfrt_file(const Request *request);

@@ -26,6 +26,7 @@ static const Option OPTIONS[] = {
     {"output", 'o', "FILE", "write here, not to standard output", .text = &output},
     {"list-log", 0, "NAME", "list this log of each pipe in the manifest; may repeat", .texts = &request.logs},
     {"list-graphs", 0, NULL, "list each pipe's graphs there", .flag = &request.lists_graphs},
+    {"no-binary", 0, NULL, "list no binary there, since bfas will not be run", .flag = &request.lacks_binary},
     {"installed-in", 0, "DIR", "where the .conf is to say that the files are", .text = &request.folder},
     {"format", 0, "NAME", "of P4Info: text (the default), json or binary", .text = &request.format},
     {"pipe", 0, "NAME", "the pipe to describe, if there are several", .text = &pipe_name},

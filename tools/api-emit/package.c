@@ -89,8 +89,10 @@ static void list_graphs(json_t *files, const Module *module, const Pipe *pipe) {
 
 static json_t *pipe_files(const Request *request, const ApiPipe *pipe) {
     const Module *module = request->catalog->module;
-    json_t *files = json_pack("{s{ss} s{ss}}", "context", "path", text_format("%s/context.json", pipe->name),
-                              "binary", "path", binary_path(request->catalog, pipe));
+    // The schema requires a context, whether or not bfas has written it yet.
+    json_t *files = json_pack("{s{ss}}", "context", "path", text_format("%s/context.json", pipe->name));
+    if (!request->lacks_binary)
+        json_object_set_new(files, "binary", json_pack("{ss}", "path", binary_path(request->catalog, pipe)));
     FOR_EACH (const char *, name, request->logs)
         list_log(files, pipe->name, name);
     if (request->lists_graphs)

@@ -1,18 +1,18 @@
 // p4-parse: P4-16 source to the `midend` level.
 #include "check/check.h"
+#include "flags.h"
 #include "lower/lower.h"
-#include "pipefit/assume.h"
 #include "pipefit/chip.h"
 #include "pipefit/filter.h"
 
 static CppOptions cpp;
 static const char *target = "tofino", *chip_file, *output, *depfile, *depfile_target, *program_name,
-                  *architecture, *outline;
-static TextList command_line, assumptions;
+                  *architecture, *outline, *input_list;
+static TextList command_line, assumptions, other_inputs;
 static bool only_checks, only_preprocesses, replays;
 
 static const Option OPTIONS[] = {
-    {"target", 0, "CHIP", "tofino (the default), tofino2 or tofino2m", .text = &target},
+    {"target", 0, "CHIP", "tofino (the default), tofino2, tofino2m or tofino2u", .text = &target},
     {"arch", 0, "NAME", "tna, t2na or default", .text = &architecture},
     {"command-line", 0, "FLAG", "as if the program said @command_line(\"FLAG\")", .texts = &command_line},
     {"assume", 0, "NAME,...", "promise that where the chip differs so, it never matters",
@@ -22,6 +22,7 @@ static const Option OPTIONS[] = {
     {NULL, 'I', "DIR", "look for included files here too", .texts = &cpp.include_folders},
     {NULL, 'D', "NAME[=VALUE]", "define a macro", .texts = &cpp.defines},
     {NULL, 'U', "NAME", "undefine a macro", .texts = &cpp.undefines},
+    {"cpp", 0, "FLAG", "give the preprocessor this -includeFILE, -WNAME or the like", .texts = &cpp.others},
     {NULL, 'E', NULL, "print the preprocessed source, and stop", .flag = &only_preprocesses},
     {"check", 0, NULL, "check types, and stop", .flag = &only_checks},
     {"program-name", 0, "NAME", "the control plane's name for the program", .text = &program_name},
@@ -29,6 +30,8 @@ static const Option OPTIONS[] = {
     {"outline", 0, "FILE", "list the pipes and the words of @command_line here", .text = &outline},
     {"depfile", 0, "FILE", "list the files read, for make; also -MF FILE, or -MD", .text = &depfile},
     {"depfile-target", 0, "NAME", "the target of that rule; also -MT NAME", .text = &depfile_target},
+    {"depend", 0, "FILE", "list this file in that rule too", .texts = &other_inputs},
+    {"list-inputs", 0, "FILE", "list the files read here, each ended by a NUL", .text = &input_list},
     {0},
 };
 
@@ -73,16 +76,11 @@ static void check_architecture(const Chip *chip) {
     diag_usage("the architecture `%s` is not supported; Pipefit compiles tna and t2na", architecture);
 }
 
-static void add_command_line(const Module *module) {
-    FOR_EACH (const char *, names, assumptions)
-        PUSH(command_line, text_format("--assume=%s", names));
-    FOR_EACH (Pipe *, pipe, module->pipes) {
-        FOR_EACH (const char *, flag, command_line) {
-            PUSH(pipe->annotations, MAKE(Annotation, .name = "command_line"));
-            PUSH(LAST(pipe->annotations)->args, flag);
-        }
-        assumptions_check(pipe);
-    }
+static noreturn void refuse_target(void) {
+    if (text_equal(target, "tofino2a0"))
+        diag_usage("the target `tofino2a0` is not supported: the deparser of that first part has errata that "
+                   "Pipefit does not work round");
+    diag_usage("there is no target `%s`; use tofino, tofino2, tofino2m or tofino2u", target);
 }
 
 static Module *new_module(const char *path) {
@@ -94,7 +92,7 @@ static Module *new_module(const char *path) {
     }
     const Chip *chip = module_chip(module);
     if (!chip)
-        diag_usage("there is no target `%s`; use tofino, tofino2 or tofino2m", target);
+        refuse_target();
     check_architecture(chip);
     module->api->architecture =
         architecture && !text_equal(architecture, "default") ? architecture : chip->architecture;
@@ -107,11 +105,25 @@ static Module *new_module(const char *path) {
 
 static void list_dependencies(const char *path, TextList files) {
     const char *stem = stem_of(path);
-    write_depfile(*depfile ? depfile : text_format("%s.d", stem),
+    if (chip_file)
+        PUSH(files, chip_file);
+    FOR_EACH (const char *, file, other_inputs)
+        PUSH(files, file);
+    write_depfile(text_equal(depfile, "-") ? NULL
+                  : *depfile               ? depfile
+                                           : text_format("%s.d", stem),
                   depfile_target ? depfile_target
                   : output       ? output
                                  : text_format("%s.midend", stem),
                   files);
+}
+
+static void list_inputs(TextList files) {
+    TextStream stream;
+    FILE *out = text_open(&stream);
+    FOR_EACH (const char *, file, files)
+        fwrite(file, 1, strlen(file) + 1, out);
+    file_write(input_list, text_close(&stream));
 }
 
 // The annotation holds for the whole program, so every pipe has it.
@@ -132,16 +144,23 @@ int main(int argc, char **argv) {
     Module *module = new_module(path);
     const Blob text = preprocess(path, &cpp);
     if (only_preprocesses) {
+        if (output)
+            lex(text, path); // this reads the included files, which file_write then spares
         file_write(output, text);
         return 0;
     }
     const LexedSource source = lex(text, path);
+    if (input_list)
+        list_inputs(source.files);
     Ast *ast = parse(source.tokens);
     check_program(ast);
     diag_stop_on_errors();
     if (!only_checks) {
         lower_program(ast, module);
-        add_command_line(module);
+        FOR_EACH (const char *, names, assumptions)
+            PUSH(command_line, text_format("--assume=%s", names));
+        FOR_EACH (Pipe *, pipe, module->pipes)
+            add_command_line(pipe, command_line);
         filter_write(module, output);
         if (outline)
             write_outline(module);

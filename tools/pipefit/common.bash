@@ -3,9 +3,13 @@
 set -u -o pipefail
 # Scores and names must sort the same everywhere. Every process also starts faster.
 export LC_ALL=C
+# A program, and so its files, may have a name that starts with a dot.
+shopt -s dotglob
 
 readonly VERSION=@VERSION@
 readonly EXIT_PROGRAM=1 EXIT_USAGE=2 EXIT_NO_FIT=3 EXIT_FAULT=70 EXIT_CLOSED_PIPE=141
+# Within the script, the status of a tool that a signal has stopped. The user sees EXIT_FAULT.
+readonly EXIT_KILLED=71
 
 red='' magenta='' green='' plain=''
 
@@ -16,8 +20,13 @@ choose_colours() {
     export CLICOLOR_FORCE=1
 }
 
+complain() {
+    printf 'pipefit: %serror:%s %s\n' "$red" "$plain" "$1" >&2
+    return $EXIT_USAGE
+}
+
 fail() {
-    printf 'pipefit: %serror:%s %s\n' "$red" "$plain" "$2" >&2
+    complain "$2"
     exit "$1"
 }
 
@@ -25,14 +34,36 @@ warn() {
     printf 'pipefit: %swarning:%s %s\n' "$magenta" "$plain" "$1" >&2
 }
 
-# Runs one of the filters, which lie beside this script. One that is killed or crashes is a fault of ours.
+say() {
+    printf '%s\n' "$1" 2>/dev/null || complain 'cannot write standard output'
+}
+
+# judge_signal PROGRAM STATUS, for a program that was killed or has crashed.
+judge_signal() {
+    local signal=$(($2 - 128))
+    (($2 != EXIT_CLOSED_PIPE)) || return $EXIT_CLOSED_PIPE
+    [[ $(kill -l $signal) != XFSZ ]] || complain "$1 cannot write a file over the limit on size" || return
+    complain "$1 was stopped by signal $signal"
+    return $EXIT_KILLED
+}
+
+# Runs one of the filters, which lie beside this script.
 tool() {
     local status=0
-    [[ -z $progress_file ]] || echo "$*" >"$progress_file"
+    [[ -z $progress_file ]] || echo "$*" 2>/dev/null >"$progress_file"
     "$tools/$1" "${warning_flags[@]}" "${@:2}" || status=$?
-    if ((status > 128 && status != EXIT_CLOSED_PIPE)); then
-        printf 'pipefit: %s was stopped by signal %d\n' "$1" $((status - 128)) >&2
-        return $EXIT_FAULT
-    fi
+    ((status <= 128)) || { judge_signal "$1" $status; return; }
     return $status
+}
+
+# replay STATUS FILE... shows messages that were held back in files. On a full disk, those files stayed empty.
+replay() {
+    local file is_told=0
+    for file in "${@:2}"; do
+        [[ -s $file ]] || continue
+        cat "$file" >&2
+        (($1 != EXIT_USAGE)) || ! grep -q 'error:' "$file" || is_told=1
+    done
+    (($1 != EXIT_USAGE || is_told)) || complain "cannot write in ${out#./}; is the disk full?"
+    return "$1"
 }

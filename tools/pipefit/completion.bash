@@ -4,7 +4,7 @@
 _pipefit_words() {
     local tool=$1 current=$2 previous=$3
     case $previous in
-    --target | -b) echo tofino tofino2 tofino2m ;;
+    --target | -b) echo tofino tofino2 tofino2m tofino2u ;;
     --arch | -a) echo tna t2na default ;;
     --stop-after) echo p4-parse ir-opt ir-convert phv-alloc mau-alloc clause-form ir-link ;;
     --gress) echo ingress egress ghost ;;

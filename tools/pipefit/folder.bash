@@ -1,85 +1,58 @@
 # shellcheck shell=bash
-# The output folder: one build at a time, and nothing in it that an older or a failed build wrote.
+# The output folder takes one build at a time. A build works in a private folder inside it, so that files move
+# between the two whole, and touches nothing else until it ends.
 
-readonly LOG_NAMES=(why.log table_summary.log mau.resources.log ixbar.log mau.power.log phv_allocation_summary_0.log
-    flexible_packing.log live_ranges.log report.html metrics.json resources.json phv.json power.json)
+# `staged` holds what will be published, laid out as in the output folder. `work` holds the IR.
+private='' staged='' work='' lock='' holds_lock=0 is_complete=0
 
-work='' old_files=() owns_folder=0 is_published=0
-
-note_old() {
-    local file
-    for file; do
-        [[ ! -f $file || -L $file ]] || old_files+=("$file")
-    done
+# The kernel frees the lock when the build ends, however it ends.
+lock_folder() {
+    exec {lock}<"$out" || exit $EXIT_USAGE
+    flock --nonblock --conflict-exit-code 75 "$lock" && return
+    (($? == 75)) || fail $EXIT_USAGE "cannot lock ${out#./}"
+    printf 'pipefit: waiting for another build into %s\n' "${out#./}" >&2
+    # A signal interrupts `wait`, but not a command in the foreground.
+    flock "$lock" &
+    wait $! || exit $EXIT_USAGE
 }
 
-remove_noted() {
-    ((${#old_files[@]} == 0)) || rm -f -- "${old_files[@]}" || return
-    old_files=()
-}
-
-# Also that of another program which was compiled into this folder.
-note_old_output() {
-    local file stem
-    [[ -z $stop_after ]] || note_old "$out/$program.ir"
-    note_old "$out"/{bfrt.json,"$program.conf",manifest.json} "$bfrt_path" "${p4info_paths[@]}"
-    for file in "$out"/*/*.dynhash.json "$out"/*/"$program.bfa"; do
-        [[ -e $file ]] || continue
-        stem=${file%.bfa} stem=${stem%.dynhash.json}
-        note_old "$stem".{bfa,dynhash.json,prim.json} "$out/${stem##*/}.conf" "${file%/*}"/{tofino.bin,tofino2.bin,context.json}
-    done
-}
-
-note_old_reports() {
-    local file first_line
-    for file in "$out"/*/logs/why.log; do
-        [[ ! -e $file ]] || note_old "${LOG_NAMES[@]/#/"${file%/*}/"}"
-    done
-    for file in "$out"/*/graphs/*.dot; do
-        [[ -f $file ]] && read -r first_line <"$file" && [[ $first_line == '// Drawn by ir-dump.' ]] &&
-            note_old "$file" "${file%/*}/dep.json"
-    done
-}
-
-# Whether another build is at work in the folder. What a killed one left is removed.
-has_rival() {
+# Any other private folder is that of a build that was killed, or of one that waits and will make it again.
+remove_leftovers() {
     local folder
     for folder in "$out"/.pipefit.[0-9]*; do
-        [[ $folder != "$work" && -d $folder ]] || continue
-        [[ ! /proc/${folder##*.}/exe -ef $BASH ]] || return 0
-        rm -rf "$folder" 2>/dev/null
+        [[ $folder == "$private" || ! -d $folder || ${folder##*/.pipefit.} == *[!0-9]* ]] || rm -rf "$folder" 2>/dev/null
     done
-    return 1
 }
 
-# The work folder lies in the output folder, so that files move between them whole. It is also the lock, which
-# costs no further process: a build that sees another's withdraws its own, and tries again later.
-open_work_folder() {
-    [[ ! -e $work ]] || rm -rf "$work"
-    while mkdir -p "$work/pipe0/round1" || exit $EXIT_USAGE; has_rival; do
-        rm -rf "$work"
-        sleep "0.$((RANDOM % 30 + 10))"
-    done
+stop_jobs() {
+    local job
+    [[ -n ${!:-} ]] || return 0
+    for job in $(jobs -pr); do kill "$job" 2>/dev/null; done
+    wait
+}
+
+# publish_outcome STATUS. A build that fails gives only its temps, and the logs of a program that does not fit.
+publish_outcome() {
+    if ((is_complete && ($1 == 0 || $1 == EXIT_CLOSED_PIPE))); then
+        publish "$staged"/* && publish_named && write_record && print_summary && return 0
+        withdraw
+        return $EXIT_USAGE
+    fi
+    local kept=("$staged/temps")
+    (($1 != EXIT_NO_FIT)) || kept=("$staged"/*)
+    { publish "${kept[@]}" && write_record && point_to_logs; } || withdraw
+    return "$1"
 }
 
 clean_up() {
-    local status=$? job
+    local status=$?
     trap '' INT TERM HUP PIPE
-    if [[ -n ${!:-} ]]; then
-        for job in $(jobs -pr); do kill "$job" 2>/dev/null; done
-        wait
-    fi
-    if ((owns_folder && !is_published)); then
-        note_old_output
-        remove_noted
-    fi
-    if ((owns_folder && save_temps)); then
-        rm -rf "$out/temps" "$work/new" && mv "$work" "$out/temps"
-    elif ((status == 0)); then
-        exec rm -rf "$work"
-    else
-        rm -rf "$work"
-    fi
+    stop_jobs
+    ((status != EXIT_KILLED)) || status=$EXIT_FAULT
+    ((holds_lock == 0)) || publish_outcome $status || status=$?
+    ((status)) || exec rm -rf "$private"
+    rm -rf "$private"
+    exit $status
 }
 
 stop_on_signals() {
@@ -89,12 +62,17 @@ stop_on_signals() {
 }
 
 take_folder() {
-    work=$out/.pipefit.$$
+    # Builds in two containers may have one process number.
+    private=$out/.pipefit.$$$RANDOM
+    staged=$private/staged work=$private/temps
+    ((save_temps == 0)) || work=$staged/temps
+    local folders=("$staged" "$work/pipe0/round1")
     trap clean_up EXIT
     stop_on_signals
-    open_work_folder
-    owns_folder=1
-    note_old_output
-    note_old_reports
-    remove_noted || exit $EXIT_USAGE
+    # This makes the output folder too. The holder of the lock may remove the rest meanwhile.
+    mkdir -p "${folders[@]}" 2>/dev/null || mkdir -p "$out" || exit $EXIT_USAGE
+    lock_folder
+    remove_leftovers
+    [[ -d $staged && -d $work/pipe0/round1 ]] || mkdir -p "${folders[@]}" || exit $EXIT_USAGE
+    holds_lock=1
 }

@@ -4,9 +4,13 @@
 # No memory holds fewer entries.
 readonly SIZE_STEP=512
 
-# fits_at IR TABLE SIZE
+# fits_at IR TABLE SIZE. A trial that gives no answer ends the search, which runs in a shell of its own.
 fits_at() {
-    tool mau-alloc "${place_flags[@]}" --try-size "$2=$3" -- "$1" >/dev/null 2>&1
+    local messages status=0
+    messages=$(tool mau-alloc "${place_flags[@]}" --try-size "$2=$3" -- "$1" 2>&1 >/dev/null) || status=$?
+    ((status == 0 || status == EXIT_NO_FIT || status == EXIT_PROGRAM)) && return $status
+    printf '%s\n' "$messages" >&2
+    exit $status
 }
 
 # bisect_size IR TABLE GOOD BAD prints the largest size found, between one that fits and one that does not.
@@ -37,23 +41,31 @@ shrink_table() {
     if fits_at "$1" "$2" 1; then bisect_size "$1" "$2" 1 "$3"; else echo none; fi
 }
 
+# measure_table FILE SEARCH IR TABLE SIZE LIMIT writes the table's row.
+measure_table() {
+    local found largest note
+    found=$("${@:2}") || return
+    read -r largest note <<<"$found"
+    printf '%9s %9s  %s%s\n' "$5" "$largest" "$4" "${note:+ $note}" >"$1" || complain "cannot write $1"
+}
+
 # measure_pipe FOLDER leaves each table's row in a file, with as many searches at once as there are processors.
 measure_pipe() {
-    local ir=$1/allocated.ir search=grow_table size limit note table count=0 processors jobs=()
+    local ir=$1/allocated.ir search=grow_table size limit table count=0 processors job jobs=()
     [[ -s $1/final.ir ]] || search=shrink_table
     processors=$(nproc)
-    mkdir "$1/headroom" && tool ir-report sizes -- "$ir" >"$1/sizes" || return
+    mkdir "$1/headroom" || return $EXIT_USAGE
+    step ir-report "$ir" "$1/sizes" sizes || return
     while IFS=$'\t' read -r size limit table; do
         [[ -z $headroom_tables || ,$headroom_tables, == *,"$table",* || ,$headroom_tables, == *,"${table##*.}",* ]] || continue
-        ((count < processors)) || wait "${jobs[count - processors]}"
-        {
-            read -r limit note < <("$search" "$ir" "$table" "$size" "$limit")
-            printf '%9s %9s  %s%s\n' "$size" "$limit" "$table" "${note:+ $note}"
-        } >"$1/headroom/$((100000 + count))" &
+        ((count < processors)) || wait "${jobs[count - processors]}" || return
+        measure_table "$1/headroom/$((100000 + count))" $search "$ir" "$table" "$size" "$limit" &
         jobs+=($!)
         count=${#jobs[@]}
     done <"$1/sizes"
-    ((count == 0)) || wait "${jobs[@]}"
+    for job in "${jobs[@]:(count > processors ? count - processors : 0)}"; do
+        wait "$job" || return
+    done
 }
 
 print_headroom() {
@@ -65,8 +77,7 @@ print_headroom() {
         rows=("$folder"/headroom/*)
         [[ -e ${rows[0]} ]] || continue
         found=1
-        printf '%9s %9s  %s\n' Declared Largest "Table of ${pipes[index]}"
-        cat "${rows[@]}"
+        say "$(printf '%9s %9s  %s\n' Declared Largest "Table of ${pipes[index]}" && cat "${rows[@]}")" || return
     done
     ((found)) || warn "--headroom found no table${headroom_tables:+ named $headroom_tables} whose size it can try"
 }

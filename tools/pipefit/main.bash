@@ -1,24 +1,38 @@
 # shellcheck shell=bash
 source tools/pipefit/common.bash
 source tools/pipefit/options.bash
+source tools/pipefit/information.bash
 source tools/pipefit/progress.bash
 source tools/pipefit/folder.bash
+source tools/pipefit/record.bash
+source tools/pipefit/publish.bash
 source tools/pipefit/rounds.bash
 source tools/pipefit/headroom.bash
 source tools/pipefit/reports.bash
+source tools/pipefit/assemble.bash
 source tools/pipefit/output.bash
+
+# Even a program that does not parse has inputs, which the build must spare.
+parse_source() {
+    local draft=$staged/$program.d status=0
+    [[ -z $depfile ]] || name_output "$depfile"
+    ((wants_depfile == 0)) || parse_flags+=(--depfile "$draft" --depfile-target "$depfile_target")
+    step p4-parse "$source_file" "$work/midend.ir" --target "$target" "${parse_flags[@]}" --outline "$work/outline" \
+        --list-inputs "$private/inputs" || status=$?
+    [[ ! -e $private/inputs ]] || mapfile -d '' -O ${#inputs[@]} inputs <"$private/inputs"
+    return $status
+}
 
 run_front_end() {
     local kind word flags=()
-    ((wants_depfile == 0)) || parse_flags+=(--depfile "$depfile" --depfile-target "${out#./}/bfrt.json")
-    tool p4-parse --target "$target" "${parse_flags[@]}" --outline "$work/outline" -- "$source_file" >"$work/midend.ir" || exit
-    [[ $stop_after != p4-parse ]] || publish_ir "$work/midend.ir"
+    parse_source || exit
+    [[ $stop_after != p4-parse ]] || stop_with_ir "$work/midend.ir"
     while read -r kind word; do
         if [[ $kind == pipe ]]; then pipes+=("$word"); else flags+=("$word"); fi
     done <"$work/outline"
     take_source_flags "${flags[@]}"
     step ir-opt "$work/midend.ir" "$work/optimised.ir" || exit
-    [[ $stop_after != ir-opt ]] || publish_ir "$work/optimised.ir"
+    [[ $stop_after != ir-opt ]] || stop_with_ir "$work/optimised.ir"
 }
 
 run_back_end() {
@@ -26,7 +40,7 @@ run_back_end() {
     with_progress compile_pipes || status=$?
     if ((status == EXIT_NO_FIT)); then
         explain_failure
-        ((wants_headroom == 0)) || print_headroom
+        ((wants_headroom == 0)) || print_headroom || exit
     fi
     ((status == 0)) || exit $status
     for index in "${!pipes[@]}"; do
@@ -34,10 +48,11 @@ run_back_end() {
     done
     if [[ -n $stop_after && $stop_after != ir-link ]]; then
         cat "${finals[@]}" >"$work/stopped.ir" || exit $EXIT_USAGE
-        publish_ir "$work/stopped.ir"
+        stop_with_ir "$work/stopped.ir"
     fi
+    : >"$work/linked.ir" || exit $EXIT_USAGE
     tool ir-link -- "${finals[@]}" >"$work/linked.ir" || exit
-    [[ $stop_after != ir-link ]] || publish_ir "$work/linked.ir"
+    [[ $stop_after != ir-link ]] || stop_with_ir "$work/linked.ir"
 }
 
 main() {
@@ -49,10 +64,15 @@ main() {
     choose_colours
     take_arguments "$@"
     settle_options
+    find_assembler
     take_folder
-    run_front_end
-    run_back_end
-    write_output && print_reports
+    local linked=$source_file
+    if ((${#pipes[@]} == 0)); then
+        run_front_end
+        run_back_end
+        linked=$work/linked.ir
+    fi
+    write_output "$linked" && print_reports "$linked"
 }
 
 main "$@"

@@ -8,66 +8,88 @@ PIPEFIT_BIN := $(PIPEFIT_BIN)
 P4_TARGET ?= tofino
 P4_PIPES ?= pipe
 
+pipefit_goal := $(.DEFAULT_GOAL)
+
 .DELETE_ON_ERROR:
-.SECONDARY:
+.PHONY: pipefit-always
+
+# Every step's file is kept. .SECONDARY would do that too, but make would then always take the settings for changed.
+.PRECIOUS: %.parsed %.midend $(foreach pipe,$(P4_PIPES),%.$(pipe).converted) %.clauses %.allocated %.placed %.bundled %.linked
 
 # $(call pipefit_path,PATH) is one word for the shell, which no tool takes for an option.
-pipefit_path = '$(if $(filter -%,$(firstword $(1))),./)$(subst ','\'',$(1))'
+pipefit_quoted = '$(subst ','\'',$(1))'
+pipefit_path = $(call pipefit_quoted,$(if $(filter -%,$(firstword $(1))),./)$(1))
 pipefit_tool = $(call pipefit_path,$(PIPEFIT_BIN)$(1))
 pipefit_hints = $(foreach file,$(1),--hints $(call pipefit_path,$(file)))
 pipefit_in = $(call pipefit_path,$<)
 pipefit_out = $(call pipefit_path,$@)
 pipefit_stem = $(call pipefit_path,$*)
+# Ends a command. Make does not delete a precious file, so it must appear whole or not at all.
+pipefit_into = > $(pipefit_out).part && mv -f $(pipefit_out).part $(pipefit_out) || \
+    { status=$$?; rm -f $(pipefit_out).part $(pipefit_out); exit $$status; }
 
-%.parsed: %.p4
-	$(call pipefit_tool,p4-parse) --target $(P4_TARGET) $(P4FLAGS) -MF $(pipefit_out).d -o $(pipefit_out) $(pipefit_in)
+# Each step's command, but for its files.
+pipefit_parsed = $(call pipefit_tool,p4-parse) --target $(P4_TARGET) $(P4FLAGS)
+pipefit_converted = $(call pipefit_tool,ir-convert) $(call pipefit_hints,$(CONVERT_HINTS))
+pipefit_clauses = $(call pipefit_tool,clause-form) $(CLAUSE_FLAGS) $(call pipefit_hints,$(CLAUSE_HINTS))
+pipefit_allocated = $(call pipefit_tool,phv-alloc) $(PHV_FLAGS) $(call pipefit_hints,$(PHV_HINTS))
+pipefit_placed = $(call pipefit_tool,mau-alloc) $(MAU_FLAGS)
+pipefit_linked = $(call pipefit_tool,ir-link) $(foreach pipe,$(P4_PIPES),$(pipefit_stem).$(pipe).bundled)
+pipefit_folder = $(call pipefit_tool,pipefit) $(if $(BFAS),--assembler $(call pipefit_quoted,$(BFAS)) \
+    -Xassembler $(call pipefit_quoted,--no-warn $(BFAS_FLAGS)),--no-assemble)
+
+# STEM.STEP.settings holds that command, and is written only when the command changes, so that the step can depend
+# on it. The recipe expands to nothing, and its `+` has `make -n` and `make -q` look at the file afterwards.
+pipefit_differ = $(subst x$(1),,x$(2))$(subst x$(2),,x$(1))
+pipefit_note = $(if $(call pipefit_differ,$(strip $(file <$@)),$(strip $(1))),$(file >$@,$(1)))
+define pipefit_settings_rule
+.PRECIOUS: %.$(1).settings
+%.$(1).settings: pipefit-always
+	+$$(call pipefit_note,$$(pipefit_$(1)))
+endef
+$(foreach step,parsed converted clauses allocated placed linked folder,$(eval $(call pipefit_settings_rule,$(step))))
+
+%.parsed: %.p4 %.parsed.settings
+	$(pipefit_parsed) -MF $(pipefit_out).d -MT $(pipefit_out) $(pipefit_in) $(pipefit_into)
 
 %.midend: %.parsed
-	$(call pipefit_tool,ir-opt) $(pipefit_in) > $(pipefit_out)
+	$(call pipefit_tool,ir-opt) $(pipefit_in) $(pipefit_into)
 
 define pipefit_pipe_rule
-%.$(1).converted: %.midend $$(CONVERT_HINTS)
-	$$(call pipefit_tool,ir-convert) --pipe $(1) $$(call pipefit_hints,$$(CONVERT_HINTS)) $$(pipefit_in) > $$(pipefit_out)
+%.$(1).converted: %.midend %.$(1).converted.settings $$(CONVERT_HINTS)
+	$$(pipefit_converted) --pipe $(1) $$(pipefit_in) $$(pipefit_into)
 endef
 $(foreach pipe,$(P4_PIPES),$(eval $(call pipefit_pipe_rule,$(pipe))))
 
-%.clauses: %.converted $(CLAUSE_HINTS)
-	$(call pipefit_tool,clause-form) $(CLAUSE_FLAGS) $(call pipefit_hints,$(CLAUSE_HINTS)) $(pipefit_in) > $(pipefit_out)
+%.clauses: %.converted %.clauses.settings $(CLAUSE_HINTS)
+	$(pipefit_clauses) $(pipefit_in) $(pipefit_into)
 
-%.allocated: %.clauses $(PHV_HINTS)
-	$(call pipefit_tool,phv-alloc) $(PHV_FLAGS) $(call pipefit_hints,$(PHV_HINTS)) --emit-partial $(pipefit_stem).partial \
-	    $(pipefit_in) > $(pipefit_out)
+%.allocated: %.clauses %.allocated.settings $(PHV_HINTS)
+	$(pipefit_allocated) --emit-partial $(pipefit_stem).partial $(pipefit_in) $(pipefit_into)
 
-%.placed: %.allocated
-	$(call pipefit_tool,mau-alloc) $(MAU_FLAGS) --emit-hints $(pipefit_stem).advice.yaml \
-	    --emit-partial $(pipefit_stem).partial $(pipefit_in) > $(pipefit_out)
+%.placed: %.allocated %.placed.settings
+	$(pipefit_placed) --emit-hints $(pipefit_stem).advice.yaml --emit-partial $(pipefit_stem).partial \
+	    $(pipefit_in) $(pipefit_into)
 
 %.bundled: %.placed
-	$(call pipefit_tool,clause-form) $(pipefit_in) > $(pipefit_out)
+	$(call pipefit_tool,clause-form) $(pipefit_in) $(pipefit_into)
 
-%.linked: $(foreach pipe,$(P4_PIPES),%.$(pipe).bundled)
-	$(call pipefit_tool,ir-link) $(foreach pipe,$(P4_PIPES),$(pipefit_stem).$(pipe).bundled) | \
-	    $(call pipefit_tool,ir-check) > $(pipefit_out)
+%.linked: $(foreach pipe,$(P4_PIPES),%.$(pipe).bundled) %.linked.settings
+	$(pipefit_linked) | $(call pipefit_tool,ir-check) $(pipefit_into)
 
 %.bfa: %.bundled
+	$(call pipefit_tool,ir-check) --quiet $(pipefit_in)
 	$(call pipefit_tool,asm-emit) -o $(pipefit_out) $(pipefit_in)
 
 %.html: %.bundled
 	$(call pipefit_tool,ir-report) html $(pipefit_in) > $(pipefit_out)
 
-# The manifest stands for the whole folder. Each pipe's tables get handles of their own.
-%.$(P4_TARGET)/manifest.json: %.linked
-	$(call pipefit_tool,api-emit) --all $(pipefit_stem).$(P4_TARGET) --installed-in $(pipefit_stem).$(P4_TARGET) $(pipefit_in)
-	stem=$(pipefit_stem) index=0; for pipe in $(P4_PIPES); do \
-	    folder=$$stem.$(P4_TARGET)/$$pipe; assembly=$$folder/$${stem##*/}.bfa; \
-	    rm -f "$$folder"/tofino.bin "$$folder"/tofino2.bin "$$folder"/context.json; \
-	    $(call pipefit_tool,asm-emit) --pipe $$pipe -o "$$assembly" $(pipefit_in) || exit; \
-	    $(if $(BFAS),mkdir -p "$$folder"/logs && $(BFAS) --no-warn --target $(P4_TARGET) --table-handle-offset$$index \
-	        $(BFAS_FLAGS) -o "$$folder" "$$assembly" || exit;) \
-	    index=$$((index + 1)); \
-	done
+# The manifest stands for the whole folder.
+pipefit_comma := ,
+%.$(P4_TARGET)/manifest.json: %.linked %.folder.settings
+	$(pipefit_folder) --linked $(subst $() ,$(pipefit_comma),$(strip $(P4_PIPES))) \
+	    -o $(pipefit_stem).$(P4_TARGET) $(pipefit_in)
 
 # The files that a program includes. Their rules must not become the default goal.
-pipefit_goal := $(.DEFAULT_GOAL)
--include $(wildcard *.parsed.d $(addsuffix /*.parsed.d,$(P4_FOLDERS)))
+-include *.parsed.d $(addsuffix /*.parsed.d,$(P4_FOLDERS))
 .DEFAULT_GOAL := $(pipefit_goal)

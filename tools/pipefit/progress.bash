@@ -6,7 +6,7 @@ progress_file=''
 
 show_progress() {
     local doing start=$SECONDS
-    while sleep 1 && [[ -e $progress_file ]]; do
+    while sleep 1 && [[ -e $progress_file ]] && kill -0 $$ 2>/dev/null; do
         read -r doing <"$progress_file" || continue
         if [[ $doing =~ ^([a-z-]+)\ .*/pipe([0-9]+)/round([0-9]+)/ ]]; then
             doing="${pipes[BASH_REMATCH[2]]}, round ${BASH_REMATCH[3]}: ${BASH_REMATCH[1]}"
@@ -20,13 +20,13 @@ show_progress() {
 # Runs a command, and holds its messages back until the line is gone.
 with_progress() {
     [[ -t 2 && ${TERM:-dumb} != dumb ]] || { "$@"; return; }
-    local progress_file=$work/progress status=0 ticker
+    local progress_file=$private/progress status=0 ticker
     : >"$progress_file"
-    show_progress >&2 &
+    # Were the build killed, the ticker would go on, so it must not hold the lock.
+    show_progress >&2 {lock}<&- &
     ticker=$!
-    "$@" 2>"$work/held" || status=$?
+    "$@" 2>"$private/held" || status=$?
     kill "$ticker" && wait "$ticker"
     printf '\r\033[K' >&2
-    cat "$work/held" >&2
-    return $status
+    replay $status "$private/held"
 }

@@ -6,7 +6,12 @@ readonly MAX_ROUNDS=6
 
 # step TOOL INPUT OUTPUT [FLAG]...
 step() {
+    : >"$3" || return $EXIT_USAGE
     tool "$1" "${@:4}" -- "$2" >"$3"
+}
+
+keep() {
+    ln "$@" || return $EXIT_USAGE
 }
 
 convert_pipe() {
@@ -33,10 +38,12 @@ allocate_and_place() {
 # run_round FOLDER PIPE FLOW BEST [HINT FLAG]... starts from the IR of the round BEST where the hints allow.
 run_round() {
     local round=$1 pipe=$2 flow=$3 best=$4 text=''
+    : >"$round/fit.log" || return $EXIT_USAGE
     [[ -z $best || ! -e $best/hints.yaml ]] || text=$(<"$best/hints.yaml")
     if [[ -n $best && $text != *"rerun: "[ci]* ]]; then
-        ln "$best/converted.ir" "$best/pipe.ir" "$best/convert.log" "$round/" || return $EXIT_USAGE
+        keep "$best/converted.ir" "$best/pipe.ir" "$best/convert.log" "$round/" || return
     else
+        : >"$round/convert.log" || return $EXIT_USAGE
         convert_pipe "$round" "$pipe" "${@:5}" 2>"$round/convert.log" || return
     fi
     [[ $stop_after == ir-convert ]] || allocate_and_place "$round" "$round/pipe.ir" "$flow" "${@:5}" 2>"$round/fit.log"
@@ -46,7 +53,17 @@ run_round() {
 score_of() {
     local file=$1/placed.ir
     (($2 == 0)) || file=$1/partial.ir
-    tool ir-report --score -- "$file" 2>/dev/null || echo failed
+    if [[ -s $file ]]; then tool ir-report --score -- "$file"; else echo failed; fi
+}
+
+# ends_search STATUS BEST-STATUS: whether a round's failure is that of the build. A round that hints have led astray
+# is only dropped, but after a killed tool or a full disk nobody knows what it would have given.
+ends_search() {
+    case $1 in
+    0 | "$EXIT_NO_FIT") return 1 ;;
+    "$EXIT_PROGRAM") [[ -z $best ]] ;;
+    "$EXIT_FAULT") [[ -z $best ]] || (($2)) ;;
+    esac
 }
 
 # Leaves the best round's folder in `best`, and returns its status.
@@ -58,11 +75,11 @@ search_rounds() {
         round=$folder/round$number status=0
         [[ -d $round ]] || mkdir "$round" || return $EXIT_USAGE
         run_round "$round" "$pipe" "$flow" "$best" "${trial[@]}" || status=$?
-        if [[ -z $best ]] && { ((status != EXIT_NO_FIT)) && [[ ! -e $round/hints.yaml ]]; }; then
+        if ends_search $status $best_status || [[ -z $best && $status == 0 && ! -e $round/hints.yaml ]]; then
             best=$round
             return $status
         fi
-        score=$(score_of "$round" $status)
+        score=$(score_of "$round" $status) || return
         if [[ -z $best ]] || { ((status == 0 || status == EXIT_NO_FIT)) && [[ $score < $best_score ]]; }; then
             best=$round best_status=$status best_score=$score hints=("${trial[@]}")
             if [[ -e $round/hints.yaml ]]; then
@@ -82,26 +99,25 @@ search_rounds() {
 bundle_pipe() {
     step clause-form "$1" "$2" || return
     tool ir-check --quiet -- "$2" && return
-    (($? == EXIT_PROGRAM)) && return $EXIT_PROGRAM
+    local status=$?
+    ((status == EXIT_USAGE || status == EXIT_FAULT)) || return $status
     fail $EXIT_FAULT "the compiled program breaks a rule of the chip; please report this, with the program"
 }
 
 # compile_pipe FOLDER PIPE leaves FOLDER/final.ir, and on a failure to fit FOLDER/partial.ir.
 compile_pipe() {
-    local folder=$1 best status=0 log
+    local folder=$1 best status=0
     search_rounds "$@" || status=$?
-    for log in "$best/convert.log" "$best/fit.log"; do
-        [[ ! -s $log ]] || cat "$log" >&2
-    done
-    [[ ! -s $best/allocated.ir ]] || ((wants_headroom == 0)) || ln "$best/allocated.ir" "$folder/allocated.ir"
+    replay $status "$best/convert.log" "$best/fit.log"
+    [[ ! -s $best/allocated.ir ]] || ((wants_headroom == 0)) || keep "$best/allocated.ir" "$folder/allocated.ir" || return
     if ((status)); then
-        [[ ! -e $best/partial.ir ]] || ln "$best/partial.ir" "$folder/partial.ir"
+        [[ ! -e $best/partial.ir ]] || keep "$best/partial.ir" "$folder/partial.ir" || return
         return $status
     fi
     case $stop_after in
-    ir-convert) ln "$best/converted.ir" "$folder/final.ir" ;;
-    phv-alloc) ln "$best/allocated.ir" "$folder/final.ir" ;;
-    mau-alloc) ln "$best/placed.ir" "$folder/final.ir" ;;
+    ir-convert) keep "$best/converted.ir" "$folder/final.ir" ;;
+    phv-alloc) keep "$best/allocated.ir" "$folder/final.ir" ;;
+    mau-alloc) keep "$best/placed.ir" "$folder/final.ir" ;;
     *) bundle_pipe "$best/placed.ir" "$folder/final.ir" ;;
     esac
 }
@@ -114,15 +130,14 @@ compile_pipes() {
         return
     fi
     for index in "${!pipes[@]}"; do
-        mkdir -p "$work/pipe$index" || return $EXIT_USAGE
+        mkdir -p "$work/pipe$index" && : >"$work/pipe$index/messages" || return $EXIT_USAGE
         { stop_on_signals && compile_pipe "$work/pipe$index" "${pipes[index]}"; } 2>"$work/pipe$index/messages" &
         jobs+=($!)
     done
     for index in "${!pipes[@]}"; do
         result=0
         wait "${jobs[index]}" || result=$?
-        ((status)) || cat "$work/pipe$index/messages" >&2
-        ((status)) || status=$result
+        ((status)) || replay $result "$work/pipe$index/messages" || status=$?
     done
     return $status
 }

@@ -50,6 +50,17 @@ static const char *plain_path(const char *path) {
     return !*path || strchr("-@=$", *path) ? text_format("./%s", path) : path;
 }
 
+// These choose files and warnings. Others would change the form of cpp's output, or have it write files.
+static const char *checked_flag(const char *flag) {
+    static const char *const STARTS[] = {"-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-W"};
+    for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+        if (text_starts_with(flag, STARTS[i]) && flag[strlen(STARTS[i])] && !text_starts_with(flag, "-Wp,"))
+            return flag;
+    if (!text_equal(flag, "-w"))
+        diag_usage("cpp cannot be given `%s`; see p4-parse(1)", flag);
+    return flag;
+}
+
 static TextList cpp_command(const char *path, const CppOptions *options) {
     TextList words = {0};
     for (size_t i = 0; i < COUNT_OF(CPP_COMMAND); i++)
@@ -65,6 +76,8 @@ static TextList cpp_command(const char *path, const CppOptions *options) {
             PUSH(words, text_format("-U%s", name));
     FOR_EACH (const char *, folder, options->include_folders)
         PUSH(words, text_format("-I%s", plain_path(folder)));
+    FOR_EACH (const char *, flag, options->others)
+        PUSH(words, checked_flag(flag));
     PUSH(words, text_format("-I%s", own_include_folder()));
     PUSH(words, plain_path(path));
     PUSH(words, NULL);
@@ -124,7 +137,7 @@ Blob preprocess(const char *path, const CppOptions *options) {
                    "with its includes and macros, the program is larger than the limit of %d MiB",
                    MAX_SOURCE_MIB);
     if (WIFSIGNALED(status))
-        diag_usage("the C preprocessor was stopped: %s", strsignal(WTERMSIG(status)));
+        diag_fatal(EXIT_FAULT, (Pos){0}, "the C preprocessor was stopped: %s", strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) == EXIT_NOT_FOUND)
         diag_usage("cannot run the C preprocessor, cpp; is it on the path?");
     if (WEXITSTATUS(status) != 0)

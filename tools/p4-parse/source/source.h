@@ -71,13 +71,14 @@ typedef struct {
 } LexedSource;
 
 typedef struct {
-    TextList include_folders, defines, undefines;
+    TextList include_folders, defines, undefines, others;
 } CppOptions;
 
 // Exits if it is a folder, too large, or UTF-16.
 void require_text_file(const char *path);
 // Runs the system's cpp. Exits 1 if that reports an error.
 Blob preprocess(const char *path, const CppOptions *options);
+// Writes standard output if the path is NULL.
 void write_depfile(const char *path, const char *target, TextList files);
 
 LexedSource lex(Blob text, const char *path);
