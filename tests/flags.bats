@@ -57,7 +57,7 @@ with_line() {
 }
 
 @test "-M prints a rule and -### a pipeline that works, and neither builds" {
-    [[ $(pipefit -M -MT all router.p4) == 'all: \'*' headers.p4 \'* ]]
+    [[ $(pipefit -M -MT all router.p4) == 'all: '*' headers.p4 '* ]]
     pipefit '-###' -D 'NOTE=a | b' --alt-phv-alloc router.p4 >commands
     [[ ! -e router.tofino ]]
     bash commands | grep '^stage 1 ingress'

@@ -58,10 +58,10 @@ static json_t *node_json(const View *view, const Table *table) {
                                                  "condition", expr_text(table->condition, NULL))
                                      : json_pack("{ss ss ss}", "name", table->name, "table_type", "match",
                                                  "match_type", match_type(table, logical));
-    json_t *place = logical ? json_pack("{so* si}", "logical_table_id",
-                                        logical->is_bare ? NULL : json_integer(logical->number),
-                                        "stage_number", logical->stage)
-                            : NULL;
+    // The schema's placement needs a logical table's ID, and a part of an always-run action has none.
+    json_t *place = logical && !logical->is_bare ? json_pack("{si si}", "logical_table_id", logical->number,
+                                                             "stage_number", logical->stage)
+                                                 : NULL;
     return json_pack("{ss ss s{s[o] so* si si}}", "id", dot_table_id(table), "label", table_label(table),
                      "metadata", "tables", about, "placement", place, "min_stage", links->earliest,
                      "dep_chain", links->tail);

@@ -41,7 +41,7 @@ looks_generated() {
     *.bfa) starts_like "$file" '^version:.*run_id:' ;;
     *.bin) starts_like "$file" 'asm_version' ;;
     *.ir) starts_like "$file" '^....jpipefit-ir' ;;
-    *.d) starts_like "$file" 'bfrt.json: \\' ;;
+    *.d) starts_like "$file" 'bfrt.json: .' ;;
     *) return 1 ;;
     esac
 }
