@@ -209,16 +209,27 @@ stateful-input memory("In.sums").swaps_inputs = true | alu("In.sums").setup.has_
 CASES
 }
 
-@test "headers that Tofino 1 may fail to emit draw a warning, by its rule" {
-    local program=$PROGRAMS/check/long-headers.p4
-    run -0 compile "$program" -DNO_LAST
-    [[ -z $output ]]
-    run -0 compile "$program"
-    [[ $output == *"long-headers.p4:15:"*"481 bytes"*"[header-bytes]"* ]]
-    run -0 compile "$program" -DSHORT
-    [[ $output == *"fill 61%"*"[sparse-dictionary]"* ]]
-    run -1 compile "$program" -DSHORT --Werror
-    [[ $output != *"please report"* ]]
-    run -0 compile "$program" -DSHORT --target tofino2
-    [[ -z $output ]]
+@test "each value set and digest that the driver would get wrong is named by its rule" {
+    build "$PROGRAMS/parser/set-in-two-states.p4"
+    each_breach bundled <<'CASES'
+value-set-key (ingress_parser.states[].rows[].set_key | values) |= reverse
+value-set-key first(ingress_parser.states[].rows[] | select(.value_set)).set_key = [{width: 16}]
+value-set-states first(ingress_parser.states[] | select(any(.rows[]; .value_set))).rows |= [.[0] as $row | range(16) | $row]
+CASES
+    build "$PROGRAMS/deparser/digest-numbers.p4" --target tofino2
+    each_breach bundled <<'CASES'
+digest-lists (.bundle.deparsers[0].sets[] | select(.kind == "digest").sets) |= . + [.[0] + {number: 7}]
+digest-mask lists("digest").kept = []
+field-list lists("digest").kept[-1].width = 1
+drop-mirror .bundle.deparsers[0].sets |= map(select(.kind != "mirror"))
+CASES
+}
+
+@test "each limit that a deparser's packets pass is named by its rule" {
+    build "$PROGRAMS/check/long-headers.p4" -DPARSED --assume=header-bytes
+    each_breach bundled <<<'header-bytes .assumptions = []'
+    build "$PROGRAMS/check/long-headers.p4" -DSHORT --assume=sparse-dictionary
+    each_breach bundled <<<'sparse-dictionary .assumptions = []'
+    build "$PROGRAMS/deparser/own-mirror-zero.p4"
+    each_breach bundled <<<'intrinsic-validity ingress_parser.start_valid += [place("ig_intr_md_for_dprsr.mirror_type")]'
 }

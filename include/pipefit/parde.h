@@ -12,7 +12,13 @@ typedef struct {
     bool at_bottom;        // starts at bit 0
     bool is_alone;         // nothing else lives in its container, at any time
     bool starts_invalid;   // has no effect until something writes it
+    bool can_be_unset;     // whether it is set matters, whichever way it starts
 } DeparserInput;
+
+// With this annotation, ingress does not drop packets by way of mirror type 0.
+#define NO_DROP_MIRROR "disable_reserved_i2e_drop_implementation"
+// Hands it on from a pipe's annotations to the field that it concerns, which then starts invalid.
+void heed_drop_annotation(const Pipe *pipe, AnnotationList annotations);
 
 // False if the deparser does not read the field.
 bool deparser_input(const Chip *chip, const Field *field, DeparserInput *input);

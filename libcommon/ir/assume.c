@@ -2,7 +2,9 @@
 #include "pipefit/assume.h"
 
 static const char *const ASSUMPTIONS[] = {
+    "header-bytes",
     "register-wrap",
+    "sparse-dictionary",
 };
 
 static const char FLAG[] = "--assume";

@@ -70,6 +70,8 @@ bool deparser_input(const Chip *chip, const Field *field, DeparserInput *input) 
     if (!field->is_intrinsic)
         return false;
     const bool has_valid_bits = chip->phv->has_valid_bits;
+    const bool drops =
+        chip->deparser->drops_by_mirror && !annotation_find(field->annotations, NO_DROP_MIRROR);
     for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
         if (!text_equal(INPUTS[i].name, field->name))
             continue;
@@ -80,8 +82,8 @@ bool deparser_input(const Chip *chip, const Field *field, DeparserInput *input) 
             .at_bottom =
                 (rules & (RULE_BOTTOM | RULE_SELECTOR)) || (has_valid_bits && (rules & RULE_BOTTOM_IF_VALID)),
             .is_alone = (rules & RULE_SELECTOR) || (has_valid_bits && (rules & RULE_OPTIONAL)),
-            .starts_invalid =
-                (rules & RULE_OPTIONAL) || ((rules & RULE_DROPS) && !chip->deparser->drops_by_mirror),
+            .starts_invalid = (rules & RULE_OPTIONAL) || ((rules & RULE_DROPS) && !drops),
+            .can_be_unset = rules & (RULE_OPTIONAL | RULE_DROPS),
         };
         return true;
     }
@@ -96,4 +98,11 @@ ParserOutput parser_output(const Field *field) {
     if (text_ends_with(field->name, "_from_prsr.global_ver"))
         return PARSER_OUTPUT_VERSION;
     return text_ends_with(field->name, "_from_prsr.parser_err") ? PARSER_OUTPUT_ERROR : PARSER_OUTPUT_NONE;
+}
+
+void heed_drop_annotation(const Pipe *pipe, AnnotationList annotations) {
+    Field *selector = pipe_find_field(pipe, GRESS_INGRESS, INGRESS "mirror_type");
+    const Annotation *annotation = annotation_find(annotations, NO_DROP_MIRROR);
+    if (selector && annotation)
+        PUSH(selector->annotations, CLONE(Annotation, annotation));
 }

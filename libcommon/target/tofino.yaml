@@ -36,12 +36,15 @@ parser:
   goes_deeper_slowly: true
   timestamp_offset: 54
   version_offset: 60
+  value_set_states: 16
 clots: {tags: 0}
 deparser:
   dictionary_entries: 192
   entry_bytes: 4
   header_bytes: 480
-  least_fill: 83
+  pass_bytes: 240
+  word_bytes: 16
+  reach: 16
   pov_bits: 256
   checksum_units: 6
   own_checksum_units: 2

@@ -39,12 +39,13 @@ parser:
   goes_deeper_slowly: false
   timestamp_offset: 50
   version_offset: 56
+  stops_short_rows: true
 clots: {tags: 64, per_row: 2, per_packet: 16, per_group: 4, bytes: 64, gap: 3, depth: 384}
 deparser:
   dictionary_entries: 128
   entry_bytes: 8
   header_bytes: 0
-  least_fill: 0
+  pass_bytes: 0
   pov_bits: 128
   constant_bytes: 8
   checksum_units: 8
@@ -52,8 +53,8 @@ deparser:
   entries_per_group: 8
   session_bits: 8
   has_mirror_choice: true
+  masks_digests: true
   has_conditional_checksums: true
-  drops_by_mirror: false
   mirror: {count: 16, bytes: 32}
   resubmit: {count: 8, bytes: 16}
   pktgen: {count: 1, bytes: 16}

@@ -50,6 +50,7 @@ void check_action_paths(Checker *checker);
 // From `bundled` on.
 void check_rows(Checker *checker);
 void check_row_clots(Checker *checker, const RowParser *parser, Pos pos);
+void check_value_sets(Checker *checker, const RowParser *rows, const Parser *parser);
 void check_dictionaries(Checker *checker);
 void check_emitted_bytes(Checker *checker);
 

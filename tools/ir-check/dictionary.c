@@ -178,16 +178,24 @@ static bool sends_parts(const Checker *checker, const ContainerSet *set, const F
     return wanted.len == set->containers.len;
 }
 
-// Where the driver is told to find the piece, counted from the top of the digest.
-static bool is_where_told(const ContainerSet *set, uint32_t member, uint32_t lo, Piece piece) {
+// Whether the digest has the piece so many bits from its top, and does not mask it there.
+static bool has_piece_at(const ContainerSet *set, Piece piece, uint64_t place) {
     uint64_t top = container_width(piece.container) - piece.offset - piece.width;
-    uint32_t place = 0;
-    for (; place < set->containers.len && set->containers.at[place] != piece.container; place++)
-        top += container_width(set->containers.at[place]);
+    FOR_EACH (Container, container, set->containers) {
+        const ContainerBits *kept = container_index < set->kept.len ? set->kept.at[container_index] : NULL;
+        if (container == piece.container && top == place)
+            return !kept || (kept->container == container &&
+                             !(slice_mask(&piece) & ~(low_mask(kept->width) << kept->lo)));
+        top += container_width(container);
+    }
+    return false;
+}
+
+static bool is_where_told(const ContainerSet *set, uint32_t member, uint32_t lo, Piece piece) {
     FOR_EACH (const DigestPiece *, told, set->pieces)
         if (told->member == member && told->lo == lo)
-            return place < set->containers.len && told->width == piece.width &&
-                   8 * (uint64_t)told->byte + 7 - told->bit == top;
+            return told->width == piece.width &&
+                   has_piece_at(set, piece, 8 * (uint64_t)told->byte + 7 - told->bit);
     return false;
 }
 
@@ -218,16 +226,51 @@ static void check_set(Checker *checker, const Dictionary *dictionary, const Fiel
                source->unit->name);
 }
 
+// Whether the mask of one of a digest's containers starts and ends at bits of its members.
+static bool is_masked_closely(const Checker *checker, const FieldSet *source, const ContainerBits *kept) {
+    uint64_t members = 0;
+    for (uint32_t i = 0; i <= source->parts.len; i++) {
+        const Expr *part = i < source->parts.len ? source->parts.at[i] : expr_field(source->selector);
+        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(checker->layout, part) : (PieceList){0};
+        FOR_EACH (Piece, piece, pieces)
+            members |= piece.container == kept->container ? slice_mask(&piece) : 0;
+    }
+    return kept->width && members >> kept->lo & 1 && members >> (kept->lo + kept->width - 1) & 1;
+}
+
+static void check_digest(Checker *checker, const Dictionary *dictionary, const FieldSet *source) {
+    uint32_t lists = 0;
+    bool is_masked = true;
+    FOR_EACH (const ContainerSets *, sets, dictionary->sets)
+        FOR_EACH (const ContainerSet *, set, sets->sets) {
+            if (set->unit != source->unit)
+                continue;
+            lists++;
+            is_masked &= set->kept.len == set->containers.len;
+            FOR_EACH (const ContainerBits *, kept, set->kept)
+                is_masked &= is_masked_closely(checker, source, kept);
+        }
+    if (lists > 1)
+        breach(checker, source->pos, "digest-lists",
+               "%s has %u lists, and the driver delivers only the first", source->unit->name, lists);
+    else if (!is_masked && checker->chip->deparser->masks_digests)
+        breach(checker, source->pos, "digest-mask", "the learn filter sees bits beside the members of %s",
+               source->unit->name);
+}
+
 static void check_dictionary(Checker *checker, const Dictionary *dictionary, const Thread *thread) {
     check_entries(&(Reader){checker, dictionary, 0}, thread);
     FOR_EACH (const IntrinsicInput *, input, dictionary->intrinsics)
         check_input(checker, input);
     FOR_EACH (const ContainerSets *, sets, dictionary->sets)
         check_input(checker, sets->selector);
-    FOR_EACH (const FieldSet *, set, thread->deparser->sets)
+    FOR_EACH (const FieldSet *, set, thread->deparser->sets) {
         check_set(checker, dictionary, set);
+        if (set->unit->spec->kind == EXTERN_DIGEST)
+            check_digest(checker, dictionary, set);
+    }
     if (thread->gress == GRESS_INGRESS && checker->chip->deparser->drops_by_mirror &&
-        !has_drop_set(dictionary))
+        !annotation_find(checker->pipe->annotations, NO_DROP_MIRROR) && !has_drop_set(dictionary))
         breach(checker, thread->pos, "drop-mirror",
                "ingress has no mirror type 0, and this chip must not drop a packet outright");
 }

@@ -1,84 +1,105 @@
-// How much a deparser emits. The program's headers decide that and no allocation can mend it, and a packet
-// may never have them all, so these are warnings.
+// How much a deparser emits. For each parser, this finds a path whose headers the control leaves alone, and
+// which is as bad as any; and sees that the chip can emit those.
 #include "check.h"
+#include "pipefit/assume.h"
 #include "pipefit/parde.h"
-
-enum { SHORT_DICTIONARY_BYTES = 64 };
+#include "pipefit/stmt.h"
 
 typedef struct {
-    Map under_flag; // the bits that go out under each flag
-    Map from_state; // the most that the states from each one on make valid
-} Lengths;
+    uint32_t weight;
+    const State *next;
+} Path;
 
-static uint32_t *tally(Map *map, const void *key) {
-    uint32_t **count = (uint32_t **)map_slot(map, &key, sizeof key);
-    *count = *count ? *count : NEW(uint32_t);
-    return *count;
+typedef struct {
+    uint32_t *weights; // by flag
+    Path **paths;      // by state: the heaviest from there on
+    bool *is_open;     // by state: it lies on the path that is being followed
+} Search;
+
+static const Field *flag_set_by(const Stmt *stmt) {
+    return stmt->kind == STMT_ASSIGN && stmt->value->op == OP_CONST && !bits_is_zero(stmt->value->value)
+               ? stmt->target->field
+               : NULL;
 }
 
-// A state's tally counts one more, so that zero says unseen and a loop is followed once.
-static uint32_t longest_from(Lengths *lengths, const State *state) {
-    uint32_t *known = tally(&lengths->from_state, state), own = 0, rest = 0;
-    if (*known)
-        return *known - 1;
-    *known = 1;
+static uint32_t heaviest_from(const Search *search, const State *state) {
+    if (search->paths[state->id])
+        return search->paths[state->id]->weight;
+    Path *path = NEW(Path);
+    search->is_open[state->id] = true;
+    FOR_EACH (const Transition *, transition, state->transitions) {
+        const State *next = transition->next;
+        const uint32_t rest = next && !search->is_open[next->id] ? heaviest_from(search, next) : 0;
+        if (rest > path->weight)
+            *path = (Path){rest, next};
+    }
     FOR_EACH (const Stmt *, stmt, state->body)
-        if (stmt->kind == STMT_ASSIGN && stmt->target->field && stmt->value->op == OP_CONST &&
-            !bits_is_zero(stmt->value->value))
-            own += *tally(&lengths->under_flag, stmt->target->field);
-    FOR_EACH (const Transition *, transition, state->transitions)
-        if (transition->next) {
-            const uint32_t after = longest_from(lengths, transition->next);
-            rest = MAX(rest, after);
-        }
-    *known += own + rest;
-    return own + rest;
+        path->weight += flag_set_by(stmt) ? search->weights[flag_set_by(stmt)->id] : 0;
+    search->is_open[state->id] = false;
+    search->paths[state->id] = path;
+    return path->weight;
 }
 
-static void check_longest_packet(const ChipDeparser *chip, const Thread *thread) {
-    Lengths lengths = {0};
-    FOR_EACH (const Emit *, emit, thread->deparser->emits)
-        FOR_EACH (const Expr *, part, emit->parts)
-            *tally(&lengths.under_flag, emit->when) += part->width;
-    FOR_EACH (const Parser *, parser, thread->parsers) {
-        const uint32_t bytes = longest_from(&lengths, parser->start) / 8;
+static void forget_target(Stmt *stmt, void *weights) {
+    if (stmt->target && stmt->target->field)
+        ((uint32_t *)weights)[stmt->target->field->id] = 0;
+}
+
+// A flag counts once, however often the path sets it. This spoils `weights`.
+static uint32_t worst_path(const Pipe *pipe, const Parser *parser, uint32_t *weights) {
+    FOR_EACH (const Table *, table, pipe->tables)
+        FOR_EACH (const Action *, action, table->actions)
+            stmts_visit(action->body, forget_target, weights);
+    const Search search = {weights, NEW_ARRAY(Path *, pipe->states.len), NEW_ARRAY(bool, pipe->states.len)};
+    heaviest_from(&search, parser->start);
+    uint32_t sum = 0;
+    for (const State *state = parser->start; state; state = search.paths[state->id]->next)
+        FOR_EACH (const Stmt *, stmt, state->body)
+            if (flag_set_by(stmt)) {
+                sum += weights[flag_set_by(stmt)->id];
+                weights[flag_set_by(stmt)->id] = 0;
+            }
+    return sum;
+}
+
+// By flag: the bytes that go out under it, or with `counts_gaps` those that its entries leave empty.
+static uint32_t *flag_weights(const Checker *checker, const Deparser *deparser, bool counts_gaps) {
+    uint32_t *weights = NEW_ARRAY(uint32_t, checker->pipe->fields.len);
+    const EmitList emits = deparser->emits;
+    for (uint32_t first = 0, end = 0; first < emits.len; first = end) {
+        uint32_t bits = 0;
+        for (; end < emits.len && emits.at[end]->when == emits.at[first]->when; end++)
+            FOR_EACH (const Expr *, part, emits.at[end]->parts)
+                bits += part->width;
+        const uint32_t bytes = bits / 8, room = round_up(bytes, checker->chip->deparser->entry_bytes);
+        weights[emits.at[first]->when->id] += counts_gaps ? room - bytes : bytes;
+    }
+    return weights;
+}
+
+static void check_parser(Checker *checker, const Deparser *deparser, const Parser *parser) {
+    const ChipDeparser *chip = checker->chip->deparser;
+    const Pipe *pipe = checker->pipe;
+    if (chip->header_bytes && !assumption_is_used(pipe, "header-bytes")) {
+        const uint32_t bytes = worst_path(pipe, parser, flag_weights(checker, deparser, false));
         if (bytes > chip->header_bytes)
-            diag_warning(parser->pos, "header-bytes",
-                         "a packet can have %u bytes of headers from %s, but the deparser emits at most %u; "
-                         "leave the rest unparsed",
-                         bytes, parser->name, chip->header_bytes);
+            breach(checker, parser->pos, "header-bytes",
+                   "a packet can have %u bytes of headers from %s, but the deparser emits at most %u", bytes,
+                   parser->name, chip->header_bytes);
     }
-}
-
-// Bytes under different flags never share an entry.
-static void check_fill(const ChipDeparser *chip, const Dictionary *dictionary, Pos pos) {
-    uint32_t bytes = 0, room = 0;
-    const ContainerBits *last = NULL;
-    FOR_EACH (const DictionaryEntry *, entry, dictionary->entries) {
-        if (last && (last->container != entry->when->container || last->lo != entry->when->lo))
-            room = round_up(room, chip->entry_bytes);
-        last = entry->when;
-        bytes += dictionary_entry_bytes(entry);
-        room += dictionary_entry_bytes(entry);
+    if (chip->pass_bytes && !assumption_is_used(pipe, "sparse-dictionary")) {
+        const uint32_t gaps = worst_path(pipe, parser, flag_weights(checker, deparser, true));
+        if (gaps + chip->word_bytes > chip->reach * chip->entry_bytes)
+            breach(
+                checker, parser->pos, "sparse-dictionary",
+                "the headers of a packet from %s can leave %u bytes of their entries empty, and so lie out "
+                "of the deparser's reach",
+                parser->name, gaps);
     }
-    room = round_up(room, chip->entry_bytes);
-    if (bytes > SHORT_DICTIONARY_BYTES && 100 * (uint64_t)bytes < (uint64_t)chip->least_fill * room)
-        diag_warning(
-            pos, "sparse-dictionary",
-            "the %s headers fill %u%% of their entries of %u bytes, and the deparser needs %u%% to be "
-            "sure of emitting them; join short headers that are valid together",
-            Gress_name(dictionary->gress), (uint32_t)(100 * (uint64_t)bytes / room), chip->entry_bytes,
-            chip->least_fill);
 }
 
 void check_emitted_bytes(Checker *checker) {
-    const ChipDeparser *chip = checker->chip->deparser;
-    FOR_EACH (const Dictionary *, dictionary, checker->pipe->bundle->deparsers) {
-        const Thread *thread = pipe_thread(checker->pipe, dictionary->gress);
-        if (!thread || !thread->deparser)
-            continue;
-        if (chip->header_bytes)
-            check_longest_packet(chip, thread);
-        check_fill(chip, dictionary, thread->pos);
-    }
+    FOR_EACH (const Thread *, thread, checker->pipe->threads)
+        for (uint32_t i = 0; thread->deparser && i < thread->parsers.len; i++)
+            check_parser(checker, thread->deparser, thread->parsers.at[i]);
 }

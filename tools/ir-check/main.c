@@ -6,7 +6,6 @@
 #include "pipefit/filter.h"
 
 static bool is_quiet;
-static size_t promoted_warnings; // these are the program's fault, and not the IR's
 
 static const Option OPTIONS[] = {
     {"quiet", 'q', .help = "write nothing: only the exit status and the breaches count", .flag = &is_quiet},
@@ -48,7 +47,7 @@ static const struct {
     {LEVEL_PLACED, check_action_paths},
     {LEVEL_BUNDLED, check_rows},
     {LEVEL_BUNDLED, check_dictionaries},
-
+    {LEVEL_BUNDLED, check_emitted_bytes},
 };
 
 static void check_pipe(const Module *module, const Pipe *pipe) {
@@ -60,10 +59,6 @@ static void check_pipe(const Module *module, const Pipe *pipe) {
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++)
         if (module->level >= CHECKS[i].from)
             CHECKS[i].run(&checker);
-    const size_t errors = diag_error_count();
-    if (module->level >= LEVEL_BUNDLED)
-        check_emitted_bytes(&checker);
-    promoted_warnings += diag_error_count() - errors;
 }
 
 // The chip's rules mean nothing for a module that breaks its level's invariants.
@@ -85,7 +80,7 @@ int main(int argc, char **argv) {
     for (Blob rest = input; rest.size;)
         check_module(codec_decode(SHAPE_Module, &rest));
     if (diag_error_count())
-        return diag_error_count() == promoted_warnings ? EXIT_PROGRAM : EXIT_USAGE;
+        return EXIT_USAGE;
     if (!is_quiet) {
         filter_refuse_terminal();
         file_write(NULL, input);

@@ -207,6 +207,14 @@ static void check_intrinsic_start(Rows *rows, const Field *field) {
         check_start_of(rows, field, false, "intrinsic-validity", "otherwise the chip takes it as set to 0");
 }
 
+static void check_drop_start(Rows *rows, const Field *selector) {
+    if (annotation_find(rows->checker->pipe->annotations, NO_DROP_MIRROR))
+        check_start_of(rows, selector, false, "intrinsic-validity",
+                       "otherwise every packet has mirror type 0");
+    else
+        check_start_of(rows, selector, true, "drop-mirror", "otherwise a packet can be dropped outright");
+}
+
 static void check_validity(Rows *rows) {
     const Deparser *deparser = rows->checker->pipe->threads.at[rows->parser->gress]->deparser;
     check_ternary_keys(rows);
@@ -216,8 +224,7 @@ static void check_validity(Rows *rows) {
         check_intrinsic_start(rows, set->selector);
         if (rows->checker->chip->deparser->drops_by_mirror && rows->parser->gress == GRESS_INGRESS &&
             set->unit->spec->kind == EXTERN_MIRROR && !is_set_at_start(rows, set->selector))
-            check_start_of(rows, set->selector, true, "drop-mirror",
-                           "otherwise a packet can be dropped outright");
+            check_drop_start(rows, set->selector);
     }
 }
 
@@ -246,6 +253,7 @@ void check_rows(Checker *checker) {
         check_constants(&rows);
         check_lengths(&rows);
         check_row_clots(checker, parser, rows.pos);
+        check_value_sets(checker, parser, written.at[parser->parser % written.len]);
         if (checker->chip->phv->has_valid_bits)
             check_validity(&rows);
     }

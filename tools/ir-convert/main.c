@@ -33,6 +33,7 @@ static void convert(Module *module, Pipe *pipe) {
     settle_repeated_applies(pipe);
     pipe_sweep(pipe);
     check_table_count(chip, pipe);
+    check_deparser_capacity(chip, pipe);
 }
 
 static TextList pipe_names(const Module *module) {
@@ -65,6 +66,7 @@ int main(int argc, char **argv) {
     }
     Pipe *pipe = filter_pipe(module, pipe_name);
     layout_flexible_headers(module, hints_load(hint_files, NULL));
+    add_idle_ghost(module, pipe);
     module->pipes = (PipeList){&pipe, 1, 1};
     convert(module, pipe);
     module->level = LEVEL_PIPE;

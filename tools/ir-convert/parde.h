@@ -11,6 +11,10 @@ void layout_flexible_headers(Module *module, HintList hints);
 void convert_parde(Module *module, Pipe *pipe);
 // Has each write of an intrinsic field that has a flag of its own write that too, and replaces invalidations.
 void write_input_flags(const Module *module, Pipe *pipe);
+// Refuses more headers in one packet than the deparser can emit. The controls hold only applies.
+void check_deparser_capacity(const Chip *chip, Pipe *pipe);
+// If another pipe has a ghost thread, gives this one an idle one, for the chip's queue reports to end in.
+void add_idle_ghost(const Module *module, Pipe *pipe);
 // Replaces each OP_SIZE, once the headers are laid out.
 void resolve_header_sizes(Pipe *pipe);
 

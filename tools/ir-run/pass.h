@@ -28,6 +28,7 @@ typedef struct {
     bool resubmits, mirrors;
     Bytes resubmit_data, mirror_data;
     uint32_t mirror_session;
+    bool has_failed; // the packet is lost
 } Deparsed;
 
 typedef struct {

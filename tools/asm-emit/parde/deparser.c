@@ -81,7 +81,8 @@ static void emit_sets(const Emitter *emitter, const ContainerSets *sets) {
         if (set->session)
             PUSH(containers, container_name(set->session));
         FOR_EACH (Container, container, set->containers)
-            PUSH(containers, container_name(container));
+            PUSH(containers, container_index < set->kept.len ? bits_name(set->kept.at[container_index])
+                                                             : container_name(container));
         // The packet generator's one list is number 0, though its selector must be 1.
         emit_line(emitter, 2, "%u: [ %s ]", sets->kind == EXTERN_PKTGEN ? 0 : set->number,
                   text_join(containers, ", "));

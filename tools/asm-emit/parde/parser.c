@@ -180,9 +180,16 @@ static void emit_heading(const Emitter *emitter, const RowParser *parser) {
         emit_line(emitter, 1, "name: %s", asm_word(source->name));
 }
 
+static void emit_ghost_input(const Emitter *emitter, const Bundle *bundle) {
+    emit_line(emitter, 0, "parser ghost:");
+    emit_line(emitter, 1, "ghost_md: %s", container_name(bundle->ghost_input));
+    if (bundle->ghost_is_idle)
+        emit_line(emitter, 1, "pipe_mask: 0");
+}
+
 void emit_parsers(const Emitter *emitter) {
     if (emitter->pipe->bundle->ghost_input)
-        emit_line(emitter, 0, "parser ghost: %s", container_name(emitter->pipe->bundle->ghost_input));
+        emit_ghost_input(emitter, emitter->pipe->bundle);
     FOR_EACH (const RowParser *, parser, emitter->pipe->bundle->parsers) {
         emit_heading(emitter, parser);
         emit_line(emitter, 1, "start: %s", state_name(parser, 0));

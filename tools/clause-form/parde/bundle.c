@@ -17,8 +17,10 @@ void bundle_parde(Module *module, Pipe *pipe) {
             LAST(pipe->bundle->parsers)->parser = parser_index;
         }
         const Slice *input = thread->input ? layout_find(layout, thread->input, 0) : NULL;
-        if (input)
+        if (input) {
             pipe->bundle->ghost_input = input->container;
+            pipe->bundle->ghost_is_idle = !thread->control.len;
+        }
         if (!thread->deparser)
             continue;
         drop_unissued_clots(thread, pipe->bundle->parsers);

@@ -177,42 +177,6 @@ static void check_entries(const Builder *builder) {
             Gress_name(builder->thread->gress), count, chip->entry_bytes, chip->dictionary_entries);
 }
 
-static uint32_t digest_place(ContainerSet *set, Container container) {
-    uint32_t bytes = 0;
-    FOR_EACH (Container, other, set->containers) {
-        if (other == container)
-            return bytes;
-        bytes += container_width(other) / 8;
-    }
-    PUSH(set->containers, container);
-    return bytes;
-}
-
-// The driver tells digests apart by the selector, which goes first.
-static void fill_digest(const Builder *builder, const FieldSet *source, Container selector,
-                        ContainerSet *set) {
-    PUSH(set->containers, selector);
-    FOR_EACH (const Expr *, part, source->parts) {
-        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(builder->layout, part) : (PieceList){0};
-        for (uint32_t i = pieces.len; i--;) {
-            const Piece piece = pieces.at[i];
-            const uint32_t top = piece.offset + piece.width - 1;
-            const uint32_t byte =
-                digest_place(set, piece.container) + (container_width(piece.container) - 1 - top) / 8;
-            PUSH(set->pieces, MAKE(DigestPiece, part_index, piece.lo - part->lo, piece.width, byte, top % 8));
-        }
-    }
-    uint32_t bytes = 0;
-    FOR_EACH (Container, container, set->containers)
-        bytes += container_width(container) / 8;
-    const uint32_t limit = builder->layout->chip->deparser->digest->bytes + 1;
-    if (bytes > limit)
-        diag_fatal(EXIT_NO_FIT, source->pos,
-                   "the containers of this digest have %u bytes, but the chip sends at most %u; leave some "
-                   "fields out",
-                   bytes, limit);
-}
-
 static IntrinsicInput *intrinsic_input(const Builder *builder, Field *field, Pos pos) {
     return MAKE(IntrinsicInput, .field = field, .bits = bits_of_field(builder, expr_field(field), pos),
                 .when = field->flag ? bits_of_field(builder, expr_field(field->flag), pos) : NULL);
@@ -228,7 +192,7 @@ static void add_set(const Builder *builder, const FieldSet *source) {
     if (source->session)
         set->session = bits_of_field(builder, source->session, source->pos)->container;
     if (kind == EXTERN_DIGEST)
-        fill_digest(builder, source, LAST(*kinds)->selector->bits->container, set);
+        fill_digest(builder->layout, source, LAST(*kinds)->selector->bits, set);
     else
         set->containers = wire_containers(builder, source->parts, source->pos);
     PUSH(LAST(*kinds)->sets, set);

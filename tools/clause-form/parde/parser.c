@@ -53,7 +53,7 @@ static void draft_state(Drafter *drafter, Visit visit) {
 }
 
 static bool is_unconditional(const DraftState *state) {
-    return state && state->rows.len == 1 && !state->rows.at[0].mask && !state->rows.at[0].value_set;
+    return state && state->rows.len == 1 && !state->rows.at[0].mask && !state->rows.at[0].set_case;
 }
 
 static bool tests_counter(const DraftState *state) {
@@ -100,15 +100,17 @@ static DraftStateList draft_parser(const Bundler *bundler) {
     return reachable_states(bundler, start);
 }
 
-static RowState *finish_state(const DraftState *draft, Map *names) {
+static RowState *finish_state(const Bundler *bundler, const DraftState *draft, Map *names) {
     RowState *state = draft->key;
     if (map_get(names, state->name))
         state->name = text_format("%s$%u", state->name, draft->place);
     map_put(names, state->name, state);
     FOR_EACH (Draft, row, draft->rows) {
         PUSH(state->rows, finish_row(&row));
-        if (row.value_set)
-            LAST(state->rows)->set_key = draft->set_key;
+        if (row.set_case) {
+            LAST(state->rows)->value_set = row.set_case->value_set;
+            LAST(state->rows)->set_key = value_set_key(bundler, row.set_case, draft->set_key);
+        }
     }
     return state;
 }
@@ -228,12 +230,14 @@ RowParser *bundle_parser(Bundler *bundler) {
              .prefix_bytes = parser_prefix_bytes(bundler->chip, bundler->gress),
              .prefix_fields = is_egress ? ALL_EGRESS_FIELDS : 0,
              .has_any_depth = pipe_has_flag(bundler->pipe, "--disable-parse-depth-limit") ||
+                              pipe_has_flag(bundler->pipe, "--disable-parse-min-depth-limit") ||
                               pipe_has_flag(bundler->pipe, "--disable-parse-max-depth-limit"));
     bundler->sums = plan_checksums(bundler);
     const DraftStateList drafts = draft_parser(bundler);
+    check_value_set_uses(bundler, drafts);
     Map names = {0};
     FOR_EACH (const DraftState *, draft, drafts)
-        PUSH(parser->states, finish_state(draft, &names));
+        PUSH(parser->states, finish_state(bundler, draft, &names));
     check_limits(bundler, parser);
     parser->rewritten = rewritten_containers(bundler, parser);
     const ContainerList containers = layout_containers(bundler->layout);

@@ -292,9 +292,8 @@ static void add_job(Row *row, Job job) {
 }
 
 Row *finish_row(const Draft *draft) {
-    Row *row =
-        MAKE(Row, .value = draft->value, .mask = draft->mask, .value_set = draft->value_set,
-             .needs = draft->shift, .shift = draft->shift, .next = draft->next ? draft->next->place - 1 : 0);
+    Row *row = MAKE(Row, .value = draft->value, .mask = draft->mask, .needs = draft->shift,
+                    .shift = draft->shift, .next = draft->next ? draft->next->place - 1 : 0);
     uint64_t units = 0;
     FOR_EACH (Job, job, draft->jobs) {
         add_job(row, job);

@@ -39,7 +39,7 @@ typedef LIST_OF(Job) JobList;
 
 typedef struct {
     uint64_t value, mask;
-    Extern *value_set;
+    const Transition *set_case; // NULL unless it matches a value set
     JobList jobs;
     uint32_t shift;
     struct DraftState *next;
@@ -49,8 +49,8 @@ typedef LIST_OF(Draft) DraftList;
 
 typedef struct DraftState {
     const char *name;
-    RowState *key; // with no rows yet
-    RowKeyPartList set_key;
+    RowState *key;    // with no rows yet
+    ExprList set_key; // what a value set is matched against
     DraftList rows;
     uint32_t place; // one more than its place in the result, once it has one
 } DraftState;
@@ -87,6 +87,11 @@ JobList chip_data_jobs(const Bundler *bundler);
 // The state's key, and one row with no jobs for each transition that matters. Each row's target is in `next`.
 DraftState *draft_select(const Bundler *bundler, const State *state, StateList *next);
 
+// Where the driver is to put each bit of an entry of the case's value set.
+RowKeyPartList value_set_key(const Bundler *bundler, const Transition *set_case, ExprList key);
+// Refuses a value set that is in more states than the driver serves.
+void check_value_set_uses(const Bundler *bundler, DraftStateList states);
+
 // Whether a write to the container replaces what it held.
 bool is_replaced(const Bundler *bundler, Container container);
 
@@ -98,8 +103,11 @@ bool loads_counter(const Draft *row);
 Row *finish_row(const Draft *draft);
 
 RowParser *bundle_parser(Bundler *bundler);
-// `shared_units` counts the checksum units that either deparser may use, and that are taken.
 void drop_unissued_clots(const Thread *thread, RowParserList parsers);
+// Gives the list its containers, and says where each member lies in them.
+void fill_digest(const Layout *layout, const FieldSet *source, const ContainerBits *selector,
+                 ContainerSet *set);
+// `shared_units` counts the checksum units that either deparser may use, and that are taken.
 Dictionary *bundle_deparser(const Layout *layout, const Thread *thread, uint32_t *shared_units);
 
 #endif

@@ -4,7 +4,7 @@
 
 typedef struct {
     uint64_t value, mask;
-    Extern *value_set;
+    const Transition *set_case;
     State *next;
 } Case;
 
@@ -38,11 +38,11 @@ static uint32_t place_in_key(const Bundler *bundler, const RowState *key, const 
 }
 
 static bool overlap(Case a, Case b) {
-    return a.value_set || b.value_set || !((a.value ^ b.value) & a.mask & b.mask);
+    return a.set_case || b.set_case || !((a.value ^ b.value) & a.mask & b.mask);
 }
 
 static bool covers(Case a, Case b) {
-    return !a.value_set && (b.value_set ? !a.mask : !(a.mask & ~b.mask) && overlap(a, b));
+    return !a.set_case && (b.set_case ? !a.mask : !(a.mask & ~b.mask) && overlap(a, b));
 }
 
 // Whether a case between the two places would take some of this one's packets elsewhere.
@@ -56,11 +56,11 @@ static bool is_contested(CaseList cases, uint32_t from, uint32_t to, Case moved)
 // Makes one case of two, if that changes nothing.
 static bool join(CaseList *cases, uint32_t first, uint32_t second) {
     const Case a = cases->at[first], b = cases->at[second];
-    if (covers(a, b) && !b.value_set) {
+    if (covers(a, b) && !b.set_case) {
         REMOVE_AT(*cases, second);
         return true;
     }
-    if (a.next != b.next || a.value_set || b.value_set)
+    if (a.next != b.next || a.set_case || b.set_case)
         return false;
     if (covers(b, a) && !is_contested(*cases, first, second, a)) {
         REMOVE_AT(*cases, first);
@@ -85,10 +85,11 @@ static void minimise(CaseList *cases) {
 }
 
 DraftState *draft_select(const Bundler *bundler, const State *state, StateList *next) {
-    DraftState *draft = MAKE(DraftState, .name = state->name, .key = key_of(bundler, state));
+    DraftState *draft =
+        MAKE(DraftState, .name = state->name, .key = key_of(bundler, state), .set_key = state->keys);
     CaseList cases = {0};
     FOR_EACH (const Transition *, transition, state->transitions) {
-        Case added = {.value_set = transition->value_set, .next = transition->next};
+        Case added = {.set_case = transition->value_set ? transition : NULL, .next = transition->next};
         FOR_EACH (const Pattern *, pattern, transition->patterns) {
             const uint32_t place = place_in_key(bundler, draft->key, state->keys.at[pattern_index]);
             added.mask |= bits_low(pattern->mask) << place;
@@ -98,13 +99,10 @@ DraftState *draft_select(const Bundler *bundler, const State *state, StateList *
     }
     minimise(&cases);
     FOR_EACH (Case, kept, cases) {
-        PUSH(draft->rows, (Draft){.value = kept.value, .mask = kept.mask, .value_set = kept.value_set});
+        PUSH(draft->rows, (Draft){.value = kept.value, .mask = kept.mask, .set_case = kept.set_case});
         PUSH(*next, kept.next);
     }
-    FOR_EACH (const Expr *, part, state->keys)
-        if (part->op == OP_FIELD)
-            PUSH(draft->set_key, MAKE(RowKeyPart, match_register_number(part->field), part->lo, part->width));
-    if (cases.len == 1 && !cases.at[0].mask && !cases.at[0].value_set)
+    if (cases.len == 1 && !cases.at[0].mask && !cases.at[0].set_case)
         draft->key = MAKE(RowState, .name = state->name);
     return draft;
 }

@@ -42,5 +42,6 @@ void convert_parde(Module *module, Pipe *pipe) {
         survey_fields(&parde);
         settle_parsers(&parde);
         extend_control(&parde);
+        drop_parser_errors(&parde);
     }
 }

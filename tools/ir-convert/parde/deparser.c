@@ -68,6 +68,12 @@ static Expr *assuming(Expr *expr, Expr *condition, bool value) {
                                      : expr_rewrite(expr, assume_node, &(Assumption){condition, value});
 }
 
+bool exclude_each_other(Expr *a, Expr *b) {
+    CubeList cubes = {0};
+    Expr *rest = assuming(b, a, true);
+    return is_constant(rest, 0) || (cover_condition(both_of(a, rest), true, &cubes) && !cubes.len);
+}
+
 // Emits of one header under one condition follow each other.
 typedef struct {
     Parde *parde;
@@ -232,6 +238,7 @@ void convert_deparser(Parde *parde) {
                     expr_number(1, 1));
     exclude_absent_inputs(parde);
     convert_field_sets(parde, deparse.calls);
+    complete_mirrors(parde);
     list_intrinsics(parde);
     add_input_flags(parde);
 }

@@ -18,6 +18,9 @@ Expr *value_in_field(Parde *parde, Expr *value, Pos pos);
 // Likewise, but always a new field.
 Expr *value_in_new_field(Parde *parde, Expr *value, Pos pos);
 
+// False if both conditions might hold.
+bool exclude_each_other(Expr *a, Expr *b);
+
 // A flag that is set in every packet.
 Field *constant_flag(Parde *parde);
 
@@ -26,6 +29,10 @@ Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos
 // Sees to it that a header which is not valid adds nothing to the checksums. All emits must be known.
 void exclude_absent_inputs(Parde *parde);
 void convert_field_sets(Parde *parde, SetCallList calls);
+// The field that picks one of so many lists, such as mirror_type.
+Field *selector_field(const Parde *parde, const char *name, const ChipFieldSets *limits);
+// Adds the mirror lists and the settings that the chip needs beside the program's own.
+void complete_mirrors(Parde *parde);
 // Gives the intrinsic fields and the selectors their flags, if the chip needs them.
 void add_input_flags(Parde *parde);
 

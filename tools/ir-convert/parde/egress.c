@@ -2,7 +2,7 @@
 #include "graph.h"
 #include <inttypes.h>
 
-enum { PORT_BITS = 9, PORT_END = 16, FILLER_UNIT = 4 };
+enum { PORT_BITS = 9, PORT_END = 16, FILLER_UNIT = 4, COARSEST_GRAIN = 16 };
 
 // How a path stands when it enters a node.
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Parde *parde;
     uint32_t least;
+    uint32_t grain;          // depths that differ by less may share a node that has a value set
     uint32_t *shortest_rest; // by a node's ID: the fewest bytes from its start to the parser's end
     Map nodes;               // by Arrival
     LIST_OF(Filling) fillings;
@@ -51,7 +52,6 @@ static Node *filler_node(Deepener *deepener, Arrival arrival, Pos pos) {
     Node *node = MAKE(Node, .name = "$filler", .pos = pos, .advance = skipped + bytes);
     PUSH(node->edges, (Edge){.pos = pos});
     PUSH(deepener->fillings, (Filling){node, arrival.kind, skipped, bytes});
-    chunks_add_end(&deepener->parde->fillers[arrival.kind], bytes * 8);
     return node;
 }
 
@@ -66,12 +66,26 @@ static FillerKind kind_after(const Node *node, FillerKind kind) {
     return kind == FILLER_PLAIN ? kind : is_odd ? FILLER_IN_RESIDUAL_ODD : FILLER_IN_RESIDUAL;
 }
 
+static bool has_value_set(const Node *node) {
+    FOR_EACH (Edge, edge, node->edges)
+        if (edge.value_set)
+            return true;
+    return false;
+}
+
+// A path may count as shallower than it is. It then takes in more payload than it has to.
+static uint32_t coarse_depth(const Deepener *deepener, uint32_t depth) {
+    const uint32_t prefix = egress_prefix_bytes(deepener->parde->chip);
+    return depth > prefix ? depth - (depth - prefix) % deepener->grain : depth;
+}
+
 static Node *deepened(Deepener *deepener, Node *node, Arrival arrival, Pos pos) {
     if (arrival.depth + (node ? deepener->shortest_rest[node->id] : 0) >= deepener->least)
         return node;
     if (!node)
         return filler_node(deepener, arrival, pos);
     arrival.node = node->id;
+    arrival.depth = has_value_set(node) ? coarse_depth(deepener, arrival.depth) : arrival.depth;
     Node *copy = map_find(&deepener->nodes, &arrival, sizeof arrival);
     if (copy)
         return copy;
@@ -82,8 +96,36 @@ static Node *deepened(Deepener *deepener, Node *node, Arrival arrival, Pos pos) 
     return copy;
 }
 
+static uint32_t most_uses_of_a_set(const Parde *parde, Node *start) {
+    const NodeList nodes = graph_order(start);
+    uint32_t *uses = NEW_ARRAY(uint32_t, parde->pipe->externs.len), most = 0;
+    FOR_EACH (const Node *, node, nodes)
+        FOR_EACH (Edge, edge, node->edges)
+            if (edge.value_set) {
+                uses[edge.value_set->id]++;
+                most = MAX(most, uses[edge.value_set->id]);
+            }
+    return most;
+}
+
+// Each depth of arrival takes a copy of a node, and the driver serves a value set in only so many.
+static Node *deepened_parser(Deepener *deepener, Node *start) {
+    const uint32_t limit = deepener->parde->chip->parser->value_set_states;
+    const uint32_t earlier_fillings = deepener->fillings.len;
+    for (deepener->grain = 1;; deepener->grain++) {
+        deepener->shortest_rest = shortest_rests(graph_order(start), deepener->least);
+        deepener->nodes = (Map){0};
+        deepener->fillings.len = earlier_fillings;
+        Node *deep = deepened(deepener, start, (Arrival){0}, start->pos);
+        if (!limit || deepener->grain == COARSEST_GRAIN || most_uses_of_a_set(deepener->parde, deep) <= limit)
+            return deep;
+    }
+}
+
 static void write_fillers(const Deepener *deepener) {
     Parde *parde = deepener->parde;
+    FOR_EACH (Filling, filling, deepener->fillings)
+        chunks_add_end(&parde->fillers[filling.kind], filling.bytes * 8);
     for (Chunks *chunks = parde->fillers; chunks < parde->fillers + FILLER_KINDS; chunks++) {
         if (!chunks->ends.len)
             continue;
@@ -164,9 +206,7 @@ void complete_egress_parsers(Parde *parde) {
         const NodeList nodes = graph_order(start);
         if (has_limit(parde, "--disable-parse-max-depth-limit"))
             check_greatest_depth(parde, nodes);
-        deepener.shortest_rest = shortest_rests(nodes, deepener.least);
-        deepener.nodes = (Map){0};
-        Node *deep = consumes_any(nodes) ? deepened(&deepener, start, (Arrival){0}, start->pos) : start;
+        Node *deep = consumes_any(nodes) ? deepened_parser(&deepener, start) : start;
         parde->starts.at[start_index] = with_port(parde, deep);
     }
     write_fillers(&deepener);

@@ -18,12 +18,15 @@ static void give_flag(Parde *parde, Field *field) {
     DeparserInput input;
     if (field->flag || !deparser_input(parde->chip, field, &input))
         return;
-    if (!input.starts_invalid) {
+    if (!input.can_be_unset) {
         field->flag = constant_flag(parde);
         return;
     }
     field->flag = add_field(parde, FIELD_VALID, text_format("%s.$valid", field->name), 1, field->pos);
-    flag_parser_writes(parde, field);
+    if (input.starts_invalid)
+        flag_parser_writes(parde, field);
+    else
+        PUSH(parde->initial, stmt_assign(parde->thread->pos, expr_field(field->flag), expr_number(1, 1)));
 }
 
 void add_input_flags(Parde *parde) {
@@ -57,7 +60,7 @@ static bool selects_nothing(const Deparser *deparser, const Stmt *write) {
 static void follow(const Follower *follower, StmtList *out, const Stmt *stmt, const Expr *target) {
     DeparserInput input;
     if (!target || target->op != OP_FIELD || !target->field->flag ||
-        !deparser_input(follower->chip, target->field, &input) || !input.starts_invalid)
+        !deparser_input(follower->chip, target->field, &input) || !input.can_be_unset)
         return;
     const bool clears = stmt->kind == STMT_INVALIDATE ||
                         (stmt->kind == STMT_ASSIGN && selects_nothing(follower->deparser, stmt));

@@ -122,14 +122,6 @@ static void number_targets(Flow *flow, StmtList writes, FieldList *fields) {
     }
 }
 
-static bool survives_errors(const Parde *parde) {
-    FOR_EACH (const Field *, field, parde->pipe->fields)
-        if (field->gress == parde->thread->gress && is_marked(&parde->is_read, field) &&
-            parser_output(field) == PARSER_OUTPUT_ERROR)
-            return true;
-    return parde->thread->gress == GRESS_EGRESS;
-}
-
 static Flow empty_flow(const Parde *parde, Node *start) {
     Flow flow = {.nodes = graph_order(start), .first = NEW_ARRAY(uint32_t, parde->pipe->fields.len)};
     FieldList fields = {0};

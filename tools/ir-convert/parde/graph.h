@@ -73,6 +73,7 @@ typedef struct {
     Chunks fillers[FILLER_KINDS];
     Map is_read;      // after the parser
     Map is_set;       // something may make it other than zero; for an intrinsic, something writes it
+    Map can_be;       // for a narrow intrinsic field: a mask of the values that it may be given
     Map is_emitted;   // as a member of its header, so that its neighbours are fixed
     Map constants;    // those in mirrored or resubmitted data, by their values and their neighbours in a byte
     Map captures;     // the fields that keep packet bits for deferred writes, by what they are for
@@ -119,9 +120,16 @@ void chunk_varbits(Parde *parde);
 void complete_egress_parsers(Parde *parde);
 // Fills in `is_read` and `is_set` from the parsers, the control, and the deparser if it is converted.
 void survey_fields(Parde *parde);
+// A mask of the values that a surveyed intrinsic field of up to five bits may be given.
+uint32_t values_given(const Parde *parde, const Field *field);
 void convert_deparser(Parde *parde);
 // Gives the parsers their final states, and the prologue what they cannot do.
 void settle_parsers(Parde *parde);
+
+// Whether the program's control sees a packet that has a parser error.
+bool survives_errors(const Parde *parde);
+// Keeps such packets from the control, if it must not see them and the parser might pass them on.
+void drop_parser_errors(Parde *parde);
 
 void chunks_add_end(Chunks *chunks, uint32_t end);
 void chunks_make_flags(const Parde *parde, Chunks *chunks);

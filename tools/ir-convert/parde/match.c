@@ -39,6 +39,15 @@ typedef struct {
     uint32_t savable; // a mask of the registers whose scratch bytes are free
 } Choice;
 
+static bool places_key(const Loading *loading, StmtList trial) {
+    if (!loading->key_place)
+        return true;
+    Loading tried = {0};
+    APPEND(tried.loads, loading->loads);
+    APPEND(tried.loads, trial);
+    return expr_equal(loading_apply(&tried, loading->key), loading->key_place);
+}
+
 // Above all, few register bytes should be tied up for later nodes.
 static void choose_from(Choice *choice, uint32_t first, uint32_t busy, uint32_t cost) {
     const WantedByte *wanted = choice->loading->wanted.at;
@@ -46,6 +55,8 @@ static void choose_from(Choice *choice, uint32_t first, uint32_t busy, uint32_t 
     if (cost >= choice->best_cost)
         return;
     if (first == count) {
+        if (!places_key(choice->loading, choice->trial))
+            return;
         choice->best_cost = cost;
         choice->best = stmts_clone(choice->trial);
         return;

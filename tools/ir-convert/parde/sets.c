@@ -93,22 +93,36 @@ static bool numbers_of(const SetCall *call, Field *selector, uint32_t *numbers) 
     return true;
 }
 
+// The driver delivers only one list of a Digest, so the end of the control turns its other numbers into the
+// lowest. That is never a test for 0, which a selector that is not set would pass.
+static uint32_t join_digest_numbers(Parde *parde, Field *selector, uint32_t numbers, Pos pos) {
+    const uint32_t given = numbers & values_given(parde, selector),
+                   kept = lowest_bit(given ? given : numbers);
+    Expr *is_other = expr_number(1, 0);
+    FOR_EACH_BIT (number, given & ~(1U << kept))
+        is_other = simplify_bits(
+            expr_binary(OP_OR, is_other,
+                        expr_binary(OP_EQUAL, expr_field(selector), expr_number(selector->width, number))));
+    StmtList renumber = {0};
+    PUSH(renumber, stmt_assign(pos, expr_field(selector), expr_number(selector->width, kept)));
+    if (!is_constant(is_other, 0))
+        PUSH(parde->epilogue, stmt_if(pos, is_other, renumber, (StmtList){0}));
+    return 1U << kept;
+}
+
 static bool select_directly(Parde *parde, const SetKind *kind, SetCallList calls, Field *selector) {
-    uint32_t *numbers = NEW_ARRAY(uint32_t, calls.len), taken = 0;
+    uint32_t *numbers = NEW_ARRAY(uint32_t, calls.len);
     for (uint32_t i = 0; i < calls.len; i++)
         if (!numbers_of(&calls.at[i], selector, &numbers[i]))
             return false;
-    FOR_EACH (SetCall, call, calls) {
-        if (numbers[call_index] & taken)
-            diag_fatal(
-                EXIT_PROGRAM, call.call->pos,
-                "a packet can have only one %s, and an earlier call is made for %s == %u too; give each "
-                "call its own value",
-                kind->noun, selector->name, lowest_bit(numbers[call_index] & taken));
-        taken |= numbers[call_index];
-        const FieldSet *set = numbers[call_index] ? make_set(parde, kind, &call, selector) : NULL;
-        FOR_EACH_BIT (number, numbers[call_index])
-            add_set(parde, set, (uint32_t)number);
+    const FieldSet **sets = NEW_ARRAY(const FieldSet *, calls.len);
+    FOR_EACH (SetCall, call, calls)
+        sets[call_index] = numbers[call_index] ? make_set(parde, kind, &call, selector) : NULL;
+    for (uint32_t i = 0; i < calls.len; i++) {
+        if (sets[i] && kind->kind == EXTERN_DIGEST)
+            numbers[i] = join_digest_numbers(parde, selector, numbers[i], sets[i]->pos);
+        FOR_EACH_BIT (number, numbers[i])
+            add_set(parde, sets[i], (uint32_t)number);
     }
     return true;
 }
@@ -135,11 +149,21 @@ static void select_in_control(Parde *parde, const SetKind *kind, SetCallList cal
     APPEND(parde->epilogue, chain);
 }
 
-static Field *selector_of(const Parde *parde, const SetKind *kind) {
+Field *selector_field(const Parde *parde, const char *name, const ChipFieldSets *limits) {
     const char *owner =
         parde->thread->gress == GRESS_INGRESS ? "ig_intr_md_for_dprsr" : "eg_intr_md_for_dprsr";
-    return intrinsic_field(parde, text_format("%s.%s", owner, kind->selector),
-                           MAX(1, log2_up(kind->limits->count)));
+    return intrinsic_field(parde, text_format("%s.%s", owner, name), MAX(1, log2_up(limits->count)));
+}
+
+static void check_exclusive(const SetKind *kind, SetCallList calls) {
+    FOR_EACH (SetCall, call, calls)
+        for (uint32_t i = 0; i < call_index; i++)
+            if (!exclude_each_other(calls.at[i].condition, call.condition))
+                diag_fatal(
+                    EXIT_PROGRAM, call.call->pos,
+                    "a packet can have only one %s, and the call on line %u may be made for it too; use "
+                    "`else`, or give each call its own value of %s",
+                    kind->noun, calls.at[i].call->pos.line, kind->selector);
 }
 
 static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
@@ -152,7 +176,7 @@ static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
     if (!kind->limits->count || (kind->kind != EXTERN_MIRROR && parde->thread->gress != GRESS_INGRESS))
         diag_fatal(EXIT_PROGRAM, calls.at[0].call->pos, "the %s deparser of %s has no %s",
                    Gress_name(parde->thread->gress), parde->chip->name, kind->noun);
-    Field *selector = selector_of(parde, kind);
+    Field *selector = selector_field(parde, kind->selector, kind->limits);
     for (SetCall *call = calls.at; call < calls.at + calls.len; call++) {
         const uint64_t number = kind->kind == EXTERN_PKTGEN
                                     ? 1
@@ -161,40 +185,9 @@ static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
             call->condition = both_of(call->condition, expr_binary(OP_EQUAL, expr_field(selector),
                                                                    expr_number(selector->width, number)));
     }
+    check_exclusive(kind, calls);
     if (!select_directly(parde, kind, calls, selector))
         select_in_control(parde, kind, calls, selector);
-}
-
-// The chip must not drop a packet outright, so every packet is mirrored to session 0, which the driver
-// leaves disabled. The selector is zero then, and so serves as the session.
-static void add_drop_mirror(Parde *parde, const SetKind *mirror) {
-    const Thread *thread = parde->thread;
-    FOR_EACH (const FieldSet *, set, thread->deparser->sets)
-        if (set->unit->spec->kind == EXTERN_MIRROR && !set->number)
-            return;
-    Extern *unit = MAKE(Extern, .name = "$drop_mirror", .gress = thread->gress, .pos = thread->pos,
-                        .spec = MAKE(ExternSpec, .kind = EXTERN_MIRROR, .type_name = "Mirror"));
-    ADD_TO_POOL(parde->pipe->externs, unit);
-    Field *selector = selector_of(parde, mirror);
-    add_set(
-        parde,
-        &(FieldSet){.unit = unit, .selector = selector, .session = expr_field(selector), .pos = thread->pos},
-        0);
-}
-
-// Left to itself, the chip would mirror the packet as it came to egress.
-static void mirror_outgoing_packets(Parde *parde) {
-    bool mirrors = false;
-    FOR_EACH (const FieldSet *, set, parde->thread->deparser->sets)
-        mirrors |= set->unit->spec->kind == EXTERN_MIRROR;
-    if (!mirrors ||
-        annotation_find(parde->pipe->annotations, "disable_egress_mirror_io_select_initialization"))
-        return;
-    Field *choice = intrinsic_field(parde, "eg_intr_md_for_dprsr.mirror_io_select", 1);
-    mark(&parde->is_set, choice);
-    FOR_EACH (Node *, start, parde->starts)
-        if (!node_writes(start, choice))
-            PUSH(start->writes, stmt_assign(start->pos, expr_field(choice), expr_number(1, 1)));
 }
 
 void convert_field_sets(Parde *parde, SetCallList calls) {
@@ -207,9 +200,4 @@ void convert_field_sets(Parde *parde, SetCallList calls) {
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         convert_kind(parde, &kinds[i], calls);
-    if (chip->has_mirror_choice && parde->thread->gress == GRESS_EGRESS)
-        mirror_outgoing_packets(parde);
-    if (chip->drops_by_mirror && parde->thread->gress == GRESS_INGRESS &&
-        !annotation_find(parde->pipe->annotations, "disable_reserved_i2e_drop_implementation"))
-        add_drop_mirror(parde, &kinds[0]);
 }

@@ -133,7 +133,7 @@ static void take_edge(Step *step, Edge edge) {
     }
     if (edge.set_key) {
         edge.set_key = tested_value(step, edge.set_key, edge.pos);
-        if (expr_contains_op(edge.set_key, OP_CONST))
+        if (expr_contains_op(edge.set_key, OP_CONST) || expr_contains_op(edge.set_key, OP_CALL))
             diag_fatal(EXIT_PROGRAM, edge.pos, "the key of value set %s must be all bits of the packet",
                        edge.value_set->name);
         loading_want(&step->loading, edge.set_key, false);
@@ -158,15 +158,67 @@ static bool is_loaded_early(const Settler *settler, const Field *field) {
     return !is_marked(&settler->stays_in_window, field) || is_marked(&settler->leaves_window, field);
 }
 
+static bool free_a_register(const Step *step) {
+    return wait_in_window(step->settler, &step->visit.carried.tested) ||
+           wait_in_window(step->settler, &step->after.tested);
+}
+
 // Notes the cheapest remedy that has not been tried. Scratch bytes serve from the next attempt on.
 static void relieve_registers(const Step *step) {
     Settler *settler = step->settler;
     if (settler->scratch.len && !settler->uses_scratch)
         settler->wants_scratch = true;
-    else if (!wait_in_window(settler, &step->visit.carried.tested) &&
-             !wait_in_window(settler, &step->after.tested))
+    else if (!free_a_register(step))
         settler->to_split = step->visit.node;
     settler->must_retry = true;
+}
+
+static bool choose_loads(const Step *step, Loading *loading) {
+    const Settler *settler = step->settler;
+    return loading_choose(loading, settler->registers,
+                          settler->uses_scratch ? settler->scratch : (FieldList){0}, step->visit.node->pos);
+}
+
+// False if the set has had this place for its key before.
+static bool move_set_key(Settler *settler, const Extern *set, Expr *place) {
+    const char *text = text_format("%u %s", set->id, expr_text(place, NULL));
+    if (map_get(&settler->tried_keys, text))
+        return false;
+    map_put(&settler->tried_keys, text, place);
+    map_put_by_address(&settler->set_keys, set, place);
+    return true;
+}
+
+// The driver writes an entry alike in all the states of a value set, so they must have its key in the same
+// registers. `unchosen` is the step's loading as it was before the choice. If this state cannot follow the
+// others, they follow it in the next attempt.
+static bool place_set_key(Step *step, Edge edge, Loading unchosen) {
+    Settler *settler = step->settler;
+    Expr *own = loading_apply(&step->loading, edge.set_key);
+    unchosen.key = edge.set_key;
+    unchosen.key_place = map_get_by_address(&settler->set_keys, edge.value_set);
+    if (!unchosen.key_place)
+        return move_set_key(settler, edge.value_set, own);
+    if (expr_equal(own, unchosen.key_place))
+        return true;
+    if (!step->loading.key_place && choose_loads(step, &unchosen)) {
+        step->loading = unchosen;
+        return true;
+    }
+    if (!move_set_key(settler, edge.value_set, own) && !free_a_register(step))
+        diag_fatal(EXIT_PROGRAM, edge.pos,
+                   "the key of value set %s lies otherwise in the packet's bytes here than in another state, "
+                   "and the driver can match it in only one way; give this select a set of its own",
+                   edge.value_set->name);
+    settler->must_retry = true;
+    return false;
+}
+
+static bool place_set_keys(Step *step, Loading unchosen) {
+    FOR_EACH (Edge, edge, step->edges)
+        if (edge.value_set && !place_set_key(step, edge, unchosen))
+            return false;
+    return true;
 }
 
 static bool load_registers(Step *step) {
@@ -176,11 +228,13 @@ static bool load_registers(Step *step) {
         if (is_loaded_early(settler, write->target->field) || write->value->op == OP_FIELD)
             loading_want(&step->loading, write->value, true);
     step->after.tested = values_after(lasting, 0);
-    if (!loading_choose(&step->loading, settler->registers,
-                        settler->uses_scratch ? settler->scratch : (FieldList){0}, step->visit.node->pos)) {
+    const Loading unchosen = step->loading;
+    if (!choose_loads(step, &step->loading)) {
         relieve_registers(step);
         return false;
     }
+    if (!place_set_keys(step, unchosen))
+        return false;
     FOR_EACH (const Stmt *, write, lasting)
         if (write->value->op != OP_FIELD && is_loaded_early(settler, write->target->field))
             values_set(&step->after.tested, write->target,
@@ -384,6 +438,8 @@ static bool attempt(Settler *settler, Node *start) {
                          .uses_scratch = settler->uses_scratch || settler->wants_scratch,
                          .stays_in_window = settler->stays_in_window,
                          .leaves_window = settler->leaves_window,
+                         .set_keys = settler->set_keys,
+                         .tried_keys = settler->tried_keys,
                          .flow = analyse_flow(settler->parde, start)};
     state_for(settler, start, 0, (Carried){0});
     FOR_EACH (Visit, visit, settler->visits) {

@@ -25,6 +25,8 @@ typedef struct {
     bool uses_scratch, wants_scratch; // the registers alone have proved too few
     Map stays_in_window; // fields that wait for their select in the packet, not in a match register
     Map leaves_window;   // fields for which the cursor cannot wait
+    Map set_keys;        // by value set: the bits of match registers in which every state has its key
+    Map tried_keys;      // those that a set has been given so far, as text
     Flow flow;
     Map alignments; // by field: for each bit, one more than its place in the packet's bytes
     Map states;     // by what a visit carries
@@ -43,9 +45,10 @@ typedef struct {
 
 typedef struct {
     LIST_OF(WantedByte) wanted;
-    uint32_t busy;   // a mask of the registers that must keep their values
-    uint32_t tested; // likewise, those that this node tests, and above them the scratch bytes
-    StmtList loads;  // once chosen; then come the copies to scratch bytes
+    uint32_t busy;         // a mask of the registers that must keep their values
+    uint32_t tested;       // likewise, those that this node tests, and above them the scratch bytes
+    StmtList loads;        // once chosen; then come the copies to scratch bytes
+    Expr *key, *key_place; // if not NULL, the loads must bring that value to those bits of match registers
 } Loading;
 
 // Notes the lookaheads and the match registers in the expression.

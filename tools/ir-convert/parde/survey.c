@@ -1,5 +1,6 @@
 // Finds which of a thread's fields are read after the parser, and which are ever set.
 #include "graph.h"
+#include "pipefit/layout.h"
 
 static void mark_header(Map *set, const Header *header) {
     mark(set, header->valid);
@@ -25,7 +26,25 @@ static void note_all_reads(Parde *parde, ExprList exprs) {
         note_reads(parde, expr);
 }
 
+uint32_t values_given(const Parde *parde, const Field *field) {
+    const uint32_t *mask = map_get_by_address(&parde->can_be, field);
+    return mask ? *mask : 0;
+}
+
+static void note_value(Parde *parde, const Expr *target, const Expr *value) {
+    enum { WIDEST = 5 };
+    const Field *field = target->field;
+    if (!field || !field->is_intrinsic || field->width > WIDEST)
+        return;
+    const bool is_known = value && value->op == OP_CONST && target->width == field->width;
+    uint32_t *mask = NEW(uint32_t);
+    *mask = values_given(parde, field) |
+            (is_known ? 1U << bits_low(value->value) : bit_run(0, 1U << field->width));
+    map_put_by_address(&parde->can_be, field, mask);
+}
+
 static void note_write(Parde *parde, const Expr *target, const Expr *value) {
+    note_value(parde, target, value);
     note_all_reads(parde, target->args);
     if (!value || !is_constant(value, 0) || (target->field && target->field->is_intrinsic))
         mark_bits(target, &parde->is_set);

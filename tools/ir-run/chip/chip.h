@@ -29,7 +29,11 @@ IssueList bus_issues(Bytes bus, const ActionCode *code);
 
 void run_stages(Pass *pass, const Placement *placement);
 
-// Returns whether a container takes the parser's error.
+enum { MATCH_REGISTER_LIMIT = 16 };
+
+bool value_set_rows_match(const Pass *pass, const RowParser *parser, const Extern *set,
+                          const uint32_t *registers);
+// Returns whether the packet outlives a parser error: a container takes that, or a checksum has failed too.
 bool run_rows(Pass *pass, const Bundle *bundle);
 void run_dictionary(Pass *pass, const Bundle *bundle);
 

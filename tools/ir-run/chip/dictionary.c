@@ -82,26 +82,92 @@ static BitsList digest_members(const ContainerSet *set, BitsList containers) {
     return members;
 }
 
+static Bits kept_mask(const ContainerSet *set, uint32_t place) {
+    const ContainerBits *kept = place < set->kept.len ? set->kept.at[place] : NULL;
+    return bits_of(container_width(set->containers.at[place]),
+                   kept ? low_mask(kept->width) << kept->lo : UINT32_MAX);
+}
+
+// The driver delivers only the first list that has a Digest's name.
+static bool is_delivered(const ContainerSets *sets, const ContainerSet *set) {
+    FOR_EACH (const ContainerSet *, first, sets->sets)
+        if (sets->kind == EXTERN_DIGEST && first->unit == set->unit)
+            return first == set;
+    return true;
+}
+
 static void run_set(Pass *pass, const ContainerSet *set) {
     const uint32_t session = set->session ? phv_container(pass->phv, set->session)->value : 0;
     BitsList parts = {0};
     FOR_EACH (Container, container, set->containers)
-        PUSH(parts, container_value(pass, container));
+        PUSH(parts, bits_and(container_value(pass, container), kept_mask(set, container_index)));
     deparser_take_set(pass, set->unit, session & low_mask(pass->device->chip->deparser->session_bits),
                       set->unit->spec->kind == EXTERN_DIGEST ? digest_members(set, parts) : parts);
 }
 
-static void run_entries(Pass *pass, const Dictionary *dictionary) {
-    FOR_EACH (const DictionaryEntry *, entry, dictionary->entries)
+// Without valid bits, a mirror list that was never set up is an empty one, with its session in W0.
+static void run_selected_set(Pass *pass, const ContainerSets *sets, uint32_t number) {
+    FOR_EACH (const ContainerSet *, set, sets->sets)
+        if (set->number == number) {
+            if (is_delivered(sets, set))
+                run_set(pass, set);
+            return;
+        }
+    if (sets->kind == EXTERN_MIRROR && sets->sets.len && !pass->device->chip->phv->has_valid_bits)
+        run_set(pass, &(ContainerSet){.unit = sets->sets.at[0]->unit, .session = container_parse("W0")});
+}
+
+// Where each of the packet's entries starts in its headers. Bytes under different flags never share one.
+static NumberList emit_headers(Pass *pass, const Dictionary *dictionary) {
+    const uint32_t room = pass->device->chip->deparser->entry_bytes;
+    Bytes *headers = &pass->deparsed.headers;
+    NumberList starts = {0};
+    const ContainerBits *last = NULL;
+    uint32_t next = 0; // where the next entry starts if the flag stays the same
+    FOR_EACH (const DictionaryEntry *, entry, dictionary->entries) {
+        if (!last || last->container != entry->when->container || last->lo != entry->when->lo)
+            next = headers->len;
+        last = entry->when;
         if (phv_container_bits(pass->phv, entry->when))
-            bytes_put(&pass->deparsed.headers, entry_value(pass, dictionary, entry));
+            bytes_put(headers, entry_value(pass, dictionary, entry));
+        for (; next < headers->len; next += MAX(room, 1))
+            PUSH(starts, next);
+    }
+    return starts;
+}
+
+// Whether every word of each pass finds its bytes among the entries that it can reach.
+static bool are_in_reach(const ChipDeparser *chip, NumberList starts) {
+    const uint32_t word = MAX(chip->word_bytes, 1);
+    uint32_t first = 0, pass_end = chip->pass_bytes;
+    for (uint32_t i = 0; chip->pass_bytes && i < starts.len; i++) {
+        if (starts.at[i] >= pass_end) {
+            first = starts.at[i] == pass_end ? i : i - 1;
+            pass_end += chip->pass_bytes;
+        }
+        if (i - first >=
+            chip->reach + (starts.at[i] - starts.at[first]) / word * word / MAX(chip->entry_bytes, 1))
+            return false;
+    }
+    return true;
+}
+
+static void run_entries(Pass *pass, const Dictionary *dictionary) {
+    const ChipDeparser *chip = pass->device->chip->deparser;
+    const NumberList starts = emit_headers(pass, dictionary);
+    if ((chip->header_bytes && pass->deparsed.headers.len > chip->header_bytes) ||
+        !are_in_reach(chip, starts)) {
+        pass_trace(pass, "the deparser cannot emit %u bytes from %u entries", pass->deparsed.headers.len,
+                   starts.len);
+        pass->deparsed.has_failed = true;
+        return;
+    }
     FOR_EACH (const IntrinsicInput *, input, dictionary->intrinsics)
         deparser_signal(pass, input->field, input_signal(pass, input));
     FOR_EACH (const ContainerSets *, sets, dictionary->sets) {
         const SignalValue selector = input_signal(pass, sets->selector);
-        FOR_EACH (const ContainerSet *, set, sets->sets)
-            if (selector.is_present && selector.value == set->number)
-                run_set(pass, set);
+        if (selector.is_present)
+            run_selected_set(pass, sets, selector.value);
     }
 }
 

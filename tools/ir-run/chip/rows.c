@@ -4,7 +4,7 @@
 #include "chip.h"
 #include "pipefit/parde.h"
 
-enum { MATCH_REGISTER_LIMIT = 16, CHECKSUM_UNIT_LIMIT = 8, TIMESTAMP_BYTES = 6 };
+enum { CHECKSUM_UNIT_LIMIT = 8, TIMESTAMP_BYTES = 6 };
 
 typedef struct {
     Checksum checksum;
@@ -22,6 +22,7 @@ typedef struct {
     bool is_loading; // a load of the counter takes one row more to arrive
     uint8_t loaded;
     ChecksumState checksums[CHECKSUM_UNIT_LIMIT];
+    bool has_failed_sum;
     uint32_t *written; // by container: the bits of the cells that a row has written
 } RowRun;
 
@@ -96,19 +97,12 @@ static uint64_t state_key(const RowRun *run, const RowState *state) {
     return bits_low(key);
 }
 
-static Bits set_key(const RowRun *run, const Row *row) {
-    Bits key = {0};
-    FOR_EACH (const RowKeyPart *, part, row->set_key)
-        key = bits_concat(
-            key, bits_slice(register_value(run, part->match_register), part->lo, MIN(part->width, 32)));
-    return key;
-}
-
 static const Row *matching_row(const RowRun *run, const RowState *state) {
     const uint64_t key = state_key(run, state);
     FOR_EACH (const Row *, row, state->rows)
-        if (row->value_set ? value_set_has(run->pass, row->value_set, set_key(run, row))
-                           : !((key ^ row->value) & row->mask))
+        if (row->value_set
+                ? value_set_rows_match(run->pass, run->parser, row->value_set, run->match_registers)
+                : !((key ^ row->value) & row->mask))
             return row;
     return NULL;
 }
@@ -162,8 +156,9 @@ static void step_checksum(RowRun *run, const RowChecksum *step) {
         state->from = run->cursor + step->last + 1;
     } else if (step->ends) {
         const uint32_t flag = bit_run(step->bit % 32, 1);
-        write_container(run, step->result, checksum_complement(&state->checksum, false) ? flag : 0,
-                        UINT32_MAX);
+        const bool fails = checksum_complement(&state->checksum, false);
+        run->has_failed_sum |= fails;
+        write_container(run, step->result, fails ? flag : 0, UINT32_MAX);
     }
 }
 
@@ -243,5 +238,5 @@ bool run_rows(Pass *pass, const Bundle *bundle) {
     if (parser->error && pass->parser_error)
         *phv_container(pass->phv, parser->error) = (ContainerState){pass->parser_error, true};
     pass->cursor = 8 * (uint64_t)run.cursor;
-    return parser->error;
+    return parser->error || run.has_failed_sum;
 }

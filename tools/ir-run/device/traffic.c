@@ -46,7 +46,7 @@ static bool run_pass(Pass *pass) {
         return false;
     pass_control(pass);
     pass_deparse(pass);
-    return true;
+    return !pass->deparsed.has_failed;
 }
 
 static uint32_t signal_of(const Pass *pass, Signal signal) {

@@ -1,5 +1,6 @@
 // Annotations as the IR has them.
 #include "lower.h"
+#include "pipefit/parde.h"
 
 static bool is_known_here(const AstExpr *expr) {
     if (!expr || expr->number)
@@ -101,7 +102,7 @@ static Annotation *lower_annotation(const AstAnnotation *written) {
 }
 
 static bool holds_for_pipe(const AstAnnotation *annotation) {
-    static const char *const NAMES[] = {"command_line", "disable_reserved_i2e_drop_implementation",
+    static const char *const NAMES[] = {"command_line", NO_DROP_MIRROR,
                                         "disable_egress_mirror_io_select_initialization", "do_not_use_clot"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++)
         if (name_is(annotation->name, NAMES[i]))
@@ -146,5 +147,6 @@ AnnotationList pipe_annotations(void) {
         if (annotation && suit_to_pipe(annotation))
             PUSH(lowered, annotation);
     }
+    heed_drop_annotation(lowering.pipe, lowered);
     return lowered;
 }
