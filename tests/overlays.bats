@@ -86,3 +86,12 @@ place_with_made_first() {
         (.tables[].actions[]?.body | values) -= $set | (.tables[] | select(.name == "In.result")).actions[0].body += $set'
     breaks intrinsic-flag
 }
+
+@test "a flag keeps tables apart only if it starts as zero" {
+    compile "$OVERLAYS/flagged-tables.p4"
+    [[ $(stages out/temps/linked.ir) == 3 ]]
+    edit placed '.annotations += [{name: "pa_no_init", args: ["ingress", "md.is_late"]}]'
+    breaks table-order
+    compile "$OVERLAYS/flagged-tables.p4" -DNO_INIT
+    [[ $(stages out/temps/linked.ir) == 4 ]]
+}

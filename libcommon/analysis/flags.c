@@ -6,15 +6,15 @@
 typedef struct {
     const Pipe *pipe;
     const Flow *flow;
-    TableList *setters; // by field
-    bool *is_parsed;    // likewise
+    TableList *setters;  // by field
+    bool *may_start_set; // likewise: the parser writes it, or @pa_no_init frees it
     Set *apart;
 } Finder;
 
 static bool is_flag(const Finder *finder, const Expr *bits) {
     const Field *field = bits->op == OP_FIELD ? bits->field : NULL;
     return field && field->width == 1 && (field->kind == FIELD_METADATA || field->kind == FIELD_VALID) &&
-           !field->is_intrinsic && !finder->is_parsed[field->id];
+           !field->is_intrinsic && !finder->may_start_set[field->id];
 }
 
 static bool all_exclude(const Flow *flow, TableList tables, const Table *other) {
@@ -64,14 +64,25 @@ static void walk(const Finder *finder, StmtList block, Set excluded) {
     }
 }
 
+static void note_starts(const Finder *finder) {
+    FOR_EACH (const State *, state, finder->pipe->states)
+        FOR_EACH (const Stmt *, stmt, state->body)
+            if (stmt->target)
+                finder->may_start_set[stmt->target->field->id] = true;
+    FOR_EACH (const Annotation *, annotation, finder->pipe->annotations) {
+        if (!text_equal(annotation->name, "pa_no_init"))
+            continue;
+        const FieldList freed = annotated_fields(finder->pipe, annotation, 0);
+        FOR_EACH (const Field *, field, freed)
+            finder->may_start_set[field->id] |= field->kind != FIELD_VALID;
+    }
+}
+
 const Set *flagged_exclusions(const Pipe *pipe, const Flow *flow) {
     const Finder finder = {pipe, flow, NEW_ARRAY(TableList, pipe->fields.len),
                            NEW_ARRAY(bool, pipe->fields.len), NEW_ARRAY(Set, pipe->tables.len)};
     const Set none = set_new(pipe->tables.len);
-    FOR_EACH (const State *, state, pipe->states)
-        FOR_EACH (const Stmt *, stmt, state->body)
-            if (stmt->target)
-                finder.is_parsed[stmt->target->field->id] = true;
+    note_starts(&finder);
     FOR_EACH (Table *, table, flow->order) {
         finder.apart[table->id] = none;
         FOR_EACH (const Action *, action, table->actions)

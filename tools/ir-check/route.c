@@ -1,5 +1,6 @@
 #include "route.h"
 
+#include "declared.h"
 #include "paths.h"
 #include "pipefit/stmt.h"
 #include "uses.h"
@@ -138,12 +139,25 @@ static NumberList add_block(Route *route, NumberList from, StmtList block, Numbe
     return from;
 }
 
-static Route *new_route(const Pipe *pipe, const Thread *thread) {
+// A flag that need not start as zero may start as either.
+static uint32_t add_start(Checker *checker, Route *route) {
+    const uint32_t start = add_point(route, (NumberList){0}, (Point){0});
+    FOR_EACH (const Field *, field, checker->pipe->fields) {
+        if (!route->flag_numbers[field->id] || must_start_zero(checker, field))
+            continue;
+        PUSH(LAST(route->points).assigned, literal_of(route, field, false));
+        PUSH(LAST(route->points).assigned, literal_of(route, field, true));
+    }
+    return start;
+}
+
+static Route *new_route(Checker *checker, const Thread *thread) {
+    const Pipe *pipe = checker->pipe;
     Route *route = MAKE(Route, thread, .lookups = NEW_ARRAY(NumberList, pipe->tables.len),
                         .flag_numbers = NEW_ARRAY(uint32_t, pipe->fields.len),
                         .denials = NEW_ARRAY(NumberList, pipe->fields.len));
     find_flags(route);
-    const uint32_t start = add_point(route, (NumberList){0}, (Point){0});
+    const uint32_t start = add_start(checker, route);
     NumberList parsed = {0}, ends = {0};
     uint32_t *point_by_state = NEW_ARRAY(uint32_t, pipe->states.len);
     FOR_EACH (const Parser *, parser, thread->parsers)
@@ -161,7 +175,7 @@ const Route *route_of(Checker *checker, Gress gress) {
     static const Thread NOTHING = {0};
     if (!checker->routes[gress]) {
         const Thread *thread = pipe_thread(checker->pipe, gress);
-        checker->routes[gress] = new_route(checker->pipe, thread ? thread : &NOTHING);
+        checker->routes[gress] = new_route(checker, thread ? thread : &NOTHING);
     }
     return checker->routes[gress];
 }
