@@ -184,13 +184,6 @@ own_program() {
     p4-parse own.p4 >ir
 }
 
-@test "an entry of the program's own can be changed, until a reset" {
-    own_program 'action mark(bit<32> b) { hdr.p.b = b; } table t { key = { hdr.p.a : exact; } actions = { mark; } entries = { 1 : mark(7); } }' 't.apply();'
-    printf '%s\n' 'add t a:1 mark(b:9)' "$(packet)" 'expect 2 00000001 00000009' 'check_entry t(0) hits == 1' \
-        reset "$(packet)" 'expect 2 00000001 00000007' >test.stf
-    ir-run test.stf ir
-}
-
 @test "a signed register compares as signed" {
     own_program 'Register<int<8>, bit<8>>(4) r;' 'r.write(0, -128);'
     printf '%s\n' "$(packet)" 'expect 2' 'check_register r(0) lo < 0' 'check_register r(0) lo == -128' >test.stf

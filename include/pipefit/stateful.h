@@ -63,6 +63,7 @@ typedef struct {
     uint64_t words;
     bool is_resilient;
     bool scrambles;
+    uint32_t hash_bits; // of the hash that picks a member
     // A group of several words has 1 to 31 of them, shifted left. These are the widths of the two numbers.
     uint32_t modulus_bits, shift_bits;
 } SelectorShape;

@@ -115,6 +115,7 @@ SelectorShape stateful_selector_shape(const Extern *selector) {
         .is_resilient = setting_value(selector->spec, "mode", 0) == MODE_RESILIENT,
         .scrambles = annotation_value(selector->annotations, "selector_enable_scramble", 1),
     };
+    shape.hash_bits = shape.is_resilient ? STATEFUL_HASH_BITS : FAIR_HASH_BITS;
     shape.group_words = div_up(shape.members, SELECTOR_WORD_MEMBERS);
     shape.words = (uint64_t)shape.group_words * selector_setting(selector, "num_groups", DEFAULT_GROUPS);
     if (shape.group_words > 1) {
@@ -133,9 +134,8 @@ static ExprList selector_keys(const Table *table) {
 }
 
 Expr *stateful_member_hash(const Table *table, const Extern *selector) {
-    const uint32_t width =
-        stateful_selector_shape(selector).is_resilient ? STATEFUL_HASH_BITS : FAIR_HASH_BITS;
-    return hash_of(extern_of_kind(selector->uses, EXTERN_HASH), selector_keys(table), width);
+    return hash_of(extern_of_kind(selector->uses, EXTERN_HASH), selector_keys(table),
+                   stateful_selector_shape(selector).hash_bits);
 }
 
 Expr *stateful_word_hash(const Table *table, const Extern *selector) {

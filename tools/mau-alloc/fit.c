@@ -185,6 +185,8 @@ void stage_finish(Stage *stage) {
         const MatchLayout *match = logical->match;
         if (match->crossbar)
             crossbar_finish(&stage->crossbar, match->crossbar);
+        if (match->proxy)
+            crossbar_finish(&stage->crossbar, match->proxy);
         if (match->gateway && match->gateway->crossbar)
             crossbar_finish(&stage->crossbar, match->gateway->crossbar);
         action_finish(&stage->crossbar, logical);

@@ -1,30 +1,10 @@
 // A stage's action bus: how parameters, constants, hashes and results reach the ALUs.
-#include "../program/program.h"
 #include "chip.h"
+#include "match.h"
 #include "pipefit/instruction.h"
 #include "pipefit/stateful.h"
 
-enum { IMMEDIATE_BITS = 32, HALF_BITS = 16, RESULT_BITS = 128 };
-
-static Bits with_fields(Pass *pass, Bits word, DataFieldList fields) {
-    FOR_EACH (const DataField *, field, fields)
-        if (!field->condition || evaluate_number(pass, field->condition))
-            word = bits_or(word,
-                           bits_shl(bits_resize(evaluate(pass, field->value), word.width, false), field->lo));
-    return word;
-}
-
-static Bits immediate_path(Pass *pass, const ActionLayout *layout, const ActionCode *code) {
-    Bits path = with_fields(pass, bits_of(IMMEDIATE_BITS, 0), code->immediates);
-    FOR_EACH (const HashUnit *, unit, layout->hash_units) {
-        if (unit->output != HASH_TO_IMMEDIATE_LOW && unit->output != HASH_TO_IMMEDIATE_HIGH)
-            continue;
-        const uint64_t columns = bits_low(with_fields(pass, bits_of(HALF_BITS, 0), unit->parts)) & unit->mask;
-        const uint32_t shift = unit->shift + (unit->output == HASH_TO_IMMEDIATE_HIGH ? HALF_BITS : 0);
-        path = bits_or(path, bits_shl(bits_of(IMMEDIATE_BITS, columns), shift));
-    }
-    return with_fields(pass, path, layout->results);
-}
+enum { RESULT_BITS = 128 };
 
 static Bits result_path(const Pass *pass, const Extern *memory) {
     Bits path = bits_of(RESULT_BITS, 0);
@@ -38,22 +18,11 @@ static Bits result_path(const Pass *pass, const Extern *memory) {
     return path;
 }
 
-static Bits path_value(Pass *pass, const ActionLayout *layout, const ActionCode *code,
-                       const BusRoute *route) {
-    switch (route->path) {
-    case PATH_IMMEDIATE: return immediate_path(pass, layout, code);
-    case PATH_ENTRY:
-        return with_fields(pass,
-                           bits_of(layout->table ? MIN(layout->table->entry_bits, BITS_MAX_WIDTH) : 0, 0),
-                           code->entry);
-    case PATH_RESULT: break;
-    }
-    return result_path(pass, route->unit);
-}
-
-void bus_drive(Pass *pass, Bytes *bus, const ActionLayout *layout, const ActionCode *code) {
+void drive_bus(const Pass *pass, Bytes *bus, const ActionLayout *layout, const TableResult *result) {
     FOR_EACH (const BusRoute *, route, layout->routes) {
-        const Bits path = path_value(pass, layout, code, route);
+        const Bits path = route->path == PATH_IMMEDIATE ? result->immediate
+                          : route->path == PATH_ENTRY   ? result->entry
+                                                        : result_path(pass, route->unit);
         for (uint32_t i = 0; i < route->bytes && (uint64_t)route->bus_byte + i < bus->len; i++)
             bus->at[route->bus_byte + i] |=
                 (uint8_t)bits_low(bits_slice(path, 8 * (route->source_byte + i), 8));

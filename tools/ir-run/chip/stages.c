@@ -1,6 +1,7 @@
 // The match-action stages. All tables of a stage see the containers as the stage got them.
 #include "../program/program.h"
 #include "chip.h"
+#include "match.h"
 
 enum { GATEWAY_HASH_POSITION = 32, NIBBLE_BITS = 4, GATEWAY_KEY_BITS = 64 };
 
@@ -10,6 +11,7 @@ typedef struct {
 } Chosen;
 
 typedef struct {
+    const Wiring *wiring;
     Bytes bus;
     LIST_OF(Chosen) chosen;
 } Stage;
@@ -48,33 +50,31 @@ static bool comes_after(const LogicalTable *later, const LogicalTable *earlier) 
     return later->stage != earlier->stage ? later->stage > earlier->stage : later->number > earlier->number;
 }
 
-static TablePart part_of(const LogicalTable *logical) {
-    const LogicalTable *last = logical;
-    while (last->next_part && comes_after(last->next_part, last))
-        last = last->next_part;
-    return (TablePart){logical->first_entry,
-                       logical->next_part ? (uint64_t)logical->first_entry + logical->entries : UINT64_MAX,
-                       (uint64_t)last->first_entry + last->entries};
+static void issue(Pass *pass, Stage *stage, const LogicalTable *logical, const TableResult *result) {
+    drive_bus(pass, &stage->bus, logical->actions, result);
+    if (result->code)
+        PUSH(stage->chosen, (Chosen){logical, result->code});
+    pass->activation = NULL;
 }
 
 // Returns the table that control passes to.
 static const LogicalTable *run_logical_table(Pass *pass, Stage *stage, const LogicalTable *logical) {
     const GatewayRow *row = logical->gateway ? gateway_row(pass, logical) : NULL;
-    if (row && (!row->runs_table || !logical->table))
+    Activation activation;
+    if (row && (!row->runs_table || !logical->table)) {
+        // The gateway of a hash action passes it by with a miss, which runs nothing.
+        if (logical->table && logical->match->kind != LOOKUP_HASH_ACTION) {
+            const TableResult result = stopped_result(pass, stage->wiring, logical, &activation);
+            issue(pass, stage, logical, &result);
+        }
         return row->next;
-    const TablePart part = part_of(logical);
-    Activation activation = look_up(pass, logical->table, &part);
-    if (!activation.is_hit && logical->next_part)
+    }
+    const Lookup lookup = run_lookup(pass, stage->wiring, logical);
+    if (!lookup.entry && logical->next_part)
         return logical->next_part;
-    if (!logical->actions || activation.action >= MIN(logical->actions->codes.len, logical->successors.len))
-        diag_usage("the IR is not valid: table %s lacks the code of an action", logical->name);
-    run_clause_calls(pass, begin_action(pass, &activation));
-    const ActionCode *code = logical->actions->codes.at[activation.action];
-    bus_drive(pass, &stage->bus, logical->actions, code);
-    PUSH(stage->chosen, (Chosen){logical, code});
-    pass->activation = NULL;
-    const Successor *successor = logical->successors.at[activation.action];
-    return activation.is_hit ? successor->on_hit : successor->on_miss;
+    const TableResult result = table_result(pass, stage->wiring, logical, lookup, &activation);
+    issue(pass, stage, logical, &result);
+    return result.next;
 }
 
 // The chip ORs the instructions of tables that write one container. Here their results are ORed.
@@ -127,7 +127,7 @@ static bool run_next_stage(Pass *pass, Heads heads) {
         first = head && (!first || head->stage < first->stage) ? head : first;
     if (!first)
         return false;
-    Stage stage = {0};
+    Stage stage = {.wiring = stage_wiring(pass->program, first->stage)};
     bytes_resize(&stage.bus, pass->device->chip->stage->action_bus_bytes);
     pass_trace(pass, "stage %u", first->stage);
     FOR_EACH (const LogicalTable *, head, heads)
@@ -137,10 +137,13 @@ static bool run_next_stage(Pass *pass, Heads heads) {
     return true;
 }
 
+// A chip without long branches starts a thread in stage 0, or not at all.
 void run_stages(Pass *pass, const Placement *placement) {
+    const bool starts_anywhere = pass->device->chip->stage->long_branch_tags;
     Heads heads = {0};
     FOR_EACH (const LogicalTable *, logical, placement->tables)
-        if (logical->gress == pass->thread->gress && (!heads.len || logical->always_runs))
+        if (logical->gress == pass->thread->gress && (starts_anywhere || !logical->stage) &&
+            (!heads.len || logical->always_runs))
             PUSH(heads, logical);
     while (run_next_stage(pass, heads))
         continue;

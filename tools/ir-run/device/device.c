@@ -81,8 +81,18 @@ static Program *load_program(Device *device, const Pipe *pipe) {
         if (field->is_intrinsic)
             note_intrinsic(program, field);
     find_error_readers(program);
-    FOR_EACH (const Table *, table, pipe->tables)
+    FOR_EACH (Table *, table, pipe->tables) {
         install_entries(device, table);
+        if (table->api)
+            map_put_by_address(&program->tables, table->api, table);
+    }
+    program->parts = NEW_ARRAY(LogicalTableList, pipe->tables.len);
+    program->images = NEW_ARRAY(struct ExactImage *, pipe->tables.len);
+    for (uint32_t i = 0; device->module->level >= LEVEL_PLACED && i < pipe->placement->tables.len; i++) {
+        LogicalTable *logical = pipe->placement->tables.at[i];
+        if (logical->table)
+            PUSH(program->parts[logical->table->id], logical);
+    }
     return program;
 }
 
@@ -103,7 +113,8 @@ static bool has_slot(const Api *api, const Pipe *pipe, uint32_t slot) {
 }
 
 Device *device_new(Module *module, DeviceOptions options) {
-    Device *device = MAKE(Device, .module = module, .chip = module_chip(module), .options = options);
+    Device *device =
+        MAKE(Device, .module = module, .chip = module_chip(module), .options = options, .writes = 1);
     device->cpu_port = device->chip->generation > 1 ? TOFINO2_CPU_PORT : CPU_PORT;
     device_reset_tables(device);
     FOR_EACH (const Pipe *, pipe, module->pipes) {

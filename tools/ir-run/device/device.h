@@ -44,6 +44,11 @@ typedef struct {
     bool reads_parser_error[GRESS_COUNT];
     FieldList undefined; // until they are written
     Map instructions;    // by action, once it has run at level `allocated`
+    Map tables;          // by their ApiTables
+    // From `placed` on. The first two are by the table's ID.
+    LogicalTableList *parts;
+    struct ExactImage **images;
+    Map wirings; // by stage
 } Program;
 
 typedef struct {
@@ -68,15 +73,27 @@ typedef struct {
 } MirrorSession;
 
 // Of an action profile.
-typedef struct {
+typedef struct Member {
     const char *action;
     BitsList args;
+    bool is_grouped;
+    bool is_placed;   // an entry has named it, and so it has a place of its own in the action table
+    uint32_t address; // that place
 } Member;
+
+// Of a selector.
+typedef struct {
+    uint32_t number;
+    LIST_OF(Member *) members;
+    uint32_t word;          // of the selector's memory
+    uint32_t address, room; // of its block in the action table
+} Group;
 
 // A selector's members, a value set's patterns, a digest's messages or a register parameter's value.
 typedef struct {
-    Map profile; // Members, by number
-    Map members; // of a selector: each group's NumberList of them, by number
+    Map members, groups; // by number
+    Map by_address;      // a profile's Members, or a selector's Groups, by their places in its memory
+    uint32_t used;       // how many of those places are given out
     PatternList patterns;
     BitsList digests; // each has its members side by side
     Bits value;       // has no bits until it is set
@@ -101,6 +118,7 @@ typedef struct Device {
     uint32_t cpu_port;
     uint64_t now;    // in nanoseconds
     uint64_t passes; // through ingress, so far
+    uint64_t writes; // counts the changes to entries, members and groups, from 1
     Map reached;     // the ApiActions that have run
     void (*transmit)(uint32_t port, Bytes packet, void *context);
     void *context;
@@ -120,6 +138,11 @@ Bits mixed_bits(uint64_t seed, uint32_t width);
 FieldList undefined_fields(const Pipe *pipe);
 // Does nothing but at `midend`, and if the options ask for junk.
 void fill_with_junk(const Device *device, Phv *phv, FieldList fields);
+// Bits that no test can foresee, such as a queue's depth: zeros, unless there is to be junk. `salt` tells
+// uses apart.
+uint64_t junk_number(const Device *device, uint64_t salt);
+// Likewise, nanoseconds to let pass before a packet.
+uint64_t junk_delay(const Device *device);
 // The bits that follow a flexible header, whose size is the compiler's to choose.
 uint32_t junk_padding(const Device *device, const Type *type);
 

@@ -18,21 +18,7 @@ static LiveEntry *append(Entries *entries, PatternList patterns, uint64_t priori
 
 void entries_add_constant(Entries *entries, const Entry *entry) {
     LiveEntry *live = append(entries, entry->patterns, UINT64_MAX);
-    live->binding = live->first_binding = (Binding){BIND_ACTION, entry->action, entry->args};
-}
-
-static bool patterns_equal(PatternList a, PatternList b) {
-    for (uint32_t i = 0; i < MIN(a.len, b.len); i++)
-        if (!bits_equal(a.at[i]->value, b.at[i]->value) || !bits_equal(a.at[i]->mask, b.at[i]->mask))
-            return false;
-    return a.len == b.len;
-}
-
-LiveEntry *entries_find_own(const Entries *entries, PatternList patterns) {
-    FOR_EACH (LiveEntry *, entry, entries->first_entries)
-        if (!entries->is_ternary && patterns_equal(entry->patterns, patterns))
-            return entry;
-    return NULL;
+    live->binding = (Binding){BIND_ACTION, entry->action, .args = entry->args};
 }
 
 static const char *key_text(PatternList patterns, uint64_t priority) {
@@ -48,7 +34,6 @@ LiveEntry *entries_add(Entries *entries, PatternList patterns, uint64_t priority
     priority = entries->is_ternary ? priority : 0;
     const char *key = key_text(patterns, priority);
     LiveEntry *entry = map_get(&entries->by_key, key);
-    entry = entry ? entry : entries_find_own(entries, patterns);
     if (!entry) {
         entry = append(entries, patterns, priority);
         map_put(&entries->by_key, key, entry);
@@ -80,14 +65,13 @@ void entries_mark_start(Entries *entries) {
 }
 
 void entries_reset(Entries *entries) {
+    entries->epoch += entries->entries.len != entries->first_entries.len;
     entries->entries = entries->first_entries;
     entries->ranked = entries->first_ranked;
     entries->by_key = (Map){0};
     entries->fallback = NULL;
-    FOR_EACH (LiveEntry *, entry, entries->entries) {
-        entry->binding = entry->first_binding;
+    FOR_EACH (LiveEntry *, entry, entries->entries)
         entry->hits = entry->last_hit = 0;
-    }
 }
 
 bool patterns_match(PatternList patterns, BitsList keys) {

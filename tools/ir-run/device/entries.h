@@ -14,14 +14,15 @@ typedef struct {
     BindingKind kind;
     uint32_t number;
     BitsList args;
+    struct Member *member; // in place of `number`, if the member was made for this one entry
 } Binding;
 
 typedef struct {
     PatternList patterns;
-    Binding binding, first_binding; // the second, if the entry is the program's own
-    uint64_t priority;              // the highest wins
-    uint32_t prefix;                // in an LPM table; the longest wins, whatever the priority
-    uint32_t handle;                // numbers the entry's direct counters, meters and registers
+    Binding binding;
+    uint64_t priority; // the highest wins
+    uint32_t prefix;   // in an LPM table; the longest wins, whatever the priority
+    uint32_t handle;   // numbers the entry's direct counters, meters and registers
     uint64_t hits, last_hit;
 } LiveEntry;
 
@@ -34,6 +35,7 @@ typedef struct {
     LiveEntryList ranked;  // the winner first; out of date unless it is as long as `entries`
     LiveEntryList first_entries, first_ranked; // as the program gives them
     Map by_key;
+    uint32_t epoch;          // counts the resets that took entries away
     const Binding *fallback; // NULL while the program's default action stands
 } Entries;
 
@@ -41,8 +43,6 @@ void entries_note_key(Entries *entries, MatchKind match);
 void entries_add_constant(Entries *entries, const Entry *entry);
 void entries_mark_start(Entries *entries);
 void entries_reset(Entries *entries);
-// The program's own entry with this key. NULL if there is none, or if priorities tell entries apart.
-LiveEntry *entries_find_own(const Entries *entries, PatternList patterns);
 // An entry with the same key takes the new binding, and keeps its handle.
 LiveEntry *entries_add(Entries *entries, PatternList patterns, uint64_t priority, Binding binding);
 LiveEntryList entries_ranked(Entries *entries);

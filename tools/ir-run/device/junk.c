@@ -47,6 +47,18 @@ void fill_with_junk(const Device *device, Phv *phv, FieldList fields) {
     }
 }
 
+uint64_t junk_number(const Device *device, uint64_t salt) {
+    const uint32_t junk = device->module->level == LEVEL_MIDEND ? device->options.junk : 0;
+    return junk <= 1 ? -(uint64_t)junk : mix_bits(mix_bits(junk, salt), device->passes);
+}
+
+// The first packet comes at any time. Each number has its own order of magnitude for the gaps after that.
+uint64_t junk_delay(const Device *device) {
+    enum { CLOCK_BITS = 48, BITS_PER_STEP = 8 };
+    const uint32_t bits = device->passes ? BITS_PER_STEP * (1 + device->options.junk % 6) : CLOCK_BITS;
+    return junk_number(device, 0) & low_mask(bits);
+}
+
 uint32_t junk_padding(const Device *device, const Type *type) {
     const bool pads = device->options.junk % 2 && device->module->level == LEVEL_MIDEND;
     return pads && type && type_is_flexible(type) ? 8 : 0;

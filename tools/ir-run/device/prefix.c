@@ -4,6 +4,8 @@ enum {
     PORT_BITS = 16,
     RESUBMIT_FLAG = 0x8000,
     TIMESTAMP_BITS = 48,
+    DEPTH_BITS = 19,
+    CONGESTION_BITS = 2,
     TOFINO1_QUEUE_TIME_BITS = 18,
     LEAST_ALIGNED_BYTES = 8,
 };
@@ -26,20 +28,20 @@ static uint32_t optional_fields(const Program *program) {
     return UINT32_MAX;
 }
 
-// No packet ever waits here, so the queues' depths, congestion and delays are zero.
+// No packet ever waits here, so the queues' depths, congestion and delays are zero, or junk.
 Bytes egress_prefix(const Device *device, const Program *program, const Queued *queued) {
-    const uint64_t time = device->now & low_mask(device->chip->generation > 1 ? 32 : TOFINO1_QUEUE_TIME_BITS);
+    const uint64_t time_mask = low_mask(device->chip->generation > 1 ? 32 : TOFINO1_QUEUE_TIME_BITS);
     const struct {
         uint32_t bytes;
         uint64_t value;
     } fields[] = {
-        {3, 0},
-        {1, 0},
-        {4, time},
-        {3, 0},
-        {1, 0},
-        {1, 0},
-        {4, 0},
+        {3, junk_number(device, 1) & low_mask(DEPTH_BITS)},
+        {1, junk_number(device, 2) & low_mask(CONGESTION_BITS)},
+        {4, device->now & time_mask},
+        {3, junk_number(device, 3) & low_mask(DEPTH_BITS)},
+        {1, junk_number(device, 4) & low_mask(CONGESTION_BITS)},
+        {1, junk_number(device, 5)},
+        {4, junk_number(device, 6) & time_mask},
         {2, queued->rid},
         {1, queued->is_first_of_rid},
         {1, queued->queue},

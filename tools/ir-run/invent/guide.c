@@ -1,6 +1,8 @@
 #include "guide.h"
 
+#include "../driver/driver.h"
 #include "../program/program.h"
+#include "pipefit/clause.h"
 #include "pipefit/stmt.h"
 
 enum { SMALL_VALUES = 4, FIELD_CHANGE_SHARE = 4 };
@@ -112,10 +114,14 @@ void guide_parser(Pass *pass, const State *state) {
     }
 }
 
-static const char *call_text(const Guide *guide, const ApiAction *action, uint64_t seed, BitsList *args) {
+// An index stays within its extern, as the driver demands.
+static const char *call_text(const Guide *guide, const Table *table, Choice choice, BitsList *args) {
+    const ApiAction *action = table->api->actions.at[choice.action];
     TextList texts = {0};
     FOR_EACH (const Parameter *, parameter, action->parameters) {
-        PUSH(*args, draw_value(guide, &seed, parameter->width));
+        const Bits value = draw_value(guide, &choice.seed, parameter->width);
+        const uint64_t limit = parameter_limit(table->actions.at[choice.action], parameter_index);
+        PUSH(*args, limit == UINT64_MAX ? value : bits_of(value.width, bits_low(value) % limit));
         PUSH(texts, text_format("%s:%s", parameter->name, bits_text(LAST(*args))));
     }
     return text_format("\"%s\"(%s)", action->name, text_join(texts, ", "));
@@ -139,6 +145,33 @@ static const char *keys_text(Pass *pass, const Table *table, PatternList *patter
     return text_join(texts, "");
 }
 
+static void find_hash(Stmt *stmt, void *found) {
+    *(bool *)found |= needs_hit_path(stmt) || (stmt->index && expr_contains_op(stmt->index, OP_FIELD)) ||
+                      (stmt->kind == STMT_CALL && stmt->args.len) ||
+                      annotation_find(stmt->annotations, "in_hash");
+}
+
+// The driver lets no action that hashes become the default, unless the table has no key.
+static bool may_become_default(const Table *table, uint32_t action) {
+    bool hashes = false;
+    if (table->keys.len && action != table->default_action)
+        stmts_visit(table->actions.at[action]->body, find_hash, &hashes);
+    return !hashes && !table->has_const_default && !table->actions.at[action]->is_table_only;
+}
+
+// Half the entries of a table with a selector go through a group of one member. Returns what the entry names.
+static const char *binding_text(Guide *guide, const Table *table, Choice choice, const char *call) {
+    const Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
+    if (!selector || !selector->api || choice.seed % 2)
+        return call;
+    const ApiExtern *profile = profile_of(table->api);
+    const uint32_t number = table->api->id + 1;
+    PUSH(guide->commands, text_format("member \"%s.%s\" %u %s", profile->pipe, profile->name, number, call));
+    PUSH(guide->commands,
+         text_format("group \"%s.%s\" %u %u", selector->api->pipe, selector->api->name, number, number));
+    return text_format("group %u", number);
+}
+
 void guide_table(Pass *pass, const Table *table) {
     Guide *guide = pass->device->guide;
     const ApiTable *api = table->api;
@@ -148,19 +181,18 @@ void guide_table(Pass *pass, const Table *table) {
     const Choice choice = guide->choices[api->id];
     if (!choice.hits || choice.action >= api->actions.len)
         return;
-    const ApiAction *action = api->actions.at[choice.action];
     Binding binding = {.kind = BIND_ACTION, .number = choice.action};
-    const char *call = call_text(guide, action, choice.seed, &binding.args),
+    const char *call = call_text(guide, table, choice, &binding.args),
                *name = text_format("\"%s.%s\"", api->pipe, api->name);
     Entries *entries = device_entries(pass->device, table);
-    if (api->keys.len && !api->has_const_entries && !action->is_default_only) {
+    if (table->keys.len && !api->has_const_entries && !api->entry_count &&
+        !api->actions.at[choice.action]->is_default_only) {
         PatternList patterns = {0};
-        const char *keys = keys_text(pass, table, &patterns);
-        if (entries_find_own(entries, patterns))
-            return;
-        PUSH(guide->commands, text_format("add %s%s %s", name, keys, call));
+        const char *keys = keys_text(pass, table, &patterns),
+                   *named = binding_text(guide, table, choice, call);
+        PUSH(guide->commands, text_format("add %s%s %s", name, keys, named));
         entries_add(entries, patterns, 0, binding);
-    } else if (!api->has_const_default && !action->is_table_only) {
+    } else if (may_become_default(table, choice.action)) {
         PUSH(guide->commands, text_format("setdefault %s %s", name, call));
         entries->fallback = CLONE(Binding, &binding);
     }

@@ -83,9 +83,11 @@ static char *send_case(Search *search, const Case *sent, uint32_t junk, uint32_t
     device->ports[sent->port].metadata = sent->metadata;
     device->guide->reached = (__typeof__(device->guide->reached)){0};
     search->outputs = (TextList){0};
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        device->now += junk_delay(device);
         if (!device_receive(device, sent->port, sent->packet))
             return NULL;
+    }
     return text_join(search->outputs, "");
 }
 

@@ -60,7 +60,7 @@ static void run_clause(Pass *pass, const Action *action) {
 }
 
 static const Branch *run_table(Pass *pass, const Stmt *apply) {
-    Activation activation = look_up(pass, apply->table, NULL);
+    Activation activation = look_up(pass, apply->table);
     const Action *action = begin_action(pass, &activation);
     if (pass->phv->layout)
         run_allocated_clause(pass, action);

@@ -1,9 +1,11 @@
 // From a table's keys to the action that runs: entries, action profiles and selectors.
+#include "../driver/driver.h"
 #include "../invent/guide.h"
+#include "pipefit/partitions.h"
 #include "pipefit/stateful.h"
 #include "program.h"
 
-static BitsList key_values(Pass *pass, const Table *table) {
+BitsList key_values(Pass *pass, const Table *table) {
     BitsList values = {0};
     FOR_EACH (const Key *, key, table->keys) {
         if (key->match == MATCH_SELECTOR)
@@ -14,78 +16,51 @@ static BitsList key_values(Pass *pass, const Table *table) {
     return values;
 }
 
-static LiveEntry *matching_entry(Pass *pass, const Table *table, const TablePart *part) {
+static LiveEntry *matching_entry(Pass *pass, const Table *table) {
     const LiveEntryList ranked = entries_ranked(device_entries(pass->device, table));
     const BitsList keys = key_values(pass, table);
-    FOR_EACH (LiveEntry *, entry, ranked) {
-        const uint64_t place = part ? entry_index * part->total / ranked.len : 0;
-        if ((!part || (place >= part->first && place < part->end)) && patterns_match(entry->patterns, keys))
+    FOR_EACH (LiveEntry *, entry, ranked)
+        if (patterns_match(entry->patterns, keys))
             return entry;
-    }
     return NULL;
 }
 
-static bool has_selector_keys(const Table *table) {
-    FOR_EACH (const Key *, key, table->keys)
-        if (key->match == MATCH_SELECTOR)
-            return true;
-    return false;
-}
-
-// False if no member of the group is enabled.
-static bool select_member(Pass *pass, const Table *table, const Extern *selector, uint32_t *number) {
+// With none enabled, the pointer to the group's block stays as it is.
+uint32_t pick_member(Pass *pass, const Extern *selector, const Group *group, uint64_t hash) {
     ExternState *state = device_extern(pass->device, selector);
-    const NumberList *group = find_numbered(&state->members, *number);
     NumberList enabled = {0};
-    for (uint32_t place = 0; group && place < group->len; place++)
-        if (selector_bit(state, selector->spec, pass->pipe, *number, place)->halves[0])
-            PUSH(enabled, group->at[place]);
-    if (!enabled.len)
-        return false;
-    const bool can_hash = has_selector_keys(table) && extern_of_kind(selector->uses, EXTERN_HASH);
-    *number =
-        enabled.at[can_hash ? evaluate_number(pass, stateful_member_hash(table, selector)) % enabled.len : 0];
-    return true;
+    for (uint32_t place = 0; place < group->members.len; place++)
+        if (selector_bit(state, selector->spec, pass->pipe, group->number, place)->halves[0])
+            PUSH(enabled, place);
+    return enabled.len ? enabled.at[hash % enabled.len] : 0;
 }
 
-static const Member *bound_member(Pass *pass, const Table *table, Binding binding) {
+static BitsList picked_arguments(Pass *pass, const Table *table, const Group *group) {
     const Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
-    if (binding.kind == BIND_GROUP && !(selector && select_member(pass, table, selector, &binding.number)))
-        return NULL;
-    const Extern *profile = table_profile(table);
-    return profile ? find_numbered(&device_extern(pass->device, profile)->profile, binding.number) : NULL;
+    const bool can_hash =
+        table_key_of_kind(table, MATCH_SELECTOR) && extern_of_kind(selector->uses, EXTERN_HASH);
+    const uint64_t hash = can_hash ? evaluate_number(pass, stateful_member_hash(table, selector)) : 0;
+    return group->members.at[pick_member(pass, selector, group, hash)]->args;
 }
 
-// False, and with no change, if the binding leads to no action.
-static bool follow_binding(Pass *pass, Activation *activation, Binding binding) {
-    if (binding.kind == BIND_ACTION) {
-        activation->action = binding.number;
-        activation->args = binding.args;
-        return true;
-    }
-    const Member *member = bound_member(pass, activation->table, binding);
-    FOR_EACH (const ApiAction *, action, activation->table->api->actions)
-        if (member && text_equal(action->name, member->action))
-            return follow_binding(pass, activation, (Binding){BIND_ACTION, action_index, member->args});
-    return false;
-}
-
-Activation look_up(Pass *pass, const Table *table, const TablePart *part) {
-    if (pass->device->guide)
-        guide_table(pass, table);
-    Activation activation = {.table = table,
-                             .action = table->default_action,
-                             .args = table->default_args,
-                             .handle = DEFAULT_HANDLE};
-    LiveEntry *entry = table->keys.len ? matching_entry(pass, table, part) : NULL;
-    const Binding *fallback = device_entries(pass->device, table)->fallback;
-    if (entry && follow_binding(pass, &activation, entry->binding)) {
-        activation.is_hit = true;
-        activation.handle = entry->handle;
+Activation activate(Pass *pass, const Table *table, LiveEntry *entry, uint32_t action, BitsList args) {
+    if (entry) {
         entry->hits++;
         entry->last_hit = pass->device->now;
-    } else if (fallback) {
-        follow_binding(pass, &activation, *fallback);
     }
-    return activation;
+    return (Activation){table, entry != NULL, action, args, .handle = entry ? entry->handle : DEFAULT_HANDLE};
+}
+
+Activation look_up(Pass *pass, const Table *table) {
+    if (pass->device->guide)
+        guide_table(pass, table);
+    BoundAction bound = {.action = table->default_action, .args = table->default_args};
+    LiveEntry *entry = table->keys.len ? matching_entry(pass, table) : NULL;
+    const Binding *fallback = device_entries(pass->device, table)->fallback;
+    if (entry && !bound_action(pass->device, table, entry->binding, &bound))
+        entry = NULL;
+    if (!entry && fallback)
+        bound_action(pass->device, table, *fallback, &bound);
+    return activate(pass, table, entry, bound.action,
+                    bound.group ? picked_arguments(pass, table, bound.group) : bound.args);
 }

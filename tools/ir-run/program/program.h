@@ -16,14 +16,14 @@ void assign(Pass *pass, const Expr *target, Bits value);
 // Until the pass stops.
 void run_stmts(Pass *pass, StmtList stmts);
 
-// A table's entries are spread evenly over its `total` places. A part holds those from `first` to before
-// `end`.
-typedef struct {
-    uint64_t first, end, total;
-} TablePart;
-
-// A miss gives the default action. `part` is NULL for the whole table.
-Activation look_up(Pass *pass, const Table *table, const TablePart *part);
+// The values of the keys that entries have.
+BitsList key_values(Pass *pass, const Table *table);
+// The place in its group of the member that this hash picks, among those that are enabled.
+uint32_t pick_member(Pass *pass, const Extern *selector, const Group *group, uint64_t hash);
+// Notes the hit on `entry`, unless that is NULL.
+Activation activate(Pass *pass, const Table *table, LiveEntry *entry, uint32_t action, BitsList args);
+// A miss gives the default action.
+Activation look_up(Pass *pass, const Table *table);
 // Traces the action, and counts it as reached.
 const Action *begin_action(Pass *pass, Activation *activation);
 // Makes the calls of the active action's clause, and keeps their results for OP_RESULT.

@@ -1,4 +1,5 @@
 // The commands that fill tables, action profiles, selectors and value sets.
+#include "../driver/driver.h"
 #include "script.h"
 
 static Pattern *absent_key(const ApiKey *key) {
@@ -87,7 +88,7 @@ static Binding take_action(Line *line, const ApiTable *table, bool is_default) {
     const ApiAction *action = table->actions.at[number];
     if (is_default ? action->is_table_only : action->is_default_only)
         refuse_word(word, "'%s' is marked %s", word.text, is_default ? "@tableonly" : "@defaultonly");
-    return (Binding){BIND_ACTION, number, take_arguments(line, action->parameters)};
+    return (Binding){BIND_ACTION, number, .args = take_arguments(line, action->parameters)};
 }
 
 static bool has_extern(const ApiTable *table, uint64_t kinds) {
@@ -107,6 +108,11 @@ static Binding take_binding(Line *line, const ApiTable *table, bool is_default) 
     return take_action(line, table, is_default);
 }
 
+static void heed(const Line *line, Refusal refusal) {
+    if (refusal)
+        refuse_word(line->words.at[0], "the driver would refuse this: %s", refusal);
+}
+
 static void add(Script *script, Line *line) {
     const ApiTable *table = take_table(script, line);
     if (table->has_const_entries || !table->keys.len)
@@ -117,7 +123,9 @@ static void add(Script *script, Line *line) {
     if (at_number(line) && !word_ahead_is(line, 2, ":") && !at_setting(line) && !entries->is_ternary)
         refuse_line(line, text_format("a key with its name, as in %s:VALUE", table->keys.at[0]->name));
     const PatternList patterns = take_keys(line, table, &priority);
-    LiveEntry *entry = entries_add(entries, patterns, priority, take_binding(line, table, false));
+    LiveEntry *entry;
+    heed(line,
+         driver_add(script->device, table, patterns, priority, take_binding(line, table, false), &entry));
     if (accept_word(line, "="))
         map_put(&script->handles, take_word(line, "a name for the entry").text, entry);
 }
@@ -126,16 +134,20 @@ static void set_default(Script *script, Line *line) {
     const ApiTable *table = take_table(script, line);
     if (table->has_const_default)
         refuse_word(line->words.at[1], "the default action of table '%s' is const", table->name);
-    const Binding binding = take_binding(line, table, true);
-    device_api_entries(script->device, table)->fallback = CLONE(Binding, &binding);
+    heed(line, driver_set_default(script->device, table, take_binding(line, table, true)));
 }
 
-static const ApiTable *table_using(const Script *script, const Line *line, const ApiExtern *profile) {
+// A table that has the actions of all those that use the profile.
+static ApiTable profile_users(const Script *script, const Line *line, const ApiExtern *profile) {
+    ApiTable all = {0};
+    TextList names = {0};
     FOR_EACH (const ApiTable *, table, script->device->module->api->tables)
-        FOR_EACH (const ApiExtern *, unit, table->externs)
-            if (unit == profile || CONTAINS(unit->uses, profile))
-                return table;
-    refuse_word(line->words.at[1], "no table uses '%s'", profile->name);
+        FOR_EACH (ApiAction *, action, table->actions)
+            if (profile_of(table) == profile && text_add_unique(&names, action->name))
+                PUSH(all.actions, MAKE(ApiAction, .name = action->name, .parameters = action->parameters));
+    if (!names.len)
+        refuse_word(line->words.at[1], "no table uses '%s'", profile->name);
+    return all;
 }
 
 // A selector stands for its profile, if it has one.
@@ -145,11 +157,11 @@ static void set_member(Script *script, Line *line) {
     const ApiExternList uses = profile->uses;
     FOR_EACH (const ApiExtern *, used, uses)
         profile = used->spec->kind == EXTERN_ACTION_PROFILE ? used : profile;
-    const ApiTable *table = table_using(script, line, profile);
+    const ApiTable users = profile_users(script, line, profile);
     const uint32_t number = (uint32_t)take_number(line, 32);
-    const Binding binding = take_action(line, table, false);
-    put_numbered(&device_api_extern(script->device, profile)->profile, number,
-                 MAKE(Member, table->actions.at[binding.number]->name, binding.args));
+    const Binding binding = take_action(line, &users, false);
+    heed(line, driver_set_member(script->device, profile, number,
+                                 (Member){users.actions.at[binding.number]->name, .args = binding.args}));
 }
 
 static void enable_member(Script *script, const ApiExtern *selector, uint32_t group, uint32_t place,
@@ -162,12 +174,19 @@ static void enable_member(Script *script, const ApiExtern *selector, uint32_t gr
 static void set_group(Script *script, Line *line) {
     const ApiExtern *selector = take_extern(script, line, KIND(EXTERN_ACTION_SELECTOR), "selector");
     const uint32_t group = (uint32_t)take_number(line, 32);
-    NumberList *members = NEW(NumberList);
+    NumberList members = {0};
     while (!at_end(line)) {
-        enable_member(script, selector, group, members->len, true);
-        PUSH(*members, (uint32_t)take_number(line, 32));
+        enable_member(script, selector, group, members.len, true);
+        PUSH(members, (uint32_t)take_number(line, 32));
     }
-    put_numbered(&device_api_extern(script->device, selector)->members, group, members);
+    heed(line, driver_set_group(script->device, selector, group, members));
+}
+
+static bool has_enabled_member(ExternState *state, const ApiExtern *selector, const Group *group) {
+    for (uint32_t place = 0; place < group->members.len; place++)
+        if (selector_bit(state, selector->spec, 0, group->number, place)->halves[0])
+            return true;
+    return false;
 }
 
 static void edit_selector(Script *script, Line *line) {
@@ -178,6 +197,10 @@ static void edit_selector(Script *script, Line *line) {
         refuse_line(line, "'add' or 'remove'");
     while (!at_end(line))
         enable_member(script, selector, group, (uint32_t)take_number(line, 32), adds);
+    ExternState *state = device_api_extern(script->device, selector);
+    const Group *edited = find_numbered(&state->groups, group);
+    heed(line, edited && !has_enabled_member(state, selector, edited) ? "a group must keep a member enabled"
+                                                                      : NULL);
 }
 
 static void add_value(Script *script, Line *line) {

@@ -1,0 +1,190 @@
+// What follows from an entry's overhead: the instructions, their data, the externs' addresses and the next
+// table. The chip knows only those bits, so the action that the control plane meant serves only for the
+// trace.
+#include "../program/program.h"
+#include "match.h"
+#include "pipefit/stateful.h"
+
+enum {
+    IMMEDIATE_BITS = 32,
+    HALF_BITS = 16,
+    COUNTER_SUBWORD_BITS = 3,
+    METER_SUBWORD_BITS = 7,
+    INDEX_BITS = 32
+};
+
+typedef struct {
+    Pass *pass;
+    const Wiring *wiring;
+    const LogicalTable *logical;
+    Overhead overhead;
+    const Action *action; // the one that is meant; NULL if the table is stopped
+    bool is_miss;         // the overhead comes from the driver's registers, and no hash arrives
+} Decoder;
+
+// The number of the action whose code the entry holds, or -1.
+static int32_t coded_action(const ActionLayout *layout, uint64_t code) {
+    FOR_EACH (const ActionCode *, candidate, layout->codes)
+        if (candidate->runs_on_hit && (!layout->code_bits || candidate->code == code))
+            return (int32_t)candidate_index;
+    return -1;
+}
+
+static const LogicalTable *next_after_hit(const LogicalTable *logical, Overhead overhead, int32_t coded) {
+    if (logical->match->next == NEXT_BY_CODE)
+        return coded < 0 ? NULL : logical->successors.at[coded]->on_hit;
+    const LogicalTableList successors = hit_successors(logical);
+    const uint64_t number = logical->match->next == NEXT_FIXED ? 0 : overhead.of[OVERHEAD_NEXT];
+    return number < successors.len ? successors.at[number] : NULL;
+}
+
+static uint64_t hash_output(const Decoder *decoder, HashOutput output) {
+    FOR_EACH (const HashUnit *, unit, decoder->logical->actions->hash_units)
+        if (unit->output == output && !decoder->is_miss)
+            return hash_unit_output(decoder->pass, decoder->wiring, unit);
+    return 0;
+}
+
+// Without a type in the entry, every hit asks of the ALU what the table's first call does.
+static const Stmt *call_of_type(const Decoder *decoder, const Extern *memory,
+                                const AttachedAddress *address) {
+    const Stmt *own = decoder->action ? stateful_call_to(decoder->action, memory) : NULL;
+    if (decoder->is_miss)
+        return own;
+    FOR_EACH (const Action *, action, decoder->logical->table->actions) {
+        const Stmt *call = stateful_call_to(action, memory);
+        if (call && decoder->logical->actions->codes.at[action_index]->runs_on_hit &&
+            (!address->has_type || stateful_call_type(call) == decoder->overhead.of[OVERHEAD_METER_TYPE]))
+            return own && stateful_call_type(own) == stateful_call_type(call) ? own : call;
+    }
+    return NULL;
+}
+
+static uint64_t addressed_index(const Decoder *decoder, const AttachedMemory *memory, AddressKind kind) {
+    const bool is_counter = memory->unit->spec->kind == EXTERN_COUNTER;
+    if (kind != ADDRESS_HASHED)
+        return decoder->overhead.of[is_counter ? OVERHEAD_COUNTER_ADDRESS : OVERHEAD_METER_ADDRESS];
+    const uint32_t per_word =
+        memory->unit->spec->kind == EXTERN_ACTION_SELECTOR ? SELECTOR_WORD_BITS : memory->per_word;
+    return hash_output(decoder, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS)
+               << log2_up(per_word) >>
+           (is_counter ? COUNTER_SUBWORD_BITS : METER_SUBWORD_BITS);
+}
+
+static void call_memory(const Decoder *decoder, const AttachedMemory *memory) {
+    const bool is_counter = memory->unit->spec->kind == EXTERN_COUNTER;
+    const AttachedLayout *attached = decoder->logical->attached;
+    const AttachedAddress *address = is_counter ? attached->counter_address : attached->meter_address;
+    const bool is_enabled =
+        !address->has_enable ||
+        decoder->overhead.of[is_counter ? OVERHEAD_COUNTER_ENABLE : OVERHEAD_METER_ENABLE];
+    const Stmt *call = is_enabled ? call_of_type(decoder, memory->unit, address) : NULL;
+    // A stopped lookup is given the address of no entry.
+    if (!call || (!decoder->action && memory->unit->spec->is_direct))
+        return;
+    Stmt addressed = *call;
+    if (call->index)
+        addressed.index = expr_number(INDEX_BITS, addressed_index(decoder, memory, address->kind));
+    PUSH(decoder->pass->activation->calls, (CallResults){call->unit, call_extern(decoder->pass, &addressed)});
+}
+
+static void make_calls(const Decoder *decoder) {
+    const AttachedLayout *attached = decoder->logical->attached;
+    for (uint32_t i = 0; attached && i < attached->memories.len; i++)
+        call_memory(decoder, attached->memories.at[i]);
+    for (uint32_t i = 0; decoder->action && !decoder->is_miss && i < decoder->action->body.len; i++) {
+        const Stmt *stmt = decoder->action->body.at[i];
+        if (stmt->kind == STMT_CALL && !stateful_memory(stmt->unit))
+            PUSH(decoder->pass->activation->calls,
+                 (CallResults){stmt->unit, call_extern(decoder->pass, stmt)});
+    }
+}
+
+// Into it are ORed the entry's immediates, two hash units, a colour and random numbers.
+static Bits immediate_path(const Decoder *decoder) {
+    uint64_t path = decoder->overhead.of[OVERHEAD_IMMEDIATE] |
+                    (hash_output(decoder, HASH_TO_IMMEDIATE_LOW) & low_mask(HALF_BITS)) |
+                    hash_output(decoder, HASH_TO_IMMEDIATE_HIGH) << HALF_BITS;
+    FOR_EACH (const DataField *, field, decoder->logical->actions->results)
+        path |= field->lo < IMMEDIATE_BITS ? bits_low(evaluate(decoder->pass, field->value)) << field->lo : 0;
+    return bits_of(IMMEDIATE_BITS, path);
+}
+
+// The selector adds the place of the member that it picks to the entry's pointer.
+static const Member *pointed_member(const Decoder *decoder, const Extern *profile) {
+    Pass *pass = decoder->pass;
+    const Extern *selector = extern_of_kind(decoder->logical->table->externs, EXTERN_ACTION_SELECTOR);
+    uint64_t address = decoder->overhead.of[OVERHEAD_ACTION_ADDRESS];
+    const Group *group = selector && decoder->overhead.of[OVERHEAD_METER_ENABLE]
+                             ? find_numbered(&device_extern(pass->device, selector)->by_address,
+                                             (uint32_t)decoder->overhead.of[OVERHEAD_METER_ADDRESS])
+                             : NULL;
+    if (selector && decoder->overhead.of[OVERHEAD_METER_ENABLE] && !group)
+        return NULL;
+    if (group)
+        address += pick_member(pass, selector, group, selector_hash(pass, decoder->wiring, selector));
+    return find_numbered(&device_extern(pass->device, profile)->by_address, (uint32_t)address);
+}
+
+// Notes in `bound` the member that a pointer leads to.
+static Bits action_entry(const Decoder *decoder, BoundAction *bound) {
+    const ActionLayout *layout = decoder->logical->actions;
+    const uint32_t width = layout->table ? MIN(layout->table->entry_bits, BITS_MAX_WIDTH) : 0;
+    if (layout->table && layout->table->profile && bound->member) {
+        const Binding pointed = {BIND_MEMBER,
+                                 .member = (Member *)pointed_member(decoder, layout->table->profile)};
+        if (!pointed.member || !bound_action(decoder->pass->device, decoder->logical->table, pointed, bound))
+            return bits_of(width, 0);
+    }
+    return data_word(width, layout->codes.at[bound->action]->entry, bound->args);
+}
+
+// The driver sets a default action on the miss path, which a hash action with no key never takes.
+static BoundAction meant_action(Pass *pass, const LogicalTable *logical, const LiveEntry *entry) {
+    const Table *table = logical->table;
+    const Binding *fallback = device_entries(pass->device, table)->fallback;
+    BoundAction bound = {.action = table->default_action, .args = table->default_args};
+    if (entry)
+        bound_action(pass->device, table, entry->binding, &bound);
+    else if (fallback && (logical->match->kind != LOOKUP_HASH_ACTION || logical->match->key.len))
+        bound_action(pass->device, table, *fallback, &bound);
+    return bound;
+}
+
+TableResult table_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical, Lookup lookup,
+                         Activation *activation) {
+    const bool has_payload = logical->match->kind == LOOKUP_HASH_ACTION;
+    BoundAction bound = meant_action(pass, logical, lookup.entry);
+    const uint32_t meant = bound.action;
+    Decoder decoder = {pass,
+                       wiring,
+                       logical,
+                       lookup.overhead,
+                       logical->table->actions.at[meant],
+                       .is_miss = !lookup.entry && !has_payload};
+    if (decoder.is_miss)
+        decoder.overhead = overhead_for(logical, &bound);
+    const int32_t coded = decoder.is_miss
+                              ? (int32_t)meant
+                              : coded_action(logical->actions, decoder.overhead.of[OVERHEAD_ACTION]);
+    TableResult result = {coded < 0 ? NULL : logical->actions->codes.at[coded],
+                          .entry = action_entry(&decoder, &bound)};
+    *activation = activate(pass, logical->table, lookup.entry, meant, bound.args);
+    begin_action(pass, activation);
+    make_calls(&decoder);
+    result.immediate = immediate_path(&decoder);
+    const bool is_hit = has_payload ? logical->match->key.len : !decoder.is_miss;
+    result.next =
+        is_hit ? next_after_hit(logical, decoder.overhead, coded) : logical->successors.at[meant]->on_miss;
+    return result;
+}
+
+TableResult stopped_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical,
+                           Activation *activation) {
+    const Decoder decoder = {pass, wiring, logical, .action = NULL};
+    const int32_t coded = coded_action(logical->actions, 0);
+    *activation = (Activation){.table = logical->table, .handle = DEFAULT_HANDLE};
+    pass->activation = activation;
+    make_calls(&decoder);
+    return (TableResult){.code = coded < 0 ? NULL : logical->actions->codes.at[coded]};
+}
