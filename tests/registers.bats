@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Tofino 2's registers: what they refuse, what they warn of, and what takes too many packets for a stored test.
+# Tofino 2's registers: what they refuse, and what takes too many packets for a stored test.
 load helpers
 
 setup() {
@@ -13,7 +13,8 @@ convert() {
     source=$(<"$PROGRAMS/tofino2/$1.p4")
     [[ $source == *"${2-}"* ]] || return 9
     printf '%s\n' "${source/"${2-}"/"${3-}"}" >changed.p4
-    p4-parse --target tofino2 -I "$PROGRAMS/tofino2" changed.p4 >midend.ir && ir-opt midend.ir | ir-convert >pipe.ir
+    p4-parse --target tofino2 --assume=register-divide -I "$PROGRAMS/tofino2" changed.p4 >midend.ir &&
+        ir-opt midend.ir | ir-convert >pipe.ir
 }
 
 @test "what a stateful ALU cannot do is refused with the reason" {
@@ -28,6 +29,7 @@ min-max|is_large = second > 3 ? 32w1 : 0|is_large = second|gives out too much
 postmod|(int<9>)(bit<9>)hdr.p.k|(int<9>)hdr.p.m[8:0]|a narrower unsigned field
 postmod|(int<9>)(bit<9>)hdr.p.k|-1|only under a constant mask
 postmod|0x00ff, _, -100|hdr.p.e, _, 100|must both be constants
+queues|(4096) line|(100) line|would be full at 4096 entries, and not at 100
 queues|put.push()|put.enqueue()|has one counter
 queues|{ rv = value; }|{ rv = (value ^ 0x1234) << 1; }|full or empty
 clear|clear(500,|clear(hdr.p.e,|must be constants
@@ -50,13 +52,13 @@ CASES
     ((${#failed[@]} == 0))
 }
 
-@test "a size that is no whole SRAM, and operands that may pass the divider's range, draw warnings" {
-    run -0 convert queues '(4096) line' '(100) line'
-    [[ $output == *"full at 4096 entries, and not at 100 [register-capacity]"* ]]
-    run -0 convert queues
-    [[ -z $output ]]
-    run -0 convert division
-    [[ $output == *"stay below 2^15 [register-divide]"* ]]
+@test "ir-check sees a queue that is not full at its size" {
+    convert queues
+    clause-form pipe.ir | phv-alloc >allocated.ir
+    ir-dump --json allocated.ir | jq '(.pipes[0].externs[] | select(.name == "In.line").spec.size) = 100' |
+        ir-load >short.ir
+    run -2 ir-check --quiet short.ir
+    [[ $output == *"[stateful-capacity]"* ]]
 }
 
 @test "ir-dump shows a register's programs" {

@@ -14,6 +14,9 @@ typedef struct {
     HintList hints;
 } CutLimits;
 
+// On a block: its statements take steps of their own, after those of all that precedes it.
+#define LATER_STEP_MARK "$later"
+
 // Leaves only applies in each thread's control: statements become keyless tables, and conditions gateways.
 // Stacks must be gone. Refuses, with exit 1, what the chip cannot compute.
 void cut_pipe(Module *module, Pipe *pipe, const CutLimits *limits);

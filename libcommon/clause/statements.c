@@ -126,6 +126,8 @@ static void lower_block(Sequence *sequence, const Stmt *block) {
     StmtList body = block->body;
     if (annotation_find(block->annotations, "in_hash"))
         stmts_visit(body = stmts_clone(body), send_through_hash, NULL);
+    if (annotation_find(block->annotations, LATER_STEP_MARK))
+        sequence->floor = sequence->steps.len;
     if (!stage || sequence->first) {
         lower_stmts(sequence, body);
         return;

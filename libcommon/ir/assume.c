@@ -2,9 +2,8 @@
 #include "pipefit/assume.h"
 
 static const char *const ASSUMPTIONS[] = {
-    "header-bytes",
-    "register-wrap",
-    "sparse-dictionary",
+    "ghost-collision", "header-bytes",  "register-divide",   "register-param",
+    "register-wrap",   "shared-extern", "sparse-dictionary",
 };
 
 static const char FLAG[] = "--assume";

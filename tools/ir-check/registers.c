@@ -101,10 +101,41 @@ static void check_programs(Checker *checker, const Extern *memory) {
                memory->name);
 }
 
+// The counter that makes a queue or a stack full steps through whole SRAMs.
+static void check_capacity(Checker *checker, const Extern *memory) {
+    enum { SRAM_BITS = 128 * 1024 };
+    const StatefulSetup *setup = memory->setup;
+    const uint64_t bits = (uint64_t)memory->spec->size * setup->width << setup->is_pair;
+    const bool can_fill =
+        setup->mode == STATEFUL_QUEUE || setup->mode == STATEFUL_STACK ||
+        (setup->mode == STATEFUL_LOG && (setup->overflow || !checker->chip->stateful->has_queues));
+    if (can_fill && bits % SRAM_BITS)
+        breach(checker, memory->pos, "stateful-capacity",
+               "%s is not full at its size, which is no whole SRAM", memory->name);
+}
+
+// A report of a queue may come in any packet's cycle.
+static void check_ghost_calls(Checker *checker) {
+    uint32_t *threads = NEW_ARRAY(uint32_t, checker->pipe->externs.len);
+    FOR_EACH (const Table *, table, checker->pipe->tables)
+        FOR_EACH (const Action *, action, table->actions)
+            FOR_EACH (const Stmt *, call, action->body)
+                if (call->kind == STMT_CALL && stateful_memory(call->unit))
+                    threads[stateful_memory(call->unit)->id] |= 1U << table->gress;
+    FOR_EACH (const Extern *, memory, checker->pipe->externs)
+        if (count_ones(threads[memory->id]) > 1 &&
+            !text_is_listed(checker->pipe->assumptions, "ghost-collision"))
+            breach(checker, memory->pos, "stateful-threads", "two threads can call %s in one cycle",
+                   memory->name);
+}
+
 void check_registers(Checker *checker) {
+    check_ghost_calls(checker);
     FOR_EACH (const Extern *, unit, checker->pipe->externs)
-        if (unit->setup)
+        if (unit->setup) {
             check_programs(checker, unit);
+            check_capacity(checker, unit);
+        }
 }
 
 // The table's address says what the counter does, for all its actions.

@@ -74,6 +74,7 @@ typedef struct {
     Activation *activation; // NULL outside actions
     uint64_t address;       // of the register action that runs: its entry's first bit
     uint32_t entry_bits;
+    ExternList visited; // the memories that it has called
     Deparsed deparsed;
 } Pass;
 

@@ -1,5 +1,5 @@
 // A quotient and a remainder: of the entry, of a field, and with a step after the call.
-// flags: --target tofino2
+// flags: --target tofino2 --assume=register-divide
 #define TYPES struct pair_t { bit<32> total; bit<32> count; }
 #define LOCALS \
     Register<pair_t, bit<8>>(4) sums; \

@@ -6,6 +6,7 @@ header data_h { bit<16> queue; bit<16> other; bit<32> length; bit<32> report; }
 struct headers_t { data_h h; }
 struct meta_t {}
 
+@command_line("--assume=ghost-collision")
 Register<bit<32>, bit<11>>(2048) lengths;
 Register<bit<32>, bit<11>>(2048) reports;
 

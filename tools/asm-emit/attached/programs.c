@@ -188,12 +188,14 @@ static void emit_driver_programs(const Printer *printer, StatefulProgramList pro
         }
 }
 
+// The driver extends the sign of a new value's last byte, and the first value must be like those.
 static void emit_parameters(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
     TextList rows = {0};
     FOR_EACH (const Extern *, parameter, setup->parameters) {
         const uint64_t value = setting_value(parameter->spec, "initial_value", 0);
         const Type *type = parameter->spec->type;
-        const Bits bits = bits_resize(bits_of(type->width, value), 64, type->kind == TYPE_SIGNED);
+        const Bits bits =
+            bits_resize(bits_of(type->width, value), 64, type->kind == TYPE_SIGNED || type->width % 8 == 0);
         PUSH(rows, text_format("%u: { %s: %" PRId64 " }", parameter_index,
                                asm_string(extern_public_name(parameter)), (int64_t)bits_low(bits)));
     }

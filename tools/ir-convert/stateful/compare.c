@@ -22,12 +22,20 @@ const char *comparator_text(const StatefulComparator *comparator) {
                        bits_text(bits_of(STATEFUL_WIDE_BITS, comparator->mask)), text_join(terms, " "));
 }
 
+// NULL if the program has no comparator like this one.
+static Expr *known_outcome(const Selection *selection, const StatefulComparator *comparator) {
+    FOR_EACH (const StatefulComparator *, other, selection->choice->program->comparators)
+        if (text_equal(comparator_text(other), comparator_text(comparator)))
+            return expr_field(selection->alu->outcomes[other_index]);
+    return NULL;
+}
+
 Expr *outcome_of(Selection *selection, const Expr *source, StatefulComparator *comparator) {
     StatefulComparatorList *comparators = &selection->choice->program->comparators;
     const uint32_t limit = MIN(selection->alu->chip->stateful->comparators, STATEFUL_MAX_COMPARATORS);
-    FOR_EACH (const StatefulComparator *, other, *comparators)
-        if (text_equal(comparator_text(other), comparator_text(comparator)))
-            return expr_field(selection->alu->outcomes[other_index]);
+    Expr *known = known_outcome(selection, comparator);
+    if (known)
+        return known;
     if (comparators->len == limit)
         return expr_number(1,
                            fail(selection, source,
@@ -46,7 +54,8 @@ static void add_operand(StatefulComparator *comparator, StatefulOperand *operand
 }
 
 // Compares the test's sum with the bound, which must be within the constant's range unless the sum wraps.
-static Expr *compare(const Test *test, StatefulRelation relation, StatefulSum kind, uint64_t bound) {
+static StatefulComparator *comparator_for(const Test *test, StatefulRelation relation, StatefulSum kind,
+                                          uint64_t bound) {
     StatefulComparator *comparator = MAKE(StatefulComparator, .relation = relation, .sum = kind);
     const Linear *sum = &test->sum;
     if (sum->memory)
@@ -57,7 +66,11 @@ static Expr *compare(const Test *test, StatefulRelation relation, StatefulSum ki
         add_operand(comparator, operand_for(test->selection, sum->special), false);
     if (bound & test->mask)
         add_operand(comparator, constant_operand(test->selection->alu, -bound), false);
-    return outcome_of(test->selection, test->source, comparator);
+    return comparator;
+}
+
+static Expr *compare(const Test *test, StatefulRelation relation, StatefulSum kind, uint64_t bound) {
+    return outcome_of(test->selection, test->source, comparator_for(test, relation, kind, bound));
 }
 
 static uint64_t arc_size(const Test *test, Arc arc) {
@@ -68,18 +81,43 @@ static Arc complement(const Test *test, Arc arc) {
     return (Arc){(arc.last + 1) & test->mask, (arc.first - 1) & test->mask};
 }
 
-// A wrapped comparator tests for half of all values. Two of those enclose any smaller arc.
+// A wrapped comparator holds for about half of all values. This gives one that holds from `edge` on, or with
+// `is_end` up to just before it. Several do, and one that the program has already is preferred.
+static Expr *half_range(const Test *test, uint64_t edge, bool is_end, bool may_be_large) {
+    const struct {
+        StatefulRelation relation;
+        uint64_t bound;
+        bool is_negated;
+    } forms[] = {
+        {STATEFUL_LESS, edge, !is_end},
+        {STATEFUL_LESS, edge + test->half, is_end},
+        {STATEFUL_GREATER, is_end ? edge + test->half : edge - 1, false},
+        {STATEFUL_GREATER, is_end ? edge - 1 : edge + test->half, true}, // one more than half
+    };
+    for (size_t i = 0; i < COUNT_OF(forms) - !may_be_large; i++) {
+        Expr *known = known_outcome(
+            test->selection, comparator_for(test, forms[i].relation, STATEFUL_WRAPPED, forms[i].bound));
+        if (known)
+            return forms[i].is_negated ? negation_of(known) : known;
+    }
+    Expr *is_below = compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, edge);
+    return is_end ? is_below : negation_of(is_below);
+}
+
+// Two half ranges enclose any smaller arc.
 static Expr *wrapped_arc(const Test *test, Arc arc) {
     const uint64_t size = arc_size(test, arc);
     if (size > test->half)
         return negation_of(wrapped_arc(test, complement(test, arc)));
-    if (size == test->half - 1)
-        return compare(test, STATEFUL_GREATER, STATEFUL_WRAPPED, arc.first - 1);
-    Expr *is_below_end = compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.last + 1);
-    return size == test->half
-               ? is_below_end
-               : both_of(is_below_end,
-                         negation_of(compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.first)));
+    if (size + 1 < test->half) {
+        Expr *is_before_end = half_range(test, arc.last + 1, true, size > 1);
+        return both_of(is_before_end, half_range(test, arc.first, false, size > 1));
+    }
+    StatefulComparator *comparator =
+        size == test->half ? comparator_for(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.last + 1)
+                           : comparator_for(test, STATEFUL_GREATER, STATEFUL_WRAPPED, arc.first - 1);
+    PUSH(test->selection->half_ranges, comparator);
+    return outcome_of(test->selection, test->source, comparator);
 }
 
 // An unsigned bound with its top bit set would be taken for a negative one.
@@ -111,7 +149,19 @@ static Expr *approximate(const Test *test, StatefulRelation relation, StatefulSu
     return compare(test, relation, kind, bound);
 }
 
-// A difference is taken to stay below half the range, and a sum not to overflow.
+// The one entry that gives the sum this value is worked out before the call.
+static Expr *solved_sum(const Test *test, uint64_t value) {
+    const Linear *sum = &test->sum;
+    const Linear entry = {.outside = sum->outside,
+                          .negates_outside = sum->negates_outside == sum->negates_memory,
+                          .constant =
+                              bits_of(test->selection->alu->width, sum->negates_memory ? -value : value)};
+    Test solved = *test;
+    solved.sum = (Linear){.memory = sum->memory, .outside = outside_part(&entry), .negates_outside = true};
+    return compare(&solved, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
+}
+
+// To approximate, a difference is taken to stay below half the range, and a sum not to overflow.
 static Expr *arc_of_sum(const Test *test, Arc arc) {
     const Arc rest = complement(test, arc);
     const bool is_difference = test->sum.negates_memory != test->sum.negates_outside;
@@ -121,6 +171,8 @@ static Expr *arc_of_sum(const Test *test, Arc arc) {
         return negation_of(arc_of_sum(test, rest));
     if (is_difference && !arc.first && !arc.last)
         return compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
+    if (arc.first == arc.last && test->selection->remedies & REMEDY_PRECOMPUTES)
+        return solved_sum(test, arc.first);
     if (!(test->selection->remedies & REMEDY_APPROXIMATES) ||
         (size + 1 >= test->half && size <= test->half + 1))
         return wrapped_arc(test, arc);
@@ -258,6 +310,34 @@ static Expr *solved_for_entry(const Alu *alu, const Expr *equality) {
     return expr_binary(OP_EQUAL, sum.memory, outside_part(&sum));
 }
 
+static Expr *is_negative(const Test *test, Linear term) {
+    Test alone = *test;
+    alone.sum = term;
+    return compare(&alone, STATEFUL_LESS, STATEFUL_SIGNED, 0);
+}
+
+// A comparator takes a parameter as signed. An unsigned order is the signed one, turned round once for each
+// side whose top bit is set.
+static Expr *against_parameter(const Test *test, StatefulRelation relation) {
+    const Linear *sum = &test->sum;
+    Selection *selection = test->selection;
+    if (selection->remedies & REMEDY_APPROXIMATES) {
+        PUSH(selection->choice->parameters, sum->special);
+        return compare(test, relation, STATEFUL_UNSIGNED, 0);
+    }
+    if (relation == STATEFUL_EQUAL) {
+        Expr *is_less = compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, 0);
+        return both_of(negation_of(is_less),
+                       negation_of(compare(test, STATEFUL_GREATER, STATEFUL_WRAPPED, 0)));
+    }
+    Expr *holds = compare(test, relation, STATEFUL_SIGNED, 0);
+    holds = expr_binary(OP_XOR, holds, is_negative(test, (Linear){.special = sum->special}));
+    if (without_zeros(sum->memory ? sum->memory : sum->outside)->width < selection->alu->width)
+        return holds;
+    return expr_binary(OP_XOR, holds,
+                       is_negative(test, (Linear){.memory = sum->memory, .outside = sum->outside}));
+}
+
 static Expr *against_value(Test *test) {
     const Expr *source = test->source;
     Linear *sum = &test->sum;
@@ -270,8 +350,10 @@ static Expr *against_value(Test *test) {
     if (!add_side(test, source->args.at[0], false, &offset) ||
         !add_side(test, source->args.at[1], true, &offset))
         return match_or_refuse(test);
-    if (offset && (sum->special || !(test->selection->remedies & REMEDY_APPROXIMATES)))
-        return match_or_refuse(test);
+    if (offset && (sum->special || !(test->selection->remedies & REMEDY_APPROXIMATES))) {
+        Expr *exact = sum->special ? NULL : lower_offset_order(test->selection, source);
+        return exact ? exact : match_or_refuse(test);
+    }
     // A parameter cannot be negated, and otherwise one sign for the entry lets tests share a comparator.
     StatefulRelation relation = source->op == OP_EQUAL ? STATEFUL_EQUAL : STATEFUL_LESS;
     if (sum->special ? sum->negates_special : sum->negates_memory && !offset) {
@@ -279,6 +361,9 @@ static Expr *against_value(Test *test) {
         sum->negates_outside = !sum->negates_outside;
         relation = relation == STATEFUL_LESS ? STATEFUL_GREATER : relation;
     }
+    if (sum->special && sum->special->width == test->selection->alu->width &&
+        (relation == STATEFUL_EQUAL || !source->is_signed))
+        return against_parameter(test, relation);
     return (offset ? approximate : compare)(test, relation,
                                             source->is_signed ? STATEFUL_SIGNED : STATEFUL_UNSIGNED, -offset);
 }

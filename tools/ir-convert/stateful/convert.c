@@ -3,6 +3,7 @@
 
 #include "../symbolic/edit.h"
 #include "calls.h"
+#include "fuse.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/hash.h"
@@ -133,7 +134,7 @@ static void convert_register(const Converter *converter, Extern *memory) {
     }
     if (!effects.len && memory->spec->kind != EXTERN_REGISTER)
         return;
-    const ChoiceList choices = select_programs(&alu, effects, calls);
+    const ChoiceList choices = select_programs(converter->pipe, &alu, effects, calls);
     connect_inputs(converter, &alu, choices);
     FOR_EACH (Choice, choice, choices) {
         check_sweep(converter, choice);
@@ -228,7 +229,7 @@ static void convert_extern(const Converter *converter, Extern *unit) {
 }
 
 void convert_externs(Module *module, Pipe *pipe) {
-    edit_controls(pipe, fuse_register_calls, pipe);
+    settle_visits(module, pipe);
     Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len), pipe->externs.len};
     edit_controls(pipe, note_calls, &converter);
     FOR_EACH (Extern *, unit, pipe->externs)

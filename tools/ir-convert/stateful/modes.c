@@ -1,4 +1,6 @@
 // Calls without an index take their address from a counter in the register, which has one use.
+#include <inttypes.h>
+
 #include "program.h"
 
 static StatefulMode mode_of(Method method) {
@@ -59,6 +61,20 @@ static void take_arguments(const Alu *alu, const Stmt *call, StatefulSetup *setu
     split_entry(alu, values, &setup->cleared_lo, &setup->cleared_hi);
 }
 
+// The counter runs through whole SRAMs. That shows, unless a full log would do nothing at all.
+static void check_capacity(const Alu *alu, StmtList calls, StatefulMode mode) {
+    const Extern *memory = alu->memory;
+    const uint64_t capacity = stateful_capacity(memory->spec);
+    FOR_EACH (const Stmt *, call, calls)
+        if (capacity != memory->spec->size && stateful_is_counted(call) &&
+            (mode != STATEFUL_LOG || !alu->chip->stateful->has_queues || call->results.len ||
+             call->unit->overflow.len))
+            diag_fatal(EXIT_PROGRAM, call->pos,
+                       "a %s fills whole SRAMs, so %s would be full at %" PRIu64
+                       " entries, and not at %u; declare it with that size",
+                       StatefulMode_name(mode), memory->name, capacity, memory->spec->size);
+}
+
 void choose_mode(const Alu *alu, StmtList calls, StatefulSetup *setup) {
     const Stmt *first = NULL;
     FOR_EACH (const Stmt *, call, calls)
@@ -66,13 +82,9 @@ void choose_mode(const Alu *alu, StmtList calls, StatefulSetup *setup) {
             check_call(alu, call, first = first ? first : call);
     if (!first)
         return;
-    const ExternSpec *spec = alu->memory->spec;
     setup->mode = mode_of(first->method);
     if (setup->mode >= STATEFUL_CLEARED)
         take_arguments(alu, first, setup);
-    else if (stateful_capacity(spec) != spec->size)
-        diag_warning(first->pos, "register-capacity",
-                     "a %s fills whole SRAMs, so %s is full at %u entries, and not at %u",
-                     StatefulMode_name(setup->mode), alu->memory->name, (uint32_t)stateful_capacity(spec),
-                     spec->size);
+    else
+        check_capacity(alu, calls, setup->mode);
 }

@@ -35,6 +35,10 @@ bool is_fixed(const StatefulOperand *operand) {
     return operand->source == STATEFUL_CONSTANT || operand->source == STATEFUL_PARAMETER;
 }
 
+bool can_turn_negative(const Expr *read) {
+    return read->width % 8 == 0;
+}
+
 const char *operand_key(const StatefulOperand *operand) {
     return text_format("%d/%u/%d/%d", operand->source, operand->index, operand->value, operand->is_negated);
 }
@@ -201,6 +205,8 @@ StatefulOperand *operand_for(Selection *selection, Expr *expr) {
         return math_operand(selection, bare);
     if (bare->op == OP_CALL && bare->method == METHOD_READ) {
         PUSH_UNIQUE(selection->setup.parameters, bare->unit);
+        if (bare->width < MIN(expr->width, selection->alu->width) && can_turn_negative(bare))
+            PUSH(selection->choice->parameters, (Expr *)bare);
         return MAKE(StatefulOperand, .source = STATEFUL_PARAMETER,
                     .index = (uint32_t)INDEX_OF(selection->setup.parameters, bare->unit));
     }

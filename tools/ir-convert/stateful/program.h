@@ -33,7 +33,7 @@ typedef enum {
         1,                   // a constant that no comparator can hold takes an input, not a second comparator
     REMEDY_PRECOMPUTES = 2,  // tests and choices that do not read the entry are made before the call
     REMEDY_POSTCOMPUTES = 4, // the old value is given out, and the output is computed after the call
-    REMEDY_APPROXIMATES = 8, // a sum in a comparison is taken not to wrap
+    REMEDY_APPROXIMATES = 8, // a sum in a comparison is taken not to wrap, and a parameter to be small
     REMEDY_SHARES_INPUTS = 16, // each call copies what it needs to the same two fields
 } Remedy;
 
@@ -50,6 +50,7 @@ typedef struct {
     NumberList output_alus; // for each, which gives it; NO_OUTPUT_ALU if it is always zero
     const Expr *approximated;
     const Expr *division; // if the divider may be given more than it can take
+    ExprList parameters;  // the reads of RegisterParams that are right only while their top bits are clear
 } Choice;
 
 typedef struct {
@@ -74,7 +75,8 @@ typedef struct {
     uint64_t cared[STATEFUL_INPUTS]; // the bits of each that some program reads
     Values stand_ins;                // fields that stand for what is computed before the call
     Choice *choice;
-    const char *problem; // the first
+    StatefulComparatorList half_ranges; // wrapped comparators that are a whole test each
+    const char *problem;                // the first
     const Expr *culprit;
 } Selection;
 
@@ -84,9 +86,6 @@ typedef struct {
     bool negates_memory, negates_outside, negates_special;
     Bits constant;
 } Linear;
-
-// A CodeEditor whose context is the pipe.
-StmtList fuse_register_calls(StmtList stmts, void *pipe);
 
 // A field that is in no pool, for use in expressions that do not outlast the selection.
 Field *placeholder(const char *name, FieldKind kind, uint32_t width, uint32_t number);
@@ -108,6 +107,9 @@ int32_t half_of(const Alu *alu, const Expr *expr);
 Expr *whole_half(const Alu *alu, uint32_t half);
 // A constant or a RegisterParam.
 bool is_fixed(const StatefulOperand *operand);
+// Whether the chip takes this read of a RegisterParam as negative when its top bit is set. The driver extends
+// the sign of its last byte, whatever its type.
+bool can_turn_negative(const Expr *read);
 // Two operands that give the same text are the same.
 const char *operand_key(const StatefulOperand *operand);
 bool is_division(const Expr *expr);
@@ -128,6 +130,8 @@ Expr *stand_in(Selection *selection, Expr *expr);
 Expr *lower_tests(Selection *selection, Expr *expr);
 // Whether the comparison holds, in terms of comparators' outcomes. Its operands hold no tests.
 Expr *lower_comparison(Selection *selection, Expr *comparison);
+// Likewise, for an order between a field and the entry plus a constant. NULL if the test is none.
+Expr *lower_offset_order(Selection *selection, const Expr *test);
 // Likewise, for an equality of some bits of the entry with bits from outside. NULL if the chip cannot test
 // it.
 Expr *lower_masked_equality(Selection *selection, const Expr *equality);
@@ -154,7 +158,9 @@ typedef LIST_OF(Choice) ChoiceList;
 Alu alu_of(const Chip *chip, Extern *memory);
 // Gives the register its setup, and each action its program. Reports an error if there is no way.
 // An action's effects stand together, with ROLE_APPLY first, and there is a choice for only that one.
-ChoiceList select_programs(const Alu *alu, EffectList effects, StmtList calls);
+ChoiceList select_programs(Pipe *pipe, const Alu *alu, EffectList effects, StmtList calls);
+// Why the ALU could not run this, were it the register's only action; or NULL.
+const char *effect_problem(const Alu *alu, Effect effect);
 // What the calls that have no index ask of the register.
 void choose_mode(const Alu *alu, StmtList calls, StatefulSetup *setup);
 // Shares the outputs out among the output ALUs, and puts each program's in their order.

@@ -1,4 +1,5 @@
 // Selects all the programs of one register, which share its inputs and its constants.
+#include "pipefit/assume.h"
 #include "program.h"
 
 // The cheapest first. Each is tried for one action; those before it keep theirs.
@@ -14,6 +15,14 @@ static const uint32_t REMEDIES[] = {
     REMEDY_APPROXIMATES,
     REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_CONSTANT_INPUTS,
     REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_POSTCOMPUTES,
+};
+
+// What all of a register's actions may do, in turn. Whatever is exact comes first.
+static const uint32_t ALLOWANCES[] = {
+    0,
+    REMEDY_SHARES_INPUTS,
+    REMEDY_APPROXIMATES,
+    REMEDY_APPROXIMATES | REMEDY_SHARES_INPUTS,
 };
 
 // The widths of the halves. One value that is too long for a half lies in two.
@@ -109,18 +118,39 @@ static StatefulComparatorList misplaced_matches(const StatefulProgram *program) 
     return is_misplaced ? matches : (StatefulComparatorList){0};
 }
 
+static StatefulComparatorList distinct(const Alu *alu, StatefulComparatorList comparators) {
+    StatefulComparatorList kept = {0};
+    TextList texts = {0};
+    FOR_EACH (StatefulComparator *, comparator, comparators) {
+        text_add_unique(&texts, comparator_text(comparator));
+        if (kept.len < MIN(texts.len, alu->chip->stateful->comparators))
+            PUSH(kept, comparator);
+    }
+    return kept;
+}
+
+// A second try starts with the comparators that have no choice: of form, so that other tests can lean on
+// them, or of place.
+static bool try_remedies(const Selection *before, uint32_t remedies, Selection *attempt, Choice *choice) {
+    *attempt = retry_of(before, remedies, choice->effect->role);
+    const bool fits = try_action(attempt, choice, (StatefulComparatorList){0});
+    const StatefulComparatorList first =
+        fits ? misplaced_matches(choice->program) : distinct(before->alu, attempt->half_ranges);
+    if (!first.len)
+        return fits;
+    *attempt = retry_of(before, remedies, choice->effect->role);
+    return try_action(attempt, choice, first) && (fits || !misplaced_matches(choice->program).len);
+}
+
 // On a failure, `selection` has the problem of the plainest attempt.
-static bool select_action(Selection *selection, Choice *choice) {
+static bool select_action(Selection *selection, uint32_t allowed, Choice *choice) {
     const Selection before = *selection;
-    const Role role = choice->effect->role;
     for (size_t i = 0; i < COUNT_OF(REMEDIES); i++) {
-        Selection attempt = retry_of(&before, REMEDIES[i] | (before.remedies & REMEDY_SHARES_INPUTS), role);
-        bool fits = try_action(&attempt, choice, (StatefulComparatorList){0});
-        const StatefulComparatorList matches = misplaced_matches(choice->program);
-        if (fits && matches.len) {
-            attempt = retry_of(&before, attempt.remedies, role);
-            fits = try_action(&attempt, choice, matches);
-        }
+        if (REMEDIES[i] & REMEDY_APPROXIMATES & ~allowed)
+            break;
+        Selection attempt;
+        const bool fits =
+            try_remedies(&before, REMEDIES[i] | (allowed & REMEDY_SHARES_INPUTS), &attempt, choice);
         if (fits || !i)
             *selection = attempt;
         if (fits)
@@ -146,15 +176,31 @@ static void update_inputs(const Selection *selection, ChoiceList choices) {
     }
 }
 
-static bool select_actions(Selection *selection, EffectList effects, ChoiceList *choices) {
+static bool select_actions(Selection *selection, uint32_t allowed, EffectList effects, ChoiceList *choices) {
     *choices = (ChoiceList){0};
     for (uint32_t i = 0; i < effects.len; i++) {
         PUSH(*choices, (Choice){.effect = &effects.at[i]});
-        if (!select_action(selection, &LAST(*choices)))
+        if (!select_action(selection, allowed, &LAST(*choices)))
             return false;
         update_inputs(selection, *choices);
     }
     return true;
+}
+
+static bool select_all(Selection *selection, EffectList effects, ChoiceList *choices) {
+    const Selection start = *selection;
+    for (size_t i = 0; i < COUNT_OF(ALLOWANCES); i++) {
+        *selection = start;
+        if (select_actions(selection, ALLOWANCES[i], effects, choices))
+            return true;
+    }
+    return false;
+}
+
+const char *effect_problem(const Alu *alu, Effect effect) {
+    Selection selection = {.alu = alu, .setup = initial_setup(alu)};
+    ChoiceList choices;
+    return select_all(&selection, (EffectList){&effect, 1, 1}, &choices) ? NULL : selection.problem;
 }
 
 static const char *program_text(const StatefulProgram *program) {
@@ -229,36 +275,50 @@ static void assign_slots(const Alu *alu, ChoiceList choices) {
     }
 }
 
-static void warn_of_inexactness(const Alu *alu, Choice choice) {
-    if (choice.approximated)
-        diag_warning(
-            effect_position(choice.effect, choice.approximated), "register-wrap",
-            "the stateful ALU has too few comparators to wrap this as P4 does: the test is right only "
-            "while a sum does not overflow, and a difference stays below 2^%u",
-            alu->width - 1);
-    if (choice.division)
-        diag_warning(effect_position(choice.effect, choice.division), "register-divide",
-                     "the chip's divider is signed: this is right only while both operands stay below 2^%u",
-                     MIN(alu->width, STATEFUL_DIVIDER_BITS) - 1);
+static void require_small_parameter(Pipe *pipe, Pos pos, const Expr *read) {
+    const char *difference =
+        text_format("the chip takes a RegisterParam as signed: this is right only while %s stays below 2^%u",
+                    read->unit->name, read->width - 1);
+    if (bits_test(bits_of(read->width, setting_value(read->unit->spec, "initial_value", 0)), read->width - 1))
+        diag_error(pos, "%s, and its initial value does not; make the entry and the parameter wider",
+                   difference);
+    else
+        assume_or_refuse(pipe, "register-param", pos, "%s", difference);
 }
 
-ChoiceList select_programs(const Alu *alu, EffectList effects, StmtList calls) {
-    StatefulSetup setup = initial_setup(alu);
-    choose_mode(alu, calls, &setup);
-    Selection selection = {.alu = alu, .setup = setup};
-    ChoiceList choices, applied = {0};
-    if (!select_actions(&selection, effects, &choices)) {
-        selection = (Selection){.alu = alu, .remedies = REMEDY_SHARES_INPUTS, .setup = setup};
-        if (!select_actions(&selection, effects, &choices))
-            diag_fatal(EXIT_PROGRAM, effect_position(LAST(choices).effect, selection.culprit), "%s",
-                       selection.problem);
+static void require_promises(Pipe *pipe, const Alu *alu, Choice choice) {
+    ExternList parameters = {0};
+    FOR_EACH (const Expr *, read, choice.parameters) {
+        if (!CONTAINS(parameters, read->unit))
+            require_small_parameter(pipe, effect_position(choice.effect, read), read);
+        PUSH(parameters, read->unit);
     }
+    if (choice.approximated)
+        assume_or_refuse(
+            pipe, "register-wrap", effect_position(choice.effect, choice.approximated),
+            "the stateful ALU has too few comparators to wrap this as P4 does: the test is right only "
+            "while a sum does not overflow, and a difference stays from 0 to below 2^%u",
+            alu->width - 1);
+    if (choice.division)
+        assume_or_refuse(
+            pipe, "register-divide", effect_position(choice.effect, choice.division),
+            "the chip's divider is signed: this is right only while both operands stay below 2^%u",
+            MIN(alu->width, STATEFUL_DIVIDER_BITS) - 1);
+}
+
+ChoiceList select_programs(Pipe *pipe, const Alu *alu, EffectList effects, StmtList calls) {
+    Selection selection = {.alu = alu, .setup = initial_setup(alu)};
+    choose_mode(alu, calls, &selection.setup);
+    ChoiceList choices, applied = {0};
+    if (!select_all(&selection, effects, &choices))
+        diag_fatal(EXIT_PROGRAM, effect_position(LAST(choices).effect, selection.culprit), "%s",
+                   selection.problem);
     alu->memory->setup = CLONE(StatefulSetup, &selection.setup);
     arrange_outputs(alu, choices);
     assign_slots(alu, choices);
     check_shared_parts(alu, choices);
     FOR_EACH (Choice, choice, choices) {
-        warn_of_inexactness(alu, choice);
+        require_promises(pipe, alu, choice);
         if (choice.effect->role == ROLE_APPLY)
             PUSH(applied, choice);
     }

@@ -71,8 +71,20 @@ static Bits run_random(Pass *pass, const Stmt *call) {
     return bits_of(type ? type->width : RANDOM_BITS, draw(pass, call));
 }
 
+// From `pipe` on, an ALU takes one address for each packet, and the chip would OR a second one into it.
+static void note_visit(Pass *pass, const Stmt *call) {
+    Extern *memory = stateful_memory(call->unit);
+    if (!memory || pass->device->module->level == LEVEL_MIDEND)
+        return;
+    if (CONTAINS(pass->visited, memory))
+        diag_fatal(EXIT_PROGRAM, call->pos, "a packet uses %s twice, but the chip visits it once",
+                   memory->name);
+    PUSH(pass->visited, memory);
+}
+
 BitsList call_extern(Pass *pass, const Stmt *call) {
     BitsList results = {0};
+    note_visit(pass, call);
     switch (call->unit->spec->kind) {
     case EXTERN_REGISTER:
     case EXTERN_REGISTER_ACTION: return call_register_action(pass, call);

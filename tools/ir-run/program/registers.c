@@ -9,6 +9,13 @@ static uint64_t parameter_value(Pass *pass, const Extern *parameter) {
     return value.width ? bits_low(value) : setting_value(parameter->spec, "initial_value", 0);
 }
 
+// It extends the sign of the last byte, whatever the type.
+static uint64_t as_driver_writes(const Extern *parameter, uint64_t value) {
+    const Type *type = parameter->spec->type;
+    return type && type->width % 8 == 0 ? bits_low(bits_resize(bits_of(type->width, value), HALF_BITS, true))
+                                        : value;
+}
+
 static StatefulState state_of(Pass *pass, const Extern *memory) {
     const StatefulSetup *setup = memory->setup;
     if (!setup || memory->inputs.len > STATEFUL_INPUTS || setup->parameters.len > STATEFUL_MAX_PARAMETERS)
@@ -17,7 +24,7 @@ static StatefulState state_of(Pass *pass, const Extern *memory) {
     FOR_EACH (const Expr *, input, memory->inputs)
         state.inputs[input_index] = bits_low(evaluate(pass, input));
     FOR_EACH (const Extern *, parameter, setup->parameters)
-        state.parameters[parameter_index] = parameter_value(pass, parameter);
+        state.parameters[parameter_index] = as_driver_writes(parameter, parameter_value(pass, parameter));
     return state;
 }
 
@@ -133,8 +140,13 @@ static BitsList run_exception(Pass *pass, const Extern *action, Memory *memory, 
     return run_program(pass, program ? program : &(StatefulProgram){0}, owner, cell);
 }
 
+// The source's register is full at its size, and the chip's only at the end of an SRAM.
+static uint64_t capacity_for(const Extern *action, const Memory *memory) {
+    return stateful_memory(action)->setup ? stateful_capacity(memory->spec) : memory->spec->size;
+}
+
 static BitsList put(Pass *pass, const Extern *action, Memory *memory) {
-    const uint64_t capacity = stateful_capacity(memory->spec);
+    const uint64_t capacity = capacity_for(action, memory);
     if (memory->count == capacity)
         return pass->device->chip->stateful->has_queues ? run_exception(pass, action, memory, true)
                                                         : run_at(pass, action, memory, capacity - 1);
@@ -142,7 +154,7 @@ static BitsList put(Pass *pass, const Extern *action, Memory *memory) {
 }
 
 static BitsList take(Pass *pass, const Extern *action, Memory *memory, bool is_queue) {
-    const uint64_t capacity = stateful_capacity(memory->spec), head = memory->head;
+    const uint64_t capacity = capacity_for(action, memory), head = memory->head;
     if (!memory->count)
         return run_exception(pass, action, memory, false);
     memory->count--;

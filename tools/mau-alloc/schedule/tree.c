@@ -3,7 +3,6 @@
 
 #include "pipefit/chip.h"
 #include "pipefit/instruction.h"
-#include "pipefit/stateful.h"
 
 // How control comes to a table at one of its applies.
 typedef struct {
@@ -212,29 +211,6 @@ static void inherit_awaits(const Forest *forest) {
                 set_unite(node->awaits, above->awaits);
 }
 
-static const Extern *memory_in_common(const Table *a, const Table *b) {
-    const ExternList first = table_memories(a), second = table_memories(b);
-    FOR_EACH (const Extern *, memory, first)
-        if (!stateful_can_copy(memory) && CONTAINS(second, memory))
-            return memory;
-    return NULL;
-}
-
-static void warn_of_second_access(const Forest *forest, const Table *table) {
-    FOR_EACH (const Table *, partner, forest->graph->links[table->id].partners) {
-        const Extern *memory =
-            table_can_precede(forest->graph->flow, partner, table) ? memory_in_common(table, partner) : NULL;
-        if (!memory || dependency_is_ignored(table, partner))
-            continue;
-        if (diag_warning(table->pos, "shared-extern",
-                         "nothing shows that a packet cannot use %s twice; the chip visits it once, and "
-                         "would mix up the two calls",
-                         memory->name))
-            diag_note(partner->pos, "it is used here first");
-        return;
-    }
-}
-
 // An exit ends only its own chain, and a successor that an entry stores goes by the pointer.
 static void find_lanes(Forest *forest) {
     enum { MAPPED_SUCCESSORS = 8 };
@@ -255,10 +231,8 @@ Forest *forest_of(Module *module, Pipe *pipe) {
         forest->threads[thread->gress] = add_seq(forest, NULL, NULL);
         trace(origins, thread->control, (Way){NULL, -1}, NULL);
     }
-    FOR_EACH (Table *, table, forest->graph->flow->order) {
-        warn_of_second_access(forest, table);
+    FOR_EACH (Table *, table, forest->graph->flow->order)
         add_node(forest, table, &origins[table->id]);
-    }
     forest->fitter = fitter_new(module, pipe);
     for (uint32_t i = forest->order.len; i--;) {
         Node *node = forest->order.at[i];

@@ -37,6 +37,10 @@ static const struct {
 } REFUSED[] = {
     {"gfm_parity_enable", "Pipefit's hashes carry no parity; remove it"},
     {"pre_color", "give the colour as an argument of the meter's execute"},
+    {"chain_address",
+     "a queue lies in one stage; use one register, or keep its index in a register of its own"},
+    {"chain_total_size",
+     "a queue lies in one stage; use one register, or keep its index in a register of its own"},
     {"not_extracted_in_egress", "leave the header out of the egress parser"},
     {"not_parsed", "leave the header out of the parser"},
     {"not_deparsed", "leave the header out of the deparser"},

@@ -1,0 +1,15 @@
+// One packet's calls to one extern.
+#ifndef IR_CONVERT_STATEFUL_FUSE_H
+#define IR_CONVERT_STATEFUL_FUSE_H
+
+#include "pipefit/stmt.h"
+
+// Sees to it that no packet visits a memory twice: calls are proved to exclude each other, fused or refused.
+void settle_visits(Module *module, Pipe *pipe);
+// Refuses, unless the user promises that they never meet, what ingress shares with the ghost thread.
+void check_ghost_sharing(Module *module, Pipe *pipe);
+// Replaces the statements by others, in which one call stands for all those to the register that `first`
+// calls. Or else changes nothing, and says why that cannot be.
+const char *fuse_calls(const Chip *chip, Pipe *pipe, const Stmt *first, StmtList *stmts);
+
+#endif

@@ -1,0 +1,71 @@
+// Orders `entry + k` and a field as P4 does, where the sum wraps. A comparator's own sum would not.
+#include "program.h"
+
+typedef struct {
+    Selection *selection;
+    Expr *entry, *field;
+    uint64_t offset;
+    bool is_field_first; // the test is field < entry + k
+} Order;
+
+static Expr *number(const Order *order, uint64_t value) {
+    return expr_number(order->entry->width, value);
+}
+
+static Expr *less(const Order *order, Expr *a, Expr *b) {
+    return lower_comparison(order->selection, expr_binary(OP_LESS, a, b));
+}
+
+// The comparison, the other way round if the field comes first.
+static Expr *ordered(const Order *order, Expr *a, Expr *b) {
+    return order->is_field_first ? less(order, b, a) : less(order, a, b);
+}
+
+// With a step of one, a single entry wraps, and two comparators do. These comments are for entry + k < field.
+static Expr *order_by_one(const Order *order, bool rises) {
+    const uint64_t top = low_mask(order->entry->width);
+    Expr *last = number(order, rises ? top : 0);
+    // entry - 1 < field, unless the entry is 0.
+    if (rises == order->is_field_first) {
+        Expr *is_beyond = ordered(order, order->field, order->entry);
+        Expr *wraps = lower_comparison(order->selection, expr_binary(OP_EQUAL, order->entry, last));
+        return both_of(negation_of(is_beyond), negation_of(wraps));
+    }
+    // entry < field - 1; or the entry is the greatest, and the field is not 0.
+    Expr *bound = expr_binary(rises ? OP_SAT_SUB : OP_SAT_ADD, order->field, number(order, 1));
+    Expr *edge = expr_mux(expr_binary(OP_EQUAL, order->field, negation_of(last)), last,
+                          number(order, rises ? top - 1 : 1));
+    Expr *is_short = ordered(order, order->entry, stand_in(order->selection, bound));
+    Expr *wraps = ordered(order, stand_in(order->selection, edge), order->entry);
+    return simplify_bits(expr_binary(OP_OR, is_short, wraps));
+}
+
+// Taking k from both sides turns the order round once for each side that wraps.
+static Expr *order_by_parity(const Order *order) {
+    const uint64_t mask = low_mask(order->entry->width), rest = -order->offset & mask;
+    Expr *bound = stand_in(order->selection, expr_binary(OP_ADD, order->field, number(order, rest)));
+    Expr *is_ordered = ordered(order, order->entry, bound);
+    Expr *entry_stays = less(order, order->entry, number(order, rest));
+    Expr *bound_stays = rest <= order->offset
+                            ? less(order, bound, number(order, rest))
+                            : negation_of(less(order, order->field, number(order, order->offset)));
+    return expr_binary(OP_XOR, is_ordered, expr_binary(OP_XOR, entry_stays, bound_stays));
+}
+
+Expr *lower_offset_order(Selection *selection, const Expr *test) {
+    const Alu *alu = selection->alu;
+    const bool is_field_first = is_outside(test->args.at[0]);
+    Expr *field = test->args.at[!is_field_first];
+    Linear sum;
+    if (test->op != OP_LESS || field->width != alu->width || !is_outside(field) ||
+        !linearise(alu, test->args.at[is_field_first], &sum) || !sum.memory)
+        return NULL;
+    // A signed order is the unsigned one of both sides with their top bits flipped.
+    const uint64_t mask = low_mask(alu->width), bias = test->is_signed ? mask / 2 + 1 : 0;
+    const Order order = {selection, sum.memory,
+                         simplify_bits(expr_binary(OP_XOR, field, expr_number(alu->width, bias))),
+                         (bits_low(sum.constant) + bias) & mask, is_field_first};
+    if (order.offset == 1 || order.offset == mask)
+        return order_by_one(&order, order.offset == 1);
+    return order.offset ? order_by_parity(&order) : ordered(&order, order.entry, order.field);
+}

@@ -1,0 +1,294 @@
+// A register, a counter, a meter or a filter takes one address for each packet. This finds the pairs of calls
+// that one packet may make, and has each fused or refused.
+#include "../symbolic/edit.h"
+#include "../symbolic/steps.h"
+#include "calls.h"
+#include "fuse.h"
+#include "pipefit/assume.h"
+#include "pipefit/chip.h"
+#include "pipefit/clause.h"
+#include "pipefit/dependency.h"
+#include "pipefit/liveness.h"
+
+typedef struct {
+    const Chip *chip;
+    Pipe *pipe;
+    const Steps *steps;
+    const Step *first, *second;
+    const char *problem; // NULL once the two are one
+} Clash;
+
+// A table visits its selector, whose members a SelectorAction edits.
+static Extern *memory_visited(const Stmt *stmt) {
+    if (stmt->kind == STMT_APPLY)
+        return extern_of_kind(stmt->table->externs, EXTERN_ACTION_SELECTOR);
+    return is_memory_call(stmt) ? stateful_memory(stmt->unit) : NULL;
+}
+
+static const Table *table_of(const Step *step) {
+    return step->action ? step->action->decision->table : step->stmt->table;
+}
+
+// A table that is applied twice is refused as such, later on.
+static bool is_settled_elsewhere(const Step *a, const Step *b) {
+    const Table *first = table_of(a), *second = table_of(b);
+    if (!first || !second)
+        return false;
+    if (first == second)
+        return !a->action || !b->action || a->action->time != b->action->time;
+    return (a->stmt->table && b->stmt->table) || dependency_is_ignored(first, second);
+}
+
+typedef struct {
+    const Stmt *wanted;
+    bool is_found;
+} Search;
+
+static void match_stmt(Stmt *stmt, void *context) {
+    Search *search = context;
+    search->is_found |= stmt == search->wanted;
+}
+
+// The place of the statement that is, or holds, the wanted one; or the list's length.
+static uint32_t place_of(StmtList stmts, const Stmt *wanted) {
+    Search search = {wanted, false};
+    FOR_EACH (Stmt *, stmt, stmts) {
+        stmts_visit((StmtList){&stmt, 1, 1}, match_stmt, &search);
+        if (search.is_found)
+            return stmt_index;
+    }
+    return stmts.len;
+}
+
+static StmtList span_of(StmtList stmts, uint32_t from, uint32_t end) {
+    return (StmtList){stmts.at + from, end - from, 0};
+}
+
+typedef struct {
+    const Expr *bits;
+    const Stmt *skipped;
+    bool is_read, is_written;
+} Uses;
+
+static void note_uses(Stmt *stmt, void *context) {
+    Uses *uses = context;
+    if (stmt == uses->skipped)
+        return;
+    const ExprList targets = stmt_targets(stmt);
+    FOR_EACH (const Expr *, target, targets)
+        uses->is_written |= expr_overlaps(target, uses->bits);
+    uses->is_read |= expr_reads(stmt->value, uses->bits) || expr_reads(stmt->index, uses->bits);
+    FOR_EACH (const Expr *, arg, stmt->args)
+        uses->is_read |= expr_reads(arg, uses->bits);
+    if (stmt->unit) {
+        stmts_visit(stmt->unit->body, note_uses, uses);
+        stmts_visit(stmt->unit->overflow, note_uses, uses);
+        stmts_visit(stmt->unit->underflow, note_uses, uses);
+    }
+    if (!stmt->table)
+        return;
+    FOR_EACH (const Key *, key, stmt->table->keys)
+        uses->is_read |= expr_reads(key->value, uses->bits);
+    FOR_EACH (const Action *, action, stmt->table->actions)
+        stmts_visit(action->body, note_uses, uses);
+}
+
+static Uses uses_in(StmtList stmts, const Expr *bits, const Stmt *skipped) {
+    Uses uses = {.bits = bits, .skipped = skipped};
+    stmts_visit(stmts, note_uses, &uses);
+    return uses;
+}
+
+// Whether the first call would do the same after `passed`, the statements from its own up to the second's.
+static bool can_delay(const Clash *clash, StmtList passed) {
+    Stmt *call = clash->first->stmt;
+    for (uint32_t time = clash->first->time + 1; time < clash->second->time; time++) {
+        const Stmt *stmt = clash->steps->all.at[time]->stmt;
+        const ExprList targets = stmt_targets(stmt);
+        FOR_EACH (const Expr *, target, targets)
+            if (uses_in((StmtList){&call, 1, 1}, target, NULL).is_read)
+                return false;
+        if (stmt->kind == STMT_EXIT)
+            return false;
+    }
+    FOR_EACH (const Expr *, result, call->results) {
+        const Uses uses = uses_in(passed, result, call);
+        if (uses.is_read || uses.is_written)
+            return false;
+    }
+    return true;
+}
+
+// The first call moves down to `last`, which holds the second. If it has conditions, it leaves a flag.
+static bool fuse_late(const Clash *clash, bool has_conditions, StmtList *last) {
+    Stmt *place = clash->first->stmt;
+    const StmtList delayed = stmts_clone((StmtList){&place, 1, 1});
+    Expr *flag =
+        expr_field(pipe_add_field(clash->pipe, place->unit->gress, FIELD_METADATA, "$called", 1, place->pos));
+    INSERT(*last, 0, has_conditions ? stmt_if(place->pos, flag, delayed, (StmtList){0}) : delayed.at[0]);
+    if (fuse_calls(clash->chip, clash->pipe, delayed.at[0], last))
+        return false;
+    *place = *stmt_assign(place->pos, flag, expr_number(1, 1));
+    return true;
+}
+
+// A CodeEditor, which acts on the one list where the two calls stand in different statements.
+static StmtList fuse_clash(StmtList stmts, void *context) {
+    Clash *clash = context;
+    uint32_t from = place_of(stmts, clash->first->stmt);
+    const uint32_t last = place_of(stmts, clash->second->stmt);
+    if (!clash->problem || from >= last || last == stmts.len)
+        return stmts;
+    StmtList fused = span_of(stmts, from, last + 1), out = {0};
+    clash->problem = fuse_calls(clash->chip, clash->pipe, clash->first->stmt, &fused);
+    if (clash->problem) {
+        fused = span_of(stmts, last, last + 1);
+        if (!can_delay(clash, span_of(stmts, from, last)) ||
+            !fuse_late(clash, stmts.at[from] != clash->first->stmt, &fused))
+            return stmts;
+        clash->problem = NULL;
+        from = last;
+    }
+    APPEND(out, span_of(stmts, 0, from));
+    APPEND(out, fused);
+    APPEND(out, span_of(stmts, last + 1, stmts.len));
+    return out;
+}
+
+static bool runs_action(const Stmt *stmt) {
+    return stmt->kind == STMT_CALL && stmt->unit->spec->kind == EXTERN_REGISTER_ACTION;
+}
+
+static bool fuse(Clash *clash) {
+    clash->problem = "use a second one";
+    if (!runs_action(clash->first->stmt) || !runs_action(clash->second->stmt))
+        return false;
+    clash->problem = "a call that a table chooses cannot join another";
+    edit_controls(clash->pipe, fuse_clash, clash);
+    return !clash->problem;
+}
+
+// Where one call brings the other with it, there is nothing to promise.
+static void refuse(const Clash *clash, const Extern *memory) {
+    const Pos pos = clash->second->stmt->pos;
+    if (steps_are_nested(clash->first, clash->second))
+        diag_error(pos, "one packet uses %s twice, but the chip visits it once; %s", memory->name,
+                   clash->problem);
+    else if (assume_or_refuse(
+                 clash->pipe, "shared-extern", pos,
+                 "nothing shows that a packet cannot use %s twice (%s); the chip visits it once, "
+                 "and would mix up the two calls",
+                 memory->name, clash->problem))
+        return;
+    diag_note(clash->first->stmt->pos, "it is used here first");
+    diag_stop_on_errors();
+}
+
+typedef LIST_OF(Clash) ClashList;
+
+// True if it has fused two calls, which outdates the steps. Else it adds the pairs that are left to `left`.
+static bool fuse_first_clash(Clash clash, StepList visits, ClashList *left) {
+    FOR_EACH (const Step *, first, visits) {
+        bool is_next = true;
+        for (uint32_t i = first_index + 1; i < visits.len; i++) {
+            clash.first = first;
+            clash.second = visits.at[i];
+            if (is_settled_elsewhere(first, clash.second) ||
+                !steps_can_both_run(clash.steps, first, clash.second))
+                continue;
+            if (is_next && fuse(&clash))
+                return true;
+            is_next = false;
+            PUSH(*left, clash);
+        }
+    }
+    return false;
+}
+
+static bool share_results(const Stmt *a, const Stmt *b) {
+    FOR_EACH (const Expr *, first, a->results)
+        FOR_EACH (const Expr *, second, b->results)
+            if (expr_overlaps(first, second))
+                return true;
+    return false;
+}
+
+// All the calls to one memory lie in one stage, where tables that follow each other cannot write one field.
+// So the later of two such calls gives its results to temporaries.
+static void find_shared_results(const Steps *steps, StepList visits, StmtList *separated) {
+    FOR_EACH (const Step *, second, visits)
+        for (uint32_t i = 0; i < second_index; i++) {
+            const Step *first = visits.at[i];
+            if (share_results(first->stmt, second->stmt) && !is_settled_elsewhere(first, second) &&
+                steps_follow_in_flow(steps, first, second))
+                PUSH_UNIQUE(*separated, second->stmt);
+        }
+}
+
+typedef struct {
+    Pipe *pipe;
+    StmtList calls;
+} Separation;
+
+static Stmt *later_copies(Pipe *pipe, Stmt *call) {
+    Stmt *block = MAKE(Stmt, .kind = STMT_BLOCK, .pos = call->pos);
+    ExprList held = {0};
+    PUSH(block->annotations, MAKE(Annotation, .name = LATER_STEP_MARK, .pos = call->pos));
+    FOR_EACH (Expr *, result, call->results) {
+        PUSH(held, expr_field(pipe_add_field(pipe, result->field->gress, FIELD_TEMPORARY, "$stateful",
+                                             result->width, call->pos)));
+        PUSH(block->body, stmt_assign(call->pos, result, LAST(held)));
+    }
+    call->results = held;
+    return block;
+}
+
+static StmtList copy_results(StmtList stmts, void *context) {
+    const Separation *separation = context;
+    StmtList out = {0};
+    FOR_EACH (Stmt *, stmt, stmts) {
+        PUSH(out, stmt);
+        if (CONTAINS(separation->calls, stmt))
+            PUSH(out, later_copies(separation->pipe, stmt));
+    }
+    return out;
+}
+
+// By extern.
+static StepList *visits_of(const Pipe *pipe, const Steps *steps) {
+    StepList *visits = NEW_ARRAY(StepList, pipe->externs.len);
+    FOR_EACH (const Step *, step, steps->all) {
+        const Extern *memory = memory_visited(step->stmt);
+        if (memory)
+            PUSH(visits[memory->id], step);
+    }
+    return visits;
+}
+
+static void settle_thread(Module *module, Pipe *pipe, const Thread *thread) {
+    const Steps *steps = steps_of(module, pipe, thread);
+    const StepList *visits = visits_of(pipe, steps);
+    Separation separation = {.pipe = pipe};
+    for (uint32_t id = 0; id < pipe->externs.len;) {
+        ClashList left = {0};
+        if (fuse_first_clash((Clash){.chip = module_chip(module), pipe, steps}, visits[id], &left)) {
+            steps = steps_of(module, pipe, thread);
+            visits = visits_of(pipe, steps);
+            continue;
+        }
+        FOR_EACH (const Clash, clash, left)
+            refuse(&clash, pipe->externs.at[id]);
+        find_shared_results(steps, visits[id++], &separation.calls);
+    }
+    if (separation.calls.len)
+        edit_controls(pipe, copy_results, &separation);
+}
+
+void settle_visits(Module *module, Pipe *pipe) {
+    const uint32_t extern_count = pipe->externs.len;
+    FOR_EACH (const Thread *, thread, pipe->threads)
+        settle_thread(module, pipe, thread);
+    check_ghost_sharing(module, pipe);
+    if (pipe->externs.len > extern_count)
+        remove_dead_code(pipe);
+}

@@ -1,0 +1,87 @@
+// The outcomes of tables, with what constant entries say of them, and those of parsers.
+#include "outcomes.h"
+
+#include "pipefit/flow.h"
+#include "steps.h"
+#include "values.h"
+
+enum { MAX_FOLLOWED_ENTRIES = 256 };
+
+static Expr *pattern_test(const Pattern *pattern, Expr *key) {
+    if (!pattern->is_range)
+        return expr_binary(OP_EQUAL, expr_binary(OP_AND, key, expr_const(pattern->mask)),
+                           expr_const(bits_and(pattern->value, pattern->mask)));
+    return both_of(negation_of(expr_binary(OP_LESS, key, expr_const(pattern->value))),
+                   negation_of(expr_binary(OP_LESS, expr_const(pattern->high), key)));
+}
+
+static Expr *entry_test(const Table *table, const Entry *entry) {
+    Expr *test = expr_number(1, 1);
+    FOR_EACH (const Pattern *, pattern, entry->patterns)
+        test = both_of(test, pattern_test(pattern, table->keys.at[pattern_index]->value));
+    return test;
+}
+
+// Whether the entries are all that the table will have, and each matches just as its patterns read.
+static bool has_plain_entries(const Table *table) {
+    const uint32_t count = table_entry_count(table);
+    FOR_EACH (const Key *, key, table->keys)
+        if (key->mask.width || key->skipped_bits || key->match == MATCH_SELECTOR)
+            return false;
+    return count && count <= MAX_FOLLOWED_ENTRIES && (!table->api || table->api->has_const_entries) &&
+           !table->proxy_hash && !annotation_find(table->annotations, "dynamic_table_key_masks");
+}
+
+OutcomeList table_outcomes(Module *module, const Table *table) {
+    OutcomeList outcomes = {0};
+    Expr *const always = expr_number(1, 1);
+    Expr *misses = always;
+    const EntryList entries = has_plain_entries(table) ? table_entries(module, table) : (EntryList){0};
+    FOR_EACH (const Entry *, entry, entries) {
+        PUSH(outcomes, (Outcome){true, entry->action, entry->args, entry_test(table, entry)});
+        misses = both_of(misses, negation_of(LAST(outcomes).condition));
+    }
+    for (uint32_t action = 0; action < table->actions.len; action++) {
+        if (!entries.len && action_can_hit(table, action))
+            PUSH(outcomes, (Outcome){true, action, {0}, always});
+        if (action_can_be_default(table, action))
+            PUSH(outcomes, (Outcome){false, action,
+                                     table->has_const_default ? table->default_args : (BitsList){0}, misses});
+    }
+    return outcomes;
+}
+
+static bool may_set(const Stmt *stmt, const Field *field) {
+    const ExprList targets = stmt_targets(stmt);
+    FOR_EACH (const Expr *, target, targets)
+        if (target->field == field)
+            return stmt->kind != STMT_ASSIGN || !is_constant(stmt->value, 0);
+    return false;
+}
+
+StateList states_setting(const Thread *thread, const Field *field) {
+    StateList states = {0};
+    FOR_EACH (const Parser *, parser, thread->parsers)
+        FOR_EACH (State *, state, parser->states)
+            FOR_EACH (const Stmt *, stmt, state->body)
+                if (may_set(stmt, field))
+                    PUSH_UNIQUE(states, state);
+    return states;
+}
+
+static bool leads_to(StateList from, StateList to) {
+    StateList reached = {0};
+    APPEND(reached, from);
+    FOR_EACH (const State *, state, reached) {
+        if (CONTAINS(to, state))
+            return true;
+        FOR_EACH (const Transition *, transition, state->transitions)
+            if (transition->next)
+                PUSH_UNIQUE(reached, transition->next);
+    }
+    return false;
+}
+
+bool states_meet(StateList a, StateList b) {
+    return leads_to(a, b) || leads_to(b, a);
+}

@@ -1,0 +1,23 @@
+// What can be known of a packet's way before the control plane has had its say.
+#ifndef IR_CONVERT_SYMBOLIC_OUTCOMES_H
+#define IR_CONVERT_SYMBOLIC_OUTCOMES_H
+
+#include "pipefit/expr.h"
+
+// One way in which a lookup can end.
+typedef struct {
+    bool is_hit;
+    uint32_t action;
+    BitsList args;   // empty unless they are constant
+    Expr *condition; // on the keys; it holds whenever the lookup ends so
+} Outcome;
+
+typedef LIST_OF(Outcome) OutcomeList;
+
+OutcomeList table_outcomes(Module *module, const Table *table);
+// The states that may leave the field other than zero.
+StateList states_setting(const Thread *thread, const Field *field);
+// Whether one packet can pass a state of each list.
+bool states_meet(StateList a, StateList b);
+
+#endif
