@@ -237,6 +237,8 @@ Extern *use_extern(Instance *instance, Pos pos) {
     FOR_EACH (const Value *, argument, instance->arguments)
         if (argument && argument->instance && argument->instance->unit)
             use_extern(argument->instance, pos);
+    if (instance->unit->api && !instance->unit->api->scope)
+        adopt_extern(instance);
     ADD_TO_POOL(lowering.pipe->externs, instance->unit);
     if (instance->unit->spec->kind == EXTERN_REGISTER_ACTION)
         lower_register_action(instance);
