@@ -61,6 +61,7 @@ P4
     grep -E '^ +0\.- ingress .*, in the always-run action$' linked.txt
     grep -E '^ +powers In\.near$' linked.txt
     ir-dump --dependencies --json out/temps/linked.ir | jq -e '[.. | .logical_table_id? | values] | length == 4 and max < 16'
+    ir-dump --dependencies --json out/temps/linked.ir | jq -e '[.. | .placement? | values | has("logical_table_id")] | all'
     ir-report tables out/temps/linked.ir >tables.txt
     grep -F '| always-run |' tables.txt
     grep -x 'Number of tables allocated: 4' tables.txt

@@ -110,3 +110,19 @@ CASES
         jq '(.api.externs[].spec | select(.kind == "value-set")).is_direct = true' | ir-load >direct.ir
     api-emit p4info --p4runtime-force-std-externs direct.ir | grep -F InParser.known
 }
+
+@test "a header and its fields name each other" {
+    local level
+    for level in midend pipe; do
+        each_refused $level cases/tna-stack.p4 <<'CASES'
+not the header that lists it|del(first(.fields[] | select(.kind == "header" and .header)).header)
+does not name it as its header|del(first(.fields[] | select(.kind == "valid" and .header)).header)
+not the header that lists it|first(.headers[] | select(.fields | length > 1)).fields |= .[1:]
+listed twice|first(.headers[] | select(.fields | length > 1)).fields |= . + .[:1]
+CASES
+    done
+}
+
+@test "a selector has its profile" {
+    each_refused midend externs/action-selector.p4 <<<'no action profile|del(.externs[].uses)'
+}

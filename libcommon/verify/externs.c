@@ -137,6 +137,9 @@ void verify_extern(Verifier *verifier, const Extern *unit) {
             "there are too many inputs");
     FOR_EACH (const Expr *, input, unit->inputs)
         verify_expr_of(verifier, input, OP(FIELD) | OP(HASH), "an input");
+    require(verifier,
+            unit->spec->kind != EXTERN_ACTION_SELECTOR || extern_of_kind(unit->uses, EXTERN_ACTION_PROFILE),
+            "the selector has no action profile");
     if (unit->spec->kind == EXTERN_REGISTER_ACTION)
         verify_register_action(verifier, unit);
     else

@@ -30,6 +30,25 @@ static void verify_header(Verifier *verifier, const Header *header) {
     }
 }
 
+// A header lists its fields, and each of those names it; the tools go both ways.
+static void verify_membership(Verifier *verifier, const Pipe *pipe) {
+    const Header **listed_by = NEW_ARRAY(const Header *, pipe->fields.len);
+    FOR_EACH (const Header *, header, pipe->headers) {
+        verifier_enter(verifier, header->name, header->gress, 0);
+        require(verifier, header->valid->header == header, "its validity does not name it as its header");
+        listed_by[header->valid->id] = header;
+        FOR_EACH (const Field *, field, header->fields) {
+            require(verifier, !listed_by[field->id], "a field is listed twice");
+            listed_by[field->id] = header;
+        }
+    }
+    FOR_EACH (const Field *, field, pipe->fields) {
+        verifier_enter(verifier, field->name, field->gress, 0);
+        require(verifier, field->header == listed_by[field->id] || field->kind == FIELD_CLOT,
+                "its `header` is not the header that lists it");
+    }
+}
+
 static bool headers_are_alike(const Header *a, const Header *b) {
     for (uint32_t i = 0; i < a->fields.len && i < b->fields.len; i++)
         if (a->fields.at[i]->width != b->fields.at[i]->width)
@@ -244,6 +263,7 @@ static void verify_pipe(Verifier *verifier, const Pipe *pipe) {
         verify_field(verifier, field);
     FOR_EACH (const Header *, header, pipe->headers)
         verify_header(verifier, header);
+    verify_membership(verifier, pipe);
     FOR_EACH (const Stack *, stack, pipe->stacks)
         verify_stack(verifier, stack);
     FOR_EACH (const Table *, table, pipe->tables)
