@@ -155,3 +155,26 @@ id_of() {
     lower '@ways(((4))) @note((1) + (2)) table t { key = { hdr.p.a : exact; } actions = { NoAction; } }' 't.apply();'
     [[ $(table pipe.In.Test.t '[.annotations[].name | gsub(" "; "")]') == '["@ways(4)","@note((1)+(2))"]' ]]
 }
+
+@test "P4Info lists the choices of parser" {
+    p4-parse "$PROGRAMS/pipes/several-parsers.p4" | api-emit p4info --format json |
+        jq '.externs[] | select(.externTypeName == "ParserChoices") | .instances' >choices.json
+    [[ $(jq '.[0].preamble.id' choices.json) == $(id_of 0x98 pipe0.ingress_parsers) ]]
+    jq -e '.[0].info.choices[1] == {archName: "pipe0.ingress_parsers.prsr1", typeName: "ZoneParser"}' choices.json
+    jq -e '.[1].info | .direction == "DIRECTION_EGRESS" and (.choices | length) == 1' choices.json
+}
+
+@test "@platform_property reaches PkgInfo" {
+    sed 's/^MultiParserSwitch/@platform_property(multicast_group_table_size = 4 * 25, multicast_group_table_total_replicas = 7) &/' \
+        "$PROGRAMS/pipes/several-parsers.p4" >test.p4
+    p4-parse -I "$PROGRAMS/pipes" test.p4 | api-emit p4info --format json |
+        jq -e '.pkgInfo == {arch: "tna", platformProperties: {multicastGroupTableSize: 100, multicastGroupTableTotalReplicas: 7}}'
+}
+
+@test "a proxy hash may have a polynomial of its own" {
+    sed -e 's/^ *table /CRCPolynomial<bit<16>>(0x1021, false, false, false, 0, 0) crc; &/' \
+        -e 's/HashAlgorithm_t.CRC16/HashAlgorithm_t.CUSTOM, crc/' "$PROGRAMS/match/proxy-hash.p4" >test.p4
+    compile test.p4 -I "$PROGRAMS/match"
+    grep 'proxy_hash_algorithm: "CUSTOM"' out/pipe/test.bfa
+    ir-run "$PROGRAMS/match/proxy-hash.stf" out/temps/linked.ir
+}

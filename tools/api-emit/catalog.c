@@ -174,6 +174,10 @@ Catalog *catalog_of(const Module *module) {
         add_symbol(catalog,
                    (Symbol){ID_CONTROLLER_HEADER, .name = header->name ? header->name : "",
                             .annotations = header->annotations, .is_listed = true, .header = header});
+    FOR_EACH (const ApiParserGroup *, group, api->parser_groups)
+        add_symbol(catalog,
+                   (Symbol){ID_PARSER_CHOICES, .name = text_format("%s.%s", group->pipe, group->name),
+                            .is_listed = true, .parser_group = group});
     add_snapshots(catalog);
     number_symbols(catalog);
     return catalog;

@@ -33,6 +33,7 @@ typedef enum {
     ID_HASH_CONFIGURE,
     ID_HASH_COMPUTE,
     ID_HASH_ALGORITHM,
+    ID_PARSER_CHOICES,
     ID_DEBUG_COUNTER = 0x99,
     ID_SELECTOR_MEMBER,
     ID_VALUE_SET = 0xFE,
@@ -58,6 +59,7 @@ struct Symbol {
     const ApiExtern *unit;
     const Type *header;
     const ApiControl *control;
+    const ApiParserGroup *parser_group;
     const char *pipe;              // of a snapshot
     LIST_OF(SnapshotField) fields; // likewise
     SymbolList tables; // of an extern: those that name it or its selector, the first by name first

@@ -102,6 +102,19 @@ static void put_snapshot(P4Info *info, Message *message, const Symbol *symbol) {
     }
 }
 
+static void put_parser_choices(P4Info *info, Message *message, const Symbol *symbol) {
+    (void)info;
+    const ApiParserGroup *group = symbol->parser_group;
+    put_string(message, "pipe:1", group->pipe);
+    put_enum(message, "direction:2", "DIRECTION_EGRESS", group->gress == GRESS_EGRESS);
+    FOR_EACH (const ApiParser *, parser, group->parsers) {
+        Message *choice = put_message(message, "choices:3*");
+        put_string(choice, "arch_name:1", text_format("%s.%s", symbol->name, parser->place));
+        put_string(choice, "type_name:2", parser->type_name);
+        put_string(choice, "user_name:3", parser->own_name);
+    }
+}
+
 static const struct {
     IdKind kind;
     const char *name;
@@ -125,6 +138,7 @@ static const struct {
     {ID_VALUE_SET, "ValueSet", put_typed},
     {ID_PORT_METADATA, "PortMetadata", put_port_metadata},
     {ID_SNAPSHOT, "Snapshot", put_snapshot},
+    {ID_PARSER_CHOICES, "ParserChoices", put_parser_choices},
 };
 
 // Among the standard externs, only port metadata stays as the chip's.

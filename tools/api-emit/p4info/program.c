@@ -108,21 +108,49 @@ static void put_header_fields(P4Info *info, Message *message, const Type *header
     }
 }
 
-static void put_package(const P4Info *info) {
-    static const FieldName KEYS[] = {"name:1", "version:2", "organization:6", "contact:7", "url:8"};
-    Message *package = put_message(info->root, "pkg_info:1");
-    put_string(package, "arch:5", architecture_name(info->catalog));
-    AnnotationList others = {0};
-    FOR_EACH (Annotation *, annotation, info->catalog->module->api->annotations) {
-        if (!text_equal(annotation->name, "pkginfo")) {
-            PUSH(others, annotation);
-            continue;
-        }
-        for (uint32_t i = 0; i < annotation->keys.len && i < annotation->args.len; i++)
-            for (size_t key = 0; key < COUNT_OF(KEYS); key++)
-                if (text_starts_with(KEYS[key], text_format("%s:", annotation->keys.at[i])))
-                    put_string(package, KEYS[key], annotation->args.at[i]);
+// The field that argument `index` of a key-value annotation sets, or NULL.
+static FieldName keyed_field(const Annotation *annotation, uint32_t index, const FieldName *fields) {
+    for (; index < annotation->keys.len && *fields; fields++)
+        if (text_starts_with(*fields, text_format("%s:", annotation->keys.at[index])))
+            return *fields;
+    return NULL;
+}
+
+static void put_package_names(Message *package, const Annotation *annotation) {
+    static const FieldName FIELDS[] = {"name:1", "version:2", "organization:6", "contact:7", "url:8", NULL};
+    FOR_EACH (const char *, value, annotation->args)
+        if (keyed_field(annotation, value_index, FIELDS))
+            put_string(package, keyed_field(annotation, value_index, FIELDS), value);
+}
+
+static void put_platform(Message *platform, const Annotation *annotation) {
+    static const FieldName FIELDS[] = {"multicast_group_table_size:1",
+                                       "multicast_group_table_total_replicas:2",
+                                       "multicast_group_table_max_replicas_per_entry:3", NULL};
+    FOR_EACH (const char *, value, annotation->args) {
+        const FieldName field = keyed_field(annotation, value_index, FIELDS);
+        Bits number;
+        if (!field || !bits_parse(31, value, &number))
+            diag_fatal(EXIT_PROGRAM, annotation->pos,
+                       "@platform_property takes P4Runtime's three multicast_group_table_ "
+                       "keys, each with a number below 2**31");
+        put_number(platform, field, (int64_t)bits_low(number));
     }
+}
+
+static void put_package(const P4Info *info) {
+    Message *package = put_message(info->root, "pkg_info:1");
+    const AnnotationList annotations = info->catalog->module->api->annotations;
+    const Annotation *platform = annotation_find(annotations, "platform_property");
+    AnnotationList others = {0};
+    FOR_EACH (Annotation *, annotation, annotations)
+        if (text_equal(annotation->name, "pkginfo"))
+            put_package_names(package, annotation);
+        else if (annotation != platform)
+            PUSH(others, annotation);
+    put_string(package, "arch:5", architecture_name(info->catalog));
+    if (platform)
+        put_platform(put_message(package, "platform_properties:11"), platform);
     put_annotations(package, others,
                     (AnnotationFields){"annotations:4*", "structured_annotations:9*", "doc:3"});
 }

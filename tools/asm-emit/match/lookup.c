@@ -77,9 +77,10 @@ void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical) {
                   match->kind == LOOKUP_ATCAM ? partition_way_rams(match, way_index) : "");
     emit_format(emitter, logical);
     if (match->proxy) {
+        const char *algorithm = logical->table->proxy_hash->spec->algorithm->name;
         emit_line(emitter, TABLE_DEPTH, "proxy_hash_group: %u", match->proxy->hash_group);
         emit_line(emitter, TABLE_DEPTH, "proxy_hash_algorithm: %s",
-                  asm_string(logical->table->proxy_hash->spec->algorithm->name));
+                  asm_string(algorithm ? algorithm : "CUSTOM"));
     }
     if (match->kind == LOOKUP_EXACT &&
         annotation_value(logical->table->annotations, "dynamic_table_key_masks", 0))

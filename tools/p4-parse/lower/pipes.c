@@ -170,14 +170,19 @@ static void add_parsers(Thread *thread, Part part, Roots *roots, const char *pip
     const char *group = part.decl                        ? own_name(part.decl)
                         : thread->gress == GRESS_INGRESS ? "ig_prsr"
                                                          : "eg_prsr";
+    ApiParserGroup *api =
+        MAKE(ApiParserGroup, .name = group, .pipe = lowering.pipe->name, .gress = thread->gress);
+    PUSH(lowering.module->api->parser_groups, api);
     lowering.scope = pipe_parameter;
     FOR_EACH (const Decl *, parameter, part.call->decl->constructor_parameters) {
         const Part one = part_at(part.call, parameter_index);
-        Parser *parser =
-            one.call ? add_parser(thread, one, roots, text_format("%s.%s", group, parameter->name->text))
-                     : NULL;
-        if (parser)
-            PUSH(parser->slots, parameter_index);
+        if (!one.call)
+            continue;
+        Parser *parser = add_parser(thread, one, roots, text_format("%s.%s", group, parameter->name->text));
+        PUSH(parser->slots, parameter_index);
+        PUSH(api->parsers,
+             MAKE(ApiParser, .place = parameter->name->text, .type_name = one.call->decl->name->text,
+                  .own_name = one.decl ? own_name(one.decl) : NULL));
     }
     lowering.scope = lowering.pipe->name;
 }
