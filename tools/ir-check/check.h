@@ -44,10 +44,12 @@ void check_control_flow(Checker *checker);
 void check_table_order(Checker *checker);
 void check_power(Checker *checker);
 void check_gateways(Checker *checker);
+void check_table_widths(Checker *checker);
 void check_register_use(Checker *checker);
 void check_action_paths(Checker *checker);
 
 // From `bundled` on.
+void check_bundle_widths(Checker *checker);
 void check_rows(Checker *checker);
 void check_row_clots(Checker *checker, const RowParser *parser, Pos pos);
 void check_value_sets(Checker *checker, const RowParser *rows, const Parser *parser);

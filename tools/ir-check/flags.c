@@ -30,13 +30,22 @@ static bool must_be_heeded(const Checker *checker, const Route *route, const Stm
            !(constant && bits_is_zero(constant->value)) && !may_select_nothing(route->thread->deparser, stmt);
 }
 
+static bool writes_flag(const Route *route, uint32_t point, const Field *flag) {
+    FOR_EACH (uint32_t, literal, route->points.at[point].assigned)
+        if (literal == literal_of(route, flag, true) || literal == literal_of(route, flag, false))
+            return true;
+    return false;
+}
+
 // The flag's write may be in another clause, before the point or after it. A later one may clear it again.
 static bool can_end_unflagged(const Route *route, uint32_t point, const Field *flag) {
     const ArenaMark mark = arena_mark();
     const uint32_t deparser = route->points.len - 1;
     const Trace written = trace_new(route);
     trace_start_all(&written, point, 1);
-    trace_end(&written, route->denials[flag->id], 1);
+    for (uint32_t later = point; later < deparser; later++)
+        if (writes_flag(route, later, flag))
+            written.at[later].ended = 1;
     trace_run(&written, deparser);
     const bool can = mark_allows(route, written.at[deparser].entering, flag, false);
     arena_release(mark);
