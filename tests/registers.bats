@@ -102,3 +102,30 @@ P4
     ir-run full.stf out/temps/midend.ir
     ir-run full.stf out/temps/linked.ir
 }
+
+# frame TYPES LOCALS BODY: compiles that program of cases/frame.p4 into out.
+frame() {
+    printf '#define TYPES %s\n#define LOCALS %s\n#define BODY %s\n#include "%s"\n' "$1" "${2//$'\n'/ }" "$3" \
+        "$PROGRAMS/cases/frame.p4" >program.p4
+    compile program.p4
+}
+
+@test "bfrt.json gives an entry's fields the widths by which the driver lays it out" {
+    frame 'struct pair_t { bit<4> a; bit<16> b; }' 'Register<bit<12>, bit<8>>(4) odd; Register<pair_t, bit<8>>(4) pairs;' \
+        'odd.write(0, hdr.p.m); pairs.write(0, { hdr.p.n, hdr.p.e });'
+    jq -e '[.tables[] | select(.table_type == "Register").data[].singleton.type.width] == [16, 16, 16]' out/bfrt.json
+}
+
+@test "the table of a register that bfrt.json lacks shares its name with its gateway" {
+    frame '' 'DirectRegister<bit<8>>() lone;' 'lone.write(hdr.p.g);'
+    local table
+    table=$(sed -n 's/^ *stateful \(.*\)[$]In.lone:$/\1/p' out/pipe/program.bfa)
+    grep -Fx "      name: $table" out/pipe/program.bfa
+}
+
+@test "an entry that the control plane adds gives its direct register a value" {
+    frame '' 'DirectRegister<bit<8>>(5) own; action take() { hdr.p.h = own.read(); }
+        table t { key = { hdr.p.g : exact; } actions = { take; @defaultonly NoAction; } registers = own; }' 't.apply();'
+    { echo 'add t hdr.p.g:1 take()' && exchange 0 1 0 0; } >added.stf
+    ir-run added.stf out/temps/linked.ir
+}

@@ -143,6 +143,20 @@ needs_promise() {
     [[ $output == *"its initial value does not"* ]]
 }
 
+@test "a parameter serves one register, and ir-check sees one that serves two" {
+    local second='Register<bit<8>, bit<8>>(4) s; RegisterParam<bit<8>>(1) q;
+        RegisterAction<bit<8>, bit<8>, bit<8>>(s) other = { void apply(inout bit<8> v) { v = READ.read(); } };'
+    local locals body='act.execute(0); other.execute(0);'
+    locals="$(register 'bit<8>' 'v = p.read();') $second"
+    run -1 convert "$locals" "$body" -DREAD=p
+    [[ $output == *"declare a RegisterParam for each"* ]]
+    convert "$locals" "$body" -DREAD=q
+    clause-form pipe.ir | phv-alloc | ir-dump --json |
+        jq '(.pipes[0].externs[] | select(.name == "In.s").setup.parameters) = ["In.p"]' | ir-load >shared.ir
+    run -2 ir-check --quiet shared.ir
+    [[ $output == *"[stateful-parameter]"* ]]
+}
+
 @test "a promise that a register action does not need changes nothing" {
     local locals
     locals=$(register 'bit<32>' 'if (hdr.p.a - v > 1000) { v = hdr.p.a; o = 1; }')

@@ -114,6 +114,19 @@ static void check_capacity(Checker *checker, const Extern *memory) {
                "%s is not full at its size, which is no whole SRAM", memory->name);
 }
 
+// The driver writes a parameter to the ALUs of one register, which may have several parts.
+static void check_parameter_owners(Checker *checker) {
+    const Extern **owners = NEW_ARRAY(const Extern *, checker->pipe->externs.len);
+    FOR_EACH (const Extern *, memory, checker->pipe->externs)
+        for (uint32_t i = 0; memory->setup && i < memory->setup->parameters.len; i++) {
+            const Extern *parameter = memory->setup->parameters.at[i], *owner = owners[parameter->id];
+            if (owner && owner->api != memory->api)
+                breach(checker, parameter->pos, "stateful-parameter", "%s and %s both hold %s", owner->name,
+                       memory->name, parameter->name);
+            owners[parameter->id] = memory;
+        }
+}
+
 // A report of a queue may come in any packet's cycle.
 static void check_ghost_calls(Checker *checker) {
     uint32_t *threads = NEW_ARRAY(uint32_t, checker->pipe->externs.len);
@@ -131,6 +144,7 @@ static void check_ghost_calls(Checker *checker) {
 
 void check_registers(Checker *checker) {
     check_ghost_calls(checker);
+    check_parameter_owners(checker);
     FOR_EACH (const Extern *, unit, checker->pipe->externs)
         if (unit->setup) {
             check_programs(checker, unit);

@@ -1,5 +1,6 @@
 // The tables through which the control plane reaches externs.
 #include "bfrt.h"
+#include "pipefit/stateful.h"
 
 #define METER_RATE(id, name)                                                                                 \
     { id, "$METER_SPEC_" name, "uint64", .preset = UINT64_MAX_TEXT }
@@ -34,13 +35,21 @@ static const FixedField WRED[] = {
     {0},
 };
 
-static void add_typed_data(json_t *table, const Type *type, const char *prefix, uint32_t first_id,
-                           bool is_register) {
-    json_t *fields = fields_of_type(type, prefix, first_id), *field;
+static void add_typed_data(json_t *table, const Type *type) {
+    json_t *fields = fields_of_type(type, "", 1), *field;
+    size_t i;
+    json_array_foreach (fields, i, field)
+        add_data(data_of(table), json_incref(field), MANDATORY);
+}
+
+// The driver lays out an entry by its fields' widths, so each has that of its place in memory.
+static void add_register_data(json_t *table, const ApiExtern *unit, uint32_t first_id) {
+    json_t *fields = fields_of_type(unit->spec->type, text_format("%s.", unit->name), first_id), *field;
     size_t i;
     json_array_foreach (fields, i, field) {
-        if (is_register)
-            add_note(field, "$bfrt_field_class", "register_data");
+        json_object_set_new(field, "type",
+                            type_bytes(stateful_entry_bits(unit->spec) / (uint32_t)json_array_size(fields)));
+        add_note(field, "$bfrt_field_class", "register_data");
         add_data(data_of(table), json_incref(field), MANDATORY);
     }
 }
@@ -56,7 +65,7 @@ void add_extern_data(json_t *table, const ApiExtern *unit, uint32_t first_id) {
     if (spec->kind == EXTERN_LPF || spec->kind == EXTERN_WRED)
         add_fixed_data(data_of(table), spec->kind == EXTERN_LPF ? LPF : WRED);
     if (spec->kind == EXTERN_REGISTER)
-        add_typed_data(table, spec->type, text_format("%s.", unit->name), first_id, true);
+        add_register_data(table, unit, first_id);
 }
 
 static json_t *table_for(const Schema *schema, const Symbol *symbol, const char *type, uint64_t size) {
@@ -147,7 +156,7 @@ static void add_port_metadata(const Schema *schema, const Symbol *symbol) {
     json_t *table = table_for(schema, symbol, "PortMetadata", chip->ports);
     add_key(table, METADATA_PORT, port->name, "Exact", type_bytes(port->width), MANDATORY);
     if (symbol->unit->spec->type)
-        add_typed_data(table, symbol->unit->spec->type, "", 1, false);
+        add_typed_data(table, symbol->unit->spec->type);
     else
         add_data(data_of(table),
                  field_new(METADATA_DEFAULT, "$DEFAULT_FIELD",

@@ -121,6 +121,17 @@ static void check_sweep(const Converter *converter, Choice choice) {
                        call->unit->name);
 }
 
+// Each ALU has its own copy of a parameter, and the driver writes only that of one register.
+static void check_parameters(const Pipe *pipe, const Extern *memory) {
+    FOR_EACH (const Extern *, parameter, memory->setup->parameters)
+        FOR_EACH (const Extern *, other, pipe->externs)
+            if (other != memory && other->setup && CONTAINS(other->setup->parameters, parameter))
+                diag_fatal(EXIT_PROGRAM, parameter->pos,
+                           "%s and %s both read %s, but the driver would change it for only one; declare a "
+                           "RegisterParam for each",
+                           other->name, memory->name, parameter->name);
+}
+
 static void convert_register(const Converter *converter, Extern *memory) {
     const Alu alu = alu_of(converter->chip, memory);
     EffectList effects = {0};
@@ -135,6 +146,7 @@ static void convert_register(const Converter *converter, Extern *memory) {
     if (!effects.len && memory->spec->kind != EXTERN_REGISTER)
         return;
     const ChoiceList choices = select_programs(converter->pipe, &alu, effects, calls);
+    check_parameters(converter->pipe, memory);
     connect_inputs(converter, &alu, choices);
     FOR_EACH (Choice, choice, choices) {
         check_sweep(converter, choice);
@@ -181,14 +193,6 @@ static bool is_property(const Pipe *pipe, const Extern *memory) {
     return false;
 }
 
-static bool calls_memory(const Table *table, const Extern *memory) {
-    FOR_EACH (const Action *, action, table->actions)
-        FOR_EACH (const Stmt *, stmt, action->body)
-            if (is_memory_call(stmt) && stateful_memory(stmt->unit) == memory)
-                return true;
-    return false;
-}
-
 static void make_indirect(Extern *unit) {
     unit->spec = CLONE(ExternSpec, unit->spec);
     unit->spec->is_direct = false;
@@ -196,16 +200,11 @@ static void make_indirect(Extern *unit) {
     unit->api = NULL;
 }
 
-// A direct register that no table names belongs to the table that calls it. With none, it has one entry.
+// A direct register that no table names has one entry.
 static void adopt_register(const Converter *converter, Extern *memory) {
     if (memory->spec->kind != EXTERN_REGISTER || !memory->spec->is_direct ||
         is_property(converter->pipe, memory))
         return;
-    FOR_EACH (Table *, table, converter->pipe->tables)
-        if (table->keys.len && calls_memory(table, memory)) {
-            PUSH(table->externs, memory);
-            return;
-        }
     FOR_EACH (Extern *, unit, converter->pipe->externs) {
         if (stateful_memory(unit) != memory)
             continue;

@@ -113,6 +113,15 @@ static void heed(const Line *line, Refusal refusal) {
         refuse_word(line->words.at[0], "the driver would refuse this: %s", refusal);
 }
 
+// An entry comes with values for its direct register, in place of the initial ones. `add` gives zeros.
+static void clear_registers(Device *device, const ApiTable *table, const LiveEntry *entry) {
+    FOR_EACH (const ApiExtern *, unit, table->externs) {
+        ExternState *state = unit->spec->kind == EXTERN_REGISTER ? device_api_extern(device, unit) : NULL;
+        for (uint32_t pipe = 0; state && pipe < COUNT_OF(state->memories); pipe++)
+            *memory_cell(extern_memory(state, unit->spec, pipe), entry->handle) = (Cell){0};
+    }
+}
+
 static void add(Script *script, Line *line) {
     const ApiTable *table = take_table(script, line);
     if (table->has_const_entries || !table->keys.len)
@@ -126,6 +135,7 @@ static void add(Script *script, Line *line) {
     LiveEntry *entry;
     heed(line,
          driver_add(script->device, table, patterns, priority, take_binding(line, table, false), &entry));
+    clear_registers(script->device, table, entry);
     if (accept_word(line, "="))
         map_put(&script->handles, take_word(line, "a name for the entry").text, entry);
 }
