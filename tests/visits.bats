@@ -105,12 +105,47 @@ CASES
     [[ $output == *"uses In.c twice"* ]]
 }
 
+@test "tables that one packet runs get a copy each of their profile, and ir-check sees them share one" {
+    local tables='ActionProfile(64) both; action a(bit<32> v) { hdr.p.a = v; } action b(bit<32> v) { hdr.p.b = v; }
+        table t { key = { hdr.p.g : exact; } actions = { a; } implementation = both; }
+        VOUCHER table u { key = { hdr.p.h : exact; } actions = { b; } implementation = both; }'
+    convert "${tables/VOUCHER/}" 't.apply(); u.apply();'
+    lower program.p4
+    [[ $(stages placed.ir) == 2 ]]
+    convert "${tables/VOUCHER/@ignore_table_dependency(\"t\")}" 't.apply(); u.apply();'
+    lower program.p4
+    [[ $(stages placed.ir) == 1 ]]
+    ir-check --quiet placed.ir
+    ir-dump --json placed.ir | jq 'del(.pipes[0].tables[].annotations)' | ir-load >unvouched.ir
+    run -2 ir-check --quiet unvouched.ir
+    [[ $output == *"[profile-users]"* ]]
+}
+
+@test "a table that follows only a miss, or by promise only an idle default, shares its profile's stage" {
+    local tables='ActionProfile(64) both; action a(bit<32> v) { hdr.p.a = v; }
+        table t { key = { hdr.p.g : exact; } actions = { a; NoAction; } implementation = both; const default_action = NoAction; }
+        table u { key = { hdr.p.h : exact; } actions = { a; NoAction; } implementation = both; }'
+    local by_action='switch (t.apply().action_run) { NoAction: { u.apply(); } }'
+    convert "$tables" 'if (t.apply().miss) { u.apply(); }'
+    lower program.p4
+    [[ $(stages placed.ir) == 1 ]]
+    convert "$tables" "$by_action"
+    lower program.p4
+    [[ $(stages placed.ir) == 2 ]]
+    run -3 mau-alloc --stages 1 allocated.ir
+    [[ $output == *--assume=shared-extern* ]]
+    convert "$tables" "$by_action" --assume=shared-extern
+    clause-form pipe.ir | phv-alloc | mau-alloc | ir-check >placed.ir
+    [[ $(stages placed.ir) == 1 ]]
+}
+
 @test "a read and a conditional write take one stage" {
     convert "$EXTERNS" 'hdr.p.b = r.read(hdr.p.g); if (hdr.p.a == 1) { r.write(hdr.p.g, hdr.p.c); }'
     lower program.p4
     [[ $(stages placed.ir) == 1 ]]
 }
 
+# shellcheck disable=SC2031 # `run` sets $output here
 # needs_promise NAME LOCALS BODY FLAG...: it is refused but for the promise, and differs on the packets of in.stf.
 needs_promise() {
     run -1 convert "${@:2}"

@@ -1,8 +1,10 @@
 // Which tables must follow which, and the fewest stages that this allows.
 #include "pipefit/dependency.h"
 
+#include "pipefit/assume.h"
 #include "pipefit/expr.h"
 #include "pipefit/partitions.h"
+#include "pipefit/profiles.h"
 #include "pipefit/stateful.h"
 
 typedef struct {
@@ -156,6 +158,18 @@ static void link_by_parts(Builder *builder, Table *table, TableList users) {
         }
 }
 
+// Tables that address one profile for one packet each need a stage, with a copy of it.
+static void link_by_profiles(Builder *builder, const Pipe *pipe, Table *table, TableList earlier) {
+    if (!table_profile(table))
+        return;
+    const ProfileUse harmless =
+        assumption_is_used(pipe, "shared-extern") ? PROFILE_USED_IDLY : PROFILE_USED_ONCE;
+    FOR_EACH (Table *, other, earlier)
+        if (profile_use(pipe, builder->graph->flow, other, table) > harmless &&
+            !flags_exclude(builder->exclusions, table, other))
+            add_link(builder, (Dependency){other, table, DEPEND_OUTPUT, NULL, other->pos, table->pos});
+}
+
 static void join_partners(DependencyGraph *graph, const Table *a, const Table *b) {
     TableList all = {0};
     APPEND(all, graph->links[a->id].partners);
@@ -232,7 +246,9 @@ DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
         link_by_control(&builder, table, exits);
         link_by_fields(&builder, table);
         link_by_orderings(&builder, table, orderings_before[table->id]);
-        link_by_parts(&builder, table, (TableList){graph->flow->order.at, table_index, 0});
+        const TableList earlier = {graph->flow->order.at, table_index, 0};
+        link_by_parts(&builder, table, earlier);
+        link_by_profiles(&builder, pipe, table, earlier);
         if (table_can_exit(table))
             PUSH(exits, table);
     }

@@ -217,6 +217,35 @@ static void check_container(Order *order, Container container, TouchList touches
         }
 }
 
+// By an action with data; or by any that an entry has, unless the user promises that none does.
+static bool addresses_before(const Order *order, const Table *first, const Table *second) {
+    const bool is_trusted = text_is_listed(order->checker->pipe->assumptions, "shared-extern");
+    FOR_EACH (const Action *, action, first->actions) {
+        const bool is_default = first->has_const_default && action_index == first->default_action;
+        if ((action->parameters.len || (!is_trusted && !is_default)) &&
+            step_can_precede(&order->precedence, step_of(&order->precedence, first, action), second))
+            return true;
+    }
+    return false;
+}
+
+// The addresses of two lookups in one stage would be ORed on their way to the profile's memory.
+static void check_profile_users(const Order *order, const Table *first) {
+    Checker *checker = order->checker;
+    const Extern *profile = table_profile(first);
+    const Span a = order->spans[first->id];
+    Touch lookup = {first, .kind = USE_WRITE};
+    for (uint32_t id = 0; profile && a.is_placed && id < checker->pipe->tables.len; id++) {
+        const Table *second = checker->pipe->tables.at[id];
+        const Span b = order->spans[id];
+        if (b.is_placed && a.first <= b.last && b.first <= a.last && table_profile(second) == profile &&
+            addresses_before(order, first, second) && !declared_independent(first, second) &&
+            can_both_happen(checker, &lookup, &(Touch){.table = second}))
+            breach(checker, second->pos, "profile-users", "%s and %s can both look up %s in stage %u",
+                   first->name, second->name, profile->name, MAX(a.first, b.first));
+    }
+}
+
 static void check_demands(const Order *order) {
     Checker *checker = order->checker;
     FOR_EACH (const Ordering *, ordering, checker->pipe->allocation->orderings) {
@@ -249,6 +278,8 @@ static void check_mocha_inputs(const Order *order, Container container, TouchLis
 void check_table_order(Checker *checker) {
     Order order = {checker, precedence_of(checker->pipe), find_spans(checker->pipe), {0}};
     find_waits(&order);
+    FOR_EACH (const Table *, table, checker->pipe->tables)
+        check_profile_users(&order, table);
     check_demands(&order);
     const uint32_t count = checker->layout->by_container.len;
     TouchList *by_container = NEW_ARRAY(TouchList, count);

@@ -32,6 +32,7 @@ static void convert(Module *module, Pipe *pipe) {
     remove_dead_code(pipe);
     settle_repeated_applies(pipe);
     pipe_sweep(pipe);
+    assume_single_profile_use(pipe);
     check_table_count(chip, pipe);
     check_deparser_capacity(chip, pipe);
 }

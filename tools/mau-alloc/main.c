@@ -1,9 +1,11 @@
 // mau-alloc: gives each table its stages, and all that it needs in them.
 #include "match/scatter.h"
+#include "pipefit/assume.h"
 #include "pipefit/chip.h"
 #include "pipefit/filter.h"
 #include "pipefit/hints.h"
 #include "pipefit/power.h"
+#include "pipefit/profiles.h"
 #include "resize.h"
 #include "schedule/search.h"
 
@@ -18,6 +20,17 @@ static bool is_within_power(const Forest *forest, const Placement *placement, bo
                    placement->milliwatts / 1000.0, budget,
                    is_unchecked ? "" : ", or pass --disable-power-check");
     return placement->milliwatts <= 1000 * budget;
+}
+
+static void suggest_sharing_profile(const Pipe *pipe) {
+    const Table *first = NULL;
+    const Table *second = assumption_is_used(pipe, "shared-extern") ? NULL : idle_profile_user(pipe, &first);
+    if (second)
+        diag_note(
+            second->pos,
+            "%s takes a later stage than %s, whose hits also address their action profile; if the actions "
+            "that lead here only ever run as its first default, compile with --assume=shared-extern",
+            second->name, first->name);
 }
 
 int main(int argc, char **argv) {
@@ -58,8 +71,10 @@ int main(int argc, char **argv) {
     pipe->placement->stage_bound = bound;
     find_timing(forest, pipe->placement, power_budget(forest->chip, false));
     module->level = LEVEL_PLACED;
-    if (pipe->placement->unplaced.len)
+    if (pipe->placement->unplaced.len) {
         explain_overflow(run, pipe->placement);
+        suggest_sharing_profile(pipe);
+    }
     if (pipe->placement->unplaced.len ||
         !is_within_power(forest, pipe->placement,
                          is_unchecked || pipe_has_flag(pipe, "--disable-power-check")))

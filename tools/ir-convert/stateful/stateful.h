@@ -14,5 +14,8 @@
 //   - a register that one ALU cannot hold is several.
 // A call's index is still any expression, cut to the bits that the extern's size needs.
 void convert_externs(Module *module, Pipe *pipe);
+// Once the controls hold only applies. If the user promises it, tables that would use their profile twice
+// only by an action without data may share a stage.
+void assume_single_profile_use(Pipe *pipe);
 
 #endif

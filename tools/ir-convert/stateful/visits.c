@@ -9,6 +9,8 @@
 #include "pipefit/clause.h"
 #include "pipefit/dependency.h"
 #include "pipefit/liveness.h"
+#include "pipefit/profiles.h"
+#include "stateful.h"
 
 typedef struct {
     const Chip *chip;
@@ -17,13 +19,6 @@ typedef struct {
     const Step *first, *second;
     const char *problem; // NULL once the two are one
 } Clash;
-
-// A table visits its selector, whose members a SelectorAction edits.
-static Extern *memory_visited(const Stmt *stmt) {
-    if (stmt->kind == STMT_APPLY)
-        return extern_of_kind(stmt->table->externs, EXTERN_ACTION_SELECTOR);
-    return is_memory_call(stmt) ? stateful_memory(stmt->unit) : NULL;
-}
 
 static const Table *table_of(const Step *step) {
     return step->action ? step->action->decision->table : step->stmt->table;
@@ -36,7 +31,7 @@ static bool is_settled_elsewhere(const Step *a, const Step *b) {
         return false;
     if (first == second)
         return !a->action || !b->action || a->action->time != b->action->time;
-    return (a->stmt->table && b->stmt->table) || dependency_is_ignored(first, second);
+    return dependency_is_ignored(first, second);
 }
 
 typedef struct {
@@ -186,14 +181,17 @@ static void refuse(const Clash *clash, const Extern *memory) {
 
 typedef LIST_OF(Clash) ClashList;
 
-// True if it has fused two calls, which outdates the steps. Else it adds the pairs that are left to `left`.
+// True if it has fused two calls, which outdates the steps. Else it adds pairs that are left to `left`. One
+// promise covers them all, so after the first only those count that may be fused, or that admit no promise.
 static bool fuse_first_clash(Clash clash, StepList visits, ClashList *left) {
     FOR_EACH (const Step *, first, visits) {
         bool is_next = true;
         for (uint32_t i = first_index + 1; i < visits.len; i++) {
             clash.first = first;
             clash.second = visits.at[i];
-            if (is_settled_elsewhere(first, clash.second) ||
+            const bool counts =
+                !left->len || (is_next && runs_action(first->stmt)) || steps_are_nested(first, clash.second);
+            if (!counts || is_settled_elsewhere(first, clash.second) ||
                 !steps_can_both_run(clash.steps, first, clash.second))
                 continue;
             if (is_next && fuse(&clash))
@@ -254,11 +252,26 @@ static StmtList copy_results(StmtList stmts, void *context) {
     return out;
 }
 
+static bool is_edited(const Pipe *pipe, const Extern *selector) {
+    FOR_EACH (const Extern *, unit, pipe->externs)
+        if (unit != selector && stateful_memory(unit) == selector)
+            return true;
+    return false;
+}
+
+// A table visits its selector. Each stage can have its own copy of one that no SelectorAction edits.
+static const Extern *memory_visited(const Pipe *pipe, const Stmt *stmt) {
+    if (stmt->kind != STMT_APPLY)
+        return is_memory_call(stmt) ? stateful_memory(stmt->unit) : NULL;
+    const Extern *selector = extern_of_kind(stmt->table->externs, EXTERN_ACTION_SELECTOR);
+    return selector && is_edited(pipe, selector) ? selector : NULL;
+}
+
 // By extern.
 static StepList *visits_of(const Pipe *pipe, const Steps *steps) {
     StepList *visits = NEW_ARRAY(StepList, pipe->externs.len);
     FOR_EACH (const Step *, step, steps->all) {
-        const Extern *memory = memory_visited(step->stmt);
+        const Extern *memory = memory_visited(pipe, step->stmt);
         if (memory)
             PUSH(visits[memory->id], step);
     }
@@ -291,4 +304,13 @@ void settle_visits(Module *module, Pipe *pipe) {
     check_ghost_sharing(module, pipe);
     if (pipe->externs.len > extern_count)
         remove_dead_code(pipe);
+}
+
+void assume_single_profile_use(Pipe *pipe) {
+    const Table *first = NULL;
+    const Table *second =
+        assumption_is_promised(pipe, "shared-extern") ? idle_profile_user(pipe, &first) : NULL;
+    if (second)
+        assume_or_refuse(pipe, "shared-extern", second->pos, "%s may use its profile after %s has",
+                         second->name, first->name);
 }

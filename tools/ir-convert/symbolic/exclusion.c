@@ -33,7 +33,7 @@ typedef struct {
     Vector chosen; // for each outcome
 } Lookup;
 
-typedef struct {
+typedef struct Prover {
     const Steps *steps;
     Diagrams *diagrams;
     Diagram facts; // what holds for every packet
@@ -262,23 +262,37 @@ static Vector evaluate(Prover *prover, const Expr *expr, View view) {
     return value;
 }
 
-static bool proves_exclusion(const Steps *steps, const Step *first, const Step *second, uint32_t depth) {
-    Diagrams *diagrams = NEW(Diagrams);
-    Prover prover = {steps, diagrams, .facts = ALWAYS};
-    add_fact(&prover, guard_holds(&prover, first->guard, depth));
-    add_fact(&prover, guard_holds(&prover, second->guard, depth));
-    FOR_EACH (const Step *, exit, steps->exits)
-        if (prover.facts != NEVER && exit->time > first->time && exit->time < second->time)
-            add_fact(&prover, diagram_not(diagrams, guard_holds(&prover, exit->guard, depth)));
-    return prover.facts == NEVER && !diagrams_are_exhausted(diagrams);
+static Diagram both_run(Prover *prover, const Step *first, const Step *second, uint32_t depth) {
+    Diagrams *diagrams = prover->diagrams;
+    diagrams->work = 0;
+    Diagram both = guard_holds(prover, first->guard, depth);
+    both = diagram_and(diagrams, both, guard_holds(prover, second->guard, depth));
+    FOR_EACH (const Step *, exit, prover->steps->exits)
+        if (both != NEVER && exit->time > first->time && exit->time < second->time)
+            both = diagram_choice(diagrams, guard_holds(prover, exit->guard, depth), NEVER, both);
+    return diagram_and(diagrams, both, prover->facts);
+}
+
+// A prover serves one question after another. If what it has gathered exhausts it, a new one has a try.
+static bool proves_exclusion(const Steps *steps, const Step *first, const Step *second, uint32_t effort) {
+    static const uint32_t DEPTHS[PROOF_EFFORTS] = {0, 1, 2, 4};
+    Prover **prover = &steps->provers[effort];
+    for (bool is_new = false; !is_new; *prover = NULL) {
+        is_new = !*prover;
+        if (is_new)
+            *prover = MAKE(Prover, steps, NEW(Diagrams), .facts = ALWAYS);
+        const Diagram both = both_run(*prover, first, second, DEPTHS[effort]);
+        if (!diagrams_are_exhausted((*prover)->diagrams))
+            return both == NEVER;
+    }
+    return false;
 }
 
 bool steps_can_both_run(const Steps *steps, const Step *first, const Step *second) {
-    static const uint32_t DEPTHS[] = {0, 1, 2, 4};
     if (steps_are_alternatives(first, second))
         return false;
-    for (size_t i = 0; i < COUNT_OF(DEPTHS); i++)
-        if (proves_exclusion(steps, first, second, DEPTHS[i]))
+    for (uint32_t effort = 0; effort < PROOF_EFFORTS; effort++)
+        if (proves_exclusion(steps, first, second, effort))
             return false;
     return true;
 }

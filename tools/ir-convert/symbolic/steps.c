@@ -50,7 +50,8 @@ static void add_steps(Steps *steps, StmtList stmts, const Guard *guard, const Gu
 }
 
 Steps *steps_of(Module *module, const Pipe *pipe, const Thread *thread) {
-    Steps *steps = MAKE(Steps, module, thread, .writes = NEW_ARRAY(StepList, pipe->fields.len));
+    Steps *steps = MAKE(Steps, module, thread, .writes = NEW_ARRAY(StepList, pipe->fields.len),
+                        .provers = NEW_ARRAY(struct Prover *, PROOF_EFFORTS));
     add_steps(steps, thread->control, NULL, NULL);
     return steps;
 }

@@ -30,12 +30,15 @@ typedef struct {
 
 typedef LIST_OF(const Step *) StepList;
 
+enum { PROOF_EFFORTS = 4 };
+
 typedef struct {
     Module *module;
     const Thread *thread;
     StepList all;
     StepList *writes; // by field
     StepList exits;
+    struct Prover **provers; // by effort; NULL until one is needed
 } Steps;
 
 Steps *steps_of(Module *module, const Pipe *pipe, const Thread *thread);
