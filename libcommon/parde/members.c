@@ -4,20 +4,27 @@
 #include "pipefit/number.h"
 #include "pipefit/text.h"
 
+// The driver pairs a member with its field in bfrt.json by name. There, one that has none goes by its number.
+static const char *numbered_name(const FlatMemberList *earlier) {
+    return text_format("f%u", earlier->len + 1);
+}
+
 static void flatten(const Type *type, FlatMember like, FlatMemberList *members) {
     if (type->kind != TYPE_HEADER && type->kind != TYPE_STRUCT) {
         const uint32_t start = members->len ? LAST(*members).start + LAST(*members).width : 0;
         if (type->width)
-            PUSH(*members,
-                 (FlatMember){like.name ? like.name : "value", type->width, start, like.is_padding});
+            PUSH(*members, (FlatMember){like.name ? like.name : numbered_name(members), type->width, start,
+                                        like.is_padding});
         return;
     }
-    FOR_EACH (const TypeMember *, member, type->members)
+    FOR_EACH (const TypeMember *, member, type->members) {
+        const char *name = type->name ? member->name : numbered_name(members);
         flatten(
             member->type,
-            (FlatMember){.name = like.name ? text_format("%s.%s", like.name, member->name) : member->name,
+            (FlatMember){.name = like.name ? text_format("%s.%s", like.name, name) : name,
                          .is_padding = like.is_padding || annotation_find(member->annotations, "padding")},
             members);
+    }
 }
 
 FlatMemberList flat_members(const Type *type) {
