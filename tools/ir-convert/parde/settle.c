@@ -191,7 +191,8 @@ static bool move_set_key(Settler *settler, const Extern *set, Expr *place) {
 
 // The driver writes an entry alike in all the states of a value set, so they must have its key in the same
 // registers. `unchosen` is the step's loading as it was before the choice. If this state cannot follow the
-// others, they follow it in the next attempt.
+// others, they follow it in the next attempt; and if that has failed too, all start afresh with a register
+// more.
 static bool place_set_key(Step *step, Edge edge, Loading unchosen) {
     Settler *settler = step->settler;
     Expr *own = loading_apply(&step->loading, edge.set_key);
@@ -205,12 +206,16 @@ static bool place_set_key(Step *step, Edge edge, Loading unchosen) {
         step->loading = unchosen;
         return true;
     }
-    if (!move_set_key(settler, edge.value_set, own) && !free_a_register(step))
-        diag_fatal(EXIT_PROGRAM, edge.pos,
-                   "the key of value set %s lies otherwise in the packet's bytes here than in another state, "
-                   "and the driver can match it in only one way; give this select a set of its own",
-                   edge.value_set->name);
     settler->must_retry = true;
+    if (move_set_key(settler, edge.value_set, own))
+        return false;
+    if (!free_a_register(step))
+        diag_fatal(EXIT_PROGRAM, edge.pos,
+                   "the driver matches value set %s in only one way, and its key lies otherwise in the "
+                   "packet's bytes "
+                   "or in the match registers here than in another state; give this select a set of its own",
+                   edge.value_set->name);
+    settler->set_keys = settler->tried_keys = (Map){0};
     return false;
 }
 
