@@ -82,3 +82,17 @@ zeros() {
     run -1 grep pipe_mask haunted
     grep -A2 '^parser ghost:' out/plain/*.bfa | grep -x '  pipe_mask: 0'
 }
+
+@test "no value of mirror_type lets ingress drop a packet outright" {
+    compile "$PROGRAMS/deparser/unset-mirror-type.p4"
+    [[ $(grep -A3 '^  mirror:' out/pipe/*.bfa | grep -c '^    [05]: ') == 2 ]]
+    run -1 grep -w invalidate out/pipe/*.bfa
+}
+
+@test "members with no names go by the same ones in the assembly as in bfrt.json" {
+    compile "$PROGRAMS/deparser/unnamed-members.p4"
+    [[ $(jq -r '[.learn_filters[].fields[].name] | sort | join(" ")' out/bfrt.json) == "f1 f1 f2" ]]
+    [[ $(sed -n 's/^ *- \[ "\(.*\)",.*/\1/p' out/pipe/*.bfa | sort -u | xargs) == "f1 f2" ]]
+    jq -e '.tables[] | select(.table_type == "PortMetadata").data[0].singleton.name == "f1"' out/bfrt.json
+    grep -F 'p4_param_order: { f1: 16 }' out/pipe/*.bfa
+}

@@ -26,6 +26,16 @@ static void add_idle_lists(Parde *parde, Field *selector, uint32_t types) {
                                           .number = (uint32_t)type, .session = session, .pos = thread->pos));
 }
 
+// Type 0 mirrors nothing just as well.
+static StmtList keep_valid(StmtList stmts, void *selector) {
+    StmtList out = {0};
+    FOR_EACH (Stmt *, stmt, stmts)
+        PUSH(out, stmt->kind == STMT_INVALIDATE && stmt->target->field == selector
+                      ? stmt_assign(stmt->pos, stmt->target, expr_number(stmt->target->width, 0))
+                      : stmt);
+    return out;
+}
+
 // Left to itself, the chip would mirror the packet as it came to egress.
 static void mirror_outgoing_packets(Parde *parde) {
     if (annotation_find(parde->pipe->annotations, "disable_egress_mirror_io_select_initialization"))
@@ -48,12 +58,14 @@ void complete_mirrors(Parde *parde) {
         return;
     if (!is_ingress && chip->has_mirror_choice)
         mirror_outgoing_packets(parde);
-    // A chip without valid bits mirrors even by a list that was never set up. A constant type that has no
-    // list clears the selector's flag instead, but a type that is computed may be any.
     Field *selector = selector_field(parde, "mirror_type", chip->mirror);
-    const uint32_t all = bit_run(0, chip->mirror->count);
-    const bool needs_all = !parde->chip->phv->has_valid_bits && values_given(parde, selector) == all;
-    const uint32_t idle = (needs_all ? all : drops) & ~listed;
+    const uint32_t given = values_given(parde, selector);
+    // A chip without valid bits mirrors even by a list that was never set up. A constant type that has no
+    // list can clear the selector's flag, but one that is computed may be any.
+    const bool is_unchecked = !parde->chip->phv->has_valid_bits && given == bit_run(0, chip->mirror->count);
+    const uint32_t idle = (drops || is_unchecked ? given | drops : 0) & ~listed;
     if (idle)
         add_idle_lists(parde, selector, idle);
+    if (drops && idle & 1)
+        edit_control(parde->pipe, parde->thread, keep_valid, selector);
 }
