@@ -117,7 +117,7 @@ frame() {
 }
 
 @test "the table of a register that bfrt.json lacks shares its name with its gateway" {
-    frame '' 'DirectRegister<bit<8>>() lone;' 'lone.write(hdr.p.g);'
+    frame '' 'DirectRegister<bit<8>>() lone;' 'lone.write(hdr.p.g); hdr.p.a = 0x12345678; hdr.p.b = 0x9abcdef0;'
     local table
     table=$(sed -n 's/^ *stateful \(.*\)[$]In.lone:$/\1/p' out/pipe/program.bfa)
     grep -Fx "      name: $table" out/pipe/program.bfa

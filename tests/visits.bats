@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # needs_promise reads the $output of its own `run`
 # Externs that one packet may use twice, and register actions that the chip only comes close to.
 load helpers
 
@@ -145,7 +146,6 @@ CASES
     [[ $(stages placed.ir) == 1 ]]
 }
 
-# shellcheck disable=SC2031 # `run` sets $output here
 # needs_promise NAME LOCALS BODY FLAG...: it is refused but for the promise, and differs on the packets of in.stf.
 needs_promise() {
     run -1 convert "${@:2}"

@@ -21,6 +21,9 @@ bool stateful_calls_agree(const Stmt *a, const Stmt *b, bool in_one_action);
 // Whether each stage that needs this memory may have its own copy: the driver adds up an indirect counter's,
 // and writes all of a selector's.
 bool stateful_can_copy(const Extern *memory);
+// Whether bfrt.json lacks both a keyless table and its register, of which the driver complains. It looks only
+// at the last table of each name, so such a table always has a gateway, which takes its name.
+bool stateful_needs_namesake(const Table *table);
 // The top bits of a meter address, which say what the call asks of its ALU.
 uint32_t stateful_call_type(const Stmt *call);
 // Where the lowest bit of an OP_RESULT lies in the 128 bits that its ALU gives.

@@ -77,6 +77,24 @@ bool stateful_can_copy(const Extern *memory) {
     }
 }
 
+static bool calls_unlisted_register(const Stmt *stmt) {
+    const Extern *memory = stmt->kind == STMT_CALL ? stateful_memory(stmt->unit) : NULL;
+    if (!memory || !memory->setup || memory->spec->is_direct)
+        return false;
+    return memory->spec->kind == EXTERN_REGISTER ? !memory->api
+                                                 : !extern_of_kind(memory->uses, EXTERN_REGISTER);
+}
+
+bool stateful_needs_namesake(const Table *table) {
+    if (table->api || table->keys.len)
+        return false;
+    FOR_EACH (const Action *, action, table->actions)
+        FOR_EACH (const Stmt *, stmt, action->body)
+            if (calls_unlisted_register(stmt))
+                return true;
+    return false;
+}
+
 uint32_t stateful_call_type(const Stmt *call) {
     if (call->unit->program)
         return call->unit->program->slot << 1 | 1;

@@ -1,5 +1,6 @@
 // Adds tables to a stage: whole if some layout fits, or else the largest part that does.
 #include "fitter.h"
+#include "pipefit/stateful.h"
 
 enum { MAX_LOGICAL_TABLES = 16, WHOLE_TRIES = 6, PART_TRIES = 3, MAX_PART_DEPTH = 80 };
 
@@ -59,7 +60,8 @@ static Shortage attempt(const Stage *before, const Offer *offer, const Option *o
     *trial = (Trial){*before, NEW(MatchLayout),
                      .entries = option ? MIN(option_usable(option, depth), offer->entries) : 0};
     Shortage shortage = option ? add_table(trial, logical, option, depth) : NULL;
-    if (!shortage && (logical->gateway || trial->match->kind == LOOKUP_HASH_ACTION))
+    if (!shortage && (logical->gateway || trial->match->kind == LOOKUP_HASH_ACTION ||
+                      (option && stateful_needs_namesake(logical->table))))
         shortage = gateway_add(&stage->crossbar, &stage->memory, stage->fitter->layout, logical->gateway,
                                trial->match);
     return shortage ? shortage : memory_check(&stage->memory, stage->fitter->chip);

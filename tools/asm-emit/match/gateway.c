@@ -4,6 +4,7 @@
 
 #include "pipefit/expr.h"
 #include "pipefit/gateway.h"
+#include "pipefit/stateful.h"
 #include "text.h"
 
 enum {
@@ -160,24 +161,11 @@ static void emit_condition(const Emitter *emitter, uint32_t depth, const Logical
               asm_string(conditions.len ? text_join(conditions, "; ") : "true"));
 }
 
-static bool calls_unlisted_register(const LogicalTable *logical) {
-    for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++) {
-        const Extern *unit = logical->attached->memories.at[i]->unit;
-        if (unit->setup &&
-            !(unit->spec->kind == EXTERN_REGISTER ? unit->api != NULL
-                                                  : extern_of_kind(unit->uses, EXTERN_REGISTER) != NULL))
-            return true;
-    }
-    return false;
-}
-
-// For a table that bfrt.json lacks, the driver demands that it list the table's register. It looks only at
-// the last table of each name, so a gateway of the same name spares the register that.
 static const char *gateway_name(const LogicalTable *logical) {
     if (!logical->table)
         return logical->name;
-    return !logical->table->api && calls_unlisted_register(logical) ? logical->table->name
-                                                                    : text_format("%s$if", logical->name);
+    return stateful_needs_namesake(logical->table) ? logical->table->name
+                                                   : text_format("%s$if", logical->name);
 }
 
 void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
