@@ -27,6 +27,13 @@ convert() {
     p4-parse "${@:3}" program.p4 >midend.ir && ir-opt midend.ir | ir-convert >pipe.ir
 }
 
+# takes_stages COUNT LOCALS BODY: leaves the IR of each level.
+takes_stages() {
+    convert "${@:2}"
+    lower program.p4
+    [[ $(stages placed.ir) == "$1" ]]
+}
+
 # each_body STATUS reads lines of words of the message, and a body.
 each_body() {
     local words body messages status failed=()
@@ -110,12 +117,8 @@ CASES
     local tables='ActionProfile(64) both; action a(bit<32> v) { hdr.p.a = v; } action b(bit<32> v) { hdr.p.b = v; }
         table t { key = { hdr.p.g : exact; } actions = { a; } implementation = both; }
         VOUCHER table u { key = { hdr.p.h : exact; } actions = { b; } implementation = both; }'
-    convert "${tables/VOUCHER/}" 't.apply(); u.apply();'
-    lower program.p4
-    [[ $(stages placed.ir) == 2 ]]
-    convert "${tables/VOUCHER/@ignore_table_dependency(\"t\")}" 't.apply(); u.apply();'
-    lower program.p4
-    [[ $(stages placed.ir) == 1 ]]
+    takes_stages 2 "${tables/VOUCHER/}" 't.apply(); u.apply();'
+    takes_stages 1 "${tables/VOUCHER/@ignore_table_dependency(\"t\")}" 't.apply(); u.apply();'
     ir-check --quiet placed.ir
     ir-dump --json placed.ir | jq 'del(.pipes[0].tables[].annotations)' | ir-load >unvouched.ir
     run -2 ir-check --quiet unvouched.ir
@@ -127,12 +130,8 @@ CASES
         table t { key = { hdr.p.g : exact; } actions = { a; NoAction; } implementation = both; const default_action = NoAction; }
         table u { key = { hdr.p.h : exact; } actions = { a; NoAction; } implementation = both; }'
     local by_action='switch (t.apply().action_run) { NoAction: { u.apply(); } }'
-    convert "$tables" 'if (t.apply().miss) { u.apply(); }'
-    lower program.p4
-    [[ $(stages placed.ir) == 1 ]]
-    convert "$tables" "$by_action"
-    lower program.p4
-    [[ $(stages placed.ir) == 2 ]]
+    takes_stages 1 "$tables" 'if (t.apply().miss) { u.apply(); }'
+    takes_stages 2 "$tables" "$by_action"
     run -3 mau-alloc --stages 1 allocated.ir
     [[ $output == *--assume=shared-extern* ]]
     convert "$tables" "$by_action" --assume=shared-extern
@@ -141,9 +140,7 @@ CASES
 }
 
 @test "a read and a conditional write take one stage" {
-    convert "$EXTERNS" 'hdr.p.b = r.read(hdr.p.g); if (hdr.p.a == 1) { r.write(hdr.p.g, hdr.p.c); }'
-    lower program.p4
-    [[ $(stages placed.ir) == 1 ]]
+    takes_stages 1 "$EXTERNS" 'hdr.p.b = r.read(hdr.p.g); if (hdr.p.a == 1) { r.write(hdr.p.g, hdr.p.c); }'
 }
 
 # needs_promise NAME LOCALS BODY FLAG...: it is refused but for the promise, and differs on the packets of in.stf.
