@@ -8,6 +8,8 @@ typedef enum {
     RULE_OPTIONAL = 4,        // counts only once it is set
     RULE_SELECTOR = 8,
     RULE_DROPS = 16, // optional, unless the chip drops packets by way of it
+    RULE_FILLS_INDEX =
+        32, // a selector as wide as all that the chip reads, so only a valid bit keeps it alone
 } Rule;
 
 #define TM "ig_intr_md_for_tm."
@@ -43,7 +45,7 @@ static const struct {
     {INGRESS "digest_type", NULL, RULE_SELECTOR | RULE_OPTIONAL},
     {INGRESS "resubmit_type", NULL, RULE_SELECTOR | RULE_OPTIONAL},
     {INGRESS "mirror_type", NULL, RULE_SELECTOR | RULE_DROPS},
-    {EGRESS "mirror_type", NULL, RULE_SELECTOR | RULE_OPTIONAL},
+    {EGRESS "mirror_type", NULL, RULE_SELECTOR | RULE_OPTIONAL | RULE_FILLS_INDEX},
     {INGRESS "pktgen", "pgen", RULE_NONE},
     {INGRESS "pktgen_length", "pgen_len", RULE_NONE},
     {INGRESS "pktgen_address", "pgen_addr", RULE_NONE},
@@ -81,7 +83,8 @@ bool deparser_input(const Chip *chip, const Field *field, DeparserInput *input) 
             .assembler = INPUTS[i].assembler,
             .at_bottom =
                 (rules & (RULE_BOTTOM | RULE_SELECTOR)) || (has_valid_bits && (rules & RULE_BOTTOM_IF_VALID)),
-            .is_alone = (rules & RULE_SELECTOR) || (has_valid_bits && (rules & RULE_OPTIONAL)),
+            .is_alone = ((rules & RULE_SELECTOR) && !(rules & RULE_FILLS_INDEX)) ||
+                        (has_valid_bits && (rules & RULE_OPTIONAL)),
             .starts_invalid = (rules & RULE_OPTIONAL) || ((rules & RULE_DROPS) && !drops),
             .can_be_unset = rules & (RULE_OPTIONAL | RULE_DROPS),
         };

@@ -10,8 +10,8 @@ static uint32_t listed_types(const Parde *parde) {
     return types;
 }
 
-// These types go to session 0, which the driver leaves disabled. For type 0 the selector serves as the
-// session.
+// These types go to session 0, which the driver leaves disabled. For type 0 alone, ingress's selector serves
+// as the session: it is zero then, and has its container to itself.
 static void add_idle_lists(Parde *parde, Field *selector, uint32_t types) {
     const Thread *thread = parde->thread;
     Extern *unit = MAKE(Extern, .name = thread->gress == GRESS_INGRESS ? "$drop_mirror" : "$idle_mirror",
@@ -19,8 +19,9 @@ static void add_idle_lists(Parde *parde, Field *selector, uint32_t types) {
                         .spec = MAKE(ExternSpec, .kind = EXTERN_MIRROR, .type_name = "Mirror"));
     ADD_TO_POOL(parde->pipe->externs, unit);
     Expr *session =
-        types == 1 ? expr_field(selector)
-                   : value_in_field(parde, expr_number(parde->chip->deparser->session_bits, 0), thread->pos);
+        types == 1 && thread->gress == GRESS_INGRESS
+            ? expr_field(selector)
+            : value_in_field(parde, expr_number(parde->chip->deparser->session_bits, 0), thread->pos);
     FOR_EACH_BIT (type, types)
         PUSH(thread->deparser->sets, MAKE(FieldSet, .unit = unit, .selector = selector,
                                           .number = (uint32_t)type, .session = session, .pos = thread->pos));
