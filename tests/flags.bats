@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The less common flags of bf-p4c, and the ways to give --assume.
+# The less common flags of bf-p4c.
 # shellcheck disable=SC2016,SC2154 # literal dollars; run sets $stderr
 load helpers
 load front

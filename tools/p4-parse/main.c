@@ -141,6 +141,9 @@ static void write_outline(const Module *module) {
 int main(int argc, char **argv) {
     respell_make_options(argc, argv);
     const char *path = options_parse(&TOOL, argc, argv).at[0];
+    FOR_EACH (const char *, names, assumptions)
+        PUSH(command_line, text_format("--assume=%s", names));
+    add_command_line(NEW(Pipe), command_line); // so that a wrong flag is refused before the source is read
     Module *module = new_module(path);
     const Blob text = preprocess(path, &cpp);
     if (only_preprocesses) {
@@ -157,8 +160,6 @@ int main(int argc, char **argv) {
     diag_stop_on_errors();
     if (!only_checks) {
         lower_program(ast, module);
-        FOR_EACH (const char *, names, assumptions)
-            PUSH(command_line, text_format("--assume=%s", names));
         FOR_EACH (Pipe *, pipe, module->pipes)
             add_command_line(pipe, command_line);
         filter_write(module, output);
