@@ -40,7 +40,7 @@ run_round() {
     local round=$1 pipe=$2 flow=$3 best=$4 text=''
     : >"$round/fit.log" || return $EXIT_USAGE
     [[ -z $best || ! -e $best/hints.yaml ]] || text=$(<"$best/hints.yaml")
-    if [[ -n $best && $text != *"rerun: "[ci]* ]]; then
+    if [[ -n $best && -s $best/pipe.ir && $text != *"rerun: "[ci]* ]]; then
         keep "$best/converted.ir" "$best/pipe.ir" "$best/convert.log" "$round/" || return
     else
         : >"$round/convert.log" || return $EXIT_USAGE
