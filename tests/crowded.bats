@@ -41,7 +41,7 @@ compile_crowded() {
 }
 
 @test "spills come out right on the chip model" {
-    command -v bfas jbay_test_harness >/dev/null || skip "bfas and the chip model are not on the path"
+    hash bfas jbay_test_harness 2>/dev/null || skip "bfas and the chip model are not on the path"
     compile_crowded --enable-bf-asm
     cd out/pipe
     run -0 jbay_test_harness -l . "$CROWDED/idle-words.stf" </dev/null

@@ -61,6 +61,6 @@ run_on_tofino2() {
 }
 
 @test "packets come out right on the chip model" {
-    command -v bfas tofino_test_harness >/dev/null || skip "bfas and the chip model are not on the path"
+    hash bfas tofino_test_harness 2>/dev/null || skip "bfas and the chip model are not on the path"
     each_program run_on_model .
 }

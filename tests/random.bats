@@ -21,7 +21,7 @@ load helpers
 }
 
 @test "random programs agree on the chip model" {
-    command -v bfas tofino_test_harness >/dev/null || skip "bfas and the chip model are not on the path"
+    hash bfas tofino_test_harness 2>/dev/null || skip "bfas and the chip model are not on the path"
     "$ROOT/tests/sweep.sh" --model 1 10
 }
 
