@@ -134,7 +134,6 @@ gateway-code logical("In.second").actions.codes[0].code = 0
 action-handle logical("In.second").actions.codes[].handle = 0
 stage-floor (.tables[] | select(.name == "In.third")).annotations += [{name: "stage", args: ["9"]}]
 ordering .allocation.orderings += [{before: "In.third", after: "In.first"}]
-power logical("In.first").match.tcam_count = 500
 ternary-validity place("md.t") as $place | ingress_parser |= ((.start_valid, .rewritten | values) -= [$place])
 CASES
     build "$PROGRAMS/externs/action-selector.p4"

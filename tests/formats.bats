@@ -37,6 +37,16 @@ setup() {
     api-emit bfrt "$SAMPLES/nat.linked.ir" | jq -e '.tables | length > 0'
 }
 
+@test "a selector's narrow pointer is widened as its file opens" {
+    asm-emit "$SAMPLES/action-selector.linked.ir" | grep -Fx '      meter_addr(1): 24..33'
+}
+
+@test "a description of Tofino 2 without the later keys gets the real chip's" {
+    echo '{name: old, base: tofino2, deparser: {masks_digests: false, accounting_buses: 0}}' >old.yaml
+    compile "$PROGRAMS/cases/plain-table.p4" --chip old.yaml
+    ir-dump --json out/temps/linked.ir | jq -e '.variant.deparser | .masks_digests and .accounting_buses == 4'
+}
+
 @test "IR as text says the same as its bytes" {
     ir-load "$SAMPLES/nat.linked.yaml" | ir-dump --json >loaded.json
     ir-dump --json "$SAMPLES/nat.linked.ir" | cmp - loaded.json

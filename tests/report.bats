@@ -80,13 +80,14 @@ tied_program() {
     small_program either.p4 <<'P4'
 #define LOCALS action send(PortId_t port) { tm.ucast_egress_port = port; } \
     table large { key = { hdr.ip.dst : ternary; } actions = { send; } size = 4096; } \
-    table choice { key = { hdr.eth.kind : exact; } actions = { NoAction; } } \
+    action mark() { hdr.ip.dst = 1; hdr.eth.kind = 1; } \
+    table choice { key = { hdr.eth.kind : exact; } actions = { mark; } } \
     table small { key = { hdr.eth.kind : ternary; } actions = { send; } size = 512; }
 #define BODY if (choice.apply().hit) { large.apply(); } else { small.apply(); }
 P4
     link_program either either.p4
-    ir-report power either.ir | grep -E 'In.large .* 8 .* yes$'
-    ir-report power either.ir | grep -E 'In.small .* 1 .* no$'
+    ir-report power either.ir | grep -E 'In.large .* 8 .* yes +when it runs$'
+    ir-report power either.ir | grep -E 'In.small .* 1 .* no +when it runs$'
     [[ $(ir-report --json power either.ir | jq '[.total_power[].power] | add * 1000 | round') == \
         "$(ir-dump --json either.ir | jq .pipes[0].placement.milliwatts)" ]]
 }

@@ -122,15 +122,15 @@ P4
     done
 }
 
-@test "entries that the driver would take as constant draw a warning" {
+@test "entries that are not const compile once the user accepts that the driver locks them" {
     cat >"$BATS_TEST_TMPDIR/initial.p4" <<P4
 #define LOCALS action put(bit<32> v) { hdr.p.a = v; } \\
     table t { key = { hdr.p.b : exact; } actions = { put; } entries = { 1 : put(2); } }
 #define BODY t.apply();
 #include "$PROGRAMS/cases/frame.p4"
 P4
-    run -0 compile "$BATS_TEST_TMPDIR/initial.p4"
-    [[ $output == *"takes the entries of 'In.t' as constant"*"[ignore-prop]"* ]]
+    compile "$BATS_TEST_TMPDIR/initial.p4" --assume=constant-entries
+    layout_of In.t | grep -F 'static_entries:'
 }
 
 @test "the driver can change a hash whose result is masked" {

@@ -17,5 +17,7 @@ const ChipContainers *chip_containers(const Chip *chip, ContainerKind kind, uint
 const ChipItinerary *chip_itinerary(const Chip *chip, const char *operation);
 // 0 if the chip has no such unit.
 uint32_t chip_unit_count(const Chip *chip, const char *unit);
+// Gives a variant that an earlier release wrote the real chip's values for the keys that it lacks.
+void chip_migrate(Chip *chip);
 
 #endif

@@ -2,8 +2,8 @@
 #include "pipefit/assume.h"
 
 static const char *const ASSUMPTIONS[] = {
-    "ghost-collision", "header-bytes",  "register-divide",   "register-param",
-    "register-wrap",   "shared-extern", "sparse-dictionary",
+    "constant-entries", "ghost-collision", "header-bytes",  "register-divide",
+    "register-param",   "register-wrap",   "shared-extern", "sparse-dictionary",
 };
 
 static const char FLAG[] = "--assume";

@@ -53,7 +53,7 @@ ModuleList filter_decode(const Tool *tool, Blob bytes) {
     while (bytes.size) {
         Module *module = codec_decode(SHAPE_Module, &bytes);
         check_passage(tool, module);
-        const TextList breaches = ir_verify(module);
+        const TextList breaches = ir_open(module);
         if (breaches.len)
             diag_usage("the IR is not valid at level `%s`: %s", Level_name(module->level), breaches.at[0]);
         PUSH(modules, module);

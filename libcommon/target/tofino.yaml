@@ -112,4 +112,5 @@ timing:
   action_dependency: 2
   forced_match_stage: 6
   forced_match_delay: 4
-power: {budget: 40, sram_read: 24000, sram_write: 44000, tcam_search: 25000, map_ram: 5000}
+power: {budget: 40, sram_read: 24000, sram_write: 44000, tcam_search: 25000, map_ram: 5000,
+  packet_credits: 288, credit_delay: 11}

@@ -54,6 +54,7 @@ deparser:
   session_bits: 8
   has_mirror_choice: true
   masks_digests: true
+  accounting_buses: 4
   has_conditional_checksums: true
   mirror: {count: 16, bytes: 32}
   resubmit: {count: 8, bytes: 16}
@@ -88,4 +89,5 @@ timing:
   predication: 13
   forced_match_stage: 0
   forced_match_delay: 0
-power: {budget: 52, sram_read: 17000, sram_write: 18000, tcam_search: 19000, map_ram: 3000}
+power: {budget: 52, sram_read: 17000, sram_write: 18000, tcam_search: 19000, map_ram: 3000,
+  packet_credits: 0, credit_delay: 0}

@@ -4,3 +4,4 @@ base: tofino2
 assembler: tofino2m
 variant: 2
 stages: 12
+power: {budget: 31}

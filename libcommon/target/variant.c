@@ -72,6 +72,34 @@ static const char *itinerary_flaw(const Chip *chip, const Chip *real) {
     return NULL;
 }
 
+// Chips of format version 1 lack these keys, or have values in them that were wrong.
+static const char *const LATER_KEYS[] = {
+    "value_set_states", "stops_short_rows", "group_size",
+    "pass_bytes",       "word_bytes",       "reach",
+    "masks_digests",    "drops_by_mirror",  "accounting_buses",
+    "packet_credits",   "credit_delay",     "egress_sees_all",
+};
+
+static void complete_part(ShapeId id, void *part, const void *real) {
+    const Shape *shape = shape_of(id);
+    for (const Slot *slot = shape->slots; slot < shape->slots + shape->slot_count; slot++) {
+        const size_t size = slot->kind == SLOT_BOOL ? sizeof(bool) : sizeof(uint32_t);
+        if (text_is_listed((TextList){(const char **)LATER_KEYS, COUNT_OF(LATER_KEYS), 0}, slot->name) &&
+            !memcmp(slot_place(slot, part), &(uint32_t){0}, size))
+            memcpy(slot_place(slot, part), slot_place(slot, real), size);
+    }
+}
+
+void chip_migrate(Chip *chip) {
+    const Chip *real = chip_find(chip->assembler);
+    if (!real)
+        return;
+    complete_part(SHAPE_ChipParser, chip->parser, real->parser);
+    complete_part(SHAPE_ChipDeparser, chip->deparser, real->deparser);
+    complete_part(SHAPE_ChipPower, chip->power, real->power);
+    chip->deparser->least_fill = 0;
+}
+
 const char *chip_flaw(const Chip *chip) {
     const Chip *real = chip_find(chip->assembler);
     if (!real)
@@ -105,6 +133,7 @@ Chip *chip_load(const char *path) {
     if (base && !chip_find(base))
         diag_usage("%s: `base` is '%s', but must be tofino, tofino2, tofino2m or tofino2u", path, base);
     Chip *chip = yaml_read(SHAPE_Chip, document, chip_find(base));
+    chip_migrate(chip);
     if (chip_flaw(chip))
         diag_usage("%s: %s", path, chip_flaw(chip));
     return chip;

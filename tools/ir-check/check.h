@@ -47,6 +47,8 @@ void check_gateways(Checker *checker);
 void check_table_widths(Checker *checker);
 void check_register_use(Checker *checker);
 void check_action_paths(Checker *checker);
+void check_stage_resources(Checker *checker);
+void check_driver_needs(Checker *checker);
 
 // From `bundled` on.
 void check_bundle_widths(Checker *checker);

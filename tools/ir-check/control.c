@@ -1,7 +1,6 @@
-// How control passes between logical tables, what their gateways are given, and what power they draw.
+// How control passes between logical tables, and what their gateways are given.
 #include "check.h"
 #include "pipefit/branches.h"
-#include "pipefit/power.h"
 
 enum { GATEWAY_CROSSBAR_BITS = 32, GATEWAY_BITS = 44, GATEWAY_ROW_COUNT = 4 };
 
@@ -56,15 +55,6 @@ static void check_origins(Checker *checker) {
     }
 }
 
-void check_power(Checker *checker) {
-    const uint32_t budget =
-        power_budget(checker->chip, pipe_has_flag(checker->pipe, "--disable-power-check"));
-    const uint32_t milliwatts = power_of(checker->chip, checker->pipe->placement).milliwatts;
-    if (milliwatts > 1000 * (uint64_t)budget)
-        breach(checker, (Pos){0}, "power", "pipe %s draws %.1f W, and the budget is %u W",
-               checker->pipe->name, milliwatts / 1000.0, budget);
-}
-
 // `powered` has the numbers of the tables that are powered on the way by which control entered the stage.
 static void check_powered(Checker *checker, const LogicalTable *logical, uint32_t powered, bool *is_seen) {
     if (is_seen[logical->id] || logical->is_bare)
@@ -89,6 +79,17 @@ static void check_powering(Checker *checker, const LogicalTable **origins) {
     }
 }
 
+// Without long branches, a thread that has no table in stage 0 runs none.
+static void check_starts(Checker *checker) {
+    bool has_started[Gress_count] = {0};
+    FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
+        if (!has_started[logical->gress] && logical->stage)
+            breach(checker, logical_pos(logical), "thread-start",
+                   "%s has no table in stage 0 that leads to %s", Gress_name(logical->gress), logical->name);
+        has_started[logical->gress] = true;
+    }
+}
+
 void check_control_flow(Checker *checker) {
     const LogicalTableList tables = checker->pipe->placement->tables;
     const LogicalTable **origins = NEW_ARRAY(const LogicalTable *, tables.len);
@@ -107,6 +108,8 @@ void check_control_flow(Checker *checker) {
     if (checker->chip->stage->long_branch_tags) {
         check_origins(checker);
         check_powering(checker, origins);
+    } else {
+        check_starts(checker);
     }
 }
 

@@ -30,26 +30,17 @@ static const struct {
     Level from;
     void (*run)(Checker *checker);
 } CHECKS[] = {
-    {LEVEL_ALLOCATED, check_ownership},
-    {LEVEL_ALLOCATED, check_container_kinds},
-    {LEVEL_ALLOCATED, check_deparser_layout},
-    {LEVEL_ALLOCATED, check_deparser_inputs},
-    {LEVEL_ALLOCATED, check_input_flags},
-    {LEVEL_ALLOCATED, check_clot_uses},
-    {LEVEL_ALLOCATED, check_overlays},
-    {LEVEL_ALLOCATED, check_instructions},
-    {LEVEL_ALLOCATED, check_registers},
-    {LEVEL_PLACED, check_control_flow},
-    {LEVEL_PLACED, check_table_order},
-    {LEVEL_PLACED, check_gateways},
-    {LEVEL_PLACED, check_table_widths},
-    {LEVEL_PLACED, check_power},
-    {LEVEL_PLACED, check_register_use},
-    {LEVEL_PLACED, check_action_paths},
-    {LEVEL_BUNDLED, check_bundle_widths},
-    {LEVEL_BUNDLED, check_rows},
-    {LEVEL_BUNDLED, check_dictionaries},
-    {LEVEL_BUNDLED, check_emitted_bytes},
+    {LEVEL_ALLOCATED, check_ownership},       {LEVEL_ALLOCATED, check_container_kinds},
+    {LEVEL_ALLOCATED, check_deparser_layout}, {LEVEL_ALLOCATED, check_deparser_inputs},
+    {LEVEL_ALLOCATED, check_input_flags},     {LEVEL_ALLOCATED, check_clot_uses},
+    {LEVEL_ALLOCATED, check_overlays},        {LEVEL_ALLOCATED, check_instructions},
+    {LEVEL_ALLOCATED, check_registers},       {LEVEL_PLACED, check_control_flow},
+    {LEVEL_PLACED, check_table_order},        {LEVEL_PLACED, check_gateways},
+    {LEVEL_PLACED, check_table_widths},       {LEVEL_PLACED, check_power},
+    {LEVEL_PLACED, check_register_use},       {LEVEL_PLACED, check_action_paths},
+    {LEVEL_PLACED, check_stage_resources},    {LEVEL_PLACED, check_driver_needs},
+    {LEVEL_BUNDLED, check_bundle_widths},     {LEVEL_BUNDLED, check_rows},
+    {LEVEL_BUNDLED, check_dictionaries},      {LEVEL_BUNDLED, check_emitted_bytes},
 };
 
 static void check_pipe(const Module *module, const Pipe *pipe) {
@@ -64,10 +55,10 @@ static void check_pipe(const Module *module, const Pipe *pipe) {
 }
 
 // The chip's rules mean nothing for a module that breaks its level's invariants.
-static void check_module(const Module *module) {
+static void check_module(Module *module) {
     if (module_has_feature(module, FEATURE_PARTIAL))
         diag_usage("the input is an attempt that did not fit, which only ir-report and ir-dump take");
-    const TextList breaches = ir_verify(module);
+    const TextList breaches = ir_open(module);
     FOR_EACH (const char *, text, breaches)
         diag_error((Pos){0}, "the IR is not valid at level `%s`: %s", Level_name(module->level), text);
     for (uint32_t i = 0; !breaches.len && i < module->pipes.len; i++)

@@ -1,5 +1,6 @@
 // Tables that have entries in the source. The driver installs them, and then lets nothing change the table.
 #include "control.h"
+#include "pipefit/assume.h"
 #include "pipefit/partitions.h"
 #include "pipefit/stmt.h"
 
@@ -31,10 +32,10 @@ void settle_entries(Pipe *pipe) {
                 "entries', or add them from the control plane",
                 table->name);
         else if (!is_constant)
-            diag_warning(
-                table->pos, "ignore-prop",
-                "the driver takes the entries of '%s' as constant, and will neither add nor change any; "
-                "write 'const entries', or add them from the control plane",
+            assume_or_refuse(
+                pipe, "constant-entries", table->pos,
+                "the driver takes the entries of '%s' as constant, and will neither add nor change "
+                "any; write 'const entries', or add them from the control plane",
                 table->name);
     }
     diag_stop_on_errors();

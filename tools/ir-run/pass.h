@@ -43,6 +43,13 @@ typedef struct {
     uint32_t sum;
 } IssuedClot;
 
+// A counter's or a meter's entry that takes the length of the packet as it leaves.
+typedef struct {
+    Cell *cell;
+    bool is_meter;
+    uint32_t color; // that the meter gave
+} LateCharge;
+
 // An action that a lookup chose.
 typedef struct {
     const Table *table;
@@ -70,6 +77,7 @@ typedef struct {
     LIST_OF(struct ParserUnit *) parser_units; // the state of its checksums and counters
     LIST_OF(struct Residual *) residuals;
     LIST_OF(IssuedClot) clots;
+    LIST_OF(LateCharge) late_charges;
     bool has_stopped;       // by an exit, or by a parser's end
     Activation *activation; // NULL outside actions
     uint64_t address;       // of the register action that runs: its entry's first bit
@@ -83,6 +91,9 @@ bool pass_parse(Pass *pass);
 void pass_control(Pass *pass);
 // Fills `deparsed`.
 void pass_deparse(Pass *pass);
+
+// Corrects the late charges, which were made for the length with which the packet came.
+void pass_settle_charges(Pass *pass, uint32_t sent_length);
 
 // Of several parsers, the place of the one that serves the pass's port.
 uint32_t pass_parser_number(const Pass *pass);

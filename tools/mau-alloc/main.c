@@ -1,4 +1,5 @@
 // mau-alloc: gives each table its stages, and all that it needs in them.
+#include "attached/attached.h"
 #include "match/scatter.h"
 #include "pipefit/assume.h"
 #include "pipefit/chip.h"
@@ -69,6 +70,7 @@ int main(int argc, char **argv) {
         hints_save(hints_file, hints);
     pipe->placement = placement;
     pipe->placement->stage_bound = bound;
+    assign_accounting_buses(forest->chip, placement);
     find_timing(forest, pipe->placement, power_budget(forest->chip, false));
     module->level = LEVEL_PLACED;
     if (pipe->placement->unplaced.len) {

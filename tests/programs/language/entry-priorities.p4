@@ -1,4 +1,5 @@
 // Entries win by their priorities, not by their order.
+// flags: --assume=constant-entries
 #include "begin.p4"
 
 control Test(inout headers_t hdr) {

@@ -32,7 +32,8 @@ static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kin
 }
 
 // All calls to a counter or a meter give the same adjustment, and the chip adds what the program subtracts.
-static void emit_counting(const Emitter *emitter, uint32_t depth, const Extern *unit) {
+static void emit_counting(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory) {
+    const Extern *unit = memory->unit;
     const ExternSpec *spec = unit->spec;
     emit_line(emitter, depth, "count: %s",
               !spec->counts_bytes    ? "packets"
@@ -41,6 +42,8 @@ static void emit_counting(const Emitter *emitter, uint32_t depth, const Extern *
     const int32_t adjustment = stateful_byte_adjustment(unit);
     if (spec->counts_bytes && adjustment)
         emit_line(emitter, depth, "bytecount_adjust: %d", -adjustment);
+    if (memory->accounting_bus)
+        emit_line(emitter, depth, "teop: %u", memory->accounting_bus - 1);
 }
 
 // The first entry lies at the top of a word, and an entry's packets below its bytes.
@@ -62,7 +65,7 @@ static const char *counter_format(const AttachedMemory *memory) {
 static void emit_counter(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
                          const AttachedMemory *memory) {
     emit_heading(emitter, depth++, "counter", memory);
-    emit_counting(emitter, depth, memory->unit);
+    emit_counting(emitter, depth, memory);
     emit_line(emitter, depth, "format: { %s }", counter_format(memory));
     if (logical->attached->counter_address->has_enable)
         emit_line(emitter, depth, "per_flow_enable: counter_pfe");
@@ -79,7 +82,7 @@ static void emit_colors(const Emitter *emitter, uint32_t depth, const AttachedMe
     const Extern *meter = memory->unit;
     emit_color_memory(emitter, depth, memory->memory->color_rows, memory->colors_by_stats);
     emit_line(emitter, depth, "type: standard");
-    emit_counting(emitter, depth, meter);
+    emit_counting(emitter, depth, memory);
     for (size_t i = 0; i < COUNT_OF(colors); i++)
         if (setting_find(meter->spec, colors[i]))
             emit_line(emitter, depth, "%s: %" PRIu64, colors[i], setting_value(meter->spec, colors[i], 0));

@@ -51,13 +51,6 @@ const char *stages_text(const Study *study, const Table *table) {
     return first == last ? text_format("%u", first) : text_format("%u-%u", first, last);
 }
 
-uint32_t thread_latency(const Study *study, Gress gress) {
-    uint32_t cycles = 0;
-    FOR_EACH (const StageTiming *, timing, study->placement->timings)
-        cycles += (timing->gress == GRESS_EGRESS) == (gress == GRESS_EGRESS) ? timing->cycles : 0;
-    return cycles;
-}
-
 double chip_watts(const Study *study, uint64_t microwatts) {
     return (double)(microwatts * study->chip->pipes) / 1e6;
 }

@@ -27,8 +27,6 @@ uint32_t first_stage(const Study *study, const Table *table);
 uint32_t last_stage(const Study *study, const Table *table);
 // "3", or "3-5".
 const char *stages_text(const Study *study, const Table *table);
-// The cycles that a packet spends in the stages.
-uint32_t thread_latency(const Study *study, Gress gress);
 // If all of the chip's pipes draw as much.
 double chip_watts(const Study *study, uint64_t microwatts);
 uint32_t watts_allowed(const Study *study);

@@ -25,7 +25,8 @@ static json_t *stage_metrics(const Study *study) {
     FOR_EACH (const Thread *, thread, study->pipe->threads) {
         const char *gress = Gress_name(thread->gress);
         append_under(metrics, "latency",
-                     json_pack("{ss si}", "gress", gress, "cycles", thread_latency(study, thread->gress)));
+                     json_pack("{ss si}", "gress", gress, "cycles",
+                               pipeline_latency(study->placement, thread->gress)));
         append_under(metrics, "power",
                      json_pack("{ss ss}", "gress", gress, "estimate",
                                text_format("%.2f", chip_watts(study, power.microwatts[thread->gress]))));

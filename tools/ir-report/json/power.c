@@ -14,9 +14,9 @@ static json_t *part_json(const Study *study, const LogicalTable *logical, Draw d
     add_access(memories, "sram", "read", draw.sram_reads);
     add_access(memories, "sram", "write", draw.sram_writes);
     add_access(memories, "tcam", "search", draw.tcam_searches);
-    add_access(memories, "map_ram", "read", draw.map_rams);
-    add_access(memories, "map_ram", "write", draw.map_rams);
-    const bool always_runs = logical->is_always_powered ||
+    add_access(memories, "map_ram", "read", draw.map_ram_reads);
+    add_access(memories, "map_ram", "write", draw.map_ram_writes);
+    const bool always_runs = draw.is_always_powered ||
                              (!logical->part && !study->graph->flow->tables[logical->table->id].parents.len);
     return json_pack("{si sf sb sb so}", "stage_number", logical->stage, "weight",
                      chip_watts(study, draw.microwatts), "on_critical_path", draw.is_on_worst_path,
@@ -75,8 +75,9 @@ json_t *power_json(const Study *study) {
                                chip_watts(study, power.microwatts[thread->gress]), "pipe_number",
                                study->pipe->index));
         append_under(log, "total_latency",
-                     json_pack("{ss si si}", "gress", gress, "latency", thread_latency(study, thread->gress),
-                               "pipe_number", study->pipe->index));
+                     json_pack("{ss si si}", "gress", gress, "latency",
+                               pipeline_latency(study->placement, thread->gress), "pipe_number",
+                               study->pipe->index));
     }
     return stamped(study, "1.0.1", log);
 }

@@ -7,24 +7,23 @@ static const char *watts_text(const Study *study, uint64_t microwatts) {
     return text_format("%.2f", chip_watts(study, microwatts));
 }
 
-// Where control flow alone decides which tables draw power, there is nothing to say.
-static const char *powering_text(const Study *study, const LogicalTable *logical) {
-    return !study->chip->stage->long_branch_tags ? ""
-           : logical->is_always_powered          ? "always"
-                                                 : "by prediction";
+static const char *powering_text(const Study *study, Draw draw) {
+    return draw.is_always_powered                 ? "always"
+           : study->chip->stage->long_branch_tags ? "by prediction"
+                                                  : "when it runs";
 }
 
 static void print_draws(FILE *out, const Study *study, Power power) {
     Sheet sheet = {0};
     ROW(sheet, "Stage", "Table", "Gress", "SRAM reads", "SRAM writes", "TCAMs", "Watts", "Worst path",
-        study->chip->stage->long_branch_tags ? "Powered" : "");
+        "Powered");
     FOR_EACH (const LogicalTable *, logical, study->placement->tables) {
         const Draw draw = power.draws[logical->id];
         if (draw.microwatts && logical->table)
             ROW(sheet, number_text(logical->stage), logical->table->name, Gress_name(logical->gress),
                 number_text(draw.sram_reads), number_text(draw.sram_writes), number_text(draw.tcam_searches),
                 watts_text(study, draw.microwatts), draw.is_on_worst_path ? "yes" : "no",
-                powering_text(study, logical));
+                powering_text(study, draw));
     }
     sheet_print(out, sheet);
 }
@@ -46,7 +45,8 @@ void print_power(FILE *out, const Study *study) {
             percent_text(power.milliwatts, 1000 * budget), study->chip->pipes);
     FOR_EACH (const Thread *, thread, study->pipe->threads)
         fprintf(out, "  %s: %s W, %u cycles\n", Gress_name(thread->gress),
-                watts_text(study, power.microwatts[thread->gress]), thread_latency(study, thread->gress));
+                watts_text(study, power.microwatts[thread->gress]),
+                pipeline_latency(study->placement, thread->gress));
     fputc('\n', out);
     print_draws(out, study, power);
     fputc('\n', out);

@@ -18,7 +18,7 @@ static Bits result_path(const Pass *pass, const Extern *memory) {
     return path;
 }
 
-void drive_bus(const Pass *pass, Bytes *bus, const ActionLayout *layout, const TableResult *result) {
+void bus_drive(const Pass *pass, Bytes *bus, const ActionLayout *layout, const TableResult *result) {
     FOR_EACH (const BusRoute *, route, layout->routes) {
         const Bits path = route->path == PATH_IMMEDIATE ? result->immediate
                           : route->path == PATH_ENTRY   ? result->entry

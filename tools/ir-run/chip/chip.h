@@ -23,8 +23,6 @@ typedef LIST_OF(ContainerWrite) WriteList;
 WriteList run_instructions(const Pass *pass, IssueList issues);
 void run_allocated_clause(Pass *pass, const Action *action);
 
-// ORs in what the table drives for the active action.
-void bus_drive(Pass *pass, Bytes *bus, const ActionLayout *layout, const ActionCode *code);
 IssueList bus_issues(Bytes bus, const ActionCode *code);
 
 void run_stages(Pass *pass, const Placement *placement);

@@ -42,6 +42,6 @@ TableResult stopped_result(Pass *pass, const Wiring *wiring, const LogicalTable 
 
 // bus.c
 // ORs in what the table drives for the active action.
-void drive_bus(const Pass *pass, Bytes *bus, const ActionLayout *layout, const TableResult *result);
+void bus_drive(const Pass *pass, Bytes *bus, const ActionLayout *layout, const TableResult *result);
 
 #endif

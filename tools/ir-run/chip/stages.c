@@ -51,7 +51,7 @@ static bool comes_after(const LogicalTable *later, const LogicalTable *earlier) 
 }
 
 static void issue(Pass *pass, Stage *stage, const LogicalTable *logical, const TableResult *result) {
-    drive_bus(pass, &stage->bus, logical->actions, result);
+    bus_drive(pass, &stage->bus, logical->actions, result);
     if (result->code)
         PUSH(stage->chosen, (Chosen){logical, result->code});
     pass->activation = NULL;
@@ -69,7 +69,9 @@ static const LogicalTable *run_logical_table(Pass *pass, Stage *stage, const Log
         }
         return row->next;
     }
-    const Lookup lookup = run_lookup(pass, stage->wiring, logical);
+    Lookup lookup = run_lookup(pass, stage->wiring, logical);
+    if (lookup.entry && !entry_can_run(pass, logical->table, lookup.entry))
+        lookup.entry = NULL;
     if (!lookup.entry && logical->next_part)
         return logical->next_part;
     const TableResult result = table_result(pass, stage->wiring, logical, lookup, &activation);

@@ -5,6 +5,7 @@
 enum {
     FCS_BYTES = 4,
     TRIP_LIMIT = 1 << 14, // of all the copies of one packet
+    INVENTED_TRIP_LIMIT = 128,
     PACKET_NANOSECONDS = 8,
     DROP_FORWARDING = 1,
     DROP_COPY_TO_CPU = 2,
@@ -162,11 +163,13 @@ static void run_ingress(Traffic *traffic, const Queued *arrival, const Bytes *re
 static void run_egress(Traffic *traffic, const Queued *queued) {
     Device *device = traffic->device;
     const Program *program = device->programs[queued->port >> PORT_BITS_IN_PIPE];
+    device->now += junk_delay(device);
     Pass pass = begin_pass(device, GRESS_EGRESS, queued->port, egress_prefix(device, program, queued),
                            queued->packet);
     pass_trace(&pass, "bound for port %u", queued->port);
     run_pass(&pass);
     const Bytes packet = deparsed_packet(&pass);
+    pass_settle_charges(&pass, packet.len);
     // Until the deparser has its lower form, nothing says that the port comes from a field.
     const bool names_port = pass.thread->deparser != NULL;
     if (signal_of(&pass, SIGNAL_DROP) & DROP_FORWARDING)
@@ -194,7 +197,7 @@ bool device_receive(Device *device, uint32_t port, Bytes packet) {
     device->now += PACKET_NANOSECONDS;
     send(&traffic, TO_INGRESS, (Queued){.packet = framed}, port);
     FOR_EACH (Trip, trip, traffic.trips) {
-        if (trip_index == TRIP_LIMIT)
+        if (trip_index == (device->guide ? INVENTED_TRIP_LIMIT : TRIP_LIMIT))
             return false;
         switch (trip.destination) {
         case TO_INGRESS: run_ingress(&traffic, &trip.queued, NULL); break;

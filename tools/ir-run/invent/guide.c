@@ -3,6 +3,7 @@
 #include "../driver/driver.h"
 #include "../program/program.h"
 #include "pipefit/clause.h"
+#include "pipefit/stateful.h"
 #include "pipefit/stmt.h"
 
 enum { SMALL_VALUES = 4, FIELD_CHANGE_SHARE = 4 };
@@ -97,7 +98,7 @@ static void bend_fields(Pass *pass, Guide *guide, const State *state) {
 
 void guide_parser(Pass *pass, const State *state) {
     Guide *guide = pass->device->guide;
-    guide->runs_short |= (pass->parser_error & PARSER_PARTIAL_HEADER) != 0;
+    guide->is_undefined |= (pass->parser_error & PARSER_PARTIAL_HEADER) != 0;
     if (!guide->input.at)
         guide->input = pass->input;
     if (!guide->choices || guide->input.at != pass->input.at || pass->has_stopped)
@@ -196,4 +197,21 @@ void guide_table(Pass *pass, const Table *table) {
         PUSH(guide->commands, text_format("setdefault %s %s", name, call));
         entries->fallback = CLONE(Binding, &binding);
     }
+}
+
+// A real switch is slow to clear whole registers between cases, so each case sets the entries that it uses.
+void guide_register(Pass *pass, const Extern *owner, const Memory *memory, uint64_t place) {
+    const ExternSpec *spec = owner->spec;
+    if (!owner->api || spec->kind != EXTERN_REGISTER || spec->is_direct || place >= spec->size)
+        return;
+    const TypeMemberList leaves = type_leaves(spec->type);
+    const uint64_t *halves = memory->initial.halves;
+    const Bits both = bits_concat(bits_of(64, halves[1]), bits_of(64, halves[0]));
+    const char *command =
+        text_format("set_register \"%s.%s\"(%u)", owner->api->pipe, owner->api->name, (uint32_t)place);
+    FOR_EACH (const TypeMember *, leaf, leaves)
+        command = text_format("%s %s:%s", command, leaf_index ? "hi" : "lo",
+                              bits_text(bits_slice(both, 64 * leaf_index, leaf->type->width)));
+    if (!pass->device->options.junk && leaves.len <= STATEFUL_HALVES)
+        text_add_unique(&pass->device->guide->commands, command);
 }

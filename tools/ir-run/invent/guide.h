@@ -18,8 +18,8 @@ typedef struct Guide {
     const Choice *choices;         // by API table; NULL once the entries are in
     uint32_t change_percent;       // how often it bends the packet at a transition
     Bytes input;                   // the ingress parser's, once that has begun
-    bool runs_short;               // a parser has met the end of the packet
-    TextList commands;             // those that add the entries
+    bool is_undefined;             // the packet is too short, an index too large, or a port may turn it back
+    TextList commands;             // those that add the entries, and set the registers
     ApiTableList tables;           // those that the packet met
     LIST_OF(const void *) reached; // the ApiActions, Transitions and arms of ifs
 } Guide;
@@ -30,6 +30,8 @@ Map program_constants(Module *module);
 // The interpreter calls these before a state's keys are read, and before a lookup.
 void guide_parser(Pass *pass, const State *state);
 void guide_table(Pass *pass, const Table *table);
+// And this before a register action runs on an entry.
+void guide_register(Pass *pass, const Extern *owner, const Memory *memory, uint64_t place);
 
 static inline void guide_note(const Pass *pass, const void *reached) {
     if (pass->device->guide)

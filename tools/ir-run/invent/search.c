@@ -11,6 +11,10 @@ enum {
     BEND_PERCENT = 30,
     SOME_TRANSITIONS_PERCENT = 25,
     HIT_PERCENT = 70,
+    // Of each pipe of Tofino 1. The driver turns all these ports back into the chip, but for the CPU's.
+    FIRST_INNER_PORT = 64,
+    RECIRCULATION_PORT = 68,
+    PORTS_IN_PIPE = 72,
 };
 
 typedef struct {
@@ -28,8 +32,16 @@ typedef struct {
     TextList outputs; // of the packets that are running, as expectations
 } Search;
 
+// Whether a packet comes back from such a port depends on how the ports are set up.
+static bool may_turn_back(const Device *device, uint32_t port) {
+    const uint32_t place = port & low_mask(PORT_BITS_IN_PIPE);
+    return device->chip->generation == 1 && port >= RECIRCULATION_PORT && place >= FIRST_INNER_PORT &&
+           place < PORTS_IN_PIPE;
+}
+
 static void note_output(uint32_t port, Bytes packet, void *context) {
     Search *search = context;
+    search->device->guide->is_undefined |= may_turn_back(search->device, port);
     PUSH(search->outputs, text_format("expect %u %s$\n", port, bytes_text(packet)));
 }
 
@@ -140,7 +152,7 @@ static const char *certain_outputs(Search *search, const Case *sent) {
 static bool is_worth_keeping(Search *search, Guide *guide) {
     const Case drawn = draw_case(search, guide);
     return reaches_more(search, guide) && certain_outputs(search, &drawn) && reaches_more(search, guide) &&
-           !guide->runs_short;
+           !guide->is_undefined;
 }
 
 static void keep(Search *search, Guide *guide) {
@@ -170,12 +182,22 @@ static void set_up_replication(Device *device) {
     }
 }
 
+static void wire_recirculation(Device *device) {
+    for (uint32_t pipe = 0; device->chip->generation == 1 && pipe < device->chip->pipes; pipe++) {
+        const uint32_t port = pipe << PORT_BITS_IN_PIPE | RECIRCULATION_PORT;
+        device->ports[port].is_wired = true;
+        device->ports[port].wired_to = port;
+        printf("wire %u -> %u\n", port, port);
+    }
+}
+
 // A trial runs in memory that is given back. One that is worth keeping is drawn again.
 void invent_test(Device *device, uint32_t trials) {
     Search search = {.device = device, .constants = program_constants(device->module)};
     device->transmit = note_output;
     device->context = &search;
     set_up_replication(device);
+    wire_recirculation(device);
     for (uint32_t trial = 0; trial < trials; trial++) {
         const Guide start = {.constants = &search.constants, .random = mix_bits(device->options.seed, trial)};
         Guide guide = start;

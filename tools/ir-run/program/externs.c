@@ -1,6 +1,7 @@
 // Counters, meters, filters and random numbers.
 #include <math.h>
 
+#include "../invent/guide.h"
 #include "pipefit/stateful.h"
 #include "program.h"
 
@@ -13,9 +14,13 @@ static Cell *called_cell(Pass *pass, const Stmt *call) {
 }
 
 uint64_t call_index(Pass *pass, const Stmt *call) {
-    if (call->index)
-        return bits_low(evaluate(pass, call->index));
-    return pass->activation ? pass->activation->handle : DEFAULT_HANDLE;
+    if (!call->index)
+        return pass->activation ? pass->activation->handle : DEFAULT_HANDLE;
+    const uint64_t index = bits_low(evaluate(pass, call->index));
+    const ExternSpec *spec = stateful_memory(call->unit)->spec;
+    if (pass->device->guide && memory_place(spec, index) >= spec->size)
+        pass->device->guide->is_undefined = true;
+    return index;
 }
 
 static uint32_t adjusted_length(Pass *pass, const Stmt *call) {
@@ -43,13 +48,30 @@ static void count(Pass *pass, const Stmt *call) {
     Cell *cell = called_cell(pass, call);
     cell->packets++;
     cell->bytes += adjusted_length(pass, call);
+    if (stateful_counts_sent_bytes(call->unit))
+        PUSH(pass->late_charges, (LateCharge){.cell = cell});
+}
+
+void pass_settle_charges(Pass *pass, uint32_t sent_length) {
+    const int64_t growth = (int64_t)sent_length - pass->length;
+    FOR_EACH (LateCharge, charge, pass->late_charges) {
+        if (!charge.is_meter)
+            charge.cell->bytes += (uint64_t)growth;
+        if (charge.is_meter && charge.color != COLOR_RED)
+            charge.cell->meter.peak.tokens -= (double)growth;
+        if (charge.is_meter && charge.color == COLOR_GREEN)
+            charge.cell->meter.committed.tokens -= (double)growth;
+    }
 }
 
 static Bits run_meter(Pass *pass, const Stmt *call) {
     const ExternSpec *spec = call->unit->spec;
-    const uint32_t color = meter_color(called_cell(pass, call), pass->device->now,
-                                       spec->counts_bytes ? adjusted_length(pass, call) : 1,
-                                       first_argument(pass, call) & PRECOLOR_MASK);
+    Cell *cell = called_cell(pass, call);
+    const uint32_t color =
+        meter_color(cell, pass->device->now, spec->counts_bytes ? adjusted_length(pass, call) : 1,
+                    first_argument(pass, call) & PRECOLOR_MASK);
+    if (stateful_counts_sent_bytes(call->unit))
+        PUSH(pass->late_charges, (LateCharge){cell, true, color});
     const char *name = color == COLOR_GREEN ? "green" : color == COLOR_RED ? "red" : "yellow";
     return bits_of(COLOR_BITS, setting_value(spec, name, color));
 }

@@ -25,14 +25,25 @@ static LiveEntry *matching_entry(Pass *pass, const Table *table) {
     return NULL;
 }
 
-// With none enabled, the pointer to the group's block stays as it is.
-uint32_t pick_member(Pass *pass, const Extern *selector, const Group *group, uint64_t hash) {
+static NumberList enabled_places(Pass *pass, const Extern *selector, const Group *group) {
     ExternState *state = device_extern(pass->device, selector);
     NumberList enabled = {0};
     for (uint32_t place = 0; place < group->members.len; place++)
         if (selector_bit(state, selector->spec, pass->pipe, group->number, place)->halves[0])
             PUSH(enabled, place);
+    return enabled;
+}
+
+uint32_t pick_member(Pass *pass, const Extern *selector, const Group *group, uint64_t hash) {
+    const NumberList enabled = enabled_places(pass, selector, group);
     return enabled.len ? enabled.at[hash % enabled.len] : 0;
+}
+
+bool entry_can_run(Pass *pass, const Table *table, const LiveEntry *entry) {
+    BoundAction bound;
+    return bound_action(pass->device, table, entry->binding, &bound) &&
+           (!bound.group ||
+            enabled_places(pass, extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR), bound.group).len);
 }
 
 static BitsList picked_arguments(Pass *pass, const Table *table, const Group *group) {
@@ -57,10 +68,9 @@ Activation look_up(Pass *pass, const Table *table) {
     BoundAction bound = {.action = table->default_action, .args = table->default_args};
     LiveEntry *entry = table->keys.len ? matching_entry(pass, table) : NULL;
     const Binding *fallback = device_entries(pass->device, table)->fallback;
-    if (entry && !bound_action(pass->device, table, entry->binding, &bound))
-        entry = NULL;
-    if (!entry && fallback)
-        bound_action(pass->device, table, *fallback, &bound);
+    entry = entry && entry_can_run(pass, table, entry) ? entry : NULL;
+    if (entry || fallback)
+        bound_action(pass->device, table, entry ? entry->binding : *fallback, &bound);
     return activate(pass, table, entry, bound.action,
                     bound.group ? picked_arguments(pass, table, bound.group) : bound.args);
 }

@@ -20,6 +20,8 @@ void run_stmts(Pass *pass, StmtList stmts);
 BitsList key_values(Pass *pass, const Table *table);
 // The place in its group of the member that this hash picks, among those that are enabled.
 uint32_t pick_member(Pass *pass, const Extern *selector, const Group *group, uint64_t hash);
+// False if it names a group with no member enabled. That counts as a miss.
+bool entry_can_run(Pass *pass, const Table *table, const LiveEntry *entry);
 // Notes the hit on `entry`, unless that is NULL.
 Activation activate(Pass *pass, const Table *table, LiveEntry *entry, uint32_t action, BitsList args);
 // A miss gives the default action.

@@ -192,13 +192,6 @@ static void set_group(Script *script, Line *line) {
     heed(line, driver_set_group(script->device, selector, group, members));
 }
 
-static bool has_enabled_member(ExternState *state, const ApiExtern *selector, const Group *group) {
-    for (uint32_t place = 0; place < group->members.len; place++)
-        if (selector_bit(state, selector->spec, 0, group->number, place)->halves[0])
-            return true;
-    return false;
-}
-
 static void edit_selector(Script *script, Line *line) {
     const ApiExtern *selector = take_extern(script, line, KIND(EXTERN_ACTION_SELECTOR), "selector");
     const uint32_t group = (uint32_t)take_index(script, line);
@@ -207,10 +200,6 @@ static void edit_selector(Script *script, Line *line) {
         refuse_line(line, "'add' or 'remove'");
     while (!at_end(line))
         enable_member(script, selector, group, (uint32_t)take_number(line, 32), adds);
-    ExternState *state = device_api_extern(script->device, selector);
-    const Group *edited = find_numbered(&state->groups, group);
-    heed(line, edited && !has_enabled_member(state, selector, edited) ? "a group must keep a member enabled"
-                                                                      : NULL);
 }
 
 static void add_value(Script *script, Line *line) {

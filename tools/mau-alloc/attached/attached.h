@@ -51,5 +51,7 @@ Shortage attached_add(AttachedStage *stage, Crossbar *crossbar, Memory *memory, 
                       uint32_t entries, const LogicalTable *logical, AttachedLayout **layout);
 // Once the stage is final, and `logical->attached` is set.
 void attached_finish(const Crossbar *crossbar, LogicalTable *logical);
+// Once all stages are final. Exits 1 if the chip has too few.
+void assign_accounting_buses(const Chip *chip, const Placement *placement);
 
 #endif

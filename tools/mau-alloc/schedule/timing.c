@@ -72,24 +72,27 @@ static StageTiming *time_stage(const Forest *forest, const Placement *placement,
     const uint32_t length = timing->stage + activity.match_cycles + activity.extern_cycles +
                             (is_forced ? timing->forced_match_delay : 0);
     return MAKE(StageTiming, stage, gress, waits ? STAGE_MATCH : STAGE_ACTION,
-                waits ? length : timing->action_dependency);
+                waits ? length : timing->action_dependency, length);
 }
 
-static void time_stages(const Forest *forest, Placement *placement, bool always_wait) {
+// The first `waiting` stages wait, whether or not their data needs it.
+static void time_stages(const Forest *forest, Placement *placement, uint32_t waiting) {
     const Set written[] = {set_new(forest->layout->by_container.len),
                            set_new(forest->layout->by_container.len)};
     placement->timings.len = 0;
     for (uint32_t stage = 0; stage < MAX(placement->stage_count, 1); stage++)
         for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++)
             PUSH(placement->timings,
-                 time_stage(forest, placement, stage, gress, written[gress], always_wait));
+                 time_stage(forest, placement, stage, gress, written[gress], stage < waiting));
     if (forest->chip->stage->long_branch_tags)
         find_powering(placement);
     placement->milliwatts = power_of(forest->chip, placement).milliwatts;
 }
 
+// A stage that waits powers fewer tables, at the cost of latency.
 void find_timing(const Forest *forest, Placement *placement, uint32_t watts) {
-    time_stages(forest, placement, false);
-    if (forest->chip->stage->long_branch_tags && placement->milliwatts > 1000 * watts)
-        time_stages(forest, placement, true);
+    uint32_t waiting = 1;
+    do
+        time_stages(forest, placement, waiting);
+    while (placement->milliwatts > 1000 * watts && waiting++ < placement->stage_count);
 }
