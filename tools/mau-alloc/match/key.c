@@ -5,16 +5,28 @@
 
 enum { NIBBLE_BITS = 4 };
 
+// The bits of a container's byte that the key has so far.
+static uint32_t known_bits(const MatchKey *key, ByteId id) {
+    uint32_t mask = 0;
+    FOR_EACH (KeyByte, byte, key->bytes)
+        mask |= byte.id == id ? byte.mask : 0;
+    return mask;
+}
+
+// How many bits from its lowest up are all new to the key, or all repeats.
+static uint32_t alike_bits(const MatchKey *key, Piece piece) {
+    const uint32_t known = known_bits(key, piece_byte(piece)) >> piece.offset % 8;
+    return lowest_bit((known & 1 ? ~known : known) | 1U << 8);
+}
+
 static void add_bits(MatchKey *key, KeyBits bits, uint32_t range) {
     const ByteId id = piece_byte(bits.piece);
     const uint32_t mask = piece_byte_mask(bits.piece);
     KeyByte *home = NULL;
-    bool is_repeat = false;
-    for (KeyByte *byte = key->bytes.at; byte < key->bytes.at + key->bytes.len; byte++) {
-        is_repeat |= byte->id == id && byte->mask & mask;
+    const bool is_repeat = known_bits(key, id) & mask;
+    for (KeyByte *byte = key->bytes.at; byte < key->bytes.at + key->bytes.len; byte++)
         if (byte->id == id && !byte->range && !byte->is_repeat)
             home = byte;
-    }
     if (!home || range || is_repeat) {
         PUSH(key->bytes, (KeyByte){id, .range = range, .is_repeat = is_repeat});
         home = &LAST(key->bytes);
@@ -24,7 +36,8 @@ static void add_bits(MatchKey *key, KeyBits bits, uint32_t range) {
     key->bits += is_repeat ? 0 : bits.piece.width;
 }
 
-// Leaves out what the key's mask does, and cuts a range at each nibble.
+// Leaves out what the key's mask does, and cuts a range at each nibble, and any other where it starts or
+// stops repeating an earlier key.
 static void add_piece(MatchKey *key, uint32_t index, Piece piece, uint32_t range) {
     const Key *source = key->table->keys.at[index];
     uint64_t bits = low_mask(piece.width);
@@ -35,7 +48,8 @@ static void add_piece(MatchKey *key, uint32_t index, Piece piece, uint32_t range
         Piece part = piece;
         part.lo += first;
         part.offset += first;
-        part.width = MIN(lowest_bit(~(bits >> first)), range ? NIBBLE_BITS - part.offset % NIBBLE_BITS : 8);
+        part.width = MIN(lowest_bit(~(bits >> first)),
+                         range ? NIBBLE_BITS - part.offset % NIBBLE_BITS : alike_bits(key, part));
         add_bits(key, (KeyBits){index, .piece = part}, range);
         bits &= ~(low_mask(part.width) << first);
     }
