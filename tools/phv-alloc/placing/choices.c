@@ -7,7 +7,8 @@ enum {
     COST_CROSSBAR_BYTE = 4,
     GAIN_SHARED_BYTE = 4, // a table that matches both takes one crossbar byte for them
 
-    COST_WASTED_DIGEST_BIT = 4, // a digest sends whole containers
+    COST_WASTED_DIGEST_BIT = 4,  // a digest sends whole containers
+    COST_UNMASKED_STRANGER = 60, // and is sent again whenever another field in them differs
     MOST_SHARED_TABLES = 3,
 };
 
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t in_turn;
     uint32_t shared_tables[4]; // by byte
     bool is_learnt;            // a digest may send the container already
+    bool mixes_digest;         // it would hold members of a digest beside other fields
     int32_t cost;
 } Prospect;
 
@@ -89,6 +91,7 @@ static bool meet(const Survey *survey, const Unit *unit, const Slice *slice, con
     if (overlay == OVERLAY_NEVER && (is_solitary || (unit->is_on_wire && are_near)))
         return need == other && !unit->is_on_wire && (prospect->blocked |= reach_of(resident));
     prospect->blocked |= overlay == OVERLAY_NEVER ? reach_of(resident) : resident->zeros;
+    prospect->mixes_digest |= overlay == OVERLAY_NEVER && need->is_learnt != other->is_learnt;
     prospect->in_turn |= overlay == OVERLAY_IN_TURN ? reach_of(resident) : 0;
     const uint32_t shared = count_shared(need->matched_by, other->matched_by);
     for (uint32_t byte = resident->offset / 8; byte <= (resident->offset + resident->width - 1) / 8; byte++)
@@ -136,6 +139,8 @@ static int32_t offset_cost(const Placer *placer, const Unit *unit, const Prospec
     int32_t cost =
         (int32_t)((MAX(placer->thrift, 1) - 1) * placer->prices->normal[size_index(size)] * fresh / size / 2);
     cost += reach & prospect->in_turn ? COST_IN_TURN : 0;
+    if (prospect->mixes_digest && !placer->survey->chip->deparser->masks_digests)
+        cost += COST_UNMASKED_STRANGER;
     if (unit->is_on_wire)
         return cost;
     if (need->matched_by.words || need->is_learnt)
