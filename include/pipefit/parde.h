@@ -70,6 +70,12 @@ uint32_t dictionary_entry_bytes(const DictionaryEntry *entry);
 // The bytes of intrinsic data before a packet.
 uint32_t parser_prefix_bytes(const Chip *chip, Gress gress);
 
+// Each of the chip's parser units serves a run of ports, and runs one of the thread's parsers. The arguments
+// of this annotation are the units that a parser starts in.
+#define PORT_MAP "default_portmap"
+// The place in the thread of the parser that a unit starts with: the one that asks for it, or else the first.
+uint32_t default_parser(const Thread *thread, uint32_t unit);
+
 // Whether a write can replace the container's bits, and no other's.
 bool parser_can_replace(const Chip *chip, Container container);
 // The other container in its cell, which has the same owner and the same write mode; or itself.

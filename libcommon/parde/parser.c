@@ -15,6 +15,15 @@ uint32_t parser_prefix_bytes(const Chip *chip, Gress gress) {
     return gress == GRESS_EGRESS ? egress_prefix_bytes(chip) : chip->parser->ingress_prefix_bytes;
 }
 
+uint32_t default_parser(const Thread *thread, uint32_t unit) {
+    FOR_EACH (const Parser *, parser, thread->parsers) {
+        const Annotation *map = annotation_find(parser->annotations, PORT_MAP);
+        if (map && text_is_listed(map->args, text_format("%u", unit)))
+            return parser_index;
+    }
+    return 0;
+}
+
 // An extractor's constant is one byte: a rotation, and as many bits of value as that leaves.
 bool parser_constant_fits(const Chip *chip, uint32_t container_width, uint32_t value) {
     if (container_width == 8)

@@ -2,6 +2,7 @@
 #include "pass.h"
 
 #include "chip/chip.h"
+#include "pipefit/parde.h"
 #include "program/program.h"
 
 bool pass_parse(Pass *pass) {
@@ -29,9 +30,15 @@ void pass_deparse(Pass *pass) {
 }
 
 uint32_t pass_parser_number(const Pass *pass) {
+    const Chip *chip = pass->device->chip;
+    const uint32_t chosen = pass->device->ports[pass->port].parser;
+    if (!chosen) {
+        const uint32_t place = pass->port & low_mask(PORT_BITS_IN_PIPE);
+        return default_parser(pass->thread, place * chip->parser->count * chip->pipes / MAX(chip->ports, 1));
+    }
     FOR_EACH (const Parser *, parser, pass->thread->parsers)
         FOR_EACH (uint32_t, slot, parser->slots)
-            if (slot == pass->device->ports[pass->port].parser)
+            if (slot == chosen - 1)
                 return parser_index;
     return 0;
 }

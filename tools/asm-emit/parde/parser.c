@@ -173,11 +173,16 @@ static void emit_heading(const Emitter *emitter, const RowParser *parser) {
     const Thread *thread = pipe_thread(emitter->pipe, parser->gress);
     const Parser *source =
         thread && parser->parser < thread->parsers.len ? thread->parsers.at[parser->parser] : NULL;
-    const NumberList slots = source ? source->slots : (NumberList){0};
-    emit_line(emitter, 0, "parser %s%s%s:", Gress_name(parser->gress), slots.len ? " " : "",
-              slots.len ? number_list(slots) : "");
-    if (slots.len)
-        emit_line(emitter, 1, "name: %s", asm_word(source->name));
+    if (!source || !source->slots.len) {
+        emit_line(emitter, 0, "parser %s:", Gress_name(parser->gress));
+        return;
+    }
+    TextList units = {0};
+    for (uint32_t unit = 0; unit < emitter->chip->parser->count; unit++)
+        if (default_parser(thread, unit) == parser->parser)
+            PUSH(units, text_format("%u", unit));
+    emit_line(emitter, 0, "parser %s [ %s ]:", Gress_name(parser->gress), text_join(units, ", "));
+    emit_line(emitter, 1, "name: %s", asm_word(source->name));
 }
 
 static void emit_ghost_input(const Emitter *emitter, const Bundle *bundle) {

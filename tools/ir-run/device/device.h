@@ -53,7 +53,7 @@ typedef struct {
 
 typedef struct {
     Bytes metadata;
-    uint32_t parser; // which of several it uses
+    uint32_t parser; // one more than which of several it uses, or 0 for its default
     bool is_wired;
     uint32_t wired_to;
 } Port;

@@ -47,9 +47,10 @@ static void set_port_metadata(Script *script, Line *line) {
 
 static void set_port_parser(Script *script, Line *line) {
     Port *port = &script->device->ports[take_port(script, line)];
-    port->parser = (uint32_t)take_number(line, 32);
-    if (port->parser >= script->device->chip->parser->count)
+    const uint32_t number = (uint32_t)take_number(line, 32);
+    if (number >= script->device->chip->parser->count)
         refuse_word(line->words.at[2], "a thread has only %u parsers", script->device->chip->parser->count);
+    port->parser = number + 1;
 }
 
 static void set_cpu_port(Script *script, Line *line) {

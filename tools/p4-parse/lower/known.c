@@ -11,6 +11,8 @@ static const char HEEDED[] =
     // Headers and fields.
     " disable_egress_mirror_io_select_initialization padding flexible pa_alias pa_auto_init_metadata"
     " pa_mutually_exclusive pa_no_init do_not_use_clot pa_no_overlay pa_no_pack pa_solitary"
+    // Parsers.
+    " default_portmap force_shift max_loop_depth terminate_parsing"
     // Tables.
     " stage ignore_table_dependency placement_priority ternary ways pack immediate use_hash_action"
     " requires_versioning entries_with_ranges dynamic_table_key_masks disable_atomic_modify"
@@ -42,6 +44,9 @@ static const struct {
     {"chain_total_size",
      "a queue lies in one stage; use one register, or keep its index in a register of its own"},
     {"not_extracted_in_egress", "leave the header out of the egress parser"},
+    {"override_phase0_table_name", "the table of port metadata goes by its parser's name; remove it"},
+    {"override_phase0_action_name",
+     "the table of port metadata has no action for a control plane to name; remove it"},
     {"not_parsed", "leave the header out of the parser"},
     {"not_deparsed", "leave the header out of the deparser"},
 };

@@ -243,6 +243,15 @@ void enter_block(Instance *block);
 Parser *lower_parser(Instance *block, const char *name);
 void inline_parser(Instance *block);
 
+// steering.c
+// Whether the parser ends after the state, whatever its transition.
+bool terminates_parsing(const State *state);
+// These emit what the state's annotations add to its start and to its end.
+void bound_loop(const State *state);
+void force_shift(const State *state, ExprList keys);
+// Hands each parser its part of the @default_portmap of the instance that groups them, which may be NULL.
+void map_ports(ParserList parsers, const Decl *group);
+
 // states.c
 State *state_new(const char *name, Pos pos);
 // Stands in a state's body for a detour through other states.

@@ -49,13 +49,18 @@ static void lower_state(Graph *graph, const Decl *decl) {
     StmtList body = {0};
     here.out = &body;
     here.frame = frame_new(here.frame, NULL);
+    State *first = map_get_by_address(&graph->states, decl);
+    bound_loop(first);
     lower_statement(decl->body);
-    const AstTransition *transition = decl->transition;
+    const AstTransition *transition = terminates_parsing(first) ? NULL : decl->transition;
     lowering.pos = transition ? transition->pos : decl->pos;
     const ValueList keys = transition ? select_keys(transition) : (ValueList){0};
-    State *last = fill_state(map_get_by_address(&graph->states, decl), body);
+    ExprList key_bits = {0};
     FOR_EACH (const Value *, key, keys)
-        APPEND(last->keys, value_data(key));
+        APPEND(key_bits, value_data(key));
+    force_shift(first, key_bits);
+    State *last = fill_state(first, body);
+    APPEND(last->keys, key_bits);
     for (uint32_t i = 0; transition && i < transition->cases.len; i++)
         PUSH(last->transitions, lower_case(graph, transition->cases.at[i], keys));
     if (!transition)

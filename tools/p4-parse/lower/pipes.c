@@ -184,6 +184,7 @@ static void add_parsers(Thread *thread, Part part, Roots *roots, const char *pip
              MAKE(ApiParser, .place = parameter->name->text, .type_name = one.call->decl->name->text,
                   .own_name = one.decl ? own_name(one.decl) : NULL));
     }
+    map_ports(thread->parsers, part.decl);
     lowering.scope = lowering.pipe->name;
 }
 
