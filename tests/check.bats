@@ -232,3 +232,8 @@ CASES
     build "$PROGRAMS/deparser/own-mirror-zero.p4"
     each_breach bundled <<<'intrinsic-validity ingress_parser.start_valid += [place("ig_intr_md_for_dprsr.mirror_type")]'
 }
+
+@test "an egress parser that looks past what it is given is named by its rule" {
+    build "$PROGRAMS/parser/egress-looks-ahead.p4"
+    each_breach bundled <<<'parse-depth .bundle.parsers[1].states[].rows |= map(select(.mask | tostring | test("^(0x)?3$") | not))'
+}

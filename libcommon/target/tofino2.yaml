@@ -37,6 +37,7 @@ parser:
   least_egress_depth: 0
   greatest_egress_depth: 512
   goes_deeper_slowly: false
+  egress_sees_all: true
   timestamp_offset: 50
   version_offset: 56
   stops_short_rows: true

@@ -133,6 +133,37 @@ static uint64_t least_depth(const RowParser *parser) {
     return least;
 }
 
+// How far the rows from a state on can shift, and how far they can look.
+typedef struct {
+    uint64_t shifted, seen;
+    bool is_open, is_known;
+} Extent;
+
+static Extent extent_from(const RowParser *parser, Extent *extents, uint32_t place) {
+    Extent *extent = &extents[place];
+    if (extent->is_open)
+        return (Extent){.shifted = UNREACHED};
+    if (extent->is_known)
+        return *extent;
+    extent->is_open = extent->is_known = true;
+    FOR_EACH (const Row *, row, parser->states.at[place]->rows) {
+        const Extent rest = row->next ? extent_from(parser, extents, row->next) : (Extent){0};
+        extent->shifted = MAX(extent->shifted, row->shift + rest.shifted);
+        extent->seen = MAX(extent->seen, MAX(row->needs, row->shift + rest.seen));
+    }
+    extent->is_open = false;
+    return *extent;
+}
+
+static void check_lookaheads(const Rows *rows) {
+    const RowParser *parser = rows->parser;
+    const Extent extent = extent_from(parser, NEW_ARRAY(Extent, parser->states.len), 0);
+    if (extent.seen > MAX(extent.shifted, parser->prefix_bytes))
+        breach(rows->checker, rows->pos, "parse-depth",
+               "the egress parser looks %u bytes deep, and may be given only the %u that it shifts",
+               (uint32_t)extent.seen, (uint32_t)extent.shifted);
+}
+
 // The chip bypasses a parser that consumes nothing.
 static bool consumes_any(const RowParser *parser) {
     FOR_EACH (const RowState *, state, parser->states)
@@ -252,6 +283,8 @@ void check_rows(Checker *checker) {
         check_writes(&rows);
         check_constants(&rows);
         check_lengths(&rows);
+        if (parser->gress == GRESS_EGRESS && !checker->chip->parser->egress_sees_all)
+            check_lookaheads(&rows);
         check_row_clots(checker, parser, rows.pos);
         check_value_sets(checker, parser, written.at[parser->parser % written.len]);
         if (checker->chip->phv->has_valid_bits)

@@ -238,6 +238,8 @@ RowParser *bundle_parser(Bundler *bundler) {
     Map names = {0};
     FOR_EACH (const DraftState *, draft, drafts)
         PUSH(parser->states, finish_state(bundler, draft, &names));
+    if (is_egress && !bundler->chip->parser->egress_sees_all)
+        cover_lookaheads(parser);
     check_limits(bundler, parser);
     parser->rewritten = rewritten_containers(bundler, parser);
     const ContainerList containers = layout_containers(bundler->layout);

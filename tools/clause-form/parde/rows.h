@@ -102,6 +102,9 @@ bool absorb_row(const Bundler *bundler, Draft *row, const Draft *following);
 bool loads_counter(const Draft *row);
 Row *finish_row(const Draft *draft);
 
+// Sees to it that a chip which cuts egress's input leaves all that the rows look at.
+void cover_lookaheads(const RowParser *parser);
+
 RowParser *bundle_parser(Bundler *bundler);
 void drop_unissued_clots(const Thread *thread, RowParserList parsers);
 // Gives the list its containers, and says where each member lies in them.
