@@ -50,8 +50,7 @@ run_back_end() {
         cat "${finals[@]}" >"$work/stopped.ir" || exit $EXIT_USAGE
         stop_with_ir "$work/stopped.ir"
     fi
-    : >"$work/linked.ir" || exit $EXIT_USAGE
-    tool ir-link -- "${finals[@]}" >"$work/linked.ir" || exit
+    tool ir-link -- "${finals[@]}" >"$work/linked.ir" || status_of $? "$work/linked.ir" || exit
     [[ $stop_after != ir-link ]] || stop_with_ir "$work/linked.ir"
 }
 

@@ -36,9 +36,9 @@ require_no_input() {
     ! is_input "$1" || complain "${1#./} is an input of this build, and would be replaced by an output"
 }
 
+# For an entry whose path is taken.
 require_room() {
     local path=$out/${1%/} entry
-    [[ -e $path || -L $path ]] || return 0
     [[ $1 != */ || ! -d $path ]] || return 0
     require_no_input "$path" || return $?
     for entry in "${old[@]}"; do
@@ -67,7 +67,7 @@ publish() {
     read_record
     list_staged "$@"
     for entry in "${entries[@]}"; do
-        require_room "$entry" || return $?
+        [[ ! -e $out/${entry%/} && ! -L $out/${entry%/} ]] || require_room "$entry" || return $?
     done
     remove_entries "${old[@]}" || return $?
     old=() written=("${entries[@]}")

@@ -4,10 +4,15 @@
 
 readonly MAX_ROUNDS=6
 
+# status_of STATUS FILE, for a command that failed. The shell gives 1 if it cannot make the file for the output.
+status_of() {
+    [[ -e $2 ]] || return $EXIT_USAGE
+    return "$1"
+}
+
 # step TOOL INPUT OUTPUT [FLAG]...
 step() {
-    : >"$3" || return $EXIT_USAGE
-    tool "$1" "${@:4}" -- "$2" >"$3"
+    tool "$1" "${@:4}" -- "$2" >"$3" || status_of $? "$3"
 }
 
 keep() {
@@ -38,15 +43,14 @@ allocate_and_place() {
 # run_round FOLDER PIPE FLOW BEST [HINT FLAG]... starts from the IR of the round BEST where the hints allow.
 run_round() {
     local round=$1 pipe=$2 flow=$3 best=$4 text=''
-    : >"$round/fit.log" || return $EXIT_USAGE
     [[ -z $best || ! -e $best/hints.yaml ]] || text=$(<"$best/hints.yaml")
     if [[ -n $best && -s $best/pipe.ir && $text != *"rerun: "[ci]* ]]; then
         keep "$best/converted.ir" "$best/pipe.ir" "$best/convert.log" "$round/" || return
     else
-        : >"$round/convert.log" || return $EXIT_USAGE
-        convert_pipe "$round" "$pipe" "${@:5}" 2>"$round/convert.log" || return
+        convert_pipe "$round" "$pipe" "${@:5}" 2>"$round/convert.log" || status_of $? "$round/convert.log" || return
     fi
-    [[ $stop_after == ir-convert ]] || allocate_and_place "$round" "$round/pipe.ir" "$flow" "${@:5}" 2>"$round/fit.log"
+    [[ $stop_after != ir-convert ]] || return 0
+    allocate_and_place "$round" "$round/pipe.ir" "$flow" "${@:5}" 2>"$round/fit.log" || status_of $? "$round/fit.log"
 }
 
 # A line that sorts lower for a better round.
