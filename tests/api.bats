@@ -167,7 +167,7 @@ id_of() {
 @test "@platform_property reaches PkgInfo" {
     sed 's/^MultiParserSwitch/@platform_property(multicast_group_table_size = 4 * 25, multicast_group_table_total_replicas = 7) &/' \
         "$PROGRAMS/pipes/several-parsers.p4" >test.p4
-    p4-parse -I "$PROGRAMS/pipes" test.p4 | api-emit p4info --format json |
+    p4-parse --Werror=unknown-annotation -I "$PROGRAMS/pipes" test.p4 | api-emit p4info --format json |
         jq -e '.pkgInfo == {arch: "tna", platformProperties: {multicastGroupTableSize: 100, multicastGroupTableTotalReplicas: 7}}'
 }
 

@@ -7,7 +7,8 @@
 static const char HEEDED[] =
     // The language's, and the control plane's.
     " name hidden id brief description defaultonly tableonly optional deprecated controller_header"
-    " p4runtime_translation pkginfo user_annotation command_line disable_reserved_i2e_drop_implementation"
+    " p4runtime_translation pkginfo platform_property user_annotation command_line"
+    " disable_reserved_i2e_drop_implementation"
     // Headers and fields.
     " disable_egress_mirror_io_select_initialization padding flexible pa_alias pa_auto_init_metadata"
     " pa_mutually_exclusive pa_no_init do_not_use_clot pa_no_overlay pa_no_pack pa_solitary"
