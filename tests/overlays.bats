@@ -95,3 +95,11 @@ place_with_made_first() {
     compile "$OVERLAYS/flagged-tables.p4" -DNO_INIT
     [[ $(stages out/temps/linked.ir) == 4 ]]
 }
+
+@test "ir-check links none of the analyses on which the allocators rely" {
+    nm --defined-only --extern-only --format=just-symbols "$BUILD"/obj/libcommon/analysis/*.o | sort -u >analyses.txt
+    nm --defined-only --format=just-symbols "$BUILD/bin/ir-check" | sort -u >checker.txt
+    grep -qx validity_of analyses.txt
+    grep -qx check_overlays checker.txt
+    [[ -z $(comm -12 analyses.txt checker.txt | tee /dev/stderr) ]]
+}

@@ -1,6 +1,5 @@
 // How control passes between logical tables, and what their gateways are given.
-#include "check.h"
-#include "pipefit/branches.h"
+#include "stages.h"
 
 enum { GATEWAY_CROSSBAR_BITS = 32, GATEWAY_BITS = 44, GATEWAY_ROW_COUNT = 4 };
 
@@ -38,7 +37,7 @@ static LogicalTableList named_successors(const LogicalTable *logical) {
                              logical->actions->codes.at[successor_index]->runs_on_hit;
         PUSH(named.successors, MAKE(Successor, can_hit ? successor->on_hit : NULL, successor->on_miss));
     }
-    return logical_successors(&named);
+    return tables_after(&named);
 }
 
 // Where tables can start chains of their own, the assembler makes one of each that nothing leads to.
@@ -63,7 +62,7 @@ static void check_powered(Checker *checker, const LogicalTable *logical, uint32_
     if (!logical->is_always_powered && !(powered >> logical->number & 1))
         breach(checker, logical_pos(logical), "unpowered", "control can reach %s while nothing powers it",
                logical->name);
-    const LogicalTableList successors = logical_successors(logical);
+    const LogicalTableList successors = tables_after(logical);
     FOR_EACH (const LogicalTable *, next, successors)
         if (next->stage == logical->stage)
             check_powered(checker, next, powered, is_seen);
@@ -74,7 +73,8 @@ static void check_powering(Checker *checker, const LogicalTable **origins) {
     FOR_EACH (const LogicalTable *, logical, placement->tables) {
         const LogicalTable *origin = origins[logical->id];
         if (!origin || origin->stage < logical->stage)
-            check_powered(checker, logical, origin && stage_waits(placement, logical) ? logical->powers : 0,
+            check_powered(checker, logical,
+                          origin && waits_for_match(placement, logical) ? logical->powers : 0,
                           NEW_ARRAY(bool, placement->tables.len));
     }
 }
@@ -99,7 +99,7 @@ void check_control_flow(Checker *checker) {
                    "%s does not have a higher stage or number than %s, which is listed before it",
                    logical->name, tables.at[logical_index - 1]->name);
         check_long_branch(checker, logical, origins);
-        const LogicalTableList successors = logical_successors(logical);
+        const LogicalTableList successors = tables_after(logical);
         FOR_EACH (const LogicalTable *, next, successors) {
             check_next(checker, logical, next);
             origins[next->id] = origins[next->id] ? origins[next->id] : logical;

@@ -1,7 +1,5 @@
 // The power of the worst packet, counted from the rows that the tables take.
-#include "pipefit/power.h"
-#include "check.h"
-#include "pipefit/branches.h"
+#include "stages.h"
 
 enum { WORD_BITS = 128 };
 
@@ -38,10 +36,10 @@ static uint64_t thread_draw(const Checker *checker, Gress gress) {
         const LogicalTable *logical = placement->tables.at[id];
         if (logical->gress != gress)
             continue;
-        const LogicalTableList successors = logical_successors(logical);
+        const LogicalTableList successors = tables_after(logical);
         FOR_EACH (const LogicalTable *, next, successors)
             onwards[id] = MAX(onwards[id], onwards[next->id]);
-        const bool is_always_on = logical->is_always_powered || !stage_waits(placement, logical);
+        const bool is_always_on = logical->is_always_powered || !waits_for_match(placement, logical);
         *(is_always_on ? &total : &onwards[id]) += lookup_draw(checker->chip->power, logical);
         total += logical->always_runs ? onwards[id] : 0;
         from_first = logical->always_runs ? 0 : onwards[id];
@@ -61,8 +59,9 @@ static uint64_t throttled(const Checker *checker, Gress gress, uint64_t microwat
 }
 
 void check_power(Checker *checker) {
-    const uint32_t budget =
-        power_budget(checker->chip, pipe_has_flag(checker->pipe, "--disable-power-check"));
+    enum { UNCHECKED_EXTRA_WATTS = 10 };
+    const bool is_unchecked = pipe_has_flag(checker->pipe, "--disable-power-check");
+    const uint32_t budget = checker->chip->power->budget + (is_unchecked ? UNCHECKED_EXTRA_WATTS : 0);
     uint64_t microwatts = 0;
     for (Gress gress = 0; gress < (Gress)Gress_count; gress++)
         microwatts += checker->chip->pipes * throttled(checker, gress, thread_draw(checker, gress));
