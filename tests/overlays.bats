@@ -96,6 +96,18 @@ place_with_made_first() {
     [[ $(stages out/temps/linked.ir) == 4 ]]
 }
 
+@test "a gateway takes a nibble that lies in two slices as two inputs" {
+    local cut='.allocation.slices |= map(if .field == "hdr.h.a"
+        then . + {width: 6}, . + {lo: 6, width: 2, offset: ((.offset // 0) + 6)} else . end)'
+    compile "$OVERLAYS/ranged-test.p4"
+    edit placed "$cut"
+    breaks gateway-input
+    edit allocated "$cut"
+    mau-alloc edited.ir | clause-form | ir-check >bundled.ir
+    ir-run "$OVERLAYS/ranged-test.stf" bundled.ir
+    asm-emit bundled.ir | grep -F 'hdr.h.a.6-7 }'
+}
+
 @test "ir-check links none of the analyses on which the allocators rely" {
     nm --defined-only --extern-only --format=just-symbols "$BUILD"/obj/libcommon/analysis/*.o | sort -u >analyses.txt
     nm --defined-only --format=just-symbols "$BUILD/bin/ir-check" | sort -u >checker.txt

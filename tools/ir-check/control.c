@@ -118,7 +118,7 @@ static void check_gateway_input(Checker *checker, const LogicalTable *logical, u
     const PieceList pieces =
         bits->op == OP_FIELD ? layout_byte_pieces(checker->layout, bits) : (PieceList){0};
     const bool is_direct = position < GATEWAY_CROSSBAR_BITS;
-    bool fits = bits->op == OP_FIELD &&
+    bool fits = pieces.len == 1 &&
                 (uint64_t)position + bits->width <= (is_direct ? GATEWAY_CROSSBAR_BITS : GATEWAY_BITS);
     FOR_EACH (Piece, piece, pieces)
         fits &= !is_direct || piece.offset % 8 == (position + piece.lo - bits->lo) % 8;

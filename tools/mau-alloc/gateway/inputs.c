@@ -94,21 +94,23 @@ static const Test *test_that_reads(const Seating *seating, uint32_t cell, uint32
     return test;
 }
 
+// The assembler names bits by their slice, so an input lies within one.
+static bool starts_slice(const Seating *seating, const Field *field, uint32_t bit) {
+    return layout_find(seating->tests->layout, field, bit)->lo == bit;
+}
+
 static void add_inputs(const Seating *seating, const Seat *seat) {
     const Cell *cell = cell_of(seating, seat);
     FOR_EACH (Piece, piece, cell->bits)
         add_input(seating->gateway,
                   (GatewayInput){seat->positions[piece_index], bit_of(piece, piece.offset % 8), NULL},
-                  piece_index && piece.offset % 8 &&
-                      piece.container == cell->bits.at[piece_index - 1].container &&
-                      piece.offset == cell->bits.at[piece_index - 1].offset + 1);
+                  piece.offset % 8 && piece_index && !starts_slice(seating, piece.field, piece.lo));
     const Test *previous = NULL;
     FOR_EACH_BIT (bit, cell->kind == CELL_NIBBLE ? 0 : seat->mask) {
         const Test *test = test_that_reads(seating, seat->cell, (uint32_t)bit);
         const Expr *value = bit_of(test->piece, (uint32_t)bit);
-        const bool is_same_slice =
-            previous && layout_find(seating->tests->layout, value->field, value->lo)->lo < value->lo &&
-            (cell->kind == CELL_BYTE || previous == test);
+        const bool is_same_slice = previous && !starts_slice(seating, value->field, value->lo) &&
+                                   (cell->kind == CELL_BYTE || previous == test);
         add_input(seating->gateway,
                   (GatewayInput){seat->positions[bit], bit_of(test->piece, (uint32_t)bit),
                                  cell->kind == CELL_PAIR ? bit_of(test->other, (uint32_t)bit) : NULL},
