@@ -59,6 +59,33 @@ refuses() {
     [[ $output == *"is full"* ]]
 }
 
+# wide_table PROPERTY: 512 lines of TCAM with an action table.
+wide_table() {
+    cat >wide.p4 <<P4
+#define LOCALS action put(bit<64> v) { hdr.p.x = v; } \\
+    table t { key = { hdr.p.e : ternary; } actions = { put; } $1 }
+#define BODY t.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile wide.p4
+}
+
+@test "entries from the source leave the driver its own lines of TCAM" {
+    wide_table "const entries = { $(seq 0 511 | sed 's/.*/& : put(&);/' | tr -d '\n') }"
+    grep -F 'disable_atomic_modify: true' out/pipe/wide.bfa
+    ir-dump --json out/temps/linked.ir >valid.json
+    jq -e '.pipes[0].placement.tables[] | select(.name == "In.t").match.tcam_count == 2' valid.json
+    jq '(.pipes[0].placement.tables[] | select(.name == "In.t")).match.tcam_count = 1' valid.json | ir-load >faulty.ir
+    breaks default-place
+}
+
+@test "ir-run keeps the driver's lines of TCAM from a test's entries" {
+    wide_table 'size = 512;'
+    seq 0 511 | sed 's/.*/add t 1 hdr.p.e:& put(v:1)/' >fill.stf
+    run -2 ir-run fill.stf out/temps/linked.ir
+    [[ $output == *"is full, with 510 entries"* ]]
+}
+
 @test "an lpm key beside a ternary one is ternary for the driver, which then heeds priorities" {
     put_back lpm-beside-ternary '.tables[].keys[0]?.match |= if . then "lpm" else empty end'
     jq -e '.tables[] | select(.name == "pipe.In.routes") | [.key[].match_type] == ["Ternary", "Ternary", "Exact"]' \

@@ -144,6 +144,17 @@ P4
         "$BATS_TEST_TMPDIR"/out/pipe/masked.dynhash.json) == '[0,1,2,3,4,5]' ]]
 }
 
+@test "the driver can change a hash that lies beside a field" {
+    cat >"$BATS_TEST_TMPDIR/beside.p4" <<P4
+#define LOCALS Hash<bit<16>>(HashAlgorithm_t.CRC16) spread;
+#define BODY hdr.p.e = hdr.p.g[2:0] ++ spread.get({ hdr.p.a })[13:1];
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile "$BATS_TEST_TMPDIR/beside.p4"
+    jq -e '[.dynamic_hash_calculations[].hash_configuration[].hash.hash_bits[].p4_hash_bit] == [range(1; 14)]' \
+        "$BATS_TEST_TMPDIR"/out/pipe/beside.dynhash.json
+}
+
 @test "the mask of a conditional write is made of its parameter, and only a whole parameter switches one on" {
     compile "$PROGRAMS/action/conditional-writes.p4"
     [[ $(layout_of In.narrow | grep -o 'is_on.0-0: immediate' | wc -l) == 8 ]]

@@ -32,20 +32,36 @@ static Site *site_for(const Search *search, const Extern *unit, uint32_t group) 
     return LAST(*sites);
 }
 
-// Of `hash & 0x3f`, the low bits are the hash's own and the others stay zero, whatever the driver makes of
-// it.
-static HashRun *unmasked(HashRun *run) {
-    const Expr *path = run->value;
-    if (path->op != OP_HASH || path->unit || path->args.len != 1 || path->args.at[0]->op != OP_AND)
-        return run;
-    const ExprList operands = path->args.at[0]->args;
-    if (operands.at[0]->op != OP_HASH || operands.at[1]->op != OP_CONST || operands.at[1]->width > 64)
-        return run;
-    const uint64_t mask = bits_low(operands.at[1]->value) >> path->lo % 64 & low_mask(path->width);
-    if (!mask || mask & (mask + 1))
-        return run;
-    return MAKE(HashRun, .column = run->column,
-                .value = expr_slice(operands.at[0], path->lo, bit_length(mask)));
+// The low bits of `x`, if the value is `x & 0x3f` or a slice of that.
+static Expr *unmasked(const Expr *value) {
+    const bool is_slice = value->op == OP_SLICE;
+    const Expr *whole = is_slice ? value->args.at[0] : value;
+    const uint32_t lo = is_slice ? value->lo : 0;
+    if (whole->op != OP_AND || LAST(whole->args)->op != OP_CONST || whole->width > 64)
+        return NULL;
+    const uint64_t mask = bits_low(LAST(whole->args)->value) >> lo & low_mask(value->width);
+    return mask && !(mask & (mask + 1)) ? expr_slice(whole->args.at[0], lo, bit_length(mask)) : NULL;
+}
+
+// Finds the hashes whose bits pass unchanged into `value`, which lies in the columns from `column` up. Of
+// `hash & 0x3f` or `field ++ hash`, the other bits stay as they are whatever the driver makes of the hash.
+static void find_runs(const Search *search, const CrossbarUse *use, uint32_t column, Expr *value) {
+    if (value->op == OP_HASH && value->unit && value->unit->api && value->args.len) {
+        Site *site = site_for(search, value->unit, use->hash_group);
+        APPEND(site->bytes, use->bytes);
+        PUSH(site->runs, MAKE(HashRun, .column = column, .value = value));
+    } else if (value->op == OP_HASH && !value->unit && value->args.len) {
+        Expr *path = expr_concat(value->args);
+        if (value->lo < path->width)
+            find_runs(search, use, column,
+                      expr_slice(path, value->lo, MIN(value->width, path->width - value->lo)));
+    } else if (value->op == OP_CONCAT) {
+        uint32_t top = value->width;
+        FOR_EACH (Expr *, part, value->args)
+            find_runs(search, use, column + (top -= part->width), part);
+    } else if (unmasked(value)) {
+        find_runs(search, use, column, unmasked(value));
+    }
 }
 
 static void find_sites(const Slot *slot, void **place, void *context) {
@@ -56,14 +72,8 @@ static void find_sites(const Slot *slot, void **place, void *context) {
         return;
     }
     const CrossbarUse *use = *place;
-    FOR_EACH (HashRun *, placed, use->runs) {
-        HashRun *run = unmasked(placed);
-        if (run->value->op == OP_HASH && run->value->unit && run->value->unit->api && run->value->args.len) {
-            Site *site = site_for(context, run->value->unit, use->hash_group);
-            APPEND(site->bytes, use->bytes);
-            PUSH(site->runs, run);
-        }
-    }
+    FOR_EACH (const HashRun *, run, use->runs)
+        find_runs(context, use, run->column, run->value);
 }
 
 // The hash's list of inputs, with the bits that now stand for each.

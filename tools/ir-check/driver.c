@@ -1,7 +1,7 @@
 // What the driver needs of a table, if its entries, members and groups are to do what the source says.
 #include "check.h"
 
-enum { SRAM_WORDS = 1024, WORD_MEMBERS = 120 };
+enum { SRAM_WORDS = 1024, TCAM_LINES = 512, WORD_MEMBERS = 120 };
 
 static uint32_t field_width(const LogicalTable *logical, const char *name) {
     FOR_EACH (const OverheadField *, field, logical->match->overhead)
@@ -46,6 +46,22 @@ static void check_default_place(Checker *checker, const LogicalTable *logical) {
     if (logical->entries >= places)
         breach(checker, logical_pos(logical), "default-place",
                "%s has no place for the default entry beside its %u keys", logical->name, logical->entries);
+}
+
+// The driver refuses the whole program if the source's entries and the default one do not fit.
+static void check_listed_room(Checker *checker, const LogicalTable *first) {
+    if (first->match->kind != LOOKUP_TERNARY || first->part || !first->match->tcam_words.len)
+        return;
+    uint64_t lines = 0;
+    bool keeps_default = first->match->idle;
+    for (const LogicalTable *part = first; part; part = part->next_part)
+        lines += (uint64_t)part->match->tcam_count / part->match->tcam_words.len * TCAM_LINES;
+    FOR_EACH (const ActionCode *, code, first->actions->codes)
+        keeps_default |=
+            code->runs_on_miss && code->entry.len && first->actions->table && !first->actions->table->profile;
+    if (table_entry_count(first->table) + keeps_default > lines)
+        breach(checker, logical_pos(first), "default-place",
+               "%s has no place for the default entry beside its own", first->name);
 }
 
 static void check_priorities(Checker *checker, const Table *table) {
@@ -162,6 +178,7 @@ void check_driver_needs(Checker *checker) {
             continue;
         check_pointers(checker, logical);
         check_default_place(checker, logical);
+        check_listed_room(checker, logical);
         check_priorities(checker, logical->table);
         check_fixed_default(checker, logical);
         if (used_profile(logical))

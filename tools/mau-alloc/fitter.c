@@ -33,6 +33,16 @@ static uint32_t idle_precision(const Table *table) {
     return annotation_value(table->annotations, "idle_timeout", 0) ? precision : 0;
 }
 
+// The driver then keeps an entry for the default action.
+static bool default_may_take_entry(const TablePlan *plan) {
+    bool may_take = plan->idle_precision;
+    FOR_EACH (const Extern *, unit, plan->table->externs)
+        may_take |= unit->spec->is_direct;
+    for (uint32_t format = 0; format < plan->actions->formats.len; format++)
+        may_take |= default_takes_entry(plan->actions, format);
+    return may_take;
+}
+
 // No table needs more entries than it has constant ones, or than its key has values.
 static uint32_t wanted_entries(const TablePlan *plan) {
     const Table *table = plan->table;
@@ -42,7 +52,7 @@ static uint32_t wanted_entries(const TablePlan *plan) {
     if (plan->key.partitions)
         return (uint32_t)MIN((uint64_t)partition_shape(table).entries * plan->key.partitions, INT32_MAX);
     if (plan->key.is_ternary && plan->key.bytes.len)
-        return ternary_lines(&plan->key, entries);
+        return ternary_lines(&plan->key, entries) + (entries == listed && default_may_take_entry(plan));
     return (uint32_t)MIN(entries, (uint64_t)1 << MIN(plan->key.bits, 32));
 }
 

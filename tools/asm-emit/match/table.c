@@ -30,8 +30,10 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
         PUSH(items, "hidden: true");
     if (table_is_alpm(table))
         PUSH(items, "match_type: alpm");
-    // For an ALPM table, the driver takes this to mean that each partition has a spare entry.
-    if ((annotation_value(table->annotations, "disable_atomic_modify", 0) != 0) != table_is_alpm(table))
+    // Entries from the source never change, so they need no spare one. For an ALPM table, the driver takes
+    // this to mean that each partition has a spare entry.
+    if ((annotation_value(table->annotations, "disable_atomic_modify", 0) || table_entry_count(table)) !=
+        table_is_alpm(table))
         PUSH(items, "disable_atomic_modify: true");
     emit_line(emitter, TABLE_DEPTH, "p4: { %s }", text_join(items, ", "));
 }

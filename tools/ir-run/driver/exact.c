@@ -131,8 +131,7 @@ static bool insert(ExactImage *image, const LogicalTable *part, LiveEntry *entry
     return is_found;
 }
 
-// Whether a default action would use a memory that has one entry for each of the table's.
-static bool default_needs_place(const LogicalTable *part) {
+bool default_needs_place(const LogicalTable *part) {
     const ActionTable *data = part->actions->table;
     FOR_EACH (const ActionCode *, code, part->actions->codes) {
         if (!code->runs_on_miss)

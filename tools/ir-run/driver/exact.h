@@ -19,6 +19,8 @@ typedef struct ExactImage ExactImage;
 
 // Exact and proxy-hash lookups have a bucket in each way. A hash action with a key has one way, and no bits.
 bool is_hashed_lookup(const LogicalTable *part);
+// Whether a default action would use a memory that has one entry for each of the table's.
+bool default_needs_place(const LogicalTable *part);
 // With all the table's entries in their places. NULL if one of them finds no room.
 ExactImage *exact_image(Device *device, Program *program, const Table *table);
 // The bucket of this way that a hash selects, with its bits up to date. NULL if it is empty.

@@ -78,6 +78,19 @@ static Refusal check_masks(const Table *table, PatternList patterns) {
     return NULL;
 }
 
+// Less those that the driver keeps for the default entry, and on Tofino 1 for changing an entry in one step.
+static uint64_t tcam_lines(const Device *device, LogicalTableList parts) {
+    enum { TCAM_LINES = 512 };
+    uint64_t lines = 0;
+    FOR_EACH (const LogicalTable *, part, parts)
+        lines += (uint64_t)part->match->tcam_count / MAX(part->match->tcam_words.len, 1) * TCAM_LINES;
+    const LogicalTable *last = LAST(parts);
+    const bool keeps_spare = device->chip->generation == 1 && last->actions->table &&
+                             !last->actions->table->profile && last->table->actions.len > 1 &&
+                             !annotation_value(last->table->annotations, "disable_atomic_modify", 0);
+    return lines - default_needs_place(last) - keeps_spare;
+}
+
 Refusal driver_add(Device *device, const ApiTable *api, PatternList patterns, uint64_t priority,
                    Binding binding, LiveEntry **entry) {
     Program *program;
@@ -94,7 +107,9 @@ Refusal driver_add(Device *device, const ApiTable *api, PatternList patterns, ui
     if (!table)
         return NULL;
     const LogicalTableList parts = program->parts[table->id];
+    const bool is_in_tcam = parts.len && parts.at[0]->match->kind == LOOKUP_TERNARY;
     if (entries->entries.len > table->size ||
+        (is_in_tcam && entries->entries.len > tcam_lines(device, parts)) ||
         (parts.len && is_hashed_lookup(parts.at[0]) && !exact_image(device, program, table)))
         return text_format("table '%s' is full, with %u entries", api->name, entries->entries.len - 1);
     return NULL;

@@ -127,6 +127,10 @@ static void claim_direct_externs(const Table *table, const Decl *decl) {
             diag_error(decl->pos,
                        "'%s' is direct, and belongs to the table '%s'; declare another for this one",
                        unit->name, owner->name->text);
+        if (unit->spec->is_direct && unit->spec->kind == EXTERN_REGISTER &&
+            find_annotation(decl->annotations, "hidden"))
+            diag_error(decl->pos, "the driver reaches '%s' through its table, so that cannot be @hidden",
+                       unit->name);
         map_put_by_address(&lowering.direct_owners, unit, (void *)decl);
     }
 }
