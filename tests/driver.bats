@@ -79,6 +79,18 @@ P4
     breaks default-place
 }
 
+@test "entries from the source that would fill four ways all find a place" {
+    cat >full.p4 <<P4
+#define LOCALS action put(bit<64> v) { hdr.p.x = v; } @pack(1) table t { key = { hdr.p.a : exact; } \\
+    actions = { put; } const entries = { $(seq 0 4095 | sed 's/.*/& * & : put(&);/' | tr -d '\n') } }
+#define BODY t.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile full.p4
+    printf 'packet 0 00FFE001%0120d\nexpect 2 00FFE001%048d0000000000000FFF\n' 0 0 >last.stf
+    ir-run last.stf out/temps/linked.ir
+}
+
 @test "ir-run keeps the driver's lines of TCAM from a test's entries" {
     wide_table 'size = 512;'
     seq 0 511 | sed 's/.*/add t 1 hdr.p.e:& put(v:1)/' >fill.stf

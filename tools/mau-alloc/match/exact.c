@@ -8,6 +8,7 @@ enum {
     EXTRA_WIDTHS = 3,
     MAX_DEPTH = 80,
     MAX_PAGES = 512,
+    SURE_WORDS = SRAM_WORDS * 7 / 8, // up to this load, four ways find a place for every key
 };
 
 typedef struct {
@@ -28,7 +29,8 @@ static bool add_layout(Search *search, Ghosting *ghosting, uint32_t width, uint3
     const uint32_t select_ghosts = ghosting->ghosts.len - MIN(ghosting->ghosts.len, INDEX_BITS);
     if (lookup)
         PUSH(search->layouts, MAKE(ExactLayout, ghosting, lookup, width, per_word, 1U << select_ghosts,
-                                   search->ways, .is_complete = is_complete));
+                                   search->ways, .is_complete = is_complete,
+                                   .must_hold_all = table_entry_count(search->request->key->table) > 0));
     return lookup;
 }
 
@@ -70,6 +72,8 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
     const AnnotationList annotations = key->table->annotations;
     Search search = {
         request, annotation_value(annotations, "pack", 0), annotation_value(annotations, "ways", 0), {0}};
+    if (table_entry_count(key->table) && search.ways < CUCKOO_WAYS)
+        search.ways = 0;
     // The driver cannot mask a bit that is not stored.
     if (key->table->proxy_hash || annotation_value(annotations, "dynamic_table_key_masks", 0)) {
         add_cuckoo_layouts(&search, key->table->proxy_hash ? proxy_ghosting(key) : ghosting_new(key, 0), 1);
@@ -93,8 +97,10 @@ uint32_t exact_usable(const ExactLayout *layout, uint32_t depth) {
     const uint32_t places = depth * layout->per_word;
     if (layout->partitions)
         return (uint32_t)MIN((uint64_t)places * layout->partitions, INT32_MAX);
-    if (layout->is_complete || layout->ways || depth >= CUCKOO_WAYS)
+    if (layout->is_complete)
         return places * SRAM_WORDS;
+    if (layout->ways || depth >= CUCKOO_WAYS)
+        return places * (layout->must_hold_all ? SURE_WORDS : SRAM_WORDS);
     return depth > 1 && places >= CUCKOO_WAYS ? places * SRAM_WORDS / 2 : places;
 }
 

@@ -44,6 +44,7 @@ typedef struct ExactLayout {
     uint32_t ways;              // 0 if the program leaves that open
     uint32_t partitions;        // of an ATCAM, whose depth is its number of ways
     bool is_complete;           // one way of `depth_step` has a place for every key
+    bool must_hold_all;         // the driver refuses the program if an entry from the source finds no place
 } ExactLayout;
 
 typedef LIST_OF(const ExactLayout *) ExactLayoutList;
