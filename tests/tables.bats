@@ -155,6 +155,17 @@ P4
         "$BATS_TEST_TMPDIR"/out/pipe/beside.dynhash.json
 }
 
+@test "the driver is not offered a hash that takes a field twice" {
+    cat >"$BATS_TEST_TMPDIR/twice.p4" <<P4
+#define LOCALS Hash<bit<16>>(HashAlgorithm_t.CRC16) once; Hash<bit<16>>(HashAlgorithm_t.CRC16) twice;
+#define BODY hdr.p.e = once.get({ hdr.p.a, hdr.p.b }); hdr.p.f = twice.get({ hdr.p.a, hdr.p.a });
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile "$BATS_TEST_TMPDIR/twice.p4"
+    jq -e '[.tables[] | select(.table_type == "DynHashConfigure").name] == ["pipe.In.once.configure"]' \
+        "$BATS_TEST_TMPDIR/out/bfrt.json"
+}
+
 @test "the mask of a conditional write is made of its parameter, and only a whole parameter switches one on" {
     compile "$PROGRAMS/action/conditional-writes.p4"
     [[ $(layout_of In.narrow | grep -o 'is_on.0-0: immediate' | wc -l) == 8 ]]

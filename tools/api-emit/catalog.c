@@ -52,13 +52,22 @@ static IdKind id_kind_of(const ExternSpec *spec) {
     return kind + (spec->is_direct && kind >= ID_COUNTER && kind <= ID_REGISTER);
 }
 
+// The driver would OR the two uses of such a field into the hash's matrix, where they must be XORed.
+static bool repeats_input(const ApiExtern *hash) {
+    TextList names = {0};
+    FOR_EACH (const ApiKey *, input, hash->inputs)
+        if (!input->is_constant && !text_add_unique(&names, input->name))
+            return true;
+    return false;
+}
+
 static Symbol *add_extern(Catalog *catalog, const ApiExtern *unit) {
     const IdKind kind = id_kind_of(unit->spec);
     if (!kind)
         return NULL;
     const bool needs_type = kind == ID_REGISTER || kind == ID_DIRECT_REGISTER || kind == ID_REGISTER_PARAM ||
                             kind == ID_DIGEST || kind == ID_VALUE_SET || kind == ID_HASH;
-    const bool is_listed = kind == ID_HASH || kind == ID_DIGEST ? unit->calls == 1
+    const bool is_listed = kind == ID_HASH || kind == ID_DIGEST ? unit->calls == 1 && !repeats_input(unit)
                            : kind == ID_VALUE_SET               ? unit->calls > 0
                                                                 : !unit->spec->is_direct;
     if ((needs_type && !unit->spec->type && is_listed) || (kind == ID_PORT_METADATA && !unit->inputs.len))

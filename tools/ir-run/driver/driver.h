@@ -33,9 +33,9 @@ bool bound_action(Device *device, const Table *table, Binding binding, BoundActi
 // rules.c
 // How many values the parameter may take: all, unless it is the index of a counter, a meter or a register.
 uint64_t parameter_limit(const Action *action, uint32_t parameter);
-Refusal driver_add(Device *device, const ApiTable *table, PatternList patterns, uint64_t priority,
+Refusal driver_add(Device *device, const ApiTable *api, PatternList patterns, uint64_t priority,
                    Binding binding, LiveEntry **entry);
-Refusal driver_set_default(Device *device, const ApiTable *table, Binding binding);
+Refusal driver_set_default(Device *device, const ApiTable *api, Binding binding);
 
 // overhead.c
 typedef enum {
