@@ -5,7 +5,6 @@ load helpers
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    unset MAKEFLAGS
     cp "$PROGRAMS/tofino2/division.p4" .
     BUILD_FLAGS=(-S --Wdisable -b tofino2 -I "$PROGRAMS/tofino2")
 }

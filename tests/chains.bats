@@ -67,7 +67,9 @@ P4
     grep -x 'Number of tables allocated: 4' tables.txt
     ir-report power out/temps/linked.ir >power.txt
     grep -E 'In\.first .* always$' power.txt
-    grep -E 'In\.far .* by prediction$' power.txt
+    grep -E 'In\.near .* by prediction$' power.txt
+    # The last stage's gresses differ in length, so its predictions cannot be trusted.
+    grep -E 'In\.far .* always$' power.txt
 }
 
 @test "an action compares in one step where the chip can" {

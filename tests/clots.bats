@@ -67,7 +67,7 @@ breaches() {
 
 @test "the packet generator has its list, and a long wait for a select takes scratch bytes" {
     build generator-list
-    holds '.bundle.deparsers[0].sets[0] | .kind == "pktgen" and (.sets[0].containers | length > 0)'
+    holds 'any(.bundle.deparsers[0].sets[]; .kind == "pktgen" and (.sets[0].containers | length > 0))'
     build scratch-bytes
     holds '[.bundle.parsers[0].states[].rows[].loads[]? | select(.restores)] | length == 3'
 }

@@ -8,7 +8,6 @@ setup() {
     ln -s "$BUILD/bin" build/bin
     cp -R "$ROOT/examples" .
     rm -rf examples/*/*.tofino*
-    unset MAKEFLAGS
 }
 
 @test "the README's commands work as typed" {

@@ -6,6 +6,8 @@ BUILD=${PIPEFIT_BUILD:-$ROOT/build}
 PROGRAMS=$ROOT/tests/programs
 PATH=$BUILD/bin:$PATH
 export ROOT BUILD PROGRAMS
+# A make that a test starts is no child of the one that runs the tests.
+unset MAKEFLAGS MAKELEVEL
 
 # The text after `// KEY:` in a program.
 directive() {

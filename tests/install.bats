@@ -4,7 +4,6 @@ load helpers
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    unset MAKEFLAGS
 }
 
 # What is built is taken as it is, since other suites are running it.

@@ -6,7 +6,6 @@ load front
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    unset MAKEFLAGS
     big_router router.p4 8192
     RULES=$(pipefit --print-makefile)
 }
