@@ -166,6 +166,18 @@ P4
         "$BATS_TEST_TMPDIR/out/bfrt.json"
 }
 
+@test "two hashes that a later statement XORs stay apart for the driver" {
+    cat >"$BATS_TEST_TMPDIR/apart.p4" <<P4
+#define LOCALS Hash<bit<16>>(HashAlgorithm_t.CRC16) one; Hash<bit<16>>(HashAlgorithm_t.CRC16) other; bit<16> x; bit<16> y; \\
+    action first() { x = one.get({ hdr.p.a }); } table left { actions = { first; } const default_action = first; } \\
+    action second() { y = other.get({ hdr.p.b }); } table right { actions = { second; } const default_action = second; }
+#define BODY left.apply(); right.apply(); hdr.p.e = x ^ y;
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile "$BATS_TEST_TMPDIR/apart.p4"
+    jq -e '.dynamic_hash_calculations | length == 2' "$BATS_TEST_TMPDIR"/out/pipe/apart.dynhash.json
+}
+
 @test "the mask of a conditional write is made of its parameter, and only a whole parameter switches one on" {
     compile "$PROGRAMS/action/conditional-writes.p4"
     [[ $(layout_of In.narrow | grep -o 'is_on.0-0: immediate' | wc -l) == 8 ]]

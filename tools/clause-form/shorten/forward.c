@@ -72,6 +72,22 @@ static bool feeds_named_hash(const Forwarder *forwarder, const Expr *expr) {
     return expr->op == OP_HASH && expr->unit && expr->unit->api && reads_writes(forwarder, expr);
 }
 
+// How many such hashes are XORed with something on the hash path. The control plane cannot change those.
+static uint32_t count_mixed_hashes(const Expr *expr, bool is_on_path, bool is_mixed) {
+    uint32_t count = is_mixed && expr->op == OP_HASH && expr->unit && expr->unit->api;
+    FOR_EACH (const Expr *, arg, expr->args)
+        count += count_mixed_hashes(arg, is_on_path || expr->op == OP_HASH,
+                                    is_mixed || (is_on_path && expr->op == OP_XOR));
+    return count;
+}
+
+static bool mixes_more_hashes(const Forwarder *forwarder, const Expr *before, const Expr *after) {
+    uint32_t known = count_mixed_hashes(before, false, false);
+    FOR_EACH (const Stmt *, write, forwarder->writes)
+        known += count_mixed_hashes(write->value, false, false);
+    return count_mixed_hashes(after, false, false) > known;
+}
+
 typedef Expr *(*Former)(const Expr *target, Expr *value);
 
 static bool edit(Forwarder *forwarder, Expr **place, const Expr *target, Former form_of) {
@@ -79,6 +95,7 @@ static bool edit(Forwarder *forwarder, Expr **place, const Expr *target, Former 
         return true;
     Expr *value = feeds_named_hash(forwarder, *place) ? NULL : expr_rewrite(*place, substituted, forwarder);
     Expr *form = value && expr_size(value, LARGEST_VALUE) < LARGEST_VALUE ? form_of(target, value) : NULL;
+    form = form && !mixes_more_hashes(forwarder, *place, form) ? form : NULL;
     PUSH(forwarder->edits, (Edit){place, form});
     return form;
 }
