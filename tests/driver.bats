@@ -154,7 +154,7 @@ P4
     while read -r program; do
         echo "$program"
         compile "$program" --enable-bf-asm
-        drive out stf "${program%.p4}.stf" </dev/null
+        (cd "$ROOT" && drive "$BATS_TEST_TMPDIR/out" stf "${program%.p4}.stf" </dev/null)
         count=$((count + 1))
     done < <(grep -rlx '// driver: yes' "$PROGRAMS" | sort)
     ((count > 0))
