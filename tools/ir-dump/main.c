@@ -31,24 +31,13 @@ static const Option OPTIONS[] = {
 
 static const Tool TOOL = {"ir-dump", "[FILE]", "Print IR of any level as text.", 0, 1, OPTIONS, PASSAGES};
 
-static void print_pipe(FILE *out, Module *module, const Pipe *pipe) {
-    dump_line(out, 0, "\npipe %s", pipe->name);
-    dump_program(out, module, pipe);
-    if (pipe->allocation)
-        dump_allocation(out, module, pipe);
-    if (pipe->placement)
-        dump_placement(out, pipe->placement);
-    if (pipe->bundle)
-        dump_bundle(out, pipe->bundle);
-}
-
 static void print_module(FILE *out, Module *module) {
     const Pipe *chosen = pipe_name ? filter_pipe(module, pipe_name) : NULL;
     dump_line(out, 0, "// level %s, for %s%s%s", Level_name(module->level), module->target,
               module->features.len ? ", with " : "", text_join(module->features, ", "));
     FOR_EACH (const Pipe *, pipe, module->pipes)
         if (!chosen || pipe == chosen)
-            print_pipe(out, module, pipe);
+            dump_pipe(out, module, pipe);
 }
 
 static void draw_threads(FILE *out, const Module *module, const Pipe *pipe) {

@@ -1,6 +1,6 @@
 // The program, as text that a P4 programmer can read.
-#include "dump.h"
 #include "pipefit/describe.h"
+#include "pipefit/print.h"
 #include "pipefit/stmt.h"
 
 typedef struct {
@@ -231,7 +231,14 @@ static void print_thread(const Printer *printer, const Pipe *pipe, const Thread 
         print_deparser(printer, thread);
 }
 
-void dump_program(FILE *out, Module *module, const Pipe *pipe) {
+void dump_pipe(FILE *out, Module *module, const Pipe *pipe) {
+    dump_line(out, 0, "\npipe %s", pipe->name);
     FOR_EACH (const Thread *, thread, pipe->threads)
         print_thread(&(Printer){out, module, NULL}, pipe, thread);
+    if (pipe->allocation)
+        dump_allocation(out, module, pipe);
+    if (pipe->placement)
+        dump_placement(out, pipe->placement);
+    if (pipe->bundle)
+        dump_bundle(out, pipe->bundle);
 }

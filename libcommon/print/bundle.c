@@ -1,8 +1,8 @@
 // The parsers' rows and the deparsers' dictionaries, as text.
 #include <inttypes.h>
 
-#include "dump.h"
 #include "pipefit/container.h"
+#include "pipefit/print.h"
 
 const char *row_key_text(const RowState *state) {
     TextList parts = {0};

@@ -1,9 +1,9 @@
 // The programs of stateful ALUs, as text.
 #include <inttypes.h>
 
-#include "dump.h"
 #include "pipefit/expr.h"
 #include "pipefit/number.h"
+#include "pipefit/print.h"
 #include "pipefit/stateful.h"
 
 static const char *operand_text(const StatefulOperand *operand) {

@@ -1,9 +1,9 @@
 // What the allocators have decided, as text.
-#include "dump.h"
 #include "pipefit/chip.h"
 #include "pipefit/describe.h"
 #include "pipefit/expr.h"
 #include "pipefit/layout.h"
+#include "pipefit/print.h"
 
 static const char *slice_text(const Slice *slice) {
     const Expr *bits = expr_field_slice(slice->field, slice->lo, slice->width);
