@@ -6,7 +6,7 @@
 #include "pipefit/options.h"
 
 // Reads the file that the first operand names, or standard input, and verifies it. Exits 2 unless it is
-// valid IR that one of the tool's passages takes.
+// valid IR that one of the tool's modes takes.
 Module *filter_read(const Tool *tool, TextList operands);
 // The two halves of that. The bytes may hold several modules, one after another.
 Blob filter_input(TextList operands);

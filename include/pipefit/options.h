@@ -21,15 +21,15 @@ typedef struct {
     const char *takes, *gives;
     const char *needs;   // a feature that the input must have
     const char *refuses; // a feature that it must not have
-} Passage;
+} ToolMode;
 
 typedef struct {
     const char *name;
     const char *operands; // as --help shows them
     const char *summary;
     uint32_t min_operands, max_operands;
-    const Option *options;   // NULL, or ended by a zeroed one
-    const Passage *passages; // ended by a zeroed one
+    const Option *options; // NULL, or ended by a zeroed one
+    const ToolMode *modes; // ended by a zeroed one
 } Tool;
 
 // Stores the options and returns the operands. Exits 2 on wrong usage.

@@ -47,12 +47,12 @@ static void print_help(FILE *out, const Tool *tool) {
 }
 
 static void print_levels(FILE *out, const Tool *tool) {
-    for (const Passage *passage = tool->passages; passage->takes; passage++) {
-        fprintf(out, "%s -> %s", passage->takes, passage->gives);
-        if (passage->needs)
-            fprintf(out, " needs %s", passage->needs);
-        if (passage->refuses)
-            fprintf(out, " refuses %s", passage->refuses);
+    for (const ToolMode *mode = tool->modes; mode->takes; mode++) {
+        fprintf(out, "%s -> %s", mode->takes, mode->gives);
+        if (mode->needs)
+            fprintf(out, " needs %s", mode->needs);
+        if (mode->refuses)
+            fprintf(out, " refuses %s", mode->refuses);
         fputc('\n', out);
     }
 }

@@ -12,37 +12,35 @@ static const char *const NEXT_TOOL[] = {
     [LEVEL_PLACED] = "clause-form", [LEVEL_BUNDLED] = "ir-link",
 };
 
-static const Passage *passage_from(const Tool *tool, Level level) {
-    for (const Passage *passage = tool->passages; passage->takes; passage++)
-        if (text_equal(passage->takes, Level_name(level)))
-            return passage;
+static const ToolMode *mode_for(const Tool *tool, Level level) {
+    for (const ToolMode *mode = tool->modes; mode->takes; mode++)
+        if (text_equal(mode->takes, Level_name(level)))
+            return mode;
     return NULL;
 }
 
 static noreturn void refuse_level(const Tool *tool, Level level) {
     TextList taken = {0}, missing = {0};
-    for (const Passage *passage = tool->passages; passage->takes; passage++)
-        PUSH(taken, passage->takes);
-    for (; level + missing.len < LEVEL_LINKED && !passage_from(tool, level + missing.len);)
+    for (const ToolMode *mode = tool->modes; mode->takes; mode++)
+        PUSH(taken, mode->takes);
+    for (; level + missing.len < LEVEL_LINKED && !mode_for(tool, level + missing.len);)
         PUSH(missing, NEXT_TOOL[level + missing.len]);
     diag_usage("the input is at level `%s`, but this tool takes `%s`; %s", Level_name(level),
                text_join(taken, "` or `"),
-               passage_from(tool, level + missing.len)
-                   ? text_format("run %s first", text_join(missing, " | "))
-                   : "it belongs earlier in the pipeline");
+               mode_for(tool, level + missing.len) ? text_format("run %s first", text_join(missing, " | "))
+                                                   : "it belongs earlier in the pipeline");
 }
 
-static void check_passage(const Tool *tool, const Module *module) {
-    const Passage *passage = passage_from(tool, module->level);
-    if (!passage)
+static void check_mode(const Tool *tool, const Module *module) {
+    const ToolMode *mode = mode_for(tool, module->level);
+    if (!mode)
         refuse_level(tool, module->level);
-    if (passage->needs && !module_has_feature(module, passage->needs))
-        diag_usage("the input lacks the feature `%s`, which this tool needs", passage->needs);
-    if (passage->refuses && module_has_feature(module, passage->refuses))
-        diag_usage("the input has the feature `%s`, which this tool does not take%s", passage->refuses,
-                   text_equal(passage->refuses, FEATURE_VIRTUAL_PHV) ? "; run phv-alloc | mau-alloc first"
-                                                                     : "");
-    if (module_has_feature(module, FEATURE_PARTIAL) && !text_equal(passage->gives, "text"))
+    if (mode->needs && !module_has_feature(module, mode->needs))
+        diag_usage("the input lacks the feature `%s`, which this tool needs", mode->needs);
+    if (mode->refuses && module_has_feature(module, mode->refuses))
+        diag_usage("the input has the feature `%s`, which this tool does not take%s", mode->refuses,
+                   text_equal(mode->refuses, FEATURE_VIRTUAL_PHV) ? "; run phv-alloc | mau-alloc first" : "");
+    if (module_has_feature(module, FEATURE_PARTIAL) && !text_equal(mode->gives, "text"))
         diag_usage("the input is an attempt that did not fit, which only ir-report and ir-dump take");
 }
 
@@ -52,7 +50,7 @@ ModuleList filter_decode(const Tool *tool, Blob bytes) {
     ModuleList modules = {0};
     while (bytes.size) {
         Module *module = codec_decode(SHAPE_Module, &bytes);
-        check_passage(tool, module);
+        check_mode(tool, module);
         const TextList breaches = ir_open(module);
         if (breaches.len)
             diag_usage("the IR is not valid at level `%s`: %s", Level_name(module->level), breaches.at[0]);

@@ -35,7 +35,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "linked", .gives = "api"}, {.takes = "midend", .gives = "api"}, {0}};
 
 static const Tool TOOL = {"api-emit",
@@ -44,7 +44,7 @@ static const Tool TOOL = {"api-emit",
                           0,
                           2,
                           OPTIONS,
-                          PASSAGES};
+                          MODES};
 
 static const File *file_of_kind(TextList operands) {
     TextList kinds = {0};

@@ -10,7 +10,7 @@
 // The driver chooses its encodings by this, so it is the version of bf-p4c that Pipefit stands in for.
 #define COMPATIBLE_VERSION "9.13.4"
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "bundled", .gives = "bfa"}, {.takes = "linked", .gives = "bfa"}, {0}};
 
 static void emit_version(const Emitter *emitter) {
@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
         {"output", 'o', "FILE", "write here, not to standard output", .text = &output},
         {0},
     };
-    const Tool tool = {"asm-emit", "[FILE]", "Print one pipe as assembly for bfas.", 0, 1, options, PASSAGES};
+    const Tool tool = {"asm-emit", "[FILE]", "Print one pipe as assembly for bfas.", 0, 1, options, MODES};
     Module *module = filter_read(&tool, options_parse(&tool, argc, argv));
     relocations_apply(module);
     const Pipe *pipe = filter_pipe(module, pipe_name);

@@ -11,7 +11,7 @@
 
 enum { LONGEST_REPLAYED_CLAUSE = 15 };
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "pipe", .gives = "pipe"},
     {.takes = "placed", .gives = "bundled", .refuses = FEATURE_VIRTUAL_PHV},
     {0},
@@ -78,7 +78,7 @@ int main(int argc, char **argv) {
         {0},
     };
     const Tool tool = {"clause-form", "[FILE]", "Cut actions into clauses, or pack a parser's rows.", 0, 1,
-                       options,       PASSAGES};
+                       options,       MODES};
     const TextList operands = options_parse(&tool, argc, argv);
     filter_refuse_terminal();
     Module *module = filter_read(&tool, operands);

@@ -12,7 +12,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "midend", .gives = "midend"},
     {.takes = "pipe", .gives = "pipe"},
     {.takes = "allocated", .gives = "allocated"},
@@ -24,7 +24,7 @@ static const Passage PASSAGES[] = {
 
 static const Tool TOOL = {"ir-check", "[IR]", "Check IR against its level's invariants and the chip's rules.",
                           0,          1,      OPTIONS,
-                          PASSAGES};
+                          MODES};
 
 static const struct {
     Level from;

@@ -9,7 +9,7 @@
 #include "pipefit/liveness.h"
 #include "stateful/stateful.h"
 
-static const Passage PASSAGES[] = {{.takes = "midend", .gives = "pipe"}, {0}};
+static const ToolMode MODES[] = {{.takes = "midend", .gives = "pipe"}, {0}};
 
 static void convert(Module *module, Pipe *pipe) {
     const Chip *chip = module_chip(module);
@@ -54,8 +54,7 @@ int main(int argc, char **argv) {
         {"hints", .argument = "FILE", .help = "heed these hints; may repeat", .texts = &hint_files},
         {0},
     };
-    const Tool tool = {"ir-convert", "[FILE]", "Bring one pipe into the chip's terms.", 0, 1,
-                       options,      PASSAGES};
+    const Tool tool = {"ir-convert", "[FILE]", "Bring one pipe into the chip's terms.", 0, 1, options, MODES};
     const TextList operands = options_parse(&tool, argc, argv);
     if (!lists_pipes)
         filter_refuse_terminal();

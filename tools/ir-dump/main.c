@@ -3,7 +3,7 @@
 #include "pipefit/codec.h"
 #include "pipefit/filter.h"
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "midend", .gives = "text"},
     {.takes = "pipe", .gives = "text"},
     {.takes = "allocated", .gives = "text"},
@@ -29,7 +29,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"ir-dump", "[FILE]", "Print IR of any level as text.", 0, 1, OPTIONS, PASSAGES};
+static const Tool TOOL = {"ir-dump", "[FILE]", "Print IR of any level as text.", 0, 1, OPTIONS, MODES};
 
 static void print_module(FILE *out, Module *module) {
     const Pipe *chosen = pipe_name ? filter_pipe(module, pipe_name) : NULL;

@@ -3,9 +3,9 @@
 #include "pipefit/filter.h"
 #include "pipefit/relocation.h"
 
-static const Passage PASSAGES[] = {{.takes = "bundled", .gives = "linked"}, {0}};
+static const ToolMode MODES[] = {{.takes = "bundled", .gives = "linked"}, {0}};
 static const Tool TOOL = {
-    "ir-link", "[FILE]...", "Join a program's pipes, under one numbering.", 0, UINT32_MAX, NULL, PASSAGES};
+    "ir-link", "[FILE]...", "Join a program's pipes, under one numbering.", 0, UINT32_MAX, NULL, MODES};
 
 static ModuleList read_modules(TextList paths) {
     ModuleList modules = {0};

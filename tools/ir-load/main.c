@@ -2,7 +2,7 @@
 #include "pipefit/codec.h"
 #include "pipefit/filter.h"
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "yaml", .gives = "midend"},
     {.takes = "yaml", .gives = "pipe"},
     {.takes = "yaml", .gives = "allocated"},
@@ -13,7 +13,7 @@ static const Passage PASSAGES[] = {
 };
 
 int main(int argc, char **argv) {
-    const Tool tool = {"ir-load", "[FILE]", "Turn the YAML form of IR back into CBOR.", 0, 1, NULL, PASSAGES};
+    const Tool tool = {"ir-load", "[FILE]", "Turn the YAML form of IR back into CBOR.", 0, 1, NULL, MODES};
     const TextList operands = options_parse(&tool, argc, argv);
     filter_refuse_terminal();
     const Blob text = filter_input(operands);

@@ -3,10 +3,10 @@
 #include "pipefit/filter.h"
 #include "pipefit/liveness.h"
 
-static const Passage PASSAGES[] = {{.takes = "midend", .gives = "midend"}, {0}};
+static const ToolMode MODES[] = {{.takes = "midend", .gives = "midend"}, {0}};
 
 int main(int argc, char **argv) {
-    const Tool tool = {"ir-opt", "[FILE]", "Simplify a program.", 0, 1, NULL, PASSAGES};
+    const Tool tool = {"ir-opt", "[FILE]", "Simplify a program.", 0, 1, NULL, MODES};
     const TextList operands = options_parse(&tool, argc, argv);
     filter_refuse_terminal();
     Module *module = filter_read(&tool, operands);

@@ -36,7 +36,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "pipe", .gives = "text"},   {.takes = "allocated", .gives = "text"},
     {.takes = "placed", .gives = "text"}, {.takes = "bundled", .gives = "text"},
     {.takes = "linked", .gives = "text"}, {0},
@@ -50,7 +50,7 @@ static const Tool TOOL = {
     0,
     3,
     OPTIONS,
-    PASSAGES};
+    MODES};
 
 static const Report *report_named(TextList operands) {
     TextList names = {0};

@@ -23,7 +23,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "midend", .gives = "results"},
     {.takes = "pipe", .gives = "results"},
     {.takes = "allocated", .gives = "results"},
@@ -39,7 +39,7 @@ static const Tool TOOL = {"ir-run",
                           0,
                           2,
                           OPTIONS,
-                          PASSAGES};
+                          MODES};
 
 static void print_coverage(const Device *device) {
     uint32_t reached = 0, total = 0;

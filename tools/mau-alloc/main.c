@@ -10,7 +10,7 @@
 #include "resize.h"
 #include "schedule/search.h"
 
-static const Passage PASSAGES[] = {{.takes = "allocated", .gives = "placed"}, {0}};
+static const ToolMode MODES[] = {{.takes = "allocated", .gives = "placed"}, {0}};
 
 static bool is_within_power(const Forest *forest, const Placement *placement, bool is_unchecked) {
     const uint32_t budget = power_budget(forest->chip, is_unchecked);
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
         {0},
     };
     const Tool tool = {"mau-alloc", "[FILE]", "Give each table its stages and resources.", 0, 1,
-                       options,     PASSAGES};
+                       options,     MODES};
     const TextList operands = options_parse(&tool, argc, argv);
     filter_refuse_terminal();
     Module *module = filter_read(&tool, operands);

@@ -42,7 +42,7 @@ static const Tool TOOL = {
     .min_operands = 1,
     .max_operands = 1,
     .options = OPTIONS,
-    .passages = (const Passage[]){{.takes = "p4", .gives = "midend"}, {0}},
+    .modes = (const ToolMode[]){{.takes = "p4", .gives = "midend"}, {0}},
 };
 
 // getopt would read cpp's -MD, -MF and -MT as runs of letters.

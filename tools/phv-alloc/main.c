@@ -7,7 +7,7 @@
 #include "pipefit/filter.h"
 #include "pipefit/hints.h"
 
-static const Passage PASSAGES[] = {
+static const ToolMode MODES[] = {
     {.takes = "pipe", .gives = "allocated"},
     {.takes = "placed", .gives = "allocated"},
     {0},
@@ -60,7 +60,7 @@ int main(int argc, char **argv) {
         {"verbose", .help = "say which copies are inserted, and why", .flag = &request.is_verbose},
         {0},
     };
-    const Tool tool = {"phv-alloc", "[FILE]", "Give each field its container bits.", 0, 1, options, PASSAGES};
+    const Tool tool = {"phv-alloc", "[FILE]", "Give each field its container bits.", 0, 1, options, MODES};
     const TextList operands = options_parse(&tool, argc, argv);
     filter_refuse_terminal();
     Module *module = filter_read(&tool, operands);
