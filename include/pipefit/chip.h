@@ -4,6 +4,9 @@
 
 #include "pipefit/ir.h"
 
+// By how much a program may pass the power budget if it turns the check off.
+enum { UNCHECKED_EXTRA_WATTS = 10 };
+
 // NULL if no built-in chip has the name.
 const Chip *chip_find(const char *name);
 // Reads a variant's YAML file. Exits 2 if it is wrong.

@@ -4,6 +4,9 @@
 
 #include "pipefit/ir.h"
 
+// The width that a pass gives to a constant shift amount.
+enum { SHIFT_AMOUNT_BITS = 32 };
+
 // The deepest nesting of records that an IR file may have.
 enum { IR_MAX_DEPTH = 4000 };
 

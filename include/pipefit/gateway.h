@@ -4,12 +4,6 @@
 
 #include "pipefit/ir.h"
 
-enum {
-    GATEWAY_ROWS = 4,
-    GATEWAY_BYTES = 4,      // from the crossbar; each may be XORed with another
-    GATEWAY_HASH_BITS = 12, // the only ones that can be tested against a range
-};
-
 // A gateway's condition is a formula of not, and, or, xor, mux and one-bit equal over tests. With a and b
 // for OP_FIELDs, c for one or a concatenation of those and constants, and k for a constant, a test is one of
 //   k    a (of one bit)    a == k    (a & k) == k    a == b    c < k    k < c    (signed or not)

@@ -4,8 +4,6 @@
 
 #include "pipefit/ir.h"
 
-enum { IMMEDIATE_BITS = 32 };
-
 // An instruction's need for a slot of the action bus.
 typedef struct {
     const Instruction *instruction;

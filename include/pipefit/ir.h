@@ -4,6 +4,10 @@
 
 #include "pipefit/bits.h"
 #include "pipefit/diag.h"
+#include "pipefit/hardware.h"
+
+// The entries of a table that declares no size.
+enum { DEFAULT_TABLE_SIZE = 512 };
 
 typedef uint32_t Container;
 typedef NumberList ContainerList;

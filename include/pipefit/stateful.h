@@ -58,7 +58,7 @@ uint32_t stateful_counter_bits(const Extern *counter);
 // What a counter or a meter takes off each packet's length. From `pipe` on, its calls all agree with this.
 int32_t stateful_byte_adjustment(const Extern *unit);
 
-enum { SELECTOR_WORD_MEMBERS = 120, SELECTOR_MAX_GROUP_WORDS = 992 };
+enum { SELECTOR_WORD_MEMBERS = 120, SELECTOR_MAX_GROUP_WORDS = 992, SELECTOR_DEFAULT_GROUPS = 4 };
 
 typedef struct {
     uint32_t members; // in the largest group
@@ -117,8 +117,6 @@ typedef struct {
 
 // Does as the chip does: updates `memory`, and sets `outputs`.
 void stateful_run(const StatefulSetup *setup, const StatefulProgram *program, StatefulState *state);
-
-enum { STATEFUL_WORD_BITS = 128 };
 
 // The bit of a stateful ALU's result at which this output starts.
 uint32_t stateful_output_position(uint32_t number);

@@ -270,7 +270,7 @@ static uint32_t widest_data(const Table *table) {
 
 // A rough count, from the widths alone. SRAM stores a ternary bit twice.
 static uint32_t expected_span(const ChipStage *stage, const Table *table) {
-    enum { SRAM_BITS = 128 * 1024, TCAM_WIDTH = 44, TCAM_DEPTH = 512, OVERHEAD_BITS = 8, GHOST_BITS = 10 };
+    enum { TYPICAL_OVERHEAD_BITS = 8 };
     const bool is_partitioned = table_key_of_kind(table, MATCH_PARTITION);
     uint32_t bits = 0, ternary = 0;
     FOR_EACH (const Key *, key, table->keys) {
@@ -282,10 +282,10 @@ static uint32_t expected_span(const ChipStage *stage, const Table *table) {
     }
     const uint64_t entries = ternary ? table->size : MIN(table->size, (uint64_t)1 << MIN(bits, 32));
     if (ternary && !is_partitioned)
-        return div_up((uint64_t)div_up(bits, TCAM_WIDTH) * div_up(entries, TCAM_DEPTH),
+        return div_up((uint64_t)div_up(bits, TCAM_WORD_BITS) * div_up(entries, TCAM_WORDS),
                       stage->tcam_rows * stage->tcam_columns);
-    const uint32_t entry =
-        (is_partitioned ? bits + ternary : bits - MIN(bits, GHOST_BITS)) + OVERHEAD_BITS + widest_data(table);
+    const uint32_t entry = (is_partitioned ? bits + ternary : bits - MIN(bits, SRAM_INDEX_BITS)) +
+                           TYPICAL_OVERHEAD_BITS + widest_data(table);
     return div_up(entries * entry * 5 / 4, (uint64_t)SRAM_BITS * stage->sram_rows * stage->sram_columns);
 }
 

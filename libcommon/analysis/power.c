@@ -2,9 +2,8 @@
 #include "pipefit/power.h"
 
 #include "pipefit/branches.h"
+#include "pipefit/chip.h"
 #include "pipefit/number.h"
-
-enum { WORD_BITS = 128, SRAM_WORDS = 1024, UNCHECKED_EXTRA_WATTS = 10 };
 
 // An extern reads the map RAM of each of its SRAMs and of its spare one, to find the entry. A meter also has
 // its colours. One that waits for the packet's end keeps the address in a RAM that draws about as much.
@@ -35,7 +34,7 @@ static Draw draw_of(const ChipPower *costs, const LogicalTable *logical) {
     draw.sram_reads += match->hashed ? match->hashed->ways.len * match->hashed->words.len
                                      : match->tcam_count && match->overhead.len;
     if (logical->actions && logical->actions->table)
-        draw.sram_reads += div_up(logical->actions->table->entry_bits, WORD_BITS);
+        draw.sram_reads += div_up(logical->actions->table->entry_bits, SRAM_WORD_BITS);
     if (logical->attached)
         add_externs(&draw, logical->attached);
     draw.microwatts = draw.sram_reads * costs->sram_read + draw.sram_writes * costs->sram_write +

@@ -1,7 +1,7 @@
 // What the ALUs lack: long sums and chains, wide arithmetic, products, and shifts by a field.
 #include "cutter.h"
 
-enum { ALU_BITS = 32, CARRY_CHAIN_BITS = 64, WIDEST_FACTOR = 8, SHIFT_TABLE_BITS = 4, COUNT_BITS = 32 };
+enum { WIDEST_FACTOR = 8, SHIFT_TABLE_BITS = 4 };
 
 typedef struct {
     Expr *value;
@@ -17,7 +17,7 @@ static void add_term(const Sequence *sequence, TermList *terms, Expr *value, boo
 }
 
 static Expr *shifted(Op op, Expr *value, uint32_t count, bool is_signed) {
-    return simplify_node(expr_binary_signed(op, value, expr_number(COUNT_BITS, count), is_signed));
+    return simplify_node(expr_binary_signed(op, value, expr_number(SHIFT_AMOUNT_BITS, count), is_signed));
 }
 
 // A run of ones in the factor is a difference of two powers of two.
@@ -197,7 +197,7 @@ void lower_shift(Sequence *sequence, Expr *target, Expr *value) {
     Expr *operand = in_operand(sequence, value->args.at[0]), *count = value->args.at[1];
     if (count->op == OP_CONST) {
         const uint32_t lo = (uint32_t)bits_low(count->value);
-        if (value->width <= ALU_BITS)
+        if (value->width <= WIDEST_CONTAINER_BITS)
             lower_operation(sequence, target, shifted(value->op, operand, lo, true));
         else
             lower_assign(sequence, target,

@@ -2,8 +2,6 @@
 #include "cutter.h"
 #include "pipefit/gateway.h"
 
-enum { ALU_BITS = 32 };
-
 static Expr *lower_tests(Sequence *sequence, Expr *condition);
 
 static Expr *lower_equality(Sequence *sequence, Expr *a, Expr *b) {
@@ -17,21 +15,22 @@ static Expr *lower_equality(Sequence *sequence, Expr *a, Expr *b) {
 // A saturating difference keeps the order of its operands.
 static Expr *lower_order(Sequence *sequence, Expr *a, Expr *b, bool is_signed) {
     const uint32_t width = a->width;
-    if (a->op == OP_CONST || b->op == OP_CONST || width > ALU_BITS) {
+    if (a->op == OP_CONST || b->op == OP_CONST || width > WIDEST_CONTAINER_BITS) {
         a = in_operand(sequence, a);
         b = in_operand(sequence, b);
     }
     if (a->op == OP_CONST || b->op == OP_CONST)
         return expr_binary_signed(OP_LESS, a, b, is_signed);
-    if (width <= ALU_BITS && is_signed)
+    if (width <= WIDEST_CONTAINER_BITS && is_signed)
         return expr_slice(in_field(sequence, expr_binary_signed(OP_SAT_SUB, a, b, true)), width - 1, 1);
-    if (width <= ALU_BITS) {
+    if (width <= WIDEST_CONTAINER_BITS) {
         Expr *excess = in_field(sequence, expr_binary(OP_SAT_SUB, b, a));
         return simple_unary(OP_NOT, simple_binary(OP_EQUAL, excess, expr_number(width, 0)));
     }
-    Expr *a_high = expr_slice(a, ALU_BITS, width - ALU_BITS),
-         *b_high = expr_slice(b, ALU_BITS, width - ALU_BITS);
-    Expr *low = lower_order(sequence, expr_slice(a, 0, ALU_BITS), expr_slice(b, 0, ALU_BITS), false);
+    Expr *a_high = expr_slice(a, WIDEST_CONTAINER_BITS, width - WIDEST_CONTAINER_BITS),
+         *b_high = expr_slice(b, WIDEST_CONTAINER_BITS, width - WIDEST_CONTAINER_BITS);
+    Expr *low = lower_order(sequence, expr_slice(a, 0, WIDEST_CONTAINER_BITS),
+                            expr_slice(b, 0, WIDEST_CONTAINER_BITS), false);
     Expr *high = lower_tests(sequence, simplify_node(expr_binary_signed(OP_LESS, a_high, b_high, is_signed)));
     return expr_mux(simple_binary(OP_EQUAL, a_high, b_high), low, high);
 }

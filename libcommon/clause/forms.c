@@ -6,8 +6,6 @@
 #include "pipefit/stateful.h"
 #include "pipefit/stmt.h"
 
-enum { ALU_BITS = 32, CARRY_CHAIN_BITS = 64, BYTE_BITS = 8 };
-
 static const Expr *unextended(const Expr *operand) {
     const bool is_extended = operand->op == OP_CONCAT && operand->args.len == 2 &&
                              operand->args.at[0]->op == OP_CONST && bits_is_zero(operand->args.at[0]->value);
@@ -24,20 +22,21 @@ bool is_data_operand(const Expr *operand) {
 
 static bool is_operand(const Expr *expr) {
     if (expr->op == OP_HASH)
-        return expr->width <= ALU_BITS && hash_can_take(expr);
+        return expr->width <= WIDEST_CONTAINER_BITS && hash_can_take(expr);
     return expr->op == OP_FIELD || (expr->op != OP_CONCAT && is_data_operand(expr));
 }
 
 // In a long sum, the zeros above a short operand are the data of the high word's instruction.
 static bool is_ever_data(const Expr *operand) {
-    return is_data_operand(operand) || (operand->width > ALU_BITS && unextended(operand)->width <= ALU_BITS);
+    return is_data_operand(operand) ||
+           (operand->width > WIDEST_CONTAINER_BITS && unextended(operand)->width <= WIDEST_CONTAINER_BITS);
 }
 
 static bool is_one_step_arithmetic(const Expr *value) {
     const Expr *a = value->args.at[0], *b = value->args.at[1];
     const bool carries = value->op == OP_ADD || value->op == OP_SUB;
-    return value->width <= (carries ? CARRY_CHAIN_BITS : ALU_BITS) && is_operand(unextended(a)) &&
-           is_operand(unextended(b)) &&
+    return value->width <= (carries ? CARRY_CHAIN_BITS : WIDEST_CONTAINER_BITS) &&
+           is_operand(unextended(a)) && is_operand(unextended(b)) &&
            !(is_ever_data(b) && (is_ever_data(a) || !op_is_commutative(value->op)));
 }
 
@@ -67,7 +66,8 @@ static bool is_one_step(const Expr *target, const Expr *value) {
     case OP_SAT_SUB:
     case OP_MIN:
     case OP_MAX: return is_one_step_arithmetic(value);
-    case OP_SHR: return value->width <= ALU_BITS && args[0]->op == OP_FIELD && args[1]->op == OP_CONST;
+    case OP_SHR:
+        return value->width <= WIDEST_CONTAINER_BITS && args[0]->op == OP_FIELD && args[1]->op == OP_CONST;
     case OP_MUX:
         return args[0]->op == OP_PARAM && (args[1]->op == OP_PARAM || args[1]->op == OP_CONST) &&
                expr_equal(args[2], target);
@@ -94,7 +94,7 @@ bool is_alu_comparison(const Chip *chip, const Expr *target, const Expr *value) 
         fields += arg->op == OP_FIELD && arg->width == arg->field->width;
         parameters += arg->op == OP_PARAM;
     }
-    return (width == 8 || width == 16 || width == ALU_BITS) && fields &&
+    return (width == 8 || width == 16 || width == WIDEST_CONTAINER_BITS) && fields &&
            (parameters || (fields == 2 && test->op == OP_LESS));
 }
 
@@ -102,7 +102,7 @@ bool form_suits_containers(const Expr *target, const Expr *form) {
     const bool carries = form->op == OP_ADD || form->op == OP_SUB;
     FOR_EACH (const Expr *, arg, form->args)
         if (form->op != OP_HASH && form->op != OP_SHR && arg->op == OP_FIELD &&
-            (arg->lo - target->lo) % ALU_BITS)
+            (arg->lo - target->lo) % WIDEST_CONTAINER_BITS)
             return false;
     return !carries || target->width == target->field->width;
 }

@@ -5,8 +5,6 @@
 #include "pipefit/hash.h"
 #include "pipefit/stateful.h"
 
-enum { RANDOM_BITS = 32 };
-
 static StmtList cut_stmts(Cutter *cutter, StmtList stmts, Pos pos) {
     Sequence sequence = sequence_new(cutter, pos);
     lower_stmts(&sequence, stmts);
@@ -94,8 +92,8 @@ static void lower_one_call(Sequence *sequence, const Stmt *stmt, ExprList result
 
 // A random number shares the immediate path, so it waits for a step that has room for it.
 static void lower_draw(Sequence *sequence, const Stmt *stmt, Expr *target) {
-    for (uint32_t lo = 0; lo < target->width; lo += RANDOM_BITS) {
-        Expr *word = expr_slice(target, lo, MIN(RANDOM_BITS, target->width - lo));
+    for (uint32_t lo = 0; lo < target->width; lo += IMMEDIATE_BITS) {
+        Expr *word = expr_slice(target, lo, MIN(IMMEDIATE_BITS, target->width - lo));
         Stmt *call = CLONE(Stmt, stmt);
         call->value = MAKE(Expr, .op = OP_RESULT, .width = word->width, .unit = stmt->unit);
         lower_one_call(sequence, call, (ExprList){&word, 1, 1});

@@ -2,8 +2,6 @@
 #include "cutter.h"
 #include "pipefit/hash.h"
 
-enum { ALU_BITS = 32 };
-
 Expr *new_temporary(Sequence *sequence, uint32_t width) {
     const Cutter *cutter = sequence->cutter;
     return expr_field(
@@ -58,7 +56,7 @@ static bool place(Sequence *sequence, Expr *target, Expr *value) {
 }
 
 static bool suits_hash_path(const Expr *value) {
-    return value->width <= ALU_BITS && value->args.len && hash_can_take(value);
+    return value->width <= WIDEST_CONTAINER_BITS && value->args.len && hash_can_take(value);
 }
 
 // Makes fields of the operands, the second first, and stops as soon as the operation takes one step.
@@ -125,14 +123,15 @@ static bool combines_shifted_bits(const Expr *concat) {
 
 static void lower_by_words(Sequence *sequence, Expr *target, Expr *value) {
     ExprList words = {0};
-    for (uint32_t i = div_up(value->width, ALU_BITS); i--;)
-        PUSH(words, simple_slice(value, i * ALU_BITS, MIN(ALU_BITS, value->width - i * ALU_BITS)));
+    for (uint32_t i = div_up(value->width, WIDEST_CONTAINER_BITS); i--;)
+        PUSH(words, simple_slice(value, i * WIDEST_CONTAINER_BITS,
+                                 MIN(WIDEST_CONTAINER_BITS, value->width - i * WIDEST_CONTAINER_BITS)));
     lower_parts(sequence, target, words);
 }
 
 static void lower_hash(Sequence *sequence, Expr *target, Expr *value) {
     Expr *hash = lower_hash_operands(sequence, value);
-    if (hash->width > ALU_BITS)
+    if (hash->width > WIDEST_CONTAINER_BITS)
         lower_by_words(sequence, target, hash);
     else if (!place(sequence, target, hash))
         lower_assign(sequence, target, in_field(sequence, hash));
@@ -150,14 +149,15 @@ static void lower_sign_extension(Sequence *sequence, Expr *target, const Expr *v
     Expr *narrow = in_field(sequence, value->args.at[0]);
     Expr *sign = expr_slice(narrow, narrow->width - 1, 1);
     const uint32_t added = value->width - narrow->width;
-    Expr *fill = added == 1 ? sign : through_hash_path(expr_resize(sign, MIN(added, ALU_BITS), true));
-    if (value->width <= ALU_BITS) {
+    Expr *fill =
+        added == 1 ? sign : through_hash_path(expr_resize(sign, MIN(added, WIDEST_CONTAINER_BITS), true));
+    if (value->width <= WIDEST_CONTAINER_BITS) {
         lower_hash(sequence, target, through_hash_path(expr_resize(narrow, value->width, true)));
         return;
     }
     ExprList parts = {0};
-    for (uint32_t i = div_up(added, ALU_BITS); i--;)
-        PUSH(parts, expr_slice(fill, 0, MIN(ALU_BITS, added - i * ALU_BITS)));
+    for (uint32_t i = div_up(added, WIDEST_CONTAINER_BITS); i--;)
+        PUSH(parts, expr_slice(fill, 0, MIN(WIDEST_CONTAINER_BITS, added - i * WIDEST_CONTAINER_BITS)));
     PUSH(parts, narrow);
     lower_parts(sequence, target, parts);
 }
@@ -246,7 +246,8 @@ void lower_assign(Sequence *sequence, Expr *target, Expr *value) {
     case OP_SAT_SUB:
     case OP_MIN:
     case OP_MAX:
-        (value->width > ALU_BITS ? lower_wide_arithmetic : lower_operation)(sequence, target, value);
+        (value->width > WIDEST_CONTAINER_BITS ? lower_wide_arithmetic : lower_operation)(sequence, target,
+                                                                                         value);
         break;
     default: refuse_value(sequence, value);
     }

@@ -4,8 +4,6 @@
 #include "pipefit/number.h"
 #include "pipefit/stateful.h"
 
-enum { COLOR_BIT = 24 };
-
 static const DataPart *signal_of(const SlotNeed *need) {
     FOR_EACH (const DataPart *, part, need->parts)
         if (part->value->op == OP_HASH || part->value->op == OP_RESULT)
@@ -90,7 +88,7 @@ static void seat_signal(Seating *seating, const SlotNeed *need, ExprList *known_
     uint64_t codes[2 * IMMEDIATE_BITS];
     need_codes(need, known_hashes, codes);
     if (signal.kind == SIGNAL_COLOR || signal.kind == SIGNAL_OUTPUT) {
-        signal.spot = fixed_spot(need, signal.kind == SIGNAL_COLOR ? COLOR_BIT + value->lo
+        signal.spot = fixed_spot(need, signal.kind == SIGNAL_COLOR ? IMMEDIATE_COLOR_BIT + value->lo
                                                                    : stateful_result_bit(value));
     } else if (!find_spot(seating, &signal, codes)) {
         seating->left_over = seating->left_over ? seating->left_over : need;
@@ -99,7 +97,7 @@ static void seat_signal(Seating *seating, const SlotNeed *need, ExprList *known_
     signal.touched = touched_bits(need, signal.spot);
     if (signal.kind != SIGNAL_OUTPUT)
         image_write(seating->image, need, codes, signal.spot);
-    for (uint32_t bit = COLOR_BIT; signal.kind == SIGNAL_COLOR && bit < IMMEDIATE_BITS; bit++)
+    for (uint32_t bit = IMMEDIATE_COLOR_BIT; signal.kind == SIGNAL_COLOR && bit < IMMEDIATE_BITS; bit++)
         seating->image.codes[bit] = CODE_NOISE;
     if (signal.kind == SIGNAL_RANDOM)
         seating->random_bytes |= touched_bytes(signal.touched << signal.spot.start);

@@ -4,8 +4,6 @@
 #include "pipefit/number.h"
 #include "pipefit/parde.h"
 
-enum { OVERHEAD_BITS = 64, SRAM_WORDS = 1024 };
-
 // Its stages have no lengths.
 static bool is_old_placement(const Placement *placement) {
     return placement && placement->timings.len && !placement->timings.at[0]->length;
@@ -18,7 +16,7 @@ static uint32_t entries_to_keep(const LogicalTable *logical, uint32_t overhead_b
     if (logical->match->kind != LOOKUP_EXACT || lookup->words.len != 1 || logical->match->idle ||
         logical->attached->memories.len != 1)
         return 0;
-    const uint32_t kept = MIN(lookup->entries.len, OVERHEAD_BITS / overhead_bits);
+    const uint32_t kept = MIN(lookup->entries.len, MATCH_OVERHEAD_BITS / overhead_bits);
     uint64_t places = 0;
     FOR_EACH (const HashWay *, way, lookup->ways)
         places += (uint64_t)way->depth * SRAM_WORDS * kept;

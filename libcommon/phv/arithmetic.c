@@ -2,8 +2,6 @@
 #include "demand.h"
 #include "pipefit/expr.h"
 
-enum { CARRY_CHAIN_WIDTH = 32 };
-
 typedef struct {
     Container container; // or else the operand is data
     uint32_t zeros;
@@ -109,7 +107,7 @@ static const char *carry_flaw(const Arithmetic *sum) {
     if (!low)
         return NULL;
     const uint32_t number = container_number(demand->target);
-    if (demand->width != CARRY_CHAIN_WIDTH || number % 2 == 0 || sum->below ||
+    if (demand->width != WIDEST_CONTAINER_BITS || number % 2 == 0 || sum->below ||
         low->container != container_of(CONTAINER_NORMAL, demand->width, number - 1) ||
         low->offset + low->width != demand->width)
         return "a carry passes only from an even 32-bit container to the next";

@@ -17,9 +17,6 @@ typedef struct {
     uint32_t zeros; // the container's bits that are known to be zero
 } Term;
 
-// Truth tables, indexed by 2a + b.
-enum { TRUTH_A = 0xc, TRUTH_B = 0xa, TRUTH_ALL = 0xf };
-
 // Neighbouring bits of the target, whose operands are neighbours too.
 typedef struct {
     const Stmt *stmt;

@@ -3,9 +3,6 @@
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
 
-// A meter's colour is the top byte of the immediates; other results start a word.
-enum { COLOUR_POSITION = 24 };
-
 Source *container_source(Container container, uint32_t rotation) {
     return MAKE(Source, .kind = SOURCE_CONTAINER, .container = container, .rotation = rotation);
 }
@@ -43,7 +40,7 @@ Source *data_as_constant(const Demand *demand, const Data *data, uint32_t step) 
 }
 
 static uint32_t result_position(const Expr *result) {
-    return result->lo + (result->unit->spec->kind == EXTERN_METER ? COLOUR_POSITION : 0);
+    return result->lo + (result->unit->spec->kind == EXTERN_METER ? IMMEDIATE_COLOR_BIT : 0);
 }
 
 // The slot's bits that are not sure to be zero. A random number fills only the bytes that are read here, but

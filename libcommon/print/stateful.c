@@ -48,7 +48,6 @@ static const char *comparator_text(const StatefulComparator *comparator) {
 }
 
 static const char *update_text(const StatefulUpdate *update) {
-    enum { TRUTH_A = 0xc, TRUTH_B = 0xa };
     const char *a = operand_text(update->is_reversed ? update->b : update->a);
     const char *b = operand_text(update->is_reversed ? update->a : update->b);
     if (update->op != OP_LOGIC)

@@ -71,10 +71,9 @@ static Expr *shifted_left(Expr *value, uint64_t count) {
 }
 
 static Expr *shifted_right(Expr *value, uint64_t count, bool is_signed) {
-    enum { COUNT_BITS = 32 };
     const uint32_t width = value->width;
     if (is_signed && count && width > 1)
-        return expr_binary_signed(OP_SHR, value, expr_number(COUNT_BITS, MIN(count, width - 1)), true);
+        return expr_binary_signed(OP_SHR, value, expr_number(SHIFT_AMOUNT_BITS, MIN(count, width - 1)), true);
     if (is_signed || !count || count >= width)
         return is_signed || !count ? value : zeros(width);
     return expr_resize(simple_slice(value, (uint32_t)count, width - (uint32_t)count), width, false);

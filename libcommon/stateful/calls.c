@@ -2,7 +2,7 @@
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
 
-enum { RESULT_WORD_BITS = 32, BYTE_BITS = 8, COLOR_BLIND = 2, COLOR_AWARE = 6, CLEARS = 6 };
+enum { COLOR_BLIND = 2, COLOR_AWARE = 6, CLEARS = 6 };
 
 Extern *stateful_memory(const Extern *unit) {
     switch (unit->spec->kind) {
@@ -118,5 +118,5 @@ AlignedInputList stateful_aligned_inputs(const Pipe *pipe) {
 
 // The output ALUs fill the words of the result in the order 0, 2, 1, 3.
 uint32_t stateful_output_position(uint32_t number) {
-    return ((number >> 1 & 1) | (number & 1) << 1) * RESULT_WORD_BITS;
+    return ((number >> 1 & 1) | (number & 1) << 1) * STATEFUL_ALU_BITS;
 }

@@ -5,12 +5,10 @@
 #include "pipefit/stateful.h"
 
 enum {
-    MATH_ENTRIES = 16,
     ENTRY_BITS = 8,
     FRACTION_BITS = 3, // an entry's number is x with its leading bit moved to this place
     LEAST_SCALE = -32,
     GREATEST_SCALE = 31,
-    RESULT_BITS = 32,
 };
 
 // In the order of MathOp_t.
@@ -78,7 +76,7 @@ uint32_t stateful_math(const StatefulMath *math, uint32_t x) {
     const int32_t exponent = (int32_t)(math->shift < 0 ? position / 2 : position << math->shift);
     const int32_t shift = math->scale + (math->inverts ? -exponent : exponent);
     const uint32_t number = (uint32_t)((uint64_t)x << FRACTION_BITS >> position) % MATH_ENTRIES;
-    if (shift <= -RESULT_BITS || shift >= RESULT_BITS || number >= math->entries.len)
+    if (shift <= -STATEFUL_ALU_BITS || shift >= STATEFUL_ALU_BITS || number >= math->entries.len)
         return 0;
     return shift < 0 ? math->entries.at[number] >> -shift : math->entries.at[number] << shift;
 }

@@ -7,7 +7,7 @@ bool stateful_sees_word(const Extern *action) {
 }
 
 StatefulFind stateful_search(const StatefulSearch *search, Bits word, uint64_t inputs) {
-    const uint32_t width = search->width == 8 ? 8 : 16, count = STATEFUL_WORD_BITS / width;
+    const uint32_t width = search->width == 8 ? 8 : 16, count = SRAM_WORD_BITS / width;
     const uint64_t lanes = (search->reads_inputs ? inputs : search->lanes) & low_mask(count);
     StatefulFind found = {.value = search->finds_greatest || !lanes ? 0 : UINT64_MAX, .word = word};
     FOR_EACH_BIT (lane, lanes) {

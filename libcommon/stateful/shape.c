@@ -4,12 +4,8 @@
 #include "pipefit/stateful.h"
 
 enum {
-    WORD_BITS = 128,
-    WORDS_PER_SRAM = 1024,
     SHORT_COUNT_BITS = 32,
     SHORT_BYTE_COUNT_BITS = 36, // beside 28 for packets
-    LONG_COUNT_BITS = 64,
-    DEFAULT_GROUPS = 4,
     MODE_RESILIENT = 1,
     FAIR_HASH_BITS = 14,
     LARGEST_MODULUS = 31,
@@ -52,10 +48,10 @@ NumberList stateful_member_widths(const ExternSpec *spec) {
 
 uint32_t stateful_entry_bits(const ExternSpec *spec) {
     const NumberList widths = stateful_member_widths(spec);
-    const uint32_t widest = widths.len ? MIN(MAX(widths.at[0], LAST(widths)), WORD_BITS) : 1;
+    const uint32_t widest = widths.len ? MIN(MAX(widths.at[0], LAST(widths)), SRAM_WORD_BITS) : 1;
     if (widest <= 1 && widths.len <= 1)
         return 1;
-    return MIN(MAX(8, 1U << log2_up(widest)) * MIN(widths.len, STATEFUL_HALVES), WORD_BITS);
+    return MIN(MAX(8, 1U << log2_up(widest)) * MIN(widths.len, STATEFUL_HALVES), SRAM_WORD_BITS);
 }
 
 bool stateful_swaps_words(const ExternSpec *spec) {
@@ -63,14 +59,14 @@ bool stateful_swaps_words(const ExternSpec *spec) {
 }
 
 uint64_t stateful_capacity(const ExternSpec *spec) {
-    const uint64_t per_sram = WORDS_PER_SRAM * WORD_BITS / stateful_entry_bits(spec);
+    const uint64_t per_sram = SRAM_WORDS * SRAM_WORD_BITS / stateful_entry_bits(spec);
     return MAX(1, div_up(spec->size, per_sram)) * per_sram;
 }
 
 uint32_t stateful_entries_per_word(const Extern *memory) {
     const ExternSpec *spec = memory->spec;
     if (spec->kind == EXTERN_REGISTER)
-        return WORD_BITS / stateful_entry_bits(spec);
+        return SRAM_WORD_BITS / stateful_entry_bits(spec);
     if (spec->kind != EXTERN_COUNTER)
         return 1;
     const uint32_t per_word = stateful_counter_bits(memory) == LONG_COUNT_BITS ? 2 : 4;
@@ -87,7 +83,7 @@ uint64_t stateful_alu_capacity(const Chip *chip, const Extern *memory) {
     uint32_t srams = MAX(rows * chip->stage->map_ram_columns, 1) - 1;
     if (memory->spec->kind == EXTERN_METER)
         srams = srams * SRAMS_PER_COLOR_RAM / (SRAMS_PER_COLOR_RAM + 1);
-    return (uint64_t)srams * WORDS_PER_SRAM * stateful_entries_per_word(memory);
+    return (uint64_t)srams * SRAM_WORDS * stateful_entries_per_word(memory);
 }
 
 bool stateful_is_earlier_part(const Extern *a, const Extern *b) {
@@ -97,7 +93,7 @@ bool stateful_is_earlier_part(const Extern *a, const Extern *b) {
 uint32_t stateful_index_bits(const Extern *memory) {
     // The driver gives out a selector's words from the top of its last SRAM down.
     if (memory->spec->kind == EXTERN_ACTION_SELECTOR)
-        return log2_up(MAX(stateful_selector_shape(memory).words, WORDS_PER_SRAM));
+        return log2_up(MAX(stateful_selector_shape(memory).words, SRAM_WORDS));
     return MAX(1, log2_up(memory->spec->size));
 }
 
@@ -117,7 +113,8 @@ SelectorShape stateful_selector_shape(const Extern *selector) {
     };
     shape.hash_bits = shape.is_resilient ? STATEFUL_HASH_BITS : FAIR_HASH_BITS;
     shape.group_words = div_up(shape.members, SELECTOR_WORD_MEMBERS);
-    shape.words = (uint64_t)shape.group_words * selector_setting(selector, "num_groups", DEFAULT_GROUPS);
+    shape.words =
+        (uint64_t)shape.group_words * selector_setting(selector, "num_groups", SELECTOR_DEFAULT_GROUPS);
     if (shape.group_words > 1) {
         shape.modulus_bits = bit_length(MIN(shape.group_words, LARGEST_MODULUS));
         shape.shift_bits = bit_length(group_shift(shape.group_words));

@@ -62,8 +62,7 @@ static bool may_be_used_here(const Verifier *verifier, const Field *field) {
 
 // What a memory gives fits one of its words.
 static uint32_t widest_result(const Extern *unit) {
-    enum { MEMORY_WORD_BITS = 128 };
-    return unit->spec->kind == EXTERN_RANDOM ? BITS_MAX_WIDTH : MEMORY_WORD_BITS;
+    return unit->spec->kind == EXTERN_RANDOM ? BITS_MAX_WIDTH : SRAM_WORD_BITS;
 }
 
 static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
@@ -226,7 +225,7 @@ static bool is_sound_stmt(const Verifier *verifier, const Stmt *stmt) {
 }
 
 static bool is_allowed(const Verifier *verifier, StmtKind kind) {
-    enum { ANYWHERE = 31, IN_CODE = ANYWHERE & ~IN_PARSER, IN_MAU = IN_CONTROL | IN_ACTION };
+    enum { ANYWHERE = 31, IN_CODE = ANYWHERE & ~IN_PARSER };
     static const struct {
         uint32_t at_midend, later;
     } PLACES[] = {

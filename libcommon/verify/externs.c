@@ -4,8 +4,6 @@
 
 #define METHOD(name) ((uint64_t)1 << METHOD_##name)
 
-enum { IN_MAU = IN_CONTROL | IN_ACTION };
-
 static const struct {
     ExternKind kind;
     uint64_t methods;
@@ -87,9 +85,9 @@ static bool is_sound_program(const StatefulProgram *program, const StatefulSetup
 }
 
 static bool is_sound_math(const StatefulMath *math) {
-    enum { ENTRIES = 16, GREATEST_SCALE = 128 };
-    return math->entries.len == ENTRIES && math->shift >= -1 && math->shift <= 1 &&
-           math->scale >= -GREATEST_SCALE && math->scale <= GREATEST_SCALE;
+    enum { SANE_SCALE = 128 };
+    return math->entries.len == MATH_ENTRIES && math->shift >= -1 && math->shift <= 1 &&
+           math->scale >= -SANE_SCALE && math->scale <= SANE_SCALE;
 }
 
 static bool is_sound_setup(const StatefulSetup *setup) {

@@ -4,8 +4,6 @@
 #include "pipefit/stateful.h"
 #include "verify.h"
 
-enum { FIRST_SELECT_COLUMN = 40 };
-
 static bool has_rows(const MemoryUse *use) {
     return use && use->rows.len;
 }

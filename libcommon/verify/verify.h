@@ -4,7 +4,14 @@
 
 #include "pipefit/expr.h"
 
-typedef enum { IN_CONTROL = 1, IN_ACTION = 2, IN_PARSER = 4, IN_DEPARSER = 8, IN_REGISTER_ACTION = 16 } Place;
+typedef enum {
+    IN_CONTROL = 1,
+    IN_ACTION = 2,
+    IN_PARSER = 4,
+    IN_DEPARSER = 8,
+    IN_REGISTER_ACTION = 16,
+    IN_MAU = IN_CONTROL | IN_ACTION
+} Place;
 
 typedef struct {
     const Module *module;

@@ -1,7 +1,7 @@
 // Hashes, registers and counters. Each has one call.
 #include "generator.h"
 
-enum { INDEX_BITS = 2 };
+enum { EXTERN_INDEX_BITS = 2 };
 
 const char *draw_hash(Control *control, const Scope *scope) {
     static const char *const ALGORITHMS[] = {"CRC8", "CRC16", "CRC16", "CRC32", "CRC32", "IDENTITY"};
@@ -42,18 +42,18 @@ const char *draw_register(Control *control, const Scope *scope) {
          text_format("Register<bit<%u>, bit<%d>>(%d) %s;\n    RegisterAction<bit<%u>, bit<%d>, bit<%u>>(%s) "
                      "%s_step = {\n"
                      "        void apply(inout bit<%u> value, out bit<%u> result) { %s }\n    };",
-                     width, INDEX_BITS, 1 << INDEX_BITS, name, width, INDEX_BITS, width, name, name, width,
-                     width, body));
+                     width, EXTERN_INDEX_BITS, 1 << EXTERN_INDEX_BITS, name, width, EXTERN_INDEX_BITS, width,
+                     name, name, width, width, body));
     PUSH(control->checks, text_format("check_register %s.%s(0)", control->name, name));
     const Variable target = draw_target(scope);
     return text_format("%s = (bit<%u>)%s_step.execute(%s);", target.name, target.width, name,
-                       draw_expression(scope, INDEX_BITS, 0));
+                       draw_expression(scope, EXTERN_INDEX_BITS, 0));
 }
 
 const char *draw_counter(Control *control, const Scope *scope) {
     const char *name = new_name(control, "counter");
     PUSH(control->declarations, text_format("Counter<bit<32>, bit<%d>>(%d, CounterType_t.PACKETS) %s;",
-                                            INDEX_BITS, 1 << INDEX_BITS, name));
+                                            EXTERN_INDEX_BITS, 1 << EXTERN_INDEX_BITS, name));
     PUSH(control->checks, text_format("check_counter %s.%s(0)", control->name, name));
-    return text_format("%s.count(%s);", name, draw_expression(scope, INDEX_BITS, 0));
+    return text_format("%s.count(%s);", name, draw_expression(scope, EXTERN_INDEX_BITS, 0));
 }

@@ -2,7 +2,7 @@
 // way. It tries the scheduler, where the other programs try the arithmetic.
 #include "generator.h"
 
-enum { DEEPEST = 4 };
+enum { DEEPEST_TANGLE = 4 };
 
 static const char *draw_test(const Scope *scope) {
     const Variable field = draw_field(scope);
@@ -80,7 +80,7 @@ static const char *draw_knot(Control *control, const Scope *scope, uint32_t dept
     if (!control->budget)
         return draw_constant_store(scope);
     control->budget--;
-    const uint32_t kind = draw(depth < DEEPEST ? 100 : 50);
+    const uint32_t kind = draw(depth < DEEPEST_TANGLE ? 100 : 50);
     if (kind < 35)
         return text_format("%s.apply();", draw_lookup(control, scope).name);
     if (kind < 50)

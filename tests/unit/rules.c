@@ -117,14 +117,14 @@ static Expr *random_expr(Field *fields, uint32_t width, uint32_t depth) {
 }
 
 static void check_simplifier(void) {
-    enum { FIELD_BITS = 200, PACKETS = 6 };
+    enum { FIELD_BITS = 200, PACKETS_PER_EXPRESSION = 6 };
     Field fields[FIELDS];
     for (uint32_t i = 0; i < FIELDS; i++)
         fields[i] = (Field){.id = i, .name = text_format("f%u", i), .width = FIELD_BITS};
     for (uint32_t n = 0; n < RANDOM_EXPRESSIONS; n++) {
         Expr *before = random_expr(fields, WIDTHS[draw(COUNT_OF(WIDTHS))], 1 + draw(5)),
              *after = simplify(before);
-        for (uint32_t packet = 0; packet < PACKETS; packet++) {
+        for (uint32_t packet = 0; packet < PACKETS_PER_EXPRESSION; packet++) {
             for (uint32_t i = 0; i < FIELDS; i++)
                 values[i] = random_bits(FIELD_BITS);
             expect_same(before, after);

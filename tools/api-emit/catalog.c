@@ -3,7 +3,7 @@
 
 #include "pipefit/number.h"
 
-enum { ID_BITS = 24, DEFAULT_TABLE_SIZE = 512 };
+enum { ID_BITS = 24 };
 
 uint32_t id_of_kind(uint32_t id, IdKind kind) {
     return (uint32_t)kind << ID_BITS | (uint32_t)(id & low_mask(ID_BITS));

@@ -1,14 +1,7 @@
 // What the tables of a stage share on the action side: the bus, hash distribution and instruction memory.
 #include "precedence.h"
 
-enum {
-    TRIO = 3,
-    BYTE_SLOTS_END = 32,
-    HALF_SLOTS_END = 96,
-    HALF_DRIVEN_END = 64,
-    WORD_BYTES = 16,
-    ALWAYS_RUN_ADDRESS = 63
-};
+enum { HALF_SLOTS_END = 96, HALF_DRIVEN_END = 64, ALWAYS_RUN_ADDRESS = 63 };
 
 static bool routes_overlap(const BusRoute *a, const BusRoute *b) {
     return a->bus_byte < (uint64_t)b->bus_byte + b->bytes && b->bus_byte < (uint64_t)a->bus_byte + a->bytes;
@@ -37,7 +30,7 @@ static void check_bus_sharing(Checker *checker, const LogicalTable *a, const Log
 static void check_hash_trios(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
     FOR_EACH (const HashUnit *, own, a->actions->hash_units)
         FOR_EACH (const HashUnit *, other, b->actions->hash_units)
-            if (own->number / TRIO == other->number / TRIO &&
+            if (own->number / HASH_UNITS_PER_GROUP == other->number / HASH_UNITS_PER_GROUP &&
                 own->crossbar->hash_group != other->crossbar->hash_group)
                 breach(checker, logical_pos(b), "hash-trio",
                        "hash distribution units %u and %u of stage %u must read one hash group",
@@ -96,10 +89,10 @@ static void check_slot(Checker *checker, const LogicalTable *logical, const Oper
         return;
     const uint32_t bytes = container_width(instruction->target) / 8, first = operation->bus_byte;
     const uint32_t taken = instruction->opcode == OPCODE_BITMASKED_SET ? 2 * bytes : bytes;
-    const uint32_t end = bytes == 1   ? BYTE_SLOTS_END
+    const uint32_t end = bytes == 1   ? FIRST_HALF_SLOT_BYTE
                          : bytes == 2 ? HALF_SLOTS_END
                                       : checker->chip->stage->action_bus_bytes;
-    if (first % taken || (uint64_t)first + taken > end || (bytes == 2 && first < BYTE_SLOTS_END))
+    if (first % taken || (uint64_t)first + taken > end || (bytes == 2 && first < FIRST_HALF_SLOT_BYTE))
         breach(checker, instruction->pos, "bus-slot",
                "in %s, the ALU of %s has no slot at byte %u of the action bus", logical->name,
                container_name(instruction->target), first);
@@ -115,10 +108,12 @@ static bool needs_hit_path(const Action *action) {
 
 // Blocks grow with the slots that they drive and, in a word of 16 bytes, with their place in it.
 static uint32_t block_bytes(const BusRoute *route) {
-    const uint32_t place = route->source_byte % WORD_BYTES;
+    const uint32_t place = route->source_byte % SRAM_WORD_BYTES;
     if (route->path == PATH_IMMEDIATE)
-        return route->bus_byte < WORD_BYTES ? 1 : route->bus_byte < HALF_DRIVEN_END ? 2 : 4;
-    const uint32_t by_slot = route->bus_byte < WORD_BYTES ? 2 : route->bus_byte < HALF_DRIVEN_END ? 4 : 8;
+        return route->bus_byte < SRAM_WORD_BYTES ? 1 : route->bus_byte < HALF_DRIVEN_END ? 2 : 4;
+    const uint32_t by_slot = route->bus_byte < SRAM_WORD_BYTES   ? 2
+                             : route->bus_byte < HALF_DRIVEN_END ? 4
+                                                                 : 8;
     return MAX(by_slot, place < 4 ? 2U : place < 8 ? 4U : 8U);
 }
 
@@ -127,8 +122,8 @@ static uint32_t block_mates(BusRouteList routes, const BusRoute *route, bool go_
     const uint32_t size = block_bytes(route), start = route->source_byte / size * size;
     uint32_t mates = 0;
     FOR_EACH (const BusRoute *, other, routes)
-        for (uint32_t i = 0;
-             other->path == route->path && other->unit == route->unit && i < MIN(other->bytes, WORD_BYTES);
+        for (uint32_t i = 0; other->path == route->path && other->unit == route->unit &&
+                             i < MIN(other->bytes, SRAM_WORD_BYTES);
              i++)
             if (other->source_byte + i - start < size &&
                 (!go_along || other->bus_byte - other->source_byte == route->bus_byte - route->source_byte))

@@ -1,8 +1,6 @@
 // How control passes between logical tables, and what their gateways are given.
 #include "stages.h"
 
-enum { GATEWAY_CROSSBAR_BITS = 32, GATEWAY_BITS = 44, GATEWAY_ROW_COUNT = 4 };
-
 static uint64_t table_id(const LogicalTable *logical) {
     return (uint64_t)logical->stage << 32 | logical->number;
 }
@@ -128,7 +126,7 @@ static void check_gateway_input(Checker *checker, const LogicalTable *logical, u
 }
 
 static void check_gateway(Checker *checker, const LogicalTable *logical) {
-    if (logical->gateway->rows.len > GATEWAY_ROW_COUNT)
+    if (logical->gateway->rows.len > GATEWAY_ROWS)
         breach(checker, logical_pos(logical), "gateway-rows", "gateway %s has %u rows", logical->name,
                logical->gateway->rows.len);
     FOR_EACH (const GatewayInput *, input, logical->gateway->inputs) {

@@ -1,7 +1,6 @@
 // What the driver needs of a table, if its entries, members and groups are to do what the source says.
 #include "check.h"
-
-enum { SRAM_WORDS = 1024, TCAM_LINES = 512, WORD_MEMBERS = 120 };
+#include "pipefit/stateful.h"
 
 static uint32_t field_width(const LogicalTable *logical, const char *name) {
     FOR_EACH (const OverheadField *, field, logical->match->overhead)
@@ -55,7 +54,7 @@ static void check_listed_room(Checker *checker, const LogicalTable *first) {
     uint64_t lines = 0;
     bool keeps_default = first->match->idle;
     for (const LogicalTable *part = first; part; part = part->next_part)
-        lines += (uint64_t)part->match->tcam_count / part->match->tcam_words.len * TCAM_LINES;
+        lines += (uint64_t)part->match->tcam_count / part->match->tcam_words.len * TCAM_WORDS;
     FOR_EACH (const ActionCode *, code, first->actions->codes)
         keeps_default |=
             code->runs_on_miss && code->entry.len && first->actions->table && !first->actions->table->profile;
@@ -153,7 +152,7 @@ static void check_shared_selector(Checker *checker, const LogicalTable *a, const
     bool are_alike = own.len == others.len;
     for (uint32_t i = 0; are_alike && i < own.len; i++)
         are_alike = expr_equal(own.at[i], others.at[i]);
-    if (!are_alike || setting_value(selector->spec, "max_group_size", 0) > WORD_MEMBERS)
+    if (!are_alike || setting_value(selector->spec, "max_group_size", 0) > SELECTOR_WORD_MEMBERS)
         breach(checker, logical_pos(b), "shared-selector", "%s serves %s, and so cannot hash for %s",
                selector->name, a->name, b->name);
 }

@@ -1,8 +1,6 @@
 // What a parser does to containers. An extraction fills a whole one, and every write is an OR.
 #include "history.h"
 
-enum { RESULT_BITS = 16 }; // what a checksum unit writes at once, even for a verdict of one bit
-
 // A write to some bits of one slice.
 typedef struct {
     uint32_t slice, mask;
@@ -43,8 +41,8 @@ static void check_extraction(Checker *checker, const Stmt *stmt, const Slice *sl
 
 static void check_checksum_result(Checker *checker, const Stmt *stmt, const Slice *slice, bool is_residual) {
     const uint32_t width = container_width(slice->container);
-    const bool overruns = width < RESULT_BITS && !checker->chip->parser->cell_bits;
-    if (width > RESULT_BITS || overruns || (is_residual && slice->width != RESULT_BITS))
+    const bool overruns = width < CHECKSUM_BITS && !checker->chip->parser->cell_bits;
+    if (width > CHECKSUM_BITS || overruns || (is_residual && slice->width != CHECKSUM_BITS))
         breach(checker, stmt->pos, "checksum-result", "a checksum unit cannot write %s in %s",
                field_full_name(slice->field), container_name(slice->container));
 }

@@ -2,7 +2,7 @@
 #include "check.h"
 #include "pipefit/parde.h"
 
-enum { SHIFTER_REACH = 8, SESSION_CONTAINER_BITS = 16 };
+enum { SESSION_CONTAINER_BITS = 16 };
 
 // False if the bits have no one place that the deparser can read.
 static bool find_whole(Checker *checker, const Expr *bits, Piece *piece) {
@@ -41,7 +41,7 @@ static void check_input(Checker *checker, Field *field) {
     DeparserInput input;
     if (!find_whole(checker, expr_field(field), &piece) || !deparser_input(checker->chip, field, &input))
         return;
-    if (piece.offset >= (input.at_bottom ? 1 : SHIFTER_REACH))
+    if (piece.offset >= (input.at_bottom ? 1 : DEPARSER_SHIFTER_REACH))
         breach(checker, field->pos, input.at_bottom ? "intrinsic-bottom" : "intrinsic-shift",
                "%s starts at bit %u of %s, but must start %s", field_full_name(field), piece.offset,
                container_name(piece.container), input.at_bottom ? "at bit 0" : "below bit 8");

@@ -1,7 +1,6 @@
 // The power of the worst packet, counted from the rows that the tables take.
+#include "pipefit/chip.h"
 #include "stages.h"
-
-enum { WORD_BITS = 128 };
 
 static uint32_t memories_in(const MemoryUse *use) {
     uint32_t count = 0;
@@ -14,7 +13,8 @@ static uint32_t memories_in(const MemoryUse *use) {
 static uint64_t lookup_draw(const ChipPower *costs, const LogicalTable *logical) {
     const MatchLayout *match = logical->match;
     const ActionTable *data = logical->actions ? logical->actions->table : NULL;
-    uint64_t reads = (memories_in(match->indirection) > 0) + (data ? div_up(data->entry_bits, WORD_BITS) : 0);
+    uint64_t reads =
+        (memories_in(match->indirection) > 0) + (data ? div_up(data->entry_bits, SRAM_WORD_BITS) : 0);
     uint64_t updates = match->idle != NULL, map_rams = 0;
     if (match->hashed)
         reads += (uint64_t)match->hashed->ways.len * match->hashed->words.len;
@@ -59,7 +59,6 @@ static uint64_t throttled(const Checker *checker, Gress gress, uint64_t microwat
 }
 
 void check_power(Checker *checker) {
-    enum { UNCHECKED_EXTRA_WATTS = 10 };
     const bool is_unchecked = pipe_has_flag(checker->pipe, "--disable-power-check");
     const uint32_t budget = checker->chip->power->budget + (is_unchecked ? UNCHECKED_EXTRA_WATTS : 0);
     uint64_t microwatts = 0;

@@ -103,7 +103,6 @@ static void check_programs(Checker *checker, const Extern *memory) {
 
 // The counter that makes a queue or a stack full steps through whole SRAMs.
 static void check_capacity(Checker *checker, const Extern *memory) {
-    enum { SRAM_BITS = 128 * 1024 };
     const StatefulSetup *setup = memory->setup;
     const uint64_t bits = (uint64_t)memory->spec->size * setup->width << setup->is_pair;
     const bool can_fill =

@@ -1,13 +1,11 @@
 // What the tables of a stage share on the match side: the crossbar, the hash, and the buses of the SRAM rows.
 #include "check.h"
 
-enum { CROSSBAR_BYTES = 128, TABLE_BYTES = 8, LOGICAL_ROWS = 16 };
-
 typedef struct {
     Checker *checker;
     const LogicalTable *logical; // the one in hand
-    const CrossbarByte *bytes[CROSSBAR_BYTES];
-    const void *action_buses[LOGICAL_ROWS]; // the action table or the register that drives each
+    const CrossbarByte *bytes[MAX_EXACT_BYTES];
+    const void *action_buses[MAX_LOGICAL_ROWS]; // the action table or the register that drives each
 } Stage;
 
 static void check_use(Stage *stage, const CrossbarUse *use) {
@@ -25,7 +23,8 @@ static void check_use(Stage *stage, const CrossbarUse *use) {
     }
     FOR_EACH (const HashColumn *, column, use->columns)
         for (uint32_t i = 0; i < MIN(column->masks.len, use->bytes.len); i++)
-            if (column->masks.at[i] && !(use->hash_tables >> use->bytes.at[i]->position / TABLE_BYTES & 1))
+            if (column->masks.at[i] &&
+                !(use->hash_tables >> use->bytes.at[i]->position / HASH_TABLE_BYTES & 1))
                 breach(stage->checker, logical_pos(stage->logical), "hash-table",
                        "hash group %u of %s leaves out some of its inputs", use->hash_group,
                        stage->logical->name);

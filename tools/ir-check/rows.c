@@ -3,7 +3,7 @@
 #include "pipefit/parde.h"
 #include "pipefit/set.h"
 
-enum { EGRESS_PORT_BYTES = 2, LEAST_ALIGNED_PREFIX = 8, BYTES_IN_WORD = 4, UNREACHED = INT32_MAX };
+enum { EGRESS_PORT_BYTES = 2, BYTES_IN_WORD = 4, UNREACHED = INT32_MAX };
 
 typedef struct {
     Checker *checker;
@@ -181,7 +181,7 @@ static uint32_t prefix_size(const ChipParser *chip, const RowParser *parser) {
     FOR_EACH_BIT (field, parser->prefix_fields & low_mask(COUNT_OF(FIELD_BYTES)))
         size += FIELD_BYTES[field];
     return chip->egress_prefix_alignment > 1
-               ? MAX(round_up(size, chip->egress_prefix_alignment), LEAST_ALIGNED_PREFIX)
+               ? MAX(round_up(size, chip->egress_prefix_alignment), LEAST_ALIGNED_PREFIX_BYTES)
                : size;
 }
 

@@ -4,12 +4,7 @@
 #include "pipefit/chip.h"
 
 enum {
-    GATEWAY_BITS = 44,
-    HASH_COLUMNS = 52,
-    HASH_UNIT_BITS = 16,
-    EXPANDED_HASH_UNIT_BITS = 23,
     SHIFT_COUNT_BITS = 5,
-    CHECKSUM_BITS = 16,
     PRIORITIES = 8,
 };
 

@@ -5,7 +5,7 @@
 #include "pipefit/partitions.h"
 #include "pipefit/stmt.h"
 
-enum { WORD_BITS = 32, MAX_SUBTREES = 10, MAX_PARTITIONS = 8192 };
+enum { ALPM_WORD_BITS = 32, MAX_SUBTREES = 10, MAX_PARTITIONS = 8192 };
 
 #define EXCLUSION "alpm_atcam_exclude_field_msbs"
 
@@ -46,9 +46,10 @@ static void check_shape(const Split *split) {
             "the atcam_subset_width of table '%s' must be a multiple of its shift_granularity, and at most "
             "its prefix's %u bits",
             table->name, width);
-    else if (shape.subset_width < width && (width > 2 * WORD_BITS || shape.subset_width > WORD_BITS))
+    else if (shape.subset_width < width &&
+             (width > 2 * ALPM_WORD_BITS || shape.subset_width > ALPM_WORD_BITS))
         diag_error(table->pos, "table '%s' can match a subset of at most %d bits, of a prefix of at most %d",
-                   table->name, WORD_BITS, 2 * WORD_BITS);
+                   table->name, ALPM_WORD_BITS, 2 * ALPM_WORD_BITS);
     else if ((width - shape.subset_width) % shape.granularity)
         diag_error(table->pos,
                    "the shift_granularity of table '%s' must divide its prefix's %u bits, or the lowest "
@@ -92,8 +93,8 @@ static Expr *add_key(const Split *split, const char *stem, MatchKind match, uint
 // The driver expects the subtree first, and the subset of a long prefix in a word of its own.
 static void add_subset_keys(Split *split) {
     const PartitionShape shape = split->shape;
-    const uint32_t width = MIN(split->prefix->width, WORD_BITS), subtree_bits = log2_up(shape.subtrees);
-    const bool is_long = split->prefix->width > WORD_BITS;
+    const uint32_t width = MIN(split->prefix->width, ALPM_WORD_BITS), subtree_bits = log2_up(shape.subtrees);
+    const bool is_long = split->prefix->width > ALPM_WORD_BITS;
     FOR_EACH (Key *, key, split->table->keys)
         key->skipped_bits = key->match == MATCH_SELECTOR ? 0 : key->value->width;
     if (subtree_bits)
@@ -104,13 +105,14 @@ static void add_subset_keys(Split *split) {
 
 // Each is one instruction, and none ties the bits of its result to those of its source.
 static Expr *shifted_prefix(Expr *prefix, uint32_t count) {
-    if (prefix->width <= WORD_BITS)
-        return count ? expr_binary(OP_SHR, prefix, expr_number(WORD_BITS, count)) : prefix;
-    Expr *high = expr_resize(expr_slice(prefix, WORD_BITS, prefix->width - WORD_BITS), WORD_BITS, false);
-    Expr *low = expr_slice(prefix, 0, WORD_BITS);
-    if (count >= WORD_BITS || !count)
-        return shifted_prefix(count ? high : low, count % WORD_BITS);
-    Expr *funnel = MAKE(Expr, .op = OP_FUNNEL, .width = WORD_BITS, .lo = count);
+    if (prefix->width <= ALPM_WORD_BITS)
+        return count ? expr_binary(OP_SHR, prefix, expr_number(ALPM_WORD_BITS, count)) : prefix;
+    Expr *high = expr_resize(expr_slice(prefix, ALPM_WORD_BITS, prefix->width - ALPM_WORD_BITS),
+                             ALPM_WORD_BITS, false);
+    Expr *low = expr_slice(prefix, 0, ALPM_WORD_BITS);
+    if (count >= ALPM_WORD_BITS || !count)
+        return shifted_prefix(count ? high : low, count % ALPM_WORD_BITS);
+    Expr *funnel = MAKE(Expr, .op = OP_FUNNEL, .width = ALPM_WORD_BITS, .lo = count);
     PUSH(funnel->args, high);
     PUSH(funnel->args, low);
     return funnel;

@@ -2,7 +2,7 @@
 #include "fitter.h"
 #include "pipefit/stateful.h"
 
-enum { MAX_LOGICAL_TABLES = 16, WHOLE_TRIES = 6, PART_TRIES = 3, MAX_PART_DEPTH = 80 };
+enum { WHOLE_TRIES = 6, PART_TRIES = 3 };
 
 struct Stage {
     Fitter *fitter;
@@ -104,7 +104,7 @@ static Shortage fit_whole(const Stage *stage, const Offer *offer, OptionList opt
 static Shortage fit_deepest(const Stage *stage, const Offer *offer, const Option *option, Trial *best) {
     const PartDepths depths = option_part_depths(option);
     uint32_t low = depths.least / depths.step;
-    uint32_t high = MIN(option_depth(option, offer->entries) - 1, MAX_PART_DEPTH) / depths.step;
+    uint32_t high = MIN(option_depth(option, offer->entries) - 1, MAX_STAGE_SRAMS) / depths.step;
     Shortage shortage = "SRAM";
     while (high >= low && (shortage = lack_of_room(stage, option, high * depths.step)))
         high--;

@@ -152,7 +152,7 @@ static bool loosen(Allocator *allocator) {
 static bool raise_prices(Allocator *allocator) {
     const uint32_t sizes = allocator->overflow.cluster->sizes;
     bool has_risen = false;
-    FOR_EACH_BIT (power, count_ones(sizes) < SIZE_COUNT ? sizes : 0) {
+    FOR_EACH_BIT (power, count_ones(sizes) < CONTAINER_SIZES ? sizes : 0) {
         uint32_t *price = &allocator->prices.normal[size_index(1U << power)];
         has_risen |= *price < HIGHEST_PRICE;
         *price += *price < HIGHEST_PRICE ? *price / 3 : 0;

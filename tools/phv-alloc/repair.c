@@ -9,8 +9,6 @@
 #include "pipefit/stmt.h"
 #include "slicing/slicing.h"
 
-enum { HASH_PATH_BITS = 32 };
-
 #define COPY_STEM "$copy"
 
 // What is to stand around each apply of a table.
@@ -117,9 +115,9 @@ static bool can_hash_here(const Mender *mender, const Clause *clause, Expr *valu
 
 // The value with the operand coming through the hash path, or NULL if that is not one step.
 static Expr *with_hashed_operand(const Stmt *stmt, Expr *operand) {
-    if (operand->width > HASH_PATH_BITS)
+    if (operand->width > IMMEDIATE_BITS)
         return NULL;
-    if (hash_can_take(stmt->value) && stmt->value->width <= HASH_PATH_BITS)
+    if (hash_can_take(stmt->value) && stmt->value->width <= IMMEDIATE_BITS)
         return through_hash_path(stmt->value);
     return one_step_form(stmt->target, expr_replace(stmt->value, operand, through_hash_path(operand)));
 }
@@ -132,7 +130,7 @@ static bool hash_crowd(const Mender *mender, const Clause *clause, StmtList crow
     uint32_t fields = 0;
     FOR_EACH (const Stmt *, stmt, crowd) {
         Stmt *hashed = stmt_assign(stmt->pos, stmt->target, through_hash_path(stmt->value));
-        if (stmt->value->args.len || stmt->value->width > HASH_PATH_BITS || !hash_can_take(stmt->value) ||
+        if (stmt->value->args.len || stmt->value->width > IMMEDIATE_BITS || !hash_can_take(stmt->value) ||
             !load_allows(mender->chip, &load, hashed, clause->action->body))
             return false;
         load_add(&load, hashed);
@@ -144,7 +142,7 @@ static bool hash_crowd(const Mender *mender, const Clause *clause, StmtList crow
 }
 
 static void split_wide_move(const Clause *clause, Stmt *stmt) {
-    const uint32_t low = HASH_PATH_BITS, high = stmt->target->width - low;
+    const uint32_t low = IMMEDIATE_BITS, high = stmt->target->width - low;
     PUSH(clause->action->body,
          stmt_assign(stmt->pos, expr_slice(stmt->target, low, high), expr_slice(stmt->value, low, high)));
     stmt->target = expr_slice(stmt->target, 0, low);

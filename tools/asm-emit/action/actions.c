@@ -193,9 +193,9 @@ void emit_actions(const Emitter *emitter, const LogicalTable *logical, const cha
 static void emit_formats(const Emitter *emitter, const LogicalTable *logical, Map *printed) {
     const uint32_t entry_bits = logical->actions->table->entry_bits;
     TextList words = {0};
-    for (uint32_t lo = 0; lo < entry_bits; lo += ENTRY_WORD_BITS)
-        PUSH(words, text_format("$word%u: %u..%u", lo / ENTRY_WORD_BITS, lo,
-                                MIN(lo + ENTRY_WORD_BITS, entry_bits) - 1));
+    for (uint32_t lo = 0; lo < entry_bits; lo += SRAM_WORD_BITS)
+        PUSH(words, text_format("$word%u: %u..%u", lo / SRAM_WORD_BITS, lo,
+                                MIN(lo + SRAM_WORD_BITS, entry_bits) - 1));
     for (uint32_t action = 0; action < logical->table->actions.len; action++) {
         const char *name = asm_action_name(logical->table, action);
         if (!map_get(printed, name))

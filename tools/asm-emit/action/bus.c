@@ -6,10 +6,8 @@
 
 enum {
     HALF_BYTES = 2,
-    FIRST_HALF_SLOT_BYTE = 16,
-    FIRST_WORD_SLOT_BYTE = 64,
-    UNITS_PER_TRIO = 3,
-    EXPANSION_BITS = 7
+    FIRST_HALF_GRAIN_BYTE = 16,
+    FIRST_WORD_GRAIN_BYTE = 64,
 };
 
 const HashUnit *hash_unit_for(const LogicalTable *logical, HashOutput output) {
@@ -24,7 +22,8 @@ const char *hash_unit_text(const HashUnit *unit) {
     return text_format(
         "%u: { hash: %u, mask: 0x%x, shift: %u%s%s }", unit->number, unit->crossbar->hash_group, unit->mask,
         unit->shift,
-        unit->expands ? text_format(", expand: %u", unit->number % UNITS_PER_TRIO * EXPANSION_BITS) : "",
+        unit->expands ? text_format(", expand: %u", unit->number % HASH_UNITS_PER_GROUP * HASH_EXPANSION_BITS)
+                      : "",
         has_output ? text_format(", output: %s", HashOutput_name(unit->output)) : "");
 }
 
@@ -38,8 +37,8 @@ void emit_hash_units(const Emitter *emitter, const LogicalTable *logical) {
 }
 
 const char *entry_bits_text(uint32_t lo, uint32_t width) {
-    return text_format("$word%u(%u..%u)", lo / ENTRY_WORD_BITS, lo % ENTRY_WORD_BITS,
-                       lo % ENTRY_WORD_BITS + width - 1);
+    return text_format("$word%u(%u..%u)", lo / SRAM_WORD_BITS, lo % SRAM_WORD_BITS,
+                       lo % SRAM_WORD_BITS + width - 1);
 }
 
 static const Extern *result_unit(const LogicalTable *logical, uint32_t byte) {
@@ -76,7 +75,7 @@ static const char *hash_source(const LogicalTable *logical, uint32_t byte) {
 }
 
 static uint32_t slot_of(uint32_t byte) {
-    return byte < FIRST_HALF_SLOT_BYTE ? byte : byte < FIRST_WORD_SLOT_BYTE ? byte & ~1U : byte & ~3U;
+    return byte < FIRST_HALF_GRAIN_BYTE ? byte : byte < FIRST_WORD_GRAIN_BYTE ? byte & ~1U : byte & ~3U;
 }
 
 // Whether a meter's colour, which is the top byte of the immediates, comes into this byte's slot after it.

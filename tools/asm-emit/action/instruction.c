@@ -3,8 +3,6 @@
 #include "../phv.h"
 #include "text.h"
 
-enum { FIRST_HALF_SLOT_BYTE = 32 };
-
 static const char *source_text(const Operation *operation, const Source *source) {
     const uint32_t bytes = container_width(operation->instruction->target) / 8;
     if (source->kind == SOURCE_DATA)

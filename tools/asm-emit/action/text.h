@@ -4,8 +4,6 @@
 
 #include "action.h"
 
-enum { ENTRY_WORD_BITS = 128 };
-
 // The assembler delivers the immediates of a gateway's payload only if an instruction names them. This is the
 // operation that does, or NULL, and the first of the immediates' bits in its slot.
 typedef struct {

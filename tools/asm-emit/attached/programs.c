@@ -208,7 +208,7 @@ static Bits cleared_word(const StatefulSetup *setup) {
     Bits word = bits_of(setup->width, setup->cleared_lo);
     if (setup->is_pair)
         word = bits_concat(bits_of(setup->width, setup->cleared_hi), word);
-    while (word.width < STATEFUL_WORD_BITS)
+    while (word.width < SRAM_WORD_BITS)
         word = bits_concat(word, word);
     return word;
 }

@@ -6,7 +6,7 @@
 #include "pipefit/stateful.h"
 #include "text.h"
 
-enum { WORD_BITS = 128, EVICTION_ROWS = 3, ALL_RESILIENT_INPUTS = 7 };
+enum { EVICTION_ROWS = 3, ALL_RESILIENT_INPUTS = 7 };
 
 static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kind,
                          const AttachedMemory *memory) {
@@ -49,11 +49,11 @@ static void emit_counting(const Emitter *emitter, uint32_t depth, const Attached
 // The first entry lies at the top of a word, and an entry's packets below its bytes.
 static const char *counter_format(const AttachedMemory *memory) {
     const ExternSpec *spec = memory->unit->spec;
-    const uint32_t entry_bits = WORD_BITS / memory->per_word;
+    const uint32_t entry_bits = SRAM_WORD_BITS / memory->per_word;
     const uint32_t byte_bits = spec->counts_bytes ? stateful_counter_bits(memory->unit) : 0;
     TextList fields = {0};
     for (uint32_t entry = 0; entry < memory->per_word; entry++) {
-        const uint32_t end = WORD_BITS - entry * entry_bits;
+        const uint32_t end = SRAM_WORD_BITS - entry * entry_bits;
         if (byte_bits < entry_bits)
             PUSH(fields, text_format("packets(%u): %u..%u", entry, end - entry_bits, end - byte_bits - 1));
         if (byte_bits)
@@ -133,7 +133,7 @@ static void emit_companion(const Emitter *emitter, uint32_t depth, const Attache
     else
         emit_line(emitter, depth, "p4: { name: %s, size: %u, hidden: true }",
                   asm_string(text_format("%s$salu", extern_public_name(selector))),
-                  memory->entries * WORD_BITS);
+                  memory->entries * SRAM_WORD_BITS);
     emit_line(emitter, depth, "selection_table: %s", asm_word(memory->name));
     emit_attached_memory(emitter, depth, memory->memory);
     emit_home_rows(emitter, depth, memory->memory);

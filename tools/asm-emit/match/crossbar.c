@@ -5,12 +5,10 @@
 #include "pipefit/expr.h"
 #include "text.h"
 
-enum { GROUP_BYTES = 16, TABLE_BYTES = 8, EXACT_GROUPS = 8, MIDDLE_BYTE = 5, TERNARY_GROUPS = 12 };
-
 // The key's bits go by their names, which the assembler looks for. `logical` is NULL if there is no key.
 static void add_byte(const Emitter *emitter, const LogicalTable *logical, const CrossbarByte *byte,
                      TextList *items) {
-    const uint32_t start = byte->position % GROUP_BYTES * 8;
+    const uint32_t start = byte->position % EXACT_GROUP_BYTES * 8;
     uint32_t unnamed = byte->mask;
     for (uint32_t i = 0; logical && i < logical->match->key.len; i++) {
         const KeyPiece *named = logical->match->key.at[i];
@@ -30,10 +28,10 @@ static void add_byte(const Emitter *emitter, const LogicalTable *logical, const 
 
 static void emit_groups(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
                         const CrossbarUse *use) {
-    for (uint32_t group = 0; group < EXACT_GROUPS; group++) {
+    for (uint32_t group = 0; group < MAX_EXACT_GROUPS; group++) {
         TextList items = {0};
         FOR_EACH (const CrossbarByte *, byte, use->bytes)
-            if (byte->position / GROUP_BYTES == group)
+            if (byte->position / EXACT_GROUP_BYTES == group)
                 add_byte(emitter, logical, byte, &items);
         if (items.len)
             emit_line(emitter, depth, "exact group %u: { %s }", group, text_join(items, ", "));
@@ -49,8 +47,8 @@ static uint64_t column_bits(const CrossbarUse *use, const HashColumn *column, ui
     FOR_EACH (uint32_t, mask, column->masks) {
         const uint32_t position =
             mask_index < use->bytes.len ? use->bytes.at[mask_index]->position : UINT32_MAX;
-        if (position / TABLE_BYTES == table)
-            bits ^= (uint64_t)(mask & UINT8_MAX) << position % TABLE_BYTES * 8;
+        if (position / HASH_TABLE_BYTES == table)
+            bits ^= (uint64_t)(mask & UINT8_MAX) << position % HASH_TABLE_BYTES * 8;
     }
     return bits;
 }
@@ -140,12 +138,12 @@ static KeyPieceList joined_pieces(const Emitter *emitter, const LogicalTable *lo
     return runs;
 }
 
-// Groups 2k and 2k + 1 lie on both sides of middle byte k, which counts here as group TERNARY_GROUPS + k.
+// Groups 2k and 2k + 1 lie on both sides of middle byte k, which counts here as group MAX_TERNARY_GROUPS + k.
 static void emit_ternary_group(const Emitter *emitter, const LogicalTable *logical, uint32_t group) {
-    const bool is_middle = group >= TERNARY_GROUPS;
-    const uint32_t first = is_middle ? (group - TERNARY_GROUPS) * GROUP_PAIR_BYTES + MIDDLE_BYTE
-                                     : (group * GROUP_PAIR_BYTES + 1) / 2;
-    const KeyPieceList pieces = joined_pieces(emitter, logical, first, is_middle ? 1 : MIDDLE_BYTE);
+    const bool is_middle = group >= MAX_TERNARY_GROUPS;
+    const uint32_t first = is_middle ? (group - MAX_TERNARY_GROUPS) * TERNARY_PAIR_BYTES + TERNARY_GROUP_BYTES
+                                     : (group * TERNARY_PAIR_BYTES + 1) / 2;
+    const KeyPieceList pieces = joined_pieces(emitter, logical, first, is_middle ? 1 : TERNARY_GROUP_BYTES);
     TextList items = {0};
     FOR_EACH (const KeyPiece *, piece, pieces)
         PUSH(items,
@@ -153,7 +151,7 @@ static void emit_ternary_group(const Emitter *emitter, const LogicalTable *logic
                          key_piece_text(emitter, logical->table, piece)));
     if (items.len)
         emit_line(emitter, TABLE_DEPTH + 1, "%s group %u: { %s }", is_middle ? "byte" : "ternary",
-                  group % TERNARY_GROUPS, text_join(items, ", "));
+                  group % MAX_TERNARY_GROUPS, text_join(items, ", "));
 }
 
 void emit_table_crossbar(const Emitter *emitter, const LogicalTable *logical) {
@@ -167,7 +165,7 @@ void emit_table_crossbar(const Emitter *emitter, const LogicalTable *logical) {
         PUSH(uses, unit->crossbar);
     if (uses.len || is_ternary)
         emit_line(emitter, TABLE_DEPTH, "input_xbar:");
-    for (uint32_t group = 0; is_ternary && group < TERNARY_GROUPS + TERNARY_GROUPS / 2; group++)
+    for (uint32_t group = 0; is_ternary && group < MAX_TERNARY_GROUPS + MAX_TERNARY_GROUPS / 2; group++)
         emit_ternary_group(emitter, logical, group);
     emit_uses(emitter, TABLE_DEPTH + 1, is_ternary ? NULL : logical, uses);
 }

@@ -8,10 +8,7 @@
 #include "text.h"
 
 enum {
-    FIRST_HASHED = 8 * GATEWAY_BYTES,
     HASH_COLUMN_OFFSET = 8,
-    TABLE_BYTES = 8,
-    RANGE_BITS = 4,
     ALL_VALUES = 0xffff,
     NO_ENTRY_ADDRESS = 0x7ffff,
 };
@@ -37,13 +34,14 @@ static const char *outcome(const LogicalTable *logical, const GatewayRow *row) {
 }
 
 static uint32_t position_of(const LogicalTable *logical, const GatewayInput *input) {
-    return input->position + (input->position >= FIRST_HASHED ? logical->match->gateway->hash_shift : 0);
+    return input->position +
+           (input->position >= GATEWAY_CROSSBAR_BITS ? logical->match->gateway->hash_shift : 0);
 }
 
 static uint32_t table_of(const CrossbarUse *use, Piece piece) {
     FOR_EACH (const CrossbarByte *, byte, use->bytes)
         if (byte->container == piece.container && byte->byte == piece.offset / 8)
-            return byte->position / TABLE_BYTES;
+            return byte->position / HASH_TABLE_BYTES;
     diag_usage("a gateway tests %s, which is not on its crossbar", field_full_name(piece.field));
 }
 
@@ -54,7 +52,7 @@ static void emit_crossbar_of(const Emitter *emitter, uint32_t depth, const Logic
     emit_crossbar_groups(emitter, depth + 1, use);
     FOR_EACH (const GatewayInput *, input, logical->gateway->inputs) {
         const uint32_t column = position_of(logical, input) + HASH_COLUMN_OFFSET;
-        if (input->position >= FIRST_HASHED)
+        if (input->position >= GATEWAY_CROSSBAR_BITS)
             emit_line(emitter, depth + 1, "hash %u: { %u..%u: %s }",
                       table_of(use, piece_of(emitter, input->value)), column,
                       column + input->value->width - 1, asm_field(emitter, input->value));
@@ -72,22 +70,22 @@ static void emit_inputs(const Emitter *emitter, uint32_t depth, const LogicalTab
     }
     emit_crossbar_of(emitter, depth, logical);
     if (logical->gateway->tests_ranges)
-        emit_line(emitter, depth, "range: %d", RANGE_BITS);
+        emit_line(emitter, depth, "range: %d", NIBBLE_BITS);
     emit_line(emitter, depth, "match: { %s }", text_join(values, ", "));
     if (others.len)
         emit_line(emitter, depth, "xor: { %s }", text_join(others, ", "));
 }
 
 static uint64_t with_shifted_hash(const LogicalTable *logical, uint64_t bits) {
-    return (bits & low_mask(FIRST_HASHED)) | (bits & ~low_mask(FIRST_HASHED))
-                                                 << logical->match->gateway->hash_shift % 32;
+    return (bits & low_mask(GATEWAY_CROSSBAR_BITS)) | (bits & ~low_mask(GATEWAY_CROSSBAR_BITS))
+                                                          << logical->match->gateway->hash_shift % 32;
 }
 
 // It starts at the lowest input. A wildcard on top keeps it from being read as a number.
 static const char *pattern_text(const LogicalTable *logical, const GatewayRow *row) {
     uint64_t tested = 0;
     FOR_EACH (const GatewayInput *, input, logical->gateway->inputs)
-        if (input->position < FIRST_HASHED || !logical->gateway->tests_ranges)
+        if (input->position < GATEWAY_CROSSBAR_BITS || !logical->gateway->tests_ranges)
             tested |= low_mask(input->value->width) << position_of(logical, input) % 64;
     const uint64_t value = with_shifted_hash(logical, row->value),
                    mask = with_shifted_hash(logical, row->mask);
@@ -102,8 +100,8 @@ static const char *row_text(const LogicalTable *logical, const GatewayRow *row) 
     TextList items = {0};
     if (!logical->gateway->tests_ranges)
         return pattern_text(logical, row);
-    for (uint32_t nibble = GATEWAY_HASH_BITS / RANGE_BITS; nibble--;) {
-        const uint32_t index = nibble - logical->match->gateway->hash_shift / RANGE_BITS;
+    for (uint32_t nibble = GATEWAY_HASH_BITS / NIBBLE_BITS; nibble--;) {
+        const uint32_t index = nibble - logical->match->gateway->hash_shift / NIBBLE_BITS;
         PUSH(items, text_format("0x%x", index < row->ranges.len ? row->ranges.at[index] : ALL_VALUES));
     }
     PUSH(items, pattern_text(logical, row));

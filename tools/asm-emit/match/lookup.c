@@ -1,8 +1,6 @@
 // The formats of entries, the ways of a lookup in SRAM, and the words of one in TCAM.
 #include "text.h"
 
-enum { VERSION_BITS = 4, INDEX_BITS = 10, SELECT_COLUMN = 40, GROUP_BYTES = 5 };
-
 // How a TCAM compares each of its bytes: two bits at a time, or one nibble against a set of values.
 enum { MODE_TERNARY = 1, MODE_LOW_RANGE, MODE_HIGH_RANGE };
 
@@ -22,7 +20,8 @@ static void emit_entry_format(const Emitter *emitter, const MatchLayout *match, 
     FOR_EACH (const OverheadField *, field, match->overhead)
         emit_line(emitter, TABLE_DEPTH + 1, "%s(%u): %s", asm_word(field->name), number,
                   bit_range(entry->overhead.at[field_index], field->width));
-    emit_line(emitter, TABLE_DEPTH + 1, "version(%u): %s", number, bit_range(entry->version, VERSION_BITS));
+    emit_line(emitter, TABLE_DEPTH + 1, "version(%u): %s", number,
+              bit_range(entry->version, ENTRY_VERSION_BITS));
     FOR_EACH (const KeyPiece *, piece, match->hashed->stored)
         PUSH(ranges, bit_range(entry->stored.at[piece_index], piece->bits->width));
     if (ranges.len)
@@ -72,8 +71,8 @@ void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical) {
     emit_line(emitter, TABLE_DEPTH, "ways:");
     FOR_EACH (const HashWay *, way, match->hashed->ways)
         emit_line(emitter, TABLE_DEPTH, "- [%u, %u, 0x%x%s]", match->crossbar->hash_group,
-                  way->index_column / INDEX_BITS,
-                  bit_run(way->select_column - SELECT_COLUMN, way->select_bits),
+                  way->index_column / SRAM_INDEX_BITS,
+                  bit_run(way->select_column - FIRST_SELECT_COLUMN, way->select_bits),
                   match->kind == LOOKUP_ATCAM ? partition_way_rams(match, way_index) : "");
     emit_format(emitter, logical);
     if (match->proxy) {
@@ -88,14 +87,15 @@ void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical) {
 }
 
 static uint32_t word_modes(const Emitter *emitter, const LogicalTable *logical, const TcamWord *word) {
-    const uint32_t first = (word->group * GROUP_PAIR_BYTES + 1) / 2;
-    uint32_t modes =
-        word->nibble == NIBBLE_LOW || word->nibble == NIBBLE_HIGH ? MODE_TERNARY << 2 * GROUP_BYTES : 0;
+    const uint32_t first = (word->group * TERNARY_PAIR_BYTES + 1) / 2;
+    uint32_t modes = word->nibble == NIBBLE_LOW || word->nibble == NIBBLE_HIGH
+                         ? MODE_TERNARY << 2 * TERNARY_GROUP_BYTES
+                         : 0;
     FOR_EACH (const KeyPiece *, piece, logical->match->key) {
         const uint32_t mode = logical->table->keys.at[piece->key]->match != MATCH_RANGE ? MODE_TERNARY
                               : piece_of(emitter, piece->bits).offset % 8 < 4           ? MODE_LOW_RANGE
                                                                                         : MODE_HIGH_RANGE;
-        if (piece->position - first < GROUP_BYTES)
+        if (piece->position - first < TERNARY_GROUP_BYTES)
             modes |= mode << 2 * (piece->position - first);
     }
     return modes;

@@ -5,9 +5,6 @@
 #include "../phv.h"
 #include "match.h"
 
-// Two groups of the ternary crossbar, and the middle byte between them.
-enum { GROUP_PAIR_BYTES = 11 };
-
 // keys.c
 // The assembler's name for a key's field.
 const char *key_word(const Table *table, uint32_t index);

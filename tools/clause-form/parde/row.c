@@ -2,7 +2,7 @@
 #include "rows.h"
 
 // Of the extractors wider than a byte, so many can write a constant.
-enum { WIDE_CONSTANTS = 2, WIDTHS = 3 };
+enum { WIDE_CONSTANTS = 2 };
 
 static const Job *find_job(JobList jobs, JobKind kind, uint32_t unit) {
     for (uint32_t i = 0; i < jobs.len; i++)
@@ -92,7 +92,7 @@ static bool cell_extractors_suffice(const ChipParser *chip, JobList jobs) {
 static bool extractors_suffice(const ChipParser *chip, JobList jobs) {
     if (chip->cell_bits)
         return cell_extractors_suffice(chip, jobs);
-    uint32_t used[WIDTHS] = {0}, constants[WIDTHS] = {0};
+    uint32_t used[CONTAINER_SIZES] = {0}, constants[CONTAINER_SIZES] = {0};
     FOR_EACH (Job, job, jobs) {
         if (!job.container || job.kind == JOB_RESIDUAL)
             continue;
@@ -100,7 +100,7 @@ static bool extractors_suffice(const ChipParser *chip, JobList jobs) {
         used[size]++;
         constants[size] += job.kind == JOB_CONSTANT && size;
     }
-    for (uint32_t size = 0; size < WIDTHS; size++)
+    for (uint32_t size = 0; size < CONTAINER_SIZES; size++)
         if (used[size] > chip->extractors.at[size] || constants[size] > WIDE_CONSTANTS)
             return false;
     return true;

@@ -1,7 +1,7 @@
 // What the driver needs to fill the rows of a value set.
 #include "rows.h"
 
-enum { WORD_BITS = 32 }; // of the word in which the driver holds an entry
+enum { VALUE_SET_WORD_BITS = 32 }; // of the word in which the driver holds an entry
 
 // Single bits of match registers.
 typedef LIST_OF(RowKeyPart) BitList;
@@ -58,11 +58,11 @@ RowKeyPartList value_set_key(const Bundler *bundler, const Transition *set_case,
         if (member.start + member.width > bits.len)
             diag_usage("the key of value set %s is narrower than its members", set->name);
         length += gap + member.width;
-        if (length > WORD_BITS || spares_taken + gap > spare.len)
+        if (length > VALUE_SET_WORD_BITS || spares_taken + gap > spare.len)
             diag_fatal(EXIT_PROGRAM, set->pos,
                        "the driver starts each member of value set %s on a byte, and has only %d bits for "
                        "them; join narrow members into one",
-                       set->name, WORD_BITS);
+                       set->name, VALUE_SET_WORD_BITS);
         for (uint32_t i = 0; i < gap; i++)
             put_above(&word, spare.at[spares_taken++]);
         for (uint32_t i = member.width; i--;)

@@ -121,14 +121,13 @@ Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause) {
 }
 
 static uint32_t hash_units_of(const Table *table) {
-    enum { UNIT_BITS = 16 };
     const TableLoad load = table_load(table);
     uint32_t bits = 0, addresses = 0;
     FOR_EACH (const Expr *, immediate, load.immediates)
         bits += immediate->op == OP_HASH ? round_up(immediate->width, 8) : 0;
     FOR_EACH (const Stmt *, call, load.calls)
         addresses |= call->index && call->index->op == OP_HASH;
-    return div_up(bits, UNIT_BITS) + addresses;
+    return div_up(bits, HASH_UNIT_BITS) + addresses;
 }
 
 static uint32_t meter_alus_of(const TableLinks *links, const Table *table) {

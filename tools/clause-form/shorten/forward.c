@@ -6,7 +6,7 @@
 #include "pipefit/rules.h"
 #include "pipefit/stateful.h"
 
-enum { HASH_PATH_BITS = 32, LARGEST_VALUE = 40 };
+enum { LARGEST_VALUE = 40 };
 
 typedef struct {
     Expr **place, *value;
@@ -112,7 +112,7 @@ static Expr *as_key(const Expr *target, Expr *value) {
 
 static Expr *as_hash(const Expr *target, Expr *value) {
     (void)target;
-    return value->op != OP_CONST && value->width <= HASH_PATH_BITS && hash_can_take(value)
+    return value->op != OP_CONST && value->width <= IMMEDIATE_BITS && hash_can_take(value)
                ? through_hash_path(value)
                : NULL;
 }

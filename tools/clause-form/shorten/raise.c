@@ -1,7 +1,7 @@
 // `t.apply(); y = x;` takes two stages if t writes x. It takes one if each action of t writes y as well.
 #include "shorten.h"
 
-enum { MOST_NEW_TABLES = 3 };
+enum { MOST_RAISED_TABLES = 3 };
 
 // The statement as the action would have it, or NULL if it cannot.
 static Stmt *joined_to(const Action *action, const Stmt *stmt) {
@@ -22,7 +22,7 @@ static bool can_rise_at(const Chart *chart, AccessList moving, const Site *start
         if (!can_pass(chart, moving, &branch->body, 0, branch->body.len))
             return false;
     for (uint32_t added = 1; site->list != start->list; site = site->outer, added++)
-        if (added > MOST_NEW_TABLES || !site->parent || !site->parent->condition ||
+        if (added > MOST_RAISED_TABLES || !site->parent || !site->parent->condition ||
             !can_pass(chart, moving, site->list, site_index(site) + 1, site->list->len))
             return false;
     return site_index(site) < site_index(start) &&

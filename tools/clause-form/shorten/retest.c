@@ -4,7 +4,7 @@
 #include "pipefit/gateway.h"
 #include "pipefit/rules.h"
 
-enum { LARGEST_CONDITION = 32 };
+enum { LARGEST_RETESTED_CONDITION = 32 };
 
 // An outcome is the gateway's condition, were the field not to be written again; or NULL if that is unknown.
 typedef struct {
@@ -47,7 +47,7 @@ static Expr *after_fork(const Retester *retester, const Table *fork, Expr *if_tr
         return NULL;
     Expr *outcome = simple_binary(OP_OR, simple_binary(OP_AND, fork->condition, if_true),
                                   simple_binary(OP_AND, simple_unary(OP_NOT, fork->condition), if_false));
-    return expr_size(outcome, LARGEST_CONDITION) < LARGEST_CONDITION ? outcome : NULL;
+    return expr_size(outcome, LARGEST_RETESTED_CONDITION) < LARGEST_RETESTED_CONDITION ? outcome : NULL;
 }
 
 static Expr *walk(Retester *retester, StmtList applies, Expr *outcome) {

@@ -2,7 +2,7 @@
 #include "graph.h"
 #include <inttypes.h>
 
-enum { PORT_BITS = 9, PORT_END = 16, FILLER_UNIT = 4, COARSEST_GRAIN = 16 };
+enum { PORT_END = 16, FILLER_UNIT = 4, COARSEST_GRAIN = 16 };
 
 // How a path stands when it enters a node.
 typedef struct {

@@ -4,7 +4,7 @@
 #include "pipefit/clause.h"
 #include "pipefit/hash.h"
 
-enum { COLOR_BITS = 2 };
+enum { PRECOLOR_BITS = 2 };
 
 bool is_memory_call(const Stmt *stmt) {
     return stmt->kind == STMT_CALL && stateful_memory(stmt->unit);
@@ -24,9 +24,9 @@ static void pass_arguments(const Converter *converter, Stmt *call, StmtList *out
     if (stateful_is_counted(call))
         return;
     if (unit->spec->kind == EXTERN_METER) {
-        Expr *color = expr_resize(argument, COLOR_BITS, false);
+        Expr *color = expr_resize(argument, PRECOLOR_BITS, false);
         if (!hash_can_take(color)) {
-            PUSH(*out, stmt_assign(call->pos, temporary(converter, unit, COLOR_BITS), color));
+            PUSH(*out, stmt_assign(call->pos, temporary(converter, unit, PRECOLOR_BITS), color));
             color = LAST(*out)->target;
         }
         PUSH(call->args, through_hash_path(color));

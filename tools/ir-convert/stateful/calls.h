@@ -4,8 +4,6 @@
 
 #include "program.h"
 
-enum { FILTER_BITS = 32 };
-
 // What is known of one extern.
 typedef struct {
     StmtList calls;

@@ -141,7 +141,7 @@ static ExprList old_values(const Alu *alu, Effect *effect) {
     const Extern *action = effect->unit;
     ExprList old = {0};
     if (stateful_sees_word(action)) {
-        effect->word = expr_field(placeholder("word", FIELD_STATEFUL, STATEFUL_WORD_BITS, 1));
+        effect->word = expr_field(placeholder("word", FIELD_STATEFUL, SRAM_WORD_BITS, 1));
         PUSH(old, effect->word);
     } else if (alu->halves[1] && action->memory.len == 1) {
         PUSH(old, expr_concat2(whole_half(alu, !alu->low_half), whole_half(alu, alu->low_half)));

@@ -29,10 +29,10 @@ static void check_call(const Alu *alu, const Stmt *call, const Stmt *first) {
         diag_fatal(EXIT_PROGRAM, call->pos,
                    "%s has one counter, which cannot serve both '%s' and the '%s' on line %u", memory->name,
                    method, Method_name(first->method), first->pos.line);
-    if (mode == STATEFUL_SWEPT && stateful_entry_bits(memory->spec) != STATEFUL_WORD_BITS)
+    if (mode == STATEFUL_SWEPT && stateful_entry_bits(memory->spec) != SRAM_WORD_BITS)
         diag_fatal(EXIT_PROGRAM, call->pos,
                    "a sweep visits one entry in each word, so those of %s must have %d bits", memory->name,
-                   STATEFUL_WORD_BITS);
+                   SRAM_WORD_BITS);
     if (mode != STATEFUL_CLEARED && alu->width == 1)
         diag_fatal(EXIT_PROGRAM, call->pos, "'%s' needs entries of at least 8 bits", method);
     if (mode < STATEFUL_CLEARED)

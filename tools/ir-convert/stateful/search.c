@@ -73,9 +73,8 @@ static bool take_inputs(Selection *selection, const Expr *call, Expr *bits) {
 static bool add_search(Selection *selection, const Expr *call) {
     const Effect *effect = selection->choice->effect;
     Expr *mask = call->args.at[1];
-    StatefulSearch *search = selection->choice->program->search =
-        MAKE(StatefulSearch, .finds_greatest = call->method == METHOD_MAX,
-             .width = STATEFUL_WORD_BITS / mask->width);
+    StatefulSearch *search = selection->choice->program->search = MAKE(
+        StatefulSearch, .finds_greatest = call->method == METHOD_MAX, .width = SRAM_WORD_BITS / mask->width);
     if (!selection->alu->chip->stateful->has_min_max)
         refuse(effect, call, "there is a search, which the chip cannot make");
     if (selection->alu->halves[1] || search->width > selection->alu->width)

@@ -1,9 +1,6 @@
 // Maps a value to one operation of an update ALU.
 #include "program.h"
 
-// Truth tables, whose bit 2a + b is the result.
-enum { TRUTH_A = 0xc, TRUTH_B = 0xa, TRUTH_ALL = 0xf };
-
 static bool can_pair(const StatefulOperand *a, const StatefulOperand *b) {
     return (a->source == STATEFUL_MEMORY || is_fixed(a)) && b->source != STATEFUL_MEMORY &&
            !(is_fixed(a) && is_fixed(b));

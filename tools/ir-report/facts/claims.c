@@ -1,9 +1,6 @@
 // Reads each logical table's layouts as claims to numbered units.
 #include "study.h"
 
-// The assembler counts a row's SRAM columns from 2, and those of its right side from 0 again.
-enum { FIRST_COLUMN = 2, RIGHT_SIDE = 6 };
-
 typedef struct {
     const Study *study;
     ClaimList *claims; // of the stage, by resource
@@ -78,18 +75,19 @@ static void claim_cells(Claimant claimant, Resource resource, MemoryRowList rows
     FOR_EACH (const MemoryRow *, row, rows)
         FOR_EACH (uint32_t, column, row->columns)
             claim(claimant, resource,
-                  resource == SRAM   ? row->row * SRAM_COLUMNS + column - FIRST_COLUMN
-                  : resource == TCAM ? row->row * TCAM_COLUMNS + column
-                                     : row->row * MAP_RAM_COLUMNS + column);
+                  resource == SRAM   ? row->row * MAX_SRAM_COLUMNS + column - FIRST_SRAM_COLUMN
+                  : resource == TCAM ? row->row * MAX_TCAM_COLUMNS + column
+                                     : row->row * MAX_MAP_RAM_COLUMNS + column);
 }
 
 static void claim_logical_rows(Claimant claimant, MemoryRowList rows, bool has_map_rams) {
     FOR_EACH (const MemoryRow *, row, rows) {
         FOR_EACH (uint32_t, column, row->columns) {
             claim(claimant, SRAM,
-                  row->row / 2 * SRAM_COLUMNS + row->row % 2 * RIGHT_SIDE + column - FIRST_COLUMN);
+                  row->row / 2 * MAX_SRAM_COLUMNS + row->row % 2 * RIGHT_SIDE_COLUMN + column -
+                      FIRST_SRAM_COLUMN);
             if (has_map_rams)
-                claim(claimant, MAP_RAM, row->row / 2 * MAP_RAM_COLUMNS + column);
+                claim(claimant, MAP_RAM, row->row / 2 * MAX_MAP_RAM_COLUMNS + column);
         }
     }
 }

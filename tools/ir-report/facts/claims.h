@@ -32,7 +32,7 @@ typedef enum {
 } Resource;
 
 // Units that stand in a grid are numbered row by row.
-enum { HASH_COLUMNS = 52, SRAM_COLUMNS = 10, MAP_RAM_COLUMNS = 6, TCAM_COLUMNS = 2, ROW_BUSES = 2 };
+enum { ROW_BUSES = 2 };
 
 typedef struct {
     uint32_t number;

@@ -35,7 +35,6 @@ const char *resource_heading(Resource resource) {
 }
 
 Tally stage_capacity(const Chip *chip) {
-    enum { EXACT_GROUP_BYTES = 16, TERNARY_PAIR_BYTES = 11 };
     const ChipStage *stage = chip->stage;
     const uint32_t buses = ROW_BUSES * stage->sram_rows, slots = stage->action_bus_bytes / 4;
     return (Tally){{

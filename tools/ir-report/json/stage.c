@@ -1,8 +1,6 @@
 // One stage of resources.json.
 #include "log.h"
 
-enum { UNITS_PER_HASH = 3, INDEX_BITS = 10 };
-
 static json_t *usage_json(Claim claim) {
     return json_pack("{ss ss}", "used_by", claim.user, "used_for", claim.purpose);
 }
@@ -70,7 +68,7 @@ static json_t *hash_roles_json(Claim claim) {
         return roles;
     }
     FOR_EACH (const HashWay *, way, lookup->ways) {
-        if (column - way->index_column < INDEX_BITS)
+        if (column - way->index_column < SRAM_INDEX_BITS)
             add_role(roles, "way_line_select", way_index);
         if (column - way->select_column < way->select_bits)
             add_role(roles, "way_select", way_index);
@@ -135,9 +133,9 @@ static const struct {
     Resource resource;
     uint32_t columns;
 } GRIDS[] = {
-    {"rams", "srams", "nColumns", "column", SRAM, SRAM_COLUMNS},
-    {"map_rams", "maprams", "nUnits", "unit_id", MAP_RAM, MAP_RAM_COLUMNS},
-    {"tcams", "tcams", "nColumns", "column", TCAM, TCAM_COLUMNS},
+    {"rams", "srams", "nColumns", "column", SRAM, MAX_SRAM_COLUMNS},
+    {"map_rams", "maprams", "nUnits", "unit_id", MAP_RAM, MAX_MAP_RAM_COLUMNS},
+    {"tcams", "tcams", "nColumns", "column", TCAM, MAX_TCAM_COLUMNS},
     {"gateways", "gateways", "nUnits", "unit_id", GATEWAY, ROW_BUSES},
     {"stashes", "stashes", "nUnits", "unit_id", STASH, ROW_BUSES},
 };
@@ -175,12 +173,12 @@ json_t *stage_json(const Study *study, uint32_t stage) {
         "{si so s{si si so} s{si si so} s{si so} so s{si so} s{si so}}", "stage_number", stage, "xbar_bytes",
         crossbar_json(claims, capacity), "hash_bits", "nBits", HASH_COLUMNS, "nFunctions",
         study->chip->stage->hash_groups, "bits", hash_bits_json(claims[HASH_BIT]), "hash_distribution_units",
-        "nHashIds", div_up(capacity[HASH_UNIT], UNITS_PER_HASH), "nUnitIds", UNITS_PER_HASH, "units",
-        units_json(claims[HASH_UNIT], "hash_id", "unit_id", UNITS_PER_HASH), "action_bus_bytes", "size",
-        capacity[ACTION_BYTE], "bytes", bus_bytes_json(claims[ACTION_BYTE]), "action_slots",
-        slots_json(study->usage.by_stage[stage].of, capacity), "vliw", "size", capacity[INSTRUCTION_ROW],
-        "instructions", instructions_json(claims[INSTRUCTION_ROW]), "logical_tables", "size",
-        capacity[LOGICAL_ID], "ids", logical_ids_json(claims[LOGICAL_ID]));
+        "nHashIds", div_up(capacity[HASH_UNIT], HASH_UNITS_PER_GROUP), "nUnitIds", HASH_UNITS_PER_GROUP,
+        "units", units_json(claims[HASH_UNIT], "hash_id", "unit_id", HASH_UNITS_PER_GROUP),
+        "action_bus_bytes", "size", capacity[ACTION_BYTE], "bytes", bus_bytes_json(claims[ACTION_BYTE]),
+        "action_slots", slots_json(study->usage.by_stage[stage].of, capacity), "vliw", "size",
+        capacity[INSTRUCTION_ROW], "instructions", instructions_json(claims[INSTRUCTION_ROW]),
+        "logical_tables", "size", capacity[LOGICAL_ID], "ids", logical_ids_json(claims[LOGICAL_ID]));
     add_units(json, claims, capacity);
     return json;
 }

@@ -4,15 +4,13 @@
 #include "pipefit/instruction.h"
 #include "pipefit/stateful.h"
 
-enum { RESULT_BITS = 128 };
-
 static Bits result_path(const Pass *pass, const Extern *memory) {
-    Bits path = bits_of(RESULT_BITS, 0);
+    Bits path = bits_of(SRAM_WORD_BITS, 0);
     FOR_EACH (CallResults, call, pass->activation->calls) {
         if (stateful_memory(call.unit) != memory)
             continue;
         FOR_EACH (Bits, value, call.values)
-            path = bits_or(path, bits_shl(bits_resize(value, RESULT_BITS, false),
+            path = bits_or(path, bits_shl(bits_resize(value, SRAM_WORD_BITS, false),
                                           stateful_output_position(value_index)));
     }
     return path;

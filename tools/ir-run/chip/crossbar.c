@@ -4,14 +4,9 @@
 #include "pipefit/stateful.h"
 
 enum {
-    HASH_TABLES = 16,
-    TABLE_BYTES = 8,
-    HASH_GROUPS = 16,
-    HASH_COLUMNS = 64,
+    HASH_GROUP_LIMIT = 16,
+    HASH_COLUMN_LIMIT = 64,
     TERNARY_CROSSBAR_BYTES = 128,
-    UNITS_PER_TRIO = 3,
-    UNIT_BITS = 16,
-    EXPANSION_BITS = 7,
 };
 
 typedef struct {
@@ -25,9 +20,9 @@ typedef struct {
 } HashGroup;
 
 struct Wiring {
-    Wire exact[EXACT_CROSSBAR_BYTES], ternary[TERNARY_CROSSBAR_BYTES];
-    uint64_t matrix[HASH_TABLES][HASH_COLUMNS];
-    HashGroup groups[HASH_GROUPS];
+    Wire exact[MAX_EXACT_BYTES], ternary[TERNARY_CROSSBAR_BYTES];
+    uint64_t matrix[MAX_HASH_TABLES][HASH_COLUMN_LIMIT];
+    HashGroup groups[HASH_GROUP_LIMIT];
     Map selectors; // their CrossbarUses
 };
 
@@ -39,8 +34,8 @@ static void wire_use(Wiring *wiring, const CrossbarUse *use) {
     FOR_EACH (const HashColumn *, column, use->columns)
         for (uint32_t i = 0; i < MIN(column->masks.len, use->bytes.len); i++) {
             const uint32_t position = use->bytes.at[i]->position;
-            wiring->matrix[position / TABLE_BYTES][column->column] |= (uint64_t)column->masks.at[i]
-                                                                      << position % TABLE_BYTES * 8;
+            wiring->matrix[position / HASH_TABLE_BYTES][column->column] |= (uint64_t)column->masks.at[i]
+                                                                           << position % HASH_TABLE_BYTES * 8;
         }
     if (use->columns.len) {
         wiring->groups[use->hash_group].tables |= use->hash_tables;
@@ -92,8 +87,8 @@ uint64_t hash_columns(const Pass *pass, const Wiring *wiring, uint32_t group, ui
     uint64_t hash = wiring->groups[group].seed & columns;
     FOR_EACH_BIT (table, wiring->groups[group].tables) {
         uint64_t input = 0;
-        for (uint32_t byte = 0; byte < TABLE_BYTES; byte++)
-            input |= (uint64_t)wire_value(pass, wiring->exact[table * TABLE_BYTES + byte]) << 8 * byte;
+        for (uint32_t byte = 0; byte < HASH_TABLE_BYTES; byte++)
+            input |= (uint64_t)wire_value(pass, wiring->exact[table * HASH_TABLE_BYTES + byte]) << 8 * byte;
         FOR_EACH_BIT (column, columns)
             hash ^= (uint64_t)(count_ones(input & wiring->matrix[table][column]) & 1) << column;
     }
@@ -102,12 +97,13 @@ uint64_t hash_columns(const Pass *pass, const Wiring *wiring, uint32_t group, ui
 
 // The first two units of a trio expand into the columns of the third.
 uint64_t hash_unit_output(const Pass *pass, const Wiring *wiring, const HashUnit *unit) {
-    const uint32_t place = unit->number % UNITS_PER_TRIO;
-    const uint32_t low = place * UNIT_BITS, high = 2 * UNIT_BITS + place * EXPANSION_BITS;
-    const uint64_t expansion = unit->expands ? low_mask(EXPANSION_BITS) : 0;
+    const uint32_t place = unit->number % HASH_UNITS_PER_GROUP;
+    const uint32_t low = place * HASH_UNIT_BITS, high = 2 * HASH_UNIT_BITS + place * HASH_EXPANSION_BITS;
+    const uint64_t expansion = unit->expands ? low_mask(HASH_EXPANSION_BITS) : 0;
     const uint64_t hash = hash_columns(pass, wiring, unit->crossbar->hash_group,
-                                       low_mask(UNIT_BITS) << low | expansion << high);
-    const uint64_t value = (hash >> low & low_mask(UNIT_BITS)) | (hash >> high & expansion) << UNIT_BITS;
+                                       low_mask(HASH_UNIT_BITS) << low | expansion << high);
+    const uint64_t value = (hash >> low & low_mask(HASH_UNIT_BITS)) | (hash >> high & expansion)
+                                                                          << HASH_UNIT_BITS;
     return (value & unit->mask) << unit->shift;
 }
 

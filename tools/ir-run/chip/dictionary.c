@@ -2,8 +2,6 @@
 #include "../program/program.h"
 #include "chip.h"
 
-enum { CHECKSUM_BITS = 16 };
-
 static Bits container_value(const Pass *pass, Container container) {
     return bits_of(container_width(container), phv_container(pass->phv, container)->value);
 }

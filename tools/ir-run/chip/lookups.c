@@ -4,7 +4,7 @@
 #include "match.h"
 #include "pipefit/partitions.h"
 
-enum { VERSION_BITS = 4, PAIR_BYTES = 11, GROUP_BYTES = 5, LOW_NIBBLE = 0x0F, HIGH_NIBBLE = 0xF0 };
+enum { LOW_NIBBLE = 0x0F, HIGH_NIBBLE = 0xF0 };
 
 static Bits searched_value(Pass *pass, const Wiring *wiring, const MatchLayout *match, const Expr *bits) {
     if (!match->proxy)
@@ -19,7 +19,7 @@ static bool stored_key_matches(Bits words, const EntryFormat *format, BitsList s
     FOR_EACH (Bits, value, searched)
         if (!bits_equal(bits_slice(words, format->stored.at[value_index], value.width), value))
             return false;
-    return bits_is_ones(bits_slice(words, format->version, VERSION_BITS));
+    return bits_is_ones(bits_slice(words, format->version, ENTRY_VERSION_BITS));
 }
 
 // The chip ORs what all the entries that match give it. Only a wrong layout lets several do so.
@@ -76,12 +76,12 @@ static Lookup run_hash_action(Pass *pass, const Wiring *wiring, const LogicalTab
 
 // The bits of a byte of the ternary crossbar that reach the table's TCAMs. A middle byte goes by nibbles.
 static uint32_t compared_bits(const MatchLayout *match, uint32_t position) {
-    const uint32_t pair = position / PAIR_BYTES, byte = position % PAIR_BYTES;
+    const uint32_t pair = position / TERNARY_PAIR_BYTES, byte = position % TERNARY_PAIR_BYTES;
     uint32_t bits = 0;
     FOR_EACH (const TcamWord *, word, match->tcam_words) {
-        if (byte != GROUP_BYTES && word->group == 2 * pair + (byte > GROUP_BYTES))
+        if (byte != TERNARY_GROUP_BYTES && word->group == 2 * pair + (byte > TERNARY_GROUP_BYTES))
             return UINT8_MAX;
-        if (byte == GROUP_BYTES && word->middle == pair)
+        if (byte == TERNARY_GROUP_BYTES && word->middle == pair)
             bits |= word->nibble == NIBBLE_LOW ? LOW_NIBBLE : word->nibble == NIBBLE_HIGH ? HIGH_NIBBLE : 0;
     }
     return bits;

@@ -5,13 +5,7 @@
 #include "match.h"
 #include "pipefit/stateful.h"
 
-enum {
-    IMMEDIATE_BITS = 32,
-    HALF_BITS = 16,
-    COUNTER_SUBWORD_BITS = 3,
-    METER_SUBWORD_BITS = 7,
-    INDEX_BITS = 32
-};
+enum { DECODED_INDEX_BITS = 32 };
 
 typedef struct {
     Pass *pass;
@@ -65,7 +59,7 @@ static uint64_t addressed_index(const Decoder *decoder, const AttachedMemory *me
     if (kind != ADDRESS_HASHED)
         return decoder->overhead.of[is_counter ? OVERHEAD_COUNTER_ADDRESS : OVERHEAD_METER_ADDRESS];
     const uint32_t per_word =
-        memory->unit->spec->kind == EXTERN_ACTION_SELECTOR ? SELECTOR_WORD_BITS : memory->per_word;
+        memory->unit->spec->kind == EXTERN_ACTION_SELECTOR ? SRAM_WORD_BITS : memory->per_word;
     return hash_output(decoder, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS)
                << log2_up(per_word) >>
            (is_counter ? COUNTER_SUBWORD_BITS : METER_SUBWORD_BITS);
@@ -84,7 +78,7 @@ static void call_memory(const Decoder *decoder, const AttachedMemory *memory) {
         return;
     Stmt addressed = *call;
     if (call->index)
-        addressed.index = expr_number(INDEX_BITS, addressed_index(decoder, memory, address->kind));
+        addressed.index = expr_number(DECODED_INDEX_BITS, addressed_index(decoder, memory, address->kind));
     PUSH(decoder->pass->activation->calls, (CallResults){call->unit, call_extern(decoder->pass, &addressed)});
 }
 
@@ -103,8 +97,8 @@ static void make_calls(const Decoder *decoder) {
 // Into it are ORed the entry's immediates, two hash units, a colour and random numbers.
 static Bits immediate_path(const Decoder *decoder) {
     uint64_t path = decoder->overhead.of[OVERHEAD_IMMEDIATE] |
-                    (hash_output(decoder, HASH_TO_IMMEDIATE_LOW) & low_mask(HALF_BITS)) |
-                    hash_output(decoder, HASH_TO_IMMEDIATE_HIGH) << HALF_BITS;
+                    (hash_output(decoder, HASH_TO_IMMEDIATE_LOW) & low_mask(HASH_UNIT_BITS)) |
+                    hash_output(decoder, HASH_TO_IMMEDIATE_HIGH) << HASH_UNIT_BITS;
     FOR_EACH (const DataField *, field, decoder->logical->actions->results)
         path |= field->lo < IMMEDIATE_BITS ? bits_low(evaluate(decoder->pass, field->value)) << field->lo : 0;
     return bits_of(IMMEDIATE_BITS, path);

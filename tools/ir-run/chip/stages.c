@@ -3,7 +3,7 @@
 #include "chip.h"
 #include "match.h"
 
-enum { GATEWAY_HASH_POSITION = 32, NIBBLE_BITS = 4, GATEWAY_KEY_BITS = 64 };
+enum { GATEWAY_KEY_BITS = 64 };
 
 typedef struct {
     const LogicalTable *logical;
@@ -26,7 +26,7 @@ static uint64_t gateway_key(Pass *pass, const Gateway *gateway) {
 }
 
 static bool row_matches(const GatewayRow *row, uint64_t key) {
-    uint64_t nibbles = key >> GATEWAY_HASH_POSITION;
+    uint64_t nibbles = key >> GATEWAY_CROSSBAR_BITS;
     FOR_EACH (uint32_t, passing, row->ranges) {
         if (!(passing >> (nibbles & low_mask(NIBBLE_BITS)) & 1))
             return false;

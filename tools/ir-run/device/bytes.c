@@ -1,8 +1,9 @@
 #include "bytes.h"
 
+#include "pipefit/hardware.h"
 #include "pipefit/number.h"
 
-enum { WORD_BITS = 16, WORD_MASK = 0xffff };
+enum { WORD_MASK = 0xffff };
 
 Bytes bytes_from(Bytes bytes, uint32_t start) {
     return start < bytes.len ? (Bytes){bytes.at + start, bytes.len - start, 0} : (Bytes){0};
@@ -39,13 +40,13 @@ const char *bytes_text(Bytes bytes) {
 
 void checksum_add_word(Checksum *checksum, uint32_t word) {
     const uint32_t sum = checksum->sum + (word & WORD_MASK);
-    checksum->sum = (sum & WORD_MASK) + (sum >> WORD_BITS);
+    checksum->sum = (sum & WORD_MASK) + (sum >> CHECKSUM_BITS);
 }
 
 void checksum_add(Checksum *checksum, Bits data) {
     for (uint32_t bit = data.width; bit-- > 0; checksum->bits++)
         checksum_add_word(checksum, (uint32_t)bits_test(data, bit)
-                                        << (WORD_BITS - 1 - checksum->bits % WORD_BITS));
+                                        << (CHECKSUM_BITS - 1 - checksum->bits % CHECKSUM_BITS));
 }
 
 uint32_t checksum_complement(const Checksum *checksum, bool zeros_as_ones) {

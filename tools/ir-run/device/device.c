@@ -187,5 +187,5 @@ Cell *selector_bit(ExternState *state, const ExternSpec *spec, uint32_t pipe, ui
         div_up(setting_value(spec, "max_group_size", SELECTOR_WORD_MEMBERS), SELECTOR_WORD_MEMBERS);
     const uint64_t word = (uint64_t)group * words + place / SELECTOR_WORD_MEMBERS;
     return memory_cell(extern_memory(state, spec, pipe),
-                       word * SELECTOR_WORD_BITS + place % SELECTOR_WORD_MEMBERS);
+                       word * SRAM_WORD_BITS + place % SELECTOR_WORD_MEMBERS);
 }

@@ -12,7 +12,6 @@ enum {
     PIPE_LIMIT = 4,
     PORT_BITS_IN_PIPE = 7,
     PORT_LIMIT = PIPE_LIMIT << PORT_BITS_IN_PIPE,
-    SELECTOR_WORD_BITS = 128,
 };
 
 // What a deparser tells the rest of the chip.

@@ -54,8 +54,8 @@ uint64_t junk_number(const Device *device, uint64_t salt) {
 
 // The first packet comes at any time. Each number has its own order of magnitude for the gaps after that.
 uint64_t junk_delay(const Device *device) {
-    enum { CLOCK_BITS = 48, BITS_PER_STEP = 8 };
-    const uint32_t bits = device->passes ? BITS_PER_STEP * (1 + device->options.junk % 6) : CLOCK_BITS;
+    enum { BITS_PER_STEP = 8 };
+    const uint32_t bits = device->passes ? BITS_PER_STEP * (1 + device->options.junk % 6) : TIMESTAMP_BITS;
     return junk_number(device, 0) & low_mask(bits);
 }
 

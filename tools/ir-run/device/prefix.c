@@ -1,18 +1,16 @@
 #include "prefix.h"
 
 enum {
-    PORT_BITS = 16,
+    PORT_FIELD_BITS = 16,
     RESUBMIT_FLAG = 0x8000,
-    TIMESTAMP_BITS = 48,
     DEPTH_BITS = 19,
     CONGESTION_BITS = 2,
     TOFINO1_QUEUE_TIME_BITS = 18,
-    LEAST_ALIGNED_BYTES = 8,
 };
 
 Bytes ingress_prefix(const Device *device, uint32_t port, bool is_resubmitted, Bytes data) {
     Bytes prefix = {0};
-    bytes_put(&prefix, bits_of(PORT_BITS, port | (is_resubmitted ? RESUBMIT_FLAG : 0)));
+    bytes_put(&prefix, bits_of(PORT_FIELD_BITS, port | (is_resubmitted ? RESUBMIT_FLAG : 0)));
     bytes_put(&prefix, bits_of(TIMESTAMP_BITS, device->now));
     data.len = MIN(data.len, device->chip->parser->port_metadata_bytes);
     APPEND(prefix, data);
@@ -50,11 +48,11 @@ Bytes egress_prefix(const Device *device, const Program *program, const Queued *
         {2, queued->arrival_length},
     };
     Bytes prefix = {0};
-    bytes_put(&prefix, bits_of(PORT_BITS, queued->port));
+    bytes_put(&prefix, bits_of(PORT_FIELD_BITS, queued->port));
     FOR_EACH_BIT (i, optional_fields(program) & low_mask(COUNT_OF(fields)))
         bytes_put(&prefix, bits_of(8 * fields[i].bytes, fields[i].value));
     const uint32_t alignment = device->chip->parser->egress_prefix_alignment;
     if (alignment > 1)
-        bytes_resize(&prefix, MAX(round_up(prefix.len, alignment), LEAST_ALIGNED_BYTES));
+        bytes_resize(&prefix, MAX(round_up(prefix.len, alignment), LEAST_ALIGNED_PREFIX_BYTES));
     return prefix;
 }

@@ -5,8 +5,6 @@
 
 #include "../device/device.h"
 
-enum { EXACT_CROSSBAR_BYTES = 128 };
-
 // Why the driver would refuse a command, or NULL if it has carried it out.
 typedef const char *Refusal;
 

@@ -2,7 +2,7 @@
 
 #include "pipefit/stateful.h"
 
-enum { INDEX_BITS = 10, WORD_BITS = 128, VERSION_BITS = 4, LONGEST_SEARCH = 4096 };
+enum { LONGEST_SEARCH = 4096 };
 
 struct ExactImage {
     const Layout *layout;
@@ -35,7 +35,8 @@ uint64_t way_columns(const LogicalTable *part, uint32_t way) {
     if (!part->match->hashed)
         return part->actions->hash_units.at[0]->mask;
     const HashWay *shape = part->match->hashed->ways.at[way];
-    return low_mask(INDEX_BITS) << shape->index_column | low_mask(shape->select_bits) << shape->select_column;
+    return low_mask(SRAM_INDEX_BITS) << shape->index_column | low_mask(shape->select_bits)
+                                                                  << shape->select_column;
 }
 
 PiecePlace piece_place(const Table *table, const KeyPiece *piece) {
@@ -65,7 +66,7 @@ static void lay_out_key(const Layout *layout, const LogicalTable *part, const Cr
 
 uint64_t entry_hash(const Layout *layout, const LogicalTable *part, const CrossbarUse *use,
                     PatternList patterns) {
-    uint8_t bytes[EXACT_CROSSBAR_BYTES] = {0};
+    uint8_t bytes[MAX_EXACT_BYTES] = {0};
     lay_out_key(layout, part, use, patterns, bytes);
     uint64_t hash = use->seed;
     FOR_EACH (const HashColumn *, column, use->columns) {
@@ -202,7 +203,7 @@ static void write_entry(Device *device, const ExactImage *image, HashBucket *buc
     FOR_EACH (const KeyPiece *, piece, match->hashed->stored)
         put(bucket, format->stored.at[piece_index],
             stored_value(image, bucket->part, piece, entry->patterns));
-    put(bucket, format->version, bits_ones(VERSION_BITS));
+    put(bucket, format->version, bits_ones(ENTRY_VERSION_BITS));
 }
 
 const HashBucket *exact_bucket(Device *device, ExactImage *image, const LogicalTable *part, uint32_t way,
@@ -211,7 +212,7 @@ const HashBucket *exact_bucket(Device *device, ExactImage *image, const LogicalT
     if (!bucket || !part->match->hashed || bucket->written == device->writes)
         return bucket;
     bucket->written = device->writes;
-    bucket->bits = bits_of(MIN(WORD_BITS * part->match->hashed->words.len, BITS_MAX_WIDTH), 0);
+    bucket->bits = bits_of(MIN(SRAM_WORD_BITS * part->match->hashed->words.len, BITS_MAX_WIDTH), 0);
     for (uint32_t place = 0; place < bucket_size(part); place++)
         write_entry(device, image, bucket, place);
     return bucket;

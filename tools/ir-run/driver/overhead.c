@@ -2,8 +2,6 @@
 #include "driver.h"
 #include "pipefit/stateful.h"
 
-enum { IMMEDIATE_BITS = 32 };
-
 static const char *const NAMES[OVERHEAD_OTHER] = {
     [OVERHEAD_NEXT] = "next",
     [OVERHEAD_ACTION] = "action",

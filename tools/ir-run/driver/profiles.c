@@ -3,8 +3,6 @@
 #include "driver.h"
 #include "pipefit/stateful.h"
 
-enum { SRAM_WORDS = 1024 };
-
 static const ApiExtern *find_kind(ApiExternList externs, ExternKind kind) {
     FOR_EACH (const ApiExtern *, unit, externs)
         if (unit->spec->kind == kind)

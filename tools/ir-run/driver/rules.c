@@ -80,10 +80,9 @@ static Refusal check_masks(const Table *table, PatternList patterns) {
 
 // Less those that the driver keeps for the default entry, and on Tofino 1 for changing an entry in one step.
 static uint64_t tcam_lines(const Device *device, LogicalTableList parts) {
-    enum { TCAM_LINES = 512 };
     uint64_t lines = 0;
     FOR_EACH (const LogicalTable *, part, parts)
-        lines += (uint64_t)part->match->tcam_count / MAX(part->match->tcam_words.len, 1) * TCAM_LINES;
+        lines += (uint64_t)part->match->tcam_count / MAX(part->match->tcam_words.len, 1) * TCAM_WORDS;
     const LogicalTable *last = LAST(parts);
     const bool keeps_spare = device->chip->generation == 1 && last->actions->table &&
                              !last->actions->table->profile && last->table->actions.len > 1 &&

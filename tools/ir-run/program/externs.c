@@ -5,7 +5,7 @@
 #include "pipefit/stateful.h"
 #include "program.h"
 
-enum { COLOR_BITS = 8, FILTER_BITS = 32, RANDOM_BITS = 64, PRECOLOR_MASK = 3 };
+enum { METER_RESULT_BITS = 8, DRAWN_BITS = 64, PRECOLOR_MASK = 3 };
 
 static Cell *called_cell(Pass *pass, const Stmt *call) {
     const Extern *unit = call->unit;
@@ -73,7 +73,7 @@ static Bits run_meter(Pass *pass, const Stmt *call) {
     if (stateful_counts_sent_bytes(call->unit))
         PUSH(pass->late_charges, (LateCharge){cell, true, color});
     const char *name = color == COLOR_GREEN ? "green" : color == COLOR_RED ? "red" : "yellow";
-    return bits_of(COLOR_BITS, setting_value(spec, name, color));
+    return bits_of(METER_RESULT_BITS, setting_value(spec, name, color));
 }
 
 static Bits run_filter(Pass *pass, const Stmt *call) {
@@ -83,14 +83,14 @@ static Bits run_filter(Pass *pass, const Stmt *call) {
 
 static Bits run_wred(Pass *pass, const Stmt *call) {
     const bool drops = filter_drops(called_cell(pass, call), pass->device->now, first_argument(pass, call),
-                                    ldexp((double)draw(pass, call), -RANDOM_BITS));
-    return bits_of(COLOR_BITS,
+                                    ldexp((double)draw(pass, call), -DRAWN_BITS));
+    return bits_of(METER_RESULT_BITS,
                    setting_value(call->unit->spec, drops ? "drop_value" : "no_drop_value", drops));
 }
 
 static Bits run_random(Pass *pass, const Stmt *call) {
     const Type *type = call->unit->spec->type;
-    return bits_of(type ? type->width : RANDOM_BITS, draw(pass, call));
+    return bits_of(type ? type->width : DRAWN_BITS, draw(pass, call));
 }
 
 // From `pipe` on, an ALU takes one address for each packet, and the chip would OR a second one into it.

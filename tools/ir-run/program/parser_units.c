@@ -3,8 +3,6 @@
 #include "pipefit/parde.h"
 #include "program.h"
 
-enum { CHECKSUM_BITS = 16 };
-
 typedef struct ParserUnit {
     const Extern *source;
     Checksum checksum;

@@ -3,8 +3,6 @@
 #include "pipefit/stateful.h"
 #include "program.h"
 
-enum { HALF_BITS = 64 };
-
 static uint64_t parameter_value(Pass *pass, const Extern *parameter) {
     const Bits value = device_extern(pass->device, parameter)->value;
     return value.width ? bits_low(value) : setting_value(parameter->spec, "initial_value", 0);
@@ -13,8 +11,9 @@ static uint64_t parameter_value(Pass *pass, const Extern *parameter) {
 // It extends the sign of the last byte, whatever the type.
 static uint64_t as_driver_writes(const Extern *parameter, uint64_t value) {
     const Type *type = parameter->spec->type;
-    return type && type->width % 8 == 0 ? bits_low(bits_resize(bits_of(type->width, value), HALF_BITS, true))
-                                        : value;
+    return type && type->width % 8 == 0
+               ? bits_low(bits_resize(bits_of(type->width, value), STATEFUL_WIDE_BITS, true))
+               : value;
 }
 
 static StatefulState state_of(Pass *pass, const Extern *memory) {
@@ -45,12 +44,13 @@ static BitsList run_program(Pass *pass, const StatefulProgram *program, const Ex
     *cell = cell_of_halves(memory, state.memory[0], state.memory[1]);
     BitsList results = {0};
     for (uint32_t i = 0; i < STATEFUL_MAX_OUTPUTS; i++)
-        PUSH(results, bits_of(HALF_BITS, state.outputs[i]));
+        PUSH(results, bits_of(STATEFUL_WIDE_BITS, state.outputs[i]));
     return results;
 }
 
 static Bits bits_of_cell(Cell cell) {
-    return bits_concat(bits_of(HALF_BITS, cell.halves[1]), bits_of(HALF_BITS, cell.halves[0]));
+    return bits_concat(bits_of(STATEFUL_WIDE_BITS, cell.halves[1]),
+                       bits_of(STATEFUL_WIDE_BITS, cell.halves[0]));
 }
 
 static Cell cell_of_bits(Bits word) {
@@ -61,7 +61,7 @@ static Cell cell_of_bits(Bits word) {
 static void load_entry(Phv *phv, FieldList fields, const Cell *cell) {
     const Bits both = bits_of_cell(*cell);
     FOR_EACH (const Field *, field, fields)
-        phv_write(phv, field, 0, bits_slice(both, field_index * HALF_BITS, field->width));
+        phv_write(phv, field, 0, bits_slice(both, field_index * STATEFUL_WIDE_BITS, field->width));
 }
 
 static void store_entry(const Phv *phv, FieldList fields, Cell *cell) {
@@ -88,24 +88,24 @@ static BitsList run_search(Pass *pass, const Extern *action, Cell *word) {
     const StatefulState state = state_of(pass, memory);
     const StatefulFind found =
         stateful_search(program->search, bits_of_cell(*word),
-                        state.inputs[0] | state.inputs[1] << memory->setup->width % HALF_BITS);
+                        state.inputs[0] | state.inputs[1] << memory->setup->width % STATEFUL_WIDE_BITS);
     *word = cell_of_bits(found.word);
     BitsList results = {0};
     FOR_EACH (const StatefulOutput *, output, program->outputs)
-        PUSH(results, bits_of(HALF_BITS, !output->guard                              ? 0
-                                         : output->value->source == STATEFUL_WINNER  ? found.lane
-                                         : output->value->source == STATEFUL_ADDRESS ? state.address
-                                                                                     : found.value));
+        PUSH(results, bits_of(STATEFUL_WIDE_BITS, !output->guard                              ? 0
+                                                  : output->value->source == STATEFUL_WINNER  ? found.lane
+                                                  : output->value->source == STATEFUL_ADDRESS ? state.address
+                                                                                              : found.value));
     while (results.len < STATEFUL_MAX_OUTPUTS)
-        PUSH(results, bits_of(HALF_BITS, 0));
+        PUSH(results, bits_of(STATEFUL_WIDE_BITS, 0));
     return results;
 }
 
 // The word that holds the entry has the lowest index in its lowest bits.
 static BitsList run_on_word(Pass *pass, const Extern *action, Memory *memory, uint64_t index) {
-    const uint32_t width = stateful_entry_bits(memory->spec), count = STATEFUL_WORD_BITS / width;
+    const uint32_t width = stateful_entry_bits(memory->spec), count = SRAM_WORD_BITS / width;
     const uint64_t first = index / count * count;
-    Bits bits = bits_of(STATEFUL_WORD_BITS, 0);
+    Bits bits = bits_of(SRAM_WORD_BITS, 0);
     for (uint32_t i = 0; i < count; i++)
         bits = bits_deposit(bits, i * width,
                             bits_slice(bits_of_cell(*memory_entry(memory, first + i)), 0, width));
@@ -202,15 +202,15 @@ BitsList call_register_action(Pass *pass, const Stmt *call) {
 static Bits extreme(const Expr *call, BitsList args) {
     if (args.len < 2)
         diag_usage("the IR is not valid: `%s` lacks its mask", Method_name(call->method));
-    const int64_t step = args.len > 2 ? (int64_t)bits_low(bits_resize(args.at[2], HALF_BITS, true)) : 0;
+    const int64_t step =
+        args.len > 2 ? (int64_t)bits_low(bits_resize(args.at[2], STATEFUL_WIDE_BITS, true)) : 0;
     const StatefulSearch search = {.finds_greatest = call->method == METHOD_MAX,
-                                   .width = STATEFUL_WORD_BITS / args.at[1].width,
+                                   .width = SRAM_WORD_BITS / args.at[1].width,
                                    .lanes = (uint32_t)bits_low(args.at[1]),
                                    .step = (uint32_t)(step < 0 ? -(uint64_t)step : (uint64_t)step),
                                    .has_step = true,
                                    .subtracts = step < 0};
-    const StatefulFind found =
-        stateful_search(&search, bits_resize(args.at[0], STATEFUL_WORD_BITS, false), 0);
+    const StatefulFind found = stateful_search(&search, bits_resize(args.at[0], SRAM_WORD_BITS, false), 0);
     return call->index == STATEFUL_FINDS_WORD
                ? bits_resize(found.word, call->width, false)
                : bits_of(call->width, call->index == STATEFUL_FINDS_LANE ? found.lane : found.value);

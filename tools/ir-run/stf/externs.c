@@ -1,7 +1,6 @@
 // The commands that set and check counters, registers, meters, filters and digests.
+#include "pipefit/stateful.h"
 #include "script.h"
-
-enum { HALF_BITS = 64 };
 
 // One entry of an extern, in some pipes of the chip.
 typedef struct {
@@ -87,13 +86,14 @@ static void check_register(Script *script, Line *line) {
     const Target target = take_target(script, line, KIND(EXTERN_REGISTER), "register");
     const TypeMemberList leaves = type_leaves(target.unit->spec->type);
     const uint64_t *halves = target.cells.at[0]->halves;
-    const Bits both = bits_concat(bits_of(HALF_BITS, halves[1]), bits_of(HALF_BITS, halves[0]));
+    const Bits both =
+        bits_concat(bits_of(STATEFUL_WIDE_BITS, halves[1]), bits_of(STATEFUL_WIDE_BITS, halves[0]));
     BitsList values = {0};
     const TextList names = half_names(line, leaves);
     uint32_t signs = 0;
     for (uint32_t half = 0; half < names.len; half++) {
         const Type *type = leaves.at[half]->type;
-        PUSH(values, bits_slice(both, half * HALF_BITS, type->width));
+        PUSH(values, bits_slice(both, half * STATEFUL_WIDE_BITS, type->width));
         signs |= (uint32_t)(type->kind == TYPE_SIGNED) << half;
     }
     check_values(script, line, target.subject, names, values, signs);
@@ -108,7 +108,7 @@ static void set_register(Script *script, Line *line) {
         const uint32_t half = find_name(take_setting(line), names, "value");
         const Bits value = take_bits(line, leaves.at[half]->type->width);
         halves[half] = bits_low(value);
-        if (value.width > HALF_BITS)
+        if (value.width > STATEFUL_WIDE_BITS)
             halves[1] = bits_word(value, 1);
     } while (!at_end(line));
     copy_to_all_pipes(target);
@@ -117,7 +117,7 @@ static void set_register(Script *script, Line *line) {
 static void set_parameter(Script *script, Line *line) {
     const ApiExtern *unit = take_extern(script, line, KIND(EXTERN_REGISTER_PARAM), "register parameter");
     const Type *type = unit->spec->type;
-    device_api_extern(script->device, unit)->value = take_bits(line, type ? type->width : HALF_BITS);
+    device_api_extern(script->device, unit)->value = take_bits(line, type ? type->width : STATEFUL_WIDE_BITS);
 }
 
 // NAME:NUMBER, to the line's end.
@@ -154,7 +154,7 @@ static void set_lpf(Script *script, Line *line) {
     double scale = 0;
     const char *names[] = {"gain", "decay", "scale"};
     take_reals(line, names, (double *const[]){&filter->gain, &filter->decay, &scale}, COUNT_OF(names));
-    filter->scale = (uint32_t)MIN(scale, HALF_BITS);
+    filter->scale = (uint32_t)MIN(scale, STATEFUL_WIDE_BITS);
     copy_to_all_pipes(target);
 }
 

@@ -3,7 +3,7 @@
 
 #include "script.h"
 
-enum { NIBBLE_BITS = 4, NIBBLE_MASK = 0xf };
+enum { NIBBLE_MASK = 0xf };
 
 static void put_nibble(Bytes *bytes, size_t count, uint32_t nibble) {
     if (count % 2)

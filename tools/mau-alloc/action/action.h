@@ -6,13 +6,6 @@
 #include "../memory/memory.h"
 
 enum {
-    ACTION_BUS_BYTES = 128,
-    INSTRUCTION_ADDRESSES = 64,
-    HASH_UNITS = 6,
-    HASH_UNITS_PER_GROUP = 3,
-    HASH_UNIT_BITS = 16,
-    EXPANDED_HASH_UNIT_BITS = 23,
-    RANDOM_GENERATORS = 2,
     MAX_SHARED_SOURCES = 32,
     MAPPED_CODE_BITS = 3, // action codes of up to so many bits go through a map; wider ones are addresses
 };
@@ -75,22 +68,22 @@ typedef struct {
 } SharedSource;
 
 typedef struct {
-    const HashNeed *needs[HASH_UNITS];
-    CrossbarUse *uses[HASH_UNITS];
-    uint32_t groups[HASH_UNITS / HASH_UNITS_PER_GROUP];
+    const HashNeed *needs[MAX_HASH_UNITS];
+    CrossbarUse *uses[MAX_HASH_UNITS];
+    uint32_t groups[MAX_HASH_UNITS / HASH_UNITS_PER_GROUP];
 } Distribution;
 
 // The bytes that are taken, one bit each.
 typedef struct {
-    uint8_t octets[ACTION_BUS_BYTES / 8];
+    uint8_t octets[MAX_ACTION_BUS_BYTES / 8];
 } ActionBus;
 
 // Zeroed, it is empty. Copy it by value.
 typedef struct {
     ActionBus bus;
-    const ActionCode *words[2][INSTRUCTION_ADDRESSES]; // for ingress and for egress
+    const ActionCode *words[2][MAX_INSTRUCTION_ADDRESSES]; // for ingress and for egress
     Distribution distribution;
-    uint32_t random_bytes[RANDOM_GENERATORS];
+    uint32_t random_bytes[MAX_RANDOM_GENERATORS];
     uint32_t shared_count;
     SharedSource shared[MAX_SHARED_SOURCES];
 } ActionStage;

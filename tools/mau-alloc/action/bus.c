@@ -2,14 +2,14 @@
 // higher they go, and every live byte of a block goes with it, whether the slots there are read or not.
 #include "program.h"
 
-enum { SLICE_BYTES = 16, SLICES = ACTION_BUS_BYTES / SLICE_BYTES, WORDS = 2, LARGEST_BLOCK = 8 };
+enum { SLICE_BYTES = 16, SLICES = MAX_ACTION_BUS_BYTES / SLICE_BYTES, WORDS = 2, LARGEST_BLOCK = 8 };
 
 // The slices that each size of ALU can read, one bit each.
-static const uint8_t READABLE[SLOT_SIZES] = {0x03, 0x3c, 0xff};
+static const uint8_t READABLE[CONTAINER_SIZES] = {0x03, 0x3c, 0xff};
 // The size of the slots in which each slice is driven.
 static const uint8_t DRIVEN[SLICES] = {0, 1, 1, 1, 2, 2, 2, 2};
-static const Shortage SHORTAGES[SLOT_SIZES] = {"8-bit action bus slots", "16-bit action bus slots",
-                                               "32-bit action bus slots"};
+static const Shortage SHORTAGES[CONTAINER_SIZES] = {"8-bit action bus slots", "16-bit action bus slots",
+                                                    "32-bit action bus slots"};
 
 typedef struct {
     ActionBus *bus;
@@ -131,7 +131,7 @@ static bool send_next(Router *router, uint32_t size) {
 }
 
 static Shortage route(Router *router) {
-    for (uint32_t size = 0; size < SLOT_SIZES; size++)
+    for (uint32_t size = 0; size < CONTAINER_SIZES; size++)
         while (router->slots.read[size])
             if (!send_next(router, size))
                 return SHORTAGES[size];
@@ -143,6 +143,6 @@ Shortage route_immediate(ActionBus *bus, Slots slots, BusMap *map) {
 }
 
 Shortage route_word(ActionBus *bus, Slots slots, uint32_t word, const Extern *unit, BusMap *map) {
-    const BusRoute source = {unit ? PATH_RESULT : PATH_ENTRY, word * WORD_BYTES, .unit = (Extern *)unit};
+    const BusRoute source = {unit ? PATH_RESULT : PATH_ENTRY, word * SRAM_WORD_BYTES, .unit = (Extern *)unit};
     return route(&(Router){bus, map, source, .slots = slots});
 }

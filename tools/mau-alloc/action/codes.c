@@ -3,7 +3,7 @@
 #include "pipefit/clause.h"
 #include "program.h"
 
-enum { MAPPED_CODES = 1 << MAPPED_CODE_BITS, ADDRESS_BITS = 6 };
+enum { MAPPED_CODES = 1 << MAPPED_CODE_BITS };
 
 bool runs_on_hit(const ActionRequest *request, uint32_t action) {
     const Table *table = request->plan->table;
@@ -33,7 +33,7 @@ uint32_t code_bits(const ActionRequest *request) {
     uint32_t count = reserves_zero(request);
     for (uint32_t action = 0; action < request->plan->table->actions.len; action++)
         count += action != idle && runs_on_hit(request, action);
-    return count > MAPPED_CODES ? ADDRESS_BITS : log2_up(count);
+    return count > MAPPED_CODES ? INSTRUCTION_ADDRESS_BITS : log2_up(count);
 }
 
 static bool same_source(const Source *a, const Source *b) {
@@ -91,7 +91,7 @@ static int32_t find_address(const ActionCode *const *words, const ActionCode *co
 }
 
 static uint64_t all_addresses(const Chip *chip) {
-    const uint32_t count = MIN(2 * chip->stage->instruction_rows, INSTRUCTION_ADDRESSES);
+    const uint32_t count = MIN(2 * chip->stage->instruction_rows, MAX_INSTRUCTION_ADDRESSES);
     return low_mask(count - chip->stage->has_always_run_action);
 }
 
@@ -140,7 +140,7 @@ static int compare_targets(const void *left, const void *right) {
 }
 
 Shortage always_run_add(ActionStage *stage, const ActionPlan *plan, ActionLayout **layout) {
-    const uint32_t address = INSTRUCTION_ADDRESSES - 1;
+    const uint32_t address = MAX_INSTRUCTION_ADDRESSES - 1;
     const ActionCode **words = stage->words[plan->table->gress == GRESS_EGRESS];
     ActionCode *own = MAKE(ActionCode, .address = address, .runs_on_miss = true), *all = NEW(ActionCode);
     FOR_EACH (Instruction *, instruction, plan->program->actions[0].instructions)

@@ -4,7 +4,6 @@
 #include "program.h"
 
 enum {
-    EXPANSION_BITS = EXPANDED_HASH_UNIT_BITS - HASH_UNIT_BITS,
     STATS_ADDRESS_BITS = 19,
 };
 
@@ -93,7 +92,7 @@ static Shortage take_unit(Distribution *distribution, Crossbar *crossbar, uint32
     const uint32_t trio = unit / HASH_UNITS_PER_GROUP, place = unit % HASH_UNITS_PER_GROUP;
     const HashNeed *const *others = &distribution->needs[unit - place];
     const uint32_t group = others[0] || others[1] || others[2] ? distribution->groups[trio] : TRIO_HASH_GROUP;
-    ColumnMove move = {HASH_UNIT_BITS, place * HASH_UNIT_BITS, HASH_UNIT_BITS + place * EXPANSION_BITS};
+    ColumnMove move = {HASH_UNIT_BITS, place * HASH_UNIT_BITS, HASH_UNIT_BITS + place * HASH_EXPANSION_BITS};
     const Shortage shortage = crossbar_add_moved(crossbar, (CrossbarRequest){need->crossbar, group, &move, 1},
                                                  &distribution->uses[unit], &move);
     if (!shortage) {
@@ -113,11 +112,11 @@ static bool has_unit(HashUnitList units, uint32_t number) {
 // One table cannot use a unit twice.
 static Shortage find_unit(Distribution *distribution, Crossbar *crossbar, const HashNeed *need,
                           HashUnitList units, uint32_t *unit) {
-    for (*unit = 0; *unit < HASH_UNITS; ++*unit)
+    for (*unit = 0; *unit < MAX_HASH_UNITS; ++*unit)
         if (can_share(distribution->needs[*unit], need) && !has_unit(units, *unit))
             return NULL;
     Shortage shortage = "hash distribution units";
-    for (*unit = 0; *unit < HASH_UNITS; ++*unit)
+    for (*unit = 0; *unit < MAX_HASH_UNITS; ++*unit)
         if (is_open(distribution, *unit, need) &&
             !(shortage = take_unit(distribution, crossbar, *unit, need)))
             break;

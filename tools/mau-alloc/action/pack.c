@@ -27,12 +27,13 @@ static uint32_t bulk(const SlotNeed *need) {
 }
 
 static uint32_t bus_cost(const Slots *slots, const SlotNeed *need, uint32_t byte) {
-    const uint32_t size = slot_size_index(need->width), bytes = bit_run(byte % WORD_BYTES, need->span / 8);
+    const uint32_t size = slot_size_index(need->width),
+                   bytes = bit_run(byte % SRAM_WORD_BYTES, need->span / 8);
     const uint32_t others = slots->read[0] | slots->read[1] | slots->read[2];
     uint32_t cost = count_ones(bytes & ~slots->read[size]) * (bytes & others ? 3 : 2);
     // The higher a byte lies in its word, the more others it drags into the scarce 8-bit slots.
     if (!size && cost)
-        cost += byte % WORD_BYTES / 4;
+        cost += byte % SRAM_WORD_BYTES / 4;
     return cost;
 }
 
@@ -42,7 +43,7 @@ static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, Spot spot
         return seat.top;
     const uint32_t byte = spot.start / 8;
     const uint32_t cost =
-        bus_cost(&packer->packing->entry_slots[byte / WORD_BYTES], need, byte) + 2 * seat.fresh;
+        bus_cost(&packer->packing->entry_slots[byte / SRAM_WORD_BYTES], need, byte) + 2 * seat.fresh;
     return cost * 2 * MAX_ENTRY_BITS + (need->width == 8 ? seat.top : MAX_ENTRY_BITS - seat.top);
 }
 
@@ -90,7 +91,7 @@ static bool pack_need(Packer *packer, const SlotNeed *need) {
     if (path == PATH_ENTRY) {
         image_write(packer->entry, need, codes, spot);
         add_data_fields(&packing->entry[need->action], need, spot);
-        slots_add(&packing->entry_slots[spot.start / SRAM_BITS], need, spot.start / 8, seat.touched);
+        slots_add(&packing->entry_slots[spot.start / SRAM_WORD_BITS], need, spot.start / 8, seat.touched);
     } else if (best_spot(packer, need, codes, PATH_IMMEDIATE, &spot, &seat)) {
         image_write(packer->immediate, need, codes, spot);
         add_data_fields(&packing->immediates[need->action], need, spot);
@@ -129,7 +130,7 @@ static bool pack(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits,
 static uint32_t byte_slots_taken(DataFormat format) {
     static const uint16_t BLOCKS[] = {0x0003, 0x000c, 0x00f0, 0xff00};
     uint32_t count = 0;
-    for (uint32_t word = 0; word < div_up(format.entry_bits, SRAM_BITS); word++)
+    for (uint32_t word = 0; word < div_up(format.entry_bits, SRAM_WORD_BITS); word++)
         for (size_t i = 0; i < COUNT_OF(BLOCKS); i++)
             count += format.packing->entry_slots[word].read[0] & BLOCKS[i] ? count_ones(BLOCKS[i]) : 0;
     return count;
@@ -199,7 +200,8 @@ static SlotNeedList packing_order(const PackingJob *job) {
 
 // A wide entry needs SRAMs only for the words that it uses. The assembler would understate a profile's size.
 static uint32_t next_entry_bits(const PackingJob *job, uint32_t bits) {
-    return bits >= SRAM_BITS && !job->needs_entry ? bits + SRAM_BITS : MAX(2 * bits, LEAST_ENTRY_BITS);
+    return bits >= SRAM_WORD_BITS && !job->needs_entry ? bits + SRAM_WORD_BITS
+                                                       : MAX(2 * bits, LEAST_ENTRY_BITS);
 }
 
 void pack_formats(const PackingJob *job, ActionPlan *plan) {

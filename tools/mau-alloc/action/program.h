@@ -8,9 +8,7 @@
 enum {
 
     MAX_ENTRY_BITS = 1024,
-    WORD_BYTES = SRAM_BITS / 8,
-    ENTRY_WORDS = MAX_ENTRY_BITS / SRAM_BITS,
-    SLOT_SIZES = 3, // of 1, 2 and 4 bytes
+    ENTRY_WORDS = MAX_ENTRY_BITS / SRAM_WORD_BITS,
 };
 
 typedef struct {
@@ -22,9 +20,9 @@ typedef struct {
 
 // What is read of up to 16 bytes of a path, one bit for each byte.
 typedef struct {
-    uint16_t read[SLOT_SIZES];
-    uint16_t paired[SLOT_SIZES]; // in a slot that has a mask, or in that mask
-    uint16_t live;               // those that are not always zero
+    uint16_t read[CONTAINER_SIZES];
+    uint16_t paired[CONTAINER_SIZES]; // in a slot that has a mask, or in that mask
+    uint16_t live;                    // those that are not always zero
 } Slots;
 
 // A register or a filter whose output some instruction reads.
@@ -84,7 +82,7 @@ void pack_formats(const PackingJob *job, ActionPlan *plan);
 // bus.c
 // Where a path's bytes are on the bus, for each size of slot.
 typedef struct BusMap {
-    uint8_t at[SLOT_SIZES][ENTRY_WORDS * WORD_BYTES];
+    uint8_t at[CONTAINER_SIZES][ENTRY_WORDS * SRAM_WORD_BYTES];
     BusRouteList routes;
 } BusMap;
 Shortage route_immediate(ActionBus *bus, Slots slots, BusMap *map);

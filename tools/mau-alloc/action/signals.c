@@ -15,12 +15,12 @@ uint32_t slot_size_index(uint32_t width) {
 }
 
 void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touched) {
-    const uint32_t bytes = bit_run(byte % WORD_BYTES, need->span / 8);
+    const uint32_t bytes = bit_run(byte % SRAM_WORD_BYTES, need->span / 8);
     slots->read[slot_size_index(need->width)] |= bytes;
     if (need->span > need->width)
         slots->paired[slot_size_index(need->width)] |= bytes;
     FOR_EACH_BIT (bit, touched)
-        slots->live |= 1U << (byte % WORD_BYTES + bit / 8);
+        slots->live |= 1U << (byte % SRAM_WORD_BYTES + bit / 8);
 }
 
 // The bits of a hash that fall in a unit, and that no earlier part brings.

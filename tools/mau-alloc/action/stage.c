@@ -1,7 +1,7 @@
 // Gives a table's actions their hash units, bus slots, action table and instruction addresses in a stage.
 #include "program.h"
 
-enum { MAX_PAGES = 64 };
+enum { MAX_ACTION_PAGES = 64 };
 
 typedef struct {
     ActionStage *stage;
@@ -17,11 +17,11 @@ static DataFormat format_of(const ActionRequest *request) {
 }
 
 static uint32_t table_width(uint32_t entry_bits) {
-    return div_up(entry_bits, SRAM_BITS);
+    return div_up(entry_bits, SRAM_WORD_BITS);
 }
 
 static uint32_t page_entries(uint32_t entry_bits) {
-    return SRAM_WORDS * MAX(1, SRAM_BITS / entry_bits);
+    return SRAM_WORDS * MAX(1, SRAM_WORD_BITS / entry_bits);
 }
 
 static uint32_t table_depth(const ActionRequest *request) {
@@ -117,7 +117,8 @@ static Shortage route_entries(Adder *adder, const ActionTable *table) {
 static Shortage add_entries(Adder *adder, const ActionTable *table) {
     const MemoryNeed need = {MEMORY_ACTION, table_depth(adder->request), table_width(table->entry_bits),
                              .selection = table->profile, .use = table->memory};
-    const Shortage shortage = need.depth * need.width > MAX_PAGES ? "SRAM" : memory_add(adder->memory, &need);
+    const Shortage shortage =
+        need.depth * need.width > MAX_ACTION_PAGES ? "SRAM" : memory_add(adder->memory, &need);
     return shortage ? shortage : route_entries(adder, table);
 }
 
@@ -152,7 +153,7 @@ static Shortage add_result(Adder *adder, const ResultSource *source) {
 // Tables that took the same bytes of one generator would draw the same numbers.
 static Shortage add_random(Adder *adder, uint32_t bytes) {
     const uint32_t count =
-        MIN(adder->request->plan->program->chip->stage->random_generators, RANDOM_GENERATORS);
+        MIN(adder->request->plan->program->chip->stage->random_generators, MAX_RANDOM_GENERATORS);
     for (uint32_t generator = 0; generator < count; generator++)
         if (!(adder->stage->random_bytes[generator] & bytes)) {
             adder->stage->random_bytes[generator] |= bytes;
@@ -167,7 +168,7 @@ static Shortage add_immediate_path(Adder *adder, const Signals *signals) {
     Shortage shortage = NULL;
     if (adder->request->plan->profile || !(adder->immediate = sibling_map(adder, stored))) {
         Slots slots = *stored;
-        for (uint32_t size = 0; size < SLOT_SIZES; size++)
+        for (uint32_t size = 0; size < CONTAINER_SIZES; size++)
             slots.read[size] |= signals->slots.read[size];
         slots.live |= signals->slots.live;
         BusMap *map = NEW(BusMap);

@@ -5,7 +5,7 @@
 #include "pipefit/stateful.h"
 #include "unit.h"
 
-enum { BYTE_BITS = 8, UPPER_HALF_OF_GROUP = 64, FILTER_BITS = 32 };
+enum { UPPER_HALF_OF_GROUP = 64 };
 
 typedef struct {
     const struct Layout *layout;

@@ -8,8 +8,6 @@
 enum {
     METER_TYPE_BITS = 3,
     // The bits of an address below the number of a word.
-    COUNTER_SUBWORD_BITS = 3,
-    METER_SUBWORD_BITS = 7,
     COLOR_SUBWORD_BITS = 3,
 };
 
@@ -145,7 +143,7 @@ static AttachedAddress *plan_address(const AttachedPlanner *planner, AttachedPla
     if (unit->source->spec->is_direct && !plan->index)
         return MAKE(AttachedAddress, .kind = ADDRESS_DIRECT);
     const bool is_counter = unit->kind == MEMORY_COUNTER;
-    const uint32_t per_word = unit->kind == MEMORY_SELECTOR ? SRAM_BITS : unit->per_word;
+    const uint32_t per_word = unit->kind == MEMORY_SELECTOR ? SRAM_WORD_BITS : unit->per_word;
     AttachedAddress *address =
         MAKE(AttachedAddress, .kind = ADDRESS_STORED,
              .has_enable = (calls->idle && calls->first) || calls->types_differ || plan->has_gateway,

@@ -6,7 +6,6 @@
 #include "unit.h"
 
 enum {
-    LONG_COUNT_BITS = 64,
     THRESHOLD_UNIT = 16,
     INTERVAL_UNIT = 256,
     LONGEST_INTERVAL = (1 << 28) - INTERVAL_UNIT,

@@ -21,8 +21,8 @@ void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const Cross
     search->need = need;
     memset(search->free, 0, sizeof search->free);
     memset(search->held, 0, need->bytes.len * sizeof *search->held);
-    for (uint32_t position = 0; position < EXACT_BYTES; position++) {
-        const uint32_t group = position / GROUP_BYTES, bit = 1U << position % GROUP_BYTES;
+    for (uint32_t position = 0; position < MAX_EXACT_BYTES; position++) {
+        const uint32_t group = position / EXACT_GROUP_BYTES, bit = 1U << position % EXACT_GROUP_BYTES;
         if (!crossbar->exact[position]) {
             search->free[group] |= bit;
             continue;
@@ -32,7 +32,7 @@ void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const Cross
                 search->held[i][group] |= bit;
     }
     uint32_t count = 0;
-    for (uint32_t places = 1; places <= GROUP_BYTES; places *= 2)
+    for (uint32_t places = 1; places <= EXACT_GROUP_BYTES; places *= 2)
         for (uint32_t i = 0; i < need->bytes.len; i++)
             if (count_ones(need->bytes.at[i].places) == places)
                 search->order[count++] = (uint8_t)i;
@@ -50,7 +50,8 @@ static bool put(const ByteSearch *search, BytePlaces *places, uint32_t index, ui
     const uint32_t choices = held ? held : places->free[group] & byte->places & window;
     if (!choices)
         return false;
-    const uint32_t position = group * GROUP_BYTES + lowest_bit(choices), table = position / HASH_TABLE_BYTES;
+    const uint32_t position = group * EXACT_GROUP_BYTES + lowest_bit(choices),
+                   table = position / HASH_TABLE_BYTES;
     const bool is_fresh = !search->crossbar->driven[table];
     places->positions[index] = (uint8_t)position;
     places->free[group] &= ~(1U << lowest_bit(choices));
@@ -65,7 +66,7 @@ static bool put(const ByteSearch *search, BytePlaces *places, uint32_t index, ui
 typedef struct {
     const ByteSearch *search;
     uint32_t allowed, joined;
-    uint8_t members[EXACT_BYTES];
+    uint8_t members[MAX_EXACT_BYTES];
     uint32_t count;
 } Batch;
 
@@ -92,7 +93,7 @@ static bool place_bundle(const Batch *batch, BytePlaces *places) {
     BytePlaces best = {.cost = UINT32_MAX};
     // The low halves first, since only the high ones reach a stateful ALU.
     for (size_t i = batch->count > HASH_TABLE_BYTES ? 2 : 0; i < COUNT_OF(windows); i++)
-        for (uint32_t group = 0; group < EXACT_GROUPS; group++) {
+        for (uint32_t group = 0; group < MAX_EXACT_GROUPS; group++) {
             BytePlaces trial = *places;
             if (put_all(batch, &trial, group, windows[i]) && trial.cost < best.cost)
                 best = trial;
@@ -113,7 +114,7 @@ static void fill_table(const Batch *batch, BytePlaces *places, uint32_t table, B
 static bool place_loose(Batch *batch, BytePlaces *places) {
     Batch left = *batch;
     while (batch->count) {
-        uint32_t best_table = HASH_TABLES;
+        uint32_t best_table = MAX_HASH_TABLES;
         int64_t best_gain = INT64_MIN;
         FOR_EACH_BIT (table, batch->allowed) {
             BytePlaces trial = *places;
@@ -124,7 +125,7 @@ static bool place_loose(Batch *batch, BytePlaces *places) {
                 best_table = (uint32_t)table;
             }
         }
-        if (best_table == HASH_TABLES)
+        if (best_table == MAX_HASH_TABLES)
             return false;
         fill_table(batch, places, best_table, &left);
         *batch = left;

@@ -7,18 +7,7 @@
 #include "pipefit/map.h"
 
 enum {
-    EXACT_GROUPS = 8,
-    GROUP_BYTES = 16,
-    EXACT_BYTES = EXACT_GROUPS * GROUP_BYTES,
-    HASH_TABLES = 16, // each reads half a group
-    HASH_TABLE_BYTES = 8,
-    HASH_GROUPS = 8,
-    HASH_COLUMNS = 52,
-    SELECT_COLUMN = 40, // from here up, columns pick a way's SRAM or go to gateways
-    TERNARY_GROUPS = 12,
-    TERNARY_GROUP_BYTES = 5,
-    TERNARY_BYTES = 66,
-    ANY_HASH_GROUP = HASH_GROUPS,
+    ANY_HASH_GROUP = MAX_HASH_GROUPS,
     // Any, but it should have room for the other units of a hash distribution trio.
     TRIO_HASH_GROUP,
 };
@@ -52,15 +41,15 @@ typedef struct {
 
 // The ternary side's bytes, before and after its swizzler.
 typedef struct {
-    ByteId inputs[TERNARY_BYTES], outputs[TERNARY_BYTES];
+    ByteId inputs[MAX_TERNARY_BYTES], outputs[MAX_TERNARY_BYTES];
 } TernaryCrossbar;
 
 // Zeroed, it is empty. Copy it by value.
 typedef struct {
-    ByteId exact[EXACT_BYTES];
+    ByteId exact[MAX_EXACT_BYTES];
     TernaryCrossbar ternary;
-    uint64_t driven[HASH_TABLES]; // the columns of each hash table that are not zero
-    HashGroup groups[HASH_GROUPS];
+    uint64_t driven[MAX_HASH_TABLES]; // the columns of each hash table that are not zero
+    HashGroup groups[MAX_HASH_GROUPS];
 } Crossbar;
 
 // What one user asks of the exact crossbar. Build it once, and ask with it as often as need be.

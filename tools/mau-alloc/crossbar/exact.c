@@ -2,7 +2,7 @@
 #include "need.h"
 
 enum {
-    ALL_TABLES = (1 << HASH_TABLES) - 1,
+    ALL_TABLES = (1 << MAX_HASH_TABLES) - 1,
     TRIO_COLUMNS = 48,
     FRESH_GROUP_COST = 24,
     CROWDED_TRIO_COST = 200
@@ -26,7 +26,7 @@ static uint32_t moved_column(uint32_t column, ColumnMove move) {
 static uint32_t usable_tables(const Crossbar *crossbar, const HashGroup *group, uint64_t columns,
                               uint64_t kept) {
     uint32_t tables = 0;
-    for (uint32_t table = 0; table < HASH_TABLES; table++) {
+    for (uint32_t table = 0; table < MAX_HASH_TABLES; table++) {
         const bool is_joined = group->tables >> table & 1;
         if (crossbar->driven[table] & columns) {
             if (is_joined)
@@ -35,7 +35,7 @@ static uint32_t usable_tables(const Crossbar *crossbar, const HashGroup *group, 
             tables |= 1U << table;
         }
     }
-    for (const HashGroup *other = crossbar->groups; other < crossbar->groups + HASH_GROUPS; other++)
+    for (const HashGroup *other = crossbar->groups; other < crossbar->groups + MAX_HASH_GROUPS; other++)
         if (other->columns & columns)
             tables &= ~other->tables;
     return tables;
@@ -60,12 +60,12 @@ static void try_group(const ByteSearch *search, const CrossbarRequest *request, 
 
 static void try_move(const ByteSearch *search, const CrossbarRequest *request, ColumnMove move,
                      Choice *best) {
-    if (request->hash_group < HASH_GROUPS) {
+    if (request->hash_group < MAX_HASH_GROUPS) {
         try_group(search, request, (Choice){.group = request->hash_group, .move = move}, best);
         return;
     }
     // Groups are taken in order, and all the free ones are alike.
-    for (uint32_t group = 0; group < HASH_GROUPS; group++) {
+    for (uint32_t group = 0; group < MAX_HASH_GROUPS; group++) {
         try_group(search, request, (Choice){.group = group, .move = move}, best);
         if (!search->crossbar->groups[group].columns)
             break;
@@ -79,7 +79,7 @@ static CrossbarUse *make_use(const CrossbarNeed *need, const Choice *choice) {
         PUSH(use->bytes, MAKE(CrossbarByte, .container = byte.id >> 2, .byte = byte.id % 4, .mask = byte.mask,
                               .position = position));
         if (byte.bundle == FIRST_BUNDLE)
-            use->group = position / GROUP_BYTES;
+            use->group = position / EXACT_GROUP_BYTES;
     }
     FOR_EACH (const HashRun *, run, need->runs)
         PUSH(use->runs,
@@ -110,7 +110,7 @@ Shortage crossbar_add_moved(Crossbar *crossbar, CrossbarRequest request, Crossba
                             ColumnMove *move) {
     ByteSearch search;
     Choice best = {0};
-    if (request.need->bytes.len > EXACT_BYTES)
+    if (request.need->bytes.len > MAX_EXACT_BYTES)
         return "exact crossbar bytes";
     byte_search_start(&search, crossbar, request.need);
     if (request.need->read) {

@@ -50,7 +50,7 @@ bool crossbar_need_fixed(CrossbarNeed *need, const Expr *field, uint32_t positio
     uint32_t width = 0;
     FOR_EACH (Piece, piece, pieces) {
         const uint32_t at = position + piece.lo - field->lo;
-        if (at >= 8 * GROUP_BYTES || at % container_width(piece.container) != piece.offset)
+        if (at >= 8 * EXACT_GROUP_BYTES || at % container_width(piece.container) != piece.offset)
             return false;
         // The reader takes whole bytes, so two containers cannot each give a part of one.
         if (piece_index && at % 8) {

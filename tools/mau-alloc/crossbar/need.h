@@ -25,19 +25,19 @@ struct CrossbarNeed {
 typedef struct {
     const Crossbar *crossbar;
     const CrossbarNeed *need;
-    uint16_t free[EXACT_GROUPS];
-    uint16_t held[EXACT_BYTES][EXACT_GROUPS]; // where each of the need's bytes lies already
-    uint8_t order[EXACT_BYTES];               // the bytes with the fewest places first
+    uint16_t free[MAX_EXACT_GROUPS];
+    uint16_t held[MAX_EXACT_BYTES][MAX_EXACT_GROUPS]; // where each of the need's bytes lies already
+    uint8_t order[MAX_EXACT_BYTES];                   // the bytes with the fewest places first
 } ByteSearch;
 
 typedef struct {
-    uint16_t free[EXACT_GROUPS];
+    uint16_t free[MAX_EXACT_GROUPS];
     uint32_t tables; // those that hold hashed bytes
     uint32_t cost;
-    uint8_t positions[EXACT_BYTES];
+    uint8_t positions[MAX_EXACT_BYTES];
 } BytePlaces;
 
-// The need has at most EXACT_BYTES.
+// The need has at most MAX_EXACT_BYTES.
 void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const CrossbarNeed *need);
 // Hashed bytes go in the tables `allowed`, and best in those that are `joined` to the hash group already.
 bool place_bytes(const ByteSearch *search, uint32_t allowed, uint32_t joined, BytePlaces *places);

@@ -2,12 +2,12 @@
 // and a nibble that is either half of a middle byte or the version.
 #include "crossbar.h"
 
-enum { PAIR_BYTES = 11, MIDDLE_BYTES = TERNARY_GROUPS / 2, UNPLACED = UINT8_MAX };
+enum { MIDDLE_BYTES = MAX_TERNARY_GROUPS / 2, NO_POSITION = UINT8_MAX };
 
 typedef struct {
     TernaryCrossbar crossbar;
-    uint8_t positions[TERNARY_BYTES];
-    uint8_t groups[TERNARY_GROUPS], middles[MIDDLE_BYTES];
+    uint8_t positions[MAX_TERNARY_BYTES];
+    uint8_t groups[MAX_TERNARY_GROUPS], middles[MIDDLE_BYTES];
     uint32_t group_count, middle_count;
     TcamNibble last_nibble; // what is used of the last middle byte, if that is only a half
     uint32_t left;          // bytes
@@ -15,7 +15,7 @@ typedef struct {
 } Trial;
 
 static uint32_t group_start(uint32_t group) {
-    return (group * PAIR_BYTES + 1) / 2;
+    return (group * TERNARY_PAIR_BYTES + 1) / 2;
 }
 
 // The input from which the swizzler can bring a byte to `output`. Only bytes of 32-bit containers are moved.
@@ -25,7 +25,7 @@ static int32_t input_for(ByteId id, uint32_t output) {
     if (size < 4)
         return output % size == id % 4 ? (int32_t)output : -1;
     const int32_t input = (int32_t)output + offsets[output % 4][id % 4];
-    return input < TERNARY_BYTES ? input : -1;
+    return input < MAX_TERNARY_BYTES ? input : -1;
 }
 
 // How many of the crossbar's bytes it would spend; more than two if it cannot go there.
@@ -71,7 +71,7 @@ static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t 
 static void put_range(Trial *trial, const TernaryNeed *need, uint64_t *outputs, uint32_t base) {
     uint32_t range = 0;
     FOR_EACH (TernaryByte, byte, need->bytes)
-        if (!range && trial->positions[byte_index] == UNPLACED)
+        if (!range && trial->positions[byte_index] == NO_POSITION)
             range = byte.range;
     if (!range)
         return;
@@ -79,7 +79,7 @@ static void put_range(Trial *trial, const TernaryNeed *need, uint64_t *outputs, 
     uint64_t rest = *outputs;
     for (uint32_t limit = 1; limit <= 2; limit++)
         FOR_EACH (TernaryByte, byte, need->bytes)
-            if (byte.range == range && with.positions[byte_index] == UNPLACED &&
+            if (byte.range == range && with.positions[byte_index] == NO_POSITION &&
                 !put(&with, need, byte_index, &rest, base, limit) && limit == 2)
                 return;
     *trial = with;
@@ -98,7 +98,7 @@ static void fill_group(Trial *trial, const TernaryNeed *need, const NumberList o
     put_range(trial, need, &outputs, base);
     for (uint32_t limit = 0; limit <= 2; limit++)
         FOR_EACH (uint32_t, index, order)
-            if (outputs && trial->positions[index] == UNPLACED)
+            if (outputs && trial->positions[index] == NO_POSITION)
                 put(trial, need, index, &outputs, base, limit);
     // Of two groups that do as well, the fuller one leaves more for others.
     FOR_EACH_BIT (bit, outputs)
@@ -113,10 +113,10 @@ static bool fill_middles(Trial *trial, const TernaryNeed *need, const NumberList
     if (trial->left > whole + has_half)
         return false;
     for (uint32_t pair = 0; pair < MIDDLE_BYTES; pair++)
-        outputs |= (uint64_t)1 << (pair * PAIR_BYTES + TERNARY_GROUP_BYTES);
+        outputs |= (uint64_t)1 << (pair * TERNARY_PAIR_BYTES + TERNARY_GROUP_BYTES);
     FOR_EACH (uint32_t, index, order) {
         const uint32_t mask = need->bytes.at[index].mask;
-        if (trial->positions[index] != UNPLACED)
+        if (trial->positions[index] != NO_POSITION)
             continue;
         if (trial->middle_count == whole) {
             if (!is_one_nibble(mask))
@@ -125,14 +125,14 @@ static bool fill_middles(Trial *trial, const TernaryNeed *need, const NumberList
         }
         if (!put(trial, need, index, &outputs, 0, 2))
             return false;
-        trial->middles[trial->middle_count++] = trial->positions[index] / PAIR_BYTES;
+        trial->middles[trial->middle_count++] = trial->positions[index] / TERNARY_PAIR_BYTES;
     }
     return !trial->left;
 }
 
 static bool add_best_group(Trial *trial, const TernaryNeed *need, const NumberList order) {
     const Trial before = *trial;
-    for (uint32_t group = 0; group < TERNARY_GROUPS; group++) {
+    for (uint32_t group = 0; group < MAX_TERNARY_GROUPS; group++) {
         if (memchr(before.groups, (int)group, before.group_count))
             continue;
         Trial next = before;
@@ -191,14 +191,15 @@ static TcamWordList words_of(const Trial *trial, bool has_version) {
 // It has more groups than there are if the key does not fit.
 static const Trial *best_trial(const TernaryCrossbar *crossbar, const TernaryNeed *need) {
     const NumberList order = placing_order(need);
-    const uint32_t least = div_up(2 * need->bytes.len, PAIR_BYTES);
+    const uint32_t least = div_up(2 * need->bytes.len, TERNARY_PAIR_BYTES);
     Trial start = {.crossbar = *crossbar, .left = need->bytes.len},
-          best = {.group_count = TERNARY_GROUPS + 1};
-    memset(start.positions, UNPLACED, sizeof start.positions);
-    for (uint32_t first = 0; first < TERNARY_GROUPS && (least <= 2 || best.group_count > least); first++) {
+          best = {.group_count = MAX_TERNARY_GROUPS + 1};
+    memset(start.positions, NO_POSITION, sizeof start.positions);
+    for (uint32_t first = 0; first < MAX_TERNARY_GROUPS && (least <= 2 || best.group_count > least);
+         first++) {
         Trial trial = start;
         fill_group(&trial, need, order, first);
-        if (complete(&trial, need, order, MIN(best.group_count, TERNARY_GROUPS)) &&
+        if (complete(&trial, need, order, MIN(best.group_count, MAX_TERNARY_GROUPS)) &&
             (trial.group_count < best.group_count || trial.gain > best.gain))
             best = trial;
     }
@@ -207,13 +208,13 @@ static const Trial *best_trial(const TernaryCrossbar *crossbar, const TernaryNee
 
 Shortage crossbar_add_ternary(TernaryCrossbar *crossbar, const TernaryNeed *need, uint32_t *positions,
                               TcamWordList *words) {
-    if (need->bytes.len > TERNARY_BYTES)
+    if (need->bytes.len > MAX_TERNARY_BYTES)
         return "ternary crossbar bytes";
     const ArenaPool pool = arena_use(LASTING_POOL);
     const Trial **known = (const Trial **)map_slot(need->answers, crossbar, sizeof *crossbar);
     const Trial *best = *known = *known ? *known : best_trial(crossbar, need);
     arena_use(pool);
-    if (best->group_count > TERNARY_GROUPS)
+    if (best->group_count > MAX_TERNARY_GROUPS)
         return "ternary crossbar bytes";
     *crossbar = best->crossbar;
     for (uint32_t i = 0; i < need->bytes.len; i++)

@@ -3,7 +3,7 @@
 #include "pipefit/gateway.h"
 #include "tests.h"
 
-enum { FIRST_HASHED = 8 * GATEWAY_BYTES, NIBBLE_BITS = 4, GROUP_BYTES = 16, UNUSED = UINT8_MAX };
+enum { UNUSED = UINT8_MAX };
 
 typedef struct {
     uint32_t cell;
@@ -50,7 +50,7 @@ static bool assign_positions(Seating *seating) {
         memset(seat->positions, UNUSED, sizeof seat->positions);
         if (cell->kind == CELL_NIBBLE) {
             for (uint32_t bit = 0; bit < cell->bits.len; bit++)
-                seat->positions[bit] = (uint8_t)(FIRST_HASHED + seating->hashed + bit);
+                seat->positions[bit] = (uint8_t)(GATEWAY_CROSSBAR_BITS + seating->hashed + bit);
             seating->hashed += NIBBLE_BITS;
             seating->gateway->tests_ranges = true;
             continue;
@@ -59,7 +59,8 @@ static bool assign_positions(Seating *seating) {
             return false;
         FOR_EACH_BIT (bit, seat->mask)
             seat->positions[bit] =
-                (uint8_t)(bytes < GATEWAY_BYTES ? 8 * bytes + bit : FIRST_HASHED + seating->hashed++);
+                (uint8_t)(bytes < GATEWAY_BYTES ? 8 * bytes + bit
+                                                : GATEWAY_CROSSBAR_BITS + seating->hashed++);
         bytes += bytes < GATEWAY_BYTES;
         if (seating->hashed > GATEWAY_HASH_BITS)
             return false;
@@ -134,8 +135,8 @@ static bool fits_one_group(const Seating *seating) {
             if (!is_new)
                 continue;
             PUSH(bytes, id);
-            if (++total > GROUP_BYTES || (size > 8 && ++halves[byte % 2] > GROUP_BYTES / 2) ||
-                (size > 16 && ++loads[byte] > GROUP_BYTES / 4))
+            if (++total > EXACT_GROUP_BYTES || (size > 8 && ++halves[byte % 2] > EXACT_GROUP_BYTES / 2) ||
+                (size > 16 && ++loads[byte] > EXACT_GROUP_BYTES / 4))
                 return false;
         }
     }
@@ -164,11 +165,11 @@ static GatewayRow *row_of(const Seating *seating, Cube cube) {
     }
     if (!seating->gateway->tests_ranges)
         return row;
-    for (uint32_t lo = FIRST_HASHED + NIBBLE_BITS * row->ranges.len; lo < FIRST_HASHED + seating->hashed;
-         lo += NIBBLE_BITS)
+    for (uint32_t lo = GATEWAY_CROSSBAR_BITS + NIBBLE_BITS * row->ranges.len;
+         lo < GATEWAY_CROSSBAR_BITS + seating->hashed; lo += NIBBLE_BITS)
         PUSH(row->ranges, passing_values(row->value >> lo, row->mask >> lo));
-    row->value &= low_mask(FIRST_HASHED);
-    row->mask &= low_mask(FIRST_HASHED);
+    row->value &= low_mask(GATEWAY_CROSSBAR_BITS);
+    row->mask &= low_mask(GATEWAY_CROSSBAR_BITS);
     return row;
 }
 

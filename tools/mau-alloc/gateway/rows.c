@@ -1,7 +1,7 @@
 // The fewest rows that do what some tests do.
 #include "tests.h"
 
-enum { MAX_CUBES = 12 };
+enum { MAX_GATEWAY_CUBES = 12 };
 
 typedef struct {
     const Tests *tests;
@@ -103,7 +103,7 @@ static CubeList cubes_from(Builder *builder, Target target) {
         const CubeList turned = choose(tests, test->cell, opposite, failed, passed);
         cubes = turned.len < cubes.len ? turned : cubes;
     }
-    builder->has_overflowed |= cubes.len > MAX_CUBES;
+    builder->has_overflowed |= cubes.len > MAX_GATEWAY_CUBES;
     return builder->known[number] = cubes;
 }
 

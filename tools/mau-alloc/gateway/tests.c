@@ -4,8 +4,6 @@
 #include "pipefit/expr.h"
 #include "pipefit/gateway.h"
 
-enum { NIBBLE_BITS = 4 };
-
 static bool same_byte(Piece a, Piece b) {
     return a.container == b.container && a.offset / 8 == b.offset / 8;
 }

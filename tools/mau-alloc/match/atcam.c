@@ -2,7 +2,7 @@
 // row and there take priority over each other. A deeper table is a chain of logical tables.
 #include "exact.h"
 
-enum { MAX_WAYS = 5, MAX_BANKS = 16 };
+enum { MAX_ATCAM_WAYS = 5, MAX_BANKS = 16 };
 
 static uint32_t whole_nibbles(uint32_t mask) {
     return (mask & 0x0f ? 0x0f : 0) | (mask & 0xf0 ? 0xf0 : 0);
@@ -38,9 +38,10 @@ static const CrossbarNeed *index_hash(const Ghosting *ghosting, uint32_t bits) {
         const uint32_t lo = part.piece.lo - key->table->keys.at[part.key]->value->lo;
         for (uint32_t i = 0; i < part.piece.width && lo + i < bits; i++)
             crossbar_need_term(need, byte, 1U << (part.piece.offset % 8 + i),
-                               lo + i < INDEX_BITS ? lo + i : SELECT_COLUMN + lo + i - INDEX_BITS);
+                               lo + i < SRAM_INDEX_BITS ? lo + i
+                                                        : FIRST_SELECT_COLUMN + lo + i - SRAM_INDEX_BITS);
     }
-    crossbar_need_zeros(need, low_mask(INDEX_BITS));
+    crossbar_need_zeros(need, low_mask(SRAM_INDEX_BITS));
     return need;
 }
 
@@ -79,14 +80,14 @@ static Shortage add_index(Crossbar *crossbar, const ExactLayout *layout, const M
     const Shortage shortage =
         add_way_hash(crossbar, layout->ghosting->hashes.at[0].need, 1, way->select_bits, match, &move);
     way->index_column = move.low;
-    way->select_column = SELECT_COLUMN + move.high;
+    way->select_column = FIRST_SELECT_COLUMN + move.high;
     return shortage;
 }
 
 Shortage atcam_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout, uint32_t ways,
                    const MatchLayout *sibling, MatchLayout *match) {
     HashWay *way = NEW(HashWay);
-    if (ways > MAX_WAYS || layout->partitions > MAX_BANKS * SRAM_WORDS)
+    if (ways > MAX_ATCAM_WAYS || layout->partitions > MAX_BANKS * SRAM_WORDS)
         return "SRAM in one row";
     match->key = key_pieces(layout->ghosting->key);
     match->hashed = CLONE(HashedLookup, layout->lookup);

@@ -2,12 +2,11 @@
 #include "exact.h"
 
 enum {
-    SELECT_COLUMNS = HASH_COLUMNS - SELECT_COLUMN,
+    SELECT_COLUMNS = HASH_COLUMNS - FIRST_SELECT_COLUMN,
     MAX_SELECT_GHOSTS = 3,
     MAX_COMPLETE_SELECT_GHOSTS = 6,
     EXTRA_WIDTHS = 3,
-    MAX_DEPTH = 80,
-    MAX_PAGES = 512,
+    MAX_MATCH_PAGES = 512,
     SURE_WORDS = SRAM_WORDS * 7 / 8, // up to this load, four ways find a place for every key
 };
 
@@ -26,7 +25,7 @@ static bool add_layout(Search *search, Ghosting *ghosting, uint32_t width, uint3
         per_word > most_entries(&shape, width))
         return false;
     const HashedLookup *lookup = pack_entries(&shape, width, per_word);
-    const uint32_t select_ghosts = ghosting->ghosts.len - MIN(ghosting->ghosts.len, INDEX_BITS);
+    const uint32_t select_ghosts = ghosting->ghosts.len - MIN(ghosting->ghosts.len, SRAM_INDEX_BITS);
     if (lookup)
         PUSH(search->layouts, MAKE(ExactLayout, ghosting, lookup, width, per_word, 1U << select_ghosts,
                                    search->ways, .is_complete = is_complete,
@@ -61,7 +60,7 @@ static void add_complete_layouts(Search *search) {
     const MatchKey *key = search->request->key;
     for (uint32_t stored = 0; stored <= 2; stored++) {
         const uint32_t ghosts = key->bits - MIN(key->bits, stored);
-        if ((stored && ghosts < INDEX_BITS) || ghosts > INDEX_BITS + MAX_COMPLETE_SELECT_GHOSTS)
+        if ((stored && ghosts < SRAM_INDEX_BITS) || ghosts > SRAM_INDEX_BITS + MAX_COMPLETE_SELECT_GHOSTS)
             continue;
         add_layout(search, ghosting_new(key, ghosts), 1, 1U << stored, true);
     }
@@ -83,10 +82,11 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
     // If a word has several entries that store no key, the assembler takes the columns after a way's index
     // for part of it. The driver would then look for a hash unit's inputs in the key, and refuse the program.
     const uint32_t most_ghosts = key->bits - 1;
-    const bool must_be_complete = can_be_complete && !search.pack && key->bits <= INDEX_BITS;
+    const bool must_be_complete = can_be_complete && !search.pack && key->bits <= SRAM_INDEX_BITS;
     for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS && !must_be_complete; extra++)
-        if (!extra || (key->bits > INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
-            add_cuckoo_layouts(&search, ghosting_new(key, MIN(INDEX_BITS + extra, most_ghosts)), 1U << extra);
+        if (!extra || (key->bits > SRAM_INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
+            add_cuckoo_layouts(&search, ghosting_new(key, MIN(SRAM_INDEX_BITS + extra, most_ghosts)),
+                               1U << extra);
     if (can_be_complete)
         add_complete_layouts(&search);
     return search.layouts;
@@ -158,7 +158,7 @@ static uint32_t make_ways(const ExactLayout *layout, uint32_t depth, HashWayList
     const NumberList depths = layout->ways ? counted_way_depths(units, layout->ways) : open_way_depths(units);
     uint32_t columns = 0;
     FOR_EACH (uint32_t, way_units, depths) {
-        HashWay *way = MAKE(HashWay, .index_column = way_units_index % INDEX_SLICES * INDEX_BITS,
+        HashWay *way = MAKE(HashWay, .index_column = way_units_index % INDEX_SLICES * SRAM_INDEX_BITS,
                             .depth = way_units * layout->depth_step);
         way->select_bits = log2_up(way->depth);
         way->select_column = layout->depth_step > 1 ? 0 : MIN(columns, SELECT_COLUMNS - way->select_bits);
@@ -175,7 +175,7 @@ Shortage add_way_hash(Crossbar *crossbar, const CrossbarNeed *need, uint32_t sli
     for (uint32_t high = 0; high + select_columns <= SELECT_COLUMNS;
          high += select_columns ? select_columns : HASH_COLUMNS)
         for (uint32_t low = 0; low + slices <= INDEX_SLICES; low++)
-            moves[request.move_count++] = (ColumnMove){SELECT_COLUMN, low * INDEX_BITS, high};
+            moves[request.move_count++] = (ColumnMove){FIRST_SELECT_COLUMN, low * SRAM_INDEX_BITS, high};
     *move = moves[0];
     return crossbar_add_moved(crossbar, request, &match->crossbar, move);
 }
@@ -190,14 +190,14 @@ static Shortage add_hash(Crossbar *crossbar, const ExactLayout *layout, uint32_t
         return shortage;
     FOR_EACH (HashWay *, way, match->hashed->ways) {
         way->index_column += move.low;
-        way->select_column += SELECT_COLUMN + move.high;
+        way->select_column += FIRST_SELECT_COLUMN + move.high;
     }
     return layout->ghosting->proxy ? proxy_add(crossbar, layout->ghosting, match) : NULL;
 }
 
 Shortage exact_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout, uint32_t depth,
                    MatchLayout *match) {
-    if (depth > MAX_DEPTH || depth * layout->per_word > MAX_PAGES)
+    if (depth > MAX_STAGE_SRAMS || depth * layout->per_word > MAX_MATCH_PAGES)
         return "SRAM";
     match->key = key_pieces(layout->ghosting->key);
     match->hashed = CLONE(HashedLookup, layout->lookup);

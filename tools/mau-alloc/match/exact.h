@@ -4,7 +4,7 @@
 
 #include "format.h"
 
-enum { INDEX_BITS = 10, INDEX_SLICES = 4, CUCKOO_WAYS = 4 };
+enum { INDEX_SLICES = 4, CUCKOO_WAYS = 4 };
 
 typedef struct {
     uint32_t byte; // an index into the key's
@@ -30,7 +30,7 @@ typedef struct Ghosting {
 } Ghosting;
 
 Ghosting *ghosting_new(const MatchKey *key, uint32_t count);
-// Index slices from column 0 up, and select columns from SELECT_COLUMN up.
+// Index slices from column 0 up, and select columns from FIRST_SELECT_COLUMN up.
 const CrossbarNeed *way_hash(Ghosting *ghosting, uint32_t slices, uint32_t select_columns);
 
 // Takes a free place for the hash of so many slices and select columns, and says how far it moved them.

@@ -4,18 +4,17 @@
 #include "format.h"
 
 enum {
-    WORD_BYTES = SRAM_BITS / 8,
     SHARED_BYTE = 14, // the first that has an owner for each nibble
     MAX_ENTRIES = WORD_ENTRIES * MAX_MATCH_WIDTH,
-    MAX_STORED = MAX_MATCH_WIDTH * WORD_BYTES,
+    MAX_STORED = MAX_MATCH_WIDTH * SRAM_WORD_BYTES,
     WIDE_ENTRIES_PER_WORD = 2,
     UNPLACED = UINT16_MAX,
     NO_ROOM = UINT8_MAX,
 };
 
 typedef struct {
-    uint8_t used[WORD_BYTES];
-    uint8_t owners[2 * WORD_BYTES]; // by nibble: the entry's number, plus one
+    uint8_t used[SRAM_WORD_BYTES];
+    uint8_t owners[2 * SRAM_WORD_BYTES]; // by nibble: the entry's number, plus one
     uint32_t bundle;
     uint64_t entries;
 } Word;
@@ -45,9 +44,9 @@ static uint32_t stored_bits(const EntryShape *shape, uint32_t bundle) {
 
 uint32_t most_entries(const EntryShape *shape, uint32_t width) {
     const uint32_t overhead = overhead_bits(shape->overhead);
-    const uint32_t per_word = MIN(WORD_ENTRIES, OVERHEAD_BITS / MAX(1, overhead));
+    const uint32_t per_word = MIN(WORD_ENTRIES, MATCH_OVERHEAD_BITS / MAX(1, overhead));
     return MIN(width * per_word,
-               width * SRAM_BITS / (stored_bits(shape, NO_BUNDLE) + VERSION_BITS + overhead));
+               width * SRAM_WORD_BITS / (stored_bits(shape, NO_BUNDLE) + ENTRY_VERSION_BITS + overhead));
 }
 
 // Each bundle gets the words that it fills, and the last one those that are left. Notes their spare bits.
@@ -57,12 +56,12 @@ static bool assign_bundles(Packer *packer, int32_t *spare) {
         last = MAX(last, byte.bundle);
     for (uint32_t bundle = FIRST_BUNDLE; bundle <= last; bundle++) {
         const uint32_t bits = packer->count * stored_bits(packer->shape, bundle);
-        const uint32_t words = bundle < last ? div_up(bits, SRAM_BITS) : packer->width - word;
+        const uint32_t words = bundle < last ? div_up(bits, SRAM_WORD_BITS) : packer->width - word;
         if (!words || word + words > packer->width)
             return false;
         for (uint32_t i = 0; i < words; i++, word++) {
             packer->words[word].bundle = bundle;
-            spare[word] = (int32_t)(SRAM_BITS - bits / words);
+            spare[word] = (int32_t)(SRAM_WORD_BITS - bits / words);
         }
     }
     return true;
@@ -75,15 +74,15 @@ static bool assign_homes(Packer *packer, int32_t *spare) {
     for (uint32_t i = 0, home = 0; i < packer->count; i++) {
         for (uint32_t word = 0; word < packer->width && !(i && packer->shape->has_one_home); word++)
             home = spare[word] > spare[home] ? word : home;
-        spare[home] -= (int32_t)(overhead + VERSION_BITS);
+        spare[home] -= (int32_t)(overhead + ENTRY_VERSION_BITS);
         counts[home]++;
     }
     for (uint32_t word = 0; word < packer->width; word++) {
         const bool has_gap = packer->shape->picks_next && packer->width > 1 && counts[word];
         const uint32_t bits = counts[word] * overhead + has_gap;
-        if (bits > OVERHEAD_BITS)
+        if (bits > MATCH_OVERHEAD_BITS)
             return false;
-        for (uint32_t byte = 0; byte < OVERHEAD_BITS / 8; byte++)
+        for (uint32_t byte = 0; byte < MATCH_OVERHEAD_BITS / 8; byte++)
             packer->words[word].used[byte] = (uint8_t)(low_mask(bits) >> 8 * byte);
         for (uint32_t i = 0; i < counts[word]; i++, entry++) {
             packer->homes[entry] = (uint8_t)word;
@@ -123,7 +122,7 @@ static bool place(Packer *packer, uint32_t entry, uint32_t item, uint32_t number
     if (!is_version && stored.at[item].bundle != word->bundle)
         return false;
     // If no key is stored and a format ends in the lower half, the assembler lengthens the ways' indexes.
-    for (uint32_t byte = stored.len ? 0 : WORD_BYTES / 2; byte < WORD_BYTES; byte++)
+    for (uint32_t byte = stored.len ? 0 : SRAM_WORD_BYTES / 2; byte < SRAM_WORD_BYTES; byte++)
         for (uint32_t shift = 0; shift <= (is_version ? 4 : 0); shift += 4) {
             const uint32_t wanted = is_version ? 0xfU << shift : stored.at[item].mask;
             if (waste(word, byte, wanted, entry) < best_waste) {
@@ -141,7 +140,7 @@ static bool place(Packer *packer, uint32_t entry, uint32_t item, uint32_t number
     word->entries |= (uint64_t)1 << entry;
     packer->spans[entry] |= 1U << number;
     packer->places[entry][item] =
-        (uint16_t)(number * SRAM_BITS + 8 * best + (is_version ? lowest_bit(mask) : 0));
+        (uint16_t)(number * SRAM_WORD_BITS + 8 * best + (is_version ? lowest_bit(mask) : 0));
     return true;
 }
 
@@ -225,7 +224,7 @@ static void lay_out_overhead(const Packer *packer, uint32_t number, HashedLookup
     const NumberList entries = lookup->words.at[number]->entries;
     const OverheadFieldList fields = packer->shape->overhead;
     const uint32_t pickers = packer->shape->picks_next;
-    uint32_t bit = number * SRAM_BITS + (pickers && packer->homes[entries.at[0]] != number);
+    uint32_t bit = number * SRAM_WORD_BITS + (pickers && packer->homes[entries.at[0]] != number);
     for (uint32_t pass = 0; pass < 2; pass++)
         FOR_EACH (uint32_t, entry, entries)
             for (uint32_t i = pass ? pickers : 0; i < (pass ? fields.len : pickers); i++)

@@ -4,7 +4,7 @@
 
 #include "match.h"
 
-enum { MAX_MATCH_WIDTH = 8, WORD_ENTRIES = 5, OVERHEAD_BITS = 64, VERSION_BITS = 4 };
+enum { MAX_MATCH_WIDTH = 8, WORD_ENTRIES = 5 };
 
 // Bits of one crossbar byte that an entry stores. They keep their place within a byte.
 typedef struct {

@@ -2,8 +2,6 @@
 #include "pipefit/gateway.h"
 #include "match.h"
 
-enum { FIRST_HASHED = 8 * GATEWAY_BYTES, RANGE_BITS = 4 };
-
 static uint32_t need_bits(CrossbarNeed *need, const Layout *layout, const Expr *bits, Piece *piece) {
     *piece = layout_byte_pieces(layout, bits).at[0];
     return crossbar_need_byte(need, piece_byte(*piece), piece_byte_mask(*piece), FIRST_BUNDLE);
@@ -17,23 +15,24 @@ static uint32_t need_inputs(CrossbarNeed *need, const Layout *layout, const Gate
         if (input->other)
             need_bits(need, layout, input->other, &piece);
         const uint32_t index = need_bits(need, layout, input->value, &piece);
-        if (input->position < FIRST_HASHED)
+        if (input->position < GATEWAY_CROSSBAR_BITS)
             continue;
         for (uint32_t bit = 0; bit < piece.width; bit++)
             crossbar_need_term(need, index, 1U << (piece.offset % 8 + bit),
-                               SELECT_COLUMN + input->position - FIRST_HASHED + bit);
-        hashed = MAX(hashed, input->position - FIRST_HASHED + piece.width);
+                               FIRST_SELECT_COLUMN + input->position - GATEWAY_CROSSBAR_BITS + bit);
+        hashed = MAX(hashed, input->position - GATEWAY_CROSSBAR_BITS + piece.width);
     }
     // A range is tested on whole nibbles.
     if (gateway->tests_ranges)
-        crossbar_need_zeros(need, low_mask(round_up(hashed, RANGE_BITS)) << SELECT_COLUMN);
+        crossbar_need_zeros(need, low_mask(round_up(hashed, NIBBLE_BITS)) << FIRST_SELECT_COLUMN);
     return hashed;
 }
 
 static Shortage add_inputs(Crossbar *crossbar, const Layout *layout, const Gateway *gateway,
                            GatewayLayout *placed) {
     CrossbarNeed *need = crossbar_need_new(layout);
-    const uint32_t hashed = need_inputs(need, layout, gateway), step = gateway->tests_ranges ? RANGE_BITS : 1;
+    const uint32_t hashed = need_inputs(need, layout, gateway),
+                   step = gateway->tests_ranges ? NIBBLE_BITS : 1;
     ColumnMove moves[GATEWAY_HASH_BITS + 1], move = {0};
     CrossbarRequest request = {need, ANY_HASH_GROUP, moves, 0};
     // From the top, since ways take their select columns from the bottom.

@@ -21,8 +21,8 @@ typedef struct {
 
 static bool add_to_bundle(BundleLoad *load, ByteId id) {
     const uint32_t size = byte_container_bytes(id);
-    if (load->all == GROUP_BYTES || (size > 1 && load->by_parity[id % 2] == GROUP_BYTES / 2) ||
-        (size > 2 && load->by_quarter[id % 4] == GROUP_BYTES / 4))
+    if (load->all == EXACT_GROUP_BYTES || (size > 1 && load->by_parity[id % 2] == EXACT_GROUP_BYTES / 2) ||
+        (size > 2 && load->by_quarter[id % 4] == EXACT_GROUP_BYTES / 4))
         return false;
     load->all++;
     load->by_parity[id % 2] += size > 1;
@@ -113,18 +113,18 @@ static Mixer mixer_new(const Ghosting *ghosting) {
 
 static const CrossbarNeed *make_hash(const Ghosting *ghosting, uint32_t slices, uint32_t select_columns) {
     Mixer mixer = mixer_new(ghosting);
-    const uint32_t in_index = MIN(ghosting->ghosts.len, INDEX_BITS);
-    for (uint32_t column = 0; column < slices * INDEX_BITS; column++) {
+    const uint32_t in_index = MIN(ghosting->ghosts.len, SRAM_INDEX_BITS);
+    for (uint32_t column = 0; column < slices * SRAM_INDEX_BITS; column++) {
         mix(&mixer, column, -1);
-        if (column % INDEX_BITS < in_index)
-            add_ghost(&mixer, (column % INDEX_BITS + column / INDEX_BITS * 3) % in_index, column);
+        if (column % SRAM_INDEX_BITS < in_index)
+            add_ghost(&mixer, (column % SRAM_INDEX_BITS + column / SRAM_INDEX_BITS * 3) % in_index, column);
     }
     for (uint32_t i = 0; i < select_columns; i++) {
-        const bool has_ghost = INDEX_BITS + i < ghosting->ghosts.len;
-        mix(&mixer, SELECT_COLUMN + i,
+        const bool has_ghost = SRAM_INDEX_BITS + i < ghosting->ghosts.len;
+        mix(&mixer, FIRST_SELECT_COLUMN + i,
             has_ghost || !ghosting->stored_bits ? -1 : (int64_t)(i % ghosting->stored_bits));
         if (has_ghost)
-            add_ghost(&mixer, INDEX_BITS + i, SELECT_COLUMN + i);
+            add_ghost(&mixer, SRAM_INDEX_BITS + i, FIRST_SELECT_COLUMN + i);
     }
     return mixer.need;
 }

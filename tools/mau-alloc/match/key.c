@@ -3,8 +3,6 @@
 #include "pipefit/expr.h"
 #include "pipefit/partitions.h"
 
-enum { NIBBLE_BITS = 4 };
-
 // The bits of a container's byte that the key has so far.
 static uint32_t known_bits(const MatchKey *key, ByteId id) {
     uint32_t mask = 0;

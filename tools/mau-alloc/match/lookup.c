@@ -44,7 +44,7 @@ static uint32_t indirection_srams(const Option *option, uint32_t depth) {
     if (option->kind != LOOKUP_TERNARY || !bits)
         return 0;
     const uint64_t entry_bits = MAX(LEAST_INDIRECTION_BITS, 1U << log2_up(bits));
-    return div_up(option_capacity(option, depth) * entry_bits, SRAM_WORDS * SRAM_BITS);
+    return div_up(option_capacity(option, depth) * entry_bits, SRAM_WORDS * SRAM_WORD_BITS);
 }
 
 static uint32_t idle_map_rams(const Option *option, uint32_t depth) {

@@ -2,7 +2,7 @@
 #include "format.h"
 #include "pipefit/expr.h"
 
-enum { MAPPED_SUCCESSORS = 8, TABLE_ID_BITS = 8, INDEX_BITS = 10, SUBWORD_ADDRESS_BITS = 5 };
+enum { TABLE_ID_BITS = 8, SUBWORD_ADDRESS_BITS = 5 };
 
 typedef struct {
     const TablePlan *plan;
@@ -55,7 +55,7 @@ static Option *new_option(const Lister *lister, LookupKind kind, uint32_t format
     Option *option = MAKE(Option, lister->plan, kind, format, lister->has_gateway, .attached = attached);
     APPEND(option->hashes, attached->hashes);
     plan_overhead(lister, option);
-    return overhead_bits(option->overhead) <= OVERHEAD_BITS ? option : NULL;
+    return overhead_bits(option->overhead) <= MATCH_OVERHEAD_BITS ? option : NULL;
 }
 
 static void add_option(Lister *lister, const Option *option) {
@@ -97,7 +97,7 @@ static const Option *hash_action(const Lister *lister) {
     const uint32_t shift = format.entry_bits ? MIN(log2_up(format.entry_bits) - 2, SUBWORD_ADDRESS_BITS) : 0;
     if (!plan->actions->has_one_action || plan->actions->profile || format.immediate_bits ||
         plan->tests_hit || plan->idle_precision || plan->actions->uses_hash ||
-        plan->key.bits > (format.entry_bits > SRAM_BITS ? INDEX_BITS : HASH_UNIT_BITS))
+        plan->key.bits > (format.entry_bits > SRAM_WORD_BITS ? SRAM_INDEX_BITS : HASH_UNIT_BITS))
         return NULL;
     Expr *index = key_as_index(&plan->key);
     if (!index)
@@ -132,8 +132,8 @@ static bool list_hash_action(Lister *lister) {
 // them. Every key needs its own all the same.
 static bool may_be_complete(const Option *option) {
     const TablePlan *plan = option->plan;
-    return plan->key.bits < INDEX_BITS || !(option->attached->has_direct || plan->idle_precision ||
-                                            default_takes_entry(plan->actions, option->format));
+    return plan->key.bits < SRAM_INDEX_BITS || !(option->attached->has_direct || plan->idle_precision ||
+                                                 default_takes_entry(plan->actions, option->format));
 }
 
 // The chip finds the length of a selector's group only in a word's first entry.
@@ -192,7 +192,7 @@ static noreturn void refuse(const TablePlan *plan) {
     diag_fatal(EXIT_NO_FIT, table->pos,
                "an entry of table '%s' does not fit: its key may take %d bits, and its action's code and "
                "addresses %d",
-               table->name, MAX_MATCH_WIDTH * SRAM_BITS - VERSION_BITS, OVERHEAD_BITS);
+               table->name, MAX_MATCH_WIDTH * SRAM_WORD_BITS - ENTRY_VERSION_BITS, MATCH_OVERHEAD_BITS);
 }
 
 OptionList table_options(const TablePlan *plan, bool has_gateway, uint32_t hit_successors) {

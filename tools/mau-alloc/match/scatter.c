@@ -13,7 +13,7 @@ HintList hints_for_scattered_keys(const Pipe *pipe, const Layout *layout) {
     HintList hints = {0};
     FOR_EACH (const Table *, table, pipe->tables) {
         const MatchKey key = match_key(table, layout);
-        const uint32_t room = key.is_ternary ? TERNARY_BYTES : EXACT_BYTES;
+        const uint32_t room = key.is_ternary ? MAX_TERNARY_BYTES : MAX_EXACT_BYTES;
         if (key.bytes.len < room || key.bits > 8 * room)
             continue;
         Hint hint = {HINT_PACK, .pipe = pipe->name, .hard = true,

@@ -32,7 +32,7 @@ TernaryLayout ternary_layout(const MatchKey *key) {
             EXIT_NO_FIT, table->pos,
             "the key of table '%s' lies in %u bytes, which do not fit the ternary crossbar's %d; match "
             "some of its fields in another table",
-            table->name, key->bytes.len, TERNARY_BYTES);
+            table->name, key->bytes.len, MAX_TERNARY_BYTES);
     layout.width = words.len;
     return layout;
 }
@@ -53,7 +53,7 @@ uint32_t ternary_lines(const MatchKey *key, uint32_t entries) {
 
 Shortage ternary_add(Crossbar *crossbar, Memory *memory, const TernaryLayout *layout, uint32_t depth,
                      MatchLayout *match) {
-    uint32_t positions[TERNARY_BYTES];
+    uint32_t positions[MAX_TERNARY_BYTES];
     const Shortage shortage =
         crossbar_add_ternary(&crossbar->ternary, &layout->need, positions, &match->tcam_words);
     if (shortage)

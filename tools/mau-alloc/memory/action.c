@@ -13,19 +13,19 @@ typedef struct {
 } Growth;
 
 static uint32_t free_columns(const Grid *grid, uint32_t row) {
-    return row % 2 ? grid->srams[row / 2] >> SIDE_COLUMNS : grid->srams[row / 2] & LEFT_SIDE;
+    return row % 2 ? grid->srams[row / 2] >> MAX_MAP_RAM_COLUMNS : grid->srams[row / 2] & LEFT_SIDE;
 }
 
 static uint32_t take_columns(Grid *grid, uint32_t row, uint32_t count) {
     const uint32_t columns = highest_ones(free_columns(grid, row), count);
-    grid->srams[row / 2] &= ~(columns << row % 2 * SIDE_COLUMNS);
+    grid->srams[row / 2] &= ~(columns << row % 2 * MAX_MAP_RAM_COLUMNS);
     return columns;
 }
 
-// LOGICAL_ROWS if none of them has room.
+// MAX_LOGICAL_ROWS if none of them has room.
 static uint32_t best_row(const Grid *grid, uint32_t rows, uint32_t wanted) {
-    uint32_t best = LOGICAL_ROWS, best_room = 0;
-    for (uint32_t row = LOGICAL_ROWS; row--;) {
+    uint32_t best = MAX_LOGICAL_ROWS, best_room = 0;
+    for (uint32_t row = MAX_LOGICAL_ROWS; row--;) {
         const uint32_t room = count_ones(free_columns(grid, row));
         if (rows >> row & 1 && fits_better(room, best_room, wanted)) {
             best = row;
@@ -43,7 +43,7 @@ static void take_home(Grid *grid, const MemoryNeed *need, uint32_t word, uint32_
 bool give_action_homes(Grid *grid, const MemoryNeed *need, uint32_t rows) {
     for (uint32_t word = 0; word < need->width; word++) {
         const uint32_t row = best_row(grid, rows & grid->action_buses, need->depth);
-        if (row == LOGICAL_ROWS)
+        if (row == MAX_LOGICAL_ROWS)
             return false;
         take_home(grid, need, word, row, 1);
     }
@@ -72,13 +72,13 @@ static uint32_t home_above(const Growth *growth, uint32_t row) {
 // The nearest, to spend few links.
 static bool overflow(Growth *growth, uint32_t rows) {
     Grid *grid = growth->grid;
-    uint32_t best = LOGICAL_ROWS;
+    uint32_t best = MAX_LOGICAL_ROWS;
     FOR_EACH_BIT (row, rows & overflow_rows(growth))
         if (free_columns(grid, (uint32_t)row) &&
-            (best == LOGICAL_ROWS ||
+            (best == MAX_LOGICAL_ROWS ||
              home_above(growth, (uint32_t)row) - row < home_above(growth, best) - best))
             best = (uint32_t)row;
-    if (best == LOGICAL_ROWS)
+    if (best == MAX_LOGICAL_ROWS)
         return false;
     for (uint32_t row = best / 2; row < home_above(growth, best) / 2; row++)
         grid->links[row] = growth->name;
@@ -93,7 +93,7 @@ static bool overflow(Growth *growth, uint32_t rows) {
 static bool add_home(Growth *growth) {
     Grid *grid = growth->grid;
     const uint32_t row = best_row(grid, growth->rows & grid->action_buses, growth->left);
-    if (row == LOGICAL_ROWS)
+    if (row == MAX_LOGICAL_ROWS)
         return false;
     take_home(grid, growth->need, growth->word, row, growth->left);
     growth->left -= count_ones(grid->grants[grid->grant_count - 1].columns);

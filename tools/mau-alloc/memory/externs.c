@@ -8,28 +8,29 @@ enum {
     EXTERN_LINK = UINT16_MAX - 1,
     COUNTER_ROWS = 0x55,
     METER_ROWS = 0xaa,
-    SEARCH_STEPS = 200,
+    HOME_ROW_SEARCH_STEPS = 200,
     NO_BUS = IDLE_BUSES,
 };
 
 typedef struct {
     Needs needs;
-    uint8_t homes[ROWS], ends[ROWS]; // the first and the last row of each
+    uint8_t homes[MAX_SRAM_ROWS], ends[MAX_SRAM_ROWS]; // the first and the last row of each
     uint32_t steps;
     Shortage shortage;
 } Search;
 
 // One bus serves all of a user's map RAMs in a half of the stage.
 static bool take_idle_bus(Grid *grid, uint32_t row, uint8_t buses[2]) {
-    const uint32_t half = row / (ROWS / 2);
+    const uint32_t half = row / (MAX_SRAM_ROWS / 2);
     if (buses[half] == NO_BUS && grid->idle_buses[half] < IDLE_BUSES)
         buses[half] = grid->idle_buses[half]++;
     return buses[half] != NO_BUS;
 }
 
 static uint32_t take_srams(Grid *grid, const MemoryNeed *need, uint32_t row, uint32_t count, bool is_home) {
-    const uint32_t columns = highest_ones(grid->srams[row] >> SIDE_COLUMNS & grid->map_rams[row], count);
-    grid->srams[row] &= ~(columns << SIDE_COLUMNS);
+    const uint32_t columns =
+        highest_ones(grid->srams[row] >> MAX_MAP_RAM_COLUMNS & grid->map_rams[row], count);
+    grid->srams[row] &= ~(columns << MAX_MAP_RAM_COLUMNS);
     grid->map_rams[row] &= ~columns;
     if (columns)
         grant(grid, (Grant){need, columns, .row = 2 * row + 1, .is_home = is_home});
@@ -46,8 +47,9 @@ static uint32_t take_colors(Grid *grid, const MemoryNeed *need, uint32_t row, ui
     if (need->colors_by_stats)
         grid->alus &= ~(1U << row);
     grid->map_rams[row] &= ~columns;
-    grant(grid, (Grant){need, columns, row, .bus = need->colors_by_stats ? 0 : buses[row / (ROWS / 2)],
-                        .is_color = true});
+    grant(grid,
+          (Grant){need, columns, row, .bus = need->colors_by_stats ? 0 : buses[row / (MAX_SRAM_ROWS / 2)],
+                  .is_color = true});
     return count_ones(columns);
 }
 
@@ -81,8 +83,8 @@ static bool place_at(Grid *grid, const MemoryNeed *need, uint32_t home, uint8_t 
 
 // A selector's address flows down to its action table, as far as the next selector or the end of the bus.
 static uint32_t selector_floor(const Grid *grid, const Search *search, uint32_t home) {
-    const bool is_split = grid->links[ROWS / 2 - 1] == UINT16_MAX;
-    uint32_t floor = is_split && home >= ROWS / 2 ? ROWS / 2 : 0;
+    const bool is_split = grid->links[MAX_SRAM_ROWS / 2 - 1] == UINT16_MAX;
+    uint32_t floor = is_split && home >= MAX_SRAM_ROWS / 2 ? MAX_SRAM_ROWS / 2 : 0;
     for (uint32_t i = 0; i < search->needs.len; i++)
         if (search->needs.at[i]->kind == MEMORY_SELECTOR && search->homes[i] < home)
             floor = MAX(floor, search->homes[i] + 1U);
@@ -115,7 +117,7 @@ static bool place_from(Grid *grid, Search *search, uint32_t index) {
     const MemoryNeed *need = search->needs.at[index];
     const Grid start = *grid;
     const uint32_t alus = grid->alus & (need->kind == MEMORY_COUNTER ? COUNTER_ROWS : METER_ROWS);
-    for (uint32_t home = ROWS; home-- && search->steps < SEARCH_STEPS;) {
+    for (uint32_t home = MAX_SRAM_ROWS; home-- && search->steps < HOME_ROW_SEARCH_STEPS;) {
         if (!(alus >> home & 1))
             continue;
         search->steps++;
@@ -153,13 +155,13 @@ Shortage place_idle_timers(Grid *grid) {
     for (uint32_t i = 0; i < needs.len; i++) {
         uint32_t left = needs.at[i]->depth;
         uint8_t buses[2] = {NO_BUS, NO_BUS};
-        for (uint32_t row = 0; row < ROWS && left; row++) {
+        for (uint32_t row = 0; row < MAX_SRAM_ROWS && left; row++) {
             const uint32_t columns = lowest_ones(grid->map_rams[row], left);
             if (!columns || !take_idle_bus(grid, row, buses))
                 continue;
             grid->map_rams[row] &= ~columns;
             left -= count_ones(columns);
-            grant(grid, (Grant){needs.at[i], columns, row, .bus = buses[row / (ROWS / 2)]});
+            grant(grid, (Grant){needs.at[i], columns, row, .bus = buses[row / (MAX_SRAM_ROWS / 2)]});
         }
         if (left)
             return "map RAM";

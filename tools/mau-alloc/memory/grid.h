@@ -6,14 +6,10 @@
 #include "pipefit/number.h"
 
 enum {
-    ROWS = 8,
-    LOGICAL_ROWS = 2 * ROWS, // 2r is the left side of row r, and 2r + 1 the right
-    SIDE_COLUMNS = 6,
     LEFT_SIDE = 0x03c,
     RIGHT_SIDE = 0xfc0,
     LONGEST_OVERFLOW = 5, // in rows
     IDLE_BUSES = 10,      // in each half
-    TCAM_COLUMNS = 2,
     MAX_GRANTS = 256,
 };
 
@@ -28,13 +24,13 @@ typedef struct {
 // The masks hold what is free. A copy shares `grants`, so it serves to undo all that follows.
 typedef struct {
     const Memory *memory;
-    uint16_t srams[ROWS], map_rams[ROWS], tcams[TCAM_COLUMNS];
+    uint16_t srams[MAX_SRAM_ROWS], map_rams[MAX_SRAM_ROWS], tcams[MAX_TCAM_COLUMNS];
     // These by 2 * row + bus, or by logical row.
     uint16_t search_buses, result_buses, indirection_buses, gateways, action_buses, overflow_buses;
-    uint16_t payloads;     // taken, and likewise: a result bus and an indirection bus share one
-    uint8_t alus;          // by row: counters' on the even ones, and meters' on the odd
-    uint8_t idle_buses[2]; // how many are taken
-    uint16_t links[ROWS];  // who overflows from this row to the one above; 0 if nobody does
+    uint16_t payloads;             // taken, and likewise: a result bus and an indirection bus share one
+    uint8_t alus;                  // by row: counters' on the even ones, and meters' on the odd
+    uint8_t idle_buses[2];         // how many are taken
+    uint16_t links[MAX_SRAM_ROWS]; // who overflows from this row to the one above; 0 if nobody does
     Grant *grants;
     uint32_t grant_count;
 } Grid;

@@ -3,7 +3,7 @@
 
 static bool place_tcam_block(Grid *grid, const MemoryNeed *need) {
     const uint32_t block = (uint32_t)low_mask(need->width);
-    for (uint32_t column = 0; column < TCAM_COLUMNS; column++)
+    for (uint32_t column = 0; column < MAX_TCAM_COLUMNS; column++)
         FOR_EACH_BIT (start, grid->tcams[column]) {
             // At an odd row, the word that has no partner goes first.
             const bool is_turned = need->is_paired && start % 2;
@@ -52,8 +52,8 @@ static uint32_t take_bus(uint16_t *buses, uint32_t row) {
 
 // Indirection lies on the left. It goes in the fullest rows, to leave whole ones to exact tables.
 static uint32_t indirection_row(const Grid *grid, uint32_t wanted) {
-    uint32_t best = ROWS, best_rank = 0;
-    for (uint32_t row = 0; row < ROWS; row++) {
+    uint32_t best = MAX_SRAM_ROWS, best_rank = 0;
+    for (uint32_t row = 0; row < MAX_SRAM_ROWS; row++) {
         const uint32_t room = MIN(count_ones(grid->srams[row] & LEFT_SIDE), wanted);
         const uint32_t rank = 16 * room + 15 - count_ones(grid->srams[row]);
         if (row_buses(grid->indirection_buses, row) && (room || !wanted) && rank > best_rank) {
@@ -70,7 +70,7 @@ Shortage place_indirections(Grid *grid) {
         uint32_t left = needs.at[i]->depth;
         do {
             const uint32_t row = indirection_row(grid, left);
-            if (row == ROWS)
+            if (row == MAX_SRAM_ROWS)
                 return "indirection buses";
             const uint32_t columns = highest_ones(grid->srams[row] & LEFT_SIDE, left);
             const uint32_t bus = take_bus(&grid->indirection_buses, row);
@@ -115,7 +115,7 @@ static RowRun with_best_row(const Grid *grid, RowRun run, uint32_t rows, uint32_
 
 static RowRun best_run(const Grid *grid, uint32_t columns, uint32_t width, uint32_t wanted) {
     uint32_t rows = 0;
-    for (uint32_t row = 0; row < ROWS; row++)
+    for (uint32_t row = 0; row < MAX_SRAM_ROWS; row++)
         rows |= (uint32_t)(row_buses(grid->search_buses, row) && grid->srams[row] & columns) << row;
     RowRun best = {0};
     FOR_EACH_BIT (first, count_ones(rows) >= width ? rows : 0) {

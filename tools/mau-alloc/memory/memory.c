@@ -27,7 +27,7 @@ Shortage memory_add(Memory *memory, const MemoryNeed *need) {
 Shortage memory_add_output(Memory *memory, const Extern *unit) {
     if (list_index_of(memory->outputs, memory->output_count, unit) >= 0)
         return NULL;
-    if (memory->output_count == METER_ALUS)
+    if (memory->output_count == MAX_METER_ALUS)
         return "meter ALUs";
     memory->outputs[memory->output_count++] = unit;
     return NULL;
@@ -70,21 +70,22 @@ bool fits_better(uint32_t room, uint32_t other, uint32_t wanted) {
 // A variant of a chip with fewer rows lacks the lowest, and with fewer columns the leftmost.
 static Grid empty_grid(const Memory *memory, const Chip *chip, Grant *grants) {
     const ChipStage *stage = chip->stage;
-    const uint32_t rows = MIN(stage->sram_rows, ROWS);
+    const uint32_t rows = MIN(stage->sram_rows, MAX_SRAM_ROWS);
     const uint16_t buses = (uint16_t)highest_ones(UINT16_MAX, 2 * rows);
     Grid grid = {.memory = memory, .grants = grants};
     grid.search_buses = grid.result_buses = grid.indirection_buses = grid.action_buses = buses;
     grid.overflow_buses = buses;
     grid.gateways = (uint16_t)highest_ones(buses, stage->gateways);
     grid.alus = (uint8_t)(highest_ones(0x55, stage->counter_alus) | highest_ones(0xaa, stage->meter_alus));
-    for (uint32_t row = ROWS - rows; row < ROWS; row++) {
+    for (uint32_t row = MAX_SRAM_ROWS - rows; row < MAX_SRAM_ROWS; row++) {
         grid.srams[row] = (uint16_t)highest_ones(LEFT_SIDE | RIGHT_SIDE, stage->sram_columns);
-        grid.map_rams[row] = (uint16_t)highest_ones(RIGHT_SIDE >> SIDE_COLUMNS, stage->map_ram_columns);
+        grid.map_rams[row] =
+            (uint16_t)highest_ones(RIGHT_SIDE >> MAX_MAP_RAM_COLUMNS, stage->map_ram_columns);
     }
-    for (uint32_t column = 0; column < MIN(stage->tcam_columns, TCAM_COLUMNS); column++)
+    for (uint32_t column = 0; column < MIN(stage->tcam_columns, MAX_TCAM_COLUMNS); column++)
         grid.tcams[column] = (uint16_t)low_mask(stage->tcam_rows);
     if (stage->has_split_overflow)
-        grid.links[ROWS / 2 - 1] = BLOCKED;
+        grid.links[MAX_SRAM_ROWS / 2 - 1] = BLOCKED;
     return grid;
 }
 

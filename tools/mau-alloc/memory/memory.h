@@ -5,14 +5,7 @@
 
 #include "../fit.h"
 
-enum {
-    SRAM_WORDS = 1024,
-    SRAM_BITS = 128,
-    TCAM_WORDS = 512,
-    MAX_MEMORY_NEEDS = 96,
-    METER_ALUS = 4,
-    COLORS_PER_WORD = 4
-};
+enum { MAX_MEMORY_NEEDS = 96, COLORS_PER_WORD = 4 };
 
 typedef enum {
     MEMORY_ACTION,
@@ -58,7 +51,7 @@ typedef struct {
     const MemoryNeed *needs[MAX_MEMORY_NEEDS];
     MemoryCount used;
     uint32_t output_count;
-    const Extern *outputs[METER_ALUS];
+    const Extern *outputs[MAX_METER_ALUS];
 } Memory;
 
 // Notes the need. Whether the stage's needs fit together is for memory_check to say.

@@ -3,7 +3,7 @@
 
 #include "pipefit/stateful.h"
 
-typedef enum { LOGICAL_TABLES, SRAMS, TCAMS, COUNTER_ALUS, METER_ALUS, RESOURCE_COUNT } Resource;
+typedef enum { LOGICAL_TABLES, SRAMS, TCAMS, COUNTER_ALUS, METER_ALUS, BOUNDED_RESOURCES } Resource;
 
 static uint32_t extra_stages(const Forest *forest, const Table *table) {
     return MAX(forest->nodes[table->id]->span, 1) - 1;
@@ -32,7 +32,7 @@ static Chore *windows_of(const Forest *forest) {
 
 // An extern that several tables use counts for the first.
 static void find_amounts(const Forest *forest, const Node *node, bool *is_counted,
-                         uint32_t amounts[RESOURCE_COUNT]) {
+                         uint32_t amounts[BOUNDED_RESOURCES]) {
     const ExternList memories = table_memories(node->table);
     bool shares = false;
     FOR_EACH (const Extern *, memory, memories) {
@@ -48,22 +48,22 @@ static void find_amounts(const Forest *forest, const Node *node, bool *is_counte
 
 uint32_t stage_bound(const Forest *forest) {
     const ChipStage *stage = forest->chip->stage;
-    const uint32_t capacities[RESOURCE_COUNT] = {
+    const uint32_t capacities[BOUNDED_RESOURCES] = {
         stage->logical_tables, stage->sram_rows * stage->sram_columns, stage->tcam_rows * stage->tcam_columns,
         stage->counter_alus, stage->meter_alus};
     const Chore *windows = windows_of(forest);
-    ChoreList chores[RESOURCE_COUNT] = {0};
+    ChoreList chores[BOUNDED_RESOURCES] = {0};
     bool *is_counted = NEW_ARRAY(bool, forest->pipe->externs.len);
     uint32_t bound = 0;
     FOR_EACH (const Node *, node, forest->order) {
         const Chore window = windows[node->table->id];
-        uint32_t amounts[RESOURCE_COUNT] = {0};
+        uint32_t amounts[BOUNDED_RESOURCES] = {0};
         find_amounts(forest, node, is_counted, amounts);
-        for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        for (Resource resource = 0; resource < BOUNDED_RESOURCES; resource++)
             PUSH(chores[resource], (Chore){window.earliest, window.tail, amounts[resource]});
         bound = MAX(bound, window.earliest + extra_stages(forest, node->table) + 1);
     }
-    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+    for (Resource resource = 0; resource < BOUNDED_RESOURCES; resource++)
         bound = MAX(bound, stages_for_chores(chores[resource], capacities[resource]));
     return bound;
 }

@@ -2,10 +2,10 @@
 // again, roughly and from the last stage back: where one lands is when it is really due.
 #include "run.h"
 
-typedef enum { SRAMS, TCAMS, MAP_RAMS, LOGICAL_TABLES, RESOURCE_COUNT } Resource;
+typedef enum { USED_SRAMS, USED_TCAMS, MAP_RAMS, USED_LOGICAL_TABLES, USAGE_KINDS } Resource;
 
 typedef struct {
-    uint32_t left[RESOURCE_COUNT];
+    uint32_t left[USAGE_KINDS];
     NodeList writers;
 } Shelf;
 
@@ -30,11 +30,11 @@ static Shelf *shelf_at(Packer *packer, uint32_t depth) {
     return &packer->shelves.at[depth];
 }
 
-static void find_usage(const Run *run, const Node *node, uint32_t usage[RESOURCE_COUNT]) {
+static void find_usage(const Run *run, const Node *node, uint32_t usage[USAGE_KINDS]) {
     const Item *item = run->progress[node->table->id].item;
     for (const LogicalTable *part = item ? item->first_part : NULL; part; part = part->next_part) {
-        usage[SRAMS] += part->match->sram_count;
-        usage[TCAMS] += part->match->tcam_count;
+        usage[USED_SRAMS] += part->match->sram_count;
+        usage[USED_TCAMS] += part->match->tcam_count;
         usage[MAP_RAMS] += part->match->map_ram_count;
     }
 }
@@ -48,18 +48,18 @@ static bool has_rival(const Packer *packer, const Shelf *shelf, const Node *node
     return false;
 }
 
-// In parts of WHOLE.
-enum { WHOLE = 1024 };
-static uint32_t share_that_fits(const Shelf *shelf, const uint32_t usage[RESOURCE_COUNT]) {
-    uint32_t share = shelf->left[LOGICAL_TABLES] ? WHOLE : 0;
-    for (Resource resource = 0; resource < LOGICAL_TABLES; resource++)
-        share = usage[resource] ? MIN(share, WHOLE * shelf->left[resource] / usage[resource]) : share;
+// In parts of WHOLE_TABLE.
+enum { WHOLE_TABLE = 1024 };
+static uint32_t share_that_fits(const Shelf *shelf, const uint32_t usage[USAGE_KINDS]) {
+    uint32_t share = shelf->left[USED_LOGICAL_TABLES] ? WHOLE_TABLE : 0;
+    for (Resource resource = 0; resource < USED_LOGICAL_TABLES; resource++)
+        share = usage[resource] ? MIN(share, WHOLE_TABLE * shelf->left[resource] / usage[resource]) : share;
     return share;
 }
 
 static Due shelve(Packer *packer, const Node *node, uint32_t depth) {
-    enum { LEAST_SHARE = WHOLE / 32 };
-    uint32_t usage[RESOURCE_COUNT] = {0}, rest = WHOLE;
+    enum { LEAST_SHARE = WHOLE_TABLE / 32 };
+    uint32_t usage[USAGE_KINDS] = {0}, rest = WHOLE_TABLE;
     find_usage(packer->run, node, usage);
     Due due = {depth, depth};
     for (; rest; depth++) {
@@ -70,11 +70,11 @@ static Due shelve(Packer *packer, const Node *node, uint32_t depth) {
                           (share < rest && (!node->demand.can_split || share < LEAST_SHARE))))
             continue;
         share = node->demand.can_split ? MIN(rest, MAX(share, LEAST_SHARE)) : rest;
-        for (Resource resource = 0; resource < LOGICAL_TABLES; resource++)
-            shelf->left[resource] -= MIN(shelf->left[resource], div_up(usage[resource] * share, WHOLE));
-        shelf->left[LOGICAL_TABLES] -= !can_be_bare(packer->run->forest, node);
+        for (Resource resource = 0; resource < USED_LOGICAL_TABLES; resource++)
+            shelf->left[resource] -= MIN(shelf->left[resource], div_up(usage[resource] * share, WHOLE_TABLE));
+        shelf->left[USED_LOGICAL_TABLES] -= !can_be_bare(packer->run->forest, node);
         PUSH(shelf->writers, (Node *)node);
-        due = (Due){depth, rest == WHOLE ? depth : due.after_last};
+        due = (Due){depth, rest == WHOLE_TABLE ? depth : due.after_last};
         rest -= share;
     }
     return due;

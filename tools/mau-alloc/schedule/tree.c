@@ -213,7 +213,6 @@ static void inherit_awaits(const Forest *forest) {
 
 // An exit ends only its own chain, and a successor that an entry stores goes by the pointer.
 static void find_lanes(Forest *forest) {
-    enum { MAPPED_SUCCESSORS = 8 };
     for (uint32_t gress = 0; gress < Gress_count; gress++)
         forest->lanes[gress] = forest->chip->stage->long_branch_tags;
     FOR_EACH (const Node *, node, forest->order)

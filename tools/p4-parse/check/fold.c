@@ -78,10 +78,11 @@ static const char *undefined_because(TokenKind op, Integer a, Integer b) {
     return (op == T_SHL || op == T_SHR) && mpz_sgn(b) < 0 ? "this shifts by a negative amount" : NULL;
 }
 
-// No constant is wider than MAX_WIDTH, so a longer shift gives the same bits, or a result over the limit.
+// No constant is wider than BITS_MAX_WIDTH, so a longer shift gives the same bits, or a result over the
+// limit.
 static uint32_t shift_count(Integer count) {
     uint32_t small;
-    return integer_within(count, MAX_WIDTH, &small) ? small : MAX_WIDTH + 1;
+    return integer_within(count, BITS_MAX_WIDTH, &small) ? small : BITS_MAX_WIDTH + 1;
 }
 
 Integer fold_binary(TokenKind op, Integer a, Integer b, const P4Type *right_type, const P4Type *type,
@@ -106,9 +107,9 @@ Integer fold_binary(TokenKind op, Integer a, Integer b, const P4Type *right_type
     if ((op == T_SAT_PLUS || op == T_SAT_MINUS) && type->kind == P4_BITS)
         saturate(value, type);
     const Integer result = finish(value, type);
-    if (mpz_sizeinbase(result, 2) <= MAX_WIDTH)
+    if (mpz_sizeinbase(result, 2) <= BITS_MAX_WIDTH)
         return result;
-    mistake(pos, "this constant is wider than the limit of %d bits", MAX_WIDTH);
+    mistake(pos, "this constant is wider than the limit of %d bits", BITS_MAX_WIDTH);
     return integer_of(0);
 }
 

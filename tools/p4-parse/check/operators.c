@@ -77,8 +77,8 @@ static const P4Type *check_shift(AstExpr *expr) {
 static const P4Type *check_concatenation(AstExpr *expr) {
     const P4Type *left = expr->a->type, *right = expr->b->type;
     if (left->kind == P4_STRING && right->kind == P4_STRING) {
-        if (expr->a->text && expr->b->text && strlen(expr->a->text) + strlen(expr->b->text) > MAX_WIDTH)
-            return mistake(expr->pos, "this string is longer than the limit of %d bytes", MAX_WIDTH);
+        if (expr->a->text && expr->b->text && strlen(expr->a->text) + strlen(expr->b->text) > BITS_MAX_WIDTH)
+            return mistake(expr->pos, "this string is longer than the limit of %d bytes", BITS_MAX_WIDTH);
         expr->text =
             expr->a->text && expr->b->text ? text_format("%s%s", expr->a->text, expr->b->text) : NULL;
         return left;
@@ -87,8 +87,8 @@ static const P4Type *check_concatenation(AstExpr *expr) {
     if (odd)
         return odd->type->kind == P4_INTEGER ? needs_width(odd)
                                              : wrong_operand(expr, "bits, or on two strings", odd);
-    if (left->size + right->size > MAX_WIDTH)
-        return mistake(expr->pos, "the result is wider than the limit of %d bits", MAX_WIDTH);
+    if (left->size + right->size > BITS_MAX_WIDTH)
+        return mistake(expr->pos, "the result is wider than the limit of %d bits", BITS_MAX_WIDTH);
     return type_bits(left->size + right->size, left->is_signed);
 }
 
@@ -175,13 +175,13 @@ const P4Type *check_slice(AstExpr *expr) {
         return mistake(expr->pos, "only bits can be sliced, not %s", type_text(type));
     if (type->kind == P4_INTEGER && !expr->a->is_static)
         return needs_width(expr->a);
-    const uint32_t available = type->kind == P4_BITS ? type->size : MAX_WIDTH;
+    const uint32_t available = type->kind == P4_BITS ? type->size : BITS_MAX_WIDTH;
     expr->is_static = expr->a->is_static;
     if (expr->op == T_PLUS_COLON)
         return check_sized_slice(expr, available);
     uint32_t high, low;
-    if (!check_small_constant(expr->b, "a slice's bound", MAX_WIDTH, &high) ||
-        !check_small_constant(expr->c, "a slice's bound", MAX_WIDTH, &low))
+    if (!check_small_constant(expr->b, "a slice's bound", BITS_MAX_WIDTH, &high) ||
+        !check_small_constant(expr->c, "a slice's bound", BITS_MAX_WIDTH, &low))
         return type_simple(P4_UNKNOWN);
     if (low > high)
         return mistake(expr->b->pos, "a slice names its high bit first; write [%u:%u]", low, high);

@@ -132,7 +132,7 @@ static const P4Type *resolve_named(const AstType *written, bool may_infer) {
 
 static const P4Type *resolve_sized(const AstType *written) {
     uint32_t width = 1;
-    if (written->size && !check_small_constant(written->size, "a width", MAX_WIDTH, &width))
+    if (written->size && !check_small_constant(written->size, "a width", BITS_MAX_WIDTH, &width))
         return type_simple(P4_UNKNOWN);
     if (written->is_signed && width == 0)
         return mistake(written->pos, "a signed type needs at least one bit");

@@ -47,7 +47,6 @@ void publish_control(const Instance *control) {
 
 // Every ingress parser has the table, with no type if the parser does not unpack it.
 void publish_port_metadata(const Parser *parser, const Decl *decl) {
-    enum { PORT_BITS = 9 };
     Extern *unit = parser->port_metadata;
     if (!unit)
         unit = MAKE(Extern, .pos = decl->pos, .spec = MAKE(ExternSpec, .kind = EXTERN_PORT_METADATA));

@@ -40,7 +40,7 @@ static void assign_in_order(const Value *target, const Value *value, bool is_who
         return;
     FOR_EACH (const Value *, part, target->parts)
         assign_in_order(part, value->parts.at[part_index], true);
-    if (target->stacks.len && value->stacks.len && here.place == IN_PARSER)
+    if (target->stacks.len && value->stacks.len && here.place == WITHIN_PARSER)
         assign_bits(expr_field(target->stacks.at[0]->next_index),
                     expr_field(value->stacks.at[0]->next_index));
 }
@@ -75,7 +75,7 @@ void assign(const Value *target, const Value *value) {
 void invalidate_headers(const Value *value) {
     if (value->type->kind == P4_HEADER) {
         assign_bits(value->bits, expr_number(1, 0));
-        LAST(*here.out)->count = here.place == IN_PARSER;
+        LAST(*here.out)->count = here.place == WITHIN_PARSER;
         return;
     }
     FOR_EACH (const Value *, part, value->parts)

@@ -83,7 +83,7 @@ static void call_action(const AstExpr *call) {
     inline_action(call->decl, evaluate_arguments(call, call->decl->parameters));
     if (!here.is_in_action)
         publish_called_action(call->decl);
-    if (here.place == IN_CONTROL && find_annotation(call->decl->annotations, "stage")) {
+    if (here.place == WITHIN_CONTROL && find_annotation(call->decl->annotations, "stage")) {
         const StmtList body = take_from(start);
         emit(MAKE(Stmt, .kind = STMT_BLOCK, .pos = call->pos, .body = body,
                   .annotations = lower_annotations(call->decl->annotations)));

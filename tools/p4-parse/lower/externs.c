@@ -1,5 +1,6 @@
 // Instances of the architecture's externs.
 #include "lower.h"
+#include "pipefit/stateful.h"
 
 enum { NO_ARGUMENT = -1, INTEGER_SETTING_BITS = 64 };
 
@@ -136,7 +137,6 @@ Extern *extern_new(const char *name, Pos pos, ExternSpec *spec, AnnotationList a
 
 // A selector that is given a size stands for two externs: a profile of that name and size, and NAME_sel.
 static void split_off_profile(Instance *selector) {
-    enum { GROUP_SIZE = 120, GROUPS = 4 };
     Extern *unit = selector->unit;
     Instance *profile = MAKE(Instance, .type = selector->type, .name = selector->name, .pos = selector->pos,
                              .unit = CLONE(Extern, unit));
@@ -150,9 +150,11 @@ static void split_off_profile(Instance *selector) {
     unit->spec->size = 0;
     selector->has_own_profile = true;
     INSERT(unit->uses, 0, profile->unit);
-    const P4Type *count = type_bits(INDEX_BITS, false);
-    take_argument(unit->spec, "max_group_size", value_of_number(count, integer_of(GROUP_SIZE)), unit->pos);
-    take_argument(unit->spec, "num_groups", value_of_number(count, integer_of(GROUPS)), unit->pos);
+    const P4Type *count = type_bits(P4_INDEX_BITS, false);
+    take_argument(unit->spec, "max_group_size", value_of_number(count, integer_of(SELECTOR_WORD_MEMBERS)),
+                  unit->pos);
+    take_argument(unit->spec, "num_groups", value_of_number(count, integer_of(SELECTOR_DEFAULT_GROUPS)),
+                  unit->pos);
 }
 
 static void require_data_type(const ExternSpec *spec, Pos pos) {

@@ -18,7 +18,7 @@ static const Value *extreme(const ExternCall *call) {
 static const Value *funnel_shift(const ExternCall *call) {
     Expr *target = bits_argument(call, 0), *high = bits_argument(call, 1), *low = bits_argument(call, 2);
     const uint32_t amount = small_constant(call->arguments.at[3], call->pos, "the amount of a funnel shift");
-    if (amount > target->width || target->width > MAX_WIDTH / 2)
+    if (amount > target->width || target->width > BITS_MAX_WIDTH / 2)
         refuse(call->pos, "a funnel shift of %u bits can shift by at most %u", target->width, target->width);
     assign_bits(target, expr_slice(expr_concat2(high, low), amount, target->width));
     return NULL;

@@ -128,7 +128,7 @@ void place_label(Label *label) {
     Removal removal = {.label = label->number};
     const StmtList stmts = without_jumps(take_from(label->start), &removal, false);
     // A parser's state can run twice, and a register action's variables start as nothing.
-    if (removal.flag && (here.place == IN_PARSER || here.place == IN_REGISTER_ACTION))
+    if (removal.flag && (here.place == WITHIN_PARSER || here.place == WITHIN_REGISTER_ACTION))
         assign_bits(removal.flag, expr_number(1, 0));
     APPEND(*here.out, stmts);
 }

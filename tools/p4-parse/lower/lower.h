@@ -36,10 +36,10 @@ struct Instance {
 };
 
 typedef enum {
-    IN_PARSER = 1,
-    IN_CONTROL = 2, // or in one of its actions
-    IN_DEPARSER = 4,
-    IN_REGISTER_ACTION = 8,
+    WITHIN_PARSER = 1,
+    WITHIN_CONTROL = 2, // or in one of its actions
+    WITHIN_DEPARSER = 4,
+    WITHIN_REGISTER_ACTION = 8,
 } Place;
 
 // Where `return`, `break` or `continue` leads.

@@ -13,7 +13,7 @@ const Value *argument_named(const ExternCall *call, const char *name) {
 }
 
 static Expr *scalar_bits(const ExternCall *call, const Value *value, const char *what) {
-    value = value_as(value, type_bits(INDEX_BITS, false));
+    value = value_as(value, type_bits(P4_INDEX_BITS, false));
     if (!type_is_scalar(value->type))
         refuse(call->pos, "%s must be one number, not %s", what, type_text(value->type));
     return value->bits->width ? value->bits : expr_number(1, 0);
@@ -134,55 +134,55 @@ static const struct {
     MethodLowering *lower;
     uint32_t places;
 } METHODS[] = {
-    {EXTERN_HASH, "get", METHOD_NONE, hash, IN_CONTROL | IN_REGISTER_ACTION},
-    {EXTERN_RANDOM, "get", METHOD_DRAW, as_statement, IN_CONTROL},
-    {EXTERN_COUNTER, "count", METHOD_COUNT, as_statement, IN_CONTROL},
-    {EXTERN_METER, "execute", METHOD_EXECUTE, as_statement, IN_CONTROL},
-    {EXTERN_LPF, "execute", METHOD_EXECUTE, as_statement, IN_CONTROL},
-    {EXTERN_WRED, "execute", METHOD_EXECUTE, as_statement, IN_CONTROL},
-    {EXTERN_REGISTER, "read", METHOD_READ, access_register, IN_CONTROL},
-    {EXTERN_REGISTER, "write", METHOD_SET, access_register, IN_CONTROL},
-    {EXTERN_REGISTER, "clear", METHOD_CLEAR, as_statement, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "execute", METHOD_EXECUTE, run_register_action, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "execute_log", METHOD_EXECUTE_LOG, run_register_action, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "enqueue", METHOD_ENQUEUE, run_register_action, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "dequeue", METHOD_DEQUEUE, run_register_action, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "push", METHOD_PUSH, run_register_action, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "pop", METHOD_POP, run_register_action, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "sweep", METHOD_SWEEP, as_statement, IN_CONTROL},
-    {EXTERN_REGISTER_ACTION, "predicate", METHOD_PREDICATE, as_expression, IN_REGISTER_ACTION},
-    {EXTERN_REGISTER_ACTION, "address", METHOD_ADDRESS, as_expression, IN_REGISTER_ACTION},
-    {EXTERN_REGISTER_ACTION, "min8", METHOD_MIN, find_extreme, IN_REGISTER_ACTION},
-    {EXTERN_REGISTER_ACTION, "min16", METHOD_MIN, find_extreme, IN_REGISTER_ACTION},
-    {EXTERN_REGISTER_ACTION, "max8", METHOD_MAX, find_extreme, IN_REGISTER_ACTION},
-    {EXTERN_REGISTER_ACTION, "max16", METHOD_MAX, find_extreme, IN_REGISTER_ACTION},
-    {EXTERN_REGISTER_PARAM, "read", METHOD_READ, as_expression, IN_REGISTER_ACTION},
-    {EXTERN_MATH_UNIT, "execute", METHOD_CALCULATE, as_expression, IN_REGISTER_ACTION},
-    {EXTERN_CHECKSUM, "add", METHOD_ADD, as_statement, IN_PARSER},
-    {EXTERN_CHECKSUM, "subtract", METHOD_SUBTRACT, as_statement, IN_PARSER},
-    {EXTERN_CHECKSUM, "subtract_all_and_deposit", METHOD_DEPOSIT, deposit, IN_PARSER},
-    {EXTERN_CHECKSUM, "verify", METHOD_VERIFY, as_expression, IN_PARSER},
-    {EXTERN_CHECKSUM, "get", METHOD_GET, as_expression, IN_PARSER},
-    {EXTERN_CHECKSUM, "update", METHOD_UPDATE, as_expression, IN_DEPARSER},
-    {EXTERN_PARSER_COUNTER, "set", METHOD_SET, as_statement, IN_PARSER},
-    {EXTERN_PARSER_COUNTER, "push", METHOD_PUSH, as_statement, IN_PARSER},
-    {EXTERN_PARSER_COUNTER, "pop", METHOD_POP, as_statement, IN_PARSER},
-    {EXTERN_PARSER_COUNTER, "increment", METHOD_INCREMENT, as_statement, IN_PARSER},
-    {EXTERN_PARSER_COUNTER, "decrement", METHOD_DECREMENT, as_statement, IN_PARSER},
-    {EXTERN_PARSER_COUNTER, "is_zero", METHOD_IS_ZERO, as_expression, IN_PARSER},
-    {EXTERN_PARSER_COUNTER, "is_negative", METHOD_IS_NEGATIVE, as_expression, IN_PARSER},
-    {EXTERN_PARSER_PRIORITY, "set", METHOD_SET, as_statement, IN_PARSER},
-    {EXTERN_MIRROR, "emit", METHOD_EMIT, emit_data, IN_DEPARSER},
-    {EXTERN_RESUBMIT, "emit", METHOD_EMIT, emit_data, IN_DEPARSER},
-    {EXTERN_DIGEST, "pack", METHOD_EMIT, emit_data, IN_DEPARSER},
-    {EXTERN_PKTGEN, "emit", METHOD_EMIT, emit_data, IN_DEPARSER},
+    {EXTERN_HASH, "get", METHOD_NONE, hash, WITHIN_CONTROL | WITHIN_REGISTER_ACTION},
+    {EXTERN_RANDOM, "get", METHOD_DRAW, as_statement, WITHIN_CONTROL},
+    {EXTERN_COUNTER, "count", METHOD_COUNT, as_statement, WITHIN_CONTROL},
+    {EXTERN_METER, "execute", METHOD_EXECUTE, as_statement, WITHIN_CONTROL},
+    {EXTERN_LPF, "execute", METHOD_EXECUTE, as_statement, WITHIN_CONTROL},
+    {EXTERN_WRED, "execute", METHOD_EXECUTE, as_statement, WITHIN_CONTROL},
+    {EXTERN_REGISTER, "read", METHOD_READ, access_register, WITHIN_CONTROL},
+    {EXTERN_REGISTER, "write", METHOD_SET, access_register, WITHIN_CONTROL},
+    {EXTERN_REGISTER, "clear", METHOD_CLEAR, as_statement, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "execute", METHOD_EXECUTE, run_register_action, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "execute_log", METHOD_EXECUTE_LOG, run_register_action, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "enqueue", METHOD_ENQUEUE, run_register_action, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "dequeue", METHOD_DEQUEUE, run_register_action, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "push", METHOD_PUSH, run_register_action, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "pop", METHOD_POP, run_register_action, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "sweep", METHOD_SWEEP, as_statement, WITHIN_CONTROL},
+    {EXTERN_REGISTER_ACTION, "predicate", METHOD_PREDICATE, as_expression, WITHIN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "address", METHOD_ADDRESS, as_expression, WITHIN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "min8", METHOD_MIN, find_extreme, WITHIN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "min16", METHOD_MIN, find_extreme, WITHIN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "max8", METHOD_MAX, find_extreme, WITHIN_REGISTER_ACTION},
+    {EXTERN_REGISTER_ACTION, "max16", METHOD_MAX, find_extreme, WITHIN_REGISTER_ACTION},
+    {EXTERN_REGISTER_PARAM, "read", METHOD_READ, as_expression, WITHIN_REGISTER_ACTION},
+    {EXTERN_MATH_UNIT, "execute", METHOD_CALCULATE, as_expression, WITHIN_REGISTER_ACTION},
+    {EXTERN_CHECKSUM, "add", METHOD_ADD, as_statement, WITHIN_PARSER},
+    {EXTERN_CHECKSUM, "subtract", METHOD_SUBTRACT, as_statement, WITHIN_PARSER},
+    {EXTERN_CHECKSUM, "subtract_all_and_deposit", METHOD_DEPOSIT, deposit, WITHIN_PARSER},
+    {EXTERN_CHECKSUM, "verify", METHOD_VERIFY, as_expression, WITHIN_PARSER},
+    {EXTERN_CHECKSUM, "get", METHOD_GET, as_expression, WITHIN_PARSER},
+    {EXTERN_CHECKSUM, "update", METHOD_UPDATE, as_expression, WITHIN_DEPARSER},
+    {EXTERN_PARSER_COUNTER, "set", METHOD_SET, as_statement, WITHIN_PARSER},
+    {EXTERN_PARSER_COUNTER, "push", METHOD_PUSH, as_statement, WITHIN_PARSER},
+    {EXTERN_PARSER_COUNTER, "pop", METHOD_POP, as_statement, WITHIN_PARSER},
+    {EXTERN_PARSER_COUNTER, "increment", METHOD_INCREMENT, as_statement, WITHIN_PARSER},
+    {EXTERN_PARSER_COUNTER, "decrement", METHOD_DECREMENT, as_statement, WITHIN_PARSER},
+    {EXTERN_PARSER_COUNTER, "is_zero", METHOD_IS_ZERO, as_expression, WITHIN_PARSER},
+    {EXTERN_PARSER_COUNTER, "is_negative", METHOD_IS_NEGATIVE, as_expression, WITHIN_PARSER},
+    {EXTERN_PARSER_PRIORITY, "set", METHOD_SET, as_statement, WITHIN_PARSER},
+    {EXTERN_MIRROR, "emit", METHOD_EMIT, emit_data, WITHIN_DEPARSER},
+    {EXTERN_RESUBMIT, "emit", METHOD_EMIT, emit_data, WITHIN_DEPARSER},
+    {EXTERN_DIGEST, "pack", METHOD_EMIT, emit_data, WITHIN_DEPARSER},
+    {EXTERN_PKTGEN, "emit", METHOD_EMIT, emit_data, WITHIN_DEPARSER},
 };
 
 static const char *place_text(uint32_t places) {
-    return places & IN_CONTROL    ? "the ingress or egress control, outside any register action"
-           : places & IN_PARSER   ? "a parser"
-           : places & IN_DEPARSER ? "a deparser"
-                                  : "a register action";
+    return places & WITHIN_CONTROL    ? "the ingress or egress control, outside any register action"
+           : places & WITHIN_PARSER   ? "a parser"
+           : places & WITHIN_DEPARSER ? "a deparser"
+                                      : "a register action";
 }
 
 static void note_call(ApiExtern *api, const ExternCall *call) {

@@ -49,7 +49,7 @@ const Value *evaluate_choice(const AstExpr *expr) {
         return evaluate(bits_is_zero(condition->value) ? expr->c : expr->b);
     StmtList if_true = {0}, if_false = {0};
     const Value *b = evaluate_aside(expr->b, &if_true), *c = evaluate_aside(expr->c, &if_false);
-    if (!if_true.len && !if_false.len && here.place != IN_PARSER)
+    if (!if_true.len && !if_false.len && here.place != WITHIN_PARSER)
         return value_choose(condition, b, c);
     const Value *result = new_temporaries(b->type);
     assign_aside(&if_true, result, b);
@@ -60,8 +60,9 @@ const Value *evaluate_choice(const AstExpr *expr) {
 
 static Expr *shift_count(const Value *count) {
     if (count->number)
-        return expr_number(INDEX_BITS,
-                           mpz_cmp_ui(count->number, MAX_WIDTH) > 0 ? MAX_WIDTH : mpz_get_ui(count->number));
+        return expr_number(P4_INDEX_BITS, mpz_cmp_ui(count->number, BITS_MAX_WIDTH) > 0
+                                              ? BITS_MAX_WIDTH
+                                              : mpz_get_ui(count->number));
     return count->bits->width ? count->bits : expr_number(1, 0);
 }
 
@@ -94,7 +95,7 @@ const Value *evaluate_binary(const AstExpr *expr) {
         return value_bool(op == T_EQ ? values_equal(a, b) : bit_not(values_equal(a, b)));
     if (a->text)
         return MAKE(Value, .type = a->type,
-                    .text = text_format("%.*s%.*s", MAX_WIDTH, a->text, MAX_WIDTH, b->text));
+                    .text = text_format("%.*s%.*s", BITS_MAX_WIDTH, a->text, BITS_MAX_WIDTH, b->text));
     const P4Type *type = concrete(expr->type);
     const Integer left = value_number(a), right = value_number(b);
     if (left && right)

@@ -32,7 +32,7 @@ static void extract(const ExternCall *call) {
         refuse(call->pos, "'extract' takes a header, and a size only if that has a varbit field; this is %s",
                type_text(type));
     if (!target) {
-        Expr *fixed = expr_number(INDEX_BITS, least);
+        Expr *fixed = expr_number(P4_INDEX_BITS, least);
         advance(call->pos, length ? expr_binary(OP_ADD, length, fixed) : fixed);
         return;
     }
@@ -60,13 +60,13 @@ static void emit_headers(const Value *value, Pos pos) {
 
 const Value *call_packet_method(const ExternCall *call) {
     const Value *first = call->arguments.len ? call->arguments.at[0] : NULL;
-    if (here.place == IN_PARSER && text_equal(call->name, "lookahead"))
+    if (here.place == WITHIN_PARSER && text_equal(call->name, "lookahead"))
         return lookahead(call);
-    if (here.place == IN_PARSER && text_equal(call->name, "extract") && call->syntax->generics->types.len)
+    if (here.place == WITHIN_PARSER && text_equal(call->name, "extract") && call->syntax->generics->types.len)
         extract(call);
-    else if (here.place == IN_PARSER && text_equal(call->name, "advance") && first && first->bits)
+    else if (here.place == WITHIN_PARSER && text_equal(call->name, "advance") && first && first->bits)
         advance(call->pos, first->bits);
-    else if (here.place == IN_DEPARSER && text_equal(call->name, "emit") && first)
+    else if (here.place == WITHIN_DEPARSER && text_equal(call->name, "emit") && first)
         emit_headers(first, call->pos);
     else if (text_equal(call->name, "length"))
         refuse(call->pos, "the parser does not know the packet's length; in egress, read pkt_length from the "
@@ -99,7 +99,7 @@ static Expr *next_port_member(const P4Type *type, const char *name, void *contex
 const Value *unpack_port_metadata(const ExternCall *call) {
     enum { TOFINO2_PADDING_BITS = 64 };
     const Chip *chip = module_chip(lowering.module);
-    if (here.place != IN_PARSER || lowering.gress != GRESS_INGRESS)
+    if (here.place != WITHIN_PARSER || lowering.gress != GRESS_INGRESS)
         refuse(call->pos, "only the ingress parser is given port metadata");
     uint32_t width = 0;
     value_build(call->result, "the port metadata", look_ahead, &width);
@@ -113,6 +113,6 @@ const Value *unpack_port_metadata(const ExternCall *call) {
                 *result = NULL;
     if (call->is_result_used)
         assign(result = result_place(call), data);
-    advance(call->pos, expr_number(INDEX_BITS, room + (chip->generation > 1 ? TOFINO2_PADDING_BITS : 0)));
+    advance(call->pos, expr_number(P4_INDEX_BITS, room + (chip->generation > 1 ? TOFINO2_PADDING_BITS : 0)));
     return result;
 }

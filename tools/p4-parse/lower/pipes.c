@@ -154,7 +154,7 @@ static Parser *add_parser(Thread *thread, Part part, Roots *roots, const char *p
     if (place)
         block->name = text_format("%s.%s", place, block->name);
     bind_top_parameters(block, roots);
-    here.place = IN_PARSER;
+    here.place = WITHIN_PARSER;
     Parser *parser = lower_parser(block, place ? place : block->name);
     PUSH(thread->parsers, parser);
     if (thread->gress == GRESS_INGRESS)
@@ -196,7 +196,7 @@ static void lower_thread(Part pipeline, Gress gress) {
     lowering.gress = gress;
     lowering.globals = frame_new(NULL, NULL);
     lowering.thread_names = lowering.roots[gress] = (Map){0};
-    here = (Position){.out = &unused, .place = IN_CONTROL};
+    here = (Position){.out = &unused, .place = WITHIN_CONTROL};
     Instance *control = top_block(part_at(pipeline.call, gress == GRESS_GHOST ? first : first + CONTROL),
                                   DECL_CONTROL, pipeline.call->pos);
     Thread *thread =
@@ -208,14 +208,14 @@ static void lower_thread(Part pipeline, Gress gress) {
         publish_control(control);
     if (gress != GRESS_GHOST)
         add_parsers(thread, part_at(pipeline.call, first + PARSER), &roots, pipeline.parameter);
-    lower_control(control, &thread->control, IN_CONTROL);
+    lower_control(control, &thread->control, WITHIN_CONTROL);
     if (gress == GRESS_GHOST)
         return;
     Instance *deparser =
         top_block(part_at(pipeline.call, first + DEPARSER), DECL_CONTROL, pipeline.call->pos);
     thread->deparser_name = deparser->name;
     bind_top_parameters(deparser, &roots);
-    lower_control(deparser, &thread->deparser_body, IN_DEPARSER);
+    lower_control(deparser, &thread->deparser_body, WITHIN_DEPARSER);
 }
 
 static void lower_pipe(Part pipeline, const char *name) {

@@ -60,7 +60,7 @@ void lower_register_action(Instance *instance) {
     const Position outer = here;
     const Pos pos = lowering.pos;
     here = (Position){
-        .frame = frame_new(instance->frame, NULL), .out = &unit->body, .place = IN_REGISTER_ACTION};
+        .frame = frame_new(instance->frame, NULL), .out = &unit->body, .place = WITHIN_REGISTER_ACTION};
     bind(instance->decl, MAKE(Value, .type = instance->type, .instance = instance));
     ValueList shared = {0};
     Extern *const outer_action = lowering.register_action;
@@ -131,7 +131,7 @@ const Value *find_extreme(const ExternCall *call, Method method) {
         if (!expr_equal(search->args.at[0], expr_field(search->unit->memory.at[0])))
             refuse(call->pos, "'postmod' changes the word in memory, so the search must be of the action's "
                               "first parameter");
-        assign_bits(search->args.at[0], finding(search, STATEFUL_FINDS_WORD, STATEFUL_WORD_BITS));
+        assign_bits(search->args.at[0], finding(search, STATEFUL_FINDS_WORD, SRAM_WORD_BITS));
     }
     if (index)
         assign_bits(index->bits, lane);
@@ -151,7 +151,7 @@ static Extern *new_accessor(const ExternCall *call, const Value *written) {
     PUSH(call->object->accessors, unit);
     const Position outer = here;
     here.out = &unit->body;
-    here.place = IN_REGISTER_ACTION;
+    here.place = WITHIN_REGISTER_ACTION;
     const Value *memory = new_variable(call->result, text_format("%s.value", unit->name), call->pos);
     add_fields(&unit->memory, memory);
     if (written) {

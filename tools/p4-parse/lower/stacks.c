@@ -11,10 +11,10 @@ typedef struct {
 static Expr *varbit_length(const ElementPlace *place) {
     if (place->stack->elements.len > MAX_NESTING)
         refuse(lowering.pos, "a variable can choose among at most %d headers with a varbit", MAX_NESTING);
-    Expr *length = expr_number(INDEX_BITS, 0), *index = place->index;
+    Expr *length = expr_number(P4_INDEX_BITS, 0), *index = place->index;
     FOR_EACH (const Header *, element, place->stack->elements)
         FOR_EACH (const Field *, field, element->fields)
-            if (field->length && (index->width >= INDEX_BITS || element_index >> index->width == 0))
+            if (field->length && (index->width >= P4_INDEX_BITS || element_index >> index->width == 0))
                 length = expr_mux(expr_binary(OP_EQUAL, index, expr_number(index->width, element_index)),
                                   expr_field(field->length), length);
     return length;
@@ -59,7 +59,7 @@ static const Value *choose_element(const Value *stack, Expr *index, Pos pos) {
         refuse(pos, "a variable can choose among at most %d elements of this type", MAX_NESTING);
     const Value *chosen = value_default(stack->type->element);
     for (uint32_t i = stack->parts.len; i--;)
-        if (index->width >= INDEX_BITS || i >> index->width == 0)
+        if (index->width >= P4_INDEX_BITS || i >> index->width == 0)
             chosen = value_choose(expr_binary(OP_EQUAL, index, expr_number(index->width, i)),
                                   stack->parts.at[i], chosen);
     return chosen;
@@ -83,15 +83,15 @@ const Value *stack_member(const Value *stack, Builtin member, Pos pos) {
                "the parser keeps a place only in a stack of headers or unions, which %s is not; use an index",
                type_text(stack->type));
     Expr *next = expr_field(stack->stacks.at[0]->next_index);
-    Expr *last = expr_binary(OP_ADD, next, expr_const(bits_ones(INDEX_BITS)));
+    Expr *last = expr_binary(OP_ADD, next, expr_const(bits_ones(P4_INDEX_BITS)));
     if (member == BUILTIN_LAST_INDEX)
-        return value_scalar(type_bits(INDEX_BITS, false), last);
+        return value_scalar(type_bits(P4_INDEX_BITS, false), last);
     return element_at(stack, member == BUILTIN_NEXT ? next : last, member == BUILTIN_NEXT);
 }
 
 void shift_stack(const Value *stack, bool is_push, uint32_t count) {
     const uint32_t size = stack->parts.len;
-    if (stack->stacks.len > 1 && here.place == IN_PARSER)
+    if (stack->stacks.len > 1 && here.place == WITHIN_PARSER)
         refuse(lowering.pos, "a parser cannot shift a stack of unions; do that in the control");
     if (stack->stacks.len == 1 && count) {
         emit(MAKE(Stmt, .kind = is_push ? STMT_PUSH_FRONT : STMT_POP_FRONT, .pos = lowering.pos,

@@ -9,7 +9,7 @@ static void assign_from(const Value *target, const AstExpr *source) {
 // A block's variables outlast one call, as the tables that use them do.
 static void declare_variable(const Decl *decl) {
     const Value *storage = here.frame->block ? bound_value(decl) : NULL;
-    const bool is_fresh = !storage && here.place != IN_PARSER;
+    const bool is_fresh = !storage && here.place != WITHIN_PARSER;
     if (!storage)
         storage = new_variable(concrete(decl->type), local_name(decl->name->text), decl->pos);
     if (decl->value)
@@ -83,7 +83,7 @@ static void lower_each(AstStmtList statements) {
 }
 
 static void lower_block(const AstStmt *block) {
-    if (!block->annotations.len || here.place == IN_PARSER) {
+    if (!block->annotations.len || here.place == WITHIN_PARSER) {
         lower_each(block->parts);
         return;
     }

@@ -73,7 +73,7 @@ void force_shift(const State *state, ExprList keys) {
                "look ahead; use lookahead and advance");
     if (consumed < wanted)
         emit(MAKE(Stmt, .kind = STMT_ADVANCE, .pos = annotation->pos,
-                  .value = expr_number(INDEX_BITS, wanted - consumed)));
+                  .value = expr_number(P4_INDEX_BITS, wanted - consumed)));
 }
 
 // The numbers in `3` or `{3, 4}`.

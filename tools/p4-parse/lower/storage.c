@@ -28,8 +28,8 @@ static const Value *new_scalar(const P4Type *type, Field like) {
     Field *field = add_field(like);
     Value *value = MAKE(Value, .type = type, .bits = expr_field(field));
     if (type->kind == P4_VARBIT) {
-        field->length = add_companion(field, "$length", FIELD_METADATA, INDEX_BITS);
-        PUSH(value->parts, value_scalar(type_bits(INDEX_BITS, false), expr_field(field->length)));
+        field->length = add_companion(field, "$length", FIELD_METADATA, P4_INDEX_BITS);
+        PUSH(value->parts, value_scalar(type_bits(P4_INDEX_BITS, false), expr_field(field->length)));
     }
     return value;
 }
@@ -60,7 +60,7 @@ static void start_header(Value *value, Field *like) {
 static void add_stacks(Value *value, const Field *like) {
     const P4Type *type = value->type->element;
     const bool is_union = type->kind == P4_UNION;
-    Field *next_index = add_companion(like, "$next", FIELD_METADATA, INDEX_BITS);
+    Field *next_index = add_companion(like, "$next", FIELD_METADATA, P4_INDEX_BITS);
     for (uint32_t member = 0; member < (is_union ? type->fields.len : 1); member++) {
         Stack *stack =
             MAKE(Stack, .name = text_format("%s%s", like->name, is_union ? part_suffix(type, member) : ""),
@@ -96,7 +96,7 @@ static Field root(const char *name, FieldKind kind, Pos pos) {
     return (Field){.name = name,
                    .gress = lowering.gress,
                    .pos = pos,
-                   .kind = here.place == IN_REGISTER_ACTION ? FIELD_STATEFUL : kind};
+                   .kind = here.place == WITHIN_REGISTER_ACTION ? FIELD_STATEFUL : kind};
 }
 
 const Value *new_variable(const P4Type *type, const char *name, Pos pos) {

@@ -3,8 +3,6 @@
 #include "pipefit/codec.h"
 #include "pipefit/partitions.h"
 
-enum { DEFAULT_TABLE_SIZE = 512 };
-
 uint32_t action_number(const Decl *table, const Decl *action) {
     const AstActionUse *use = map_get_by_address(&table->table->use_of, action);
     return use->index;
@@ -203,7 +201,7 @@ static Table *lower_table(Instance *instance) {
 Stmt *apply_table(const AstExpr *call) {
     if (call->kind != AST_CALL)
         refuse(call->pos, "this must be a table's apply()");
-    if (here.place != IN_CONTROL)
+    if (here.place != WITHIN_CONTROL)
         refuse(call->pos, "a deparser has no tables; apply this one in the ingress or egress control");
     if (here.is_in_action)
         refuse(call->pos,
@@ -212,7 +210,7 @@ Stmt *apply_table(const AstExpr *call) {
     if (!instance->table) {
         const Position outer = here;
         const Pos pos = lowering.pos;
-        here = (Position){.frame = instance->frame, .out = &instance->key_steps, .place = IN_CONTROL};
+        here = (Position){.frame = instance->frame, .out = &instance->key_steps, .place = WITHIN_CONTROL};
         lowering.pos = instance->decl->pos;
         instance->table = lower_table(instance);
         here = outer;

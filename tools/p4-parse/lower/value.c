@@ -43,7 +43,7 @@ const Value *value_default(const P4Type *type) {
     if (type->kind == P4_HEADER || type->kind == P4_VARBIT)
         value->bits = expr_number(type->kind == P4_HEADER ? 1 : type->size, 0);
     if (type->kind == P4_VARBIT)
-        PUSH(value->parts, value_default(type_bits(INDEX_BITS, false)));
+        PUSH(value->parts, value_default(type_bits(P4_INDEX_BITS, false)));
     for (uint32_t i = 0; has_parts(type) && i < type_part_count(type); i++)
         PUSH(value->parts, value_default(type_part(type, i)));
     return value;

@@ -23,7 +23,7 @@ struct Value {
     const Value *in_union; // the union of which this header is a member
 };
 
-enum { INDEX_BITS = 32 }; // of a varbit's length and of a stack's next index
+enum { P4_INDEX_BITS = 32 }; // of a varbit's length and of a stack's next index
 
 // types.c
 bool type_is_scalar(const P4Type *type);

@@ -111,8 +111,7 @@ static bool is_touched(const Plan *plan, EmitBit bit) {
 
 // A cut inside a field would spread to all that it is copied to or from.
 static bool can_cut(const Plan *plan, EmitBit before, EmitBit after) {
-    enum { WIDEST_CONTAINER = 32 };
-    return !before.field || before.field != after.field || before.bit % WIDEST_CONTAINER == 0 ||
+    return !before.field || before.field != after.field || before.bit % WIDEST_CONTAINER_BITS == 0 ||
            !is_touched(plan, before) || !is_touched(plan, after);
 }
 

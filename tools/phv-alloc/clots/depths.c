@@ -28,7 +28,7 @@ static void arrive(Sounder *sounder, Arrival arrival, uint32_t depth) {
     PUSH(sounder->due, arrival);
 }
 
-typedef enum { NEVER, PERHAPS, SURELY } Chance;
+typedef enum { BY_NO_MEANS, PERHAPS, SURELY } Chance;
 
 static Chance chance_of(const State *state, const Transition *transition, uint8_t counter) {
     Chance chance = transition->value_set ? PERHAPS : SURELY;
@@ -40,7 +40,7 @@ static Chance chance_of(const State *state, const Transition *transition, uint8_
             chance = PERHAPS;
         else if (bits_is_zero(pattern->value) ==
                  (key->method == METHOD_IS_ZERO ? !counter : counter > INT8_MAX))
-            return NEVER;
+            return BY_NO_MEANS;
     }
     return chance;
 }
@@ -48,7 +48,7 @@ static Chance chance_of(const State *state, const Transition *transition, uint8_
 static void leave(Sounder *sounder, const State *state, uint8_t counter, uint32_t depth) {
     FOR_EACH (const Transition *, transition, state->transitions) {
         const Chance chance = chance_of(state, transition, counter);
-        if (chance != NEVER && transition->next)
+        if (chance != BY_NO_MEANS && transition->next)
             arrive(sounder, (Arrival){transition->next, counter}, depth);
         if (chance == SURELY)
             return;

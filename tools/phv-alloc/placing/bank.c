@@ -26,7 +26,7 @@ Placer *placer_new(const Survey *survey, const Prices *prices, uint32_t thrift, 
                           .seen = NEW_ARRAY(uint32_t, survey->clauses.len),
                           .is_doomed = NEW_ARRAY(bool, survey->clauses.len));
     for (uint32_t kind = 0; kind < ContainerKind_count; kind++)
-        for (uint32_t i = 0; i < SIZE_COUNT; i++)
+        for (uint32_t i = 0; i < CONTAINER_SIZES; i++)
             placer->claims[kind][i] = NEW_ARRAY(Claim, spare_group(placer, 8U << i).end);
     placer->collections = NEW_ARRAY(Claim, whole_range(placer, CONTAINER_TAGALONG, 8).end);
     return placer;

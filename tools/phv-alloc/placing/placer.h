@@ -23,7 +23,7 @@ typedef struct {
     uint32_t thrift; // how much a container counts, against the risk of a stage
     uint32_t scale;  // how many times the chip's containers there are
     Layout *layout;
-    Claim *claims[ContainerKind_count][SIZE_COUNT], *collections;
+    Claim *claims[ContainerKind_count][CONTAINER_SIZES], *collections;
     bool may_spill;
     SpillList spills;
     bool shuns_plain; // mocha and dark containers are not offered

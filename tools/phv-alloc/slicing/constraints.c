@@ -2,8 +2,6 @@
 // brings its consequences with it, and can be undone.
 #include "slicer.h"
 
-enum { ALL_SIZES = 8 | 16 | 32 };
-
 static Forest forest_new(uint32_t count, uint32_t value) {
     const Forest forest = {NEW_ARRAY(uint32_t, count), NEW_ARRAY(uint32_t, count), NEW_ARRAY(uint32_t, count),
                            NEW_ARRAY(uint32_t, count)};
@@ -102,16 +100,15 @@ static bool continues_field(const Slicer *slicer, uint32_t bit) {
 
 // The bits that are joined to this one in its field must fit in a container, from their place in a byte up.
 static bool limit_by_run(Slicer *slicer, uint32_t bit) {
-    enum { WIDEST = 32 };
     const Need *need = slicer->owner[bit];
     uint32_t low = bit, high = bit;
-    while (low > need->first_bit && bit - low < WIDEST && continues_field(slicer, low - 1))
+    while (low > need->first_bit && bit - low < WIDEST_CONTAINER_BITS && continues_field(slicer, low - 1))
         low--;
-    while (high - bit < WIDEST && continues_field(slicer, high))
+    while (high - bit < WIDEST_CONTAINER_BITS && continues_field(slicer, high))
         high++;
     const uint32_t phase = slicer->phases[need->field->id];
     const uint32_t span = high - low + 1 + (phase == NO_PHASE ? 0 : (phase + low - need->first_bit) % 8);
-    return limit_sizes(slicer, bit, ALL_SIZES & ~((1U << log2_up(span)) - 1));
+    return limit_sizes(slicer, bit, ALL_CONTAINER_WIDTHS & ~((1U << log2_up(span)) - 1));
 }
 
 bool set_joint(Slicer *slicer, uint32_t bit, Joint joint) {
@@ -159,7 +156,7 @@ static void join_cell(Slicer *slicer, const Cell *cell) {
 
 void start_constraints(Slicer *slicer) {
     const Survey *survey = slicer->survey;
-    slicer->classes = forest_new(survey->bit_count, ALL_SIZES);
+    slicer->classes = forest_new(survey->bit_count, ALL_CONTAINER_WIDTHS);
     slicer->joints = forest_new(survey->bit_count, JOINT_OPEN);
     for (uint32_t bit = 0; bit < survey->bit_count; bit++) {
         const bool goes_on = bit + 1 < survey->bit_count && slicer->owner[bit + 1] == slicer->owner[bit] &&

@@ -2,8 +2,6 @@
 #include "pipefit/expr.h"
 #include "slicer.h"
 
-enum { WORD_BITS = 32 };
-
 // A forest of fields, each so many bits ahead of its parent. The root numbered like no field is phase 0.
 typedef struct {
     Slicer *slicer;
@@ -92,7 +90,7 @@ static void align_operands(const Phases *phases, const Clause *clause, Stmt *stm
         return;
     // A copy that took its operand's place within a byte could overrun its word.
     const uint32_t slack = is_repair_temporary(target->field) && !needs_top(stmt->value) ? 7 : 1;
-    const bool fills_word = is_arithmetic(stmt->value) && target->width + slack > WORD_BITS;
+    const bool fills_word = is_arithmetic(stmt->value) && target->width + slack > WIDEST_CONTAINER_BITS;
     if ((needs_top(stmt->value) && !fix(phases, target->field, target->lo + target->width, 0)) ||
         (fills_word && !fix(phases, target->field, target->lo, 0)) || !align_with_result(phases, stmt)) {
         ask(phases,

@@ -16,8 +16,8 @@ typedef struct Cell {
     bool starts, ends;           // no container reaches past it
     uint32_t last_strip;
     Chain *chain;
-    uint32_t place;             // in the chain
-    uint32_t costs[SIZE_COUNT]; // of the container that starts here, apart from ties and price
+    uint32_t place;                  // in the chain
+    uint32_t costs[CONTAINER_SIZES]; // of the container that starts here, apart from ties and price
 } Cell;
 
 // Cells that may share containers with their neighbours, in wire order.
@@ -55,8 +55,8 @@ typedef struct {
     ChainList chains;
     Forest classes; // the bits that share a MAU group; the value is their sizes
     Forest joints;  // the boundaries above bits, which are cut alike; the value is a Joint
-    uint32_t demand[Gress_count][SIZE_COUNT]; // about how many normal containers are spoken for
-    Set counted;                              // the classes, by their roots, that are in that
+    uint32_t demand[Gress_count][CONTAINER_SIZES]; // about how many normal containers are spoken for
+    Set counted;                                   // the classes, by their roots, that are in that
     LIST_OF(Change) trail;
     ChainList dirty;
     LIST_OF(const Expr *) long_sums; // results of more than one container

@@ -5,7 +5,7 @@
 
 #include "../repair.h"
 
-enum { SIZE_COUNT = 3, NO_PHASE = 8 };
+enum { NO_PHASE = 8 };
 
 static inline uint32_t size_index(uint32_t size) {
     return size & 8 ? 0 : size & 16 ? 1 : 2;
@@ -13,7 +13,7 @@ static inline uint32_t size_index(uint32_t size) {
 
 // What a container costs, by its size. They rise as a kind runs out.
 typedef struct {
-    uint32_t normal[SIZE_COUNT], tagalong[SIZE_COUNT];
+    uint32_t normal[CONTAINER_SIZES], tagalong[CONTAINER_SIZES];
 } Prices;
 
 // What the arithmetic that a field's bits take part in asks of the bits around them.
@@ -25,6 +25,8 @@ typedef enum {
     ROLE_AT_TOP = 16,
     ROLE_RESULT = 32,  // from other bits than its own, which spoils the bits below
     ROLE_ALIGNED = 64, // it lies where the other operands of its operation do
+    AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP,
+    AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT,
 } Role;
 
 typedef struct Unit Unit;

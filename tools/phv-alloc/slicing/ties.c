@@ -3,8 +3,6 @@
 #include "pipefit/expr.h"
 #include "slicer.h"
 
-enum { WORD_BITS = 32 };
-
 bool is_arithmetic(const Expr *value) {
     return value->op == OP_ADD || value->op == OP_SUB || (value->op >= OP_SHR && value->op <= OP_MAX) ||
            comparison_in(value);
@@ -100,10 +98,6 @@ static bool tie_bits(Slicer *slicer, uint32_t target, uint32_t source, uint32_t 
 }
 
 static void add_roles(Slicer *slicer, uint32_t first, uint32_t width, uint32_t roles) {
-    enum {
-        AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP,
-        AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT
-    };
     for (uint32_t i = 0; i < width; i++)
         slicer->roles[first + i] |= roles & ~(i + 1 < width ? AT_THE_TOP : 0) & ~(i ? AT_THE_BOTTOM : 0);
 }
@@ -111,11 +105,13 @@ static void add_roles(Slicer *slicer, uint32_t first, uint32_t width, uint32_t r
 // A carry passes only from the top of a 32-bit container to the bottom of the next.
 static bool hold_sum(Slicer *slicer, const Expr *target) {
     const uint32_t first = bit_number(slicer->survey, target, 0);
-    if (target->width <= WORD_BITS)
+    if (target->width <= WIDEST_CONTAINER_BITS)
         return join_range(slicer, first, target->width);
-    return join_range(slicer, first, WORD_BITS) && set_joint(slicer, first + WORD_BITS - 1, JOINT_CUT) &&
-           join_range(slicer, first + WORD_BITS, target->width - WORD_BITS) &&
-           limit_sizes(slicer, first, WORD_BITS) && share_group(slicer, first, first + WORD_BITS, false);
+    return join_range(slicer, first, WIDEST_CONTAINER_BITS) &&
+           set_joint(slicer, first + WIDEST_CONTAINER_BITS - 1, JOINT_CUT) &&
+           join_range(slicer, first + WIDEST_CONTAINER_BITS, target->width - WIDEST_CONTAINER_BITS) &&
+           limit_sizes(slicer, first, WIDEST_CONTAINER_BITS) &&
+           share_group(slicer, first, first + WIDEST_CONTAINER_BITS, false);
 }
 
 static uint32_t operand_roles(const Stmt *stmt, const Expr *bits, uint32_t operand_count) {
@@ -189,14 +185,14 @@ static void tie_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stmt) {
     add_roles(slicer, first, target->width,
               ROLE_ARITHMETIC | (is_in_place && carries ? 0 : ROLE_RESULT) |
                   (value->is_signed || value->op == OP_SAT_ADD ? ROLE_AT_TOP : ROLE_CARRIES));
-    if (target->width > WORD_BITS)
+    if (target->width > WIDEST_CONTAINER_BITS)
         PUSH(slicer->long_sums, target);
 }
 
 // Keeps whole each word of the bits, counted from `origin`.
 static bool join_words(Slicer *slicer, const Expr *bits, uint32_t origin) {
     for (uint32_t bit = 0; bit + 1 < bits->width; bit++)
-        if ((bits->lo + bit + 1 - origin) % WORD_BITS &&
+        if ((bits->lo + bit + 1 - origin) % WIDEST_CONTAINER_BITS &&
             !join_range(slicer, bit_number(slicer->survey, bits, bit), 2))
             return false;
     return true;
@@ -205,11 +201,11 @@ static bool join_words(Slicer *slicer, const Expr *bits, uint32_t origin) {
 // A funnel shift fills a word from two others, so the two sides of a move need not be cut alike.
 static bool tie_words(Slicer *slicer, const Expr *target, const Expr *source) {
     const uint32_t first = bit_number(slicer->survey, target, 0);
-    bool holds = join_words(slicer, target, target->width < WORD_BITS ? target->lo : 0) &&
+    bool holds = join_words(slicer, target, target->width < WIDEST_CONTAINER_BITS ? target->lo : 0) &&
                  join_words(slicer, source, 0);
     for (uint32_t bit = 0; bit < target->width; bit++)
         holds = holds && share_group(slicer, first + bit, bit_number(slicer->survey, source, bit), false) &&
-                limit_sizes(slicer, first + bit, WORD_BITS);
+                limit_sizes(slicer, first + bit, WIDEST_CONTAINER_BITS);
     return holds;
 }
 
@@ -217,13 +213,14 @@ static bool tie_words(Slicer *slicer, const Expr *target, const Expr *source) {
 // everywhere.
 static bool is_shifting(const Slicer *slicer, const Stmt *move) {
     const Expr *source = move->value;
-    if (source->field->width <= WORD_BITS && move->target->field->width <= WORD_BITS)
+    if (source->field->width <= WIDEST_CONTAINER_BITS && move->target->field->width <= WIDEST_CONTAINER_BITS)
         return false;
     FOR_EACH (const Clause *, clause, need_of(slicer->survey, move->target->field)->writers)
         FOR_EACH (const Stmt *, other, clause->action->body)
             if (other->kind == STMT_ASSIGN && other->value->op == OP_FIELD &&
                 other->value->field == source->field && expr_overlaps(other->target, move->target) &&
-                (other->value->lo - other->target->lo - source->lo + move->target->lo) % WORD_BITS)
+                (other->value->lo - other->target->lo - source->lo + move->target->lo) %
+                    WIDEST_CONTAINER_BITS)
                 return true;
     return source->field == move->target->field && (source->lo - move->target->lo) % 8;
 }

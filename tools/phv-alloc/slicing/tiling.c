@@ -122,8 +122,8 @@ static bool tile_from(Search *search, uint32_t place) {
     Slicer *slicer = search->slicer;
     if (place == search->chain->cells.len)
         return true;
-    uint64_t costs[SIZE_COUNT];
-    for (uint32_t i = 0; i < SIZE_COUNT; i++) {
+    uint64_t costs[CONTAINER_SIZES];
+    for (uint32_t i = 0; i < CONTAINER_SIZES; i++) {
         costs[i] = chunk_cost(slicer, search->chain, place, 8U << i);
         costs[i] += costs[i] < COST_IMPOSSIBLE ? search->rest[place + (1U << i)] : 0;
     }

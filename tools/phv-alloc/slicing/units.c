@@ -72,10 +72,6 @@ static uint32_t grow_piece(Slicer *slicer, uint32_t first) {
 }
 
 static Unit *piece_unit(const Slicer *slicer, uint32_t first, uint32_t width) {
-    enum {
-        AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP,
-        AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT
-    };
     const Need *need = slicer->owner[first];
     Unit *unit = MAKE(Unit, .width = width, .phase = phase_at(slicer, first), .needs_normal = true,
                       .is_parsed = need->extractions.len,
@@ -109,15 +105,14 @@ static uint32_t first_bit_of(const Slicer *slicer, const Slice *slice) {
 }
 
 static void link_long_sums(const Slicer *slicer, UnitList units) {
-    enum { WORD_BITS = 32 };
     Unit **unit_at = NEW_ARRAY(Unit *, slicer->long_sums.len ? slicer->survey->bit_count : 0);
     for (uint32_t i = 0; slicer->long_sums.len && i < units.len; i++)
         FOR_EACH (const Slice *, slice, units.at[i]->slices)
             unit_at[first_bit_of(slicer, slice) + slice->width - 1] = unit_at[first_bit_of(slicer, slice)] =
                 units.at[i];
     FOR_EACH (const Expr *, sum, slicer->long_sums) {
-        Unit *low = unit_at[bit_number(slicer->survey, sum, WORD_BITS - 1)],
-             *high = unit_at[bit_number(slicer->survey, sum, WORD_BITS)];
+        Unit *low = unit_at[bit_number(slicer->survey, sum, WIDEST_CONTAINER_BITS - 1)],
+             *high = unit_at[bit_number(slicer->survey, sum, WIDEST_CONTAINER_BITS)];
         if (low->carries_from || high->carries_on)
             continue;
         low->carries_on = true;

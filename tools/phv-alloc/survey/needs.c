@@ -4,7 +4,7 @@
 #include "pipefit/stateful.h"
 #include "survey.h"
 
-enum { ALL_SIZES = 8 | 16 | 32, TIMESTAMP_BITS = 48, VERSION_BITS = 32, LAST_SHIFTED_OFFSET = 7 };
+enum { PARSER_VERSION_BITS = 32 };
 
 static Need *use_bits(Survey *survey, const Expr *bits) {
     set_put_range(survey->used_bits, bit_number(survey, bits, 0), bits->width, true);
@@ -112,7 +112,7 @@ static void note_parser_output(Survey *survey, Need *need) {
     const ParserOutput output = parser_output(need->field);
     if (!output || !set_meets_range(survey->used_bits, need->first_bit, need->field->width))
         return;
-    const uint32_t extent = TIMESTAMP_BITS + VERSION_BITS,
+    const uint32_t extent = TIMESTAMP_BITS + PARSER_VERSION_BITS,
                    end = output == PARSER_OUTPUT_VERSION ? extent : TIMESTAMP_BITS;
     need->is_parsed = true;
     if (output == PARSER_OUTPUT_ERROR) {
@@ -143,7 +143,7 @@ static void note_intrinsic(Survey *survey, Field *field) {
         note_deparsed(survey, expr_field(field->flag), true)->is_pov = true;
     need->is_whole = true;
     need->is_alone |= input.is_alone;
-    need->last_offset = MIN(need->last_offset, input.at_bottom ? 0 : LAST_SHIFTED_OFFSET);
+    need->last_offset = MIN(need->last_offset, input.at_bottom ? 0 : DEPARSER_SHIFTER_REACH - 1);
 }
 
 static void note_field_set(Survey *survey, const FieldSet *set) {
@@ -196,7 +196,7 @@ Survey *survey_of(const Chip *chip, Pipe *pipe, Licence licence, HintList hints,
                           .verdicts = NEW_ARRAY(uint8_t *, pipe->fields.len));
     FOR_EACH (Field *, field, pipe->fields) {
         survey->needs[field->id] =
-            (Need){field, survey->bit_count, .last_offset = UINT32_MAX, .sizes = ALL_SIZES};
+            (Need){field, survey->bit_count, .last_offset = UINT32_MAX, .sizes = ALL_CONTAINER_WIDTHS};
         survey->bit_count += field->width;
     }
     survey->used_bits = set_new(survey->bit_count);

@@ -92,7 +92,7 @@ TableList tables_writing(const Survey *survey, const Field *field, uint32_t lo, 
 }
 
 uint32_t data_cost(const Table *table, const Instruction *instruction) {
-    enum { SRAM_BITS = 128 * 1024, COST_PER_SRAM = 6, HIGHEST_COST = 200 };
+    enum { COST_PER_SRAM = 6, HIGHEST_COST = 200 };
     if (!instruction || !table->keys.len || !instruction->first || instruction->first->kind != SOURCE_DATA)
         return 0;
     uint32_t bits = instruction->data_mask.len ? container_width(instruction->target) : 0;

@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+# A constant has one definition, so that a name has one meaning and a fact one home.
+load helpers
+
+# Prints "NAME FILE" for each enumerator and each macro with a value in the C files that it is given.
+constants_of() {
+    perl -0777 -ne '
+        s{//.*}{}g;
+        my @names = /^#define ([A-Z]\w*) +\S/mg;
+        push @names, /(?:^|,)\s*([A-Z][A-Z0-9_]*)\s*(?==|,|$)/g for my @bodies = /\benum\s*\{(.*?)\}/sg;
+        my %seen;
+        print "$_ $ARGV\n" for grep { !$seen{$_}++ } @names;' "$@"
+}
+
+# The lines of its input whose first word comes more than once.
+repeated() {
+    sort | awk '{ lines[$1] = lines[$1] $0 "\n"; count[$1]++ } END { for (n in count) if (count[n] > 1) printf "%s", lines[n] }'
+}
+
+@test "no constant is defined in two files" {
+    local files
+    cd "$ROOT"
+    mapfile -t files < <(find include libcommon tools -name '*.[ch]')
+    # Each reader of the schema defines its macros anew.
+    constants_of "${files[@]}" | grep -vE '^(ENTITY|SECTION) ' >"$BATS_TEST_TMPDIR/constants"
+    grep -qx 'SRAM_WORDS include/pipefit/hardware.h' "$BATS_TEST_TMPDIR/constants"
+    run repeated <"$BATS_TEST_TMPDIR/constants"
+    echo "$output"
+    [[ -z $output ]]
+}
+
+@test "a constant that two files define is found" {
+    cd "$BATS_TEST_TMPDIR"
+    printf 'enum { ONCE = 1, TWICE = ONCE };\n' >a.c
+    printf 'typedef enum {\n    OTHER, // ONCE,\n    TWICE\n} T;\n' >b.c
+    [[ $(constants_of a.c b.c | repeated) == $'TWICE a.c\nTWICE b.c' ]]
+}
