@@ -1,21 +1,21 @@
 // Instructions that compare two whole containers, and fill a third with 1 or 0.
-#include "demand.h"
 #include "pipefit/expr.h"
+#include "selection.h"
 
 // NULL, with `why` set, if the operand cannot be had whole.
-static Source *operand_source(Demand *demand, const Expr *operand, const Term *term) {
+static Source *operand_source(Selection *selection, const Expr *operand, const Term *term) {
     if (term->kind == TERM_UNPLACED)
-        return container_source(demand->target, 0);
+        return container_source(selection->target, 0);
     if (term->kind == TERM_CONTAINER) {
-        const Slice *slice = layout_find(demand->layout, operand->field, operand->lo);
-        if (slice->lo == operand->lo && slice->width == demand->width)
+        const Slice *slice = layout_find(selection->layout, operand->field, operand->lo);
+        if (slice->lo == operand->lo && slice->width == selection->width)
             return container_source(term->container, 0);
-        demand->why = "an operand of a comparison does not fill its container";
+        selection->why = "an operand of a comparison does not fill its container";
         return NULL;
     }
     Data data = {0};
-    data_add_term(&data, &(Run){.width = demand->width}, term);
-    return data_as_source(demand, &data, 0);
+    data_add_term(&data, &(Run){.width = selection->width}, term);
+    return data_as_source(selection, &data, 0);
 }
 
 static uint32_t truth_of(const Expr *value, bool swaps) {
@@ -25,20 +25,20 @@ static uint32_t truth_of(const Expr *value, bool swaps) {
            (test->is_signed ? AS_SIGNED : 0);
 }
 
-Instruction *select_comparison(Demand *demand) {
-    const Expr *value = demand->arithmetic->value, *test = comparison_in(value);
-    const Run *run = demand->runs;
-    if (demand->run_count > 1 || run->offset || (demand->kept & ~demand->cleared) ||
-        test->args.at[0]->width != demand->width)
-        return demand_refuse(
-            demand, "the result of a comparison needs a container of its own, as wide as the operands");
-    Source *a = operand_source(demand, test->args.at[0], &run->a),
-           *b = operand_source(demand, test->args.at[1], &run->b);
+Instruction *select_comparison(Selection *selection) {
+    const Expr *value = selection->arithmetic->value, *test = comparison_in(value);
+    const Run *run = selection->runs;
+    if (selection->run_count > 1 || run->offset || (selection->kept & ~selection->cleared) ||
+        test->args.at[0]->width != selection->width)
+        return selection_fail(
+            selection, "the result of a comparison needs a container of its own, as wide as the operands");
+    Source *a = operand_source(selection, test->args.at[0], &run->a),
+           *b = operand_source(selection, test->args.at[1], &run->b);
     if (!a || !b)
         return NULL;
     const bool swaps = b->kind != SOURCE_CONTAINER;
     if (swaps && a->kind != SOURCE_CONTAINER)
-        return demand_refuse(demand, "the second operand is not in a container");
+        return selection_fail(selection, "the second operand is not in a container");
     return MAKE(Instruction, .opcode = OPCODE_COMPARE, .first = swaps ? b : a, .second = swaps ? a : b,
                 .truth = truth_of(value, swaps));
 }

@@ -1,37 +1,37 @@
 // Chooses each container's instruction.
-#include "demand.h"
 #include "pipefit/expr.h"
+#include "selection.h"
 
-static bool reaches(const Demand *demand, const Term *term) {
-    const Chip *chip = demand->layout->chip;
+static bool reaches(const Selection *selection, const Term *term) {
+    const Chip *chip = selection->layout->chip;
     return term->kind != TERM_CONTAINER ||
-           (container_width(term->container) == demand->width &&
+           (container_width(term->container) == selection->width &&
             container_kind(term->container) != CONTAINER_TAGALONG &&
-            container_group(chip, term->container) == container_group(chip, demand->target));
+            container_group(chip, term->container) == container_group(chip, selection->target));
 }
 
-static Instruction *select_invalidate(Demand *demand) {
-    for (const Run *run = demand->runs; run < demand->runs + demand->run_count; run++)
-        if (run->stmt != demand->invalidation || demand->kept != demand->cleared)
-            return demand_refuse(demand, "a field that is invalidated needs a container of its own");
+static Instruction *select_invalidate(Selection *selection) {
+    for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++)
+        if (run->stmt != selection->invalidation || selection->kept != selection->cleared)
+            return selection_fail(selection, "a field that is invalidated needs a container of its own");
     return MAKE(Instruction, .opcode = OPCODE_INVALIDATE);
 }
 
-static Instruction *select_instruction(Demand *demand) {
+static Instruction *select_instruction(Selection *selection) {
     bool is_move = true;
-    if (container_kind(demand->target) == CONTAINER_TAGALONG)
-        return demand_refuse(demand, "a tagalong container has no ALU");
-    for (const Run *run = demand->runs; run < demand->runs + demand->run_count; run++) {
-        if (!reaches(demand, &run->a) || !reaches(demand, &run->b))
-            return demand_refuse(demand, "a source is not in the destination's MAU group");
+    if (container_kind(selection->target) == CONTAINER_TAGALONG)
+        return selection_fail(selection, "a tagalong container has no ALU");
+    for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++) {
+        if (!reaches(selection, &run->a) || !reaches(selection, &run->b))
+            return selection_fail(selection, "a source is not in the destination's MAU group");
         is_move &= run->truth == TRUTH_A;
     }
-    if (demand->invalidation)
-        return select_invalidate(demand);
-    if (demand->arithmetic)
-        return comparison_in(demand->arithmetic->value) ? select_comparison(demand)
-                                                        : select_arithmetic(demand);
-    return is_move ? select_move(demand) : select_logic(demand);
+    if (selection->invalidation)
+        return select_invalidate(selection);
+    if (selection->arithmetic)
+        return comparison_in(selection->arithmetic->value) ? select_comparison(selection)
+                                                           : select_arithmetic(selection);
+    return is_move ? select_move(selection) : select_logic(selection);
 }
 
 static bool alu_can(Container target, const Instruction *instruction) {
@@ -44,22 +44,22 @@ static bool alu_can(Container target, const Instruction *instruction) {
 }
 
 Instruction *instruction_for(const Layout *layout, StmtList clause, Container container, const char **why) {
-    Demand demand; // its runs are many, and filled as needed
-    demand.layout = layout;
-    demand.target = container;
-    demand.width = container_width(container);
-    demand.all = bit_run(0, demand.width);
-    demand.run_count = demand.written = 0;
-    demand.arithmetic = demand.invalidation = NULL;
-    demand.why = NULL;
+    Selection selection; // its runs are many, and filled as needed
+    selection.layout = layout;
+    selection.target = container;
+    selection.width = container_width(container);
+    selection.all = bit_run(0, selection.width);
+    selection.run_count = selection.written = 0;
+    selection.arithmetic = selection.invalidation = NULL;
+    selection.why = NULL;
     Instruction *found =
-        demand_collect(&demand, clause) && demand.run_count ? select_instruction(&demand) : NULL;
+        collect_runs(&selection, clause) && selection.run_count ? select_instruction(&selection) : NULL;
     if (found && !alu_can(container, found))
-        found = demand_refuse(&demand, "a mocha or dark container can only be set as a whole");
-    *why = found ? NULL : demand.why;
+        found = selection_fail(&selection, "a mocha or dark container can only be set as a whole");
+    *why = found ? NULL : selection.why;
     if (found) {
         found->target = container;
-        found->pos = demand.runs[0].stmt->pos;
+        found->pos = selection.runs[0].stmt->pos;
     }
     return found;
 }

@@ -1,8 +1,8 @@
 // Bitwise instructions. One truth table must serve every bit of the container, the kept ones too.
-#include "demand.h"
+#include "selection.h"
 
 typedef struct {
-    Demand *demand;
+    Selection *selection;
     Container first, second; // no first, if that is data
     uint32_t first_zeros, second_zeros;
     uint32_t truth;
@@ -48,19 +48,21 @@ static bool serves(Logic *logic, const Run *run, uint32_t mask) {
 }
 
 static Instruction *try_truth(Logic logic) {
-    Demand *demand = logic.demand;
-    const bool reads_target = demand->target == logic.first || demand->target == logic.second;
-    const Run keep = {
-        .truth = TRUTH_A, .a = {TERM_CONTAINER, .container = demand->target}, .b = {.kind = TERM_CONSTANT}};
+    Selection *selection = logic.selection;
+    const bool reads_target = selection->target == logic.first || selection->target == logic.second;
+    const Run keep = {.truth = TRUTH_A,
+                      .a = {TERM_CONTAINER, .container = selection->target},
+                      .b = {.kind = TERM_CONSTANT}};
     const Run clear = {.a = {.kind = TERM_CONSTANT}, .b = {.kind = TERM_CONSTANT}};
-    for (const Run *run = demand->runs; run < demand->runs + demand->run_count; run++)
+    for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++)
         if (!serves(&logic, run, run_mask(run)))
             return NULL;
-    if (!serves(&logic, &clear, demand->cleared) ||
-        (demand->kept != demand->cleared &&
-         (!reads_target || !serves(&logic, &keep, demand->kept & ~demand->cleared))))
+    if (!serves(&logic, &clear, selection->cleared) ||
+        (selection->kept != selection->cleared &&
+         (!reads_target || !serves(&logic, &keep, selection->kept & ~selection->cleared))))
         return NULL;
-    Source *first = logic.first ? container_source(logic.first, 0) : data_as_source(demand, &logic.data, 0);
+    Source *first =
+        logic.first ? container_source(logic.first, 0) : data_as_source(selection, &logic.data, 0);
     if (!first)
         return NULL;
     return MAKE(Instruction, .opcode = OPCODE_LOGIC, .first = first,
@@ -82,10 +84,10 @@ static bool add_source(Logic *logic, Container container, uint32_t zeros) {
 
 // What is wrong with the sources, or NULL.
 static const char *find_sources(Logic *logic) {
-    const Demand *demand = logic->demand;
-    if (demand->kept != demand->cleared)
-        add_source(logic, demand->target, 0);
-    for (const Run *run = demand->runs; run < demand->runs + demand->run_count; run++) {
+    const Selection *selection = logic->selection;
+    if (selection->kept != selection->cleared)
+        add_source(logic, selection->target, 0);
+    for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++) {
         if (run->condition || (run->a.kind == TERM_DATA && run->b.kind == TERM_DATA))
             return "it needs two operands from action data";
         for (const Term *term = &run->a; term; term = term == &run->a ? &run->b : NULL) {
@@ -98,18 +100,18 @@ static const char *find_sources(Logic *logic) {
         }
     }
     if (!logic->second)
-        add_source(logic, demand->target, 0);
+        add_source(logic, selection->target, 0);
     return NULL;
 }
 
-Instruction *select_logic(Demand *demand) {
+Instruction *select_logic(Selection *selection) {
     // Or and and-with-complement come first: they want zeros around their data, which cost least.
     static const uint8_t truths[] = {0xe, 0x2, 0x6, 0x8, 0x4, 0x1, 0x7, 0x9, 0xb, 0xd, 0x5, 0x3, 0xa, 0xc};
-    Logic logic = {.demand = demand};
-    const char *flaw = find_sources(&logic);
-    if (flaw)
-        return demand_refuse(demand, flaw);
-    demand->why = "no one bitwise operation gives all of its fields their values";
+    Logic logic = {.selection = selection};
+    const char *why = find_sources(&logic);
+    if (why)
+        return selection_fail(selection, why);
+    selection->why = "no one bitwise operation gives all of its fields their values";
     Instruction *best = NULL;
     for (uint32_t i = 0; i < COUNT_OF(truths); i++) {
         logic.truth = truths[i];

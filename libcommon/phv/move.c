@@ -1,6 +1,6 @@
 // Instructions that only move bits: set, deposit-field, byte-rotate-merge, bitmasked-set and the shifts.
-#include "demand.h"
 #include "pipefit/expr.h"
+#include "selection.h"
 
 // The target's bits that come from one container under one rotation.
 typedef struct {
@@ -8,57 +8,59 @@ typedef struct {
     uint32_t rotation;
     uint32_t mask;
     uint32_t zeros; // the target's bits for which it would supply zero
-} Stream;
+} RotatedSource;
 
 typedef struct {
-    Demand *demand;
-    Stream streams[2];
-    uint32_t stream_count;
+    Selection *selection;
+    RotatedSource inputs[2];
+    uint32_t input_count;
     Data data;
     bool is_conditional;
 } Move;
 
-static bool add_stream(Move *move, Stream stream) {
-    for (uint32_t i = 0; i < move->stream_count; i++) {
-        Stream *known = &move->streams[i];
-        if (known->container == stream.container && known->rotation == stream.rotation) {
-            known->mask |= stream.mask;
-            known->zeros |= stream.zeros;
+static bool add_input(Move *move, RotatedSource input) {
+    for (uint32_t i = 0; i < move->input_count; i++) {
+        RotatedSource *known = &move->inputs[i];
+        if (known->container == input.container && known->rotation == input.rotation) {
+            known->mask |= input.mask;
+            known->zeros |= input.zeros;
             return true;
         }
     }
-    if (move->stream_count == COUNT_OF(move->streams))
+    if (move->input_count == COUNT_OF(move->inputs))
         return false;
-    move->streams[move->stream_count++] = stream;
+    move->inputs[move->input_count++] = input;
     return true;
 }
 
 // Sorts the runs by source. The bits that are known to be zero are kept, or else written with zero.
 static bool gather(Move *move, bool writes_zeros) {
-    const Demand *demand = move->demand;
-    uint32_t kept = demand->kept;
+    const Selection *selection = move->selection;
+    uint32_t kept = selection->kept;
     if (writes_zeros) {
-        kept &= ~demand->cleared;
-        data_add_constant(&move->data, demand->cleared, 0);
+        kept &= ~selection->cleared;
+        data_add_constant(&move->data, selection->cleared, 0);
     }
-    for (const Run *run = demand->runs; run < demand->runs + demand->run_count; run++) {
+    for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++) {
         const Term *term = &run->a;
         move->is_conditional |= run->condition != NULL;
         if (term->kind == TERM_CONSTANT || term->kind == TERM_DATA)
             data_add_term(&move->data, run, term);
         else if (term->kind == TERM_CONTAINER && !run->is_sign &&
-                 !add_stream(move, (Stream){term->container, term->rotation, run_mask(run),
-                                            rotate_right(term->zeros, term->rotation, demand->width)}))
+                 !add_input(move,
+                            (RotatedSource){term->container, term->rotation, run_mask(run),
+                                            rotate_right(term->zeros, term->rotation, selection->width)}))
             return false;
     }
-    return !(kept || move->is_conditional) || add_stream(move, (Stream){demand->target, .mask = kept});
+    return !(kept || move->is_conditional) ||
+           add_input(move, (RotatedSource){selection->target, .mask = kept});
 }
 
 // Takes from the streams the zeros that they can supply.
 static void use_known_zeros(Move *move) {
-    for (uint32_t i = 0; i < move->stream_count; i++) {
-        const uint32_t supplied = move->streams[i].zeros & move->data.constant_mask & ~move->data.constant;
-        move->streams[i].mask |= supplied;
+    for (uint32_t i = 0; i < move->input_count; i++) {
+        const uint32_t supplied = move->inputs[i].zeros & move->data.constant_mask & ~move->data.constant;
+        move->inputs[i].mask |= supplied;
         move->data.constant_mask &= ~supplied;
     }
 }
@@ -78,21 +80,21 @@ static uint32_t whole_bytes(uint32_t mask) {
     return mask;
 }
 
-static Source *stream_source(const Stream *stream) {
-    return container_source(stream->container, stream->rotation);
+static Source *input_source(const RotatedSource *input) {
+    return container_source(input->container, input->rotation);
 }
 
-static Instruction *merge(Opcode opcode, Source *first, uint32_t mask, const Stream *rest) {
+static Instruction *merge(Opcode opcode, Source *first, uint32_t mask, const RotatedSource *rest) {
     if (!first)
         return NULL;
-    return MAKE(Instruction, .opcode = opcode, .first = first, .second = stream_source(rest), .mask = mask);
+    return MAKE(Instruction, .opcode = opcode, .first = first, .second = input_source(rest), .mask = mask);
 }
 
-static bool can_deposit(uint32_t mask, const Stream *rest) {
+static bool can_deposit(uint32_t mask, const RotatedSource *rest) {
     return !rest->rotation && !(span_of(mask) & rest->mask);
 }
 
-static bool can_merge_bytes(uint32_t mask, const Stream *rest) {
+static bool can_merge_bytes(uint32_t mask, const RotatedSource *rest) {
     return rest->rotation % 8 == 0 && !(whole_bytes(mask) & rest->mask);
 }
 
@@ -101,46 +103,48 @@ static Instruction *set(Opcode opcode, Source *source) {
 }
 
 static Instruction *move_data(Move *move) {
-    Demand *demand = move->demand;
+    Selection *selection = move->selection;
     const Data *data = &move->data;
-    const Stream rest = {.container = demand->target};
-    const bool is_plain = container_kind(demand->target) != CONTAINER_NORMAL;
-    Source *constant = data_as_constant(demand, data, is_plain ? 0 : 1);
+    const RotatedSource rest = {.container = selection->target};
+    const bool is_mocha_or_dark = container_kind(selection->target) != CONTAINER_NORMAL;
+    Source *constant = data_as_constant(selection, data, is_mocha_or_dark ? 0 : 1);
     if (constant && !constant->rotation)
         return set(OPCODE_SET, constant);
-    if (is_plain)
-        return set(OPCODE_SET, data_as_slot(demand, data, 0));
-    if (!data->variable_mask && bit_length(data->constant) <= demand->layout->chip->phv->load_constant_bits)
+    if (is_mocha_or_dark)
+        return set(OPCODE_SET, data_as_slot(selection, data, 0));
+    if (!data->variable_mask &&
+        bit_length(data->constant) <= selection->layout->chip->phv->load_constant_bits)
         return set(OPCODE_LOAD_CONST,
                    MAKE(Source, .kind = SOURCE_CONSTANT, .constant = (int32_t)data->constant));
     Instruction *whole = NULL;
-    if (!constant && span_of(data_bits(move)) == demand->all)
-        whole = set(OPCODE_SET, data_as_slot(demand, data, 0));
+    if (!constant && span_of(data_bits(move)) == selection->all)
+        whole = set(OPCODE_SET, data_as_slot(selection, data, 0));
     return whole ? whole
-                 : merge(OPCODE_DEPOSIT, data_as_source(demand, data, 1), span_of(data_bits(move)), &rest);
+                 : merge(OPCODE_DEPOSIT, data_as_source(selection, data, 1), span_of(data_bits(move)), &rest);
 }
 
-static Instruction *move_stream(const Move *move) {
-    const Stream *stream = &move->streams[0];
-    if (!stream->rotation)
-        return set(OPCODE_SET, stream_source(stream));
-    return merge(OPCODE_DEPOSIT, stream_source(stream), span_of(stream->mask),
-                 &(Stream){.container = move->demand->target});
+static Instruction *move_one_input(const Move *move) {
+    const RotatedSource *input = &move->inputs[0];
+    if (!input->rotation)
+        return set(OPCODE_SET, input_source(input));
+    return merge(OPCODE_DEPOSIT, input_source(input), span_of(input->mask),
+                 &(RotatedSource){.container = move->selection->target});
 }
 
-static Instruction *move_two_streams(const Move *move) {
+static Instruction *move_two_inputs(const Move *move) {
     for (uint32_t i = 0; i < 2; i++) {
-        const Stream *a = &move->streams[i], *b = &move->streams[1 - i];
-        const uint32_t low = bit_run(0, move->demand->width - a->rotation);
+        const RotatedSource *a = &move->inputs[i], *b = &move->inputs[1 - i];
+        const uint32_t low = bit_run(0, move->selection->width - a->rotation);
         if (can_deposit(a->mask, b))
-            return merge(OPCODE_DEPOSIT, stream_source(a), span_of(a->mask), b);
+            return merge(OPCODE_DEPOSIT, input_source(a), span_of(a->mask), b);
         if (a->rotation % 8 == 0 && can_merge_bytes(a->mask, b))
-            return merge(OPCODE_BYTE_MERGE, stream_source(a), whole_bytes(a->mask), b);
+            return merge(OPCODE_BYTE_MERGE, input_source(a), whole_bytes(a->mask), b);
         if (a->rotation == b->rotation && !(a->mask & low) && !(b->mask & ~low))
             return MAKE(Instruction, .opcode = OPCODE_FUNNEL, .first = container_source(a->container, 0),
                         .second = container_source(b->container, 0), .count = a->rotation);
     }
-    return demand_refuse(move->demand, "the bits of its two sources are interleaved, or both need rotating");
+    return selection_fail(move->selection,
+                          "the bits of its two sources are interleaved, or both need rotating");
 }
 
 static Instruction *shift(Opcode opcode, Container source, uint32_t count) {
@@ -148,91 +152,92 @@ static Instruction *shift(Opcode opcode, Container source, uint32_t count) {
 }
 
 // A shift brings in zeros, and takes what else it needs from the source's known ones.
-static Instruction *shift_stream(const Move *move) {
-    const Stream *stream = &move->streams[0];
-    if (move->data.variable_mask || move->data.constant || !stream->rotation)
+static Instruction *shift_input(const Move *move) {
+    const RotatedSource *input = &move->inputs[0];
+    if (move->data.variable_mask || move->data.constant || !input->rotation)
         return NULL;
-    const uint32_t count = move->demand->width - stream->rotation, low = bit_run(0, count);
-    const uint32_t zeros = move->data.constant_mask & ~stream->zeros;
-    if (!(stream->mask & low) && !(zeros & ~low))
-        return shift(OPCODE_SHL, stream->container, count);
-    if (!(stream->mask & ~low) && !(zeros & low))
-        return shift(OPCODE_SHR_UNSIGNED, stream->container, stream->rotation);
+    const uint32_t count = move->selection->width - input->rotation, low = bit_run(0, count);
+    const uint32_t zeros = move->data.constant_mask & ~input->zeros;
+    if (!(input->mask & low) && !(zeros & ~low))
+        return shift(OPCODE_SHL, input->container, count);
+    if (!(input->mask & ~low) && !(zeros & low))
+        return shift(OPCODE_SHR_UNSIGNED, input->container, input->rotation);
     return NULL;
 }
 
 static Instruction *shift_signed(const Move *move) {
-    Demand *demand = move->demand;
-    const Stream *stream = &move->streams[0];
-    const uint32_t count = move->stream_count ? stream->rotation : demand->width - 1;
-    const uint32_t low = bit_run(0, demand->width - count);
-    Container source = move->stream_count ? stream->container : 0;
-    bool fits = move->stream_count < 2 && !data_bits(move) && !(stream->mask & ~low);
-    for (const Run *run = demand->runs; run < demand->runs + demand->run_count; run++) {
+    Selection *selection = move->selection;
+    const RotatedSource *input = &move->inputs[0];
+    const uint32_t count = move->input_count ? input->rotation : selection->width - 1;
+    const uint32_t low = bit_run(0, selection->width - count);
+    Container source = move->input_count ? input->container : 0;
+    bool fits = move->input_count < 2 && !data_bits(move) && !(input->mask & ~low);
+    for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++) {
         if (!run->is_sign || run->a.kind != TERM_CONTAINER)
             continue;
         source = source ? source : run->a.container;
-        fits &= run->a.container == source && (run->offset + run->a.rotation + 1) % demand->width == 0 &&
-                run->offset + count + 1 >= demand->width;
+        fits &= run->a.container == source && (run->offset + run->a.rotation + 1) % selection->width == 0 &&
+                run->offset + count + 1 >= selection->width;
     }
     return fits ? shift(OPCODE_SHR_SIGNED, source, count)
-                : demand_refuse(demand, "a signed shift needs its operand at the top of one container");
+                : selection_fail(selection, "a signed shift needs its operand at the top of one container");
 }
 
 static Instruction *bitmasked_set(const Move *move) {
     Data data = move->data, mask = {0};
-    const Stream *rest = &move->streams[0];
+    const RotatedSource *rest = &move->inputs[0];
     if (rest->rotation)
-        return demand_refuse(move->demand, "a rotated source cannot be merged with this action data");
+        return selection_fail(move->selection, "a rotated source cannot be merged with this action data");
     data_add_constant(&data, rest->mask, 0);
     data_add_constant(&mask, rest->mask | move->data.constant_mask, move->data.constant_mask);
     FOR_EACH (const DataPart *, part, data.variables) {
         if (part->value->op == OP_HASH || part->value->op == OP_RESULT)
-            return demand_refuse(move->demand, "a hash or an extern's result can fill only one run of bits");
+            return selection_fail(move->selection,
+                                  "a hash or an extern's result can fill only one run of bits");
         if (part->condition)
             PUSH(mask.variables, MAKE(DataPart, .offset = part->offset, .condition = part->condition,
                                       .value = expr_const(bits_ones(part->value->width))));
         else
             data_add_constant(&mask, bit_run(part->offset, part->value->width), UINT32_MAX);
     }
-    Instruction *instruction = merge(OPCODE_BITMASKED_SET, data_as_slot(move->demand, &data, 0), 0, rest);
-    instruction->data_mask = data_as_slot(move->demand, &mask, 0)->parts;
+    Instruction *instruction = merge(OPCODE_BITMASKED_SET, data_as_slot(move->selection, &data, 0), 0, rest);
+    instruction->data_mask = data_as_slot(move->selection, &mask, 0)->parts;
     return instruction;
 }
 
-static Instruction *move_data_and_stream(Move *move) {
-    Demand *demand = move->demand;
-    const Stream *rest = &move->streams[0];
+static Instruction *move_data_and_input(Move *move) {
+    Selection *selection = move->selection;
+    const RotatedSource *rest = &move->inputs[0];
     const uint32_t bits = data_bits(move);
     if (move->is_conditional)
         return bitmasked_set(move);
-    Instruction *found = shift_stream(move);
+    Instruction *found = shift_input(move);
     if (!found && can_deposit(bits, rest))
-        found = merge(OPCODE_DEPOSIT, data_as_source(demand, &move->data, 1), span_of(bits), rest);
+        found = merge(OPCODE_DEPOSIT, data_as_source(selection, &move->data, 1), span_of(bits), rest);
     if (!found && can_merge_bytes(bits, rest))
-        found = merge(OPCODE_BYTE_MERGE, data_as_source(demand, &move->data, 8), whole_bytes(bits), rest);
+        found = merge(OPCODE_BYTE_MERGE, data_as_source(selection, &move->data, 8), whole_bytes(bits), rest);
     if (!found)
-        found = select_logic(demand);
+        found = select_logic(selection);
     return found ? found : bitmasked_set(move);
 }
 
 static Instruction *select_for(Move *move) {
-    Demand *demand = move->demand;
-    for (const Run *run = demand->runs; run < demand->runs + demand->run_count; run++)
+    Selection *selection = move->selection;
+    for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++)
         if (run->is_sign && run->a.kind == TERM_CONTAINER)
             return shift_signed(move);
-    if (!move->stream_count)
+    if (!move->input_count)
         return move_data(move);
     if (!data_bits(move))
-        return move->stream_count == 1 ? move_stream(move) : move_two_streams(move);
-    return move->stream_count == 1 ? move_data_and_stream(move)
-                                   : demand_refuse(demand, "it has more than two sources");
+        return move->input_count == 1 ? move_one_input(move) : move_two_inputs(move);
+    return move->input_count == 1 ? move_data_and_input(move)
+                                  : selection_fail(selection, "it has more than two sources");
 }
 
-static Instruction *try_move(Demand *demand, bool writes_zeros) {
-    Move move = {.demand = demand};
+static Instruction *try_move(Selection *selection, bool writes_zeros) {
+    Move move = {.selection = selection};
     if (!gather(&move, writes_zeros))
-        return demand_refuse(demand, "it has more than two sources");
+        return selection_fail(selection, "it has more than two sources");
     Instruction *found = select_for(&move);
     if (found || !move.data.constant_mask)
         return found;
@@ -240,7 +245,7 @@ static Instruction *try_move(Demand *demand, bool writes_zeros) {
     return select_for(&move);
 }
 
-Instruction *select_move(Demand *demand) {
-    Instruction *found = try_move(demand, true);
-    return found || !demand->cleared ? found : try_move(demand, false);
+Instruction *select_move(Selection *selection) {
+    Instruction *found = try_move(selection, true);
+    return found || !selection->cleared ? found : try_move(selection, false);
 }

@@ -1,7 +1,7 @@
 // An instruction's first source when it is no container: a constant that it holds, or a bus slot.
-#include "demand.h"
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
+#include "selection.h"
 
 Source *container_source(Container container, uint32_t rotation) {
     return MAKE(Source, .kind = SOURCE_CONTAINER, .container = container, .rotation = rotation);
@@ -23,15 +23,15 @@ void data_add_term(Data *data, const Run *run, const Term *term) {
     PUSH(data->variables, MAKE(DataPart, .offset = run->offset, .value = value, .condition = run->condition));
 }
 
-Source *data_as_constant(const Demand *demand, const Data *data, uint32_t step) {
+Source *data_as_constant(const Selection *selection, const Data *data, uint32_t step) {
     if (data->variable_mask)
         return NULL;
-    const ChipPhv *phv = demand->layout->chip->phv;
-    for (uint32_t rotation = 0; rotation < demand->width; rotation += step ? step : demand->width) {
+    const ChipPhv *phv = selection->layout->chip->phv;
+    for (uint32_t rotation = 0; rotation < selection->width; rotation += step ? step : selection->width) {
         // In the order 0, -1, 1, -2 ..., so that bits which do not matter come out plain.
         for (int32_t constant = 0; constant <= phv->greatest_constant;
              constant = ~constant + (constant < 0)) {
-            const uint32_t bits = rotate_right((uint32_t)constant, rotation, demand->width);
+            const uint32_t bits = rotate_right((uint32_t)constant, rotation, selection->width);
             if (constant >= phv->least_constant && (bits & data->constant_mask) == data->constant)
                 return MAKE(Source, .kind = SOURCE_CONSTANT, .constant = constant, .rotation = rotation);
         }
@@ -45,23 +45,23 @@ static uint32_t result_position(const Expr *result) {
 
 // The slot's bits that are not sure to be zero. A random number fills only the bytes that are read here, but
 // any instruction of the table may bring the other bytes of an output onto the bus.
-static uint32_t noisy_bits(const Demand *demand, const Data *data, uint32_t rotation) {
+static uint32_t nonzero_bits(const Selection *selection, const Data *data, uint32_t rotation) {
     const Expr *result = data->variables.at[0]->value;
     const Extern *memory = stateful_memory(result->unit);
-    const uint32_t read = rotate_right(data->variable_mask, demand->width - rotation, demand->width);
-    const uint32_t start = result->lo / demand->width * demand->width;
-    uint32_t noisy = 0;
-    FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : memory ? demand->all : read)
-        noisy |= bit_run((uint32_t)bit / 8 * 8, 8);
+    const uint32_t read = rotate_right(data->variable_mask, selection->width - rotation, selection->width);
+    const uint32_t start = result->lo / selection->width * selection->width;
+    uint32_t nonzero = 0;
+    FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : memory ? selection->all : read)
+        nonzero |= bit_run((uint32_t)bit / 8 * 8, 8);
     if (!memory || !memory->setup)
-        return noisy;
+        return nonzero;
     const uint32_t output_bits = memory->setup->output_bits;
-    return noisy & (uint32_t)low_mask(output_bits - MIN(start, output_bits));
+    return nonzero & (uint32_t)low_mask(output_bits - MIN(start, output_bits));
 }
 
-static const char *result_flaw(const Demand *demand, const Data *data, uint32_t step) {
+static const char *check_result(const Selection *selection, const Data *data, uint32_t step) {
     const DataPart *first = data->variables.at[0];
-    const uint32_t position = result_position(first->value), width = demand->width;
+    const uint32_t position = result_position(first->value), width = selection->width;
     const uint32_t rotation = (position - first->offset) % width;
     if (rotation % (step ? step : width))
         return "an extern's result is not aligned with its destination";
@@ -73,7 +73,7 @@ static const char *result_flaw(const Demand *demand, const Data *data, uint32_t 
             (lo + part->value->width - 1) / width != position / width)
             return "the bits of an extern's result do not arrive in one bus slot";
     }
-    if (rotate_right(noisy_bits(demand, data, rotation), rotation, width) & data->constant_mask)
+    if (rotate_right(nonzero_bits(selection, data, rotation), rotation, width) & data->constant_mask)
         return "it needs zeros in a byte of an extern's result";
     return NULL;
 }
@@ -82,7 +82,7 @@ static Op path_of(const Expr *value) {
     return value->op == OP_CONST ? OP_PARAM : value->op;
 }
 
-static const char *slot_flaw(const Demand *demand, const Data *data, uint32_t step) {
+static const char *check_slot(const Selection *selection, const Data *data, uint32_t step) {
     if (!data->variables.len)
         return NULL;
     const Op path = path_of(data->variables.at[0]->value);
@@ -91,17 +91,17 @@ static const char *slot_flaw(const Demand *demand, const Data *data, uint32_t st
         is_mixed |= path_of(part->value) != path;
     if (is_mixed)
         return "it takes two of a hash, an extern's result, and parameters or constants";
-    return path == OP_RESULT ? result_flaw(demand, data, step) : NULL;
+    return path == OP_RESULT ? check_result(selection, data, step) : NULL;
 }
 
 static int compare_parts(const void *a, const void *b) {
     return COMPARE((*(DataPart *const *)a)->offset, (*(DataPart *const *)b)->offset);
 }
 
-Source *data_as_slot(Demand *demand, const Data *data, uint32_t step) {
-    const char *flaw = slot_flaw(demand, data, step);
-    if (flaw) {
-        demand->why = flaw;
+Source *data_as_slot(Selection *selection, const Data *data, uint32_t step) {
+    const char *why = check_slot(selection, data, step);
+    if (why) {
+        selection->why = why;
         return NULL;
     }
     Source *source = MAKE(Source, .kind = SOURCE_DATA, .rotation_step = step);
@@ -115,7 +115,7 @@ Source *data_as_slot(Demand *demand, const Data *data, uint32_t step) {
     return source;
 }
 
-Source *data_as_source(Demand *demand, const Data *data, uint32_t step) {
-    Source *constant = data_as_constant(demand, data, step);
-    return constant ? constant : data_as_slot(demand, data, step);
+Source *data_as_source(Selection *selection, const Data *data, uint32_t step) {
+    Source *constant = data_as_constant(selection, data, step);
+    return constant ? constant : data_as_slot(selection, data, step);
 }

@@ -2,11 +2,11 @@
 #ifndef PHV_ALLOC_OUTCOME_H
 #define PHV_ALLOC_OUTCOME_H
 
-#include "placing/placer.h"
+#include "packing/packer.h"
 
-Allocation *allocation_of(const Survey *survey, const Layout *layout);
+Allocation *allocation_of(const Analysis *analysis, const Layout *layout);
 // Its first slice.
-const char *unit_text(const Unit *unit);
+const char *chunk_text(const Chunk *chunk);
 // Reports the error, and returns the fields that found no room together.
 FieldList explain_overflow(const Overflow *overflow);
 

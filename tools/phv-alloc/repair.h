@@ -2,7 +2,7 @@
 #ifndef PHV_ALLOC_REPAIR_H
 #define PHV_ALLOC_REPAIR_H
 
-#include "survey/survey.h"
+#include "analysis/analysis.h"
 
 typedef enum {
     REPAIR_DELAY,     // `stmt` goes to a clause of its own
@@ -26,14 +26,14 @@ typedef struct {
     Table *table;
     Expr **place;
     Extern *unit;
-    StmtList crowd; // of a delay: all the statements that write the container
+    StmtList writers; // of a delay: all the statements that write the container
     const char *why;
 } Repair;
 
 typedef LIST_OF(Repair) RepairList;
 
-// The survey is out of date afterwards.
-void apply_repairs(const Survey *survey, RepairList repairs);
+// The analysis is out of date afterwards.
+void apply_repairs(const Analysis *analysis, RepairList repairs);
 // Whether a repair made the field, so that nothing else has a claim on where it lies.
 bool is_repair_temporary(const Field *field);
 

@@ -7,42 +7,43 @@
 typedef struct {
     StmtList *block;
     const Stmt *first, *last;
-    StmtList out, back;
-} Trip;
-typedef LIST_OF(Trip) TripList;
+    StmtList saves, restores;
+} SpillMoves;
+typedef LIST_OF(SpillMoves) SpillMovesList;
 
-static Trip *trip_for(TripList *trips, Place place) {
-    const Trip wanted = {place.block, place.block->at[place.first], .last = place.block->at[place.end - 1]};
-    for (Trip *trip = trips->at; trip < trips->at + trips->len; trip++)
-        if (trip->first == wanted.first && trip->last == wanted.last)
-            return trip;
-    PUSH(*trips, wanted);
-    return &LAST(*trips);
+static SpillMoves *moves_for(SpillMovesList *all, Region region) {
+    const SpillMoves wanted = {region.block, region.block->at[region.first],
+                               .last = region.block->at[region.end - 1]};
+    for (SpillMoves *moves = all->at; moves < all->at + all->len; moves++)
+        if (moves->first == wanted.first && moves->last == wanted.last)
+            return moves;
+    PUSH(*all, wanted);
+    return &LAST(*all);
 }
 
-static void add_moves(const Survey *survey, Layout *layout, const Spill *spill, Trip *trip) {
-    FOR_EACH (const Slice *, host, spill->hosts) {
-        const Pos pos = host->field->pos;
-        Field *stand_in = pipe_add_field(survey->pipe, host->field->gress, FIELD_TEMPORARY,
-                                         text_format("%s" SPILL_MARK, host->field->name), host->width, pos);
-        Expr *bits = expr_field_slice(host->field, host->lo, host->width);
-        layout_add(layout, MAKE(Slice, stand_in, .width = host->width, .container = spill->dark,
-                                .offset = host->offset));
-        PUSH(trip->out, stmt_assign(pos, expr_field(stand_in), bits));
-        PUSH(trip->back, stmt_assign(pos, bits, expr_field(stand_in)));
+static void add_moves(const Analysis *analysis, Layout *layout, const Spill *spill, SpillMoves *moves) {
+    FOR_EACH (const Slice *, victim, spill->evicted) {
+        const Pos pos = victim->field->pos;
+        Field *saved = pipe_add_field(analysis->pipe, victim->field->gress, FIELD_TEMPORARY,
+                                      text_format("%s" SPILL_MARK, victim->field->name), victim->width, pos);
+        Expr *bits = expr_field_slice(victim->field, victim->lo, victim->width);
+        layout_add(layout, MAKE(Slice, saved, .width = victim->width, .container = spill->dark,
+                                .offset = victim->offset));
+        PUSH(moves->saves, stmt_assign(pos, expr_field(saved), bits));
+        PUSH(moves->restores, stmt_assign(pos, bits, expr_field(saved)));
     }
 }
 
-void add_spill_moves(const Survey *survey, Layout *layout, SpillList spills) {
-    TripList trips = {0};
+void add_spill_moves(const Analysis *analysis, Layout *layout, SpillList spills) {
+    SpillMovesList all = {0};
     FOR_EACH (const Spill *, spill, spills)
-        add_moves(
-            survey, layout, spill,
-            trip_for(&trips, place_around(survey, spill->hosts.at[0]->field->gress, spill->users, false)));
-    FOR_EACH (Trip, trip, trips) {
-        INSERT(*trip.block, (uint32_t)INDEX_OF(*trip.block, trip.first),
-               housekeeping_for(survey, trip.first, trip.out));
-        INSERT(*trip.block, (uint32_t)INDEX_OF(*trip.block, trip.last) + 1,
-               housekeeping_for(survey, trip.last, trip.back));
+        add_moves(analysis, layout, spill,
+                  moves_for(&all, region_around(analysis, spill->evicted.at[0]->field->gress, spill->users,
+                                                false)));
+    FOR_EACH (SpillMoves, moves, all) {
+        INSERT(*moves.block, (uint32_t)INDEX_OF(*moves.block, moves.first),
+               housekeeping_for(analysis, moves.first, moves.saves));
+        INSERT(*moves.block, (uint32_t)INDEX_OF(*moves.block, moves.last) + 1,
+               housekeeping_for(analysis, moves.last, moves.restores));
     }
 }

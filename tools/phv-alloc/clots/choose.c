@@ -1,21 +1,21 @@
 // Makes the candidates keep their distance in every packet, and drops the least useful while there are too
 // many.
-#include "plan.h"
+#include "context.h"
 
 // A byte left over beside a CLOT takes an 8-bit container, and those are the scarcest.
-enum { COST_ODD_REST = 5, MOST_TRIMMED = 8 };
+enum { COST_ODD_REMAINDER = 5, MAX_TRIM = 8 };
 
 typedef struct {
     uint32_t clot;
     int32_t start; // of its Emit
-} Issued;
+} ClotSite;
 
-typedef LIST_OF(Issued) IssuedList;
+typedef LIST_OF(ClotSite) ClotSiteList;
 
 typedef struct {
-    const Plan *plan;
+    const ClotContext *context;
     ClotList clots;
-    IssuedList *issued; // by state
+    ClotSiteList *clots_in; // by state
 } Chooser;
 
 // In some packet, `state` issues the first CLOT and `next` the second.
@@ -31,42 +31,43 @@ static bool is_empty(Clot clot) {
 }
 
 // Actions only ever clear these flags.
-static bool is_cleared_without(const Plan *plan, const Field *flag, const Field *other) {
-    FOR_EACH (Writer, writer, plan->writers[flag->id])
+static bool is_cleared_without(const ClotContext *context, const Field *flag, const Field *other) {
+    FOR_EACH (Writer, writer, context->writers[flag->id])
         if (!writer.state && !body_writes(*writer.body, other))
             return true;
     return false;
 }
 
-static bool leads_to(const Plan *plan, const State *from, const State *to) {
-    return from == to || set_has(plan->routes[from->id].later, to->id);
+static bool leads_to(const ClotContext *context, const State *from, const State *to) {
+    return from == to || set_has(context->positions[from->id].later, to->id);
 }
 
-static bool is_on_path(const Plan *plan, const Pair *pair, const State *state) {
-    FOR_EACH (Neighbour, near, plan->routes[pair->state->id].neighbours)
-        if (near.state == state && near.distance + plan->routes[state->id].advance <= pair->next.distance &&
-            leads_to(plan, state, pair->next.state))
+static bool is_on_path(const ClotContext *context, const Pair *pair, const State *state) {
+    FOR_EACH (Neighbour, near, context->positions[pair->state->id].neighbours)
+        if (near.state == state &&
+            near.distance + context->positions[state->id].advance <= pair->next.distance &&
+            leads_to(context, state, pair->next.state))
             return true;
-    return leads_to(plan, state, pair->state) || leads_to(plan, pair->next.state, state);
+    return leads_to(context, state, pair->state) || leads_to(context, pair->next.state, state);
 }
 
-static bool may_come_between(const Plan *plan, const Pair *pair, const Emit *emit) {
-    FOR_EACH (Writer, writer, plan->writers[emit->when->id])
-        if (writer.state && is_on_path(plan, pair, writer.state))
+static bool may_come_between(const ClotContext *context, const Pair *pair, const Emit *emit) {
+    FOR_EACH (Writer, writer, context->writers[emit->when->id])
+        if (writer.state && is_on_path(context, pair, writer.state))
             return true;
-    return is_set_by_tables(plan, emit->when);
+    return is_set_by_tables(context, emit->when);
 }
 
 // Two may touch if the second never goes out but directly after the first.
-static bool may_touch(const Plan *plan, const Pair *pair) {
-    const Stretch *first = pair->first->stretch, *second = pair->second->stretch;
+static bool may_touch(const ClotContext *context, const Pair *pair) {
+    const ParsedEmit *first = pair->first->parsed, *second = pair->second->parsed;
     if (first == second)
         return true;
     if (first->order > second->order || pair->first->end < first->bytes.len || pair->second->first ||
-        is_cleared_without(plan, first->emit->when, second->emit->when))
+        is_cleared_without(context, first->emit->when, second->emit->when))
         return false;
     for (uint32_t i = first->order + 1; i < second->order; i++)
-        if (may_come_between(plan, pair, plan->thread->deparser->emits.at[i]))
+        if (may_come_between(context, pair, context->thread->deparser->emits.at[i]))
             return false;
     return true;
 }
@@ -75,37 +76,37 @@ static int32_t gap_between(const Pair *pair, Clot first, Clot second) {
     return pair->distance + (int32_t)second.first - (int32_t)first.end;
 }
 
-static bool is_too_near(const Plan *plan, const Pair *pair) {
+static bool is_too_near(const ClotContext *context, const Pair *pair) {
     const int32_t gap = gap_between(pair, *pair->first, *pair->second),
-                  least = (int32_t)plan->chip->clots->gap;
+                  min_gap = (int32_t)context->chip->clots->gap;
     const int32_t reverse_gap = (int32_t)pair->first->first - pair->distance - (int32_t)pair->second->end;
     // Within one state, the pair comes by the other way round too.
     const bool is_reversed = pair->state == pair->next.state && reverse_gap >= 0;
-    return gap < least && !is_reversed && (gap || !may_touch(plan, pair));
+    return gap < min_gap && !is_reversed && (gap || !may_touch(context, pair));
 }
 
 static Clot trimmed(Clot clot, uint32_t head, uint32_t tail) {
     const uint32_t first = MIN(clot.first + head, clot.end);
-    return clot_tidied((Clot){clot.stretch, first, clot.end - MIN(tail, clot.end - first)});
+    return clot_normalised((Clot){clot.parsed, first, clot.end - MIN(tail, clot.end - first)});
 }
 
-static int32_t merit(Clot clot) {
-    const uint32_t length = clot.stretch->bytes.len;
-    const uint32_t odd_rests = is_empty(clot) ? length % 2 : clot.first % 2 + (length - clot.end) % 2;
-    return (int32_t)clot_worth(clot) - (int32_t)(COST_ODD_REST * odd_rests);
+static int32_t net_benefit(Clot clot) {
+    const uint32_t length = clot.parsed->bytes.len;
+    const uint32_t odd_remainders = is_empty(clot) ? length % 2 : clot.first % 2 + (length - clot.end) % 2;
+    return (int32_t)clot_benefit(clot) - (int32_t)(COST_ODD_REMAINDER * odd_remainders);
 }
 
-static void part_pair(const Plan *plan, const Pair *pair) {
+static void separate_pair(const ClotContext *context, const Pair *pair) {
     const Clot first = *pair->first, second = *pair->second;
     int32_t best = INT32_MIN;
-    for (uint32_t tail = 0; tail <= MOST_TRIMMED; tail++)
-        for (uint32_t head = 0; head <= MOST_TRIMMED; head++) {
-            const Clot a = trimmed(first, 0, tail == MOST_TRIMMED ? first.end : tail);
-            const Clot b = trimmed(second, head == MOST_TRIMMED ? second.end : head, 0);
+    for (uint32_t tail = 0; tail <= MAX_TRIM; tail++)
+        for (uint32_t head = 0; head <= MAX_TRIM; head++) {
+            const Clot a = trimmed(first, 0, tail == MAX_TRIM ? first.end : tail);
+            const Clot b = trimmed(second, head == MAX_TRIM ? second.end : head, 0);
             const bool is_apart =
-                is_empty(a) || is_empty(b) || gap_between(pair, a, b) >= (int32_t)plan->chip->clots->gap;
-            if (is_apart && merit(a) + merit(b) > best) {
-                best = merit(a) + merit(b);
+                is_empty(a) || is_empty(b) || gap_between(pair, a, b) >= (int32_t)context->chip->clots->gap;
+            if (is_apart && net_benefit(a) + net_benefit(b) > best) {
+                best = net_benefit(a) + net_benefit(b);
                 *pair->first = a;
                 *pair->second = b;
             }
@@ -113,16 +114,16 @@ static void part_pair(const Plan *plan, const Pair *pair) {
 }
 
 // Returns whether any has shrunk.
-static bool part_from_neighbours(const Chooser *chooser, Clot *clot, Issue issue) {
+static bool separate_from_neighbours(const Chooser *chooser, Clot *clot, ExtractSite site) {
     bool has_shrunk = false;
-    FOR_EACH (Neighbour, near, chooser->plan->routes[issue.state->id].neighbours)
-        FOR_EACH (Issued, other, chooser->issued[near.state->id]) {
-            const Pair pair = {clot, &chooser->clots.at[other.clot], issue.state, near,
-                               (int32_t)near.distance + other.start - issue.start};
+    FOR_EACH (Neighbour, near, chooser->context->positions[site.state->id].neighbours)
+        FOR_EACH (ClotSite, other, chooser->clots_in[near.state->id]) {
+            const Pair pair = {clot, &chooser->clots.at[other.clot], site.state, near,
+                               (int32_t)near.distance + other.start - site.start};
             if (pair.second == clot || is_empty(*clot) || is_empty(*pair.second) ||
-                !is_too_near(chooser->plan, &pair))
+                !is_too_near(chooser->context, &pair))
                 continue;
-            part_pair(chooser->plan, &pair);
+            separate_pair(chooser->context, &pair);
             has_shrunk = true;
         }
     return has_shrunk;
@@ -132,37 +133,39 @@ static void keep_gaps(const Chooser *chooser) {
     for (bool has_shrunk = true; has_shrunk;) {
         has_shrunk = false;
         for (Clot *clot = chooser->clots.at; clot < chooser->clots.at + chooser->clots.len; clot++)
-            FOR_EACH (Issue, issue, clot->stretch->issues)
-                has_shrunk |= part_from_neighbours(chooser, clot, issue);
+            FOR_EACH (ExtractSite, site, clot->parsed->sites)
+                has_shrunk |= separate_from_neighbours(chooser, clot, site);
     }
 }
 
 // Of some CLOTs, how many there are and which is worth least.
 typedef struct {
     uint32_t count;
-    const Clot *weakest;
-} Tally;
+    const Clot *least_useful;
+} ClotCount;
 
-static Tally tally_with(Tally tally, const Clot *clot) {
+static ClotCount count_with(ClotCount count, const Clot *clot) {
     if (is_empty(*clot))
-        return tally;
-    return (Tally){tally.count + 1,
-                   tally.weakest && clot_worth(*tally.weakest) < clot_worth(*clot) ? tally.weakest : clot};
+        return count;
+    return (ClotCount){count.count + 1,
+                       count.least_useful && clot_benefit(*count.least_useful) < clot_benefit(*clot)
+                           ? count.least_useful
+                           : clot};
 }
 
 // No state in a loop issues any, so this ends.
-static Tally busiest_path(const Chooser *chooser, const Parser *parser) {
-    Tally *before = NEW_ARRAY(Tally, chooser->plan->pipe->states.len), worst = {0};
+static ClotCount busiest_path(const Chooser *chooser, const Parser *parser) {
+    ClotCount *before = NEW_ARRAY(ClotCount, chooser->context->pipe->states.len), worst = {0};
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (const State *, state, parser->states) {
-            Tally tally = before[state->id];
-            FOR_EACH (Issued, issued, chooser->issued[state->id])
-                tally = tally_with(tally, &chooser->clots.at[issued.clot]);
-            worst = tally.count > worst.count ? tally : worst;
+            ClotCount count = before[state->id];
+            FOR_EACH (ClotSite, site, chooser->clots_in[state->id])
+                count = count_with(count, &chooser->clots.at[site.clot]);
+            worst = count.count > worst.count ? count : worst;
             FOR_EACH (const Transition *, transition, state->transitions)
-                if (transition->next && tally.count > before[transition->next->id].count) {
-                    before[transition->next->id] = tally;
+                if (transition->next && count.count > before[transition->next->id].count) {
+                    before[transition->next->id] = count;
                     changed = true;
                 }
         }
@@ -172,13 +175,13 @@ static Tally busiest_path(const Chooser *chooser, const Parser *parser) {
 
 // An estimate, since no container lies across two entries: two bytes of each are taken to stay empty.
 static uint32_t dictionary_size(const Chooser *chooser) {
-    const Chip *chip = chooser->plan->chip;
+    const Chip *chip = chooser->context->chip;
     const uint32_t filled = chip->deparser->entry_bytes - 2;
     EntryCount count = {0};
-    FOR_EACH (const Emit *, emit, chooser->plan->thread->deparser->emits) {
+    FOR_EACH (const Emit *, emit, chooser->context->thread->deparser->emits) {
         uint32_t done = 0, width = 0;
         FOR_EACH (Clot, clot, chooser->clots)
-            if (clot.stretch->emit == emit && !is_empty(clot)) {
+            if (clot.parsed->emit == emit && !is_empty(clot)) {
                 count.entries += div_up(clot.first - done, filled);
                 count_clot_entries(chip, &count, clot.end - clot.first);
                 done = clot.end;
@@ -191,31 +194,31 @@ static uint32_t dictionary_size(const Chooser *chooser) {
 }
 
 // NULL if the chip can have them all.
-static const Clot *one_too_many(const Chooser *chooser) {
-    const Chip *chip = chooser->plan->chip;
-    FOR_EACH (const Parser *, parser, chooser->plan->thread->parsers) {
-        const Tally path = busiest_path(chooser, parser);
+static const Clot *clot_to_drop(const Chooser *chooser) {
+    const Chip *chip = chooser->context->chip;
+    FOR_EACH (const Parser *, parser, chooser->context->thread->parsers) {
+        const ClotCount path = busiest_path(chooser, parser);
         if (path.count > chip->clots->per_packet)
-            return path.weakest;
+            return path.least_useful;
     }
-    Tally all = {0};
+    ClotCount all = {0};
     for (uint32_t i = 0; i < chooser->clots.len; i++)
-        all = tally_with(all, &chooser->clots.at[i]);
+        all = count_with(all, &chooser->clots.at[i]);
     return all.count > chip->clots->tags || dictionary_size(chooser) > chip->deparser->dictionary_entries
-               ? all.weakest
+               ? all.least_useful
                : NULL;
 }
 
-ClotList choose_clots(const Plan *plan, ClotList candidates) {
-    Chooser chooser = {plan, .issued = NEW_ARRAY(IssuedList, plan->pipe->states.len)};
+ClotList choose_clots(const ClotContext *context, ClotList candidates) {
+    Chooser chooser = {context, .clots_in = NEW_ARRAY(ClotSiteList, context->pipe->states.len)};
     FOR_EACH (Clot, clot, candidates)
-        FOR_EACH (Issue, issue, clot.stretch->issues)
-            PUSH(chooser.issued[issue.state->id], (Issued){clot_index, issue.start});
+        FOR_EACH (ExtractSite, site, clot.parsed->sites)
+            PUSH(chooser.clots_in[site.state->id], (ClotSite){clot_index, site.start});
     for (;;) {
         chooser.clots.len = 0;
         APPEND(chooser.clots, candidates);
         keep_gaps(&chooser);
-        const Clot *dropped = one_too_many(&chooser);
+        const Clot *dropped = clot_to_drop(&chooser);
         if (!dropped)
             break;
         candidates.at[dropped - chooser.clots.at].end = 0;

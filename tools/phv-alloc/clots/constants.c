@@ -1,38 +1,38 @@
 // Finds the bytes that have one value whenever they go out, and has the deparser emit that.
-#include "plan.h"
+#include "context.h"
 
 enum { VARIES = -1 };
 
-static bool is_written_in(const Plan *plan, EmitBit bit, const StmtList *body) {
-    FOR_EACH (Writer, writer, plan->writers[bit.field->id])
+static bool is_written_in(const ClotContext *context, EmitBit bit, const StmtList *body) {
+    FOR_EACH (Writer, writer, context->writers[bit.field->id])
         if (writer.body == body && writes_bit(writer, bit.bit))
             return true;
     return false;
 }
 
-static bool is_written_at_start(const Plan *plan, EmitBit bit) {
-    FOR_EACH (const Parser *, parser, plan->thread->parsers)
-        if (!is_written_in(plan, bit, &parser->start->body))
+static bool is_written_at_start(const ClotContext *context, EmitBit bit) {
+    FOR_EACH (const Parser *, parser, context->thread->parsers)
+        if (!is_written_in(context, bit, &parser->start->body))
             return false;
     return true;
 }
 
-static bool is_written_with(const Plan *plan, EmitBit bit, const Field *flag) {
-    FOR_EACH (Writer, setter, plan->writers[flag->id]) {
+static bool is_written_with(const ClotContext *context, EmitBit bit, const Field *flag) {
+    FOR_EACH (Writer, setter, context->writers[flag->id]) {
         const bool clears = setter.value && setter.value->op == OP_CONST && bits_is_zero(setter.value->value);
-        if (!clears && !is_written_in(plan, bit, setter.body))
+        if (!clears && !is_written_in(context, bit, setter.body))
             return false;
     }
     return true;
 }
 
 // A bit that something else reads would keep its container, so it counts as one that varies.
-static int32_t bit_value(const Plan *plan, const Emit *emit, EmitBit bit) {
+static int32_t bit_value(const ClotContext *context, const Emit *emit, EmitBit bit) {
     if (!bit.field)
         return bit.part->op == OP_ANY ? 0 : VARIES;
-    const BitUse *use = &plan->uses[bit.field->id][bit.bit];
+    const BitUse *use = &context->uses[bit.field->id][bit.bit];
     bool is_written[2] = {false, false};
-    FOR_EACH (Writer, writer, plan->writers[bit.field->id]) {
+    FOR_EACH (Writer, writer, context->writers[bit.field->id]) {
         if (!writes_bit(writer, bit.bit))
             continue;
         if (!writer.value || writer.value->op != OP_CONST)
@@ -41,16 +41,17 @@ static int32_t bit_value(const Plan *plan, const Emit *emit, EmitBit bit) {
     }
     if (use->is_read || use->is_pinned || use->sum || (is_written[0] && is_written[1]))
         return VARIES;
-    return !is_written[1] || is_written_at_start(plan, bit) || is_written_with(plan, bit, emit->when)
+    return !is_written[1] || is_written_at_start(context, bit) || is_written_with(context, bit, emit->when)
                ? is_written[1]
                : VARIES;
 }
 
 // Each value that it gives takes one of the chip's constants.
-static int32_t byte_value(const Plan *plan, const Emit *emit, const EmitBit *bits, NumberList *values) {
+static int32_t byte_value(const ClotContext *context, const Emit *emit, const EmitBit *bits,
+                          NumberList *values) {
     uint32_t value = 0;
     for (uint32_t i = 0; i < 8; i++) {
-        const int32_t bit = bit_value(plan, emit, bits[i]);
+        const int32_t bit = bit_value(context, emit, bits[i]);
         if (bit == VARIES)
             return VARIES;
         value = value << 1 | (uint32_t)bit;
@@ -58,7 +59,7 @@ static int32_t byte_value(const Plan *plan, const Emit *emit, const EmitBit *bit
     FOR_EACH (uint32_t, known, *values)
         if (known == value)
             return (int32_t)value;
-    if (values->len == plan->chip->deparser->constant_bytes)
+    if (values->len == context->chip->deparser->constant_bytes)
         return VARIES;
     PUSH(*values, value);
     return (int32_t)value;
@@ -72,16 +73,16 @@ static bool has_clot(const Emit *emit) {
 }
 
 // Two bytes are taken together or not at all, so that the rest still suits 16-bit containers.
-static bool replace_constants(const Plan *plan, Emit *emit, NumberList *values) {
+static bool replace_constants(const ClotContext *context, Emit *emit, NumberList *values) {
     uint32_t count;
     const EmitBit *bits = emit_bits(emit, &count);
     bool has_any = false;
     for (uint32_t first = 0, size; first < count; first += size) {
         const uint32_t known = values->len;
         const bool is_odd = (count - first) % 2;
-        const int32_t high = byte_value(plan, emit, bits + (size_t)8 * first, values);
+        const int32_t high = byte_value(context, emit, bits + (size_t)8 * first, values);
         size = is_odd ? 1 : 2;
-        const int32_t low = is_odd ? 0 : byte_value(plan, emit, bits + (size_t)8 * first + 8, values);
+        const int32_t low = is_odd ? 0 : byte_value(context, emit, bits + (size_t)8 * first + 8, values);
         if (high == VARIES || low == VARIES) {
             values->len = known;
             continue;
@@ -93,10 +94,10 @@ static bool replace_constants(const Plan *plan, Emit *emit, NumberList *values) 
     return has_any;
 }
 
-bool emit_constants(const Plan *plan) {
+bool emit_constants(const ClotContext *context) {
     NumberList values = {0};
     bool has_any = false;
-    FOR_EACH (Emit *, emit, plan->thread->deparser->emits)
-        has_any |= !has_clot(emit) && replace_constants(plan, emit, &values);
+    FOR_EACH (Emit *, emit, context->thread->deparser->emits)
+        has_any |= !has_clot(emit) && replace_constants(context, emit, &values);
     return has_any;
 }

@@ -1,6 +1,6 @@
 // Makes a field of each CLOT, which the parser fills and the deparser emits and sums.
+#include "context.h"
 #include "pipefit/stmt.h"
-#include "plan.h"
 
 void replace_bits(ExprList *parts, uint32_t start, Expr *value) {
     const uint32_t end = start + value->width;
@@ -20,7 +20,7 @@ void replace_bits(ExprList *parts, uint32_t start, Expr *value) {
 }
 
 static ExprList carried_bits(Clot clot) {
-    Expr *all = expr_concat(clot.stretch->emit->parts);
+    Expr *all = expr_concat(clot.parsed->emit->parts);
     Expr *own = expr_slice(all, all->width - 8 * clot.end, 8 * (clot.end - clot.first));
     const ExprList parts = own->op == OP_CONCAT ? own->args : (ExprList){&own, 1, 1};
     ExprList bits = {0};
@@ -29,52 +29,52 @@ static ExprList carried_bits(Clot clot) {
     return bits;
 }
 
-static Field *clot_field(const Plan *plan, Clot clot, uint32_t tag) {
-    const Emit *emit = clot.stretch->emit;
+static Field *clot_field(const ClotContext *context, Clot clot, uint32_t tag) {
+    const Emit *emit = clot.parsed->emit;
     Field *field = MAKE(Field, .name = text_format("$clot%u", tag), .width = 8 * (clot.end - clot.first),
-                        .gress = plan->thread->gress, .kind = FIELD_CLOT, .header = emit->when->header,
+                        .gress = context->thread->gress, .kind = FIELD_CLOT, .header = emit->when->header,
                         .pos = emit->pos, .tag = tag, .carries = carried_bits(clot));
-    ADD_TO_POOL(plan->pipe->fields, field);
+    ADD_TO_POOL(context->pipe->fields, field);
     return field;
 }
 
 static void fill_clot(Clot clot, Field *field) {
-    FOR_EACH (Issue, issue, clot.stretch->issues) {
-        Expr *bytes = MAKE(Expr, .op = OP_LOOKAHEAD, .lo = 8 * ((uint32_t)issue.start + clot.first),
+    FOR_EACH (ExtractSite, site, clot.parsed->sites) {
+        Expr *bytes = MAKE(Expr, .op = OP_LOOKAHEAD, .lo = 8 * ((uint32_t)site.start + clot.first),
                            .width = field->width);
-        INSERT(issue.state->body, 0, stmt_assign(issue.state->pos, expr_field(field), bytes));
+        INSERT(site.state->body, 0, stmt_assign(site.state->pos, expr_field(field), bytes));
     }
 }
 
 static void take_from_clot(Clot clot, Field *field) {
-    const EmitByte *bytes = clot.stretch->bytes.at;
+    const EmitByte *bytes = clot.parsed->bytes.at;
     for (uint32_t first = clot.first, end; first < clot.end; first = end + 1) {
-        for (end = first; end < clot.end && bytes[end].worth; end++)
+        for (end = first; end < clot.end && bytes[end].benefit; end++)
             if (bytes[end].is_summed)
-                replace_bits(&clot.stretch->sum->args, bytes[end].place,
+                replace_bits(&clot.parsed->sum->args, bytes[end].place,
                              expr_field_slice(field, 8 * (clot.end - end - 1), 8));
         if (end > first)
-            replace_bits(&clot.stretch->emit->parts, 8 * first,
+            replace_bits(&clot.parsed->emit->parts, 8 * first,
                          expr_field_slice(field, 8 * (clot.end - end), 8 * (end - first)));
     }
 }
 
-static void replace_checksum(const Plan *plan, const Sum *sum) {
+static void replace_checksum(const ClotContext *context, const DeparserChecksum *sum) {
     Expr *data = expr_concat(sum->args);
     ExprList args = {0};
     APPEND(args, (data->op == OP_CONCAT ? data->args : (ExprList){&data, 1, 1}));
-    FOR_EACH (const Emit *, emit, plan->thread->deparser->emits)
+    FOR_EACH (const Emit *, emit, context->thread->deparser->emits)
         FOR_EACH (const Expr *, part, emit->parts)
             if (expr_equal(part, sum->update))
                 emit->parts.at[part_index] = expr_with_args(part, args);
 }
 
-void issue_clots(const Plan *plan, ClotList clots) {
+void rewrite_with_clots(const ClotContext *context, ClotList clots) {
     FOR_EACH (Clot, clot, clots) {
-        Field *field = clot_field(plan, clot, clot_index);
+        Field *field = clot_field(context, clot, clot_index);
         fill_clot(clot, field);
         take_from_clot(clot, field);
     }
-    FOR_EACH (const Sum *, sum, plan->sums)
-        replace_checksum(plan, sum);
+    FOR_EACH (const DeparserChecksum *, sum, context->sums)
+        replace_checksum(context, sum);
 }

@@ -1,11 +1,11 @@
-// Cutting fields into units, each of which goes into one container, and gathering the units that instructions
-// tie together into clusters, each of which goes into one MAU group.
+// Cutting fields into chunks, each of which goes into one container, and gathering the chunks that
+// instructions tie together into clusters, each of which goes into one MAU group.
 #ifndef PHV_ALLOC_SLICING_H
 #define PHV_ALLOC_SLICING_H
 
 #include "../repair.h"
 
-enum { NO_PHASE = 8 };
+enum { ANY_ALIGNMENT = 8 };
 
 static inline uint32_t size_index(uint32_t size) {
     return size & 8 ? 0 : size & 16 ? 1 : 2;
@@ -29,27 +29,27 @@ typedef enum {
     AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT,
 } Role;
 
-typedef struct Unit Unit;
+typedef struct Chunk Chunk;
 
-struct Unit {
-    SliceList slices; // with offsets from the unit's own
+struct Chunk {
+    SliceList slices; // with offsets from the chunk's own
     uint32_t width;
-    bool is_on_wire; // it is a whole container, as the deparser emits it
-    uint32_t phase;  // its offset modulo 8, or NO_PHASE
+    bool is_on_wire;    // it is a whole container, as the deparser emits it
+    uint32_t alignment; // its offset modulo 8, or NO_PHASE
     uint32_t roles;
-    Unit *carries_from; // it goes in the container after that one's
+    Chunk *carries_from; // it goes in the container after that one's
     bool carries_on;
     bool can_split;
-    bool wants_room;  // it goes in an empty container, so that others can lie beside it
+    bool wants_empty; // it goes in an empty container, so that others can lie beside it
     SliceList placed; // its slices, while it is in a container
     bool needs_normal;
     bool is_parsed; // packet bytes fill its container
 };
 
-typedef LIST_OF(Unit *) UnitList;
+typedef LIST_OF(Chunk *) ChunkList;
 
 typedef struct {
-    UnitList units;
+    ChunkList chunks;
     uint32_t sizes; // the widths that its containers may have, ORed
     Gress gress;
     uint32_t id;
@@ -61,9 +61,9 @@ typedef LIST_OF(Cluster *) ClusterList;
 // Gives whole bytes of padding in what a deparser emits a field, so that they have a container.
 void fill_padding(Pipe *pipe);
 // Empty if it has added to `repairs`.
-ClusterList slice_fields(const Survey *survey, const Prices *prices, RepairList *repairs);
-// Two units, or more, that hold the same bits. The unit has `can_split`, and more than a byte.
-UnitList split_unit(const Unit *unit);
+ClusterList slice_fields(const Analysis *analysis, const Prices *prices, RepairList *repairs);
+// Two chunks, or more, that hold the same bits. The chunk has `can_split`, and more than a byte.
+ChunkList split_chunk(const Chunk *chunk);
 
 // The operands of a clause's assignment that are fields, without the zeros that may extend them.
 typedef struct {

@@ -9,7 +9,7 @@ typedef struct {
     Expr **part;
 } WireBit;
 
-typedef LIST_OF(WireBit) Strip;
+typedef LIST_OF(WireBit) WireBitList;
 
 static void fill_parts(Pipe *pipe, Gress gress, ExprList *parts, Pos pos) {
     ExprList filled = {0};
@@ -62,46 +62,47 @@ void fill_padding(Pipe *pipe) {
 }
 
 // The part whose bits cannot lie in this byte, given where others have put them; or NULL.
-static Expr **misfit(const Slicer *slicer, const WireBit *byte, const Cell *cell, uint32_t strip) {
+static Expr **misplaced_part(const Slicer *slicer, const WireBit *octet, const WireByte *byte,
+                             uint32_t sequence) {
     Expr **placed = NULL;
-    bool is_wrong = cell->last_strip == strip;
+    bool is_wrong = byte->last_sequence == sequence;
     for (uint32_t i = 0; i < 8; i++) {
-        const uint32_t bit = byte[7 - i].bit;
+        const uint32_t bit = octet[7 - i].bit;
         if (bit == NO_BIT)
             continue;
-        if (slicer->cell_of[bit] && (!placed || cell->bits[i] != bit))
-            placed = byte[7 - i].part;
-        is_wrong |= cell->bits[i] != bit && (cell->bits[i] != NO_BIT || slicer->cell_of[bit]);
+        if (slicer->byte_of[bit] && (!placed || byte->bits[i] != bit))
+            placed = octet[7 - i].part;
+        is_wrong |= byte->bits[i] != bit && (byte->bits[i] != NO_BIT || slicer->byte_of[bit]);
     }
     return is_wrong ? placed : NULL;
 }
 
 // NULL if the byte needs a repair.
-static Cell *cell_for(Slicer *slicer, const WireBit *byte, uint32_t strip) {
-    Cell *cell = NULL;
-    for (uint32_t i = 0; i < 8 && !cell; i++)
-        cell = byte[i].bit == NO_BIT ? NULL : slicer->cell_of[byte[i].bit];
-    Expr **part = cell ? misfit(slicer, byte, cell, strip) : NULL;
-    if (!cell) {
-        cell = NEW(Cell);
-        memset(cell->bits, 0xff, sizeof cell->bits);
+static WireByte *wire_byte_for(Slicer *slicer, const WireBit *octet, uint32_t sequence) {
+    WireByte *byte = NULL;
+    for (uint32_t i = 0; i < 8 && !byte; i++)
+        byte = octet[i].bit == NO_BIT ? NULL : slicer->byte_of[octet[i].bit];
+    Expr **part = byte ? misplaced_part(slicer, octet, byte, sequence) : NULL;
+    if (!byte) {
+        byte = NEW(WireByte);
+        memset(byte->bits, 0xff, sizeof byte->bits);
     }
     for (uint32_t i = 0; i < 8 && !part; i++) {
-        const uint32_t bit = byte[7 - i].bit;
-        if (bit == NO_BIT || cell->bits[i] == bit)
+        const uint32_t bit = octet[7 - i].bit;
+        if (bit == NO_BIT || byte->bits[i] == bit)
             continue;
-        if (slicer->cell_of[bit])
-            part = byte[7 - i].part;
-        slicer->cell_of[cell->any_bit = cell->bits[i] = bit] = cell;
+        if (slicer->byte_of[bit])
+            part = octet[7 - i].part;
+        slicer->byte_of[byte->any_bit = byte->bits[i] = bit] = byte;
     }
     if (part)
         PUSH(*slicer->repairs,
              (Repair){REPAIR_DEPARSED, .bits = *part, .place = part, .why = "it is emitted in two layouts"});
-    cell->last_strip = strip;
-    return part ? NULL : cell;
+    byte->last_sequence = sequence;
+    return part ? NULL : byte;
 }
 
-static void link_cells(Cell *before, Cell *after) {
+static void link_bytes(WireByte *before, WireByte *after) {
     if (before) {
         before->ends |= !after || (before->after && before->after != after);
         before->after = after;
@@ -112,42 +113,42 @@ static void link_cells(Cell *before, Cell *after) {
     }
 }
 
-static void add_strip(Slicer *slicer, Strip strip, uint32_t number) {
-    Cell *before = NULL;
-    for (uint32_t i = 0; i + 8 <= strip.len; i += 8) {
-        Cell *cell = cell_for(slicer, strip.at + i, number);
-        link_cells(before, cell);
-        before = cell;
+static void add_sequence(Slicer *slicer, WireBitList sequence, uint32_t number) {
+    WireByte *before = NULL;
+    for (uint32_t i = 0; i + 8 <= sequence.len; i += 8) {
+        WireByte *byte = wire_byte_for(slicer, sequence.at + i, number);
+        link_bytes(before, byte);
+        before = byte;
     }
-    link_cells(before, NULL);
+    link_bytes(before, NULL);
 }
 
-static void add_bits(const Slicer *slicer, Expr **part, Strip *strip) {
+static void add_bits(const Slicer *slicer, Expr **part, WireBitList *sequence) {
     const bool has_bits = (*part)->op == OP_FIELD && part_is_in_containers(*part);
     for (uint32_t bit = (*part)->width; bit--;)
-        PUSH(*strip, (WireBit){has_bits ? bit_number(slicer->survey, *part, bit) : NO_BIT, part});
+        PUSH(*sequence, (WireBit){has_bits ? bit_number(slicer->analysis, *part, bit) : NO_BIT, part});
 }
 
 // A checksum, a CLOT or a constant stands between containers, so it parts its emit in two.
 static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
-    Strip strip = {0};
+    WireBitList sequence = {0};
     FOR_EACH (const Expr *, part, parts) {
         if (!part_is_in_containers(part)) {
-            add_strip(slicer, strip, number);
-            strip.len = 0;
+            add_sequence(slicer, sequence, number);
+            sequence.len = 0;
             continue;
         }
-        add_bits(slicer, &parts.at[part_index], &strip);
+        add_bits(slicer, &parts.at[part_index], &sequence);
     }
-    add_strip(slicer, strip, number);
+    add_sequence(slicer, sequence, number);
 }
 
-static void add_chain(Slicer *slicer, Cell *cell) {
+static void add_chain(Slicer *slicer, WireByte *byte) {
     Chain *chain = NEW(Chain);
-    for (; cell; cell = cell->ends || cell->after->starts ? NULL : cell->after) {
-        cell->chain = chain;
-        cell->place = chain->cells.len;
-        PUSH(chain->cells, cell);
+    for (; byte; byte = byte->ends || byte->after->starts ? NULL : byte->after) {
+        byte->chain = chain;
+        byte->place = chain->bytes.len;
+        PUSH(chain->bytes, byte);
     }
     PUSH(slicer->chains, chain);
 }
@@ -172,44 +173,44 @@ static bool can_follow(const WireBit *last, const WireBit *next) {
 
 // Two bytes of a container go to different halves of a checksum's word. Neighbours that the data has in the
 // same half need a container each.
-static void part_alike_bytes(const Slicer *slicer, Strip data) {
+static void separate_same_half_bytes(const Slicer *slicer, WireBitList data) {
     for (uint32_t i = 0; i + 8 <= data.len; i += 8) {
-        Cell *cell = data.at[i].bit == NO_BIT ? NULL : slicer->cell_of[data.at[i].bit];
-        for (uint32_t j = i % 16; cell && cell->after && j + 8 <= data.len; j += 16)
-            cell->ends |= data.at[j].bit != NO_BIT && slicer->cell_of[data.at[j].bit] == cell->after;
+        WireByte *byte = data.at[i].bit == NO_BIT ? NULL : slicer->byte_of[data.at[i].bit];
+        for (uint32_t j = i % 16; byte && byte->after && j + 8 <= data.len; j += 16)
+            byte->ends |= data.at[j].bit != NO_BIT && slicer->byte_of[data.at[j].bit] == byte->after;
     }
 }
 
-// A checksum takes whole bytes of containers, so each byte of its data is a cell, if no emit has made it one.
+// A checksum takes whole bytes of containers, so each byte of its data is a byte, if no emit has made it one.
 // It takes them in any order, so they keep that of their fields.
 static void add_summed_bytes(Slicer *slicer, ExprList data, uint32_t *number) {
-    Strip all = {0}, run = {0};
-    LIST_OF(const WireBit *) bytes = {0};
+    WireBitList all = {0}, run = {0};
+    LIST_OF(const WireBit *) octets = {0};
     for (uint32_t i = 0; i < data.len; i++)
         add_bits(slicer, &data.at[i], &all);
     for (uint32_t i = 0; i + 8 <= all.len; i += 8)
         if (all.at[i].bit != NO_BIT)
-            PUSH(bytes, &all.at[i]);
-    SORT(bytes, compare_bytes);
-    FOR_EACH (const WireBit *, byte, bytes) {
-        if (slicer->cell_of[byte->bit]) {
-            cell_for(slicer, byte, ++*number);
+            PUSH(octets, &all.at[i]);
+    SORT(octets, compare_bytes);
+    FOR_EACH (const WireBit *, octet, octets) {
+        if (slicer->byte_of[octet->bit]) {
+            wire_byte_for(slicer, octet, ++*number);
             continue;
         }
-        if (run.len && !can_follow(&LAST(run), byte)) {
-            add_strip(slicer, run, ++*number);
+        if (run.len && !can_follow(&LAST(run), octet)) {
+            add_sequence(slicer, run, ++*number);
             run.len = 0;
         }
         for (uint32_t i = 0; i < 8; i++)
-            PUSH(run, byte[i]);
+            PUSH(run, octet[i]);
     }
-    add_strip(slicer, run, ++*number);
-    part_alike_bytes(slicer, all);
+    add_sequence(slicer, run, ++*number);
+    separate_same_half_bytes(slicer, all);
 }
 
 void find_chains(Slicer *slicer) {
     uint32_t number = 0;
-    FOR_EACH (const Thread *, thread, slicer->survey->pipe->threads) {
+    FOR_EACH (const Thread *, thread, slicer->analysis->pipe->threads) {
         if (!thread->deparser)
             continue;
         FOR_EACH (const Emit *, emit, thread->deparser->emits)
@@ -221,26 +222,26 @@ void find_chains(Slicer *slicer) {
             FOR_EACH (const Expr *, part, emit->parts)
                 add_summed_bytes(slicer, part->args, &number);
     }
-    for (uint32_t bit = 0; !slicer->repairs->len && bit < slicer->survey->bit_count; bit++) {
-        Cell *cell = slicer->cell_of[bit];
-        if (cell && !cell->chain && (cell->starts || cell->before->ends))
-            add_chain(slicer, cell);
+    for (uint32_t bit = 0; !slicer->repairs->len && bit < slicer->analysis->bit_count; bit++) {
+        WireByte *byte = slicer->byte_of[bit];
+        if (byte && !byte->chain && (byte->starts || byte->before->ends))
+            add_chain(slicer, byte);
     }
 }
 
-SliceList chunk_slices(const Slicer *slicer, const Cell *first, uint32_t size) {
+SliceList chunk_slices(const Slicer *slicer, const WireByte *first, uint32_t size) {
     SliceList slices = {0};
     for (uint32_t offset = 0; offset < size; offset++) {
-        const uint32_t bit = first->chain->cells.at[first->place + (size - 1 - offset) / 8]->bits[offset % 8];
+        const uint32_t bit = first->chain->bytes.at[first->place + (size - 1 - offset) / 8]->bits[offset % 8];
         if (bit == NO_BIT)
             continue;
-        const Need *need = slicer->owner[bit];
+        const FieldInfo *info = slicer->owner[bit];
         Slice *last = slices.len ? LAST(slices) : NULL;
-        if (last && last->field == need->field && last->lo + last->width == bit - need->first_bit &&
+        if (last && last->field == info->field && last->lo + last->width == bit - info->first_bit &&
             last->offset + last->width == offset)
             last->width++;
         else
-            PUSH(slices, MAKE(Slice, need->field, bit - need->first_bit, 1, .offset = offset));
+            PUSH(slices, MAKE(Slice, info->field, bit - info->first_bit, 1, .offset = offset));
     }
     return slices;
 }

@@ -1,0 +1,157 @@
+// When each field is live, and so which fields can take turns in the same bits.
+#include "analysis.h"
+#include "pipefit/liveness.h"
+
+typedef struct {
+    Analysis *analysis;
+    const Field **owner; // by bit
+} LiveWalk;
+
+// With `valid`, only the fields of those headers.
+static void note_live(const LiveWalk *walker, Set bits, uint32_t clause, const Set *valid) {
+    for (uint32_t bit = set_next(bits, 0); bit != UINT32_MAX;) {
+        FieldInfo *info = field_info(walker->analysis, walker->owner[bit]);
+        if (!valid || set_has(*valid, info->field->header->id)) {
+            info->needs_start_if_valid |= valid && !clause && !is_live_at_start(info);
+            set_add(info->live_after, clause);
+        }
+        bit = set_next(bits, info->first_bit + info->field->width);
+    }
+}
+
+static void note_all_live(const LiveWalk *walker, Live live, uint32_t clause, Set valid) {
+    note_live(walker, live.read, clause, NULL);
+    note_live(walker, live.if_valid, clause, &valid);
+}
+
+static void visit_action(const Liveness *liveness, const Table *table, uint32_t action, Live after) {
+    const LiveWalk *walker = liveness->context;
+    note_all_live(walker, after, walker->analysis->first_clause[table->id] + action,
+                  walker->analysis->validity.after[table->id][action]);
+}
+
+// A field whose first value does not matter is not live before it is written.
+static void start_at_writes(const Analysis *analysis, const FieldInfo *info) {
+    const Set later = set_new(analysis->pipe->tables.len);
+    FOR_EACH (const Clause *, writer, info->writers)
+        set_unite(later, analysis->graph->flow->tables[writer->table->id].after);
+    FOR_EACH_MEMBER (id, info->live_after)
+        if (!id || (!set_has(info->written_at, id) && !set_has(later, analysis->clauses.at[id]->table->id)))
+            set_remove(info->live_after, id);
+}
+
+void find_live_ranges(Analysis *analysis) {
+    const Pipe *pipe = analysis->pipe;
+    LiveWalk walker = {analysis, NEW_ARRAY(const Field *, analysis->bit_count)};
+    FOR_EACH (const Field *, field, pipe->fields) {
+        FieldInfo *info = field_info(analysis, field);
+        info->written_at = set_new(analysis->clauses.len);
+        info->live_after = set_new(analysis->clauses.len);
+        for (uint32_t bit = 0; bit < field->width; bit++)
+            walker.owner[info->first_bit + bit] = field;
+    }
+    Liveness liveness = liveness_new(pipe);
+    liveness.visit_action = visit_action;
+    liveness.context = &walker;
+    const Set parsed = set_new(pipe->headers.len + 1);
+    for (uint32_t id = 0; id < pipe->headers.len; id++)
+        set_unite(parsed, analysis->validity.parsed_with[id]);
+    FOR_EACH (const Thread *, thread, pipe->threads)
+        note_all_live(&walker, liveness_walk(&liveness, thread), 0, parsed);
+    FOR_EACH (const Field *, field, pipe->fields) {
+        FieldInfo *info = field_info(analysis, field);
+        FOR_EACH (const Clause *, writer, info->writers)
+            set_add(info->written_at, writer->id);
+        info->needs_start_if_valid |=
+            info->is_parsed && field->kind == FIELD_HEADER && field->header && !is_live_at_start(info);
+        if (info->is_parsed)
+            set_add(info->live_after, 0);
+        else if (is_live_at_start(info) && (info->has_no_init || field->kind == FIELD_TEMPORARY))
+            start_at_writes(analysis, info);
+        if (is_live_at_start(info))
+            set_add(info->written_at, 0);
+    }
+}
+
+bool fields_exclude(const Analysis *analysis, const Field *a, const Field *b) {
+    if (CONTAINS(field_info(analysis, a)->exclusive, b))
+        return true;
+    return a->kind == FIELD_HEADER && b->kind == FIELD_HEADER && a->header && b->header &&
+           a->header != b->header && !set_has(analysis->coexists_with[a->header->id], b->header->id);
+}
+
+bool exclusive_at_start(const Analysis *analysis, const Field *a, const Field *b) {
+    return field_info(analysis, a)->needs_start_if_valid && field_info(analysis, b)->needs_start_if_valid &&
+           !set_has(analysis->validity.parsed_with[a->header->id], b->header->id);
+}
+
+// Whether a clause writes one while the other is needed, or writes both.
+static bool live_ranges_interfere(const Analysis *analysis, const FieldInfo *a, const FieldInfo *b) {
+    for (uint32_t i = 0; i < a->written_at.size; i++) {
+        const uint64_t crossings =
+            (a->written_at.words[i] & (b->live_after.words[i] | b->written_at.words[i])) |
+            (b->written_at.words[i] & a->live_after.words[i]);
+        if (crossings && (i || crossings > 1 || !exclusive_at_start(analysis, a->field, b->field)))
+            return true;
+    }
+    return false;
+}
+
+// The deparser lists both, even if their header is never valid; and a checksum takes each container once.
+static bool are_listed_together(const Analysis *analysis, const FieldInfo *a, const FieldInfo *b) {
+    const Header *first = a->field->header, *second = b->field->header;
+    return a->is_deparsed && b->is_deparsed && a->field->kind == FIELD_HEADER && first && second &&
+           (first == second || set_has(analysis->summed_with[first->id], second->id));
+}
+
+// The last in which an overlay may make the table start.
+static uint32_t deadline_of(const Analysis *analysis, const Table *table) {
+    const StageRange *range = &analysis->stage_ranges[table->id];
+    return analysis->max_delay ? range->latest + analysis->max_delay - 1 : range->first;
+}
+
+// Visits what it takes for `second` to follow `first` in the same bits. False if the stages would not allow
+// it.
+static bool order_live_ranges(const Analysis *analysis, const FieldInfo *first, const FieldInfo *second,
+                              OrderingList *orderings) {
+    FOR_EACH (TableUse, write, second->uses) {
+        for (uint32_t i = 0; write.writes && i < first->uses.len; i++) {
+            const TableUse use = first->uses.at[i];
+            if (!table_can_precede(analysis->graph->flow, use.table, write.table))
+                continue;
+            if (orderings)
+                PUSH(*orderings, MAKE(Ordering, use.table, write.table, use.writes, second->field));
+            else if (analysis->stage_ranges[use.table->id].last + use.writes >
+                     deadline_of(analysis, write.table))
+                return false;
+        }
+    }
+    return true;
+}
+
+static Overlay compute_overlay(const Analysis *analysis, const FieldInfo *a, const FieldInfo *b) {
+    if (a == b || a->has_no_overlay || b->has_no_overlay || CONTAINS(a->early_clobbers, b->field) ||
+        CONTAINS(b->early_clobbers, a->field))
+        return OVERLAY_NEVER;
+    if (fields_exclude(analysis, a->field, b->field))
+        return OVERLAY_EXCLUSIVE;
+    if (are_listed_together(analysis, a, b) || live_ranges_interfere(analysis, a, b))
+        return OVERLAY_NEVER;
+    return order_live_ranges(analysis, a, b, NULL) && order_live_ranges(analysis, b, a, NULL)
+               ? OVERLAY_ORDERED
+               : OVERLAY_NEVER;
+}
+
+Overlay overlay_of(const Analysis *analysis, const Field *a, const Field *b) {
+    if (!analysis->overlays[a->id])
+        analysis->overlays[a->id] = NEW_ARRAY(uint8_t, analysis->pipe->fields.len);
+    uint8_t *known = &analysis->overlays[a->id][b->id];
+    if (!*known)
+        *known = (uint8_t)compute_overlay(analysis, field_info(analysis, a), field_info(analysis, b));
+    return (Overlay)*known;
+}
+
+void add_orderings(const Analysis *analysis, Field *a, Field *b, OrderingList *orderings) {
+    order_live_ranges(analysis, field_info(analysis, a), field_info(analysis, b), orderings);
+    order_live_ranges(analysis, field_info(analysis, b), field_info(analysis, a), orderings);
+}

@@ -1,0 +1,102 @@
+// Where each table is expected to go, and so which tables had better not write one container.
+#include "analysis.h"
+
+static void find_forced_later(Analysis *analysis) {
+    const DependencyGraph *graph = analysis->graph;
+    const uint32_t count = analysis->pipe->tables.len;
+    Set *not_before = NEW_ARRAY(Set, count);
+    analysis->forced_later = NEW_ARRAY(Set, count);
+    for (uint32_t i = graph->flow->order.len; i--;) {
+        const uint32_t id = graph->flow->order.at[i]->id;
+        analysis->forced_later[id] = set_new(count);
+        not_before[id] = set_new(count);
+        set_add(not_before[id], id);
+        FOR_EACH (const Dependency *, link, graph->links[id].successors) {
+            set_unite(not_before[id], not_before[link->after->id]);
+            set_unite(analysis->forced_later[id],
+                      (dependency_needs_stage(link) ? not_before : analysis->forced_later)[link->after->id]);
+        }
+    }
+}
+
+// Such a table waits for nothing of its own, so it is expected just before what needs it.
+static void delay_housekeeping(const Analysis *analysis, const Table *table) {
+    uint32_t last = UINT32_MAX;
+    FOR_EACH (const Dependency *, link, analysis->graph->links[table->id].successors)
+        last = MIN(last, analysis->stage_ranges[link->after->id].first - dependency_needs_stage(link));
+    StageRange *range = &analysis->stage_ranges[table->id];
+    if (last != UINT32_MAX && last > range->first)
+        *range = (StageRange){last, last, MAX(last, range->latest)};
+}
+
+void find_stage_ranges(Analysis *analysis, const StageRange *placed) {
+    const DependencyGraph *graph = analysis->graph;
+    analysis->stage_ranges = NEW_ARRAY(StageRange, analysis->pipe->tables.len);
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        const TableLinks *links = &graph->links[table->id];
+        StageRange *range = &analysis->stage_ranges[table->id];
+        *range = placed ? placed[table->id] : (StageRange){0};
+        range->first = MAX(range->first, links->earliest);
+        FOR_EACH (const Dependency *, link, links->predecessors)
+            range->first = MAX(range->first,
+                               analysis->stage_ranges[link->before->id].first + dependency_needs_stage(link));
+        range->last = MAX(range->last, range->first + (placed ? 0 : links->extra));
+        range->latest =
+            MAX(range->first,
+                placed ? 0 : graph->length - 1 - MIN(links->tail + links->extra, graph->length - 1));
+    }
+    FOR_EACH (const Table *, table, graph->flow->order)
+        if (table->is_housekeeping)
+            delay_housekeeping(analysis, table);
+    find_forced_later(analysis);
+}
+
+uint32_t conflict_between(const Analysis *analysis, const Table *a, const Table *b) {
+    if (a == b || tables_exclude(analysis->graph->flow, a, b) ||
+        set_has(analysis->forced_later[a->id], b->id) || set_has(analysis->forced_later[b->id], a->id))
+        return 0;
+    if (CONTAINS(analysis->graph->links[a->id].partners, b))
+        return FATAL_CONFLICT;
+    const StageRange *x = &analysis->stage_ranges[a->id], *y = &analysis->stage_ranges[b->id];
+    const uint32_t x_end = MAX(x->last, x->latest), y_end = MAX(y->last, y->latest);
+    const uint32_t from = MAX(x->first, y->first), to = MIN(x_end, y_end);
+    // Tables that are not expected to meet may still do so, once resources have had their say.
+    if (from > to)
+        return 1;
+    const uint32_t pairs = (x->latest - x->first + 1) * (y->latest - y->first + 1);
+    return MIN(CERTAIN_CONFLICT, 2 + CERTAIN_CONFLICT * (to - from + 1) / pairs / (pairs > 1 ? 2 : 1));
+}
+
+uint32_t worst_conflict(const Analysis *analysis, TableList some, TableList others) {
+    uint32_t worst = 0;
+    FOR_EACH (const Table *, first, some)
+        FOR_EACH (const Table *, second, others)
+            if (!CONTAINS(some, second) && !CONTAINS(others, first))
+                worst = MAX(worst, conflict_between(analysis, first, second));
+    return worst;
+}
+
+TableList tables_writing(const Analysis *analysis, const Field *field, uint32_t lo, uint32_t width) {
+    const FieldInfo *info = field_info(analysis, field);
+    if (!info->writes.len)
+        return info->writing_tables;
+    const uint32_t key[] = {field->id, lo, width};
+    TableList **known = (TableList **)map_slot(analysis->writers_by_bits, key, sizeof key);
+    if (*known)
+        return **known;
+    *known = NEW(TableList);
+    FOR_EACH (Write, write, info->writes)
+        if (write.bits->lo < lo + width && lo < write.bits->lo + write.bits->width)
+            PUSH_UNIQUE(**known, write.table);
+    return **known;
+}
+
+uint32_t data_cost(const Table *table, const Instruction *instruction) {
+    enum { COST_PER_SRAM = 6, HIGHEST_COST = 200 };
+    if (!instruction || !table->keys.len || !instruction->first || instruction->first->kind != SOURCE_DATA)
+        return 0;
+    uint32_t bits = instruction->data_mask.len ? container_width(instruction->target) : 0;
+    FOR_EACH (const DataPart *, part, instruction->first->parts)
+        bits += part->value->op == OP_CONST ? part->value->width : 0;
+    return (uint32_t)MIN((uint64_t)COST_PER_SRAM * table->size * bits / SRAM_BITS, HIGHEST_COST);
+}

@@ -1,0 +1,32 @@
+// Of a register's two wide inputs, the hash can carry only one. The other must lie where the ALU takes it
+// from.
+#include "packer.h"
+#include "pipefit/stateful.h"
+
+static bool is_aligned(const Layout *layout, const Expr *bits) {
+    if (bits->op != OP_FIELD || bits->width % 8)
+        return false;
+    const PieceList pieces = layout_pieces(layout, bits);
+    FOR_EACH (Piece, piece, pieces)
+        if ((piece.lo - bits->lo - piece.offset) % container_width(piece.container) ||
+            (piece_index && piece.offset % 8 && piece.container != pieces.at[piece_index - 1].container))
+            return false;
+    return true;
+}
+
+void check_register_inputs(const Packer *packer, RepairList *repairs) {
+    const Pipe *pipe = packer->analysis->pipe;
+    const AlignedInputList inputs = stateful_aligned_inputs(pipe);
+    FOR_EACH (AlignedInput, input, inputs) {
+        Extern *unit = pipe->externs.at[input.unit->id];
+        bool has_route = !input.is_required || is_repair_temporary(input.bits->field);
+        // Inputs of up to 32 bits may change places, so that either can be the one in the hash.
+        const bool can_swap =
+            !unit->setup || (unit->setup->width <= STATEFUL_ALU_BITS && !unit->setup->has_fixed_inputs);
+        FOR_EACH (const Expr *, other, unit->inputs)
+            has_route |= (can_swap || other == input.bits) && is_aligned(packer->layout, other);
+        if (!has_route)
+            PUSH(*repairs, (Repair){REPAIR_INPUT, .bits = (Expr *)input.bits, .unit = unit,
+                                    .why = "a register needs it at its own bit numbers"});
+    }
+}
