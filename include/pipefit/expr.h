@@ -2,7 +2,7 @@
 #ifndef PIPEFIT_EXPR_H
 #define PIPEFIT_EXPR_H
 
-#include "pipefit/ir.h"
+#include "pipefit/ops.h"
 
 // The width that a pass gives to a constant shift amount.
 enum { SHIFT_AMOUNT_BITS = 32 };
@@ -40,7 +40,7 @@ bool expr_contains_op(const Expr *expr, Op op);
 // The OP_LESS or OP_EQUAL that the value is, or negates; or NULL.
 static inline const Expr *comparison_in(const Expr *value) {
     const Expr *test = value->op == OP_NOT ? value->args.at[0] : value;
-    return test->op == OP_LESS || test->op == OP_EQUAL ? test : NULL;
+    return op_is_comparison(test->op) ? test : NULL;
 }
 // Whether it reads any of these bits, an OP_FIELD; or a result of this extern.
 bool expr_reads(const Expr *expr, const Expr *bits);
@@ -56,10 +56,6 @@ typedef Expr *(*ExprRewriter)(Expr *expr, void *context);
 Expr *expr_rewrite(Expr *expr, ExprRewriter rewrite, void *context);
 Expr *expr_replace(Expr *expr, const Expr *old, Expr *new);
 
-// Whether the operator's value follows from its operands' values alone.
-bool op_is_pure(Op op);
-bool op_is_commutative(Op op);
-bool op_heeds_sign(Op op);
 // The value of a node whose operator is pure, given those of its operands.
 Bits expr_apply(const Expr *expr, const Bits *args);
 

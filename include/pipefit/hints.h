@@ -15,5 +15,7 @@ void hints_save(const char *path, HintList hints);
 FieldList hint_fields(const Hint *hint, const Pipe *pipe);
 // Warns of each table that a hint names and the pipe lacks.
 void hints_check_tables(HintList hints, const Pipe *pipe);
+// The name of the tool that heeds hints of this kind.
+const char *hint_tool(HintKind kind);
 
 #endif

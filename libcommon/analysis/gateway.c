@@ -1,6 +1,8 @@
 // What a gateway can decide.
 #include "pipefit/gateway.h"
 
+#include "pipefit/ops.h"
+
 // A gateway tests 32 bits for equality, but about 8 against an uneven bound. The gateways of one condition
 // share a stage, which has eight crossbar groups and eight hash groups for them and for the table.
 enum { UNEVEN_WEIGHT = 4, HEAVIEST_CONDITION = 7 * 32 };
@@ -43,7 +45,7 @@ bool gateway_is_formula(const Expr *condition) {
                 return false;
         return true;
     }
-    if (condition->op == OP_EQUAL || condition->op == OP_LESS)
+    if (op_is_comparison(condition->op))
         return can_compare(condition->op, condition->args.at[0], condition->args.at[1]);
     return is_field_or_constant(condition);
 }

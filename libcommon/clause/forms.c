@@ -34,7 +34,7 @@ static bool is_ever_data(const Expr *operand) {
 
 static bool is_one_step_arithmetic(const Expr *value) {
     const Expr *a = value->args.at[0], *b = value->args.at[1];
-    const bool carries = value->op == OP_ADD || value->op == OP_SUB;
+    const bool carries = op_carries(value->op);
     return value->width <= (carries ? CARRY_CHAIN_BITS : WIDEST_CONTAINER_BITS) &&
            is_operand(unextended(a)) && is_operand(unextended(b)) &&
            !(is_ever_data(b) && (is_ever_data(a) || !op_is_commutative(value->op)));
@@ -99,7 +99,7 @@ bool is_alu_comparison(const Chip *chip, const Expr *target, const Expr *value) 
 }
 
 bool form_suits_containers(const Expr *target, const Expr *form) {
-    const bool carries = form->op == OP_ADD || form->op == OP_SUB;
+    const bool carries = op_carries(form->op);
     FOR_EACH (const Expr *, arg, form->args)
         if (form->op != OP_HASH && form->op != OP_SHR && arg->op == OP_FIELD &&
             (arg->lo - target->lo) % WIDEST_CONTAINER_BITS)

@@ -125,15 +125,24 @@ static const char *class_of_call(const Extern *unit) {
     }
 }
 
+// The class of operations, as the chip's itineraries name it.
+static const char *itinerary_class(const Stmt *op) {
+    if (op->kind == STMT_CALL)
+        return class_of_call(op->unit);
+    if (!op->value)
+        return "move";
+    if (comparison_in(op->value))
+        return "arithmetic";
+    switch (op_class(op->value->op)) {
+    case OPCLASS_SHIFT: return "shift";
+    case OPCLASS_LOGIC: return "logic";
+    case OPCLASS_ARITHMETIC: return "arithmetic";
+    default: return "move";
+    }
+}
+
 static const char *unit_of(const Chip *chip, const Stmt *op) {
-    const Op root = op->value ? op->value->op : OP_CONST;
-    const char *class = op->kind == STMT_CALL                                  ? class_of_call(op->unit)
-                        : op->value && comparison_in(op->value)                ? "arithmetic"
-                        : root == OP_SHR                                       ? "shift"
-                        : root == OP_NOT || (root >= OP_AND && root <= OP_XOR) ? "logic"
-                        : root >= OP_NEG && root <= OP_MAX                     ? "arithmetic"
-                                                                               : "move";
-    const ChipItinerary *itinerary = chip_itinerary(chip, class);
+    const ChipItinerary *itinerary = chip_itinerary(chip, itinerary_class(op));
     return itinerary ? itinerary->unit : NULL;
 }
 
@@ -198,7 +207,7 @@ static TableLoad *load_of(Sequence *sequence, uint32_t step) {
 
 static bool can_be_cut(const Stmt *op) {
     return op->kind == STMT_ASSIGN &&
-           (op->value->op < OP_NEG || (op->value->op >= OP_AND && op->value->op <= OP_XOR));
+           (op_class(op->value->op) == OPCLASS_MOVE || op_is_boolean(op->value->op));
 }
 
 static bool covers(const Expr *a, const Expr *b) {

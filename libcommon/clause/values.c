@@ -175,10 +175,9 @@ void lower_choice(Sequence *sequence, Expr *target, Expr *condition, Expr *if_tr
 }
 
 static bool holds_test(const Expr *value) {
-    if (value->op == OP_EQUAL || value->op == OP_LESS)
+    if (op_is_comparison(value->op))
         return true;
-    const bool is_logic = value->op == OP_NOT || (value->op >= OP_AND && value->op <= OP_XOR);
-    for (uint32_t i = 0; is_logic && i < value->args.len; i++)
+    for (uint32_t i = 0; op_is_boolean(value->op) && i < value->args.len; i++)
         if (holds_test(value->args.at[i]))
             return true;
     return false;

@@ -1,25 +1,15 @@
-// What each pure operator means.
+// The value that each pure operator gives. Constant folding, the interpreter and the tests of the rules all
+// take their arithmetic from here.
 #include "pipefit/expr.h"
-
-bool op_is_pure(Op op) {
-    return (op >= OP_SLICE && op <= OP_MUX) || op == OP_CONST || op == OP_SUB || op == OP_LOGIC ||
-           op == OP_FUNNEL;
-}
-
-bool op_is_commutative(Op op) {
-    return op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_ADD || op == OP_MUL || op == OP_SAT_ADD ||
-           op == OP_MIN || op == OP_MAX || op == OP_EQUAL;
-}
-
-bool op_heeds_sign(Op op) {
-    return op >= OP_SHR && op <= OP_LESS;
-}
 
 static Bits logic(uint32_t truth_table, Bits a, Bits b) {
     Bits result = bits_of(a.width, 0);
-    for (uint32_t row = 0; row < 4; row++)
+    for (uint32_t row = 0; row < 4; row++) {
+        const Bits a_matches = row & 2 ? a : bits_not(a);
+        const Bits b_matches = row & 1 ? b : bits_not(b);
         if (truth_table >> row & 1)
-            result = bits_or(result, bits_and(row & 2 ? a : bits_not(a), row & 1 ? b : bits_not(b)));
+            result = bits_or(result, bits_and(a_matches, b_matches));
+    }
     return result;
 }
 

@@ -26,7 +26,7 @@ Expr *expr_param(uint32_t index, uint32_t width) {
 // Gives the node up to three operands, and folds it if all are constant.
 static Expr *folded(Expr node, Expr *const *args, uint32_t count) {
     node.args = (ExprList){arena_copy(args, count * sizeof *args), count, count};
-    Bits values[3];
+    Bits values[MAX_FIXED_ARITY];
     for (uint32_t i = 0; i < count; i++) {
         if (args[i]->op != OP_CONST || !op_is_pure(node.op))
             return CLONE(Expr, &node);
@@ -36,7 +36,7 @@ static Expr *folded(Expr node, Expr *const *args, uint32_t count) {
 }
 
 Expr *expr_unary(Op op, Expr *a) {
-    return folded((Expr){.op = op, .width = op == OP_IS_SET ? 1 : a->width}, &a, 1);
+    return folded((Expr){.op = op, .width = op_result_width(op, a->width)}, &a, 1);
 }
 
 Expr *expr_binary(Op op, Expr *a, Expr *b) {
@@ -44,7 +44,7 @@ Expr *expr_binary(Op op, Expr *a, Expr *b) {
 }
 
 Expr *expr_binary_signed(Op op, Expr *a, Expr *b, bool is_signed) {
-    const uint32_t width = op == OP_LESS || op == OP_EQUAL ? 1 : a->width;
+    const uint32_t width = op_result_width(op, a->width);
     return folded((Expr){.op = op, .width = width, .is_signed = is_signed && op_heeds_sign(op)},
                   (Expr *[]){a, b}, 2);
 }
@@ -53,11 +53,6 @@ Expr *expr_mux(Expr *condition, Expr *if_true, Expr *if_false) {
     if (condition->op == OP_CONST)
         return bits_is_zero(condition->value) ? if_false : if_true;
     return folded((Expr){.op = OP_MUX, .width = if_true->width}, (Expr *[]){condition, if_true, if_false}, 3);
-}
-
-static bool has_own_lo(Op op) {
-    return op == OP_FIELD || op == OP_PARAM || op == OP_SLICE || op == OP_HASH || op == OP_ELEMENT ||
-           op == OP_RESULT;
 }
 
 static Expr *slice_of_concat(const Expr *whole, uint32_t lo, uint32_t width) {
@@ -79,12 +74,15 @@ Expr *expr_slice(Expr *whole, uint32_t lo, uint32_t width) {
         return expr_const(bits_slice(whole->value, lo, width));
     if (whole->op == OP_CONCAT)
         return slice_of_concat(whole, lo, width);
-    if (!has_own_lo(whole->op) && whole->op != OP_LOOKAHEAD && whole->op != OP_ANY)
+    if (!op_has(whole->op, OPFLAG_SLICES) && whole->op != OP_LOOKAHEAD && whole->op != OP_ANY)
         return folded((Expr){.op = OP_SLICE, .width = width, .lo = lo}, &whole, 1);
     Expr *part = CLONE(Expr, whole);
     part->width = width;
-    if (whole->op != OP_ANY)
-        part->lo += whole->op == OP_LOOKAHEAD ? whole->width - lo - width : lo;
+    // Packet bits are counted from the most significant one down.
+    if (whole->op == OP_LOOKAHEAD)
+        part->lo += whole->width - lo - width;
+    else if (whole->op != OP_ANY)
+        part->lo += lo;
     return part;
 }
 
@@ -94,16 +92,20 @@ static Expr *joined(const Expr *high, const Expr *low) {
         return NULL;
     if (high->op == OP_CONST)
         return expr_const(bits_concat(high->value, low->value));
-    const bool runs_down = high->op == OP_LOOKAHEAD;
-    const Expr *first = runs_down ? high : low, *second = runs_down ? low : high;
+    const bool counts_from_top = high->op == OP_LOOKAHEAD;
+    const Expr *first = counts_from_top ? high : low;
+    const Expr *second = counts_from_top ? low : high;
     Expr continued = *first;
     continued.lo += first->width;
     continued.width = second->width;
-    if (high->op != OP_ANY && !((runs_down || has_own_lo(high->op)) && expr_equal(&continued, second)))
+    const bool has_position = counts_from_top || op_has(high->op, OPFLAG_SLICES);
+    if (high->op != OP_ANY && !(has_position && expr_equal(&continued, second)))
         return NULL;
     Expr *both = CLONE(Expr, first);
     both->width += second->width;
-    return both->op == OP_SLICE && both->width == both->args.at[0]->width ? both->args.at[0] : both;
+    if (both->op == OP_SLICE && both->width == both->args.at[0]->width)
+        return both->args.at[0];
+    return both;
 }
 
 static void append_part(ExprList *parts, Expr *part) {
@@ -125,7 +127,11 @@ Expr *expr_concat(ExprList parts) {
         append_part(&whole.args, part);
         whole.width += part->width;
     }
-    return whole.args.len > 1 ? CLONE(Expr, &whole) : whole.args.len ? whole.args.at[0] : expr_number(0, 0);
+    if (!whole.args.len)
+        return expr_number(0, 0);
+    if (whole.args.len == 1)
+        return whole.args.at[0];
+    return CLONE(Expr, &whole);
 }
 
 Expr *expr_concat2(Expr *high, Expr *low) {
@@ -154,7 +160,7 @@ Expr *expr_with_args(const Expr *expr, ExprList args) {
 int expr_compare(const Expr *a, const Expr *b) {
     if (a == b)
         return 0;
-    ORDER_BY(a->op, b->op);
+    ORDER_BY(OP_INFO[a->op].rank, OP_INFO[b->op].rank);
     ORDER_BY(ID_OR_NONE(a->field), ID_OR_NONE(b->field));
     ORDER_BY(a->index, b->index);
     ORDER_BY(a->lo, b->lo);
@@ -232,7 +238,9 @@ Expr *expr_rewrite(Expr *expr, ExprRewriter rewrite, void *context) {
             args = (ExprList){arena_copy(args.at, args.len * sizeof *args.at), args.len, args.len};
         args.at[i] = arg;
     }
-    return rewrite(args.at == expr->args.at ? expr : expr_with_args(expr, args), context);
+    if (args.at != expr->args.at)
+        expr = expr_with_args(expr, args);
+    return rewrite(expr, context);
 }
 
 typedef struct {

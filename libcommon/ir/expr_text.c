@@ -5,16 +5,9 @@
 
 enum { LARGEST_DECIMAL = 4096 };
 
-static const char *const INFIX[Op_count] = {
-    [OP_CONCAT] = " ++ ",   [OP_AND] = " & ",  [OP_OR] = " | ",     [OP_XOR] = " ^ ",
-    [OP_ADD] = " + ",       [OP_SUB] = " - ",  [OP_MUL] = " * ",    [OP_DIV] = " / ",
-    [OP_MOD] = " % ",       [OP_SHL] = " << ", [OP_SHR] = " >> ",   [OP_SAT_ADD] = " |+| ",
-    [OP_SAT_SUB] = " |-| ", [OP_LESS] = " < ", [OP_EQUAL] = " == ",
-};
-
 static const char *operand_text(const Expr *expr, const Action *action) {
-    const bool needs_brackets =
-        INFIX[expr->op] || expr->op == OP_MUX || (expr->op == OP_NOT && expr->args.at[0]->op == OP_EQUAL);
+    const bool needs_brackets = OP_INFO[expr->op].infix || expr->op == OP_MUX ||
+                                (expr->op == OP_NOT && expr->args.at[0]->op == OP_EQUAL);
     return needs_brackets ? text_format("(%s)", expr_text(expr, action)) : expr_text(expr, action);
 }
 
@@ -28,19 +21,20 @@ static const char *arguments_text(const Expr *expr, const Action *action) {
 static const char *infix_text(const Expr *expr, const char *symbol, const Action *action) {
     TextList parts = {0};
     FOR_EACH (const Expr *, arg, expr->args) {
-        const bool shows_width = expr->op == OP_CONCAT && arg->op == OP_CONST;
-        const char *prefix = shows_width                     ? text_format("%uw", arg->width)
-                             : expr->is_signed && !arg_index ? text_format("(int<%u>)", arg->width)
-                                                             : "";
+        const char *prefix = "";
+        if (expr->op == OP_CONCAT && arg->op == OP_CONST)
+            prefix = text_format("%uw", arg->width);
+        else if (expr->is_signed && !arg_index)
+            prefix = text_format("(int<%u>)", arg->width);
         PUSH(parts, text_format("%s%s", prefix, operand_text(arg, action)));
     }
-    return text_join(parts, symbol);
+    return text_join(parts, text_format(" %s ", symbol));
 }
 
 static const char *sliced(const char *whole, uint32_t whole_width, const Expr *expr) {
-    return expr->lo == 0 && expr->width == whole_width
-               ? whole
-               : text_format("%s[%u:%u]", whole, expr->lo + expr->width - 1, expr->lo);
+    if (expr->lo == 0 && expr->width == whole_width)
+        return whole;
+    return text_format("%s[%u:%u]", whole, expr->lo + expr->width - 1, expr->lo);
 }
 
 static const char *parameter_text(const Expr *expr, const Action *action) {
@@ -60,7 +54,7 @@ static const char *element_text(const Expr *expr, const Action *action) {
 static const char *negation_text(const Expr *expr, const Action *action) {
     const Expr *inner = expr->args.at[0];
     if (inner->op == OP_EQUAL)
-        return infix_text(inner, " != ", action);
+        return infix_text(inner, "!=", action);
     return text_format("%s%s", expr->width == 1 ? "!" : "~", operand_text(inner, action));
 }
 
@@ -69,12 +63,13 @@ const char *expr_text(const Expr *expr, const Action *action) {
     if (expr->op == OP_ADD && args.at[1]->op == OP_NEG)
         return text_format("%s - %s", operand_text(args.at[0], action),
                            operand_text(args.at[1]->args.at[0], action));
-    if (INFIX[expr->op])
-        return infix_text(expr, INFIX[expr->op], action);
+    if (OP_INFO[expr->op].infix)
+        return infix_text(expr, OP_INFO[expr->op].infix, action);
     switch (expr->op) {
     case OP_CONST:
-        return bits_clamped(expr->value) > LARGEST_DECIMAL ? bits_text(expr->value)
-                                                           : text_format("%" PRIu64, bits_low(expr->value));
+        if (bits_clamped(expr->value) > LARGEST_DECIMAL)
+            return bits_text(expr->value);
+        return text_format("%" PRIu64, bits_low(expr->value));
     case OP_FIELD: return sliced(expr->field->name, expr->field->width, expr);
     case OP_PARAM: return parameter_text(expr, action);
     case OP_ELEMENT: return element_text(expr, action);
@@ -86,9 +81,9 @@ const char *expr_text(const Expr *expr, const Action *action) {
         return text_format("%s ? %s : %s", operand_text(args.at[0], action), operand_text(args.at[1], action),
                            operand_text(args.at[2], action));
     case OP_HASH:
-        return sliced(
-            text_format("%s(%s)", expr->unit ? expr->unit->name : "hash_path", arguments_text(expr, action)),
-            expr->unit ? 0 : args.at[0]->width, expr);
+        if (expr->unit)
+            return sliced(text_format("%s(%s)", expr->unit->name, arguments_text(expr, action)), 0, expr);
+        return sliced(text_format("hash_path(%s)", arguments_text(expr, action)), args.at[0]->width, expr);
     case OP_CALL:
         return text_format("%s.%s(%s)", expr->unit->name, Method_name(expr->method),
                            arguments_text(expr, action));

@@ -3,8 +3,14 @@
 
 #include "pipefit/codec.h"
 
-static const char *tool_that_heeds(HintKind kind) {
-    return kind >= HINT_REPACK ? "ir-convert" : kind >= HINT_SPLIT_ACTION ? "clause-form" : "phv-alloc";
+const char *hint_tool(HintKind kind) {
+    switch (kind) {
+    case HINT_REPACK: return "ir-convert";
+    case HINT_SPLIT_ACTION:
+    case HINT_PRESSURE:
+    case HINT_DETACH_EXTERN: return "clause-form";
+    default: return "phv-alloc";
+    }
 }
 
 static bool asks_the_same(const Hint *a, const Hint *b) {
@@ -25,7 +31,7 @@ void hints_add(HintList *hints, Hint hint) {
             return;
         }
     }
-    hint.rerun = tool_that_heeds(hint.kind);
+    hint.rerun = hint_tool(hint.kind);
     PUSH(*hints, CLONE(Hint, &hint));
 }
 

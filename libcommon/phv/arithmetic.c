@@ -68,7 +68,7 @@ static const char *check_low_bits(Arithmetic *sum) {
     const Selection *selection = sum->selection;
     const Op op = sum->value->op;
     const uint32_t kept = selection->kept & sum->below;
-    if (kept && op != OP_ADD && op != OP_SUB)
+    if (kept && !op_carries(op))
         return "the operation would spoil the bits below its result";
     if (!sum->below || op == OP_MIN || op == OP_MAX)
         return NULL;
@@ -88,7 +88,7 @@ static const char *check_high_bits(Arithmetic *sum) {
     const Op op = sum->value->op;
     if (!sum->above)
         return NULL;
-    if (op == OP_ADD || op == OP_SUB)
+    if (op_carries(op))
         return selection->kept & sum->above ? "a carry would reach the bits above the result" : NULL;
     if (op == OP_SAT_ADD || sum->value->is_signed || (selection->kept & ~selection->cleared & sum->above) ||
         !is_zero_in(&sum->a, sum->above) || !is_zero_in(&sum->b, sum->above))
@@ -103,7 +103,7 @@ static const char *check_carry(const Arithmetic *sum) {
     const Op op = sum->value->op;
     const uint32_t lo = selection->runs[0].lo;
     const Slice *low = lo ? layout_find(selection->layout, target->field, target->lo + lo - 1) : NULL;
-    if (op != OP_ADD && op != OP_SUB)
+    if (!op_carries(op))
         return count_ones(selection->written) == target->width ? NULL
                                                                : "the operation cannot span containers";
     if (!low)

@@ -62,8 +62,7 @@ static void verify_input(Verifier *verifier, const IntrinsicInput *input) {
 
 static void verify_sets(Verifier *verifier, const ContainerSets *sets) {
     verify_input(verifier, sets->selector);
-    require(verifier, sets->kind >= EXTERN_MIRROR && sets->kind <= EXTERN_PKTGEN,
-            "sets are of no deparser's extern");
+    require(verifier, extern_kind_takes_field_list(sets->kind), "sets are of no deparser's extern");
     FOR_EACH (const ContainerSet *, set, sets->sets) {
         require(verifier, set->unit->spec->kind == sets->kind, "a set's extern is of another kind");
         verify_any_container(verifier, set->session);

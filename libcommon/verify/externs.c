@@ -46,8 +46,10 @@ bool is_sound_call(const Verifier *verifier, const Extern *unit, Method method, 
 }
 
 bool is_sound_spec(const ExternSpec *spec) {
+    const bool needs_width =
+        spec->algorithm && (spec->algorithm->kind == HASH_XOR || spec->algorithm->kind == HASH_CRC);
     return (spec->kind == EXTERN_HASH) == (spec->algorithm != NULL) &&
-           (spec->algorithm && spec->algorithm->kind >= HASH_XOR ? spec->algorithm->width : true) &&
+           (!needs_width || spec->algorithm->width) &&
            (spec->type || (spec->kind != EXTERN_REGISTER && spec->kind != EXTERN_REGISTER_PARAM));
 }
 

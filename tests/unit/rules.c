@@ -86,8 +86,17 @@ static Expr *node(Op op, uint32_t width, uint32_t count, Expr *const *args) {
                 .args = {arena_copy(args, count * sizeof *args), count, count});
 }
 
+// A pure operator of the canonical form.
+static Op random_operator(void) {
+    for (;;) {
+        const Op op = (Op)draw(Op_count);
+        if (op_is_pure(op) && OP_INFO[op].arity && op_exists_at(op, LEVEL_MIDEND))
+            return op;
+    }
+}
+
 static Expr *random_expr(Field *fields, uint32_t width, uint32_t depth) {
-    const Op op = depth ? (Op)(OP_SLICE + draw(OP_MUX - OP_SLICE + 1)) : OP_FIELD;
+    const Op op = depth ? random_operator() : OP_FIELD;
     const uint32_t other = 1 + draw(16), inner = depth ? draw(depth) : 0, part = 1 + draw(width);
     switch (op) {
     case OP_FIELD:
@@ -133,7 +142,30 @@ static void check_simplifier(void) {
     }
 }
 
+// Each operator has a row in the table, and the laws that the row claims hold.
+static void check_operator(Op op) {
+    if (!OP_INFO[op].rank)
+        printf("%s has no row (%u)\n", Op_name(op), ++failures);
+    for (uint32_t n = 0; op_is_pure(op) && OP_INFO[op].arity == 2 && n < 10 * SAMPLES; n++) {
+        const uint32_t width = WIDTHS[draw(COUNT_OF(WIDTHS))];
+        const bool is_signed = draw(2);
+        Expr *a = expr_const(random_bits(width)), *b = expr_const(random_bits(width)),
+             *c = expr_const(random_bits(width));
+        Expr *result = expr_binary_signed(op, a, b, is_signed);
+        if (op_is_commutative(op))
+            expect_same(result, expr_binary_signed(op, b, a, is_signed));
+        if (op_has(op, OPFLAG_ASSOCIATIVE))
+            expect_same(expr_binary_signed(op, result, c, is_signed),
+                        expr_binary_signed(op, a, expr_binary_signed(op, b, c, is_signed), is_signed));
+        if (!op_heeds_sign(op))
+            expect_same(result, MAKE(Expr, .op = op, .width = result->width, .is_signed = true,
+                                     .args = {(Expr *[]){a, b}, 2, 2}));
+    }
+}
+
 int main(void) {
+    for (uint32_t op = 0; op < Op_count; op++)
+        check_operator((Op)op);
     for (const RuleTable *table = RULE_TABLES; table->rules; table++)
         for (const Rule *rule = table->rules; rule->pattern; rule++)
             check_rule(rule);

@@ -56,9 +56,7 @@ static void note_reading(const Histories *histories, const Expr *bits, Reading r
 }
 
 static bool is_arithmetic(Use use) {
-    const Op op = use.kind == USE_OPERAND ? use.stmt->value->op : OP_CONST;
-    return op == OP_ADD || op == OP_SUB || op == OP_SAT_ADD || op == OP_SAT_SUB || op == OP_MIN ||
-           op == OP_MAX;
+    return use.kind == USE_OPERAND && op_class(use.stmt->value->op) == OPCLASS_ARITHMETIC;
 }
 
 // A condition that tests a header's validity heeds its fields only when it is valid.

@@ -133,16 +133,26 @@ static const char *rule_of(const Instruction *instruction, bool spoils_neighbour
     const Opcode opcode = instruction->opcode;
     if (container_kind(instruction->target) != CONTAINER_NORMAL)
         return "whole-write";
-    if (opcode == OPCODE_COMPARE)
-        return "comparison";
-    if (opcode >= OPCODE_SHL && opcode <= OPCODE_FUNNEL)
-        return "shift-operand";
-    if (opcode >= OPCODE_SAT_ADD_UNSIGNED && opcode <= OPCODE_MAX_SIGNED)
-        return "saturation";
-    if (opcode >= OPCODE_ADD && opcode <= OPCODE_SUB_CARRY)
-        return spoils_neighbour                               ? "carry"
-               : opcode == OPCODE_ADD || opcode == OPCODE_SUB ? "arithmetic-source"
-                                                              : "wide-arithmetic";
+    switch (opcode) {
+    case OPCODE_COMPARE: return "comparison";
+    case OPCODE_SHL:
+    case OPCODE_SHR_UNSIGNED:
+    case OPCODE_SHR_SIGNED:
+    case OPCODE_FUNNEL: return "shift-operand";
+    case OPCODE_SAT_ADD_UNSIGNED:
+    case OPCODE_SAT_ADD_SIGNED:
+    case OPCODE_SAT_SUB_UNSIGNED:
+    case OPCODE_SAT_SUB_SIGNED:
+    case OPCODE_MIN_UNSIGNED:
+    case OPCODE_MIN_SIGNED:
+    case OPCODE_MAX_UNSIGNED:
+    case OPCODE_MAX_SIGNED: return "saturation";
+    case OPCODE_ADD:
+    case OPCODE_SUB: return spoils_neighbour ? "carry" : "arithmetic-source";
+    case OPCODE_ADD_CARRY:
+    case OPCODE_SUB_CARRY: return spoils_neighbour ? "carry" : "wide-arithmetic";
+    default: break;
+    }
     if (spoils_neighbour)
         return "neighbour";
     return opcode == OPCODE_DEPOSIT ? "deposit-source" : "source-alignment";

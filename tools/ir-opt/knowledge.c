@@ -110,7 +110,8 @@ static Expr *known_bits(const Knowledge *known, Expr *read) {
 // An ALU takes a whole field in one step, and the pieces that it was put together from in two.
 static Expr *known_operand(const Knowledge *known, const Expr *parent, Expr *arg) {
     Expr *value = known_value(known, arg);
-    const bool is_arithmetic = parent->op == OP_NEG || (parent->op >= OP_ADD && parent->op <= OP_MAX);
+    const bool is_arithmetic =
+        op_class(parent->op) == OPCLASS_ARITHMETIC || op_class(parent->op) == OPCLASS_SHIFT;
     // The control plane names the inputs of a hash that it can change, so they stay fields.
     const bool is_named = parent->op == OP_HASH && parent->unit && parent->unit->api;
     if (arg->op == OP_FIELD && is_named)

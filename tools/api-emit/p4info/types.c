@@ -2,7 +2,7 @@
 #include "p4info.h"
 
 static bool is_new_type(const Type *type) {
-    return type->name && type->kind <= TYPE_BOOL;
+    return type->name && (type->kind == TYPE_BITS || type->kind == TYPE_SIGNED || type->kind == TYPE_BOOL);
 }
 
 static void put_bitstring(Message *bitstring, const Type *type) {

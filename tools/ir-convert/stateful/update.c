@@ -118,9 +118,10 @@ static Expr *as_operation(Op op, const Expr *value, Field *half) {
 
 // Pieces of a half, each in its own place and all treated alike, are one bitwise operation on the whole.
 static Expr *as_bitwise(const Alu *alu, Expr *value) {
+    static const Op OPS[] = {OP_AND, OP_OR, OP_XOR};
     for (uint32_t half = 0; half < STATEFUL_HALVES && alu->halves[half]; half++)
-        for (Op op = OP_AND; op <= OP_XOR && alu->halves[half]->width == value->width; op++) {
-            Expr *whole = as_operation(op, value, alu->halves[half]);
+        for (size_t i = 0; i < COUNT_OF(OPS) && alu->halves[half]->width == value->width; i++) {
+            Expr *whole = as_operation(OPS[i], value, alu->halves[half]);
             if (whole)
                 return whole;
         }

@@ -42,7 +42,7 @@ static void constrain_by_touches(Life *life) {
 }
 
 static bool is_arithmetic(Op op) {
-    return op == OP_ADD || op == OP_SUB || op == OP_FUNNEL || op == OP_SHL || op_heeds_sign(op);
+    return op_class(op) == OPCLASS_ARITHMETIC || op_class(op) == OPCLASS_SHIFT || op == OP_LESS;
 }
 
 static void constrain_by_access(Life *lives, Access access) {

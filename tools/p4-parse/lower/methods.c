@@ -57,7 +57,7 @@ static uint32_t result_width(const ExternCall *call) {
 
 static bool takes_any_data(const Extern *unit) {
     const ExternKind kind = unit->spec->kind;
-    return kind == EXTERN_HASH || kind == EXTERN_CHECKSUM || (kind >= EXTERN_MIRROR && kind <= EXTERN_PKTGEN);
+    return kind == EXTERN_HASH || kind == EXTERN_CHECKSUM || extern_kind_takes_field_list(kind);
 }
 
 static ExprList data_arguments(const ExternCall *call) {

@@ -45,7 +45,7 @@ static void attach(Table *table, ApiTable *api, const Decl *property, const Valu
     adopt_extern(value->instance);
     if (name_is(property->name, "filters") && !unit->spec->is_direct)
         return; // as in the SDK's examples; the action that calls it attaches it
-    if (unit->spec->kind >= EXTERN_COUNTER && unit->spec->kind <= EXTERN_REGISTER && !unit->spec->is_direct)
+    if (extern_kind_is_array(unit->spec->kind) && !unit->spec->is_direct)
         refuse(property->value->pos, "a table's '%s' must be a Direct%s; an action calls a %s with an index",
                property->name->text, unit->spec->type_name, unit->spec->type_name);
     if (unit->spec->kind == EXTERN_ACTION_SELECTOR)

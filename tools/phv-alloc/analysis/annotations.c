@@ -35,7 +35,7 @@ static void read_annotation(Analysis *analysis, const Annotation *annotation) {
 }
 
 static void read_hint(Analysis *analysis, const Hint *hint) {
-    if (hint->kind > HINT_CONTAINER_SIZE)
+    if (!text_equal(hint_tool(hint->kind), "phv-alloc"))
         return;
     const FieldList fields = hint_fields(hint, analysis->pipe);
     if (hint->kind == HINT_KEEP_APART)

@@ -4,8 +4,7 @@
 #include "slicer.h"
 
 bool is_arithmetic(const Expr *value) {
-    return value->op == OP_ADD || value->op == OP_SUB || (value->op >= OP_SHR && value->op <= OP_MAX) ||
-           comparison_in(value);
+    return op_class(value->op) == OPCLASS_ARITHMETIC || value->op == OP_SHR || comparison_in(value);
 }
 
 Operands operands_of(const Stmt *stmt) {
@@ -116,8 +115,7 @@ static bool constrain_sum(Slicer *slicer, const Expr *target) {
 
 static uint32_t operand_roles(const Stmt *stmt, const Expr *bits, uint32_t operand_count) {
     const Expr *value = stmt->value;
-    const bool carries = value->op == OP_ADD || value->op == OP_SUB,
-               is_ordering = value->op == OP_MIN || value->op == OP_MAX;
+    const bool carries = op_carries(value->op), is_ordering = value->op == OP_MIN || value->op == OP_MAX;
     const bool at_top = value->is_signed || value->op == OP_SAT_ADD;
     const bool is_last = bits == operands_of(stmt).at[operand_count - 1];
     const bool needs_zeros_below = !is_ordering && value->op != OP_SHR && is_last &&
@@ -181,7 +179,7 @@ static void constrain_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stm
         }
         add_roles(slicer, source, operand->width, operand_roles(stmt, operand, operands.len));
     }
-    const bool carries = value->op == OP_ADD || value->op == OP_SUB;
+    const bool carries = op_carries(value->op);
     add_roles(slicer, first, target->width,
               ROLE_ARITHMETIC | (is_in_place && carries ? 0 : ROLE_RESULT) |
                   (value->is_signed || value->op == OP_SAT_ADD ? ROLE_AT_TOP : ROLE_CARRIES));
