@@ -25,51 +25,53 @@ typedef struct {
     uint32_t size; // the bits beyond it are zero
 } Image;
 
-enum { CODE_FREE, CODE_ZERO, CODE_ONE, CODE_NOISE };
+enum { CODE_FREE, CODE_ZERO, CODE_ONE, CODE_UNDEFINED };
 
 Image image_new(uint32_t size);
 // Where a need could lie: the first bit of its slot, and its rotation.
 typedef struct {
     uint32_t start, rotation;
-} Spot;
+} SlotPosition;
 // How a need would sit in an image.
 typedef struct {
     uint32_t top;     // one more than the highest bit that is not zero
     uint32_t fresh;   // the bytes that it would be the first to use
     uint64_t touched; // the bits from `start` up that are not zero
-} Seat;
+} SlotFit;
 // The code of each bit of the need's span, unrotated. `hashes` numbers the hashes that are met.
 void need_codes(const SlotNeed *need, ExprList *hashes, uint64_t *codes);
 // Whether a rotation is allowed, and keeps each part in one piece.
 bool need_can_rotate(const SlotNeed *need, uint32_t rotation);
-uint32_t spot_bit(const SlotNeed *need, Spot spot, uint32_t offset);
-bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot, Seat *seat);
+uint32_t slot_bit(const SlotNeed *need, SlotPosition position, uint32_t offset);
+bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition position,
+                  SlotFit *fit);
 // The lowest spot without rotation. phv-alloc proves with it that data fits, and mau-alloc falls back on it.
-bool image_plain_spot(Image image, const SlotNeed *need, const uint64_t *codes, Spot *spot, Seat *seat);
-void image_write(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot);
+bool image_first_fit(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition *position,
+                     SlotFit *fit);
+void image_write(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition position);
 // Adds the parts that are not zero, unless the list has them.
-void add_data_fields(DataFieldList *fields, const SlotNeed *need, Spot spot);
+void add_data_fields(DataFieldList *fields, const SlotNeed *need, SlotPosition position);
 
 // A signal is data that no entry stores. The kinds that have the least choice of a place come first.
-typedef enum { SIGNAL_COLOR, SIGNAL_OUTPUT, SIGNAL_RANDOM, SIGNAL_HASH, SIGNAL_KINDS } SignalKind;
+typedef enum { COMPUTED_COLOR, COMPUTED_OUTPUT, COMPUTED_RANDOM, COMPUTED_HASH, COMPUTED_KINDS } ComputedKind;
 
 typedef struct {
     const SlotNeed *need;
-    SignalKind kind;
-    const Extern *unit; // of any but a hash
-    Spot spot;          // on the immediate path; of an output, on its own
-    uint64_t touched;   // the bits of its slot that are not zero
-} SeatedSignal;
+    ComputedKind kind;
+    const Extern *unit;    // of any but a hash
+    SlotPosition position; // on the immediate path; of an output, on its own
+    uint64_t touched;      // the bits of its slot that are not zero
+} ComputedSlot;
 
 typedef struct {
     Image image;
-    LIST_OF(SeatedSignal) seated;
+    LIST_OF(ComputedSlot) slots;
     uint32_t random_bytes;
-    const SlotNeed *left_over; // the first that found no room, or NULL
-} Seating;
+    const SlotNeed *unplaced; // the first that found no room, or NULL
+} ComputedLayout;
 
-bool need_is_signal(const SlotNeed *need);
+bool need_is_computed(const SlotNeed *need);
 // Of all the signals of one table.
-Seating seat_signals(SlotNeedList needs);
+ComputedLayout lay_out_computed(SlotNeedList needs);
 
 #endif

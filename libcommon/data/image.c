@@ -61,8 +61,8 @@ bool need_can_rotate(const SlotNeed *need, uint32_t rotation) {
     return true;
 }
 
-uint32_t spot_bit(const SlotNeed *need, Spot spot, uint32_t offset) {
-    return spot.start + ((offset + spot.rotation) & (need->span - 1));
+uint32_t slot_bit(const SlotNeed *need, SlotPosition position, uint32_t offset) {
+    return position.start + ((offset + position.rotation) & (need->span - 1));
 }
 
 static bool byte_is_fresh(Image image, uint32_t byte) {
@@ -72,33 +72,36 @@ static bool byte_is_fresh(Image image, uint32_t byte) {
     return true;
 }
 
-bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot, Seat *seat) {
-    *seat = (Seat){0};
+bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition position,
+                  SlotFit *fit) {
+    *fit = (SlotFit){0};
     for (uint32_t offset = 0; offset < need->span; offset++) {
-        const uint32_t bit = spot_bit(need, spot, offset);
+        const uint32_t bit = slot_bit(need, position, offset);
         const uint64_t held = bit < image.size ? image.codes[bit] : CODE_ZERO;
         if (codes[offset] != CODE_FREE && held != CODE_FREE && held != codes[offset])
             return false;
         if (codes[offset] > CODE_ZERO)
-            seat->touched |= (uint64_t)1 << (bit - spot.start);
+            fit->touched |= (uint64_t)1 << (bit - position.start);
     }
-    seat->top = seat->touched ? spot.start + bit_length(seat->touched) : 0;
+    fit->top = fit->touched ? position.start + bit_length(fit->touched) : 0;
     for (uint32_t byte = 0; byte < need->span / 8; byte++)
-        seat->fresh += seat->touched >> 8 * byte & UINT8_MAX && byte_is_fresh(image, spot.start / 8 + byte);
+        fit->fresh += fit->touched >> 8 * byte & UINT8_MAX && byte_is_fresh(image, position.start / 8 + byte);
     return true;
 }
 
-bool image_plain_spot(Image image, const SlotNeed *need, const uint64_t *codes, Spot *spot, Seat *seat) {
-    for (*spot = (Spot){0}; spot->start + need->span <= image.size; spot->start += need->span)
-        if (image_admits(image, need, codes, *spot, seat))
+bool image_first_fit(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition *position,
+                     SlotFit *fit) {
+    for (*position = (SlotPosition){0}; position->start + need->span <= image.size;
+         position->start += need->span)
+        if (image_admits(image, need, codes, *position, fit))
             return true;
     return false;
 }
 
-void image_write(Image image, const SlotNeed *need, const uint64_t *codes, Spot spot) {
+void image_write(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition position) {
     for (uint32_t offset = 0; offset < need->span; offset++)
-        if (codes[offset] != CODE_FREE && spot_bit(need, spot, offset) < image.size)
-            image.codes[spot_bit(need, spot, offset)] = codes[offset];
+        if (codes[offset] != CODE_FREE && slot_bit(need, position, offset) < image.size)
+            image.codes[slot_bit(need, position, offset)] = codes[offset];
 }
 
 static void add_field(DataFieldList *fields, uint32_t lo, Expr *value, Expr *condition) {
@@ -118,12 +121,12 @@ static void add_constant(DataFieldList *fields, uint32_t lo, const DataPart *par
     }
 }
 
-void add_data_fields(DataFieldList *fields, const SlotNeed *need, Spot spot) {
+void add_data_fields(DataFieldList *fields, const SlotNeed *need, SlotPosition position) {
     FOR_EACH (const DataPart *, part, need->parts)
         if (part->value->op == OP_CONST)
-            add_constant(fields, spot_bit(need, spot, part->offset), part);
+            add_constant(fields, slot_bit(need, position, part->offset), part);
         else
-            add_field(fields, spot_bit(need, spot, part->offset), part->value, part->condition);
+            add_field(fields, slot_bit(need, position, part->offset), part->value, part->condition);
 }
 
 SlotNeed *slot_need(const Instruction *instruction, uint32_t index, uint32_t action) {

@@ -151,7 +151,7 @@ static Shortage fit(const Stage *stage, const Offer *offer, Trial *trial) {
     return shortage && offer->may_split && fit_part(stage, offer, options, trial) ? NULL : shortage;
 }
 
-static Shortage fit_bare(const Stage *stage, const Table *table, Trial *trial) {
+static Shortage fit_always_run(const Stage *stage, const Table *table, Trial *trial) {
     *trial = (Trial){*stage, MAKE(MatchLayout, .kind = LOOKUP_MISS), .entries = 1};
     return always_run_add(&trial->stage.actions, fitter_actions(stage->fitter, table), &trial->actions);
 }
@@ -159,7 +159,7 @@ static Shortage fit_bare(const Stage *stage, const Table *table, Trial *trial) {
 Shortage stage_add(const Stage *stage, const Offer *offer, Stage **result) {
     Trial trial;
     LogicalTable *logical = offer->logical;
-    const Shortage shortage = logical->is_bare                     ? fit_bare(stage, logical->table, &trial)
+    const Shortage shortage = logical->is_bare ? fit_always_run(stage, logical->table, &trial)
                               : stage->count == MAX_LOGICAL_TABLES ? "logical tables"
                                                                    : fit(stage, offer, &trial);
     if (shortage)

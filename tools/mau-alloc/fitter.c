@@ -56,7 +56,7 @@ static uint32_t wanted_entries(const TablePlan *plan) {
     return (uint32_t)MIN(entries, (uint64_t)1 << MIN(plan->key.bits, 32));
 }
 
-static void check_wishes(Fitter *fitter, const Table *table) {
+static void check_annotations(Fitter *fitter, const Table *table) {
     const Annotation *ways = annotation_find(table->annotations, "ways");
     if (ways && (!annotation_number(ways, 0) || annotation_number(ways, 0) > MAX_WAYS))
         diag_fatal(EXIT_PROGRAM, ways->pos, "@ways must be from 1 to %d", MAX_WAYS);
@@ -77,7 +77,7 @@ static void plan_table(Fitter *fitter, TablePlan *plan) {
             plan->ternary = ternary_layout(&plan->key);
     }
     plan->entries = wanted_entries(plan);
-    check_wishes(fitter, plan->table);
+    check_annotations(fitter, plan->table);
 }
 
 Fitter *fitter_new(Module *module, Pipe *pipe) {

@@ -12,8 +12,8 @@
 
 static const ToolMode MODES[] = {{.takes = "allocated", .gives = "placed"}, {0}};
 
-static bool is_within_power(const Forest *forest, const Placement *placement, bool is_unchecked) {
-    const uint32_t budget = power_budget(forest->chip, is_unchecked);
+static bool is_within_power(const Problem *problem, const Placement *placement, bool is_unchecked) {
+    const uint32_t budget = power_budget(problem->chip, is_unchecked);
     if (placement->milliwatts > 1000 * budget)
         diag_error((Pos){0},
                    "the tables on the worst path draw about %.1f W, but the budget is %u W; shrink the "
@@ -60,25 +60,25 @@ int main(int argc, char **argv) {
     const HintList packings = hints_for_scattered_keys(pipe, layout_of(pipe, module_chip(module)));
     if (packings.len)
         hints_save(hints_file, packings);
-    Forest *forest = forest_of(module, pipe);
-    forest->stage_limit = stages ? MIN(stages, forest->stage_limit) : forest->stage_limit;
-    const uint32_t bound = stage_bound(forest);
+    Problem *problem = problem_of(module, pipe);
+    problem->stage_limit = stages ? MIN(stages, problem->stage_limit) : problem->stage_limit;
+    const uint32_t bound = stage_bound(problem);
     Placement *placement;
-    const Run *run = search_placement(forest, bound, &placement);
+    const Run *run = search_placement(problem, bound, &placement);
     const HintList hints = hints_for(run, bound);
     if (hints.len)
         hints_save(hints_file, hints);
     pipe->placement = placement;
     pipe->placement->stage_bound = bound;
-    assign_accounting_buses(forest->chip, placement);
-    find_timing(forest, pipe->placement, power_budget(forest->chip, false));
+    assign_accounting_buses(problem->chip, placement);
+    find_timing(problem, pipe->placement, power_budget(problem->chip, false));
     module->level = LEVEL_PLACED;
     if (pipe->placement->unplaced.len) {
         explain_overflow(run, pipe->placement);
         suggest_sharing_profile(pipe);
     }
     if (pipe->placement->unplaced.len ||
-        !is_within_power(forest, pipe->placement,
+        !is_within_power(problem, pipe->placement,
                          is_unchecked || pipe_has_flag(pipe, "--disable-power-check")))
         filter_give_up(module, partial_file);
     filter_write(module, NULL);

@@ -54,8 +54,8 @@ static Block block_at(const Router *router, uint32_t size, uint32_t byte, uint32
     FOR_EACH_BIT (word_byte, slots->read[WORDS] & mask)
         block.words |= (uint32_t)(slot_span(router, WORDS, word_byte) <= bytes) << word_byte;
     // Only here can each byte be left behind.
-    const bool is_choosy = is_immediate(router) && !slice;
-    block.bytes = block.served | block.words | (is_choosy ? 0 : slots->live & mask);
+    const bool has_byte_enables = is_immediate(router) && !slice;
+    block.bytes = block.served | block.words | (has_byte_enables ? 0 : slots->live & mask);
     return block;
 }
 

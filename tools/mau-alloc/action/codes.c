@@ -15,7 +15,7 @@ bool runs_on_hit(const ActionRequest *request, uint32_t action) {
 }
 
 // The first action that can hit and has no instructions; the number of actions if there is none.
-static uint32_t idle_action(const ActionRequest *request) {
+static uint32_t no_op_action(const ActionRequest *request) {
     uint32_t action = 0;
     while (action < request->plan->table->actions.len &&
            (!runs_on_hit(request, action) || request->plan->program->actions[action].instructions.len))
@@ -25,11 +25,11 @@ static uint32_t idle_action(const ActionRequest *request) {
 
 static bool reserves_zero(const ActionRequest *request) {
     return (request->has_gateway && request->lookup != LOOKUP_HASH_ACTION) ||
-           idle_action(request) < request->plan->table->actions.len;
+           no_op_action(request) < request->plan->table->actions.len;
 }
 
 uint32_t code_bits(const ActionRequest *request) {
-    const uint32_t idle = idle_action(request);
+    const uint32_t idle = no_op_action(request);
     uint32_t count = reserves_zero(request);
     for (uint32_t action = 0; action < request->plan->table->actions.len; action++)
         count += action != idle && runs_on_hit(request, action);
@@ -98,7 +98,7 @@ static uint64_t all_addresses(const Chip *chip) {
 Shortage place_instructions(ActionStage *stage, const ActionRequest *request, ActionCodeList codes) {
     const ActionCode **words = stage->words[request->plan->table->gress == GRESS_EGRESS];
     const bool is_mapped = code_bits(request) <= MAPPED_CODE_BITS;
-    const uint32_t idle = idle_action(request);
+    const uint32_t idle = no_op_action(request);
     const uint64_t all = all_addresses(request->plan->program->chip);
     uint64_t taken = 0; // as codes, which must differ
     uint32_t next_code = reserves_zero(request);

@@ -91,7 +91,8 @@ static Shortage take_unit(Distribution *distribution, Crossbar *crossbar, uint32
                           const HashNeed *need) {
     const uint32_t trio = unit / HASH_UNITS_PER_GROUP, place = unit % HASH_UNITS_PER_GROUP;
     const HashNeed *const *others = &distribution->needs[unit - place];
-    const uint32_t group = others[0] || others[1] || others[2] ? distribution->groups[trio] : TRIO_HASH_GROUP;
+    const uint32_t group =
+        others[0] || others[1] || others[2] ? distribution->groups[trio] : DISTRIBUTION_HASH_GROUP;
     ColumnMove move = {HASH_UNIT_BITS, place * HASH_UNIT_BITS, HASH_UNIT_BITS + place * HASH_EXPANSION_BITS};
     const Shortage shortage = crossbar_add_moved(crossbar, (CrossbarRequest){need->crossbar, group, &move, 1},
                                                  &distribution->uses[unit], &move);

@@ -5,9 +5,9 @@
 enum { LEAST_ENTRY_BITS = 8, MAX_SPAN = 64, FAIR_BYTE_SLOTS = 16 };
 
 typedef enum {
-    STYLE_THRIFTY, // spares the bus
-    STYLE_DENSE,   // heeds only size
-    STYLE_PLAIN    // takes the first spot
+    STYLE_FEWEST_SLOTS, // spares the bus
+    STYLE_DENSE,        // heeds only size
+    STYLE_FIRST_FIT     // takes the first spot
 } Style;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 } Packer;
 
 // How many bits it keeps from others, roughly.
-static uint32_t bulk(const SlotNeed *need) {
+static uint32_t footprint(const SlotNeed *need) {
     const DataPart *last = LAST(need->parts);
     if (need->instruction->first->rotation_step != 1)
         return 2 * need->span;
@@ -38,42 +38,44 @@ static uint32_t bus_cost(const Slots *slots, const SlotNeed *need, uint32_t byte
 }
 
 // Bytes gather at the bottom of an entry, and wider slots at the top.
-static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, Spot spot, Seat seat) {
+static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, SlotPosition position, SlotFit fit) {
     if (packer->style == STYLE_DENSE)
-        return seat.top;
-    const uint32_t byte = spot.start / 8;
+        return fit.top;
+    const uint32_t byte = position.start / 8;
     const uint32_t cost =
-        bus_cost(&packer->packing->entry_slots[byte / SRAM_WORD_BYTES], need, byte) + 2 * seat.fresh;
-    return cost * 2 * MAX_ENTRY_BITS + (need->width == 8 ? seat.top : MAX_ENTRY_BITS - seat.top);
+        bus_cost(&packer->packing->entry_slots[byte / SRAM_WORD_BYTES], need, byte) + 2 * fit.fresh;
+    return cost * 2 * MAX_ENTRY_BITS + (need->width == 8 ? fit.top : MAX_ENTRY_BITS - fit.top);
 }
 
-static uint32_t immediate_cost(const Packer *packer, const SlotNeed *need, Spot spot, Seat seat) {
-    const uint32_t cost = bus_cost(&packer->packing->immediate_slots, need, spot.start / 8);
-    return (MAX(seat.top, packer->immediate_bits) * 64 + (packer->style == STYLE_DENSE ? 0 : cost)) * 64 +
-           seat.top;
+static uint32_t immediate_cost(const Packer *packer, const SlotNeed *need, SlotPosition position,
+                               SlotFit fit) {
+    const uint32_t cost = bus_cost(&packer->packing->immediate_slots, need, position.start / 8);
+    return (MAX(fit.top, packer->immediate_bits) * 64 + (packer->style == STYLE_DENSE ? 0 : cost)) * 64 +
+           fit.top;
 }
 
-static bool best_spot(const Packer *packer, const SlotNeed *need, const uint64_t *codes, DataPath path,
-                      Spot *best, Seat *best_seat) {
+static bool best_position(const Packer *packer, const SlotNeed *need, const uint64_t *codes, DataPath path,
+                          SlotPosition *best, SlotFit *best_fit) {
     const Image image = path == PATH_ENTRY ? packer->entry : packer->immediate;
     uint32_t best_cost = UINT32_MAX;
-    if (packer->style == STYLE_PLAIN)
-        return image_plain_spot(image, need, codes, best, best_seat);
+    if (packer->style == STYLE_FIRST_FIT)
+        return image_first_fit(image, need, codes, best, best_fit);
     if (path == PATH_IMMEDIATE && need->span > IMMEDIATE_BITS)
         return false;
     for (uint32_t rotation = 0; rotation < need->width; rotation++) {
         if (!need_can_rotate(need, rotation))
             continue;
-        for (Spot spot = {0, rotation}; spot.start < image.size; spot.start += need->span) {
-            Seat seat;
-            if (!image_admits(image, need, codes, spot, &seat))
+        for (SlotPosition position = {0, rotation}; position.start < image.size;
+             position.start += need->span) {
+            SlotFit fit;
+            if (!image_admits(image, need, codes, position, &fit))
                 continue;
             const uint32_t cost =
-                (path == PATH_ENTRY ? entry_cost : immediate_cost)(packer, need, spot, seat);
+                (path == PATH_ENTRY ? entry_cost : immediate_cost)(packer, need, position, fit);
             if (cost < best_cost) {
                 best_cost = cost;
-                *best = spot;
-                *best_seat = seat;
+                *best = position;
+                *best_fit = fit;
             }
         }
     }
@@ -83,25 +85,26 @@ static bool best_spot(const Packer *packer, const SlotNeed *need, const uint64_t
 static bool pack_need(Packer *packer, const SlotNeed *need) {
     struct Packing *packing = packer->packing;
     uint64_t codes[MAX_SPAN];
-    Spot spot;
-    Seat seat;
+    SlotPosition position;
+    SlotFit fit;
     need_codes(need, NULL, codes);
     const DataPath path =
-        best_spot(packer, need, codes, PATH_ENTRY, &spot, &seat) ? PATH_ENTRY : PATH_IMMEDIATE;
+        best_position(packer, need, codes, PATH_ENTRY, &position, &fit) ? PATH_ENTRY : PATH_IMMEDIATE;
     if (path == PATH_ENTRY) {
-        image_write(packer->entry, need, codes, spot);
-        add_data_fields(&packing->entry[need->action], need, spot);
-        slots_add(&packing->entry_slots[spot.start / SRAM_WORD_BITS], need, spot.start / 8, seat.touched);
-    } else if (best_spot(packer, need, codes, PATH_IMMEDIATE, &spot, &seat)) {
-        image_write(packer->immediate, need, codes, spot);
-        add_data_fields(&packing->immediates[need->action], need, spot);
-        slots_add(&packing->immediate_slots, need, spot.start / 8, seat.touched);
-        packer->immediate_bits = MAX(packer->immediate_bits, seat.top);
+        image_write(packer->entry, need, codes, position);
+        add_data_fields(&packing->entry[need->action], need, position);
+        slots_add(&packing->entry_slots[position.start / SRAM_WORD_BITS], need, position.start / 8,
+                  fit.touched);
+    } else if (best_position(packer, need, codes, PATH_IMMEDIATE, &position, &fit)) {
+        image_write(packer->immediate, need, codes, position);
+        add_data_fields(&packing->immediates[need->action], need, position);
+        slots_add(&packing->immediate_slots, need, position.start / 8, fit.touched);
+        packer->immediate_bits = MAX(packer->immediate_bits, fit.top);
     } else {
         return false;
     }
     packing->places[need->index] =
-        (SlotPlace){.path = path, .byte = spot.start / 8, .rotation = spot.rotation};
+        (SlotPlace){.path = path, .byte = position.start / 8, .rotation = position.rotation};
     return true;
 }
 
@@ -151,7 +154,7 @@ static SlotNeedList with_bytes_first(SlotNeedList needs) {
 static void gather_bytes(const PackingJob *job, SlotNeedList needs, DataFormat *format) {
     DataFormat other;
     if (byte_slots_taken(*format) > FAIR_BYTE_SLOTS &&
-        pack(job, with_bytes_first(needs), format->entry_bits, STYLE_THRIFTY, &other) &&
+        pack(job, with_bytes_first(needs), format->entry_bits, STYLE_FEWEST_SLOTS, &other) &&
         other.immediate_bits <= format->immediate_bits && byte_slots_taken(other) < byte_slots_taken(*format))
         *format = other;
 }
@@ -159,7 +162,7 @@ static void gather_bytes(const PackingJob *job, SlotNeedList needs, DataFormat *
 // The denser packing counts only if it stores less in the match entry.
 static bool best_packing(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, DataFormat *format) {
     DataFormat dense;
-    const bool fits = pack(job, needs, entry_bits, STYLE_THRIFTY, format);
+    const bool fits = pack(job, needs, entry_bits, STYLE_FEWEST_SLOTS, format);
     if (fits && !format->immediate_bits)
         return true;
     if (!pack(job, needs, entry_bits, STYLE_DENSE, &dense) ||
@@ -171,27 +174,27 @@ static bool best_packing(const PackingJob *job, SlotNeedList needs, uint32_t ent
 
 typedef struct {
     const SlotNeed *need;
-    uint32_t action_bulk;
+    uint32_t action_footprint;
 } Ranked;
 
 static int compare_ranks(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
     if (a->need->action != b->need->action)
-        return a->action_bulk != b->action_bulk ? COMPARE(b->action_bulk, a->action_bulk)
-                                                : COMPARE(a->need->action, b->need->action);
-    return bulk(a->need) != bulk(b->need) ? COMPARE(bulk(b->need), bulk(a->need))
-                                          : COMPARE(a->need->index, b->need->index);
+        return a->action_footprint != b->action_footprint ? COMPARE(b->action_footprint, a->action_footprint)
+                                                          : COMPARE(a->need->action, b->need->action);
+    return footprint(a->need) != footprint(b->need) ? COMPARE(footprint(b->need), footprint(a->need))
+                                                    : COMPARE(a->need->index, b->need->index);
 }
 
 // Action by action, the bulkiest first; and likewise within each.
 static SlotNeedList packing_order(const PackingJob *job) {
-    uint32_t *bulks = NEW_ARRAY(uint32_t, job->action_count);
+    uint32_t *footprints = NEW_ARRAY(uint32_t, job->action_count);
     LIST_OF(Ranked) ranks = {0};
     SlotNeedList needs = {0};
     FOR_EACH (const SlotNeed *, need, job->needs)
-        bulks[need->action] += bulk(need);
+        footprints[need->action] += footprint(need);
     FOR_EACH (const SlotNeed *, need, job->needs)
-        PUSH(ranks, (Ranked){need, bulks[need->action]});
+        PUSH(ranks, (Ranked){need, footprints[need->action]});
     SORT(ranks, compare_ranks);
     FOR_EACH (Ranked, rank, ranks)
         PUSH(needs, rank.need);
@@ -211,7 +214,7 @@ void pack_formats(const PackingJob *job, ActionPlan *plan) {
         DataFormat format;
         const bool fits =
             best_packing(job, needs, bits, &format) ||
-            (!bits && plan->default_needs_hit && pack(job, job->needs, 0, STYLE_PLAIN, &format));
+            (!bits && plan->default_needs_hit && pack(job, job->needs, 0, STYLE_FIRST_FIT, &format));
         if (!fits || (plan->formats.len && plan->formats.at[0].immediate_bits <= format.immediate_bits))
             continue;
         gather_bytes(job, needs, &format);

@@ -19,7 +19,7 @@ typedef struct {
     TableList tables;
     TextList actions;
     PackingJob job;
-} Family;
+} PackingGroup;
 
 static bool has_match_keys(const Table *table) {
     FOR_EACH (const Key *, key, table->keys)
@@ -43,21 +43,22 @@ static bool needs_hit_path(const Action *action) {
     return false;
 }
 
-static uint32_t shared_action(Family *family, const Table *table, uint32_t index) {
+static uint32_t shared_action(PackingGroup *group, const Table *table, uint32_t index) {
     const bool is_listed = table->api && index < table->api->actions.len;
     const char *name = is_listed ? table->api->actions.at[index]->name : table->actions.at[index]->name;
-    FOR_EACH (const char *, known, family->actions)
-        if (family->tables.len > 1 && text_equal(known, name))
+    FOR_EACH (const char *, known, group->actions)
+        if (group->tables.len > 1 && text_equal(known, name))
             return known_index;
-    PUSH(family->actions, name);
-    return family->actions.len - 1;
+    PUSH(group->actions, name);
+    return group->actions.len - 1;
 }
 
-static ActionProgram plan_action(const Planner *planner, Family *family, const Table *table, uint32_t index) {
+static ActionProgram plan_action(const Planner *planner, PackingGroup *group, const Table *table,
+                                 uint32_t index) {
     const Action *action = table->actions.at[index];
     const bool may_be_default =
         index == table->default_action || (!table->has_const_default && !action->is_table_only);
-    ActionProgram program = {.shared = shared_action(family, table, index),
+    ActionProgram program = {.shared = shared_action(group, table, index),
                              .can_run = may_be_default || (has_match_keys(table) && !action->is_default_only),
                              .can_miss = may_be_default && !needs_hit_path(action)};
     program.handle = planner->next_handle + program.shared;
@@ -67,42 +68,43 @@ static ActionProgram plan_action(const Planner *planner, Family *family, const T
     FOR_EACH (const Instruction *, instruction, program.instructions)
         if (instruction->first && instruction->first->kind == SOURCE_DATA)
             program.needs[instruction_index] =
-                slot_need(instruction, family->job.need_count++, program.shared);
+                slot_need(instruction, group->job.need_count++, program.shared);
     return program;
 }
 
-static ActionPlan *plan_table(const Planner *planner, Family *family, const Table *table) {
+static ActionPlan *plan_table(const Planner *planner, PackingGroup *group, const Table *table) {
     struct Program *program =
         MAKE(struct Program, planner->chip, .actions = NEW_ARRAY(ActionProgram, table->actions.len));
-    SlotNeedList signals = {0};
+    SlotNeedList computed = {0};
     uint32_t running = 0;
     for (uint32_t i = 0; i < table->actions.len; i++) {
-        const ActionProgram action = program->actions[i] = plan_action(planner, family, table, i);
+        const ActionProgram action = program->actions[i] = plan_action(planner, group, table, i);
         running += action.can_run;
         for (uint32_t k = 0; k < action.instructions.len; k++) {
             SlotNeedList *list =
-                action.needs[k] && need_is_signal(action.needs[k]) ? &signals : &family->job.needs;
+                action.needs[k] && need_is_computed(action.needs[k]) ? &computed : &group->job.needs;
             if (action.needs[k])
                 PUSH(*list, action.needs[k]);
         }
     }
-    program->signal_places = NEW_ARRAY(SlotPlace, family->job.need_count);
-    place_signals(table, planner->layout, signals, planner->sources, program);
+    program->computed_places = NEW_ARRAY(SlotPlace, group->job.need_count);
+    route_computed(table, planner->layout, computed, planner->sources, program);
     return MAKE(ActionPlan, table, .profile = table_profile(table),
                 .default_needs_hit = !program->actions[table->default_action].can_miss,
-                .has_one_action = running == 1, .uses_hash = program->signals.hashes.len, .program = program);
+                .has_one_action = running == 1, .uses_hash = program->computed.hashes.len,
+                .program = program);
 }
 
-static void plan_family(Planner *planner, Family *family) {
-    FOR_EACH (const Table *, table, family->tables)
-        planner->plans[table->id] = plan_table(planner, family, table);
-    planner->next_handle += family->actions.len;
-    ActionPlan *first = planner->plans[family->tables.at[0]->id];
+static void plan_group(Planner *planner, PackingGroup *group) {
+    FOR_EACH (const Table *, table, group->tables)
+        planner->plans[table->id] = plan_table(planner, group, table);
+    planner->next_handle += group->actions.len;
+    ActionPlan *first = planner->plans[group->tables.at[0]->id];
     const uint32_t immediates = annotation_value(first->table->annotations, "immediate", UINT32_MAX);
-    family->job.action_count = family->actions.len;
-    family->job.needs_entry = first->profile;
-    family->job.immediate = first->profile || !immediates ? image_new(0) : first->program->signals.image;
-    pack_formats(&family->job, first);
+    group->job.action_count = group->actions.len;
+    group->job.needs_entry = first->profile;
+    group->job.immediate = first->profile || !immediates ? image_new(0) : first->program->computed.image;
+    pack_formats(&group->job, first);
     if (!first->formats.len)
         diag_fatal(
             EXIT_NO_FIT, first->table->pos,
@@ -113,7 +115,7 @@ static void plan_family(Planner *planner, Family *family) {
         first->formats.at += first->formats.len - 1;
         first->formats.len = first->formats.cap = 1;
     }
-    FOR_EACH (const Table *, table, family->tables)
+    FOR_EACH (const Table *, table, group->tables)
         planner->plans[table->id]->formats = first->formats;
 }
 
@@ -124,12 +126,12 @@ const ActionPlan *const *action_plans(const Module *module, const Pipe *pipe, co
         if (table->condition || planner.plans[table->id])
             continue;
         const Extern *profile = table_profile(table);
-        Family family = {0};
-        PUSH(family.tables, table);
+        PackingGroup group = {0};
+        PUSH(group.tables, table);
         for (uint32_t i = table->id + 1; profile && i < pipe->tables.len; i++)
             if (table_profile(pipe->tables.at[i]) == profile)
-                PUSH(family.tables, pipe->tables.at[i]);
-        plan_family(&planner, &family);
+                PUSH(group.tables, pipe->tables.at[i]);
+        plan_group(&planner, &group);
     }
     return (const ActionPlan *const *)planner.plans;
 }

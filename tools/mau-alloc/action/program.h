@@ -39,7 +39,7 @@ typedef struct {
     DataFieldList results;
     uint32_t random_bytes;
     LIST_OF(const ResultSource *) sources;
-} Signals;
+} ComputedData;
 
 typedef struct {
     InstructionList instructions;
@@ -52,8 +52,8 @@ typedef struct {
 struct Program {
     const Chip *chip;
     ActionProgram *actions;
-    Signals signals;
-    SlotPlace *signal_places; // by SlotNeed.index
+    ComputedData computed;
+    SlotPlace *computed_places; // by SlotNeed.index
 };
 
 struct Packing {
@@ -66,8 +66,8 @@ struct Packing {
 void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touched);
 uint32_t slot_size_index(uint32_t width);
 // `sources` is by extern ID.
-void place_signals(const Table *table, const Layout *layout, SlotNeedList needs, ResultSource *sources,
-                   struct Program *program);
+void route_computed(const Table *table, const Layout *layout, SlotNeedList needs, ResultSource *sources,
+                    struct Program *program);
 
 // pack.c
 typedef struct {

@@ -10,7 +10,7 @@ typedef struct {
     DataFormat format;
     ActionLayout *layout;
     const BusMap *immediate, *entry;
-} Adder;
+} ActionPlacer;
 
 static DataFormat format_of(const ActionRequest *request) {
     return request->plan->formats.at[request->format];
@@ -93,139 +93,139 @@ static Shortage share(ActionStage *stage, SharedSource source) {
 }
 
 // Of the parts of an ATCAM, the earlier one's map; NULL if this is the first.
-static const BusMap *sibling_map(const Adder *adder, const void *key) {
+static const BusMap *sibling_map(const ActionPlacer *placer, const void *key) {
     const SharedSource *shared =
-        adder->request->lookup == LOOKUP_ATCAM ? find_shared(adder->stage, key) : NULL;
+        placer->request->lookup == LOOKUP_ATCAM ? find_shared(placer->stage, key) : NULL;
     return shared ? shared->map : NULL;
 }
 
-static Shortage route_entries(Adder *adder, const ActionTable *table) {
-    const Slots *slots = adder->format.packing->entry_slots;
-    if ((adder->entry = sibling_map(adder, slots)))
+static Shortage route_entries(ActionPlacer *placer, const ActionTable *table) {
+    const Slots *slots = placer->format.packing->entry_slots;
+    if ((placer->entry = sibling_map(placer, slots)))
         return NULL;
     BusMap *map = NEW(BusMap);
     Shortage shortage = NULL;
     for (uint32_t word = 0; word < table_width(table->entry_bits) && !shortage; word++)
-        shortage = route_word(&adder->stage->bus, slots[word], word, NULL, map);
-    adder->entry = map;
-    if (shortage || (!table->profile && adder->request->lookup != LOOKUP_ATCAM))
+        shortage = route_word(&placer->stage->bus, slots[word], word, NULL, map);
+    placer->entry = map;
+    if (shortage || (!table->profile && placer->request->lookup != LOOKUP_ATCAM))
         return shortage;
-    return share(adder->stage,
+    return share(placer->stage,
                  (SharedSource){table->profile ? (const void *)table->profile : slots, map, table->memory});
 }
 
-static Shortage add_entries(Adder *adder, const ActionTable *table) {
-    const MemoryNeed need = {MEMORY_ACTION, table_depth(adder->request), table_width(table->entry_bits),
+static Shortage add_entries(ActionPlacer *placer, const ActionTable *table) {
+    const MemoryNeed need = {MEMORY_ACTION, table_depth(placer->request), table_width(table->entry_bits),
                              .selection = table->profile, .use = table->memory};
     const Shortage shortage =
-        need.depth * need.width > MAX_ACTION_PAGES ? "SRAM" : memory_add(adder->memory, &need);
-    return shortage ? shortage : route_entries(adder, table);
+        need.depth * need.width > MAX_ACTION_PAGES ? "SRAM" : memory_add(placer->memory, &need);
+    return shortage ? shortage : route_entries(placer, table);
 }
 
-static Shortage add_action_table(Adder *adder) {
-    const Extern *profile = adder->request->plan->profile;
-    const SharedSource *shared = profile ? find_shared(adder->stage, profile) : NULL;
-    if (!adder->format.entry_bits)
+static Shortage add_action_table(ActionPlacer *placer) {
+    const Extern *profile = placer->request->plan->profile;
+    const SharedSource *shared = profile ? find_shared(placer->stage, profile) : NULL;
+    if (!placer->format.entry_bits)
         return NULL;
-    adder->layout->table =
-        MAKE(ActionTable, .profile = (Extern *)profile, .entry_bits = adder->format.entry_bits,
-             .address_bits = address_bits(adder->request), .memory = shared ? shared->memory : NEW(MemoryUse),
-             .is_borrowed = shared);
-    adder->entry = shared ? shared->map : NULL;
-    const Shortage shortage = shared ? NULL : add_entries(adder, adder->layout->table);
+    placer->layout->table =
+        MAKE(ActionTable, .profile = (Extern *)profile, .entry_bits = placer->format.entry_bits,
+             .address_bits = address_bits(placer->request),
+             .memory = shared ? shared->memory : NEW(MemoryUse), .is_borrowed = shared);
+    placer->entry = shared ? shared->map : NULL;
+    const Shortage shortage = shared ? NULL : add_entries(placer, placer->layout->table);
     if (!shortage)
-        APPEND(adder->layout->routes, adder->entry->routes);
+        APPEND(placer->layout->routes, placer->entry->routes);
     return shortage;
 }
 
-static Shortage add_result(Adder *adder, const ResultSource *source) {
-    if (!find_shared(adder->stage, source->unit)) {
+static Shortage add_result(ActionPlacer *placer, const ResultSource *source) {
+    if (!find_shared(placer->stage, source->unit)) {
         BusMap *map = NEW(BusMap);
-        Shortage shortage = route_word(&adder->stage->bus, source->slots, 0, source->unit, map);
-        if (shortage || (shortage = memory_add_output(adder->memory, source->unit)) ||
-            (shortage = share(adder->stage, (SharedSource){source->unit, .map = map})))
+        Shortage shortage = route_word(&placer->stage->bus, source->slots, 0, source->unit, map);
+        if (shortage || (shortage = memory_add_output(placer->memory, source->unit)) ||
+            (shortage = share(placer->stage, (SharedSource){source->unit, .map = map})))
             return shortage;
     }
-    APPEND(adder->layout->routes, find_shared(adder->stage, source->unit)->map->routes);
+    APPEND(placer->layout->routes, find_shared(placer->stage, source->unit)->map->routes);
     return NULL;
 }
 
 // Tables that took the same bytes of one generator would draw the same numbers.
-static Shortage add_random(Adder *adder, uint32_t bytes) {
+static Shortage add_random(ActionPlacer *placer, uint32_t bytes) {
     const uint32_t count =
-        MIN(adder->request->plan->program->chip->stage->random_generators, MAX_RANDOM_GENERATORS);
+        MIN(placer->request->plan->program->chip->stage->random_generators, MAX_RANDOM_GENERATORS);
     for (uint32_t generator = 0; generator < count; generator++)
-        if (!(adder->stage->random_bytes[generator] & bytes)) {
-            adder->stage->random_bytes[generator] |= bytes;
-            adder->layout->random_generator = generator;
+        if (!(placer->stage->random_bytes[generator] & bytes)) {
+            placer->stage->random_bytes[generator] |= bytes;
+            placer->layout->random_generator = generator;
             return NULL;
         }
     return bytes ? "random number generators" : NULL;
 }
 
-static Shortage add_immediate_path(Adder *adder, const Signals *signals) {
-    const Slots *stored = &adder->format.packing->immediate_slots;
+static Shortage add_immediate_path(ActionPlacer *placer, const ComputedData *computed) {
+    const Slots *stored = &placer->format.packing->immediate_slots;
     Shortage shortage = NULL;
-    if (adder->request->plan->profile || !(adder->immediate = sibling_map(adder, stored))) {
+    if (placer->request->plan->profile || !(placer->immediate = sibling_map(placer, stored))) {
         Slots slots = *stored;
         for (uint32_t size = 0; size < CONTAINER_SIZES; size++)
-            slots.read[size] |= signals->slots.read[size];
-        slots.live |= signals->slots.live;
+            slots.read[size] |= computed->slots.read[size];
+        slots.live |= computed->slots.live;
         BusMap *map = NEW(BusMap);
-        adder->immediate = map;
-        shortage = route_immediate(&adder->stage->bus, slots, map);
-        if (!shortage && adder->request->lookup == LOOKUP_ATCAM)
-            shortage = share(adder->stage, (SharedSource){stored, .map = map});
+        placer->immediate = map;
+        shortage = route_immediate(&placer->stage->bus, slots, map);
+        if (!shortage && placer->request->lookup == LOOKUP_ATCAM)
+            shortage = share(placer->stage, (SharedSource){stored, .map = map});
     }
-    APPEND(adder->layout->routes, adder->immediate->routes);
-    return shortage ? shortage : add_random(adder, signals->random_bytes);
+    APPEND(placer->layout->routes, placer->immediate->routes);
+    return shortage ? shortage : add_random(placer, computed->random_bytes);
 }
 
-static Operation *operation_of(const Adder *adder, Instruction *instruction, const SlotNeed *need) {
+static Operation *operation_of(const ActionPlacer *placer, Instruction *instruction, const SlotNeed *need) {
     Operation *operation = MAKE(Operation, .instruction = instruction);
     if (!need)
         return operation;
-    const SlotPlace *places =
-        need_is_signal(need) ? adder->request->plan->program->signal_places : adder->format.packing->places;
+    const SlotPlace *places = need_is_computed(need) ? placer->request->plan->program->computed_places
+                                                     : placer->format.packing->places;
     const SlotPlace place = places[need->index];
-    const BusMap *map = place.path == PATH_IMMEDIATE ? adder->immediate
-                        : place.path == PATH_ENTRY   ? adder->entry
-                                                     : find_shared(adder->stage, place.unit)->map;
+    const BusMap *map = place.path == PATH_IMMEDIATE ? placer->immediate
+                        : place.path == PATH_ENTRY   ? placer->entry
+                                                     : find_shared(placer->stage, place.unit)->map;
     operation->bus_byte = map->at[slot_size_index(need->width)][place.byte];
     operation->rotation = place.rotation;
     return operation;
 }
 
-static ActionCode *code_of(const Adder *adder, uint32_t action) {
-    const ActionProgram *program = &adder->request->plan->program->actions[action];
-    const struct Packing *packing = adder->format.packing;
+static ActionCode *code_of(const ActionPlacer *placer, uint32_t action) {
+    const ActionProgram *program = &placer->request->plan->program->actions[action];
+    const struct Packing *packing = placer->format.packing;
     ActionCode *code =
         MAKE(ActionCode, .immediates = packing->immediates[program->shared],
              .entry = packing->entry[program->shared], .handle = program->handle,
-             .runs_on_hit = runs_on_hit(adder->request, action), .runs_on_miss = program->can_miss);
+             .runs_on_hit = runs_on_hit(placer->request, action), .runs_on_miss = program->can_miss);
     FOR_EACH (Instruction *, instruction, program->instructions)
-        PUSH(code->operations, operation_of(adder, instruction, program->needs[instruction_index]));
+        PUSH(code->operations, operation_of(placer, instruction, program->needs[instruction_index]));
     return code;
 }
 
 Shortage action_add(ActionStage *stage, Crossbar *crossbar, Memory *memory, const ActionRequest *request,
                     ActionLayout **layout) {
-    const Signals *signals = &request->plan->program->signals;
-    Adder adder = {stage, memory, request, .format = format_of(request)};
-    *layout = adder.layout = MAKE(ActionLayout, .code_bits = code_bits(request),
-                                  .immediate_bits = immediate_bits(request), .results = signals->results);
+    const ComputedData *computed = &request->plan->program->computed;
+    ActionPlacer placer = {stage, memory, request, .format = format_of(request)};
+    *layout = placer.layout = MAKE(ActionLayout, .code_bits = code_bits(request),
+                                   .immediate_bits = immediate_bits(request), .results = computed->results);
     HashNeedList hashes = {0};
     APPEND(hashes, request->hashes);
-    APPEND(hashes, signals->hashes);
-    Shortage shortage = add_action_table(&adder);
-    FOR_EACH (const ResultSource *, source, signals->sources)
-        shortage = shortage ? shortage : add_result(&adder, source);
-    if (shortage || (shortage = add_immediate_path(&adder, signals)) ||
-        (shortage = distribute_hashes(&stage->distribution, crossbar, hashes, &adder.layout->hash_units)))
+    APPEND(hashes, computed->hashes);
+    Shortage shortage = add_action_table(&placer);
+    FOR_EACH (const ResultSource *, source, computed->sources)
+        shortage = shortage ? shortage : add_result(&placer, source);
+    if (shortage || (shortage = add_immediate_path(&placer, computed)) ||
+        (shortage = distribute_hashes(&stage->distribution, crossbar, hashes, &placer.layout->hash_units)))
         return shortage;
     for (uint32_t action = 0; action < request->plan->table->actions.len; action++)
-        PUSH(adder.layout->codes, code_of(&adder, action));
-    return place_instructions(stage, request, adder.layout->codes);
+        PUSH(placer.layout->codes, code_of(&placer, action));
+    return place_instructions(stage, request, placer.layout->codes);
 }
 
 void action_finish(const Crossbar *crossbar, LogicalTable *logical) {

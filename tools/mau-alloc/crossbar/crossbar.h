@@ -9,7 +9,7 @@
 enum {
     ANY_HASH_GROUP = MAX_HASH_GROUPS,
     // Any, but it should have room for the other units of a hash distribution trio.
-    TRIO_HASH_GROUP,
+    DISTRIBUTION_HASH_GROUP,
 };
 
 // Names a byte of a container. 0 is none.

@@ -3,9 +3,9 @@
 
 enum {
     ALL_TABLES = (1 << MAX_HASH_TABLES) - 1,
-    TRIO_COLUMNS = 48,
+    DISTRIBUTION_COLUMNS = 48,
     FRESH_GROUP_COST = 24,
-    CROWDED_TRIO_COST = 200
+    CROWDED_DISTRIBUTION_COST = 200
 };
 
 typedef struct {
@@ -52,8 +52,9 @@ static void try_group(const ByteSearch *search, const CrossbarRequest *request, 
         return;
     if (!group->columns)
         trial.places.cost += FRESH_GROUP_COST;
-    else if (request->hash_group == TRIO_HASH_GROUP && group->columns & low_mask(TRIO_COLUMNS))
-        trial.places.cost += CROWDED_TRIO_COST;
+    else if (request->hash_group == DISTRIBUTION_HASH_GROUP &&
+             group->columns & low_mask(DISTRIBUTION_COLUMNS))
+        trial.places.cost += CROWDED_DISTRIBUTION_COST;
     if (trial.places.cost < best->places.cost)
         *best = trial;
 }
@@ -102,8 +103,8 @@ static void take(Crossbar *crossbar, const CrossbarRequest *request, const Choic
     group->tables |= choice->places.tables;
     group->columns |= moved_columns(need->read, choice->move);
     group->seed |= moved_columns(need->seed, choice->move);
-    if (request->hash_group == TRIO_HASH_GROUP)
-        group->reserved = low_mask(TRIO_COLUMNS);
+    if (request->hash_group == DISTRIBUTION_HASH_GROUP)
+        group->reserved = low_mask(DISTRIBUTION_COLUMNS);
 }
 
 Shortage crossbar_add_moved(Crossbar *crossbar, CrossbarRequest request, CrossbarUse **use,

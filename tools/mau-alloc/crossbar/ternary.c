@@ -29,7 +29,7 @@ static int32_t input_for(ByteId id, uint32_t output) {
 }
 
 // How many of the crossbar's bytes it would spend; more than two if it cannot go there.
-static uint32_t price(const Trial *trial, ByteId id, uint32_t output) {
+static uint32_t bytes_spent(const Trial *trial, ByteId id, uint32_t output) {
     const TernaryCrossbar *crossbar = &trial->crossbar;
     if (crossbar->outputs[output] == id)
         return 0;
@@ -50,7 +50,7 @@ static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t 
     const ByteId id = need->bytes.at[index].id;
     uint32_t best = UINT32_MAX, output = 0;
     FOR_EACH_BIT (bit, *outputs) {
-        const uint32_t cost = price(trial, id, base + (uint32_t)bit);
+        const uint32_t cost = bytes_spent(trial, id, base + (uint32_t)bit);
         if (cost < best || (cost == best && follows(trial, id, base + (uint32_t)bit))) {
             best = cost;
             output = base + (uint32_t)bit;

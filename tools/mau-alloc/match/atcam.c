@@ -10,10 +10,10 @@ static uint32_t whole_nibbles(uint32_t mask) {
 
 // A nibble is compared in one manner: for equality, for its zeros, or for its ones. So a ternary one is
 // stored twice.
-static void store_bytes(Ghosting *ghosting) {
-    const MatchKey *key = ghosting->key;
-    const StoredByteList plain = ghosting->stored;
-    ghosting->stored = (StoredByteList){0};
+static void store_bytes(GhostChoice *choice) {
+    const MatchKey *key = choice->key;
+    const StoredByteList plain = choice->stored;
+    choice->stored = (StoredByteList){0};
     FOR_EACH (StoredByte, byte, plain) {
         StoredByte kinds[2] = {{.bundle = byte.bundle}, {.bundle = byte.bundle}};
         FOR_EACH (KeyBits, bits, byte.parts) {
@@ -23,15 +23,15 @@ static void store_bytes(Ghosting *ghosting) {
         }
         for (uint32_t copy = 0; copy < 3; copy++)
             if (kinds[copy > 0].mask)
-                PUSH(ghosting->stored, kinds[copy > 0]);
+                PUSH(choice->stored, kinds[copy > 0]);
     }
 }
 
-static const CrossbarNeed *index_hash(const Ghosting *ghosting, uint32_t bits) {
-    const MatchKey *key = ghosting->key;
+static const CrossbarNeed *index_hash(const GhostChoice *choice, uint32_t bits) {
+    const MatchKey *key = choice->key;
     CrossbarNeed *need = crossbar_need_new(key->layout);
     FOR_EACH (KeyByte, byte, key->bytes)
-        crossbar_need_byte(need, byte.id, byte.mask, ghosting->bundles[byte_index]);
+        crossbar_need_byte(need, byte.id, byte.mask, choice->bundles[byte_index]);
     FOR_EACH (KeyBits, part, key->index) {
         const uint32_t byte =
             crossbar_need_byte(need, piece_byte(part.piece), piece_byte_mask(part.piece), NO_BUNDLE);
@@ -48,11 +48,11 @@ static const CrossbarNeed *index_hash(const Ghosting *ghosting, uint32_t bits) {
 ExactLayoutList atcam_layouts(const ExactRequest *request) {
     const uint32_t partitions = request->key->partitions;
     const uint32_t pack = annotation_value(request->key->table->annotations, "pack", 0);
-    Ghosting *ghosting = ghosting_new(request->key, 0);
+    GhostChoice *choice = ghost_choice_new(request->key, 0);
     ExactLayoutList layouts = {0};
-    store_bytes(ghosting);
-    PUSH(ghosting->hashes, (WayHash){.need = index_hash(ghosting, log2_up(partitions))});
-    const EntryShape shape = {ghosting->stored, request->overhead, request->picks_next, .has_one_home = true};
+    store_bytes(choice);
+    PUSH(choice->hashes, (WayHash){.need = index_hash(choice, log2_up(partitions))});
+    const EntryShape shape = {choice->stored, request->overhead, request->picks_next, .has_one_home = true};
     for (uint32_t per_word = 1; per_word <= WORD_ENTRIES; per_word++)
         for (uint32_t width = 1; width <= MAX_MATCH_WIDTH && (!pack || per_word == pack); width++) {
             const HashedLookup *lookup = per_word <= MIN(most_entries(&shape, width), request->most_per_word)
@@ -60,7 +60,7 @@ ExactLayoutList atcam_layouts(const ExactRequest *request) {
                                              : NULL;
             if (!lookup)
                 continue;
-            PUSH(layouts, MAKE(ExactLayout, ghosting, lookup, width, per_word, 1, .partitions = partitions));
+            PUSH(layouts, MAKE(ExactLayout, choice, lookup, width, per_word, 1, .partitions = partitions));
             break;
         }
     return layouts;
@@ -78,7 +78,7 @@ static Shortage add_index(Crossbar *crossbar, const ExactLayout *layout, const M
     way->depth = div_up(layout->partitions, SRAM_WORDS);
     way->select_bits = log2_up(way->depth);
     const Shortage shortage =
-        add_way_hash(crossbar, layout->ghosting->hashes.at[0].need, 1, way->select_bits, match, &move);
+        add_way_hash(crossbar, layout->choice->hashes.at[0].need, 1, way->select_bits, match, &move);
     way->index_column = move.low;
     way->select_column = FIRST_SELECT_COLUMN + move.high;
     return shortage;
@@ -89,7 +89,7 @@ Shortage atcam_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout
     HashWay *way = NEW(HashWay);
     if (ways > MAX_ATCAM_WAYS || layout->partitions > MAX_BANKS * SRAM_WORDS)
         return "SRAM in one row";
-    match->key = key_pieces(layout->ghosting->key);
+    match->key = key_pieces(layout->choice->key);
     match->hashed = CLONE(HashedLookup, layout->lookup);
     match->memory = NEW(MemoryUse);
     const Shortage shortage = add_index(crossbar, layout, sibling, match, way);

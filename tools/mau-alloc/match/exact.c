@@ -7,7 +7,7 @@ enum {
     MAX_COMPLETE_SELECT_GHOSTS = 6,
     EXTRA_WIDTHS = 3,
     MAX_MATCH_PAGES = 512,
-    SURE_WORDS = SRAM_WORDS * 7 / 8, // up to this load, four ways find a place for every key
+    SAFE_LOAD_WORDS = SRAM_WORDS * 7 / 8, // up to this load, four ways find a place for every key
 };
 
 typedef struct {
@@ -17,17 +17,17 @@ typedef struct {
     ExactLayoutList layouts;
 } Search;
 
-static bool add_layout(Search *search, Ghosting *ghosting, uint32_t width, uint32_t per_word,
+static bool add_layout(Search *search, GhostChoice *choice, uint32_t width, uint32_t per_word,
                        bool is_complete) {
-    const EntryShape shape = {ghosting->stored, search->request->overhead,
+    const EntryShape shape = {choice->stored, search->request->overhead,
                               .picks_next = search->request->picks_next};
     if ((search->pack && per_word != search->pack) || per_word > search->request->most_per_word ||
         per_word > most_entries(&shape, width))
         return false;
     const HashedLookup *lookup = pack_entries(&shape, width, per_word);
-    const uint32_t select_ghosts = ghosting->ghosts.len - MIN(ghosting->ghosts.len, SRAM_INDEX_BITS);
+    const uint32_t select_ghosts = choice->ghosts.len - MIN(choice->ghosts.len, SRAM_INDEX_BITS);
     if (lookup)
-        PUSH(search->layouts, MAKE(ExactLayout, ghosting, lookup, width, per_word, 1U << select_ghosts,
+        PUSH(search->layouts, MAKE(ExactLayout, choice, lookup, width, per_word, 1U << select_ghosts,
                                    search->ways, .is_complete = is_complete,
                                    .must_hold_all = table_entry_count(search->request->key->table) > 0));
     return lookup;
@@ -42,14 +42,14 @@ static bool is_denser(const Search *search, uint32_t width, uint32_t per_word) {
 }
 
 // The narrowest words count with any number of entries, since direct externs grow with the capacity.
-static void add_cuckoo_layouts(Search *search, Ghosting *ghosting, uint32_t depth_step) {
+static void add_cuckoo_layouts(Search *search, GhostChoice *choice, uint32_t depth_step) {
     uint32_t last_width = MAX_MATCH_WIDTH;
     for (uint32_t width = 1; width <= last_width; width++) {
         const bool is_first = !search->layouts.len;
         for (uint32_t per_word = WORD_ENTRIES * width; per_word; per_word--) {
             const uint64_t least = (uint64_t)depth_step * SRAM_WORDS * per_word * (depth_step > 1 ? 3 : 2);
             if (is_first || (least < search->request->entries && is_denser(search, width, per_word)))
-                add_layout(search, ghosting, width, per_word, false);
+                add_layout(search, choice, width, per_word, false);
         }
         if (search->layouts.len)
             last_width = MIN(last_width, search->layouts.at[0]->width + EXTRA_WIDTHS);
@@ -62,7 +62,7 @@ static void add_complete_layouts(Search *search) {
         const uint32_t ghosts = key->bits - MIN(key->bits, stored);
         if ((stored && ghosts < SRAM_INDEX_BITS) || ghosts > SRAM_INDEX_BITS + MAX_COMPLETE_SELECT_GHOSTS)
             continue;
-        add_layout(search, ghosting_new(key, ghosts), 1, 1U << stored, true);
+        add_layout(search, ghost_choice_new(key, ghosts), 1, 1U << stored, true);
     }
 }
 
@@ -75,7 +75,8 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
         search.ways = 0;
     // The driver cannot mask a bit that is not stored.
     if (key->table->proxy_hash || annotation_value(annotations, "dynamic_table_key_masks", 0)) {
-        add_cuckoo_layouts(&search, key->table->proxy_hash ? proxy_ghosting(key) : ghosting_new(key, 0), 1);
+        add_cuckoo_layouts(&search,
+                           key->table->proxy_hash ? proxy_ghost_choice(key) : ghost_choice_new(key, 0), 1);
         return search.layouts;
     }
     const bool can_be_complete = request->may_be_complete && search.ways <= 1;
@@ -85,7 +86,7 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
     const bool must_be_complete = can_be_complete && !search.pack && key->bits <= SRAM_INDEX_BITS;
     for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS && !must_be_complete; extra++)
         if (!extra || (key->bits > SRAM_INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
-            add_cuckoo_layouts(&search, ghosting_new(key, MIN(SRAM_INDEX_BITS + extra, most_ghosts)),
+            add_cuckoo_layouts(&search, ghost_choice_new(key, MIN(SRAM_INDEX_BITS + extra, most_ghosts)),
                                1U << extra);
     if (can_be_complete)
         add_complete_layouts(&search);
@@ -100,7 +101,7 @@ uint32_t exact_usable(const ExactLayout *layout, uint32_t depth) {
     if (layout->is_complete)
         return places * SRAM_WORDS;
     if (layout->ways || depth >= CUCKOO_WAYS)
-        return places * (layout->must_hold_all ? SURE_WORDS : SRAM_WORDS);
+        return places * (layout->must_hold_all ? SAFE_LOAD_WORDS : SRAM_WORDS);
     return depth > 1 && places >= CUCKOO_WAYS ? places * SRAM_WORDS / 2 : places;
 }
 
@@ -185,21 +186,21 @@ static Shortage add_hash(Crossbar *crossbar, const ExactLayout *layout, uint32_t
     const uint32_t columns = make_ways(layout, depth, &match->hashed->ways);
     const uint32_t slices = MIN(match->hashed->ways.len, INDEX_SLICES);
     const Shortage shortage =
-        add_way_hash(crossbar, way_hash(layout->ghosting, slices, columns), slices, columns, match, &move);
+        add_way_hash(crossbar, way_hash(layout->choice, slices, columns), slices, columns, match, &move);
     if (shortage)
         return shortage;
     FOR_EACH (HashWay *, way, match->hashed->ways) {
         way->index_column += move.low;
         way->select_column += FIRST_SELECT_COLUMN + move.high;
     }
-    return layout->ghosting->proxy ? proxy_add(crossbar, layout->ghosting, match) : NULL;
+    return layout->choice->proxy ? proxy_add(crossbar, layout->choice, match) : NULL;
 }
 
 Shortage exact_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout, uint32_t depth,
                    MatchLayout *match) {
     if (depth > MAX_STAGE_SRAMS || depth * layout->per_word > MAX_MATCH_PAGES)
         return "SRAM";
-    match->key = key_pieces(layout->ghosting->key);
+    match->key = key_pieces(layout->choice->key);
     match->hashed = CLONE(HashedLookup, layout->lookup);
     match->memory = NEW(MemoryUse);
     const Shortage shortage = add_hash(crossbar, layout, depth, match);

@@ -18,7 +18,7 @@ typedef struct {
 } WayHash;
 
 // A choice of the key's bits that the address implies, and that entries therefore leave out.
-typedef struct Ghosting {
+typedef struct GhostChoice {
     const MatchKey *key;
     LIST_OF(KeyBit) ghosts;
     uint32_t *bundles; // for each byte of the key
@@ -27,17 +27,17 @@ typedef struct Ghosting {
     LIST_OF(WayHash) hashes;
     const CrossbarNeed *proxy; // if entries store that, and no bit of the key
     uint32_t proxy_bits;
-} Ghosting;
+} GhostChoice;
 
-Ghosting *ghosting_new(const MatchKey *key, uint32_t count);
+GhostChoice *ghost_choice_new(const MatchKey *key, uint32_t count);
 // Index slices from column 0 up, and select columns from FIRST_SELECT_COLUMN up.
-const CrossbarNeed *way_hash(Ghosting *ghosting, uint32_t slices, uint32_t select_columns);
+const CrossbarNeed *way_hash(GhostChoice *choice, uint32_t slices, uint32_t select_columns);
 
 // Takes a free place for the hash of so many slices and select columns, and says how far it moved them.
 Shortage add_way_hash(Crossbar *crossbar, const CrossbarNeed *need, uint32_t slices, uint32_t select_columns,
                       MatchLayout *match, ColumnMove *move);
 
-Ghosting *proxy_ghosting(const MatchKey *key);
-Shortage proxy_add(Crossbar *crossbar, const Ghosting *ghosting, MatchLayout *match);
+GhostChoice *proxy_ghost_choice(const MatchKey *key);
+Shortage proxy_add(Crossbar *crossbar, const GhostChoice *choice, MatchLayout *match);
 
 #endif

@@ -151,7 +151,7 @@ static uint64_t wide_entries(const Packer *packer, const Word *word) {
     return wide;
 }
 
-static bool takes_guest(const Packer *packer, const Word *word) {
+static bool has_room_for_spill(const Packer *packer, const Word *word) {
     return count_ones(word->entries) < WORD_ENTRIES &&
            count_ones(wide_entries(packer, word)) < WIDE_ENTRIES_PER_WORD;
 }
@@ -163,7 +163,7 @@ static bool spill(Packer *packer, uint32_t entry, uint32_t item) {
             return true;
     for (uint32_t step = 2; step < 2 * packer->width; step++) {
         const uint32_t number = step % 2 ? packer->homes[entry] - step / 2 : packer->homes[entry] + step / 2;
-        if (number < packer->width && takes_guest(packer, &packer->words[number]) &&
+        if (number < packer->width && has_room_for_spill(packer, &packer->words[number]) &&
             place(packer, entry, item, number))
             return true;
     }
@@ -196,7 +196,7 @@ static bool place_in_chain(Packer *packer) {
 
 // An SRAM knows two runs of four page numbers, and an entry's is its own number above a multiple of the
 // count.
-static bool word_is_sound(const Packer *packer, const Word *word) {
+static bool word_is_legal(const Packer *packer, const Word *word) {
     const uint32_t count = count_ones(word->entries);
     const uint64_t wide = wide_entries(packer, word);
     if (packer->shape->has_one_home && word == &packer->words[packer->homes[0]] && wide & (wide + 1))
@@ -210,9 +210,9 @@ static MatchWord *order_word(const Packer *packer, uint32_t number) {
     const Word *word = &packer->words[number];
     const uint64_t wide = wide_entries(packer, word);
     MatchWord *ordered = NEW(MatchWord);
-    for (uint32_t is_guest = 0; is_guest < 2; is_guest++)
+    for (uint32_t is_spilled = 0; is_spilled < 2; is_spilled++)
         FOR_EACH_BIT (entry, wide)
-            if ((packer->homes[entry] != number) == is_guest)
+            if ((packer->homes[entry] != number) == is_spilled)
                 PUSH(ordered->entries, (uint32_t)entry);
     FOR_EACH_BIT (entry, word->entries & ~wide)
         PUSH(ordered->entries, (uint32_t)entry);
@@ -266,7 +266,7 @@ static HashedLookup *pack_by(bool (*place_entries)(Packer *), const EntryShape *
         !place_entries(&packer))
         return NULL;
     for (uint32_t number = 0; number < width; number++)
-        if (!word_is_sound(&packer, &packer.words[number]))
+        if (!word_is_legal(&packer, &packer.words[number]))
             return NULL;
     return lookup_of(&packer);
 }

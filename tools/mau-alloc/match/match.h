@@ -37,7 +37,7 @@ KeyPieceList key_pieces(const MatchKey *key);
 
 // How an exact table packs its entries into SRAM words.
 typedef struct ExactLayout {
-    struct Ghosting *ghosting;
+    struct GhostChoice *choice;
     const HashedLookup *lookup; // with no ways
     uint32_t width, per_word;   // so many words hold so many entries
     uint32_t depth_step;        // every way's depth is a multiple of this

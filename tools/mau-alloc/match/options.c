@@ -9,7 +9,7 @@ typedef struct {
     bool has_gateway;
     uint32_t hit_successors;
     OptionList options;
-} Lister;
+} OptionBuilder;
 
 static OverheadField *take_field(OverheadFieldList *fields, const char *name) {
     FOR_EACH (OverheadField *, field, *fields)
@@ -22,24 +22,25 @@ static OverheadField *take_field(OverheadFieldList *fields, const char *name) {
 
 // What picks the next table must come first, and then the length of a selector's group. A payload starts with
 // its immediates.
-static void plan_overhead(const Lister *lister, Option *option) {
+static void plan_overhead(const OptionBuilder *builder, Option *option) {
     const ActionRequest request = option_actions(option, 0);
     OverheadFieldList own = action_overhead(&request);
-    if (lister->hit_successors > 1 && option->kind != LOOKUP_MISS && option->kind != LOOKUP_HASH_ACTION) {
+    if (builder->hit_successors > 1 && option->kind != LOOKUP_MISS && option->kind != LOOKUP_HASH_ACTION) {
         OverheadField *code = take_field(&own, "action");
-        option->next = code && code->width <= MAPPED_CODE_BITS       ? NEXT_BY_CODE
-                       : lister->hit_successors <= MAPPED_SUCCESSORS ? NEXT_MAPPED
-                                                                     : NEXT_STORED;
+        option->next = code && code->width <= MAPPED_CODE_BITS        ? NEXT_BY_CODE
+                       : builder->hit_successors <= MAPPED_SUCCESSORS ? NEXT_MAPPED
+                                                                      : NEXT_STORED;
         if (option->next != NEXT_BY_CODE)
-            PUSH(option->overhead, MAKE(OverheadField, .name = "next",
-                                        .width = option->next == NEXT_MAPPED ? log2_up(lister->hit_successors)
-                                                                             : TABLE_ID_BITS));
+            PUSH(option->overhead,
+                 MAKE(OverheadField, .name = "next",
+                      .width =
+                          option->next == NEXT_MAPPED ? log2_up(builder->hit_successors) : TABLE_ID_BITS));
         if (option->next == NEXT_BY_CODE)
             PUSH(option->overhead, code);
         else if (code)
             PUSH(own, code);
     }
-    const bool is_selector_first = option->attached->overhead.len && lister->plan->actions->profile;
+    const bool is_selector_first = option->attached->overhead.len && builder->plan->actions->profile;
     APPEND(option->overhead, is_selector_first ? option->attached->overhead : own);
     APPEND(option->overhead, is_selector_first ? own : option->attached->overhead);
     // The assembler finds the word that holds an ATCAM's priorities by its overhead, and lets a gateway
@@ -50,34 +51,34 @@ static void plan_overhead(const Lister *lister, Option *option) {
 }
 
 // NULL if the overhead is too wide.
-static Option *new_option(const Lister *lister, LookupKind kind, uint32_t format,
+static Option *new_option(const OptionBuilder *builder, LookupKind kind, uint32_t format,
                           const AttachedPlan *attached) {
-    Option *option = MAKE(Option, lister->plan, kind, format, lister->has_gateway, .attached = attached);
+    Option *option = MAKE(Option, builder->plan, kind, format, builder->has_gateway, .attached = attached);
     APPEND(option->hashes, attached->hashes);
-    plan_overhead(lister, option);
+    plan_overhead(builder, option);
     return overhead_bits(option->overhead) <= MATCH_OVERHEAD_BITS ? option : NULL;
 }
 
-static void add_option(Lister *lister, const Option *option) {
+static void add_option(OptionBuilder *builder, const Option *option) {
     if (option)
-        PUSH(lister->options, option);
+        PUSH(builder->options, option);
 }
 
 // The driver sets a default action on the miss path only, so the hit path serves what it cannot change.
-static void list_keyless(Lister *lister) {
-    const TablePlan *plan = lister->plan;
+static void list_keyless(OptionBuilder *builder) {
+    const TablePlan *plan = builder->plan;
     const ActionPlan *actions = plan->actions;
     const AttachedPlan *attached = attached_plan(plan->attached, plan->table, false, NULL);
     const bool is_fixed =
         actions->has_one_action && (!plan->table->default_args.len || plan->table->has_const_default);
     if ((is_fixed || actions->default_needs_hit) && !LAST(actions->formats).entry_bits)
-        add_option(lister, new_option(lister, LOOKUP_HASH_ACTION, actions->formats.len - 1, attached));
+        add_option(builder, new_option(builder, LOOKUP_HASH_ACTION, actions->formats.len - 1, attached));
     if (actions->default_needs_hit)
         return;
-    if (lister->has_gateway)
+    if (builder->has_gateway)
         attached = attached_plan(plan->attached, plan->table, true, NULL);
     for (uint32_t format = actions->formats.len; format--;)
-        add_option(lister, new_option(lister, LOOKUP_MISS, format, attached));
+        add_option(builder, new_option(builder, LOOKUP_MISS, format, attached));
 }
 
 // The whole key as a number, with the last field lowest; NULL if some of its bits are masked or repeated.
@@ -91,8 +92,8 @@ static Expr *key_as_index(const MatchKey *key) {
 }
 
 // With a place for every key, and one action, the key itself can address the action's data.
-static const Option *hash_action(const Lister *lister) {
-    const TablePlan *plan = lister->plan;
+static const Option *hash_action(const OptionBuilder *builder) {
+    const TablePlan *plan = builder->plan;
     const DataFormat format = plan->actions->formats.at[0];
     const uint32_t shift = format.entry_bits ? MIN(log2_up(format.entry_bits) - 2, SUBWORD_ADDRESS_BITS) : 0;
     if (!plan->actions->has_one_action || plan->actions->profile || format.immediate_bits ||
@@ -103,7 +104,7 @@ static const Option *hash_action(const Lister *lister) {
     if (!index)
         return NULL;
     const AttachedPlan *attached = attached_plan(plan->attached, plan->table, false, index);
-    Option *option = attached->overhead.len ? NULL : new_option(lister, LOOKUP_HASH_ACTION, 0, attached);
+    Option *option = attached->overhead.len ? NULL : new_option(builder, LOOKUP_HASH_ACTION, 0, attached);
     if (!option || (!format.entry_bits && !attached->has_direct))
         return NULL;
     if (format.entry_bits)
@@ -117,15 +118,15 @@ static const Option *hash_action(const Lister *lister) {
 }
 
 // Returns whether the program demands a hash action, and can have it.
-static bool list_hash_action(Lister *lister) {
-    const TablePlan *plan = lister->plan;
-    const Annotation *wish = annotation_find(plan->table->annotations, "use_hash_action");
-    const bool is_wanted = wish ? annotation_value(plan->table->annotations, "use_hash_action", 0)
-                                : plan->key.bits < 32 && plan->entries >> plan->key.bits;
+static bool list_hash_action(OptionBuilder *builder) {
+    const TablePlan *plan = builder->plan;
+    const Annotation *annotation = annotation_find(plan->table->annotations, "use_hash_action");
+    const bool is_wanted = annotation ? annotation_value(plan->table->annotations, "use_hash_action", 0)
+                                      : plan->key.bits < 32 && plan->entries >> plan->key.bits;
     const Option *option =
-        is_wanted && !plan->key.is_ternary && !plan->key.partitions ? hash_action(lister) : NULL;
-    add_option(lister, option);
-    return wish && option;
+        is_wanted && !plan->key.is_ternary && !plan->key.partitions ? hash_action(builder) : NULL;
+    add_option(builder, option);
+    return annotation && option;
 }
 
 // The driver keeps one entry for the default action of a table with direct resources, an idle timer among
@@ -144,16 +145,16 @@ static uint32_t most_per_word(OverheadFieldList overhead) {
     return UINT32_MAX;
 }
 
-static void list_exact(Lister *lister, const Option *common) {
-    const ExactRequest request = {&lister->plan->key,         common->overhead,
-                                  common->next != NEXT_FIXED, lister->plan->entries,
+static void list_exact(OptionBuilder *builder, const Option *common) {
+    const ExactRequest request = {&builder->plan->key,        common->overhead,
+                                  common->next != NEXT_FIXED, builder->plan->entries,
                                   may_be_complete(common),    most_per_word(common->overhead)};
     const ExactLayoutList layouts =
         common->kind == LOOKUP_ATCAM ? atcam_layouts(&request) : exact_layouts(&request);
     FOR_EACH (const ExactLayout *, layout, layouts) {
         Option *option = CLONE(Option, common);
         option->exact = layout;
-        add_option(lister, option);
+        add_option(builder, option);
     }
 }
 
@@ -163,17 +164,17 @@ static LookupKind keyed_kind(const TablePlan *plan) {
     return plan->key.is_ternary ? LOOKUP_TERNARY : plan->table->proxy_hash ? LOOKUP_PROXY_HASH : LOOKUP_EXACT;
 }
 
-static void list_keyed(Lister *lister) {
-    const TablePlan *plan = lister->plan;
-    if (list_hash_action(lister))
+static void list_keyed(OptionBuilder *builder) {
+    const TablePlan *plan = builder->plan;
+    if (list_hash_action(builder))
         return;
-    const AttachedPlan *attached = attached_plan(plan->attached, plan->table, lister->has_gateway, NULL);
+    const AttachedPlan *attached = attached_plan(plan->attached, plan->table, builder->has_gateway, NULL);
     for (uint32_t format = 0; format < plan->actions->formats.len; format++) {
-        const Option *option = new_option(lister, keyed_kind(plan), format, attached);
+        const Option *option = new_option(builder, keyed_kind(plan), format, attached);
         if (option && option->kind != LOOKUP_TERNARY)
-            list_exact(lister, option);
+            list_exact(builder, option);
         else
-            add_option(lister, option);
+            add_option(builder, option);
     }
 }
 
@@ -196,12 +197,12 @@ static noreturn void refuse(const TablePlan *plan) {
 }
 
 OptionList table_options(const TablePlan *plan, bool has_gateway, uint32_t hit_successors) {
-    Lister lister = {plan, has_gateway, hit_successors, {0}};
+    OptionBuilder builder = {plan, has_gateway, hit_successors, {0}};
     if (plan->key.bytes.len)
-        list_keyed(&lister);
+        list_keyed(&builder);
     else
-        list_keyless(&lister);
-    if (!lister.options.len)
+        list_keyless(&builder);
+    if (!builder.options.len)
         refuse(plan);
-    return lister.options;
+    return builder.options;
 }

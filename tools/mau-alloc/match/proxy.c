@@ -19,27 +19,27 @@ static Expr *proxy_of(const Table *table) {
     return hash_of(unit, fields, width);
 }
 
-Ghosting *proxy_ghosting(const MatchKey *key) {
-    Ghosting *ghosting =
-        MAKE(Ghosting, key, .bundles = NEW_ARRAY(uint32_t, key->bytes.len), .stored_bits = key->bits);
+GhostChoice *proxy_ghost_choice(const MatchKey *key) {
+    GhostChoice *choice =
+        MAKE(GhostChoice, key, .bundles = NEW_ARRAY(uint32_t, key->bytes.len), .stored_bits = key->bits);
     Expr *hash = proxy_of(key->table);
     CrossbarNeed *need = crossbar_need_new(key->layout);
     crossbar_need_hash(need, hash, 0);
-    ghosting->proxy = need;
-    ghosting->proxy_bits = hash->width;
+    choice->proxy = need;
+    choice->proxy_bits = hash->width;
     for (uint32_t lo = 0; lo < hash->width; lo += 8) {
         const uint32_t width = MIN(8, hash->width - lo);
         StoredByte byte = {bit_run(0, width), FIRST_BUNDLE, {0}};
         PUSH(byte.parts, (KeyBits){.piece.width = width, .proxy = expr_slice(hash, lo, width)});
-        PUSH(ghosting->stored, byte);
+        PUSH(choice->stored, byte);
     }
-    return ghosting;
+    return choice;
 }
 
-Shortage proxy_add(Crossbar *crossbar, const Ghosting *ghosting, MatchLayout *match) {
+Shortage proxy_add(Crossbar *crossbar, const GhostChoice *choice, MatchLayout *match) {
     ColumnMove moves[HASH_COLUMNS / 8 + 1], move;
-    CrossbarRequest request = {ghosting->proxy, ANY_HASH_GROUP, moves, 0};
-    for (uint32_t column = 0; column + ghosting->proxy_bits <= HASH_COLUMNS; column += 8)
+    CrossbarRequest request = {choice->proxy, ANY_HASH_GROUP, moves, 0};
+    for (uint32_t column = 0; column + choice->proxy_bits <= HASH_COLUMNS; column += 8)
         moves[request.move_count++] = (ColumnMove){.high = column};
     return crossbar_add_moved(crossbar, request, &match->proxy, &move);
 }

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t homes;
     uint32_t left;
     uint16_t name; // as the owner of links
-} Growth;
+} WordPlacer;
 
 static uint32_t free_columns(const Grid *grid, uint32_t row) {
     return row % 2 ? grid->srams[row / 2] >> MAX_MAP_RAM_COLUMNS : grid->srams[row / 2] & LEFT_SIDE;
@@ -37,7 +37,7 @@ static uint32_t best_row(const Grid *grid, uint32_t rows, uint32_t wanted) {
 
 static void take_home(Grid *grid, const MemoryNeed *need, uint32_t word, uint32_t row, uint32_t count) {
     grid->action_buses &= ~(1U << row);
-    grant(grid, (Grant){need, take_columns(grid, row, count), row, .word = word, .is_home = true});
+    add_share(grid, (RowShare){need, take_columns(grid, row, count), row, .word = word, .is_home = true});
 }
 
 bool give_action_homes(Grid *grid, const MemoryNeed *need, uint32_t rows) {
@@ -51,76 +51,77 @@ bool give_action_homes(Grid *grid, const MemoryNeed *need, uint32_t rows) {
 }
 
 // The rows whose SRAMs could overflow to one of the word's homes.
-static uint32_t overflow_rows(const Growth *growth) {
+static uint32_t overflow_rows(const WordPlacer *placer) {
     uint32_t rows = 0;
-    FOR_EACH_BIT (home, growth->homes) {
+    FOR_EACH_BIT (home, placer->homes) {
         const uint32_t top = (uint32_t)home / 2;
         rows |= home % 2 ? 1U << (home - 1) : 0;
         for (uint32_t row = top; row-- && top - row <= LONGEST_OVERFLOW;) {
-            if (growth->grid->links[row] && growth->grid->links[row] != growth->name)
+            if (placer->grid->links[row] && placer->grid->links[row] != placer->name)
                 break;
             rows |= 3U << 2 * row;
         }
     }
-    return rows & growth->rows & growth->grid->overflow_buses;
+    return rows & placer->rows & placer->grid->overflow_buses;
 }
 
-static uint32_t home_above(const Growth *growth, uint32_t row) {
-    return lowest_bit(growth->homes & ~low_mask(row));
+static uint32_t home_above(const WordPlacer *placer, uint32_t row) {
+    return lowest_bit(placer->homes & ~low_mask(row));
 }
 
 // The nearest, to spend few links.
-static bool overflow(Growth *growth, uint32_t rows) {
-    Grid *grid = growth->grid;
+static bool overflow(WordPlacer *placer, uint32_t rows) {
+    Grid *grid = placer->grid;
     uint32_t best = MAX_LOGICAL_ROWS;
-    FOR_EACH_BIT (row, rows & overflow_rows(growth))
+    FOR_EACH_BIT (row, rows & overflow_rows(placer))
         if (free_columns(grid, (uint32_t)row) &&
             (best == MAX_LOGICAL_ROWS ||
-             home_above(growth, (uint32_t)row) - row < home_above(growth, best) - best))
+             home_above(placer, (uint32_t)row) - row < home_above(placer, best) - best))
             best = (uint32_t)row;
     if (best == MAX_LOGICAL_ROWS)
         return false;
-    for (uint32_t row = best / 2; row < home_above(growth, best) / 2; row++)
-        grid->links[row] = growth->name;
+    for (uint32_t row = best / 2; row < home_above(placer, best) / 2; row++)
+        grid->links[row] = placer->name;
     grid->overflow_buses &= ~(1U << best);
-    growth->rows &= ~(1U << best);
-    growth->left -= count_ones(
-        grant(grid, (Grant){growth->need, take_columns(grid, best, growth->left), best, .word = growth->word})
-            ->columns);
+    placer->rows &= ~(1U << best);
+    placer->left -=
+        count_ones(add_share(grid, (RowShare){placer->need, take_columns(grid, best, placer->left), best,
+                                              .word = placer->word})
+                       ->columns);
     return true;
 }
 
-static bool add_home(Growth *growth) {
-    Grid *grid = growth->grid;
-    const uint32_t row = best_row(grid, growth->rows & grid->action_buses, growth->left);
+static bool add_home(WordPlacer *placer) {
+    Grid *grid = placer->grid;
+    const uint32_t row = best_row(grid, placer->rows & grid->action_buses, placer->left);
     if (row == MAX_LOGICAL_ROWS)
         return false;
-    take_home(grid, growth->need, growth->word, row, growth->left);
-    growth->left -= count_ones(grid->grants[grid->grant_count - 1].columns);
-    growth->homes |= 1U << row;
-    growth->rows &= ~(1U << row);
+    take_home(grid, placer->need, placer->word, row, placer->left);
+    placer->left -= count_ones(grid->shares[grid->share_count - 1].columns);
+    placer->homes |= 1U << row;
+    placer->rows &= ~(1U << row);
     return true;
 }
 
 // Rows that can no longer be anyone's home go first, since only overflow reaches them.
-static bool grow_word(Grid *grid, Grant *home, uint32_t rows) {
+static bool grow_word(Grid *grid, RowShare *home, uint32_t rows) {
     home->columns |= take_columns(grid, home->row, home->need->depth - 1);
-    Growth growth = {grid,
-                     home->need,
-                     home->word,
-                     .rows = rows & ~(1U << home->row),
-                     .homes = 1U << home->row,
-                     .left = home->need->depth - count_ones(home->columns),
-                     .name = (uint16_t)(home - grid->grants + 1)};
-    while (growth.left)
-        if (!overflow(&growth, ~(uint32_t)grid->action_buses) && !add_home(&growth))
+    WordPlacer placer = {grid,
+                         home->need,
+                         home->word,
+                         .rows = rows & ~(1U << home->row),
+                         .homes = 1U << home->row,
+                         .left = home->need->depth - count_ones(home->columns),
+                         .name = (uint16_t)(home - grid->shares + 1)};
+    while (placer.left)
+        if (!overflow(&placer, ~(uint32_t)grid->action_buses) && !add_home(&placer))
             return false;
     return true;
 }
 
 bool grow_action_table(Grid *grid, const MemoryNeed *need, uint32_t rows) {
-    const uint32_t count = grid->grant_count;
-    for (Grant *home = grid->grants; home < grid->grants + count; home++)
+    const uint32_t count = grid->share_count;
+    for (RowShare *home = grid->shares; home < grid->shares + count; home++)
         if (home->need == need && !grow_word(grid, home, rows))
             return false;
     return true;

@@ -33,7 +33,7 @@ static uint32_t take_srams(Grid *grid, const MemoryNeed *need, uint32_t row, uin
     grid->srams[row] &= ~(columns << MAX_MAP_RAM_COLUMNS);
     grid->map_rams[row] &= ~columns;
     if (columns)
-        grant(grid, (Grant){need, columns, .row = 2 * row + 1, .is_home = is_home});
+        add_share(grid, (RowShare){need, columns, .row = 2 * row + 1, .is_home = is_home});
     return count_ones(columns);
 }
 
@@ -47,9 +47,9 @@ static uint32_t take_colors(Grid *grid, const MemoryNeed *need, uint32_t row, ui
     if (need->colors_by_stats)
         grid->alus &= ~(1U << row);
     grid->map_rams[row] &= ~columns;
-    grant(grid,
-          (Grant){need, columns, row, .bus = need->colors_by_stats ? 0 : buses[row / (MAX_SRAM_ROWS / 2)],
-                  .is_color = true});
+    add_share(grid, (RowShare){need, columns, row,
+                               .bus = need->colors_by_stats ? 0 : buses[row / (MAX_SRAM_ROWS / 2)],
+                               .is_color = true});
     return count_ones(columns);
 }
 
@@ -161,7 +161,7 @@ Shortage place_idle_timers(Grid *grid) {
                 continue;
             grid->map_rams[row] &= ~columns;
             left -= count_ones(columns);
-            grant(grid, (Grant){needs.at[i], columns, row, .bus = buses[row / (MAX_SRAM_ROWS / 2)]});
+            add_share(grid, (RowShare){needs.at[i], columns, row, .bus = buses[row / (MAX_SRAM_ROWS / 2)]});
         }
         if (left)
             return "map RAM";

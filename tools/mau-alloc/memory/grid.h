@@ -10,7 +10,7 @@ enum {
     RIGHT_SIDE = 0xfc0,
     LONGEST_OVERFLOW = 5, // in rows
     IDLE_BUSES = 10,      // in each half
-    MAX_GRANTS = 256,
+    MAX_ROW_SHARES = 256,
 };
 
 // What a need gets in one row: see MemoryRow.
@@ -19,7 +19,7 @@ typedef struct {
     uint16_t columns;
     uint8_t row, bus, word;
     bool is_home, is_color;
-} Grant;
+} RowShare;
 
 // The masks hold what is free. A copy shares `grants`, so it serves to undo all that follows.
 typedef struct {
@@ -31,8 +31,8 @@ typedef struct {
     uint8_t alus;                  // by row: counters' on the even ones, and meters' on the odd
     uint8_t idle_buses[2];         // how many are taken
     uint16_t links[MAX_SRAM_ROWS]; // who overflows from this row to the one above; 0 if nobody does
-    Grant *grants;
-    uint32_t grant_count;
+    RowShare *shares;
+    uint32_t share_count;
 } Grid;
 
 typedef struct {
@@ -43,9 +43,9 @@ typedef struct {
 // Those of the kinds in the mask: the widest first, then the deepest.
 Needs needs_of(const Memory *memory, uint32_t kinds);
 
-static inline Grant *grant(Grid *grid, Grant granted) {
-    grid->grants[grid->grant_count] = granted;
-    return &grid->grants[grid->grant_count++];
+static inline RowShare *add_share(Grid *grid, RowShare share) {
+    grid->shares[grid->share_count] = share;
+    return &grid->shares[grid->share_count++];
 }
 
 // Whether `room` suits `wanted` better than `other` does: the least that is enough, or else the most.

@@ -11,8 +11,8 @@ static bool place_tcam_block(Grid *grid, const MemoryNeed *need) {
                 continue;
             grid->tcams[column] &= ~(block << start);
             for (uint32_t word = 0; word < need->width; word++)
-                grant(grid, (Grant){need, .columns = 1U << column, .bus = column, .word = word,
-                                    .row = start + (word + is_turned) % need->width});
+                add_share(grid, (RowShare){need, .columns = 1U << column, .bus = column, .word = word,
+                                           .row = start + (word + is_turned) % need->width});
             return true;
         }
     return false;
@@ -78,7 +78,7 @@ Shortage place_indirections(Grid *grid) {
                 grid->payloads |= 1U << (2 * row + bus);
             grid->srams[row] &= ~columns;
             left -= count_ones(columns);
-            grant(grid, (Grant){needs.at[i], columns, row, .bus = bus});
+            add_share(grid, (RowShare){needs.at[i], columns, row, .bus = bus});
         } while (left);
     }
     return NULL;
@@ -91,22 +91,22 @@ typedef struct {
 } RowRun;
 
 // The most columns that are wanted, and then the least to spare; 0 if there is no column.
-static uint32_t run_merit(uint32_t columns, uint32_t spare, uint32_t wanted) {
+static uint32_t run_score(uint32_t columns, uint32_t spare, uint32_t wanted) {
     return columns ? MIN(count_ones(columns), wanted) << 8 | (UINT8_MAX - spare) : 0;
 }
 
 static bool is_better_run(RowRun a, RowRun b, uint32_t wanted) {
-    return run_merit(a.columns, a.spare, wanted) > run_merit(b.columns, b.spare, wanted);
+    return run_score(a.columns, a.spare, wanted) > run_score(b.columns, b.spare, wanted);
 }
 
 // `rows` are those that it may take.
 static RowRun with_best_row(const Grid *grid, RowRun run, uint32_t rows, uint32_t wanted) {
     uint32_t best = 0, most = 0;
     FOR_EACH_BIT (row, rows & ~run.rows) {
-        const uint32_t merit =
-            run_merit(run.columns & grid->srams[row], count_ones(grid->srams[row]), wanted);
-        best = merit > most ? (uint32_t)row : best;
-        most = MAX(most, merit);
+        const uint32_t score =
+            run_score(run.columns & grid->srams[row], count_ones(grid->srams[row]), wanted);
+        best = score > most ? (uint32_t)row : best;
+        most = MAX(most, score);
     }
     return most ? (RowRun){run.rows | 1U << best, run.columns & grid->srams[best],
                            run.spare + count_ones(grid->srams[best])}
@@ -136,7 +136,7 @@ static uint32_t give_run(Grid *grid, const MemoryNeed *need, RowRun run, uint32_
         const uint32_t bus = take_bus(&grid->search_buses, (uint32_t)row);
         grid->result_buses &= ~(1U << (2 * row + bus));
         grid->srams[row] &= ~columns;
-        grant(grid, (Grant){need, columns, row, bus, .word = --word});
+        add_share(grid, (RowShare){need, columns, row, bus, .word = --word});
     }
     return count_ones(columns);
 }
@@ -170,7 +170,7 @@ Shortage place_exact_tables(Grid *grid) {
 // Returns the bus that it gives, as a mask; 0 if there is none.
 static uint32_t give_bus(Grid *grid, const MemoryNeed *need, uint32_t buses) {
     if (buses)
-        grant(grid, (Grant){need, .row = lowest_bit(buses) / 2, .bus = lowest_bit(buses) % 2});
+        add_share(grid, (RowShare){need, .row = lowest_bit(buses) / 2, .bus = lowest_bit(buses) % 2});
     return lowest_ones(buses, 1);
 }
 

@@ -68,11 +68,11 @@ bool fits_better(uint32_t room, uint32_t other, uint32_t wanted) {
 }
 
 // A variant of a chip with fewer rows lacks the lowest, and with fewer columns the leftmost.
-static Grid empty_grid(const Memory *memory, const Chip *chip, Grant *grants) {
+static Grid empty_grid(const Memory *memory, const Chip *chip, RowShare *shares) {
     const ChipStage *stage = chip->stage;
     const uint32_t rows = MIN(stage->sram_rows, MAX_SRAM_ROWS);
     const uint16_t buses = (uint16_t)highest_ones(UINT16_MAX, 2 * rows);
-    Grid grid = {.memory = memory, .grants = grants};
+    Grid grid = {.memory = memory, .shares = shares};
     grid.search_buses = grid.result_buses = grid.indirection_buses = grid.action_buses = buses;
     grid.overflow_buses = buses;
     grid.gateways = (uint16_t)highest_ones(buses, stage->gateways);
@@ -153,8 +153,8 @@ static Shortage lay_out(Grid *grid, const Chip *chip) {
 }
 
 Shortage memory_check(const Memory *memory, const Chip *chip) {
-    Grant grants[MAX_GRANTS];
-    Grid grid = empty_grid(memory, chip, grants);
+    RowShare shares[MAX_ROW_SHARES];
+    Grid grid = empty_grid(memory, chip, shares);
     return lay_out(&grid, chip);
 }
 
@@ -174,10 +174,10 @@ static void number_action_pages(const MemoryNeed *need) {
 }
 
 // Each of an extern's two ALUs has a spare bank, and both bear the number that follows the last page.
-static void number_shared_pages(const Grant *grants, const Grant *given, MemoryRow *row) {
+static void number_shared_pages(const RowShare *shares, const RowShare *given, MemoryRow *row) {
     const MemoryNeed *need = given->need;
     uint32_t page = 0;
-    for (const Grant *earlier = grants; earlier < given; earlier++)
+    for (const RowShare *earlier = shares; earlier < given; earlier++)
         page +=
             earlier->need == need && earlier->is_color == given->is_color ? count_ones(earlier->columns) : 0;
     for (uint32_t i = 0; i < row->columns.len; i++, page++)
@@ -187,19 +187,19 @@ static void number_shared_pages(const Grant *grants, const Grant *given, MemoryR
 }
 
 void memory_finish(const Memory *memory, const Chip *chip) {
-    Grant grants[MAX_GRANTS];
-    Grid grid = empty_grid(memory, chip, grants);
+    RowShare shares[MAX_ROW_SHARES];
+    Grid grid = empty_grid(memory, chip, shares);
     if (lay_out(&grid, chip))
         diag_fault("a stage's memories no longer fit");
     for (uint32_t i = 0; i < memory->count; i++)
         *memory->needs[i]->use = (MemoryUse){0};
-    for (const Grant *given = grants; given < grants + grid.grant_count; given++) {
+    for (const RowShare *given = shares; given < shares + grid.share_count; given++) {
         MemoryRow *row = MAKE(MemoryRow, .row = given->row, .bus = given->bus, .word = given->word,
                               .is_home = given->is_home);
         FOR_EACH_BIT (column, given->columns)
             PUSH(row->columns, (uint32_t)column);
         if (given->need->depth < given->need->all_pages)
-            number_shared_pages(grants, given, row);
+            number_shared_pages(shares, given, row);
         MemoryRowList *rows = given->is_color ? &given->need->use->color_rows : &given->need->use->rows;
         PUSH(*rows, row);
     }

@@ -2,7 +2,7 @@
 #include "run.h"
 
 static const TableLinks *links_of(const Run *run, const Node *node) {
-    return &run->forest->graph->links[node->table->id];
+    return &run->problem->graph->links[node->table->id];
 }
 
 static bool holds(const Node *ancestor, const Node *node) {
@@ -14,33 +14,33 @@ static bool is_placed(const Run *run, const Node *node) {
     return progress->parts && !progress->entries;
 }
 
-static bool feeders_are_done(const Run *run, const Seq *seq) {
-    FOR_EACH (const Seq *, feeder, seq->feeders)
-        if (run->seq_left[feeder->id] || !run->progress[feeder->owner->table->id].parts ||
-            !feeders_are_done(run, feeder))
+static bool join_sources_are_done(const Run *run, const TableSeq *seq) {
+    FOR_EACH (const TableSeq *, source, seq->sources)
+        if (run->seq_left[source->id] || !run->progress[source->owner->table->id].parts ||
+            !join_sources_are_done(run, source))
             return false;
     return true;
 }
 
 static bool is_ready(const Run *run, const Node *node) {
-    if (links_of(run, node)->earliest > run->stage || !feeders_are_done(run, node->seq))
+    if (links_of(run, node)->earliest > run->stage || !join_sources_are_done(run, node->seq))
         return false;
     FOR_EACH (const Dependency *, link, links_of(run, node)->predecessors) {
-        const Node *before = run->forest->nodes[link->before->id];
+        const Node *before = run->problem->nodes[link->before->id];
         if (!dependency_needs_stage(link) && CONTAINS(links_of(run, node)->partners, link->before))
             continue;
         // A gateway that is rigid has been tested for the last time once it has been tested at all.
         if (link->before->condition
                 ? !holds(before, node) && !is_done(run, before) &&
-                      !(before->is_rigid && is_placed(run, before))
+                      !(before->is_tested_once && is_placed(run, before))
                 : !is_placed(run, before) ||
                       run->progress[link->before->id].last_stage + dependency_needs_stage(link) > run->stage)
             return false;
     }
     const Node *parent = parent_of(node);
     return !parent ||
-           (parent->table->condition && !run->progress[parent->table->id].item ? is_ready(run, parent)
-                                                                               : is_placed(run, parent));
+           (parent->table->condition && !run->progress[parent->table->id].instance ? is_ready(run, parent)
+                                                                                   : is_placed(run, parent));
 }
 
 static bool overwrites(const Run *run, const Node *node, const Node *gateway) {
@@ -52,46 +52,47 @@ static bool overwrites(const Run *run, const Node *node, const Node *gateway) {
 
 // Whether a gateway above the node could not be tested again once the node has run, and still has work under
 // it.
-static bool pins(const Run *run, const Node *node, const Node *gateway) {
+static bool forces_lock(const Run *run, const Node *node, const Node *gateway) {
     const Progress *progress = &run->progress[gateway->table->id];
-    return gateway->table->condition && !progress->item && overwrites(run, node, gateway) &&
+    return gateway->table->condition && !progress->instance && overwrites(run, node, gateway) &&
            progress->left > 1;
 }
 
 static bool must_go_last(const Run *run, const Node *node, bool may_split) {
-    bool goes_last = may_split || !node->is_leaf || node->is_rigid || table_can_exit(node->table);
+    bool goes_last = may_split || !node->is_leaf || node->is_tested_once || table_can_exit(node->table);
     for (const Node *above = parent_of(node); above; above = parent_of(above))
-        goes_last |= pins(run, node, above);
+        goes_last |= forces_lock(run, node, above);
     return goes_last;
 }
 
 // Partners that exclude each other show it only under the same tests, so they all take the same way.
 static bool any_must_go_last(const Run *run, const Node *node, bool may_split) {
     FOR_EACH (const Table *, partner, links_of(run, node)->partners)
-        if (must_go_last(run, run->forest->nodes[partner->id], may_split))
+        if (must_go_last(run, run->problem->nodes[partner->id], may_split))
             return true;
     return false;
 }
 
-static bool take_locks(Run *run, Item *item) {
-    if ((!item->node->is_leaf || item->node->is_rigid) && !lock(run, item))
+static bool take_locks(Run *run, Instance *instance) {
+    if ((!instance->node->is_leaf || instance->node->is_tested_once) && !lock(run, instance))
         return false;
-    for (Item *above = item->parent; above; above = above->parent)
-        if ((above->node->is_rigid || pins(run, item->node, above->node)) && !lock(run, above))
+    for (Instance *above = instance->parent; above; above = above->parent)
+        if ((above->node->is_tested_once || forces_lock(run, instance->node, above->node)) &&
+            !lock(run, above))
             return false;
     return true;
 }
 
-static bool is_in_tail(const Node *node) {
-    return node && (node->seq->is_tail || is_in_tail(parent_of(node)));
+static bool is_in_join(const Node *node) {
+    return node && (node->seq->is_join || is_in_join(parent_of(node)));
 }
 
 // The containers that `first` can write for a packet that also runs `second`.
 static Container shared_container(const Run *run, const Node *first, const Node *second) {
-    const TableFlow *flow = &run->forest->graph->flow->tables[first->table->id];
+    const TableFlow *flow = &run->problem->graph->flow->tables[first->table->id];
     const bool by_action =
         holds(first, second) ||
-        (is_in_tail(second) && table_can_precede(run->forest->graph->flow, first->table, second->table));
+        (is_in_join(second) && table_can_precede(run->problem->graph->flow, first->table, second->table));
     for (uint32_t action = 0; action < first->table->actions.len; action++) {
         if (by_action && !set_has(flow->after_action[action], second->table->id))
             continue;
@@ -102,15 +103,15 @@ static Container shared_container(const Run *run, const Node *first, const Node 
     return 0;
 }
 
-static bool has_rival(Run *run, const Item *item) {
-    FOR_EACH (const Item *, other, run->stage_tables) {
-        if (other == item || !sets_meet(other->node->containers, item->node->containers) ||
-            items_exclude(run, other, item))
+static bool has_container_conflict(Run *run, const Instance *instance) {
+    FOR_EACH (const Instance *, other, run->stage_tables) {
+        if (other == instance || !sets_meet(other->node->containers, instance->node->containers) ||
+            instances_exclude(run, other, instance))
             continue;
-        const Container container = shared_container(run, other->node, item->node);
+        const Container container = shared_container(run, other->node, instance->node);
         if (container) {
-            run->setbacks[item->node->table->id] =
-                (Setback){"container ALUs", other->node, container, run->stage};
+            run->rejections[instance->node->table->id] =
+                (Rejection){"container ALUs", other->node, container, run->stage};
             return true;
         }
     }
@@ -120,13 +121,13 @@ static bool has_rival(Run *run, const Item *item) {
 Shortage offer_logical(Run *run, Offer offered) {
     Stage *fuller = NULL;
     const Shortage shortage =
-        !offered.logical->is_bare && run->logical_count == run->forest->chip->stage->logical_tables
+        !offered.logical->is_bare && run->logical_count == run->problem->chip->stage->logical_tables
             ? "logical tables"
             : stage_add(run->resources, &offered, &fuller);
     run->offers++;
     if (shortage)
         return shortage;
-    PUSH(run->drafts, fuller);
+    PUSH(run->stage_states, fuller);
     CHANGE(run, run->resources, fuller);
     CHANGE(run, run->logical_count, run->logical_count + !offered.logical->is_bare);
     return NULL;
@@ -135,7 +136,7 @@ Shortage offer_logical(Run *run, Offer offered) {
 static bool offer(Run *run, const Node *node, Offer offered) {
     const Shortage shortage = offer_logical(run, offered);
     if (shortage)
-        run->setbacks[node->table->id] = (Setback){shortage, .stage = run->stage};
+        run->rejections[node->table->id] = (Rejection){shortage, .stage = run->stage};
     return !shortage;
 }
 
@@ -144,20 +145,21 @@ static LogicalTable *new_logical(const Run *run, const Table *table) {
 }
 
 // `logical` may have a gateway already.
-static bool add_part(Run *run, Item *item, LogicalTable *logical, bool may_split) {
-    const Node *node = item->node;
+static bool add_part(Run *run, Instance *instance, LogicalTable *logical, bool may_split) {
+    const Node *node = instance->node;
     Progress *progress = &run->progress[node->table->id];
     logical->table = node->table;
     logical->name = node->table->name;
-    logical->is_bare = can_be_bare(run->forest, node) && run->stage_tables.len < MAX_STAGE_TABLES / 2;
+    logical->is_bare =
+        can_join_always_run(run->problem, node) && run->stage_tables.len < MAX_STAGE_TABLES / 2;
     logical->part = progress->parts;
     logical->first_entry = node->demand.entries - progress->entries;
     if (!offer(
             run, node,
             (Offer){logical, progress->entries, may_split, node->hit_successors, run->strategy.preference}))
         return false;
-    CHANGE(run, *(item->last_part ? &item->last_part->next_part : &item->first_part), logical);
-    CHANGE(run, item->last_part, logical);
+    CHANGE(run, *(instance->last_part ? &instance->last_part->next_part : &instance->first_part), logical);
+    CHANGE(run, instance->last_part, logical);
     CHANGE(run, progress->parts, progress->parts + 1);
     CHANGE(run, progress->entries,
            may_split ? progress->entries - MIN(progress->entries, logical->entries) : 0);
@@ -169,25 +171,26 @@ static bool add_part(Run *run, Item *item, LogicalTable *logical, bool may_split
 static bool outer_are_too_many(const Run *run, GuardList conditions) {
     for (uint32_t holds = 0; holds < 2 && conditions.len > 1; holds++) {
         const uint32_t key[] = {conditions.at[conditions.len - 2].table->id, holds, conditions.len - 1};
-        const Chain *outer = map_find(&run->forest->chains, key, sizeof key);
+        const Chain *outer = map_find(&run->problem->chains, key, sizeof key);
         if (outer && !outer->len)
             return true;
     }
     return false;
 }
 
-static const Chain *chain_for(Run *run, ItemList guards, const Seq *success) {
+static const Chain *chain_for(Run *run, InstanceList guards, const TableSeq *success) {
     GuardList conditions = {0};
-    FOR_EACH (const Item *, guard, guards) {
-        const Seq *side = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
-        PUSH(conditions, (Guard){guard->node->table, side == side_taken(guard->node, true, 0)});
+    FOR_EACH (const Instance *, guard, guards) {
+        const TableSeq *arm = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
+        PUSH(conditions, (Guard){guard->node->table, arm == arm_taken(guard->node, true, 0)});
     }
     const uint32_t key[] = {LAST(conditions).table->id, LAST(conditions).holds, conditions.len};
     const ArenaPool pool = arena_use(LASTING_POOL);
-    Chain **chain = (Chain **)map_slot(&run->forest->chains, key, sizeof key);
+    Chain **chain = (Chain **)map_slot(&run->problem->chains, key, sizeof key);
     if (!*chain) {
-        const Chain planned =
-            outer_are_too_many(run, conditions) ? (Chain){0} : plan_gateways(run->forest->layout, conditions);
+        const Chain planned = outer_are_too_many(run, conditions)
+                                  ? (Chain){0}
+                                  : plan_gateways(run->problem->layout, conditions);
         *chain = CLONE(Chain, &planned);
     }
     arena_use(pool);
@@ -209,7 +212,7 @@ static bool can_attach(const Chain *chain, uint32_t guard_count, const Node *nod
            (guard_count == 1 || !node->demand.has_one_bypass);
 }
 
-static Gateway *own_gateway(const Link *link, ItemList guards, bool runs_table) {
+static Gateway *own_gateway(const Link *link, InstanceList guards, bool runs_table) {
     Gateway *gateway = CLONE(Gateway, link->gateway);
     gateway->rows = (GatewayRowList){0};
     if (!gateway->conditions.len)
@@ -229,21 +232,22 @@ static Gateway *own_gateway(const Link *link, ItemList guards, bool runs_table) 
 
 // Tests nested conditions together, on the way to the side `success`. With `table`, that shares the last
 // gateway.
-static bool open_together(Run *run, ItemList guards, const Seq *success, Item *table, bool may_split) {
+static bool place_merged_test(Run *run, InstanceList guards, const TableSeq *success, Instance *table,
+                              bool may_split) {
     const Chain *chain = chain_for(run, guards, success);
     const Node *subject = table ? table->node : LAST(guards)->node;
-    Opening *opening = MAKE(Opening, .success = success, .runs_table = table);
+    MergedTest *merged = MAKE(MergedTest, .success = success, .runs_table = table);
     if (!chain->len) {
         run->offers++;
-        run->setbacks[subject->table->id] = (Setback){"gateways", .stage = run->stage};
+        run->rejections[subject->table->id] = (Rejection){"gateways", .stage = run->stage};
         return false;
     }
     if (table && !can_attach(chain, guards.len, table->node))
         return false;
-    FOR_EACH (Item *, guard, guards) {
-        const Seq *side = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
-        PUSH(opening->guards, guard);
-        PUSH(opening->failures, side_taken(guard->node, side != side_taken(guard->node, true, 0), 0));
+    FOR_EACH (Instance *, guard, guards) {
+        const TableSeq *arm = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
+        PUSH(merged->guards, guard);
+        PUSH(merged->failures, arm_taken(guard->node, arm != arm_taken(guard->node, true, 0), 0));
         if (guard_index)
             CHANGE(run, guard->is_fixed, true);
     }
@@ -251,85 +255,85 @@ static bool open_together(Run *run, ItemList guards, const Seq *success, Item *t
         const bool takes_table = table && link == &LAST(*chain);
         LogicalTable *logical = new_logical(run, guards.at[0]->node->table);
         logical->gateway = own_gateway(link, guards, takes_table);
-        PUSH(opening->probes, (Probe){logical, link});
+        PUSH(merged->gateways, (PlacedGateway){logical, link});
         if (!(takes_table ? add_part(run, table, logical, may_split)
                           : offer(run, subject, (Offer){.logical = logical})))
             return false;
     }
-    CHANGE(run, guards.at[0]->opening, opening);
-    CHANGE(run, guards.at[0]->entry, opening->probes.at[0].logical);
+    CHANGE(run, guards.at[0]->merged, merged);
+    CHANGE(run, guards.at[0]->entry, merged->gateways.at[0].logical);
     if (table)
         CHANGE(run, table->is_fixed, true);
     return true;
 }
 
 // The new gateways and the table take as few logical tables as they can.
-static bool add_logicals(Run *run, ItemList guards, Item *item, bool may_split) {
+static bool add_logicals(Run *run, InstanceList guards, Instance *instance, bool may_split) {
     for (uint32_t apart = 0; apart < guards.len; apart = MAX(apart + 1, guards.len - 1)) {
         const uint32_t mark = run->trail.len;
-        const ItemList outer = {guards.at, apart, 0}, inner = {guards.at + apart, guards.len - apart, 0};
-        if ((!apart || open_together(run, outer, inner.at[0]->seq, NULL, false)) &&
-            open_together(run, inner, item->seq, item, may_split))
+        const InstanceList outer = {guards.at, apart, 0}, inner = {guards.at + apart, guards.len - apart, 0};
+        if ((!apart || place_merged_test(run, outer, inner.at[0]->seq, NULL, false)) &&
+            place_merged_test(run, inner, instance->seq, instance, may_split))
             return true;
         roll_back(run, mark);
     }
-    if (guards.len && !open_together(run, guards, item->seq, NULL, false))
+    if (guards.len && !place_merged_test(run, guards, instance->seq, NULL, false))
         return false;
-    if (!add_part(run, item, new_logical(run, item->node->table), may_split))
+    if (!add_part(run, instance, new_logical(run, instance->node->table), may_split))
         return false;
-    item->entry = item->first_part;
+    instance->entry = instance->first_part;
     return true;
 }
 
-static void note_tested(Run *run, ItemList guards) {
-    FOR_EACH (const Item *, guard, guards)
+static void note_tested(Run *run, InstanceList guards) {
+    FOR_EACH (const Instance *, guard, guards)
         CHANGE(run, run->progress[guard->node->table->id].parts, 1);
 }
 
-static void join_stage(Run *run, Item *item) {
-    CHANGE(run, run->stage_tables.at[run->stage_tables.len], item);
+static void join_stage(Run *run, Instance *instance) {
+    CHANGE(run, run->stage_tables.at[run->stage_tables.len], instance);
     CHANGE(run, run->stage_tables.len, run->stage_tables.len + 1);
 }
 
 // An ATCAM's parts may follow each other within a stage.
-static bool settle_parts(Run *run, Item *item, bool may_split) {
-    const Node *node = item->node;
+static bool finish_parts(Run *run, Instance *instance, bool may_split) {
+    const Node *node = instance->node;
     while (!is_placed(run, node) && node->demand.splits_in_stage &&
-           add_part(run, item, new_logical(run, node->table), true))
+           add_part(run, instance, new_logical(run, node->table), true))
         continue;
-    join_stage(run, item);
+    join_stage(run, instance);
     if (!is_placed(run, node))
-        return may_split && lock(run, item);
-    advance(run, item);
+        return may_split && lock(run, instance);
+    mark_placed(run, instance);
     return true;
 }
 
 static bool place_one(Run *run, const Node *node, bool may_split) {
-    ItemList guards = {0};
-    Item *item = make_way(run, node, any_must_go_last(run, node, may_split), &guards);
-    if (!item || !take_locks(run, item) || has_rival(run, item))
+    InstanceList guards = {0};
+    Instance *instance = instantiate_path(run, node, any_must_go_last(run, node, may_split), &guards);
+    if (!instance || !take_locks(run, instance) || has_container_conflict(run, instance))
         return false;
-    CHANGE(run, run->progress[node->table->id].item, item);
+    CHANGE(run, run->progress[node->table->id].instance, instance);
     if (table_can_exit(node->table))
-        seal_all_but(run, item);
+        close_siblings(run, instance);
 
     if (node->table->condition) {
-        PUSH(guards, item);
+        PUSH(guards, instance);
         note_tested(run, guards);
-        advance(run, item);
-        return open_together(run, guards, side_taken(node, true, 0), NULL, false);
+        mark_placed(run, instance);
+        return place_merged_test(run, guards, arm_taken(node, true, 0), NULL, false);
     }
     note_tested(run, guards);
-    return add_logicals(run, guards, item, may_split || node->demand.splits_in_stage) &&
-           settle_parts(run, item, may_split);
+    return add_logicals(run, guards, instance, may_split || node->demand.splits_in_stage) &&
+           finish_parts(run, instance, may_split);
 }
 
 // One in a tail is ready only once those in the branches that lead there are placed.
-static bool place_partners(Run *run, TableList partners, bool of_tails, bool may_split) {
+static bool place_partners(Run *run, TableList partners, bool of_joins, bool may_split) {
     FOR_EACH (const Table *, partner, partners) {
-        const Node *node = run->forest->nodes[partner->id];
-        if (is_in_tail(node) == of_tails &&
-            ((of_tails && !is_ready(run, node)) || !place_one(run, node, may_split)))
+        const Node *node = run->problem->nodes[partner->id];
+        if (is_in_join(node) == of_joins &&
+            ((of_joins && !is_ready(run, node)) || !place_one(run, node, may_split)))
             return false;
     }
     return true;
@@ -337,18 +341,18 @@ static bool place_partners(Run *run, TableList partners, bool of_tails, bool may
 
 // Under a new test of its conditions, a table no longer excludes those in the other branches of the old one.
 static bool lost_exclusion(const Run *run, const Node *node) {
-    const Setback *setback = &run->setbacks[node->table->id];
-    return setback->rival && setback->stage == run->stage && !run->joins_carried &&
-           tables_exclude(run->forest->graph->flow, setback->rival->table, node->table);
+    const Rejection *rejection = &run->rejections[node->table->id];
+    return rejection->conflict && rejection->stage == run->stage && !run->may_lock_earlier_test &&
+           tables_exclude(run->problem->graph->flow, rejection->conflict->table, node->table);
 }
 
 bool place_node(Run *run, const Node *node, bool may_split) {
     const TableList partners = links_of(run, node)->partners;
     const uint32_t mark = run->trail.len;
     FOR_EACH (const Table *, table, partners) {
-        const Node *partner = run->forest->nodes[table->id];
+        const Node *partner = run->problem->nodes[table->id];
         if (links_of(run, partner)->earliest > run->stage ||
-            (!is_in_tail(partner) && !is_ready(run, partner)))
+            (!is_in_join(partner) && !is_ready(run, partner)))
             return false;
     }
     if (place_partners(run, partners, false, may_split) && place_partners(run, partners, true, may_split))
@@ -356,26 +360,26 @@ bool place_node(Run *run, const Node *node, bool may_split) {
     roll_back(run, mark);
     if (!lost_exclusion(run, node))
         return false;
-    run->joins_carried = true;
+    run->may_lock_earlier_test = true;
     const bool fits = place_node(run, node, may_split);
-    run->joins_carried = false;
+    run->may_lock_earlier_test = false;
     return fits;
 }
 
 bool place_outer_test(Run *run, const Node *node) {
     const Node *outer = NULL;
-    for (const Node *above = parent_of(node); above && !run->progress[above->table->id].item;
+    for (const Node *above = parent_of(node); above && !run->progress[above->table->id].instance;
          above = parent_of(above))
         outer = above;
     if (!outer || !outer->table->condition || !is_ready(run, node))
         return false;
     const uint32_t mark = run->trail.len;
-    ItemList guards = {0};
-    Item *item = make_way(run, outer, true, &guards);
-    if (item && take_locks(run, item)) {
-        PUSH(guards, item);
+    InstanceList guards = {0};
+    Instance *instance = instantiate_path(run, outer, true, &guards);
+    if (instance && take_locks(run, instance)) {
+        PUSH(guards, instance);
         note_tested(run, guards);
-        if (open_together(run, guards, side_taken(outer, true, 0), NULL, false))
+        if (place_merged_test(run, guards, arm_taken(outer, true, 0), NULL, false))
             return true;
     }
     roll_back(run, mark);
@@ -383,10 +387,10 @@ bool place_outer_test(Run *run, const Node *node) {
 }
 
 bool place_rest(Run *run, const Node *node) {
-    Item *item = run->progress[node->table->id].item;
+    Instance *instance = run->progress[node->table->id].instance;
     const uint32_t mark = run->trail.len;
-    if (!has_rival(run, item) && add_part(run, item, new_logical(run, node->table), true) &&
-        settle_parts(run, item, true))
+    if (!has_container_conflict(run, instance) &&
+        add_part(run, instance, new_logical(run, node->table), true) && finish_parts(run, instance, true))
         return true;
     roll_back(run, mark);
     return false;

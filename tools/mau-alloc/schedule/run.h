@@ -2,45 +2,45 @@
 #ifndef MAU_ALLOC_RUN_H
 #define MAU_ALLOC_RUN_H
 
-#include "tree.h"
+#include "problem.h"
 
 // Logical tables, and parts of always-run actions.
 enum { MAX_STAGE_TABLES = 64 };
 
-typedef struct Item Item;
+typedef struct Instance Instance;
 
 // What has been placed of a sequence, in the order of its logical tables.
 typedef struct {
-    Item **at;
+    Instance **at;
     uint32_t len, cap;
-} ItemList;
+} InstanceList;
 
 // A gateway's logical table, and where each of its rows leads.
 typedef struct {
     LogicalTable *logical;
     const Link *link;
-} Probe;
+} PlacedGateway;
 
 // Gateways that decide some nested conditions together.
 typedef struct {
-    LIST_OF(Probe) probes;
-    LIST_OF(Item *) guards;
-    LIST_OF(const Seq *) failures; // for each guard, the side that it takes if control does not go on
-    const Seq *success;            // of the last
-    bool runs_table;               // the last gateway shares its logical table with what it guards
-} Opening;
+    LIST_OF(PlacedGateway) gateways;
+    LIST_OF(Instance *) guards;
+    LIST_OF(const TableSeq *) failures; // for each guard, the side that it takes if control does not go on
+    const TableSeq *success;            // of the last
+    bool runs_table;                    // the last gateway shares its logical table with what it guards
+} MergedTest;
 
 // A table, or one test of a gateway's condition.
-struct Item {
+struct Instance {
     const Node *node;
-    Item *parent;
-    const Seq *seq;
-    ItemList *sides;
+    Instance *parent;
+    const TableSeq *seq;
+    InstanceList *arms;
     LogicalTable *entry;
-    const Opening *opening; // the one that it starts
+    const MergedTest *merged; // the one that it starts
     LogicalTable *first_part, *last_part;
     uint32_t stage;    // in which it starts
-    uint32_t seen_in;  // the last stage in which more could be put under it
+    uint32_t open_in;  // the last stage in which more could be put under it
     uint32_t is_fixed; // it keeps its place among its siblings
     uint32_t locks;    // the nodes under it, and itself, that lock the thread now
     uint32_t is_locking;
@@ -51,34 +51,34 @@ typedef struct {
     uint32_t left; // the tables inside it that are not done, itself among them
     uint32_t entries, parts;
     uint32_t last_stage;
-    Item *item; // of a table; of a gateway, one that cannot be left
+    Instance *instance; // of a table; of a gateway, one that cannot be left
 } Progress;
 
 // Why a table was passed over, the last time that it was.
 typedef struct {
     Shortage shortage;
-    const Node *rival; // it writes the same container
+    const Node *conflict; // it writes the same container
     Container container;
     uint32_t stage;
-} Setback;
+} Rejection;
 
 // How many stages must follow a table's first part, and its last.
 typedef struct {
     uint32_t after_first, after_last;
-} Due;
+} Deadline;
 
 typedef struct {
-    const int32_t *boosts; // by table, added to its urgency
+    const int32_t *biases; // by table, added to its urgency
     bool splits_eagerly;   // a table that does not fit whole is split at its turn, even if it has stages to
                            // spare
     bool fills_stages;     // or once nothing else fits
-    bool is_wary_of_locks;
+    bool avoids_long_locks;
     bool defers_splits; // the rest of a split table waits for its own turn, so that a bulkier table can begin
     Preference preference;
-    uint32_t deadline; // one whose chain comes close to this has none to spare
-    bool goes_by_ends; // a table of several stages is as urgent as its last part, and so takes what others
-                       // leave
-    const Due *dues;   // by table; NULL to go by the chains alone
+    uint32_t target;         // one whose chain comes close to this has none to spare
+    bool ranks_by_last_part; // a table of several stages is as urgent as its last part, and so takes what
+                             // others leave
+    const Deadline *deadlines; // by table; NULL to go by the chains alone
 } Strategy;
 
 typedef struct {
@@ -88,32 +88,32 @@ typedef struct {
 } Change;
 
 typedef struct {
-    Forest *forest;
+    Problem *problem;
     Strategy strategy;
-    Progress *progress; // by table
-    Setback *setbacks;  // likewise
-    uint32_t *seq_left; // by sequence, its nodes that are not done
-    ItemList threads[Gress_count];
-    LogicalTable *starters[Gress_count]; // see starter.c
+    Progress *progress;    // by table
+    Rejection *rejections; // likewise
+    uint32_t *seq_left;    // by sequence, its nodes that are not done
+    InstanceList threads[Gress_count];
+    LogicalTable *entry_gateways[Gress_count]; // see starter.c
     uint32_t stage;
     Stage *resources;
     StageList stages;
-    LIST_OF(Strategy) strategies;  // by stage
-    StageList drafts;              // every state that the stage in hand has had
-    bool has_gone_on[Gress_count]; // with its split tables, in this stage
-    ItemList stage_tables;
+    LIST_OF(Strategy) strategies;           // by stage
+    StageList stage_states;                 // every state that the stage in hand has had
+    bool has_continued_splits[Gress_count]; // with its split tables, in this stage
+    InstanceList stage_tables;
     uint32_t logical_count; // in this stage
     uint32_t tables_left;
     uint32_t offers;
-    bool joins_carried; // a lock may go under a test from an earlier stage
-    const Node *holder; // what has just kept a table out, by its lock or by being awaited
-    ArenaPool pool;     // which holds all of it
+    bool may_lock_earlier_test; // a lock may go under a test from an earlier stage
+    const Node *blocker;        // what has just kept a table out, by its lock or by being awaited
+    ArenaPool pool;             // which holds all of it
     LIST_OF(Change) trail;
 } Run;
 
 // Whether items of this node, with this parent, start chains of their own.
-static inline bool starts_chain(const Run *run, const Item *parent, const Node *node) {
-    return !parent && run->forest->lanes[node->table->gress];
+static inline bool starts_chain(const Run *run, const Instance *parent, const Node *node) {
+    return !parent && run->problem->open_chain_limit[node->table->gress];
 }
 
 // Makes a change that can be undone.
@@ -129,13 +129,13 @@ void roll_back(Run *run, uint32_t mark);
 bool is_done(const Run *run, const Node *node);
 // Makes the items that lead to a new one for the node, and returns that; or NULL if a lock is in the way. The
 // gateways that must be tested for it are added to `opened`, outermost first.
-Item *make_way(Run *run, const Node *node, bool goes_last, ItemList *opened);
+Instance *instantiate_path(Run *run, const Node *node, bool goes_last, InstanceList *opened);
 // False if what the item's node waits for is not done.
-bool lock(Run *run, Item *item);
+bool lock(Run *run, Instance *instance);
 // Notes that the node's own table, or gateway, is placed.
-void advance(Run *run, Item *item);
-void seal_all_but(Run *run, Item *item);
-bool items_exclude(const Run *run, const Item *a, const Item *b);
+void mark_placed(Run *run, Instance *instance);
+void close_siblings(Run *run, Instance *instance);
+bool instances_exclude(const Run *run, const Instance *a, const Instance *b);
 
 // place.c
 // Adds the logical table to the stage in hand, unless something is short.
@@ -150,31 +150,31 @@ bool place_rest(Run *run, const Node *node);
 
 // starter.c
 // Gives these threads, a bit each, their starters in the stage in hand. Returns those that found no room.
-uint32_t add_starters(Run *run, uint32_t threads);
+uint32_t add_entry_gateways(Run *run, uint32_t threads);
 // Once stage 0 is filled: the threads that have tables, but nothing there to start from.
-uint32_t unstarted_threads(const Run *run);
+uint32_t threads_without_entry(const Run *run);
 
 // stages.c
 // What a run aims for. Stages before `from` go as they went in `model`.
 typedef struct {
     Strategy strategy;
-    const Run *model;
+    const Run *base;
     uint32_t from;
-    uint32_t deadline;
-    uint32_t most_lateness; // beyond this it gives up, with tables left
-    uint32_t starters;      // a bit for each thread whose starter goes in before any table
-} Plan;
+    uint32_t target;
+    uint32_t most_lateness;  // beyond this it gives up, with tables left
+    uint32_t entry_gateways; // a bit for each thread whose starter goes in before any table
+} RunPlan;
 
-Run *run_schedule(Forest *forest, Plan plan);
+Run *run_schedule(Problem *problem, RunPlan plan);
 // By how many stages the chain that starts at the table has come to overrun the deadline.
-uint32_t lateness_of(const Run *run, const Node *node, uint32_t deadline);
+uint32_t lateness_of(const Run *run, const Node *node, uint32_t target);
 // The sum of those.
-uint32_t run_lateness(const Run *run, uint32_t deadline);
+uint32_t run_lateness(const Run *run, uint32_t target);
 
 // dues.c
 // Of a run that placed every table.
 // Its last tables are packed first, but those of the thread `early` as if they had come `lead` stages sooner.
-const Due *dues_after(const Run *run, Gress early, uint32_t lead);
+const Deadline *find_deadlines(const Run *run, Gress early, uint32_t lead);
 
 // links.c
 // Numbers the logical tables, and links each to its successors.
@@ -182,6 +182,6 @@ Placement *finish_run(const Run *run);
 
 // tags.c
 // Gives a tag to each table that control comes to from afar while the pointer is busy. False if they run out.
-bool assign_tags(const Forest *forest, const Placement *placement);
+bool assign_long_branch_tags(const Problem *problem, const Placement *placement);
 
 #endif

@@ -3,10 +3,10 @@
 #include "pipefit/power.h"
 #include "search.h"
 
-static void add_reads(const Forest *forest, const Table *table, Set containers) {
-    FOR_EACH (Access, access, forest->graph->links[table->id].accesses) {
+static void add_reads(const Problem *problem, const Table *table, Set containers) {
+    FOR_EACH (Access, access, problem->graph->links[table->id].accesses) {
         const PieceList pieces =
-            access.kind == ACCESS_MATCH ? layout_pieces(forest->layout, access.bits) : (PieceList){0};
+            access.kind == ACCESS_MATCH ? layout_pieces(problem->layout, access.bits) : (PieceList){0};
         FOR_EACH (Piece, piece, pieces)
             set_add(containers, piece.container);
     }
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t match_cycles, extern_cycles;
 } Activity;
 
-static void add_activity(const Forest *forest, const LogicalTable *logical, Activity *activity) {
+static void add_activity(const Problem *problem, const LogicalTable *logical, Activity *activity) {
     static const char *const OPERATIONS[ExternKind_count] = {[EXTERN_METER] = "meter",
                                                              [EXTERN_LPF] = "filter",
                                                              [EXTERN_WRED] = "filter",
@@ -31,19 +31,19 @@ static void add_activity(const Forest *forest, const LogicalTable *logical, Acti
                                                              [EXTERN_ACTION_SELECTOR] = "selector",
                                                              [EXTERN_COUNTER] = "counter"};
     for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
-        add_reads(forest, logical->gateway->conditions.at[i], activity->matched);
+        add_reads(problem, logical->gateway->conditions.at[i], activity->matched);
     if (!logical->table)
         return;
-    add_reads(forest, logical->table, activity->matched);
-    set_unite(activity->written, forest->nodes[logical->table->id]->containers);
+    add_reads(problem, logical->table, activity->matched);
+    set_unite(activity->written, problem->nodes[logical->table->id]->containers);
     if (logical->match->tcam_count)
-        activity->match_cycles = cycles_of(forest->chip, "ternary-match");
+        activity->match_cycles = cycles_of(problem->chip, "ternary-match");
     const ExternList memories = table_memories(logical->table);
     FOR_EACH (const Extern *, memory, memories) {
         const char *operation =
             memory->setup && memory->setup->divides ? "division" : OPERATIONS[memory->spec->kind];
         if (operation)
-            activity->extern_cycles = MAX(activity->extern_cycles, cycles_of(forest->chip, operation));
+            activity->extern_cycles = MAX(activity->extern_cycles, cycles_of(problem->chip, operation));
     }
 }
 
@@ -55,14 +55,14 @@ static bool has_mocha(Set containers) {
     return false;
 }
 
-static StageTiming *time_stage(const Forest *forest, const Placement *placement, uint32_t stage, Gress gress,
-                               Set written, bool always_waits) {
-    const ChipTiming *timing = forest->chip->timing;
-    const uint32_t capacity = forest->layout->by_container.len;
+static StageTiming *time_stage(const Problem *problem, const Placement *placement, uint32_t stage,
+                               Gress gress, Set written, bool always_waits) {
+    const ChipTiming *timing = problem->chip->timing;
+    const uint32_t capacity = problem->layout->by_container.len;
     Activity activity = {set_new(capacity), set_new(capacity), 0, 0};
     FOR_EACH (const LogicalTable *, logical, placement->tables)
         if (logical->stage == stage && (logical->gress == GRESS_EGRESS) == (gress == GRESS_EGRESS))
-            add_activity(forest, logical, &activity);
+            add_activity(problem, logical, &activity);
     const bool is_forced = stage && stage == timing->forced_match_stage;
     const bool waits = !stage || always_waits || is_forced || sets_meet(activity.matched, written) ||
                        has_mocha(activity.matched);
@@ -76,23 +76,23 @@ static StageTiming *time_stage(const Forest *forest, const Placement *placement,
 }
 
 // The first `waiting` stages wait, whether or not their data needs it.
-static void time_stages(const Forest *forest, Placement *placement, uint32_t waiting) {
-    const Set written[] = {set_new(forest->layout->by_container.len),
-                           set_new(forest->layout->by_container.len)};
+static void time_stages(const Problem *problem, Placement *placement, uint32_t waiting) {
+    const Set written[] = {set_new(problem->layout->by_container.len),
+                           set_new(problem->layout->by_container.len)};
     placement->timings.len = 0;
     for (uint32_t stage = 0; stage < MAX(placement->stage_count, 1); stage++)
         for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++)
             PUSH(placement->timings,
-                 time_stage(forest, placement, stage, gress, written[gress], stage < waiting));
-    if (forest->chip->stage->long_branch_tags)
-        find_powering(placement);
-    placement->milliwatts = power_of(forest->chip, placement).milliwatts;
+                 time_stage(problem, placement, stage, gress, written[gress], stage < waiting));
+    if (problem->chip->stage->long_branch_tags)
+        find_power_gating(placement);
+    placement->milliwatts = power_of(problem->chip, placement).milliwatts;
 }
 
 // A stage that waits powers fewer tables, at the cost of latency.
-void find_timing(const Forest *forest, Placement *placement, uint32_t watts) {
+void find_timing(const Problem *problem, Placement *placement, uint32_t watts) {
     uint32_t waiting = 1;
     do
-        time_stages(forest, placement, waiting);
+        time_stages(problem, placement, waiting);
     while (placement->milliwatts > 1000 * watts && waiting++ < placement->stage_count);
 }

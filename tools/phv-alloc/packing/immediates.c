@@ -26,7 +26,7 @@ static void add_hash_and_result_slots(const Layout *layout, const Clause *clause
     const ContainerList targets = clause_targets(layout, takers);
     FOR_EACH (Container, target, targets) {
         const SlotNeed *slot = slot_at(layout, clause, target, slots->len);
-        if (slot && need_is_signal(slot))
+        if (slot && need_is_computed(slot))
             PUSH(*slots, slot);
     }
 }
@@ -60,12 +60,12 @@ static bool has_only_immediates(const Clause *clause) {
 
 static bool pack_data(Image image, const SlotNeed *slot) {
     uint64_t codes[2 * IMMEDIATE_BITS];
-    Spot spot;
-    Seat seat;
+    SlotPosition position;
+    SlotFit fit;
     need_codes(slot, NULL, codes);
-    const bool fits = image_plain_spot(image, slot, codes, &spot, &seat);
+    const bool fits = image_first_fit(image, slot, codes, &position, &fit);
     if (fits)
-        image_write(image, slot, codes, spot);
+        image_write(image, slot, codes, position);
     return fits;
 }
 
@@ -92,7 +92,7 @@ static void check_constants(const Layout *layout, const Clause *clause, Image im
     const ContainerList targets = clause_targets(layout, clause->action->body);
     FOR_EACH (Container, target, targets) {
         const SlotNeed *slot = slot_at(layout, clause, target, 0);
-        if (slot && !need_is_signal(slot) && !pack_data(image, slot))
+        if (slot && !need_is_computed(slot) && !pack_data(image, slot))
             move_constants(layout, clause, target, repairs);
     }
 }
@@ -107,13 +107,14 @@ void check_immediates(const Packer *packer, RepairList *repairs) {
         const Clause *default_clause = clauses.at[packer->analysis->first_clause[clauses.at[i]->table->id] +
                                                   clauses.at[i]->table->default_action];
         const bool is_tight = has_only_immediates(default_clause);
-        const Seating seating = slots.len || is_tight ? seat_signals(slots) : (Seating){0};
-        const SlotNeed *left_over = seating.left_over;
-        if (left_over)
-            PUSH(*repairs, repair_for_overflow(packer->layout, clauses.at[left_over->action],
-                                               left_over->instruction->target));
+        const ComputedLayout computed_layout =
+            slots.len || is_tight ? lay_out_computed(slots) : (ComputedLayout){0};
+        const SlotNeed *unplaced = computed_layout.unplaced;
+        if (unplaced)
+            PUSH(*repairs, repair_for_overflow(packer->layout, clauses.at[unplaced->action],
+                                               unplaced->instruction->target));
         else if (is_tight)
-            check_constants(packer->layout, default_clause, seating.image, repairs);
+            check_constants(packer->layout, default_clause, computed_layout.image, repairs);
         slots.len = 0;
     }
 }

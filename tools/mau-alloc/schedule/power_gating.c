@@ -19,7 +19,7 @@ static uint32_t *find_reaches(LogicalTableList tables) {
     return reaches;
 }
 
-void find_powering(Placement *placement) {
+void find_power_gating(Placement *placement) {
     const uint32_t *reaches = find_reaches(placement->tables);
     uint32_t *always = NEW_ARRAY(uint32_t, placement->stage_count); // by stage
     bool *is_successor = NEW_ARRAY(bool, placement->tables.len),

@@ -23,11 +23,11 @@ static int32_t best_carrier(const uint32_t *free_from, uint32_t count, uint32_t 
     return best;
 }
 
-bool assign_tags(const Forest *forest, const Placement *placement) {
-    const uint32_t count = forest->chip->stage->long_branch_tags, *origins = far_origins(placement);
+bool assign_long_branch_tags(const Problem *problem, const Placement *placement) {
+    const uint32_t count = problem->chip->stage->long_branch_tags, *origins = far_origins(placement);
     uint32_t *tags = NEW_ARRAY(uint32_t, count), pointers[Gress_count] = {0};
     FOR_EACH (LogicalTable *, logical, placement->tables) {
-        if (!origins[logical->id] || !forest->lanes[logical->gress])
+        if (!origins[logical->id] || !problem->open_chain_limit[logical->gress])
             continue;
         const int32_t tag = best_carrier(tags, count, origins[logical->id] - 1);
         if (tag < 0 && pointers[logical->gress] >= origins[logical->id])

@@ -42,43 +42,43 @@ static void need_hash_units(const Placer *placer, const Layout *layout) {
         FOR_EACH (const DataField *, hash, placer->hashes)
             add_unit_parts(&parts, &open, hash, half * HASH_UNIT_BITS);
         if (parts.len)
-            PUSH(placer->program->signals.hashes,
+            PUSH(placer->program->computed.hashes,
                  hash_need_of_parts(layout, placer->table->gress,
                                     half ? HASH_TO_IMMEDIATE_HIGH : HASH_TO_IMMEDIATE_LOW, parts));
     }
 }
 
-static void place_signal(Placer *placer, SeatedSignal signal, ResultSource *sources) {
-    Signals *signals = &placer->program->signals;
-    SlotPlace *place = &placer->program->signal_places[signal.need->index];
-    *place =
-        (SlotPlace){.path = PATH_IMMEDIATE, .byte = signal.spot.start / 8, .rotation = signal.spot.rotation};
-    if (signal.kind != SIGNAL_OUTPUT) {
-        add_data_fields(signal.kind == SIGNAL_HASH ? &placer->hashes : &signals->results, signal.need,
-                        signal.spot);
-        slots_add(&signals->slots, signal.need, place->byte, signal.touched);
+static void route_slot(Placer *placer, ComputedSlot slot, ResultSource *sources) {
+    ComputedData *computed = &placer->program->computed;
+    SlotPlace *place = &placer->program->computed_places[slot.need->index];
+    *place = (SlotPlace){
+        .path = PATH_IMMEDIATE, .byte = slot.position.start / 8, .rotation = slot.position.rotation};
+    if (slot.kind != COMPUTED_OUTPUT) {
+        add_data_fields(slot.kind == COMPUTED_HASH ? &placer->hashes : &computed->results, slot.need,
+                        slot.position);
+        slots_add(&computed->slots, slot.need, place->byte, slot.touched);
         return;
     }
     place->path = PATH_RESULT;
-    place->unit = stateful_memory(signal.unit);
+    place->unit = stateful_memory(slot.unit);
     ResultSource *source = &sources[place->unit->id];
     source->unit = place->unit;
-    slots_add(&source->slots, signal.need, place->byte, signal.touched);
-    PUSH_UNIQUE(signals->sources, source);
+    slots_add(&source->slots, slot.need, place->byte, slot.touched);
+    PUSH_UNIQUE(computed->sources, source);
 }
 
-void place_signals(const Table *table, const Layout *layout, SlotNeedList needs, ResultSource *sources,
-                   struct Program *program) {
-    const Seating seating = seat_signals(needs);
-    if (seating.left_over)
-        diag_fatal(EXIT_NO_FIT, seating.left_over->instruction->pos,
+void route_computed(const Table *table, const Layout *layout, SlotNeedList needs, ResultSource *sources,
+                    struct Program *program) {
+    const ComputedLayout computed_layout = lay_out_computed(needs);
+    if (computed_layout.unplaced)
+        diag_fatal(EXIT_NO_FIT, computed_layout.unplaced->instruction->pos,
                    "the hashes, random numbers and colours of table '%s' need more than the %d bits that "
                    "carry them; move this assignment to a table of its own",
                    table->name, IMMEDIATE_BITS);
     Placer placer = {.table = table, .program = program};
-    program->signals.image = seating.image;
-    program->signals.random_bytes = seating.random_bytes;
-    FOR_EACH (SeatedSignal, signal, seating.seated)
-        place_signal(&placer, signal, sources);
+    program->computed.image = computed_layout.image;
+    program->computed.random_bytes = computed_layout.random_bytes;
+    FOR_EACH (ComputedSlot, slot, computed_layout.slots)
+        route_slot(&placer, slot, sources);
     need_hash_units(&placer, layout);
 }
