@@ -1,4 +1,4 @@
-// Which tables must follow which, and the fewest stages that this allows. From `pipe` on.
+// The dependency graph: which tables must follow which. From `pipe` on.
 #ifndef PIPEFIT_DEPENDENCY_H
 #define PIPEFIT_DEPENDENCY_H
 
@@ -24,53 +24,34 @@ typedef struct {
 
 typedef LIST_OF(Dependency *) DependencyList;
 
+// A table's node in the graph. stages.h says how the three numbers are estimated.
 typedef struct {
     AccessList accesses;
     DependencyList predecessors, successors;
     TableList partners; // it and the others that share a register, a meter or a filter, and so a stage
-    uint32_t earliest;  // the first stage that it can have, by dependencies and @stage alone
+    uint32_t earliest;  // its earliest stage, by dependencies and @stage alone
     uint32_t tail;      // how many later stages its successors need
-    uint32_t extra;     // how many more stages than one it is expected to take; 0 until dependency_add_spans
+    uint32_t extra;     // how many more stages than one it is expected to take
 } TableLinks;
 
 typedef struct {
     const Flow *flow;
     TableLinks *links; // by table ID
-    uint32_t length;   // the stages that the longest chain takes
+    uint32_t length;   // of the critical path, in stages
 } DependencyGraph;
 
 // From fields, not containers, unless `orderings` adds those of an allocation.
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings);
-// Works out the stages again, with each large table taking about as many as its memories will.
-void dependency_add_spans(DependencyGraph *graph, const Chip *chip);
 // Of two accesses to the same bits, of which one at least writes.
 DependencyKind dependency_between(const Access *first, const Access *second);
 // Whether a name in @ignore_table_dependency stands for the table.
 bool dependency_names_table(const char *name, const Table *table);
 // Whether @ignore_table_dependency vouches that no packet runs both to any effect.
 bool dependency_is_ignored(const Table *a, const Table *b);
-// The links of one longest chain, first to last.
-DependencyList dependency_chain(const DependencyGraph *graph);
 const char *dependency_kind_name(DependencyKind kind);
-
-// What one table takes of a resource, and the stages that must come before it and after it.
-typedef struct {
-    uint32_t earliest, tail, amount;
-} Chore;
-
-typedef LIST_OF(Chore) ChoreList;
-
-// The fewest stages in which all can be done, if a stage has `capacity` of the resource.
-uint32_t stages_for_chores(ChoreList chores, uint32_t capacity);
 
 static inline bool dependency_needs_stage(const Dependency *dependency) {
     return dependency->kind >= DEPEND_OUTPUT;
-}
-
-// The first stage that the link allows its second table.
-static inline uint32_t dependency_ready(const DependencyGraph *graph, const Dependency *link) {
-    const TableLinks *before = &graph->links[link->before->id];
-    return before->earliest + before->extra + dependency_needs_stage(link);
 }
 
 #endif

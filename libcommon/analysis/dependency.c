@@ -5,6 +5,7 @@
 #include "pipefit/expr.h"
 #include "pipefit/partitions.h"
 #include "pipefit/profiles.h"
+#include "pipefit/stages.h"
 #include "pipefit/stateful.h"
 
 typedef struct {
@@ -195,44 +196,6 @@ static void find_partners(DependencyGraph *graph, const Pipe *pipe) {
     }
 }
 
-static bool raise_to(uint32_t *value, uint32_t least) {
-    const bool changes = *value < least;
-    *value = MAX(*value, least);
-    return changes;
-}
-
-// One sweep each way. Returns whether partners have moved each other, which calls for another.
-static bool spread_stages(DependencyGraph *graph) {
-    const TableList order = graph->flow->order;
-    bool has_moved = false;
-    for (uint32_t i = 0; i < order.len; i++) {
-        TableLinks *early = &graph->links[order.at[i]->id],
-                   *late = &graph->links[order.at[order.len - 1 - i]->id];
-        FOR_EACH (const Dependency *, link, early->predecessors)
-            raise_to(&early->earliest, dependency_ready(graph, link));
-        FOR_EACH (const Table *, partner, early->partners)
-            has_moved |= raise_to(&graph->links[partner->id].earliest, early->earliest);
-        FOR_EACH (const Dependency *, link, late->successors)
-            raise_to(&late->tail, graph->links[link->after->id].tail + graph->links[link->after->id].extra +
-                                      dependency_needs_stage(link));
-        FOR_EACH (const Table *, partner, late->partners)
-            has_moved |= raise_to(&graph->links[partner->id].tail, late->tail);
-    }
-    return has_moved;
-}
-
-static void find_stages(DependencyGraph *graph) {
-    // Partners that depend on each other push each other on for ever; mau-alloc refuses those.
-    enum { MAX_SWEEPS = 64, HIGHEST_FLOOR = 255 };
-    FOR_EACH (const Table *, table, graph->flow->order)
-        graph->links[table->id].earliest =
-            MIN(annotation_value(table->annotations, "stage", 0), HIGHEST_FLOOR);
-    for (uint32_t sweeps = 1; spread_stages(graph) && sweeps < MAX_SWEEPS;)
-        sweeps++;
-    FOR_EACH (const Table *, table, graph->flow->order)
-        raise_to(&graph->length, graph->links[table->id].earliest + graph->links[table->id].extra + 1);
-}
-
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
     DependencyGraph *graph =
         MAKE(DependencyGraph, .flow = flow_of(pipe), .links = NEW_ARRAY(TableLinks, pipe->tables.len));
@@ -253,71 +216,6 @@ DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
             PUSH(exits, table);
     }
     find_partners(graph, pipe);
-    find_stages(graph);
+    estimate_stages(graph);
     return graph;
-}
-
-static uint32_t widest_data(const Table *table) {
-    uint32_t widest = 0;
-    FOR_EACH (const Action *, action, table->actions) {
-        uint32_t bits = 0;
-        FOR_EACH (const Parameter *, parameter, action->parameters)
-            bits += parameter->width;
-        widest = MAX(widest, bits);
-    }
-    return widest;
-}
-
-// A rough count, from the widths alone. SRAM stores a ternary bit twice.
-static uint32_t expected_span(const ChipStage *stage, const Table *table) {
-    enum { TYPICAL_OVERHEAD_BITS = 8 };
-    const bool is_partitioned = table_key_of_kind(table, MATCH_PARTITION);
-    uint32_t bits = 0, ternary = 0;
-    FOR_EACH (const Key *, key, table->keys) {
-        const uint32_t width = key->match == MATCH_SELECTOR || key->match == MATCH_PARTITION
-                                   ? 0
-                                   : key->value->width - key->skipped_bits;
-        bits += width;
-        ternary += key->match == MATCH_EXACT ? 0 : width;
-    }
-    const uint64_t entries = ternary ? table->size : MIN(table->size, (uint64_t)1 << MIN(bits, 32));
-    if (ternary && !is_partitioned)
-        return div_up((uint64_t)div_up(bits, TCAM_WORD_BITS) * div_up(entries, TCAM_WORDS),
-                      stage->tcam_rows * stage->tcam_columns);
-    const uint32_t entry = (is_partitioned ? bits + ternary : bits - MIN(bits, SRAM_INDEX_BITS)) +
-                           TYPICAL_OVERHEAD_BITS + widest_data(table);
-    return div_up(entries * entry * 5 / 4, (uint64_t)SRAM_BITS * stage->sram_rows * stage->sram_columns);
-}
-
-void dependency_add_spans(DependencyGraph *graph, const Chip *chip) {
-    bool has_any = false;
-    FOR_EACH (const Table *, table, graph->flow->order) {
-        graph->links[table->id].extra = MIN(MAX(expected_span(chip->stage, table), 1) - 1, chip->stages);
-        has_any |= graph->links[table->id].extra;
-    }
-    if (has_any)
-        find_stages(graph);
-}
-
-// The link that holds the table, or one of its partners, where it is. A link that takes a stage is preferred.
-static Dependency *tight_link(const DependencyGraph *graph, const Table *table) {
-    const TableLinks *links = &graph->links[table->id];
-    Dependency *found = NULL;
-    FOR_EACH (const Table *, partner, links->partners)
-        FOR_EACH (Dependency *, link, graph->links[partner->id].predecessors)
-            if (dependency_ready(graph, link) == links->earliest && (!found || link->kind > found->kind))
-                found = link;
-    return links->earliest ? found : NULL;
-}
-
-DependencyList dependency_chain(const DependencyGraph *graph) {
-    DependencyList chain = {0};
-    const Table *last = NULL;
-    FOR_EACH (const Table *, table, graph->flow->order)
-        if (!last || graph->links[table->id].earliest > graph->links[last->id].earliest)
-            last = table;
-    for (Dependency *link; last && (link = tight_link(graph, last)) && !CONTAINS(chain, link);
-         last = link->before)
-        INSERT(chain, 0, link);
-    return chain;
 }

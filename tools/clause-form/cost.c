@@ -4,6 +4,7 @@
 #include "pipefit/dependency.h"
 #include "pipefit/diag.h"
 #include "pipefit/number.h"
+#include "pipefit/stages.h"
 
 // Whether the link joins two steps of what the user wrote as one action, or as one statement.
 static bool is_from_cut(const Dependency *link) {
@@ -14,23 +15,21 @@ static bool is_from_cut(const Dependency *link) {
 }
 
 static uint32_t length_without_cuts(const Pipe *pipe, const DependencyGraph *graph) {
-    uint32_t *earliest = NEW_ARRAY(uint32_t, pipe->tables.len), length = 0;
+    uint32_t *not_before = NEW_ARRAY(uint32_t, pipe->tables.len);
     FOR_EACH (const Table *, table, graph->flow->order) {
         const TableLinks *links = &graph->links[table->id];
-        uint32_t *own = &earliest[table->id];
-        *own = links->partners.len > 1 ? links->earliest : annotation_value(table->annotations, "stage", 0);
-        FOR_EACH (const Dependency *, link, links->predecessors)
-            *own =
-                MAX(*own, earliest[link->before->id] + (dependency_needs_stage(link) && !is_from_cut(link)));
-        length = MAX(length, *own + 1);
+        if (links->partners.len > 1)
+            not_before[table->id] = links->earliest;
+        else
+            not_before[table->id] = annotation_value(table->annotations, "stage", 0);
     }
-    return length;
+    return estimate_under(graph, (StageModel){.not_before = not_before, .is_free = is_from_cut})->length;
 }
 
 void warn_of_added_stage(const Pipe *pipe) {
     const DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
     const uint32_t uncut = length_without_cuts(pipe, graph);
-    const DependencyList chain = uncut < graph->length ? dependency_chain(graph) : (DependencyList){0};
+    const DependencyList chain = uncut < graph->length ? critical_path(graph) : (DependencyList){0};
     FOR_EACH (const Dependency *, link, chain) {
         if (!is_from_cut(link))
             continue;

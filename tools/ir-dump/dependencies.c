@@ -2,6 +2,7 @@
 #include "dot.h"
 #include "dump.h"
 #include "pipefit/expr.h"
+#include "pipefit/stages.h"
 #include "pipefit/stmt.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ static View view_of(const Module *module, const Pipe *pipe) {
     const DependencyGraph *graph =
         dependency_graph(pipe, pipe->allocation ? pipe->allocation->orderings : (OrderingList){0});
     return (View){pipe, graph, table_spans(pipe, module->level >= LEVEL_PLACED ? pipe->placement : NULL),
-                  dependency_chain(graph)};
+                  critical_path(graph)};
 }
 
 static const char *link_label(const Dependency *link) {

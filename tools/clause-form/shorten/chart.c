@@ -16,7 +16,7 @@ static void find_sites(const Chart *chart, StmtList *list, const Site *outer) {
 
 Chart chart_of(const Chip *chip, Pipe *pipe) {
     DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
-    dependency_add_spans(graph, chip);
+    estimate_with_sizes(graph, chip);
     const Chart chart = {chip, pipe, graph, NEW_ARRAY(Site, pipe->tables.len),
                          NEW_ARRAY(SiteList, pipe->tables.len)};
     FOR_EACH (Thread *, thread, pipe->threads)
@@ -139,16 +139,19 @@ static uint32_t meter_alus_of(const TableLinks *links, const Table *table) {
 }
 
 uint32_t expected_stages(const Chart *chart) {
-    const ChipStage *stage = chart->chip->stage;
-    ChoreList tables = {0}, hashes = {0}, alus = {0};
-    FOR_EACH (const Table *, table, chart->graph->flow->order) {
-        const TableLinks *links = &chart->graph->links[table->id];
-        PUSH(tables, (Chore){links->earliest, links->tail, !table->condition});
-        PUSH(hashes, (Chore){links->earliest, links->tail, hash_units_of(table)});
-        PUSH(alus, (Chore){links->earliest, links->tail, meter_alus_of(links, table)});
+    const DependencyGraph *graph = chart->graph;
+    const uint32_t count = chart->pipe->tables.len;
+    uint32_t *tables = NEW_ARRAY(uint32_t, count);
+    uint32_t *hash_units = NEW_ARRAY(uint32_t, count);
+    uint32_t *alus = NEW_ARRAY(uint32_t, count);
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        tables[table->id] = !table->condition;
+        hash_units[table->id] = hash_units_of(table);
+        alus[table->id] = meter_alus_of(&graph->links[table->id], table);
     }
-    const uint32_t by_hashes = stages_for_chores(hashes, stage->hash_distribution_units),
-                   by_alus = stages_for_chores(alus, stage->meter_alus);
-    const uint32_t by_tables = stages_for_chores(tables, stage->logical_tables);
-    return MAX(MAX(chart->graph->length, by_tables), MAX(by_hashes, by_alus));
+    const ChipStage *stage = chart->chip->stage;
+    const uint32_t by_tables = resource_bound(graph, tables, stage->logical_tables);
+    const uint32_t by_hashes = resource_bound(graph, hash_units, stage->hash_distribution_units);
+    const uint32_t by_alus = resource_bound(graph, alus, stage->meter_alus);
+    return MAX(MAX(graph->length, by_tables), MAX(by_hashes, by_alus));
 }

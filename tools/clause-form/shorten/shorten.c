@@ -22,9 +22,9 @@ static uint32_t length_through(const Shortener *shortener, const Table *table) {
     const TableLinks *links = &shortener->chart.graph->links[table->id];
     const bool is_held =
         links->earliest && annotation_value(table->annotations, "stage", 0) == links->earliest;
-    return !is_held && shortener->threads >> table->gress & 1
-               ? links->earliest + links->extra + links->tail + 1
-               : 0;
+    if (is_held || !(shortener->threads >> table->gress & 1))
+        return 0;
+    return path_length_through(shortener->chart.graph, table);
 }
 
 static uint32_t length_of(const Shortener *shortener) {

@@ -4,8 +4,8 @@
 
 #include "../passes.h"
 #include "pipefit/clause.h"
-#include "pipefit/dependency.h"
 #include "pipefit/expr.h"
+#include "pipefit/stages.h"
 #include "pipefit/stmt.h"
 
 // Where a table is applied.

@@ -37,12 +37,15 @@ static uint32_t group_raisers(const Chart *chart, TableList raisers, uint32_t *g
 
 static bool are_short_of_stages(const Chart *chart, TableList raisers, const uint32_t *groups,
                                 uint32_t stages) {
-    ChoreList chores = {0};
-    FOR_EACH (const Table *, table, raisers)
-        if (groups[table_index] == chores.len)
-            PUSH(chores,
-                 (Chore){chart->graph->links[table->id].earliest, chart->graph->links[table->id].tail, 1});
-    return stages_for_chores(chores, 1) > stages;
+    // The flag's container is a resource of which a stage has one, and each group needs it once.
+    uint32_t *writes = NEW_ARRAY(uint32_t, chart->pipe->tables.len), counted = 0;
+    FOR_EACH (const Table *, table, raisers) {
+        if (groups[table_index] != counted)
+            continue;
+        writes[table->id] = 1;
+        counted++;
+    }
+    return resource_bound(chart->graph, writes, 1) > stages;
 }
 
 static void move_raises(const Table *table, const Field *flag, Expr *own) {

@@ -34,8 +34,8 @@ static uint32_t last_stage_under(const Chart *chart, Stmt *apply) {
 static bool holds_up_others(const Chart *chart, Stmt *apply, uint32_t stages) {
     const TableList inside = tables_under(apply);
     const TableLinks *own = links_of(chart, apply->table);
-    const uint32_t end = last_stage_under(chart, apply),
-                   slack = stages - MIN(stages, own->earliest + own->tail + 1);
+    const uint32_t end = last_stage_under(chart, apply);
+    const uint32_t slack = stages - MIN(stages, own->earliest + own->tail + 1);
     FOR_EACH (const Table *, other, chart->graph->flow->order) {
         const TableLinks *links = links_of(chart, other);
         Stmt *place = chart->sites[other->id].apply;

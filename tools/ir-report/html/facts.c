@@ -3,6 +3,7 @@
 
 #include "../facts/clots.h"
 #include "pipefit/expr.h"
+#include "pipefit/stages.h"
 
 typedef struct {
     const Study *study;
@@ -95,7 +96,7 @@ static json_t *parsers_json(const Study *study) {
 }
 
 static json_t *links_json(const Study *study) {
-    const DependencyList chain = dependency_chain(study->graph);
+    const DependencyList chain = critical_path(study->graph);
     json_t *list = json_array();
     FOR_EACH (const Table *, table, study->graph->flow->order)
         FOR_EACH (const Dependency *, link, study->graph->links[table->id].predecessors)

@@ -3,6 +3,7 @@
 
 #include "pipefit/expr.h"
 #include "pipefit/power.h"
+#include "pipefit/stages.h"
 #include "sheet.h"
 
 enum { SHOWN_LINES = 12 };
@@ -15,7 +16,7 @@ static void print_some(FILE *out, TextList lines) {
 }
 
 static void print_chain(FILE *out, const Study *study) {
-    const DependencyList chain = dependency_chain(study->graph);
+    const DependencyList chain = critical_path(study->graph);
     fprintf(out, "Pipe %s is not placed yet; its dependencies alone take %u of %u stages.\n",
             study->pipe->name, study->graph->length, study->chip->stages);
     FOR_EACH (const Dependency *, link, chain) {

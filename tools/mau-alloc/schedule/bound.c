@@ -1,33 +1,19 @@
-// The fewest stages that any placement takes: by the longest chain, and by each resource.
+// A lower bound on the stages of any placement, by the critical path and by each resource. It gives the
+// estimator of stages.h the true size of each table.
 #include "problem.h"
 
+#include "pipefit/stages.h"
 #include "pipefit/stateful.h"
 
 typedef enum { LOGICAL_TABLES, SRAMS, TCAMS, COUNTER_ALUS, METER_ALUS, BOUNDED_RESOURCES } Resource;
 
-static uint32_t extra_stages(const Problem *problem, const Table *table) {
-    return MAX(problem->nodes[table->id]->span, 1) - 1;
-}
-
-// By table. The dependencies are those of the fields, and a large table takes several stages.
-static Chore *windows_of(const Problem *problem) {
+// The dependencies are those of the fields, and a large table takes several stages.
+static const DependencyGraph *graph_with_spans(const Problem *problem) {
     const DependencyGraph *graph = dependency_graph(problem->pipe, (OrderingList){0});
-    const TableList order = graph->flow->order;
-    Chore *windows = NEW_ARRAY(Chore, problem->pipe->tables.len);
-    for (uint32_t i = 0; i < order.len; i++) {
-        const uint32_t early = order.at[i]->id, late = order.at[order.len - 1 - i]->id;
-        windows[early].earliest = graph->links[early].earliest;
-        windows[late].tail = graph->links[late].tail;
-        FOR_EACH (const Dependency *, link, graph->links[early].predecessors)
-            windows[early].earliest = MAX(windows[early].earliest, windows[link->before->id].earliest +
-                                                                       extra_stages(problem, link->before) +
-                                                                       dependency_needs_stage(link));
-        FOR_EACH (const Dependency *, link, graph->links[late].successors)
-            windows[late].tail =
-                MAX(windows[late].tail, windows[link->after->id].tail + extra_stages(problem, link->after) +
-                                            dependency_needs_stage(link));
-    }
-    return windows;
+    uint32_t *extra = NEW_ARRAY(uint32_t, problem->pipe->tables.len);
+    FOR_EACH (const Table *, table, graph->flow->order)
+        extra[table->id] = MAX(problem->nodes[table->id]->span, 1) - 1;
+    return estimate_under(graph, (StageModel){.extra = extra});
 }
 
 // An extern that several tables use counts for the first.
@@ -51,19 +37,21 @@ uint32_t stage_bound(const Problem *problem) {
     const uint32_t capacities[BOUNDED_RESOURCES] = {
         stage->logical_tables, stage->sram_rows * stage->sram_columns, stage->tcam_rows * stage->tcam_columns,
         stage->counter_alus, stage->meter_alus};
-    const Chore *windows = windows_of(problem);
-    ChoreList chores[BOUNDED_RESOURCES] = {0};
+    uint32_t *by_table[BOUNDED_RESOURCES];
+    for (Resource resource = 0; resource < BOUNDED_RESOURCES; resource++)
+        by_table[resource] = NEW_ARRAY(uint32_t, problem->pipe->tables.len);
     bool *is_counted = NEW_ARRAY(bool, problem->pipe->externs.len);
-    uint32_t bound = 0;
     FOR_EACH (const Node *, node, problem->order) {
-        const Chore window = windows[node->table->id];
         uint32_t amounts[BOUNDED_RESOURCES] = {0};
         find_amounts(problem, node, is_counted, amounts);
         for (Resource resource = 0; resource < BOUNDED_RESOURCES; resource++)
-            PUSH(chores[resource], (Chore){window.earliest, window.tail, amounts[resource]});
-        bound = MAX(bound, window.earliest + extra_stages(problem, node->table) + 1);
+            by_table[resource][node->table->id] = amounts[resource];
     }
-    for (Resource resource = 0; resource < BOUNDED_RESOURCES; resource++)
-        bound = MAX(bound, stages_for_chores(chores[resource], capacities[resource]));
+    const DependencyGraph *graph = graph_with_spans(problem);
+    uint32_t bound = graph->length;
+    for (Resource resource = 0; resource < BOUNDED_RESOURCES; resource++) {
+        const uint32_t stages = resource_bound(graph, by_table[resource], capacities[resource]);
+        bound = MAX(bound, stages);
+    }
     return bound;
 }

@@ -2,6 +2,7 @@
 #include "analysis.h"
 #include "pipefit/expr.h"
 #include "pipefit/parde.h"
+#include "pipefit/stages.h"
 #include "pipefit/stateful.h"
 
 enum { PARSER_VERSION_BITS = 32 };
@@ -190,7 +191,7 @@ static bool is_only_passed_on(const Analysis *analysis, const FieldInfo *info) {
 Analysis *analyse_fields(const Chip *chip, Pipe *pipe, InvalidReads invalid_reads, HintList hints,
                          const StageRange *placed) {
     DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
-    dependency_add_spans(graph, chip);
+    estimate_with_sizes(graph, chip);
     Analysis *analysis = MAKE(Analysis, chip, pipe, invalid_reads, graph, pipe->tables.len,
                               .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
                               .fields = NEW_ARRAY(FieldInfo, pipe->fields.len), .writers_by_bits = NEW(Map),

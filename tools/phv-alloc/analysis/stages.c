@@ -1,6 +1,8 @@
 // Where each table is expected to go, and so which tables had better not write one container.
 #include "analysis.h"
 
+#include "pipefit/stages.h"
+
 static void find_forced_later(Analysis *analysis) {
     const DependencyGraph *graph = analysis->graph;
     const uint32_t count = analysis->pipe->tables.len;
@@ -29,22 +31,36 @@ static void delay_housekeeping(const Analysis *analysis, const Table *table) {
         *range = (StageRange){last, last, MAX(last, range->latest)};
 }
 
+// Before placement, a table may start anywhere from its earliest stage to its deadline.
+static void estimate_ranges(const Analysis *analysis) {
+    const DependencyGraph *graph = analysis->graph;
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        const TableLinks *links = &graph->links[table->id];
+        analysis->stage_ranges[table->id] = (StageRange){links->earliest, links->earliest + links->extra,
+                                                         table_deadline(graph, table, graph->length)};
+    }
+}
+
+// After it, a table stays where it was, unless the tables inserted since push it back.
+static void keep_placed_ranges(const Analysis *analysis, const StageRange *placed) {
+    const DependencyGraph *graph = analysis->graph;
+    uint32_t *not_before = NEW_ARRAY(uint32_t, analysis->pipe->tables.len);
+    FOR_EACH (const Table *, table, graph->flow->order)
+        not_before[table->id] = MAX(placed[table->id].first, graph->links[table->id].earliest);
+    const DependencyGraph *pushed = estimate_under(graph, (StageModel){.not_before = not_before});
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        const uint32_t first = pushed->links[table->id].earliest;
+        analysis->stage_ranges[table->id] = (StageRange){first, MAX(first, placed[table->id].last), first};
+    }
+}
+
 void find_stage_ranges(Analysis *analysis, const StageRange *placed) {
     const DependencyGraph *graph = analysis->graph;
     analysis->stage_ranges = NEW_ARRAY(StageRange, analysis->pipe->tables.len);
-    FOR_EACH (const Table *, table, graph->flow->order) {
-        const TableLinks *links = &graph->links[table->id];
-        StageRange *range = &analysis->stage_ranges[table->id];
-        *range = placed ? placed[table->id] : (StageRange){0};
-        range->first = MAX(range->first, links->earliest);
-        FOR_EACH (const Dependency *, link, links->predecessors)
-            range->first = MAX(range->first,
-                               analysis->stage_ranges[link->before->id].first + dependency_needs_stage(link));
-        range->last = MAX(range->last, range->first + (placed ? 0 : links->extra));
-        range->latest =
-            MAX(range->first,
-                placed ? 0 : graph->length - 1 - MIN(links->tail + links->extra, graph->length - 1));
-    }
+    if (placed)
+        keep_placed_ranges(analysis, placed);
+    else
+        estimate_ranges(analysis);
     FOR_EACH (const Table *, table, graph->flow->order)
         if (table->is_housekeeping)
             delay_housekeeping(analysis, table);
