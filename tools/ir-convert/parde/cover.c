@@ -12,21 +12,6 @@ static bool is_leaf(const Expr *expr) {
     return expr->op == OP_FIELD || expr->op == OP_LOOKAHEAD || expr->op == OP_CALL;
 }
 
-static const Literal *find_literal(Cube cube, const Expr *bit) {
-    for (uint32_t i = 0; i < cube.len; i++)
-        if (expr_equal(cube.at[i].bit, bit))
-            return &cube.at[i];
-    return NULL;
-}
-
-// False if the cube demands the opposite.
-static bool add_literal(Cube *cube, Literal literal) {
-    const Literal *old = find_literal(*cube, literal.bit);
-    if (!old)
-        PUSH(*cube, literal);
-    return !old || old->value == literal.value;
-}
-
 static Partial unknown(uint32_t width) {
     return (Partial){bits_of(width, 0), bits_of(width, 0)};
 }
@@ -46,7 +31,7 @@ static Partial between(Bits least, Bits most) {
 static Partial partial_leaf(Expr *leaf, Cube cube) {
     Partial result = unknown(leaf->width);
     for (uint32_t i = 0; i < leaf->width; i++) {
-        const Literal *literal = find_literal(cube, expr_slice(leaf, i, 1));
+        const Literal *literal = cube_find(cube, expr_slice(leaf, i, 1));
         if (!literal)
             continue;
         result.value = bits_deposit(result.value, i, bits_of(1, literal->value));
@@ -148,7 +133,7 @@ static void order_bits(Search *search) {
 
 static bool same_but_for(Cube a, Cube b, uint32_t place) {
     for (uint32_t i = 0; i < a.len && a.len == b.len; i++)
-        if (i != place && (a.at[i].bit != b.at[i].bit || a.at[i].value != b.at[i].value))
+        if (i != place && (a.at[i].variable != b.at[i].variable || a.at[i].value != b.at[i].value))
             return false;
     return a.len == b.len;
 }
@@ -168,18 +153,16 @@ static void join_halves(CubeList *cubes, uint32_t first, uint32_t middle, uint32
 static bool explore(Search *search, Cube cube, uint32_t next) {
     const Partial outcome = evaluate(search->condition, cube);
     if (bits_is_ones(outcome.known)) {
-        Cube found = {0};
-        APPEND(found, cube);
         if (bits_test(outcome.value, 0) == search->value)
-            PUSH(*search->cubes, found);
+            PUSH(*search->cubes, cube_copy(cube));
         return search->cubes->len <= MAX_CUBES;
     }
-    while (next < search->bits.len && find_literal(cube, search->bits.at[next]))
+    while (next < search->bits.len && cube_find(cube, search->bits.at[next]))
         next++;
     if (next == search->bits.len || search->trials++ > MAX_TRIALS)
         return false;
     const uint32_t first = search->cubes->len;
-    PUSH(cube, (Literal){search->bits.at[next], false});
+    PUSH(cube, bit_literal(search->bits.at[next], false));
     if (!explore(search, cube, next + 1))
         return false;
     const uint32_t middle = search->cubes->len;
@@ -198,9 +181,11 @@ static bool cover_equality(Expr *key, Bits wanted, CubeList *cubes) {
             return false;
     Cube cube = {0};
     for (uint32_t i = key->width; i--;) {
-        const Literal literal = {expr_slice(key, i, 1), bits_test(wanted, i)};
-        if (literal.bit->op == OP_CONST ? !is_constant(literal.bit, literal.value)
-                                        : !add_literal(&cube, literal))
+        Expr *bit = expr_slice(key, i, 1);
+        const bool value = bits_test(wanted, i);
+        if (bit->op == OP_CONST && !is_constant(bit, value))
+            return true;
+        if (bit->op != OP_CONST && !cube_add(&cube, bit_literal(bit, value)))
             return true;
     }
     PUSH(*cubes, cube);
@@ -214,13 +199,12 @@ static bool cover_both(const Expr *condition, bool value, CubeList *cubes) {
         return false;
     FOR_EACH (Cube, a, left)
         FOR_EACH (Cube, b, right) {
-            Cube both = {0};
-            APPEND(both, a);
-            bool is_possible = true;
+            if (!cubes_intersect(a, b))
+                continue;
+            Cube both = cube_copy(a);
             FOR_EACH (Literal, literal, b)
-                is_possible &= add_literal(&both, literal);
-            if (is_possible)
-                PUSH(*cubes, both);
+                cube_add(&both, literal);
+            PUSH(*cubes, both);
         }
     return cubes->len <= MAX_CUBES;
 }

@@ -107,7 +107,7 @@ static void pass_node(const Flow *flow, const Node *node, uint8_t *after, uint8_
     FOR_EACH (Edge, edge, node->edges) {
         add_fate(flow, before, edge.set_key, FATE_TESTED);
         FOR_EACH (Literal, literal, edge.when)
-            add_fate(flow, before, literal.bit, FATE_TESTED);
+            add_fate(flow, before, literal.variable, FATE_TESTED);
     }
 }
 

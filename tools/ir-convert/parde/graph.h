@@ -4,22 +4,14 @@
 
 #include "../symbolic/edit.h"
 #include "../symbolic/values.h"
+#include "pipefit/cube.h"
 #include "pipefit/parde.h"
 
 // Far more than the chip has rows for; it only stops a loop that would unroll for ever.
 enum { MAX_NODES = 2000 };
 
-// One bit of a field or of the packet, or a test of the counter, and what it must be.
 typedef struct {
-    Expr *bit;
-    bool value;
-} Literal;
-
-typedef LIST_OF(Literal) Cube;
-typedef LIST_OF(Cube) CubeList;
-
-typedef struct {
-    Cube when;
+    Cube when; // each variable is one bit of a field or of the packet, or a test of the counter
     Extern *value_set;
     Expr *set_key;
     struct Node *next; // NULL to stop

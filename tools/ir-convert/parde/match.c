@@ -173,8 +173,9 @@ static ExprList select_keys(EdgeList edges) {
             return concat_parts(edge.set_key);
     FOR_EACH (Edge, edge, edges)
         FOR_EACH (Literal, literal, edge.when)
-            if (key_holding(keys, literal.bit) == keys.len)
-                PUSH(keys, literal.bit->op == OP_FIELD ? expr_field(literal.bit->field) : literal.bit);
+            if (key_holding(keys, literal.variable) == keys.len)
+                PUSH(keys, literal.variable->op == OP_FIELD ? expr_field(literal.variable->field)
+                                                            : literal.variable);
     return keys;
 }
 
@@ -184,7 +185,8 @@ static PatternList cube_patterns(ExprList keys, Cube cube) {
         PUSH(patterns,
              MAKE(Pattern, .value = bits_of(keys.at[i]->width, 0), .mask = bits_of(keys.at[i]->width, 0)));
     FOR_EACH (Literal, literal, cube) {
-        const uint32_t place = key_holding(keys, literal.bit), bit = literal.bit->lo - keys.at[place]->lo;
+        const uint32_t place = key_holding(keys, literal.variable),
+                       bit = literal.variable->lo - keys.at[place]->lo;
         Pattern *pattern = patterns.at[place];
         pattern->value = bits_deposit(pattern->value, bit, bits_of(1, literal.value));
         pattern->mask = bits_deposit(pattern->mask, bit, bits_of(1, 1));

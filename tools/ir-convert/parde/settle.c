@@ -128,8 +128,8 @@ static void take_edge(Step *step, Edge edge) {
     const Cube cube = edge.when;
     edge.when = (Cube){0};
     FOR_EACH (Literal, literal, cube) {
-        PUSH(edge.when, (Literal){tested_value(step, literal.bit, edge.pos), literal.value});
-        loading_want(&step->loading, LAST(edge.when).bit, false);
+        PUSH(edge.when, bit_literal(tested_value(step, literal.variable, edge.pos), literal.value));
+        loading_want(&step->loading, LAST(edge.when).variable, false);
     }
     if (edge.set_key) {
         edge.set_key = tested_value(step, edge.set_key, edge.pos);
@@ -246,7 +246,7 @@ static bool load_registers(Step *step) {
                        loading_follow_saves(&step->loading, loading_apply(&step->loading, write->value)));
     FOR_EACH (Edge, edge, step->edges) {
         for (uint32_t i = 0; i < edge.when.len; i++)
-            edge.when.at[i].bit = loading_apply(&step->loading, edge.when.at[i].bit);
+            edge.when.at[i].variable = loading_apply(&step->loading, edge.when.at[i].variable);
         step->edges.at[edge_index].set_key = loading_apply(&step->loading, edge.set_key);
     }
     return true;

@@ -9,24 +9,9 @@ static bool are_close(const Expr *a, const Expr *b) {
 static Cube part_near(Cube cube, const Expr *bit) {
     Cube part = {0};
     FOR_EACH (Literal, literal, cube)
-        if (are_close(literal.bit, bit))
+        if (are_close(literal.variable, bit))
             PUSH(part, literal);
     return part;
-}
-
-// What is left of a cube once `known` holds. False if it cannot match then.
-static bool remainder_of(Cube cube, Cube known, Cube *rest) {
-    FOR_EACH (Literal, literal, cube) {
-        const Literal *same = NULL;
-        FOR_EACH (Literal, fact, known)
-            if (expr_equal(fact.bit, literal.bit))
-                same = &known.at[fact_index];
-        if (same && same->value != literal.value)
-            return false;
-        if (!same)
-            PUSH(*rest, literal);
-    }
-    return true;
 }
 
 // The node as it goes on from edge `first`, given what is known.
@@ -35,19 +20,18 @@ static Node *narrowed(const Node *node, uint32_t first, Cube known) {
     rest->edges.len = 0;
     for (uint32_t i = first; i < node->edges.len && (!rest->edges.len || LAST(rest->edges).when.len); i++) {
         Edge edge = node->edges.at[i];
-        edge.when = (Cube){0};
-        if (remainder_of(node->edges.at[i].when, known, &edge.when))
-            PUSH(rest->edges, edge);
+        if (!cubes_intersect(edge.when, known))
+            continue;
+        edge.when = cube_cofactor(edge.when, known);
+        PUSH(rest->edges, edge);
     }
     return rest;
 }
 
 static bool is_covered(EdgeList edges, Cube cube) {
-    FOR_EACH (Edge, edge, edges) {
-        Cube rest = {0};
-        if (remainder_of(edge.when, cube, &rest) && !rest.len)
+    FOR_EACH (Edge, edge, edges)
+        if (cube_covers(edge.when, cube))
             return true;
-    }
     return false;
 }
 
@@ -64,9 +48,9 @@ static Node *after_work(Node *node, uint32_t window) {
     uint32_t first = node->advance;
     FOR_EACH (Edge, edge, node->edges)
         FOR_EACH (Literal, literal, edge.when) {
-            if (is_changed_by(node, literal.bit))
+            if (is_changed_by(node, literal.variable))
                 return node;
-            first = literal.bit->op == OP_LOOKAHEAD ? MIN(first, literal.bit->lo / 8) : first;
+            first = literal.variable->op == OP_LOOKAHEAD ? MIN(first, literal.variable->lo / 8) : first;
         }
     if (!first || MAX(bytes_read(node->writes), bytes_read(node->calls)) > first + window)
         return node;
@@ -74,7 +58,8 @@ static Node *after_work(Node *node, uint32_t window) {
     FOR_EACH (Edge, edge, node->edges) {
         PUSH(rest->edges, (Edge){.next = edge.next, .pos = edge.pos});
         FOR_EACH (Literal, literal, edge.when)
-            PUSH(LAST(rest->edges).when, (Literal){moved_back(literal.bit, -(int32_t)first), literal.value});
+            PUSH(LAST(rest->edges).when,
+                 bit_literal(moved_back(literal.variable, -(int32_t)first), literal.value));
     }
     node->advance = first;
     node->edges = (EdgeList){0};
@@ -85,15 +70,15 @@ static Node *after_work(Node *node, uint32_t window) {
 static bool can_split(const Node *node) {
     if (!node->edges.len || !node->edges.at[0].when.len)
         return false;
-    const Expr *bit = node->edges.at[0].when.at[0].bit;
+    const Expr *bit = node->edges.at[0].when.at[0].variable;
     bool has_others = false;
     FOR_EACH (Edge, edge, node->edges) {
         if (edge.value_set)
             return false;
         FOR_EACH (Literal, literal, edge.when) {
-            if (literal.bit->op == OP_CALL)
+            if (literal.variable->op == OP_CALL)
                 return false;
-            has_others |= !are_close(literal.bit, bit);
+            has_others |= !are_close(literal.variable, bit);
         }
     }
     return has_others;
@@ -105,7 +90,7 @@ bool split_select(Node *node, uint32_t window) {
     node = after_work(node, window);
     if (node->deferred.len)
         return false;
-    const Expr *bit = node->edges.at[0].when.at[0].bit;
+    const Expr *bit = node->edges.at[0].when.at[0].variable;
     EdgeList edges = {0};
     FOR_EACH (Edge, edge, node->edges) {
         const Cube part = part_near(edge.when, bit);

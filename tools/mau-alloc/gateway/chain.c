@@ -4,12 +4,12 @@
 
 typedef struct {
     const Gateway *gateway;
-    CubeList cubes;
+    DecisionList rows;
 } Cover;
 
 static Cover cover_of(const Tests *tests, Target start, const bool *is_inside) {
-    const CubeList cubes = cubes_of(tests, start, is_inside);
-    return (Cover){gateway_of(tests, is_inside, cubes), cubes};
+    const DecisionList rows = rows_of(tests, start, is_inside);
+    return (Cover){gateway_of(tests, is_inside, rows), rows};
 }
 
 static bool can_cover(const Tests *tests, Target start, const bool *is_inside) {
@@ -92,9 +92,9 @@ Chain plan_gateways(const Layout *layout, GuardList guards) {
             return (Chain){0};
         const Cover cover = cover_from(&tests, start);
         Link link = {.gateway = cover.gateway};
-        FOR_EACH (Cube, cube, cover.cubes) {
-            is_start[cube.target] = true;
-            PUSH(link.leads, (Lead){cube.target < tests.exit_count, cube.target});
+        FOR_EACH (Decision, row, cover.rows) {
+            is_start[row.target] = true;
+            PUSH(link.leads, (Lead){row.target < tests.exit_count, row.target});
         }
         link_at[start] = chain.len;
         PUSH(chain, link);

@@ -29,11 +29,11 @@ static uint32_t precedence(const Seating *seating, const Seat *seat) {
     return kind == CELL_BYTE ? count_ones(seat->mask) : 8 + kind;
 }
 
-static void find_seats(Seating *seating, CubeList cubes) {
+static void find_seats(Seating *seating, DecisionList rows) {
     for (uint32_t cell = 0; cell < seating->tests->cells.len; cell++) {
         Seat seat = {.cell = cell};
-        FOR_EACH (Cube, cube, cubes)
-            seat.mask |= cube.cells[cell].mask;
+        FOR_EACH (Decision, row, rows)
+            seat.mask |= row_demand(row, cell).mask;
         uint32_t place = 0;
         while (place < seating->seats.len &&
                precedence(seating, &seating->seats.at[place]) >= precedence(seating, &seat))
@@ -150,10 +150,10 @@ static uint32_t passing_values(uint64_t value, uint64_t mask) {
     return passing;
 }
 
-static GatewayRow *row_of(const Seating *seating, Cube cube) {
+static GatewayRow *row_of(const Seating *seating, Decision planned) {
     GatewayRow *row = NEW(GatewayRow);
     FOR_EACH (Seat, seat, seating->seats) {
-        const Demanded demanded = cube.cells[seat.cell];
+        const Demanded demanded = row_demand(planned, seat.cell);
         if (cell_of(seating, &seat)->kind == CELL_NIBBLE) {
             PUSH(row->ranges, (uint16_t)~demanded.mask);
             continue;
@@ -173,17 +173,17 @@ static GatewayRow *row_of(const Seating *seating, Cube cube) {
     return row;
 }
 
-Gateway *gateway_of(const Tests *tests, const bool *is_inside, CubeList cubes) {
+Gateway *gateway_of(const Tests *tests, const bool *is_inside, DecisionList rows) {
     Seating seating = {tests, .gateway = MAKE(Gateway, .miss = NEW(GatewayRow))};
-    if (!cubes.len || cubes.len > GATEWAY_ROWS + 1)
+    if (!rows.len || rows.len > GATEWAY_ROWS + 1)
         return NULL;
-    find_seats(&seating, cubes);
+    find_seats(&seating, rows);
     if (!assign_positions(&seating))
         return NULL;
     FOR_EACH (Seat, seat, seating.seats)
         add_inputs(&seating, &seat);
-    for (uint32_t i = 0; i + 1 < cubes.len; i++)
-        PUSH(seating.gateway->rows, row_of(&seating, cubes.at[i]));
+    for (uint32_t i = 0; i + 1 < rows.len; i++)
+        PUSH(seating.gateway->rows, row_of(&seating, rows.at[i]));
     for (uint32_t i = tests->tests.len; i--;)
         if (is_inside[i])
             PUSH_UNIQUE(seating.gateway->conditions, tests->tests.at[i].condition);

@@ -1,114 +1,117 @@
-// The fewest rows that do what some tests do.
+// Turns a graph of tests into a decision list: gateway rows, of which the first that matches counts.
+//
+// It needs the tests and the set of those that one gateway is to make, and gives that gateway's rows. The
+// list of a test is built from those of its two successors, by Shannon expansion, and redundant rows are
+// removed after each step.
 #include "tests.h"
 
-enum { MAX_GATEWAY_CUBES = 12 };
+// Far more than a gateway has, since a later step may still remove some.
+enum { MAX_TRIAL_ROWS = 12 };
 
 typedef struct {
     const Tests *tests;
     const bool *is_inside;
-    CubeList *known; // by test
+    DecisionList *known; // by test
     bool has_overflowed;
 } Builder;
 
-static bool is_nibble(const Tests *tests, uint32_t cell) {
-    return tests->cells.at[cell].kind == CELL_NIBBLE;
+// The variable of a cell is an OP_PARAM whose index is the cell's number.
+static Literal literal_of(const Tests *tests, const Test *test) {
+    Expr *variable = expr_param(test->cell, BYTE_BITS);
+    if (tests->cells.at[test->cell].kind == CELL_NIBBLE)
+        return (Literal){variable, .excluded = test->demanded.mask};
+    return (Literal){variable, .value = test->demanded.value, .mask = test->demanded.mask};
 }
 
-static bool can_both_hold(bool of_nibble, Demanded a, Demanded b) {
-    return of_nibble ? (a.mask | b.mask) != UINT16_MAX : !((a.value ^ b.value) & a.mask & b.mask);
+Demanded row_demand(Decision row, uint32_t cell) {
+    FOR_EACH (Literal, literal, row.when)
+        if (literal.variable->index == cell)
+            return (Demanded){literal.value, literal.mask | literal.excluded};
+    return (Demanded){0};
 }
 
-static bool cubes_meet(const Tests *tests, Cube a, Cube b) {
-    for (uint32_t i = 0; i < tests->cells.len; i++)
-        if (!can_both_hold(is_nibble(tests, i), a.cells[i], b.cells[i]))
-            return false;
-    return true;
-}
-
-static bool cube_covers(const Tests *tests, Cube wide, Cube narrow) {
-    for (uint32_t i = 0; i < tests->cells.len; i++)
-        if ((wide.cells[i].mask & ~narrow.cells[i].mask) ||
-            ((wide.cells[i].value ^ narrow.cells[i].value) & wide.cells[i].mask))
-            return false;
-    return true;
+// Only a range or a test of one bit has an opposite that is one literal too.
+static bool find_opposite(Literal literal, Literal *opposite) {
+    *opposite = literal;
+    if (!literal.mask)
+        opposite->excluded = (uint16_t)~literal.excluded;
+    opposite->value ^= literal.mask;
+    return count_ones(literal.mask) <= 1;
 }
 
 // Whether an earlier row takes all that it would, or the later ones would send it all the same way.
-static bool is_idle(const Tests *tests, CubeList cubes, uint32_t index) {
-    const Cube cube = cubes.at[index];
+static bool is_redundant(DecisionList rows, uint32_t index) {
+    const Decision row = rows.at[index];
     for (uint32_t i = 0; i < index; i++)
-        if (cube_covers(tests, cubes.at[i], cube))
-            return index + 1 < cubes.len;
-    for (uint32_t i = index + 1; i < cubes.len; i++) {
-        if (cubes.at[i].target != cube.target && cubes_meet(tests, cubes.at[i], cube))
+        if (cube_covers(rows.at[i].when, row.when))
+            return index + 1 < rows.len;
+    for (uint32_t i = index + 1; i < rows.len; i++) {
+        if (rows.at[i].target != row.target && cubes_intersect(rows.at[i].when, row.when))
             return false;
-        if (cube_covers(tests, cubes.at[i], cube))
+        if (cube_covers(rows.at[i].when, row.when))
             return true;
     }
     return false;
 }
 
-static uint32_t common_end(const Tests *tests, CubeList a, CubeList b) {
-    uint32_t count = 0;
-    while (count < a.len && count < b.len) {
-        const Cube x = a.at[a.len - 1 - count], y = b.at[b.len - 1 - count];
-        if (x.target != y.target || !cube_covers(tests, x, y) || !cube_covers(tests, y, x))
-            break;
-        count++;
+static bool ends_with(DecisionList rows, DecisionList end) {
+    if (rows.len < end.len)
+        return false;
+    FOR_EACH (Decision, wanted, end) {
+        const Decision row = rows.at[rows.len - end.len + wanted_index];
+        if (row.target != wanted.target || !cube_covers(row.when, wanted.when) ||
+            !cube_covers(wanted.when, row.when))
+            return false;
     }
-    return count;
+    return true;
 }
 
-// The rows `taken` where the demand holds, and `otherwise` elsewhere.
-static CubeList choose(const Tests *tests, uint32_t cell, Demanded demanded, CubeList taken,
-                       CubeList otherwise) {
-    CubeList cubes = {0};
-    if (common_end(tests, taken, otherwise) == otherwise.len)
+// The rows that do as `taken` where the literal holds, and as `otherwise` elsewhere.
+static DecisionList expand(Literal literal, DecisionList taken, DecisionList otherwise) {
+    DecisionList rows = {0};
+    if (ends_with(taken, otherwise))
         taken.len -= otherwise.len;
-    FOR_EACH (Cube, cube, taken) {
-        if (!can_both_hold(is_nibble(tests, cell), cube.cells[cell], demanded))
-            continue;
-        cube.cells = arena_copy(cube.cells, tests->cells.len * sizeof *cube.cells);
-        cube.cells[cell] =
-            (Demanded){cube.cells[cell].value | demanded.value, cube.cells[cell].mask | demanded.mask};
-        PUSH(cubes, cube);
+    FOR_EACH (Decision, row, taken) {
+        row.when = cube_copy(row.when);
+        if (cube_add(&row.when, literal))
+            PUSH(rows, row);
     }
-    APPEND(cubes, otherwise);
-    for (uint32_t i = cubes.len; i--;)
-        if (is_idle(tests, cubes, i))
-            REMOVE_AT(cubes, i);
-    return cubes;
+    APPEND(rows, otherwise);
+    for (uint32_t i = rows.len; i--;)
+        if (is_redundant(rows, i))
+            REMOVE_AT(rows, i);
+    return rows;
 }
 
-static CubeList cubes_from(Builder *builder, Target target) {
+static DecisionList rows_from(Builder *builder, Target target) {
     const Tests *tests = builder->tests;
     const uint32_t number = target - tests->exit_count;
-    CubeList cubes = {0};
+    DecisionList rows = {0};
     if (target < tests->exit_count || !builder->is_inside[number] || builder->has_overflowed) {
-        PUSH(cubes, (Cube){NEW_ARRAY(Demanded, tests->cells.len), target});
-        return cubes;
+        PUSH(rows, (Decision){.target = target});
+        return rows;
     }
     if (builder->known[number].len)
         return builder->known[number];
     const Test *test = &tests->tests.at[number];
-    const CubeList passed = cubes_from(builder, test->on_pass), failed = cubes_from(builder, test->on_fail);
+    const DecisionList passed = rows_from(builder, test->on_pass), failed = rows_from(builder, test->on_fail);
     if (builder->has_overflowed)
-        return cubes;
-    const Demanded demanded = test->demanded;
-    cubes = choose(tests, test->cell, demanded, passed, failed);
-    if (is_nibble(tests, test->cell) || count_ones(demanded.mask) == 1) {
-        const Demanded opposite = is_nibble(tests, test->cell)
-                                      ? (Demanded){0, (uint16_t)~demanded.mask}
-                                      : (Demanded){demanded.value ^ demanded.mask, demanded.mask};
-        const CubeList turned = choose(tests, test->cell, opposite, failed, passed);
-        cubes = turned.len < cubes.len ? turned : cubes;
+        return rows;
+    const Literal literal = literal_of(tests, test);
+    rows = expand(literal, passed, failed);
+    Literal opposite;
+    if (find_opposite(literal, &opposite)) {
+        const DecisionList inverted = expand(opposite, failed, passed);
+        if (inverted.len < rows.len)
+            rows = inverted;
     }
-    builder->has_overflowed |= cubes.len > MAX_GATEWAY_CUBES;
-    return builder->known[number] = cubes;
+    builder->has_overflowed |= rows.len > MAX_TRIAL_ROWS;
+    builder->known[number] = rows;
+    return rows;
 }
 
-CubeList cubes_of(const Tests *tests, Target start, const bool *is_inside) {
-    Builder builder = {tests, is_inside, NEW_ARRAY(CubeList, tests->tests.len), false};
-    const CubeList cubes = cubes_from(&builder, start);
-    return builder.has_overflowed ? (CubeList){0} : cubes;
+DecisionList rows_of(const Tests *tests, Target start, const bool *is_inside) {
+    Builder builder = {tests, is_inside, NEW_ARRAY(DecisionList, tests->tests.len), false};
+    const DecisionList rows = rows_from(&builder, start);
+    return builder.has_overflowed ? (DecisionList){0} : rows;
 }

@@ -3,6 +3,7 @@
 #define MAU_ALLOC_GATEWAY_TESTS_H
 
 #include "gateway.h"
+#include "pipefit/cube.h"
 
 typedef enum {
     CELL_BYTE,   // of a container
@@ -46,17 +47,18 @@ Tests tests_of(const Layout *layout, GuardList guards);
 
 // A row in the making.
 typedef struct {
-    Demanded *cells;
+    Cube when;
     Target target;
-} Cube;
+} Decision;
 
 // The first that matches counts, and the last matches all.
-typedef LIST_OF(Cube) CubeList;
+typedef LIST_OF(Decision) DecisionList;
 
 // The rows that take control from `start` through the tests marked in `is_inside`. Empty if they are too
 // many.
-CubeList cubes_of(const Tests *tests, Target start, const bool *is_inside);
+DecisionList rows_of(const Tests *tests, Target start, const bool *is_inside);
+Demanded row_demand(Decision row, uint32_t cell);
 // The gateway with those rows, or NULL if its inputs do not fit one.
-Gateway *gateway_of(const Tests *tests, const bool *is_inside, CubeList cubes);
+Gateway *gateway_of(const Tests *tests, const bool *is_inside, DecisionList rows);
 
 #endif
