@@ -1,6 +1,6 @@
 // One pass of a packet through a thread: its parser, its tables and its deparser.
-#ifndef IR_RUN_PASS_H
-#define IR_RUN_PASS_H
+#ifndef SIMULATOR_PASS_H
+#define SIMULATOR_PASS_H
 
 #include "device/device.h"
 

@@ -1,6 +1,6 @@
 // What a thread knows of a packet: its fields or, once they are allocated, only the containers.
-#ifndef IR_RUN_PHV_H
-#define IR_RUN_PHV_H
+#ifndef SIMULATOR_PHV_H
+#define SIMULATOR_PHV_H
 
 #include "pipefit/layout.h"
 

@@ -1,11 +1,12 @@
 // A switch: its programs, all that the control plane has set, and the traffic manager.
-#ifndef IR_RUN_DEVICE_H
-#define IR_RUN_DEVICE_H
+#ifndef SIMULATOR_DEVICE_H
+#define SIMULATOR_DEVICE_H
 
 #include "bytes.h"
 #include "entries.h"
 #include "memory.h"
 #include "phv.h"
+#include "pipefit/simulator.h"
 
 enum {
     GRESS_COUNT = Gress_count,
@@ -98,13 +99,6 @@ typedef struct {
     Bits value;       // has no bits until it is set
     Memory *memories[PIPE_LIMIT];
 } ExternState;
-
-typedef struct {
-    bool replays;
-    bool traces;
-    uint32_t seed;
-    uint32_t junk; // if not 0, it picks bits for undefined values, which otherwise are zero
-} DeviceOptions;
 
 typedef struct Device {
     Module *module;

@@ -1,6 +1,6 @@
 // The intrinsic data that the chip puts before a packet for a parser to read.
-#ifndef IR_RUN_PREFIX_H
-#define IR_RUN_PREFIX_H
+#ifndef SIMULATOR_PREFIX_H
+#define SIMULATOR_PREFIX_H
 
 #include "device.h"
 

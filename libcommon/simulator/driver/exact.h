@@ -1,7 +1,7 @@
 // Tables that lie in hashed SRAM, as the driver fills them. It hashes a key by the table's own columns, and
 // moves other entries aside to make room, as in any cuckoo table.
-#ifndef IR_RUN_EXACT_H
-#define IR_RUN_EXACT_H
+#ifndef SIMULATOR_EXACT_H
+#define SIMULATOR_EXACT_H
 
 #include "driver.h"
 

@@ -1,6 +1,6 @@
 // A stage's way from containers to actions: the crossbars, the hash, the lookups and the pointers.
-#ifndef IR_RUN_MATCH_H
-#define IR_RUN_MATCH_H
+#ifndef SIMULATOR_MATCH_H
+#define SIMULATOR_MATCH_H
 
 #include "../driver/driver.h"
 #include "../pass.h"

@@ -1,6 +1,6 @@
 // What the control plane has put in tables.
-#ifndef IR_RUN_ENTRIES_H
-#define IR_RUN_ENTRIES_H
+#ifndef SIMULATOR_ENTRIES_H
+#define SIMULATOR_ENTRIES_H
 
 #include "pipefit/ir.h"
 #include "pipefit/map.h"

@@ -1,7 +1,7 @@
 // While a test is being invented, a guide bends a packet to the parser's transitions, and gives the tables
 // entries for it as it comes by.
-#ifndef IR_RUN_GUIDE_H
-#define IR_RUN_GUIDE_H
+#ifndef SIMULATOR_GUIDE_H
+#define SIMULATOR_GUIDE_H
 
 #include "../pass.h"
 

@@ -1,6 +1,6 @@
 // Packets, and the ones' complement sum.
-#ifndef IR_RUN_BYTES_H
-#define IR_RUN_BYTES_H
+#ifndef SIMULATOR_BYTES_H
+#define SIMULATOR_BYTES_H
 
 #include "pipefit/bits.h"
 

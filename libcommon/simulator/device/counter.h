@@ -1,6 +1,6 @@
 // The parser's counter and its stack.
-#ifndef IR_RUN_COUNTER_H
-#define IR_RUN_COUNTER_H
+#ifndef SIMULATOR_COUNTER_H
+#define SIMULATOR_COUNTER_H
 
 #include "pipefit/list.h"
 

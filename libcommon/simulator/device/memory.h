@@ -1,6 +1,6 @@
 // What the externs remember from one packet to the next.
-#ifndef IR_RUN_MEMORY_H
-#define IR_RUN_MEMORY_H
+#ifndef SIMULATOR_MEMORY_H
+#define SIMULATOR_MEMORY_H
 
 #include "pipefit/ir.h"
 #include "pipefit/map.h"

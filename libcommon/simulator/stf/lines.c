@@ -85,8 +85,7 @@ static Line scan_line(Scanner *scanner) {
     return line;
 }
 
-LineList read_lines(const char *path) {
-    const Blob file = file_read(path);
+LineList read_lines(const char *path, Blob file) {
     if (codec_is_ir(file))
         diag_usage("%s is not a test script, but IR; name the test first", path);
     Scanner scanner = {.pos = {.file = path}};

@@ -1,6 +1,6 @@
 // A test script at work on a switch.
-#ifndef IR_RUN_SCRIPT_H
-#define IR_RUN_SCRIPT_H
+#ifndef SIMULATOR_SCRIPT_H
+#define SIMULATOR_SCRIPT_H
 
 #include "../device/device.h"
 #include "capture.h"

@@ -1,6 +1,6 @@
 // Packets in pcap files. These exit 2 if a file cannot be read or written.
-#ifndef IR_RUN_CAPTURE_H
-#define IR_RUN_CAPTURE_H
+#ifndef SIMULATOR_CAPTURE_H
+#define SIMULATOR_CAPTURE_H
 
 #include "../device/bytes.h"
 #include "pipefit/diag.h"

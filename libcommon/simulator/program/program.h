@@ -1,6 +1,6 @@
 // Running the program as it is written in fields and statements.
-#ifndef IR_RUN_PROGRAM_H
-#define IR_RUN_PROGRAM_H
+#ifndef SIMULATOR_PROGRAM_H
+#define SIMULATOR_PROGRAM_H
 
 #include "../pass.h"
 #include "pipefit/expr.h"

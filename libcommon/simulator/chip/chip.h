@@ -1,6 +1,6 @@
 // Running the program as the chip does: on containers, through what the allocators decided.
-#ifndef IR_RUN_CHIP_H
-#define IR_RUN_CHIP_H
+#ifndef SIMULATOR_CHIP_H
+#define SIMULATOR_CHIP_H
 
 #include "../pass.h"
 

@@ -1,7 +1,7 @@
 // The driver's part: what it refuses, where it puts members and groups, and the bits that it writes for an
 // action. Where it puts entries is in exact.h.
-#ifndef IR_RUN_DRIVER_H
-#define IR_RUN_DRIVER_H
+#ifndef SIMULATOR_DRIVER_H
+#define SIMULATOR_DRIVER_H
 
 #include "../device/device.h"
 

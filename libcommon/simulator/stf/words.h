@@ -1,6 +1,6 @@
 // The words of a test script, and the numbers and patterns that they spell. A mistake exits 2.
-#ifndef IR_RUN_WORDS_H
-#define IR_RUN_WORDS_H
+#ifndef SIMULATOR_WORDS_H
+#define SIMULATOR_WORDS_H
 
 #include "pipefit/ir.h"
 
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef LIST_OF(Line) LineList;
 
-LineList read_lines(const char *path);
+LineList read_lines(const char *path, Blob file);
 
 noreturn void refuse_word(Word word, const char *format, ...) PRINTF_LIKE(2, 3);
 // Points at the next word, and shows the command's usage.

@@ -1,0 +1,48 @@
+// Runs a packet test from start to end.
+#include "invent/guide.h"
+#include "stf/script.h"
+
+struct PacketTest {
+    const char *path;
+    LineList lines;
+};
+
+PacketTest *packet_test_parse(const char *path, Blob text) {
+    return MAKE(PacketTest, path, read_lines(path, text));
+}
+
+static void print_coverage(const Device *device) {
+    uint32_t reached = 0, total = 0;
+    FOR_EACH (const ApiTable *, table, device->module->api->tables)
+        FOR_EACH (const ApiAction *, action, table->actions) {
+            total++;
+            if (map_get_by_address(&device->reached, action))
+                reached++;
+            else
+                printf("# not reached: %s.%s %s\n", table->pipe, table->name, action->name);
+        }
+    printf("# %u of %u actions reached\n", reached, total);
+}
+
+void packet_test_run(const PacketTest *test, Module *module, const TestOptions *options) {
+    Script *script = MAKE(Script, .device = device_new(module, options->device), .path = test->path,
+                          .records = options->records);
+    FOR_EACH (const char *, argument, options->captures)
+        PUSH(script->captures, capture_new(argument));
+    script_run(script, test->lines);
+    FOR_EACH (const Capture *, capture, script->captures)
+        capture_write(capture);
+    if (options->shows_coverage)
+        print_coverage(script->device);
+    diag_stop_on_errors();
+    if (!options->records)
+        printf("%s: passed at level %s: %u packets in, %u out, %u checks\n", script->path,
+               Level_name(module->level), script->sent, script->received, script->checks);
+}
+
+void packet_test_invent(Module *module, uint32_t trials, const TestOptions *options) {
+    Device *device = device_new(module, (DeviceOptions){.seed = options->device.seed});
+    invent_test(device, trials);
+    if (options->shows_coverage)
+        print_coverage(device);
+}
