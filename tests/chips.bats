@@ -70,12 +70,12 @@ name: x\nbase: tofino9|must be tofino, tofino2, tofino2m or tofino2u
 name: x\nbase: tofino\nstgaes: 3|chip.yaml:3:1: unknown key 'stgaes'
 name: x\nbase: tofino\nstages: many|chip.yaml:3:9
 name: x\nbase: tofino\nstages: 0|`stages` must lie between 1 and 32
-name: x\nbase: tofino\nstage: {gateways: 17}|`gateways` is 17, but must lie between 1 and 16
+name: x\nbase: tofino\nstage: {gateways: 17}|`stage.gateways` is 17, but must lie between 1 and 16
 name: x\nbase: tofino\nunits: [{name: tcam, count: 1}]|needs an itinerary whose unit is in `units`
 name: x\nbase: tofino\npipes: 0|`pipes` must lie between 1 and 4
-name: x\nbase: tofino\nparser: {extractors: []}|`extractors` must be the real chip's
-name: x\nbase: tofino\nstateful: {has_division: true}|`has_division` must be the real chip's
-name: x\nbase: tofino\ndeparser: {digest: {bytes: 1000}}|`bytes` is 1000, but must lie between 1 and 47
+name: x\nbase: tofino\nparser: {extractors: []}|`parser.extractors` must be the real chip's
+name: x\nbase: tofino\nstateful: {has_division: true}|`stateful.has_division` must be the real chip's
+name: x\nbase: tofino\ndeparser: {digest: {bytes: 1000}}|`deparser.digest.bytes` is 1000, but must lie between 1 and 47
 name: x|lacks its `assembler`
 CASES
 }

@@ -18,6 +18,11 @@ const Chip *module_chip(const Module *module);
 // NULL if the chip has none such.
 const ChipContainers *chip_containers(const Chip *chip, ContainerKind kind, uint32_t width);
 const ChipItinerary *chip_itinerary(const Chip *chip, const char *operation);
+// Which of a Switch's `arguments` runs in this pipe of the chip.
+uint32_t chip_pipe_argument(const Chip *chip, uint32_t arguments, uint32_t pipe);
+// The sizes of one stage's crossbars.
+uint32_t chip_exact_bytes(const Chip *chip);
+uint32_t chip_ternary_bytes(const Chip *chip);
 // 0 if the chip has no such unit.
 uint32_t chip_unit_count(const Chip *chip, const char *unit);
 // Gives a variant that an earlier release wrote the real chip's values for the keys that it lacks.

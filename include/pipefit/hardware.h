@@ -5,6 +5,8 @@
 #ifndef PIPEFIT_HARDWARE_H
 #define PIPEFIT_HARDWARE_H
 
+#include <stdint.h>
+
 enum {
     BYTE_BITS = 8,
     NIBBLE_BITS = 4,
@@ -68,6 +70,11 @@ enum {
     FIRST_SELECT_COLUMN = 40, // from here up, columns pick a way's SRAM or go to gateways
 };
 
+// The first byte of a group on the ternary crossbar.
+static inline uint32_t ternary_group_start(uint32_t group) {
+    return (group * TERNARY_PAIR_BYTES + 1) / 2;
+}
+
 // Hash distribution units, which carry hash bits to actions and addresses.
 enum {
     MAX_HASH_UNITS = 6,
@@ -109,6 +116,9 @@ enum {
     LONG_COUNT_BITS = 64, // a count of this width never has to be emptied
     FILTER_BITS = 32,     // the input and the result of an LPF or a WRED
     MATH_ENTRIES = 16,    // in the table of a stateful ALU's math unit
+    // The constants that an update of a stateful ALU holds in its own instruction.
+    UPDATE_CONSTANT_LEAST = -8,
+    UPDATE_CONSTANT_GREATEST = 7,
 };
 
 #endif

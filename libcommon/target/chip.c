@@ -2,6 +2,7 @@
 #include "pipefit/chip.h"
 
 #include "pipefit/codec.h"
+#include "pipefit/number.h"
 
 static const struct {
     const char *name;
@@ -44,4 +45,18 @@ uint32_t chip_unit_count(const Chip *chip, const char *unit) {
         if (text_equal(listed->name, unit))
             return listed->count;
     return 0;
+}
+
+uint32_t chip_pipe_argument(const Chip *chip, uint32_t arguments, uint32_t pipe) {
+    if (chip->interleaves_pipes)
+        return pipe % arguments;
+    return pipe / MAX(chip->pipes / arguments, 1);
+}
+
+uint32_t chip_exact_bytes(const Chip *chip) {
+    return chip->stage->exact_groups * EXACT_GROUP_BYTES;
+}
+
+uint32_t chip_ternary_bytes(const Chip *chip) {
+    return ternary_group_start(chip->stage->ternary_groups);
 }

@@ -7,6 +7,10 @@ generation: 1
 pipes: 4
 ports: 288
 stages: 12
+interleaves_pipes: true
+cpu_port: 64
+recirculation_port: 68
+keeps_spare_tcam_entry: true
 phv:
   containers:
     - {kind: normal, width: 8, count: 64, per_group: 16, per_deparser_group: 8, owned_singly_from: 56, wired_per_gress: 16}
@@ -37,6 +41,7 @@ parser:
   timestamp_offset: 54
   version_offset: 60
   value_set_states: 16
+  queue_time_bits: 18
 clots: {tags: 0}
 deparser:
   dictionary_entries: 192

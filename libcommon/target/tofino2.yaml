@@ -8,6 +8,11 @@ generation: 2
 variant: 1
 stages: 20
 has_ghost: true
+interleaves_pipes: false
+cpu_port: 2
+recirculation_port: 0
+keeps_spare_tcam_entry: false
+snapshots_show_predication: true
 phv:
   containers:
     - {kind: normal, width: 8, count: 48, per_group: 12, per_deparser_group: 4}
@@ -41,6 +46,8 @@ parser:
   timestamp_offset: 50
   version_offset: 56
   stops_short_rows: true
+  port_metadata_padding_bytes: 8
+  queue_time_bits: 32
 clots: {tags: 64, per_row: 2, per_packet: 16, per_group: 4, bytes: 64, gap: 3, depth: 384}
 deparser:
   dictionary_entries: 128

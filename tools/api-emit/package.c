@@ -3,7 +3,8 @@
 #include "pipefit/describe.h"
 #include "pipefit/filter.h"
 
-// A Switch of n arguments gives each a share of the chip's pipes: every nth on Tofino 1, a run on Tofino 2.
+// The pipes of the chip in which this pipe of the program runs. Each argument of the Switch gets an equal
+// share.
 static json_t *pipe_scope(const Catalog *catalog, const ApiPipe *pipe) {
     uint32_t arguments = 0;
     FOR_EACH (const ApiPipe *, other, catalog->module->api->pipes)
@@ -12,7 +13,7 @@ static json_t *pipe_scope(const Catalog *catalog, const ApiPipe *pipe) {
     const uint32_t share = arguments ? catalog->chip->pipes / arguments : 0;
     for (uint32_t number = 0; number < share * arguments; number++)
         FOR_EACH (uint32_t, slot, pipe->slots)
-            if (slot == (catalog->chip->generation == 1 ? number % arguments : number / share))
+            if (slot == chip_pipe_argument(catalog->chip, arguments, number))
                 json_array_append_new(scope, json_integer(number));
     return scope;
 }

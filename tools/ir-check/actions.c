@@ -1,7 +1,7 @@
 // What the tables of a stage share on the action side: the bus, hash distribution and instruction memory.
 #include "precedence.h"
 
-enum { HALF_SLOTS_END = 96, HALF_DRIVEN_END = 64, ALWAYS_RUN_ADDRESS = 63 };
+enum { HALF_SLOTS_END = 96, HALF_DRIVEN_END = 64 };
 
 static bool routes_overlap(const BusRoute *a, const BusRoute *b) {
     return a->bus_byte < (uint64_t)b->bus_byte + b->bytes && b->bus_byte < (uint64_t)a->bus_byte + a->bytes;
@@ -83,15 +83,22 @@ static void check_instruction_rows(Checker *checker, const LogicalTable *a, cons
                        b->name, own->address / 2, a->stage);
 }
 
+// ALUs of this many bytes read the action bus below this byte.
+static uint32_t slots_end(uint32_t bytes) {
+    switch (bytes) {
+    case 1: return FIRST_HALF_SLOT_BYTE;
+    case 2: return HALF_SLOTS_END;
+    default: return MAX_ACTION_BUS_BYTES;
+    }
+}
+
 static void check_slot(Checker *checker, const LogicalTable *logical, const Operation *operation) {
     const Instruction *instruction = operation->instruction;
     if (!instruction->first || instruction->first->kind != SOURCE_DATA)
         return;
     const uint32_t bytes = container_width(instruction->target) / 8, first = operation->bus_byte;
     const uint32_t taken = instruction->opcode == OPCODE_BITMASKED_SET ? 2 * bytes : bytes;
-    const uint32_t end = bytes == 1   ? FIRST_HALF_SLOT_BYTE
-                         : bytes == 2 ? HALF_SLOTS_END
-                                      : checker->chip->stage->action_bus_bytes;
+    const uint32_t end = MIN(slots_end(bytes), checker->chip->stage->action_bus_bytes);
     if (first % taken || (uint64_t)first + taken > end || (bytes == 2 && first < FIRST_HALF_SLOT_BYTE))
         breach(checker, instruction->pos, "bus-slot",
                "in %s, the ALU of %s has no slot at byte %u of the action bus", logical->name,
@@ -159,8 +166,8 @@ static void check_codes(Checker *checker, const LogicalTable *logical) {
 // It runs at the last address for every packet, with nothing on the bus.
 static void check_always_run(Checker *checker, const LogicalTable *logical, const ActionCode *code) {
     const ChipStage *stage = checker->chip->stage;
-    bool is_sound = logical->is_bare ==
-                    (stage->has_always_run_action && can_run(code) && code->address == ALWAYS_RUN_ADDRESS);
+    bool is_sound = logical->is_bare == (stage->has_always_run_action && can_run(code) &&
+                                         code->address == 2 * stage->instruction_rows - 1);
     FOR_EACH (const Operation *, operation, code->operations)
         is_sound &= !logical->is_bare ||
                     (logical->always_runs &&
@@ -186,6 +193,10 @@ static void check_own_actions(Checker *checker, const LogicalTable *logical) {
                fallback->name, logical->name);
 }
 
+static bool is_in_upper_half(uint32_t logical_row) {
+    return logical_row >= MAX_LOGICAL_ROWS / 2;
+}
+
 // A selector's address flows down its rows, and on some chips not from the upper half to the lower.
 static void check_selector_rows(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
     const ChipStage *chip = checker->chip->stage;
@@ -198,7 +209,7 @@ static void check_selector_rows(Checker *checker, const LogicalTable *a, const L
         const uint32_t home = selector->memory->rows.at[0]->row;
         FOR_EACH (const MemoryRow *, row, table->memory->rows)
             if (row->row > home ||
-                (chip->has_split_overflow && (row->row < chip->sram_rows) != (home < chip->sram_rows)))
+                (chip->has_split_overflow && is_in_upper_half(row->row) != is_in_upper_half(home)))
                 breach(checker, logical_pos(b), "selector-rows",
                        "selector %s in row %u cannot address row %u of %s", selector->unit->name, home,
                        row->row, table->profile->name);

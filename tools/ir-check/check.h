@@ -19,9 +19,18 @@ typedef struct {
     struct Histories *histories;
 } Checker;
 
+// What is being checked, as a message names it.
+typedef struct {
+    Checker *checker;
+    const char *name;
+    Pos pos;
+} Subject;
+
 // `rule` is the name under which the manual lists it.
 void breach(Checker *checker, Pos pos, const char *rule, const char *format, ...) PRINTF_LIKE(4, 5);
 Pos logical_pos(const LogicalTable *logical);
+// The chip's limits on the field lists of mirrors, resubmits, digests or the packet generator.
+const ChipFieldSets *field_list_limits(const Checker *checker, ExternKind kind);
 PieceList field_pieces(const Checker *checker, const Field *field);
 // Whether the deparser heeds the intrinsic field only once a write has set a flag.
 bool has_own_flag(const Checker *checker, const Field *field);
@@ -38,6 +47,7 @@ void check_clot_uses(Checker *checker);
 void check_overlays(Checker *checker);
 void check_instructions(Checker *checker);
 void check_registers(Checker *checker);
+void check_stateful_capacity(Checker *checker);
 
 // From `placed` on.
 void check_control_flow(Checker *checker);
@@ -48,6 +58,7 @@ void check_table_widths(Checker *checker);
 void check_register_use(Checker *checker);
 void check_action_paths(Checker *checker);
 void check_stage_resources(Checker *checker);
+void check_stage_capacity(Checker *checker);
 void check_driver_needs(Checker *checker);
 
 // From `bundled` on.
@@ -57,5 +68,6 @@ void check_row_clots(Checker *checker, const RowParser *parser, Pos pos);
 void check_value_sets(Checker *checker, const RowParser *rows, const Parser *parser);
 void check_dictionaries(Checker *checker);
 void check_emitted_bytes(Checker *checker);
+void check_parde_capacity(Checker *checker);
 
 #endif

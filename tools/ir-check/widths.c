@@ -8,24 +8,17 @@ enum {
     PRIORITIES = 8,
 };
 
-// What the numbers belong to.
-typedef struct {
-    Checker *checker;
-    const char *name;
-    Pos pos;
-} Owner;
-
-static void at_most(const Owner *owner, const char *what, uint64_t value, uint64_t most) {
+static void at_most(const Subject *owner, const char *what, uint64_t value, uint64_t most) {
     if (value > most)
         breach(owner->checker, owner->pos, "too-wide", "%s of %s is %llu, and the chip holds %llu at most",
                what, owner->name, (unsigned long long)value, (unsigned long long)most);
 }
 
-static void in_bits(const Owner *owner, const char *what, uint64_t value, uint32_t width) {
+static void in_bits(const Subject *owner, const char *what, uint64_t value, uint32_t width) {
     at_most(owner, what, value, low_mask(MIN(width, 64)));
 }
 
-static void check_instruction(const Owner *owner, const Instruction *instruction) {
+static void check_instruction(const Subject *owner, const Instruction *instruction) {
     const uint32_t width = container_width(instruction->target);
     in_bits(owner, "a shift's count", instruction->count, SHIFT_COUNT_BITS);
     in_bits(owner, "an instruction's mask", instruction->mask, width);
@@ -33,12 +26,12 @@ static void check_instruction(const Owner *owner, const Instruction *instruction
         at_most(owner, "a source's rotation", instruction->first->rotation, width - 1);
 }
 
-static void check_data(const Owner *owner, const char *what, DataFieldList fields, uint32_t width) {
+static void check_data(const Subject *owner, const char *what, DataFieldList fields, uint32_t width) {
     FOR_EACH (const DataField *, field, fields)
         at_most(owner, what, (uint64_t)field->lo + field->value->width, width);
 }
 
-static void check_code(const Owner *owner, const ActionLayout *layout, const ActionCode *code) {
+static void check_code(const Subject *owner, const ActionLayout *layout, const ActionCode *code) {
     const ChipStage *stage = owner->checker->chip->stage;
     if (!code->runs_on_hit && !code->runs_on_miss)
         return;
@@ -52,16 +45,16 @@ static void check_code(const Owner *owner, const ActionLayout *layout, const Act
         check_instruction(owner, operation->instruction);
 }
 
-static void check_crossbar(const Owner *owner, const CrossbarUse *use) {
+static void check_crossbar(const Subject *owner, const CrossbarUse *use) {
     if (!use || !use->columns.len)
         return;
-    at_most(owner, "a hash group's number", use->hash_group, owner->checker->chip->stage->hash_groups - 1);
+
     in_bits(owner, "a hash's seed", use->seed, HASH_COLUMNS);
     FOR_EACH (const HashColumn *, column, use->columns)
         at_most(owner, "a hash column's number", column->column, HASH_COLUMNS - 1);
 }
 
-static void check_actions(const Owner *owner, const ActionLayout *layout) {
+static void check_actions(const Subject *owner, const ActionLayout *layout) {
     const ChipStage *stage = owner->checker->chip->stage;
     FOR_EACH (const ActionCode *, code, layout->codes)
         check_code(owner, layout, code);
@@ -70,7 +63,7 @@ static void check_actions(const Owner *owner, const ActionLayout *layout) {
         at_most(owner, "the end of a route on the bus", route->bus_byte + route->bytes,
                 stage->action_bus_bytes);
     FOR_EACH (const HashUnit *, unit, layout->hash_units) {
-        at_most(owner, "a hash unit's number", unit->number, stage->hash_distribution_units - 1);
+
         in_bits(owner, "a hash unit's mask", unit->mask,
                 unit->expands ? EXPANDED_HASH_UNIT_BITS : HASH_UNIT_BITS);
         check_crossbar(owner, unit->crossbar);
@@ -79,7 +72,7 @@ static void check_actions(const Owner *owner, const ActionLayout *layout) {
 
 void check_table_widths(Checker *checker) {
     FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
-        const Owner owner = {checker, logical->name, logical_pos(logical)};
+        const Subject owner = {checker, logical->name, logical_pos(logical)};
         for (uint32_t i = 0; logical->gateway && i < logical->gateway->rows.len; i++) {
             const GatewayRow *row = logical->gateway->rows.at[i];
             in_bits(&owner, "a gateway's pattern", row->value | row->mask, GATEWAY_BITS);
@@ -104,7 +97,7 @@ static uint32_t key_width(const ChipParser *chip, const RowState *state) {
     return width;
 }
 
-static void check_packet_reads(const Owner *owner, const Row *row) {
+static void check_packet_reads(const Subject *owner, const Row *row) {
     const ChipParser *chip = owner->checker->chip->parser;
     FOR_EACH (const RowExtract *, extract, row->extracts) {
         const uint32_t bytes = extract->bytes ? extract->bytes : container_width(extract->container) / 8;
@@ -117,7 +110,7 @@ static void check_packet_reads(const Owner *owner, const Row *row) {
                     load->offset + register_bytes(chip, load->match_register), chip->window_bytes);
 }
 
-static void check_row(const Owner *owner, const Row *row, uint32_t key_bits) {
+static void check_row(const Subject *owner, const Row *row, uint32_t key_bits) {
     const ChipParser *chip = owner->checker->chip->parser;
     in_bits(owner, "a pattern", row->value | row->mask, key_bits);
     at_most(owner, "the shift", row->shift, chip->window_bytes);
@@ -135,24 +128,15 @@ static void check_row(const Owner *owner, const Row *row, uint32_t key_bits) {
     at_most(owner, "the size of the counter's value", (uint64_t)(step < 0 ? -step : step), UINT8_MAX);
 }
 
-static uint32_t set_count(const ChipDeparser *chip, ExternKind kind) {
-    switch (kind) {
-    case EXTERN_MIRROR: return chip->mirror->count;
-    case EXTERN_RESUBMIT: return chip->resubmit->count;
-    case EXTERN_DIGEST: return chip->digest->count;
-    default: return chip->pktgen->count;
-    }
-}
-
 static void check_dictionary(Checker *checker, const Dictionary *dictionary) {
     const Thread *thread = pipe_thread(checker->pipe, dictionary->gress);
-    const Owner owner = {checker, "the deparser", thread ? thread->pos : (Pos){0}};
+    const Subject owner = {checker, "the deparser", thread ? thread->pos : (Pos){0}};
     FOR_EACH (const ContainerSets *, sets, dictionary->sets)
         FOR_EACH (const ContainerSet *, set, sets->sets) {
             in_bits(&owner, "a field list's number", set->number, sets->selector->bits->width);
             if (sets->kind != EXTERN_PKTGEN)
                 at_most(&owner, "one more than a field list's number", set->number + (uint64_t)1,
-                        set_count(checker->chip->deparser, sets->kind));
+                        field_list_limits(checker, sets->kind)->count);
         }
 }
 
@@ -161,7 +145,8 @@ void check_bundle_widths(Checker *checker) {
         const Pos pos = pipe_thread(checker->pipe, parser->gress)->parsers.at[parser->parser]->pos;
         FOR_EACH (const RowState *, state, parser->states)
             FOR_EACH (const Row *, row, state->rows)
-                check_row(&(Owner){checker, state->name, pos}, row, key_width(checker->chip->parser, state));
+                check_row(&(Subject){checker, state->name, pos}, row,
+                          key_width(checker->chip->parser, state));
     }
     FOR_EACH (const Dictionary *, dictionary, checker->pipe->bundle->deparsers)
         check_dictionary(checker, dictionary);

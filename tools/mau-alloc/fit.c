@@ -27,7 +27,8 @@ typedef struct {
 Stage *stage_new(Fitter *fitter, uint32_t number) {
     if (!number)
         fitter->spare_stages = (StageList){0};
-    return MAKE(Stage, .fitter = fitter);
+    return MAKE(Stage, .fitter = fitter, .crossbar = empty_crossbar(fitter->chip),
+                .actions = empty_action_stage(fitter->chip));
 }
 
 void stage_discard(Stage *stage) {
@@ -159,9 +160,10 @@ static Shortage fit_always_run(const Stage *stage, const Table *table, Trial *tr
 Shortage stage_add(const Stage *stage, const Offer *offer, Stage **result) {
     Trial trial;
     LogicalTable *logical = offer->logical;
-    const Shortage shortage = logical->is_bare ? fit_always_run(stage, logical->table, &trial)
-                              : stage->count == MAX_LOGICAL_TABLES ? "logical tables"
-                                                                   : fit(stage, offer, &trial);
+    if (!logical->is_bare && stage->count == stage->fitter->chip->stage->logical_tables)
+        return "logical tables";
+    const Shortage shortage =
+        logical->is_bare ? fit_always_run(stage, logical->table, &trial) : fit(stage, offer, &trial);
     if (shortage)
         return shortage;
     const MemoryCount before = stage->memory.used, after = trial.stage.memory.used;

@@ -6,8 +6,6 @@
 #include "pipefit/stateful.h"
 #include "pipefit/stmt.h"
 
-enum { CPU_PORT = 64, TOFINO2_CPU_PORT = 2 };
-
 static const char *const SIGNAL_SUFFIXES[SIGNAL_COUNT] = {
     [SIGNAL_PORT] = ".ucast_egress_port",
     [SIGNAL_GROUP_A] = ".mcast_grp_a",
@@ -101,7 +99,7 @@ static uint32_t slot_of_pipe(const Device *device, uint32_t pipe) {
     uint32_t slots = 0;
     FOR_EACH (const ApiPipe *, listed, device->module->api->pipes)
         slots += listed->slots.len;
-    return slots == 2 && device->chip->generation > 1 ? pipe / 2 : pipe % MAX(slots, 1);
+    return chip_pipe_argument(device->chip, MAX(slots, 1), pipe);
 }
 
 static bool has_slot(const Api *api, const Pipe *pipe, uint32_t slot) {
@@ -115,7 +113,7 @@ static bool has_slot(const Api *api, const Pipe *pipe, uint32_t slot) {
 Device *device_new(Module *module, DeviceOptions options) {
     Device *device =
         MAKE(Device, .module = module, .chip = module_chip(module), .options = options, .writes = 1);
-    device->cpu_port = device->chip->generation > 1 ? TOFINO2_CPU_PORT : CPU_PORT;
+    device->cpu_port = device->chip->cpu_port;
     device_reset_tables(device);
     FOR_EACH (const Pipe *, pipe, module->pipes) {
         Program *program = load_program(device, pipe);

@@ -5,7 +5,7 @@ enum {
     RESUBMIT_FLAG = 0x8000,
     DEPTH_BITS = 19,
     CONGESTION_BITS = 2,
-    TOFINO1_QUEUE_TIME_BITS = 18,
+
 };
 
 Bytes ingress_prefix(const Device *device, uint32_t port, bool is_resubmitted, Bytes data) {
@@ -28,7 +28,7 @@ static uint32_t optional_fields(const Program *program) {
 
 // No packet ever waits here, so the queues' depths, congestion and delays are zero, or junk.
 Bytes egress_prefix(const Device *device, const Program *program, const Queued *queued) {
-    const uint64_t time_mask = low_mask(device->chip->generation > 1 ? 32 : TOFINO1_QUEUE_TIME_BITS);
+    const uint64_t time_mask = low_mask(device->chip->parser->queue_time_bits);
     const struct {
         uint32_t bytes;
         uint64_t value;

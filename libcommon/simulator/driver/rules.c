@@ -78,13 +78,14 @@ static Refusal check_masks(const Table *table, PatternList patterns) {
     return NULL;
 }
 
-// Less those that the driver keeps for the default entry, and on Tofino 1 for changing an entry in one step.
+// Less those that the driver keeps for the default entry, and on some chips for changing an entry in one
+// step.
 static uint64_t tcam_lines(const Device *device, LogicalTableList parts) {
     uint64_t lines = 0;
     FOR_EACH (const LogicalTable *, part, parts)
         lines += (uint64_t)part->match->tcam_count / MAX(part->match->tcam_words.len, 1) * TCAM_WORDS;
     const LogicalTable *last = LAST(parts);
-    const bool keeps_spare = device->chip->generation == 1 && last->actions->table &&
+    const bool keeps_spare = device->chip->keeps_spare_tcam_entry && last->actions->table &&
                              !last->actions->table->profile && last->table->actions.len > 1 &&
                              !annotation_value(last->table->annotations, "disable_atomic_modify", 0);
     return lines - default_needs_place(last) - keeps_spare;

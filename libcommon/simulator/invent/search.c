@@ -13,7 +13,7 @@ enum {
     HIT_PERCENT = 70,
     // Of each pipe of Tofino 1. The driver turns all these ports back into the chip, but for the CPU's.
     FIRST_INNER_PORT = 64,
-    RECIRCULATION_PORT = 68,
+
     PORTS_IN_PIPE = 72,
 };
 
@@ -35,8 +35,8 @@ typedef struct {
 // Whether a packet comes back from such a port depends on how the ports are set up.
 static bool may_turn_back(const Device *device, uint32_t port) {
     const uint32_t place = port & low_mask(PORT_BITS_IN_PIPE);
-    return device->chip->generation == 1 && port >= RECIRCULATION_PORT && place >= FIRST_INNER_PORT &&
-           place < PORTS_IN_PIPE;
+    return device->chip->recirculation_port && port >= device->chip->recirculation_port &&
+           place >= FIRST_INNER_PORT && place < PORTS_IN_PIPE;
 }
 
 static void note_output(uint32_t port, Bytes packet, void *context) {
@@ -183,8 +183,8 @@ static void set_up_replication(Device *device) {
 }
 
 static void wire_recirculation(Device *device) {
-    for (uint32_t pipe = 0; device->chip->generation == 1 && pipe < device->chip->pipes; pipe++) {
-        const uint32_t port = pipe << PORT_BITS_IN_PIPE | RECIRCULATION_PORT;
+    for (uint32_t pipe = 0; device->chip->recirculation_port && pipe < device->chip->pipes; pipe++) {
+        const uint32_t port = pipe << PORT_BITS_IN_PIPE | device->chip->recirculation_port;
         device->ports[port].is_wired = true;
         device->ports[port].wired_to = port;
         printf("wire %u -> %u\n", port, port);

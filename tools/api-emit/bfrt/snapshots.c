@@ -72,7 +72,7 @@ static const FixedField TABLES[] = {
     {0},
 };
 
-static const FixedField TOFINO2_FLOW[] = {
+static const FixedField PREDICATION[] = {
     {ENABLED_NEXT, "enabled_next_tables", "string", .flags = READ_ONLY_LIST},
     {GLOBAL_EXECUTE, "global_execute_tables", "string", .flags = READ_ONLY_LIST},
     {ENABLED_GLOBAL_EXECUTE, "enabled_global_execute_tables", "string", .flags = READ_ONLY_LIST},
@@ -82,7 +82,7 @@ static const FixedField TOFINO2_FLOW[] = {
     {0},
 };
 
-static const FixedField TOFINO2_METERS[] = {
+static const FixedField METER_ALU_FIELDS[] = {
     {METER_TABLE_NAME, "table_name", "string", .flags = READ_ONLY},
     {METER_OPERATION, "meter_alu_operation_type", "string", .flags = READ_ONLY},
     {0},
@@ -121,9 +121,9 @@ void add_snapshot_tables(const Schema *schema, const Symbol *symbol) {
     add_fixed_data(trigger, TRIGGER);
     add_fixed_data(data, CAUSES);
     add_data(data, container_new(TABLE_INFO, "table_info", TABLES), READ_ONLY);
-    if (schema->catalog->chip->generation > 1) {
-        add_fixed_data(data, TOFINO2_FLOW);
-        add_data(data, container_new(METER_INFO, "meter_alu_info", TOFINO2_METERS), READ_ONLY);
+    if (schema->catalog->chip->snapshots_show_predication) {
+        add_fixed_data(data, PREDICATION);
+        add_data(data, container_new(METER_INFO, "meter_alu_info", METER_ALU_FIELDS), READ_ONLY);
     }
     FOR_EACH (SnapshotField, field, symbol->fields) {
         json_t *type = type_bytes(field.width);

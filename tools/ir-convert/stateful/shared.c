@@ -1,8 +1,6 @@
 // What a register's programs share: the constants, the matchers' masks, and the choice of an address's half.
 #include "program.h"
 
-enum { UPDATE_CONSTANT_LEAST = -8, UPDATE_CONSTANT_GREATEST = 7 };
-
 static void note_number(NumberList *constants, uint32_t value) {
     FOR_EACH (uint32_t, other, *constants)
         if (other == value)

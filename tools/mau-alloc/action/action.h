@@ -68,6 +68,7 @@ typedef struct {
 } SharedSource;
 
 typedef struct {
+    uint32_t unit_count; // how many the chip has
     const HashNeed *needs[MAX_HASH_UNITS];
     CrossbarUse *uses[MAX_HASH_UNITS];
     uint32_t groups[MAX_HASH_UNITS / HASH_UNITS_PER_GROUP];
@@ -78,7 +79,7 @@ typedef struct {
     uint8_t octets[MAX_ACTION_BUS_BYTES / 8];
 } ActionBus;
 
-// Zeroed, it is empty. Copy it by value.
+// What is taken of one stage's action side. Copy it by value.
 typedef struct {
     ActionBus bus;
     const ActionCode *words[2][MAX_INSTRUCTION_ADDRESSES]; // for ingress and for egress
@@ -87,6 +88,8 @@ typedef struct {
     uint32_t shared_count;
     SharedSource shared[MAX_SHARED_SOURCES];
 } ActionStage;
+
+ActionStage empty_action_stage(const Chip *chip);
 
 // On success, *layout is new in the arena. On failure, the three structs are the caller's to roll back.
 Shortage action_add(ActionStage *stage, Crossbar *crossbar, Memory *memory, const ActionRequest *request,

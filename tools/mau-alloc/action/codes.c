@@ -90,9 +90,13 @@ static int32_t find_address(const ActionCode *const *words, const ActionCode *co
     return in_shared_row >= 0 ? in_shared_row : in_empty_row;
 }
 
+// The always-run action, if the chip has one, takes this address.
+static uint32_t last_address(const Chip *chip) {
+    return 2 * chip->stage->instruction_rows - 1;
+}
+
 static uint64_t all_addresses(const Chip *chip) {
-    const uint32_t count = MIN(2 * chip->stage->instruction_rows, MAX_INSTRUCTION_ADDRESSES);
-    return low_mask(count - chip->stage->has_always_run_action);
+    return low_mask(last_address(chip) + !chip->stage->has_always_run_action);
 }
 
 Shortage place_instructions(ActionStage *stage, const ActionRequest *request, ActionCodeList codes) {
@@ -140,7 +144,7 @@ static int compare_targets(const void *left, const void *right) {
 }
 
 Shortage always_run_add(ActionStage *stage, const ActionPlan *plan, ActionLayout **layout) {
-    const uint32_t address = MAX_INSTRUCTION_ADDRESSES - 1;
+    const uint32_t address = last_address(plan->program->chip);
     const ActionCode **words = stage->words[plan->table->gress == GRESS_EGRESS];
     ActionCode *own = MAKE(ActionCode, .address = address, .runs_on_miss = true), *all = NEW(ActionCode);
     FOR_EACH (Instruction *, instruction, plan->program->actions[0].instructions)

@@ -113,11 +113,11 @@ static bool has_unit(HashUnitList units, uint32_t number) {
 // One table cannot use a unit twice.
 static Shortage find_unit(Distribution *distribution, Crossbar *crossbar, const HashNeed *need,
                           HashUnitList units, uint32_t *unit) {
-    for (*unit = 0; *unit < MAX_HASH_UNITS; ++*unit)
+    for (*unit = 0; *unit < distribution->unit_count; ++*unit)
         if (can_share(distribution->needs[*unit], need) && !has_unit(units, *unit))
             return NULL;
     Shortage shortage = "hash distribution units";
-    for (*unit = 0; *unit < MAX_HASH_UNITS; ++*unit)
+    for (*unit = 0; *unit < distribution->unit_count; ++*unit)
         if (is_open(distribution, *unit, need) &&
             !(shortage = take_unit(distribution, crossbar, *unit, need)))
             break;

@@ -12,6 +12,14 @@ typedef struct {
     const BusMap *immediate, *entry;
 } ActionPlacer;
 
+// The bus bytes that the chip lacks count as taken.
+ActionStage empty_action_stage(const Chip *chip) {
+    ActionStage stage = {.distribution.unit_count = chip->stage->hash_distribution_units};
+    for (uint32_t byte = chip->stage->action_bus_bytes; byte < MAX_ACTION_BUS_BYTES; byte++)
+        stage.bus.octets[byte / 8] |= 1U << byte % 8;
+    return stage;
+}
+
 static DataFormat format_of(const ActionRequest *request) {
     return request->plan->formats.at[request->format];
 }
@@ -152,8 +160,7 @@ static Shortage add_result(ActionPlacer *placer, const ResultSource *source) {
 
 // Tables that took the same bytes of one generator would draw the same numbers.
 static Shortage add_random(ActionPlacer *placer, uint32_t bytes) {
-    const uint32_t count =
-        MIN(placer->request->plan->program->chip->stage->random_generators, MAX_RANDOM_GENERATORS);
+    const uint32_t count = placer->request->plan->program->chip->stage->random_generators;
     for (uint32_t generator = 0; generator < count; generator++)
         if (!(placer->stage->random_bytes[generator] & bytes)) {
             placer->stage->random_bytes[generator] |= bytes;

@@ -21,7 +21,7 @@ void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const Cross
     search->need = need;
     memset(search->free, 0, sizeof search->free);
     memset(search->held, 0, need->bytes.len * sizeof *search->held);
-    for (uint32_t position = 0; position < MAX_EXACT_BYTES; position++) {
+    for (uint32_t position = 0; position < crossbar->counts->exact_groups * EXACT_GROUP_BYTES; position++) {
         const uint32_t group = position / EXACT_GROUP_BYTES, bit = 1U << position % EXACT_GROUP_BYTES;
         if (!crossbar->exact[position]) {
             search->free[group] |= bit;
@@ -93,7 +93,7 @@ static bool place_bundle(const Batch *batch, BytePlaces *places) {
     BytePlaces best = {.cost = UINT32_MAX};
     // The low halves first, since only the high ones reach a stateful ALU.
     for (size_t i = batch->count > HASH_TABLE_BYTES ? 2 : 0; i < COUNT_OF(windows); i++)
-        for (uint32_t group = 0; group < MAX_EXACT_GROUPS; group++) {
+        for (uint32_t group = 0; group < batch->search->crossbar->counts->exact_groups; group++) {
             BytePlaces trial = *places;
             if (put_all(batch, &trial, group, windows[i]) && trial.cost < best.cost)
                 best = trial;

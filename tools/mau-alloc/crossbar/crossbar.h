@@ -41,16 +41,22 @@ typedef struct {
 
 // The ternary side's bytes, before and after its swizzler.
 typedef struct {
+    uint32_t group_count; // how many the chip has
     ByteId inputs[MAX_TERNARY_BYTES], outputs[MAX_TERNARY_BYTES];
 } TernaryCrossbar;
 
-// Zeroed, it is empty. Copy it by value.
+// What is taken of one stage's crossbars and hash. Copy it by value.
 typedef struct {
+    const ChipStage *counts;
     ByteId exact[MAX_EXACT_BYTES];
     TernaryCrossbar ternary;
     uint64_t driven[MAX_HASH_TABLES]; // the columns of each hash table that are not zero
     HashGroup groups[MAX_HASH_GROUPS];
 } Crossbar;
+
+static inline Crossbar empty_crossbar(const Chip *chip) {
+    return (Crossbar){.counts = chip->stage, .ternary.group_count = chip->stage->ternary_groups};
+}
 
 // What one user asks of the exact crossbar. Build it once, and ask with it as often as need be.
 typedef struct CrossbarNeed CrossbarNeed;

@@ -66,7 +66,7 @@ static void try_move(const ByteSearch *search, const CrossbarRequest *request, C
         return;
     }
     // Groups are taken in order, and all the free ones are alike.
-    for (uint32_t group = 0; group < MAX_HASH_GROUPS; group++) {
+    for (uint32_t group = 0; group < search->crossbar->counts->hash_groups; group++) {
         try_group(search, request, (Choice){.group = group, .move = move}, best);
         if (!search->crossbar->groups[group].columns)
             break;

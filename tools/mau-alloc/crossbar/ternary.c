@@ -14,18 +14,15 @@ typedef struct {
     int32_t gain;
 } Trial;
 
-static uint32_t group_start(uint32_t group) {
-    return (group * TERNARY_PAIR_BYTES + 1) / 2;
-}
-
-// The input from which the swizzler can bring a byte to `output`. Only bytes of 32-bit containers are moved.
-static int32_t input_for(ByteId id, uint32_t output) {
+// The input from which the swizzler can bring a byte to `output`, or -1. Only bytes of 32-bit containers are
+// moved.
+static int32_t input_for(const TernaryCrossbar *crossbar, ByteId id, uint32_t output) {
     static const int8_t offsets[4][4] = {{0, 1, -2, -1}, {3, 0, 1, -2}, {2, -1, 0, -3}, {1, 2, -1, 0}};
     const uint32_t size = byte_container_bytes(id);
     if (size < 4)
         return output % size == id % 4 ? (int32_t)output : -1;
     const int32_t input = (int32_t)output + offsets[output % 4][id % 4];
-    return input < MAX_TERNARY_BYTES ? input : -1;
+    return input < (int32_t)ternary_group_start(crossbar->group_count) ? input : -1;
 }
 
 // How many of the crossbar's bytes it would spend; more than two if it cannot go there.
@@ -33,7 +30,7 @@ static uint32_t bytes_spent(const Trial *trial, ByteId id, uint32_t output) {
     const TernaryCrossbar *crossbar = &trial->crossbar;
     if (crossbar->outputs[output] == id)
         return 0;
-    const int32_t input = input_for(id, output);
+    const int32_t input = input_for(crossbar, id, output);
     if (crossbar->outputs[output] || input < 0 || (crossbar->inputs[input] && crossbar->inputs[input] != id))
         return UINT32_MAX;
     return input == (int32_t)output || crossbar->inputs[input] ? 1 : 2;
@@ -59,7 +56,7 @@ static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t 
     if (best > limit)
         return false;
     *outputs &= ~((uint64_t)1 << (output - base));
-    trial->crossbar.outputs[output] = trial->crossbar.inputs[input_for(id, output)] = id;
+    trial->crossbar.outputs[output] = trial->crossbar.inputs[input_for(&trial->crossbar, id, output)] = id;
     trial->positions[index] = (uint8_t)output;
     trial->left--;
     // The bytes that are hardest to place count most.
@@ -93,7 +90,7 @@ static bool is_one_nibble(uint32_t mask) {
 
 static void fill_group(Trial *trial, const TernaryNeed *need, const NumberList order, uint32_t group) {
     uint64_t outputs = low_mask(TERNARY_GROUP_BYTES);
-    const uint32_t base = group_start(group);
+    const uint32_t base = ternary_group_start(group);
     trial->groups[trial->group_count++] = (uint8_t)group;
     put_range(trial, need, &outputs, base);
     for (uint32_t limit = 0; limit <= 2; limit++)
@@ -112,7 +109,7 @@ static bool fill_middles(Trial *trial, const TernaryNeed *need, const NumberList
     uint64_t outputs = 0;
     if (trial->left > whole + has_half)
         return false;
-    for (uint32_t pair = 0; pair < MIDDLE_BYTES; pair++)
+    for (uint32_t pair = 0; pair < div_up(trial->crossbar.group_count, 2); pair++)
         outputs |= (uint64_t)1 << (pair * TERNARY_PAIR_BYTES + TERNARY_GROUP_BYTES);
     FOR_EACH (uint32_t, index, order) {
         const uint32_t mask = need->bytes.at[index].mask;
@@ -132,7 +129,7 @@ static bool fill_middles(Trial *trial, const TernaryNeed *need, const NumberList
 
 static bool add_best_group(Trial *trial, const TernaryNeed *need, const NumberList order) {
     const Trial before = *trial;
-    for (uint32_t group = 0; group < MAX_TERNARY_GROUPS; group++) {
+    for (uint32_t group = 0; group < before.crossbar.group_count; group++) {
         if (memchr(before.groups, (int)group, before.group_count))
             continue;
         Trial next = before;
@@ -195,7 +192,7 @@ static const Trial *best_trial(const TernaryCrossbar *crossbar, const TernaryNee
     Trial start = {.crossbar = *crossbar, .left = need->bytes.len},
           best = {.group_count = MAX_TERNARY_GROUPS + 1};
     memset(start.positions, NO_POSITION, sizeof start.positions);
-    for (uint32_t first = 0; first < MAX_TERNARY_GROUPS && (least <= 2 || best.group_count > least);
+    for (uint32_t first = 0; first < crossbar->group_count && (least <= 2 || best.group_count > least);
          first++) {
         Trial trial = start;
         fill_group(&trial, need, order, first);

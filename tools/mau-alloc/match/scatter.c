@@ -1,6 +1,7 @@
 // A key of narrow fields may fit its crossbar only if they share bytes.
 #include "scatter.h"
 #include "match.h"
+#include "pipefit/chip.h"
 #include "pipefit/expr.h"
 #include "pipefit/hints.h"
 
@@ -13,7 +14,8 @@ HintList hints_for_scattered_keys(const Pipe *pipe, const Layout *layout) {
     HintList hints = {0};
     FOR_EACH (const Table *, table, pipe->tables) {
         const MatchKey key = match_key(table, layout);
-        const uint32_t room = key.is_ternary ? MAX_TERNARY_BYTES : MAX_EXACT_BYTES;
+        const uint32_t room =
+            key.is_ternary ? chip_ternary_bytes(layout->chip) : chip_exact_bytes(layout->chip);
         if (key.bytes.len < room || key.bits > 8 * room)
             continue;
         Hint hint = {HINT_PACK, .pipe = pipe->name, .hard = true,

@@ -1,5 +1,6 @@
 // Tables in TCAM.
 #include "match.h"
+#include "pipefit/chip.h"
 
 enum { MAX_RANGE_LINES = 8, RANGE_SHARE = 4 };
 
@@ -26,13 +27,13 @@ TernaryLayout ternary_layout(const MatchKey *key) {
         PUSH(layout.need.bytes, (TernaryByte){byte.id, byte.mask, byte.range});
     }
     TcamWordList words;
-    if (crossbar_add_ternary(&(TernaryCrossbar){0}, &layout.need, NEW_ARRAY(uint32_t, key->bytes.len),
-                             &words))
+    Crossbar crossbar = empty_crossbar(key->layout->chip);
+    if (crossbar_add_ternary(&crossbar.ternary, &layout.need, NEW_ARRAY(uint32_t, key->bytes.len), &words))
         diag_fatal(
             EXIT_NO_FIT, table->pos,
-            "the key of table '%s' lies in %u bytes, which do not fit the ternary crossbar's %d; match "
+            "the key of table '%s' lies in %u bytes, which do not fit the ternary crossbar's %u; match "
             "some of its fields in another table",
-            table->name, key->bytes.len, MAX_TERNARY_BYTES);
+            table->name, key->bytes.len, chip_ternary_bytes(key->layout->chip));
     layout.width = words.len;
     return layout;
 }

@@ -13,12 +13,12 @@ typedef struct {
 } WordPlacer;
 
 static uint32_t free_columns(const Grid *grid, uint32_t row) {
-    return row % 2 ? grid->srams[row / 2] >> MAX_MAP_RAM_COLUMNS : grid->srams[row / 2] & LEFT_SIDE;
+    return row % 2 ? grid->srams[row / 2] >> RIGHT_SIDE_COLUMN : grid->srams[row / 2] & LEFT_SIDE;
 }
 
 static uint32_t take_columns(Grid *grid, uint32_t row, uint32_t count) {
     const uint32_t columns = highest_ones(free_columns(grid, row), count);
-    grid->srams[row / 2] &= ~(columns << row % 2 * MAX_MAP_RAM_COLUMNS);
+    grid->srams[row / 2] &= ~(columns << row % 2 * RIGHT_SIDE_COLUMN);
     return columns;
 }
 

@@ -6,8 +6,7 @@
 enum {
     EXTERN_KINDS = 1 << MEMORY_COUNTER | 1 << MEMORY_METER | 1 << MEMORY_REGISTER | 1 << MEMORY_SELECTOR,
     EXTERN_LINK = UINT16_MAX - 1,
-    COUNTER_ROWS = 0x55,
-    METER_ROWS = 0xaa,
+
     HOME_ROW_SEARCH_STEPS = 200,
     NO_BUS = IDLE_BUSES,
 };
@@ -28,9 +27,8 @@ static bool take_idle_bus(Grid *grid, uint32_t row, uint8_t buses[2]) {
 }
 
 static uint32_t take_srams(Grid *grid, const MemoryNeed *need, uint32_t row, uint32_t count, bool is_home) {
-    const uint32_t columns =
-        highest_ones(grid->srams[row] >> MAX_MAP_RAM_COLUMNS & grid->map_rams[row], count);
-    grid->srams[row] &= ~(columns << MAX_MAP_RAM_COLUMNS);
+    const uint32_t columns = highest_ones(grid->srams[row] >> RIGHT_SIDE_COLUMN & grid->map_rams[row], count);
+    grid->srams[row] &= ~(columns << RIGHT_SIDE_COLUMN);
     grid->map_rams[row] &= ~columns;
     if (columns)
         add_share(grid, (RowShare){need, columns, .row = 2 * row + 1, .is_home = is_home});

@@ -6,8 +6,12 @@
 #include "pipefit/number.h"
 
 enum {
+    // The SRAM columns of a row's two sides, a bit each.
     LEFT_SIDE = 0x03c,
     RIGHT_SIDE = 0xfc0,
+    // The rows that have a counter ALU, and those that have a meter ALU.
+    COUNTER_ROWS = 0x55,
+    METER_ROWS = 0xaa,
     LONGEST_OVERFLOW = 5, // in rows
     IDLE_BUSES = 10,      // in each half
     MAX_ROW_SHARES = 256,

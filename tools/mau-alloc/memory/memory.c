@@ -70,19 +70,19 @@ bool fits_better(uint32_t room, uint32_t other, uint32_t wanted) {
 // A variant of a chip with fewer rows lacks the lowest, and with fewer columns the leftmost.
 static Grid empty_grid(const Memory *memory, const Chip *chip, RowShare *shares) {
     const ChipStage *stage = chip->stage;
-    const uint32_t rows = MIN(stage->sram_rows, MAX_SRAM_ROWS);
+    const uint32_t rows = stage->sram_rows;
     const uint16_t buses = (uint16_t)highest_ones(UINT16_MAX, 2 * rows);
     Grid grid = {.memory = memory, .shares = shares};
     grid.search_buses = grid.result_buses = grid.indirection_buses = grid.action_buses = buses;
     grid.overflow_buses = buses;
     grid.gateways = (uint16_t)highest_ones(buses, stage->gateways);
-    grid.alus = (uint8_t)(highest_ones(0x55, stage->counter_alus) | highest_ones(0xaa, stage->meter_alus));
+    grid.alus = (uint8_t)(highest_ones(COUNTER_ROWS, stage->counter_alus) |
+                          highest_ones(METER_ROWS, stage->meter_alus));
     for (uint32_t row = MAX_SRAM_ROWS - rows; row < MAX_SRAM_ROWS; row++) {
         grid.srams[row] = (uint16_t)highest_ones(LEFT_SIDE | RIGHT_SIDE, stage->sram_columns);
-        grid.map_rams[row] =
-            (uint16_t)highest_ones(RIGHT_SIDE >> MAX_MAP_RAM_COLUMNS, stage->map_ram_columns);
+        grid.map_rams[row] = (uint16_t)highest_ones(RIGHT_SIDE >> RIGHT_SIDE_COLUMN, stage->map_ram_columns);
     }
-    for (uint32_t column = 0; column < MIN(stage->tcam_columns, MAX_TCAM_COLUMNS); column++)
+    for (uint32_t column = 0; column < stage->tcam_columns; column++)
         grid.tcams[column] = (uint16_t)low_mask(stage->tcam_rows);
     if (stage->has_split_overflow)
         grid.links[MAX_SRAM_ROWS / 2 - 1] = BLOCKED;

@@ -97,7 +97,7 @@ static Expr *next_port_member(const P4Type *type, const char *name, void *contex
 }
 
 const Value *unpack_port_metadata(const ExternCall *call) {
-    enum { TOFINO2_PADDING_BITS = 64 };
+
     const Chip *chip = module_chip(lowering.module);
     if (here.place != WITHIN_PARSER || lowering.gress != GRESS_INGRESS)
         refuse(call->pos, "only the ingress parser is given port metadata");
@@ -113,6 +113,7 @@ const Value *unpack_port_metadata(const ExternCall *call) {
                 *result = NULL;
     if (call->is_result_used)
         assign(result = result_place(call), data);
-    advance(call->pos, expr_number(P4_INDEX_BITS, room + (chip->generation > 1 ? TOFINO2_PADDING_BITS : 0)));
+    advance(call->pos,
+            expr_number(P4_INDEX_BITS, room + BYTE_BITS * chip->parser->port_metadata_padding_bytes));
     return result;
 }
