@@ -28,6 +28,10 @@ Expr *expr_concat(ExprList parts);
 Expr *expr_concat2(Expr *high, Expr *low);
 // Cuts or extends.
 Expr *expr_resize(Expr *value, uint32_t width, bool is_signed);
+// The operands of a concatenation, or else the expression alone, in a new list. Most significant first.
+ExprList expr_parts(Expr *expr);
+// The field of one of its stack's headers that an OP_ELEMENT selects.
+Field *element_member(const Expr *element, const Header *header);
 // The same node over other operands, with no folding.
 Expr *expr_with_args(const Expr *expr, ExprList args);
 
@@ -36,7 +40,10 @@ int expr_compare(const Expr *a, const Expr *b);
 bool expr_equal(const Expr *a, const Expr *b);
 // Whether two OP_FIELDs have a bit in common.
 bool expr_overlaps(const Expr *a, const Expr *b);
+bool expr_is_number(const Expr *expr, uint64_t value);
+bool expr_is_call(const Expr *expr, Method method);
 bool expr_contains_op(const Expr *expr, Op op);
+bool expr_contains_call(const Expr *expr, Method method);
 // The OP_LESS or OP_EQUAL that the value is, or negates; or NULL.
 static inline const Expr *comparison_in(const Expr *value) {
     const Expr *test = value->op == OP_NOT ? value->args.at[0] : value;

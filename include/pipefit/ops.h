@@ -89,8 +89,8 @@ static inline bool op_is_comparison(Op op) {
 bool op_exists_at(Op op, Level level);
 // The width of a unary or binary node whose first operand has this width.
 uint32_t op_result_width(Op op, uint32_t operand_width);
-// The sum of the widths.
-uint64_t exprs_width(ExprList parts);
+// The sum of the widths, or UINT32_MAX if it is larger.
+uint32_t exprs_width(ExprList parts);
 // Whether the number and the widths of the node's operands are those that its operator takes.
 bool op_fits_operands(const Expr *expr);
 

@@ -1,4 +1,5 @@
-// The canonical form of expressions, and the rules that lead to it and from it to the chip's forms.
+// The simplifier: the canonical form of expressions, the rules that lead to it, and those that lead from it
+// to the chip's forms.
 #ifndef PIPEFIT_RULES_H
 #define PIPEFIT_RULES_H
 
@@ -12,6 +13,17 @@ Expr *simplify_node(Expr *expr);
 Expr *simple_unary(Op op, Expr *a);
 Expr *simple_binary(Op op, Expr *a, Expr *b);
 Expr *simple_slice(Expr *whole, uint32_t lo, uint32_t width);
+
+// Folding is the part of simplification that neither reorders operands nor regroups them. Symbolic execution
+// uses it, so that instruction selection sees the tests that the source wrote. Each takes one node, whose
+// operands need not be canonical. A constant mask or shift becomes a concatenation, which shows its known
+// bits.
+Expr *fold_node(Expr *expr);
+Expr *fold_binary(Op op, Expr *a, Expr *b);
+Expr *fold_and(Expr *a, Expr *b);
+Expr *fold_not(Expr *a);
+Expr *fold_mux(Expr *condition, Expr *if_true, Expr *if_false);
+
 // The condition without the tests that never decide it.
 Expr *shrink_condition(Expr *condition);
 // The operands of a chain of one operator.
@@ -29,12 +41,20 @@ typedef struct {
     const char *guard; // NULL, or a formula of the constants that must hold
 } Rule;
 
+typedef enum {
+    RULES_FOLDING,   // for folding, and for the canonical form too
+    RULES_CANONICAL, // for the canonical form
+    RULES_HARDWARE,  // for hardware_form
+    RULE_SET_COUNT,
+} RuleSet;
+
 typedef struct {
     const char *subject;
     const Rule *rules; // ended by a zeroed one
+    RuleSet set;
 } RuleTable;
 
-// Ended by a zeroed one. The last is that of the chip's forms.
+// Ended by a zeroed one. The first rule that matches is applied.
 extern const RuleTable RULE_TABLES[];
 
 typedef struct {

@@ -7,6 +7,10 @@
 Stmt *stmt_assign(Pos pos, Expr *target, Expr *value);
 Stmt *stmt_if(Pos pos, Expr *condition, StmtList body, StmtList otherwise);
 Stmt *stmt_apply(Pos pos, Table *table);
+// A new list of that one statement.
+StmtList stmts_of(Stmt *stmt);
+// The fields, or parts of them, that the statement itself writes.
+ExprList stmt_targets(const Stmt *stmt);
 // Copies statements and branches, and shares expressions and tables.
 StmtList stmts_clone(StmtList stmts);
 

@@ -146,6 +146,19 @@ Expr *expr_resize(Expr *value, uint32_t width, bool is_signed) {
     return expr_concat2(expr_number(width - value->width, 0), value);
 }
 
+ExprList expr_parts(Expr *expr) {
+    ExprList parts = {0};
+    if (expr->op == OP_CONCAT)
+        APPEND(parts, expr->args);
+    else
+        PUSH(parts, expr);
+    return parts;
+}
+
+Field *element_member(const Expr *element, const Header *header) {
+    return element->index < header->fields.len ? header->fields.at[element->index] : header->valid;
+}
+
 Expr *expr_with_args(const Expr *expr, ExprList args) {
     Expr *copy = CLONE(Expr, expr);
     copy->args = args;
@@ -182,6 +195,23 @@ bool expr_equal(const Expr *a, const Expr *b) {
 
 bool expr_overlaps(const Expr *a, const Expr *b) {
     return a->field == b->field && a->lo < b->lo + b->width && b->lo < a->lo + a->width;
+}
+
+bool expr_is_number(const Expr *expr, uint64_t value) {
+    return expr->op == OP_CONST && bits_clamped(expr->value) == value;
+}
+
+bool expr_is_call(const Expr *expr, Method method) {
+    return expr->op == OP_CALL && expr->method == method;
+}
+
+bool expr_contains_call(const Expr *expr, Method method) {
+    if (!expr)
+        return false;
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (expr_contains_call(arg, method))
+            return true;
+    return expr_is_call(expr, method);
 }
 
 bool expr_contains_op(const Expr *expr, Op op) {

@@ -44,8 +44,7 @@ static const char *parameter_text(const Expr *expr, const Action *action) {
 }
 
 static const char *element_text(const Expr *expr, const Action *action) {
-    const Header *first = expr->stack->elements.at[0];
-    const Field *field = expr->index < first->fields.len ? first->fields.at[expr->index] : first->valid;
+    const Field *field = element_member(expr, expr->stack->elements.at[0]);
     const char *member = strrchr(field->name, '.') ? strrchr(field->name, '.') : field->name;
     return sliced(text_format("%s[%s]%s", expr->stack->name, arguments_text(expr, action), member),
                   field->width, expr);

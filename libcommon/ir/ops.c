@@ -77,11 +77,11 @@ static bool all_have_width(ExprList operands, uint32_t width) {
     return true;
 }
 
-uint64_t exprs_width(ExprList parts) {
+uint32_t exprs_width(ExprList parts) {
     uint64_t width = 0;
     FOR_EACH (const Expr *, part, parts)
         width += part->width;
-    return width;
+    return width < UINT32_MAX ? (uint32_t)width : UINT32_MAX;
 }
 
 bool op_fits_operands(const Expr *expr) {

@@ -13,6 +13,20 @@ Stmt *stmt_apply(Pos pos, Table *table) {
     return MAKE(Stmt, .kind = STMT_APPLY, .pos = pos, .table = table);
 }
 
+StmtList stmts_of(Stmt *stmt) {
+    StmtList list = {0};
+    PUSH(list, stmt);
+    return list;
+}
+
+ExprList stmt_targets(const Stmt *stmt) {
+    ExprList targets = {0};
+    APPEND(targets, stmt->results);
+    if (stmt->target)
+        PUSH(targets, stmt->target);
+    return targets;
+}
+
 static ExprList own_list(ExprList shared) {
     ExprList own = {0};
     APPEND(own, shared);

@@ -1,7 +1,14 @@
-// Slices, concatenations and shifts: what follows from where each bit of a node comes from.
+// The simplifications that depend on the positions of bits, which a rule's pattern cannot express.
+//
+// Slices move towards the leaves and concatenations towards the root. A shift by a constant, and a product or
+// a quotient with a power of two, become a slice beside zeros. rearrange_bits needs canonical operands and
+// gives a canonical node; fold_bits looks no deeper than the node's own operands.
 #include "match.h"
 
 #include "pipefit/number.h"
+
+// simple_slice or expr_slice.
+typedef Expr *(*Slicer)(Expr *whole, uint32_t lo, uint32_t width);
 
 static Expr *zeros(uint32_t width) {
     return expr_number(width, 0);
@@ -13,7 +20,7 @@ static Expr *over_slices(const Expr *expr, uint32_t first, uint32_t lo, uint32_t
     FOR_EACH (Expr *, arg, expr->args)
         PUSH(args, arg_index < first ? arg : simple_slice(arg, lo, width));
     Expr *part = expr_with_args(expr, args);
-    part->width = expr->op == OP_EQUAL || expr->op == OP_LESS ? 1 : width;
+    part->width = op_result_width(expr->op, width);
     return simplify_node(part);
 }
 
@@ -23,7 +30,8 @@ static Expr *signed_slice(Expr *value, uint32_t lo, uint32_t width) {
     return expr_resize(simple_slice(value, lo, MIN(width, value->width - lo)), width, true);
 }
 
-static Expr *sliced(const Expr *slice) {
+// The slice, moved into the operands of what it cuts. NULL if it cannot be.
+static Expr *distributed_slice(const Expr *slice) {
     Expr *whole = slice->args.at[0];
     switch (whole->op) {
     case OP_NOT:
@@ -48,13 +56,15 @@ static Expr *canonical_slice(const Expr *slice) {
     Expr *direct = expr_slice(slice->args.at[0], slice->lo, slice->width);
     if (direct->op != OP_SLICE)
         return direct->op == OP_CONCAT ? simplify_node(direct) : direct;
-    Expr *spread = sliced(direct);
+    Expr *spread = distributed_slice(direct);
     return spread ? spread : direct;
 }
 
 Expr *simple_slice(Expr *whole, uint32_t lo, uint32_t width) {
     Expr *part = expr_slice(whole, lo, width);
-    return part != whole && (part->op == OP_SLICE || part->op == OP_CONCAT) ? simplify_node(part) : part;
+    if (part != whole && (part->op == OP_SLICE || part->op == OP_CONCAT))
+        return simplify_node(part);
+    return part;
 }
 
 static Expr *concatenated(const Expr *concat) {
@@ -64,34 +74,43 @@ static Expr *concatenated(const Expr *concat) {
     return expr_concat(parts);
 }
 
-static Expr *shifted_left(Expr *value, uint64_t count) {
-    if (!count || count >= value->width)
-        return count ? zeros(value->width) : value;
-    return expr_concat2(simple_slice(value, 0, value->width - (uint32_t)count), zeros((uint32_t)count));
+// A shift that brings in zeros.
+static Expr *logical_shift(Op op, Expr *value, uint64_t count, Slicer slice) {
+    if (!count)
+        return value;
+    if (count >= value->width)
+        return zeros(value->width);
+    const uint32_t lost = (uint32_t)count, kept = value->width - lost;
+    if (op == OP_SHL)
+        return expr_concat2(slice(value, 0, kept), zeros(lost));
+    return expr_concat2(zeros(lost), slice(value, lost, kept));
 }
 
-static Expr *shifted_right(Expr *value, uint64_t count, bool is_signed) {
-    const uint32_t width = value->width;
-    if (is_signed && count && width > 1)
-        return expr_binary_signed(OP_SHR, value, expr_number(SHIFT_AMOUNT_BITS, MIN(count, width - 1)), true);
-    if (is_signed || !count || count >= width)
-        return is_signed || !count ? value : zeros(width);
-    return expr_resize(simple_slice(value, (uint32_t)count, width - (uint32_t)count), width, false);
+static Expr *arithmetic_shift(Expr *value, uint64_t count) {
+    count = MIN(count, value->width - 1);
+    if (!count)
+        return value;
+    return expr_binary_signed(OP_SHR, value, expr_number(SHIFT_AMOUNT_BITS, count), true);
 }
 
-static Expr *by_constant(const Expr *expr) {
+static Expr *constant_shift(const Expr *shift) {
+    Expr *value = shift->args.at[0];
+    const uint64_t count = bits_clamped(shift->args.at[1]->value);
+    if (shift->op == OP_SHR && shift->is_signed)
+        return arithmetic_shift(value, count);
+    return logical_shift(shift->op, value, count, simple_slice);
+}
+
+// Strength reduction of a product, a quotient or a remainder.
+static Expr *by_power_of_two(const Expr *expr) {
     Expr *value = expr->args.at[0];
-    const Bits constant = expr->args.at[1]->value;
-    if (expr->op == OP_SHL)
-        return shifted_left(value, bits_clamped(constant));
-    if (expr->op == OP_SHR)
-        return shifted_right(value, bits_clamped(constant), expr->is_signed);
-    if (bits_count_ones(constant) != 1)
+    const Expr *constant = expr->args.at[1];
+    if (constant->op != OP_CONST || bits_count_ones(constant->value) != 1)
         return NULL;
-    const uint32_t power = bits_trailing_zeros(constant);
+    const uint32_t power = bits_trailing_zeros(constant->value);
     if (expr->op == OP_MOD)
         return power ? expr_resize(simple_slice(value, 0, power), expr->width, false) : NULL;
-    return expr->op == OP_MUL ? shifted_left(value, power) : shifted_right(value, power, false);
+    return logical_shift(expr->op == OP_MUL ? OP_SHL : OP_SHR, value, power, simple_slice);
 }
 
 // A bitwise operation or an equality with a concatenation among its operands is one for each part of that.
@@ -105,7 +124,9 @@ static Expr *by_parts(const Expr *expr) {
             continue;
         const uint32_t cut = LAST(arg->args)->width;
         Expr *high = over_slices(expr, 0, cut, arg->width - cut), *low = over_slices(expr, 0, 0, cut);
-        return expr->op == OP_EQUAL ? simple_binary(OP_AND, high, low) : expr_concat2(high, low);
+        if (expr->op == OP_EQUAL)
+            return simple_binary(OP_AND, high, low);
+        return expr_concat2(high, low);
     }
     return NULL;
 }
@@ -127,7 +148,11 @@ static Expr *narrowed_less(const Expr *less) {
         return expr_number(1, 1);
     if (a->op == OP_CONST && above_b > above_a)
         return zeros(1);
-    const uint32_t spare = a->op == OP_CONST ? above_b : b->op == OP_CONST ? above_a : MIN(above_a, above_b);
+    uint32_t spare = MIN(above_a, above_b);
+    if (a->op == OP_CONST)
+        spare = above_b;
+    else if (b->op == OP_CONST)
+        spare = above_a;
     return spare && spare < width ? over_slices(less, 0, 0, width - spare) : NULL;
 }
 
@@ -136,8 +161,7 @@ static Expr *known_element(const Expr *element) {
     if (index->op != OP_CONST || bits_clamped(index->value) >= element->stack->elements.len)
         return NULL;
     const Header *header = element->stack->elements.at[bits_low(index->value)];
-    Field *field = element->index < header->fields.len ? header->fields.at[element->index] : header->valid;
-    return expr_field_slice(field, element->lo, element->width);
+    return expr_field_slice(element_member(element, header), element->lo, element->width);
 }
 
 static Expr *sign_extended(const Expr *expr) {
@@ -154,19 +178,52 @@ Expr *rearrange_bits(Expr *expr) {
     case OP_CONCAT: return concatenated(expr);
     case OP_SIGN_EXTEND: return sign_extended(expr);
     case OP_SHL:
-    case OP_SHR:
+    case OP_SHR: return args[1]->op == OP_CONST ? constant_shift(expr) : NULL;
     case OP_MUL:
     case OP_DIV:
-    case OP_MOD: return args[1]->op == OP_CONST ? by_constant(expr) : NULL;
+    case OP_MOD: return by_power_of_two(expr);
     case OP_NOT:
     case OP_AND:
     case OP_OR:
     case OP_XOR:
     case OP_EQUAL: return by_parts(expr);
     case OP_LESS: return narrowed_less(expr);
-    case OP_MUX: return args[0]->op == OP_CONST ? expr_mux(args[0], args[1], args[2]) : NULL;
     case OP_FUNNEL: return simple_slice(expr_concat2(args[0], args[1]), expr->lo, expr->width);
     case OP_ELEMENT: return known_element(expr);
+    default: return NULL;
+    }
+}
+
+// An and or an or with a constant. Each run of equal bits in that lets the value through, or decides the
+// result.
+static Expr *masked(Op op, Expr *value, Expr *mask) {
+    const bool deciding_bit = op == OP_OR;
+    ExprList parts = {0};
+    for (uint32_t end = mask->width, lo = end; end; end = lo) {
+        const bool bit = bits_test(mask->value, end - 1);
+        while (lo && bits_test(mask->value, lo - 1) == bit)
+            lo--;
+        PUSH(parts, expr_slice(bit == deciding_bit ? mask : value, lo, end - lo));
+    }
+    return expr_concat(parts);
+}
+
+Expr *fold_bits(Expr *expr) {
+    Expr *const *args = expr->args.at;
+    switch (expr->op) {
+    case OP_SLICE: return expr_slice(args[0], expr->lo, expr->width);
+    case OP_CONCAT: return expr_concat(expr->args);
+    case OP_SHL:
+    case OP_SHR:
+        if (args[1]->op != OP_CONST || expr->is_signed)
+            return NULL;
+        return logical_shift(expr->op, args[0], bits_clamped(args[1]->value), expr_slice);
+    case OP_AND:
+    case OP_OR:
+        for (uint32_t i = 0; i < 2; i++)
+            if (args[i]->op == OP_CONST)
+                return masked(expr->op, args[!i], args[i]);
+        return NULL;
     default: return NULL;
     }
 }

@@ -1,4 +1,7 @@
-// Sums and bitwise chains: sorted, with like operands and constants folded together.
+// Reassociation of sums and of chains of and, or and xor.
+//
+// A chain is flattened, its operands are sorted, and like operands and constants are combined. It needs
+// canonical operands, and gives a chain that leans left and has its constant last.
 #include "match.h"
 
 #include "pipefit/number.h"
@@ -28,6 +31,7 @@ ExprList chain_operands(Expr *expr, Op op) {
     return operands;
 }
 
+// Adds `factor` times the expression. ~x counts as -x - 1.
 static void gather_sum(Sum *sum, Expr *expr, Bits factor) {
     if (expr->op == OP_ADD) {
         gather_sum(sum, expr->args.at[0], factor);
@@ -74,7 +78,9 @@ Expr *canonical_sum(Expr *expr) {
     }
     if (chain && chain->op == OP_NEG && bits_is_ones(sum.constant))
         return expr_unary(OP_NOT, chain->args.at[0]);
-    return chain && bits_is_zero(sum.constant) ? chain : joined(OP_ADD, chain, expr_const(sum.constant));
+    if (chain && bits_is_zero(sum.constant))
+        return chain;
+    return joined(OP_ADD, chain, expr_const(sum.constant));
 }
 
 static const Expr *uninverted(const Expr *expr) {
@@ -123,5 +129,7 @@ Expr *canonical_chain(Expr *expr) {
         return expr_const(constant);
     if (bits_equal(constant, neutral))
         return chain;
-    return bits_is_ones(constant) ? expr_unary(OP_NOT, chain) : expr_binary(op, chain, expr_const(constant));
+    if (bits_is_ones(constant))
+        return expr_unary(OP_NOT, chain);
+    return expr_binary(op, chain, expr_const(constant));
 }

@@ -1,5 +1,8 @@
-// Shrinks a condition by its truth table. Tests count as independent, but for two that give one value
-// different constants.
+// Removes redundant tests from a condition, by comparing truth tables.
+//
+// It needs a canonical condition, and gives an equivalent one. Each test in turn is replaced by a constant,
+// and stays so if the truth table does not change. Tests count as independent, but for two that compare one
+// value with different constants.
 #include "pipefit/rules.h"
 
 #include "pipefit/expr.h"
@@ -54,11 +57,18 @@ static Set table_of(const Logic *logic, const Expr *expr) {
         set_subtract(table, table_of(logic, expr->args.at[0]));
     } else if (is_connective(expr)) {
         table = table_of(logic, expr->args.at[0]);
-        (expr->op == OP_AND ? set_intersect : set_unite)(table, table_of(logic, expr->args.at[1]));
+        const Set second = table_of(logic, expr->args.at[1]);
+        if (expr->op == OP_AND)
+            set_intersect(table, second);
+        else
+            set_unite(table, second);
+    } else if (expr->op == OP_CONST) {
+        if (bits_is_zero(expr->value))
+            set_subtract(table, logic->possible);
     } else {
         const int32_t number = test_number(logic, expr);
         for (uint32_t row = 0; row < logic->rows; row++)
-            if (number < 0 ? bits_is_zero(expr->value) : !(row >> number & 1))
+            if (!(row >> number & 1))
                 set_remove(table, row);
     }
     return table;
@@ -69,7 +79,7 @@ static bool agree(const Logic *logic, const Expr *a, const Expr *b) {
     return set_includes(first, second) && set_includes(second, first);
 }
 
-// With the test taken as settled, whichever way leaves the condition as it is.
+// With the test replaced by whichever constant leaves the condition as it is.
 static Expr *without_test(const Logic *logic, Expr *condition, const Expr *test) {
     for (uint32_t value = 0; value < 2; value++) {
         Expr *shorter = simplify(expr_replace(condition, test, expr_number(1, value)));

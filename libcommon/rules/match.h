@@ -4,14 +4,14 @@
 
 #include "pipefit/rules.h"
 
-typedef enum { RULES_CANONICAL, RULES_HARDWARE } RuleSet;
-
 // The result of the first rule that matches the node, or NULL.
 Expr *apply_rules(RuleSet set, Expr *expr);
 // The canonical form of a sum or a negation; of a chain of and, or or xor. Their operands are canonical.
 Expr *canonical_sum(Expr *expr);
 Expr *canonical_chain(Expr *expr);
-// What follows from where the bits of a node come from, or NULL if nothing does.
+// Simplifies a node by where its bits come from. The first keeps the canonical form, and the second only
+// folds. Each gives NULL if it has nothing to do.
 Expr *rearrange_bits(Expr *expr);
+Expr *fold_bits(Expr *expr);
 
 #endif

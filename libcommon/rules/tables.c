@@ -1,4 +1,8 @@
-// The rules. Each leads to a form that is no deeper. Cancelling and folding within a chain is in chains.c.
+// The simplifier's rewrite rules, in the notation that rules.h describes.
+//
+// Each rule leads to a form that is no deeper, so rewriting ends. Laws that hold for any number of operands
+// are in chains.c, and those that depend on the positions of bits are in bits.c. tests/unit/rules.c checks
+// every rule that stands here.
 #include "pipefit/rules.h"
 
 #define RULE(from, to)                                                                                       \
@@ -6,8 +10,22 @@
 #define RULE_IF(from, to, condition)                                                                         \
     { .pattern = from, .result = to, .guard = condition }
 
-static const Rule BITWISE[] = {
+// clang-format off
+static const Rule IDENTITIES[] = {
     RULE("(not (not a))", "a"),
+    RULE("(and a a)", "a"),
+    RULE("(or a a)", "a"),
+    RULE("(xor a 0)", "a"),
+    RULE("(add a 0)", "a"),
+    RULE("(equal p 1)", "p"),
+    RULE("(equal p 0)", "(not p)"),
+    RULE("(mux 1 a b)", "a"),
+    RULE("(mux 0 a b)", "b"),
+    RULE("(mux p a a)", "a"),
+    {0},
+};
+
+static const Rule BITWISE[] = {
     RULE("(and a (or a b))", "a"),
     RULE("(or a (and a b))", "a"),
     RULE("(and a (or (not a) b))", "(and a b)"),
@@ -20,6 +38,8 @@ static const Rule BITWISE[] = {
 };
 
 static const Rule ARITHMETIC[] = {
+    RULE("(neg p)", "p"),
+    RULE("(add p q)", "(xor p q)"),
     RULE("(sub a b)", "(add a (neg b))"),
     RULE("(not (neg a))", "(add a -1)"),
     RULE("(not (add a k))", "(add (neg a) (not k))"),
@@ -49,8 +69,6 @@ static const Rule ARITHMETIC[] = {
 
 static const Rule COMPARISON[] = {
     RULE("(equal a a)", "1"),
-    RULE("(equal p 1)", "p"),
-    RULE("(equal p 0)", "(not p)"),
     RULE("(equal (not a) k)", "(equal a (not k))"),
     RULE("(equal (not a) (not b))", "(equal a b)"),
     RULE("(equal (neg a) k)", "(equal a (neg k))"),
@@ -75,7 +93,6 @@ static const Rule COMPARISON[] = {
 };
 
 static const Rule CHOICE[] = {
-    RULE("(mux p a a)", "a"),
     RULE("(mux (not p) a b)", "(mux p b a)"),
     RULE("(mux p (mux p a b) c)", "(mux p a c)"),
     RULE("(mux p a (mux p b c))", "(mux p a c)"),
@@ -92,26 +109,37 @@ static const Rule CHOICE[] = {
 
 // The way back from the chip's forms, for a clause that is cut again.
 static const Rule LOGIC[] = {
-    RULE("(logic.1 a b)", "(not (or a b))"),  RULE("(logic.4 a b)", "(and a (not b))"),
-    RULE("(logic.7 a b)", "(not (and a b))"), RULE("(logic.9 a b)", "(not (xor a b))"),
-    RULE("(logic.13 a b)", "(or a (not b))"), {0},
+    RULE("(logic.1 a b)", "(not (or a b))"),
+    RULE("(logic.4 a b)", "(and a (not b))"),
+    RULE("(logic.7 a b)", "(not (and a b))"),
+    RULE("(logic.9 a b)", "(not (xor a b))"),
+    RULE("(logic.13 a b)", "(or a (not b))"),
+    {0},
 };
 
 static const Rule HARDWARE[] = {
-    RULE("(add a (neg b))", "(sub a b)"),           RULE("(neg a)", "(sub 0 a)"),
-    RULE("(and (not a) (not b))", "(logic.1 a b)"), RULE("(or (not a) (not b))", "(logic.7 a b)"),
-    RULE("(and a (not b))", "(logic.4 a b)"),       RULE("(or a (not b))", "(logic.13 a b)"),
-    RULE("(not (or a (not b)))", "(logic.4 b a)"),  RULE("(not (and a (not b)))", "(logic.13 b a)"),
-    RULE("(not (or a b))", "(logic.1 a b)"),        RULE("(not (and a b))", "(logic.7 a b)"),
-    RULE("(not (xor a b))", "(logic.9 a b)"),       {0},
+    RULE("(add a (neg b))", "(sub a b)"),
+    RULE("(neg a)", "(sub 0 a)"),
+    RULE("(and (not a) (not b))", "(logic.1 a b)"),
+    RULE("(or (not a) (not b))", "(logic.7 a b)"),
+    RULE("(and a (not b))", "(logic.4 a b)"),
+    RULE("(or a (not b))", "(logic.13 a b)"),
+    RULE("(not (or a (not b)))", "(logic.4 b a)"),
+    RULE("(not (and a (not b)))", "(logic.13 b a)"),
+    RULE("(not (or a b))", "(logic.1 a b)"),
+    RULE("(not (and a b))", "(logic.7 a b)"),
+    RULE("(not (xor a b))", "(logic.9 a b)"),
+    {0},
 };
 
 const RuleTable RULE_TABLES[] = {
-    {"bitwise", BITWISE},
-    {"arithmetic", ARITHMETIC},
-    {"comparison", COMPARISON},
-    {"choice", CHOICE},
-    {"logic", LOGIC},
-    {"hardware", HARDWARE},
+    {"identities", IDENTITIES, RULES_FOLDING},
+    {"bitwise", BITWISE, RULES_CANONICAL},
+    {"arithmetic", ARITHMETIC, RULES_CANONICAL},
+    {"comparison", COMPARISON, RULES_CANONICAL},
+    {"choice", CHOICE, RULES_CANONICAL},
+    {"logic", LOGIC, RULES_CANONICAL},
+    {"hardware", HARDWARE, RULES_HARDWARE},
     {0},
 };
+// clang-format on

@@ -122,10 +122,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) { // NOLINT(readability-non-co
     chip_find("tofino2");
     chip_find("tofino2m");
     Expr *any = MAKE(Expr, .op = OP_ANY, .width = 1), *operands[] = {any, any, any};
-    for (uint32_t op = 0; op < Op_count; op++) {
-        apply_rules(RULES_CANONICAL, MAKE(Expr, .op = op, .width = 1, .args = {operands, 2, 2}));
-        apply_rules(RULES_HARDWARE, MAKE(Expr, .op = op, .width = 1, .args = {operands, 2, 2}));
-    }
+    for (uint32_t op = 0; op < Op_count; op++)
+        for (uint32_t set = 0; set < RULE_SET_COUNT; set++)
+            apply_rules((RuleSet)set, MAKE(Expr, .op = op, .width = 1, .args = {operands, 3, 3}));
     fuzz_prepare();
     return 0;
 }

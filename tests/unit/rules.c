@@ -125,6 +125,11 @@ static Expr *random_expr(Field *fields, uint32_t width, uint32_t depth) {
     }
 }
 
+static Expr *fold_visited(Expr *expr, void *context) {
+    (void)context;
+    return fold_node(expr);
+}
+
 static void check_simplifier(void) {
     enum { FIELD_BITS = 200, PACKETS_PER_EXPRESSION = 6 };
     Field fields[FIELDS];
@@ -133,10 +138,12 @@ static void check_simplifier(void) {
     for (uint32_t n = 0; n < RANDOM_EXPRESSIONS; n++) {
         Expr *before = random_expr(fields, WIDTHS[draw(COUNT_OF(WIDTHS))], 1 + draw(5)),
              *after = simplify(before);
+        const Expr *folded = expr_rewrite(before, fold_visited, NULL);
         for (uint32_t packet = 0; packet < PACKETS_PER_EXPRESSION; packet++) {
             for (uint32_t i = 0; i < FIELDS; i++)
                 values[i] = random_bits(FIELD_BITS);
             expect_same(before, after);
+            expect_same(before, folded);
             expect_same(after, hardware_form(after));
         }
     }

@@ -50,14 +50,13 @@ void branch_on_verify(Run *run, const Stmt *verify) {
 static Expr *pattern_condition(const Pattern *pattern, Expr *key) {
     Expr *value = expr_const(pattern->value);
     if (!pattern->is_range)
-        return simplify_bits(expr_binary(OP_EQUAL,
-                                         simplify_bits(expr_binary(OP_AND, key, expr_const(pattern->mask))),
-                                         expr_const(bits_and(pattern->value, pattern->mask))));
+        return fold_binary(OP_EQUAL, fold_and(key, expr_const(pattern->mask)),
+                           expr_const(bits_and(pattern->value, pattern->mask)));
     // Only a signed range can have its low end above its high end.
     const bool is_signed = bits_compare(pattern->value, pattern->high, false) > 0 &&
                            bits_compare(pattern->value, pattern->high, true) <= 0;
-    return both_of(negation_of(expr_binary_signed(OP_LESS, key, value, is_signed)),
-                   negation_of(expr_binary_signed(OP_LESS, expr_const(pattern->high), key, is_signed)));
+    return fold_and(fold_not(expr_binary_signed(OP_LESS, key, value, is_signed)),
+                    fold_not(expr_binary_signed(OP_LESS, expr_const(pattern->high), key, is_signed)));
 }
 
 static bool branch_on_flag(Run *run, Expr *flag) {
@@ -89,7 +88,7 @@ static void add_transition(Run *run, const Transition *transition, ExprList keys
     }
     Expr *condition = expr_number(1, 1);
     FOR_EACH (const Pattern *, pattern, transition->patterns)
-        condition = both_of(condition, pattern_condition(pattern, keys.at[pattern_index]));
+        condition = fold_and(condition, pattern_condition(pattern, keys.at[pattern_index]));
     add_edges(run, cubes_of(condition, transition->pos), target, transition->pos);
 }
 
@@ -125,7 +124,7 @@ typedef struct {
 static Expr *assume(Expr *expr, void *context) {
     const Assumption *assumption = context;
     if (expr->op != OP_FIELD && expr->op != OP_LOOKAHEAD)
-        return simplify_bits(expr);
+        return fold_node(expr);
     uint64_t value = 0;
     for (uint32_t i = 0; i < expr->width; i++)
         FOR_EACH (const Expr *, bit, assumption->bits)

@@ -34,7 +34,7 @@ StmtList values_with_fate(const Values *values, FateTest test) {
 }
 
 static Expr *move_node(Expr *expr, void *bytes) {
-    if (expr->op != OP_LOOKAHEAD && !is_call(expr, METHOD_GET))
+    if (expr->op != OP_LOOKAHEAD && !expr_is_call(expr, METHOD_GET))
         return expr;
     Expr *moved = CLONE(Expr, expr);
     moved->lo += *(const int32_t *)bytes * 8;

@@ -38,7 +38,7 @@ static void flush_copied(Sum *sum) {
 }
 
 static void add_byte(Sum *sum, Expr *byte, bool is_high) {
-    const ExprList parts = concat_parts(byte);
+    const ExprList parts = expr_parts(byte);
     if (byte->op != OP_CONST && !is_container_byte(sum, parts)) {
         sum->copied = sum->copied ? expr_concat2(sum->copied, byte) : byte;
         return;
@@ -58,7 +58,7 @@ static Expr *zero_if_unset(Expr *expr, void *context) {
     const bool is_zero = expr->op == OP_FIELD && expr->field->header && !expr->field->is_intrinsic &&
                          !is_marked(&parde->is_set, expr->field->header->valid) &&
                          !is_marked(&parde->is_set, expr->field);
-    return is_zero ? expr_number(expr->width, 0) : simplify_bits(expr);
+    return is_zero ? expr_number(expr->width, 0) : fold_node(expr);
 }
 
 static bool is_assignment_to(const Stmt *stmt, const Field *field) {
@@ -72,7 +72,7 @@ static StmtList zero_when_invalidated(StmtList stmts, void *context) {
     const Stmt *dropped = NULL;
     FOR_EACH (Stmt *, stmt, stmts) {
         if (is_assignment_to(stmt, field->header->valid))
-            dropped = is_constant(stmt->value, 0) ? stmt : NULL;
+            dropped = expr_is_number(stmt->value, 0) ? stmt : NULL;
         PUSH(out, stmt);
         if (dropped && (stmt_index + 1 == stmts.len || stmts.at[stmt_index + 1]->kind != STMT_ASSIGN)) {
             PUSH(out, stmt_assign(dropped->pos, expr_field(field), expr_number(field->width, 0)));
@@ -129,7 +129,7 @@ static bool reads_residual(const Sum *sum) {
         FOR_EACH (const Node *, node, nodes)
             FOR_EACH (const Stmt *, write, node->writes)
                 FOR_EACH (const Expr *, bits, sum->used)
-                    if (is_call(write->value, METHOD_GET) && expr_overlaps(write->target, bits))
+                    if (expr_is_call(write->value, METHOD_GET) && expr_overlaps(write->target, bits))
                         return true;
     }
     return false;
@@ -141,7 +141,7 @@ static void add_fillers(Sum *sum) {
         Field *filler = sum->parde->fillers[kind].data;
         if (!filler || !reads_residual(sum))
             continue;
-        if (parts_width(sum->parts) % 16 != (kind == FILLER_IN_RESIDUAL_ODD ? 8 : 0))
+        if (exprs_width(sum->parts) % 16 != (kind == FILLER_IN_RESIDUAL_ODD ? 8 : 0))
             PUSH(sum->parts, MAKE(Expr, .op = OP_ANY, .width = 8));
         PUSH(sum->parts, expr_field(filler));
     }
@@ -150,7 +150,7 @@ static void add_fillers(Sum *sum) {
 Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos pos) {
     ExprList args = {0};
     APPEND(args, update->args);
-    PUSH(args, expr_number(16 - parts_width(args) % 16, 0));
+    PUSH(args, expr_number(16 - exprs_width(args) % 16, 0));
     Expr *data = expr_rewrite(expr_concat(args), zero_if_unset, parde);
     Sum sum = {.parde = parde, .pos = pos};
     for (uint32_t end = data->width; end; end -= 8)
@@ -162,5 +162,5 @@ Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos
         PUSH(sum.parts, value_in_new_field(parde, expr_number(16, sum.constant), pos));
     add_fillers(&sum);
     PUSH(parde->sums, (Summed){sum.used, home});
-    return expr_with_args(update, concat_parts(expr_concat(sum.parts)));
+    return expr_with_args(update, expr_parts(expr_concat(sum.parts)));
 }

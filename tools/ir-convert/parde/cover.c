@@ -175,7 +175,7 @@ static bool explore(Search *search, Cube cube, uint32_t next) {
 
 // Covers `key == wanted` without a search, if the key is only leaves and constants.
 static bool cover_equality(Expr *key, Bits wanted, CubeList *cubes) {
-    const ExprList parts = concat_parts(key);
+    const ExprList parts = expr_parts(key);
     FOR_EACH (const Expr *, part, parts)
         if (!is_leaf(part) && part->op != OP_CONST)
             return false;
@@ -183,7 +183,7 @@ static bool cover_equality(Expr *key, Bits wanted, CubeList *cubes) {
     for (uint32_t i = key->width; i--;) {
         Expr *bit = expr_slice(key, i, 1);
         const bool value = bits_test(wanted, i);
-        if (bit->op == OP_CONST && !is_constant(bit, value))
+        if (bit->op == OP_CONST && !expr_is_number(bit, value))
             return true;
         if (bit->op != OP_CONST && !cube_add(&cube, bit_literal(bit, value)))
             return true;

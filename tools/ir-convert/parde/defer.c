@@ -91,7 +91,7 @@ static void defer_conflicts(Parde *parde, Node *node, ExprList touched, bool spa
                              0};
     FOR_EACH (Stmt *, write, writes)
         if (overlaps_any(write->target, touched) && CONTAINS(node->writes, write) &&
-            !(spares_zeros && is_constant(write->value, 0) && !write->target->field->is_intrinsic))
+            !(spares_zeros && expr_is_number(write->value, 0) && !write->target->field->is_intrinsic))
             defer_write(parde, node, write);
 }
 

@@ -55,7 +55,7 @@ typedef struct {
 
 static Expr *assume_node(Expr *expr, void *context) {
     const Assumption *assumption = context;
-    return expr_equal(expr, assumption->fact) ? expr_number(1, assumption->value) : simplify_bits(expr);
+    return expr_equal(expr, assumption->fact) ? expr_number(1, assumption->value) : fold_node(expr);
 }
 
 // The expression as it is where the condition has the value.
@@ -71,7 +71,7 @@ static Expr *assuming(Expr *expr, Expr *condition, bool value) {
 bool exclude_each_other(Expr *a, Expr *b) {
     CubeList cubes = {0};
     Expr *rest = assuming(b, a, true);
-    return is_constant(rest, 0) || (cover_condition(both_of(a, rest), true, &cubes) && !cubes.len);
+    return expr_is_number(rest, 0) || (cover_condition(fold_and(a, rest), true, &cubes) && !cubes.len);
 }
 
 // Emits of one header under one condition follow each other.
@@ -106,7 +106,7 @@ static void add_part(Emission *emission, Expr *part) {
 
 static Emission narrower(const Emission *emission, Expr *condition) {
     return (Emission){emission->parde, emission->header, emission->pos,
-                      both_of(emission->condition, condition), NULL};
+                      fold_and(emission->condition, condition), NULL};
 }
 
 static void emit_value(Emission *emission, Expr *value, uint32_t offset) {
@@ -117,10 +117,10 @@ static void emit_value(Emission *emission, Expr *value, uint32_t offset) {
                    emission->header->name);
     if (has_checksum && value->op == OP_MUX) {
         Emission taken = narrower(emission, value->args.at[0]),
-                 other = narrower(emission, negation_of(value->args.at[0]));
+                 other = narrower(emission, fold_not(value->args.at[0]));
         emit_value(&taken, value->args.at[1], offset);
         emit_value(&other, value->args.at[2], offset);
-    } else if (is_call(value, METHOD_UPDATE)) {
+    } else if (expr_is_call(value, METHOD_UPDATE)) {
         add_part(emission, convert_checksum(emission->parde, value, emission->header, emission->pos));
     } else {
         add_part(emission, value_in_field(emission->parde, value, emission->pos));
@@ -131,7 +131,7 @@ static void emit_chunks(const Emission *emission, const Chunks *chunks, Expr *wh
     uint32_t start = 0;
     FOR_EACH (uint32_t, end, chunks->ends) {
         Emission piece = {emission->parde, emission->header, emission->pos,
-                          both_of(when, expr_field(chunks->flags.at[end_index])), NULL};
+                          fold_and(when, expr_field(chunks->flags.at[end_index])), NULL};
         add_part(&piece, expr_field_slice(chunks->data, chunks->data->width - end, end - start));
         start = end;
     }
@@ -160,8 +160,8 @@ static void emit_header(Deparse *deparse, const Stmt *stmt, Expr *condition) {
     if (valid->op == OP_FIELD && !is_marked(&parde->is_set, valid->field))
         return;
     condition = assuming(condition, valid, true);
-    Emission emission = {parde, header, stmt->pos, both_of(valid, condition), NULL};
-    if (is_constant(emission.condition, 0))
+    Emission emission = {parde, header, stmt->pos, fold_and(valid, condition), NULL};
+    if (expr_is_number(emission.condition, 0))
         return;
     uint32_t offset = 0;
     FOR_EACH (Field *, field, header->fields) {
@@ -193,22 +193,22 @@ static void run_assignment(Deparse *deparse, const Stmt *stmt, Expr *condition) 
         diag_fatal(EXIT_PROGRAM, stmt->pos, "a deparser cannot write this; do it in the control");
     Expr *value = assuming(values_apply(&deparse->values, stmt->value), condition, true);
     values_set(&deparse->values, stmt->target,
-               simplify_bits(expr_mux(condition, value, values_apply(&deparse->values, stmt->target))));
+               fold_mux(condition, value, values_apply(&deparse->values, stmt->target)));
 }
 
 static void run_block(Deparse *deparse, StmtList stmts, Expr *path) {
     FOR_EACH (const Stmt *, stmt, stmts) {
-        Expr *condition = both_of(deparse->is_running, path);
+        Expr *condition = fold_and(deparse->is_running, path);
         switch (stmt->kind) {
         case STMT_EMIT: emit_header(deparse, stmt, condition); break;
         case STMT_CALL: run_call(deparse, stmt, condition); break;
         case STMT_ASSIGN: run_assignment(deparse, stmt, condition); break;
         case STMT_BLOCK: run_block(deparse, stmt->body, path); break;
-        case STMT_EXIT: deparse->is_running = both_of(deparse->is_running, negation_of(path)); break;
+        case STMT_EXIT: deparse->is_running = fold_and(deparse->is_running, fold_not(path)); break;
         case STMT_IF: {
             Expr *test = assuming(values_apply(&deparse->values, stmt->value), path, true);
-            run_block(deparse, stmt->body, both_of(path, test));
-            run_block(deparse, stmt->otherwise, both_of(path, negation_of(test)));
+            run_block(deparse, stmt->body, fold_and(path, test));
+            run_block(deparse, stmt->otherwise, fold_and(path, fold_not(test)));
             break;
         }
         default:

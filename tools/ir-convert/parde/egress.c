@@ -59,7 +59,7 @@ static Node *filler_node(Deepener *deepener, Arrival arrival, Pos pos) {
 static FillerKind kind_after(const Node *node, FillerKind kind) {
     bool is_odd = (kind == FILLER_IN_RESIDUAL_ODD) != node->advance % 2;
     FOR_EACH (const Stmt *, write, node->writes)
-        if (is_call(write->value, METHOD_GET)) {
+        if (expr_is_call(write->value, METHOD_GET)) {
             kind = FILLER_IN_RESIDUAL;
             is_odd = (node->advance - write->value->lo / 8) % 2;
         }

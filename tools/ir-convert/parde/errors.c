@@ -4,7 +4,7 @@
 #include "pipefit/liveness.h"
 
 static void find_verification(const Expr *expr, void *is_found) {
-    *(bool *)is_found |= is_call(expr, METHOD_VERIFY);
+    *(bool *)is_found |= expr_is_call(expr, METHOD_VERIFY);
 }
 
 static bool verifies_checksum(const Thread *thread) {

@@ -50,7 +50,7 @@ static bool selects_nothing(const Deparser *deparser, const Stmt *write) {
         return false;
     bool is_selector = false;
     FOR_EACH (const FieldSet *, set, deparser->sets) {
-        if (set->selector == field && is_constant(write->value, set->number))
+        if (set->selector == field && expr_is_number(write->value, set->number))
             return false;
         is_selector |= set->selector == field;
     }

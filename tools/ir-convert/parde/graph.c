@@ -36,10 +36,6 @@ Expr *lookahead(uint32_t lo, uint32_t width) {
     return MAKE(Expr, .op = OP_LOOKAHEAD, .lo = lo, .width = width);
 }
 
-bool is_call(const Expr *expr, Method method) {
-    return expr->op == OP_CALL && expr->method == method;
-}
-
 uint32_t header_bits(const Header *header) {
     uint32_t count = 0;
     FOR_EACH (const Field *, field, header->fields)

@@ -89,7 +89,6 @@ NodeList graph_order(Node *start);
 Node *node_copy(const Node *node);
 bool node_writes(const Node *node, const Field *field);
 Expr *lookahead(uint32_t lo, uint32_t width);
-bool is_call(const Expr *expr, Method method);
 // Unlike header_size, this is not rounded up to bytes.
 uint32_t header_bits(const Header *header);
 uint32_t bits_below_in_header(const Field *field);

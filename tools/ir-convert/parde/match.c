@@ -143,7 +143,7 @@ Expr *loading_follow_saves(const Loading *loading, Expr *expr) {
 
 static Expr *apply_node(Expr *expr, void *loading) {
     if (expr->op != OP_LOOKAHEAD)
-        return simplify_bits(copy_of(loading, expr, false));
+        return fold_node(copy_of(loading, expr, false));
     ExprList bits = {0};
     for (uint32_t i = 0; i < expr->width; i++)
         PUSH(bits, loaded_bit(loading, expr->lo + i));
@@ -170,7 +170,7 @@ static ExprList select_keys(EdgeList edges) {
     ExprList keys = {0};
     FOR_EACH (Edge, edge, edges)
         if (edge.value_set)
-            return concat_parts(edge.set_key);
+            return expr_parts(edge.set_key);
     FOR_EACH (Edge, edge, edges)
         FOR_EACH (Literal, literal, edge.when)
             if (key_holding(keys, literal.variable) == keys.len)

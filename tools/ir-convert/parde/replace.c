@@ -25,7 +25,7 @@ static bool extracts_alike(const Node *node, FieldList fields, bool *has_any) {
             if (write->target->field == field)
                 return false;
         FOR_EACH (const Stmt *, write, node->writes) {
-            if (write->target->field != field || (!node->id && is_constant(write->value, 0)))
+            if (write->target->field != field || (!node->id && expr_is_number(write->value, 0)))
                 continue;
             const int64_t first = write->value->lo - place;
             if (write->value->op != OP_LOOKAHEAD || write->target->width != field->width || first < 0 ||

@@ -8,7 +8,7 @@ typedef struct {
 } SetKind;
 
 static void check_size(const SetKind *kind, const FieldSet *set) {
-    const uint32_t width = parts_width(set->parts);
+    const uint32_t width = exprs_width(set->parts);
     if (width % 8 && kind->kind == EXTERN_MIRROR)
         diag_fatal(EXIT_PROGRAM, set->pos,
                    "the data of a %s must be whole bytes, and this has %u bits; add %u bits of @padding",
@@ -22,7 +22,7 @@ static void check_size(const SetKind *kind, const FieldSet *set) {
 // Lists that put the same constant in a byte with the same field can share a container for the two.
 static Expr *constant_among(Parde *parde, ExprList pieces, uint32_t index, Pos pos) {
     Expr *constant = pieces.at[index];
-    const uint32_t start = parts_width((ExprList){pieces.at, index, 0});
+    const uint32_t start = exprs_width((ExprList){pieces.at, index, 0});
     const Expr *before = start % 8 ? pieces.at[index - 1] : NULL;
     const Expr *after = (start + constant->width) % 8 && index + 1 < pieces.len ? pieces.at[index + 1] : NULL;
     if (!before && !after)
@@ -45,7 +45,7 @@ static ExprList wire_parts(Parde *parde, const SetCall *call) {
     ExprList pieces = {0}, parts = {0};
     FOR_EACH (Expr *, member, call->data) {
         const bool is_padding = member->op == OP_FIELD && member->field->is_padding;
-        APPEND(pieces, concat_parts(is_padding ? MAKE(Expr, .op = OP_ANY, .width = member->width) : member));
+        APPEND(pieces, expr_parts(is_padding ? MAKE(Expr, .op = OP_ANY, .width = member->width) : member));
     }
     FOR_EACH (Expr *, piece, pieces) {
         Expr *part = piece->op == OP_ANY     ? piece
@@ -54,8 +54,8 @@ static ExprList wire_parts(Parde *parde, const SetCall *call) {
         PUSH(parts, is_repeat(parts, part) ? value_in_new_field(parde, piece, stmt->pos) : part);
     }
     // Resubmitted data has a fixed room, so nothing after it depends on its length.
-    if (stmt->unit->spec->kind == EXTERN_RESUBMIT && parts_width(parts) % 8)
-        PUSH(parts, MAKE(Expr, .op = OP_ANY, .width = 8 - parts_width(parts) % 8));
+    if (stmt->unit->spec->kind == EXTERN_RESUBMIT && exprs_width(parts) % 8)
+        PUSH(parts, MAKE(Expr, .op = OP_ANY, .width = 8 - exprs_width(parts) % 8));
     return parts;
 }
 
@@ -88,7 +88,7 @@ static bool numbers_of(const SetCall *call, Field *selector, uint32_t *numbers) 
         const Expr *outcome = values_apply(&values, call->condition);
         if (outcome->op != OP_CONST)
             return false;
-        *numbers |= (uint32_t)is_constant(outcome, 1) << number;
+        *numbers |= (uint32_t)expr_is_number(outcome, 1) << number;
     }
     return true;
 }
@@ -100,12 +100,12 @@ static uint32_t join_digest_numbers(Parde *parde, Field *selector, uint32_t numb
                    kept = lowest_bit(given ? given : numbers);
     Expr *is_other = expr_number(1, 0);
     FOR_EACH_BIT (number, given & ~(1U << kept))
-        is_other = simplify_bits(
-            expr_binary(OP_OR, is_other,
-                        expr_binary(OP_EQUAL, expr_field(selector), expr_number(selector->width, number))));
+        is_other =
+            fold_binary(OP_OR, is_other,
+                        expr_binary(OP_EQUAL, expr_field(selector), expr_number(selector->width, number)));
     StmtList renumber = {0};
     PUSH(renumber, stmt_assign(pos, expr_field(selector), expr_number(selector->width, kept)));
-    if (!is_constant(is_other, 0))
+    if (!expr_is_number(is_other, 0))
         PUSH(parde->epilogue, stmt_if(pos, is_other, renumber, (StmtList){0}));
     return 1U << kept;
 }
@@ -169,7 +169,7 @@ static void check_exclusive(const SetKind *kind, SetCallList calls) {
 static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
     SetCallList calls = {0};
     FOR_EACH (SetCall, call, all)
-        if (call.call->unit->spec->kind == kind->kind && !is_constant(call.condition, 0))
+        if (call.call->unit->spec->kind == kind->kind && !expr_is_number(call.condition, 0))
             PUSH(calls, call);
     if (!calls.len)
         return;
@@ -182,8 +182,8 @@ static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
                                     ? 1
                                     : setting_value(call->call->unit->spec, kind->selector, UINT64_MAX);
         if (number != UINT64_MAX)
-            call->condition = both_of(call->condition, expr_binary(OP_EQUAL, expr_field(selector),
-                                                                   expr_number(selector->width, number)));
+            call->condition = fold_and(call->condition, expr_binary(OP_EQUAL, expr_field(selector),
+                                                                    expr_number(selector->width, number)));
     }
     check_exclusive(kind, calls);
     if (!select_directly(parde, kind, calls, selector))

@@ -44,7 +44,7 @@ static Expr *resolved(const Step *step, const Values *values, Expr *expr) {
 }
 
 static bool is_at_hand(Expr *value) {
-    const ExprList parts = concat_parts(value);
+    const ExprList parts = expr_parts(value);
     FOR_EACH (const Expr *, part, parts)
         if (part->op != OP_CONST && part->op != OP_LOOKAHEAD &&
             (part->op != OP_FIELD || part->field->kind != FIELD_MATCH))
@@ -75,7 +75,7 @@ static bool counts_by_itself(const Step *step, Expr *target, const Expr *value) 
     DeparserInput input;
     if (!chip->phv->has_valid_bits || !deparser_input(chip, target->field, &input) || !input.starts_invalid)
         return false;
-    if (value->op != OP_CONST || is_constant(value, 0) || target->width != target->field->width)
+    if (value->op != OP_CONST || expr_is_number(value, 0) || target->width != target->field->width)
         return true;
     return step->visit.node->id || has_fate(step, target, FATE_CLOBBERED);
 }
@@ -84,11 +84,11 @@ static void take_write(Step *step, const Stmt *write) {
     Expr *target = write->target, *value = resolved(step, &step->visit.carried.copied, write->value);
     note_for_readers(step, write);
     values_set(&step->after.unwritten, target, target);
-    const bool is_result = is_call(value, METHOD_VERIFY) || is_call(value, METHOD_GET);
+    const bool is_result = expr_is_call(value, METHOD_VERIFY) || expr_is_call(value, METHOD_GET);
     if (is_result && !has_fate(step, target, FATE_CLOBBERED) && !has_fate(step, target, FATE_COPIED))
         PUSH(step->results, stmt_assign(write->pos, target, value));
     else if (is_at_hand(value) && !counts_by_itself(step, target, value))
-        values_set(&step->after.unwritten, target, is_constant(value, 0) ? target : value);
+        values_set(&step->after.unwritten, target, expr_is_number(value, 0) ? target : value);
     else if (has_fate(step, target, FATE_KEPT) || is_result)
         PUSH(step->settler->to_defer, target);
 }
@@ -119,7 +119,7 @@ static void take_call(Step *step, const Stmt *call) {
             diag_fatal(EXIT_PROGRAM, call->pos,
                        "a parser's checksum takes only constants and bytes that have just been parsed; make "
                        "this call in the state that extracts them");
-        APPEND(copy->args, concat_parts(value));
+        APPEND(copy->args, expr_parts(value));
     }
     PUSH(step->calls, copy);
 }
@@ -257,7 +257,7 @@ static bool needs_a_byte_before(const Node *node, uint32_t depth) {
     if (!node || depth > MAX_NODES / 100)
         return false;
     FOR_EACH (const Stmt *, write, node->writes)
-        if (is_call(write->value, METHOD_GET) && !write->value->lo)
+        if (expr_is_call(write->value, METHOD_GET) && !write->value->lo)
             return true;
     return !node->advance && node->edges.len == 1 && needs_a_byte_before(node->edges.at[0].next, depth + 1);
 }
@@ -347,11 +347,11 @@ static bool check_window(const Step *step) {
 static void add_writes(Settler *settler, State *state, StmtList writes, uint32_t skipped) {
     StmtList moved = {0};
     FOR_EACH (const Stmt *, write, writes)
-        if (!is_constant(write->value, 0))
+        if (!expr_is_number(write->value, 0))
             PUSH(moved, stmt_assign(state->pos, write->target, moved_back(write->value, -(int32_t)skipped)));
     check_extractions(settler, moved);
     FOR_EACH (Stmt *, write, moved) {
-        if (is_call(write->value, METHOD_GET)) {
+        if (expr_is_call(write->value, METHOD_GET)) {
             Stmt *deposit = MAKE(Stmt, .kind = STMT_CALL, .pos = write->pos, .unit = write->value->unit,
                                  .method = METHOD_DEPOSIT, .count = write->value->lo / 8);
             PUSH(deposit->results, write->target);

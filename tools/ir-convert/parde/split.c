@@ -37,7 +37,8 @@ static bool is_covered(EdgeList edges, Cube cube) {
 
 static bool is_changed_by(const Node *node, const Expr *bit) {
     FOR_EACH (const Stmt *, write, node->writes)
-        if (is_call(write->value, METHOD_GET) || (bit->op == OP_FIELD && expr_overlaps(write->target, bit)))
+        if (expr_is_call(write->value, METHOD_GET) ||
+            (bit->op == OP_FIELD && expr_overlaps(write->target, bit)))
             return true;
     return false;
 }

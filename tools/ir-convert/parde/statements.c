@@ -32,7 +32,7 @@ static Expr *read_node(Expr *expr, void *context) {
     case OP_LOOKAHEAD: return lookahead(run->cursor + expr->lo, expr->width);
     case OP_ELEMENT: return values_apply(&run->values, element_bits(run, expr, expr->args.at[0]));
     case OP_FIELD: return values_apply(&run->values, expr);
-    default: return is_call(expr, METHOD_GET) ? residual(run, expr->unit) : simplify_bits(expr);
+    default: return expr_is_call(expr, METHOD_GET) ? residual(run, expr->unit) : fold_node(expr);
     }
 }
 
@@ -128,7 +128,7 @@ static Stmt *open_sum(Run *run, const Stmt *stmt) {
 
 void run_close_sums(Run *run) {
     FOR_EACH (Stmt *, sum, run->sums) {
-        const uint32_t width = parts_width(sum->args);
+        const uint32_t width = exprs_width(sum->args);
         if (width % 16)
             PUSH(sum->args, expr_number(16 - width % 16, 0));
     }
@@ -148,7 +148,7 @@ static Expr *counter_source(Run *run, const Stmt *stmt) {
     Expr *value = run_read(run, stmt->args.at[0]);
     if (value->op == OP_CONST)
         return expr_resize(value, COUNTER_BITS, false);
-    if (value->op == OP_CONCAT && value->args.len == 2 && is_constant(value->args.at[0], 0))
+    if (value->op == OP_CONCAT && value->args.len == 2 && expr_is_number(value->args.at[0], 0))
         value = value->args.at[1];
     if ((value->op != OP_FIELD && value->op != OP_LOOKAHEAD) || value->width > COUNTER_BITS)
         diag_fatal(EXIT_PROGRAM, stmt->pos,
@@ -174,7 +174,7 @@ static void run_call(Run *run, const Stmt *stmt) {
             PUSH(call->args,
                  sets_counter && !i ? counter_source(run, stmt) : constant_argument(run, stmt, i));
         if (has_update_argument(call))
-            call->count = !is_constant(call->args.at[--call->args.len], 0);
+            call->count = !expr_is_number(call->args.at[--call->args.len], 0);
         PUSH(run->node->calls, call);
     }
 }

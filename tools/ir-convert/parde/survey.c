@@ -46,7 +46,7 @@ static void note_value(Parde *parde, const Expr *target, const Expr *value) {
 static void note_write(Parde *parde, const Expr *target, const Expr *value) {
     note_value(parde, target, value);
     note_all_reads(parde, target->args);
-    if (!value || !is_constant(value, 0) || (target->field && target->field->is_intrinsic))
+    if (!value || !expr_is_number(value, 0) || (target->field && target->field->is_intrinsic))
         mark_bits(target, &parde->is_set);
 }
 

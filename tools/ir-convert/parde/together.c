@@ -110,7 +110,7 @@ typedef struct {
 
 static void set_target(Stmt *stmt, void *context) {
     Setter *setter = context;
-    const Packet after = after_writes(setter->walk, setter->packet, (StmtList){&stmt, 1, 1});
+    const Packet after = after_writes(setter->walk, setter->packet, stmts_of(stmt));
     set_unite(setter->packet.flags, after.flags);
 }
 

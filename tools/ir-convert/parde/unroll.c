@@ -10,7 +10,7 @@ typedef struct Unroller {
 
 // The value with all but its constant bits forgotten.
 static Expr *constant_bits(Field *field, Expr *value) {
-    const ExprList parts = concat_parts(value);
+    const ExprList parts = expr_parts(value);
     uint32_t lo = field->width;
     FOR_EACH (const Expr *, part, parts) {
         lo -= part->width;

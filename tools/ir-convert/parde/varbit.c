@@ -53,12 +53,12 @@ static void add_flag_writes(const Varbits *varbits, const Stmt *stmt, StmtList *
                    chunks->data->name);
     if (chunks)
         APPEND(*out, chunks_set_length(chunks, (uint32_t)bits_low(stmt->value->value), stmt->pos));
-    if (stmt->kind != STMT_ASSIGN || stmt->target->op != OP_FIELD || is_constant(stmt->value, 1))
+    if (stmt->kind != STMT_ASSIGN || stmt->target->op != OP_FIELD || expr_is_number(stmt->value, 1))
         return;
     chunks = map_get_by_address(&varbits->by_valid, stmt->target->field);
     for (uint32_t i = 0; chunks && i < chunks->flags.len; i++) {
         Expr *flag = expr_field(chunks->flags.at[i]);
-        PUSH(*out, stmt_assign(stmt->pos, flag, both_of(flag, stmt->value)));
+        PUSH(*out, stmt_assign(stmt->pos, flag, fold_and(flag, stmt->value)));
     }
 }
 
@@ -75,7 +75,7 @@ static StmtList with_flag_writes(StmtList stmts, void *varbits) {
 static StmtList last_writes(StmtList writes) {
     Map cleared = {0};
     FOR_EACH (const Stmt *, write, writes)
-        if (write->target->field->kind == FIELD_VALID && !is_constant(write->value, 1))
+        if (write->target->field->kind == FIELD_VALID && !expr_is_number(write->value, 1))
             map_put_by_address(&cleared, write->target->field, (void *)write);
     StmtList kept = {0};
     FOR_EACH (Stmt *, write, writes) {

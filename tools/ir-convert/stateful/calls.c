@@ -129,7 +129,7 @@ StmtList convert_calls(StmtList stmts, void *context) {
             continue;
         }
         const Extern *memory = stateful_memory(stmt->unit);
-        Stmt *call = stmts_clone((StmtList){&stmt, 1, 1}).at[0];
+        Stmt *call = stmts_clone(stmts_of(stmt)).at[0];
         if (call->index && memory->spec->kind != EXTERN_ACTION_SELECTOR)
             call->index = expr_slice(call->index, 0, MIN(call->index->width, stateful_index_bits(memory)));
         APPEND(out, stmts_clone(converter->usages[call->unit->id].before));

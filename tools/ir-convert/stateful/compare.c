@@ -98,20 +98,20 @@ static Expr *half_range(const Test *test, uint64_t edge, bool is_end, bool may_b
         Expr *known = known_outcome(
             test->selection, comparator_for(test, forms[i].relation, STATEFUL_WRAPPED, forms[i].bound));
         if (known)
-            return forms[i].is_negated ? negation_of(known) : known;
+            return forms[i].is_negated ? fold_not(known) : known;
     }
     Expr *is_below = compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, edge);
-    return is_end ? is_below : negation_of(is_below);
+    return is_end ? is_below : fold_not(is_below);
 }
 
 // Two half ranges enclose any smaller arc.
 static Expr *wrapped_arc(const Test *test, Arc arc) {
     const uint64_t size = arc_size(test, arc);
     if (size > test->half)
-        return negation_of(wrapped_arc(test, complement(test, arc)));
+        return fold_not(wrapped_arc(test, complement(test, arc)));
     if (size + 1 < test->half) {
         Expr *is_before_end = half_range(test, arc.last + 1, true, size > 1);
-        return both_of(is_before_end, half_range(test, arc.first, false, size > 1));
+        return fold_and(is_before_end, half_range(test, arc.first, false, size > 1));
     }
     StatefulComparator *comparator =
         size == test->half ? comparator_for(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.last + 1)
@@ -137,7 +137,7 @@ static Expr *arc_of_term(const Test *test, Arc arc) {
     if (arc.first == arc.last)
         return unsigned_bound(test, STATEFUL_EQUAL, arc.first, arc);
     if (rest.first == rest.last || !rest.first || (arc.first && rest.first == test->half))
-        return negation_of(arc_of_term(test, rest));
+        return fold_not(arc_of_term(test, rest));
     if (!arc.first)
         return unsigned_bound(test, STATEFUL_LESS, rest.first, arc);
     return arc.first == test->half ? compare(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first)
@@ -168,7 +168,7 @@ static Expr *arc_of_sum(const Test *test, Arc arc) {
     const uint64_t size = arc_size(test, arc);
     if (rest.first == rest.last ||
         (arc.first != arc.last && (!rest.first || (arc.first && rest.first == test->half))))
-        return negation_of(arc_of_sum(test, rest));
+        return fold_not(arc_of_sum(test, rest));
     if (is_difference && !arc.first && !arc.last)
         return compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
     if (arc.first == arc.last && test->selection->remedies & REMEDY_PRECOMPUTES)
@@ -205,7 +205,7 @@ static Expr *match_or_refuse(const Test *test) {
 
 static Expr *precomputed(Test *test) {
     test->sum = (Linear){.outside = stand_in(test->selection, (Expr *)test->source)};
-    return negation_of(compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0));
+    return fold_not(compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0));
 }
 
 // The value is in the arc, which does not pass through zero.
@@ -217,7 +217,7 @@ static Expr *value_in(Test *test, Expr *value, Arc arc) {
     arc.last = MIN(arc.last, low_mask(value->width));
     if (arc.first > arc.last || (!arc.first && arc.last == low_mask(value->width)))
         return expr_number(1, arc.first <= arc.last);
-    if (value->op == OP_CONCAT && is_constant(LAST(value->args), 0)) {
+    if (value->op == OP_CONCAT && expr_is_number(LAST(value->args), 0)) {
         const uint32_t zeros = LAST(value->args)->width;
         return value_in(test, expr_slice(value, zeros, value->width - zeros),
                         (Arc){(arc.first + low_mask(zeros)) >> zeros, arc.last >> zeros});
@@ -265,9 +265,9 @@ static Expr *against_constant(Test *test, Expr *value, Bits constant, bool is_fi
     if (source->is_signed)
         return bound == low_mask(value->width - 1)
                    ? expr_number(1, 0)
-                   : negation_of(signed_below(test, value, (bound + 1) & test->mask));
+                   : fold_not(signed_below(test, value, (bound + 1) & test->mask));
     if (is_first)
-        return negation_of(value_in(test, value, (Arc){0, bound}));
+        return fold_not(value_in(test, value, (Arc){0, bound}));
     return bound ? value_in(test, value, (Arc){0, bound - 1}) : expr_number(1, 0);
 }
 
@@ -327,8 +327,7 @@ static Expr *against_parameter(const Test *test, StatefulRelation relation) {
     }
     if (relation == STATEFUL_EQUAL) {
         Expr *is_less = compare(test, STATEFUL_LESS, STATEFUL_WRAPPED, 0);
-        return both_of(negation_of(is_less),
-                       negation_of(compare(test, STATEFUL_GREATER, STATEFUL_WRAPPED, 0)));
+        return fold_and(fold_not(is_less), fold_not(compare(test, STATEFUL_GREATER, STATEFUL_WRAPPED, 0)));
     }
     Expr *holds = compare(test, relation, STATEFUL_SIGNED, 0);
     holds = expr_binary(OP_XOR, holds, is_negative(test, (Linear){.special = sum->special}));
@@ -374,7 +373,7 @@ Expr *lower_comparison(Selection *selection, Expr *comparison) {
     for (uint32_t i = 0; i < 2; i++) {
         Expr *value = comparison->args.at[!i];
         const Expr *constant = comparison->args.at[i];
-        if (comparison->op == OP_EQUAL && value->op == OP_XOR && is_constant(constant, 0) &&
+        if (comparison->op == OP_EQUAL && value->op == OP_XOR && expr_is_number(constant, 0) &&
             !is_outside(value))
             return lower_comparison(selection, expr_binary(OP_EQUAL, value->args.at[0], value->args.at[1]));
         if (constant->op == OP_CONST)

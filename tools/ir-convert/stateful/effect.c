@@ -64,8 +64,7 @@ static void run_if(Effect *effect, Values *values, const Stmt *stmt) {
     run_block(effect, values, stmt->otherwise);
     FOR_EACH (Field *, field, taken.fields)
         set_value(effect, values, expr_field(field),
-                  simplify_bits(expr_mux(condition, values_get(&taken, field), values_get(values, field))),
-                  stmt->pos);
+                  fold_mux(condition, values_get(&taken, field), values_get(values, field)), stmt->pos);
 }
 
 static void run_block(Effect *effect, Values *values, StmtList stmts) {
@@ -96,12 +95,12 @@ static void start_variables(Stmt *stmt, void *values) {
 
 static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
     Expr *a = sum->args.at[0], *b = sum->args.at[1];
-    Expr *plain = simplify_bits(expr_binary(OP_ADD, part_of(a, lo, width), part_of(b, lo, width)));
+    Expr *plain = fold_binary(OP_ADD, part_of(a, lo, width), part_of(b, lo, width));
     if (!lo)
         return plain;
     Expr *low_a = part_of(a, 0, lo), *low_b = part_of(b, 0, lo);
-    Expr *carries = is_outside(low_a) ? expr_binary(OP_LESS, negation_of(low_a), low_b)
-                                      : expr_binary(OP_LESS, negation_of(low_b), low_a);
+    Expr *carries = is_outside(low_a) ? expr_binary(OP_LESS, fold_not(low_a), low_b)
+                                      : expr_binary(OP_LESS, fold_not(low_b), low_a);
     return expr_mux(carries, expr_binary(OP_ADD, plain, expr_number(width, 1)), plain);
 }
 
@@ -110,14 +109,11 @@ Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
     if (is_outside(value) || width == value->width)
         return expr_slice(value, lo, width);
     switch (value->op) {
-    case OP_MUX:
-        return simplify_bits(expr_mux(args[0], part_of(args[1], lo, width), part_of(args[2], lo, width)));
-    case OP_NOT: return negation_of(part_of(args[0], lo, width));
+    case OP_MUX: return fold_mux(args[0], part_of(args[1], lo, width), part_of(args[2], lo, width));
+    case OP_NOT: return fold_not(part_of(args[0], lo, width));
     case OP_AND:
     case OP_OR:
-    case OP_XOR:
-        return simplify_bits(
-            expr_binary(value->op, part_of(args[0], lo, width), part_of(args[1], lo, width)));
+    case OP_XOR: return fold_binary(value->op, part_of(args[0], lo, width), part_of(args[1], lo, width));
     case OP_ADD: return part_of_sum(value, lo, width);
     default: return expr_slice(value, lo, width);
     }

@@ -34,8 +34,8 @@ static Expr *factor_node(Expr *expr, void *context) {
         Expr *inner = expr->args.at[side], *other = expr->args.at[3 - side];
         for (uint32_t arm = 1; inner->op == OP_MUX && is_outside(inner->args.at[0]) && arm <= 2; arm++)
             if (expr_equal(inner->args.at[3 - arm], other))
-                return expr_mux(both_of(side == 1 ? condition : negation_of(condition),
-                                        arm == 1 ? inner->args.at[0] : negation_of(inner->args.at[0])),
+                return expr_mux(fold_and(side == 1 ? condition : fold_not(condition),
+                                         arm == 1 ? inner->args.at[0] : fold_not(inner->args.at[0])),
                                 inner->args.at[arm], other);
     }
     Expr *common = common_operation(condition, expr->args.at[1], expr->args.at[2]);

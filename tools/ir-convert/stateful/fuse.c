@@ -91,7 +91,7 @@ static void absorb_call(Fusion *fusion, Values *values, Stmt *call, StmtList *bo
         return;
     fusion->index = index;
     PUSH(fusion->calls, call);
-    Expr *runs = negation_of(values_get(values, fusion->has_exited));
+    Expr *runs = fold_not(values_get(values, fusion->has_exited));
     PUSH(*body, stmt_if(call->pos, runs, inlined(fusion, values, call), (StmtList){0}));
 }
 
@@ -131,7 +131,7 @@ static void absorb_if(Fusion *fusion, Values *values, const Stmt *stmt, StmtList
         PUSH_UNIQUE(fields, field);
     FOR_EACH (Field *, field, fields)
         set_value(fusion, values, expr_field(field),
-                  simplify_bits(expr_mux(condition, values_get(&taken, field), values_get(values, field))));
+                  fold_mux(condition, values_get(&taken, field), values_get(values, field)));
     if (if_true.len || if_false.len)
         PUSH(*body, stmt_if(stmt->pos, condition, if_true, if_false));
 }
@@ -151,7 +151,7 @@ static StmtList absorb(Fusion *fusion, Values *values, StmtList stmts) {
         else if (stmt->kind == STMT_EXIT)
             values_set(values, expr_field(fusion->has_exited), expr_number(1, 1));
         else
-            stmts_visit((StmtList){&stmt, 1, 1}, forget, &(Forgetting){fusion, values});
+            stmts_visit(stmts_of(stmt), forget, &(Forgetting){fusion, values});
     }
     return body;
 }

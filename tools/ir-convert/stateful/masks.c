@@ -63,7 +63,7 @@ static Expr *match_halves(Selection *selection, const Expr *source, const HalfPa
             patterns[half].mask ? match_half(selection, source, half, patterns[half]) : expr_number(1, 1);
         if (!outcome)
             return NULL;
-        holds = both_of(holds, outcome);
+        holds = fold_and(holds, outcome);
     }
     return holds;
 }
@@ -71,18 +71,18 @@ static Expr *match_halves(Selection *selection, const Expr *source, const HalfPa
 static Expr *lower_parts(Selection *selection, const Expr *source, Expr *entry, Expr *other) {
     HalfPattern patterns[STATEFUL_HALVES] = {no_pattern(), no_pattern()};
     Expr *holds = expr_number(1, 1);
-    const ExprList parts = concat_parts(entry);
+    const ExprList parts = expr_parts(entry);
     uint32_t lo = entry->width;
     FOR_EACH (Expr *, part, parts) {
         lo -= part->width;
         Expr *value = expr_slice(other, lo, part->width);
         if (is_outside(part))
-            holds = both_of(holds, lower_tests(selection, expr_binary(OP_EQUAL, part, value)));
+            holds = fold_and(holds, lower_tests(selection, expr_binary(OP_EQUAL, part, value)));
         else if (!add_bits(selection->alu, patterns, part, value))
             return NULL;
     }
     Expr *matches = match_halves(selection, source, patterns);
-    return matches ? both_of(holds, matches) : NULL;
+    return matches ? fold_and(holds, matches) : NULL;
 }
 
 Expr *lower_masked_equality(Selection *selection, const Expr *equality) {
@@ -109,7 +109,7 @@ static bool add_equality(const Alu *alu, HalfPattern *patterns, Expr *test) {
     if (!is_outside(test->args.at[!side]))
         return false;
     HalfPattern grown[STATEFUL_HALVES] = {patterns[0], patterns[1]};
-    const ExprList parts = concat_parts(test->args.at[side]);
+    const ExprList parts = expr_parts(test->args.at[side]);
     uint32_t lo = test->args.at[side]->width;
     FOR_EACH (const Expr *, part, parts) {
         Expr *value = expr_slice(test->args.at[!side], lo -= part->width, part->width);

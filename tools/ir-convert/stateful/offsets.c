@@ -29,15 +29,15 @@ static Expr *order_by_one(const Order *order, bool rises) {
     if (rises == order->is_field_first) {
         Expr *is_beyond = ordered(order, order->field, order->entry);
         Expr *wraps = lower_comparison(order->selection, expr_binary(OP_EQUAL, order->entry, last));
-        return both_of(negation_of(is_beyond), negation_of(wraps));
+        return fold_and(fold_not(is_beyond), fold_not(wraps));
     }
     // entry < field - 1; or the entry is the greatest, and the field is not 0.
     Expr *bound = expr_binary(rises ? OP_SAT_SUB : OP_SAT_ADD, order->field, number(order, 1));
-    Expr *edge = expr_mux(expr_binary(OP_EQUAL, order->field, negation_of(last)), last,
+    Expr *edge = expr_mux(expr_binary(OP_EQUAL, order->field, fold_not(last)), last,
                           number(order, rises ? top - 1 : 1));
     Expr *is_short = ordered(order, order->entry, stand_in(order->selection, bound));
     Expr *wraps = ordered(order, stand_in(order->selection, edge), order->entry);
-    return simplify_bits(expr_binary(OP_OR, is_short, wraps));
+    return fold_binary(OP_OR, is_short, wraps);
 }
 
 // Taking k from both sides turns the order round once for each side that wraps.
@@ -48,7 +48,7 @@ static Expr *order_by_parity(const Order *order) {
     Expr *entry_stays = less(order, order->entry, number(order, rest));
     Expr *bound_stays = rest <= order->offset
                             ? less(order, bound, number(order, rest))
-                            : negation_of(less(order, order->field, number(order, order->offset)));
+                            : fold_not(less(order, order->field, number(order, order->offset)));
     return expr_binary(OP_XOR, is_ordered, expr_binary(OP_XOR, entry_stays, bound_stays));
 }
 
@@ -62,8 +62,7 @@ Expr *lower_offset_order(Selection *selection, const Expr *test) {
         return NULL;
     // A signed order is the unsigned one of both sides with their top bits flipped.
     const uint64_t mask = low_mask(alu->width), bias = test->is_signed ? mask / 2 + 1 : 0;
-    const Order order = {selection, sum.memory,
-                         simplify_bits(expr_binary(OP_XOR, field, expr_number(alu->width, bias))),
+    const Order order = {selection, sum.memory, fold_binary(OP_XOR, field, expr_number(alu->width, bias)),
                          (bits_low(sum.constant) + bias) & mask, is_field_first};
     if (order.offset == 1 || order.offset == mask)
         return order_by_one(&order, order.offset == 1);

@@ -26,7 +26,7 @@ bool is_outside(const Expr *expr) {
 }
 
 Expr *without_zeros(Expr *expr) {
-    if (expr->op != OP_CONCAT || !is_constant(expr->args.at[0], 0))
+    if (expr->op != OP_CONCAT || !expr_is_number(expr->args.at[0], 0))
         return expr;
     return expr_slice(expr, 0, expr->width - expr->args.at[0]->width);
 }
@@ -95,9 +95,9 @@ bool linearise(const Alu *alu, Expr *expr, Linear *linear) {
 
 Expr *outside_part(const Linear *linear) {
     Expr *constant = expr_const(linear->constant);
-    return !linear->outside ? constant
-                            : simplify_bits(expr_binary(
-                                  OP_ADD, signed_term(linear->outside, linear->negates_outside), constant));
+    return !linear->outside
+               ? constant
+               : fold_binary(OP_ADD, signed_term(linear->outside, linear->negates_outside), constant);
 }
 
 Expr *stand_in(Selection *selection, Expr *expr) {

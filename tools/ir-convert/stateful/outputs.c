@@ -24,7 +24,7 @@ static void mask_predicates(const Alu *alu, Choice choice) {
 static bool keeps_zero(const Alu *alu, Expr *afterwards) {
     Values values = {0};
     values_set(&values, expr_field(alu->given), expr_number(alu->given->width, 0));
-    return is_constant(values_apply(&values, afterwards), 0);
+    return expr_is_number(values_apply(&values, afterwards), 0);
 }
 
 static void agree_on_afterwards(const Alu *alu, ChoiceList methods, uint32_t number) {

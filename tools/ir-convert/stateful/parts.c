@@ -89,7 +89,7 @@ static void call_parts(Cutter *cutter, Stmt *call, StmtList *out) {
     const uint32_t low_bits = cutter->part_bits, high_bits = log2_up(cutter->parts.len);
     Expr *index = index_for(cutter, call, low_bits + high_bits, out);
     FOR_EACH (Extern *, action, cutter->actions[call->unit->id]) {
-        const StmtList own = stmts_clone((StmtList){&call, 1, 1});
+        const StmtList own = stmts_clone(stmts_of(call));
         own.at[0]->unit = action;
         own.at[0]->index = expr_slice(index, 0, stateful_index_bits(cutter->parts.at[action_index]));
         Expr *is_chosen = expr_binary(OP_EQUAL, expr_slice(index, low_bits, high_bits),

@@ -207,7 +207,7 @@ static bool give_outcome(Selection *selection, const Cases *output, uint32_t wid
         return false;
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
         Expr *wanted = output->at[outcome];
-        is_one_hot &= wanted && is_constant(wanted, (uint64_t)1 << outcome);
+        is_one_hot &= wanted && expr_is_number(wanted, (uint64_t)1 << outcome);
         if (wanted && !is_outside(wanted))
             return false;
         if (wanted)
@@ -228,7 +228,7 @@ static bool add_output(Selection *selection, Expr *lowered, const Cases *halves)
     Expr *sample = NULL;
     const uint32_t second_half = take_second_halves(selection, &output);
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
-        output.at[outcome] = is_constant(output.at[outcome], 0) ? NULL : output.at[outcome];
+        output.at[outcome] = expr_is_number(output.at[outcome], 0) ? NULL : output.at[outcome];
         sample = output.at[outcome] ? output.at[outcome] : sample;
     }
     const uint32_t guard = all_outcomes(selection) & ~outcomes_with(selection, &output, NULL);
@@ -309,17 +309,18 @@ static bool select_bit_program(Selection *selection, Choice *choice) {
     Expr *value = choice->effect->halves[0];
     const Expr *if_clear = bit_if(alu, value, 0), *if_set = bit_if(alu, value, 1);
     if (if_clear->op != OP_CONST || if_set->op != OP_CONST ||
-        (is_constant(if_clear, 1) && is_constant(if_set, 0)))
+        (expr_is_number(if_clear, 1) && expr_is_number(if_set, 0)))
         return fail(selection, value,
                     "an entry of one bit can only be set, cleared or kept, whatever the packet; "
                     "call one action for each, or make the entry 8 bits wide");
-    choice->program->bit = is_constant(if_clear, 1) ? STATEFUL_SET_BIT
-                           : is_constant(if_set, 0) ? STATEFUL_CLEAR_BIT
-                                                    : STATEFUL_KEEP_BIT;
+    choice->program->bit = expr_is_number(if_clear, 1) ? STATEFUL_SET_BIT
+                           : expr_is_number(if_set, 0) ? STATEFUL_CLEAR_BIT
+                                                       : STATEFUL_KEEP_BIT;
     FOR_EACH (Expr *, output, choice->effect->outputs) {
-        const bool inverts = is_constant(bit_if(alu, output, 0), 1) && is_constant(bit_if(alu, output, 1), 0);
+        const bool inverts =
+            expr_is_number(bit_if(alu, output, 0), 1) && expr_is_number(bit_if(alu, output, 1), 0);
         const bool is_plain =
-            is_constant(bit_if(alu, output, 0), 0) && is_constant(bit_if(alu, output, 1), 1);
+            expr_is_number(bit_if(alu, output, 0), 0) && expr_is_number(bit_if(alu, output, 1), 1);
         Expr *afterwards = inverts || is_plain ? NULL : from_source(alu, output, expr_field(alu->halves[0]));
         if (!inverts && !is_plain && !afterwards)
             return fail(selection, output, "an entry of one bit can give out only its old value");
@@ -337,8 +338,8 @@ static Expr *lowered(Selection *selection, Expr *value) {
 
 // With several outputs, those that are ready as they are do not wait for the others.
 static bool is_postcomputed(const Selection *selection, Expr *output) {
-    return selection->remedies & REMEDY_POSTCOMPUTES && !is_constant(output, 0) && !special_source(output) &&
-           half_of(selection->alu, output) < 0;
+    return selection->remedies & REMEDY_POSTCOMPUTES && !expr_is_number(output, 0) &&
+           !special_source(output) && half_of(selection->alu, output) < 0;
 }
 
 bool select_program(Selection *selection, Choice *choice) {

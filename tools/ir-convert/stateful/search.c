@@ -21,7 +21,7 @@ static void note_search(const Effect *effect, const Expr *call, const Expr **sea
 }
 
 static StatefulOutput *output_of(const Effect *effect, Expr *value, const Expr **search) {
-    if (is_constant(value, 0))
+    if (expr_is_number(value, 0))
         return MAKE(StatefulOutput, .value = NEW(StatefulOperand));
     const Expr *call = without_zeros(value);
     if (!is_search(effect, call) || call->index == STATEFUL_FINDS_WORD)

@@ -28,7 +28,7 @@ static Expr *lower_by_cases(Selection *selection, Expr *comparison) {
     if (!outcome)
         return comparison->op == OP_CONST ? comparison
                : comparison->op == OP_NOT
-                   ? negation_of(lower_by_cases(selection, comparison->args.at[0]))
+                   ? fold_not(lower_by_cases(selection, comparison->args.at[0]))
                    : lower_comparison(selection, expr_binary(OP_EQUAL, comparison, expr_number(1, 1)));
     Expr *cases[2];
     for (uint32_t holds = 0; holds < 2; holds++) {
@@ -36,7 +36,7 @@ static Expr *lower_by_cases(Selection *selection, Expr *comparison) {
         values_set(&values, outcome, expr_number(1, holds));
         cases[holds] = lower_by_cases(selection, values_apply(&values, comparison));
     }
-    return simplify_bits(expr_mux((Expr *)outcome, cases[1], cases[0]));
+    return fold_mux((Expr *)outcome, cases[1], cases[0]);
 }
 
 static bool is_precomputed(const Selection *selection, const Expr *expr) {
@@ -56,12 +56,12 @@ static Expr *lower_condition(Selection *selection, Expr *condition) {
                       : NULL;
     if (holds) {
         FOR_EACH (Expr *, test, rest)
-            holds = both_of(holds, lower_condition(selection, test));
+            holds = fold_and(holds, lower_condition(selection, test));
         return holds;
     }
     FOR_EACH (Expr *, arg, condition->args)
         PUSH(args, lower_condition(selection, arg));
-    return simplify_bits(expr_with_args(condition, args));
+    return fold_node(expr_with_args(condition, args));
 }
 
 Expr *lower_tests(Selection *selection, Expr *expr) {
@@ -74,5 +74,5 @@ Expr *lower_tests(Selection *selection, Expr *expr) {
         PUSH(args, expr->op == OP_MUX && !arg_index ? lower_condition(selection, arg)
                                                     : lower_tests(selection, arg));
     Expr *lowered = expr_with_args(expr, args);
-    return is_comparison(lowered) ? lower_by_cases(selection, lowered) : simplify_bits(lowered);
+    return is_comparison(lowered) ? lower_by_cases(selection, lowered) : fold_node(lowered);
 }

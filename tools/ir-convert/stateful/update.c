@@ -96,8 +96,8 @@ static Expr *other_operand(Op op, Expr *part, const Expr *own) {
     if (expr_equal(part, own))
         return neutral;
     if (op == OP_XOR ? part->op == OP_NOT && expr_equal(part->args.at[0], own)
-                     : expr_equal(part, negation_of(neutral)))
-        return negation_of(neutral);
+                     : expr_equal(part, fold_not(neutral)))
+        return fold_not(neutral);
     for (uint32_t i = 0; part->op == op && i < 2; i++)
         if (expr_equal(part->args.at[i], own) && is_outside(part->args.at[!i]))
             return part->args.at[!i];
@@ -206,7 +206,8 @@ bool select_wide_update(Selection *selection, Expr *value, StatefulUpdate *updat
         Expr *old = expr_resize(whole_half(alu, update->a->index), STATEFUL_WIDE_BITS, false);
         if (expr_equal(upper, expr_slice(old, STATEFUL_ALU_BITS, STATEFUL_ALU_BITS)))
             return true;
-    } else if (update->b->source != STATEFUL_INPUT && is_constant(upper, 0) && has_zeros_above(update->b)) {
+    } else if (update->b->source != STATEFUL_INPUT && expr_is_number(upper, 0) &&
+               has_zeros_above(update->b)) {
         return true;
     }
     return fail(

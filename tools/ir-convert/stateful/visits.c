@@ -48,7 +48,7 @@ static void match_stmt(Stmt *stmt, void *context) {
 static uint32_t place_of(StmtList stmts, const Stmt *wanted) {
     Search search = {wanted, false};
     FOR_EACH (Stmt *, stmt, stmts) {
-        stmts_visit((StmtList){&stmt, 1, 1}, match_stmt, &search);
+        stmts_visit(stmts_of(stmt), match_stmt, &search);
         if (search.is_found)
             return stmt_index;
     }
@@ -101,7 +101,7 @@ static bool can_delay(const Clash *clash, StmtList passed) {
         const Stmt *stmt = clash->steps->all.at[time]->stmt;
         const ExprList targets = stmt_targets(stmt);
         FOR_EACH (const Expr *, target, targets)
-            if (uses_in((StmtList){&call, 1, 1}, target, NULL).is_read)
+            if (uses_in(stmts_of(call), target, NULL).is_read)
                 return false;
         if (stmt->kind == STMT_EXIT)
             return false;
@@ -117,7 +117,7 @@ static bool can_delay(const Clash *clash, StmtList passed) {
 // The first call moves down to `last`, which holds the second. If it has conditions, it leaves a flag.
 static bool fuse_late(const Clash *clash, bool has_conditions, StmtList *last) {
     Stmt *place = clash->first->stmt;
-    const StmtList delayed = stmts_clone((StmtList){&place, 1, 1});
+    const StmtList delayed = stmts_clone(stmts_of(place));
     Expr *flag =
         expr_field(pipe_add_field(clash->pipe, place->unit->gress, FIELD_METADATA, "$called", 1, place->pos));
     INSERT(*last, 0, has_conditions ? stmt_if(place->pos, flag, delayed, (StmtList){0}) : delayed.at[0]);

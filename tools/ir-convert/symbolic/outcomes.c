@@ -11,14 +11,14 @@ static Expr *pattern_test(const Pattern *pattern, Expr *key) {
     if (!pattern->is_range)
         return expr_binary(OP_EQUAL, expr_binary(OP_AND, key, expr_const(pattern->mask)),
                            expr_const(bits_and(pattern->value, pattern->mask)));
-    return both_of(negation_of(expr_binary(OP_LESS, key, expr_const(pattern->value))),
-                   negation_of(expr_binary(OP_LESS, expr_const(pattern->high), key)));
+    return fold_and(fold_not(expr_binary(OP_LESS, key, expr_const(pattern->value))),
+                    fold_not(expr_binary(OP_LESS, expr_const(pattern->high), key)));
 }
 
 static Expr *entry_test(const Table *table, const Entry *entry) {
     Expr *test = expr_number(1, 1);
     FOR_EACH (const Pattern *, pattern, entry->patterns)
-        test = both_of(test, pattern_test(pattern, table->keys.at[pattern_index]->value));
+        test = fold_and(test, pattern_test(pattern, table->keys.at[pattern_index]->value));
     return test;
 }
 
@@ -39,7 +39,7 @@ OutcomeList table_outcomes(Module *module, const Table *table) {
     const EntryList entries = has_plain_entries(table) ? table_entries(module, table) : (EntryList){0};
     FOR_EACH (const Entry *, entry, entries) {
         PUSH(outcomes, (Outcome){true, entry->action, entry->args, entry_test(table, entry)});
-        misses = both_of(misses, negation_of(LAST(outcomes).condition));
+        misses = fold_and(misses, fold_not(LAST(outcomes).condition));
     }
     for (uint32_t action = 0; action < table->actions.len; action++) {
         if (!entries.len && action_can_hit(table, action))
@@ -55,7 +55,7 @@ static bool may_set(const Stmt *stmt, const Field *field) {
     const ExprList targets = stmt_targets(stmt);
     FOR_EACH (const Expr *, target, targets)
         if (target->field == field)
-            return stmt->kind != STMT_ASSIGN || !is_constant(stmt->value, 0);
+            return stmt->kind != STMT_ASSIGN || !expr_is_number(stmt->value, 0);
     return false;
 }
 

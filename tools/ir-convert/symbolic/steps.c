@@ -1,14 +1,6 @@
 // Flattens a control into steps, in the order of the source.
 #include "steps.h"
 
-ExprList stmt_targets(const Stmt *stmt) {
-    ExprList targets = {0};
-    APPEND(targets, stmt->results);
-    if (stmt->target)
-        PUSH(targets, stmt->target);
-    return targets;
-}
-
 static void add_step(Steps *steps, Stmt *stmt, const Guard *guard, const Guard *action) {
     const Step *step = MAKE(Step, stmt, guard, steps->all.len, action);
     const ExprList targets = stmt_targets(stmt);

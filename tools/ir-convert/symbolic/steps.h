@@ -42,8 +42,6 @@ typedef struct {
 } Steps;
 
 Steps *steps_of(Module *module, const Pipe *pipe, const Thread *thread);
-// The fields, or parts of them, that the statement itself writes.
-ExprList stmt_targets(const Stmt *stmt);
 // Whether whatever runs one of the two has a guard that runs the other too.
 bool steps_are_nested(const Step *a, const Step *b);
 // Whether the second follows the first for all that branches and exits show, whatever the conditions.

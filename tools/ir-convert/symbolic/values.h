@@ -1,9 +1,10 @@
-// Running straight-line code on symbols: what each field holds, in terms of what was there at the start.
+// Symbolic execution of straight-line code: what each field holds, in terms of what was there at the start.
 #ifndef IR_CONVERT_SYMBOLIC_VALUES_H
 #define IR_CONVERT_SYMBOLIC_VALUES_H
 
 #include "pipefit/map.h"
 #include "pipefit/number.h"
+#include "pipefit/rules.h"
 #include "pipefit/stmt.h"
 
 typedef struct {
@@ -16,18 +17,10 @@ void values_set(Values *values, const Expr *target, Expr *value);
 Values values_copy(const Values *values);
 // Two that give the same text hold the same.
 const char *values_text(const Values *values);
-// The expression with each field replaced by its value, and simplified.
+// The expression with each field replaced by its value, and folded.
 Expr *values_apply(const Values *values, Expr *expr);
 
-// Folds one node, and turns masks and constant shifts into concatenations.
-Expr *simplify_bits(Expr *expr);
-// The operands of a concatenation, or else the expression alone. Most significant first.
-ExprList concat_parts(Expr *expr);
-uint32_t parts_width(ExprList parts);
 // A copy of `target = value` for each part of the value. Those that change nothing are left out.
 StmtList split_assignment(Pos pos, Expr *target, Expr *value);
-bool is_constant(const Expr *expr, uint64_t value);
-Expr *both_of(Expr *a, Expr *b);
-Expr *negation_of(Expr *condition);
 
 #endif
