@@ -19,18 +19,19 @@ compile() {
     local program=$1 flags
     shift
     read -ra flags <<<"$(directive flags "$program")"
-    pipefit --no-assemble --save-temps -o "$BATS_TEST_TMPDIR/out" "${flags[@]}" "$@" "$program"
+    pipefit --no-assemble --save-temps --verify-each -o "$BATS_TEST_TMPDIR/out" "${flags[@]}" "$@" "$program"
 }
 
 # Writes LEVEL.ir into the current folder for each level of PROGRAM, by the filters alone. Further arguments
 # go to clause-form.
 lower() {
     p4-parse "$1" >midend.ir
-    ir-opt midend.ir | ir-convert | clause-form "${@:2}" >pipe.ir
-    phv-alloc pipe.ir >allocated.ir
-    mau-alloc allocated.ir >placed.ir
-    clause-form placed.ir >bundled.ir
-    ir-link bundled.ir >linked.ir
+    ir-opt --verify-each midend.ir | ir-convert --verify-each | clause-form --verify-each "${@:2}" |
+        ir-opt --verify-each --Wdisable >pipe.ir
+    phv-alloc --verify-each pipe.ir >allocated.ir
+    mau-alloc --verify-each allocated.ir >placed.ir
+    clause-form --verify-each placed.ir >bundled.ir
+    ir-link --verify-each bundled.ir >linked.ir
 }
 
 # How many stages the IR in this file takes.

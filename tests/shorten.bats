@@ -23,3 +23,16 @@ setup() {
     lower "$PROGRAMS/shorten/spread.p4" --max-clause 99 --Wdisable=added-stage
     [[ $(stages placed.ir) == 4 ]]
 }
+
+@test "the rewrites are ir-opt's, and the pipeline is right without them" {
+    lower "$PROGRAMS/shorten/spread.p4" --Wdisable
+    ir-opt midend.ir | ir-convert | clause-form --Wdisable | phv-alloc | mau-alloc >plain.ir
+    (($(stages plain.ir) > $(stages placed.ir)))
+    ir-run --invent 100 midend.ir >invented.stf
+    clause-form plain.ir | ir-check | ir-run invented.stf
+}
+
+@test "ir-opt refuses a pipe whose actions are not clauses" {
+    p4-parse "$PROGRAMS/cases/chain-in-action.p4" | ir-convert >converted.ir
+    refuses_in_one_line 'run clause-form first' ir-opt converted.ir
+}

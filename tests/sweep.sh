@@ -31,7 +31,7 @@ trap 'rm -rf "$work"' EXIT
 
 run_levels() {
     local temps=$1/out/temps file
-    for file in "$temps"/optimised.ir "$temps"/pipe0/round1/{converted,pipe,allocated,placed}.ir "$temps"/linked.ir; do
+    for file in "$temps"/optimised.ir "$temps"/pipe0/round1/{converted,clauses,pipe,allocated,placed}.ir "$temps"/linked.ir; do
         [[ -s $file ]] || continue
         outcome="wrong in ${file##*/}"
         ir-check --quiet "$file" || return
@@ -69,7 +69,7 @@ try_seed() {
     outcome=refused
     p4-parse --target "$target" "$folder/program.p4" >"$folder/midend.ir" || return
     ir-run --record "$folder/program.stf" "$folder/midend.ir" >"$folder/test.stf" || return
-    pipefit --no-assemble --save-temps -o "$folder/out" "${flags[@]}" "$folder/program.p4" || status=$?
+    pipefit --no-assemble --save-temps --verify-each -o "$folder/out" "${flags[@]}" "$folder/program.p4" || status=$?
     if ((status)); then
         ((status == 1)) || outcome=crashed
         ((status != EXIT_NO_FIT)) || outcome=unfit

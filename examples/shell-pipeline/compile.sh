@@ -5,7 +5,7 @@ router=../ipv4-router/router
 out=out.tofino
 mkdir -p $out
 
-p4-parse -I ../common $router.p4 | ir-opt | ir-convert | clause-form | tee $out/pipe.ir |
+p4-parse -I ../common $router.p4 | ir-opt | ir-convert | clause-form | ir-opt | tee $out/pipe.ir |
     phv-alloc | mau-alloc | clause-form | ir-link | ir-check >$out/linked.ir
 
 # The files for the driver and for the assembler.

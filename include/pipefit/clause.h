@@ -8,22 +8,34 @@ typedef struct {
     uint32_t max_length; // in operations; 0 for no limit
     uint32_t pressure;   // the bits that one clause may write; 0 for no limit
     bool replays;        // no clause may write what it reads
-    bool recuts;         // actions that are clauses already are cut again, under these limits
+    // There is a length limit, or the chip has fewer units than the real one.
+    bool counts_operations;
     // A table of the program whose actions do not all take one step is left as it is.
     bool spares_long_actions;
     HintList hints;
 } CutLimits;
 
+// Tightens the limits that the pipe carries. A length of 0 adds none.
+void add_clause_limits(Pipe *pipe, uint32_t max_length, HintList hints);
+// Those limits, with the module's and the chip's.
+CutLimits clause_limits(const Module *module, const Pipe *pipe);
+// Exits 2 unless every action is a clause.
+void require_clauses(const Chip *chip, const Pipe *pipe);
+// If the critical path would be shorter were no action or statement cut, warns at one that was.
+void warn_of_added_stage(const Chip *chip, const Pipe *pipe);
+
 // On a block: its statements take steps of their own, after those of all that precedes it.
 #define LATER_STEP_MARK "$later"
 
 // Leaves only applies in each thread's control: statements become keyless tables, and conditions gateways.
-// Stacks must be gone. Refuses, with exit 1, what the chip cannot compute.
+// Stacks must be gone. Refuses, with exit 1, what the chip cannot compute. An action that is a clause
+// already is cut again only if a limit or a hint may concern it.
 void cut_pipe(Module *module, Pipe *pipe, const CutLimits *limits);
 
 // Notes, at each write, the sources that a later clause of its action still needs; and with `replays`, those
 // of its own clause.
 void mark_early_clobbers(Pipe *pipe, bool replays);
+void forget_early_clobbers(Pipe *pipe);
 
 // The chip's form of a canonical value, if a clause can assign it to the target; otherwise NULL.
 Expr *one_step_form(const Expr *target, Expr *value);

@@ -23,6 +23,8 @@ void filter_refuse_terminal(void);
 
 // Each breach of the invariants of the module's level.
 TextList ir_verify(const Module *module);
+// The same, for a module on its way to the next level. Each part may have the form of either.
+TextList ir_verify_between_levels(const Module *module);
 // The same, for a module that has just been decoded. One from an earlier release is migrated.
 TextList ir_open(Module *module);
 

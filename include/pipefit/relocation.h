@@ -8,6 +8,6 @@
 void relocations_request(Pipe *pipe);
 // Fills in the places of the module's pipes, and drops their records. A pipe's symbol stands for its place
 // among the module's pipes, so a pipe on its own is pipe 0. Exits 1 on a link error.
-void relocations_apply(const Module *module);
+void relocations_apply(Module *module);
 
 #endif

@@ -125,7 +125,7 @@ static bool is_settled(const Table *table, const CutLimits *limits) {
     FOR_EACH (const Hint *, hint, limits->hints)
         if (text_equal(hint->table, table->name))
             return false;
-    return !limits->recuts;
+    return !limits->counts_operations && !limits->pressure;
 }
 
 static void add_fixed_memories(Stmt *apply, void *memories) {

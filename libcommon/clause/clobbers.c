@@ -71,3 +71,9 @@ void mark_early_clobbers(Pipe *pipe, bool replays) {
     FOR_EACH (const Thread *, thread, pipe->threads)
         mark_stmts(thread->control, replays);
 }
+
+void forget_early_clobbers(Pipe *pipe) {
+    FOR_EACH (const Table *, table, pipe->tables)
+        FOR_EACH (const Action *, action, table->actions)
+            mark_clause(action, (ExprList){0});
+}

@@ -69,7 +69,7 @@ static void apply(const Relocation *relocation, Pipe *pipe, const Map *symbols) 
     *(unit ? &unit->handle : &pipe->index) = (uint32_t)value;
 }
 
-void relocations_apply(const Module *module) {
+void relocations_apply(Module *module) {
     Map symbols[COUNT_OF(KINDS)];
     for (RelocationKind kind = 0; kind < COUNT_OF(KINDS); kind++)
         symbols[kind] = symbols_of_kind(module, kind);

@@ -4,7 +4,10 @@
 #include "pipefit/stateful.h"
 
 void verifier_enter(Verifier *verifier, const char *owner, Gress gress, Place place) {
-    *verifier = (Verifier){verifier->module, verifier->chip, verifier->breaches, owner, gress, place, NULL};
+    verifier->owner = owner;
+    verifier->gress = gress;
+    verifier->place = place;
+    verifier->action = NULL;
 }
 
 bool require(Verifier *verifier, bool condition, const char *rule) {
@@ -53,9 +56,9 @@ static bool has_stray_member(const Expr *expr) {
 static bool may_be_used_here(const Verifier *verifier, const Field *field) {
     switch (field->kind) {
     case FIELD_STATEFUL: return verifier->place == IN_REGISTER_ACTION;
-    case FIELD_MATCH: return verifier->place == IN_PARSER && !at_midend(verifier);
+    case FIELD_MATCH: return verifier->place == IN_PARSER && may_have_reached(verifier, LEVEL_PIPE);
     case FIELD_CLOT:
-        return verifier->place & (IN_PARSER | IN_DEPARSER) && from_level(verifier, LEVEL_ALLOCATED);
+        return verifier->place & (IN_PARSER | IN_DEPARSER) && may_have_reached(verifier, LEVEL_ALLOCATED);
     default: return true;
     }
 }
@@ -103,9 +106,11 @@ static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
     case OP_SIZE: return at_midend(verifier) && !count && expr->field && expr->field->header;
     case OP_ANY: return !count;
     case OP_RESULT:
-        return !count && expr->unit && !at_midend(verifier) && expr->index < STATEFUL_MAX_OUTPUTS &&
-               lies_within(expr, widest_result(expr->unit));
-    default: return has_operands(expr, 2, expr->width) && (expr->op < OP_RESULT || !at_midend(verifier));
+        return !count && expr->unit && may_have_reached(verifier, LEVEL_PIPE) &&
+               expr->index < STATEFUL_MAX_OUTPUTS && lies_within(expr, widest_result(expr->unit));
+    default:
+        return has_operands(expr, 2, expr->width) &&
+               (expr->op < OP_RESULT || may_have_reached(verifier, LEVEL_PIPE));
     }
 }
 
@@ -245,7 +250,8 @@ static bool is_allowed(const Verifier *verifier, StmtKind kind) {
     };
     if (verifier->action && verifier->action->is_clause)
         return kind == STMT_ASSIGN || kind == STMT_CALL || kind == STMT_INVALIDATE;
-    return verifier->place & (at_midend(verifier) ? PLACES[kind].at_midend : PLACES[kind].later);
+    return (at_midend(verifier) && verifier->place & PLACES[kind].at_midend) ||
+           (may_have_reached(verifier, LEVEL_PIPE) && verifier->place & PLACES[kind].later);
 }
 
 static void verify_stmt(Verifier *verifier, const Stmt *stmt) {

@@ -37,7 +37,7 @@ static const struct {
 };
 
 bool is_sound_call(const Verifier *verifier, const Extern *unit, Method method, uint32_t arguments) {
-    const bool may_be_held = from_level(verifier, LEVEL_PIPE) && verifier->place == IN_ACTION;
+    const bool may_be_held = may_have_reached(verifier, LEVEL_PIPE) && verifier->place & IN_MAU;
     for (size_t i = 0; i < COUNT_OF(CALLS); i++)
         if (CALLS[i].kind == unit->spec->kind && CALLS[i].methods >> method & 1)
             return CALLS[i].places & verifier->place &&
@@ -112,11 +112,11 @@ static void verify_register_action(Verifier *verifier, const Extern *action) {
         return;
     require(verifier, action->gress == memory->gress || action->gress == GRESS_GHOST,
             "its register belongs to another thread");
-    if (from_level(verifier, LEVEL_PIPE))
+    if (from_level(verifier, LEVEL_PIPE) || (verifier->is_between_levels && action->program))
         require(verifier,
                 action->program && memory->setup && is_sound_program(action->program, memory->setup),
                 "the program is absent or malformed");
-    else
+    else if (!verifier->is_between_levels) // where one that is never called has neither
         require(verifier, action->memory.len && !action->program,
                 "the entry is absent, or a program is there");
     verify_stmts(verifier, action->body);
@@ -131,9 +131,9 @@ void verify_extern(Verifier *verifier, const Extern *unit) {
             "the API has it as another kind");
     require(verifier,
             !unit->setup ||
-                (from_level(verifier, LEVEL_PIPE) && holds_state(unit) && is_sound_setup(unit->setup)),
+                (may_have_reached(verifier, LEVEL_PIPE) && holds_state(unit) && is_sound_setup(unit->setup)),
             "the setup is malformed or out of place");
-    require(verifier, unit->inputs.len <= (from_level(verifier, LEVEL_PIPE) ? STATEFUL_INPUTS : 0),
+    require(verifier, unit->inputs.len <= (may_have_reached(verifier, LEVEL_PIPE) ? STATEFUL_INPUTS : 0),
             "there are too many inputs");
     FOR_EACH (const Expr *, input, unit->inputs)
         verify_expr_of(verifier, input, OP(FIELD) | OP(HASH), "an input");

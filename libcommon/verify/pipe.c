@@ -119,7 +119,7 @@ static void verify_table(Verifier *verifier, const Table *table) {
     if (table->condition) {
         verify_expr(verifier, table->condition);
         require(verifier,
-                from_level(verifier, LEVEL_PIPE) && table->condition->width == 1 && !table->keys.len &&
+                may_have_reached(verifier, LEVEL_PIPE) && table->condition->width == 1 && !table->keys.len &&
                     !table->actions.len && !table->api && !table->entries.len && !table->externs.len,
                 "the gateway is malformed");
         return;
@@ -194,9 +194,10 @@ static void verify_field_set(Verifier *verifier, const FieldSet *set) {
 static void verify_deparser(Verifier *verifier, const Thread *thread) {
     verifier_enter(verifier, "the deparser", thread->gress, IN_DEPARSER);
     verify_stmts(verifier, thread->deparser_body);
-    const bool is_due = from_level(verifier, LEVEL_PIPE) && thread->gress != GRESS_GHOST;
-    if (!require(verifier, is_due == (thread->deparser != NULL), "its form is not that of the level") ||
-        !is_due)
+    const bool is_ghost = thread->gress == GRESS_GHOST;
+    const bool suits_level = thread->deparser ? !is_ghost && may_have_reached(verifier, LEVEL_PIPE)
+                                              : is_ghost || !from_level(verifier, LEVEL_PIPE);
+    if (!require(verifier, suits_level, "its form is not that of the level") || !thread->deparser)
         return;
     FOR_EACH (const Emit *, emit, thread->deparser->emits)
         verify_emit(verifier, emit);
@@ -238,7 +239,8 @@ static void verify_allocation(Verifier *verifier, const Allocation *allocation) 
 
 static void verify_sections(Verifier *verifier, const Pipe *pipe) {
     verifier_enter(verifier, pipe->name, GRESS_INGRESS, 0);
-    const bool is_partial = module_has_feature(verifier->module, FEATURE_PARTIAL);
+    const bool is_partial =
+        verifier->is_between_levels || module_has_feature(verifier->module, FEATURE_PARTIAL);
     require(verifier,
             is_partial || (from_level(verifier, LEVEL_ALLOCATED) == (pipe->allocation != NULL) &&
                            from_level(verifier, LEVEL_BUNDLED) == (pipe->bundle != NULL) &&
@@ -275,17 +277,26 @@ static void verify_pipe(Verifier *verifier, const Pipe *pipe) {
     verify_sections(verifier, pipe);
 }
 
-TextList ir_verify(const Module *module) {
+static TextList verify_module(const Module *module, bool is_between_levels) {
     const Chip *chip = module_chip(module);
-    Verifier verifier = {.module = module, .chip = chip, .owner = "the module"};
+    Verifier verifier = {
+        .module = module, .chip = chip, .is_between_levels = is_between_levels, .owner = "the module"};
     const char *flaw = !chip ? "the target is unknown" : module->variant ? chip_flaw(chip) : NULL;
     if (!require(&verifier, !flaw, flaw))
         return verifier.breaches;
-    const bool has_all_pipes = module->level == LEVEL_MIDEND || module->level == LEVEL_LINKED;
+    const bool has_all_pipes = module->level == LEVEL_MIDEND || may_have_reached(&verifier, LEVEL_LINKED);
     require(&verifier, module->pipes.len == 1 || (has_all_pipes && module->pipes.len),
             "the number of pipes is wrong");
     verify_api(&verifier);
     FOR_EACH (const Pipe *, pipe, module->pipes)
         verify_pipe(&verifier, pipe);
     return verifier.breaches;
+}
+
+TextList ir_verify(const Module *module) {
+    return verify_module(module, false);
+}
+
+TextList ir_verify_between_levels(const Module *module) {
+    return verify_module(module, true);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const Module *module;
     const Chip *chip;
     TextList breaches;
+    bool is_between_levels; // a tool has taken some parts to the next level already
     // Where the walk is.
     const char *owner;
     Gress gress;
@@ -28,6 +29,11 @@ void verifier_enter(Verifier *verifier, const char *owner, Gress gress, Place pl
 
 static inline bool from_level(const Verifier *verifier, Level level) {
     return verifier->module->level >= level;
+}
+
+// Whether the forms that begin at this level are allowed.
+static inline bool may_have_reached(const Verifier *verifier, Level level) {
+    return verifier->module->level + verifier->is_between_levels >= level;
 }
 
 // Notes a breach unless the condition holds, and returns the condition.

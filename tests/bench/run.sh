@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH=$(cd "$1/bin" && pwd):$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-readonly FILTERS=(ir-opt ir-convert clause-form phv-alloc mau-alloc clause-form ir-link)
+readonly FILTERS=(ir-opt ir-convert clause-form ir-opt phv-alloc mau-alloc clause-form ir-link)
 TIMEFORMAT='%3U %3S'
 
 # measure OUTPUT COMMAND... prints its milliseconds, or a dash if it fails.

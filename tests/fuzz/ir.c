@@ -17,7 +17,7 @@ static const struct {
     {LEVEL_MIDEND, LEVEL_LINKED, ir_check_main, "--quiet", false},
     {LEVEL_MIDEND, LEVEL_LINKED, ir_dump_main, "--", false},
     {LEVEL_MIDEND, LEVEL_LINKED, ir_dump_main, "--graphs graphs", true},
-    {LEVEL_MIDEND, LEVEL_MIDEND, ir_opt_main, "--", false},
+    {LEVEL_MIDEND, LEVEL_PIPE, ir_opt_main, "--", false},
     {LEVEL_MIDEND, LEVEL_MIDEND, ir_convert_main, "--Wdisable", true},
     {LEVEL_MIDEND, LEVEL_MIDEND, ir_run_main, "--invent 3", false},
     {LEVEL_MIDEND, LEVEL_MIDEND, api_emit_main, "bfrt", false},

@@ -1,15 +1,60 @@
 // clause-form: cuts actions into clauses before allocation, and packs the parser's rows after placement.
 #include "parde.h"
-#include "passes.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
-#include "pipefit/filter.h"
 #include "pipefit/hints.h"
 #include "pipefit/instruction.h"
 #include "pipefit/liveness.h"
+#include "pipefit/pass.h"
 #include "pipefit/relocation.h"
 
-enum { LONGEST_REPLAYED_CLAUSE = 15 };
+static bool replays;
+static uint32_t max_length;
+static TextList hint_files;
+
+static void take_limits(Module *module, Pipe *pipe) {
+    const HintList hints = hints_load(hint_files, pipe->name);
+    hints_check_tables(hints, pipe);
+    add_clause_limits(pipe, max_length, hints);
+    module_set_feature(module, FEATURE_REPLAY, replays || clause_limits(module, pipe).replays);
+}
+
+static void cut(Module *module, Pipe *pipe) {
+    const CutLimits limits = clause_limits(module, pipe);
+    cut_pipe(module, pipe, &limits);
+}
+
+static void mark_clobbers(Module *module, Pipe *pipe) {
+    mark_early_clobbers(pipe, module_has_feature(module, FEATURE_REPLAY));
+}
+
+static void check_instructions(const Chip *chip, const Pipe *pipe) {
+    const Layout *layout = layout_of(pipe, chip);
+    FOR_EACH (const Table *, table, pipe->tables)
+        FOR_EACH (const Action *, action, table->actions)
+            clause_instructions(layout, action);
+}
+
+static const Pass CUTTING_PASSES[] = {
+    {"limits", NULL, "the options and hints, kept in the IR", .in_module = take_limits},
+    {"cut", "the limits", "actions that are clauses", .in_module = cut},
+    {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
+    {"repeated-applies", NULL, "one set of successors for each table", .on_pipe = settle_repeated_applies},
+    {"sweep", NULL, "no unused fields or tables", .on_pipe = pipe_sweep},
+    {"added-stage", "clauses", "a warning where a cut costs a stage", .check = warn_of_added_stage},
+    {"early-clobber", "the final clauses", "early-clobber marks", .in_module = mark_clobbers},
+    {0},
+};
+
+static const Pass PACKING_PASSES[] = {
+    {"instructions", "containers", "the promise that the ALUs can run each clause",
+     .check = check_instructions},
+    {"parde", "containers", "parser rows and deparser dictionaries", .in_module = bundle_parde},
+    {"relocations", NULL, "a relocation record for each value set", .on_pipe = relocations_request},
+    {0},
+};
+
+static const Pass *const TABLES[] = {CUTTING_PASSES, PACKING_PASSES, NULL};
 
 static const ToolMode MODES[] = {
     {.takes = "pipe", .gives = "pipe"},
@@ -17,82 +62,25 @@ static const ToolMode MODES[] = {
     {0},
 };
 
-// Whether some operation has fewer issues on this variant than on the real chip.
-static bool has_scarce_unit(const Chip *chip) {
-    const Chip *real = chip_find(chip->assembler);
-    FOR_EACH (const ChipItinerary *, itinerary, real->itineraries)
-        if (chip_unit_count(chip, chip_itinerary(chip, itinerary->operation)->unit) <
-            chip_unit_count(real, itinerary->unit))
-            return true;
-    return false;
-}
+static const Option OPTIONS[] = {
+    {"xnack", 0, NULL, "make every clause safe to run twice", .flag = &replays},
+    {"max-clause", 0, "N", "at most N operations in a clause", .number = &max_length},
+    {"hints", 0, "FILE", "heed these hints; may repeat", .texts = &hint_files},
+    PASS_OPTIONS,
+    {0},
+};
 
-static bool names_a_table(HintList hints) {
-    FOR_EACH (const Hint *, hint, hints)
-        if (hint->table)
-            return true;
-    return false;
-}
-
-static void form_clauses(Module *module, Pipe *pipe, CutLimits limits) {
-    limits.replays |= module_chip(module)->replay || module_has_feature(module, FEATURE_REPLAY);
-    if (limits.replays && !limits.max_length)
-        limits.max_length = LONGEST_REPLAYED_CLAUSE;
-    FOR_EACH (const Hint *, hint, limits.hints)
-        if (hint->kind == HINT_PRESSURE && (!limits.pressure || hint->number < limits.pressure))
-            limits.pressure = hint->number;
-    limits.recuts =
-        limits.replays || limits.max_length || limits.pressure || has_scarce_unit(module_chip(module));
-    module_set_feature(module, FEATURE_REPLAY, limits.replays);
-    cut_pipe(module, pipe, &limits);
-    remove_dead_code(pipe);
-    settle_repeated_applies(pipe);
-    // The rewrites know nothing of these limits, and may join again what a hint has parted.
-    if (!limits.recuts) {
-        shorten_chains(module_chip(module), pipe);
-        if (names_a_table(limits.hints))
-            cut_pipe(module, pipe, &limits);
-        remove_dead_code(pipe);
-        settle_repeated_applies(pipe);
-    }
-    pipe_sweep(pipe);
-    warn_of_added_stage(pipe);
-    mark_early_clobbers(pipe, limits.replays);
-}
-
-static void check_clauses(const Module *module, const Pipe *pipe) {
-    const Layout *layout = layout_of(pipe, module_chip(module));
-    FOR_EACH (const Table *, table, pipe->tables)
-        FOR_EACH (const Action *, action, table->actions)
-            clause_instructions(layout, action);
-}
+static const Tool TOOL = {"clause-form", "[FILE]", "Cut actions into clauses, or pack a parser's rows.", 0, 1,
+                          OPTIONS,       MODES};
 
 int main(int argc, char **argv) {
-    CutLimits limits = {0};
-    TextList hint_files = {0};
-    const Option options[] = {
-        {"xnack", .help = "make every clause safe to run twice", .flag = &limits.replays},
-        {"max-clause", .argument = "N", .help = "at most N operations in a clause",
-         .number = &limits.max_length},
-        {"hints", .argument = "FILE", .help = "heed these hints; may repeat", .texts = &hint_files},
-        {0},
-    };
-    const Tool tool = {"clause-form", "[FILE]", "Cut actions into clauses, or pack a parser's rows.", 0, 1,
-                       options,       MODES};
-    const TextList operands = options_parse(&tool, argc, argv);
+    const TextList operands = passes_parse(&TOOL, TABLES, argc, argv);
     filter_refuse_terminal();
-    Module *module = filter_read(&tool, operands);
-    Pipe *pipe = module->pipes.at[0];
-    if (module->level == LEVEL_PIPE) {
-        limits.hints = hints_load(hint_files, pipe->name);
-        hints_check_tables(limits.hints, pipe);
-        form_clauses(module, pipe, limits);
-    } else {
-        check_clauses(module, pipe);
-        bundle_parde(module, pipe);
-        relocations_request(pipe);
-        module->level = LEVEL_BUNDLED;
-    }
+    Module *module = filter_read(&TOOL, operands);
+    if (module->level == LEVEL_PIPE)
+        passes_run(CUTTING_PASSES, module, LEVEL_PIPE);
+    else
+        passes_run(PACKING_PASSES, module, LEVEL_BUNDLED);
     filter_write(module, NULL);
     return 0;
 }

@@ -4,72 +4,105 @@
 #include "parde.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
-#include "pipefit/filter.h"
 #include "pipefit/hints.h"
 #include "pipefit/liveness.h"
+#include "pipefit/pass.h"
 #include "stateful/stateful.h"
 
-static const ToolMode MODES[] = {{.takes = "midend", .gives = "pipe"}, {0}};
+static const char *pipe_name;
+static bool lists_pipes;
+static TextList hint_files;
 
-static void convert(Module *module, Pipe *pipe) {
-    const Chip *chip = module_chip(module);
-    check_stack_sizes(chip, pipe);
-    track_validated(pipe);
-    convert_parde(module, pipe);
-    expand_stacks(pipe);
+static void lay_out_headers(Module *module) {
+    layout_flexible_headers(module, hints_load(hint_files, NULL));
+}
+
+static void select_pipe(Module *module) {
+    Pipe *pipe = filter_pipe(module, pipe_name);
+    add_idle_ghost(module, pipe);
+    module->pipes = (PipeList){0};
+    PUSH(module->pipes, pipe);
+}
+
+static void add_input_flags(Module *module, Pipe *pipe) {
     write_input_flags(module, pipe);
-    lower_keys(pipe);
-    settle_entries(pipe);
-    share_profile_actions(pipe);
-    split_alpm_tables(pipe);
-    remove_dead_code(pipe);
-    convert_externs(module, pipe);
+}
+
+static void drop_stacks(Pipe *pipe) {
     diag_stop_on_errors();
     pipe->stacks = (StackList){0};
     pipe_sweep(pipe);
-    check_field_widths(chip, pipe);
-    cut_pipe(module, pipe, &(CutLimits){.spares_long_actions = true});
-    remove_dead_code(pipe);
-    settle_repeated_applies(pipe);
-    pipe_sweep(pipe);
-    assume_single_profile_use(pipe);
-    check_table_count(chip, pipe);
-    check_deparser_capacity(chip, pipe);
 }
 
-static TextList pipe_names(const Module *module) {
-    TextList names = {0};
+static void cut_controls(Module *module, Pipe *pipe) {
+    cut_pipe(module, pipe, &(CutLimits){.spares_long_actions = true});
+}
+
+static void check_deparser(Module *module, Pipe *pipe) {
+    check_deparser_capacity(module_chip(module), pipe);
+}
+
+static const Pass PASSES[] = {
+    {"flexible", "every pipe", "a layout for each flexible header", .on_module = lay_out_headers},
+    {"select-pipe", NULL, "a module of one pipe", .on_module = select_pipe},
+    {"stack-sizes", NULL, "a refusal if a stack is too large", .check = check_stack_sizes},
+    {"validated", "the source's parsers", "a flag for each is_validated", .on_pipe = track_validated},
+    {"parde", "header layouts", "parsers and deparsers in the chip's terms", .in_module = convert_parde},
+    {"stacks", "converted parsers", "fields in place of stacks", .on_pipe = expand_stacks},
+    {"input-flags", "converted deparsers", "a POV bit set by each intrinsic write",
+     .in_module = add_input_flags},
+    {"keys", "no stacks in use", "keys that are fields", .on_pipe = lower_keys},
+    {"entries", NULL, "plain tables for ALPM and ATCAM ones with entries", .on_pipe = settle_entries},
+    {"profiles", NULL, "the same actions in the tables of a profile", .on_pipe = share_profile_actions},
+    {"alpm", "keys that are fields", "a classifier for each ALPM table", .on_pipe = split_alpm_tables},
+    {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
+    {"externs", "no stacks in use", "programs for the stateful ALUs", .in_module = convert_externs},
+    {"drop-stacks", "no stacks in use", "no stacks, and no unused fields", .on_pipe = drop_stacks},
+    {"field-widths", "no unused fields", "a refusal if a field is too wide", .check = check_field_widths},
+    {"cut", "no stacks", "controls that only apply tables and gateways", .in_module = cut_controls},
+    {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
+    {"repeated-applies", "only applies", "one set of successors for each table",
+     .on_pipe = settle_repeated_applies},
+    {"sweep", NULL, "no unused fields or tables", .on_pipe = pipe_sweep},
+    {"shared-profiles", "only applies", "a record of --assume=shared-extern",
+     .on_pipe = assume_single_profile_use},
+    {"table-count", "no unused tables", "a refusal if there are too many", .check = check_table_count},
+    {"deparser-capacity", "only applies", "a refusal if too much is emitted", .in_module = check_deparser},
+    {0},
+};
+
+static const Pass *const TABLES[] = {PASSES, NULL};
+static const ToolMode MODES[] = {{.takes = "midend", .gives = "pipe"}, {0}};
+
+static const Option OPTIONS[] = {
+    {"pipe", 0, "NAME", "the pipe to convert, if there are several", .text = &pipe_name},
+    {"list-pipes", 0, NULL, "print the names of the pipes instead, one to a line", .flag = &lists_pipes},
+    {"hints", 0, "FILE", "heed these hints; may repeat", .texts = &hint_files},
+    PASS_OPTIONS,
+    {0},
+};
+
+static const Tool TOOL = {"ir-convert", "[FILE]", "Bring one pipe into the chip's terms.", 0, 1,
+                          OPTIONS,      MODES};
+
+static void list_pipes(const Module *module) {
+    TextStream stream;
+    FILE *out = text_open(&stream);
     FOR_EACH (const Pipe *, pipe, module->pipes)
-        PUSH(names, pipe->name);
-    return names;
+        fprintf(out, "%s\n", pipe->name);
+    file_write(NULL, text_close(&stream));
 }
 
 int main(int argc, char **argv) {
-    const char *pipe_name = NULL;
-    bool lists_pipes = false;
-    TextList hint_files = {0};
-    const Option options[] = {
-        {"pipe", .argument = "NAME", .help = "the pipe to convert, if there are several", .text = &pipe_name},
-        {"list-pipes", .help = "print the names of the pipes instead, one to a line", .flag = &lists_pipes},
-        {"hints", .argument = "FILE", .help = "heed these hints; may repeat", .texts = &hint_files},
-        {0},
-    };
-    const Tool tool = {"ir-convert", "[FILE]", "Bring one pipe into the chip's terms.", 0, 1, options, MODES};
-    const TextList operands = options_parse(&tool, argc, argv);
-    if (!lists_pipes)
-        filter_refuse_terminal();
-    Module *module = filter_read(&tool, operands);
+    const TextList operands = passes_parse(&TOOL, TABLES, argc, argv);
     if (lists_pipes) {
-        const char *lines = text_format("%s\n", text_join(pipe_names(module), "\n"));
-        file_write(NULL, (Blob){lines, strlen(lines)});
+        list_pipes(filter_read(&TOOL, operands));
         return 0;
     }
-    Pipe *pipe = filter_pipe(module, pipe_name);
-    layout_flexible_headers(module, hints_load(hint_files, NULL));
-    add_idle_ghost(module, pipe);
-    module->pipes = (PipeList){&pipe, 1, 1};
-    convert(module, pipe);
-    module->level = LEVEL_PIPE;
+    filter_refuse_terminal();
+    Module *module = filter_read(&TOOL, operands);
+    filter_pipe(module, pipe_name); // so that a wrong name is refused before any work
+    passes_run(PASSES, module, LEVEL_PIPE);
     filter_write(module, NULL);
     return 0;
 }

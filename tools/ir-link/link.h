@@ -6,7 +6,7 @@
 
 // The modules in the order of the program's pipes. Exits 2 unless they are all of those pipes, once each.
 ModuleList order_modules(ModuleList modules);
-// The first module, with the others' pipes and types added to it.
-Module *merge_modules(ModuleList modules);
+// Adds the pipes and the types of the other modules to the program, which is the first of them.
+void merge_modules(Module *program, ModuleList modules);
 
 #endif

@@ -1,25 +1,41 @@
 // ir-link: joins pipes that were compiled apart into one program.
 #include "link.h"
-#include "pipefit/filter.h"
+#include "pipefit/pass.h"
 #include "pipefit/relocation.h"
 
+// One for each pipe, in the program's order. The first becomes the program.
+static ModuleList modules;
+
+static void merge(Module *program) {
+    merge_modules(program, modules);
+}
+
+static const Pass PASSES[] = {
+    {"merge", "each pipe once", "one module, with equal types made one", .on_module = merge},
+    {"relocate", "one module", "the numbers that the relocation records ask for",
+     .on_module = relocations_apply},
+    {0},
+};
+
+static const Pass *const TABLES[] = {PASSES, NULL};
 static const ToolMode MODES[] = {{.takes = "bundled", .gives = "linked"}, {0}};
+static const Option OPTIONS[] = {PASS_OPTIONS, {0}};
 static const Tool TOOL = {
-    "ir-link", "[FILE]...", "Join a program's pipes, under one numbering.", 0, UINT32_MAX, NULL, MODES};
+    "ir-link", "[FILE]...", "Join a program's pipes, under one numbering.", 0, UINT32_MAX, OPTIONS, MODES};
 
 static ModuleList read_modules(TextList paths) {
-    ModuleList modules = {0};
+    ModuleList given = {0};
     if (!paths.len)
         PUSH(paths, "-");
     FOR_EACH (const char *, path, paths)
-        APPEND(modules, filter_decode(&TOOL, filter_input((TextList){&path, 1, 1})));
-    return modules;
+        APPEND(given, filter_decode(&TOOL, filter_input((TextList){&path, 1, 1})));
+    return given;
 }
 
 int main(int argc, char **argv) {
-    Module *program = merge_modules(order_modules(read_modules(options_parse(&TOOL, argc, argv))));
-    relocations_apply(program);
-    program->level = LEVEL_LINKED;
+    modules = order_modules(read_modules(passes_parse(&TOOL, TABLES, argc, argv)));
+    Module *program = modules.at[0];
+    passes_run(PASSES, program, LEVEL_LINKED);
     filter_write(program, NULL);
     return 0;
 }

@@ -41,8 +41,8 @@ static Type *merge_type(Merger *merger, Type *type) {
     return LAST(*candidates);
 }
 
-Module *merge_modules(ModuleList modules) {
-    Merger merger = {.program = modules.at[0]};
+void merge_modules(Module *program, ModuleList modules) {
+    Merger merger = {.program = program};
     FOR_EACH (Type *, type, merger.program->types)
         PUSH(*types_like(&merger, type), type);
     for (uint32_t i = 1; i < modules.len; i++) {
@@ -57,5 +57,4 @@ Module *merge_modules(ModuleList modules) {
         FOR_EACH (const char *, feature, promised)
             module_set_feature(merger.program, feature, module_has_feature(module, feature));
     }
-    return merger.program;
 }

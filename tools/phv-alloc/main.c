@@ -3,9 +3,45 @@
 #include "clots/clots.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
-#include "pipefit/expr.h"
-#include "pipefit/filter.h"
 #include "pipefit/hints.h"
+#include "pipefit/pass.h"
+#include "prepare.h"
+
+static Request request;
+static TextList hint_files;
+static const char *partial_file;
+
+static void assign_clots(Module *module, Pipe *pipe) {
+    bypass_containers(pipe, module_chip(module));
+}
+
+static void assign_containers(Module *module, Pipe *pipe) {
+    request.chip = module_chip(module);
+    request.replays = module_has_feature(module, FEATURE_REPLAY);
+    request.hints = hints_load(hint_files, pipe->name);
+    const bool fits = allocate(pipe, &request);
+    pipe_sweep(pipe);
+    module->level = LEVEL_ALLOCATED;
+    module_set_feature(module, FEATURE_VIRTUAL_PHV, request.is_trivial);
+    if (!fits)
+        filter_give_up(module, partial_file);
+}
+
+static const Pass FIRST_PASSES[] = {
+    {"clauses", NULL, "a refusal if an action is not a clause", .check = require_clauses},
+    {"replay", "clauses", "early-clobber marks, if clauses may run twice", .in_module = prepare_for_replays},
+    {"clots", "clauses", "CLOTs for bytes that need no container", .in_module = assign_clots},
+    {"allocate", "clauses", "containers, and the copies that they need", .in_module = assign_containers},
+    {0},
+};
+
+static const Pass PASSES_AFTER_PLACEMENT[] = {
+    {"keep-stages", "a placement", "only the stages of that placement", .in_module = keep_only_stages},
+    {"allocate", "stages", "containers, shared by live ranges in stages", .in_module = assign_containers},
+    {0},
+};
+
+static const Pass *const TABLES[] = {FIRST_PASSES, PASSES_AFTER_PLACEMENT, NULL};
 
 static const ToolMode MODES[] = {
     {.takes = "pipe", .gives = "allocated"},
@@ -13,74 +49,23 @@ static const ToolMode MODES[] = {
     {0},
 };
 
-static void require_clauses(const Pipe *pipe) {
-    FOR_EACH (const Table *, table, pipe->tables)
-        FOR_EACH (const Action *, action, table->actions)
-            if (!action->is_clause)
-                diag_usage("action %s takes several steps; run clause-form first", action->name);
-}
+static const Option OPTIONS[] = {
+    {"trivial", 0, NULL, "assume that containers are unlimited", .flag = &request.is_trivial},
+    {"hints", 0, "FILE", "heed these hints; may repeat", .texts = &hint_files},
+    {"emit-partial", 0, "FILE", "if the fields do not fit, write the attempt here", .text = &partial_file},
+    {"verbose", 0, NULL, "say which copies are inserted, and why", .flag = &request.is_verbose},
+    PASS_OPTIONS,
+    {0},
+};
 
-static bool reads_own_write(const Action *action) {
-    FOR_EACH (const Stmt *, writer, action->body)
-        FOR_EACH (const Stmt *, reader, action->body)
-            if (writer->target && expr_reads(reader->value, writer->target))
-                return true;
-    return false;
-}
-
-// The clauses may come straight from ir-convert, which knows nothing of replays.
-static void prepare_for_replays(Pipe *pipe) {
-    FOR_EACH (const Table *, table, pipe->tables)
-        FOR_EACH (const Action *, action, table->actions)
-            if (reads_own_write(action))
-                diag_usage("action %s is not safe to run twice; run clause-form first", action->name);
-    mark_early_clobbers(pipe, true);
-}
-
-// Of an earlier placement, only the stages still hold.
-static void forget_layouts(const Placement *placement) {
-    FOR_EACH (LogicalTable *, logical, placement->tables) {
-        logical->match = NULL;
-        logical->actions = NULL;
-        logical->attached = NULL;
-        if (logical->gateway)
-            logical->gateway->inputs.len = 0;
-    }
-}
+static const Tool TOOL = {"phv-alloc", "[FILE]", "Give each field its container bits.", 0, 1, OPTIONS, MODES};
 
 int main(int argc, char **argv) {
-    Request request = {0};
-    TextList hint_files = {0};
-    const char *partial_file = NULL;
-    const Option options[] = {
-        {"trivial", .help = "assume that containers are unlimited", .flag = &request.is_trivial},
-        {"hints", .argument = "FILE", .help = "heed these hints; may repeat", .texts = &hint_files},
-        {"emit-partial", .argument = "FILE", .help = "if the fields do not fit, write the attempt here",
-         .text = &partial_file},
-        {"verbose", .help = "say which copies are inserted, and why", .flag = &request.is_verbose},
-        {0},
-    };
-    const Tool tool = {"phv-alloc", "[FILE]", "Give each field its container bits.", 0, 1, options, MODES};
-    const TextList operands = options_parse(&tool, argc, argv);
+    const TextList operands = passes_parse(&TOOL, TABLES, argc, argv);
     filter_refuse_terminal();
-    Module *module = filter_read(&tool, operands);
-    Pipe *pipe = module->pipes.at[0];
-    require_clauses(pipe);
-    request.chip = module_chip(module);
-    request.replays = module_has_feature(module, FEATURE_REPLAY);
-    if (request.replays && module->level == LEVEL_PIPE)
-        prepare_for_replays(pipe);
-    request.hints = hints_load(hint_files, pipe->name);
-    if (pipe->placement)
-        forget_layouts(pipe->placement);
-    if (module->level == LEVEL_PIPE)
-        bypass_containers(pipe, request.chip);
-    const bool fits = allocate(pipe, &request);
-    pipe_sweep(pipe);
-    module->level = LEVEL_ALLOCATED;
-    module_set_feature(module, FEATURE_VIRTUAL_PHV, request.is_trivial);
-    if (!fits)
-        filter_give_up(module, partial_file);
+    Module *module = filter_read(&TOOL, operands);
+    const Pass *passes = module->level == LEVEL_PIPE ? FIRST_PASSES : PASSES_AFTER_PLACEMENT;
+    passes_run(passes, module, LEVEL_ALLOCATED);
     filter_write(module, NULL);
     return 0;
 }

@@ -10,6 +10,8 @@ readonly VERSION=@VERSION@
 readonly EXIT_PROGRAM=1 EXIT_USAGE=2 EXIT_NO_FIT=3 EXIT_FAULT=70 EXIT_CLOSED_PIPE=141
 # Within the script, the status of a tool that a signal has stopped. The user sees EXIT_FAULT.
 readonly EXIT_KILLED=71
+# The filters that have passes.
+readonly PASS_TOOLS='ir-opt ir-convert clause-form phv-alloc mau-alloc ir-link'
 
 red='' magenta='' green='' plain=''
 
@@ -49,9 +51,13 @@ judge_signal() {
 
 # Runs one of the filters, which lie beside this script.
 tool() {
-    local status=0
+    local status=0 flags=("${warning_flags[@]}")
+    if [[ " $PASS_TOOLS " == *" $1 "* ]]; then
+        ((verifies_each == 0)) || flags+=(--verify-each)
+        [[ -z ${printed_passes[$1]-} ]] || flags+=("--print-after=${printed_passes[$1]#,}")
+    fi
     [[ -z $progress_file ]] || echo "$*" 2>/dev/null >"$progress_file"
-    "$tools/$1" "${warning_flags[@]}" "${@:2}" || status=$?
+    "$tools/$1" "${flags[@]}" "${@:2}" || status=$?
     ((status <= 128)) || { judge_signal "$1" $status; return; }
     return $status
 }

@@ -1,11 +1,12 @@
 # shellcheck shell=bash
 # Bash completion for pipefit and its filters. The options come from each tool's --help.
 
-# The refusal of an unknown name lists the known ones. Of several between commas, the last is the one to complete.
-_pipefit_assumptions() {
+# _pipefit_names WORD COMMAND... The command asks for an unknown name, and its refusal lists the known ones. Of
+# several names between commas, the last is the one to complete.
+_pipefit_names() {
     local name before=''
-    [[ $2 != *,* ]] || before=${2%,*},
-    for name in $("$1" -E --assume='?' /dev/null 2>&1 | sed -n 's/,//g; s/.*--assume takes //p'); do
+    [[ $1 != *,* ]] || before=${1%,*},
+    for name in $("${@:2}" 2>&1 | sed -n 's/,//g; s/.*--[a-z-]* takes //p'); do
         echo "$before$name"
     done
 }
@@ -14,7 +15,8 @@ _pipefit_words() {
     local tool=$1 current=$2 previous=$3
     case $previous in
     --target | -b) echo tofino tofino2 tofino2m tofino2u ;;
-    --assume) _pipefit_assumptions "$tool" "$current" ;;
+    --assume) _pipefit_names "$current" "$tool" -E --assume='?' /dev/null ;;
+    --print-after) _pipefit_names "$current" "$tool" --print-after='?' ;;
     --arch | -a) echo tna t2na default ;;
     --stop-after) echo p4-parse ir-opt ir-convert phv-alloc mau-alloc clause-form ir-link ;;
     --gress) echo ingress egress ghost ;;

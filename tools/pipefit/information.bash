@@ -27,6 +27,9 @@ Compile a P4-16 program for Tofino. It takes the flags of bf-p4c; pipefit(1) lis
   --program-name NAME          the control plane's name for the program
   --save-temps                 keep each round's IR and hints in DIR/temps
   --stop-after TOOL            write the IR as that tool leaves it, and stop
+  --verify-each                check the IR after each pass
+  --print-after=PASS,...       show the IR after these passes, on standard error
+  --list-passes                print the passes of each tool
   --linked PIPE,...            the operand is linked IR of these pipes; only write the folder
   -MD, -MF FILE                write a dependency file for make
   --Wdisable[=NAME,...]        silence these warnings, or all
@@ -48,13 +51,21 @@ show_makefile() {
     say "$path"
 }
 
+show_passes() {
+    local filter passes
+    for filter in $PASS_TOOLS; do
+        passes=$("$tools/$filter" --list-passes) || return
+        say "$filter:"$'\n'"    ${passes//$'\n'/$'\n'    }" || return
+    done
+}
+
 # The filters that a pipe's first round runs, as a pipeline for the shell.
 show_commands() {
     local sketch=() text
     [[ $first_flow == main ]] || sketch=(phv-alloc --trivial '|' mau-alloc "${place_flags[@]}" '|')
     printf -v text '%q ' p4-parse --target "$target" "${parse_flags[@]}" -- "$source_file" '|' ir-opt '|' \
-        ir-convert "${hint_flags[@]}" '|' clause-form "${clause_flags[@]}" "${hint_flags[@]}" '|' \
-        "${sketch[@]}" phv-alloc "${hint_flags[@]}" '|' mau-alloc "${place_flags[@]}" '|' \
+        ir-convert "${hint_flags[@]}" '|' clause-form --Wdisable=added-stage "${clause_flags[@]}" "${hint_flags[@]}" '|' \
+        ir-opt '|' "${sketch[@]}" phv-alloc "${hint_flags[@]}" '|' mau-alloc "${place_flags[@]}" '|' \
         clause-form '|' ir-check '|' ir-link '|' asm-emit
     text=${text// \\| / | }
     say "${text% }"
@@ -66,6 +77,7 @@ inform() {
     --help | -h) show_help ;;
     --version | -V) show_version ;;
     --print-makefile) show_makefile ;;
+    --list-passes) show_passes ;;
     --help-targets) say $'tofino tna\ntofino2 t2na tna\ntofino2m t2na tna\ntofino2u t2na tna' ;;
     --help-pragmas) say 'pipefit-annotations(7) lists every annotation, and what it does.' ;;
     --help-warnings) say 'A warning ends with its name, for --Wdisable and --Werror; the page of each filter lists its own.' ;;

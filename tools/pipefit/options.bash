@@ -6,6 +6,9 @@ first_flow=main save_temps=0 wants_depfile=0 wants_logs=0 wants_graphs=0 shows_p
 warning_flags=() parse_flags=() clause_flags=() place_flags=() api_flags=() hint_flags=()
 p4info_paths=() p4info_file='' p4info_format=binary headroom_tables='' ignored_flags=' '
 assemble=if-found assembler=(bfas) assembler_flags=() shows_assembler=0 hushes_assembler=0 last_stage=''
+verifies_each=0 asked_passes=()
+# By tool: those of its passes that --print-after names, each after a comma.
+declare -A printed_passes=()
 # What is printed instead of a build: the preprocessed source, its dependencies, or the commands.
 only_prints=''
 # Whose flags are being read: bf-p4c's driver's, or under -Xp4c its compiler's, or under -Xpreprocessor cpp's.
@@ -25,7 +28,7 @@ takes_value() {
         --num-stages-override | -Xp4c | -Xassembler | -Xpreprocessor | -Xlinker | -T | --p4runtime-format | \
         --skip-compilation | --placement | --set-max-power | --traffic-limit | --phv_scale_factor | --ir-to-json | \
         --excludeBackendPasses | --top4 | --dump | --pp | --toJson | --toJSON | --metrics | --maxErrorCount | --p4v | \
-        --p4runtime-entries-files | --p4runtime-entries-file | --assembler | --linked) ;;
+        --p4runtime-entries-files | --p4runtime-entries-file | --assembler | --linked | --print-after) ;;
     -include | -imacros | -isystem | -iquote | -idirafter) [[ $reader == cpp ]] ;;
     *) return 1 ;;
     esac
@@ -76,6 +79,7 @@ take_valued_flag() {
     --hints) hint_flags+=(--hints "$2") parse_flags+=(--depend "$2") inputs+=("$2") ;;
     --max-clause) clause_flags+=("$1" "$2") ;;
     --stop-after) stop_after=$2 ;;
+    --print-after) IFS=, read -ra words <<<"$2," && asked_passes+=("${words[@]}") ;;
     --linked) IFS=, read -ra pipes <<<"$2" ;;
     -MF) wants_depfile=1 depfile=$2 ;;
     -MT | -MQ) depfile_target=$2 ;;
@@ -109,6 +113,7 @@ take_plain_flag() {
     --headroom) wants_headroom=1 ;;
     --headroom=*) wants_headroom=1 headroom_tables=${1#*=} ;;
     --save-temps) save_temps=1 ;;
+    --verify-each) verifies_each=1 ;;
     -MD) wants_depfile=1 ;;
     --verbose=0) ;;
     -g | -v | --debug | --verbose | --verbose=*) wants_logs=1 ;;
@@ -189,8 +194,26 @@ print_only() {
     exit $(($? == EXIT_KILLED ? EXIT_FAULT : $?))
 }
 
+# Gives each name of --print-after to the tools that have such a pass.
+assign_passes() {
+    local filter name asked known=' '
+    for filter in $PASS_TOOLS; do
+        while read -r name _; do
+            [[ -n $name ]] || continue
+            [[ $known == *" $name "* ]] || known+="$name "
+            [[ " ${asked_passes[*]} " != *" $name "* ]] || printed_passes[$filter]+=,$name
+        done < <("$tools/$filter" --list-passes)
+    done
+    for asked in "${asked_passes[@]}"; do
+        [[ $asked != *' '* && $known == *" $asked "* ]] && continue
+        known=${known:1:-1}
+        fail $EXIT_USAGE "there is no pass '$asked'; --print-after takes ${known// /, }"
+    done
+}
+
 settle_options() {
     [[ -z $cpp_words ]] || take_words cpp "$cpp_words"
+    ((${#asked_passes[@]} == 0)) || assign_passes
     [[ -n $source_file ]] || fail $EXIT_USAGE "no program to compile; see pipefit --help"
     case $stop_after in
     '' | p4-parse | ir-opt | ir-convert | phv-alloc | mau-alloc | clause-form | ir-link) ;;

@@ -1,8 +1,8 @@
 // Rewrites that each take one link out of the longest chain of dependencies. All actions are clauses by now.
-#ifndef CLAUSE_FORM_SHORTEN_H
-#define CLAUSE_FORM_SHORTEN_H
+#ifndef IR_OPT_SHORTEN_H
+#define IR_OPT_SHORTEN_H
 
-#include "../passes.h"
+#include "../critical_path.h"
 #include "pipefit/clause.h"
 #include "pipefit/expr.h"
 #include "pipefit/stages.h"

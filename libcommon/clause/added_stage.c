@@ -1,9 +1,5 @@
 // Tells the user which statement took more than one step where that costs a stage.
-#include "passes.h"
-
-#include "pipefit/dependency.h"
-#include "pipefit/diag.h"
-#include "pipefit/number.h"
+#include "pipefit/clause.h"
 #include "pipefit/stages.h"
 
 // Whether the link joins two steps of what the user wrote as one action, or as one statement.
@@ -26,11 +22,16 @@ static uint32_t length_without_cuts(const Pipe *pipe, const DependencyGraph *gra
     return estimate_under(graph, (StageModel){.not_before = not_before, .is_free = is_from_cut})->length;
 }
 
-void warn_of_added_stage(const Pipe *pipe) {
+void warn_of_added_stage(const Chip *chip, const Pipe *pipe) {
+    (void)chip;
+    if (diag_is_disabled("added-stage"))
+        return;
     const DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
     const uint32_t uncut = length_without_cuts(pipe, graph);
-    const DependencyList chain = uncut < graph->length ? critical_path(graph) : (DependencyList){0};
-    FOR_EACH (const Dependency *, link, chain) {
+    if (uncut >= graph->length)
+        return;
+    const DependencyList path = critical_path(graph);
+    FOR_EACH (const Dependency *, link, path) {
         if (!is_from_cut(link))
             continue;
         diag_warning(link->after_pos, "added-stage",

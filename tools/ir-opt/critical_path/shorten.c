@@ -2,6 +2,7 @@
 // end in no gain are taken back.
 #include "shorten.h"
 
+#include "pipefit/chip.h"
 #include "pipefit/liveness.h"
 
 // Each rewrite charts the whole pipe anew, so the work is counted in tables charted.
@@ -109,24 +110,22 @@ static bool is_crowded(const Chart *chart) {
     return 2 * chart->graph->flow->order.len > chart->graph->length * chart->chip->stage->logical_tables;
 }
 
-// Inner branches come later in the order, and are freed first.
-static void loosen_control(Chart *chart) {
-    const uint32_t stages = expected_stages(chart);
-    const TableList order = chart->graph->flow->order;
-    for (uint32_t i = order.len; i--;) {
-
-        if (spread_flag(chart, order.at[i], stages) || unlock_branch(chart, order.at[i], stages))
-            *chart = chart_of(chart->chip, chart->pipe);
-    }
-}
-
-void shorten_chains(const Chip *chip, Pipe *pipe) {
-    Shortener shortener = {chart_of(chip, pipe), UINT32_MAX, WORK_BUDGET};
+void shorten_critical_path(Module *module, Pipe *pipe) {
+    Shortener shortener = {chart_of(module_chip(module), pipe), UINT32_MAX, WORK_BUDGET};
     shorten_while_it_pays(&shortener, length_of(&shortener) < shortener.chart.graph->length);
     for (uint32_t i = 0; i < pipe->threads.len && is_crowded(&shortener.chart); i++) {
         shortener.threads = 1U << pipe->threads.at[i]->gress;
         if (length_of(&shortener) < shortener.chart.graph->length)
             shorten_while_it_pays(&shortener, true);
     }
-    loosen_control(&shortener.chart);
+}
+
+void relax_control(Module *module, Pipe *pipe) {
+    Chart chart = chart_of(module_chip(module), pipe);
+    const uint32_t stages = expected_stages(&chart);
+    const TableList order = chart.graph->flow->order;
+    // Inner branches come later in the order, and are freed first.
+    for (uint32_t i = order.len; i--;)
+        if (spread_flag(&chart, order.at[i], stages) || unlock_branch(&chart, order.at[i], stages))
+            chart = chart_of(chart.chip, pipe);
 }
