@@ -9,6 +9,7 @@
 // `why` says why; it is NULL too if no statement writes the container. A source that has no place yet is
 // taken to lie wherever suits.
 Instruction *instruction_for(const Layout *layout, StmtList clause, Container container, const char **why);
+bool writes_container(const Layout *layout, const Stmt *stmt, Container container);
 // The containers that the statements write, in rising order.
 ContainerList clause_targets(const Layout *layout, StmtList clause);
 // An instruction for each of those. phv-alloc has seen to it that they exist, so this exits 2 otherwise.

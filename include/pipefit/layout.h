@@ -47,6 +47,9 @@ typedef LIST_OF(WireContainer) WireList;
 // Other parts, such as a checksum, leave a gap.
 WireList layout_wire(const Layout *layout, ExprList parts);
 
+// Inserts the container into a list that is in rising order, unless it is there.
+void insert_container(ContainerList *containers, Container container);
+
 // The MAU group, which is unique among containers of one width. Tagalong containers have none.
 uint32_t container_group(const Chip *chip, Container container);
 

@@ -1,4 +1,7 @@
-// Arithmetic instructions, which work on the whole container, carries and all.
+// Selects an arithmetic instruction. The ALU computes on the whole container, so the result must be its only
+// assignment, and the operands must lie at the result's offset. The bits around the result must neither carry
+// into it nor be spoilt, unless they are free. The check_ functions return the reason for which this fails,
+// or NULL.
 #include "pipefit/expr.h"
 #include "selection.h"
 
@@ -44,9 +47,9 @@ static const char *gather(Arithmetic *sum) {
     }
     sum->below = bit_run(0, lowest_bit(selection->written));
     sum->above = selection->all & ~bit_run(0, bit_length(selection->written));
-    return (sum->below | selection->written | sum->above) == selection->all
-               ? NULL
-               : "the result of arithmetic is not in one piece";
+    if ((sum->below | selection->written | sum->above) != selection->all)
+        return "the result of arithmetic is not in one piece";
+    return NULL;
 }
 
 // Whether the operand is zero in these bits. Data is made so.
@@ -63,23 +66,25 @@ static bool is_extended_by_zeros(Operand *operand) {
            (!data->variable_mask && !data->constant && is_zero_in(operand, data->constant_mask));
 }
 
-// Nothing may come up from the bits below, and those that are kept must pass through.
-static const char *check_low_bits(Arithmetic *sum) {
+// Whether, below the result, `zero` is zero and `other` supplies the bits that must be kept.
+static bool passes_low_bits(const Arithmetic *sum, Operand *zero, Operand *other) {
     const Selection *selection = sum->selection;
-    const Op op = sum->value->op;
     const uint32_t kept = selection->kept & sum->below;
-    if (kept && !op_carries(op))
+    const bool passes = !kept || other->is_unplaced || other->container == selection->target ||
+                        (kept == (selection->cleared & kept) && other->container && is_zero_in(other, kept));
+    return passes && is_zero_in(zero, sum->below);
+}
+
+// No carry may come up from the bits below the result, and those that are kept must pass through.
+static const char *check_low_bits(Arithmetic *sum) {
+    const Op op = sum->value->op;
+    if ((sum->selection->kept & sum->below) && !op_carries(op))
         return "the operation would spoil the bits below its result";
     if (!sum->below || op == OP_MIN || op == OP_MAX)
         return NULL;
-    for (uint32_t i = 0; i < (op_is_commutative(op) ? 2U : 1U); i++) {
-        Operand *zero = i ? &sum->a : &sum->b, *other = i ? &sum->b : &sum->a;
-        const bool passes =
-            !kept || other->is_unplaced || other->container == selection->target ||
-            (kept == (selection->cleared & kept) && other->container && is_zero_in(other, kept));
-        if (passes && is_zero_in(zero, sum->below))
-            return NULL;
-    }
+    if (passes_low_bits(sum, &sum->b, &sum->a) ||
+        (op_is_commutative(op) && passes_low_bits(sum, &sum->a, &sum->b)))
+        return NULL;
     return "the bits below an operand of arithmetic would carry into it, or be spoilt";
 }
 
@@ -117,19 +122,30 @@ static const char *check_carry(const Arithmetic *sum) {
 }
 
 static Opcode opcode_of(const Expr *value, bool takes_carry) {
-    switch (value->op) {
-    case OP_ADD: return takes_carry ? OPCODE_ADD_CARRY : OPCODE_ADD;
-    case OP_SUB: return takes_carry ? OPCODE_SUB_CARRY : OPCODE_SUB;
-    case OP_SAT_ADD: return value->is_signed ? OPCODE_SAT_ADD_SIGNED : OPCODE_SAT_ADD_UNSIGNED;
-    case OP_SAT_SUB: return value->is_signed ? OPCODE_SAT_SUB_SIGNED : OPCODE_SAT_SUB_UNSIGNED;
-    case OP_MIN: return value->is_signed ? OPCODE_MIN_SIGNED : OPCODE_MIN_UNSIGNED;
-    default: return value->is_signed ? OPCODE_MAX_SIGNED : OPCODE_MAX_UNSIGNED;
-    }
+    static const struct {
+        Op op;
+        Opcode plain, if_signed, with_carry;
+    } OPCODES[] = {
+        {OP_ADD, OPCODE_ADD, OPCODE_ADD, OPCODE_ADD_CARRY},
+        {OP_SUB, OPCODE_SUB, OPCODE_SUB, OPCODE_SUB_CARRY},
+        {OP_SAT_ADD, OPCODE_SAT_ADD_UNSIGNED, .if_signed = OPCODE_SAT_ADD_SIGNED},
+        {OP_SAT_SUB, OPCODE_SAT_SUB_UNSIGNED, .if_signed = OPCODE_SAT_SUB_SIGNED},
+        {OP_MIN, OPCODE_MIN_UNSIGNED, .if_signed = OPCODE_MIN_SIGNED},
+        {OP_MAX, OPCODE_MAX_UNSIGNED, .if_signed = OPCODE_MAX_SIGNED},
+    };
+    uint32_t i = 0;
+    while (OPCODES[i].op != value->op)
+        i++;
+    if (takes_carry) // check_carry lets only sums and differences span containers
+        return OPCODES[i].with_carry;
+    return value->is_signed ? OPCODES[i].if_signed : OPCODES[i].plain;
 }
 
 static Source *operand_source(Selection *selection, const Operand *operand) {
-    if (operand->container || operand->is_unplaced)
-        return container_source(operand->container ? operand->container : selection->target, 0);
+    if (operand->container)
+        return container_source(operand->container, 0);
+    if (operand->is_unplaced)
+        return container_source(selection->target, 0);
     return data_as_source(selection, &operand->data, 0);
 }
 
@@ -142,9 +158,14 @@ Instruction *select_arithmetic(Selection *selection) {
         return selection_fail(selection, "a narrow operand of arithmetic has no zeros above it");
     if ((why = check_low_bits(&sum)) || (why = check_high_bits(&sum)))
         return selection_fail(selection, why);
-    const bool swaps = !sum.b.container && !sum.b.is_unplaced && op_is_commutative(sum.value->op);
-    Source *first = operand_source(selection, swaps ? &sum.b : &sum.a);
-    Source *second = operand_source(selection, swaps ? &sum.a : &sum.b);
+    // Only the first source can be data.
+    if (!sum.b.container && !sum.b.is_unplaced && op_is_commutative(sum.value->op)) {
+        const Operand data = sum.b;
+        sum.b = sum.a;
+        sum.a = data;
+    }
+    Source *first = operand_source(selection, &sum.a);
+    Source *second = operand_source(selection, &sum.b);
     if (!first || !second)
         return NULL;
     if (second->kind != SOURCE_CONTAINER)

@@ -1,4 +1,4 @@
-// Instructions that compare two whole containers, and fill a third with 1 or 0.
+// Selects a comparison instruction, which compares two whole containers and fills a third with 1 or 0.
 #include "pipefit/expr.h"
 #include "selection.h"
 
@@ -20,9 +20,14 @@ static Source *operand_source(Selection *selection, const Expr *operand, const T
 
 static uint32_t truth_of(const Expr *value, bool swaps) {
     const Expr *test = comparison_in(value);
-    const uint32_t holds = test->op == OP_EQUAL ? IF_EQUAL : swaps ? IF_GREATER : IF_LESS;
-    return (test == value ? holds : holds ^ (IF_LESS | IF_EQUAL | IF_GREATER)) |
-           (test->is_signed ? AS_SIGNED : 0);
+    uint32_t truth = swaps ? IF_GREATER : IF_LESS;
+    if (test->op == OP_EQUAL)
+        truth = IF_EQUAL;
+    if (test != value) // it is negated
+        truth ^= IF_LESS | IF_EQUAL | IF_GREATER;
+    if (test->is_signed)
+        truth |= AS_SIGNED;
+    return truth;
 }
 
 Instruction *select_comparison(Selection *selection) {
@@ -36,9 +41,11 @@ Instruction *select_comparison(Selection *selection) {
            *b = operand_source(selection, test->args.at[1], &run->b);
     if (!a || !b)
         return NULL;
-    const bool swaps = b->kind != SOURCE_CONTAINER;
-    if (swaps && a->kind != SOURCE_CONTAINER)
-        return selection_fail(selection, "the second operand is not in a container");
-    return MAKE(Instruction, .opcode = OPCODE_COMPARE, .first = swaps ? b : a, .second = swaps ? a : b,
-                .truth = truth_of(value, swaps));
+    if (b->kind == SOURCE_CONTAINER)
+        return MAKE(Instruction, .opcode = OPCODE_COMPARE, .first = a, .second = b,
+                    .truth = truth_of(value, false));
+    if (a->kind == SOURCE_CONTAINER)
+        return MAKE(Instruction, .opcode = OPCODE_COMPARE, .first = b, .second = a,
+                    .truth = truth_of(value, true));
+    return selection_fail(selection, "the second operand is not in a container");
 }

@@ -1,15 +1,17 @@
-// What an ALU computes.
-#include "pipefit/instruction.h"
+// The meaning of each instruction: what a container's ALU computes from its two sources.
+#include "selection.h"
 
 static uint32_t source_value(const Source *source, uint32_t given, uint32_t width) {
     if (!source)
         return 0;
-    return rotate_right(source->kind == SOURCE_CONSTANT ? (uint32_t)source->constant : given,
-                        source->rotation, width);
+    if (source->kind == SOURCE_CONSTANT)
+        given = (uint32_t)source->constant;
+    return rotate_right(given, source->rotation, width);
 }
 
 static int64_t as_signed(uint32_t value, uint32_t width) {
-    return (int64_t)value - (value >> (width - 1) ? (int64_t)1 << width : 0);
+    const int64_t sign = value >> (width - 1);
+    return (int64_t)value - (sign << width);
 }
 
 static int64_t clamp(int64_t value, int64_t least, int64_t greatest) {
@@ -28,9 +30,7 @@ static int64_t compute(const Instruction *instruction, int64_t a, int64_t b, Alu
     case OPCODE_DEPOSIT:
     case OPCODE_BYTE_MERGE: return (a & instruction->mask) | (b & ~instruction->mask);
     case OPCODE_BITMASKED_SET: return a | (b & ~input.data_mask);
-    case OPCODE_LOGIC:
-        return (truth & 8 ? a & b : 0) | (truth & 4 ? a & ~b : 0) | (truth & 2 ? ~a & b : 0) |
-               (truth & 1 ? ~a & ~b : 0);
+    case OPCODE_LOGIC: return apply_truth(truth, (uint32_t)a, (uint32_t)b);
     case OPCODE_ADD: return a + b;
     case OPCODE_ADD_CARRY: return a + b + input.carry;
     case OPCODE_SUB: return a - b;
@@ -47,7 +47,10 @@ static int64_t compute(const Instruction *instruction, int64_t a, int64_t b, Alu
     case OPCODE_SHR_UNSIGNED: return b >> count;
     case OPCODE_SHR_SIGNED: return y >> count;
     case OPCODE_FUNNEL: return (int64_t)(((uint64_t)a << width | (uint64_t)b) >> count);
-    case OPCODE_COMPARE: return truth >> (1 + (truth & AS_SIGNED ? COMPARE(x, y) : COMPARE(a, b))) & 1;
+    case OPCODE_COMPARE: {
+        const int order = truth & AS_SIGNED ? COMPARE(x, y) : COMPARE(a, b);
+        return truth >> (order + 1) & 1; // IF_LESS, IF_EQUAL or IF_GREATER
+    }
     case OPCODE_INVALIDATE: break;
     }
     return 0;

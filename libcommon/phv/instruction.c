@@ -1,4 +1,6 @@
-// Chooses each container's instruction.
+// The entry to instruction selection, which selection.h describes. It checks that the sources are within the
+// ALU's reach, and chooses the kind of instruction. phv-alloc uses it to test an allocation, and the later
+// tools to get the instructions themselves.
 #include "pipefit/expr.h"
 #include "selection.h"
 
@@ -28,9 +30,10 @@ static Instruction *select_instruction(Selection *selection) {
     }
     if (selection->invalidation)
         return select_invalidate(selection);
+    if (selection->arithmetic && comparison_in(selection->arithmetic->value))
+        return select_comparison(selection);
     if (selection->arithmetic)
-        return comparison_in(selection->arithmetic->value) ? select_comparison(selection)
-                                                           : select_arithmetic(selection);
+        return select_arithmetic(selection);
     return is_move ? select_move(selection) : select_logic(selection);
 }
 
@@ -52,8 +55,9 @@ Instruction *instruction_for(const Layout *layout, StmtList clause, Container co
     selection.run_count = selection.written = 0;
     selection.arithmetic = selection.invalidation = NULL;
     selection.why = NULL;
-    Instruction *found =
-        collect_runs(&selection, clause) && selection.run_count ? select_instruction(&selection) : NULL;
+    Instruction *found = NULL;
+    if (collect_runs(&selection, clause) && selection.run_count)
+        found = select_instruction(&selection);
     if (found && !alu_can(container, found))
         found = selection_fail(&selection, "a mocha or dark container can only be set as a whole");
     *why = found ? NULL : selection.why;
@@ -64,12 +68,14 @@ Instruction *instruction_for(const Layout *layout, StmtList clause, Container co
     return found;
 }
 
-static void add_target(ContainerList *targets, Container container) {
-    uint32_t place = targets->len;
-    while (place && targets->at[place - 1] > container)
-        place--;
-    if (!place || targets->at[place - 1] != container)
-        INSERT(*targets, place, container);
+bool writes_container(const Layout *layout, const Stmt *stmt, Container container) {
+    if (!stmt->target)
+        return false;
+    const PieceList pieces = layout_pieces(layout, stmt->target);
+    FOR_EACH (Piece, piece, pieces)
+        if (piece.container == container)
+            return true;
+    return false;
 }
 
 ContainerList clause_targets(const Layout *layout, StmtList clause) {
@@ -79,7 +85,7 @@ ContainerList clause_targets(const Layout *layout, StmtList clause) {
             continue;
         const PieceList pieces = layout_pieces(layout, stmt->target);
         FOR_EACH (Piece, piece, pieces)
-            add_target(&targets, piece.container);
+            insert_container(&targets, piece.container);
     }
     return targets;
 }
@@ -105,6 +111,7 @@ const char *instruction_mnemonic(const Instruction *instruction) {
                                         "setz", "lts", "eq", "leqs", "gts", "neq", "gteqs", "sethi"};
     if (instruction->opcode == OPCODE_COMPARE)
         return tests[instruction->truth % COUNT_OF(tests)];
-    return instruction->opcode == OPCODE_LOGIC ? logic[instruction->truth & TRUTH_ALL]
-                                               : Opcode_name(instruction->opcode);
+    if (instruction->opcode == OPCODE_LOGIC)
+        return logic[instruction->truth & TRUTH_ALL];
+    return Opcode_name(instruction->opcode);
 }

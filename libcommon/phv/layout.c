@@ -1,4 +1,5 @@
-// The index over an allocation.
+// A Layout indexes an allocation's slices by field and by container. Slices can be added and removed, so that
+// phv-alloc keeps its work in one too.
 #include "pipefit/layout.h"
 
 #include "pipefit/chip.h"
@@ -104,6 +105,14 @@ WireList layout_wire(const Layout *layout, ExprList parts) {
         }
     }
     return wire;
+}
+
+void insert_container(ContainerList *containers, Container container) {
+    uint32_t place = containers->len;
+    while (place && containers->at[place - 1] > container)
+        place--;
+    if (!place || containers->at[place - 1] != container)
+        INSERT(*containers, place, container);
 }
 
 uint32_t container_group(const Chip *chip, Container container) {

@@ -1,4 +1,6 @@
-// Bitwise instructions. One truth table must serve every bit of the container, the kept ones too.
+// Selects a bitwise instruction, by trying each truth table in turn. One table must serve every bit of the
+// container, the kept ones too. If the first source is data, its free bits are chosen so that it does: an OR
+// with zeros keeps a field, for example.
 #include "selection.h"
 
 typedef struct {
@@ -9,11 +11,6 @@ typedef struct {
     Data data;
 } Logic;
 
-static uint32_t apply(uint32_t truth, uint32_t a, uint32_t b) {
-    return (truth & 8 ? a & b : 0) | (truth & 4 ? a & ~b : 0) | (truth & 2 ? ~a & b : 0) |
-           (truth & 1 ? ~a & ~b : 0);
-}
-
 static uint32_t term_value(const Logic *logic, const Term *term, uint32_t a, uint32_t b) {
     if (term->kind == TERM_CONSTANT)
         return term->value;
@@ -23,20 +20,26 @@ static uint32_t term_value(const Logic *logic, const Term *term, uint32_t a, uin
 // The bits of the run that come out wrong, for some second source, if the first source is `a`.
 static uint32_t wrong_bits(const Logic *logic, const Run *run, uint32_t a) {
     uint32_t wrong = 0;
-    for (uint32_t i = 0; i < 2; i++) {
-        const uint32_t b = i ? ~logic->second_zeros : 0;
-        wrong |= apply(logic->truth, a, b) ^
-                 apply(run->truth, term_value(logic, &run->a, a, b), term_value(logic, &run->b, a, b));
+    const uint32_t seconds[] = {0, ~logic->second_zeros};
+    for (uint32_t i = 0; i < COUNT_OF(seconds); i++) {
+        const uint32_t b = seconds[i];
+        wrong |= apply_truth(logic->truth, a, b) ^
+                 apply_truth(run->truth, term_value(logic, &run->a, a, b), term_value(logic, &run->b, a, b));
     }
     return wrong;
 }
 
+// Whether the truth table gives the run's value in these bits. Adds to the data what that takes.
 static bool serves(Logic *logic, const Run *run, uint32_t mask) {
     if (run->a.kind == TERM_UNPLACED || run->b.kind == TERM_UNPLACED)
         return true;
     const uint32_t with_zeros = wrong_bits(logic, run, 0) & mask;
     const uint32_t with_ones = wrong_bits(logic, run, ~logic->first_zeros) & mask;
-    const Term *data = run->a.kind == TERM_DATA ? &run->a : run->b.kind == TERM_DATA ? &run->b : NULL;
+    const Term *data = NULL;
+    if (run->a.kind == TERM_DATA)
+        data = &run->a;
+    else if (run->b.kind == TERM_DATA)
+        data = &run->b;
     if (logic->first)
         return !data && !with_zeros && !with_ones;
     if (data) {
@@ -90,7 +93,9 @@ static const char *find_sources(Logic *logic) {
     for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++) {
         if (run->condition || (run->a.kind == TERM_DATA && run->b.kind == TERM_DATA))
             return "it needs two operands from action data";
-        for (const Term *term = &run->a; term; term = term == &run->a ? &run->b : NULL) {
+        const Term *const terms[] = {&run->a, &run->b};
+        for (uint32_t i = 0; i < COUNT_OF(terms); i++) {
+            const Term *term = terms[i];
             if (term->kind != TERM_CONTAINER)
                 continue;
             if (term->rotation)
@@ -118,7 +123,8 @@ Instruction *select_logic(Selection *selection) {
         Instruction *found = try_truth(logic);
         if (found && found->first->kind != SOURCE_DATA)
             return found;
-        best = best ? best : found;
+        if (!best)
+            best = found;
     }
     return best;
 }

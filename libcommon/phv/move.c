@@ -1,4 +1,6 @@
-// Instructions that only move bits: set, deposit-field, byte-rotate-merge, bitmasked-set and the shifts.
+// Selects an instruction that only moves bits: set, deposit-field, byte-rotate-merge, bitmasked-set or a
+// shift. The runs are sorted into at most two sources, each a rotated container or data, and the instructions
+// are tried from the one that needs the least action data to the one that needs the most.
 #include "pipefit/expr.h"
 #include "selection.h"
 
@@ -56,7 +58,7 @@ static bool gather(Move *move, bool writes_zeros) {
            add_input(move, (RotatedSource){selection->target, .mask = kept});
 }
 
-// Takes from the streams the zeros that they can supply.
+// Takes zeros from the source containers that are known to have them, so that the data need not.
 static void use_known_zeros(Move *move) {
     for (uint32_t i = 0; i < move->input_count; i++) {
         const uint32_t supplied = move->inputs[i].zeros & move->data.constant_mask & ~move->data.constant;
@@ -119,8 +121,9 @@ static Instruction *move_data(Move *move) {
     Instruction *whole = NULL;
     if (!constant && span_of(data_bits(move)) == selection->all)
         whole = set(OPCODE_SET, data_as_slot(selection, data, 0));
-    return whole ? whole
-                 : merge(OPCODE_DEPOSIT, data_as_source(selection, data, 1), span_of(data_bits(move)), &rest);
+    if (whole)
+        return whole;
+    return merge(OPCODE_DEPOSIT, data_as_source(selection, data, 1), span_of(data_bits(move)), &rest);
 }
 
 static Instruction *move_one_input(const Move *move) {
@@ -175,12 +178,14 @@ static Instruction *shift_signed(const Move *move) {
     for (const Run *run = selection->runs; run < selection->runs + selection->run_count; run++) {
         if (!run->is_sign || run->a.kind != TERM_CONTAINER)
             continue;
-        source = source ? source : run->a.container;
+        if (!source)
+            source = run->a.container;
         fits &= run->a.container == source && (run->offset + run->a.rotation + 1) % selection->width == 0 &&
                 run->offset + count + 1 >= selection->width;
     }
-    return fits ? shift(OPCODE_SHR_SIGNED, source, count)
-                : selection_fail(selection, "a signed shift needs its operand at the top of one container");
+    if (fits)
+        return shift(OPCODE_SHR_SIGNED, source, count);
+    return selection_fail(selection, "a signed shift needs its operand at the top of one container");
 }
 
 static Instruction *bitmasked_set(const Move *move) {
@@ -228,10 +233,11 @@ static Instruction *select_for(Move *move) {
             return shift_signed(move);
     if (!move->input_count)
         return move_data(move);
-    if (!data_bits(move))
-        return move->input_count == 1 ? move_one_input(move) : move_two_inputs(move);
-    return move->input_count == 1 ? move_data_and_input(move)
-                                  : selection_fail(selection, "it has more than two sources");
+    if (move->input_count == 1)
+        return data_bits(move) ? move_data_and_input(move) : move_one_input(move);
+    if (data_bits(move))
+        return selection_fail(selection, "it has more than two sources");
+    return move_two_inputs(move);
 }
 
 static Instruction *try_move(Selection *selection, bool writes_zeros) {
@@ -247,5 +253,7 @@ static Instruction *try_move(Selection *selection, bool writes_zeros) {
 
 Instruction *select_move(Selection *selection) {
     Instruction *found = try_move(selection, true);
-    return found || !selection->cleared ? found : try_move(selection, false);
+    if (!found && selection->cleared)
+        found = try_move(selection, false);
+    return found;
 }

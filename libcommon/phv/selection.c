@@ -1,4 +1,6 @@
-// Cuts a clause's statements into runs of bits of one container. Shifts become moves here.
+// The first step of instruction selection. It cuts a clause's assignments to one container into runs, within
+// which each operand comes from one place at one rotation. Shifts by constants become moves here. It also
+// finds which of the container's other bits the instruction must keep.
 #include "selection.h"
 #include "pipefit/expr.h"
 
@@ -61,8 +63,9 @@ static Term shifted_term(const Selection *selection, const Expr *shift, Run *run
 
 static Term funnel_term(const Selection *selection, const Expr *funnel, Run *run) {
     const uint32_t lo = run->lo + funnel->lo;
-    return lo < funnel->width ? operand_term(selection, funnel->args.at[1], lo, run)
-                              : operand_term(selection, funnel->args.at[0], lo - funnel->width, run);
+    if (lo < funnel->width)
+        return operand_term(selection, funnel->args.at[1], lo, run);
+    return operand_term(selection, funnel->args.at[0], lo - funnel->width, run);
 }
 
 static uint32_t truth_of(const Expr *value) {
@@ -75,7 +78,7 @@ static uint32_t truth_of(const Expr *value) {
     }
 }
 
-// Its operands are wider than its one bit.
+// The operands of a comparison are wider than its one bit of result, so they do not shorten the run.
 static void fill_comparison(Selection *selection, const Expr *test, Run *run) {
     Run whole = {.width = test->args.at[0]->width};
     selection->arithmetic = run->stmt;

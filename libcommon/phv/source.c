@@ -1,4 +1,6 @@
-// An instruction's first source when it is no container: a constant that it holds, or a bus slot.
+// Builds an instruction's first source when that is not a container. A small constant, perhaps rotated, fits
+// in the instruction itself. Anything else comes in a slot of the action data bus, which carries either
+// parameters and constants, or a hash, or one extern's result.
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
 #include "selection.h"
@@ -17,8 +19,11 @@ void data_add_term(Data *data, const Run *run, const Term *term) {
         data_add_constant(data, run_mask(run), term->value);
         return;
     }
-    Expr *value = term->kind == TERM_DATA ? expr_slice(term->data, term->data_lo, run->width)
-                                          : expr_number(run->width, term->value >> run->offset);
+    Expr *value;
+    if (term->kind == TERM_DATA)
+        value = expr_slice(term->data, term->data_lo, run->width);
+    else
+        value = expr_number(run->width, term->value >> run->offset);
     data->variable_mask |= run_mask(run);
     PUSH(data->variables, MAKE(DataPart, .offset = run->offset, .value = value, .condition = run->condition));
 }
@@ -27,7 +32,9 @@ Source *data_as_constant(const Selection *selection, const Data *data, uint32_t 
     if (data->variable_mask)
         return NULL;
     const ChipPhv *phv = selection->layout->chip->phv;
-    for (uint32_t rotation = 0; rotation < selection->width; rotation += step ? step : selection->width) {
+    if (!step)
+        step = selection->width;
+    for (uint32_t rotation = 0; rotation < selection->width; rotation += step) {
         // In the order 0, -1, 1, -2 ..., so that bits which do not matter come out plain.
         for (int32_t constant = 0; constant <= phv->greatest_constant;
              constant = ~constant + (constant < 0)) {
@@ -39,6 +46,8 @@ Source *data_as_constant(const Selection *selection, const Data *data, uint32_t 
     return NULL;
 }
 
+// Where the result's bits lie in its word. A meter's colour is the top byte of the immediates; other results
+// start a word.
 static uint32_t result_position(const Expr *result) {
     return result->lo + (result->unit->spec->kind == EXTERN_METER ? IMMEDIATE_COLOR_BIT : 0);
 }
@@ -50,8 +59,11 @@ static uint32_t nonzero_bits(const Selection *selection, const Data *data, uint3
     const Extern *memory = stateful_memory(result->unit);
     const uint32_t read = rotate_right(data->variable_mask, selection->width - rotation, selection->width);
     const uint32_t start = result->lo / selection->width * selection->width;
+    if (result->unit->spec->kind == EXTERN_METER)
+        return 0;
+    const uint32_t filled = memory ? selection->all : read;
     uint32_t nonzero = 0;
-    FOR_EACH_BIT (bit, result->unit->spec->kind == EXTERN_METER ? 0 : memory ? selection->all : read)
+    FOR_EACH_BIT (bit, filled)
         nonzero |= bit_run((uint32_t)bit / 8 * 8, 8);
     if (!memory || !memory->setup)
         return nonzero;

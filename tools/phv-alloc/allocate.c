@@ -1,5 +1,15 @@
-// Tries ever thriftier ways to fit the fields, repairing the program wherever its demands contradict each
-// other.
+// Container allocation by iterated slicing and bin packing. It takes a pipe whose actions are clauses, and
+// gives each bit of each field that is used a place in a container.
+//
+// One attempt has three steps:
+// 1. analysis/ finds each field's constraints and live range, and which fields interfere.
+// 2. slicing/ cuts the fields into chunks, one for each container, and gathers into a cluster the chunks that
+//    must lie in one MAU group.
+// 3. packing/ assigns the clusters to containers, the hardest first.
+//
+// Where constraints contradict each other, repair.c inserts copies and the attempt starts again. Where
+// containers run out, the price of the scarce size rises and the fields are sliced anew. If that does not
+// help, the next row of ATTEMPTS packs more tightly, at a greater risk of extra stages.
 #include "allocate.h"
 
 #include "initialise.h"
@@ -23,12 +33,13 @@ enum {
 // What may be added to the program so that more fields share bits. Each allows those before it.
 typedef enum { INSERT_NOTHING, INSERT_INITS, INSERT_SPILLS } Insertions;
 
+// The settings of one attempt. The members are those of Analysis and Packer.
 typedef struct {
     InvalidReads invalid_reads;
     uint32_t container_weight;
     Insertions insertions;
     uint32_t max_delay;
-    bool may_split; // a cluster that no MAU group can hold is parted at once
+    bool may_split; // a cluster that no MAU group can hold is split at once, by copies
 } Attempt;
 
 static const Attempt ATTEMPTS[] = {
@@ -54,46 +65,60 @@ typedef struct {
     uint64_t work;
 } Allocator;
 
-static void widen(StageRange *range, bool *is_known, uint32_t stage) {
-    *range = *is_known ? (StageRange){MIN(range->first, stage), MAX(range->last, stage), 0}
-                       : (StageRange){stage, stage, 0};
-    *is_known = true;
+// Makes the table's range include the stage. `is_known`, by table, says which ranges have begun.
+static void include_stage(StageRange *ranges, bool *is_known, const Table *table, uint32_t stage) {
+    StageRange *range = &ranges[table->id];
+    if (!is_known[table->id])
+        range->first = stage;
+    range->first = MIN(range->first, stage);
+    range->last = MAX(range->last, stage);
+    is_known[table->id] = true;
 }
 
+// By table, the stages that an earlier placement gave it. NULL if the pipe has no placement.
 static const StageRange *placed_stages(const Pipe *pipe) {
     if (!pipe->placement)
         return NULL;
-    StageRange *stage_ranges = NEW_ARRAY(StageRange, pipe->tables.len);
+    StageRange *ranges = NEW_ARRAY(StageRange, pipe->tables.len);
     bool *is_known = NEW_ARRAY(bool, pipe->tables.len);
     FOR_EACH (const LogicalTable *, logical, pipe->placement->tables) {
         if (logical->table)
-            widen(&stage_ranges[logical->table->id], &is_known[logical->table->id], logical->stage);
-        for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
-            widen(&stage_ranges[logical->gateway->conditions.at[i]->id],
-                  &is_known[logical->gateway->conditions.at[i]->id], logical->stage);
+            include_stage(ranges, is_known, logical->table, logical->stage);
+        if (logical->gateway)
+            FOR_EACH (const Table *, condition, logical->gateway->conditions)
+                include_stage(ranges, is_known, condition, logical->stage);
     }
-    return stage_ranges;
+    return ranges;
 }
 
-static Pos place_of(const Repair *repair) {
-    return repair->stmt ? repair->stmt->pos : repair->table ? repair->table->pos : repair->bits->field->pos;
+static Pos source_of(const Repair *repair) {
+    if (repair->stmt)
+        return repair->stmt->pos;
+    if (repair->table)
+        return repair->table->pos;
+    return repair->bits->field->pos;
+}
+
+static void note_repair(const Repair *repair) {
+    const Expr *subject = repair->stmt ? repair->stmt->target : repair->bits;
+    diag_note(source_of(repair), "%s takes a copy: %s", expr_text(subject, NULL), repair->why);
 }
 
 static void insert_copies(Allocator *allocator, RepairList repairs) {
     if (++allocator->repair_rounds > MAX_REPAIR_ROUNDS)
-        diag_fatal(EXIT_NO_FIT, place_of(repairs.at), "no containers suit this, even with copies: %s",
+        diag_fatal(EXIT_NO_FIT, source_of(repairs.at), "no containers suit this, even with copies: %s",
                    repairs.at[0].why);
-    for (uint32_t i = 0; allocator->request->is_verbose && i < repairs.len; i++)
-        diag_note(place_of(&repairs.at[i]), "%s takes a copy: %s",
-                  expr_text(repairs.at[i].stmt ? repairs.at[i].stmt->target : repairs.at[i].bits, NULL),
-                  repairs.at[i].why);
+    if (allocator->request->is_verbose)
+        FOR_EACH (Repair, repair, repairs)
+            note_repair(&repair);
     apply_repairs(allocator->analysis, repairs);
     if (allocator->request->replays)
         mark_early_clobbers(allocator->pipe, true);
     allocator->analysis = NULL;
 }
 
-// Smaller containers waste less of a digest. If they do not help, clause-form says which one is too long.
+// A digest sends whole containers, so narrower ones waste less of it. If a digest overflows, this raises the
+// price of 32-bit containers and returns true. After DIGEST_TRIES it leaves clause-form to report the digest.
 static bool retries_for_digest(Allocator *allocator) {
     if (allocator->digest_tries == DIGEST_TRIES || digests_fit(allocator->packer))
         return false;
@@ -108,11 +133,13 @@ static Analysis *new_analysis(const Allocator *allocator, InvalidReads invalid_r
                           placed_stages(allocator->pipe));
 }
 
-// With zeroings, what ran out before says little.
+// Brings the analysis up to date for the attempt. Initialisations shorten live ranges and so change which
+// size is scarce; the prices therefore start again when those are added.
 static void analyse_for(Allocator *allocator, Attempt attempt) {
     if (attempt.insertions >= INSERT_INITS && !allocator->has_inits) {
-        add_initialisations(allocator->analysis ? allocator->analysis
-                                                : new_analysis(allocator, attempt.invalid_reads));
+        if (!allocator->analysis)
+            allocator->analysis = new_analysis(allocator, attempt.invalid_reads);
+        add_initialisations(allocator->analysis);
         allocator->has_inits = true;
         allocator->analysis = NULL;
         allocator->prices = FIRST_PRICES;
@@ -124,6 +151,7 @@ static void analyse_for(Allocator *allocator, Attempt attempt) {
     allocator->analysis->max_delay = attempt.max_delay;
 }
 
+// Analyses, slices and packs, and repeats that after each round of copies. False if containers run out.
 static bool try_attempt(Allocator *allocator, Attempt attempt) {
     const Request *request = allocator->request;
     for (;;) {
@@ -150,19 +178,24 @@ static bool split_cluster(Allocator *allocator) {
     return true;
 }
 
-// The sizes that ran out become dearer, so that the next slicing asks for fewer. False if all did.
+// Raises the prices of the sizes that ran out, so that the next slicing asks for fewer of those. False if no
+// price rose, as when all sizes ran out.
 static bool raise_prices(Allocator *allocator) {
     const uint32_t sizes = allocator->overflow.cluster->sizes;
+    if (count_ones(sizes) == CONTAINER_SIZES)
+        return false;
     bool has_risen = false;
-    FOR_EACH_BIT (power, count_ones(sizes) < CONTAINER_SIZES ? sizes : 0) {
+    FOR_EACH_BIT (power, sizes) {
         uint32_t *price = &allocator->prices.normal[size_index(1U << power)];
-        has_risen |= *price < HIGHEST_PRICE;
-        *price += *price < HIGHEST_PRICE ? *price / 3 : 0;
+        if (*price < HIGHEST_PRICE) {
+            *price += *price / 3;
+            has_risen = true;
+        }
     }
     return has_risen;
 }
 
-// Cutting fields otherwise costs no stage, so it comes before packing them tighter.
+// Slicing the fields differently costs no stage, so it is tried before the next, tighter attempt.
 static bool try_with_prices(Allocator *allocator, Attempt attempt) {
     for (uint32_t tries = 1; !try_attempt(allocator, attempt); tries++)
         if (!raise_prices(allocator) || tries == PRICE_TRIES || allocator->overflow.overfills_group)
@@ -170,6 +203,7 @@ static bool try_with_prices(Allocator *allocator, Attempt attempt) {
     return true;
 }
 
+// Once containers are known, removes the initialisations that proved needless and adds the spill code.
 static void finish_insertions(Allocator *allocator) {
     const InvalidReads invalid_reads = allocator->analysis->invalid_reads;
     drop_needless_initialisations(allocator->analysis, allocator->packer->layout);

@@ -1,9 +1,10 @@
-// The search for an allocation.
+// The entry point of container allocation. allocate.c describes the algorithm.
 #ifndef PHV_ALLOC_ALLOCATE_H
 #define PHV_ALLOC_ALLOCATE_H
 
 #include "pipefit/ir.h"
 
+// What the command line and the module ask for.
 typedef struct {
     const Chip *chip;
     HintList hints;

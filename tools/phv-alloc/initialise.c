@@ -1,3 +1,9 @@
+// Metadata initialisation. Containers start as zero, so a field that may be read before it is written is live
+// from the parser on. Assigning it zero just before its first use shortens that live range, and other fields
+// can then use its bits earlier in the pipeline.
+//
+// add_initialisations inserts such an assignment for every field that could gain. After packing,
+// drop_needless_initialisations removes those that no overlay relies on.
 #include "initialise.h"
 
 #include "analysis/regions.h"
@@ -7,6 +13,7 @@
 // Smaller fields share containers, which each further writer would contend for.
 enum { LEAST_WIDTH = 8 };
 
+// Whether the field is live at the start for nothing but its zero, and may be overlaid.
 static bool only_starts_as_zero(const FieldInfo *info) {
     const Field *field = info->field;
     return is_live_at_start(info) && !info->is_parsed && info->uses.len && !info->is_alone &&
@@ -22,6 +29,7 @@ static Set users_of(const Analysis *analysis, const FieldInfo *info) {
     return users;
 }
 
+// Clears the field's used bits before the region. Fields that are cleared at one point share a table.
 static void zero_at(const Analysis *analysis, Region region, const FieldInfo *info) {
     Field *field = info->field;
     const Table *previous = region.first ? region.block->at[region.first - 1]->table : NULL;
@@ -46,13 +54,14 @@ void add_initialisations(const Analysis *analysis) {
         if (!only_starts_as_zero(info))
             continue;
         const Set users = users_of(analysis, info);
-        const bool lasts = info->is_deparsed && !field->header;
+        const bool reaches_deparser = info->is_deparsed && !field->header;
         if (first_stage_of(analysis, users) > 0)
-            zero_at(analysis, region_around(analysis, field->gress, users, lasts), info);
+            zero_at(analysis, region_around(analysis, field->gress, users, reaches_deparser), info);
     }
 }
 
-// A container that is cleared for another field may as well be cleared whole.
+// Whether the field's container may hold something other than zero by then. A container that is cleared for
+// another field may as well be cleared whole.
 static bool is_needed(const Analysis *analysis, const Layout *layout, const Table *initialiser,
                       const Field *field) {
     const SliceList slices = layout_field(layout, field);

@@ -1,4 +1,4 @@
-// A field that only needs its first value, zero, late can leave its bits to others until then.
+// Late initialisation of metadata, which shortens live ranges.
 #ifndef PHV_ALLOC_INITIALISE_H
 #define PHV_ALLOC_INITIALISE_H
 
@@ -7,7 +7,8 @@
 // Sets such fields to zero just before the first table that uses them. The analysis is out of date
 // afterwards.
 void add_initialisations(const Analysis *analysis);
-// Takes out those whose fields have their bits to themselves after all. Likewise.
+// Removes the initialisations of fields that overlay nothing after all. The analysis is out of date
+// afterwards.
 void drop_needless_initialisations(const Analysis *analysis, const Layout *layout);
 
 #endif

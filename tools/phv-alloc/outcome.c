@@ -1,3 +1,5 @@
+// Writes the allocation into the IR, or explains why there is none. Two fields that share bits one after the
+// other are safe only if the tables keep their order, so the allocation lists those orderings for mau-alloc.
 #include "outcome.h"
 
 #include "pipefit/diag.h"
@@ -24,26 +26,37 @@ FieldList explain_overflow(const Overflow *overflow) {
     TextList names = {0};
     for (uint32_t i = 0; i < chunks.len && i < SHOWN_FIELDS; i++)
         PUSH(names, chunk_text(chunks.at[i]));
+    if (chunks.len > SHOWN_FIELDS)
+        PUSH(names, "...");
+    const char *problem =
+        overflow->overfills_group ? "one MAU group cannot hold" : "no MAU group has room left for";
     if (chunks.len == 1)
         diag_error(field->pos, "no container is left for %s in %s; too many fields are live at once",
                    names.at[0], Gress_name(field->gress));
     else
-        diag_error(field->pos, "%s the %u slices that assignments tie together in %s: %s%s",
-                   overflow->overfills_group ? "one MAU group cannot hold" : "no MAU group has room left for",
-                   chunks.len, Gress_name(field->gress), text_join(names, ", "),
-                   chunks.len > SHOWN_FIELDS ? ", ..." : "");
+        diag_error(field->pos, "%s the %u slices that assignments tie together in %s: %s", problem,
+                   chunks.len, Gress_name(field->gress), text_join(names, ", "));
     return fields_of(overflow->cluster);
 }
 
 static int compare_orderings(const void *left, const void *right) {
     const Ordering *a = *(Ordering *const *)left, *b = *(Ordering *const *)right;
-    if (a->after != b->after || a->before != b->before)
-        return a->after != b->after ? COMPARE(a->after->id, b->after->id)
-                                    : COMPARE(a->before->id, b->before->id);
-    return a->is_strict != b->is_strict ? COMPARE(b->is_strict, a->is_strict)
-                                        : COMPARE(a->field->id, b->field->id);
+    if (a->after != b->after)
+        return COMPARE(a->after->id, b->after->id);
+    if (a->before != b->before)
+        return COMPARE(a->before->id, b->before->id);
+    if (a->is_strict != b->is_strict)
+        return COMPARE(b->is_strict, a->is_strict);
+    return COMPARE(a->field->id, b->field->id);
 }
 
+// Whether the slices are of two fields that one packet may have in the same bits, one after the other.
+static bool needs_ordering(const Analysis *analysis, const Slice *a, const Slice *b) {
+    const uint32_t shared = (slice_mask(a) | a->scratch) & (slice_mask(b) | b->scratch);
+    return shared && a->field != b->field && !fields_exclude(analysis, a->field, b->field);
+}
+
+// One ordering for each pair of tables: the strict one, if there are both kinds.
 static OrderingList overlay_orderings(const Analysis *analysis, const Layout *layout) {
     OrderingList all = {0}, distinct = {0};
     const ContainerList containers = layout_containers(layout);
@@ -51,9 +64,7 @@ static OrderingList overlay_orderings(const Analysis *analysis, const Layout *la
         const SliceList slices = layout_container(layout, container);
         FOR_EACH (const Slice *, a, slices)
             for (uint32_t i = 0; i < a_index; i++)
-                if (((slice_mask(a) | a->scratch) & (slice_mask(slices.at[i]) | slices.at[i]->scratch)) &&
-                    a->field != slices.at[i]->field &&
-                    !fields_exclude(analysis, a->field, slices.at[i]->field))
+                if (needs_ordering(analysis, a, slices.at[i]))
                     add_orderings(analysis, a->field, slices.at[i]->field, &all);
     }
     SORT(all, compare_orderings);

@@ -1,11 +1,12 @@
-// What is made of the last attempt: the allocation, and what the user is told.
+// Turns the last attempt into the pipe's allocation, or into an error message.
 #ifndef PHV_ALLOC_OUTCOME_H
 #define PHV_ALLOC_OUTCOME_H
 
 #include "packing/packer.h"
 
+// The layout's slices, and the orderings of tables on which its overlays depend.
 Allocation *allocation_of(const Analysis *analysis, const Layout *layout);
-// Its first slice.
+// Names a chunk in a message, by its first slice.
 const char *chunk_text(const Chunk *chunk);
 // Reports the error, and returns the fields that found no room together.
 FieldList explain_overflow(const Overflow *overflow);

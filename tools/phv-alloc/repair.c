@@ -1,4 +1,11 @@
-// Inserts the copies that settle conflicts, as a register allocator would.
+// Live-range splitting by copy insertion. Slicing and packing ask for a repair where one field would have to
+// lie in two ways at once. This file rewrites the program so that each demand falls on a field of its own.
+//
+// The cheapest repair sends an operand through the hash path, which can deliver any bits to any container
+// within the same action. The others compute into a temporary, in a table before the statement's own or in a
+// tail, which is a table that runs after one action. Those may cost a stage.
+//
+// Each statement or field gets at most one repair in a round, since the first may settle the others.
 #include "repair.h"
 #include "pipefit/clause.h"
 #include "pipefit/hash.h"
@@ -11,7 +18,7 @@
 
 #define COPY_STEM "$copy"
 
-// What is to stand around each apply of a table.
+// What is to be inserted around each apply of a table.
 typedef struct {
     StmtList before;
     StmtList *tails; // by action
@@ -48,6 +55,7 @@ static Stmt *apply_of_one(const Rewriter *rewriter, Gress gress, Stmt *stmt) {
     return apply_of_clause(rewriter->pipe, gress, clause, stmt->pos);
 }
 
+// Adds the statement to the tail of the clause's action.
 static void run_after(Rewriter *rewriter, const Clause *clause, Stmt *stmt) {
     StmtList *tail =
         &additions_of(rewriter, clause->table)->tails[INDEX_OF(clause->table->actions, clause->action)];
@@ -55,6 +63,7 @@ static void run_after(Rewriter *rewriter, const Clause *clause, Stmt *stmt) {
     LAST(*tail)->table->continues = true;
 }
 
+// Returns a temporary that gets the bits before the table runs.
 static Expr *copied_before(Rewriter *rewriter, Table *table, Expr *bits, Pos pos) {
     Expr *copy = new_copy(rewriter, table->gress, bits->width, pos);
     Additions *additions = additions_of(rewriter, table);
@@ -62,6 +71,8 @@ static Expr *copied_before(Rewriter *rewriter, Table *table, Expr *bits, Pos pos
     return copy;
 }
 
+// Has the statement write a temporary, which the tail moves to the real target. A conditional write keeps the
+// old value on one side, so its temporary starts as a copy of the target.
 static void compute_into_copy(Rewriter *rewriter, const Clause *clause, Stmt *stmt) {
     Expr *target = stmt->target;
     stmt->target = new_copy(rewriter, clause->table->gress, target->width, stmt->pos);
@@ -73,7 +84,7 @@ static void compute_into_copy(Rewriter *rewriter, const Clause *clause, Stmt *st
     run_after(rewriter, clause, stmt_assign(stmt->pos, target, stmt->target));
 }
 
-// Whether it would compute the same after its clause, with whatever has been moved out of that.
+// Whether the statement would compute the same value at the end of the clause's tail.
 static bool can_wait(Rewriter *rewriter, const Clause *clause, const Stmt *stmt) {
     if (expr_contains_op(stmt->value, OP_PARAM) || expr_contains_op(stmt->value, OP_RESULT))
         return false;
@@ -100,7 +111,8 @@ static void delay(Rewriter *rewriter, const Clause *clause, Stmt *stmt) {
         compute_into_copy(rewriter, clause, stmt);
 }
 
-// With no key, the parameters would have to share the immediate path with the hash.
+// Whether the action may be given a hash. In a table with no key, its parameters would have to share the
+// immediate path with that.
 static bool may_start_hashing(const Clause *clause) {
     return (clause->table->keys.len || !clause->action->parameters.len) &&
            action_may_start_hashing(clause->table,
@@ -122,7 +134,8 @@ static Expr *with_hashed_operand(const Stmt *stmt, Expr *operand) {
     return one_step_form(stmt->target, expr_replace(stmt->value, operand, through_hash_path(operand)));
 }
 
-// Fields and constants that come to one container from several sides can all take the hash path together.
+// Sends all the moves into one container through the hash path, where they become one source. False if they
+// cannot all go that way, or if none reads a field.
 static bool hash_all_writers(const Rewriter *rewriter, const Clause *clause, StmtList writers) {
     TableLoad load = table_load(clause->table);
     if (!may_start_hashing(clause))
@@ -149,6 +162,7 @@ static void split_wide_move(const Clause *clause, Stmt *stmt) {
     stmt->value = expr_slice(stmt->value, 0, low);
 }
 
+// Frees the operand from having to lie like the statement's target.
 static void free_operand(Rewriter *rewriter, const Clause *clause, Stmt *stmt, Expr *operand) {
     Expr *hashed = with_hashed_operand(stmt, operand);
     const bool is_move = stmt->value->op == OP_FIELD;
@@ -166,6 +180,7 @@ static void free_operand(Rewriter *rewriter, const Clause *clause, Stmt *stmt, E
     }
 }
 
+// Has the statement only copy an extern's result, and does its operation in the tail.
 static void save_result(Rewriter *rewriter, const Clause *clause, Stmt *stmt, Expr *result) {
     Expr *copy = new_copy(rewriter, clause->table->gress, result->width, stmt->pos);
     Stmt *later = stmt_assign(stmt->pos, stmt->target, expr_replace(stmt->value, result, copy));
@@ -183,8 +198,8 @@ static void find_hash(const Expr *expr, void *found) {
         *(const Expr **)found = expr;
 }
 
-// A copy is cut like the field that it goes to, so another would overfill the path as well. Half of it will
-// not.
+// Computes the upper half of a hash in an earlier table. A further copy would be sliced like its target, and
+// so overfill the immediate path again.
 static void hash_in_halves(Rewriter *rewriter, const Clause *clause, Stmt *stmt) {
     const uint32_t low = stmt->target->width / 2, high = stmt->target->width - low;
     Stmt *upper =
@@ -194,8 +209,8 @@ static void hash_in_halves(Rewriter *rewriter, const Clause *clause, Stmt *stmt)
     stmt->value = expr_slice(stmt->value, 0, low);
 }
 
-// A lone hash that overfills the path is wanted in two places. In a copy it lies in one, and moves from
-// there.
+// Takes a hash off an immediate path that overflows. If it is the table's only one, two containers want it in
+// different positions; a temporary takes it once, and it is moved from there.
 static void hash_elsewhere(Rewriter *rewriter, const Clause *clause, Stmt *stmt) {
     uint32_t hashing = 0;
     FOR_EACH (const Action *, action, clause->table->actions)
@@ -220,6 +235,17 @@ static void constant_elsewhere(Rewriter *rewriter, const Clause *clause, Stmt *s
             expr_replace(stmt->value, constant, copied_before(rewriter, clause->table, constant, stmt->pos));
 }
 
+// Copies the temporary to the target of the parser's statement, ORing it in if an earlier copy sets those
+// bits.
+static void add_merging_copy(StmtList *copies, const Stmt *stmt, Expr *temporary) {
+    Expr *value = temporary;
+    FOR_EACH (const Stmt *, copy, *copies)
+        if (expr_overlaps(copy->target, stmt->target))
+            value = expr_binary(OP_OR, stmt->target, temporary);
+    PUSH(*copies, stmt_assign(stmt->pos, stmt->target, value));
+}
+
+// Has the parser write temporaries in place of the field, and the first tables copy those to it.
 static void reroute_parser_writes(Rewriter *rewriter, Field *field) {
     Thread *thread = pipe_thread(rewriter->pipe, field->gress);
     StmtList copies = {0};
@@ -228,20 +254,16 @@ static void reroute_parser_writes(Rewriter *rewriter, Field *field) {
         FOR_EACH (Stmt *, stmt, state->body) {
             if (!stmt->target || stmt->target->field != field)
                 continue;
-            // Writes from different places in a byte need different stand-ins. They never set one bit twice.
+            // Loads at different offsets within a byte need different temporaries. They never set one bit
+            // twice.
             const Expr *load = stmt->value->op == OP_OR ? LAST(stmt->value->args) : stmt->value;
-            const uint32_t key[] = {stmt->target->lo, stmt->target->width,
-                                    load->op == OP_LOOKAHEAD ? load->lo % 8 : 8};
+            const uint32_t alignment = load->op == OP_LOOKAHEAD ? load->lo % 8 : ANY_ALIGNMENT;
+            const uint32_t key[] = {stmt->target->lo, stmt->target->width, alignment};
             Expr **temporary = (Expr **)map_slot(&temporaries, key, sizeof key);
             if (!*temporary) {
                 *temporary = new_copy(rewriter, field->gress, stmt->target->width, stmt->pos);
                 (*temporary)->field->kind = FIELD_METADATA;
-                bool is_shared = false;
-                FOR_EACH (const Stmt *, copy, copies)
-                    is_shared |= expr_overlaps(copy->target, stmt->target);
-                PUSH(copies,
-                     stmt_assign(stmt->pos, stmt->target,
-                                 is_shared ? expr_binary(OP_OR, stmt->target, *temporary) : *temporary));
+                add_merging_copy(&copies, stmt, *temporary);
             }
             stmt->value = expr_replace(stmt->value, stmt->target, *temporary);
             stmt->target = *temporary;
@@ -257,14 +279,15 @@ static void write_duplicate_too(StmtList *stmts, const Expr *bits, Expr *duplica
         if (stmt->kind != STMT_ASSIGN || !expr_overlaps(stmt->target, bits))
             continue;
         Expr *target = expr_field_slice(duplicate->field, stmt->target->lo, stmt->target->width);
-        const bool keeps_target = stmt->value->op == OP_MUX || expr_contains_op(stmt->value, OP_LOOKAHEAD);
-        INSERT(*stmts, i,
-               stmt_assign(stmt->pos, target,
-                           keeps_target ? expr_replace(stmt->value, stmt->target, target) : stmt->value));
+        Expr *value = stmt->value;
+        if (value->op == OP_MUX || expr_contains_op(value, OP_LOOKAHEAD))
+            value = expr_replace(value, stmt->target, target);
+        INSERT(*stmts, i, stmt_assign(stmt->pos, target, value));
     }
 }
 
-// What a unit of the parser writes, it writes only once. The first table then copies that to the twin.
+// Has the deparser read a duplicate of the field, which every write of the field writes too. The parser's
+// checksum units and its own outputs can write only one place, so the first table copies those instead.
 static void give_deparser_duplicate(Rewriter *rewriter, Expr **place) {
     const Expr *bits = *place;
     Expr *duplicate = new_copy(rewriter, bits->field->gress, bits->field->width, bits->field->pos);
@@ -283,6 +306,7 @@ static void give_deparser_duplicate(Rewriter *rewriter, Expr **place) {
     *place = expr_slice(duplicate, bits->lo, bits->width);
 }
 
+// Has mirrors and resubmits take the field from a copy that is made at the end of the control.
 static void send_copy(Rewriter *rewriter, Field *field) {
     Thread *thread = pipe_thread(rewriter->pipe, field->gress);
     Expr *copy = new_copy(rewriter, field->gress, field->width, field->pos);
@@ -294,6 +318,7 @@ static void send_copy(Rewriter *rewriter, Field *field) {
          apply_of_one(rewriter, field->gress, stmt_assign(field->pos, copy, expr_field(field))));
 }
 
+// Has the register take its input from a copy that is made before each table that calls it.
 static void copy_input(Rewriter *rewriter, Extern *unit, Expr *bits) {
     Expr *copy = new_copy(rewriter, unit->gress, bits->width, unit->pos);
     unit->inputs.at[INDEX_OF(unit->inputs, bits)] = copy;
@@ -304,12 +329,21 @@ static void copy_input(Rewriter *rewriter, Extern *unit, Expr *bits) {
     }
 }
 
+// The node that the repair changes.
+static const void *subject_of(const Repair *repair) {
+    if (repair->stmt)
+        return repair->stmt;
+    if (repair->place)
+        return repair->place;
+    if (repair->table)
+        return repair->table;
+    if (repair->unit)
+        return repair->unit;
+    return repair->bits->field;
+}
+
 static void apply_repair(Rewriter *rewriter, const Repair *repair) {
-    const void *subject = repair->stmt    ? (void *)repair->stmt
-                          : repair->place ? (void *)repair->place
-                          : repair->table ? (void *)repair->table
-                          : repair->unit  ? (void *)repair->unit
-                                          : repair->bits->field;
+    const void *subject = subject_of(repair);
     if (map_get_by_address(&rewriter->repaired, subject))
         return;
     map_put_by_address(&rewriter->repaired, subject, rewriter);
@@ -331,11 +365,11 @@ static void apply_repair(Rewriter *rewriter, const Repair *repair) {
     case REPAIR_PARSED: reroute_parser_writes(rewriter, repair->bits->field); break;
     case REPAIR_SENT: send_copy(rewriter, repair->bits->field); break;
     case REPAIR_INPUT: copy_input(rewriter, repair->unit, repair->bits); break;
-
     case REPAIR_DEPARSED: give_deparser_duplicate(rewriter, repair->place); break;
     }
 }
 
+// An exit would skip the action's tail, so the last table of the tail exits instead.
 static void pass_exits_to_tails(const Table *table, const Additions *additions) {
     FOR_EACH (Action *, action, table->actions) {
         if (!action->exits || !additions->tails[action_index].len)
@@ -371,7 +405,7 @@ void apply_repairs(const Analysis *analysis, RepairList repairs) {
     FOR_EACH (Thread *, thread, analysis->pipe->threads)
         insert_additions(&rewriter, &thread->control);
     settle_repeated_applies(analysis->pipe);
-    // Of the copies of a tail in several branches, some may serve nothing.
+    // A tail is copied into each branch that can follow its action, and may be dead in some.
     if (rewriter.has_copied_tails)
         remove_dead_code(analysis->pipe);
 }

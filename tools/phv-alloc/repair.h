@@ -1,4 +1,5 @@
-// Changes to the program that take away a conflict between the demands on its fields.
+// Repairs: changes to the program, mostly copies, that remove a contradiction between the constraints on its
+// fields.
 #ifndef PHV_ALLOC_REPAIR_H
 #define PHV_ALLOC_REPAIR_H
 
@@ -12,12 +13,13 @@ typedef enum {
     REPAIR_HASH,      // the hash of `stmt` is taken in another table
     REPAIR_CONSTANT,  // `stmt` takes its constant, `bits` or else a mask, in another table
     REPAIR_CONDITION, // the gateway `table` tests a copy of `bits`
-    REPAIR_PARSED,    // the parser writes a stand-in for the field of `bits`, and the first table copies that
-    REPAIR_DEPARSED,  // the deparser reads, at `place`, a twin that every write keeps equal to `bits`
+    REPAIR_PARSED,    // the parser writes a temporary, which the first table copies to the field of `bits`
+    REPAIR_DEPARSED,  // the deparser reads, at `place`, a duplicate that every write keeps equal to `bits`
     REPAIR_SENT,      // mirrors and resubmits take the field of `bits` from a copy that the last table makes
     REPAIR_INPUT, // the register `unit` takes `bits` from a copy that is made before each table that calls it
 } RepairKind;
 
+// A request for one repair. Its kind says which members are set.
 typedef struct {
     RepairKind kind;
     const Clause *clause;
@@ -34,7 +36,7 @@ typedef LIST_OF(Repair) RepairList;
 
 // The analysis is out of date afterwards.
 void apply_repairs(const Analysis *analysis, RepairList repairs);
-// Whether a repair made the field, so that nothing else has a claim on where it lies.
+// Whether a repair made the field. Such a field has few constraints, so copying it again seldom helps.
 bool is_repair_temporary(const Field *field);
 
 #endif

@@ -1,9 +1,12 @@
+// Inserts spill code. packing/spill_sites.c has chosen the containers. For each, this adds a table that saves
+// the evicted slices to the dark container before the first use of a borrower, and one that restores them
+// after the last.
 #include "spills.h"
 
 #include "pipefit/expr.h"
 #include "pipefit/stmt.h"
 
-// The moves of the spills that last for the same statements.
+// The saves and restores of all the spills that span the same statements. They share two tables.
 typedef struct {
     StmtList *block;
     const Stmt *first, *last;
@@ -36,10 +39,11 @@ static void add_moves(const Analysis *analysis, Layout *layout, const Spill *spi
 
 void add_spill_moves(const Analysis *analysis, Layout *layout, SpillList spills) {
     SpillMovesList all = {0};
-    FOR_EACH (const Spill *, spill, spills)
-        add_moves(analysis, layout, spill,
-                  moves_for(&all, region_around(analysis, spill->evicted.at[0]->field->gress, spill->users,
-                                                false)));
+    FOR_EACH (const Spill *, spill, spills) {
+        const Gress gress = spill->evicted.at[0]->field->gress;
+        const Region region = region_around(analysis, gress, spill->users, false);
+        add_moves(analysis, layout, spill, moves_for(&all, region));
+    }
     FOR_EACH (SpillMoves, moves, all) {
         INSERT(*moves.block, (uint32_t)INDEX_OF(*moves.block, moves.first),
                housekeeping_for(analysis, moves.first, moves.saves));

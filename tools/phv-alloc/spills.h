@@ -1,4 +1,4 @@
-// Fields that wait in a dark container, while others use theirs.
+// Spills: fields wait in a dark container while other fields borrow their bits.
 #ifndef PHV_ALLOC_SPILLS_H
 #define PHV_ALLOC_SPILLS_H
 
@@ -8,12 +8,12 @@
 typedef struct {
     Container home, dark;
     SliceList evicted, borrowers; // both in `home`
-    Set users;                    // the tables that touch a guest
+    Set users;                    // the tables that use a borrower
 } Spill;
 typedef LIST_OF(Spill *) SpillList;
 
-// Adds the moves there and back, and the hosts' stand-ins to the layout. The analysis is out of date
-// afterwards.
+// Adds the spill code to the control, and to the layout the temporaries that hold the evicted slices. The
+// analysis is out of date afterwards.
 void add_spill_moves(const Analysis *analysis, Layout *layout, SpillList spills);
 
 #endif

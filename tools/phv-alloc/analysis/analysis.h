@@ -1,4 +1,5 @@
-// What the program asks of each field, and which fields can share bits or a container.
+// What allocation needs to know of a pipe: each field's constraints and live range, which fields interfere,
+// and which tables should not write one container. It is computed afresh whenever the program changes.
 #ifndef PHV_ALLOC_ANALYSIS_H
 #define PHV_ALLOC_ANALYSIS_H
 
@@ -8,7 +9,7 @@
 #include "pipefit/map.h"
 #include "pipefit/validity.h"
 
-// An action of a table. Number 0 stands for the parser.
+// An action of a table. Clauses are the program points of liveness, and number 0 stands for the parser.
 typedef struct {
     uint32_t id;
     Table *table;
@@ -21,10 +22,11 @@ typedef LIST_OF(const Clause *) ClauseList;
 typedef struct {
     const State *state; // NULL for the timestamp and the version
     uint32_t lo, width;
-    uint32_t end;    // how many packet bits lie before the one after bit `lo`
+    uint32_t end;    // where bit `lo` ends in the packet, counted in bits from the start of the state
     uint32_t extent; // the packet bits that the state is sure to have
 } Extraction;
 
+// A table that reads or writes a field.
 typedef struct {
     Table *table;
     bool writes;
@@ -35,6 +37,7 @@ typedef struct {
     const Expr *bits;
 } Write;
 
+// The uses of one field, and the constraints on where it may lie.
 typedef struct {
     Field *field;
     uint32_t first_bit; // the number of its bit 0 among all fields' bits
@@ -48,30 +51,37 @@ typedef struct {
     bool is_parsed_whole;      // the parser writes its whole container: a residual, or the error flags
     bool is_checksum_result;   // a parser's checksum unit writes a bit of it
     bool needs_normal;         // not tagalong, whether or not a table touches it
-    bool takes_hash_or_result; // a hash or an extern's result, whose path is too narrow to fill a container
+    bool takes_hash_or_result; // it gets a hash or an extern's result, and so needs a normal container
     bool is_deparsed, is_pov, is_in_digest;
-    bool is_alone;    // in its container, at all times
-    bool is_solitary; // likewise, but for fields that it overlays
-    bool has_no_overlay, has_no_init, is_packed_tightly;
-    const Field *aligned_with;
-    bool is_whole;       // lies in one container
-    uint32_t max_offset; // the highest at which its bit 0 may lie
-    uint32_t sizes;      // the widths that its containers may have, ORed
-    uint32_t preferred_sizes;
-    bool must_be_aligned;  // the hash cannot carry `alu_input`
-    const Expr *alu_input; // these bits should lie at their own numbers, for a stateful ALU
-    FieldList no_pack, early_clobbers,
-        exclusive;              // not in one container; not in the same bits; never needed together
-    Set written_at, live_after; // by clause
-    bool needs_start_if_valid;  // of a header: it is live at the start only in packets that have that
+    bool is_alone;             // nothing else may be in its container, at any time
+    bool is_solitary;          // likewise, but for fields that it overlays
+    bool has_no_overlay;       // no other field may use its bits
+    bool has_no_init;          // it need not start as zero
+    bool is_packed_tightly;    // a hint asks that it take few crossbar bytes
+    const Field *aligned_with; // a hint asks that both start at the same bit of a byte
+    bool is_whole;             // it must lie in one container
+    uint32_t max_offset;       // the highest bit of a container at which its bit 0 may lie
+    uint32_t sizes;            // the widths that its containers may have, ORed
+    uint32_t preferred_sizes;  // those that a hint asks for; 0 if none does
+    const Expr *alu_input;     // bits that a stateful ALU takes directly if they lie at their own bit numbers
+    bool must_be_aligned;      // `alu_input` cannot go through the hash instead
+    FieldList no_pack;         // may not share its container
+    FieldList early_clobbers;  // may not share its bits, being read after it is written
+    FieldList exclusive;       // are never needed in the same packet, by the user's word
+    Set written_at, live_after; // its live range, by clause
+    bool needs_start_if_valid;  // it is live at the start only in packets in which its header is valid
 } FieldInfo;
 
-// Whether headers that are never valid together share bits though a table may read one that is not valid.
-typedef enum { READS_ISOLATED, READS_UNDEFINED } InvalidReads;
+// What a table may see when it reads a field of a header that is not valid. P4 leaves that undefined.
+typedef enum {
+    READS_ISOLATED,  // never another header's bits, so such a read limits overlays
+    READS_UNDEFINED, // anything
+} InvalidReads;
 
+// An estimate, made before placement, of where a table will go.
 typedef struct {
     uint32_t first, last; // the stages that a table is expected to take
-    uint32_t latest;      // that it can start in without lengthening the pipeline
+    uint32_t latest;      // the last stage that it can start in without lengthening the critical path
 } StageRange;
 
 typedef struct {
@@ -79,23 +89,23 @@ typedef struct {
     Pipe *pipe;
     InvalidReads invalid_reads;
     const DependencyGraph *graph;
-    uint32_t table_count; // when it was made
-    uint32_t max_delay;   // by how many stages an overlay may hold a table up
+    uint32_t table_count; // tables with higher IDs were added after the analysis
+    uint32_t max_delay;   // by how many stages an overlay may delay a table
     ClauseList clauses;
     uint32_t *first_clause; // by table
     FieldInfo *fields;      // by field
     uint32_t bit_count;
-    Set used_bits, normal_bits; // those that need a container; one that is not tagalong
+    Set used_bits, normal_bits; // the bits that need a container; those that need more than a tagalong one
     StageRange *stage_ranges;   // by table
-    Map *writers_by_bits;       // once asked for
+    Map *writers_by_bits;       // the cache of tables_writing
     Set *coexists_with;         // by header: those that a packet may have along with it
     Set *summed_with;           // by header: those that one checksum takes along with it
     Validity validity;
     Set *forced_later;  // by table: those that dependencies put in a later stage
-    uint8_t **overlays; // by field and field, once asked for
+    uint8_t **overlays; // the cache of overlay_of, by field and field
 } Analysis;
 
-// `placed`, by table, may be NULL.
+// `placed` gives each table's stages in an earlier placement, or is NULL.
 Analysis *analyse_fields(const Chip *chip, Pipe *pipe, InvalidReads invalid_reads, HintList hints,
                          const StageRange *placed);
 
@@ -103,6 +113,7 @@ static inline FieldInfo *field_info(const Analysis *analysis, const Field *field
     return &analysis->fields[field->id];
 }
 
+// Numbers all the bits of all fields in one sequence. This gives the number of bit `bit` of an OP_FIELD.
 static inline uint32_t bit_number(const Analysis *analysis, const Expr *bits, uint32_t bit) {
     return field_info(analysis, bits->field)->first_bit + bits->lo + bit;
 }
@@ -111,19 +122,23 @@ static inline bool is_live_at_start(const FieldInfo *info) {
     return set_has(info->live_after, 0);
 }
 
+// Whether two fields may use the same bits of a container.
 typedef enum {
-    OVERLAY_NEVER = 1,
-    OVERLAY_ORDERED,   // one is dead before the other is written; this takes orderings
+    OVERLAY_NEVER = 1, // they interfere
+    OVERLAY_ORDERED,   // their live ranges are disjoint, so long as their tables keep their order
     OVERLAY_EXCLUSIVE, // no packet needs both
 } Overlay;
 
 Overlay overlay_of(const Analysis *analysis, const Field *a, const Field *b);
+// Whether the fields are mutually exclusive: no packet has both.
 bool fields_exclude(const Analysis *analysis, const Field *a, const Field *b);
 // Whether no packet needs the values that both have when the parser ends.
 bool exclusive_at_start(const Analysis *analysis, const Field *a, const Field *b);
+// Adds the orderings of tables that keep the two live ranges disjoint.
 void add_orderings(const Analysis *analysis, Field *a, Field *b, OrderingList *orderings);
-// How likely, from 0 to CERTAIN_CLASH, it costs a stage if the two tables write one container.
-// Tables that must share a stage cannot do so at all.
+
+// A container conflict: two tables that write one container cannot share a stage. Its cost is the chance, in
+// percent, that this adds a stage. It is fatal for tables that must share one.
 enum { CERTAIN_CONFLICT = 100, FATAL_CONFLICT = 5000 };
 uint32_t conflict_between(const Analysis *analysis, const Table *a, const Table *b);
 
@@ -136,7 +151,7 @@ static inline uint32_t misalignment_cost(const FieldInfo *info, const Slice *sli
         return 0;
     return info->must_be_aligned ? FATAL_CONFLICT : COST_HASH_GROUP;
 }
-// Those that write any of these bits of the field.
+// The tables that write any of these bits of the field.
 TableList tables_writing(const Analysis *analysis, const Field *field, uint32_t lo, uint32_t width);
 // The worst conflict between a table that is only in one list and one that is only in the other.
 uint32_t worst_conflict(const Analysis *analysis, TableList some, TableList others);

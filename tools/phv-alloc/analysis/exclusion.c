@@ -1,5 +1,9 @@
-// Which headers one packet can have together. A header is present from the moment that it is extracted, made
-// valid or written, to the end: its fields may well be read after it is made invalid.
+// Mutual exclusion of headers: a forward data-flow walk that finds which headers one packet can have
+// together. It starts from the parser's paths, follows the control, and fills in `coexists_with` and
+// `summed_with`. Headers that never coexist can be overlaid with no ordering of tables.
+//
+// A header counts as present from the moment that it is extracted, made valid or written, to the end, since
+// its fields may well be read after it is made invalid.
 #include "analysis.h"
 #include "pipefit/expr.h"
 
@@ -9,6 +13,7 @@ typedef struct {
     uint32_t *guards;          // by header: how many of the tests around this point show that it is valid
 } ExclusionWalk;
 
+// Adds the header to those that are present, and records that it coexists with them.
 static void mark_present(const ExclusionWalk *walker, Set present, const Header *header) {
     Set *coexists_with = walker->analysis->coexists_with;
     set_add(present, header->id);
@@ -26,6 +31,7 @@ static void start_thread(const ExclusionWalk *walker, const Thread *thread, Set 
             set_unite(present, analysis->validity.parsed_with[header->id]);
 }
 
+// Removes from `present` the headers that this outcome of a condition rules out.
 static void refine(const ExclusionWalk *walker, Set present, const Expr *condition, bool holds) {
     const Implied implied = implied_by(condition, holds);
     FOR_EACH (const Header *, header, implied.valid)
@@ -48,8 +54,10 @@ static void visit_access(const ExclusionWalk *walker, Set present, Access access
         return;
     if (writes && !walker->guards[header->id])
         set_add(walker->written_while_invalid, header->id);
-    if (header->valid == field ? writes && sets_valid(access.stmt)
-                               : writes || walker->analysis->invalid_reads == READS_ISOLATED)
+    bool needs_bits = writes || walker->analysis->invalid_reads == READS_ISOLATED;
+    if (field == header->valid)
+        needs_bits = writes && sets_valid(access.stmt);
+    if (needs_bits)
         mark_present(walker, present, header);
 }
 
@@ -101,10 +109,16 @@ static void walk_table(const ExclusionWalk *walker, const Stmt *apply, Set prese
 }
 
 static void walk(const ExclusionWalk *walker, StmtList stmts, Set present) {
-    FOR_EACH (const Stmt *, apply, stmts)
-        (apply->table->condition ? walk_gateway : walk_table)(walker, apply, present);
+    FOR_EACH (const Stmt *, apply, stmts) {
+        if (apply->table->condition)
+            walk_gateway(walker, apply, present);
+        else
+            walk_table(walker, apply, present);
+    }
 }
 
+// The deparser reads `part` under the flag `when`. A header that this flag does not guard needs its bits
+// then.
 static void read_at_end(const ExclusionWalk *walker, Set present, const Expr *part, const Field *when) {
     if (part->op == OP_FIELD && part->field->header && part->field->header->valid != when)
         mark_present(walker, present, part->field->header);
@@ -113,7 +127,7 @@ static void read_at_end(const ExclusionWalk *walker, Set present, const Expr *pa
             read_at_end(walker, present, arg, when);
 }
 
-// A checksum takes each container once, under one flag.
+// A checksum takes each container once, under one flag, so the headers that it covers may not be overlaid.
 static void keep_summed_apart(const ExclusionWalk *walker, const Expr *part) {
     const Set summed = set_new(walker->analysis->pipe->headers.len + 1);
     FOR_EACH (const Expr *, arg, part->args)

@@ -1,4 +1,6 @@
-// Collects what the tables, the parsers and the deparsers ask of each field.
+// Builds the Analysis of a pipe. One walk over its tables, deparsers and parser states records who reads and
+// writes each field, and what the hardware that does so demands of its container. The other files of this
+// folder then add annotations, mutual exclusion, live ranges and estimated stages.
 #include "analysis.h"
 #include "pipefit/expr.h"
 #include "pipefit/parde.h"
@@ -55,17 +57,24 @@ static void note_tables(Analysis *analysis) {
     const AlignedInputList inputs = stateful_aligned_inputs(analysis->pipe);
     FOR_EACH (AlignedInput, input, inputs) {
         FieldInfo *info = field_info(analysis, input.bits->field);
-        info->alu_input = info->must_be_aligned ? info->alu_input : input.bits;
+        if (!info->must_be_aligned)
+            info->alu_input = input.bits;
         info->must_be_aligned |= input.is_required;
     }
 }
 
+// The packet bits that a parser's assignment takes, alone or ORed into the field; or NULL.
 static const Expr *loaded_bits(const Expr *value) {
-    if (value && value->op == OP_OR)
-        return loaded_bits(value->args.at[0]) ? value->args.at[0] : loaded_bits(value->args.at[1]);
-    return value && value->op == OP_LOOKAHEAD ? value : NULL;
+    if (!value)
+        return NULL;
+    if (value->op != OP_OR)
+        return value->op == OP_LOOKAHEAD ? value : NULL;
+    if (loaded_bits(value->args.at[0]))
+        return value->args.at[0];
+    return loaded_bits(value->args.at[1]);
 }
 
+// How many bits of the packet the state is sure to have.
 static uint32_t extent_of(const State *state) {
     uint32_t extent = 0;
     FOR_EACH (const Stmt *, stmt, state->body) {
@@ -78,6 +87,7 @@ static uint32_t extent_of(const State *state) {
     return extent;
 }
 
+// The parser writes the field's whole container, which is `size` bits wide.
 static void mark_parsed_whole(Analysis *analysis, FieldInfo *info, uint32_t size) {
     use_bits(analysis, expr_field(info->field));
     info->is_parsed = info->is_parsed_whole = info->is_whole = info->needs_normal = true;
@@ -109,12 +119,13 @@ static void note_state(Analysis *analysis, const State *state) {
     }
 }
 
+// The parser supplies the timestamp and the version as if they were packet bytes, in that order.
 static void note_parser_output(Analysis *analysis, FieldInfo *info) {
     const ParserOutput output = parser_output(info->field);
     if (!output || !set_meets_range(analysis->used_bits, info->first_bit, info->field->width))
         return;
-    const uint32_t extent = TIMESTAMP_BITS + PARSER_VERSION_BITS,
-                   end = output == PARSER_OUTPUT_VERSION ? extent : TIMESTAMP_BITS;
+    const uint32_t extent = TIMESTAMP_BITS + PARSER_VERSION_BITS;
+    const uint32_t end = output == PARSER_OUTPUT_VERSION ? extent : TIMESTAMP_BITS;
     info->is_parsed = true;
     if (output == PARSER_OUTPUT_ERROR) {
         mark_parsed_whole(analysis, info, 16);
@@ -144,7 +155,9 @@ static void note_intrinsic(Analysis *analysis, Field *field) {
         note_deparsed(analysis, expr_field(field->flag), true)->is_pov = true;
     info->is_whole = true;
     info->is_alone |= input.is_alone;
-    info->max_offset = MIN(info->max_offset, input.at_bottom ? 0 : DEPARSER_SHIFTER_REACH - 1);
+    info->max_offset = MIN(info->max_offset, DEPARSER_SHIFTER_REACH - 1);
+    if (input.at_bottom)
+        info->max_offset = 0;
 }
 
 static void note_field_set(Analysis *analysis, const FieldSet *set) {
@@ -179,7 +192,8 @@ static bool is_written_in_parts(const FieldInfo *info) {
     return false;
 }
 
-// The deparser heeds it only once an action has written it.
+// Whether only the deparser reads the field, and only once an action has written it and so set its flag. Such
+// a field need not start as zero.
 static bool is_only_passed_on(const Analysis *analysis, const FieldInfo *info) {
     FOR_EACH (Write, write, info->writes)
         if (write.bits->width < info->field->width)

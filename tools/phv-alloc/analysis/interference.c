@@ -1,4 +1,9 @@
-// When each field is live, and so which fields can take turns in the same bits.
+// Live ranges and interference. Backward liveness gives each field the set of clauses after which it is live.
+// Two fields interfere if a clause writes one while the other is live, unless no packet has both.
+//
+// Fields that do not interfere in program order can still collide on the chip, which runs independent tables
+// in any order. An overlay therefore needs orderings between their tables, and is refused if those would
+// delay a table past its deadline. Answers are computed for a pair of fields on demand, and cached.
 #include "analysis.h"
 #include "pipefit/liveness.h"
 
@@ -7,7 +12,7 @@ typedef struct {
     const Field **owner; // by bit
 } LiveWalk;
 
-// With `valid`, only the fields of those headers.
+// Marks the fields of these bits as live after the clause. With `valid`, only the fields of those headers.
 static void note_live(const LiveWalk *walker, Set bits, uint32_t clause, const Set *valid) {
     for (uint32_t bit = set_next(bits, 0); bit != UINT32_MAX;) {
         FieldInfo *info = field_info(walker->analysis, walker->owner[bit]);
@@ -85,33 +90,37 @@ bool exclusive_at_start(const Analysis *analysis, const Field *a, const Field *b
            !set_has(analysis->validity.parsed_with[a->header->id], b->header->id);
 }
 
-// Whether a clause writes one while the other is needed, or writes both.
+// Whether a clause writes one field while the other is live, or writes both. Clause 0, the parser, does not
+// count for fields that it never gives to one packet.
 static bool live_ranges_interfere(const Analysis *analysis, const FieldInfo *a, const FieldInfo *b) {
     for (uint32_t i = 0; i < a->written_at.size; i++) {
         const uint64_t crossings =
             (a->written_at.words[i] & (b->live_after.words[i] | b->written_at.words[i])) |
             (b->written_at.words[i] & a->live_after.words[i]);
-        if (crossings && (i || crossings > 1 || !exclusive_at_start(analysis, a->field, b->field)))
+        const bool is_only_at_start = i == 0 && crossings == 1;
+        if (crossings && !(is_only_at_start && exclusive_at_start(analysis, a->field, b->field)))
             return true;
     }
     return false;
 }
 
-// The deparser lists both, even if their header is never valid; and a checksum takes each container once.
+// Whether one list of the deparser names both fields, which must then differ in their bits. Its dictionary
+// lists all of a header, even one that is never valid, and a checksum takes each container once.
 static bool are_listed_together(const Analysis *analysis, const FieldInfo *a, const FieldInfo *b) {
     const Header *first = a->field->header, *second = b->field->header;
     return a->is_deparsed && b->is_deparsed && a->field->kind == FIELD_HEADER && first && second &&
            (first == second || set_has(analysis->summed_with[first->id], second->id));
 }
 
-// The last in which an overlay may make the table start.
+// The last stage to which an overlay may push the table.
 static uint32_t deadline_of(const Analysis *analysis, const Table *table) {
     const StageRange *range = &analysis->stage_ranges[table->id];
     return analysis->max_delay ? range->latest + analysis->max_delay - 1 : range->first;
 }
 
-// Visits what it takes for `second` to follow `first` in the same bits. False if the stages would not allow
-// it.
+// For `second` to take over the bits of `first`, each write of it must follow the uses of `first` that
+// precede it in the program. With `orderings`, this adds those. Without, it returns whether they all meet the
+// deadline.
 static bool order_live_ranges(const Analysis *analysis, const FieldInfo *first, const FieldInfo *second,
                               OrderingList *orderings) {
     FOR_EACH (TableUse, write, second->uses) {
@@ -137,9 +146,9 @@ static Overlay compute_overlay(const Analysis *analysis, const FieldInfo *a, con
         return OVERLAY_EXCLUSIVE;
     if (are_listed_together(analysis, a, b) || live_ranges_interfere(analysis, a, b))
         return OVERLAY_NEVER;
-    return order_live_ranges(analysis, a, b, NULL) && order_live_ranges(analysis, b, a, NULL)
-               ? OVERLAY_ORDERED
-               : OVERLAY_NEVER;
+    if (order_live_ranges(analysis, a, b, NULL) && order_live_ranges(analysis, b, a, NULL))
+        return OVERLAY_ORDERED;
+    return OVERLAY_NEVER;
 }
 
 Overlay overlay_of(const Analysis *analysis, const Field *a, const Field *b) {

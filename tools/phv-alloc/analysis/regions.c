@@ -1,3 +1,6 @@
+// Finds the smallest single-entry region of a control that holds a set of tables. It starts from the thread's
+// block, and descends while one branch of one apply holds them all. Initialisations and spill code go at the
+// region's edges.
 #include "regions.h"
 #include "pipefit/clause.h"
 #include "pipefit/stmt.h"
@@ -33,8 +36,11 @@ static bool holds_any(const Analysis *analysis, const Stmt *apply, Set tables) {
 static Region region_in(const Analysis *analysis, StmtList *block, Set tables) {
     Region found = {block, 0, 0};
     FOR_EACH (const Stmt *, apply, *block)
-        if (holds_any(analysis, apply, tables))
-            found = (Region){block, found.end ? found.first : apply_index, apply_index + 1};
+        if (holds_any(analysis, apply, tables)) {
+            if (!found.end)
+                found.first = apply_index;
+            found.end = apply_index + 1;
+        }
     return found;
 }
 
@@ -54,7 +60,8 @@ static Region region_under(const Analysis *analysis, const Stmt *apply, Set tabl
         const Region found = region_in(analysis, &branch->body, tables);
         if (found.end && (only.end || repeats_a_table(analysis, branch->body)))
             return (Region){0};
-        only = found.end ? found : only;
+        if (found.end)
+            only = found;
     }
     return only;
 }

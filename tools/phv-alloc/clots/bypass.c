@@ -1,4 +1,7 @@
-// The order of the passes that keep header bytes out of containers.
+// Keeps header bytes out of containers. A CLOT is a run of packet bytes that the parser tags and the deparser
+// copies to the output. For each thread this drops the headers that never go out, chooses CLOTs, and replaces
+// bytes that never vary by the deparser's constants. Extractions that nothing reads any more are then
+// removed.
 #include "clots.h"
 #include "context.h"
 
@@ -9,8 +12,9 @@ void bypass_containers(Pipe *pipe, const Chip *chip) {
             continue;
         const ClotContext context = clot_context_of(chip, pipe, thread);
         has_changed |= drop_dead_emits(&context);
-        const ClotList clots =
-            chip->clots->tags ? choose_clots(&context, find_candidates(&context)) : (ClotList){0};
+        ClotList clots = {0};
+        if (chip->clots->tags)
+            clots = choose_clots(&context, find_candidates(&context));
         rewrite_with_clots(&context, clots);
         has_changed |= emit_constants(&context) || clots.len;
     }

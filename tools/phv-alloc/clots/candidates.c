@@ -1,10 +1,14 @@
-// Finds the bytes of each Emit that are, in every packet that has it, just as the parser met them.
+// Finds the candidate CLOTs. A byte of an Emit qualifies if, in every packet that has it, the parser extracts
+// it once, within the depth that CLOTs reach, and no action writes it. Each such byte gets a benefit, and
+// each Emit is covered from its first such byte to its last with the longest CLOTs that the chip allows.
+// Bytes in between that do not qualify are overwritten from containers.
 #include "context.h"
 
-// A byte that tables read needs its container anyway, but only until the last of them.
+// A byte that tables read gains less from a CLOT: it still needs a container, but only until its last reader.
 enum { BENEFIT_UNREAD = 4, BENEFIT_READ = 1, NO_START = INT32_MIN };
 
-// False unless each packet that has the flag set has passed exactly one of the states, once.
+// Finds the states that make the Emit's header valid. False unless each packet that has the header has passed
+// exactly one of them, once.
 static bool find_sites(const ClotContext *context, ParsedEmit *parsed) {
     const Field *flag = parsed->emit->when;
     FOR_EACH (Writer, writer, context->writers[flag->id]) {
@@ -60,7 +64,8 @@ static uint32_t byte_benefit(const ClotContext *context, const ParsedEmit *parse
         if (bit.part->op != OP_ANY &&
             (!bit.field || use_of(context, bit)->is_pinned || !is_as_parsed(context, parsed, bit, place)))
             return 0;
-        benefit = use_of(context, bit)->is_read ? BENEFIT_READ : benefit;
+        if (use_of(context, bit)->is_read)
+            benefit = BENEFIT_READ;
     }
     return benefit;
 }
@@ -77,7 +82,9 @@ static bool is_within_reach(const ClotContext *context, const ParsedEmit *parsed
     return true;
 }
 
-// The CLOTs share the parser's last checksum unit, so a state sums only one, and the program must leave it.
+// Whether the parser can sum the Emit's bytes for a deparser's checksum. CLOTs use the parser's last checksum
+// unit, so the program must leave that free, and a state can sum only one. `summing` has the states that do
+// already.
 static bool can_be_summed(const ClotContext *context, const ParsedEmit *parsed, Set summing) {
     const Header *header = parsed->emit->when->header;
     FOR_EACH (ExtractSite, site, parsed->sites)
@@ -87,6 +94,7 @@ static bool can_be_summed(const ClotContext *context, const ParsedEmit *parsed, 
            context->parser_checksums.len < context->chip->parser->checksum_units;
 }
 
+// A byte that a checksum takes can be in a CLOT only if the parser can sum it, and as a whole byte.
 static void note_sum(const ClotContext *context, ParsedEmit *parsed, const EmitBit *bits, EmitByte *byte,
                      bool can_sum) {
     const BitUse *top = use_of(context, bits[0]);
@@ -117,13 +125,15 @@ static bool can_cut(const ClotContext *context, EmitBit before, EmitBit after) {
            !is_touched(context, before) || !is_touched(context, after);
 }
 
-// Bytes with no cut between them go out the same way.
+// Bytes with no cut between them go out the same way, so if one needs a container, all do.
 static void exclude_uncuttable_neighbours(const ParsedEmit *parsed) {
     EmitByte *bytes = parsed->bytes.at;
     for (uint32_t i = 1; i < parsed->bytes.len; i++)
-        bytes[i].benefit *= bytes[i].can_start || bytes[i - 1].benefit;
+        if (!bytes[i].can_start && !bytes[i - 1].benefit)
+            bytes[i].benefit = 0;
     for (uint32_t i = parsed->bytes.len; i-- > 1;)
-        bytes[i - 1].benefit *= bytes[i].can_start || bytes[i].benefit;
+        if (!bytes[i].can_start && !bytes[i].benefit)
+            bytes[i - 1].benefit = 0;
 }
 
 static void weigh_bytes(const ClotContext *context, ParsedEmit *parsed, Set summing) {
@@ -134,7 +144,8 @@ static void weigh_bytes(const ClotContext *context, ParsedEmit *parsed, Set summ
                                        .can_start = !i || can_cut(context, bits[8 * i - 1], bits[8 * i])});
     const bool can_sum = can_be_summed(context, parsed, summing);
     for (size_t i = 0; i < count; i++) {
-        parsed->bytes.at[i].benefit *= is_within_reach(context, parsed, (uint32_t)i);
+        if (!is_within_reach(context, parsed, (uint32_t)i))
+            parsed->bytes.at[i].benefit = 0;
         note_sum(context, parsed, bits + 8 * i, &parsed->bytes.at[i], can_sum);
     }
     exclude_uncuttable_neighbours(parsed);

@@ -1,10 +1,13 @@
-// Makes the candidates keep their distance in every packet, and drops the least useful while there are too
-// many.
+// Chooses CLOTs from the candidates, greedily. Two CLOTs of one packet must keep the chip's gap between them,
+// so each pair that comes too near is trimmed where that loses least. If there are then too many for one
+// packet, for the tags or for the deparser's dictionary, the least useful candidate is dropped and the
+// trimming starts again.
 #include "context.h"
 
 // A byte left over beside a CLOT takes an 8-bit container, and those are the scarcest.
 enum { COST_ODD_REMAINDER = 5, MAX_TRIM = 8 };
 
+// A CLOT, by its index, that some state issues.
 typedef struct {
     uint32_t clot;
     int32_t start; // of its Emit
@@ -30,7 +33,7 @@ static bool is_empty(Clot clot) {
     return clot.first >= clot.end;
 }
 
-// Actions only ever clear these flags.
+// Whether some action clears `flag` but not `other`. Actions never set the flags of candidates.
 static bool is_cleared_without(const ClotContext *context, const Field *flag, const Field *other) {
     FOR_EACH (Writer, writer, context->writers[flag->id])
         if (!writer.state && !body_writes(*writer.body, other))
@@ -96,13 +99,19 @@ static int32_t net_benefit(Clot clot) {
     return (int32_t)clot_benefit(clot) - (int32_t)(COST_ODD_REMAINDER * odd_remainders);
 }
 
+// A trim of MAX_TRIM stands for dropping the whole CLOT.
+static uint32_t trim_length(Clot clot, uint32_t trim) {
+    return trim == MAX_TRIM ? clot.end : trim;
+}
+
+// Trims the end of the first CLOT and the start of the second, so that they keep the gap at the least loss.
 static void separate_pair(const ClotContext *context, const Pair *pair) {
     const Clot first = *pair->first, second = *pair->second;
     int32_t best = INT32_MIN;
     for (uint32_t tail = 0; tail <= MAX_TRIM; tail++)
         for (uint32_t head = 0; head <= MAX_TRIM; head++) {
-            const Clot a = trimmed(first, 0, tail == MAX_TRIM ? first.end : tail);
-            const Clot b = trimmed(second, head == MAX_TRIM ? second.end : head, 0);
+            const Clot a = trimmed(first, 0, trim_length(first, tail));
+            const Clot b = trimmed(second, trim_length(second, head), 0);
             const bool is_apart =
                 is_empty(a) || is_empty(b) || gap_between(pair, a, b) >= (int32_t)context->chip->clots->gap;
             if (is_apart && net_benefit(a) + net_benefit(b) > best) {
@@ -138,22 +147,22 @@ static void keep_gaps(const Chooser *chooser) {
     }
 }
 
-// Of some CLOTs, how many there are and which is worth least.
+// How many CLOTs a set has, and which of them has the least benefit.
 typedef struct {
-    uint32_t count;
+    uint32_t total;
     const Clot *least_useful;
 } ClotCount;
 
 static ClotCount count_with(ClotCount count, const Clot *clot) {
     if (is_empty(*clot))
         return count;
-    return (ClotCount){count.count + 1,
-                       count.least_useful && clot_benefit(*count.least_useful) < clot_benefit(*clot)
-                           ? count.least_useful
-                           : clot};
+    if (!count.least_useful || clot_benefit(*clot) <= clot_benefit(*count.least_useful))
+        count.least_useful = clot;
+    count.total++;
+    return count;
 }
 
-// No state in a loop issues any, so this ends.
+// The CLOTs on the parser's path that has the most. No state in a loop issues any, so the iteration ends.
 static ClotCount busiest_path(const Chooser *chooser, const Parser *parser) {
     ClotCount *before = NEW_ARRAY(ClotCount, chooser->context->pipe->states.len), worst = {0};
     for (bool changed = true; changed;) {
@@ -162,9 +171,10 @@ static ClotCount busiest_path(const Chooser *chooser, const Parser *parser) {
             ClotCount count = before[state->id];
             FOR_EACH (ClotSite, site, chooser->clots_in[state->id])
                 count = count_with(count, &chooser->clots.at[site.clot]);
-            worst = count.count > worst.count ? count : worst;
+            if (count.total > worst.total)
+                worst = count;
             FOR_EACH (const Transition *, transition, state->transitions)
-                if (transition->next && count.count > before[transition->next->id].count) {
+                if (transition->next && count.total > before[transition->next->id].total) {
                     before[transition->next->id] = count;
                     changed = true;
                 }
@@ -173,7 +183,8 @@ static ClotCount busiest_path(const Chooser *chooser, const Parser *parser) {
     return worst;
 }
 
-// An estimate, since no container lies across two entries: two bytes of each are taken to stay empty.
+// Estimates the entries that the deparser's dictionary needs. No container lies across two entries, so two
+// bytes of each are taken to stay empty.
 static uint32_t dictionary_size(const Chooser *chooser) {
     const Chip *chip = chooser->context->chip;
     const uint32_t filled = chip->deparser->entry_bytes - 2;
@@ -198,15 +209,15 @@ static const Clot *clot_to_drop(const Chooser *chooser) {
     const Chip *chip = chooser->context->chip;
     FOR_EACH (const Parser *, parser, chooser->context->thread->parsers) {
         const ClotCount path = busiest_path(chooser, parser);
-        if (path.count > chip->clots->per_packet)
+        if (path.total > chip->clots->per_packet)
             return path.least_useful;
     }
     ClotCount all = {0};
     for (uint32_t i = 0; i < chooser->clots.len; i++)
         all = count_with(all, &chooser->clots.at[i]);
-    return all.count > chip->clots->tags || dictionary_size(chooser) > chip->deparser->dictionary_entries
-               ? all.least_useful
-               : NULL;
+    if (all.total > chip->clots->tags || dictionary_size(chooser) > chip->deparser->dictionary_entries)
+        return all.least_useful;
+    return NULL;
 }
 
 ClotList choose_clots(const ClotContext *context, ClotList candidates) {

@@ -1,4 +1,4 @@
-// Header bytes that reach the deparser without a container.
+// Lets header bytes reach the deparser without a container, on chips that can do so.
 #ifndef PHV_ALLOC_CLOTS_H
 #define PHV_ALLOC_CLOTS_H
 

@@ -1,4 +1,6 @@
-// Finds the bytes that have one value whenever they go out, and has the deparser emit that.
+// Constant propagation into the deparser. A byte of a header that has one value whenever it goes out, and
+// that nothing else reads, needs no container: the deparser emits one of its own constants instead. Those are
+// few, and go to the first bytes that qualify.
 #include "context.h"
 
 enum { VARIES = -1 };
@@ -26,7 +28,7 @@ static bool is_written_with(const ClotContext *context, EmitBit bit, const Field
     return true;
 }
 
-// A bit that something else reads would keep its container, so it counts as one that varies.
+// 0, 1 or VARIES. A bit that something else reads would keep its container, so it counts as one that varies.
 static int32_t bit_value(const ClotContext *context, const Emit *emit, EmitBit bit) {
     if (!bit.field)
         return bit.part->op == OP_ANY ? 0 : VARIES;
@@ -41,12 +43,15 @@ static int32_t bit_value(const ClotContext *context, const Emit *emit, EmitBit b
     }
     if (use->is_read || use->is_pinned || use->sum || (is_written[0] && is_written[1]))
         return VARIES;
-    return !is_written[1] || is_written_at_start(context, bit) || is_written_with(context, bit, emit->when)
-               ? is_written[1]
-               : VARIES;
+    if (!is_written[1])
+        return 0;
+    // A bit starts as 0, so it is 1 only if every packet that has the header has passed a write.
+    if (is_written_at_start(context, bit) || is_written_with(context, bit, emit->when))
+        return 1;
+    return VARIES;
 }
 
-// Each value that it gives takes one of the chip's constants.
+// The byte's value, or VARIES. A new value is added to `values`, the chip's constants that are taken.
 static int32_t byte_value(const ClotContext *context, const Emit *emit, const EmitBit *bits,
                           NumberList *values) {
     uint32_t value = 0;
@@ -82,13 +87,16 @@ static bool replace_constants(const ClotContext *context, Emit *emit, NumberList
         const bool is_odd = (count - first) % 2;
         const int32_t high = byte_value(context, emit, bits + (size_t)8 * first, values);
         size = is_odd ? 1 : 2;
-        const int32_t low = is_odd ? 0 : byte_value(context, emit, bits + (size_t)8 * first + 8, values);
+        int32_t low = 0;
+        if (!is_odd)
+            low = byte_value(context, emit, bits + (size_t)8 * first + 8, values);
         if (high == VARIES || low == VARIES) {
             values->len = known;
             continue;
         }
-        for (uint32_t i = 0; i < size; i++)
-            replace_bits(&emit->parts, 8 * (first + i), expr_number(8, (uint32_t)(i ? low : high)));
+        replace_bits(&emit->parts, 8 * first, expr_number(8, (uint32_t)high));
+        if (!is_odd)
+            replace_bits(&emit->parts, 8 * first + 8, expr_number(8, (uint32_t)low));
         has_any = true;
     }
     return has_any;

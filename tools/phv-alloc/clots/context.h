@@ -1,4 +1,4 @@
-// What the passes that choose CLOTs and constants share.
+// What the passes that choose CLOTs and deparser constants share. bypass.c gives their order.
 #ifndef PHV_ALLOC_CLOTS_CONTEXT_H
 #define PHV_ALLOC_CLOTS_CONTEXT_H
 
@@ -12,11 +12,12 @@ typedef struct {
     uint32_t distance;
 } Neighbour;
 
-// Where a state lies among the others, in bytes.
+// Where a parser state lies in the packet and among the other states. Distances are in bytes.
 typedef struct {
-    uint32_t advance, extent;      // what it consumes; what it is sure to have
-    uint32_t min_depth, max_depth; // its depth; `max_depth` stops at the depth that CLOTs cannot pass
-    Set later;                     // the states that may follow it, itself too if it is in a loop
+    uint32_t advance, extent; // what it consumes; what it is sure to have
+    uint32_t min_depth,
+        max_depth; // where it can start; the maximum stops at the depth that CLOTs cannot pass
+    Set later;     // the states that may follow it, itself too if it is in a loop
     LIST_OF(Neighbour) neighbours; // itself, and those whose CLOTs could come too near to its own
 } StatePosition;
 
@@ -29,12 +30,13 @@ typedef struct {
 
 typedef LIST_OF(Writer) WriterList;
 
-// The deparser's checksums that are alike.
+// A checksum that the deparser computes, which several Emits may have.
 typedef struct {
     const Expr *update;
     ExprList args; // as they are rewritten
 } DeparserChecksum;
 
+// Who reads one bit of a field.
 typedef struct {
     bool is_read;   // by a table, or by the deparser other than in a header or a checksum
     bool is_pinned; // it must go out of a container
@@ -42,6 +44,7 @@ typedef struct {
     uint32_t place; // how many bits of the sum's data stand before it
 } BitUse;
 
+// What is known of one thread.
 typedef struct {
     const Chip *chip;
     Pipe *pipe;
@@ -61,13 +64,13 @@ typedef struct {
 } EmitBit;
 
 typedef struct {
-    uint32_t benefit; // of having it in a CLOT; 0 if something else must go out in its place
+    uint32_t benefit; // of having it in a CLOT; 0 if it must come from a container
     bool can_start;   // a cut before it splits no field that a table touches
-    bool is_summed;   // by its stretch's checksum
+    bool is_summed;   // by the checksum of its ParsedEmit
     uint32_t place;   // then, how many bits of that one's data stand before it
 } EmitByte;
 
-// A state that validates an Emit, and where in its packet bytes the Emit would start.
+// A state that makes an Emit's header valid, and the byte of that state at which the Emit starts.
 typedef struct {
     State *state;
     int32_t start;
@@ -82,7 +85,7 @@ typedef struct {
     DeparserChecksum *sum; // the one checksum that can take its bytes from a CLOT
 } ParsedEmit;
 
-// The bytes of a stretch from `first` up to `end`; none once it has shrunk away.
+// The bytes of an Emit from `first` up to `end`. It is empty once it has been trimmed away.
 typedef struct {
     const ParsedEmit *parsed;
     uint32_t first, end;
@@ -94,28 +97,29 @@ ClotContext clot_context_of(const Chip *chip, Pipe *pipe, const Thread *thread);
 StatePosition *find_positions(const Chip *chip, const Pipe *pipe, const Thread *thread);
 // Fills in `max_depth`, up to `limit`.
 void find_greatest_depths(const Pipe *pipe, const Parser *parser, StatePosition *positions, uint32_t limit);
-// In wire order.
+// The Emit's bits, in wire order.
 const EmitBit *emit_bits(const Emit *emit, uint32_t *byte_count);
 bool writes_bit(Writer writer, uint32_t bit);
 // Whether an action may set the flag.
 bool is_set_by_tables(const ClotContext *context, const Field *flag);
 
 bool body_writes(StmtList body, const Field *field);
-// False if there is none.
+// Removes the Emits that never go out. False if there are none.
 bool drop_dead_emits(const ClotContext *context);
 
 // The longest CLOTs that the Emits could have, if there were no others.
 ClotList find_candidates(const ClotContext *context);
 uint32_t clot_benefit(Clot clot);
-// The same bytes, less those at either end at which no CLOT should start or stop.
+// The same CLOT, without the bytes at either end at which none should start or stop.
 Clot clot_normalised(Clot clot);
 // Shrinks and drops candidates until the chip can have them all.
 ClotList choose_clots(const ClotContext *context, ClotList candidates);
 
 // Puts `value` in place of as many bits of the parts, after the first `start`.
 void replace_bits(ExprList *parts, uint32_t start, Expr *value);
+// Has the parser fill the CLOTs, and the deparser emit and sum them.
 void rewrite_with_clots(const ClotContext *context, ClotList clots);
-// False if no byte is constant.
+// Has the deparser emit its own constants for bytes that never vary. False if there are none.
 bool emit_constants(const ClotContext *context);
 
 #endif

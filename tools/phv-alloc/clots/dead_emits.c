@@ -1,4 +1,5 @@
-// Drops the Emits of headers that the control always makes invalid, as it does a bridge header in egress.
+// Drops the Emits of headers that the control makes invalid on every path and never makes valid, as egress
+// does with a bridge header. Their fields then need no containers at the deparser.
 #include "context.h"
 
 bool body_writes(StmtList body, const Field *field) {
@@ -30,7 +31,7 @@ static bool apply_writes(const Stmt *apply, const Field *flag) {
     return always;
 }
 
-// On every path.
+// Whether every path through the block writes the flag.
 static bool block_writes(StmtList block, const Field *flag) {
     FOR_EACH (const Stmt *, apply, block) {
         if (apply_writes(apply, flag))

@@ -1,5 +1,6 @@
-// The greatest depth of each state. It is kept for each value of the counter, which so bounds the loops on
-// it.
+// Finds the greatest depth in a packet at which each parser state can start. It is a longest-path search with
+// a worklist, over pairs of a state and a value of the parser's counter. Following the counter bounds the
+// loops that count down; any other loop runs until it reaches the limit.
 #include "context.h"
 
 enum { COUNTER_VALUES = UINT8_MAX + 1 };
@@ -28,19 +29,22 @@ static void enqueue(DepthSearch *search, Visit visit, uint32_t depth) {
     PUSH(search->worklist, visit);
 }
 
-typedef enum { BY_NO_MEANS, MATCH_MAYBE, MATCH_ALWAYS } Match;
+typedef enum { MATCH_NEVER, MATCH_MAYBE, MATCH_ALWAYS } Match;
 
+// Whether the transition is taken with this value of the counter. Nothing is known of the other keys.
 static Match match_of(const State *state, const Transition *transition, uint8_t counter) {
     Match match = transition->value_set ? MATCH_MAYBE : MATCH_ALWAYS;
     FOR_EACH (const Pattern *, pattern, transition->patterns) {
         const Expr *key = state->keys.at[pattern_index];
         if (bits_is_zero(pattern->mask))
             continue;
-        if (key->op != OP_CALL)
+        if (key->op != OP_CALL) {
             match = MATCH_MAYBE;
-        else if (bits_is_zero(pattern->value) ==
-                 (key->method == METHOD_IS_ZERO ? !counter : counter > INT8_MAX))
-            return BY_NO_MEANS;
+            continue;
+        }
+        const bool holds = key->method == METHOD_IS_ZERO ? counter == 0 : counter > INT8_MAX;
+        if (bits_is_zero(pattern->value) == holds)
+            return MATCH_NEVER;
     }
     return match;
 }
@@ -48,7 +52,7 @@ static Match match_of(const State *state, const Transition *transition, uint8_t 
 static void follow_transitions(DepthSearch *search, const State *state, uint8_t counter, uint32_t depth) {
     FOR_EACH (const Transition *, transition, state->transitions) {
         const Match match = match_of(state, transition, counter);
-        if (match != BY_NO_MEANS && transition->next)
+        if (match != MATCH_NEVER && transition->next)
             enqueue(search, (Visit){transition->next, counter}, depth);
         if (match == MATCH_ALWAYS)
             return;
@@ -63,11 +67,13 @@ static const Stmt *counter_call(const State *state) {
 }
 
 static uint8_t argument(const Stmt *call, uint32_t index, uint8_t fallback) {
-    const Expr *arg = index < call->args.len ? call->args.at[index] : NULL;
-    return arg && arg->op == OP_CONST ? (uint8_t)bits_low(arg->value) : fallback;
+    if (index >= call->args.len || call->args.at[index]->op != OP_CONST)
+        return fallback;
+    return (uint8_t)bits_low(call->args.at[index]->value);
 }
 
-// A load may give any value under its mask, and a pop any at all.
+// Applies what the state does to the counter. A load from the packet may give any value under its mask, and a
+// pop any at all.
 static void visit_state(DepthSearch *search, Visit visit) {
     enum { MASK = 3, ADDEND };
     const State *state = visit.state;
@@ -77,12 +83,12 @@ static void visit_state(DepthSearch *search, Visit visit) {
     if (!call) {
         follow_transitions(search, state, visit.counter, depth);
     } else if (call->args.len == 1) {
-        const uint8_t amount = argument(call, 0, 0);
-        follow_transitions(search, state,
-                           call->method == METHOD_INCREMENT   ? visit.counter + amount
-                           : call->method == METHOD_DECREMENT ? visit.counter - amount
-                                                              : amount,
-                           depth);
+        uint8_t counter = argument(call, 0, 0);
+        if (call->method == METHOD_INCREMENT)
+            counter = visit.counter + counter;
+        else if (call->method == METHOD_DECREMENT)
+            counter = visit.counter - counter;
+        follow_transitions(search, state, counter, depth);
     } else {
         for (uint32_t value = 0; value < COUNTER_VALUES; value++)
             if (!(value & ~(uint32_t)argument(call, MASK, UINT8_MAX)))

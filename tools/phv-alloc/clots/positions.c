@@ -1,4 +1,6 @@
-// How deep in a packet each state of a parser lies, and which states follow it.
+// Finds where each parser state lies: its least depth in a packet, the states that can follow it, and those
+// that start near enough for their CLOTs to meet its own. Depths and reachability are iterated to a fixed
+// point over the transitions.
 #include "context.h"
 
 static void note_extent(const Expr *expr, void *found) {
@@ -18,7 +20,7 @@ static StatePosition position_alone(const Pipe *pipe, const State *state) {
     return position;
 }
 
-// Returns whether either has changed.
+// Passes reachability backwards over a transition, and depth forwards. Returns whether either changed.
 static bool relax(StatePosition *from, const State *next, StatePosition *to) {
     const uint32_t min_depth = to->min_depth;
     const bool is_known = set_has(from->later, next->id) && set_includes(from->later, to->later);

@@ -1,4 +1,5 @@
-// Makes a field of each CLOT, which the parser fills and the deparser emits and sums.
+// Rewrites the program to use the chosen CLOTs. Each becomes a field, which its parser states assign from the
+// packet, and which takes the place of its bytes in the deparser's Emit and checksum.
 #include "context.h"
 #include "pipefit/stmt.h"
 
@@ -8,25 +9,40 @@ void replace_bits(ExprList *parts, uint32_t start, Expr *value) {
     uint32_t first = 0;
     FOR_EACH (Expr *, part, *parts) {
         const uint32_t last = first + part->width;
-        if (first < start)
-            PUSH(result, last <= start ? part : expr_slice(part, last - start, start - first));
-        if (first <= start && start < last)
-            PUSH(result, value);
-        if (last > end)
-            PUSH(result, first >= end ? part : expr_slice(part, 0, last - end));
+        if (last <= start || first >= end) {
+            PUSH(result, part);
+        } else {
+            if (first < start)
+                PUSH(result, expr_slice(part, last - start, start - first));
+            if (first <= start)
+                PUSH(result, value);
+            if (last > end)
+                PUSH(result, expr_slice(part, 0, last - end));
+        }
         first = last;
     }
     *parts = result;
 }
 
+// The operands of a concatenation, or else the expression alone, in a new list.
+static ExprList parts_of(Expr *expr) {
+    ExprList parts = {0};
+    if (expr->op == OP_CONCAT)
+        APPEND(parts, expr->args);
+    else
+        PUSH(parts, expr);
+    return parts;
+}
+
+// The fields whose bits the CLOT holds, with OP_ANY for the rest.
 static ExprList carried_bits(Clot clot) {
     Expr *all = expr_concat(clot.parsed->emit->parts);
     Expr *own = expr_slice(all, all->width - 8 * clot.end, 8 * (clot.end - clot.first));
-    const ExprList parts = own->op == OP_CONCAT ? own->args : (ExprList){&own, 1, 1};
-    ExprList bits = {0};
-    FOR_EACH (Expr *, part, parts)
-        PUSH(bits, part->op == OP_FIELD ? part : MAKE(Expr, .op = OP_ANY, .width = part->width));
-    return bits;
+    const ExprList parts = parts_of(own);
+    FOR_EACH (const Expr *, part, parts)
+        if (part->op != OP_FIELD)
+            parts.at[part_index] = MAKE(Expr, .op = OP_ANY, .width = part->width);
+    return parts;
 }
 
 static Field *clot_field(const ClotContext *context, Clot clot, uint32_t tag) {
@@ -60,9 +76,7 @@ static void take_from_clot(Clot clot, Field *field) {
 }
 
 static void replace_checksum(const ClotContext *context, const DeparserChecksum *sum) {
-    Expr *data = expr_concat(sum->args);
-    ExprList args = {0};
-    APPEND(args, (data->op == OP_CONCAT ? data->args : (ExprList){&data, 1, 1}));
+    const ExprList args = parts_of(expr_concat(sum->args));
     FOR_EACH (const Emit *, emit, context->thread->deparser->emits)
         FOR_EACH (const Expr *, part, emit->parts)
             if (expr_equal(part, sum->update))

@@ -1,4 +1,4 @@
-// Who writes and who reads each bit of a thread's fields.
+// Builds the ClotContext of a thread: the statements that write each field, and who reads each bit.
 #include "context.h"
 #include "pipefit/access.h"
 

@@ -1,4 +1,9 @@
-// The places that a chunk could take, and what each would cost.
+// Lists the places that a chunk could take, each a container and an offset, with its cost. A place is offered
+// if the chunk interferes with nothing in its bits. The cost adds the price of a new container, container
+// conflicts, crossbar bytes and waste in digests.
+//
+// Whether instructions exist for the place is slower to find out, so legality.c checks that later, and only
+// for the cheapest candidates.
 #include "packer.h"
 #include "pipefit/chip.h"
 
@@ -14,12 +19,13 @@ enum {
 
 // What a container's residents mean for a chunk.
 typedef struct {
-    uint32_t taken;   // by anyone
-    uint32_t blocked; // for a chunk of one slice
-    uint32_t ordered_overlay;
-    uint32_t shared_tables[4]; // by byte
-    bool is_in_digest;         // a digest may send the container already
-    bool mixes_digest;         // it would hold members of a digest beside other fields
+    uint32_t taken;           // the bits that any resident reserves
+    uint32_t blocked;         // those that a chunk of one slice cannot use
+    uint32_t ordered_overlay; // those that it can use, given orderings of tables
+    uint32_t
+        shared_tables[WIDEST_CONTAINER_BITS / 8]; // by byte: how many tables match both it and a resident
+    bool is_in_digest;                            // a digest may send the container already
+    bool mixes_digest;                            // it would hold members of a digest beside other fields
     int32_t cost;
 } Occupancy;
 
@@ -30,13 +36,20 @@ static uint32_t bits_above(const Chunk *chunk, uint32_t size, uint32_t offset) {
 uint32_t zeros_at(const Chunk *chunk, uint32_t size, uint32_t offset) {
     if (chunk->is_parsed)
         return 0;
-    return (chunk->roles & ROLE_ZEROS_ABOVE ? bits_above(chunk, size, offset) : 0) |
-           (chunk->roles & ROLE_ZEROS_BELOW ? bit_run(0, offset) : 0);
+    uint32_t zeros = 0;
+    if (chunk->roles & ROLE_ZEROS_ABOVE)
+        zeros |= bits_above(chunk, size, offset);
+    if (chunk->roles & ROLE_ZEROS_BELOW)
+        zeros |= bit_run(0, offset);
+    return zeros;
 }
 
 uint32_t scratch_at(const Chunk *chunk, uint32_t size, uint32_t offset) {
-    const uint32_t spoilt = (chunk->roles & ROLE_CARRIES ? bits_above(chunk, size, offset) : 0) |
-                            (chunk->roles & ROLE_RESULT ? bit_run(0, offset) : 0);
+    uint32_t spoilt = 0;
+    if (chunk->roles & ROLE_CARRIES)
+        spoilt |= bits_above(chunk, size, offset);
+    if (chunk->roles & ROLE_RESULT)
+        spoilt |= bit_run(0, offset);
     return spoilt & ~zeros_at(chunk, size, offset);
 }
 
@@ -78,22 +91,29 @@ static uint32_t count_shared(Set a, Set b) {
     return MIN(count, MOST_SHARED_TABLES);
 }
 
-// False if the two cannot be in one container at all.
+// Adds to `occupancy` what one resident means for a slice of the chunk. False if the two cannot be in one
+// container at all. A chunk on the wire has only one offset, so its overlap is known here.
 static bool add_resident(const Analysis *analysis, const Chunk *chunk, const Slice *slice,
                          const Slice *resident, Occupancy *occupancy) {
     const FieldInfo *info = field_info(analysis, slice->field),
                     *other = field_info(analysis, resident->field);
     if (info->is_alone || other->is_alone || CONTAINS(info->no_pack, resident->field))
         return false;
-    const bool are_near = !chunk->is_on_wire || (slice_mask(slice) & bits_reserved(resident));
+    const bool may_overlap = !chunk->is_on_wire || (slice_mask(slice) & bits_reserved(resident));
     const bool is_solitary = info->is_solitary || other->is_solitary;
-    const Overlay overlay =
-        are_near || is_solitary ? overlay_of(analysis, slice->field, resident->field) : OVERLAY_NEVER;
-    if (overlay == OVERLAY_NEVER && (is_solitary || (chunk->is_on_wire && are_near)))
-        return info == other && !chunk->is_on_wire && (occupancy->blocked |= bits_reserved(resident));
-    occupancy->blocked |= overlay == OVERLAY_NEVER ? bits_reserved(resident) : resident->zeros;
-    occupancy->mixes_digest |= overlay == OVERLAY_NEVER && info->is_in_digest != other->is_in_digest;
-    occupancy->ordered_overlay |= overlay == OVERLAY_ORDERED ? bits_reserved(resident) : 0;
+    Overlay overlay = OVERLAY_NEVER;
+    if (may_overlap || is_solitary)
+        overlay = overlay_of(analysis, slice->field, resident->field);
+    if (overlay == OVERLAY_NEVER) {
+        occupancy->blocked |= bits_reserved(resident);
+        if (is_solitary || (chunk->is_on_wire && may_overlap))
+            return info == other && !chunk->is_on_wire; // a solitary field may lie beside itself
+        occupancy->mixes_digest |= info->is_in_digest != other->is_in_digest;
+    } else {
+        occupancy->blocked |= resident->zeros;
+    }
+    if (overlay == OVERLAY_ORDERED)
+        occupancy->ordered_overlay |= bits_reserved(resident);
     const uint32_t shared = count_shared(info->matched_by, other->matched_by);
     for (uint32_t byte = resident->offset / 8; byte <= (resident->offset + resident->width - 1) / 8; byte++)
         occupancy->shared_tables[byte] = MAX(occupancy->shared_tables[byte], shared);
@@ -140,7 +160,8 @@ static int32_t offset_cost(const Packer *packer, const Chunk *chunk, const Occup
     const uint32_t fresh = occupancy->taken ? count_ones(reserved & ~occupancy->taken) : 0;
     int32_t cost = (int32_t)((MAX(packer->container_weight, 1) - 1) *
                              packer->prices->normal[size_index(size)] * fresh / size / 2);
-    cost += reserved & occupancy->ordered_overlay ? COST_ORDERED_OVERLAY : 0;
+    if (reserved & occupancy->ordered_overlay)
+        cost += COST_ORDERED_OVERLAY;
     if (occupancy->mixes_digest && !packer->analysis->chip->deparser->masks_digests)
         cost += COST_UNMASKED_NEIGHBOUR;
     if (chunk->is_on_wire)
@@ -150,7 +171,9 @@ static int32_t offset_cost(const Packer *packer, const Chunk *chunk, const Occup
     cost += (int32_t)misalignment_cost(info, slice, offset, size);
     if (info->is_in_digest && !occupancy->is_in_digest)
         cost += (int32_t)(COST_WASTED_DIGEST_BIT * (size - chunk->width) + size);
-    return cost + (chunk->roles & ROLE_ARITHMETIC ? (int32_t)offset : 0);
+    if (chunk->roles & ROLE_ARITHMETIC)
+        cost += (int32_t)offset;
+    return cost;
 }
 
 static bool is_allowed_offset(const Analysis *analysis, const Chunk *chunk, uint32_t size, uint32_t offset) {
@@ -165,8 +188,9 @@ static bool is_allowed_offset(const Analysis *analysis, const Chunk *chunk, uint
 
 static void add_offsets(Packer *packer, const Chunk *chunk, Container container, Occupancy occupancy,
                         CandidateList *candidates) {
-    const uint32_t size = container_width(container), step = chunk->alignment == ANY_ALIGNMENT ? 1 : 8,
-                   known = candidates->len;
+    const uint32_t size = container_width(container);
+    const uint32_t step = chunk->alignment == ANY_ALIGNMENT ? 1 : 8;
+    const uint32_t known = candidates->len;
     for (uint32_t offset = chunk->alignment % 8; offset + chunk->width <= size; offset += step) {
         const uint32_t zeros = zeros_at(chunk, size, offset);
         if (!chunk->is_on_wire &&
@@ -177,13 +201,14 @@ static void add_offsets(Packer *packer, const Chunk *chunk, Container container,
                  (Candidate){container, offset,
                              .cost = occupancy.cost + offset_cost(packer, chunk, &occupancy, size, offset)});
     }
-    const int32_t conflicts = candidates->len > known
-                                  ? conflict_cost(packer, chunk, layout_container(packer->layout, container))
-                                  : 0;
+    if (candidates->len == known)
+        return;
+    const int32_t conflicts = conflict_cost(packer, chunk, layout_container(packer->layout, container));
     for (uint32_t i = known; i < candidates->len; i++)
         candidates->at[i].cost += conflicts;
 }
 
+// A carry passes only from an even container to the next.
 static bool suits_carry(const Packer *packer, const Chunk *chunk, Container container) {
     const Container next =
         container_of(CONTAINER_NORMAL, container_width(container), container_number(container) + 1);
@@ -194,7 +219,7 @@ static bool suits_carry(const Packer *packer, const Chunk *chunk, Container cont
            container_number(container) == container_number(chunk->carries_from->placed.at[0]->container) + 1;
 }
 
-// The less a container can do, the sooner it is used up.
+// The less a kind of container can do, the cheaper it is, so that it is used up first.
 static uint32_t price_in(const Packer *packer, ContainerRange range) {
     const uint32_t normal = packer->prices->normal[size_index(range.size)];
     switch (range.kind) {
@@ -205,14 +230,15 @@ static uint32_t price_in(const Packer *packer, ContainerRange range) {
     }
 }
 
+// Empty containers differ only in their ownership cost, so one is offered only if it beats those before it.
 static void add_in_range(Packer *packer, const Chunk *chunk, ContainerRange range,
                          CandidateList *candidates) {
     const FieldInfo *info = field_info(packer->analysis, chunk->slices.at[0]->field);
     int32_t cheapest_empty = INT32_MAX;
     for (uint32_t i = range.first; i < range.end; i++) {
         // The two threads fill the containers from opposite ends, which keeps their groups whole.
-        const uint32_t number =
-            info->field->gress == GRESS_EGRESS && packer->scale == 1 ? range.first + range.end - 1 - i : i;
+        const bool goes_down = info->field->gress == GRESS_EGRESS && packer->scale == 1;
+        const uint32_t number = goes_down ? range.first + range.end - 1 - i : i;
         const Container container = container_of(range.kind, range.size, number);
         const SliceList residents = layout_container(packer->layout, container);
         if (is_spill_site(packer, container) || (!residents.len && !cheapest_empty) ||

@@ -1,24 +1,25 @@
-// A digest sends whole containers, so that it may overflow though its fields do not.
+// Checks the size of each learn digest. A digest sends whole containers, so it may overflow though its fields
+// would fit.
 #include "packer.h"
 #include "pipefit/chip.h"
 #include "pipefit/expr.h"
 
+static void add_containers(const Layout *layout, const Expr *part, ContainerList *containers) {
+    if (part->op != OP_FIELD)
+        return;
+    const PieceList pieces = layout_pieces(layout, part);
+    FOR_EACH (Piece, piece, pieces)
+        insert_container(containers, piece.container);
+}
+
 static uint32_t digest_bytes(const Layout *layout, const FieldSet *set) {
     ContainerList containers = {0};
+    FOR_EACH (const Expr *, part, set->parts)
+        add_containers(layout, part, &containers);
+    add_containers(layout, expr_field(set->selector), &containers);
     uint32_t bytes = 0;
-    for (uint32_t i = 0; i <= set->parts.len; i++) {
-        const Expr *part = i < set->parts.len ? set->parts.at[i] : expr_field(set->selector);
-        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(layout, part) : (PieceList){0};
-        FOR_EACH (Piece, piece, pieces) {
-            uint32_t known = 0;
-            while (known < containers.len && containers.at[known] != piece.container)
-                known++;
-            if (known < containers.len)
-                continue;
-            PUSH(containers, piece.container);
-            bytes += container_width(piece.container) / 8;
-        }
-    }
+    FOR_EACH (Container, container, containers)
+        bytes += container_width(container) / 8;
     return bytes;
 }
 

@@ -1,5 +1,6 @@
-// How much of a table's immediate path its hashes, random numbers and constants take shows only once their
-// containers are known.
+// Checks each table's immediate path, the 32 bits by which hashes, random numbers and some constants reach
+// the ALUs. How much of it they take depends on their containers, so this runs after packing. It lays them
+// out as mau-alloc will, and asks to move what is left over to another table.
 #include "packer.h"
 #include "pipefit/clause.h"
 #include "pipefit/expr.h"
@@ -31,22 +32,16 @@ static void add_hash_and_result_slots(const Layout *layout, const Clause *clause
     }
 }
 
-static bool writes_container(const Layout *layout, Stmt *stmt, Container container) {
-    const ContainerList targets = clause_targets(layout, (StmtList){&stmt, 1, 1});
-    FOR_EACH (Container, target, targets)
-        if (target == container)
-            return true;
-    return false;
-}
-
-// A hash can be taken in another table. Failing that, a target of its own asks the least of a result.
+// A hash can be taken in another table. An extern's result cannot, but takes least room in a temporary of its
+// own.
 static Repair repair_for_overflow(const Layout *layout, const Clause *clause, Container container) {
     Repair repair = {REPAIR_TARGET, clause,
                      .why = "its table's hashes and random numbers overfill the immediate path"};
     FOR_EACH (Stmt *, stmt, clause->action->body)
         if (takes_hash_or_result(stmt) && writes_container(layout, stmt, container))
             repair.stmt = stmt;
-    repair.kind = expr_contains_op(repair.stmt->value, OP_HASH) ? REPAIR_HASH : REPAIR_TARGET;
+    if (expr_contains_op(repair.stmt->value, OP_HASH))
+        repair.kind = REPAIR_HASH;
     return repair;
 }
 

@@ -1,10 +1,15 @@
-// Whether every clause still has its instructions, and what to repair when one has not.
+// The legality check of packing. After a chunk is assigned, it runs instruction selection for every clause
+// that writes its container or reads the chunk. Operands that have no container yet are taken to lie wherever
+// suits, so each conflict shows when the last of its chunks is assigned.
+//
+// For a clause that fails, repair_for finds the statement and the operand at fault by trying again without
+// each, and chooses the repair.
 #include "packer.h"
 #include "parsing.h"
 #include "pipefit/expr.h"
 #include "pipefit/instruction.h"
 
-// The instruction is not kept, so neither is its memory.
+// Why the statements have no instruction for the container, or NULL if they have one.
 static const char *why_illegal(const Layout *layout, StmtList clause, Container container) {
     const ArenaMark mark = arena_mark();
     const char *why;
@@ -103,10 +108,11 @@ static bool is_operand_at_fault(const Packer *packer, const Stmt *stmt, const Ex
     return !why_illegal(packer->layout, only(&trial), container);
 }
 
-// An extern's result that an operation takes with zeros above it, or if `counts_any` at all; or NULL.
+// The operand that is an extern's result with zeros above it, or NULL. With `counts_any`, it need have no
+// zeros.
 static Expr *result_operand(const Expr *value, bool counts_any) {
     FOR_EACH (Expr *, arg, value->args) {
-        Expr *bits = arg->op == OP_CONCAT ? LAST(arg->args) : arg;
+        Expr *bits = unextended(arg);
         if (bits->op == OP_RESULT && (counts_any || bits != arg))
             return bits;
     }
@@ -122,6 +128,7 @@ static Expr *widened_copy(const Expr *value) {
     return NULL;
 }
 
+// The repair for a statement that has no instruction even by itself.
 static Repair repair_alone(const Packer *packer, Violation violation, Stmt *stmt) {
     const Operands operands = operands_of(stmt);
     const bool has_own_target = is_repair_temporary(stmt->target->field);
@@ -140,20 +147,14 @@ static Repair repair_alone(const Packer *packer, Violation violation, Stmt *stmt
     }
     // Another copy of the target would fare no better, but one of the operand with its zeros lies like the
     // target.
-    Expr *widened = has_own_target && !repair.bits ? widened_copy(stmt->value) : NULL;
-    return widened ? (Repair){REPAIR_OPERAND, violation.clause, stmt, widened, .why = violation.why} : repair;
+    if (has_own_target && !repair.bits && widened_copy(stmt->value))
+        return (Repair){REPAIR_OPERAND, violation.clause, stmt, widened_copy(stmt->value),
+                        .why = violation.why};
+    return repair;
 }
 
-static bool writes(const Packer *packer, const Stmt *stmt, Container container) {
-    const PieceList pieces = stmt->target ? layout_pieces(packer->layout, stmt->target) : (PieceList){0};
-    FOR_EACH (Piece, piece, pieces)
-        if (piece.container == container)
-            return true;
-    return false;
-}
-
-// Of statements that can each be done alone, one leaves: the one without which the rest can be done together,
-// or else the last. One that copies a field can go by the hash path, which may cost no stage.
+// The repair for statements that each have an instruction, but none in common. One is delayed: the last
+// without which the rest can be done together, or else the last of all.
 static Repair repair_joint_write(const Packer *packer, Violation violation, StmtList writers) {
     Stmt *leaving = LAST(writers);
     FOR_EACH (Stmt *, stmt, writers) {
@@ -170,7 +171,7 @@ static Repair repair_joint_write(const Packer *packer, Violation violation, Stmt
 Repair repair_for(Packer *packer, Violation violation) {
     StmtList writers = {0};
     FOR_EACH (Stmt *, stmt, violation.clause->action->body) {
-        if (!writes(packer, stmt, violation.container))
+        if (!writes_container(packer->layout, stmt, violation.container))
             continue;
         if (stmt->kind == STMT_ASSIGN && why_illegal(packer->layout, only(&stmt), violation.container))
             return repair_alone(packer, violation, stmt);

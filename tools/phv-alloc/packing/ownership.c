@@ -1,4 +1,6 @@
-// The containers, and who owns them.
+// Keeps track of which gress owns each container, and of the POV bits in use. Ingress and egress never share
+// a container, a parser cell, a deparser group or a tagalong collection, and some containers are wired to one
+// of them. assign_chunk and unassign_chunk keep these counts and the layout in step.
 #include "packer.h"
 #include "pipefit/chip.h"
 #include "pipefit/parde.h"
@@ -44,7 +46,7 @@ static Gress owner_of(const Chunk *chunk) {
     return chunk->slices.at[0]->field->gress == GRESS_EGRESS ? GRESS_EGRESS : GRESS_INGRESS;
 }
 
-// NULL if the chunk makes none there.
+// The deparser group or collection that the chunk would take for its gress there, or NULL if it takes none.
 static Ownership *ownership_at(const Packer *packer, const Chunk *chunk, Container container) {
     const ChipContainers *pool = pool_of(packer, container);
     const uint32_t number = container_number(container);
@@ -78,14 +80,18 @@ int32_t ownership_cost(const Packer *packer, const Chunk *chunk, Container conta
         (number < 2 * wired && number / wired != owner_of(chunk)) ||
         (ownership && ownership->users && ownership->gress != owner_of(chunk)))
         return -1;
-    int32_t cost = !residents.len && number >= 2 * wired;
-    if (ownership && !ownership->users && number >= 2 * wired)
+    const bool is_wired = number < 2 * wired; // such a container takes nothing from the other gress
+    int32_t cost = !residents.len && !is_wired;
+    if (ownership && !ownership->users && !is_wired)
         cost += pool->kind == CONTAINER_TAGALONG ? COST_NEW_COLLECTION : COST_NEW_DEPARSER_GROUP;
     if (!holds_pov(packer, chunk->slices) || holds_pov(packer, residents))
         return cost;
-    const uint32_t taken = packer->pov_bits[gress] + pool->width,
-                   budget = packer->analysis->chip->deparser->pov_bits;
-    return taken > budget * packer->scale ? -1 : cost + (int32_t)(pool->width * (1 + 4 * taken / budget) / 4);
+    // A container with one POV bit in it takes its whole width from the deparser's budget.
+    const uint32_t taken = packer->pov_bits[gress] + pool->width;
+    const uint32_t budget = packer->analysis->chip->deparser->pov_bits;
+    if (taken > budget * packer->scale)
+        return -1;
+    return cost + (int32_t)(pool->width * (1 + 4 * taken / budget) / 4);
 }
 
 void assign_chunk(Packer *packer, Chunk *chunk, Candidate candidate) {

@@ -1,4 +1,5 @@
-// Putting chunks into containers.
+// Packing assigns chunks to containers. This is the state that the files of this folder share; search.c
+// describes the algorithm.
 #ifndef PHV_ALLOC_PACKER_H
 #define PHV_ALLOC_PACKER_H
 
@@ -11,7 +12,7 @@ typedef struct {
     uint32_t size, first, end;
 } ContainerRange;
 
-// A deparser group, or a tagalong collection.
+// A deparser group or a tagalong collection. It belongs to one gress while any chunk uses it.
 typedef struct {
     uint32_t users;
     Gress gress;
@@ -28,13 +29,14 @@ typedef struct {
     SpillList spills;
     bool normal_only; // mocha and dark containers are not offered
     uint32_t pov_bits[Gress_count];
-    uint16_t **conflicts; // by table and table, plus one, once asked for
-    uint32_t *seen, now;  // by clause, when it was last checked
+    uint16_t **conflicts; // the cache of conflict_between, by table and table, plus one
+    uint32_t *seen, now;  // by clause, the value of `now` when it was last checked
     uint64_t work;        // the statements that is_legal has gone through
     uint32_t data_cost;   // the highest that is_legal has come across
     bool *awaits_repair;  // by clause: it is to be repaired, and so is not checked again
 } Packer;
 
+// A place that a chunk could take.
 typedef struct {
     Container container;
     uint32_t offset;
@@ -44,7 +46,7 @@ typedef struct {
 
 typedef LIST_OF(Candidate) CandidateList;
 
-// bank.c
+// ownership.c
 Packer *packer_new(const Analysis *analysis, const Prices *prices, uint32_t container_weight, uint32_t scale);
 ContainerRange whole_range(const Packer *packer, ContainerKind kind, uint32_t size);
 // A MAU group beyond those that there are, in which to try a cluster by itself.
@@ -55,20 +57,22 @@ int32_t ownership_cost(const Packer *packer, const Chunk *chunk, Container conta
 void assign_chunk(Packer *packer, Chunk *chunk, Candidate candidate);
 void unassign_chunk(Packer *packer, Chunk *chunk);
 
-// choices.c
+// candidates.c
 // Adds the places where the chunk's bits are free for it. Normal containers bring the mocha and dark ones of
 // their MAU groups.
 void add_candidates(Packer *packer, const Chunk *chunk, ContainerRange range, CandidateList *candidates);
 // Likewise among the bits that a spill leaves vacant.
 void add_spill_candidates(Packer *packer, const Chunk *chunk, Container container, SliceList borrowers,
                           uint32_t vacant, CandidateList *candidates);
-// The risk to the schedule that the chunk is written in one container with these others.
+// The cost of the container conflicts between the tables that write the chunk and those that write the
+// residents.
 int32_t conflict_cost(Packer *packer, const Chunk *chunk, SliceList residents);
 // The bits that the chunk spoils, and those that it keeps zero, when it lies there.
 uint32_t scratch_at(const Chunk *chunk, uint32_t size, uint32_t offset);
 uint32_t zeros_at(const Chunk *chunk, uint32_t size, uint32_t offset);
 
 // legality.c
+// A clause that has no instruction for a container.
 typedef struct {
     const Clause *clause;
     Container container;
@@ -77,23 +81,24 @@ typedef struct {
 
 typedef LIST_OF(Violation) ViolationList;
 
-// Of a chunk that has been put: whether the parser and every clause can still do their work. With
-// `violations`, it goes on to list all the clauses that cannot.
+// Whether the parser and every clause can still do their work, now that the chunk has been assigned. With
+// `violations`, it lists the clauses that cannot, and is false only for the parser's sake.
 bool is_legal(Packer *packer, const Chunk *chunk, ViolationList *violations);
-// Of a container that a chunk has left. A clause that wrote the chunk must now keep what lay under it.
+// Likewise for a container that a chunk has left. A clause that overwrote the chunk's bits may now have to
+// keep those of a field that was overlaid with it.
 bool is_legal_after_removal(Packer *packer, Container container);
 Repair repair_for(Packer *packer, Violation violation);
 
-// signals.c
-// Once all is placed.
+// immediates.c
+// Once all is assigned, asks for repairs where a table's immediate path overflows.
 void check_immediates(const Packer *packer, RepairList *repairs);
 
-// inputs.c
-// Once all is placed.
+// stateful_inputs.c
+// Once all is assigned, asks for a copy of each input that cannot reach its stateful ALU.
 void check_register_inputs(const Packer *packer, RepairList *repairs);
 
 // digests.c
-// Once all is placed.
+// Once all is assigned, whether the containers of each digest fit in it.
 bool digests_fit(const Packer *packer);
 
 // search.c
@@ -106,24 +111,22 @@ typedef struct {
     bool overfills_group; // no MAU group could hold the cluster, even an empty one
 } Overflow;
 
-// Puts the chunk in the cheapest of the choices that is legal. False if none is.
+// Assigns the chunk to the cheapest candidate that is legal. False if none is.
 bool assign_cheapest(Packer *packer, Chunk *chunk, CandidateList *candidates, Candidate *taken);
 Outcome pack_clusters(Packer *packer, ClusterList clusters, RepairList *repairs, Overflow *overflow);
 
-// loosen.c
-// Empty if no chunk of the cluster can leave it.
+// split.c
+// The copies that let one chunk leave the cluster that overflowed. Empty if none can leave.
 RepairList splitting_repairs(const Analysis *analysis, const Overflow *overflow);
 
-// guests.c
-// Whether a spill empties the container or fills it, so that it is closed to all else.
+// spill_sites.c
+// Whether a spill saves or restores the container, which closes it to everything else.
 bool is_spill_site(const Packer *packer, Container container);
-// Puts the chunk in a container whose fields can wait in a dark one meanwhile. False if there is none.
+// Assigns the chunk to a container whose fields can be spilled while it is live. False if there is none.
 bool assign_by_spilling(Packer *packer, Chunk *chunk, uint32_t sizes);
 
 // spread.c
-
-// Once all is placed: gives the containers that are left over to the chunks that conflict most where they
-// are.
+// Once all is assigned, gives the containers that are left over to the chunks with the worst conflicts.
 void spread_chunks(Packer *packer, ClusterList clusters);
 
 #endif

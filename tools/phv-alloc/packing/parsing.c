@@ -1,5 +1,6 @@
-// An extraction fills its container with packet bytes, so all that is live in there must be those very bytes.
-// On a chip with parser cells, it fills only the bytes that it needs.
+// Checks that the parser can fill a container. An extractor writes the whole container with consecutive
+// packet bytes, so everything in it that is live after the parser must be those very bytes. On a chip with
+// parser cells, it writes only the bytes that the slice is in.
 #include "parsing.h"
 
 #include "pipefit/parde.h"
@@ -8,11 +9,12 @@ static bool overlaps(Extraction extraction, const Slice *slice) {
     return extraction.lo < slice->lo + slice->width && slice->lo < extraction.lo + extraction.width;
 }
 
-// How many packet bits lie before the one after the container's bit 0.
+// Where in the packet the container's bit 0 ends, in bits, when the extraction fills the slice.
 static int64_t container_end(Extraction extraction, const Slice *slice) {
     return (int64_t)extraction.end + extraction.lo - slice->lo + slice->offset;
 }
 
+// Whether the state extracts all of the slice from the packet bytes that end at `end`.
 static bool is_filled_alike(const FieldInfo *info, const Slice *slice, const State *state, int64_t end) {
     uint32_t filled = 0;
     FOR_EACH (Extraction, extraction, info->extractions)
@@ -32,6 +34,7 @@ static uint32_t extraction_reach(const Analysis *analysis, const Slice *slice) {
     return bit_run(lo, round_up(slice->offset + slice->width, 8) - lo);
 }
 
+// Whether `mate` still has its right value after the parser has written `slice`.
 static bool survives_extraction(const Analysis *analysis, const Slice *mate, const Slice *slice) {
     const FieldInfo *info = field_info(analysis, slice->field), *other = field_info(analysis, mate->field);
     if (slice->field->is_replaced && other->is_parsed && !mate->field->is_replaced)
@@ -50,6 +53,7 @@ static bool survives_extraction(const Analysis *analysis, const Slice *mate, con
     return !info->is_parsed_whole || mate == slice;
 }
 
+// Whether all the packet bytes that fill the container are among those that the state has.
 static bool is_within_reach(const FieldInfo *info, const Slice *slice) {
     FOR_EACH (Extraction, extraction, info->extractions) {
         const int64_t end = container_end(extraction, slice);

@@ -1,4 +1,11 @@
-// Places the clusters, the hardest first, each in the group where it costs least.
+// Packing by best-fit decreasing. Clusters are sorted with the largest first. Each is tried in every MAU
+// group, where its chunks take their cheapest legal places in turn, and it stays in the group where the total
+// is least. A chunk that finds no place moves to the front and the group is tried again, a few times.
+// Clusters that are assigned never move to make room.
+//
+// Chunks that no table uses go to tagalong containers first. A lone chunk that fits nowhere may be split, or
+// borrow a spilled container. When a cluster fits nowhere, diagnose tells a contradiction, which copies can
+// repair, from a lack of room.
 #include "packer.h"
 #include "parsing.h"
 #include "pipefit/chip.h"
@@ -20,6 +27,8 @@ typedef struct {
     int64_t cost;
 } Trial;
 
+// The cost of action data is known only after the legality check, so a candidate that has any competes again
+// with that added.
 bool assign_cheapest(Packer *packer, Chunk *chunk, CandidateList *candidates, Candidate *taken) {
     while (candidates->len) {
         uint32_t best = 0;
@@ -95,8 +104,8 @@ static bool try_with_restarts(Search *search, const Cluster *cluster, ContainerR
     return !stuck;
 }
 
-// Leaves the layout as it was. A chunk in a mocha or dark container pins its sources, which may leave them no
-// place.
+// Leaves the layout as it was. A chunk in a mocha or dark container fixes the offsets of its sources, which
+// may leave them no place, so a second try uses only normal containers.
 static bool try_in_group(Search *search, const Cluster *cluster, ContainerRange group, Trial *trial) {
     if (try_with_restarts(search, cluster, group, trial))
         return true;
@@ -128,7 +137,8 @@ static bool pack_in_best_group(Search *search, const Cluster *cluster) {
             if ((is_fresh && has_tried_empty) || !try_in_group(search, cluster, group, &trial))
                 continue;
             has_tried_empty |= is_fresh;
-            best = trial.cost < best.cost ? trial : best;
+            if (trial.cost < best.cost)
+                best = trial;
         }
     }
     FOR_EACH (Candidate, candidate, best.candidates)
@@ -157,6 +167,7 @@ static bool fewest_violations(Search *search, Chunk *chunk, ContainerRange group
     return is_found;
 }
 
+// Whether no header or checksum has the field, so that the deparser reads it only for mirrors and the like.
 static bool is_only_in_sets(const Analysis *analysis, const Field *field) {
     FOR_EACH (const Emit *, emit, pipe_thread(analysis->pipe, field->gress)->deparser->emits)
         FOR_EACH (const Expr *, part, emit->parts)
@@ -179,22 +190,25 @@ static bool suits_late_copy(const Analysis *analysis, const Field *field) {
            is_only_in_sets(analysis, field);
 }
 
+// If the parser cannot fill the chunk, asks for a copy that separates its needs from the deparser's, and
+// returns true.
 static bool reroute_parsed(Search *search, const Chunk *chunk, uint32_t size) {
     FOR_EACH (Slice *, slice, chunk->slices)
         slice->container = container_of(CONTAINER_NORMAL, size, 0);
     const Slice *culprit = parser_conflict(search->packer->analysis, chunk->slices, (SliceList){0});
-    // A stand-in gets no stand-in, but a copy for the deparser may.
-    const bool can_reroute = culprit && (chunk->is_on_wire || !is_repair_temporary(culprit->field));
-    if (can_reroute)
-        PUSH(*search->repairs,
-             (Repair){chunk->is_on_wire && suits_late_copy(search->packer->analysis, culprit->field)
-                          ? REPAIR_SENT
-                          : REPAIR_PARSED,
-                      .bits = expr_field(culprit->field), .why = "the parser cannot fill its container"});
-    return can_reroute;
+    // The parser's temporary is not copied again, but a copy for the deparser may be.
+    if (!culprit || (!chunk->is_on_wire && is_repair_temporary(culprit->field)))
+        return false;
+    Repair repair = {REPAIR_PARSED, .bits = expr_field(culprit->field),
+                     .why = "the parser cannot fill its container"};
+    if (chunk->is_on_wire && suits_late_copy(search->packer->analysis, culprit->field))
+        repair.kind = REPAIR_SENT;
+    PUSH(*search->repairs, repair);
+    return true;
 }
 
-// Tries the cluster in a group of its own, to tell a conflict among its demands from a want of room.
+// Tries the cluster in an empty group. If it fits there, room is what it lacked. Otherwise its constraints
+// contradict each other, and this asks for a repair of each clause that fails.
 static Outcome diagnose(Search *search, const Cluster *cluster) {
     const ContainerRange group = spare_group(search->packer, 1U << (bit_length(cluster->sizes) - 1));
     const uint32_t known = search->repairs->len;
@@ -235,28 +249,35 @@ static bool pack_in_any(Search *search, Chunk *chunk, ContainerKind kind, uint32
 }
 
 static uint32_t sizes_for_part(const Search *search, const Chunk *part) {
-    return part->is_on_wire ? part->width
-                            : field_info(search->packer->analysis, part->slices.at[0]->field)->sizes;
+    if (part->is_on_wire)
+        return part->width;
+    return field_info(search->packer->analysis, part->slices.at[0]->field)->sizes;
 }
 
-// A chunk that nothing is tied to can go in parts. Leaves in `left` those that found no place.
+// Assigns a chunk that is a cluster by itself, halving it for as long as it fits nowhere. Adds to `left` the
+// parts that found no place.
 static void pack_in_parts(Search *search, Chunk *chunk, ContainerKind kind, uint32_t sizes, ChunkList *left) {
     if (pack_in_any(search, chunk, kind, sizes))
         return;
-    const ChunkList parts = chunk->can_split ? split_chunk(chunk) : (ChunkList){0};
+    if (!chunk->can_split) {
+        PUSH(*left, chunk);
+        return;
+    }
+    const ChunkList parts = split_chunk(chunk);
     const uint32_t known = left->len;
     FOR_EACH (Chunk *, part, parts)
         pack_in_parts(search, part, kind, sizes_for_part(search, part), left);
     uint32_t unplaced = 0;
     for (uint32_t i = known; i < left->len; i++)
         unplaced += left->at[i]->width;
-    if (!parts.len || unplaced == chunk->width) {
+    if (unplaced == chunk->width) {
         left->len = known;
         PUSH(*left, chunk);
     }
 }
 
-// A chunk that has opened a container leaves it for those that come later, if it can be a guest.
+// If the chunk has a container to itself and could borrow a spilled one, it does, and leaves its own to later
+// chunks.
 static void trade_for_spill(Search *search, Chunk *chunk, uint32_t sizes) {
     const Candidate own = {chunk->placed.at[0]->container,
                            .offset = chunk->placed.at[0]->offset - chunk->slices.at[0]->offset};
@@ -287,6 +308,7 @@ static Outcome pack_cluster(Search *search, const Cluster *cluster) {
     return left.len ? OUT_OF_ROOM : PACKED;
 }
 
+// Within a cluster, the chunks with the least freedom go first.
 static uint32_t chunk_rank(const Chunk *chunk) {
     return chunk->is_on_wire << 10 | !chunk->carries_from << 9 | !!(chunk->roles & ROLE_ARITHMETIC) << 8 |
            chunk->is_parsed << 7 | !!(chunk->roles & ROLE_ALIGNED) << 6 | chunk->width;
@@ -297,15 +319,20 @@ static int compare_chunks(const void *left, const void *right) {
     const Slice *x = a->slices.at[0], *y = b->slices.at[0];
     if (chunk_rank(a) != chunk_rank(b))
         return COMPARE(chunk_rank(b), chunk_rank(a));
-    return x->field != y->field ? COMPARE(x->field->id, y->field->id) : COMPARE(x->lo, y->lo);
+    if (x->field != y->field)
+        return COMPARE(x->field->id, y->field->id);
+    return COMPARE(x->lo, y->lo);
 }
 
 static int compare_clusters(const void *left, const void *right) {
     const Cluster *a = *(Cluster *const *)left, *b = *(Cluster *const *)right;
-    return a->rank != b->rank ? COMPARE(b->rank, a->rank) : COMPARE(a->id, b->id);
+    if (a->rank != b->rank)
+        return COMPARE(b->rank, a->rank);
+    return COMPARE(a->id, b->id);
 }
 
-// Those that need a whole group's room come first, then those that need a whole container.
+// Sorts the cluster's chunks, with the high half of a sum just after its low half, and ranks the cluster: by
+// its number of chunks, then by whether it needs a whole container, then by width.
 static void rank_cluster(const Analysis *analysis, Cluster *cluster) {
     SORT(cluster->chunks, compare_chunks);
     FOR_EACH (Chunk *, chunk, cluster->chunks) {

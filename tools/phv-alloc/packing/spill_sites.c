@@ -1,12 +1,15 @@
-// Finds a container whose fields no table needs while a chunk is live, and a dark one for them to wait in.
+// Chooses what to spill. For a chunk with a short live range, it looks for a container whose fields no table
+// uses during that range, and for a free dark container in the same MAU group to save them in. It first tries
+// to extend a spill that exists, and otherwise takes the first container that suits. ../spills.c inserts the
+// moves afterwards.
 #include "packer.h"
 #include "pipefit/chip.h"
 
-// The tables that a spill lasts for.
+// The part of the control during which a spill lasts.
 typedef struct {
-    Set users;
-    Region region;
-    Set tables; // all in that place
+    Set users;     // the tables that use a borrower
+    Region region; // the smallest that holds them
+    Set tables;    // all the tables in it
     uint32_t first_stage, last_stage;
 } SpillRange;
 
@@ -30,7 +33,7 @@ static SpillRange spill_range_of(const Analysis *analysis, Gress gress, Set user
     return extent;
 }
 
-// An exit would skip the way back.
+// Whether the restore is sure to run: no exit skips it, and a stage is left for it.
 static bool is_always_restored(const Analysis *analysis, const SpillRange *extent) {
     FOR_EACH_MEMBER (id, extent->tables)
         if (table_can_exit(analysis->pipe->tables.at[id]))
@@ -38,6 +41,7 @@ static bool is_always_restored(const Analysis *analysis, const SpillRange *exten
     return extent->last_stage + 1 < analysis->chip->stages;
 }
 
+// Whether the field can be spilled for this range, with no table delayed by more than `max_delay`.
 static bool is_idle(const Analysis *analysis, const FieldInfo *info, const SpillRange *extent) {
     const Table *first = extent->region.block->at[extent->region.first]->table;
     FOR_EACH (TableUse, use, info->uses) {
@@ -49,11 +53,11 @@ static bool is_idle(const Analysis *analysis, const FieldInfo *info, const Spill
              range->latest + analysis->max_delay <= extent->last_stage))
             return false;
     }
-    // The return of a validity flag would look like making its header valid, which overlays and CLOTs forbid.
+    // Restoring a validity flag would look like making its header valid, which overlays and CLOTs forbid.
     return !info->has_no_overlay && !info->is_alone && !info->is_solitary && info->field->kind != FIELD_VALID;
 }
 
-// The bits that the hosts leave vacant: none unless all are idle, and each has bits of its own.
+// The bits that spilling these slices would free: none unless all are idle, and each has bits of its own.
 static uint32_t vacant_bits(const Analysis *analysis, SliceList evicted, const Field *borrower,
                             const SpillRange *extent) {
     uint32_t vacant = 0;
@@ -68,7 +72,7 @@ static uint32_t vacant_bits(const Analysis *analysis, SliceList evicted, const F
     return vacant;
 }
 
-// In the container's MAU group. 0 if there is none.
+// A free dark container in the MAU group of `home`, or 0.
 static Container free_dark(const Packer *packer, Container home) {
     const Chip *chip = packer->analysis->chip;
     const ChipContainers *pool = chip_containers(chip, CONTAINER_DARK, container_width(home));
@@ -112,7 +116,9 @@ static bool joins_spill(Packer *packer, Chunk *chunk, uint32_t sizes, Set users)
 static bool starts_spill(Packer *packer, Chunk *chunk, ContainerRange range, const SpillRange *extent) {
     for (uint32_t number = range.first; number < range.end; number++) {
         Spill spill = {.home = container_of(range.kind, range.size, number)};
-        spill.dark = is_spill_site(packer, spill.home) ? 0 : free_dark(packer, spill.home);
+        if (is_spill_site(packer, spill.home))
+            continue;
+        spill.dark = free_dark(packer, spill.home);
         APPEND(spill.evicted, layout_container(packer->layout, spill.home));
         if (spill.dark && assign_in_spill(packer, chunk, &spill, extent)) {
             PUSH(packer->spills, CLONE(Spill, &spill));

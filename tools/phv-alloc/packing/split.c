@@ -1,4 +1,6 @@
-// Breaks up a cluster that its MAU group cannot hold.
+// Splits a cluster that no MAU group can hold. A move that goes through the hash path no longer needs its two
+// sides in one group, so this looks for the chunk that the fewest moves connect to the rest, and reroutes
+// those.
 #include "packer.h"
 #include "pipefit/expr.h"
 
@@ -9,6 +11,7 @@ static bool overlaps_chunk(const Expr *bits, const Chunk *chunk) {
     return false;
 }
 
+// Asks for a copy at each operand that connects the chunk with something outside it.
 static void add_crossing_copies(const Chunk *chunk, ClauseList clauses, RepairList *repairs) {
     FOR_EACH (const Clause *, clause, clauses) {
         FOR_EACH (Stmt *, stmt, clause->action->body) {
@@ -21,8 +24,8 @@ static void add_crossing_copies(const Chunk *chunk, ClauseList clauses, RepairLi
     }
 }
 
-// Where no copy ties the cluster, two operations want the chunk in different places. Its readers then take it
-// through the hash path.
+// The last resort, when no chunk is connected by moves alone. Two operations then want the chunk in different
+// places, and its readers take it through the hash path.
 static RepairList copy_for_readers(const Analysis *analysis, const Chunk *chunk) {
     RepairList repairs = {0}, reads = {0};
     FOR_EACH (const Slice *, slice, chunk->slices)
@@ -33,9 +36,7 @@ static RepairList copy_for_readers(const Analysis *analysis, const Chunk *chunk)
     return reads;
 }
 
-// Sends the copies of one chunk through the hash path, so that it can leave its group: the one that has the
-// fewest. The one that found no room counts as having fewer, since in a long chain that cuts off a whole
-// group.
+// The chunk that found no room is favoured, since in a long chain of moves that cuts off a whole group.
 RepairList splitting_repairs(const Analysis *analysis, const Overflow *overflow) {
     enum { STUCK_ADVANTAGE = 3 };
     RepairList best = {0};
@@ -49,10 +50,14 @@ RepairList splitting_repairs(const Analysis *analysis, const Overflow *overflow)
         bool only_moves = repairs.len;
         FOR_EACH (Repair, repair, repairs)
             only_moves &= repair.stmt->value->op == OP_FIELD;
-        const uint32_t cost =
-            repairs.len + (chunk == overflow->chunk && overflow->overfills_group ? 0 : STUCK_ADVANTAGE);
-        best = only_moves && cost < least ? repairs : best;
-        least = only_moves ? MIN(least, cost) : least;
+        const bool is_stuck = chunk == overflow->chunk && overflow->overfills_group;
+        const uint32_t cost = repairs.len + (is_stuck ? 0 : STUCK_ADVANTAGE);
+        if (only_moves && cost < least) {
+            best = repairs;
+            least = cost;
+        }
     }
-    return best.len || !overflow->overfills_group ? best : copy_for_readers(analysis, overflow->chunk);
+    if (!best.len && overflow->overfills_group)
+        return copy_for_readers(analysis, overflow->chunk);
+    return best;
 }

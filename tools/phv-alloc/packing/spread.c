@@ -1,5 +1,6 @@
-// Chunks are placed before it is known how many containers will be left, and so more tightly than may be
-// needed.
+// Spreads chunks out after packing. Packing does not know how many containers will be left, and so shares
+// more of them than it must. This pass takes the chunks with the worst container conflicts first, and moves
+// each to its cheapest place with empty containers free of charge, if that lessens its conflicts.
 #include "packer.h"
 
 #include "pipefit/chip.h"
@@ -14,7 +15,7 @@ typedef struct {
     uint32_t number;
 } Mover;
 
-// Not one that has gone in parts.
+// False for a chunk that was split, whose parts are in the layout instead.
 static bool is_in_place(const Packer *packer, const Chunk *chunk) {
     return chunk->placed.len &&
            CONTAINS(layout_container(packer->layout, chunk->placed.at[0]->container), chunk->placed.at[0]);
@@ -31,10 +32,12 @@ static int32_t conflict_of(Packer *packer, const Chunk *chunk) {
 
 static int compare_movers(const void *left, const void *right) {
     const Mover *a = left, *b = right;
-    return a->conflict != b->conflict ? COMPARE(b->conflict, a->conflict) : COMPARE(a->number, b->number);
+    if (a->conflict != b->conflict)
+        return COMPARE(b->conflict, a->conflict);
+    return COMPARE(a->number, b->number);
 }
 
-// A chunk that others are tied to stays in its MAU group.
+// A chunk of a larger cluster stays in its MAU group.
 static CandidateList candidates_for(Packer *packer, const Mover *mover, Container old) {
     const uint32_t size = container_width(old),
                    step = chip_containers(packer->analysis->chip, CONTAINER_NORMAL, size)->per_group;

@@ -1,5 +1,6 @@
-// Of a register's two wide inputs, the hash can carry only one. The other must lie where the ALU takes it
-// from.
+// Checks that each register's inputs can reach its stateful ALU. An input comes through the hash, or straight
+// from the crossbar if its bits lie at their own numbers. The hash can carry only one of two wide inputs, so
+// if neither is aligned, a copy is requested.
 #include "packer.h"
 #include "pipefit/stateful.h"
 

@@ -1,8 +1,14 @@
-// Where within a byte each field starts. The wire fixes that for some; operations tie the others to those.
+// Finds each field's alignment: the bit of a byte at which it starts. The parser and the deparser move whole
+// bytes, which fixes the alignment of the fields on the wire. ALU operations other than moves, and the
+// comparisons of gateways, need their operands aligned alike.
+//
+// These are equations modulo 8, which a union-find with offsets solves. They are added from the least
+// negotiable to the most, and one that contradicts the earlier ones becomes a request for a copy.
 #include "pipefit/expr.h"
 #include "slicer.h"
 
-// A forest of fields, each so many bits ahead of its parent. The root numbered like no field is phase 0.
+// The union-find. Its nodes are the fields, and `origin`, which stands for bit 0 of a byte. A node starts
+// `ahead` bits above its parent.
 typedef struct {
     Slicer *slicer;
     uint32_t *parent, *ahead;
@@ -21,11 +27,14 @@ static bool align(const Aligner *aligner, uint32_t a, uint32_t a_bit, uint32_t b
     b = root_of(aligner, b, &b_bit);
     if (a == b)
         return (a_bit - b_bit) % 8 == 0;
-    aligner->parent[MIN(a, b)] = MAX(a, b);
-    aligner->ahead[MIN(a, b)] = (a < b ? b_bit - a_bit : a_bit - b_bit) % 8;
+    if (a > b) // the origin has the highest number, and so stays a root
+        return align(aligner, b, b_bit, a, a_bit);
+    aligner->parent[a] = b;
+    aligner->ahead[a] = (b_bit - a_bit) % 8;
     return true;
 }
 
+// Puts a bit of the field at this position within a byte. False if it is already elsewhere.
 static bool fix(const Aligner *aligner, const Field *field, uint32_t bit, uint32_t position) {
     return align(aligner, field->id, bit, aligner->origin, position);
 }
@@ -34,7 +43,8 @@ static void request_repair(const Aligner *aligner, Repair repair) {
     PUSH(*aligner->slicer->repairs, repair);
 }
 
-// The inputs of a checksum among the parts are left for a call of their own.
+// Aligns the fields that the deparser sends one after the other. The inputs of a checksum among them are left
+// for another call.
 static void fix_parts(const Aligner *aligner, ExprList parts) {
     uint32_t end = 0;
     FOR_EACH (Expr *, part, parts) {
@@ -70,14 +80,15 @@ static void fix_field(const Aligner *aligner, const FieldInfo *info) {
                                              .why = "the parser finds it at another place within a byte"});
 }
 
+// Whether the operation works only at the top of a container, where the sign and the saturation are.
 static bool needs_top(const Expr *value) {
     return !comparison_in(value) && (value->is_signed || value->op == OP_SAT_ADD);
 }
 
 // An extern's result starts a byte of the bus, and only a move can rotate it.
 static bool align_with_result(const Aligner *aligner, const Stmt *stmt) {
-    FOR_EACH (const Expr *, arg, stmt->value->args) {
-        const Expr *data = arg->op == OP_CONCAT ? LAST(arg->args) : arg;
+    FOR_EACH (Expr *, arg, stmt->value->args) {
+        const Expr *data = unextended(arg);
         if (data->op == OP_RESULT)
             return fix(aligner, stmt->target->field, stmt->target->lo, data->lo);
     }
@@ -101,10 +112,8 @@ static void align_operands(const Aligner *aligner, const Clause *clause, Stmt *s
     FOR_EACH (Expr *, operand, operands) {
         if (align(aligner, target->field->id, target->lo, operand->field->id, operand->lo))
             continue;
-        // A copy that was made to suit one operation is not copied again.
-        const bool is_copy = is_repair_temporary(operand->field) && !is_repair_temporary(target->field);
-        request_repair(aligner, (Repair){is_copy ? REPAIR_TARGET : REPAIR_OPERAND, clause, stmt, operand,
-                                         .why = "its operands lie at different places within a byte"});
+        request_repair(aligner, separating_repair(clause, stmt, operand,
+                                                  "its operands lie at different places within a byte"));
         return;
     }
 }
@@ -130,8 +139,8 @@ static void align_statements(const Aligner *aligner, bool of_arithmetic) {
                 align_operands(aligner, clauses.at[i], stmt);
 }
 
-// What is tied but still free starts a byte: arithmetic first, then the inputs of stateful ALUs, then the
-// rest.
+// Fields that are related to each other but not yet to the origin are made to start a byte: results of
+// arithmetic first, then the inputs of stateful ALUs, then the rest. Unrelated fields keep ANY_ALIGNMENT.
 static void settle_free(const Aligner *aligner) {
     const Analysis *analysis = aligner->slicer->analysis;
     bool *is_related = NEW_ARRAY(bool, aligner->origin + 1);
@@ -153,8 +162,8 @@ static void settle_free(const Aligner *aligner) {
         uint32_t ahead = 0;
         if (is_related[id])
             fix(aligner, analysis->fields[id].field, 0, 0);
-        aligner->slicer->alignments[id] =
-            root_of(aligner, id, &ahead) == aligner->origin ? ahead % 8 : ANY_ALIGNMENT;
+        const bool is_fixed = root_of(aligner, id, &ahead) == aligner->origin;
+        aligner->slicer->alignments[id] = is_fixed ? ahead % 8 : ANY_ALIGNMENT;
     }
 }
 

@@ -1,4 +1,6 @@
-// Spreads the demand for containers over their sizes, by prices that rise with it.
+// Congestion pricing of container sizes. Slicing keeps an estimate of how many containers of each size it has
+// used, and a size's price grows with the square of that load, up to four times when it is full. This spreads
+// the fields over all three sizes.
 #include "pipefit/chip.h"
 #include "slicer.h"
 

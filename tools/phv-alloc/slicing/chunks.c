@@ -1,14 +1,22 @@
-// The order of slicing, the chunks of the fields that no deparser emits, and the clusters.
+// The driver of slicing. slice_fields finds the chains of emitted bytes, the alignments and the constraints,
+// and tiles the chains. It then cuts the other fields greedily, from their low bits up, and gathers all
+// chunks into clusters by their classes.
 #include "pipefit/map.h"
 #include "slicer.h"
+
+// The alignment of the bit that lies `distance` bits higher.
+static uint32_t alignment_after(uint32_t alignment, uint32_t distance) {
+    return alignment == ANY_ALIGNMENT ? ANY_ALIGNMENT : (alignment + distance) % 8;
+}
 
 static uint32_t alignment_at(const Slicer *slicer, uint32_t bit) {
     const FieldInfo *info = slicer->owner[bit];
     const uint32_t alignment = slicer->alignments[info->field->id];
-    return alignment == ANY_ALIGNMENT ? ANY_ALIGNMENT : (alignment + bit - info->first_bit) % 8;
+    return alignment_after(alignment, bit - info->first_bit);
 }
 
-// What one parser state copies must be neighbours in the packet too.
+// Whether an extraction starts or ends just above the bit. The bits on either side may then come from
+// different places in the packet.
 static bool is_parsed_apart(const Slicer *slicer, uint32_t bit) {
     const FieldInfo *info = slicer->owner[bit];
     FOR_EACH (Extraction, extraction, info->extractions)
@@ -18,7 +26,8 @@ static bool is_parsed_apart(const Slicer *slicer, uint32_t bit) {
     return false;
 }
 
-// Tables that want one stage each write a container of their own.
+// Whether the bit above is written by other tables than the bits from `first` to `bit`, and sharing a
+// container would be likely to cost those a stage.
 static bool is_written_apart(const Slicer *slicer, uint32_t first, uint32_t bit) {
     const FieldInfo *info = slicer->owner[bit];
     bool is_edge = false;
@@ -51,17 +60,17 @@ static uint32_t cheapest_size(const Slicer *slicer, uint32_t bit, uint32_t lengt
     return best;
 }
 
-// Joins bits from `first` up, as far as a container holds them and the ties allow. Returns how many.
+// Joins bits from `first` up, as far as a container holds them and the constraints allow. Returns how many.
 static uint32_t grow_piece(Slicer *slicer, uint32_t first) {
     const uint32_t alignment = alignment_at(slicer, first) % 8;
     uint32_t length = 1;
     while (boundary_above(slicer, first + length - 1) != BOUNDARY_CUT)
         length++;
     const uint32_t sizes = sizes_of(slicer, first), largest = 1U << (bit_length(sizes) - 1);
-    const uint32_t limit =
-        (length + alignment <= MIN(largest, 16) ? largest
-                                                : cheapest_size(slicer, first, length + alignment)) -
-        alignment;
+    uint32_t size = largest;
+    if (length + alignment > MIN(largest, 16))
+        size = cheapest_size(slicer, first, length + alignment);
+    const uint32_t limit = size - alignment;
     for (uint32_t bit = first;; bit++) {
         const bool wants_more =
             bit + 1 - first < limit && !is_parsed_apart(slicer, bit) && !is_written_apart(slicer, first, bit);
@@ -84,7 +93,8 @@ static Chunk *piece_chunk(const Slicer *slicer, uint32_t first, uint32_t width) 
     return chunk;
 }
 
-// Fields whose cuts are already decided in part go first, and so pass them on.
+// Makes the chunks of the bits that no deparser emits. A first round cuts only the fields with a fixed
+// alignment, so that their cuts propagate to the freer ones.
 static void add_pieces(Slicer *slicer, ChunkList *chunks) {
     const Analysis *analysis = slicer->analysis;
     for (uint32_t round = 0; round < 2; round++) {
@@ -106,12 +116,17 @@ static uint32_t first_bit_of(const Slicer *slicer, const Slice *slice) {
     return field_info(slicer->analysis, slice->field)->first_bit + slice->lo;
 }
 
+// Pairs the two chunks of each sum that is wider than a container, for the carry between them.
 static void link_long_sums(const Slicer *slicer, ChunkList chunks) {
-    Chunk **chunk_at = NEW_ARRAY(Chunk *, slicer->long_sums.len ? slicer->analysis->bit_count : 0);
-    for (uint32_t i = 0; slicer->long_sums.len && i < chunks.len; i++)
-        FOR_EACH (const Slice *, slice, chunks.at[i]->slices)
-            chunk_at[first_bit_of(slicer, slice) + slice->width - 1] = chunk_at[first_bit_of(slicer, slice)] =
-                chunks.at[i];
+    if (!slicer->long_sums.len)
+        return;
+    Chunk **chunk_at = NEW_ARRAY(Chunk *, slicer->analysis->bit_count); // by the end bits of its slices
+    FOR_EACH (Chunk *, chunk, chunks) {
+        FOR_EACH (const Slice *, slice, chunk->slices) {
+            chunk_at[first_bit_of(slicer, slice)] = chunk;
+            chunk_at[first_bit_of(slicer, slice) + slice->width - 1] = chunk;
+        }
+    }
     FOR_EACH (const Expr *, sum, slicer->long_sums) {
         Chunk *low = chunk_at[bit_number(slicer->analysis, sum, WIDEST_CONTAINER_BITS - 1)],
               *high = chunk_at[bit_number(slicer->analysis, sum, WIDEST_CONTAINER_BITS)];
@@ -159,7 +174,9 @@ ClusterList slice_fields(const Analysis *analysis, const Prices *prices, RepairL
     find_chunk_costs(&slicer);
     start_constraints(&slicer);
     add_operand_constraints(&slicer);
-    ChunkList chunks = repairs->len ? (ChunkList){0} : tile_chains(&slicer);
+    if (repairs->len)
+        return (ClusterList){0};
+    ChunkList chunks = tile_chains(&slicer);
     if (repairs->len)
         return (ClusterList){0};
     add_pieces(&slicer, &chunks);
@@ -171,7 +188,7 @@ static Chunk *part_of(const Chunk *chunk, uint32_t from, uint32_t to) {
     Chunk *part = CLONE(Chunk, chunk);
     part->slices = part->placed = (SliceList){0};
     part->width = to - from;
-    part->alignment = chunk->alignment == ANY_ALIGNMENT ? ANY_ALIGNMENT : (chunk->alignment + from) % 8;
+    part->alignment = alignment_after(chunk->alignment, from);
     part->can_split = part->width > (chunk->is_on_wire ? 8 : 1);
     FOR_EACH (const Slice *, slice, chunk->slices) {
         const uint32_t low = MAX(from, slice->offset), high = MIN(to, slice->offset + slice->width);
@@ -184,7 +201,11 @@ static Chunk *part_of(const Chunk *chunk, uint32_t from, uint32_t to) {
 
 ChunkList split_chunk(const Chunk *chunk) {
     const uint32_t alignment = chunk->alignment % 8, span = chunk->width + alignment;
-    const uint32_t cut = span > 8 ? (span > 16 ? 16 : 8) - alignment : chunk->width / 2;
+    uint32_t cut = chunk->width / 2;
+    if (span > 16)
+        cut = 16 - alignment;
+    else if (span > 8)
+        cut = 8 - alignment;
     ChunkList parts = {0};
     PUSH(parts, part_of(chunk, 0, cut));
     PUSH(parts, part_of(chunk, cut, chunk->width));

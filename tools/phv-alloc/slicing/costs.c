@@ -1,16 +1,12 @@
-// What speaks against each container that the wire allows, whatever the ties.
+// Costs every container that could be cut from a chain: one of each size at each byte. A container is illegal
+// if the parser cannot fill it, or if some clause has no instruction for it. Otherwise it costs its container
+// conflicts, action data and unmet annotations. tiling.c adds prices, and chooses.
 #include "../packing/parsing.h"
 #include "pipefit/expr.h"
 #include "pipefit/instruction.h"
 #include "slicer.h"
 
-enum {
-    COST_CUT_FIELD = 2,
-    COST_LOOSE_OPERAND = 60,
-
-    COST_UNMET_ANNOTATION = 200,
-    MAX_SOURCES = 2
-};
+enum { COST_CUT_FIELD = 2, COST_MISALIGNED_OPERAND = 60, COST_UNMET_ANNOTATION = 200, MAX_SOURCES = 2 };
 
 typedef struct {
     const Slicer *slicer;
@@ -19,7 +15,8 @@ typedef struct {
     SliceList slices;
 } TrialChunk;
 
-// Names where a source's bits lie, relative to the container's, as far as that is known by now.
+// A source of an instruction, before sources have containers: a chain or a field, and its rotation against
+// the target. Bits with the same holder and distance can come from one container.
 typedef struct {
     const void *holder;
     uint32_t distance;
@@ -48,6 +45,14 @@ static RotatedSource source_of(const Slicer *slicer, uint32_t bit, uint32_t offs
     return (RotatedSource){byte->chain, position - 8 * byte->place - offset};
 }
 
+// Whether one of the statement's operands is a constant or action data, and no field.
+static bool takes_data(const Stmt *stmt, Operands operands) {
+    if (!stmt->value)
+        return true;
+    return stmt->value->op != OP_NOT && operands.len < MAX(1, stmt->value->args.len);
+}
+
+// An instruction has two sources. The bits that a clause leaves as they are take one of them.
 static bool has_too_many_sources(const TrialChunk *trial, const Clause *clause) {
     const Slicer *slicer = trial->slicer;
     RotatedSources sources = {0};
@@ -68,8 +73,7 @@ static bool has_too_many_sources(const TrialChunk *trial, const Clause *clause) 
                                source_of(slicer,
                                          bit_number(slicer->analysis, operand, from - stmt->target->lo),
                                          slice->offset + from - slice->lo));
-            if (operands.len < MAX(1, stmt->value ? stmt->value->args.len : 0) &&
-                (!stmt->value || stmt->value->op != OP_NOT))
+            if (takes_data(stmt, operands))
                 add_source(&sources, (RotatedSource){0});
         }
         if (written < slice->width)
@@ -98,9 +102,11 @@ static uint32_t slice_cost(const TrialChunk *trial, const Slice *slice) {
     const uint32_t size = container_width(trial->container),
                    roles = trial->slicer->roles[info->first_bit + slice->lo];
     const bool fills = slice->offset < 8 && slice->offset + slice->width > size - 8;
-    uint32_t cost = slice->lo && info->uses.len ? COST_CUT_FIELD : 0;
+    uint32_t cost = 0;
+    if (slice->lo && info->uses.len)
+        cost += COST_CUT_FIELD;
     if ((roles & ROLE_ALIGNED) && !fills)
-        cost += COST_LOOSE_OPERAND;
+        cost += COST_MISALIGNED_OPERAND;
     cost += misalignment_cost(info, slice, slice->offset, size);
     if (!slice->lo && slice->offset > info->max_offset)
         cost += COST_ILLEGAL;
@@ -143,12 +149,14 @@ static uint32_t trial_cost(TrialChunk *trial) {
 // Metadata can lie wherever suits, so only two operands on the wire can be out of line with each other.
 static void note_aligned_operands(Slicer *slicer, const Stmt *stmt) {
     const Operands operands = operands_of(stmt);
+    if (!operands.len || stmt->value->op == OP_FIELD)
+        return;
     ExprList on_wire = {0};
-    for (uint32_t i = 0; operands.len && stmt->value->op != OP_FIELD && i <= operands.len; i++) {
-        Expr *bits = i ? operands.at[i - 1] : stmt->target;
-        if (slicer->byte_of[bit_number(slicer->analysis, bits, 0)] && (!i || !expr_equal(bits, stmt->target)))
-            PUSH(on_wire, bits);
-    }
+    if (slicer->byte_of[bit_number(slicer->analysis, stmt->target, 0)])
+        PUSH(on_wire, stmt->target);
+    FOR_EACH (Expr *, operand, operands)
+        if (slicer->byte_of[bit_number(slicer->analysis, operand, 0)] && !expr_equal(operand, stmt->target))
+            PUSH(on_wire, operand);
     for (uint32_t i = 0; on_wire.len > 1 && i < on_wire.len; i++)
         for (uint32_t bit = 0; bit < on_wire.at[i]->width; bit++)
             slicer->roles[bit_number(slicer->analysis, on_wire.at[i], bit)] |= ROLE_ALIGNED;
@@ -162,10 +170,12 @@ void find_chunk_costs(Slicer *slicer) {
     FOR_EACH (const Chain *, chain, slicer->chains) {
         FOR_EACH (WireByte *, byte, chain->bytes) {
             for (uint32_t size = 8; size <= 32; size *= 2) {
-                const bool fits = byte->place + size / 8 <= chain->bytes.len;
+                byte->costs[size_index(size)] = COST_IMPOSSIBLE;
+                if (byte->place + size / 8 > chain->bytes.len)
+                    continue;
                 TrialChunk trial = {slicer, layout, container_of(CONTAINER_NORMAL, size, 0),
-                                    fits ? chunk_slices(slicer, byte, size) : (SliceList){0}};
-                byte->costs[size_index(size)] = fits ? trial_cost(&trial) : COST_IMPOSSIBLE;
+                                    chunk_slices(slicer, byte, size)};
+                byte->costs[size_index(size)] = trial_cost(&trial);
             }
         }
     }

@@ -1,5 +1,9 @@
-// Turns what instructions and the deparser demand into constraints, the most binding first. A demand that
-// contradicts the earlier ones is met by a repair instead.
+// Generates the constraints of slicing. The operands of an instruction must be in one MAU group and be cut
+// alike, and those of arithmetic must each lie in one piece.
+//
+// Constraints are added greedily in rounds, the most binding first: those of single fields, then arithmetic,
+// bitwise operations, moves, and last mere preferences. A constraint that contradicts the earlier ones is
+// undone, and a copy is requested in its place.
 #include "pipefit/expr.h"
 #include "slicer.h"
 
@@ -7,21 +11,35 @@ bool is_arithmetic(const Expr *value) {
     return op_class(value->op) == OPCLASS_ARITHMETIC || value->op == OP_SHR || comparison_in(value);
 }
 
+Expr *unextended(Expr *operand) {
+    return operand->op == OP_CONCAT ? LAST(operand->args) : operand;
+}
+
+Repair separating_repair(const Clause *clause, Stmt *stmt, Expr *operand, const char *why) {
+    Repair repair = {REPAIR_OPERAND, clause, stmt, operand, .why = why};
+    if (is_repair_temporary(operand->field) && !is_repair_temporary(stmt->target->field))
+        repair.kind = REPAIR_TARGET;
+    return repair;
+}
+
 Operands operands_of(const Stmt *stmt) {
     Operands operands = {0};
     if (stmt->kind != STMT_ASSIGN || stmt->value->op == OP_HASH || stmt->value->op == OP_MUX)
         return operands;
-    const ExprList args = comparison_in(stmt->value) ? comparison_in(stmt->value)->args
-                          : stmt->value->args.len    ? stmt->value->args
-                                                     : (ExprList){(Expr **)&stmt->value, 1, 1};
+    ExprList args = stmt->value->args;
+    if (comparison_in(stmt->value))
+        args = comparison_in(stmt->value)->args;
+    else if (!args.len)
+        args = (ExprList){(Expr **)&stmt->value, 1, 1};
     FOR_EACH (Expr *, arg, args) {
-        Expr *bits = arg->op == OP_CONCAT ? LAST(arg->args) : arg;
+        Expr *bits = unextended(arg);
         if (bits->op == OP_FIELD && operands.len < COUNT_OF(operands.at))
             operands.at[operands.len++] = bits;
     }
     return operands;
 }
 
+// Keeps these bits in one container.
 static bool join_range(Slicer *slicer, uint32_t first, uint32_t width) {
     for (uint32_t bit = first; bit + 1 < first + width; bit++)
         if (slicer->above[bit] != bit + 1 || !set_boundary(slicer, bit, BOUNDARY_JOINED))
@@ -34,6 +52,7 @@ static void request_repair(Slicer *slicer, RepairKind kind, const Clause *clause
     PUSH(*slicer->repairs, (Repair){kind, clause, stmt, bits, .why = why});
 }
 
+// Asks that the deparser read a duplicate of the field wherever it reads the field.
 static void free_from_wire(Slicer *slicer, const FieldInfo *info, const char *why) {
     const Deparser *deparser = pipe_thread(slicer->analysis->pipe, info->field->gress)->deparser;
     LIST_OF(ExprList) lists = {0};
@@ -72,7 +91,8 @@ static void constrain_field(Slicer *slicer, const FieldInfo *info) {
     const uint32_t mark = slicer->trail.len, width = info->field->width, sizes = parsed_sizes(info);
     bool holds = !(info->is_alone && shares_a_byte(slicer, info)) &&
                  (!info->is_whole || join_range(slicer, info->first_bit, width));
-    for (uint32_t bit = info->first_bit; sizes != (8 | 16 | 32) && bit < info->first_bit + width; bit++)
+    for (uint32_t bit = info->first_bit; sizes != ALL_CONTAINER_WIDTHS && bit < info->first_bit + width;
+         bit++)
         holds = holds && limit_sizes(slicer, bit, sizes);
     if (keep_if(slicer, holds, mark))
         return;
@@ -86,6 +106,7 @@ static void constrain_field(Slicer *slicer, const FieldInfo *info) {
                        "its container would reach beyond the header");
 }
 
+// Has two runs of bits cut at the same places, with each pair of pieces in one MAU group.
 static bool slice_alike(Slicer *slicer, uint32_t target, uint32_t source, uint32_t width) {
     for (uint32_t i = 0; i + 1 < width; i++)
         if (!equate_boundaries(slicer, target + i, source + i))
@@ -98,7 +119,9 @@ static bool slice_alike(Slicer *slicer, uint32_t target, uint32_t source, uint32
 
 static void add_roles(Slicer *slicer, uint32_t first, uint32_t width, uint32_t roles) {
     for (uint32_t i = 0; i < width; i++)
-        slicer->roles[first + i] |= roles & ~(i + 1 < width ? AT_THE_TOP : 0) & ~(i ? AT_THE_BOTTOM : 0);
+        slicer->roles[first + i] |= roles & ~AT_THE_TOP & ~AT_THE_BOTTOM;
+    slicer->roles[first] |= roles & AT_THE_BOTTOM;
+    slicer->roles[first + width - 1] |= roles & AT_THE_TOP;
 }
 
 // A carry passes only from the top of a 32-bit container to the bottom of the next.
@@ -120,13 +143,27 @@ static uint32_t operand_roles(const Stmt *stmt, const Expr *bits, uint32_t opera
     const bool is_last = bits == operands_of(stmt).at[operand_count - 1];
     const bool needs_zeros_below = !is_ordering && value->op != OP_SHR && is_last &&
                                    (operand_count > 1 || !op_is_commutative(value->op));
-    return ROLE_ARITHMETIC | (needs_zeros_below ? ROLE_ZEROS_BELOW : 0) |
-           (bits->width < value->width || (!carries && !at_top) ? ROLE_ZEROS_ABOVE
-            : at_top                                            ? ROLE_AT_TOP
-                                                                : 0);
+    uint32_t roles = ROLE_ARITHMETIC;
+    if (needs_zeros_below)
+        roles |= ROLE_ZEROS_BELOW;
+    if (bits->width < value->width || (!carries && !at_top))
+        roles |= ROLE_ZEROS_ABOVE;
+    else if (at_top)
+        roles |= ROLE_AT_TOP;
+    return roles;
 }
 
-// Only a field that nothing else has a say in can keep zeros above it.
+static uint32_t result_roles(const Expr *value, bool is_in_place) {
+    uint32_t roles = ROLE_ARITHMETIC;
+    if (!is_in_place || !op_carries(value->op))
+        roles |= ROLE_RESULT;
+    if (value->is_signed || value->op == OP_SAT_ADD)
+        return roles | ROLE_AT_TOP;
+    return roles | ROLE_CARRIES;
+}
+
+// Whether the bits above this operand can be kept zero. They cannot if the wire, the parser, the rest of its
+// field or other arithmetic has a use for them.
 static bool can_be_extended(const Slicer *slicer, const Expr *bits) {
     const uint32_t top = bit_number(slicer->analysis, bits, bits->width - 1);
     return !slicer->byte_of[top] && !slicer->owner[top]->extractions.len && slicer->above[top] == NO_BIT &&
@@ -149,9 +186,8 @@ static void constrain_comparison(Slicer *slicer, const Clause *clause, Stmt *stm
         if (keep_if(slicer, join_range(slicer, first, size) && share_group(slicer, result, first, false),
                     before))
             continue;
-        const bool is_copy = is_repair_temporary(operand->field) && !is_repair_temporary(stmt->target->field);
-        request_repair(slicer, is_copy ? REPAIR_TARGET : REPAIR_OPERAND, clause, stmt, operand,
-                       "an operand of a comparison must fill a container");
+        PUSH(*slicer->repairs,
+             separating_repair(clause, stmt, operand, "an operand of a comparison must fill a container"));
         return;
     }
     add_roles(slicer, result, 1, ROLE_ARITHMETIC | ROLE_CARRIES | ROLE_RESULT);
@@ -172,17 +208,13 @@ static void constrain_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stm
                            slice_alike(slicer, first, source, operand->width);
         is_in_place |= source == first;
         if (!keep_if(slicer, holds, before)) {
-            const bool is_copy = is_repair_temporary(operand->field) && !is_repair_temporary(target->field);
-            request_repair(slicer, is_copy ? REPAIR_TARGET : REPAIR_OPERAND, clause, stmt, operand,
-                           "its operands cannot lie in containers of one size");
+            PUSH(*slicer->repairs, separating_repair(clause, stmt, operand,
+                                                     "its operands cannot lie in containers of one size"));
             return;
         }
         add_roles(slicer, source, operand->width, operand_roles(stmt, operand, operands.len));
     }
-    const bool carries = op_carries(value->op);
-    add_roles(slicer, first, target->width,
-              ROLE_ARITHMETIC | (is_in_place && carries ? 0 : ROLE_RESULT) |
-                  (value->is_signed || value->op == OP_SAT_ADD ? ROLE_AT_TOP : ROLE_CARRIES));
+    add_roles(slicer, first, target->width, result_roles(value, is_in_place));
     if (target->width > WIDEST_CONTAINER_BITS)
         PUSH(slicer->long_sums, target);
 }
@@ -199,8 +231,8 @@ static bool join_words(Slicer *slicer, const Expr *bits, uint32_t origin) {
 // A funnel shift fills a word from two others, so the two sides of a move need not be cut alike.
 static bool constrain_funnel_shift(Slicer *slicer, const Expr *target, const Expr *source) {
     const uint32_t first = bit_number(slicer->analysis, target, 0);
-    bool holds = join_words(slicer, target, target->width < WIDEST_CONTAINER_BITS ? target->lo : 0) &&
-                 join_words(slicer, source, 0);
+    const uint32_t origin = target->width < WIDEST_CONTAINER_BITS ? target->lo : 0;
+    bool holds = join_words(slicer, target, origin) && join_words(slicer, source, 0);
     for (uint32_t bit = 0; bit < target->width; bit++)
         holds = holds && share_group(slicer, first + bit, bit_number(slicer->analysis, source, bit), false) &&
                 limit_sizes(slicer, first + bit, WIDEST_CONTAINER_BITS);
@@ -262,7 +294,8 @@ static void cut_operands_alike(Slicer *slicer, const Stmt *low, const Stmt *high
     }
 }
 
-// Neighbours that are computed alike from neighbours had better share containers alike.
+// A preference: where neighbouring targets are computed by one operation from neighbouring operands, both
+// pairs are cut alike, so that one instruction can serve both.
 static void cut_neighbours_alike(Slicer *slicer, const Clause *clause) {
     const StmtList body = clause->action->body;
     FOR_EACH (const Stmt *, low, body) {
@@ -276,7 +309,8 @@ static void cut_neighbours_alike(Slicer *slicer, const Clause *clause) {
     }
 }
 
-// An operation on the wire has the fewest neighbours to spoil in the smallest container.
+// A preference: arithmetic spoils the bits around its result, so that takes the smallest container that it
+// can.
 static void prefer_smallest(Slicer *slicer, const Stmt *stmt) {
     const uint32_t first = bit_number(slicer->analysis, stmt->target, 0), sizes = sizes_of(slicer, first);
     const uint32_t mark = slicer->trail.len;
@@ -293,18 +327,28 @@ static void apply_size_preference(Slicer *slicer, const FieldInfo *info) {
 
 typedef enum { ROUND_ARITHMETIC, ROUND_LOGIC, ROUND_MOVES, ROUND_PREFERENCES } Round;
 
+static Round round_of(const Expr *value) {
+    if (is_arithmetic(value))
+        return ROUND_ARITHMETIC;
+    return value->op == OP_FIELD ? ROUND_MOVES : ROUND_LOGIC;
+}
+
+static void constrain_assignment(Slicer *slicer, const Clause *clause, Stmt *stmt) {
+    if (comparison_in(stmt->value))
+        constrain_comparison(slicer, clause, stmt);
+    else if (is_arithmetic(stmt->value))
+        constrain_arithmetic(slicer, clause, stmt);
+    else
+        constrain_bitwise(slicer, clause, stmt);
+}
+
 static void constrain_clause(Slicer *slicer, const Clause *clause, Round round) {
     FOR_EACH (Stmt *, stmt, clause->action->body) {
         if (stmt->kind != STMT_ASSIGN)
             continue;
-        const Round own = is_arithmetic(stmt->value)    ? ROUND_ARITHMETIC
-                          : stmt->value->op == OP_FIELD ? ROUND_MOVES
-                                                        : ROUND_LOGIC;
-        if (round == own && comparison_in(stmt->value))
-            constrain_comparison(slicer, clause, stmt);
-        else if (round == own)
-            (own == ROUND_ARITHMETIC ? constrain_arithmetic : constrain_bitwise)(slicer, clause, stmt);
-        else if (round == ROUND_PREFERENCES && own == ROUND_ARITHMETIC)
+        if (round == round_of(stmt->value))
+            constrain_assignment(slicer, clause, stmt);
+        else if (round == ROUND_PREFERENCES && is_arithmetic(stmt->value))
             prefer_smallest(slicer, stmt);
     }
     if (round == ROUND_PREFERENCES)
@@ -323,7 +367,7 @@ void add_operand_constraints(Slicer *slicer) {
     }
 }
 
-// The best way comes last. Another copy of what is a copy already would change nothing.
+// The ways to take an operand out of its class, from worst to best. Copying a copy would change nothing.
 typedef enum { SPLIT_NOTHING, SPLIT_TARGET, SPLIT_OPERAND, SPLIT_MOVE } SplitKind;
 
 static SplitKind split_kind_of(const Stmt *stmt, const Expr *operand) {
@@ -348,13 +392,15 @@ void split_class(Slicer *slicer, uint32_t bit) {
                 bool is_inside = false;
                 for (uint32_t n = 0; n < operand->width; n++)
                     is_inside |= find_root(&slicer->classes, bit_number(analysis, operand, n)) == root;
-                const SplitKind rank = is_inside ? split_kind_of(stmt, operand) : SPLIT_NOTHING;
+                if (!is_inside)
+                    continue;
+                const SplitKind rank = split_kind_of(stmt, operand);
                 if (rank <= best_rank && rank != SPLIT_MOVE)
                     continue;
                 best_rank = rank;
-                best =
-                    (Repair){rank == SPLIT_TARGET ? REPAIR_TARGET : REPAIR_OPERAND, analysis->clauses.at[i],
-                             stmt, operand, .why = "the fields that it ties together cannot be cut alike"};
+                const RepairKind kind = rank == SPLIT_TARGET ? REPAIR_TARGET : REPAIR_OPERAND;
+                best = (Repair){kind, analysis->clauses.at[i], stmt, operand,
+                                .why = "the fields that it ties together cannot be cut alike"};
             }
         }
     }

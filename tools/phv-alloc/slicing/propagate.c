@@ -1,5 +1,10 @@
-// Which bits share a MAU group, what size their containers can have, and where fields are cut. Every change
-// brings its consequences with it, and can be undone.
+// Constraint propagation for slicing, over two union-find structures. One holds the classes of bits that must
+// share a MAU group, with the container sizes that are still possible. The other holds the boundaries that
+// must be cut alike, with the decision for them, if there is one.
+//
+// Each operation also applies what follows from it: joining a boundary merges two classes, and a longer run
+// of joined bits rules out narrow containers. All changes go on a trail, so that a caller can try a
+// constraint and undo it.
 #include "slicer.h"
 
 static UnionFind union_find_new(uint32_t count, uint32_t value) {
@@ -26,8 +31,9 @@ static void set_on_trail(Slicer *slicer, uint32_t *place, uint32_t value) {
 
 // Returns the root of the two roots' union.
 static uint32_t unite(Slicer *slicer, const UnionFind *sets, uint32_t a, uint32_t b) {
-    const uint32_t root = sets->size[a] < sets->size[b] ? b : a, child = a ^ b ^ root,
-                   next = sets->next[root];
+    const uint32_t root = sets->size[a] < sets->size[b] ? b : a;
+    const uint32_t child = a + b - root;
+    const uint32_t next = sets->next[root];
     set_on_trail(slicer, &sets->parent[child], root);
     set_on_trail(slicer, &sets->size[root], sets->size[a] + sets->size[b]);
     set_on_trail(slicer, &sets->next[root], sets->next[child]);
@@ -41,8 +47,10 @@ void undo_to(Slicer *slicer, uint32_t mark) {
 }
 
 static void mark_dirty(Slicer *slicer, uint32_t bit) {
-    Chain *chain = slicer->byte_of[bit] ? slicer->byte_of[bit]->chain : NULL;
-    if (chain && !chain->is_dirty) {
+    if (!slicer->byte_of[bit])
+        return;
+    Chain *chain = slicer->byte_of[bit]->chain;
+    if (!chain->is_dirty) {
         chain->is_dirty = true;
         PUSH(slicer->dirty, chain);
     }
@@ -87,8 +95,9 @@ bool share_group(Slicer *slicer, uint32_t a, uint32_t b, bool is_same_container)
     const uint32_t sizes = slicer->classes.value[a] & slicer->classes.value[b];
     if (!limit_sizes(slicer, a, sizes) || !limit_sizes(slicer, b, sizes))
         return false;
-    const uint32_t footprint = is_same_container ? MAX(slicer->footprint[a], slicer->footprint[b])
-                                                 : slicer->footprint[a] + slicer->footprint[b];
+    uint32_t footprint = slicer->footprint[a] + slicer->footprint[b];
+    if (is_same_container)
+        footprint = MAX(slicer->footprint[a], slicer->footprint[b]);
     set_on_trail(slicer, &slicer->footprint[unite(slicer, &slicer->classes, a, b)], footprint);
     return true;
 }
@@ -107,8 +116,9 @@ static bool limit_by_run(Slicer *slicer, uint32_t bit) {
     while (high - bit < WIDEST_CONTAINER_BITS && continues_field(slicer, high))
         high++;
     const uint32_t alignment = slicer->alignments[info->field->id];
-    const uint32_t span =
-        high - low + 1 + (alignment == ANY_ALIGNMENT ? 0 : (alignment + low - info->first_bit) % 8);
+    uint32_t span = high - low + 1;
+    if (alignment != ANY_ALIGNMENT)
+        span += (alignment + low - info->first_bit) % 8;
     return limit_sizes(slicer, bit, ALL_CONTAINER_WIDTHS & ~((1U << log2_up(span)) - 1));
 }
 
@@ -138,13 +148,20 @@ bool equate_boundaries(Slicer *slicer, uint32_t a, uint32_t b) {
     return true;
 }
 
+// Sets `above` for the byte's bits. Containers are big-endian, so the byte before it on the wire lies above
+// it.
 static void link_byte(Slicer *slicer, const WireByte *byte) {
-    const WireByte *before = byte->place ? byte->chain->bytes.at[byte->place - 1] : NULL;
-    for (uint32_t i = 0; i < 8; i++)
+    for (uint32_t i = 0; i < 7; i++)
         if (byte->bits[i] != NO_BIT)
-            slicer->above[byte->bits[i]] = i < 7 ? byte->bits[i + 1] : before ? before->bits[0] : NO_BIT;
+            slicer->above[byte->bits[i]] = byte->bits[i + 1];
+    if (byte->bits[7] == NO_BIT)
+        return;
+    slicer->above[byte->bits[7]] = NO_BIT;
+    if (byte->place)
+        slicer->above[byte->bits[7]] = byte->chain->bytes.at[byte->place - 1]->bits[0];
 }
 
+// A container emits whole bytes, so a byte's bits stay together.
 static void join_byte(Slicer *slicer, const WireByte *byte) {
     for (uint32_t i = 0; i < 8; i++) {
         if (byte->bits[i] == NO_BIT)

@@ -1,5 +1,5 @@
-// Cutting fields into chunks, each of which goes into one container, and gathering the chunks that
-// instructions tie together into clusters, each of which goes into one MAU group.
+// Slicing cuts the fields into chunks, each of which goes into one container. It also gathers chunks into
+// clusters: an ALU reads only its own MAU group, so the operands of an instruction must all go into one.
 #ifndef PHV_ALLOC_SLICING_H
 #define PHV_ALLOC_SLICING_H
 
@@ -7,47 +7,51 @@
 
 enum { ANY_ALIGNMENT = 8 };
 
+// 0, 1 or 2 for a container of 8, 16 or 32 bits.
 static inline uint32_t size_index(uint32_t size) {
-    return size & 8 ? 0 : size & 16 ? 1 : 2;
+    return lowest_bit(size) - 3;
 }
 
-// What a container costs, by its size. They rise as a kind runs out.
+// What a container costs, by size_index. A price rises when that size runs out.
 typedef struct {
     uint32_t normal[CONTAINER_SIZES], tagalong[CONTAINER_SIZES];
 } Prices;
 
 // What the arithmetic that a field's bits take part in asks of the bits around them.
 typedef enum {
-    ROLE_ARITHMETIC = 1,
-    ROLE_CARRIES = 2, // a result, which spoils the bits above
-    ROLE_ZEROS_ABOVE = 4,
-    ROLE_ZEROS_BELOW = 8,
-    ROLE_AT_TOP = 16,
-    ROLE_RESULT = 32,  // from other bits than its own, which spoils the bits below
-    ROLE_ALIGNED = 64, // it lies where the other operands of its operation do
+    ROLE_ARITHMETIC = 1,  // an operand or a result of arithmetic
+    ROLE_CARRIES = 2,     // a result whose carry spoils the bits above it
+    ROLE_ZEROS_ABOVE = 4, // an operand that needs zeros above it
+    ROLE_ZEROS_BELOW = 8, // one that needs zeros below it
+    ROLE_AT_TOP = 16,     // it must end at the container's top bit, for a sign or for saturation
+    ROLE_RESULT = 32,     // a result that is not computed in place, which spoils the bits below it
+    ROLE_ALIGNED = 64,    // it must lie at the same offset as the other operands
+    // The roles that only a value's top bit has, and those of its bottom bit.
     AT_THE_TOP = ROLE_CARRIES | ROLE_ZEROS_ABOVE | ROLE_AT_TOP,
     AT_THE_BOTTOM = ROLE_ZEROS_BELOW | ROLE_RESULT,
 } Role;
 
 typedef struct Chunk Chunk;
 
+// Slices that go into one container together: a container's worth of emitted bytes, or a part of one field.
 struct Chunk {
     SliceList slices; // with offsets from the chunk's own
     uint32_t width;
     bool is_on_wire;    // it is a whole container, as the deparser emits it
-    uint32_t alignment; // its offset modulo 8, or NO_PHASE
+    uint32_t alignment; // its offset modulo 8, or ANY_ALIGNMENT
     uint32_t roles;
-    Chunk *carries_from; // it goes in the container after that one's
-    bool carries_on;
+    Chunk *carries_from; // the low half of its sum, whose container must be the one before its own
+    bool carries_on;     // it is such a low half
     bool can_split;
-    bool wants_empty; // it goes in an empty container, so that others can lie beside it
-    SliceList placed; // its slices, while it is in a container
-    bool needs_normal;
-    bool is_parsed; // packet bytes fill its container
+    bool wants_empty;  // for this try, only empty containers are offered to it
+    SliceList placed;  // its slices, while it is in a container
+    bool needs_normal; // a tagalong container will not do
+    bool is_parsed;    // packet bytes fill its container
 };
 
 typedef LIST_OF(Chunk *) ChunkList;
 
+// Chunks that must lie in one MAU group.
 typedef struct {
     ChunkList chunks;
     uint32_t sizes; // the widths that its containers may have, ORed
@@ -58,11 +62,11 @@ typedef struct {
 
 typedef LIST_OF(Cluster *) ClusterList;
 
-// Gives whole bytes of padding in what a deparser emits a field, so that they have a container.
+// Replaces whole bytes of padding in what a deparser emits by fields, so that they get containers.
 void fill_padding(Pipe *pipe);
-// Empty if it has added to `repairs`.
+// Returns no clusters if constraints contradict each other. It has then added to `repairs`.
 ClusterList slice_fields(const Analysis *analysis, const Prices *prices, RepairList *repairs);
-// Two chunks, or more, that hold the same bits. The chunk has `can_split`, and more than a byte.
+// Cuts a chunk that has `can_split` in two.
 ChunkList split_chunk(const Chunk *chunk);
 
 // The operands of a clause's assignment that are fields, without the zeros that may extend them.
@@ -73,5 +77,10 @@ typedef struct {
 
 Operands operands_of(const Stmt *stmt);
 bool is_arithmetic(const Expr *value);
+// The operand without the zeros that may extend it.
+Expr *unextended(Expr *operand);
+// A repair that separates an operand from the statement's target. A copy is not copied again, if the target
+// can be copied instead.
+Repair separating_repair(const Clause *clause, Stmt *stmt, Expr *operand, const char *why);
 
 #endif

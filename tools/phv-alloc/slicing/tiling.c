@@ -1,4 +1,8 @@
-// Covers each chain of emitted bytes with containers: the cheapest way that leaves every other chain a way.
+// Tiles each chain of emitted bytes with containers of 8, 16 and 32 bits, and gives a chunk for each.
+//
+// Dynamic programming first finds the cheapest cost from each byte to the chain's end. A depth-first search
+// then follows those costs, and backtracks when a cut, once propagated, leaves some other chain with no
+// tiling. The most constrained chains go first. If a chain cannot be tiled, a copy is requested.
 #include "slicer.h"
 
 enum { COST_JOINED_CLASSES = 6, ROOMY_FOOTPRINT = 9, COST_PER_CROWDED_CONTAINER = 25, SEARCH_STEPS = 400 };
@@ -6,14 +10,21 @@ enum { COST_JOINED_CLASSES = 6, ROOMY_FOOTPRINT = 9, COST_PER_CROWDED_CONTAINER 
 // The boundary between a byte and the one before it on the wire, which lies above it in a container.
 static Boundary boundary_before(const Slicer *slicer, const WireByte *byte) {
     const uint32_t top = byte->bits[7];
-    return top == NO_BIT || slicer->above[top] == NO_BIT ? BOUNDARY_OPEN : boundary_above(slicer, top);
+    if (top == NO_BIT || slicer->above[top] == NO_BIT)
+        return BOUNDARY_OPEN;
+    return boundary_above(slicer, top);
+}
+
+// The chain takes no container that costs this much.
+static uint32_t cost_limit(const Chain *chain) {
+    if (chain->allows_illegal)
+        return COST_IMPOSSIBLE;
+    return chain->avoids_conflicts ? CERTAIN_CONFLICT : COST_ILLEGAL;
 }
 
 static bool chunk_is_allowed(const Slicer *slicer, const Chain *chain, uint32_t place, uint32_t size) {
     WireByte *const *bytes = chain->bytes.at + place;
-    if (bytes[0]->costs[size_index(size)] >= (chain->allows_illegal     ? COST_IMPOSSIBLE
-                                              : chain->avoids_conflicts ? CERTAIN_CONFLICT
-                                                                        : COST_ILLEGAL) ||
+    if (bytes[0]->costs[size_index(size)] >= cost_limit(chain) ||
         boundary_before(slicer, bytes[0]) == BOUNDARY_JOINED)
         return false;
     for (uint32_t i = 0; i < size / 8; i++)
@@ -32,7 +43,8 @@ bool can_be_tiled(const Slicer *slicer, const Chain *chain) {
     return reachable & 1;
 }
 
-// A container puts all that its bytes are tied to into one MAU group, which has room for only so much.
+// A container merges the classes of its bytes, and the merged class must fit in one MAU group. This is the
+// cost of that, which grows steeply once the class nearly fills a group.
 static uint32_t joining_cost(const Slicer *slicer, WireByte *const *bytes, uint32_t count) {
     uint32_t cost = 0, footprint = 0, last_root = NO_BIT;
     for (uint32_t i = 0; i < count; i++) {
@@ -43,12 +55,13 @@ static uint32_t joining_cost(const Slicer *slicer, WireByte *const *bytes, uint3
             slicer->boundaries.size[find_root(&slicer->boundaries, top)] >= MIN(own, footprint);
         if (own > 1 && footprint > 1 && root != last_root && !is_cut_alike) {
             footprint += own - 1;
-            cost += COST_JOINED_CLASSES + (footprint > ROOMY_FOOTPRINT
-                                               ? COST_PER_CROWDED_CONTAINER * (footprint - ROOMY_FOOTPRINT)
-                                               : 0);
+            cost += COST_JOINED_CLASSES;
+            if (footprint > ROOMY_FOOTPRINT)
+                cost += COST_PER_CROWDED_CONTAINER * (footprint - ROOMY_FOOTPRINT);
         }
         footprint = MAX(footprint, own);
-        last_root = own > 1 ? root : last_root;
+        if (own > 1)
+            last_root = root;
     }
     return cost;
 }
@@ -61,7 +74,7 @@ static bool needs_normal(const Slicer *slicer, WireByte *const *bytes, uint32_t 
     return false;
 }
 
-// What is tied to a container takes others of its size.
+// How many containers take the size that is chosen for these bytes: all those of their class.
 static uint32_t containers_implied(const Slicer *slicer, WireByte *const *bytes, uint32_t count) {
     uint32_t most = 1;
     for (uint32_t i = 0; i < count; i++)
@@ -73,15 +86,16 @@ static uint64_t chunk_cost(const Slicer *slicer, const Chain *chain, uint32_t pl
     if (!chunk_is_allowed(slicer, chain, place, size))
         return COST_IMPOSSIBLE;
     WireByte *const *bytes = chain->bytes.at + place;
-    const uint32_t price =
-        needs_normal(slicer, bytes, size / 8)
-            ? price_of(slicer, bytes[0]->any_bit, size) * containers_implied(slicer, bytes, size / 8)
-            : slicer->prices->tagalong[size_index(size)];
+    uint32_t price = slicer->prices->tagalong[size_index(size)];
+    if (needs_normal(slicer, bytes, size / 8))
+        price = price_of(slicer, bytes[0]->any_bit, size) * containers_implied(slicer, bytes, size / 8);
     return bytes[0]->costs[size_index(size)] + price + joining_cost(slicer, bytes, size / 8);
 }
 
-static bool cut_before(Slicer *slicer, const Chain *chain, uint32_t place, Boundary boundary) {
-    const uint32_t top = place < chain->bytes.len ? chain->bytes.at[place]->bits[7] : NO_BIT;
+static bool set_boundary_before(Slicer *slicer, const Chain *chain, uint32_t place, Boundary boundary) {
+    if (place == chain->bytes.len)
+        return true;
+    const uint32_t top = chain->bytes.at[place]->bits[7];
     return top == NO_BIT || slicer->above[top] == NO_BIT || set_boundary(slicer, top, boundary);
 }
 
@@ -89,9 +103,9 @@ static bool take_chunk(Slicer *slicer, const Chain *chain, uint32_t place, uint3
     WireByte *const *bytes = chain->bytes.at + place;
     const uint32_t mark = slicer->trail.len;
     bool holds = limit_sizes(slicer, bytes[0]->any_bit, size) &&
-                 cut_before(slicer, chain, place + size / 8, BOUNDARY_CUT);
+                 set_boundary_before(slicer, chain, place + size / 8, BOUNDARY_CUT);
     for (uint32_t i = 1; i < size / 8; i++)
-        holds = holds && cut_before(slicer, chain, place + i, BOUNDARY_JOINED) &&
+        holds = holds && set_boundary_before(slicer, chain, place + i, BOUNDARY_JOINED) &&
                 share_group(slicer, bytes[0]->any_bit, bytes[i]->any_bit, true);
     return keep_if(slicer, holds, mark);
 }
@@ -106,7 +120,8 @@ typedef struct {
 
 static bool tile_from(Search *search, uint32_t place);
 
-// A long chain drives up the price of its own containers, or it would ask for all of one size.
+// Takes a container at `place` and tiles the rest. In a long chain each container counts as demand at once,
+// or else the chain would take all of one size.
 static bool tile_with(Search *search, uint32_t place, uint32_t size) {
     enum { LONG_CHAIN = 64 };
     Slicer *slicer = search->slicer;
@@ -127,10 +142,14 @@ static bool tile_from(Search *search, uint32_t place) {
     uint64_t costs[CONTAINER_SIZES];
     for (uint32_t i = 0; i < CONTAINER_SIZES; i++) {
         costs[i] = chunk_cost(slicer, search->chain, place, 8U << i);
-        costs[i] += costs[i] < COST_IMPOSSIBLE ? search->rest[place + (1U << i)] : 0;
+        if (costs[i] < COST_IMPOSSIBLE)
+            costs[i] += search->rest[place + (1U << i)];
     }
     for (const uint32_t mark = slicer->trail.len; search->steps; search->steps--, undo_to(slicer, mark)) {
-        const uint32_t best = costs[2] <= MIN(costs[0], costs[1]) ? 2 : costs[1] <= costs[0];
+        uint32_t best = 0;
+        for (uint32_t i = 1; i < CONTAINER_SIZES; i++)
+            if (costs[i] <= costs[best])
+                best = i;
         if (costs[best] >= COST_IMPOSSIBLE)
             return false;
         costs[best] = COST_IMPOSSIBLE;
@@ -155,7 +174,7 @@ static Chunk *wire_chunk(const Slicer *slicer, const Chain *chain, uint32_t plac
     return chunk;
 }
 
-// Returns whether any chain was proud.
+// Lets every chain take containers that may cost a stage. False if all could already.
 static bool allow_conflicts(const Slicer *slicer) {
     bool was_any = false;
     FOR_EACH (Chain *, chain, slicer->chains) {
@@ -196,8 +215,9 @@ static void tile_chain(Slicer *slicer, const Chain *chain, ChunkList *chunks) {
 
 static int compare_chains(const void *left, const void *right) {
     const Chain *a = *(Chain *const *)left, *b = *(Chain *const *)right;
-    return a->weight != b->weight ? COMPARE(b->weight, a->weight)
-                                  : COMPARE(a->bytes.at[0]->any_bit, b->bytes.at[0]->any_bit);
+    if (a->weight != b->weight)
+        return COMPARE(b->weight, a->weight);
+    return COMPARE(a->bytes.at[0]->any_bit, b->bytes.at[0]->any_bit);
 }
 
 ChunkList tile_chains(Slicer *slicer) {
@@ -206,7 +226,8 @@ ChunkList tile_chains(Slicer *slicer) {
     FOR_EACH (Chain *, chain, slicer->chains)
         FOR_EACH (const WireByte *, byte, chain->bytes)
             chain->weight += slicer->footprint[find_root(&slicer->classes, byte->any_bit)] - 1;
-    // The choices of one chain bind the others, so each first rules out what it can do without.
+    // The cuts of one chain propagate to others. So each chain that can do without container conflicts first
+    // forbids them, before another's choice can force one on it.
     FOR_EACH (Chain *, chain, slicer->chains) {
         chain->avoids_conflicts = true;
         chain->avoids_conflicts = can_be_tiled(slicer, chain);

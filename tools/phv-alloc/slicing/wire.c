@@ -1,9 +1,14 @@
-// The bytes that deparsers emit, and which of them can share a container.
+// Finds the chains of bytes that the deparsers emit. A deparser sends whole containers, so the bits of an
+// emitted byte lie in one byte of a container, and two bytes can share a container only if they are
+// neighbours wherever either is sent. Headers, the fields of mirrors and resubmits, and the data of checksums
+// all count.
+//
+// A field that is sent in two different byte layouts cannot serve both, so a duplicate is requested.
 #include "pipefit/expr.h"
 #include "pipefit/parde.h"
 #include "slicer.h"
 
-// One bit of what is emitted in one go.
+// One bit of a sequence that is emitted together, and the part of the list that it belongs to.
 typedef struct {
     uint32_t bit;
     Expr **part;
@@ -77,13 +82,16 @@ static Expr **misplaced_part(const Slicer *slicer, const WireBit *octet, const W
     return is_wrong ? placed : NULL;
 }
 
-// NULL if the byte needs a repair.
+// The WireByte of these eight bits, which is made if they have none. NULL if they need a repair.
 static WireByte *wire_byte_for(Slicer *slicer, const WireBit *octet, uint32_t sequence) {
     WireByte *byte = NULL;
     for (uint32_t i = 0; i < 8 && !byte; i++)
-        byte = octet[i].bit == NO_BIT ? NULL : slicer->byte_of[octet[i].bit];
-    Expr **part = byte ? misplaced_part(slicer, octet, byte, sequence) : NULL;
-    if (!byte) {
+        if (octet[i].bit != NO_BIT)
+            byte = slicer->byte_of[octet[i].bit];
+    Expr **part = NULL;
+    if (byte) {
+        part = misplaced_part(slicer, octet, byte, sequence);
+    } else {
         byte = NEW(WireByte);
         memset(byte->bits, 0xff, sizeof byte->bits);
     }
@@ -93,7 +101,9 @@ static WireByte *wire_byte_for(Slicer *slicer, const WireBit *octet, uint32_t se
             continue;
         if (slicer->byte_of[bit])
             part = octet[7 - i].part;
-        slicer->byte_of[byte->any_bit = byte->bits[i] = bit] = byte;
+        byte->bits[i] = bit;
+        byte->any_bit = bit;
+        slicer->byte_of[bit] = byte;
     }
     if (part)
         PUSH(*slicer->repairs,
@@ -129,7 +139,7 @@ static void add_bits(const Slicer *slicer, Expr **part, WireBitList *sequence) {
         PUSH(*sequence, (WireBit){has_bits ? bit_number(slicer->analysis, *part, bit) : NO_BIT, part});
 }
 
-// A checksum, a CLOT or a constant stands between containers, so it parts its emit in two.
+// A checksum, a CLOT or a constant stands between containers, so it ends one sequence and starts another.
 static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
     WireBitList sequence = {0};
     FOR_EACH (const Expr *, part, parts) {
@@ -145,10 +155,12 @@ static void add_parts(Slicer *slicer, ExprList parts, uint32_t number) {
 
 static void add_chain(Slicer *slicer, WireByte *byte) {
     Chain *chain = NEW(Chain);
-    for (; byte; byte = byte->ends || byte->after->starts ? NULL : byte->after) {
+    for (;; byte = byte->after) {
         byte->chain = chain;
         byte->place = chain->bytes.len;
         PUSH(chain->bytes, byte);
+        if (byte->ends || byte->after->starts)
+            break;
     }
     PUSH(slicer->chains, chain);
 }
@@ -162,7 +174,9 @@ static int compare_bytes(const void *left, const void *right) {
     const WireBit *a = *(const WireBit *const *)left, *b = *(const WireBit *const *)right;
     if (field_of(a) != field_of(b))
         return COMPARE(field_of(a)->id, field_of(b)->id);
-    return a->bit != b->bit ? COMPARE(b->bit, a->bit) : COMPARE(a, b);
+    if (a->bit != b->bit)
+        return COMPARE(b->bit, a->bit);
+    return COMPARE(a, b);
 }
 
 static bool can_follow(const WireBit *last, const WireBit *next) {
@@ -181,8 +195,8 @@ static void separate_same_half_bytes(const Slicer *slicer, WireBitList data) {
     }
 }
 
-// A checksum takes whole bytes of containers, so each byte of its data is a byte, if no emit has made it one.
-// It takes them in any order, so they keep that of their fields.
+// A checksum takes whole bytes of containers, so each byte of its data becomes a WireByte, if no emit has
+// made it one. It can take them in any order, so they are chained in the order of their fields.
 static void add_summed_bytes(Slicer *slicer, ExprList data, uint32_t *number) {
     WireBitList all = {0}, run = {0};
     LIST_OF(const WireBit *) octets = {0};
