@@ -3,11 +3,11 @@
 # shellcheck disable=SC2016,SC2154 # literal backquotes; run sets $stderr
 load helpers
 
-PROGRAM=$PROGRAMS/cases/chain-in-action.p4
+CHAIN=$PROGRAMS/cases/chain-in-action.p4
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    lower "$PROGRAM" --Wdisable
+    lower "$CHAIN" --Wdisable
     phv-alloc --trivial pipe.ir | mau-alloc >sketch.ir
 }
 
@@ -56,12 +56,12 @@ TOOLS
 @test "an unknown pass is refused with the known ones" {
     refuses_in_one_line 'no pass `nothing`; --print-after takes canonicalise, dead-code, coalesce,' \
         ir-opt --print-after=exits,nothing midend.ir
-    refuses_in_one_line "no pass 'nothing'; --print-after takes canonicalise, " pipefit --print-after=nothing "$PROGRAM"
-    refuses_in_one_line "no pass ''" pipefit --print-after= "$PROGRAM"
+    refuses_in_one_line "no pass 'nothing'; --print-after takes canonicalise, " pipefit --print-after=nothing "$CHAIN"
+    refuses_in_one_line "no pass ''" pipefit --print-after= "$CHAIN"
 }
 
 @test "pipefit gives each name to the tools that have such a pass" {
-    compile "$PROGRAM" --Wdisable --print-after=cut,timing --print-after relocate 2>shown
+    compile "$CHAIN" --Wdisable --print-after=cut,timing --print-after relocate 2>shown
     [[ $(sed -n 's|^// after the pass ||p' shown | paste -sd,) == \
         'cut of ir-convert,cut of clause-form,cut of ir-opt,timing of mau-alloc,relocate of ir-link' ]]
     pipefit --list-passes | grep -E '^    critical-path +needs .*; gives '
