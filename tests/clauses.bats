@@ -46,6 +46,26 @@ without_marks() {
     ir-check linked.ir | ir-run "$CLAUSES/four-writes.stf"
 }
 
+# pressed BITS STATEMENTS lowers one action of these statements under that budget.
+pressed() {
+    echo "hints: [{kind: pressure, number: $1}]" >pressure.yaml
+    sed "s/{ hdr.p.a = v;.*; }/{ $2 }/; s|\.\./cases|$PROGRAMS/cases|" "$CLAUSES/four-writes.p4" >pressed.p4
+    lower pressed.p4 --hints pressure.yaml --Wdisable
+}
+
+@test "pressure counts the bits that a clause reads too, and each bit once" {
+    pressed 64 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.d;'
+    [[ $(widest_clause) == 1 ]]
+    pressed 127 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.d;'
+    [[ $(widest_clause) == 1 ]]
+    pressed 128 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.d;'
+    [[ $(widest_clause) == 2 ]]
+    pressed 96 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.c;'
+    [[ $(widest_clause) == 2 ]]
+    pressed 80 'hdr.p.a = hdr.p.a + v; hdr.p.b[15:0] = hdr.p.c[23:8]; hdr.p.d[7:0] = hdr.p.c[7:0];'
+    [[ $(widest_clause) == 3 ]]
+}
+
 @test "a clause that may be replayed holds 15 operations at most" {
     {
         echo "#define TYPES header many_h { $(printf 'bit<8> f%d; ' {1..20}) }"

@@ -36,3 +36,26 @@ setup() {
     p4-parse "$PROGRAMS/cases/chain-in-action.p4" | ir-convert >converted.ir
     refuses_in_one_line 'run clause-form first' ir-opt converted.ir
 }
+
+@test "a pressure hint leaves the rewrites on" {
+    local program
+    echo 'hints: [{kind: pressure, number: 4096}]' >roomy.yaml
+    for program in "$PROGRAMS"/shorten/*.p4; do
+        echo "$program"
+        lower "$program" --hints roomy.yaml --Wdisable
+        [[ $(stages placed.ir) == "$(directive stages "$program")" ]]
+    done
+}
+
+@test "the rewrites keep to a pressure hint, and change no packet under it" {
+    local program
+    echo 'hints: [{kind: pressure, number: 1}]' >tight.yaml
+    for program in "$PROGRAMS"/shorten/*.p4; do
+        echo "$program"
+        lower "$program" --hints tight.yaml --Wdisable
+        ir-dump --json pipe.ir |
+            jq -e '[.pipes[0].tables[].actions[]? | [.body[]?.target.field | strings | select(test("^(hdr|md)[.]"))] | length] | max == 1'
+        ir-run --invent 100 midend.ir >invented.stf
+        ir-check linked.ir | ir-run invented.stf
+    done
+}

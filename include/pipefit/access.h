@@ -24,6 +24,8 @@ typedef LIST_OF(Access) AccessList;
 AccessList table_accesses(const Table *table);
 // Adds those of one statement of an action, and of the statements inside it.
 void stmt_accesses(const Stmt *stmt, const Action *action, AccessList *accesses);
+// Those of all these statements, with no action named.
+AccessList clause_accesses(StmtList clause);
 // The externs with memory that a table uses, each once: by its properties, or by its actions' calls.
 // A register action stands for its register, and a selector brings its profile.
 ExternList table_memories(const Table *table);

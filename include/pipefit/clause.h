@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t max_length; // in operations; 0 for no limit
-    uint32_t pressure;   // the bits that one clause may write; 0 for no limit
+    uint32_t pressure;   // the bits that one clause may keep live; 0 for no limit
     bool replays;        // no clause may write what it reads
     // There is a length limit, or the chip has fewer units than the real one.
     bool counts_operations;

@@ -52,6 +52,13 @@ void stmt_accesses(const Stmt *stmt, const Action *action, AccessList *accesses)
     stmts_visit((StmtList){&only, 1, 1}, collect_stmt, &(Collector){.accesses = accesses, .action = action});
 }
 
+AccessList clause_accesses(StmtList clause) {
+    AccessList accesses = {0};
+    FOR_EACH (const Stmt *, stmt, clause)
+        stmt_accesses(stmt, NULL, &accesses);
+    return accesses;
+}
+
 AccessList table_accesses(const Table *table) {
     AccessList accesses = {0};
     collect(&(Collector){.accesses = &accesses, .pos = table->pos}, table->condition, ACCESS_MATCH);

@@ -61,6 +61,9 @@ uint32_t sequence_ready_at(const Sequence *sequence, const Expr *expr);
 // The applies that run its steps. The first step of an action is left in `steps`, in the chip's forms.
 StmtList sequence_finish(Sequence *sequence);
 
+// pressure.c
+uint32_t clause_pressure(StmtList clause);
+
 // values.c
 void lower_assign(Sequence *sequence, Expr *target, Expr *value);
 Expr *new_temporary(Sequence *sequence, uint32_t width);

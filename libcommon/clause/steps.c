@@ -150,26 +150,36 @@ static bool is_own_temporary(const Sequence *sequence, const Expr *target) {
     return target && target->field->id >= sequence->first_temporary && target->field->kind == FIELD_TEMPORARY;
 }
 
-// Saves of parameters and results are not counted: most of them die once their readers have moved up.
+// Most saves of parameters and results die once their readers have moved up, so the limits do not count them.
+static bool is_save(const Sequence *sequence, const Stmt *op) {
+    return is_own_temporary(sequence, op->target) &&
+           (op->value->op == OP_PARAM || op->value->op == OP_RESULT);
+}
+
+// Whether the step keeps to the chip's units, the length limit and the pressure budget with the statement in
+// it.
 static bool is_within_limits(const Sequence *sequence, const Step *step, const Stmt *stmt) {
-    const Cutter *cutter = sequence->cutter;
-    const char *unit = unit_of(cutter->chip, stmt);
-    uint32_t length = 1, issues = 1, bits = stmt->target ? stmt->target->width : 0;
-    const bool is_roomy = !cutter->limits->max_length && !cutter->limits->pressure;
-    const uint32_t capacity = unit ? chip_unit_count(cutter->chip, unit) : UINT32_MAX;
-    if (is_roomy && step->ops.len < capacity)
+    const Chip *chip = sequence->cutter->chip;
+    const CutLimits *limits = sequence->cutter->limits;
+    const char *unit = unit_of(chip, stmt);
+    const uint32_t capacity = unit ? chip_unit_count(chip, unit) : UINT32_MAX;
+    if (!limits->max_length && !limits->pressure && step->ops.len < capacity)
         return true;
-    FOR_EACH (const Stmt *, op, step->ops) {
-        if (is_own_temporary(sequence, op->target) &&
-            (op->value->op == OP_PARAM || op->value->op == OP_RESULT))
+    StmtList clause = {0};
+    uint32_t issues = 1;
+    FOR_EACH (Stmt *, op, step->ops) {
+        if (is_save(sequence, op))
             continue;
-        length++;
-        issues += text_equal(unit, unit_of(cutter->chip, op));
-        bits += op->target ? op->target->width : 0;
+        PUSH(clause, op);
+        issues += text_equal(unit, unit_of(chip, op));
     }
-    return length == 1 ||
-           (issues <= capacity && (!cutter->limits->max_length || length <= cutter->limits->max_length) &&
-            (!cutter->limits->pressure || bits <= cutter->limits->pressure));
+    // One operation must go somewhere, whatever the limits.
+    if (!clause.len)
+        return true;
+    PUSH(clause, (Stmt *)stmt);
+    if (issues > capacity || (limits->max_length && clause.len > limits->max_length))
+        return false;
+    return !limits->pressure || clause_pressure(clause) <= limits->pressure;
 }
 
 static bool hint_keeps_out(const Hint *hint, const FirstStep *first, const Stmt *stmt) {

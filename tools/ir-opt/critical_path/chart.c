@@ -56,13 +56,6 @@ const Access *write_between(const Chart *chart, const Table *first, const Table 
     return NULL;
 }
 
-AccessList accesses_of(StmtList clause) {
-    AccessList accesses = {0};
-    FOR_EACH (const Stmt *, stmt, clause)
-        stmt_accesses(stmt, NULL, &accesses);
-    return accesses;
-}
-
 AccessList accesses_under(const Chart *chart, Stmt *apply) {
     AccessList accesses = {0};
     APPEND(accesses, chart->graph->links[apply->table->id].accesses);

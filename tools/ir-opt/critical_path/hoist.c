@@ -3,7 +3,7 @@
 
 static bool is_ready_before(const Chart *chart, const Table *gate, const Table *table, Stmt *stmt) {
     const TableLinks *all = chart->graph->links;
-    const AccessList own = accesses_of((StmtList){&stmt, 1, 1});
+    const AccessList own = clause_accesses((StmtList){&stmt, 1, 1});
     Table *writer;
     FOR_EACH (const Dependency *, link, all[table->id].predecessors)
         if (conflict_of(all[link->before->id].accesses, own) > DEPEND_OUTPUT &&
@@ -14,7 +14,7 @@ static bool is_ready_before(const Chart *chart, const Table *gate, const Table *
 
 static bool is_awaited(const Chart *chart, const Table *table, Stmt *stmt) {
     const TableLinks *all = chart->graph->links;
-    const AccessList own = accesses_of((StmtList){&stmt, 1, 1});
+    const AccessList own = clause_accesses((StmtList){&stmt, 1, 1});
     FOR_EACH (const Dependency *, link, all[table->id].successors)
         if (all[link->after->id].tail + all[link->after->id].extra + 1 == all[table->id].tail &&
             conflict_of(own, all[link->after->id].accesses) > DEPEND_OUTPUT)

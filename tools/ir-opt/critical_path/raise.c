@@ -32,7 +32,7 @@ static bool can_rise_at(const Chart *chart, AccessList moving, const Site *start
 // Tables that are applied in several places must stand alike in each.
 static bool can_rise(const Chart *chart, Stmt *stmt, const Dependency *link) {
     const SiteList starts = chart->all_sites[link->after->id], ends = chart->all_sites[link->before->id];
-    const AccessList moving = accesses_of((StmtList){&stmt, 1, 1});
+    const AccessList moving = clause_accesses((StmtList){&stmt, 1, 1});
     FOR_EACH (const Action *, action, link->before->actions)
         if (!joined_to(action, stmt))
             return false;

@@ -38,7 +38,6 @@ bool dominates(const Chart *chart, const Table *first, Table *second);
 // A write of something that the value reads, by `first` or by a table between it and `second`; or NULL.
 const Access *write_between(const Chart *chart, const Table *first, const Table *second, const Expr *value,
                             Table **writer);
-AccessList accesses_of(StmtList clause);
 // Those of the table and of all under it.
 AccessList accesses_under(const Chart *chart, Stmt *apply);
 // The strongest link from the first accesses to the second; DEPEND_CONTROL if there is none.

@@ -131,10 +131,11 @@ static bool sink_statement(const Chart *chart, const Dependency *link) {
         FOR_EACH (Stmt *, other, body)
             PUSH(*(other == stmt ? &own : &rest), other);
         Action *action = link->before->actions.at[0];
-        const Sinker sinker = {chart, chart->sites[link->before->id].apply, accesses_of(own), link->after};
+        const Sinker sinker = {chart, chart->sites[link->before->id].apply, clause_accesses(own),
+                               link->after};
         action->body = own;
         const bool can =
-            !action->exits && conflict_of(accesses_of(rest), sinker.accesses) < DEPEND_OUTPUT &&
+            !action->exits && conflict_of(clause_accesses(rest), sinker.accesses) < DEPEND_OUTPUT &&
             conflict_of(sinker.accesses, chart->graph->links[link->after->id].accesses) == DEPEND_OUTPUT &&
             can_sink(&sinker);
         action->body = body;

@@ -32,7 +32,7 @@ static GroupList groups_of(StmtList clause) {
 static void measure(const Chart *chart, const Table *table, Group *group) {
     const TableLinks *all = chart->graph->links, *own = &all[table->id];
     const bool has_partners = own->partners.len > 1 && belongs_to_call(group->stmts.at[0]);
-    group->accesses = accesses_of(group->stmts);
+    group->accesses = clause_accesses(group->stmts);
     group->earliest = has_partners ? own->earliest : annotation_value(table->annotations, "stage", 0);
     group->tail = has_partners ? own->tail : 0;
     FOR_EACH (const Dependency *, link, own->predecessors) {
@@ -99,7 +99,7 @@ static StmtList others_in(StmtList clause, const Stmt *stmt) {
 }
 
 bool is_read_by_others(StmtList clause, Stmt *stmt) {
-    return conflict_of(accesses_of((StmtList){&stmt, 1, 1}), accesses_of(others_in(clause, stmt))) >=
+    return conflict_of(clause_accesses((StmtList){&stmt, 1, 1}), clause_accesses(others_in(clause, stmt))) >=
            DEPEND_OUTPUT;
 }
 
