@@ -35,10 +35,14 @@ add_types() {
     done
 }
 
-# relocate KIND SYMBOL ADDEND gives the inner pipe's value set that record alone.
+# relocate SYMBOL ADDEND changes the record of the inner pipe's value set.
 relocate() {
-    edit inner ".pipes[0] |= (.relocations = [{kind: \"$1\", symbol: \"$2\", addend: $3,
-        unit: (.externs[] | select(.spec.kind == \"value-set\") | .id // .name)}])"
+    edit inner "(.pipes[0].relocations[] | select(.kind == \"value-set-handle\")) += {symbol: \"$1\", addend: $2}"
+}
+
+# The kinds of the records in the IR on standard input.
+records() {
+    ir-dump --json | jq -r '[.pipes[0].relocations[]?.kind] | join(" ")'
 }
 
 @test "pipes link to the same bytes in any order, from files or from one stream" {
@@ -47,14 +51,60 @@ relocate() {
     ir-check first.ir >/dev/null
 }
 
-@test "equal types become one, and clashing ones get numbers of their own" {
-    local before
-    before=$(linked '.types | length')
+@test "equal types become one" {
+    add_types outer 1001
+    add_types inner 1002 1001
+    [[ $(linked '[.types[].width | select(. > 1000)]') == '[1001]' ]]
+}
+
+@test "clashing types get numbers of their own, and those that nothing uses are dropped" {
     add_types outer 1001 1002
     add_types inner 1001 1003
-    (($(linked '.types | length') == before + 3))
+    [[ $(linked '[.types[].width | select(. > 1000)]') == '[1002,1003]' ]]
     [[ $(linked '.types as $types | [.pipes[].externs[] | select(.spec.kind == "value-set").spec.type as $id |
         $types[] | select(.id == $id).width]') == '[1002,1003]' ]]
+}
+
+@test "equal constant entries become one list, which serves each of its tables" {
+    cp "$PROGRAMS/blocks.p4" .
+    cat >twins.p4 <<'P4'
+#include "blocks.p4"
+header h_t { bit<8> a; bit<8> b; }
+struct headers_t { h_t h; }
+struct meta_t {}
+PLAIN_INGRESS_PARSER
+INGRESS {
+    action set(bit<8> v) { hdr.h.b = v; }
+    table first { key = { hdr.h.a : exact; } actions = { set; } const entries = { 1 : set(7); } }
+    table second { key = { hdr.h.b : exact; } actions = { set; } const entries = { 7 : set(9); } }
+    apply { FORWARD; first.apply(); second.apply(); }
+}
+PLAIN_INGRESS_DEPARSER PLAIN_EGRESS
+Pipeline(InParser(), In(), InDeparser(), OutParser(), Out(), OutDeparser()) left;
+Pipeline(InParser(), In(), InDeparser(), OutParser(), Out(), OutDeparser()) right;
+Switch(left, right) main;
+P4
+    compile twins.p4
+    [[ $(ir-dump --json out/temps/midend.ir | jq '.entries.tables | length') == 4 ]]
+    [[ $(ir-dump --json out/temps/linked.ir | jq -c '[.entries.tables[].other_tables | length]') == '[1,1]' ]]
+    diff <(ir-dump --pipe left out/temps/linked.ir | grep ' : .*set(') <(ir-dump --pipe right out/temps/linked.ir | grep ' : .*set(')
+    ir-run --invent 50 out/temps/midend.ir >invented.stf
+    ir-run invented.stf out/temps/linked.ir
+}
+
+@test "each tool makes the records that it needs, and the later ones carry them" {
+    ir-convert --pipe inner midend.ir | clause-form | ir-opt | phv-alloc >allocated.ir
+    [[ $(records <allocated.ir) == pipe-index ]]
+    [[ $(mau-alloc allocated.ir | records) == 'pipe-index hash-handle' ]]
+    [[ $(records <inner.ir) == 'pipe-index hash-handle value-set-handle' ]]
+    ir-dump --json allocated.ir | jq '.pipes[0].relocations[0].addend = 2' | ir-load | mau-alloc | clause-form >inner.ir
+    [[ $(linked '[.pipes[] | .index // 0]') == '[0,3]' ]]
+}
+
+@test "a place without a record is an error, and gets none from ir-link" {
+    edit inner '.pipes[0].relocations |= map(select(.kind != "hash-handle"))'
+    run -1 ir-link outer.ir inner.ir
+    [[ $output == *'the handle of inner.'*' has no relocation record'* ]]
 }
 
 @test "each kind of relocation is applied" {
@@ -64,18 +114,19 @@ relocate() {
 }
 
 @test "an addend is added" {
-    relocate value-set-handle inner.InParser.ignored_ports -10
+    relocate inner.InParser.ignored_ports -10
     [[ $(linked '[.pipes[].externs[] | select(.spec.kind == "value-set").handle]') == '[511,500]' ]]
+    ir-link outer.ir inner.ir | asm-emit --pipe inner | grep 'handle: 500$'
 }
 
 @test "an undefined symbol is an error that names it and its place" {
-    relocate value-set-handle nowhere 0
+    relocate nowhere 0
     run -1 ir-link outer.ir inner.ir
     [[ $output == *'`nowhere` is undefined'*'handle of inner.InParser.ignored_ports'* ]]
 }
 
 @test "a value too wide for its place is an error that names both" {
-    relocate value-set-handle outer.InParser.ignored_ports 1
+    relocate outer.InParser.ignored_ports 1
     run -1 ir-link outer.ir inner.ir
     [[ $output == *'`outer.InParser.ignored_ports` gives 512'*'handle of inner.InParser.ignored_ports'* ]]
 }

@@ -41,7 +41,7 @@ TOOLS
 }
 
 @test "the IR after the last pass is what ir-dump shows of the output" {
-    mau-alloc --print-after=fit allocated.ir 2>shown | ir-dump >dumped
+    mau-alloc --print-after=relocations allocated.ir 2>shown | ir-dump >dumped
     diff <(tail -n +2 shown) <(tail -n +2 dumped)
 }
 

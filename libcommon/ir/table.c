@@ -20,11 +20,18 @@ static bool entry_suits(const Entry *entry, const ApiTable *table) {
     return count == entry->patterns.len && entry->args.len == parameters.len;
 }
 
+static bool is_list_of(const TableEntries *listed, const ApiTable *table) {
+    FOR_EACH (uint32_t, id, listed->other_tables)
+        if (id == table->id)
+            return true;
+    return listed->table == table->id;
+}
+
 // The entries are sealed when the module is verified, so they are checked here, where they are opened.
 static EntryList api_entries(Module *module, const ApiTable *table) {
     const ApiEntries *all = sealed_open(&module->entries, SHAPE_ApiEntries);
     FOR_EACH (const TableEntries *, listed, all->tables) {
-        if (listed->table != table->id || listed->entries.len != table->entry_count)
+        if (!is_list_of(listed, table) || listed->entries.len != table->entry_count)
             continue;
         FOR_EACH (const Entry *, entry, listed->entries)
             if (!entry_suits(entry, table))

@@ -50,7 +50,8 @@ int main(int argc, char **argv) {
     };
     const Tool tool = {"asm-emit", "[FILE]", "Print one pipe as assembly for bfas.", 0, 1, options, MODES};
     Module *module = filter_read(&tool, options_parse(&tool, argc, argv));
-    relocations_apply(module);
+    if (module->level == LEVEL_BUNDLED)
+        relocations_apply(module);
     const Pipe *pipe = filter_pipe(module, pipe_name);
     const Chip *chip = module_chip(module);
     TextStream stream;

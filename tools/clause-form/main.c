@@ -50,7 +50,7 @@ static const Pass PACKING_PASSES[] = {
     {"instructions", "containers", "the promise that the ALUs can run each clause",
      .check = check_instructions},
     {"parde", "containers", "parser rows and deparser dictionaries", .in_module = bundle_parde},
-    {"relocations", NULL, "a relocation record for each value set", .on_pipe = relocations_request},
+    {"relocations", NULL, "a relocation record for each value set", .on_pipe = request_value_set_handles},
     {0},
 };
 

@@ -7,6 +7,7 @@
 #include "pipefit/hints.h"
 #include "pipefit/liveness.h"
 #include "pipefit/pass.h"
+#include "pipefit/relocation.h"
 #include "stateful/stateful.h"
 
 static const char *pipe_name;
@@ -68,6 +69,7 @@ static const Pass PASSES[] = {
      .on_pipe = assume_single_profile_use},
     {"table-count", "no unused tables", "a refusal if there are too many", .check = check_table_count},
     {"deparser-capacity", "only applies", "a refusal if too much is emitted", .in_module = check_deparser},
+    {"relocations", NULL, "a relocation record for the pipe's index", .on_pipe = request_pipe_index},
     {0},
 };
 

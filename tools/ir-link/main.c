@@ -12,6 +12,8 @@ static void merge(Module *program) {
 
 static const Pass PASSES[] = {
     {"merge", "each pipe once", "one module, with equal types made one", .on_module = merge},
+    {"constants", "one module", "equal lists of constant entries made one", .on_module = merge_constants},
+    {"unused-types", "one module", "only the types that something uses", .on_module = drop_unused_types},
     {"relocate", "one module", "the numbers that the relocation records ask for",
      .on_module = relocations_apply},
     {0},

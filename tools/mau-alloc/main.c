@@ -5,6 +5,7 @@
 #include "pipefit/hints.h"
 #include "pipefit/pass.h"
 #include "pipefit/power.h"
+#include "pipefit/relocation.h"
 #include "refusal.h"
 #include "resize.h"
 
@@ -65,6 +66,7 @@ static const Pass PASSES[] = {
      .on_pipe = assign_buses},
     {"timing", "stages", "how each stage waits for the one before, and the power", .on_pipe = time_stages},
     {"fit", "the power", "a refusal if the tables do not fit", .in_module = require_fit},
+    {"relocations", NULL, "a relocation record for each hash", .on_pipe = request_hash_handles},
     {0},
 };
 
