@@ -1,5 +1,8 @@
-// An ALPM table becomes two: a small classifier in TCAM that picks a partition, and the table itself, which
-// searches that partition in SRAM. The driver fills both from the one table that the control plane sees.
+// Splits each algorithmic LPM (ALPM) table in two: a small classifier in TCAM that picks a partition, and the
+// table itself, which searches that partition in SRAM.
+//
+// It needs keys that are fields, and puts an apply of the classifier before each apply of the table. The
+// driver fills both from the one table that the control plane sees.
 #include "control.h"
 #include "pipefit/number.h"
 #include "pipefit/partitions.h"
@@ -75,7 +78,9 @@ static void exclude_top_bits(const Table *table, const Annotation *annotation) {
         return;
     }
     const uint32_t most = key->value->width - (key->match == MATCH_LPM);
-    key->skipped_bits = annotation->args.len > 1 ? annotation_number(annotation, 1) : key->value->width;
+    key->skipped_bits = key->value->width;
+    if (annotation->args.len > 1)
+        key->skipped_bits = annotation_number(annotation, 1);
     if (!key->skipped_bits || key->skipped_bits > most)
         diag_error(annotation->pos, "from 1 to %u bits of key '%s' can be excluded", most, key->name);
 }
@@ -99,19 +104,23 @@ static void add_subset_keys(Split *split) {
         key->skipped_bits = key->match == MATCH_SELECTOR ? 0 : key->value->width;
     if (subtree_bits)
         split->subtree = add_key(split, "subtree", MATCH_EXACT, subtree_bits, subtree_bits);
-    split->subset = add_key(split, "subset", MATCH_LPM, width, is_long ? width : shape.subset_width);
-    LAST(split->table->keys)->skipped_bits = is_long ? width - shape.subset_width : 0;
+    const uint32_t key_width = is_long ? width : shape.subset_width;
+    split->subset = add_key(split, "subset", MATCH_LPM, width, key_width);
+    LAST(split->table->keys)->skipped_bits = key_width - shape.subset_width;
 }
 
-// Each is one instruction, and none ties the bits of its result to those of its source.
+// The low word of prefix >> count, in a form that takes one instruction and puts no constraint on the
+// alignment of its result.
 static Expr *shifted_prefix(Expr *prefix, uint32_t count) {
+    if (!count)
+        return expr_slice(prefix, 0, MIN(prefix->width, ALPM_WORD_BITS));
     if (prefix->width <= ALPM_WORD_BITS)
-        return count ? expr_binary(OP_SHR, prefix, expr_number(ALPM_WORD_BITS, count)) : prefix;
+        return expr_binary(OP_SHR, prefix, expr_number(SHIFT_AMOUNT_BITS, count));
     Expr *high = expr_resize(expr_slice(prefix, ALPM_WORD_BITS, prefix->width - ALPM_WORD_BITS),
                              ALPM_WORD_BITS, false);
     Expr *low = expr_slice(prefix, 0, ALPM_WORD_BITS);
-    if (count >= ALPM_WORD_BITS || !count)
-        return shifted_prefix(count ? high : low, count % ALPM_WORD_BITS);
+    if (count >= ALPM_WORD_BITS)
+        return shifted_prefix(high, count % ALPM_WORD_BITS);
     Expr *funnel = MAKE(Expr, .op = OP_FUNNEL, .width = ALPM_WORD_BITS, .lo = count);
     PUSH(funnel->args, high);
     PUSH(funnel->args, low);

@@ -14,7 +14,8 @@ static void drop_partitions(Table *table) {
         if (text_equal(table->annotations.at[i]->name, "alpm"))
             REMOVE_AT(table->annotations, i);
     FOR_EACH (Key *, key, table->keys)
-        key->match = key->match == MATCH_PARTITION ? MATCH_EXACT : key->match;
+        if (key->match == MATCH_PARTITION)
+            key->match = MATCH_EXACT;
 }
 
 void settle_entries(Pipe *pipe) {

@@ -1,10 +1,10 @@
-// Refuses at once what is far beyond the chip, and would only keep the later tools busy.
+// Refuses at once a program that is far too large for the chip, and would only keep the later tools busy.
 #include "excess.h"
 
 #include "pipefit/diag.h"
 
-// Later rewrites join tables, but never so many.
-enum { MOST_TABLES_FOR_A_PLACE = 8 };
+// Later passes merge tables, but never so many into one logical table.
+enum { MAX_MERGED_TABLES = 8 };
 
 void check_stack_sizes(const Chip *chip, const Pipe *pipe) {
     FOR_EACH (const Stack *, stack, pipe->stacks)
@@ -26,7 +26,7 @@ void check_field_widths(const Chip *chip, const Pipe *pipe) {
 
 void check_table_count(const Chip *chip, const Pipe *pipe) {
     const uint32_t places = chip->stages * chip->stage->logical_tables;
-    if (pipe->tables.len > MOST_TABLES_FOR_A_PLACE * places)
+    if (pipe->tables.len > MAX_MERGED_TABLES * places)
         diag_fatal(EXIT_NO_FIT, LAST(pipe->tables)->pos,
                    "the pipe has %u tables, conditions and steps, but the chip has only %u logical tables",
                    pipe->tables.len, places);

@@ -1,4 +1,5 @@
-// A key is a field, perhaps under a mask. Any other is computed just before each apply of its table.
+// Lowers table keys. The crossbar takes a field, perhaps under a mask, so any other key is computed into a
+// temporary just before each apply of its table.
 #include "control.h"
 #include "pipefit/rules.h"
 #include "symbolic/edit.h"

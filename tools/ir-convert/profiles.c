@@ -1,5 +1,6 @@
-// Tables that share an action profile. The driver learns a profile's actions from any one of its tables, so
-// each gets those of the others too. Its source never runs them, so there they are empty.
+// Gives tables that share an action profile the same actions. The driver learns a profile's actions from any
+// one of its tables. An action that a table does not list in the source never runs there, so its copy is
+// empty.
 #include "control.h"
 
 static bool has_action(const Table *table, const char *name) {

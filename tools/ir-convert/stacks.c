@@ -1,4 +1,7 @@
-// Header stacks in controls: pushes and pops become copies, and an unknown index a choice among the elements.
+// Lowers header stacks in controls to their elements' fields.
+//
+// A push or a pop becomes copies between elements. A read at a variable index becomes a chain of muxes, and a
+// write at one becomes a chain of `if`s. Out of bounds, a read gives 0 and a write does nothing.
 #include "control.h"
 #include "pipefit/number.h"
 #include "pipefit/rules.h"
@@ -33,17 +36,18 @@ static void expand_write(StmtList *out, Pos pos, const Expr *element, Expr *valu
     StmtList chain = {0};
     for (uint32_t number = reachable_elements(element); number--;) {
         Expr *test = is_index(element, number);
-        StmtList write = {0}, link = {0};
-        PUSH(write, stmt_assign(pos, element_at(element, number), value));
-        PUSH(link, stmt_if(pos, test, write, chain));
-        chain = test->op != OP_CONST ? link : bits_is_zero(test->value) ? chain : write;
+        const StmtList write = stmts_of(stmt_assign(pos, element_at(element, number), value));
+        if (test->op != OP_CONST)
+            chain = stmts_of(stmt_if(pos, test, write, chain));
+        else if (!bits_is_zero(test->value))
+            chain = write;
     }
     APPEND(*out, chain);
 }
 
 static void copy_element(StmtList *out, Pos pos, const Header *to, const Header *from) {
-    PUSH(*out, stmt_assign(pos, expr_field(to->valid), from ? expr_field(from->valid) : expr_number(1, 0)));
-    for (uint32_t i = 0; from && i < to->fields.len; i++) {
+    PUSH(*out, stmt_assign(pos, expr_field(to->valid), expr_field(from->valid)));
+    for (uint32_t i = 0; i < to->fields.len; i++) {
         Field *target = to->fields.at[i], *source = from->fields.at[i];
         if (target->length)
             diag_fatal(EXIT_PROGRAM, pos, "a stack of headers that have a varbit cannot be pushed or popped");
@@ -54,10 +58,13 @@ static void copy_element(StmtList *out, Pos pos, const Header *to, const Header 
 static void expand_shift(StmtList *out, const Stmt *stmt) {
     const HeaderList elements = stmt->stack->elements;
     for (uint32_t i = 0; stmt->count && i < elements.len; i++) {
-        const uint32_t to = stmt->kind == STMT_PUSH_FRONT ? elements.len - 1 - i : i;
-        const uint32_t from = stmt->kind == STMT_PUSH_FRONT ? to - stmt->count : to + stmt->count;
-        copy_element(out, stmt->pos, elements.at[to],
-                     stmt->count < elements.len - i ? elements.at[from] : NULL);
+        const bool is_push = stmt->kind == STMT_PUSH_FRONT;
+        const uint32_t to = is_push ? elements.len - 1 - i : i;
+        const uint32_t from = is_push ? to - stmt->count : to + stmt->count;
+        if (stmt->count < elements.len - i)
+            copy_element(out, stmt->pos, elements.at[to], elements.at[from]);
+        else
+            PUSH(*out, stmt_assign(stmt->pos, expr_field(elements.at[to]->valid), expr_number(1, 0)));
     }
 }
 

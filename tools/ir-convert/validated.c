@@ -1,4 +1,5 @@
-// No gateway can see whether an intrinsic field has been set, so a flag follows each one that is asked about.
+// Lowers is_validated. No gateway can see whether an intrinsic field has been set, so each field that is
+// asked about gets a flag, which is written wherever the field is.
 #include "control.h"
 #include "pipefit/map.h"
 #include "symbolic/edit.h"
@@ -20,19 +21,17 @@ static Expr *read_flag(Expr *expr, void *context) {
     return *flag;
 }
 
-static void follow_write(const Tracker *tracker, StmtList *out, const Stmt *stmt, const Expr *target) {
-    Expr *flag = target ? map_get_by_address(&tracker->flags, target->field) : NULL;
-    if (flag)
-        PUSH(*out, stmt_assign(stmt->pos, flag, expr_number(1, stmt->kind != STMT_INVALIDATE)));
-}
-
-static StmtList write_flags(StmtList stmts, void *tracker) {
+static StmtList write_flags(StmtList stmts, void *context) {
+    const Tracker *tracker = context;
     StmtList out = {0};
     FOR_EACH (Stmt *, stmt, stmts) {
         PUSH(out, stmt);
-        follow_write(tracker, &out, stmt, stmt->target);
-        FOR_EACH (const Expr *, result, stmt->results)
-            follow_write(tracker, &out, stmt, result);
+        const ExprList targets = stmt_targets(stmt);
+        FOR_EACH (const Expr *, target, targets) {
+            Expr *flag = map_get_by_address(&tracker->flags, target->field);
+            if (flag)
+                PUSH(out, stmt_assign(stmt->pos, flag, expr_number(1, stmt->kind != STMT_INVALIDATE)));
+        }
     }
     return out;
 }

@@ -1,4 +1,8 @@
-// Gives a node its edges: for a select, a verify, or a length that the packet decides.
+// Gives a node its edges: for a select, for a verify, or for a length that the packet decides.
+//
+// Each condition is covered with cubes (cover.c), and each cube becomes an edge. A variable length becomes
+// one edge for each value that it can have.
+#include "../symbolic/outcomes.h"
 #include "unroll.h"
 
 enum { MAX_LENGTH_SOURCE_BITS = 8 };
@@ -16,13 +20,9 @@ static CubeList cubes_of(Expr *condition, Pos pos) {
     return cubes;
 }
 
-static bool is_decided(const Node *node) {
-    return node->edges.len && !LAST(node->edges).when.len && !LAST(node->edges).value_set;
-}
-
 static void add_edges(Run *run, CubeList cubes, Point target, Pos pos) {
     FOR_EACH (Cube, cube, cubes)
-        if (!is_decided(run->node))
+        if (!node_has_default(run->node))
             PUSH(run->node->edges, (Edge){.when = cube, .next = run_continue(run, target), .pos = pos});
 }
 
@@ -47,18 +47,13 @@ void branch_on_verify(Run *run, const Stmt *verify) {
     branch_two_ways(run, run_read(run, verify->value), targets, verify->pos);
 }
 
-static Expr *pattern_condition(const Pattern *pattern, Expr *key) {
-    Expr *value = expr_const(pattern->value);
-    if (!pattern->is_range)
-        return fold_binary(OP_EQUAL, fold_and(key, expr_const(pattern->mask)),
-                           expr_const(bits_and(pattern->value, pattern->mask)));
-    // Only a signed range can have its low end above its high end.
-    const bool is_signed = bits_compare(pattern->value, pattern->high, false) > 0 &&
-                           bits_compare(pattern->value, pattern->high, true) <= 0;
-    return fold_and(fold_not(expr_binary_signed(OP_LESS, key, value, is_signed)),
-                    fold_not(expr_binary_signed(OP_LESS, expr_const(pattern->high), key, is_signed)));
+// Only a signed range can have its low end above its high end.
+static bool is_signed_range(const Pattern *pattern) {
+    return pattern->is_range && bits_compare(pattern->value, pattern->high, false) > 0 &&
+           bits_compare(pattern->value, pattern->high, true) <= 0;
 }
 
+// A select on one bit is a two-way branch. False if a value set or a missing case prevents that.
 static bool branch_on_flag(Run *run, Expr *flag) {
     const State *state = run->at.state;
     const Transition *taken[2] = {0};
@@ -88,7 +83,8 @@ static void add_transition(Run *run, const Transition *transition, ExprList keys
     }
     Expr *condition = expr_number(1, 1);
     FOR_EACH (const Pattern *, pattern, transition->patterns)
-        condition = fold_and(condition, pattern_condition(pattern, keys.at[pattern_index]));
+        condition =
+            fold_and(condition, pattern_test(pattern, keys.at[pattern_index], is_signed_range(pattern)));
     add_edges(run, cubes_of(condition, transition->pos), target, transition->pos);
 }
 
@@ -100,7 +96,7 @@ void branch_on_select(Run *run) {
     if (run->has_failed || (keys.len == 1 && keys.at[0]->width == 1 && branch_on_flag(run, keys.at[0])))
         return;
     FOR_EACH (const Transition *, transition, state->transitions)
-        if (!is_decided(run->node))
+        if (!node_has_default(run->node))
             add_transition(run, transition, keys);
 }
 
@@ -133,6 +129,7 @@ static Expr *assume(Expr *expr, void *context) {
     return expr_number(expr->width, value);
 }
 
+// The values that the length can have, found by trying all those of the bits that it reads.
 static ExprList advance_lengths(Expr *length, Pos pos) {
     Assumption assumption = {0};
     expr_visit(length, collect_bits, &assumption.bits);
@@ -157,7 +154,9 @@ static ExprList advance_lengths(Expr *length, Pos pos) {
 // A length that is too great, or not whole bytes, stops the parser.
 void branch_on_length(Run *run, const Stmt *stmt) {
     Expr *length = run_read(run, stmt->value);
-    ExprList lengths = stmt->kind == STMT_ADVANCE ? advance_lengths(length, stmt->pos) : (ExprList){0};
+    ExprList lengths = {0};
+    if (stmt->kind == STMT_ADVANCE)
+        lengths = advance_lengths(length, stmt->pos);
     for (uint32_t bits = 0; stmt->kind == STMT_EXTRACT && bits <= varbit_room(stmt); bits += 8)
         PUSH(lengths, expr_number(length->width, bits));
     FOR_EACH (Expr *, value, lengths)

@@ -1,4 +1,6 @@
-// Refuses a thread whose deparser could not emit all the headers of some packet.
+// Refuses a thread whose deparser could not emit all the headers of some packet: because they have too many
+// bytes, or because they leave too much of the field dictionary empty. pov_bound.c bounds what one packet can
+// have.
 #include "../parde.h"
 #include "pipefit/assume.h"
 #include "pipefit/number.h"
@@ -64,7 +66,7 @@ static const Expr *value_written(const State *state, const Field *flag) {
 static bool are_always_equal(const Pipe *pipe, const Field *a, const Field *b) {
     FOR_EACH (const State *, state, pipe->states) {
         const Expr *first = value_written(state, a), *second = value_written(state, b);
-        if (first && second ? !expr_equal(first, second) : first || second)
+        if (!expr_equal(first, second))
             return false;
     }
     return !actions_write(pipe, a) && !actions_write(pipe, b);

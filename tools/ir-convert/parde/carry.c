@@ -1,4 +1,4 @@
-// Picks bits out of symbolic values by what becomes of them.
+// Picks bits out of symbolic values by their later uses, and moves the packet's bits in them with the cursor.
 #include "carry.h"
 
 static uint8_t *merged_fates(FateTest test, const Field *field) {

@@ -1,17 +1,17 @@
-// Sorting out what a node hands on to those after it.
+// The values that stay pending from one node to the next.
 #ifndef IR_CONVERT_PARDE_CARRY_H
 #define IR_CONVERT_PARDE_CARRY_H
 
 #include "flow.h"
 
-// A question about the fates of one bit at several nodes: those on any of them are ORed.
+// Selects bits by their uses, ORed over the nodes that the edges lead to.
 typedef struct {
     const Flow *flow;
     EdgeList edges;
     uint8_t all, none;
 } FateTest;
 
-// The bits of the values whose fates include `all` and lack `none`, as writes.
+// The bits of the values whose uses include `all` and lack `none`, as writes.
 StmtList values_with_fate(const Values *values, FateTest test);
 // Values from writes, for a cursor that has gone on by so many bytes.
 Values values_after(StmtList writes, uint32_t bytes);

@@ -1,5 +1,8 @@
-// A deparser's checksum unit sums whole bytes of containers, each once. Unless the chip has conditional
-// checksums, it does so whatever their headers' validity.
+// Converts a deparser's checksum to the bytes that a checksum unit sums.
+//
+// A unit sums whole bytes of containers, each once, so other data is copied to new fields and constants are
+// added up beforehand. Unless the chip has conditional checksums, it sums the bytes of invalid headers too,
+// so the control zeroes them when it invalidates their header.
 #include "deparser.h"
 
 typedef struct {
@@ -23,8 +26,13 @@ static bool is_container_byte(const Sum *sum, ExprList parts) {
                 return false;
         if (part->field->header != LAST(parts)->field->header)
             return false;
-        const uint32_t place = part->lo + (part->field->header ? bits_below_in_header(part->field) : 0);
-        if (i == parts.len - 1 ? place % 8 != 0 : place != next || !part->field->header)
+        uint32_t place = part->lo;
+        if (part->field->header)
+            place += bits_below_in_header(part->field);
+        const bool is_lowest = i == parts.len - 1;
+        if (is_lowest && place % 8)
+            return false;
+        if (!is_lowest && (place != next || !part->field->header))
             return false;
         next = place + part->width;
     }
@@ -45,7 +53,7 @@ static void add_byte(Sum *sum, Expr *byte, bool is_high) {
     }
     flush_copied(sum);
     if (byte->op == OP_CONST) {
-        sum->constant += (uint32_t)bits_low(byte->value) << (is_high ? 8 : 0);
+        sum->constant += (uint32_t)bits_low(byte->value) << is_high * BYTE_BITS;
         PUSH(sum->parts, MAKE(Expr, .op = OP_ANY, .width = 8));
         return;
     }
@@ -98,8 +106,8 @@ static bool is_emitted_when_valid(const Parde *parde, const Header *header) {
     return false;
 }
 
-// A unit sees four bytes of flags. One is for the flag under which it goes out, and the others may each lie
-// in a byte of their own.
+// Has the header's POV bit gate its bytes in the sums, if every sum has room for that. A unit sees four bytes
+// of the POV. One holds the bit under which the checksum is emitted, and each gate may need another.
 static void try_gate(const Parde *parde, Header *header) {
     enum { MOST_GATES = 3 };
     if (!header || header->gates_sums || !is_emitted_when_valid(parde, header))
@@ -124,14 +132,12 @@ void exclude_absent_inputs(Parde *parde) {
 }
 
 static bool reads_residual(const Sum *sum) {
-    FOR_EACH (Node *, start, sum->parde->starts) {
-        const NodeList nodes = graph_order(start);
-        FOR_EACH (const Node *, node, nodes)
-            FOR_EACH (const Stmt *, write, node->writes)
-                FOR_EACH (const Expr *, bits, sum->used)
-                    if (expr_is_call(write->value, METHOD_GET) && expr_overlaps(write->target, bits))
-                        return true;
-    }
+    const NodeList nodes = all_nodes(sum->parde);
+    FOR_EACH (const Node *, node, nodes)
+        FOR_EACH (const Stmt *, write, node->writes)
+            FOR_EACH (const Expr *, bits, sum->used)
+                if (expr_is_call(write->value, METHOD_GET) && expr_overlaps(write->target, bits))
+                    return true;
     return false;
 }
 
@@ -141,7 +147,8 @@ static void add_fillers(Sum *sum) {
         Field *filler = sum->parde->fillers[kind].data;
         if (!filler || !reads_residual(sum))
             continue;
-        if (exprs_width(sum->parts) % 16 != (kind == FILLER_IN_RESIDUAL_ODD ? 8 : 0))
+        const bool is_odd = exprs_width(sum->parts) % CHECKSUM_BITS != 0;
+        if (is_odd != (kind == FILLER_IN_RESIDUAL_ODD))
             PUSH(sum->parts, MAKE(Expr, .op = OP_ANY, .width = 8));
         PUSH(sum->parts, expr_field(filler));
     }
@@ -150,16 +157,16 @@ static void add_fillers(Sum *sum) {
 Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos pos) {
     ExprList args = {0};
     APPEND(args, update->args);
-    PUSH(args, expr_number(16 - exprs_width(args) % 16, 0));
+    PUSH(args, expr_number(CHECKSUM_BITS - exprs_width(args) % CHECKSUM_BITS, 0));
     Expr *data = expr_rewrite(expr_concat(args), zero_if_unset, parde);
     Sum sum = {.parde = parde, .pos = pos};
     for (uint32_t end = data->width; end; end -= 8)
-        add_byte(&sum, expr_slice(data, end - 8, 8), end % 16 == 0);
+        add_byte(&sum, expr_slice(data, end - 8, 8), end % CHECKSUM_BITS == 0);
     flush_copied(&sum);
-    while (sum.constant >> 16)
-        sum.constant = (sum.constant & UINT16_MAX) + (sum.constant >> 16);
+    while (sum.constant >> CHECKSUM_BITS)
+        sum.constant = (sum.constant & UINT16_MAX) + (sum.constant >> CHECKSUM_BITS);
     if (sum.constant)
-        PUSH(sum.parts, value_in_new_field(parde, expr_number(16, sum.constant), pos));
+        PUSH(sum.parts, value_in_new_field(parde, expr_number(CHECKSUM_BITS, sum.constant), pos));
     add_fillers(&sum);
     PUSH(parde->sums, (Summed){sum.used, home});
     return expr_with_args(update, expr_parts(expr_concat(sum.parts)));

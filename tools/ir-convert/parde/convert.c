@@ -1,4 +1,8 @@
-// The order of the passes over a thread's parsers and deparser.
+// Converts each thread's parsers and deparser ("parde"). convert_parde lists the passes in their order.
+//
+// A parser is first unrolled into a graph of nodes (graph.h), and last becomes the chip's states (states.h).
+// What the parser cannot do becomes a prologue of the control, and what the deparser cannot do becomes an
+// epilogue.
 #include "../parde.h"
 
 #include "graph.h"

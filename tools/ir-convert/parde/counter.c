@@ -1,4 +1,5 @@
-// Refuses the uses of the counter's stack that the chip would get wrong.
+// Refuses the uses of the parser counter's stack that the chip would get wrong. A depth-first search visits
+// each node once for each depth of the stack at which it is reached.
 #include "graph.h"
 
 typedef struct {
@@ -18,7 +19,8 @@ static void check_follower(const Walk *walk, const Stmt *call, uint32_t depth) {
     const bool is_other_push =
         is_counter_call(call, METHOD_PUSH) &&
         (depth || call->pos.line != push->pos.line || call->pos.column != push->pos.column);
-    if (is_other_push || is_counter_call(call, depth ? METHOD_SET : METHOD_POP))
+    const Method forbidden = depth ? METHOD_SET : METHOD_POP;
+    if (is_other_push || is_counter_call(call, forbidden))
         diag_fatal(EXIT_PROGRAM, call->pos,
                    "the push on line %u has update_with_top, and the chip gets that right only if it is the "
                    "parser's one push, every pop undoes it, and the counter is not set in between",

@@ -1,4 +1,8 @@
-// Turns a condition into rows of bit tests, by trying its bits one at a time.
+// Covers a condition with cubes, which are the rows that a parser state can match.
+//
+// It needs a condition over bits of fields and of the packet, and gives a sum of products for it. And, or,
+// not and equalities with constants are covered directly. Anything else takes Shannon expansion, one bit at a
+// time, until a known-bits analysis shows that the bits chosen so far decide it.
 #include "graph.h"
 
 enum { MAX_CUBES = 256, MAX_TRIALS = 20000 };
@@ -65,9 +69,11 @@ static Partial partial_binary(const Expr *expr, Partial a, Partial b) {
     }
     case OP_ADD: return partial_sum(a, b);
     case OP_MUL:
-        return bits_is_ones(b.known)   ? partial_product(a, b.value)
-               : bits_is_ones(a.known) ? partial_product(b, a.value)
-                                       : unknown(expr->width);
+        if (bits_is_ones(b.known))
+            return partial_product(a, b.value);
+        if (bits_is_ones(a.known))
+            return partial_product(b, a.value);
+        return unknown(expr->width);
     case OP_EQUAL: {
         const Bits differences = bits_and(bits_xor(a.value, b.value), bits_and(a.known, b.known));
         return bits_is_zero(differences) ? unknown(1) : exactly(bits_of(1, 0));
@@ -100,8 +106,9 @@ static Partial evaluate(Expr *expr, Cube cube) {
         return between(expr_apply(expr, least), expr_apply(expr, most));
     if (expr->op == OP_NOT)
         return between(bits_not(most[0]), bits_not(least[0]));
-    return expr->args.len == 2 ? partial_binary(expr, between(least[0], most[0]), between(least[1], most[1]))
-                               : unknown(expr->width);
+    if (expr->args.len != 2)
+        return unknown(expr->width);
+    return partial_binary(expr, between(least[0], most[0]), between(least[1], most[1]));
 }
 
 typedef struct {
@@ -127,8 +134,10 @@ static void order_bits(Search *search) {
         widest = MAX(widest, leaf->width);
     for (uint32_t step = 0; step < widest; step++)
         FOR_EACH (Expr *, leaf, search->leaves)
-            if (step < leaf->width)
-                PUSH(search->bits, expr_slice(leaf, from_top ? leaf->width - 1 - step : step, 1));
+            if (step < leaf->width) {
+                const uint32_t bit = from_top ? leaf->width - 1 - step : step;
+                PUSH(search->bits, expr_slice(leaf, bit, 1));
+            }
 }
 
 static bool same_but_for(Cube a, Cube b, uint32_t place) {
@@ -213,10 +222,12 @@ bool cover_condition(Expr *condition, bool value, CubeList *cubes) {
     Expr *const *args = condition->args.at;
     if (condition->op == OP_NOT)
         return cover_condition(args[0], !value, cubes);
-    if (condition->op == (value ? OP_AND : OP_OR))
-        return cover_both(condition, value, cubes);
-    if (condition->op == (value ? OP_OR : OP_AND))
+    if (condition->op == OP_AND || condition->op == OP_OR) {
+        // By De Morgan's laws, an `or` that must be false is a conjunction too.
+        if ((condition->op == OP_AND) == value)
+            return cover_both(condition, value, cubes);
         return cover_condition(args[0], value, cubes) && cover_condition(args[1], value, cubes);
+    }
     for (uint32_t i = 0; value && condition->op == OP_EQUAL && i < 2; i++)
         if (args[i]->op == OP_CONST && cover_equality(args[!i], args[i]->value, cubes))
             return true;

@@ -1,5 +1,8 @@
-// Leaves to the control the writes that the parser cannot do. The parser saves what they need of the packet,
-// and sets a flag to say that it came their way.
+// Moves the writes that the parser cannot do into a prologue of the control.
+//
+// The parser saves the packet bits that such a write needs, and sets a flag to say that the packet passed its
+// node. The prologue does the write if the flag is set. Later writes that conflict with a deferred one are
+// deferred too, which keeps their order.
 #include "flow.h"
 
 typedef struct {
@@ -37,7 +40,7 @@ typedef struct {
     NodeList nodes;
 } Keeper;
 
-// Nodes that exclude each other can keep their bits for one target in one field.
+// The field that saves these bits. Mutually exclusive nodes share one for each target.
 static Field *keeper_for(const Capture *capture, const Expr *bits) {
     const uint32_t key[] = {capture->target->field->id, capture->target->lo, bits->width, bits->op,
                             bits->lo % 8};
@@ -125,7 +128,7 @@ void defer_writes(Parde *parde, NodeList nodes, ExprList bits) {
         defer_conflicts(parde, node, bits, true);
 }
 
-// A node's writes all read the old values, so one whose source another changes goes through a temporary.
+// Sequentialises a parallel copy: a value that an earlier write would change goes through a temporary.
 static StmtList in_sequence(const Parde *parde, StmtList writes) {
     ExprList targets = {0};
     StmtList first = {0}, second = {0};

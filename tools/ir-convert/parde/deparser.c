@@ -1,4 +1,8 @@
-// Runs a deparser on symbols, to find what it emits and when. What it computes moves to the control's end.
+// Converts a deparser by symbolic execution.
+//
+// It needs the deparser's statements, and gives a list of emits, each under one POV bit, with the checksums
+// and the field sets. The chip's deparser computes nothing else, so any other value or condition goes into a
+// new field: the parser writes it if it is constant, and otherwise an epilogue of the control does.
 #include "deparser.h"
 
 typedef struct {
@@ -13,14 +17,14 @@ Expr *value_in_new_field(Parde *parde, Expr *value, Pos pos) {
         diag_fatal(EXIT_PROGRAM, pos,
                    "a deparser computes nothing but checksums, and can only put one straight into a header's "
                    "16-bit field; move this to the control");
-    const bool is_fixed = value->op == OP_CONST;
-    Expr *target = expr_field(add_field(parde, is_fixed ? FIELD_METADATA : FIELD_TEMPORARY,
-                                        is_fixed ? "$constant" : "$emitted", value->width, pos));
-    if (is_fixed)
-        PUSH(parde->initial, stmt_assign(pos, target, value));
-    else
-        PUSH(parde->epilogue, stmt_assign(pos, target, value));
-    return target;
+    if (value->op == OP_CONST) {
+        Expr *constant = expr_field(add_field(parde, FIELD_METADATA, "$constant", value->width, pos));
+        PUSH(parde->initial, stmt_assign(pos, constant, value));
+        return constant;
+    }
+    Expr *computed = expr_field(add_field(parde, FIELD_TEMPORARY, "$emitted", value->width, pos));
+    PUSH(parde->epilogue, stmt_assign(pos, computed, value));
+    return computed;
 }
 
 Expr *value_in_field(Parde *parde, Expr *value, Pos pos) {
@@ -39,8 +43,7 @@ static Field *flag_for(Parde *parde, Expr *condition, Pos pos) {
     if (condition->op == OP_FIELD && condition->field->kind == FIELD_VALID)
         return condition->field;
     Field *flag = add_field(parde, FIELD_VALID, "$emit.$valid", 1, pos);
-    StmtList set = {0};
-    PUSH(set, stmt_assign(pos, expr_field(flag), expr_number(1, 1)));
+    const StmtList set = stmts_of(stmt_assign(pos, expr_field(flag), expr_number(1, 1)));
     if (condition->op == OP_CONST)
         APPEND(parde->initial, set);
     else
@@ -55,7 +58,9 @@ typedef struct {
 
 static Expr *assume_node(Expr *expr, void *context) {
     const Assumption *assumption = context;
-    return expr_equal(expr, assumption->fact) ? expr_number(1, assumption->value) : fold_node(expr);
+    if (expr_equal(expr, assumption->fact))
+        return expr_number(1, assumption->value);
+    return fold_node(expr);
 }
 
 // The expression as it is where the condition has the value.
@@ -64,8 +69,9 @@ static Expr *assuming(Expr *expr, Expr *condition, bool value) {
         return assuming(expr, condition->args.at[0], !value);
     if (condition->op == (value ? OP_AND : OP_OR))
         return assuming(assuming(expr, condition->args.at[0], value), condition->args.at[1], value);
-    return condition->op == OP_CONST ? expr
-                                     : expr_rewrite(expr, assume_node, &(Assumption){condition, value});
+    if (condition->op == OP_CONST)
+        return expr;
+    return expr_rewrite(expr, assume_node, &(Assumption){condition, value});
 }
 
 bool exclude_each_other(Expr *a, Expr *b) {
@@ -74,7 +80,7 @@ bool exclude_each_other(Expr *a, Expr *b) {
     return expr_is_number(rest, 0) || (cover_condition(fold_and(a, rest), true, &cubes) && !cubes.len);
 }
 
-// Emits of one header under one condition follow each other.
+// The emit of one header under one condition. Its POV bit is made when its first part is added.
 typedef struct {
     Parde *parde;
     const Header *header;

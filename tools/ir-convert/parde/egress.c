@@ -1,10 +1,18 @@
-// What the chip demands of an egress parser: the port, and a least depth.
+// Completes the egress parsers with what the chip demands: the port, and a minimum depth.
+//
+// Each path that would end too early is led into a node that extracts the missing bytes as filler, which the
+// deparser emits again. Since how many are missing depends on the path, nodes are cloned for each depth at
+// which they are reached. A shortest-path analysis stops the cloning where every way on is long enough.
 #include "graph.h"
 #include <inttypes.h>
 
-enum { PORT_END = 16, FILLER_UNIT = 4, COARSEST_GRAIN = 16 };
+enum {
+    PORT_END = 16,   // the port ends so many bits into the egress metadata
+    FILLER_UNIT = 4, // bytes
+    COARSEST_GRAIN = 16,
+};
 
-// How a path stands when it enters a node.
+// The state of a path as it enters a node.
 typedef struct {
     uint32_t node, depth;
     FillerKind kind;
@@ -33,7 +41,9 @@ static uint32_t *shortest_rests(NodeList nodes, uint32_t limit) {
         changed = false;
         for (uint32_t i = nodes.len; i--;)
             FOR_EACH (Edge, edge, nodes.at[i]->edges) {
-                const uint32_t length = nodes.at[i]->advance + (edge.next ? rest[edge.next->id] : 0);
+                uint32_t length = nodes.at[i]->advance;
+                if (edge.next)
+                    length += rest[edge.next->id];
                 changed |= length < rest[i];
                 rest[i] = MIN(rest[i], length);
             }
@@ -63,7 +73,9 @@ static FillerKind kind_after(const Node *node, FillerKind kind) {
             kind = FILLER_IN_RESIDUAL;
             is_odd = (node->advance - write->value->lo / 8) % 2;
         }
-    return kind == FILLER_PLAIN ? kind : is_odd ? FILLER_IN_RESIDUAL_ODD : FILLER_IN_RESIDUAL;
+    if (kind == FILLER_PLAIN)
+        return kind;
+    return is_odd ? FILLER_IN_RESIDUAL_ODD : FILLER_IN_RESIDUAL;
 }
 
 static bool has_value_set(const Node *node) {
@@ -80,12 +92,14 @@ static uint32_t coarse_depth(const Deepener *deepener, uint32_t depth) {
 }
 
 static Node *deepened(Deepener *deepener, Node *node, Arrival arrival, Pos pos) {
-    if (arrival.depth + (node ? deepener->shortest_rest[node->id] : 0) >= deepener->least)
+    const uint32_t rest = node ? deepener->shortest_rest[node->id] : 0;
+    if (arrival.depth + rest >= deepener->least)
         return node;
     if (!node)
         return filler_node(deepener, arrival, pos);
     arrival.node = node->id;
-    arrival.depth = has_value_set(node) ? coarse_depth(deepener, arrival.depth) : arrival.depth;
+    if (has_value_set(node))
+        arrival.depth = coarse_depth(deepener, arrival.depth);
     Node *copy = map_find(&deepener->nodes, &arrival, sizeof arrival);
     if (copy)
         return copy;
@@ -206,8 +220,9 @@ void complete_egress_parsers(Parde *parde) {
         const NodeList nodes = graph_order(start);
         if (has_limit(parde, "--disable-parse-max-depth-limit"))
             check_greatest_depth(parde, nodes);
-        Node *deep = consumes_any(nodes) ? deepened_parser(&deepener, start) : start;
-        parde->starts.at[start_index] = with_port(parde, deep);
+        if (consumes_any(nodes))
+            start = deepened_parser(&deepener, start);
+        parde->starts.at[start_index] = with_port(parde, start);
     }
     write_fillers(&deepener);
 }

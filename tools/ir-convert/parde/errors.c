@@ -3,17 +3,14 @@
 #include "graph.h"
 #include "pipefit/liveness.h"
 
-static void find_verification(const Expr *expr, void *is_found) {
-    *(bool *)is_found |= expr_is_call(expr, METHOD_VERIFY);
-}
-
 static bool verifies_checksum(const Thread *thread) {
-    bool is_found = false;
+
     FOR_EACH (const Parser *, parser, thread->parsers)
         FOR_EACH (const State *, state, parser->states)
             FOR_EACH (const Stmt *, stmt, state->body)
-                expr_visit(stmt->value, find_verification, &is_found);
-    return is_found;
+                if (expr_contains_call(stmt->value, METHOD_VERIFY))
+                    return true;
+    return false;
 }
 
 bool survives_errors(const Parde *parde) {
@@ -24,6 +21,7 @@ bool survives_errors(const Parde *parde) {
     return parde->thread->gress == GRESS_EGRESS;
 }
 
+// The deparser's intrinsic inputs that the parser writes.
 static void add_told_fields(const Parde *parde, FieldList *fields) {
     DeparserInput input;
     FOR_EACH (const Parser *, parser, parde->thread->parsers)
@@ -45,8 +43,9 @@ static void add_late_fields(const Parde *parde, FieldList *fields) {
             PUSH_UNIQUE(*fields, field);
 }
 
-// A packet that skips the control goes nowhere, once what the parser has told the deparser is taken back. The
-// late fields are cleared too, or they would need their containers from the start.
+// What runs in place of the control for a packet that has an error. It undoes the parser's writes to the
+// deparser's inputs, so that the packet goes nowhere. It also clears the fields that the control would have
+// written, or their live ranges would reach back to the parser.
 static StmtList in_place_of_control(const Parde *parde) {
     const Pos pos = parde->thread->parsers.at[0]->pos;
     FieldList fields = {0};
@@ -55,9 +54,10 @@ static StmtList in_place_of_control(const Parde *parde) {
     StmtList stmts = {0};
     FOR_EACH (Field *, field, fields) {
         DeparserInput input;
-        PUSH(stmts, deparser_input(parde->chip, field, &input) && input.starts_invalid
-                        ? MAKE(Stmt, .kind = STMT_INVALIDATE, .pos = pos, .target = expr_field(field))
-                        : stmt_assign(pos, expr_field(field), expr_number(field->width, 0)));
+        if (deparser_input(parde->chip, field, &input) && input.starts_invalid)
+            PUSH(stmts, MAKE(Stmt, .kind = STMT_INVALIDATE, .pos = pos, .target = expr_field(field)));
+        else
+            PUSH(stmts, stmt_assign(pos, expr_field(field), expr_number(field->width, 0)));
     }
     return stmts;
 }
@@ -71,7 +71,8 @@ static Expr *flag_at_ends(const Parde *parde) {
         PUSH(end->transitions, MAKE(Transition, .pos = end->pos));
         FOR_EACH (const State *, state, parser->states)
             FOR_EACH (Transition *, transition, state->transitions)
-                transition->next = transition->next ? transition->next : end;
+                if (!transition->next)
+                    transition->next = end;
         ADD_TO_POOL(parde->pipe->states, end);
         PUSH(parser->states, end);
     }
@@ -90,8 +91,6 @@ void drop_parser_errors(Parde *parde) {
     Thread *thread = parde->thread;
     if (survives_errors(parde) || !verifies_checksum(thread))
         return;
-    StmtList guarded = {0};
-    PUSH(guarded, stmt_if(thread->parsers.at[0]->pos, has_no_error(parde), thread->control,
-                          in_place_of_control(parde)));
-    thread->control = guarded;
+    thread->control = stmts_of(stmt_if(thread->parsers.at[0]->pos, has_no_error(parde), thread->control,
+                                       in_place_of_control(parde)));
 }

@@ -1,4 +1,5 @@
-// An extractor copies whole bytes. So a bit keeps its place in its byte, and its neighbours come along.
+// Finds the writes that the parser's extractors cannot do. An extractor copies whole bytes, so each bit must
+// keep its place in its byte, and the other bits of that byte are written too.
 #include "settle.h"
 
 // How many bits of its header stand before the top bit of the slice.
@@ -66,8 +67,9 @@ static bool can_extract(Settler *settler, StmtList writes, const Stmt *write) {
         return true;
     if (input.at_bottom && (write->value->lo + write->value->width + write->target->lo) % 8)
         return false;
-    return is_marked(&settler->parde->is_emitted, field) ? suits_header(writes, write)
-                                                         : keeps_alignment(settler, write);
+    if (is_marked(&settler->parde->is_emitted, field))
+        return suits_header(writes, write);
+    return keeps_alignment(settler, write);
 }
 
 void check_extractions(Settler *settler, StmtList writes) {

@@ -1,17 +1,17 @@
-// On a chip without valid bits, a flag tells the deparser to heed each intrinsic field. One that counts only
-// once it is set has its own, which follows every write. For the others zero means nothing, so they share a
-// flag that is always set, and no action spends an ALU on them.
+// Gives POV bits to the deparser's intrinsic inputs, on a chip whose containers have no valid bits.
+//
+// A field that counts only once it is set has a bit of its own, which is written wherever the field is. For
+// the other fields zero means "do nothing", so they share a bit that is always set, and no action spends an
+// ALU on it.
 #include "../parde.h"
 #include "deparser.h"
 #include "pipefit/chip.h"
 
 static void flag_parser_writes(const Parde *parde, const Field *field) {
-    FOR_EACH (Node *, start, parde->starts) {
-        const NodeList nodes = graph_order(start);
-        FOR_EACH (Node *, node, nodes)
-            if (node_writes(node, field))
-                PUSH(node->writes, stmt_assign(node->pos, expr_field(field->flag), expr_number(1, 1)));
-    }
+    const NodeList nodes = all_nodes(parde);
+    FOR_EACH (Node *, node, nodes)
+        if (node_writes(node, field))
+            PUSH(node->writes, stmt_assign(node->pos, expr_field(field->flag), expr_number(1, 1)));
 }
 
 static void give_flag(Parde *parde, Field *field) {
@@ -43,7 +43,8 @@ typedef struct {
     const Deparser *deparser; // NULL in the ghost thread
 } Follower;
 
-// The chip would mirror even by a list that was never set up.
+// Whether the write gives a selector a value that has no list. Its POV bit must then be cleared, or the chip
+// would use a list that was never set up.
 static bool selects_nothing(const Deparser *deparser, const Stmt *write) {
     const Field *field = write->target->field;
     if (write->value->op != OP_CONST || write->target->width < field->width)
@@ -59,7 +60,7 @@ static bool selects_nothing(const Deparser *deparser, const Stmt *write) {
 
 static void follow(const Follower *follower, StmtList *out, const Stmt *stmt, const Expr *target) {
     DeparserInput input;
-    if (!target || target->op != OP_FIELD || !target->field->flag ||
+    if (target->op != OP_FIELD || !target->field->flag ||
         !deparser_input(follower->chip, target->field, &input) || !input.can_be_unset)
         return;
     const bool clears = stmt->kind == STMT_INVALIDATE ||
@@ -70,12 +71,13 @@ static void follow(const Follower *follower, StmtList *out, const Stmt *stmt, co
 static StmtList follow_writes(StmtList stmts, void *follower) {
     StmtList out = {0};
     FOR_EACH (Stmt *, stmt, stmts) {
-        PUSH(out, stmt->kind == STMT_INVALIDATE
-                      ? stmt_assign(stmt->pos, stmt->target, expr_number(stmt->target->width, 0))
-                      : stmt);
-        follow(follower, &out, stmt, stmt->target);
-        FOR_EACH (const Expr *, result, stmt->results)
-            follow(follower, &out, stmt, result);
+        if (stmt->kind == STMT_INVALIDATE)
+            PUSH(out, stmt_assign(stmt->pos, stmt->target, expr_number(stmt->target->width, 0)));
+        else
+            PUSH(out, stmt);
+        const ExprList targets = stmt_targets(stmt);
+        FOR_EACH (const Expr *, target, targets)
+            follow(follower, &out, stmt, target);
     }
     return out;
 }

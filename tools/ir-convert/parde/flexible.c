@@ -12,12 +12,12 @@ typedef struct {
     bool is_flexible, is_padding;
     bool stands_alone;
     uint32_t bits_below; // in its lowest byte: as where a parser copies it from
-    uint64_t writers;    // a digest of the code that writes it
+    uint64_t writers;    // a hash of the code that writes it
 } Member;
 
 // A member, or padding.
 typedef struct {
-    int32_t member;
+    int32_t member; // -1 for padding
     uint32_t width;
 } Place;
 
@@ -169,33 +169,42 @@ static const Outline *placed_outline(Planner *planner, const Type *type) {
     return outline;
 }
 
+static Field *add_pad_field(Pipe *pipe, Header *header, uint32_t number, uint32_t width) {
+    ADD_TO_POOL(pipe->fields, MAKE(Field, .name = text_format("%s.__pad_%u", header->name, number),
+                                   .width = width, .gress = header->gress, .kind = FIELD_HEADER,
+                                   .header = header, .pos = header->pos, .is_padding = true));
+    return LAST(pipe->fields);
+}
+
 static void arrange_header(Planner *planner, Pipe *pipe, Header *header) {
     const Outline *outline = placed_outline(planner, header->type);
     if (!outline->is_flexible || outline->members.len != header->fields.len)
         return;
     FieldList fields = {0};
     FOR_EACH (Place, place, outline->places) {
-        if (place.member < 0)
-            ADD_TO_POOL(pipe->fields,
-                        MAKE(Field, .name = text_format("%s.__pad_%u", header->name, place_index),
-                             .width = place.width, .gress = header->gress, .kind = FIELD_HEADER,
-                             .header = header, .pos = header->pos, .is_padding = true));
-        PUSH(fields, place.member < 0 ? LAST(pipe->fields) : header->fields.at[place.member]);
+
+        if (place.member >= 0)
+            PUSH(fields, header->fields.at[place.member]);
+        else
+            PUSH(fields, add_pad_field(pipe, header, place_index, place.width));
     }
     header->fields = fields;
 }
 
 // The data of a mirror or a resubmit takes the layout of the header that will be parsed from it.
 static void arrange_data(Stmt *stmt, void *planner) {
-    const Outline *outline = stmt->type ? placed_outline(planner, stmt->type) : NULL;
+    if (!stmt->type)
+        return;
+    const Outline *outline = placed_outline(planner, stmt->type);
     stmt->type = NULL;
-    if (!outline || outline->members.len != stmt->args.len)
+    if (outline->members.len != stmt->args.len)
         return;
     ExprList args = {0};
     FOR_EACH (Place, place, outline->places)
-        PUSH(args, place.member < 0 || outline->members.at[place.member].is_padding
-                       ? MAKE(Expr, .op = OP_ANY, .width = place.width)
-                       : stmt->args.at[place.member]);
+        if (place.member < 0 || outline->members.at[place.member].is_padding)
+            PUSH(args, MAKE(Expr, .op = OP_ANY, .width = place.width));
+        else
+            PUSH(args, stmt->args.at[place.member]);
     stmt->args = args;
 }
 

@@ -1,4 +1,7 @@
-// A backward analysis of a parser's graph, bit by bit.
+// Backward liveness analysis of a parser's graph, bit by bit, followed by the removal of dead writes.
+//
+// It needs to know which fields are read after the parser, and gives the uses of each bit on entry to each
+// node. A graph without loops takes one pass in postorder, and any other is iterated to a fixed point.
 #include "flow.h"
 #include "pipefit/parde.h"
 
@@ -17,12 +20,17 @@ static uint8_t *fates_of(const Flow *flow, uint8_t *fates, const Expr *bits) {
 
 const uint8_t *flow_fates(const Flow *flow, const Node *node, const Field *field) {
     const uint32_t first = flow->first[field->id];
-    return first ? (node ? flow->on_entry[node->id] : flow->at_end) + first - 1 : NULL;
+    if (!first)
+        return NULL;
+    const uint8_t *fates = node ? flow->on_entry[node->id] : flow->at_end;
+    return fates + first - 1;
 }
 
 static void mark_read(const Expr *expr, void *context) {
     const Marking *marking = context;
-    uint8_t *fates = expr->op == OP_FIELD ? fates_of(marking->flow, marking->fates, expr) : NULL;
+    if (expr->op != OP_FIELD)
+        return;
+    uint8_t *fates = fates_of(marking->flow, marking->fates, expr);
     for (uint32_t i = 0; fates && i < expr->width; i++)
         fates[i] |= marking->added;
 }
@@ -34,8 +42,7 @@ static void add_fate(const Flow *flow, uint8_t *fates, const Expr *expr, uint8_t
 }
 
 bool can_stop_unmatched(const Flow *flow, const Node *node) {
-    return flow->survives_errors &&
-           (!node->edges.len || LAST(node->edges).when.len || LAST(node->edges).value_set);
+    return flow->survives_errors && !node_has_default(node);
 }
 
 static void gather_successors(const Flow *flow, const Node *node, uint8_t *after) {
@@ -59,8 +66,11 @@ static void pass_write(const Flow *flow, const Stmt *write, uint8_t *after, uint
     uint8_t any = 0;
     for (uint32_t i = 0; i < value->width; i++) {
         any |= fates[i];
-        if (source)
-            source[i] |= (fates[i] & FATE_TESTED) | (fates[i] & (FATE_KEPT | FATE_COPIED) ? FATE_COPIED : 0);
+        if (!source)
+            continue;
+        source[i] |= fates[i] & FATE_TESTED;
+        if (fates[i] & (FATE_KEPT | FATE_COPIED))
+            source[i] |= FATE_COPIED;
     }
     if (!source && any & FATE_NEEDED)
         add_fate(flow, before, value, FATE_COPIED);
@@ -71,7 +81,9 @@ static void kill_target(const Flow *flow, const Stmt *write, uint8_t *before) {
     for (uint32_t i = 0; i < write->target->width; i++) {
         const bool is_one = write->value->op == OP_CONST && bits_test(write->value->value, i);
         const bool clobbers = fates[i] & FATE_KEPT && !is_one && !write->target->field->is_replaced;
-        fates[i] = (fates[i] & FATE_CLOBBERED) | (clobbers ? FATE_CLOBBERED : 0);
+        fates[i] &= FATE_CLOBBERED;
+        if (clobbers)
+            fates[i] |= FATE_CLOBBERED;
     }
 }
 
@@ -83,12 +95,15 @@ static void hide_target(const Flow *flow, const Stmt *shadow, uint8_t *before) {
 }
 
 static void pass_shadow(const Flow *flow, const Stmt *shadow, uint8_t *after, uint8_t *before) {
+    if (shadow->value->op != OP_FIELD)
+        return;
     const uint8_t *fates = fates_of(flow, after, shadow->target);
-    uint8_t *source = shadow->value->op == OP_FIELD ? fates_of(flow, before, shadow->value) : NULL;
+    uint8_t *source = fates_of(flow, before, shadow->value);
     for (uint32_t i = 0; source && i < shadow->target->width; i++)
         source[i] |= fates[i] & (FATE_COPIED | FATE_TESTED);
 }
 
+// The transfer function of one node.
 static void pass_node(const Flow *flow, const Node *node, uint8_t *after, uint8_t *before) {
     gather_successors(flow, node, after);
     memcpy(before, after, flow->size);
@@ -100,10 +115,11 @@ static void pass_node(const Flow *flow, const Node *node, uint8_t *after, uint8_
         pass_shadow(flow, shadow, after, before);
     FOR_EACH (const Stmt *, write, node->writes)
         pass_write(flow, write, after, before);
-    FOR_EACH (const Stmt *, call, node->calls)
+    FOR_EACH (const Stmt *, call, node->calls) {
+        const Fate use = call->unit->spec->kind == EXTERN_CHECKSUM ? FATE_COPIED : FATE_TESTED;
         FOR_EACH (const Expr *, arg, call->args)
-            add_fate(flow, before, arg,
-                     call->unit->spec->kind == EXTERN_CHECKSUM ? FATE_COPIED : FATE_TESTED);
+            add_fate(flow, before, arg, use);
+    }
     FOR_EACH (Edge, edge, node->edges) {
         add_fate(flow, before, edge.set_key, FATE_TESTED);
         FOR_EACH (Literal, literal, edge.when)
@@ -198,5 +214,7 @@ Flow analyse_flow(const Parde *parde, Node *start) {
     uint8_t *after = NEW_ARRAY(uint8_t, flow.size);
     FOR_EACH (Node *, node, flow.nodes)
         drop_dead_writes(&flow, node, after);
-    return drop_unread_sums(flow.nodes) ? analyse_flow(parde, start) : flow;
+    if (drop_unread_sums(flow.nodes))
+        return analyse_flow(parde, start);
+    return flow;
 }

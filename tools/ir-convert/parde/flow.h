@@ -1,17 +1,17 @@
-// What becomes of each bit that a parser writes.
+// Liveness of each bit that a parser writes, with the kind of use that keeps it live.
 #ifndef IR_CONVERT_PARDE_FLOW_H
 #define IR_CONVERT_PARDE_FLOW_H
 
 #include "graph.h"
 
 typedef enum {
-    FATE_KEPT = 1,      // its value may outlast the parser, and is read then
+    FATE_KEPT = 1,      // the control or the deparser may read its value
     FATE_COPIED = 2,    // it may be assigned or summed
     FATE_TESTED = 4,    // a select or the counter may need it in a match register
-    FATE_CLOBBERED = 8, // a write that is kept may have to clear it
+    FATE_CLOBBERED = 8, // a later write that is live out may have to clear it, which an OR cannot
 } Fate;
 
-// Fates are kept in one byte for each bit of each field that the parser writes.
+// Each bit of each field that the parser writes has one byte, which holds its set of BitUses.
 typedef struct {
     NodeList nodes;
     uint32_t *first; // by a field's ID: one more than the place of its bit 0, or 0
@@ -21,9 +21,9 @@ typedef struct {
     bool survives_errors; // a packet that no case matches goes on to the control
 } Flow;
 
-// Also drops the writes and the checksums that nothing needs.
+// Also removes dead writes, and checksums whose results nothing reads.
 Flow analyse_flow(const Parde *parde, Node *start);
-// The fates of a field's bits on entry to a node, or at the end for NULL. NULL if the parser never writes it.
+// The uses of a field's bits on entry to a node, or at the end for NULL. NULL if the parser never writes it.
 const uint8_t *flow_fates(const Flow *flow, const Node *node, const Field *field);
 
 // Has later extractions of these bits replace earlier ones, where the chip can. False if it can for none.

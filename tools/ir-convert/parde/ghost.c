@@ -6,8 +6,9 @@ enum { INPUT_BITS = 32 };
 
 static Expr *read_input(Expr *expr, void *context) {
     const Parde *parde = context;
-    const Header *header =
-        expr->op == OP_FIELD && expr->field->gress == GRESS_GHOST ? expr->field->header : NULL;
+    if (expr->op != OP_FIELD || expr->field->gress != GRESS_GHOST)
+        return expr;
+    const Header *header = expr->field->header;
     if (!header || !header->fields.len || !header->fields.at[0]->is_intrinsic)
         return expr;
     if (expr->field == header->valid)

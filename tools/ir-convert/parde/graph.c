@@ -18,6 +18,13 @@ NodeList graph_order(Node *start) {
     return order;
 }
 
+NodeList all_nodes(const Parde *parde) {
+    NodeList nodes = {0};
+    FOR_EACH (Node *, start, parde->starts)
+        APPEND(nodes, graph_order(start));
+    return nodes;
+}
+
 Node *node_copy(const Node *node) {
     Node *copy = MAKE(Node, .name = node->name, .pos = node->pos, .calls = stmts_clone(node->calls),
                       .writes = stmts_clone(node->writes), .advance = node->advance);

@@ -1,4 +1,4 @@
-// A parser on its way from `midend` to `pipe`, and the passes that take it there.
+// The graph that stands for a parser between `midend` and `pipe`, and the passes that work on it.
 #ifndef IR_CONVERT_PARDE_GRAPH_H
 #define IR_CONVERT_PARDE_GRAPH_H
 
@@ -20,9 +20,11 @@ typedef struct {
 
 typedef LIST_OF(Edge) EdgeList;
 
-// A state with no stacks and a fixed length. All its expressions, those of its edges too, read the fields as
-// they were on entry, and the packet from where the cursor stood then. No bit is written twice.
-// A residual is a METHOD_GET whose `lo` is the packet bit at which the rest of the sum starts.
+// A parser state that uses no header stack and consumes a fixed number of bytes. Its writes are a parallel
+// copy: all its expressions, those of its edges too, read the fields as they were on entry, and the packet
+// from where the cursor stood then. No bit is written twice.
+//
+// A residual checksum is a METHOD_GET whose `lo` is the packet bit at which the rest of the sum starts.
 typedef struct Node {
     uint32_t id;
     const char *name;
@@ -30,8 +32,9 @@ typedef struct Node {
     StmtList calls, writes;
     uint32_t advance; // in bytes
     EdgeList edges;
-    // Writes that the parser cannot do: as they were, and as the control does them if the flag is set.
-    StmtList shadows, deferred;
+    // Writes that the parser cannot do are left to the control, which does them if `flag` is set.
+    StmtList shadows;  // as they were in the parser, whose later nodes may read their values
+    StmtList deferred; // as the control does them
     Field *flag;
 } Node;
 
@@ -46,7 +49,8 @@ typedef struct {
 
 typedef LIST_OF(Chunks *) ChunksList;
 
-// Payload that the egress parser takes in only to be deep enough.
+// Filler is payload that the egress parser extracts only to reach the chip's minimum depth. It may lie within
+// a residual checksum, at an even or an odd byte of that.
 typedef enum { FILLER_PLAIN, FILLER_IN_RESIDUAL, FILLER_IN_RESIDUAL_ODD, FILLER_KINDS } FillerKind;
 
 // The fields that one of the deparser's checksums sums, and the header that it goes into.
@@ -83,8 +87,19 @@ static inline bool is_marked(const Map *set, const void *member) {
     return map_get_by_address(set, member) != NULL;
 }
 
-// All that the start reaches, numbered so that only the edges which close loops lead backwards.
+// An edge that every packet takes, unless an earlier one matches.
+static inline bool edge_is_default(Edge edge) {
+    return !edge.when.len && !edge.value_set;
+}
+
+static inline bool node_has_default(const Node *node) {
+    return node->edges.len && edge_is_default(LAST(node->edges));
+}
+
+// The nodes that the start reaches, in reverse postorder, so that only back edges lead to lower IDs.
 NodeList graph_order(Node *start);
+// Those of all the thread's parsers. Each parser's are numbered from 0.
+NodeList all_nodes(const Parde *parde);
 // Of a node that has no deferred writes.
 Node *node_copy(const Node *node);
 bool node_writes(const Node *node, const Field *field);
@@ -111,10 +126,10 @@ void chunk_varbits(Parde *parde);
 void complete_egress_parsers(Parde *parde);
 // Fills in `is_read` and `is_set` from the parsers, the control, and the deparser if it is converted.
 void survey_fields(Parde *parde);
-// A mask of the values that a surveyed intrinsic field of up to five bits may be given.
+// After find_field_usage: a mask of the values that an intrinsic field of up to five bits may be given.
 uint32_t values_given(const Parde *parde, const Field *field);
 void convert_deparser(Parde *parde);
-// Gives the parsers their final states, and the prologue what they cannot do.
+// Builds the chip's states from the graphs, and adds to the prologue the writes that they cannot do.
 void settle_parsers(Parde *parde);
 
 // Whether the program's control sees a packet that has a parser error.

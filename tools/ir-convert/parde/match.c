@@ -1,4 +1,8 @@
-// Loading the match registers, and selecting on them.
+// Register allocation for the match registers of one parser state, and the select that reads them.
+//
+// It needs the packet bytes that the state or a later one tests, and the registers that hold live values. A
+// branch and bound search gives the cheapest loads that cover those bytes. Where the chip has scratch bytes,
+// a value for a later state is spilled to one.
 #include "pipefit/layout.h"
 #include "settle.h"
 
@@ -48,7 +52,10 @@ static bool places_key(const Loading *loading, StmtList trial) {
     return expr_equal(loading_apply(&tried, loading->key), loading->key_place);
 }
 
-// Above all, few register bytes should be tied up for later nodes.
+// Above all, few register bytes should stay live for later nodes. Next, loads should be few, and then narrow.
+enum { LIVE_BYTE_COST = 100, LOAD_COST = 10 };
+
+// Covers the wanted bytes from `first` on.
 static void choose_from(Choice *choice, uint32_t first, uint32_t busy, uint32_t cost) {
     const WantedByte *wanted = choice->loading->wanted.at;
     const uint32_t count = choice->loading->wanted.len;
@@ -71,9 +78,11 @@ static void choose_from(Choice *choice, uint32_t first, uint32_t busy, uint32_t 
             lasts |= wanted[end].lasts;
         // Spare bytes come from before the wanted ones, where the packet is sure to have some.
         const uint32_t offset = MAX(wanted[end - 1].offset + 1, bytes) - bytes;
-        const bool is_tied = lasts && !(choice->savable >> match_index & 1);
+        uint32_t added_cost = LOAD_COST + bytes;
+        if (lasts && !(choice->savable >> match_index & 1))
+            added_cost += LIVE_BYTE_COST * bytes;
         PUSH(choice->trial, stmt_assign(choice->pos, expr_field(match), lookahead(offset * 8, match->width)));
-        choose_from(choice, end, busy | 1U << match_index, cost + (is_tied ? 100 * bytes : 0) + 10 + bytes);
+        choose_from(choice, end, busy | 1U << match_index, cost + added_cost);
         choice->trial.len--;
     }
 }
@@ -155,7 +164,9 @@ Expr *loading_apply(const Loading *loading, Expr *expr) {
 }
 
 static bool holds_bit(const Expr *key, const Expr *bit) {
-    return key->op == OP_FIELD && bit->op == OP_FIELD ? expr_overlaps(key, bit) : expr_equal(key, bit);
+    if (key->op == OP_FIELD && bit->op == OP_FIELD)
+        return expr_overlaps(key, bit);
+    return expr_equal(key, bit);
 }
 
 static uint32_t key_holding(ExprList keys, const Expr *bit) {
@@ -172,10 +183,11 @@ static ExprList select_keys(EdgeList edges) {
         if (edge.value_set)
             return expr_parts(edge.set_key);
     FOR_EACH (Edge, edge, edges)
-        FOR_EACH (Literal, literal, edge.when)
-            if (key_holding(keys, literal.variable) == keys.len)
-                PUSH(keys, literal.variable->op == OP_FIELD ? expr_field(literal.variable->field)
-                                                            : literal.variable);
+        FOR_EACH (Literal, literal, edge.when) {
+            Expr *bit = literal.variable;
+            if (key_holding(keys, bit) == keys.len)
+                PUSH(keys, bit->op == OP_FIELD ? expr_field(bit->field) : bit);
+        }
     return keys;
 }
 
@@ -207,8 +219,10 @@ static uint32_t argument_or(const Stmt *call, uint32_t index, uint32_t fallback)
 
 // The chip loads a whole byte. Rotating and masking it gets at a narrower field.
 Stmt *counter_load(const Stmt *call, Expr *source) {
-    const uint32_t max = argument_or(call, 1, UINT8_MAX), rotate = argument_or(call, 2, 0) % 8;
-    const uint32_t mask = call->args.len > 3 ? counter_load_mask(call->args.at[3]->value) : UINT8_MAX;
+    const uint32_t rotate = argument_or(call, 2, 0) % 8;
+    uint32_t max = argument_or(call, 1, UINT8_MAX), mask = UINT8_MAX;
+    if (call->args.len > 3)
+        mask = counter_load_mask(call->args.at[3]->value);
     const uint32_t kept = bit_length(mask), width = source->width;
     const bool is_narrow = width < 8;
     if (source->op != OP_FIELD || source->lo % 8 + width > 8 ||
@@ -216,12 +230,16 @@ Stmt *counter_load(const Stmt *call, Expr *source) {
         diag_fatal(EXIT_PROGRAM, call->pos,
                    "the parser counter is loaded from one whole byte of the packet, which this value is not; "
                    "give it that byte, and pick the bits with `rotate` and `mask`");
+    if (is_narrow) {
+        max = UINT8_MAX;
+        mask &= (uint32_t)low_mask(width - rotate);
+    }
     Stmt *load = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = call->unit, .method = call->method,
                       .count = call->count);
     PUSH(load->args, expr_field_slice(source->field, source->lo / 8 * 8, 8));
-    PUSH(load->args, expr_number(8, is_narrow ? UINT8_MAX : max));
+    PUSH(load->args, expr_number(8, max));
     PUSH(load->args, expr_number(8, rotate + source->lo % 8));
-    PUSH(load->args, expr_number(8, is_narrow ? mask & low_mask(width - rotate) : mask));
+    PUSH(load->args, expr_number(8, mask));
     PUSH(load->args, expr_number(8, argument_or(call, 4, 0)));
     return load;
 }

@@ -1,4 +1,5 @@
-// What the chip's mirroring needs beside the program's own lists.
+// Adds what the chip's mirroring needs beside the program's own lists: lists that mirror nothing, for the
+// values of mirror_type that have none, and the choice of which packet egress mirrors.
 #include "deparser.h"
 #include "pipefit/layout.h"
 
@@ -14,26 +15,27 @@ static uint32_t listed_types(const Parde *parde) {
 // as the session: it is zero then, and has its container to itself.
 static void add_idle_lists(Parde *parde, Field *selector, uint32_t types) {
     const Thread *thread = parde->thread;
-    Extern *unit = MAKE(Extern, .name = thread->gress == GRESS_INGRESS ? "$drop_mirror" : "$idle_mirror",
-                        .gress = thread->gress, .pos = thread->pos,
-                        .spec = MAKE(ExternSpec, .kind = EXTERN_MIRROR, .type_name = "Mirror"));
+    const bool is_ingress = thread->gress == GRESS_INGRESS;
+    Extern *unit =
+        MAKE(Extern, .name = is_ingress ? "$drop_mirror" : "$idle_mirror", .gress = thread->gress,
+             .pos = thread->pos, .spec = MAKE(ExternSpec, .kind = EXTERN_MIRROR, .type_name = "Mirror"));
     ADD_TO_POOL(parde->pipe->externs, unit);
-    Expr *session =
-        types == 1 && thread->gress == GRESS_INGRESS
-            ? expr_field(selector)
-            : value_in_field(parde, expr_number(parde->chip->deparser->session_bits, 0), thread->pos);
+    Expr *session = expr_field(selector);
+    if (types != 1 || !is_ingress)
+        session = value_in_field(parde, expr_number(parde->chip->deparser->session_bits, 0), thread->pos);
     FOR_EACH_BIT (type, types)
         PUSH(thread->deparser->sets, MAKE(FieldSet, .unit = unit, .selector = selector,
                                           .number = (uint32_t)type, .session = session, .pos = thread->pos));
 }
 
-// Type 0 mirrors nothing just as well.
+// Replaces each invalidation of the selector by a write of type 0, which mirrors nothing too.
 static StmtList keep_valid(StmtList stmts, void *selector) {
     StmtList out = {0};
-    FOR_EACH (Stmt *, stmt, stmts)
-        PUSH(out, stmt->kind == STMT_INVALIDATE && stmt->target->field == selector
-                      ? stmt_assign(stmt->pos, stmt->target, expr_number(stmt->target->width, 0))
-                      : stmt);
+    FOR_EACH (Stmt *, stmt, stmts) {
+        if (stmt->kind == STMT_INVALIDATE && stmt->target->field == selector)
+            stmt = stmt_assign(stmt->pos, stmt->target, expr_number(stmt->target->width, 0));
+        PUSH(out, stmt);
+    }
     return out;
 }
 
@@ -64,7 +66,9 @@ void complete_mirrors(Parde *parde) {
     // A chip without valid bits mirrors even by a list that was never set up. A constant type that has no
     // list can clear the selector's flag, but one that is computed may be any.
     const bool is_unchecked = !parde->chip->phv->has_valid_bits && given == bit_run(0, chip->mirror->count);
-    const uint32_t idle = (drops || is_unchecked ? given | drops : 0) & ~listed;
+    if (!drops && !is_unchecked)
+        return;
+    const uint32_t idle = (given | drops) & ~listed;
     if (idle)
         add_idle_lists(parde, selector, idle);
     if (drops && idle & 1)

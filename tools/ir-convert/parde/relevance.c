@@ -1,4 +1,5 @@
-// Liveness of whole fields in a parser at `midend`.
+// Backward liveness analysis of whole fields in a parser at `midend`, iterated to a fixed point. It gives,
+// for each state, the fields that the parser itself may still read.
 #include "relevance.h"
 
 typedef struct {
@@ -28,14 +29,13 @@ static void read_node(const Expr *expr, void *walk) {
     if (expr->op != OP_ELEMENT)
         return;
     FOR_EACH (const Header *, element, expr->stack->elements)
-        set_live(walk, expr->index < element->fields.len ? element->fields.at[expr->index] : element->valid,
-                 true);
+        set_live(walk, element_member(expr, element), true);
 }
 
 static void write_target(Walk *walk, const Expr *target) {
-    if (target && target->op == OP_ELEMENT)
+    if (target->op == OP_ELEMENT)
         expr_visit(target->args.at[0], read_node, walk);
-    else if (target && target->width == target->field->width)
+    else if (target->width == target->field->width)
         set_live(walk, target->field, false);
 }
 
@@ -51,9 +51,9 @@ static bool only_sets_bits(const Stmt *stmt) {
 static void step_back(Walk *walk, const Stmt *stmt) {
     if (only_sets_bits(stmt))
         return;
-    write_target(walk, stmt->target);
-    FOR_EACH (const Expr *, result, stmt->results)
-        write_target(walk, result);
+    const ExprList targets = stmt_targets(stmt);
+    FOR_EACH (const Expr *, target, targets)
+        write_target(walk, target);
     if (stmt->header)
         set_header_live(walk, stmt->header, false);
     if (stmt->stack)

@@ -9,7 +9,7 @@ typedef struct {
     bool **on_entry;  // by a state's ID, then by a place in `fields`
 } Relevance;
 
-// Knowing the values of the other fields would only multiply the states.
+// Unrolling keeps the constants of live fields only, since those of others would just multiply the nodes.
 Relevance find_relevance(const Pipe *pipe, const Parser *parser);
 
 #endif

@@ -1,12 +1,12 @@
-// On a chip with clear_on_write, an extraction can replace an earlier one, and so need not wait for the
-// control.
+// Marks the fields whose extraction clears them first. On a chip with clear_on_write, such an extraction
+// replaces an earlier one, and so need not be left to the control.
 #include "flow.h"
 
 // A cell has two bytes and one mode, and a write clears both.
 static bool fills_cells(const Parde *parde, const Field *field) {
     const uint32_t cell_bits = parde->chip->parser->cell_bits;
-    return !field->is_intrinsic && field->kind != FIELD_VALID &&
-           (field->header ? header_size(field->header) : field->width) % cell_bits == 0;
+    const uint32_t width = field->header ? header_size(field->header) : field->width;
+    return !field->is_intrinsic && field->kind != FIELD_VALID && width % cell_bits == 0;
 }
 
 // The fields of a header share containers, so they go together.
@@ -41,12 +41,10 @@ static bool extracts_alike(const Node *node, FieldList fields, bool *has_any) {
 
 static bool is_only_extracted(const Parde *parde, FieldList fields) {
     bool has_any = false;
-    FOR_EACH (Node *, start, parde->starts) {
-        const NodeList nodes = graph_order(start);
-        FOR_EACH (const Node *, node, nodes)
-            if (!extracts_alike(node, fields, &has_any))
-                return false;
-    }
+    const NodeList nodes = all_nodes(parde);
+    FOR_EACH (const Node *, node, nodes)
+        if (!extracts_alike(node, fields, &has_any))
+            return false;
     return has_any;
 }
 

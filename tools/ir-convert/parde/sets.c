@@ -1,4 +1,8 @@
-// The data of mirrors, resubmits and digests. The chip picks one list of each kind, by a selector's value.
+// Converts the calls of mirrors, resubmits, digests and the packet generator to field sets.
+//
+// The chip picks one set of each kind by the value of a selector, such as mirror_type. If the calls'
+// conditions read only the selector, each call gets the values for which it is made. Otherwise an epilogue of
+// the control tests the conditions and sets the selector.
 #include "deparser.h"
 
 typedef struct {
@@ -23,14 +27,18 @@ static void check_size(const SetKind *kind, const FieldSet *set) {
 static Expr *constant_among(Parde *parde, ExprList pieces, uint32_t index, Pos pos) {
     Expr *constant = pieces.at[index];
     const uint32_t start = exprs_width((ExprList){pieces.at, index, 0});
-    const Expr *before = start % 8 ? pieces.at[index - 1] : NULL;
-    const Expr *after = (start + constant->width) % 8 && index + 1 < pieces.len ? pieces.at[index + 1] : NULL;
-    if (!before && !after)
+    const char *before = "", *after = "";
+    if (start % 8)
+        before = expr_text(pieces.at[index - 1], NULL);
+    if ((start + constant->width) % 8 && index + 1 < pieces.len)
+        after = expr_text(pieces.at[index + 1], NULL);
+    if (!*before && !*after)
         return value_in_field(parde, constant, pos);
-    const char *key = text_format("%s|%u:%s|%s", before ? expr_text(before, NULL) : "", constant->width,
-                                  bits_text(constant->value), after ? expr_text(after, NULL) : "");
+    const char *key = text_format("%s|%u:%s|%s", before, constant->width, bits_text(constant->value), after);
     Expr **known = (Expr **)map_slot(&parde->constants, key, strlen(key));
-    return *known = *known ? *known : value_in_field(parde, constant, pos);
+    if (!*known)
+        *known = value_in_field(parde, constant, pos);
+    return *known;
 }
 
 static bool is_repeat(ExprList parts, const Expr *part) {
@@ -44,14 +52,19 @@ static ExprList wire_parts(Parde *parde, const SetCall *call) {
     const Stmt *stmt = call->call;
     ExprList pieces = {0}, parts = {0};
     FOR_EACH (Expr *, member, call->data) {
-        const bool is_padding = member->op == OP_FIELD && member->field->is_padding;
-        APPEND(pieces, expr_parts(is_padding ? MAKE(Expr, .op = OP_ANY, .width = member->width) : member));
+        if (member->op == OP_FIELD && member->field->is_padding)
+            member = MAKE(Expr, .op = OP_ANY, .width = member->width);
+        APPEND(pieces, expr_parts(member));
     }
     FOR_EACH (Expr *, piece, pieces) {
-        Expr *part = piece->op == OP_ANY     ? piece
-                     : piece->op == OP_CONST ? constant_among(parde, pieces, piece_index, stmt->pos)
-                                             : value_in_field(parde, piece, stmt->pos);
-        PUSH(parts, is_repeat(parts, part) ? value_in_new_field(parde, piece, stmt->pos) : part);
+        Expr *part = piece;
+        if (piece->op == OP_CONST)
+            part = constant_among(parde, pieces, piece_index, stmt->pos);
+        else if (piece->op != OP_ANY)
+            part = value_in_field(parde, piece, stmt->pos);
+        if (is_repeat(parts, part))
+            part = value_in_new_field(parde, piece, stmt->pos);
+        PUSH(parts, part);
     }
     // Resubmitted data has a fixed room, so nothing after it depends on its length.
     if (stmt->unit->spec->kind == EXTERN_RESUBMIT && exprs_width(parts) % 8)
@@ -103,8 +116,8 @@ static uint32_t join_digest_numbers(Parde *parde, Field *selector, uint32_t numb
         is_other =
             fold_binary(OP_OR, is_other,
                         expr_binary(OP_EQUAL, expr_field(selector), expr_number(selector->width, number)));
-    StmtList renumber = {0};
-    PUSH(renumber, stmt_assign(pos, expr_field(selector), expr_number(selector->width, kept)));
+    const StmtList renumber =
+        stmts_of(stmt_assign(pos, expr_field(selector), expr_number(selector->width, kept)));
     if (!expr_is_number(is_other, 0))
         PUSH(parde->epilogue, stmt_if(pos, is_other, renumber, (StmtList){0}));
     return 1U << kept;
@@ -117,7 +130,8 @@ static bool select_directly(Parde *parde, const SetKind *kind, SetCallList calls
             return false;
     const FieldSet **sets = NEW_ARRAY(const FieldSet *, calls.len);
     FOR_EACH (SetCall, call, calls)
-        sets[call_index] = numbers[call_index] ? make_set(parde, kind, &call, selector) : NULL;
+        if (numbers[call_index])
+            sets[call_index] = make_set(parde, kind, &call, selector);
     for (uint32_t i = 0; i < calls.len; i++) {
         if (sets[i] && kind->kind == EXTERN_DIGEST)
             numbers[i] = join_digest_numbers(parde, selector, numbers[i], sets[i]->pos);
@@ -141,10 +155,8 @@ static void select_in_control(Parde *parde, const SetKind *kind, SetCallList cal
         add_set(parde, make_set(parde, kind, &call, selector), call_index + 1);
     for (uint32_t i = calls.len; i--;) {
         const Pos pos = calls.at[i].call->pos;
-        StmtList taken = {0}, test = {0};
-        PUSH(taken, stmt_assign(pos, expr_field(selector), expr_number(selector->width, i + 1)));
-        PUSH(test, stmt_if(pos, calls.at[i].condition, taken, chain));
-        chain = test;
+        Stmt *choose = stmt_assign(pos, expr_field(selector), expr_number(selector->width, i + 1));
+        chain = stmts_of(stmt_if(pos, calls.at[i].condition, stmts_of(choose), chain));
     }
     APPEND(parde->epilogue, chain);
 }
@@ -178,9 +190,9 @@ static void convert_kind(Parde *parde, const SetKind *kind, SetCallList all) {
                    Gress_name(parde->thread->gress), parde->chip->name, kind->noun);
     Field *selector = selector_field(parde, kind->selector, kind->limits);
     for (SetCall *call = calls.at; call < calls.at + calls.len; call++) {
-        const uint64_t number = kind->kind == EXTERN_PKTGEN
-                                    ? 1
-                                    : setting_value(call->call->unit->spec, kind->selector, UINT64_MAX);
+        uint64_t number = 1;
+        if (kind->kind != EXTERN_PKTGEN)
+            number = setting_value(call->call->unit->spec, kind->selector, UINT64_MAX);
         if (number != UINT64_MAX)
             call->condition = fold_and(call->condition, expr_binary(OP_EQUAL, expr_field(selector),
                                                                     expr_number(selector->width, number)));

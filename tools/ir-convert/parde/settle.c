@@ -1,14 +1,24 @@
-// Makes one state of a node for each set of values with which it is reached.
+// Builds the chip's parser states, by a worklist algorithm that specialises each node for what is pending on
+// entry.
+//
+// It needs a graph of nodes and the usage of the thread's fields, and gives the parser its states. For each
+// work item it takes in the node's writes, calls and edges, allocates the match registers (match.c), and
+// decides which writes are final and how far the cursor may advance.
+//
+// Where the chip's means do not suffice, the attempt notes a way out, and the whole parser is built again:
+// scratch bytes are used, a value waits in the packet, a select is split (split.c), or a write is left to the
+// control (defer.c).
 #include "settle.h"
 
 #include "carry.h"
 
-// What one edge has to write, and what it hands on.
+// What one edge has to write, and what stays pending along it.
 typedef struct {
     StmtList writes, unwritten, copied, tested;
     uint32_t advance;
 } Departure;
 
+// The work on one item.
 typedef struct {
     Settler *settler;
     Visit visit;
@@ -43,6 +53,7 @@ static Expr *resolved(const Step *step, const Values *values, Expr *expr) {
     return values_apply(values, moved_back(expr, (int32_t)step->visit.lag));
 }
 
+// Whether the parser can get the value: from constants, from the packet, or from match registers.
 static bool is_at_hand(Expr *value) {
     const ExprList parts = expr_parts(value);
     FOR_EACH (const Expr *, part, parts)
@@ -68,8 +79,9 @@ static bool has_fate(const Step *step, Expr *bits, uint8_t fate) {
     return values_with_fate(&probe, (FateTest){&step->settler->flow, step->visit.node->edges, fate, 0}).len;
 }
 
-// A write that gives an optional intrinsic its meaning must not be lost for being zero. Nor may it be ORed
-// together from parts, which makes the container valid for every packet, unless every packet has it.
+// Whether the write must be left to the control, since the deparser heeds the field only if its container is
+// valid. The parser would drop a write of zero. It may OR a constant together from parts, and so make the
+// container valid for every packet, which is right only if every packet gets the write.
 static bool counts_by_itself(const Step *step, Expr *target, const Expr *value) {
     const Chip *chip = step->settler->parde->chip;
     DeparserInput input;
@@ -145,6 +157,7 @@ static StmtList picked(const Step *step, const Values *values, EdgeList edges, u
     return values_with_fate(values, (FateTest){&step->settler->flow, edges, all, none});
 }
 
+// Has one more value wait in the packet, in place of a match register. False if none is left that could.
 static bool wait_in_window(Settler *settler, const Values *tested) {
     FOR_EACH (const Field *, field, tested->fields)
         if (!is_marked(&settler->stays_in_window, field) && !is_marked(&settler->leaves_window, field)) {
@@ -163,7 +176,7 @@ static bool free_a_register(const Step *step) {
            wait_in_window(step->settler, &step->after.tested);
 }
 
-// Notes the cheapest remedy that has not been tried. Scratch bytes serve from the next attempt on.
+// The match registers are too few. Notes the cheapest way out that has not been tried, for the next attempt.
 static void relieve_registers(const Step *step) {
     Settler *settler = step->settler;
     if (settler->scratch.len && !settler->uses_scratch)
@@ -175,8 +188,8 @@ static void relieve_registers(const Step *step) {
 
 static bool choose_loads(const Step *step, Loading *loading) {
     const Settler *settler = step->settler;
-    return loading_choose(loading, settler->registers,
-                          settler->uses_scratch ? settler->scratch : (FieldList){0}, step->visit.node->pos);
+    const FieldList scratch = settler->uses_scratch ? settler->scratch : (FieldList){0};
+    return loading_choose(loading, settler->registers, scratch, step->visit.node->pos);
 }
 
 // False if the set has had this place for its key before.
@@ -279,8 +292,8 @@ static Departure plan_departure(const Step *step, Edge *edge) {
     return departure;
 }
 
-// With the way out that a packet takes if no case matches. No state lies on that, so what waits for its last
-// write is left to the control.
+// The node's edges, and the exit that a packet takes if no case matches. That exit has no state to write in,
+// so writes that would still be delayed there are left to the control.
 static EdgeList all_exits(const Step *step) {
     if (!can_stop_unmatched(&step->settler->flow, step->visit.node))
         return step->edges;
@@ -308,7 +321,7 @@ static void plan_departures(Step *step) {
     }
 }
 
-// Gives up on what keeps the cursor before the byte.
+// Drops the pending values that would hold the cursor back before this byte.
 static void release_window(Settler *settler, StmtList carried, uint32_t byte, bool is_unwritten) {
     FOR_EACH (const Stmt *, write, carried) {
         if (write->value->op != OP_LOOKAHEAD || write->value->lo / 8 >= byte)
@@ -321,6 +334,7 @@ static void release_window(Settler *settler, StmtList carried, uint32_t byte, bo
     }
 }
 
+// False if the state reads beyond the input window, and pending values had to be dropped to move that on.
 static bool check_window(const Step *step) {
     Settler *settler = step->settler;
     const uint32_t window = settler->parde->chip->parser->window_bytes;
@@ -367,7 +381,7 @@ static void add_advance(State *state, uint32_t bytes) {
              MAKE(Stmt, .kind = STMT_ADVANCE, .pos = state->pos, .value = expr_number(32, bytes * 8)));
 }
 
-// What one edge needs and another must not have gets a state of its own.
+// The state that an edge leads to. Writes that only this edge may do split it, and get a state of their own.
 static State *depart(const Step *step, uint32_t index) {
     const Departure *departure = &step->departures[index];
     const Carried carried = {values_after(departure->unwritten, departure->advance),
@@ -393,8 +407,9 @@ static void fill_state(const Step *step) {
     FOR_EACH (Stmt *, call, step->calls) {
         const bool loads_counter = call->unit->spec->kind == EXTERN_PARSER_COUNTER && call->args.len &&
                                    (call->args.at[0]->op != OP_CONST || call->args.len > 1);
-        PUSH(state->body,
-             loads_counter ? counter_load(call, loading_apply(&step->loading, call->args.at[0])) : call);
+        if (loads_counter)
+            call = counter_load(call, loading_apply(&step->loading, call->args.at[0]));
+        PUSH(state->body, call);
     }
     add_writes(step->settler, state, step->writes, 0);
     add_writes(step->settler, state, step->results, 0);
@@ -426,7 +441,7 @@ static void settle_visit(Settler *settler, Visit visit) {
         fill_state(&step);
 }
 
-// Constants that wait for their last write multiply the states. If that goes too far, the control gets them.
+// Delayed writes multiply the states. If there are too many, the writes are left to the control.
 static void defer_unwritten(Settler *settler, const Visit *visit) {
     FOR_EACH (Field *, field, visit->carried.unwritten.fields)
         PUSH(settler->to_defer, expr_field(field));
@@ -436,6 +451,7 @@ static void defer_unwritten(Settler *settler, const Visit *visit) {
                    settler->parde->chip->parser->rows);
 }
 
+// False if the parser must be built again.
 static bool attempt(Settler *settler, Node *start) {
     *settler = (Settler){.parde = settler->parde,
                          .registers = settler->registers,

@@ -1,16 +1,23 @@
-// Bringing a parser's nodes within the chip's means. The chip only ORs into a container, selects only on its
-// match registers, and cannot look back. So a write that another may replace is put off until it is final,
-// bits that a later node tests are loaded as they pass, and the cursor lags while earlier bytes are needed.
+// Building the chip's parser states from a graph of nodes.
+//
+// The chip only ORs into a container, selects only on its match registers, and cannot look back in the
+// packet. So a write that a later one may replace is delayed until it is final, bits that a later node tests
+// are loaded as they pass, and the chip's cursor lags behind the program's while earlier bytes are still
+// needed.
 #ifndef IR_CONVERT_PARDE_SETTLE_H
 #define IR_CONVERT_PARDE_SETTLE_H
 
 #include "flow.h"
 
-// Values are constants, lookaheads from the chip's cursor, and in `tested` also bits of match registers.
+// What is pending on entry to a node. Each value is made of constants and of lookaheads from the chip's
+// cursor.
 typedef struct {
-    Values unwritten, copied, tested;
+    Values unwritten; // delayed writes
+    Values copied;    // what later assignments and checksums will read
+    Values tested;    // what later selects will read; these may lie in match registers too
 } Carried;
 
+// One specialisation of a node, and the state that it becomes.
 typedef struct {
     Node *node;
     uint32_t lag; // how many bytes the chip's cursor is behind the program's
@@ -18,7 +25,8 @@ typedef struct {
     State *state;
 } Visit;
 
-// An attempt that meets an obstacle notes a remedy for the next one.
+// The members above `flow` last from one attempt to the next. An attempt that fails changes them, or asks for
+// writes to be deferred or for a select to be split.
 typedef struct {
     Parde *parde;
     FieldList registers, scratch;
@@ -29,7 +37,7 @@ typedef struct {
     Map tried_keys;      // those that a set has been given so far, as text
     Flow flow;
     Map alignments; // by field: for each bit, one more than its place in the packet's bytes
-    Map states;     // by what a visit carries
+    Map states;     // by node, lag and pending values
     LIST_OF(Visit) visits;
     StateList made;
     ExprList to_defer;
@@ -40,9 +48,10 @@ typedef struct {
 // A byte of the packet that has to be in a match register.
 typedef struct {
     uint32_t offset;
-    bool lasts; // beyond this node
+    bool lasts; // a later node tests it
 } WantedByte;
 
+// One state's use of the match registers.
 typedef struct {
     LIST_OF(WantedByte) wanted;
     uint32_t busy;         // a mask of the registers that must keep their values

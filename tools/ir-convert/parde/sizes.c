@@ -5,7 +5,9 @@
 
 static Expr *with_size(Expr *expr, void *context) {
     (void)context;
-    return expr->op == OP_SIZE ? expr_number(expr->width, header_size(expr->field->header)) : expr;
+    if (expr->op != OP_SIZE)
+        return expr;
+    return expr_number(expr->width, header_size(expr->field->header));
 }
 
 static void resolve(const Slot *slot, void **place, void *context) {
@@ -17,8 +19,10 @@ static void resolve(const Slot *slot, void **place, void *context) {
         return;
     }
     shape_visit_children(slot->shape, *place, resolve, context);
-    Stmt *call = slot->shape == SHAPE_Stmt ? *place : NULL;
-    if (!call || call->kind != STMT_CALL || !call->value)
+    if (slot->shape != SHAPE_Stmt)
+        return;
+    Stmt *call = *place;
+    if (call->kind != STMT_CALL || !call->value)
         return;
     if (call->value->op != OP_CONST)
         diag_fatal(EXIT_PROGRAM, call->pos, "adjust_byte_count must be known at compile time");

@@ -1,4 +1,8 @@
-// Has a select that is too wide for the match registers decide a little at a time.
+// Splits a select that is too wide for the match registers into a decision tree.
+//
+// The node then tests only the byte that its first edge begins with. Each of its edges leads to a copy of the
+// old node, whose cubes are the cofactors for that outcome. A copy that is still too wide is split in its
+// turn.
 #include "carry.h"
 
 // Whether two bits can be loaded as one 16-bit word wherever they lie.
@@ -43,15 +47,16 @@ static bool is_changed_by(const Node *node, const Expr *bit) {
     return false;
 }
 
-// Has the node do its work and go on to the first byte that it tests, and gives the node that tests from
-// there. That is the node itself if the work has to wait for the tests.
+// Moves the tests into a new node that starts at the first tested byte, so that the writes and the calls need
+// not be copied. Gives that node, or the old one if the tests must come first.
 static Node *after_work(Node *node, uint32_t window) {
     uint32_t first = node->advance;
     FOR_EACH (Edge, edge, node->edges)
         FOR_EACH (Literal, literal, edge.when) {
             if (is_changed_by(node, literal.variable))
                 return node;
-            first = literal.variable->op == OP_LOOKAHEAD ? MIN(first, literal.variable->lo / 8) : first;
+            if (literal.variable->op == OP_LOOKAHEAD)
+                first = MIN(first, literal.variable->lo / 8);
         }
     if (!first || MAX(bytes_read(node->writes), bytes_read(node->calls)) > first + window)
         return node;

@@ -1,29 +1,33 @@
-// Runs a parser's statements on symbols.
+// Symbolic execution of a parser's statements. Assignments and extractions update the run's values, and calls
+// to externs are collected in its node.
 #include "unroll.h"
 
 enum { COUNTER_BITS = 8, MAX_ADVANCE_BITS = 16368 * 8 };
 
 static Header *element_at(Run *run, const Stack *stack, const Expr *index) {
     const State *state = run->at.state;
+    const bool is_in_body = run->at.stmt < state->body.len;
+    const Pos pos = is_in_body ? state->body.at[run->at.stmt]->pos : state->pos;
     if (index->op != OP_CONST)
-        diag_fatal(EXIT_PROGRAM,
-                   run->at.stmt < state->body.len ? state->body.at[run->at.stmt]->pos : state->pos,
+        diag_fatal(EXIT_PROGRAM, pos,
                    "a parser cannot index %s by a value from the packet; select on the value, and use a "
                    "constant index in each case",
                    stack->name);
     const uint64_t number = bits_clamped(index->value);
-    run->has_failed |= number >= stack->elements.len;
-    return stack->elements.at[number < stack->elements.len ? number : 0];
+    if (number < stack->elements.len)
+        return stack->elements.at[number];
+    run->has_failed = true;
+    return stack->elements.at[0];
 }
 
 static Expr *element_bits(Run *run, const Expr *element, const Expr *index) {
     const Header *header = element_at(run, element->stack, index);
-    Field *field = element->index < header->fields.len ? header->fields.at[element->index] : header->valid;
-    return expr_field_slice(field, element->lo, element->width);
+    return expr_field_slice(element_member(element, header), element->lo, element->width);
 }
 
 static Expr *residual(const Run *run, Extern *unit) {
-    return MAKE(Expr, .op = OP_CALL, .width = 16, .unit = unit, .method = METHOD_GET, .lo = run->cursor);
+    return MAKE(Expr, .op = OP_CALL, .width = CHECKSUM_BITS, .unit = unit, .method = METHOD_GET,
+                .lo = run->cursor);
 }
 
 static Expr *read_node(Expr *expr, void *context) {
@@ -32,8 +36,11 @@ static Expr *read_node(Expr *expr, void *context) {
     case OP_LOOKAHEAD: return lookahead(run->cursor + expr->lo, expr->width);
     case OP_ELEMENT: return values_apply(&run->values, element_bits(run, expr, expr->args.at[0]));
     case OP_FIELD: return values_apply(&run->values, expr);
-    default: return expr_is_call(expr, METHOD_GET) ? residual(run, expr->unit) : fold_node(expr);
+    default: break;
     }
+    if (expr_is_call(expr, METHOD_GET))
+        return residual(run, expr->unit);
+    return fold_node(expr);
 }
 
 Expr *run_read(Run *run, Expr *expr) {
@@ -72,9 +79,12 @@ static void extract_field(Run *run, const Stmt *stmt, Field *field, uint32_t len
 }
 
 static void run_extract(Run *run, const Stmt *stmt, uint64_t length) {
-    Field *next_index = stmt->stack ? stmt->stack->next_index : NULL;
-    const Expr *index = next_index ? values_get(&run->values, next_index) : NULL;
-    const Header *header = index ? element_at(run, stmt->stack, index) : stmt->header;
+    const Header *header = stmt->header;
+    const Expr *index = NULL;
+    if (stmt->stack && stmt->stack->next_index) {
+        index = values_get(&run->values, stmt->stack->next_index);
+        header = element_at(run, stmt->stack, index);
+    }
     run->has_failed |= length > varbit_room(stmt);
     if (run->has_failed)
         return;
@@ -87,7 +97,7 @@ static void run_extract(Run *run, const Stmt *stmt, uint64_t length) {
                    header->name, run->cursor - start, 8 - (run->cursor - start) % 8);
     write_number(run, stmt, header->valid, 1);
     if (index)
-        write_number(run, stmt, next_index, bits_low(index->value) + 1);
+        write_number(run, stmt, stmt->stack->next_index, bits_low(index->value) + 1);
 }
 
 static void move_element(Run *run, const Stmt *stmt, int64_t to, int64_t from) {
@@ -129,8 +139,8 @@ static Stmt *open_sum(Run *run, const Stmt *stmt) {
 void run_close_sums(Run *run) {
     FOR_EACH (Stmt *, sum, run->sums) {
         const uint32_t width = exprs_width(sum->args);
-        if (width % 16)
-            PUSH(sum->args, expr_number(16 - width % 16, 0));
+        if (width % CHECKSUM_BITS)
+            PUSH(sum->args, expr_number(CHECKSUM_BITS - width % CHECKSUM_BITS, 0));
     }
     run->sums.len = 0;
 }
@@ -170,9 +180,10 @@ static void run_call(Run *run, const Stmt *stmt) {
         const bool sets_counter = (stmt->method == METHOD_SET || stmt->method == METHOD_PUSH) &&
                                   stmt->unit->spec->kind == EXTERN_PARSER_COUNTER;
         call->args = (ExprList){0};
-        for (uint32_t i = 0; i < stmt->args.len; i++)
-            PUSH(call->args,
-                 sets_counter && !i ? counter_source(run, stmt) : constant_argument(run, stmt, i));
+        if (sets_counter && stmt->args.len)
+            PUSH(call->args, counter_source(run, stmt));
+        for (uint32_t i = call->args.len; i < stmt->args.len; i++)
+            PUSH(call->args, constant_argument(run, stmt, i));
         if (has_update_argument(call))
             call->count = !expr_is_number(call->args.at[--call->args.len], 0);
         PUSH(run->node->calls, call);
@@ -189,7 +200,7 @@ static void find_consultation(const Expr *expr, void *context) {
     search->is_found |= expr->op == OP_CALL && expr->unit == search->unit && expr->method != METHOD_GET;
 }
 
-// A node asks its externs after all its calls, and has one call to the counter at most.
+// A node reads its externs' results only after all its calls, and calls the counter at most once.
 bool needs_new_node(const Run *run, const Stmt *stmt) {
     if (stmt->kind != STMT_CALL)
         return false;

@@ -1,4 +1,5 @@
-// Finds which of a thread's fields are read after the parser, and which are ever set.
+// Finds which of a thread's fields are read after the parser, and which are ever set. The analysis is
+// flow-insensitive: it looks at each statement once, in any order.
 #include "graph.h"
 #include "pipefit/layout.h"
 
@@ -14,7 +15,7 @@ static void mark_bits(const Expr *expr, void *set) {
     if (expr->op != OP_ELEMENT)
         return;
     FOR_EACH (const Header *, element, expr->stack->elements)
-        mark(set, expr->index < element->fields.len ? element->fields.at[expr->index] : element->valid);
+        mark(set, element_member(expr, element));
 }
 
 static void note_reads(Parde *parde, const Expr *expr) {
@@ -37,9 +38,9 @@ static void note_value(Parde *parde, const Expr *target, const Expr *value) {
     if (!field || !field->is_intrinsic || field->width > WIDEST)
         return;
     const bool is_known = value && value->op == OP_CONST && target->width == field->width;
+    const uint32_t possible = is_known ? 1U << bits_low(value->value) : bit_run(0, 1U << field->width);
     uint32_t *mask = NEW(uint32_t);
-    *mask = values_given(parde, field) |
-            (is_known ? 1U << bits_low(value->value) : bit_run(0, 1U << field->width));
+    *mask = values_given(parde, field) | possible;
     map_put_by_address(&parde->can_be, field, mask);
 }
 
@@ -102,12 +103,10 @@ static void note_deparser(Parde *parde, const Deparser *deparser) {
 
 void survey_fields(Parde *parde) {
     const Thread *thread = parde->thread;
-    FOR_EACH (Node *, start, parde->starts) {
-        const NodeList nodes = graph_order(start);
-        FOR_EACH (const Node *, node, nodes)
-            FOR_EACH (const Stmt *, write, node->writes)
-                note_write(parde, write->target, write->value);
-    }
+    const NodeList nodes = all_nodes(parde);
+    FOR_EACH (const Node *, node, nodes)
+        FOR_EACH (const Stmt *, write, node->writes)
+            note_write(parde, write->target, write->value);
     stmts_visit(thread->control, note_statement, parde);
     stmts_visit(parde->epilogue, note_statement, parde);
     FOR_EACH (const Table *, table, parde->pipe->tables)

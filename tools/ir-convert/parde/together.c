@@ -1,10 +1,15 @@
-// Follows, through a thread's parsers and control, the largest sets of flags that a packet can have.
+// Bounds the headers that one packet can have, by abstract interpretation of a thread's parsers and control.
+//
+// It needs a weight for each POV bit, and gives an upper bound on their sum at the deparser. The abstract
+// value is an antichain: the largest sets of POV bits that a packet can have at a point. Bits that only a
+// loop-free part of the parser writes are not kept in the sets, but added up at once.
 #include "together.h"
 
+#include "../symbolic/outcomes.h"
 #include "pipefit/stmt.h"
 #include "pipefit/validity.h"
 
-// Beyond so many, two are taken as one. That loosens the bound, and keeps the work in hand.
+// Beyond so many sets, the two nearest are joined. That loosens the bound, and limits the work.
 enum { MOST_PACKETS = 64 };
 
 // Stands for the packets that have at most these flags, and others that weigh at most `rest`.
@@ -48,7 +53,8 @@ static uint32_t distance(Packet a, Packet b) {
 static Packet joined_with_nearest(Packets packets, Packet packet) {
     Packet nearest = packets.at[0];
     FOR_EACH (Packet, other, packets)
-        nearest = distance(other, packet) < distance(nearest, packet) ? other : nearest;
+        if (distance(other, packet) < distance(nearest, packet))
+            nearest = other;
     const Packet both = {set_copy(packet.flags), MAX(packet.rest, nearest.rest)};
     set_unite(both.flags, nearest.flags);
     return both;
@@ -151,19 +157,22 @@ static StmtList branch_body(const Stmt *apply, BranchKind kind) {
 
 static Packets after_gateway(Walk *walk, Packets packets, const Stmt *apply) {
     Packets after = {0};
-    for (uint32_t holds = 0; holds < 2; holds++)
-        add_packets(&after,
-                    after_applies(walk, passing(walk, packets, implied_by(apply->table->condition, holds)),
-                                  branch_body(apply, holds ? BRANCH_HIT : BRANCH_MISS)));
+    for (uint32_t holds = 0; holds < 2; holds++) {
+        const Packets entering = passing(walk, packets, implied_by(apply->table->condition, holds));
+        const StmtList body = branch_body(apply, holds ? BRANCH_HIT : BRANCH_MISS);
+        add_packets(&after, after_applies(walk, entering, body));
+    }
     return after;
 }
 
 // Any branch may follow any action, or none may.
 static Packets after_table(Walk *walk, Packets packets, const Stmt *apply) {
     Packets acted = {0}, after = {0};
-    FOR_EACH (const Action *, action, apply->table->actions)
+    FOR_EACH (const Action *, action, apply->table->actions) {
+        Packets *result = action->exits ? &walk->exited : &acted;
         FOR_EACH (Packet, packet, packets)
-            add_packet(action->exits ? &walk->exited : &acted, after_action(walk, packet, action));
+            add_packet(result, after_action(walk, packet, action));
+    }
     if (!apply->table->actions.len)
         acted = packets;
     APPEND(after, acted);
@@ -174,7 +183,10 @@ static Packets after_table(Walk *walk, Packets packets, const Stmt *apply) {
 
 static Packets after_applies(Walk *walk, Packets packets, StmtList applies) {
     FOR_EACH (const Stmt *, apply, applies)
-        packets = (apply->table->condition ? after_gateway : after_table)(walk, packets, apply);
+        if (apply->table->condition)
+            packets = after_gateway(walk, packets, apply);
+        else
+            packets = after_table(walk, packets, apply);
     return packets;
 }
 
@@ -215,17 +227,9 @@ static void follow_statement(Stmt *stmt, void *walk) {
         expr_visit(result, follow_flag, walk);
 }
 
-static bool is_in_loop(const Pipe *pipe, State *state) {
-    const Set seen = set_new(pipe->states.len);
-    StateList due = {0};
-    PUSH(due, state);
-    FOR_EACH (const State *, from, due)
-        FOR_EACH (const Transition *, transition, from->transitions)
-            if (transition->next && !set_has(seen, transition->next->id)) {
-                set_add(seen, transition->next->id);
-                PUSH(due, transition->next);
-            }
-    return set_has(seen, state->id);
+static bool is_in_loop(State *state) {
+    const StateList later = states_after((StateList){&state, 1, 1});
+    return CONTAINS(later, state);
 }
 
 static void choose_followed(Walk *walk, const Pipe *pipe, const Thread *thread) {
@@ -238,7 +242,7 @@ static void choose_followed(Walk *walk, const Pipe *pipe, const Thread *thread) 
     }
     FOR_EACH (const Parser *, parser, thread->parsers)
         FOR_EACH (State *, state, parser->states)
-            if (is_in_loop(pipe, state))
+            if (is_in_loop(state))
                 stmts_visit(state->body, follow_statement, walk);
 }
 

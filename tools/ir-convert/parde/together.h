@@ -1,10 +1,10 @@
-// How much can be valid in one packet.
+// A bound on the POV bits that one packet can have set.
 #ifndef IR_CONVERT_PARDE_TOGETHER_H
 #define IR_CONVERT_PARDE_TOGETHER_H
 
 #include "pipefit/ir.h"
 
-// An upper bound on the sum of the weights of the flags that are set when the thread's control ends.
+// An upper bound on the sum of the weights of the POV bits that are set when the thread's control ends.
 // `weights` is by field. The thread is in the form of a pipe.
 uint32_t heaviest_flags(const Pipe *pipe, const Thread *thread, const uint32_t *weights);
 

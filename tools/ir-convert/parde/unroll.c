@@ -1,4 +1,9 @@
-// Makes one node of a state for each set of constants with which it is reached.
+// Unrolls a parser by symbolic execution, specialising each state for the constants with which it is reached.
+//
+// It needs a parser at `midend`, and gives a graph with one node for each state and set of live constants.
+// Since a stack's next index is such a constant, loops over stacks unroll and the stacks vanish. A state that
+// has only one way in is merged with its predecessor. statements.c executes the statements, and branches.c
+// makes the edges.
 #include "unroll.h"
 
 typedef struct Unroller {
@@ -25,7 +30,7 @@ static const char *describe(const Run *run) {
                        run->at.length ? bits_text(run->at.length->value) : "", values_text(&run->values));
 }
 
-// In the middle of a state, nothing is known not to matter.
+// Liveness is known only on entry to a state. In the middle of one, every field counts as live.
 static bool matters_at(const Relevance *relevance, Point point, uint32_t place) {
     return point.stmt || point.length || relevance->on_entry[point.state->id][place];
 }
@@ -66,7 +71,9 @@ static bool step(Run *run) {
         return false;
     }
     const bool has_length = stmt->value && (stmt->kind == STMT_EXTRACT || stmt->kind == STMT_ADVANCE);
-    const Expr *length = !has_length ? NULL : run->at.length ? run->at.length : run_read(run, stmt->value);
+    const Expr *length = NULL;
+    if (has_length)
+        length = run->at.length ? run->at.length : run_read(run, stmt->value);
     if (length && length->op != OP_CONST) {
         branch_on_length(run, stmt);
         return false;
@@ -113,7 +120,7 @@ static void finish_node(Run *run) {
                    split_assignment(writer->pos, expr_field(field), values_get(&run->values, field)));
     }
     // The last cases need no test if they lead where the default does.
-    while (node->edges.len > 1 && !LAST(node->edges).when.len && !LAST(node->edges).value_set) {
+    while (node->edges.len > 1 && node_has_default(node)) {
         const Edge before = node->edges.at[node->edges.len - 2];
         if (before.value_set || before.next != LAST(node->edges).next)
             break;

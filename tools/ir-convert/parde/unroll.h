@@ -11,7 +11,7 @@ typedef struct {
     Expr *length; // if not NULL, the constant that the statement's varying length has here
 } Point;
 
-// A node in the making.
+// The symbolic execution of the statements that become one node.
 typedef struct {
     struct Unroller *unroller;
     Node *node;

@@ -1,4 +1,6 @@
-// Cuts each varbit at the lengths that it can have, with a flag for each piece.
+// Cuts each varbit into chunks at the lengths that it can have. Each chunk gets a POV bit, which is written
+// wherever the length or the header's validity is, so that the deparser emits just the chunks that are
+// present.
 #include "graph.h"
 
 void chunks_add_end(Chunks *chunks, uint32_t end) {
@@ -29,9 +31,9 @@ typedef struct {
 } Varbits;
 
 static Chunks *length_written(const Varbits *varbits, const Stmt *stmt) {
-    return stmt->kind == STMT_ASSIGN && stmt->target->op == OP_FIELD
-               ? map_get_by_address(&varbits->by_length, stmt->target->field)
-               : NULL;
+    if (stmt->kind != STMT_ASSIGN || stmt->target->op != OP_FIELD)
+        return NULL;
+    return map_get_by_address(&varbits->by_length, stmt->target->field);
 }
 
 static void collect_ends(const Varbits *varbits, NodeList nodes) {
@@ -103,9 +105,7 @@ void chunk_varbits(Parde *parde) {
     find_varbits(parde, &varbits);
     if (!parde->varbits.len)
         return;
-    NodeList nodes = {0};
-    FOR_EACH (Node *, start, parde->starts)
-        APPEND(nodes, graph_order(start));
+    const NodeList nodes = all_nodes(parde);
     collect_ends(&varbits, nodes);
     FOR_EACH (Chunks *, chunks, parde->varbits)
         chunks_make_flags(parde, chunks);

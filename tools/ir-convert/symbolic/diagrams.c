@@ -1,4 +1,6 @@
-// Every operation is an if-then-else, expanded on its first variable and remembered.
+// Reduced ordered binary decision diagrams, after Bryant. Every operation is an if-then-else, which is
+// expanded on its first variable. A unique table shares equal nodes, and a computed table keeps earlier
+// results.
 #include "diagrams.h"
 
 #include "pipefit/number.h"
@@ -26,9 +28,10 @@ static Diagram node_of(Diagrams *diagrams, DiagramNode node) {
 
 Diagram diagram_variable(Diagrams *diagrams, const void *name, size_t size) {
     const Diagram *known = map_find(&diagrams->by_name, name, size);
-    return known ? *known
-                 : remember(&diagrams->by_name, name, size,
-                            node_of(diagrams, (DiagramNode){diagrams->variables++, NEVER, ALWAYS}));
+    if (known)
+        return *known;
+    const Diagram fresh = node_of(diagrams, (DiagramNode){diagrams->variables++, NEVER, ALWAYS});
+    return remember(&diagrams->by_name, name, size, fresh);
 }
 
 static uint32_t first_variable(const Diagrams *diagrams, Diagram diagram) {
@@ -48,8 +51,10 @@ Diagram diagram_choice(Diagrams *diagrams, Diagram condition, Diagram if_true, D
         return condition == NEVER ? if_false : if_true;
     const Diagram key[] = {condition, if_true, if_false};
     const Diagram *known = map_find(&diagrams->by_choice, key, sizeof key);
-    if (known || diagrams_are_exhausted(diagrams))
-        return known ? *known : ALWAYS;
+    if (known)
+        return *known;
+    if (diagrams_are_exhausted(diagrams))
+        return ALWAYS;
     diagrams->work++;
     uint32_t variable = UINT32_MAX;
     for (size_t i = 0; i < COUNT_OF(key); i++)

@@ -18,7 +18,7 @@ typedef struct {
 // Zeroed, it is empty.
 typedef struct {
     LIST_OF(DiagramNode) nodes;
-    Map by_node, by_choice, by_name;
+    Map by_node, by_choice, by_name; // the unique table, the computed table, and the variables
     uint32_t variables, work;
 } Diagrams;
 

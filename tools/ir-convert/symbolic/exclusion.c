@@ -1,5 +1,8 @@
-// Proves that no packet runs two steps. Each bit that their guards read becomes a decision diagram, by way
-// of the steps that wrote it. Whatever is not followed becomes a free variable, so a proof is always sound.
+// Proves that two steps are mutually exclusive, by bit-blasting their guards into binary decision diagrams.
+//
+// It needs a control's steps, and says whether one packet may run two of them. Each bit that a guard reads is
+// traced back through the assignments that wrote it, to a depth that grows from one attempt to the next.
+// Whatever is not traced becomes a free variable, so the proof may fail but is never wrong.
 #include "diagrams.h"
 #include "outcomes.h"
 #include "pipefit/number.h"
@@ -56,7 +59,8 @@ static Diagram holds(Prover *prover, const Expr *condition, View view) {
     return evaluate(prover, condition, view).at[0];
 }
 
-// Free variables number the outcome, and the last takes the numbers that are left over.
+// Which outcome a lookup has is a number, written in free variables. The last outcome takes all the numbers
+// that are left over.
 static const Lookup *lookup_at(Prover *prover, const Guard *guard, uint32_t depth) {
     const Name name = {ABOUT_LOOKUP, depth, guard->time, 0};
     Lookup *lookup = map_find(&prover->lookups, &name, sizeof name);
@@ -79,8 +83,16 @@ static const Lookup *lookup_at(Prover *prover, const Guard *guard, uint32_t dept
             diagram_choice(diagrams, chosen,
                            holds(prover, outcome.condition, (View){guard->time, NULL, depth}), is_possible);
     }
-    add_fact(prover, lookup->outcomes.len ? is_possible : ALWAYS);
+    if (lookup->outcomes.len)
+        add_fact(prover, is_possible);
     return lookup;
+}
+
+static bool outcome_satisfies(Outcome outcome, const Guard *guard) {
+    if (guard->kind == GUARD_ACTION)
+        return outcome.action == guard->arm;
+    const Stmt *apply = guard->decision;
+    return branch_taken(apply, outcome.is_hit, outcome.action) == apply->branches.at[guard->arm];
 }
 
 static Diagram decision_holds(Prover *prover, const Guard *guard, uint32_t depth) {
@@ -95,9 +107,7 @@ static Diagram decision_holds(Prover *prover, const Guard *guard, uint32_t depth
     const Lookup *lookup = lookup_at(prover, guard, depth);
     Diagram any = NEVER;
     FOR_EACH (const Outcome, outcome, lookup->outcomes)
-        if (guard->kind == GUARD_ACTION
-                ? outcome.action == guard->arm
-                : branch_taken(decision, outcome.is_hit, outcome.action) == decision->branches.at[guard->arm])
+        if (outcome_satisfies(outcome, guard))
             any = diagram_or(prover->diagrams, any, lookup->chosen.at[outcome_index]);
     return any;
 }
@@ -121,8 +131,10 @@ static Diagram parsed_bit(Prover *prover, const Field *field, uint32_t bit) {
     if (field->is_intrinsic || (field->kind != FIELD_VALID && field->kind != FIELD_METADATA))
         return is_set;
     const StateList setters = states_setting(prover->steps->thread, field);
-    if (!setters.len || field->width > 1)
-        return setters.len ? is_set : NEVER;
+    if (!setters.len)
+        return NEVER;
+    if (field->width > 1)
+        return is_set;
     FOR_EACH (const ParsedFlag, other, prover->flags)
         if (!states_meet(setters, other.setters))
             add_fact(prover,
@@ -150,16 +162,21 @@ static Diagram written_bit(Prover *prover, const Field *field, uint32_t bit, con
     const Diagram runs = guard_holds(prover, write->guard, depth - 1);
     const Diagram value = holds(prover, expr_slice(stmt->value, bit - stmt->target->lo, 1),
                                 (View){write->time, write->action, depth - 1});
-    return runs == ALWAYS ? value
-                          : diagram_choice(prover->diagrams, runs, value,
-                                           field_bit(prover, field, bit, write->time, depth));
+    if (runs == ALWAYS)
+        return value;
+    return diagram_choice(prover->diagrams, runs, value, field_bit(prover, field, bit, write->time, depth));
 }
 
 static Diagram field_bit(Prover *prover, const Field *field, uint32_t bit, uint32_t time, uint32_t depth) {
     const Step *last = NULL;
     FOR_EACH (const Step *, write, prover->steps->writes[field->id])
-        last = write->time < time && writes_bit(write->stmt, field, bit) ? write : last;
-    const uint32_t key[] = {field->id, bit, last ? last->time + 1 : 0, last ? depth : 0};
+        if (write->time < time && writes_bit(write->stmt, field, bit))
+            last = write;
+    uint32_t key[] = {field->id, bit, 0, 0};
+    if (last) {
+        key[2] = last->time + 1;
+        key[3] = depth;
+    }
     const Diagram *known = map_find(&prover->bits, key, sizeof key);
     if (known)
         return *known;
@@ -181,9 +198,10 @@ static Diagram parameter_bit(Prover *prover, uint32_t number, uint32_t bit, View
 
 // A bit of an uninterpreted function: the same operands give the same variable.
 static Diagram function_bit(const Prover *prover, const Expr *function, Vector operands, uint32_t bit) {
-    const uint32_t kind[] = {
-        function->op,    function->is_signed, function->unit ? function->unit->id + 1 : 0,
-        function->width, function->lo + bit,  function->args.len ? function->args.at[0]->width : 0};
+    const uint32_t unit = function->unit ? function->unit->id + 1 : 0;
+    const uint32_t first_width = function->args.len ? function->args.at[0]->width : 0;
+    const uint32_t kind[] = {function->op,    function->is_signed, unit,
+                             function->width, function->lo + bit,  first_width};
     Vector name = {0};
     PUSH(name, ABOUT_EXPRESSION);
     for (size_t i = 0; i < COUNT_OF(kind); i++)
@@ -218,7 +236,9 @@ static Diagram compare(const Prover *prover, const Expr *test, Vector a, Vector 
     Diagram result = test->op == OP_EQUAL;
     for (uint32_t bit = 0; bit < a.len; bit++) {
         const bool is_sign = test->is_signed && bit + 1 == a.len;
-        const Diagram if_different = test->op == OP_EQUAL ? NEVER : is_sign ? a.at[bit] : b.at[bit];
+        Diagram if_different = NEVER;
+        if (test->op == OP_LESS)
+            if_different = is_sign ? a.at[bit] : b.at[bit];
         result = diagram_choice(prover->diagrams, diagram_xor(prover->diagrams, a.at[bit], b.at[bit]),
                                 if_different, result);
     }
@@ -243,9 +263,9 @@ static Diagram result_bit(Prover *prover, const Expr *expr, const Vector *args, 
     case OP_EQUAL:
     case OP_LESS: return compare(prover, expr, args[0], args[1]);
     default:
-        return op_is_pure(expr->op) || expr->op == OP_HASH
-                   ? function_bit(prover, expr, joined, bit)
-                   : variable(prover, (Name){ABOUT_EXPRESSION, diagrams->variables, 0, 0});
+        if (op_is_pure(expr->op) || expr->op == OP_HASH)
+            return function_bit(prover, expr, joined, bit);
+        return variable(prover, (Name){ABOUT_EXPRESSION, diagrams->variables, 0, 0});
     }
 }
 
@@ -273,7 +293,8 @@ static Diagram both_run(Prover *prover, const Step *first, const Step *second, u
     return diagram_and(diagrams, both, prover->facts);
 }
 
-// A prover serves one question after another. If what it has gathered exhausts it, a new one has a try.
+// A prover is kept from one query to the next. If its diagrams have grown too large, the query is tried once
+// more with a new one.
 static bool proves_exclusion(const Steps *steps, const Step *first, const Step *second, uint32_t effort) {
     static const uint32_t DEPTHS[PROOF_EFFORTS] = {0, 1, 2, 4};
     Prover **prover = &steps->provers[effort];

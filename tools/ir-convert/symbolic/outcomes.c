@@ -1,4 +1,5 @@
-// The outcomes of tables, with what constant entries say of them, and those of parsers.
+// Lists the ways in which a lookup can end, with the condition on the keys where constant entries give one,
+// and answers questions of reachability in a parser.
 #include "outcomes.h"
 
 #include "pipefit/flow.h"
@@ -7,18 +8,20 @@
 
 enum { MAX_FOLLOWED_ENTRIES = 256 };
 
-static Expr *pattern_test(const Pattern *pattern, Expr *key) {
-    if (!pattern->is_range)
-        return expr_binary(OP_EQUAL, expr_binary(OP_AND, key, expr_const(pattern->mask)),
-                           expr_const(bits_and(pattern->value, pattern->mask)));
-    return fold_and(fold_not(expr_binary(OP_LESS, key, expr_const(pattern->value))),
-                    fold_not(expr_binary(OP_LESS, expr_const(pattern->high), key)));
+Expr *pattern_test(const Pattern *pattern, Expr *key, bool is_signed) {
+    if (!pattern->is_range) {
+        Expr *wanted = expr_const(bits_and(pattern->value, pattern->mask));
+        return fold_binary(OP_EQUAL, fold_and(key, expr_const(pattern->mask)), wanted);
+    }
+    Expr *is_below = expr_binary_signed(OP_LESS, key, expr_const(pattern->value), is_signed);
+    Expr *is_above = expr_binary_signed(OP_LESS, expr_const(pattern->high), key, is_signed);
+    return fold_and(fold_not(is_below), fold_not(is_above));
 }
 
 static Expr *entry_test(const Table *table, const Entry *entry) {
     Expr *test = expr_number(1, 1);
     FOR_EACH (const Pattern *, pattern, entry->patterns)
-        test = fold_and(test, pattern_test(pattern, table->keys.at[pattern_index]->value));
+        test = fold_and(test, pattern_test(pattern, table->keys.at[pattern_index]->value, false));
     return test;
 }
 
@@ -36,7 +39,10 @@ OutcomeList table_outcomes(Module *module, const Table *table) {
     OutcomeList outcomes = {0};
     Expr *const always = expr_number(1, 1);
     Expr *misses = always;
-    const EntryList entries = has_plain_entries(table) ? table_entries(module, table) : (EntryList){0};
+    EntryList entries = {0};
+    if (has_plain_entries(table))
+        entries = table_entries(module, table);
+    const BitsList default_args = table->has_const_default ? table->default_args : (BitsList){0};
     FOR_EACH (const Entry *, entry, entries) {
         PUSH(outcomes, (Outcome){true, entry->action, entry->args, entry_test(table, entry)});
         misses = fold_and(misses, fold_not(LAST(outcomes).condition));
@@ -45,8 +51,7 @@ OutcomeList table_outcomes(Module *module, const Table *table) {
         if (!entries.len && action_can_hit(table, action))
             PUSH(outcomes, (Outcome){true, action, {0}, always});
         if (action_can_be_default(table, action))
-            PUSH(outcomes, (Outcome){false, action,
-                                     table->has_const_default ? table->default_args : (BitsList){0}, misses});
+            PUSH(outcomes, (Outcome){false, action, default_args, misses});
     }
     return outcomes;
 }
@@ -69,16 +74,27 @@ StateList states_setting(const Thread *thread, const Field *field) {
     return states;
 }
 
+StateList states_after(StateList from) {
+    StateList queue = {0}, reached = {0};
+    Map is_reached = {0};
+    APPEND(queue, from);
+    FOR_EACH (const State *, state, queue)
+        FOR_EACH (const Transition *, transition, state->transitions) {
+            State *next = transition->next;
+            if (!next || map_get_by_address(&is_reached, next))
+                continue;
+            map_put_by_address(&is_reached, next, next);
+            PUSH(reached, next);
+            PUSH(queue, next);
+        }
+    return reached;
+}
+
 static bool leads_to(StateList from, StateList to) {
-    StateList reached = {0};
-    APPEND(reached, from);
-    FOR_EACH (const State *, state, reached) {
-        if (CONTAINS(to, state))
+    const StateList later = states_after(from);
+    FOR_EACH (const State *, state, to)
+        if (CONTAINS(from, state) || CONTAINS(later, state))
             return true;
-        FOR_EACH (const Transition *, transition, state->transitions)
-            if (transition->next)
-                PUSH_UNIQUE(reached, transition->next);
-    }
     return false;
 }
 

@@ -1,4 +1,6 @@
-// Flattens a control into steps, in the order of the source.
+// If-conversion: flattens a control, with its tables' actions, into one list of steps in the order of the
+// source. Each step has a guard, which is its path predicate. The queries here look only at the shape of the
+// guards; exclusion.c looks at what they test.
 #include "steps.h"
 
 static void add_step(Steps *steps, Stmt *stmt, const Guard *guard, const Guard *action) {
@@ -58,7 +60,7 @@ bool steps_are_nested(const Step *a, const Step *b) {
     return is_within(a->guard, b->guard) || is_within(b->guard, a->guard);
 }
 
-// Whether the two come of one decision by different guards, and with `alike` by guards of one kind.
+// Whether the two lie under different guards of one decision. With `alike`, the guards must be of one kind.
 static bool diverge(const Step *a, const Step *b, bool alike) {
     for (const Guard *first = a->guard; first; first = first->parent)
         for (const Guard *second = b->guard; second; second = second->parent)
