@@ -26,6 +26,8 @@ Expr *expr_slice(Expr *whole, uint32_t lo, uint32_t width);
 // Flattens, and joins neighbours that are constants or that continue each other. `parts` is not empty.
 Expr *expr_concat(ExprList parts);
 Expr *expr_concat2(Expr *high, Expr *low);
+// `whole` with `part` in place of its bits from `lo` up.
+Expr *expr_deposit(Expr *whole, uint32_t lo, Expr *part);
 // Cuts or extends.
 Expr *expr_resize(Expr *value, uint32_t width, bool is_signed);
 // The operands of a concatenation, or else the expression alone, in a new list. Most significant first.

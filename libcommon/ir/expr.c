@@ -138,6 +138,15 @@ Expr *expr_concat2(Expr *high, Expr *low) {
     return expr_concat((ExprList){(Expr *[]){high, low}, 2, 2});
 }
 
+Expr *expr_deposit(Expr *whole, uint32_t lo, Expr *part) {
+    const uint32_t end = lo + part->width;
+    if (end < whole->width)
+        part = expr_concat2(expr_slice(whole, end, whole->width - end), part);
+    if (lo)
+        part = expr_concat2(part, expr_slice(whole, 0, lo));
+    return part;
+}
+
 Expr *expr_resize(Expr *value, uint32_t width, bool is_signed) {
     if (width <= value->width)
         return expr_slice(value, 0, width);

@@ -2,6 +2,7 @@
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
 
+// The types of calls, as the top bits of a meter address give them. An odd one runs a stateful program.
 enum { COLOR_BLIND = 2, COLOR_AWARE = 6, CLEARS = 6 };
 
 Extern *stateful_memory(const Extern *unit) {
@@ -65,7 +66,7 @@ bool stateful_calls_agree(const Stmt *a, const Stmt *b, bool in_one_action) {
         return a->method == b->method;
     if (a->args.len && b->args.len && !expr_equal(a->args.at[0], b->args.at[0]))
         return false;
-    return is_hashed(a) || is_hashed(b) ? expr_equal(a->index, b->index) : true;
+    return (!is_hashed(a) && !is_hashed(b)) || expr_equal(a->index, b->index);
 }
 
 bool stateful_can_copy(const Extern *memory) {
@@ -81,8 +82,9 @@ static bool calls_unlisted_register(const Stmt *stmt) {
     const Extern *memory = stmt->kind == STMT_CALL ? stateful_memory(stmt->unit) : NULL;
     if (!memory || !memory->setup || memory->spec->is_direct)
         return false;
-    return memory->spec->kind == EXTERN_REGISTER ? !memory->api
-                                                 : !extern_of_kind(memory->uses, EXTERN_REGISTER);
+    if (memory->spec->kind == EXTERN_REGISTER)
+        return !memory->api;
+    return !extern_of_kind(memory->uses, EXTERN_REGISTER);
 }
 
 bool stateful_needs_namesake(const Table *table) {
@@ -98,7 +100,9 @@ bool stateful_needs_namesake(const Table *table) {
 uint32_t stateful_call_type(const Stmt *call) {
     if (call->unit->program)
         return call->unit->program->slot << 1 | 1;
-    return call->method == METHOD_CLEAR ? CLEARS : call->args.len ? COLOR_AWARE : COLOR_BLIND;
+    if (call->method == METHOD_CLEAR)
+        return CLEARS;
+    return call->args.len ? COLOR_AWARE : COLOR_BLIND;
 }
 
 uint32_t stateful_result_bit(const Expr *result) {

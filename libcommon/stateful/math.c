@@ -1,4 +1,6 @@
-// The stateful ALU's table of approximate powers.
+// The math unit of a stateful ALU, which approximates a power of its operand as floating point does: the
+// operand's leading bits pick a mantissa from a table, and the position of its highest set bit gives the
+// exponent. This file computes the table, and evaluates the unit.
 #include <math.h>
 
 #include "pipefit/number.h"
@@ -19,8 +21,9 @@ static const struct {
 
 static int64_t signed_setting(const ExternSpec *spec, const char *name, int64_t fallback) {
     const Setting *setting = setting_find(spec, name);
-    return setting && setting->values.len ? (int64_t)bits_low(bits_resize(setting->values.at[0], 64, true))
-                                          : fallback;
+    if (!setting || !setting->values.len)
+        return fallback;
+    return (int64_t)bits_low(bits_resize(setting->values.at[0], 64, true));
 }
 
 // The program lists the entries from the last to the first.
@@ -36,7 +39,8 @@ static StatefulMath *listed_table(const ExternSpec *spec, BitsList data) {
 }
 
 static double power_of_entry(const StatefulMath *math, uint32_t entry) {
-    return pow(ldexp(entry, -FRACTION_BITS), ldexp(math->inverts ? -1 : 1, math->shift));
+    const double exponent = ldexp(math->inverts ? -1 : 1, math->shift);
+    return pow(ldexp(entry, -FRACTION_BITS), exponent);
 }
 
 // A square root rounds the leading bit's position up to an even one, so it reaches lower entries too.
@@ -44,13 +48,15 @@ static StatefulMath *computed_table(uint64_t operation, double factor) {
     StatefulMath *math =
         MAKE(StatefulMath, .inverts = operations[operation].inverts, .shift = operations[operation].shift);
     const uint32_t first = math->shift < 0 ? MATH_ENTRIES / 4 : MATH_ENTRIES / 2;
-    const double largest = factor * power_of_entry(math, math->inverts ? first : MATH_ENTRIES - 1);
+    const uint32_t largest_entry = math->inverts ? first : MATH_ENTRIES - 1;
+    const double largest = factor * power_of_entry(math, largest_entry);
     math->scale = ilogb(largest) - (ENTRY_BITS - 1);
     if (math->scale < LEAST_SCALE || math->scale > GREATEST_SCALE)
         return NULL;
     for (uint32_t entry = 0; entry < MATH_ENTRIES; entry++) {
-        const double value =
-            entry < first ? 0 : rint(ldexp(factor, -math->scale) * power_of_entry(math, entry));
+        double value = 0;
+        if (entry >= first)
+            value = rint(ldexp(factor, -math->scale) * power_of_entry(math, entry));
         PUSH(math->entries, (uint32_t)MIN(value, (double)low_mask(ENTRY_BITS)));
     }
     return math;
@@ -70,13 +76,16 @@ StatefulMath *stateful_math_table(const Extern *math_unit) {
 }
 
 uint32_t stateful_math(const StatefulMath *math, uint32_t x) {
-    uint32_t position = x ? bit_length(x) - 1 : 0;
+    uint32_t position = bit_length(x | 1) - 1;
     if (math->shift < 0)
         position = round_up(position, 2);
-    const int32_t exponent = (int32_t)(math->shift < 0 ? position / 2 : position << math->shift);
-    const int32_t shift = math->scale + (math->inverts ? -exponent : exponent);
+    int32_t exponent = (int32_t)(math->shift < 0 ? position / 2 : position << math->shift);
+    if (math->inverts)
+        exponent = -exponent;
+    const int32_t shift = math->scale + exponent;
     const uint32_t number = (uint32_t)((uint64_t)x << FRACTION_BITS >> position) % MATH_ENTRIES;
     if (shift <= -STATEFUL_ALU_BITS || shift >= STATEFUL_ALU_BITS || number >= math->entries.len)
         return 0;
-    return shift < 0 ? math->entries.at[number] >> -shift : math->entries.at[number] << shift;
+    const uint32_t mantissa = math->entries.at[number];
+    return shift < 0 ? mantissa >> -shift : mantissa << shift;
 }

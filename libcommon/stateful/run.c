@@ -1,4 +1,6 @@
-// Runs a stateful ALU's program on values.
+// An interpreter for a stateful ALU's programs. The comparators run first, and their outcome picks the
+// updates and the outputs that count. All of them read the entry as it was before.
+#include "pipefit/expr.h"
 #include "pipefit/number.h"
 #include "pipefit/stateful.h"
 
@@ -13,18 +15,25 @@ static int64_t as_signed(const Machine *machine, uint64_t value) {
     return (int64_t)(((value & machine->mask) ^ sign) - sign);
 }
 
+static uint64_t math_value(const Machine *machine, uint64_t operand) {
+    const StatefulMath *math = machine->setup->math;
+    return math ? stateful_math(math, (uint32_t)operand) : 0;
+}
+
+static int64_t as_number(const Machine *machine, uint64_t value, bool is_signed) {
+    return is_signed ? as_signed(machine, value) : (int64_t)(value & machine->mask);
+}
+
 static uint64_t operand_value(const Machine *machine, const StatefulOperand *operand) {
     const StatefulState *state = machine->state;
-    const StatefulMath *math = machine->setup->math;
+
     switch (operand->source) {
     case STATEFUL_MEMORY: return state->memory[operand->index % STATEFUL_HALVES];
     case STATEFUL_INPUT: return state->inputs[operand->index % STATEFUL_INPUTS];
     case STATEFUL_CONSTANT: return (uint64_t)operand->value;
     case STATEFUL_PARAMETER: return state->parameters[operand->index % STATEFUL_MAX_PARAMETERS];
-    case STATEFUL_MATH_OF_MEMORY:
-        return math ? stateful_math(math, (uint32_t)state->memory[operand->index % STATEFUL_HALVES]) : 0;
-    case STATEFUL_MATH_OF_INPUT:
-        return math ? stateful_math(math, (uint32_t)state->inputs[operand->index % STATEFUL_INPUTS]) : 0;
+    case STATEFUL_MATH_OF_MEMORY: return math_value(machine, state->memory[operand->index % STATEFUL_HALVES]);
+    case STATEFUL_MATH_OF_INPUT: return math_value(machine, state->inputs[operand->index % STATEFUL_INPUTS]);
     default: return 0;
     }
 }
@@ -33,10 +42,11 @@ static int64_t term_value(const Machine *machine, const StatefulOperand *term,
                           const StatefulComparator *comparator) {
     if (term->source == STATEFUL_CONSTANT)
         return term->value;
-    const uint64_t mask = term->source == STATEFUL_MEMORY && comparator->mask ? comparator->mask : UINT64_MAX;
-    const uint64_t bits = operand_value(machine, term) & machine->mask & mask;
+    uint64_t bits = operand_value(machine, term);
+    if (term->source == STATEFUL_MEMORY && comparator->mask)
+        bits &= comparator->mask;
     const bool is_signed = comparator->sum == STATEFUL_SIGNED || term->source == STATEFUL_PARAMETER;
-    const int64_t value = is_signed ? as_signed(machine, bits) : (int64_t)bits;
+    const int64_t value = as_number(machine, bits, is_signed);
     return term->is_negated ? -value : value;
 }
 
@@ -55,13 +65,10 @@ static bool comparator_holds(const Machine *machine, const StatefulComparator *c
         sum += term_value(machine, term, comparator);
     if (comparator->sum == STATEFUL_WRAPPED)
         sum = as_signed(machine, (uint64_t)sum);
-    const StatefulRelation found = sum == 0 ? STATEFUL_EQUAL : sum < 0 ? STATEFUL_LESS : STATEFUL_GREATER;
+    StatefulRelation found = STATEFUL_EQUAL;
+    if (sum)
+        found = sum < 0 ? STATEFUL_LESS : STATEFUL_GREATER;
     return (found == comparator->relation) != comparator->is_inverted;
-}
-
-static uint64_t logic(uint32_t truth, uint64_t a, uint64_t b) {
-    return (truth & 1 ? ~a & ~b : 0) | (truth & 2 ? ~a & b : 0) | (truth & 4 ? a & ~b : 0) |
-           (truth & 8 ? a & b : 0);
 }
 
 static int64_t saturate(const Machine *machine, int64_t value, bool is_signed) {
@@ -71,12 +78,11 @@ static int64_t saturate(const Machine *machine, int64_t value, bool is_signed) {
 }
 
 static int64_t update_value(const Machine *machine, const StatefulUpdate *update) {
-    const uint64_t first =
-        operand_value(machine, update->is_reversed ? update->b : update->a) & machine->mask;
-    const uint64_t second =
-        operand_value(machine, update->is_reversed ? update->a : update->b) & machine->mask;
-    const int64_t a = update->is_signed ? as_signed(machine, first) : (int64_t)first;
-    const int64_t b = update->is_signed ? as_signed(machine, second) : (int64_t)second;
+    const StatefulOperand *const operands[] = {update->a, update->b};
+    const int64_t a =
+        as_number(machine, operand_value(machine, operands[update->is_reversed]), update->is_signed);
+    const int64_t b =
+        as_number(machine, operand_value(machine, operands[!update->is_reversed]), update->is_signed);
     switch (update->op) {
     case OP_ADD: return a + b;
     case OP_SUB: return a - b;
@@ -84,8 +90,10 @@ static int64_t update_value(const Machine *machine, const StatefulUpdate *update
     case OP_SAT_SUB: return saturate(machine, a - b, update->is_signed);
     case OP_MIN: return MIN(a, b);
     case OP_MAX: return MAX(a, b);
-    default: return (int64_t)logic(update->truth, first, second);
+    default: break;
     }
+    const Bits args[] = {bits_of(STATEFUL_ALU_BITS, (uint64_t)a), bits_of(STATEFUL_ALU_BITS, (uint64_t)b)};
+    return (int64_t)bits_low(expr_apply(&(Expr){.op = OP_LOGIC, .index = update->truth}, args));
 }
 
 static uint64_t upper_word(const Machine *machine, const StatefulUpdate *update) {
@@ -106,7 +114,8 @@ static uint64_t updated_half(const Machine *machine, const StatefulProgram *prog
 }
 
 static void run_on_bit(const StatefulProgram *program, StatefulState *state) {
-    state->outputs[0] = program->outputs.len ? state->memory[0] ^ program->inverts_bit : 0;
+    if (program->outputs.len)
+        state->outputs[0] = state->memory[0] ^ program->inverts_bit;
     if (program->bit != STATEFUL_KEEP_BIT)
         state->memory[0] = program->bit == STATEFUL_SET_BIT;
 }
@@ -119,7 +128,9 @@ static uint64_t divide(const Machine *machine, const StatefulDivision *division,
     const int32_t b = (int16_t)as_signed(machine, operand_value(machine, division->divisor));
     if (gives_remainder)
         return (uint16_t)(b ? (a % b + b) % b : a);
-    return (uint16_t)(b ? a / b : a < 0 ? INT16_MIN : INT16_MAX);
+    if (b)
+        return (uint16_t)(a / b);
+    return (uint16_t)(a < 0 ? INT16_MIN : INT16_MAX);
 }
 
 static uint64_t output_value(const Machine *machine, const StatefulProgram *program, uint32_t number,
@@ -131,14 +142,16 @@ static uint64_t output_value(const Machine *machine, const StatefulProgram *prog
     case STATEFUL_PREDICATE:
         return 1 | (uint64_t)setup->shows_comparators << (STATEFUL_ONE_HOT_START + outcome);
     case STATEFUL_ADDRESS:
-        return machine->state->address | (output->second_half >> outcome & 1 ? setup->width : 0);
+        if (output->second_half >> outcome & 1)
+            return machine->state->address | setup->width;
+        return machine->state->address;
     case STATEFUL_QUOTIENT:
     case STATEFUL_REMAINDER: return divide(machine, program->division, value->source == STATEFUL_REMAINDER);
     default: break;
     }
-    const uint64_t half = value->source == STATEFUL_UPDATED
-                              ? updated_half(machine, program, value->index % STATEFUL_HALVES, outcome)
-                              : operand_value(machine, value);
+    uint64_t half = operand_value(machine, value);
+    if (value->source == STATEFUL_UPDATED)
+        half = updated_half(machine, program, value->index % STATEFUL_HALVES, outcome);
     return half >> number / STATEFUL_HALVES * STATEFUL_ALU_BITS & machine->mask;
 }
 

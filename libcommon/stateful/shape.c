@@ -14,8 +14,8 @@ enum {
 
 uint32_t stateful_counter_bits(const Extern *counter) {
     const ExternSpec *spec = counter->spec;
-    const uint32_t wanted =
-        annotation_value(counter->annotations, "min_width", spec->type ? spec->type->width : 0);
+    const uint32_t declared = spec->type ? spec->type->width : 0;
+    const uint32_t wanted = annotation_value(counter->annotations, "min_width", declared);
     const uint32_t short_bits =
         spec->counts_packets && spec->counts_bytes ? SHORT_BYTE_COUNT_BITS : SHORT_COUNT_BITS;
     return wanted <= short_bits ? short_bits : LONG_COUNT_BITS;
@@ -78,8 +78,9 @@ uint32_t stateful_entries_per_word(const Extern *memory) {
 uint64_t stateful_alu_capacity(const Chip *chip, const Extern *memory) {
     enum { REACH = 6, HALF_ROWS = 4, SRAMS_PER_COLOR_RAM = 4 };
     const uint32_t skipped = memory->spec->kind == EXTERN_COUNTER;
-    const uint32_t rows = chip->stage->has_split_overflow ? MIN(chip->stage->sram_rows, HALF_ROWS) - skipped
-                                                          : MIN(chip->stage->sram_rows - skipped, REACH);
+    uint32_t rows = MIN(chip->stage->sram_rows - skipped, REACH);
+    if (chip->stage->has_split_overflow)
+        rows = MIN(chip->stage->sram_rows, HALF_ROWS) - skipped;
     uint32_t srams = MAX(rows * chip->stage->map_ram_columns, 1) - 1;
     if (memory->spec->kind == EXTERN_METER)
         srams = srams * SRAMS_PER_COLOR_RAM / (SRAMS_PER_COLOR_RAM + 1);
@@ -124,9 +125,14 @@ SelectorShape stateful_selector_shape(const Extern *selector) {
 
 static ExprList selector_keys(const Table *table) {
     ExprList keys = {0};
-    FOR_EACH (const Key *, key, table->keys)
-        if (key->match == MATCH_SELECTOR)
-            PUSH(keys, key->mask.width ? expr_binary(OP_AND, key->value, expr_const(key->mask)) : key->value);
+    FOR_EACH (const Key *, key, table->keys) {
+        if (key->match != MATCH_SELECTOR)
+            continue;
+        Expr *value = key->value;
+        if (key->mask.width)
+            value = expr_binary(OP_AND, value, expr_const(key->mask));
+        PUSH(keys, value);
+    }
     return keys;
 }
 

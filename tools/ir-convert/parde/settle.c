@@ -451,6 +451,13 @@ static void defer_unwritten(Settler *settler, const Visit *visit) {
                    settler->parde->chip->parser->rows);
 }
 
+static uint32_t register_bits(const Settler *settler) {
+    uint32_t bits = 0;
+    FOR_EACH (const Field *, match, settler->registers)
+        bits += match->width;
+    return bits;
+}
+
 // False if the parser must be built again.
 static bool attempt(Settler *settler, Node *start) {
     *settler = (Settler){.parde = settler->parde,
@@ -474,9 +481,9 @@ static bool attempt(Settler *settler, Node *start) {
     }
     if (settler->to_split && !split_select(settler->to_split, settler->parde->chip->parser->window_bytes))
         diag_fatal(EXIT_PROGRAM, settler->to_split->pos,
-                   "state %s needs more than the parser's 32 bits of match registers, for its select and for "
+                   "state %s needs more than the parser's %u bits of match registers, for its select and for "
                    "what later states test; select on fewer fields, or nearer to their extraction",
-                   settler->to_split->name);
+                   settler->to_split->name, register_bits(settler));
     if (!settler->to_split && !replace_on_write(settler->parde, &settler->flow, settler->to_defer))
         defer_writes(settler->parde, settler->flow.nodes, settler->to_defer);
     return !settler->must_retry && !settler->to_defer.len;

@@ -1,10 +1,14 @@
-// Gives the calls to externs that have memory the arguments and the results that the chip has for them.
+// Rewrites each call to an extern that has memory into the chip's form. Its inputs are written before it, its
+// results become those of the output ALUs, and the fix-ups that compute the source's results follow it.
 #include "calls.h"
 
 #include "pipefit/clause.h"
 #include "pipefit/hash.h"
 
-enum { PRECOLOR_BITS = 2 };
+enum {
+    PRECOLOR_BITS = 2,
+    MARKER_RESULT_BITS = 8, // what a meter or a WRED gives
+};
 
 bool is_memory_call(const Stmt *stmt) {
     return stmt->kind == STMT_CALL && stateful_memory(stmt->unit);
@@ -69,16 +73,17 @@ static Expr *compute_afterwards(const Converter *converter, const Stmt *call, Ex
     return result;
 }
 
-// What finishes one output must not see a field that another has written already.
+// A result that another's fix-up reads is written only after all the fix-ups.
 static void delay_results(const Converter *converter, Stmt *call, const Choice *choice, StmtList *last) {
     FOR_EACH (Expr *, target, call->results) {
         bool is_read = false;
         FOR_EACH (const Expr *, value, choice->afterwards)
             is_read |= value && choice->afterwards.len > 1 && expr_reads(value, target);
-        if (is_read)
-            PUSH(*last, stmt_assign(call->pos, target,
-                                    call->results.at[target_index] =
-                                        temporary(converter, call->unit, target->width)));
+        if (!is_read)
+            continue;
+        Expr *held = temporary(converter, call->unit, target->width);
+        call->results.at[target_index] = held;
+        PUSH(*last, stmt_assign(call->pos, target, held));
     }
 }
 
@@ -88,11 +93,14 @@ static void take_outputs(const Converter *converter, Stmt *call, const Choice *c
     delay_results(converter, call, choice, &last);
     ExprList results = {0};
     FOR_EACH (Destination, place, choice->effect->destinations) {
-        Expr *whole = place.result < call->results.len ? call->results.at[place.result] : NULL;
-        if (!whole || place.lo >= whole->width)
+        if (place.result >= call->results.len)
+            continue;
+        Expr *whole = call->results.at[place.result];
+        if (place.lo >= whole->width)
             continue;
         const uint32_t rest = whole->width - place.lo, number = choice->output_alus.at[place_index];
-        Expr *target = expr_slice(whole, place.lo, place.is_last ? rest : MIN(rest, STATEFUL_ALU_BITS));
+        const uint32_t width = place.is_last ? rest : MIN(rest, STATEFUL_ALU_BITS);
+        Expr *target = expr_slice(whole, place.lo, width);
         Expr *value = choice->afterwards.at[place_index];
         if (number == NO_OUTPUT_ALU) {
             PUSH(*after, stmt_assign(call->pos, target, expr_number(target->width, 0)));
@@ -100,11 +108,14 @@ static void take_outputs(const Converter *converter, Stmt *call, const Choice *c
         }
         while (results.len <= number)
             PUSH(results, NULL);
-        results.at[number] = value ? compute_afterwards(converter, call, target, value, after)
-                                   : low_part(call, target, STATEFUL_ALU_BITS, after);
+        if (value)
+            results.at[number] = compute_afterwards(converter, call, target, value, after);
+        else
+            results.at[number] = low_part(call, target, STATEFUL_ALU_BITS, after);
     }
     FOR_EACH (Expr *, result, results)
-        results.at[result_index] = result ? result : temporary(converter, call->unit, 1);
+        if (!result)
+            results.at[result_index] = temporary(converter, call->unit, 1);
     call->results = results;
     APPEND(*after, last);
 }
@@ -112,12 +123,12 @@ static void take_outputs(const Converter *converter, Stmt *call, const Choice *c
 static void take_results(const Converter *converter, Stmt *call, StmtList *after) {
     const Choice *choice = converter->usages[call->unit->id].choice;
     const ExternKind kind = call->unit->spec->kind;
+    const uint32_t width =
+        kind == EXTERN_METER || kind == EXTERN_WRED ? MARKER_RESULT_BITS : STATEFUL_ALU_BITS;
     if (choice)
         take_outputs(converter, call, choice, after);
     else if (call->results.len)
-        call->results.at[0] =
-            low_part(call, call->results.at[0],
-                     kind == EXTERN_METER || kind == EXTERN_WRED ? 8 : STATEFUL_ALU_BITS, after);
+        call->results.at[0] = low_part(call, call->results.at[0], width, after);
 }
 
 StmtList convert_calls(StmtList stmts, void *context) {

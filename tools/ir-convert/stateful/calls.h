@@ -7,9 +7,9 @@
 // What is known of one extern.
 typedef struct {
     StmtList calls;
-    StmtList before;      // each call
+    StmtList before;      // what must precede each call
     const Choice *choice; // of a register action
-    Field *given;
+    Field *given;         // stands for the ALU's output in the program's `afterwards`
 } Usage;
 
 typedef struct {
@@ -24,7 +24,7 @@ bool is_memory_call(const Stmt *stmt);
 Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width);
 // A CodeEditor whose context is the converter, once every extern is converted.
 StmtList convert_calls(StmtList stmts, void *context);
-// Once the calls are converted.
+// Splits each register that one ALU cannot hold. The calls must have been converted.
 void cut_large_registers(const Converter *converter);
 
 #endif

@@ -1,8 +1,14 @@
-// Maps a register action's tests to comparators. One compares a sum of a half, an input and a constant with
-// zero, either exactly or wrapped to the entry's width. Its constant is signed, and as wide as the entry.
+// Maps one comparison of a register action to the ALU's comparators.
+//
+// A comparator compares a sum of a half, an input and a constant with zero, either exactly or wrapped to the
+// entry's width. Its constant is signed, and as wide as the entry. A comparison with a constant is first
+// turned into "this sum lies in that wrapped interval", as in interval analysis. An interval takes one
+// comparator if it starts or ends at an edge of the signed or the unsigned range, and otherwise two.
+//
+// It gives a formula over the comparators' outcomes, or notes a failure in the selection.
 #include "program.h"
 
-// The values from `first` up to `last`, around through zero if need be.
+// A wrapped interval: the values from `first` up to `last`, around through zero if need be.
 typedef struct {
     uint64_t first, last;
 } Arc;
@@ -10,8 +16,9 @@ typedef struct {
 typedef struct {
     Selection *selection;
     const Expr *source;
-    Linear sum; // its constant is not heeded
-    uint64_t mask, half;
+    Linear sum;    // its constant is not heeded
+    uint64_t mask; // the greatest value
+    uint64_t half; // half the number of values
 } Test;
 
 const char *comparator_text(const StatefulComparator *comparator) {
@@ -30,6 +37,12 @@ static Expr *known_outcome(const Selection *selection, const StatefulComparator 
     return NULL;
 }
 
+// Notes the failure, and gives a formula so that the caller can go on.
+static Expr *failed_test(Selection *selection, const Expr *source, const char *problem) {
+    fail(selection, source, problem);
+    return expr_number(1, 0);
+}
+
 Expr *outcome_of(Selection *selection, const Expr *source, StatefulComparator *comparator) {
     StatefulComparatorList *comparators = &selection->choice->program->comparators;
     const uint32_t limit = MIN(selection->alu->chip->stateful->comparators, STATEFUL_MAX_COMPARATORS);
@@ -37,11 +50,10 @@ Expr *outcome_of(Selection *selection, const Expr *source, StatefulComparator *c
     if (known)
         return known;
     if (comparators->len == limit)
-        return expr_number(1,
-                           fail(selection, source,
-                                text_format("a stateful ALU makes %u comparisons, and this needs more; test "
-                                            "the value that the action gives out after the call",
-                                            limit)));
+        return failed_test(selection, source,
+                           text_format("a stateful ALU makes %u comparisons, and this needs more; test "
+                                       "the value that the action gives out after the call",
+                                       limit));
     PUSH(*comparators, comparator);
     return expr_field(selection->alu->outcomes[comparators->len - 1]);
 }
@@ -84,6 +96,9 @@ static Arc complement(const Test *test, Arc arc) {
 // A wrapped comparator holds for about half of all values. This gives one that holds from `edge` on, or with
 // `is_end` up to just before it. Several do, and one that the program has already is preferred.
 static Expr *half_range(const Test *test, uint64_t edge, bool is_end, bool may_be_large) {
+    // The exclusive lower bounds of the values that are wanted, and of the others.
+    const uint64_t after = is_end ? edge + test->half : edge - 1;
+    const uint64_t others_after = is_end ? edge - 1 : edge + test->half;
     const struct {
         StatefulRelation relation;
         uint64_t bound;
@@ -91,8 +106,8 @@ static Expr *half_range(const Test *test, uint64_t edge, bool is_end, bool may_b
     } forms[] = {
         {STATEFUL_LESS, edge, !is_end},
         {STATEFUL_LESS, edge + test->half, is_end},
-        {STATEFUL_GREATER, is_end ? edge + test->half : edge - 1, false},
-        {STATEFUL_GREATER, is_end ? edge - 1 : edge + test->half, true}, // one more than half
+        {STATEFUL_GREATER, after, false},
+        {STATEFUL_GREATER, others_after, true}, // one more than half
     };
     for (size_t i = 0; i < COUNT_OF(forms) - !may_be_large; i++) {
         Expr *known = known_outcome(
@@ -104,7 +119,7 @@ static Expr *half_range(const Test *test, uint64_t edge, bool is_end, bool may_b
     return is_end ? is_below : fold_not(is_below);
 }
 
-// Two half ranges enclose any smaller arc.
+// Two half ranges enclose any smaller interval.
 static Expr *wrapped_arc(const Test *test, Arc arc) {
     const uint64_t size = arc_size(test, arc);
     if (size > test->half)
@@ -113,9 +128,11 @@ static Expr *wrapped_arc(const Test *test, Arc arc) {
         Expr *is_before_end = half_range(test, arc.last + 1, true, size > 1);
         return fold_and(is_before_end, half_range(test, arc.first, false, size > 1));
     }
-    StatefulComparator *comparator =
-        size == test->half ? comparator_for(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.last + 1)
-                           : comparator_for(test, STATEFUL_GREATER, STATEFUL_WRAPPED, arc.first - 1);
+    StatefulComparator *comparator;
+    if (size == test->half)
+        comparator = comparator_for(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.last + 1);
+    else
+        comparator = comparator_for(test, STATEFUL_GREATER, STATEFUL_WRAPPED, arc.first - 1);
     PUSH(test->selection->half_ranges, comparator);
     return outcome_of(test->selection, test->source, comparator);
 }
@@ -132,6 +149,7 @@ static Expr *unsigned_bound(const Test *test, StatefulRelation relation, uint64_
     return compare(&against_input, relation, STATEFUL_UNSIGNED, 0);
 }
 
+// The test that a sum of one term lies in the interval.
 static Expr *arc_of_term(const Test *test, Arc arc) {
     const Arc rest = complement(test, arc);
     if (arc.first == arc.last)
@@ -140,8 +158,9 @@ static Expr *arc_of_term(const Test *test, Arc arc) {
         return fold_not(arc_of_term(test, rest));
     if (!arc.first)
         return unsigned_bound(test, STATEFUL_LESS, rest.first, arc);
-    return arc.first == test->half ? compare(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first)
-                                   : wrapped_arc(test, arc);
+    if (arc.first == test->half)
+        return compare(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first);
+    return wrapped_arc(test, arc);
 }
 
 static Expr *approximate(const Test *test, StatefulRelation relation, StatefulSum kind, uint64_t bound) {
@@ -152,16 +171,18 @@ static Expr *approximate(const Test *test, StatefulRelation relation, StatefulSu
 // The one entry that gives the sum this value is worked out before the call.
 static Expr *solved_sum(const Test *test, uint64_t value) {
     const Linear *sum = &test->sum;
+    if (sum->negates_memory)
+        value = -value;
     const Linear entry = {.outside = sum->outside,
                           .negates_outside = sum->negates_outside == sum->negates_memory,
-                          .constant =
-                              bits_of(test->selection->alu->width, sum->negates_memory ? -value : value)};
+                          .constant = bits_of(test->selection->alu->width, value)};
     Test solved = *test;
     solved.sum = (Linear){.memory = sum->memory, .outside = outside_part(&entry), .negates_outside = true};
     return compare(&solved, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
 }
 
-// To approximate, a difference is taken to stay below half the range, and a sum not to overflow.
+// The test that a sum of a half and an input lies in the interval. To approximate, a difference is taken to
+// stay below half the range, and a sum not to overflow.
 static Expr *arc_of_sum(const Test *test, Arc arc) {
     const Arc rest = complement(test, arc);
     const bool is_difference = test->sum.negates_memory != test->sum.negates_outside;
@@ -176,44 +197,56 @@ static Expr *arc_of_sum(const Test *test, Arc arc) {
     if (!(test->selection->remedies & REMEDY_APPROXIMATES) ||
         (size + 1 >= test->half && size <= test->half + 1))
         return wrapped_arc(test, arc);
+    if (arc.first == arc.last && arc.first <= test->half)
+        return approximate(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, arc.first);
     if (arc.first == arc.last)
-        return arc.first <= test->half ? approximate(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, arc.first)
-                                       : wrapped_arc(test, arc);
+        return wrapped_arc(test, arc);
     if (arc.first == test->half)
         return approximate(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first);
     if (arc.first || rest.first > test->half)
         return wrapped_arc(test, arc);
-    return approximate(test, STATEFUL_LESS, is_difference ? STATEFUL_WRAPPED : STATEFUL_UNSIGNED, rest.first);
+    const StatefulSum kind = is_difference ? STATEFUL_WRAPPED : STATEFUL_UNSIGNED;
+    return approximate(test, STATEFUL_LESS, kind, rest.first);
 }
 
 // For a test that is no plain sum.
 static Expr *match_or_refuse(const Test *test) {
-    Expr *masked = test->source->op == OP_EQUAL ? lower_masked_equality(test->selection, test->source) : NULL;
-    if (masked)
-        return masked;
+    if (test->source->op == OP_EQUAL) {
+        Expr *masked = lower_masked_equality(test->selection, test->source);
+        if (masked)
+            return masked;
+    }
     if (test->source->args.at[0]->width > STATEFUL_ALU_BITS && test->source->op != OP_EQUAL)
-        return expr_number(1, fail(test->selection, test->source,
-                                   "a stateful ALU orders values, and carries, over up to 32 bits; work on "
-                                   "the low word, or after the call"));
-    return expr_number(
-        1, fail(test->selection, test->source,
-                text_format("a stateful ALU can compare one whole half of its entry, or the top "
-                            "bits of one, with a field or a constant, and cannot test %s; keep those bits "
-                            "in a register of their own, or test after the call",
-                            expr_text(test->source, NULL))));
+        return failed_test(test->selection, test->source,
+                           "a stateful ALU orders values, and carries, over up to 32 bits; work on "
+                           "the low word, or after the call");
+    return failed_test(
+        test->selection, test->source,
+        text_format("a stateful ALU can compare one whole half of its entry, or the top "
+                    "bits of one, with a field or a constant, and cannot test %s; keep those bits "
+                    "in a register of their own, or test after the call",
+                    expr_text(test->source, NULL)));
 }
 
-static Expr *precomputed(Test *test) {
+// The test is computed before the call, and a comparator only looks at its result.
+static Expr *precomputed_test(Test *test) {
     test->sum = (Linear){.outside = stand_in(test->selection, (Expr *)test->source)};
     return fold_not(compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0));
 }
 
-// The value is in the arc, which does not pass through zero.
+// For a value whose width does not suit the comparators.
+static Expr *of_other_width(Test *test, const Expr *value) {
+    if (is_outside(value))
+        return precomputed_test(test);
+    return match_or_refuse(test);
+}
+
+// The test that the value is in the interval, which does not pass through zero.
 static Expr *value_in(Test *test, Expr *value, Arc arc) {
     const Alu *alu = test->selection->alu;
     value = without_zeros(value);
     if (value->width > alu->width)
-        return is_outside(value) ? precomputed(test) : match_or_refuse(test);
+        return of_other_width(test, value);
     arc.last = MIN(arc.last, low_mask(value->width));
     if (arc.first > arc.last || (!arc.first && arc.last == low_mask(value->width)))
         return expr_number(1, arc.first <= arc.last);
@@ -246,29 +279,32 @@ static Expr *value_in(Test *test, Expr *value, Arc arc) {
 // The signed values below the bound: all the negative ones and some more, or only some negative ones.
 static Expr *signed_below(Test *test, Expr *value, uint64_t bound) {
     if (value->width != test->selection->alu->width)
-        return is_outside(value) ? precomputed(test) : match_or_refuse(test);
+        return of_other_width(test, value);
     if (bound == test->half)
         return expr_number(1, 0);
     Expr *biased = expr_binary(OP_ADD, value, expr_number(value->width, test->half));
     return value_in(test, biased, (Arc){0, (bound - 1 + test->half) & test->mask});
 }
 
+// `is_first` says that the constant is the left operand.
 static Expr *against_constant(Test *test, Expr *value, Bits constant, bool is_first) {
     const Expr *source = test->source;
     if (value->width > 64)
-        return is_outside(value) ? precomputed(test) : match_or_refuse(test);
+        return of_other_width(test, value);
     const uint64_t bound = bits_clamped(constant);
     if (source->op == OP_EQUAL)
         return value_in(test, value, (Arc){bound, bound});
     if (source->is_signed && !is_first)
         return signed_below(test, value, bound);
+    if (source->is_signed && bound == low_mask(value->width - 1))
+        return expr_number(1, 0);
     if (source->is_signed)
-        return bound == low_mask(value->width - 1)
-                   ? expr_number(1, 0)
-                   : fold_not(signed_below(test, value, (bound + 1) & test->mask));
+        return fold_not(signed_below(test, value, (bound + 1) & test->mask));
     if (is_first)
         return fold_not(value_in(test, value, (Arc){0, bound}));
-    return bound ? value_in(test, value, (Arc){0, bound - 1}) : expr_number(1, 0);
+    if (!bound)
+        return expr_number(1, 0);
+    return value_in(test, value, (Arc){0, bound - 1});
 }
 
 // Puts one side of a comparison into the sum. The constant that it has is added to `offset`.
@@ -287,7 +323,10 @@ static bool add_side(Test *test, Expr *side, bool is_negated, uint64_t *offset) 
         (terms.memory && (terms.special || sum->memory)) ||
         (terms.special && (sum->special || without_zeros(terms.special)->method != METHOD_READ)))
         return false;
-    *offset += is_negated ? -bits_low(terms.constant) : bits_low(terms.constant);
+    if (is_negated)
+        *offset -= bits_low(terms.constant);
+    else
+        *offset += bits_low(terms.constant);
     if (terms.memory) {
         sum->memory = terms.memory;
         sum->negates_memory = is_negated;
@@ -306,7 +345,8 @@ static Expr *solved_for_entry(const Alu *alu, const Expr *equality) {
         !sum.memory || sum.special || sum.memory == a || sum.memory == b)
         return NULL;
     sum.negates_outside ^= !sum.negates_memory;
-    sum.constant = sum.negates_memory ? sum.constant : bits_neg(sum.constant);
+    if (!sum.negates_memory)
+        sum.constant = bits_neg(sum.constant);
     return expr_binary(OP_EQUAL, sum.memory, outside_part(&sum));
 }
 
@@ -331,7 +371,8 @@ static Expr *against_parameter(const Test *test, StatefulRelation relation) {
     }
     Expr *holds = compare(test, relation, STATEFUL_SIGNED, 0);
     holds = expr_binary(OP_XOR, holds, is_negative(test, (Linear){.special = sum->special}));
-    if (without_zeros(sum->memory ? sum->memory : sum->outside)->width < selection->alu->width)
+    Expr *other = sum->memory ? sum->memory : sum->outside;
+    if (without_zeros(other)->width < selection->alu->width)
         return holds;
     return expr_binary(OP_XOR, holds,
                        is_negative(test, (Linear){.memory = sum->memory, .outside = sum->outside}));
@@ -342,29 +383,34 @@ static Expr *against_value(Test *test) {
     Linear *sum = &test->sum;
     uint64_t offset = 0;
     if (is_outside(source))
-        return precomputed(test);
+        return precomputed_test(test);
     Expr *solved = source->op == OP_EQUAL ? solved_for_entry(test->selection->alu, source) : NULL;
     if (solved)
         return lower_comparison(test->selection, solved);
     if (!add_side(test, source->args.at[0], false, &offset) ||
         !add_side(test, source->args.at[1], true, &offset))
         return match_or_refuse(test);
-    if (offset && (sum->special || !(test->selection->remedies & REMEDY_APPROXIMATES))) {
-        Expr *exact = sum->special ? NULL : lower_offset_order(test->selection, source);
+    if (offset && sum->special)
+        return match_or_refuse(test);
+    if (offset && !(test->selection->remedies & REMEDY_APPROXIMATES)) {
+        Expr *exact = lower_offset_order(test->selection, source);
         return exact ? exact : match_or_refuse(test);
     }
     // A parameter cannot be negated, and otherwise one sign for the entry lets tests share a comparator.
     StatefulRelation relation = source->op == OP_EQUAL ? STATEFUL_EQUAL : STATEFUL_LESS;
-    if (sum->special ? sum->negates_special : sum->negates_memory && !offset) {
+    if (sum->negates_special || (!sum->special && sum->negates_memory && !offset)) {
         sum->negates_memory = !sum->negates_memory;
         sum->negates_outside = !sum->negates_outside;
-        relation = relation == STATEFUL_LESS ? STATEFUL_GREATER : relation;
+        if (relation == STATEFUL_LESS)
+            relation = STATEFUL_GREATER;
     }
     if (sum->special && sum->special->width == test->selection->alu->width &&
         (relation == STATEFUL_EQUAL || !source->is_signed))
         return against_parameter(test, relation);
-    return (offset ? approximate : compare)(test, relation,
-                                            source->is_signed ? STATEFUL_SIGNED : STATEFUL_UNSIGNED, -offset);
+    const StatefulSum kind = source->is_signed ? STATEFUL_SIGNED : STATEFUL_UNSIGNED;
+    if (offset)
+        return approximate(test, relation, kind, -offset);
+    return compare(test, relation, kind, 0);
 }
 
 Expr *lower_comparison(Selection *selection, Expr *comparison) {

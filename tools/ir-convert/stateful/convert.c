@@ -1,4 +1,8 @@
-// Brings the externs that have memory to the form that the chip runs.
+// Lowers the externs that have memory. convert_externs lists the steps in their order.
+//
+// Each register gets its programs (program.h). Each input of an ALU is then connected to a field or to the
+// hash: directly if all actions want the same value there, and otherwise through a temporary that is written
+// before each call.
 #include "stateful.h"
 
 #include "../symbolic/edit.h"
@@ -16,6 +20,16 @@ static StmtList note_calls(StmtList stmts, void *context) {
     return stmts;
 }
 
+// NULL if the program does not read that input.
+static Expr *input_of(Choice choice, uint32_t number) {
+    return number < choice.inputs.len ? choice.inputs.at[number] : NULL;
+}
+
+// A field reaches the ALU as it is, and any other value through the hash.
+static Expr *direct_input(Expr *value) {
+    return value->op == OP_FIELD ? value : through_hash_path(value);
+}
+
 static bool needs_hash(const Expr *input) {
     return input && (input->op != OP_FIELD || input->width % 8);
 }
@@ -25,7 +39,7 @@ static Expr *common_input(ChoiceList choices, uint32_t number, uint32_t *width) 
     Expr *common = NULL;
     bool agree = true;
     FOR_EACH (Choice, choice, choices) {
-        Expr *value = number < choice.inputs.len ? choice.inputs.at[number] : NULL;
+        Expr *value = input_of(choice, number);
         if (!value)
             continue;
         agree &= !common || expr_equal(common, value);
@@ -39,7 +53,7 @@ static Expr *common_input(ChoiceList choices, uint32_t number, uint32_t *width) 
 static const Extern *giver_of(ChoiceList choices, uint32_t number, const Extern *memory) {
     const Extern *giver = NULL;
     FOR_EACH (Choice, choice, choices) {
-        if (number >= choice.inputs.len || !choice.inputs.at[number])
+        if (!input_of(choice, number))
             continue;
         if (giver && giver->gress != choice.effect->unit->gress)
             diag_fatal(
@@ -51,27 +65,35 @@ static const Extern *giver_of(ChoiceList choices, uint32_t number, const Extern 
     return giver ? giver : memory;
 }
 
+// Whether the value would lie beyond the bits that the hash can give the ALU. Two narrow inputs may change
+// places.
+static bool overfills_hash(const Alu *alu, uint32_t number, const Expr *value, uint32_t width) {
+    if (!needs_hash(value))
+        return false;
+    if (has_upper_words(alu) || alu->memory->setup->has_fixed_inputs)
+        return number * alu->half_bits + width > STATEFUL_HASH_BITS;
+    if (!number)
+        return false;
+    const Expr *first = alu->memory->inputs.at[0];
+    return needs_hash(first) && alu->width + MIN(first->width, width) > STATEFUL_HASH_BITS;
+}
+
 static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceList choices) {
     Extern *memory = alu->memory;
     for (uint32_t number = 0, width = 0; number < STATEFUL_INPUTS; number++, width = 0) {
         Expr *value = common_input(choices, number, &width);
-        const Expr *first = number ? memory->inputs.at[0] : NULL;
         if (!width)
             break;
-        const bool overfills_hash =
-            alu->half_bits > alu->width || memory->setup->has_fixed_inputs
-                ? needs_hash(value) && number * alu->half_bits + width > STATEFUL_HASH_BITS
-                : needs_hash(first) && needs_hash(value) &&
-                      alu->width + MIN(first->width, width) > STATEFUL_HASH_BITS;
-        const uint32_t held = width == 1 && alu->half_bits == alu->width ? 1 : round_up(width, alu->width);
-        const bool is_direct = value && hash_can_take(value) && !overfills_hash;
-        PUSH(memory->inputs, !is_direct ? temporary(converter, giver_of(choices, number, memory), held)
-                             : value->op == OP_FIELD ? value
-                                                     : through_hash_path(value));
+        const uint32_t held = width == 1 && !has_upper_words(alu) ? 1 : round_up(width, alu->width);
+        const bool is_direct = value && hash_can_take(value) && !overfills_hash(alu, number, value, width);
+        if (is_direct)
+            PUSH(memory->inputs, direct_input(value));
+        else
+            PUSH(memory->inputs, temporary(converter, giver_of(choices, number, memory), held));
         Expr *input = LAST(memory->inputs);
         FOR_EACH (Choice, choice, choices) {
             Extern *action = choice.effect->unit;
-            if (number >= choice.inputs.len || !choice.inputs.at[number])
+            if (!input_of(choice, number))
                 action->unused_inputs |= 1U << number;
             else if (!is_direct)
                 PUSH(converter->usages[action->id].before,
@@ -97,20 +119,22 @@ static uint32_t outputs_taken(const Converter *converter, const Extern *action) 
 static bool has_role(const Chip *chip, Method method, Role role) {
     if (role == ROLE_APPLY || !chip->stateful->has_queues)
         return role == ROLE_APPLY;
-    return (role == ROLE_OVERFLOW
-                ? method == METHOD_ENQUEUE || method == METHOD_PUSH || method == METHOD_EXECUTE_LOG
-                : method == METHOD_DEQUEUE || method == METHOD_POP);
+    if (role == ROLE_OVERFLOW)
+        return method == METHOD_ENQUEUE || method == METHOD_PUSH || method == METHOD_EXECUTE_LOG;
+    return method == METHOD_DEQUEUE || method == METHOD_POP;
 }
 
 // A search comes first, since it has no choice of inputs.
 static void add_effects(const Converter *converter, const Alu *alu, Extern *action, EffectList *effects) {
-    for (Role role = ROLE_APPLY; role <= ROLE_UNDERFLOW; role++) {
+    static const Role ROLES[] = {ROLE_APPLY, ROLE_OVERFLOW, ROLE_UNDERFLOW};
+    for (size_t i = 0; i < COUNT_OF(ROLES); i++) {
+        const Role role = ROLES[i];
         bool may_run = false;
         FOR_EACH (const Stmt *, call, converter->usages[action->id].calls)
             may_run |= has_role(converter->chip, call->method, role);
+        const uint32_t place = stateful_sees_word(action) ? 0 : effects->len;
         if (may_run)
-            INSERT(*effects, stateful_sees_word(action) ? 0 : effects->len,
-                   effect_of(alu, action, role, outputs_taken(converter, action)));
+            INSERT(*effects, place, effect_of(alu, action, role, outputs_taken(converter, action)));
     }
 }
 
@@ -168,11 +192,13 @@ static void connect_filter(const Converter *converter, Extern *filter) {
                        FILTER_BITS);
         is_direct &= expr_equal(without_zeros(call->args.at[0]), value);
     }
-    PUSH(filter->inputs, !is_direct              ? temporary(converter, filter, FILTER_BITS)
-                         : value->op == OP_FIELD ? value
-                                                 : through_hash_path(value));
+    if (is_direct)
+        PUSH(filter->inputs, direct_input(value));
+    else
+        PUSH(filter->inputs, temporary(converter, filter, FILTER_BITS));
 }
 
+// The chip has one adjustment of the byte count for each counter or meter, so the calls must agree on it.
 static void settle_adjustment(const Converter *converter, Extern *unit) {
     const StmtList calls = converter->usages[unit->id].calls;
     FOR_EACH (const Stmt *, call, calls)

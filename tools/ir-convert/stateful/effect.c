@@ -1,4 +1,7 @@
-// Runs a register action on symbols.
+// Symbolic execution of one method of a register action.
+//
+// It needs the method's statements, and gives the new value of each half and of each output as one expression
+// over the old entry and external fields. The two arms of an `if` are merged into muxes.
 #include "program.h"
 
 // Far more than an ALU can do; it keeps the walks over shared operands short.
@@ -6,12 +9,6 @@ enum { MAX_EXPRESSION_NODES = 1000 };
 
 Field *placeholder(const char *name, FieldKind kind, uint32_t width, uint32_t number) {
     return MAKE(Field, .id = UINT32_MAX - number, .name = name, .kind = kind, .width = width);
-}
-
-static uint32_t count_nodes(const Expr *expr, uint32_t count) {
-    for (uint32_t i = 0; i < expr->args.len && count <= MAX_EXPRESSION_NODES; i++)
-        count = count_nodes(expr->args.at[i], count);
-    return count + 1;
 }
 
 // The predicate has one bit set, whose number the arguments spell, the first lowest.
@@ -29,19 +26,22 @@ static Expr *plain_address(const Expr *call) {
         halves[half] = expr_resize(MAKE(Expr, .op = OP_CALL, .width = STATEFUL_ADDRESS_BITS,
                                         .method = METHOD_ADDRESS, .unit = call->unit, .index = half),
                                    call->width, false);
-    return call->args.len ? expr_mux(expr_resize(call->args.at[0], 1, false), halves[1], halves[0])
-                          : halves[0];
+    if (!call->args.len)
+        return halves[0];
+    return expr_mux(expr_resize(call->args.at[0], 1, false), halves[1], halves[0]);
 }
 
 static Expr *expand_probe(Expr *expr, void *context) {
     (void)context;
-    if (expr->op == OP_CALL && expr->method == METHOD_ADDRESS)
+    if (expr_is_call(expr, METHOD_ADDRESS))
         return plain_address(expr);
-    return expr->op == OP_CALL && expr->method == METHOD_PREDICATE ? one_hot(expr, 0, 0) : expr;
+    if (expr_is_call(expr, METHOD_PREDICATE))
+        return one_hot(expr, 0, 0);
+    return expr;
 }
 
 static void set_value(const Effect *effect, Values *values, const Expr *target, Expr *value, Pos pos) {
-    if (count_nodes(value, 0) > MAX_EXPRESSION_NODES)
+    if (expr_size(value, MAX_EXPRESSION_NODES + 1) > MAX_EXPRESSION_NODES)
         diag_fatal(EXIT_PROGRAM, pos,
                    "register action %s computes too much: a stateful ALU makes two tests, and one operation "
                    "on each half of the entry",
@@ -99,8 +99,10 @@ static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
     if (!lo)
         return plain;
     Expr *low_a = part_of(a, 0, lo), *low_b = part_of(b, 0, lo);
-    Expr *carries = is_outside(low_a) ? expr_binary(OP_LESS, fold_not(low_a), low_b)
-                                      : expr_binary(OP_LESS, fold_not(low_b), low_a);
+    // a + b carries if ~a < b. The complement goes to the external operand, where it costs the ALU nothing.
+    const bool is_a_external = is_outside(low_a);
+    Expr *inverted = fold_not(is_a_external ? low_a : low_b);
+    Expr *carries = expr_binary(OP_LESS, inverted, is_a_external ? low_b : low_a);
     return expr_mux(carries, expr_binary(OP_ADD, plain, expr_number(width, 1)), plain);
 }
 
@@ -119,15 +121,9 @@ Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
     }
 }
 
-static void find_search(const Expr *expr, void *found) {
-    *(bool *)found |= expr->op == OP_CALL && (expr->method == METHOD_MIN || expr->method == METHOD_MAX);
-}
-
 static void refuse_search(Stmt *stmt, void *context) {
     (void)context;
-    bool found = false;
-    expr_visit(stmt->value, find_search, &found);
-    if (found)
+    if (expr_contains_call(stmt->value, METHOD_MIN) || expr_contains_call(stmt->value, METHOD_MAX))
         diag_fatal(EXIT_PROGRAM, stmt->pos,
                    "only a MinMaxAction can search for the least or the greatest lane");
 }
@@ -166,8 +162,8 @@ static void note_halves(const Alu *alu, Effect *effect, const Values *values) {
 }
 
 static void note_output(const Alu *alu, Effect *effect, uint32_t result, Expr *value) {
-    const uint32_t step =
-        alu->chip->stateful->outputs > 1 && alu->width > 1 ? STATEFUL_ALU_BITS : value->width;
+    const bool is_by_words = alu->chip->stateful->outputs > 1 && alu->width > 1;
+    const uint32_t step = is_by_words ? STATEFUL_ALU_BITS : value->width;
     for (uint32_t lo = 0; lo < value->width; lo += step) {
         PUSH(effect->outputs, part_of(value, lo, MIN(step, value->width - lo)));
         PUSH(effect->destinations, (Destination){result, lo, lo + step >= value->width});
@@ -176,9 +172,10 @@ static void note_output(const Alu *alu, Effect *effect, uint32_t result, Expr *v
 
 Effect effect_of(const Alu *alu, Extern *action, Role role, uint32_t results) {
     Effect effect = {.unit = action, .role = role};
-    const StmtList body = role == ROLE_APPLY      ? action->body
-                          : role == ROLE_OVERFLOW ? action->overflow
-                                                  : action->underflow;
+    const StmtList bodies[] = {[ROLE_APPLY] = action->body,
+                               [ROLE_OVERFLOW] = action->overflow,
+                               [ROLE_UNDERFLOW] = action->underflow};
+    const StmtList body = bodies[role];
     const ExprList old = old_values(alu, &effect);
     if (!effect.word)
         stmts_visit(body, refuse_search, NULL);

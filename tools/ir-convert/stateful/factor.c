@@ -1,4 +1,6 @@
-// Moves a choice between like updates into their operands, where it can be made before the call.
+// Factors muxes whose conditions are external. A mux of two like updates moves into their operands, and two
+// nested muxes that share an arm become one. The choice can then be made before the call, and needs no
+// comparator.
 #include "program.h"
 
 // c ? a + x : a + y is a + (c ? x : y). A bare `a` counts as a + 0.
@@ -25,6 +27,11 @@ static Expr *common_operation(Expr *condition, Expr *first, Expr *second) {
     return NULL;
 }
 
+// The condition under which a mux gives its operand 1 or 2.
+static Expr *condition_for_arm(const Expr *mux, uint32_t arm) {
+    return arm == 1 ? mux->args.at[0] : fold_not(mux->args.at[0]);
+}
+
 static Expr *factor_node(Expr *expr, void *context) {
     (void)context;
     if (expr->op != OP_MUX || !is_outside(expr->args.at[0]) || is_outside(expr))
@@ -33,10 +40,10 @@ static Expr *factor_node(Expr *expr, void *context) {
     for (uint32_t side = 1; side <= 2; side++) {
         Expr *inner = expr->args.at[side], *other = expr->args.at[3 - side];
         for (uint32_t arm = 1; inner->op == OP_MUX && is_outside(inner->args.at[0]) && arm <= 2; arm++)
-            if (expr_equal(inner->args.at[3 - arm], other))
-                return expr_mux(fold_and(side == 1 ? condition : fold_not(condition),
-                                         arm == 1 ? inner->args.at[0] : fold_not(inner->args.at[0])),
-                                inner->args.at[arm], other);
+            if (expr_equal(inner->args.at[3 - arm], other)) {
+                Expr *is_taken = fold_and(condition_for_arm(expr, side), condition_for_arm(inner, arm));
+                return expr_mux(is_taken, inner->args.at[arm], other);
+            }
     }
     Expr *common = common_operation(condition, expr->args.at[1], expr->args.at[2]);
     return common ? common : expr;

@@ -1,6 +1,9 @@
-// A packet visits a register once, so calls for one entry become one. The statements from the first call to
-// the last are run on symbols, and the actions are copied, each under its conditions, into a new action. One
-// call of that precedes the statements, which then only hand out its results.
+// Fuses calls to one entry of a register into one call, since a packet can access a register only once.
+//
+// The statements from the first call to the last are executed symbolically, and each call's action is
+// inlined, under its path condition, into a new action. One call of that then precedes the statements, in
+// which the old calls only copy its results. It fails if the indexes differ, if a later call depends on a
+// table or an extern in between, or if the new action does not fit the ALU.
 #include "fuse.h"
 
 #include "../symbolic/edit.h"
@@ -30,7 +33,9 @@ static bool is_unknown(const Fusion *fusion, const Expr *value) {
 
 static void set_value(const Fusion *fusion, Values *values, const Expr *target, Expr *value) {
     const bool is_small = expr_size(value, MAX_VALUE_NODES) < MAX_VALUE_NODES;
-    values_set(values, target, is_small ? value : unknown(fusion, target->width));
+    if (!is_small)
+        value = unknown(fusion, target->width);
+    values_set(values, target, value);
 }
 
 static Expr *new_field(const Fusion *fusion, FieldKind kind, uint32_t width) {
@@ -100,7 +105,8 @@ typedef struct {
     Values *values;
 } Forgetting;
 
-// For a statement that may run or not, or whose results cannot be foreseen.
+// Makes unknown all that the statement may write. It is for one that may or may not run, or whose results
+// cannot be known.
 static void forget(Stmt *stmt, void *context) {
     const Forgetting *forgetting = context;
     Fusion *fusion = forgetting->fusion;
@@ -171,7 +177,8 @@ static Effect fused_effect(const Fusion *fusion) {
 static ExprList results_from_half(Fusion *fusion, Stmt *call) {
     Extern *action = fusion->action;
     const Effect effect = fused_effect(fusion);
-    const bool has_plain_halves = action->memory.len == (fusion->alu->halves[1] ? 2 : 1) && !effect.word;
+    const uint32_t halves = fusion->alu->halves[1] ? 2 : 1;
+    const bool has_plain_halves = action->memory.len == halves && !effect.word;
     for (uint32_t half = 0; has_plain_halves && half < action->memory.len; half++) {
         Field *old = fusion->alu->halves[half];
         Values values = {0};
@@ -197,7 +204,9 @@ static const char *action_problem(const Fusion *fusion) {
     if (fusion->action->outputs.len > fusion->alu->chip->stateful->outputs)
         return "as one call, they would give out too much";
     const char *problem = effect_problem(fusion->alu, fused_effect(fusion));
-    return problem ? text_format("they do not fit as one call, since %s", problem) : NULL;
+    if (!problem)
+        return NULL;
+    return text_format("they do not fit as one call, since %s", problem);
 }
 
 // Gives the temporaries that hold the results of all the calls, and adds what fills them to `out`.
@@ -210,7 +219,9 @@ static ExprList take_results(Fusion *fusion, Stmt *call, StmtList *out) {
         APPEND(call->results, held);
         return held;
     }
-    const ExprList computed = held.len > 1 ? results_from_half(fusion, call) : (ExprList){0};
+    if (held.len <= 1)
+        return held;
+    const ExprList computed = results_from_half(fusion, call);
     FOR_EACH (Expr *, value, computed)
         PUSH(*out, stmt_assign(call->pos, held.at[value_index], value));
     if (computed.len)
@@ -244,8 +255,10 @@ static StmtList without_plain_blocks(StmtList stmts, void *context) {
 static void skip_copies(StmtList *stmts) {
     const ExprList results = stmts->at[0]->results;
     FOR_EACH (const Expr *, result, results) {
-        const Stmt *copy = stmts->len > 1 ? stmts->at[1] : NULL;
-        if (!copy || copy->kind != STMT_ASSIGN || !expr_equal(without_zeros(copy->value), result))
+        if (stmts->len < 2)
+            return;
+        const Stmt *copy = stmts->at[1];
+        if (copy->kind != STMT_ASSIGN || !expr_equal(without_zeros(copy->value), result))
             return;
         for (uint32_t i = 0; i < result_index; i++)
             if (expr_overlaps(results.at[i], copy->target))

@@ -1,10 +1,11 @@
-// One packet's calls to one extern.
+// Keeping each packet to one access of each extern's memory.
 #ifndef IR_CONVERT_STATEFUL_FUSE_H
 #define IR_CONVERT_STATEFUL_FUSE_H
 
 #include "pipefit/stmt.h"
 
-// Sees to it that no packet visits a memory twice: calls are proved to exclude each other, fused or refused.
+// Sees to it that no packet accesses a memory twice: two calls are proved to exclude each other, fused or
+// refused.
 void settle_visits(Module *module, Pipe *pipe);
 // Refuses, unless the user promises that they never meet, what ingress shares with the ghost thread.
 void check_ghost_sharing(Module *module, Pipe *pipe);

@@ -1,5 +1,6 @@
-// The ghost thread runs in ingress's time, so a report of a queue can share a cycle with a packet. An ALU
-// that both then call would mix up their addresses.
+// Refuses memories that the ghost thread shares with another, unless the user promises that they never
+// collide. The ghost thread runs in ingress's time slots, so a queue report can share a cycle with a packet.
+// An ALU that both then call would mix up their addresses.
 #include "../symbolic/edit.h"
 #include "../symbolic/steps.h"
 #include "calls.h"
@@ -19,7 +20,7 @@ static const Stmt **calls_by_memory(Module *module, const Pipe *pipe, const Thre
 }
 
 static Expr *find_ghost_input(Expr *expr, void *found) {
-    const Field *field = expr->op == OP_FIELD ? expr->field : NULL;
+    const Field *field = expr->field;
     if (field && field->is_intrinsic && field->gress != GRESS_GHOST &&
         text_starts_with(field->name, "gh_intr_md."))
         *(const Field **)found = field;
@@ -32,9 +33,11 @@ void check_ghost_sharing(Module *module, Pipe *pipe) {
         return;
     const Stmt **own = calls_by_memory(module, pipe, ghost);
     FOR_EACH (const Thread *, thread, pipe->threads) {
-        const Stmt **others = thread == ghost ? NULL : calls_by_memory(module, pipe, thread);
+        if (thread == ghost)
+            continue;
+        const Stmt **others = calls_by_memory(module, pipe, thread);
         FOR_EACH (const Extern *, memory, pipe->externs)
-            if (others && others[memory->id] && own[memory->id] &&
+            if (others[memory->id] && own[memory->id] &&
                 !assume_or_refuse(
                     pipe, ASSUMPTION, own[memory->id]->pos,
                     "%s and the ghost thread both use %s, and the chip would mix up two calls that "

@@ -1,4 +1,6 @@
-// Equalities that are no sums: of some bits of the entry, or of more bits than a comparator adds.
+// Maps to comparators the equalities that are not sums: those of some bits of the entry, or of more bits than
+// a comparator adds. The tested bits are gathered into one value and mask for each half, which takes one
+// comparator.
 #include "program.h"
 
 // What one half must hold.
@@ -11,21 +13,20 @@ static HalfPattern no_pattern(void) {
     return (HalfPattern){expr_number(STATEFUL_WIDE_BITS, 0), 0};
 }
 
-// False unless `bits` is of the entry, and no other part has spoken of it.
+// Adds `bits == value` to the patterns. False if the bits are not of the entry, or are in a pattern already.
 static bool add_bits(const Alu *alu, HalfPattern *patterns, const Expr *bits, Expr *value) {
     for (uint32_t half = 0; bits->op == OP_FIELD && half < STATEFUL_HALVES; half++) {
         if (bits->field != alu->halves[half] && bits->field != alu->uppers[half])
             continue;
         HalfPattern *pattern = &patterns[half];
-        const uint32_t lo = bits->lo + (bits->field == alu->uppers[half] ? STATEFUL_ALU_BITS : 0);
-        const uint32_t end = lo + bits->width;
+        uint32_t lo = bits->lo;
+        if (bits->field == alu->uppers[half])
+            lo += STATEFUL_ALU_BITS;
+
         if (pattern->mask & low_mask(bits->width) << lo)
             return false;
         pattern->mask |= low_mask(bits->width) << lo;
-        value = lo ? expr_concat2(value, expr_slice(pattern->value, 0, lo)) : value;
-        pattern->value = end < STATEFUL_WIDE_BITS
-                             ? expr_concat2(expr_slice(pattern->value, end, STATEFUL_WIDE_BITS - end), value)
-                             : value;
+        pattern->value = expr_deposit(pattern->value, lo, value);
         return true;
     }
     return false;
@@ -43,13 +44,16 @@ static Expr *match_half(Selection *selection, const Expr *source, uint32_t half,
         return NULL;
     const bool is_small = pattern.value->op == OP_CONST && pattern.mask <= UINT32_MAX &&
                           bits_low(pattern.value->value) <= (uint64_t)-chip->least_comparator_constant;
-    StatefulComparator *comparator = MAKE(
-        StatefulComparator, .relation = is_small ? STATEFUL_EQUAL : STATEFUL_MATCHES, .mask = pattern.mask);
-    StatefulOperand *other =
-        is_small
-            ? constant_operand(alu, -bits_low(pattern.value->value))
-            : partial_input(selection, expr_slice(pattern.value, 0, round_up(bit_length(pattern.mask), 8)),
-                            pattern.mask);
+    StatefulComparator *comparator = MAKE(StatefulComparator, .mask = pattern.mask);
+    StatefulOperand *other;
+    if (is_small) {
+        comparator->relation = STATEFUL_EQUAL;
+        other = constant_operand(alu, -bits_low(pattern.value->value));
+    } else {
+        comparator->relation = STATEFUL_MATCHES;
+        Expr *bytes = expr_slice(pattern.value, 0, round_up(bit_length(pattern.mask), BYTE_BITS));
+        other = partial_input(selection, bytes, pattern.mask);
+    }
     PUSH(comparator->terms, operand_for(selection, lower));
     if (other)
         PUSH(comparator->terms, other);
@@ -59,8 +63,9 @@ static Expr *match_half(Selection *selection, const Expr *source, uint32_t half,
 static Expr *match_halves(Selection *selection, const Expr *source, const HalfPattern *patterns) {
     Expr *holds = expr_number(1, 1);
     for (uint32_t half = 0; half < STATEFUL_HALVES; half++) {
-        Expr *outcome =
-            patterns[half].mask ? match_half(selection, source, half, patterns[half]) : expr_number(1, 1);
+        if (!patterns[half].mask)
+            continue;
+        Expr *outcome = match_half(selection, source, half, patterns[half]);
         if (!outcome)
             return NULL;
         holds = fold_and(holds, outcome);
@@ -92,19 +97,12 @@ Expr *lower_masked_equality(Selection *selection, const Expr *equality) {
     return NULL;
 }
 
-static void add_conjuncts(Expr *condition, ExprList *conjuncts) {
-    if (condition->op != OP_AND)
-        PUSH(*conjuncts, condition);
-    else
-        FOR_EACH (Expr *, arg, condition->args)
-            add_conjuncts(arg, conjuncts);
-}
-
-// Adds a test that some bits of the entry equal something from outside. False if it is no such test.
+// Adds a test that some bits of the entry equal an external value. False if it is no such test.
 static bool add_equality(const Alu *alu, HalfPattern *patterns, Expr *test) {
+    if (test->op == OP_NOT)
+        return add_bits(alu, patterns, test->args.at[0], expr_number(1, 0));
     if (test->op != OP_EQUAL)
-        return add_bits(alu, patterns, test->op == OP_NOT ? test->args.at[0] : test,
-                        expr_number(1, test->op != OP_NOT));
+        return add_bits(alu, patterns, test, expr_number(1, 1));
     const uint32_t side = is_outside(test->args.at[0]);
     if (!is_outside(test->args.at[!side]))
         return false;
@@ -122,8 +120,7 @@ static bool add_equality(const Alu *alu, HalfPattern *patterns, Expr *test) {
 
 Expr *lower_wide_conjunction(Selection *selection, Expr *condition, ExprList *rest) {
     HalfPattern patterns[STATEFUL_HALVES] = {no_pattern(), no_pattern()};
-    ExprList conjuncts = {0};
-    add_conjuncts(condition, &conjuncts);
+    const ExprList conjuncts = chain_operands(condition, OP_AND);
     FOR_EACH (Expr *, test, conjuncts)
         if (expr_contains_op(test, OP_MUX) || !add_equality(selection->alu, patterns, test))
             PUSH(*rest, test);

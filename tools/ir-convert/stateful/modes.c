@@ -1,4 +1,5 @@
-// Calls without an index take their address from a counter in the register, which has one use.
+// Chooses a register's mode. Calls without an index take their address from a counter in the register, which
+// can serve as one of a log, a queue, a stack, a clear or a sweep.
 #include <inttypes.h>
 
 #include "program.h"
@@ -13,6 +14,11 @@ static StatefulMode mode_of(Method method) {
     case METHOD_CLEAR: return STATEFUL_CLEARED;
     default: return STATEFUL_SWEPT;
     }
+}
+
+// Whether one call starts a walk through all the entries, which goes on without packets.
+static bool walks_all_entries(StatefulMode mode) {
+    return mode == STATEFUL_CLEARED || mode == STATEFUL_SWEPT;
 }
 
 static void check_call(const Alu *alu, const Stmt *call, const Stmt *first) {
@@ -35,7 +41,7 @@ static void check_call(const Alu *alu, const Stmt *call, const Stmt *first) {
                    SRAM_WORD_BITS);
     if (mode != STATEFUL_CLEARED && alu->width == 1)
         diag_fatal(EXIT_PROGRAM, call->pos, "'%s' needs entries of at least 8 bits", method);
-    if (mode < STATEFUL_CLEARED)
+    if (!walks_all_entries(mode))
         return;
     FOR_EACH (const Expr *, arg, call->args)
         if (arg->op != OP_CONST)
@@ -51,12 +57,14 @@ static void take_arguments(const Alu *alu, const Stmt *call, StatefulSetup *setu
     BitsList values = {0};
     FOR_EACH (const Expr *, arg, call->args)
         PUSH(values, arg->value);
-    const uint32_t members =
-        setup->mode == STATEFUL_CLEARED ? stateful_member_widths(alu->memory->spec).len : 0;
+    uint32_t members = 0;
+    if (setup->mode == STATEFUL_CLEARED)
+        members = stateful_member_widths(alu->memory->spec).len;
     if (values.len > members && setup->mode == STATEFUL_SWEPT)
         diag_fatal(EXIT_PROGRAM, call->pos,
                    "a sweep has no 'busy' value: calls give what its action does in the meantime");
-    setup->busy = values.len > members ? (uint32_t)bits_low(values.at[members]) : 0;
+    if (values.len > members)
+        setup->busy = (uint32_t)bits_low(values.at[members]);
     values.len = MIN(values.len, members);
     split_entry(alu, values, &setup->cleared_lo, &setup->cleared_hi);
 }
@@ -77,13 +85,17 @@ static void check_capacity(const Alu *alu, StmtList calls, StatefulMode mode) {
 
 void choose_mode(const Alu *alu, StmtList calls, StatefulSetup *setup) {
     const Stmt *first = NULL;
-    FOR_EACH (const Stmt *, call, calls)
-        if (stateful_is_counted(call))
-            check_call(alu, call, first = first ? first : call);
+    FOR_EACH (const Stmt *, call, calls) {
+        if (!stateful_is_counted(call))
+            continue;
+        if (!first)
+            first = call;
+        check_call(alu, call, first);
+    }
     if (!first)
         return;
     setup->mode = mode_of(first->method);
-    if (setup->mode >= STATEFUL_CLEARED)
+    if (walks_all_entries(setup->mode))
         take_arguments(alu, first, setup);
     else
         check_capacity(alu, calls, setup->mode);

@@ -1,4 +1,6 @@
-// Orders `entry + k` and a field as P4 does, where the sum wraps. A comparator's own sum would not.
+// Maps `entry + k < field` to comparators exactly. The sum wraps in P4, and a comparator's own sum would not.
+// So k moves to the field's side, which is computed before the call, and further comparators catch the cases
+// that wrap.
 #include "program.h"
 
 typedef struct {
@@ -18,10 +20,13 @@ static Expr *less(const Order *order, Expr *a, Expr *b) {
 
 // The comparison, the other way round if the field comes first.
 static Expr *ordered(const Order *order, Expr *a, Expr *b) {
-    return order->is_field_first ? less(order, b, a) : less(order, a, b);
+    if (order->is_field_first)
+        return less(order, b, a);
+    return less(order, a, b);
 }
 
-// With a step of one, a single entry wraps, and two comparators do. These comments are for entry + k < field.
+// If k is 1 or -1, only one value of the entry wraps, and two comparators suffice. The comments within are
+// for entry + k < field.
 static Expr *order_by_one(const Order *order, bool rises) {
     const uint64_t top = low_mask(order->entry->width);
     Expr *last = number(order, rises ? top : 0);
@@ -32,9 +37,10 @@ static Expr *order_by_one(const Order *order, bool rises) {
         return fold_and(fold_not(is_beyond), fold_not(wraps));
     }
     // entry < field - 1; or the entry is the greatest, and the field is not 0.
-    Expr *bound = expr_binary(rises ? OP_SAT_SUB : OP_SAT_ADD, order->field, number(order, 1));
-    Expr *edge = expr_mux(expr_binary(OP_EQUAL, order->field, fold_not(last)), last,
-                          number(order, rises ? top - 1 : 1));
+    const Op step_back = rises ? OP_SAT_SUB : OP_SAT_ADD;
+    Expr *bound = expr_binary(step_back, order->field, number(order, 1));
+    Expr *before_last = number(order, rises ? top - 1 : 1);
+    Expr *edge = expr_mux(expr_binary(OP_EQUAL, order->field, fold_not(last)), last, before_last);
     Expr *is_short = ordered(order, order->entry, stand_in(order->selection, bound));
     Expr *wraps = ordered(order, stand_in(order->selection, edge), order->entry);
     return fold_binary(OP_OR, is_short, wraps);
@@ -46,9 +52,11 @@ static Expr *order_by_parity(const Order *order) {
     Expr *bound = stand_in(order->selection, expr_binary(OP_ADD, order->field, number(order, rest)));
     Expr *is_ordered = ordered(order, order->entry, bound);
     Expr *entry_stays = less(order, order->entry, number(order, rest));
-    Expr *bound_stays = rest <= order->offset
-                            ? less(order, bound, number(order, rest))
-                            : fold_not(less(order, order->field, number(order, order->offset)));
+    Expr *bound_stays;
+    if (rest <= order->offset)
+        bound_stays = less(order, bound, number(order, rest));
+    else
+        bound_stays = fold_not(less(order, order->field, number(order, order->offset)));
     return expr_binary(OP_XOR, is_ordered, expr_binary(OP_XOR, entry_stays, bound_stays));
 }
 
@@ -66,5 +74,7 @@ Expr *lower_offset_order(Selection *selection, const Expr *test) {
                          (bits_low(sum.constant) + bias) & mask, is_field_first};
     if (order.offset == 1 || order.offset == mask)
         return order_by_one(&order, order.offset == 1);
-    return order.offset ? order_by_parity(&order) : ordered(&order, order.entry, order.field);
+    if (order.offset)
+        return order_by_parity(&order);
+    return ordered(&order, order.entry, order.field);
 }

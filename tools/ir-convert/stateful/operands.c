@@ -1,6 +1,8 @@
-// What a stateful ALU can take as an operand, and the sums of those.
+// The operands of a stateful ALU: halves of the entry, inputs, constants, parameters and the math unit. This
+// file also allocates the two inputs, and brings sums of operands into linear form.
 #include "program.h"
 
+// The numbers of placeholders below this are the ALU's own.
 enum { FIRST_STAND_IN = 16 };
 
 bool fail(Selection *selection, const Expr *culprit, const char *problem) {
@@ -31,6 +33,12 @@ Expr *without_zeros(Expr *expr) {
     return expr_slice(expr, 0, expr->width - expr->args.at[0]->width);
 }
 
+uint32_t significant_bits(Expr *expr) {
+    if (expr->op == OP_CONST)
+        return bits_length(expr->value);
+    return without_zeros(expr)->width;
+}
+
 bool is_fixed(const StatefulOperand *operand) {
     return operand->source == STATEFUL_CONSTANT || operand->source == STATEFUL_PARAMETER;
 }
@@ -51,8 +59,12 @@ int32_t half_of(const Alu *alu, const Expr *expr) {
 }
 
 Expr *whole_half(const Alu *alu, uint32_t half) {
-    Expr *lower = alu->halves[half] ? expr_field(alu->halves[half]) : NULL;
-    return alu->uppers[half] ? expr_concat2(expr_field(alu->uppers[half]), lower) : lower;
+    if (!alu->halves[half])
+        return NULL;
+    Expr *lower = expr_field(alu->halves[half]);
+    if (!alu->uppers[half])
+        return lower;
+    return expr_concat2(expr_field(alu->uppers[half]), lower);
 }
 
 static Expr *signed_term(Expr *term, bool is_negated) {
@@ -69,7 +81,7 @@ static bool add_term(const Alu *alu, Expr *expr, bool is_negated, Linear *linear
         return add_term(alu, expr->args.at[0], !is_negated, linear) &&
                add_term(alu, expr_number(expr->width, 1), !is_negated, linear);
     if (expr->op == OP_CONST) {
-        linear->constant = (is_negated ? bits_sub : bits_add)(linear->constant, expr->value);
+        linear->constant = bits_add(linear->constant, signed_term(expr, is_negated)->value);
     } else if (is_outside(expr) && linear->outside) {
         linear->outside =
             expr_binary(OP_ADD, linear->outside, signed_term(expr, is_negated != linear->negates_outside));
@@ -95,9 +107,9 @@ bool linearise(const Alu *alu, Expr *expr, Linear *linear) {
 
 Expr *outside_part(const Linear *linear) {
     Expr *constant = expr_const(linear->constant);
-    return !linear->outside
-               ? constant
-               : fold_binary(OP_ADD, signed_term(linear->outside, linear->negates_outside), constant);
+    if (!linear->outside)
+        return constant;
+    return fold_binary(OP_ADD, signed_term(linear->outside, linear->negates_outside), constant);
 }
 
 Expr *stand_in(Selection *selection, Expr *expr) {
@@ -112,8 +124,8 @@ Expr *stand_in(Selection *selection, Expr *expr) {
     return field;
 }
 
-// What gives both the input's readers and a new one their bits. NULL unless they have some in common, and
-// agree on those.
+// A value for the input that has both the bits that its readers need and those of `expr` under `cared`. NULL
+// unless the two sets of bits overlap, and agree where they do.
 static Expr *merged_input(const Selection *selection, uint32_t number, Expr *expr, uint64_t cared) {
     const uint64_t known = selection->cared[number];
     if (expr_equal(selection->inputs.at[number], expr))
@@ -124,12 +136,14 @@ static Expr *merged_input(const Selection *selection, uint32_t number, Expr *exp
     Expr *added = expr_resize(expr, STATEFUL_WIDE_BITS, false);
     ExprList parts = {0};
     for (uint32_t lo = 0, width; lo < STATEFUL_WIDE_BITS; lo += width) {
-        const uint64_t changes = (known >> lo & 1 ? ~known : known) | (cared >> lo & 1 ? ~cared : cared);
-        width = MIN(lowest_bit(changes >> lo), STATEFUL_WIDE_BITS - lo);
-        if ((known & cared) >> lo & 1 &&
-            !expr_equal(expr_slice(old, lo, width), expr_slice(added, lo, width)))
+        const bool is_old = known >> lo & 1, is_new = cared >> lo & 1;
+        // The run ends where either mask changes.
+        const uint64_t old_changes = is_old ? ~known : known;
+        const uint64_t new_changes = is_new ? ~cared : cared;
+        width = MIN(lowest_bit((old_changes | new_changes) >> lo), STATEFUL_WIDE_BITS - lo);
+        if (is_old && is_new && !expr_equal(expr_slice(old, lo, width), expr_slice(added, lo, width)))
             return NULL;
-        INSERT(parts, 0, expr_slice(cared >> lo & 1 ? added : old, lo, width));
+        INSERT(parts, 0, expr_slice(is_new ? added : old, lo, width));
     }
     return without_zeros(expr_concat(parts));
 }
@@ -149,11 +163,13 @@ StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t cared)
                          expr_text(selection->inputs.at[1], NULL)));
         return NULL;
     }
-    if (merged)
+    if (merged) {
         selection->inputs.at[number] = merged;
-    else
+        selection->cared[number] |= cared;
+    } else {
         PUSH(selection->inputs, expr);
-    selection->cared[number] = cared | (merged ? selection->cared[number] : 0);
+        selection->cared[number] = cared;
+    }
     while (choice->inputs.len <= number)
         PUSH(choice->inputs, NULL);
     choice->inputs.at[number] = selection->inputs.at[number];
@@ -180,15 +196,21 @@ static StatefulOperand *math_operand(Selection *selection, const Expr *call) {
         diag_fatal(EXIT_PROGRAM, call->unit->pos,
                    "the factor of %s must be positive, and between about 2^-25 and 2^38", call->unit->name);
     Expr *argument = call->args.at[0];
-    StatefulOperand *operand =
-        is_outside(argument) ? input_operand(selection, argument) : operand_for(selection, argument);
-    if (operand && operand->source != STATEFUL_MEMORY && operand->source != STATEFUL_INPUT) {
+    StatefulOperand *operand;
+    if (is_outside(argument))
+        operand = input_operand(selection, argument);
+    else
+        operand = operand_for(selection, argument);
+    if (!operand)
+        return NULL;
+    if (operand->source == STATEFUL_MEMORY) {
+        operand->source = STATEFUL_MATH_OF_MEMORY;
+    } else if (operand->source == STATEFUL_INPUT) {
+        operand->source = STATEFUL_MATH_OF_INPUT;
+    } else {
         fail(selection, call, "a MathUnit takes the entry or a field, as it is");
         return NULL;
     }
-    if (operand)
-        operand->source =
-            operand->source == STATEFUL_MEMORY ? STATEFUL_MATH_OF_MEMORY : STATEFUL_MATH_OF_INPUT;
     return operand;
 }
 
@@ -201,20 +223,22 @@ StatefulOperand *operand_for(Selection *selection, Expr *expr) {
     const int32_t half = half_of(selection->alu, bare);
     if (half >= 0)
         return MAKE(StatefulOperand, .source = STATEFUL_MEMORY, .index = (uint32_t)half);
-    if (bare->op == OP_CALL && bare->method == METHOD_CALCULATE)
+    if (expr_is_call(bare, METHOD_CALCULATE))
         return math_operand(selection, bare);
-    if (bare->op == OP_CALL && bare->method == METHOD_READ) {
+    if (expr_is_call(bare, METHOD_READ)) {
         PUSH_UNIQUE(selection->setup.parameters, bare->unit);
         if (bare->width < MIN(expr->width, selection->alu->width) && can_turn_negative(bare))
             PUSH(selection->choice->parameters, (Expr *)bare);
         return MAKE(StatefulOperand, .source = STATEFUL_PARAMETER,
                     .index = (uint32_t)INDEX_OF(selection->setup.parameters, bare->unit));
     }
-    if (is_division(bare) || (bare->op == OP_CALL && bare->method == METHOD_ADDRESS)) {
+    if (is_division(bare) && !selection->alu->chip->stateful->has_division) {
+        fail(selection, bare, NO_DIVIDER);
+        return NULL;
+    }
+    if (is_division(bare) || expr_is_call(bare, METHOD_ADDRESS)) {
         fail(selection, bare,
-             is_division(bare) && !selection->alu->chip->stateful->has_division
-                 ? NO_DIVIDER
-                 : "a quotient, a remainder or an address can only be given out; use it after the call");
+             "a quotient, a remainder or an address can only be given out; use it after the call");
         return NULL;
     }
     fail(

@@ -1,10 +1,12 @@
-// Gives each output an output ALU. The first two reach the lower words, and the others the upper ones. An
-// action's methods must agree, since the caller cannot tell which of them ran.
+// Assigns each output of a register's programs to an output ALU, by backtracking search.
+//
+// The first two output ALUs reach the lower words of the entry, and the others the upper ones. An action's
+// methods must agree on the assignment, since the caller cannot tell which of them ran.
 #include "program.h"
 
 enum { LOWER_ALUS = 0x3, UPPER_ALUS = 0xc, ALL_ALUS = 0xf };
 
-// The choices for the methods of the action whose first is at `start`.
+// The programs for the methods of the action whose first is at `start`.
 static ChoiceList methods_at(ChoiceList choices, uint32_t start) {
     uint32_t count = 1;
     while (start + count < choices.len && choices.at[start + count].effect->role != ROLE_APPLY)
@@ -12,7 +14,8 @@ static ChoiceList methods_at(ChoiceList choices, uint32_t start) {
     return (ChoiceList){choices.at + start, count, count};
 }
 
-// Where the predicate shows the comparators, a plain one has them above its own bit.
+// If one program needs the comparators' outcome in the predicate, all get it. The others must then mask it
+// off.
 static void mask_predicates(const Alu *alu, Choice choice) {
     FOR_EACH (const StatefulOutput *, output, choice.program->outputs)
         if (output->value->source == STATEFUL_PREDICATE && alu->memory->setup->shows_comparators &&
@@ -30,11 +33,14 @@ static bool keeps_zero(const Alu *alu, Expr *afterwards) {
 static void agree_on_afterwards(const Alu *alu, ChoiceList methods, uint32_t number) {
     Expr *common = NULL;
     FOR_EACH (Choice, choice, methods)
-        common = common ? common : choice.afterwards.at[number];
+        if (!common)
+            common = choice.afterwards.at[number];
     FOR_EACH (Choice, choice, methods) {
         const Expr *own = choice.afterwards.at[number];
-        if (common && !(own ? expr_equal(own, common)
-                            : !choice.program->outputs.at[number]->guard && keeps_zero(alu, common)))
+        if (!common || expr_equal(own, common))
+            continue;
+        // An output that is always zero can take any fix-up that keeps zero.
+        if (own || choice.program->outputs.at[number]->guard || !keeps_zero(alu, common))
             diag_fatal(
                 EXIT_PROGRAM, choice.effect->unit->pos,
                 "an output of %s must be finished after the call, where it is not known whether the register "
@@ -52,10 +58,12 @@ static void agree_on_afterwards(const Alu *alu, ChoiceList methods, uint32_t num
 
 static uint32_t alus_for(Choice choice, uint32_t number, uint32_t predicate_alu) {
     const StatefulOutput *output = choice.program->outputs.at[number];
-    switch (output->guard ? output->value->source : STATEFUL_NONE) {
+    if (!output->guard)
+        return ALL_ALUS;
+    const bool is_upper = choice.upper_outputs >> number % STATEFUL_ALU_BITS & 1;
+    switch (output->value->source) {
     case STATEFUL_MEMORY:
-    case STATEFUL_UPDATED:
-        return choice.upper_outputs >> number % STATEFUL_ALU_BITS & 1 ? UPPER_ALUS : LOWER_ALUS;
+    case STATEFUL_UPDATED: return is_upper ? UPPER_ALUS : LOWER_ALUS;
     case STATEFUL_INPUT:
     case STATEFUL_WINNER: return LOWER_ALUS;
     case STATEFUL_PREDICATE: return 1U << predicate_alu;
@@ -69,13 +77,18 @@ static bool assign_from(const Alu *alu, ChoiceList methods, uint32_t number, uin
     assigned->len = number;
     if (number == methods.at[0].program->outputs.len)
         return true;
-    uint32_t allowed = number || !alu->memory->setup->busy ? free : 1;
+    // The first output ALU gives the `busy` value.
+    uint32_t allowed = free;
+    if (!number && alu->memory->setup->busy)
+        allowed = 1;
     bool is_zero = number > 0;
     FOR_EACH (Choice, choice, methods) {
         allowed &= alus_for(choice, number, predicate_alu);
         is_zero &= !choice.program->outputs.at[number]->guard;
     }
-    FOR_EACH_BIT (output_alu, is_zero ? 1U << NO_OUTPUT_ALU : allowed) {
+    if (is_zero)
+        allowed = 1U << NO_OUTPUT_ALU;
+    FOR_EACH_BIT (output_alu, allowed) {
         assigned->len = number;
         PUSH(*assigned, (uint32_t)output_alu);
         if (assign_from(alu, methods, number + 1, free & ~(1U << output_alu), predicate_alu))
@@ -100,9 +113,9 @@ static uint32_t output_bits(const Alu *alu, const StatefulProgram *program, cons
     case STATEFUL_QUOTIENT:
     case STATEFUL_REMAINDER: return STATEFUL_DIVIDER_BITS;
     case STATEFUL_PREDICATE:
-        return alu->memory->setup->shows_comparators
-                   ? STATEFUL_ONE_HOT_START + (1U << program->comparators.len)
-                   : 1;
+        if (!alu->memory->setup->shows_comparators)
+            return 1;
+        return STATEFUL_ONE_HOT_START + (1U << program->comparators.len);
     default: return alu->width;
     }
 }
@@ -143,7 +156,8 @@ void arrange_outputs(const Alu *alu, ChoiceList choices) {
     alu->memory->setup->output_bits = MAX(alu->width, bit_length(alu->memory->setup->busy));
     NumberList output_alus = {0};
     FOR_EACH (Choice, choice, choices) {
-        output_alus = choice.effect->role == ROLE_APPLY ? choice.output_alus : output_alus;
+        if (choice.effect->role == ROLE_APPLY)
+            output_alus = choice.output_alus;
         reorder(alu, choice.program, output_alus);
     }
 }

@@ -1,5 +1,6 @@
-// A register that is too large for one ALU becomes several, in as many stages. The top bits of an index
-// choose among them, and the driver numbers their entries in the order of the stages.
+// Splits a register that is too large for one ALU into several, in as many stages. Each call becomes one call
+// for each part, under a test of the index's top bits. The driver numbers the parts' entries in the order of
+// their stages.
 #include "../symbolic/edit.h"
 #include "calls.h"
 #include "pipefit/number.h"
@@ -79,12 +80,13 @@ static Expr *index_for(Cutter *cutter, const Stmt *call, uint32_t width, StmtLis
     if (call->index->width == width && has_steady_index(cutter->calls))
         return call->index;
     Expr **index = &cutter->indexes[call->unit->gress];
-    *index = *index ? *index : temporary(cutter->converter, call->unit, width);
+    if (!*index)
+        *index = temporary(cutter->converter, call->unit, width);
     PUSH(*out, stmt_assign(call->pos, *index, expr_resize(call->index, width, false)));
     return *index;
 }
 
-// One test after another, and not a choice, so that each part's table can follow that of the one before.
+// The tests follow each other, with no `else`, so that each part's table can follow that of the one before.
 static void call_parts(Cutter *cutter, Stmt *call, StmtList *out) {
     const uint32_t low_bits = cutter->part_bits, high_bits = log2_up(cutter->parts.len);
     Expr *index = index_for(cutter, call, low_bits + high_bits, out);

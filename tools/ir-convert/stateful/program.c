@@ -1,5 +1,9 @@
-// Selects one program. Each outcome of the comparators leaves plain values, which are then shared out among
-// the update ALUs and the output.
+// Selects the stateful ALU's program for one method, by case analysis on the comparators' outcomes.
+//
+// It needs the method's effect. Once the tests are mapped to comparators, each combination of their outcomes
+// leaves a value without muxes for each half and each output. Each distinct value of a half takes an update
+// ALU, whose guard is the set of outcomes that give it. Each output is matched against the sources that the
+// ALU can give out.
 #include "program.h"
 
 enum { MAX_OUTCOMES = 1 << STATEFUL_MAX_COMPARATORS, UPDATES_PER_HALF = 2 };
@@ -35,11 +39,18 @@ static bool uses_math(const StatefulUpdate *update) {
     return update->b->source == STATEFUL_MATH_OF_MEMORY || update->b->source == STATEFUL_MATH_OF_INPUT;
 }
 
+static bool select_half_update(Selection *selection, Expr *value, StatefulUpdate *update) {
+    if (has_upper_words(selection->alu))
+        return select_wide_update(selection, value, update);
+    return select_update(selection, value, update);
+}
+
 static bool add_updates(Selection *selection, uint32_t half, const Cases *cases) {
     const Alu *alu = selection->alu;
     StatefulUpdateList updates = {0};
     uint32_t done = outcomes_with(selection, cases, NULL);
-    done |= alu->halves[half] ? outcomes_with(selection, cases, whole_half(alu, half)) : 0;
+    if (alu->halves[half])
+        done |= outcomes_with(selection, cases, whole_half(alu, half));
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
         Expr *value = cases->at[outcome];
         if (done >> outcome & 1)
@@ -50,7 +61,7 @@ static bool add_updates(Selection *selection, uint32_t half, const Cases *cases)
                         "entry, and this is a third; choose among fields before the call");
         StatefulUpdate *update =
             MAKE(StatefulUpdate, .half = half, .guard = outcomes_with(selection, cases, value));
-        if (!(alu->half_bits > alu->width ? select_wide_update : select_update)(selection, value, update))
+        if (!select_half_update(selection, value, update))
             return false;
         if (uses_math(update) && (half || (updates.len && uses_math(updates.at[0]))))
             return fail(selection, value,
@@ -91,16 +102,17 @@ static StatefulOperand *computed_output(Selection *selection, const Cases *outpu
             continue;
         if (value->op == OP_SLICE && !value->lo && value->args.at[0]->width == alu->width)
             value = value->args.at[0];
-        value = value->op == OP_CONST       ? expr_resize(value, MAX(1, bits_length(value->value)), false)
-                : value->width > alu->width ? without_zeros(value)
-                                            : value;
+        if (value->op == OP_CONST)
+            value = expr_resize(value, MAX(1, bits_length(value->value)), false);
+        else if (value->width > alu->width)
+            value = without_zeros(value);
         if (value->width > alu->width)
             return NULL;
         computed.at[outcome] = value;
     }
-    return add_updates(selection, 1, &computed)
-               ? MAKE(StatefulOperand, .source = STATEFUL_UPDATED, .index = 1)
-               : NULL;
+    if (!add_updates(selection, 1, &computed))
+        return NULL;
+    return MAKE(StatefulOperand, .source = STATEFUL_UPDATED, .index = 1);
 }
 
 static Cases upper_words(const Selection *selection, const Cases *halves) {
@@ -120,21 +132,22 @@ static StatefulOperand *upper_source(Selection *selection, const Cases *output, 
         if (is_old || is_given_by(selection, output, &updated)) {
             selection->choice->upper_outputs |=
                 1U << selection->choice->program->outputs.len % STATEFUL_ALU_BITS;
-            return MAKE(StatefulOperand, .source = is_old ? STATEFUL_MEMORY : STATEFUL_UPDATED,
-                        .index = half);
+            const StatefulSource source = is_old ? STATEFUL_MEMORY : STATEFUL_UPDATED;
+            return MAKE(StatefulOperand, .source = source, .index = half);
         }
     }
     return NULL;
 }
 
 static bool is_address(const Expr *expr) {
-    return expr->op == OP_CALL && expr->method == METHOD_ADDRESS;
+    return expr_is_call(expr, METHOD_ADDRESS);
 }
 
 // The division or the address of which the value is the low bits, or all with zeros above. NULL if it is not.
 static Expr *special_source(Expr *value) {
     value = without_zeros(value);
-    value = value->op == OP_SLICE && !value->lo ? value->args.at[0] : value;
+    if (value->op == OP_SLICE && !value->lo)
+        value = value->args.at[0];
     return is_division(value) || is_address(value) ? value : NULL;
 }
 
@@ -149,7 +162,9 @@ static StatefulOperand *special_output(Selection *selection, Expr *source) {
 static uint32_t take_second_halves(const Selection *selection, Cases *output) {
     uint32_t guard = 0;
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
-        const Expr *source = output->at[outcome] ? special_source(output->at[outcome]) : NULL;
+        if (!output->at[outcome])
+            continue;
+        const Expr *source = special_source(output->at[outcome]);
         if (!source || !is_address(source) || !source->index)
             continue;
         Expr *first = CLONE(Expr, source);
@@ -199,7 +214,7 @@ static uint32_t all_outcomes(const Selection *selection) {
     return (uint32_t)low_mask(outcome_count(selection));
 }
 
-// The predicate says which outcome it was, and the control picks the value.
+// Gives out the predicate, which says what the comparators' outcome was. The control then picks the value.
 static bool give_outcome(Selection *selection, const Cases *output, uint32_t width) {
     Expr *value = expr_number(width, 0);
     bool is_one_hot = true;
@@ -228,8 +243,10 @@ static bool add_output(Selection *selection, Expr *lowered, const Cases *halves)
     Expr *sample = NULL;
     const uint32_t second_half = take_second_halves(selection, &output);
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
-        output.at[outcome] = expr_is_number(output.at[outcome], 0) ? NULL : output.at[outcome];
-        sample = output.at[outcome] ? output.at[outcome] : sample;
+        if (expr_is_number(output.at[outcome], 0))
+            output.at[outcome] = NULL;
+        else
+            sample = output.at[outcome];
     }
     const uint32_t guard = all_outcomes(selection) & ~outcomes_with(selection, &output, NULL);
     StatefulOperand *source = output_source(selection, &output, halves, sample);
@@ -257,7 +274,8 @@ static Expr *substitute_given(Expr *expr, void *context) {
         return expr_field_slice(substitution->given, expr->lo, expr->width);
     if (!expr_equal(expr, source))
         return expr;
-    const uint32_t width = MIN(expr->width, is_address(expr) ? STATEFUL_ADDRESS_BITS : STATEFUL_DIVIDER_BITS);
+    const uint32_t given_bits = is_address(expr) ? STATEFUL_ADDRESS_BITS : STATEFUL_DIVIDER_BITS;
+    const uint32_t width = MIN(expr->width, given_bits);
     return expr_resize(expr_field_slice(substitution->given, 0, width), expr->width, false);
 }
 
@@ -292,10 +310,11 @@ static bool give_source(Selection *selection, Expr *output) {
     expr_visit(output, note_source, &sources);
     Expr *value = sources.len ? from_source(alu, output, sources.at[0]) : NULL;
     StatefulOperand *source = value ? special_output(selection, sources.at[0]) : NULL;
-    if (source)
-        give(selection, source, all_outcomes(selection), value);
-    return source || fail(selection, output,
-                          "a stateful ALU gives out only one half of its entry, and this needs both");
+    if (!source)
+        return fail(selection, output,
+                    "a stateful ALU gives out only one half of its entry, and this needs both");
+    give(selection, source, all_outcomes(selection), value);
+    return true;
 }
 
 static Expr *bit_if(const Alu *alu, Expr *value, uint32_t bit) {
@@ -313,17 +332,23 @@ static bool select_bit_program(Selection *selection, Choice *choice) {
         return fail(selection, value,
                     "an entry of one bit can only be set, cleared or kept, whatever the packet; "
                     "call one action for each, or make the entry 8 bits wide");
-    choice->program->bit = expr_is_number(if_clear, 1) ? STATEFUL_SET_BIT
-                           : expr_is_number(if_set, 0) ? STATEFUL_CLEAR_BIT
-                                                       : STATEFUL_KEEP_BIT;
+    if (expr_is_number(if_clear, 1))
+        choice->program->bit = STATEFUL_SET_BIT;
+    else if (expr_is_number(if_set, 0))
+        choice->program->bit = STATEFUL_CLEAR_BIT;
+    else
+        choice->program->bit = STATEFUL_KEEP_BIT;
     FOR_EACH (Expr *, output, choice->effect->outputs) {
         const bool inverts =
             expr_is_number(bit_if(alu, output, 0), 1) && expr_is_number(bit_if(alu, output, 1), 0);
         const bool is_plain =
             expr_is_number(bit_if(alu, output, 0), 0) && expr_is_number(bit_if(alu, output, 1), 1);
-        Expr *afterwards = inverts || is_plain ? NULL : from_source(alu, output, expr_field(alu->halves[0]));
-        if (!inverts && !is_plain && !afterwards)
-            return fail(selection, output, "an entry of one bit can give out only its old value");
+        Expr *afterwards = NULL;
+        if (!inverts && !is_plain) {
+            afterwards = from_source(alu, output, expr_field(alu->halves[0]));
+            if (!afterwards)
+                return fail(selection, output, "an entry of one bit can give out only its old value");
+        }
         choice->program->inverts_bit = inverts;
         give(selection, MAKE(StatefulOperand, .source = STATEFUL_UPDATED), 1, afterwards);
     }
@@ -331,12 +356,14 @@ static bool select_bit_program(Selection *selection, Choice *choice) {
 }
 
 static Expr *lowered(Selection *selection, Expr *value) {
-    return !value ? NULL
-                  : lower_tests(selection,
-                                selection->remedies & REMEDY_PRECOMPUTES ? factor_choices(value) : value);
+    if (!value)
+        return NULL;
+    if (selection->remedies & REMEDY_PRECOMPUTES)
+        value = factor_choices(value);
+    return lower_tests(selection, value);
 }
 
-// With several outputs, those that are ready as they are do not wait for the others.
+// Whether the output is computed after the call. One that the ALU can give as it is never needs that.
 static bool is_postcomputed(const Selection *selection, Expr *output) {
     return selection->remedies & REMEDY_POSTCOMPUTES && !expr_is_number(output, 0) &&
            !special_source(output) && half_of(selection->alu, output) < 0;
@@ -356,9 +383,11 @@ bool select_program(Selection *selection, Choice *choice) {
     if (selection->problem || !add_updates(selection, 0, &halves[0]) ||
         !add_updates(selection, 1, &halves[1]))
         return false;
-    FOR_EACH (Expr *, output, outputs)
-        if (output ? !add_output(selection, output, halves)
-                   : !give_source(selection, effect->outputs.at[output_index]))
+    FOR_EACH (Expr *, output, outputs) {
+        if (output && !add_output(selection, output, halves))
             return false;
+        if (!output && !give_source(selection, effect->outputs.at[output_index]))
+            return false;
+    }
     return !selection->problem && (!choice->program->division || make_room_for_division(selection));
 }

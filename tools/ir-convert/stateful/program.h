@@ -1,4 +1,16 @@
-// Selecting the programs of one register's stateful ALU.
+// Instruction selection for a register's stateful ALU.
+//
+// An ALU reads an entry of one or two halves and two inputs from the PHV. Its comparators test them, its
+// update ALUs compute each half's new value under a guard on the comparators' outcomes, and its output ALUs
+// give results to the action. The files that fill these in are, in their order:
+//
+//   effect.c     executes a register action symbolically
+//   register.c   tries each action with more and more fallbacks, until all of a register's fit together
+//   program.c    selects one program: conditions.c and compare.c for its comparators, update.c for its
+//   updates outputs.c    assigns the output ALUs
+//
+// A value is "external" if the ordinary ALUs could compute it before the call: it reads neither the entry nor
+// anything that only the stateful ALU has.
 #ifndef IR_CONVERT_STATEFUL_PROGRAM_H
 #define IR_CONVERT_STATEFUL_PROGRAM_H
 
@@ -16,25 +28,30 @@ typedef struct {
 
 typedef LIST_OF(Destination) DestinationList;
 
-// What a method leaves, in terms of the entry's old halves and of fields outside it.
+// The result of a method's symbolic execution: the new entry and the outputs, in terms of the old entry and
+// of external fields.
 typedef struct {
     Extern *unit;
     Role role;
     Expr *halves[STATEFUL_HALVES];
-    Expr *word;       // of an action that sees a whole one; `halves[0]` is what it leaves of that
+    Expr *word;       // the old word, if the action sees a whole one; `halves[0]` is then the new word
     ExprList outputs; // those that some call takes, word by word if the ALU has several output ALUs
     DestinationList destinations;
     StmtList steps; // each assignment and test with its value in those terms, to say where a fault lies
 } Effect;
 
-// Each of these gets more programs to fit, at a price.
+// Each of these lets more programs fit, at a price.
 typedef enum {
-    REMEDY_CONSTANT_INPUTS =
-        1,                   // a constant that no comparator can hold takes an input, not a second comparator
-    REMEDY_PRECOMPUTES = 2,  // tests and choices that do not read the entry are made before the call
-    REMEDY_POSTCOMPUTES = 4, // the old value is given out, and the output is computed after the call
-    REMEDY_APPROXIMATES = 8, // a sum in a comparison is taken not to wrap, and a parameter to be small
-    REMEDY_SHARES_INPUTS = 16, // each call copies what it needs to the same two fields
+    // A constant that no comparator can hold takes an input, not a second comparator.
+    REMEDY_CONSTANT_INPUTS = 1,
+    // External tests and muxes are computed before the call.
+    REMEDY_PRECOMPUTES = 2,
+    // The ALU gives out the old value, from which the output is computed after the call.
+    REMEDY_POSTCOMPUTES = 4,
+    // A sum in a comparison is taken not to wrap, and a parameter to be small. The user must agree.
+    REMEDY_APPROXIMATES = 8,
+    // Each call copies what it needs to the same two fields.
+    REMEDY_SHARES_INPUTS = 16,
 } Remedy;
 
 enum { NO_OUTPUT_ALU = STATEFUL_MAX_OUTPUTS };
@@ -46,13 +63,14 @@ typedef struct {
     ExprList inputs; // by number; NULL for one that it ignores
     // For each output: NULL if the ALU gives it as it is, or else its value in terms of `given`.
     ExprList afterwards;
-    uint32_t upper_outputs; // a bit for each that gives an upper word
-    NumberList output_alus; // for each, which gives it; NO_OUTPUT_ALU if it is always zero
-    const Expr *approximated;
-    const Expr *division; // if the divider may be given more than it can take
-    ExprList parameters;  // the reads of RegisterParams that are right only while their top bits are clear
+    uint32_t upper_outputs;   // a bit for each output that gives an upper word
+    NumberList output_alus;   // by output; NO_OUTPUT_ALU if it is always zero
+    const Expr *approximated; // a test that is right only if its sum does not wrap
+    const Expr *division;     // if the divider may be given more than it can take
+    ExprList parameters; // the reads of RegisterParams that are right only while their top bits are clear
 } Choice;
 
+// The shape of one register's ALU. The fields are placeholders, which stand for its values in expressions.
 typedef struct {
     const Chip *chip;
     Extern *memory;
@@ -62,25 +80,25 @@ typedef struct {
     Field *uppers[STATEFUL_HALVES]; // the bits above those, if it has any
     uint32_t low_half;              // if one value lies in both, that of its low bits
     Field *given;                   // stands for what the ALU gives out
-    Field *outcomes[STATEFUL_MAX_COMPARATORS];
+    Field *outcomes[STATEFUL_MAX_COMPARATORS]; // of the comparators
 } Alu;
 
-// One attempt at all of a register's programs.
+// One attempt to select all of a register's programs.
 typedef struct {
     const Alu *alu;
     uint32_t remedies;
     StatefulSetup setup;
     const Extern *math_unit;
     ExprList inputs;
-    uint64_t cared[STATEFUL_INPUTS]; // the bits of each that some program reads
-    Values stand_ins;                // fields that stand for what is computed before the call
-    Choice *choice;
+    uint64_t cared[STATEFUL_INPUTS];    // the bits of each that some program reads
+    Values stand_ins;                   // fields that stand for what is computed before the call
+    Choice *choice;                     // the one in hand
     StatefulComparatorList half_ranges; // wrapped comparators that are a whole test each
-    const char *problem;                // the first
-    const Expr *culprit;
+    const char *problem;                // why the attempt failed, or NULL
+    const Expr *culprit;                // what it failed on
 } Selection;
 
-// A sum with at most one term of each kind. All that does not read the entry is gathered in `outside`.
+// A sum with at most one term of each kind. All external terms are gathered into one.
 typedef struct {
     Expr *memory, *outside, *special; // `special` is a parameter or the math unit
     bool negates_memory, negates_outside, negates_special;
@@ -89,12 +107,19 @@ typedef struct {
 
 // A field that is in no pool, for use in expressions that do not outlast the selection.
 Field *placeholder(const char *name, FieldKind kind, uint32_t width, uint32_t number);
+// `results` is the number of the action's outputs that some call takes.
 Effect effect_of(const Alu *alu, Extern *action, Role role, uint32_t results);
 // Some bits of a value, computed from those bits of its operands where that can be done.
 Expr *part_of(Expr *value, uint32_t lo, uint32_t width);
+// The first statement whose value holds the culprit.
 Pos effect_position(const Effect *effect, const Expr *culprit);
-// With choices among like updates moved into their operands.
+// The expression with each mux of like operations moved into their operands.
 Expr *factor_choices(Expr *expr);
+
+// Whether the halves are wider than the ALU's operations, and so have upper words.
+static inline bool has_upper_words(const Alu *alu) {
+    return alu->half_bits > alu->width;
+}
 
 #define NO_DIVIDER "this chip cannot divide, except by a power of two; a MathUnit approximates a reciprocal"
 
@@ -113,10 +138,13 @@ bool can_turn_negative(const Expr *read);
 // Two operands that give the same text are the same.
 const char *operand_key(const StatefulOperand *operand);
 bool is_division(const Expr *expr);
+// Without the zeros that extend it.
 Expr *without_zeros(Expr *expr);
+// The low bits that may be other than zero.
+uint32_t significant_bits(Expr *expr);
 // False if the expression is no such sum.
 bool linearise(const Alu *alu, Expr *expr, Linear *linear);
-// The outside terms and the constant as one expression.
+// The external terms and the constant as one expression.
 Expr *outside_part(const Linear *linear);
 // NULL, after a failure, if the ALU has no such operand.
 StatefulOperand *operand_for(Selection *selection, Expr *expr);
@@ -124,6 +152,7 @@ StatefulOperand *input_operand(Selection *selection, Expr *expr);
 // An input that has these bits of the expression, and any others beside them.
 StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t cared);
 StatefulOperand *constant_operand(const Alu *alu, uint64_t value);
+// A placeholder for an external value, which is then computed before the call.
 Expr *stand_in(Selection *selection, Expr *expr);
 
 // The expression with the comparators' outcomes in place of its tests.
@@ -132,7 +161,7 @@ Expr *lower_tests(Selection *selection, Expr *expr);
 Expr *lower_comparison(Selection *selection, Expr *comparison);
 // Likewise, for an order between a field and the entry plus a constant. NULL if the test is none.
 Expr *lower_offset_order(Selection *selection, const Expr *test);
-// Likewise, for an equality of some bits of the entry with bits from outside. NULL if the chip cannot test
+// Likewise, for an equality of some bits of the entry with external bits. NULL if the chip cannot test
 // it.
 Expr *lower_masked_equality(Selection *selection, const Expr *equality);
 // An equality of 64 bits may have been cut into several. This joins those of a conjunction, and adds its
@@ -157,7 +186,7 @@ typedef LIST_OF(Choice) ChoiceList;
 
 Alu alu_of(const Chip *chip, Extern *memory);
 // Gives the register its setup, and each action its program. Reports an error if there is no way.
-// An action's effects stand together, with ROLE_APPLY first, and there is a choice for only that one.
+// An action's effects stand together, with ROLE_APPLY first, and only that one has a member in the result.
 ChoiceList select_programs(Pipe *pipe, const Alu *alu, EffectList effects, StmtList calls);
 // Why the ALU could not run this, were it the register's only action; or NULL.
 const char *effect_problem(const Alu *alu, Effect effect);

@@ -1,4 +1,8 @@
 // Selects all the programs of one register, which share its inputs and its constants.
+//
+// The search is greedy: the actions are taken in order, and each gets the cheapest fallbacks with which it
+// fits beside those before it. If one does not fit at all, the whole register is tried again with a fallback
+// that concerns every action. Equal programs then share one of the ALU's instruction slots.
 #include "pipefit/assume.h"
 #include "program.h"
 
@@ -17,7 +21,8 @@ static const uint32_t REMEDIES[] = {
     REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_POSTCOMPUTES,
 };
 
-// What all of a register's actions may do, in turn. Whatever is exact comes first.
+// The fallbacks that all of a register's actions are allowed, in the order of trial. Whatever is exact comes
+// first.
 static const uint32_t ALLOWANCES[] = {
     0,
     REMEDY_SHARES_INPUTS,
@@ -56,7 +61,9 @@ Alu alu_of(const Chip *chip, Extern *memory) {
                .given = placeholder("$given", FIELD_TEMPORARY, STATEFUL_ALU_BITS, 0)};
     uint32_t number = 1;
     FOR_EACH (uint32_t, width, widths) {
-        const char *name = widths.len == 1 ? "entry" : width_index ? "entry.hi" : "entry.lo";
+        const char *name = "entry";
+        if (widths.len > 1)
+            name = width_index ? "entry.hi" : "entry.lo";
         alu.halves[width_index] = placeholder(name, FIELD_STATEFUL, MIN(width, alu.width), number++);
         if (width > alu.width)
             alu.uppers[width_index] =
@@ -68,11 +75,14 @@ Alu alu_of(const Chip *chip, Extern *memory) {
 }
 
 void split_entry(const Alu *alu, BitsList values, uint64_t *lo, uint64_t *hi) {
+    uint64_t *const words[STATEFUL_HALVES] = {lo, hi};
     for (uint32_t half = 0; values.len && half < STATEFUL_HALVES && alu->halves[half]; half++) {
-        const Bits value = values.len > 1
-                               ? values.at[half]
-                               : bits_shr(values.at[0], half == alu->low_half ? 0 : alu->half_bits, false);
-        *(half ? hi : lo) = bits_low(value) & low_mask(whole_half(alu, half)->width);
+        Bits value = values.at[0];
+        if (values.len > 1)
+            value = values.at[half];
+        else if (half != alu->low_half)
+            value = bits_shr(value, alu->half_bits, false);
+        *words[half] = bits_low(value) & low_mask(whole_half(alu, half)->width);
     }
 }
 
@@ -103,7 +113,9 @@ static Selection retry_of(const Selection *before, uint32_t remedies, Role role)
 
 static bool try_action(Selection *attempt, Choice *choice, StatefulComparatorList first) {
     *choice = (Choice){.effect = choice->effect, .program = MAKE(StatefulProgram, .comparators = first)};
-    return (choice->effect->word ? select_search : select_program)(attempt, choice);
+    if (choice->effect->word)
+        return select_search(attempt, choice);
+    return select_program(attempt, choice);
 }
 
 // Only the first comparators can match. Empty if the program has its matches there already.
@@ -129,8 +141,8 @@ static StatefulComparatorList distinct(const Alu *alu, StatefulComparatorList co
     return kept;
 }
 
-// A second try starts with the comparators that have no choice: of form, so that other tests can lean on
-// them, or of place.
+// If the first try misplaces a match, a second starts with the matches. If the first fails, a second starts
+// with the comparators that can have only one form, so that other tests can reuse them.
 static bool try_remedies(const Selection *before, uint32_t remedies, Selection *attempt, Choice *choice) {
     *attempt = retry_of(before, remedies, choice->effect->role);
     const bool fits = try_action(attempt, choice, (StatefulComparatorList){0});
@@ -159,8 +171,8 @@ static bool select_action(Selection *selection, uint32_t allowed, Choice *choice
     return false;
 }
 
-// The last choice may have added bits to an input that earlier ones read. Its action's first asks for all
-// that it reads.
+// The last program may have added bits to an input that earlier ones read, so they get its new value. A call
+// writes the inputs for all its action's methods, so those of the same action get every input of the last.
 static void update_inputs(const Selection *selection, ChoiceList choices) {
     const Choice last = LAST(choices);
     for (Choice *choice = choices.at; choice < choices.at + choices.len; choice++) {
@@ -228,23 +240,29 @@ static uint32_t driver_programs(const Alu *alu, ChoiceList choices) {
     bool has[StatefulBit_count] = {0};
     FOR_EACH (Choice, choice, choices)
         has[choice.program->bit] = true;
-    return alu->width == 1 ? !has[STATEFUL_SET_BIT] + !has[STATEFUL_CLEAR_BIT] : 0;
+    if (alu->width > 1)
+        return 0;
+    return !has[STATEFUL_SET_BIT] + !has[STATEFUL_CLEAR_BIT];
 }
 
 // A register has one program for when it is full, and one for when it is empty. False if this one does
 // nothing.
 static bool note_exception(const Alu *alu, ChoiceList choices, Choice choice) {
+    const bool is_overflow = choice.effect->role == ROLE_OVERFLOW;
     FOR_EACH (Choice, other, choices)
         if (other.effect->role == choice.effect->role &&
             !text_equal(program_text(other.program), program_text(choice.program)))
             diag_fatal(EXIT_PROGRAM, other.effect->unit->pos,
                        "register %s has one '%s' method, and those of %s and %s differ", alu->memory->name,
-                       choice.effect->role == ROLE_OVERFLOW ? "overflow" : "underflow",
-                       choice.effect->unit->name, other.effect->unit->name);
+                       is_overflow ? "overflow" : "underflow", choice.effect->unit->name,
+                       other.effect->unit->name);
     if (!choice.program->updates.len && !choice.program->outputs.len)
         return false;
     StatefulSetup *setup = alu->memory->setup;
-    *(choice.effect->role == ROLE_OVERFLOW ? &setup->overflow : &setup->underflow) = choice.program;
+    if (is_overflow)
+        setup->overflow = choice.program;
+    else
+        setup->underflow = choice.program;
     return true;
 }
 
@@ -260,8 +278,9 @@ static void assign_slots(const Alu *alu, ChoiceList choices) {
             choice.effect->unit->program = program;
         else if (!note_exception(alu, choices, choice))
             continue;
-        const char *text = alu->width == 1 ? text_format("%d %d", program->bit, program->inverts_bit)
-                                           : program_text(program);
+        const char *text = program_text(program);
+        if (alu->width == 1)
+            text = text_format("%d %d", program->bit, program->inverts_bit);
         while (program->slot < texts.len && !text_equal(texts.at[program->slot], text))
             program->slot++;
         if (program->slot == limit)

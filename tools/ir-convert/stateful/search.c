@@ -1,10 +1,12 @@
-// The program of a MinMaxAction.
+// Selects the program of a MinMaxAction, which searches the lanes of a whole SRAM word for the least or the
+// greatest. The action's effect must be one such search, perhaps with a step that is added to the winning
+// lane.
 #include "pipefit/expr.h"
 #include "program.h"
 
 enum { STEP_BITS = 8 };
 
-static _Noreturn void refuse(const Effect *effect, const Expr *culprit, const char *problem) {
+static noreturn void refuse(const Effect *effect, const Expr *culprit, const char *problem) {
     diag_fatal(EXIT_PROGRAM, effect_position(effect, culprit), "in %s, %s", effect->unit->name, problem);
 }
 
@@ -29,8 +31,8 @@ static StatefulOutput *output_of(const Effect *effect, Expr *value, const Expr *
                "an output must be the least or the greatest lane of the whole word, or its index; compute "
                "the rest after the call");
     note_search(effect, call, search);
-    return MAKE(StatefulOutput, .guard = UINT16_MAX,
-                .value = MAKE(StatefulOperand, .source = call->index ? STATEFUL_WINNER : STATEFUL_EXTREME));
+    const StatefulSource source = call->index == STATEFUL_FINDS_VALUE ? STATEFUL_EXTREME : STATEFUL_WINNER;
+    return MAKE(StatefulOutput, .guard = UINT16_MAX, .value = MAKE(StatefulOperand, .source = source));
 }
 
 // Whether it adds or subtracts is part of the program. This gives the amount.
@@ -38,9 +40,11 @@ static Expr *step_of(const Effect *effect, const Expr *call, StatefulSearch *sea
     Expr *step = call->args.at[2];
     search->has_step = true;
     search->subtracts = step->op == OP_CONST && bits_test(step->value, step->width - 1);
+    if (search->subtracts)
+        step = expr_unary(OP_NEG, step);
     if (step->op == OP_CONST)
-        step = expr_concat2(expr_number(1, 0), search->subtracts ? expr_unary(OP_NEG, step) : step);
-    const uint32_t length = step->op == OP_CONST ? bits_length(step->value) : without_zeros(step)->width;
+        step = expr_concat2(expr_number(1, 0), step);
+    const uint32_t length = significant_bits(step);
     if (length >= step->width || length > STEP_BITS)
         refuse(effect, call, "'postmod' must be a constant from -255 to 255, or a narrower unsigned field");
     if (search->subtracts && call->args.at[1]->op != OP_CONST)
@@ -80,7 +84,9 @@ static bool add_search(Selection *selection, const Expr *call) {
     if (selection->alu->halves[1] || search->width > selection->alu->width)
         refuse(effect, call,
                "each entry of the register must be one value, as wide as a lane and of at most 32 bits");
-    Expr *bits = call->args.len > 2 ? expr_concat2(step_of(effect, call, search), mask) : mask;
+    Expr *bits = mask;
+    if (call->args.len > 2)
+        bits = expr_concat2(step_of(effect, call, search), mask);
     search->reads_inputs = bits->op != OP_CONST;
     if (search->reads_inputs)
         return take_inputs(selection, call, bits);

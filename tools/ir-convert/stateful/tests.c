@@ -1,9 +1,6 @@
-// Finds the tests in what a register action computes.
+// Replaces each test in a register action's values by a formula over the comparators' outcomes. Connectives
+// stay as they are, since a guard can be any truth table. compare.c maps the comparisons themselves.
 #include "program.h"
-
-static bool is_comparison(const Expr *expr) {
-    return expr->op == OP_LESS || expr->op == OP_EQUAL;
-}
 
 static bool has_tests(const Expr *expr) {
     return expr_contains_op(expr, OP_MUX) || expr_contains_op(expr, OP_LESS) ||
@@ -20,16 +17,18 @@ static const Expr *find_outcome(const Alu *alu, const Expr *expr) {
     return found;
 }
 
-// A comparison of a value that an earlier test chose is one comparison for each choice.
+// Shannon expansion: a comparison whose operands depend on an earlier outcome becomes one for each of that
+// outcome's values.
 static Expr *lower_by_cases(Selection *selection, Expr *comparison) {
     const Expr *outcome = find_outcome(selection->alu, comparison);
-    if (!outcome && is_comparison(comparison))
+    if (!outcome && op_is_comparison(comparison->op))
         return lower_comparison(selection, comparison);
+    if (!outcome && comparison->op == OP_CONST)
+        return comparison;
+    if (!outcome && comparison->op == OP_NOT)
+        return fold_not(lower_by_cases(selection, comparison->args.at[0]));
     if (!outcome)
-        return comparison->op == OP_CONST ? comparison
-               : comparison->op == OP_NOT
-                   ? fold_not(lower_by_cases(selection, comparison->args.at[0]))
-                   : lower_comparison(selection, expr_binary(OP_EQUAL, comparison, expr_number(1, 1)));
+        return lower_comparison(selection, expr_binary(OP_EQUAL, comparison, expr_number(1, 1)));
     Expr *cases[2];
     for (uint32_t holds = 0; holds < 2; holds++) {
         Values values = {0};
@@ -44,16 +43,15 @@ static bool is_precomputed(const Selection *selection, const Expr *expr) {
 }
 
 static Expr *lower_condition(Selection *selection, Expr *condition) {
-    const bool is_logic = condition->op == OP_NOT || condition->op == OP_AND || condition->op == OP_OR ||
-                          condition->op == OP_XOR || condition->op == OP_MUX;
+    const bool is_logic = op_is_boolean(condition->op) || condition->op == OP_MUX;
     if (is_precomputed(selection, condition) && condition->op != OP_NOT)
         return lower_by_cases(selection, stand_in(selection, condition));
     if (!is_logic)
         return lower_by_cases(selection, lower_tests(selection, condition));
     ExprList rest = {0}, args = {0};
-    Expr *holds = condition->op == OP_AND && selection->alu->half_bits > selection->alu->width
-                      ? lower_wide_conjunction(selection, condition, &rest)
-                      : NULL;
+    Expr *holds = NULL;
+    if (condition->op == OP_AND && has_upper_words(selection->alu))
+        holds = lower_wide_conjunction(selection, condition, &rest);
     if (holds) {
         FOR_EACH (Expr *, test, rest)
             holds = fold_and(holds, lower_condition(selection, test));
@@ -71,8 +69,12 @@ Expr *lower_tests(Selection *selection, Expr *expr) {
         return stand_in(selection, expr);
     ExprList args = {0};
     FOR_EACH (Expr *, arg, expr->args)
-        PUSH(args, expr->op == OP_MUX && !arg_index ? lower_condition(selection, arg)
-                                                    : lower_tests(selection, arg));
+        if (expr->op == OP_MUX && !arg_index)
+            PUSH(args, lower_condition(selection, arg));
+        else
+            PUSH(args, lower_tests(selection, arg));
     Expr *lowered = expr_with_args(expr, args);
-    return is_comparison(lowered) ? lower_by_cases(selection, lowered) : fold_node(lowered);
+    if (op_is_comparison(lowered->op))
+        return lower_by_cases(selection, lowered);
+    return fold_node(lowered);
 }

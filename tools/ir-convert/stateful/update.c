@@ -1,4 +1,8 @@
-// Maps a value to one operation of an update ALU.
+// Selects the one operation of an update ALU that gives a value.
+//
+// Operand `a` may be a half of the entry or a constant, and `b` anything but the entry. An operation is a
+// sum, a difference, a saturating one, a minimum, a maximum, or any bitwise function of the two, given by its
+// truth table.
 #include "program.h"
 
 static bool can_pair(const StatefulOperand *a, const StatefulOperand *b) {
@@ -6,6 +10,7 @@ static bool can_pair(const StatefulOperand *a, const StatefulOperand *b) {
            !(is_fixed(a) && is_fixed(b));
 }
 
+// The truth table with its two inputs exchanged.
 static uint32_t mirrored_truth(uint32_t truth) {
     return (truth & 9) | (truth & 2) << 1 | (truth & 4) >> 1;
 }
@@ -16,17 +21,22 @@ static bool set_operands(Selection *selection, const Expr *value, Expr *first, E
     StatefulOperand *a = operand_for(selection, first), *b = operand_for(selection, second);
     if (!a || !b)
         return false;
-    const bool swaps = !can_pair(a, b);
-    if (swaps && !can_pair(b, a))
+    if (can_pair(a, b)) {
+        update->a = a;
+        update->b = b;
+        update->is_reversed = false;
+        return true;
+    }
+    if (!can_pair(b, a))
         return fail(
             selection, value,
             text_format("a stateful ALU cannot compute %s: it takes one half of the entry and one field or "
                         "constant; give a half out, and pass it back as a field",
                         expr_text(value, NULL)));
-    update->a = swaps ? b : a;
-    update->b = swaps ? a : b;
-    update->is_reversed = swaps && (update->op == OP_SUB || update->op == OP_SAT_SUB);
-    update->truth = swaps ? mirrored_truth(update->truth) : update->truth;
+    update->a = b;
+    update->b = a;
+    update->is_reversed = update->op == OP_SUB || update->op == OP_SAT_SUB;
+    update->truth = mirrored_truth(update->truth);
     return true;
 }
 
@@ -34,11 +44,18 @@ static bool select_copy(Selection *selection, Expr *value, bool inverts, Statefu
     StatefulOperand *operand = operand_for(selection, value), *unused = constant_operand(selection->alu, 0);
     if (!operand)
         return false;
-    const bool is_memory = operand->source == STATEFUL_MEMORY;
     update->op = OP_LOGIC;
-    update->truth = (is_memory ? TRUTH_A : TRUTH_B) ^ (inverts ? TRUTH_ALL : 0);
-    update->a = is_memory ? operand : unused;
-    update->b = is_memory ? unused : operand;
+    if (operand->source == STATEFUL_MEMORY) {
+        update->truth = TRUTH_A;
+        update->a = operand;
+        update->b = unused;
+    } else {
+        update->truth = TRUTH_B;
+        update->a = unused;
+        update->b = operand;
+    }
+    if (inverts)
+        update->truth ^= TRUTH_ALL;
     return true;
 }
 
@@ -48,10 +65,15 @@ static bool select_sum(Selection *selection, Expr *value, StatefulUpdate *update
         return set_operands(selection, value, value->args.at[0], LAST(value->args), update) &&
                fail(selection, value, "a stateful ALU cannot add its entry to itself");
     const bool has_constant = !bits_is_zero(sum.constant);
-    Expr *first = sum.memory ? sum.memory : sum.special ? sum.special : sum.outside;
-    bool negates_first = sum.memory    ? sum.negates_memory
-                         : sum.special ? sum.negates_special
-                                       : sum.negates_outside;
+    Expr *first = sum.outside;
+    bool negates_first = sum.negates_outside;
+    if (sum.memory) {
+        first = sum.memory;
+        negates_first = sum.negates_memory;
+    } else if (sum.special) {
+        first = sum.special;
+        negates_first = sum.negates_special;
+    }
     Expr *second = expr_const(sum.constant);
     bool negates_second = false;
     if (sum.memory && sum.special) {
@@ -64,12 +86,14 @@ static bool select_sum(Selection *selection, Expr *value, StatefulUpdate *update
         second = is_plain ? sum.outside : outside_part(&sum);
         negates_second = is_plain && sum.negates_outside;
     }
-    if (!first || (negates_first && negates_second))
-        return first ? fail(selection, value, "a stateful ALU cannot negate both operands")
-                     : select_copy(selection, second, false, update);
+    if (!first)
+        return select_copy(selection, second, false, update);
+    if (negates_first && negates_second)
+        return fail(selection, value, "a stateful ALU cannot negate both operands");
     update->op = negates_first || negates_second ? OP_SUB : OP_ADD;
-    return negates_first ? set_operands(selection, value, second, first, update)
-                         : set_operands(selection, value, first, second, update);
+    if (negates_first)
+        return set_operands(selection, value, second, first, update);
+    return set_operands(selection, value, first, second, update);
 }
 
 static uint32_t operand_truth(Expr **operand, uint32_t truth) {
@@ -81,12 +105,12 @@ static uint32_t operand_truth(Expr **operand, uint32_t truth) {
 
 static bool select_logic(Selection *selection, Expr *value, bool inverts, StatefulUpdate *update) {
     Expr *first = value->args.at[0], *second = value->args.at[1];
-    const uint32_t a = operand_truth(&first, TRUTH_A), b = operand_truth(&second, TRUTH_B);
+    const Bits columns[] = {bits_of(NIBBLE_BITS, operand_truth(&first, TRUTH_A)),
+                            bits_of(NIBBLE_BITS, operand_truth(&second, TRUTH_B))};
     update->op = OP_LOGIC;
-    update->truth = (value->op == OP_AND  ? a & b
-                     : value->op == OP_OR ? a | b
-                                          : a ^ b) ^
-                    (inverts ? TRUTH_ALL : 0);
+    update->truth = (uint32_t)bits_low(expr_apply(value, columns));
+    if (inverts)
+        update->truth ^= TRUTH_ALL;
     return set_operands(selection, value, first, second, update);
 }
 
@@ -95,8 +119,9 @@ static Expr *other_operand(Op op, Expr *part, const Expr *own) {
     Expr *neutral = expr_const(op == OP_AND ? bits_ones(part->width) : bits_of(part->width, 0));
     if (expr_equal(part, own))
         return neutral;
-    if (op == OP_XOR ? part->op == OP_NOT && expr_equal(part->args.at[0], own)
-                     : expr_equal(part, fold_not(neutral)))
+    if (op == OP_XOR && part->op == OP_NOT && expr_equal(part->args.at[0], own))
+        return fold_not(neutral);
+    if (op != OP_XOR && expr_equal(part, fold_not(neutral)))
         return fold_not(neutral);
     for (uint32_t i = 0; part->op == op && i < 2; i++)
         if (expr_equal(part->args.at[i], own) && is_outside(part->args.at[!i]))
@@ -128,7 +153,7 @@ static Expr *as_bitwise(const Alu *alu, Expr *value) {
     return value;
 }
 
-// With two fields for operands, or none that the ALU has, it is computed before the call.
+// False for an external value of two fields. That would take both inputs, so it is computed before the call.
 static bool needs_operation(const Expr *value) {
     if (!is_outside(value))
         return true;
@@ -139,7 +164,7 @@ static bool needs_operation(const Expr *value) {
 }
 
 static bool is_logic(const Expr *value) {
-    return value->op == OP_AND || value->op == OP_OR || value->op == OP_XOR;
+    return op_is_boolean(value->op) && value->op != OP_NOT;
 }
 
 // The bits above a narrow entry must stay zero.
@@ -152,7 +177,8 @@ static bool can_overflow(const Expr *value) {
 
 bool select_update(Selection *selection, Expr *value, StatefulUpdate *update) {
     const uint32_t width = selection->alu->width;
-    value = value->op == OP_CONCAT && !is_outside(value) ? as_bitwise(selection->alu, value) : value;
+    if (value->op == OP_CONCAT && !is_outside(value))
+        value = as_bitwise(selection->alu, value);
     if (!needs_operation(value) || (is_outside(value) && value->width < width))
         return select_copy(selection, value, false, update);
     if (value->width < width && can_overflow(value))
@@ -166,8 +192,9 @@ bool select_update(Selection *selection, Expr *value, StatefulUpdate *update) {
     case OP_ADD:
     case OP_NEG: return select_sum(selection, value, update);
     case OP_NOT:
-        return is_logic(args[0]) && needs_operation(args[0]) ? select_logic(selection, args[0], true, update)
-                                                             : select_copy(selection, args[0], true, update);
+        if (is_logic(args[0]) && needs_operation(args[0]))
+            return select_logic(selection, args[0], true, update);
+        return select_copy(selection, args[0], true, update);
     case OP_AND:
     case OP_OR:
     case OP_XOR: return select_logic(selection, value, false, update);
@@ -183,7 +210,9 @@ bool select_update(Selection *selection, Expr *value, StatefulUpdate *update) {
 }
 
 static bool has_zeros_above(const StatefulOperand *operand) {
-    return operand->source == STATEFUL_CONSTANT ? operand->value >= 0 : operand->source != STATEFUL_PARAMETER;
+    if (operand->source == STATEFUL_CONSTANT)
+        return operand->value >= 0;
+    return operand->source != STATEFUL_PARAMETER;
 }
 
 // Only the lower word is computed. The upper one comes along with an operand.

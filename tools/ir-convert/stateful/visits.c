@@ -1,5 +1,10 @@
-// A register, a counter, a meter or a filter takes one address for each packet. This finds the pairs of calls
-// that one packet may make, and has each fused or refused.
+// Keeps each packet to one access of each register, counter, meter or filter, which is all that the chip can
+// make.
+//
+// It needs the controls before they are cut into clauses. Two calls to one memory conflict unless exclusion.c
+// proves that no packet makes both. A conflicting pair is fused into one call (fuse.c), at the place of the
+// first or, if the first can be sunk, at that of the second. A pair that cannot be fused is refused, unless
+// the user promises that the two never meet.
 #include "../symbolic/edit.h"
 #include "../symbolic/steps.h"
 #include "calls.h"
@@ -24,7 +29,8 @@ static const Table *table_of(const Step *step) {
     return step->action ? step->action->decision->table : step->stmt->table;
 }
 
-// A table that is applied twice is refused as such, later on.
+// Whether the pair is no concern of this pass: a table that is applied twice is refused as such later on, and
+// @ignore_table_dependency is the user's word that two tables never meet.
 static bool is_settled_elsewhere(const Step *a, const Step *b) {
     const Table *first = table_of(a), *second = table_of(b);
     if (!first || !second)
@@ -120,7 +126,10 @@ static bool fuse_late(const Clash *clash, bool has_conditions, StmtList *last) {
     const StmtList delayed = stmts_clone(stmts_of(place));
     Expr *flag =
         expr_field(pipe_add_field(clash->pipe, place->unit->gress, FIELD_METADATA, "$called", 1, place->pos));
-    INSERT(*last, 0, has_conditions ? stmt_if(place->pos, flag, delayed, (StmtList){0}) : delayed.at[0]);
+    Stmt *sunk = delayed.at[0];
+    if (has_conditions)
+        sunk = stmt_if(place->pos, flag, delayed, (StmtList){0});
+    INSERT(*last, 0, sunk);
     if (fuse_calls(clash->chip, clash->pipe, delayed.at[0], last))
         return false;
     *place = *stmt_assign(place->pos, flag, expr_number(1, 1));
@@ -163,7 +172,7 @@ static bool fuse(Clash *clash) {
     return !clash->problem;
 }
 
-// Where one call brings the other with it, there is nothing to promise.
+// If whatever makes one call always makes the other, no promise can be true.
 static void refuse(const Clash *clash, const Extern *memory) {
     const Pos pos = clash->second->stmt->pos;
     if (steps_are_nested(clash->first, clash->second))
@@ -181,8 +190,9 @@ static void refuse(const Clash *clash, const Extern *memory) {
 
 typedef LIST_OF(Clash) ClashList;
 
-// True if it has fused two calls, which outdates the steps. Else it adds pairs that are left to `left`. One
-// promise covers them all, so after the first only those count that may be fused, or that admit no promise.
+// Fuses the first pair that can be, and gives true; the steps are then out of date. Otherwise it gives false,
+// with the conflicts in `left`. One promise covers them all, so after the first it looks only at pairs that
+// may be fused, or that no promise can cover.
 static bool fuse_first_clash(Clash clash, StepList visits, ClashList *left) {
     FOR_EACH (const Step *, first, visits) {
         bool is_next = true;
@@ -259,10 +269,10 @@ static bool is_edited(const Pipe *pipe, const Extern *selector) {
     return false;
 }
 
-// A table visits its selector. Each stage can have its own copy of one that no SelectorAction edits.
+// A table accesses its selector. Each stage can have its own copy of one that no SelectorAction edits.
 static const Extern *memory_visited(const Pipe *pipe, const Stmt *stmt) {
     if (stmt->kind != STMT_APPLY)
-        return is_memory_call(stmt) ? stateful_memory(stmt->unit) : NULL;
+        return stmt->kind == STMT_CALL ? stateful_memory(stmt->unit) : NULL;
     const Extern *selector = extern_of_kind(stmt->table->externs, EXTERN_ACTION_SELECTOR);
     return selector && is_edited(pipe, selector) ? selector : NULL;
 }
@@ -307,9 +317,10 @@ void settle_visits(Module *module, Pipe *pipe) {
 }
 
 void assume_single_profile_use(Pipe *pipe) {
+    if (!assumption_is_promised(pipe, "shared-extern"))
+        return;
     const Table *first = NULL;
-    const Table *second =
-        assumption_is_promised(pipe, "shared-extern") ? idle_profile_user(pipe, &first) : NULL;
+    const Table *second = idle_profile_user(pipe, &first);
     if (second)
         assume_or_refuse(pipe, "shared-extern", second->pos, "%s may use its profile after %s has",
                          second->name, first->name);

@@ -9,12 +9,7 @@ Expr *values_get(const Values *values, Field *field) {
 
 void values_set(Values *values, const Expr *target, Expr *value) {
     Field *field = target->field;
-    Expr *old = values_get(values, field);
-    const uint32_t end = target->lo + target->width;
-    if (end < field->width)
-        value = expr_concat2(expr_slice(old, end, field->width - end), value);
-    if (target->lo)
-        value = expr_concat2(value, expr_slice(old, 0, target->lo));
+    value = expr_deposit(values_get(values, field), target->lo, value);
     if (!map_get_by_address(&values->by_field, field))
         PUSH(values->fields, field);
     map_put_by_address(&values->by_field, field, value);
