@@ -19,7 +19,7 @@ typedef struct {
     Expr *prefix;
     uint32_t shifts;
     Expr *index, *subtree, *subset; // the last two only if partitions match a subset
-} Split;
+} AlpmSplit;
 
 static void check_keys(const Table *table) {
     uint32_t prefixes = 0;
@@ -34,7 +34,7 @@ static void check_keys(const Table *table) {
                    prefixes);
 }
 
-static void check_shape(const Split *split) {
+static void check_shape(const AlpmSplit *split) {
     const PartitionShape shape = split->shape;
     const Table *table = split->table;
     const uint32_t width = split->prefix->width;
@@ -85,7 +85,7 @@ static void exclude_top_bits(const Table *table, const Annotation *annotation) {
         diag_error(annotation->pos, "from 1 to %u bits of key '%s' can be excluded", most, key->name);
 }
 
-static Expr *add_key(const Split *split, const char *stem, MatchKind match, uint32_t held_width,
+static Expr *add_key(const AlpmSplit *split, const char *stem, MatchKind match, uint32_t held_width,
                      uint32_t width) {
     Table *table = split->table;
     Field *field = pipe_add_field(split->pipe, table->gress, FIELD_TEMPORARY,
@@ -96,7 +96,7 @@ static Expr *add_key(const Split *split, const char *stem, MatchKind match, uint
 }
 
 // The driver expects the subtree first, and the subset of a long prefix in a word of its own.
-static void add_subset_keys(Split *split) {
+static void add_subset_keys(AlpmSplit *split) {
     const PartitionShape shape = split->shape;
     const uint32_t width = MIN(split->prefix->width, ALPM_WORD_BITS), subtree_bits = log2_up(shape.subtrees);
     const bool is_long = split->prefix->width > ALPM_WORD_BITS;
@@ -132,7 +132,7 @@ static void add_parameter(Action *action, const char *name, Expr *target) {
     PUSH(action->parameters, MAKE(Parameter, .name = name, .width = target->width));
 }
 
-static Action *classifier_action(const Split *split, uint32_t number) {
+static Action *classifier_action(const AlpmSplit *split, uint32_t number) {
     Action *action = MAKE(Action, .name = text_format("%s$set_partition_%u", split->table->name, number),
                           .pos = split->table->pos);
     add_parameter(action, "index", split->index);
@@ -146,7 +146,7 @@ static Action *classifier_action(const Split *split, uint32_t number) {
     return action;
 }
 
-static Table *new_classifier(const Split *split) {
+static Table *new_classifier(const AlpmSplit *split) {
     const Table *table = split->table;
     Table *classifier =
         pipe_add_table(split->pipe, table->gress, text_format("%s$classifier", table->name), table->pos);
@@ -164,7 +164,8 @@ static Table *new_classifier(const Split *split) {
 }
 
 static Table *split_table(Pipe *pipe, Table *table) {
-    Split split = {pipe, table, partition_shape(table), .prefix = table_key_of_kind(table, MATCH_LPM)->value};
+    AlpmSplit split = {pipe, table, partition_shape(table),
+                       .prefix = table_key_of_kind(table, MATCH_LPM)->value};
     check_shape(&split);
     diag_stop_on_errors();
     Table *classifier = new_classifier(&split);

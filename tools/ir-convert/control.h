@@ -13,7 +13,7 @@ void lower_keys(Pipe *pipe);
 // Puts a copy of `before[table->id]` before each apply of a table.
 void insert_before_applies(Pipe *pipe, StmtList *before);
 // Makes an ordinary table of an ALPM or ATCAM one that has constant entries, and refuses one that has others.
-void settle_entries(Pipe *pipe);
+void check_source_entries(Pipe *pipe);
 void share_profile_actions(Pipe *pipe);
 // Gives each ALPM table its classifier and its partition index. The keys must be fields.
 void split_alpm_tables(Pipe *pipe);

@@ -18,7 +18,7 @@ static void drop_partitions(Table *table) {
             key->match = MATCH_EXACT;
 }
 
-void settle_entries(Pipe *pipe) {
+void check_source_entries(Pipe *pipe) {
     FOR_EACH (Table *, table, pipe->tables) {
         if (!table_entry_count(table))
             continue;

@@ -1,6 +1,6 @@
 // ir-convert: one pipe of a program, in the chip's terms.
 #include "control.h"
-#include "excess.h"
+#include "oversize.h"
 #include "parde.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
@@ -53,7 +53,7 @@ static const Pass PASSES[] = {
     {"input-flags", "converted deparsers", "a POV bit set by each intrinsic write",
      .in_module = add_input_flags},
     {"keys", "no stacks in use", "keys that are fields", .on_pipe = lower_keys},
-    {"entries", NULL, "plain tables for ALPM and ATCAM ones with entries", .on_pipe = settle_entries},
+    {"entries", NULL, "plain tables for ALPM and ATCAM ones with entries", .on_pipe = check_source_entries},
     {"profiles", NULL, "the same actions in the tables of a profile", .on_pipe = share_profile_actions},
     {"alpm", "keys that are fields", "a classifier for each ALPM table", .on_pipe = split_alpm_tables},
     {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},

@@ -7,10 +7,10 @@
 typedef struct {
     Pipe *pipe;
     Map flags; // by field
-} Tracker;
+} FlagTracker;
 
 static Expr *read_flag(Expr *expr, void *context) {
-    Tracker *tracker = context;
+    FlagTracker *tracker = context;
     if (expr->op != OP_IS_SET)
         return expr;
     const Field *field = expr->args.at[0]->field;
@@ -22,7 +22,7 @@ static Expr *read_flag(Expr *expr, void *context) {
 }
 
 static StmtList write_flags(StmtList stmts, void *context) {
-    const Tracker *tracker = context;
+    const FlagTracker *tracker = context;
     StmtList out = {0};
     FOR_EACH (Stmt *, stmt, stmts) {
         PUSH(out, stmt);
@@ -37,7 +37,7 @@ static StmtList write_flags(StmtList stmts, void *context) {
 }
 
 void track_validated(Pipe *pipe) {
-    Tracker tracker = {.pipe = pipe};
+    FlagTracker tracker = {.pipe = pipe};
     rewrite_control_reads(pipe, read_flag, &tracker);
     FOR_EACH (const Thread *, thread, pipe->threads)
         rewrite_reads(thread->deparser_body, read_flag, &tracker);

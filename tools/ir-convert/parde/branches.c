@@ -115,28 +115,27 @@ static void collect_bits(const Expr *expr, void *context) {
 typedef struct {
     ExprList bits;
     uint32_t values;
-} Assumption;
+} KnownValue;
 
 static Expr *assume(Expr *expr, void *context) {
-    const Assumption *assumption = context;
+    const KnownValue *known = context;
     if (expr->op != OP_FIELD && expr->op != OP_LOOKAHEAD)
         return fold_node(expr);
     uint64_t value = 0;
     for (uint32_t i = 0; i < expr->width; i++)
-        FOR_EACH (const Expr *, bit, assumption->bits)
+        FOR_EACH (const Expr *, bit, known->bits)
             if (expr_equal(bit, expr_slice(expr, i, 1)))
-                value |= (uint64_t)(assumption->values >> bit_index & 1) << i;
+                value |= (uint64_t)(known->values >> bit_index & 1) << i;
     return expr_number(expr->width, value);
 }
 
 // The values that the length can have, found by trying all those of the bits that it reads.
 static ExprList advance_lengths(Expr *length, Pos pos) {
-    Assumption assumption = {0};
-    expr_visit(length, collect_bits, &assumption.bits);
+    KnownValue known = {0};
+    expr_visit(length, collect_bits, &known.bits);
     ExprList lengths = {0};
-    for (; assumption.bits.len <= MAX_LENGTH_SOURCE_BITS && !(assumption.values >> assumption.bits.len);
-         assumption.values++) {
-        Expr *value = expr_rewrite(length, assume, &assumption);
+    for (; known.bits.len <= MAX_LENGTH_SOURCE_BITS && !(known.values >> known.bits.len); known.values++) {
+        Expr *value = expr_rewrite(length, assume, &known);
         bool is_new = value->op == OP_CONST && bits_clamped(value->value) <= UINT16_MAX;
         FOR_EACH (const Expr *, other, lengths)
             is_new &= !expr_equal(value, other);

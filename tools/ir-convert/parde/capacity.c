@@ -5,7 +5,7 @@
 #include "pipefit/assume.h"
 #include "pipefit/number.h"
 #include "pipefit/stmt.h"
-#include "together.h"
+#include "pov_bound.h"
 
 // By flag: the bytes that go out under it, and those that it leaves empty in the dictionary's entries.
 typedef struct {
@@ -34,7 +34,7 @@ static uint32_t excess_sum(const Pipe *pipe, const Thread *thread, const uint32_
     FOR_EACH (const Field *, field, pipe->fields)
         sum += weights[field->id];
     if (sum > limit)
-        sum = MIN(sum, heaviest_flags(pipe, thread, weights));
+        sum = MIN(sum, max_pov_weight(pipe, thread, weights));
     return sum > limit ? sum : 0;
 }
 

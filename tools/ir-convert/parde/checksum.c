@@ -113,7 +113,7 @@ static void try_gate(const Parde *parde, Header *header) {
     if (!header || header->gates_sums || !is_emitted_when_valid(parde, header))
         return;
     header->gates_sums = true;
-    FOR_EACH (Summed, sum, parde->sums) {
+    FOR_EACH (ChecksumInputs, sum, parde->sums) {
         HeaderList gates = {0};
         FOR_EACH (const Expr *, bits, sum.inputs)
             if (bits->field->header && bits->field->header->gates_sums)
@@ -124,10 +124,10 @@ static void try_gate(const Parde *parde, Header *header) {
 
 void exclude_absent_inputs(Parde *parde) {
     if (parde->chip->deparser->has_conditional_checksums)
-        FOR_EACH (Summed, sum, parde->sums)
+        FOR_EACH (ChecksumInputs, sum, parde->sums)
             FOR_EACH (const Expr *, bits, sum.inputs)
                 try_gate(parde, bits->field->header);
-    FOR_EACH (Summed, sum, parde->sums)
+    FOR_EACH (ChecksumInputs, sum, parde->sums)
         zero_absent_inputs(parde, sum.inputs, sum.home);
 }
 
@@ -168,6 +168,6 @@ Expr *convert_checksum(Parde *parde, const Expr *update, const Header *home, Pos
     if (sum.constant)
         PUSH(sum.parts, value_in_new_field(parde, expr_number(CHECKSUM_BITS, sum.constant), pos));
     add_fillers(&sum);
-    PUSH(parde->sums, (Summed){sum.used, home});
+    PUSH(parde->sums, (ChecksumInputs){sum.used, home});
     return expr_with_args(update, expr_parts(expr_concat(sum.parts)));
 }

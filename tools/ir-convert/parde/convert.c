@@ -41,10 +41,10 @@ void convert_parde(Module *module, Pipe *pipe) {
         chunk_varbits(&parde);
         if (thread->gress == GRESS_EGRESS)
             complete_egress_parsers(&parde);
-        survey_fields(&parde);
+        find_field_usage(&parde);
         convert_deparser(&parde);
-        survey_fields(&parde);
-        settle_parsers(&parde);
+        find_field_usage(&parde);
+        build_parser_states(&parde);
         extend_control(&parde);
         drop_parser_errors(&parde);
     }

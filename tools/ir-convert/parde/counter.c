@@ -4,9 +4,9 @@
 
 typedef struct {
     const Parde *parde;
-    const Stmt *follower; // a push with update_with_top, if there is one
-    Map seen;             // by node and depth
-} Walk;
+    const Stmt *updating_push; // a push with update_with_top, if there is one
+    Map seen;                  // by node and depth
+} StackCheck;
 
 static bool is_counter_call(const Stmt *call, Method method) {
     return call->unit->spec->kind == EXTERN_PARSER_COUNTER && call->method == method;
@@ -14,8 +14,8 @@ static bool is_counter_call(const Stmt *call, Method method) {
 
 // The chip adds each value that is set or pushed to those that follow the top. The assembler takes it off
 // again at the pop, but only that of one push.
-static void check_follower(const Walk *walk, const Stmt *call, uint32_t depth) {
-    const Stmt *push = walk->follower;
+static void check_updating_push(const StackCheck *check, const Stmt *call, uint32_t depth) {
+    const Stmt *push = check->updating_push;
     const bool is_other_push =
         is_counter_call(call, METHOD_PUSH) &&
         (depth || call->pos.line != push->pos.line || call->pos.column != push->pos.column);
@@ -27,17 +27,17 @@ static void check_follower(const Walk *walk, const Stmt *call, uint32_t depth) {
                    push->pos.line);
 }
 
-static void walk_node(Walk *walk, const Node *node, uint32_t depth) {
+static void check_node(StackCheck *check, const Node *node, uint32_t depth) {
     if (!node)
         return;
-    void **seen = map_slot(&walk->seen, (uint32_t[]){node->id, depth}, 2 * sizeof depth);
+    void **seen = map_slot(&check->seen, (uint32_t[]){node->id, depth}, 2 * sizeof depth);
     if (*seen)
         return;
-    *seen = walk;
-    const uint32_t limit = walk->parde->chip->parser->counter_stack;
+    *seen = check;
+    const uint32_t limit = check->parde->chip->parser->counter_stack;
     FOR_EACH (const Stmt *, call, node->calls) {
-        if (walk->follower)
-            check_follower(walk, call, depth);
+        if (check->updating_push)
+            check_updating_push(check, call, depth);
         depth += is_counter_call(call, METHOD_PUSH);
         depth -= is_counter_call(call, METHOD_POP) && depth;
         if (depth > limit)
@@ -45,15 +45,15 @@ static void walk_node(Walk *walk, const Node *node, uint32_t depth) {
                        "the counter's stack holds %u values, and this may push one more; pop first", limit);
     }
     FOR_EACH (Edge, edge, node->edges)
-        walk_node(walk, edge.next, depth);
+        check_node(check, edge.next, depth);
 }
 
 void check_counter_stack(const Parde *parde, Node *start) {
-    Walk walk = {.parde = parde};
+    StackCheck check = {.parde = parde};
     const NodeList nodes = graph_order(start);
     FOR_EACH (const Node *, node, nodes)
         FOR_EACH (const Stmt *, call, node->calls)
             if (is_counter_call(call, METHOD_PUSH) && call->count)
-                walk.follower = call;
-    walk_node(&walk, start, 0);
+                check.updating_push = call;
+    check_node(&check, start, 0);
 }

@@ -10,30 +10,30 @@ enum { MAX_CUBES = 256, MAX_TRIALS = 20000 };
 // Bits of `value` that are not `known` are zero.
 typedef struct {
     Bits value, known;
-} Partial;
+} KnownBits;
 
 static bool is_leaf(const Expr *expr) {
     return expr->op == OP_FIELD || expr->op == OP_LOOKAHEAD || expr->op == OP_CALL;
 }
 
-static Partial unknown(uint32_t width) {
-    return (Partial){bits_of(width, 0), bits_of(width, 0)};
+static KnownBits unknown(uint32_t width) {
+    return (KnownBits){bits_of(width, 0), bits_of(width, 0)};
 }
 
-static Partial exactly(Bits value) {
-    return (Partial){value, bits_ones(value.width)};
+static KnownBits exactly(Bits value) {
+    return (KnownBits){value, bits_ones(value.width)};
 }
 
-static Bits greatest(Partial a) {
+static Bits greatest(KnownBits a) {
     return bits_or(a.value, bits_not(a.known));
 }
 
-static Partial between(Bits least, Bits most) {
-    return (Partial){least, bits_not(bits_xor(least, most))};
+static KnownBits between(Bits least, Bits most) {
+    return (KnownBits){least, bits_not(bits_xor(least, most))};
 }
 
-static Partial partial_leaf(Expr *leaf, Cube cube) {
-    Partial result = unknown(leaf->width);
+static KnownBits known_leaf(Expr *leaf, Cube cube) {
+    KnownBits result = unknown(leaf->width);
     for (uint32_t i = 0; i < leaf->width; i++) {
         const Literal *literal = cube_find(cube, expr_slice(leaf, i, 1));
         if (!literal)
@@ -45,34 +45,34 @@ static Partial partial_leaf(Expr *leaf, Cube cube) {
 }
 
 // A bit of the sum is known where the operands' are, and the least and the greatest sum carry alike.
-static Partial partial_sum(Partial a, Partial b) {
+static KnownBits known_sum(KnownBits a, KnownBits b) {
     const Bits least = bits_add(a.value, b.value), most = bits_add(greatest(a), greatest(b));
     const Bits known = bits_and(bits_and(a.known, b.known), bits_not(bits_xor(least, most)));
-    return (Partial){bits_and(least, known), known};
+    return (KnownBits){bits_and(least, known), known};
 }
 
-static Partial partial_product(Partial a, Bits factor) {
-    Partial sum = exactly(bits_of(factor.width, 0));
+static KnownBits known_product(KnownBits a, Bits factor) {
+    KnownBits sum = exactly(bits_of(factor.width, 0));
     for (uint32_t i = 0; i < bits_length(factor); i++)
         if (bits_test(factor, i))
-            sum = partial_sum(sum, between(bits_shl(a.value, i), bits_shl(greatest(a), i)));
+            sum = known_sum(sum, between(bits_shl(a.value, i), bits_shl(greatest(a), i)));
     return sum;
 }
 
-static Partial partial_binary(const Expr *expr, Partial a, Partial b) {
+static KnownBits known_binary(const Expr *expr, KnownBits a, KnownBits b) {
     switch (expr->op) {
     case OP_AND: return between(bits_and(a.value, b.value), bits_and(greatest(a), greatest(b)));
     case OP_OR: return between(bits_or(a.value, b.value), bits_or(greatest(a), greatest(b)));
     case OP_XOR: {
         const Bits known = bits_and(a.known, b.known);
-        return (Partial){bits_and(bits_xor(a.value, b.value), known), known};
+        return (KnownBits){bits_and(bits_xor(a.value, b.value), known), known};
     }
-    case OP_ADD: return partial_sum(a, b);
+    case OP_ADD: return known_sum(a, b);
     case OP_MUL:
         if (bits_is_ones(b.known))
-            return partial_product(a, b.value);
+            return known_product(a, b.value);
         if (bits_is_ones(a.known))
-            return partial_product(b, a.value);
+            return known_product(b, a.value);
         return unknown(expr->width);
     case OP_EQUAL: {
         const Bits differences = bits_and(bits_xor(a.value, b.value), bits_and(a.known, b.known));
@@ -87,15 +87,15 @@ static Partial partial_binary(const Expr *expr, Partial a, Partial b) {
     }
 }
 
-static Partial evaluate(Expr *expr, Cube cube) {
+static KnownBits evaluate(Expr *expr, Cube cube) {
     if (expr->op == OP_CONST)
         return exactly(expr->value);
     if (is_leaf(expr))
-        return partial_leaf(expr, cube);
+        return known_leaf(expr, cube);
     Bits *least = NEW_ARRAY(Bits, expr->args.len), *most = NEW_ARRAY(Bits, expr->args.len);
     bool is_exact = true;
     FOR_EACH (Expr *, arg, expr->args) {
-        const Partial operand = evaluate(arg, cube);
+        const KnownBits operand = evaluate(arg, cube);
         least[arg_index] = operand.value;
         most[arg_index] = greatest(operand);
         is_exact &= bits_is_ones(operand.known);
@@ -108,7 +108,7 @@ static Partial evaluate(Expr *expr, Cube cube) {
         return between(bits_not(most[0]), bits_not(least[0]));
     if (expr->args.len != 2)
         return unknown(expr->width);
-    return partial_binary(expr, between(least[0], most[0]), between(least[1], most[1]));
+    return known_binary(expr, between(least[0], most[0]), between(least[1], most[1]));
 }
 
 typedef struct {
@@ -117,26 +117,26 @@ typedef struct {
     ExprList leaves, bits;
     uint32_t trials;
     CubeList *cubes;
-} Search;
+} Expansion;
 
 static void collect_leaf(const Expr *expr, void *context) {
-    Search *search = context;
+    Expansion *expansion = context;
     if (is_leaf(expr))
-        PUSH(search->leaves, (Expr *)expr);
+        PUSH(expansion->leaves, (Expr *)expr);
 }
 
 // An ordering is decided by the high bits first, and a sum by the low ones.
-static void order_bits(Search *search) {
-    expr_visit(search->condition, collect_leaf, search);
-    const bool from_top = expr_contains_op(search->condition, OP_LESS);
+static void order_bits(Expansion *expansion) {
+    expr_visit(expansion->condition, collect_leaf, expansion);
+    const bool from_top = expr_contains_op(expansion->condition, OP_LESS);
     uint32_t widest = 0;
-    FOR_EACH (const Expr *, leaf, search->leaves)
+    FOR_EACH (const Expr *, leaf, expansion->leaves)
         widest = MAX(widest, leaf->width);
     for (uint32_t step = 0; step < widest; step++)
-        FOR_EACH (Expr *, leaf, search->leaves)
+        FOR_EACH (Expr *, leaf, expansion->leaves)
             if (step < leaf->width) {
                 const uint32_t bit = from_top ? leaf->width - 1 - step : step;
-                PUSH(search->bits, expr_slice(leaf, bit, 1));
+                PUSH(expansion->bits, expr_slice(leaf, bit, 1));
             }
 }
 
@@ -159,26 +159,26 @@ static void join_halves(CubeList *cubes, uint32_t first, uint32_t middle, uint32
         REMOVE_AT(cubes->at[i], place);
 }
 
-static bool explore(Search *search, Cube cube, uint32_t next) {
-    const Partial outcome = evaluate(search->condition, cube);
+static bool expand(Expansion *expansion, Cube cube, uint32_t next) {
+    const KnownBits outcome = evaluate(expansion->condition, cube);
     if (bits_is_ones(outcome.known)) {
-        if (bits_test(outcome.value, 0) == search->value)
-            PUSH(*search->cubes, cube_copy(cube));
-        return search->cubes->len <= MAX_CUBES;
+        if (bits_test(outcome.value, 0) == expansion->value)
+            PUSH(*expansion->cubes, cube_copy(cube));
+        return expansion->cubes->len <= MAX_CUBES;
     }
-    while (next < search->bits.len && cube_find(cube, search->bits.at[next]))
+    while (next < expansion->bits.len && cube_find(cube, expansion->bits.at[next]))
         next++;
-    if (next == search->bits.len || search->trials++ > MAX_TRIALS)
+    if (next == expansion->bits.len || expansion->trials++ > MAX_TRIALS)
         return false;
-    const uint32_t first = search->cubes->len;
-    PUSH(cube, bit_literal(search->bits.at[next], false));
-    if (!explore(search, cube, next + 1))
+    const uint32_t first = expansion->cubes->len;
+    PUSH(cube, bit_literal(expansion->bits.at[next], false));
+    if (!expand(expansion, cube, next + 1))
         return false;
-    const uint32_t middle = search->cubes->len;
+    const uint32_t middle = expansion->cubes->len;
     LAST(cube).value = true;
-    if (!explore(search, cube, next + 1))
+    if (!expand(expansion, cube, next + 1))
         return false;
-    join_halves(search->cubes, first, middle, cube.len - 1);
+    join_halves(expansion->cubes, first, middle, cube.len - 1);
     return true;
 }
 
@@ -231,7 +231,7 @@ bool cover_condition(Expr *condition, bool value, CubeList *cubes) {
     for (uint32_t i = 0; value && condition->op == OP_EQUAL && i < 2; i++)
         if (args[i]->op == OP_CONST && cover_equality(args[!i], args[i]->value, cubes))
             return true;
-    Search search = {.condition = condition, .value = value, .cubes = cubes};
-    order_bits(&search);
-    return explore(&search, (Cube){0}, 0);
+    Expansion expansion = {.condition = condition, .value = value, .cubes = cubes};
+    order_bits(&expansion);
+    return expand(&expansion, (Cube){0}, 0);
 }

@@ -3,7 +3,7 @@
 // The parser saves the packet bits that such a write needs, and sets a flag to say that the packet passed its
 // node. The prologue does the write if the flag is set. Later writes that conflict with a deferred one are
 // deferred too, which keeps their order.
-#include "flow.h"
+#include "bit_liveness.h"
 
 typedef struct {
     Parde *parde;
@@ -38,18 +38,18 @@ static bool excludes_all(const Node *node, NodeList others) {
 typedef struct {
     Field *field;
     NodeList nodes;
-} Keeper;
+} SavedBits;
 
 // The field that saves these bits. Mutually exclusive nodes share one for each target.
-static Field *keeper_for(const Capture *capture, const Expr *bits) {
+static Field *field_to_save_in(const Capture *capture, const Expr *bits) {
     const uint32_t key[] = {capture->target->field->id, capture->target->lo, bits->width, bits->op,
                             bits->lo % 8};
-    Keeper **keeper = (Keeper **)map_slot(&capture->parde->captures, key, sizeof key);
-    if (!*keeper || !excludes_all(capture->node, (*keeper)->nodes))
-        *keeper = MAKE(
-            Keeper, .field = add_field(capture->parde, FIELD_METADATA, "$parsed", bits->width, capture->pos));
-    PUSH((*keeper)->nodes, capture->node);
-    return (*keeper)->field;
+    SavedBits **saved = (SavedBits **)map_slot(&capture->parde->captures, key, sizeof key);
+    if (!*saved || !excludes_all(capture->node, (*saved)->nodes))
+        *saved = MAKE(SavedBits, .field = add_field(capture->parde, FIELD_METADATA, "$parsed", bits->width,
+                                                    capture->pos));
+    PUSH((*saved)->nodes, capture->node);
+    return (*saved)->field;
 }
 
 static Expr *capture_leaf(Expr *expr, void *context) {
@@ -61,7 +61,7 @@ static Expr *capture_leaf(Expr *expr, void *context) {
     if (expr->op == OP_CALL && expr->unit->spec->kind != EXTERN_CHECKSUM)
         diag_fatal(EXIT_PROGRAM, capture->pos, "a parser can use %s.%s only in a select", expr->unit->name,
                    Method_name(expr->method));
-    Field *saved = keeper_for(capture, expr);
+    Field *saved = field_to_save_in(capture, expr);
     mark(&capture->parde->is_read, saved);
     PUSH(capture->node->writes, stmt_assign(capture->pos, expr_field(saved), expr));
     return expr_field(saved);
@@ -108,7 +108,7 @@ static void defer_write(Parde *parde, Node *node, Stmt *write) {
             "constants, into fields that start as zero; use a header stack",
             write->target->field->name);
     REMOVE_AT(node->writes, (uint32_t)INDEX_OF(node->writes, write));
-    PUSH(node->shadows, write);
+    PUSH(node->deferred_originals, write);
     const ExprList touched = bits_touched(write);
     Capture capture = {parde, node, write->pos, write->target};
     PUSH(node->deferred,

@@ -54,12 +54,12 @@ static Field *flag_for(Parde *parde, Expr *condition, Pos pos) {
 typedef struct {
     const Expr *fact;
     bool value;
-} Assumption;
+} KnownValue;
 
 static Expr *assume_node(Expr *expr, void *context) {
-    const Assumption *assumption = context;
-    if (expr_equal(expr, assumption->fact))
-        return expr_number(1, assumption->value);
+    const KnownValue *known = context;
+    if (expr_equal(expr, known->fact))
+        return expr_number(1, known->value);
     return fold_node(expr);
 }
 
@@ -71,7 +71,7 @@ static Expr *assuming(Expr *expr, Expr *condition, bool value) {
         return assuming(assuming(expr, condition->args.at[0], value), condition->args.at[1], value);
     if (condition->op == OP_CONST)
         return expr;
-    return expr_rewrite(expr, assume_node, &(Assumption){condition, value});
+    return expr_rewrite(expr, assume_node, &(KnownValue){condition, value});
 }
 
 bool exclude_each_other(Expr *a, Expr *b) {

@@ -9,29 +9,29 @@
 enum {
     PORT_END = 16,   // the port ends so many bits into the egress metadata
     FILLER_UNIT = 4, // bytes
-    COARSEST_GRAIN = 16,
+    MAX_GRANULARITY = 16,
 };
 
 // The state of a path as it enters a node.
 typedef struct {
     uint32_t node, depth;
     FillerKind kind;
-} Arrival;
+} PathState;
 
 typedef struct {
     Node *node;
     FillerKind kind;
     uint32_t skipped, bytes;
-} Filling;
+} FillerNode;
 
 typedef struct {
     Parde *parde;
     uint32_t least;
-    uint32_t grain;          // depths that differ by less may share a node that has a value set
+    uint32_t granularity;    // depths that differ by less may share a node that has a value set
     uint32_t *shortest_rest; // by a node's ID: the fewest bytes from its start to the parser's end
     Map nodes;               // by Arrival
-    LIST_OF(Filling) fillings;
-} Deepener;
+    LIST_OF(FillerNode) filler_nodes;
+} DepthPass;
 
 static uint32_t *shortest_rests(NodeList nodes, uint32_t limit) {
     uint32_t *rest = NEW_ARRAY(uint32_t, nodes.len);
@@ -52,16 +52,16 @@ static uint32_t *shortest_rests(NodeList nodes, uint32_t limit) {
 }
 
 // The node that takes in the missing bytes. It gets its writes once all lengths are known.
-static Node *filler_node(Deepener *deepener, Arrival arrival, Pos pos) {
-    const uint32_t prefix = egress_prefix_bytes(deepener->parde->chip);
-    const uint32_t skipped = prefix - MIN(prefix, arrival.depth);
-    const uint32_t bytes = round_up(deepener->least - arrival.depth - skipped, FILLER_UNIT);
-    FOR_EACH (Filling, filling, deepener->fillings)
-        if (filling.kind == arrival.kind && filling.skipped == skipped && filling.bytes == bytes)
-            return filling.node;
+static Node *filler_node(DepthPass *pass, PathState path, Pos pos) {
+    const uint32_t prefix = egress_prefix_bytes(pass->parde->chip);
+    const uint32_t skipped = prefix - MIN(prefix, path.depth);
+    const uint32_t bytes = round_up(pass->least - path.depth - skipped, FILLER_UNIT);
+    FOR_EACH (FillerNode, filler, pass->filler_nodes)
+        if (filler.kind == path.kind && filler.skipped == skipped && filler.bytes == bytes)
+            return filler.node;
     Node *node = MAKE(Node, .name = "$filler", .pos = pos, .advance = skipped + bytes);
     PUSH(node->edges, (Edge){.pos = pos});
-    PUSH(deepener->fillings, (Filling){node, arrival.kind, skipped, bytes});
+    PUSH(pass->filler_nodes, (FillerNode){node, path.kind, skipped, bytes});
     return node;
 }
 
@@ -86,27 +86,27 @@ static bool has_value_set(const Node *node) {
 }
 
 // A path may count as shallower than it is. It then takes in more payload than it has to.
-static uint32_t coarse_depth(const Deepener *deepener, uint32_t depth) {
-    const uint32_t prefix = egress_prefix_bytes(deepener->parde->chip);
-    return depth > prefix ? depth - (depth - prefix) % deepener->grain : depth;
+static uint32_t coarse_depth(const DepthPass *pass, uint32_t depth) {
+    const uint32_t prefix = egress_prefix_bytes(pass->parde->chip);
+    return depth > prefix ? depth - (depth - prefix) % pass->granularity : depth;
 }
 
-static Node *deepened(Deepener *deepener, Node *node, Arrival arrival, Pos pos) {
-    const uint32_t rest = node ? deepener->shortest_rest[node->id] : 0;
-    if (arrival.depth + rest >= deepener->least)
+static Node *with_min_depth(DepthPass *pass, Node *node, PathState path, Pos pos) {
+    const uint32_t rest = node ? pass->shortest_rest[node->id] : 0;
+    if (path.depth + rest >= pass->least)
         return node;
     if (!node)
-        return filler_node(deepener, arrival, pos);
-    arrival.node = node->id;
+        return filler_node(pass, path, pos);
+    path.node = node->id;
     if (has_value_set(node))
-        arrival.depth = coarse_depth(deepener, arrival.depth);
-    Node *copy = map_find(&deepener->nodes, &arrival, sizeof arrival);
+        path.depth = coarse_depth(pass, path.depth);
+    Node *copy = map_find(&pass->nodes, &path, sizeof path);
     if (copy)
         return copy;
-    *map_slot(&deepener->nodes, &arrival, sizeof arrival) = copy = node_copy(node);
-    const Arrival next = {.depth = arrival.depth + node->advance, .kind = kind_after(node, arrival.kind)};
+    *map_slot(&pass->nodes, &path, sizeof path) = copy = node_copy(node);
+    const PathState next = {.depth = path.depth + node->advance, .kind = kind_after(node, path.kind)};
     FOR_EACH (Edge, edge, node->edges)
-        copy->edges.at[edge_index].next = deepened(deepener, edge.next, next, edge.pos);
+        copy->edges.at[edge_index].next = with_min_depth(pass, edge.next, next, edge.pos);
     return copy;
 }
 
@@ -123,37 +123,37 @@ static uint32_t most_uses_of_a_set(const Parde *parde, Node *start) {
 }
 
 // Each depth of arrival takes a copy of a node, and the driver serves a value set in only so many.
-static Node *deepened_parser(Deepener *deepener, Node *start) {
-    const uint32_t limit = deepener->parde->chip->parser->value_set_states;
-    const uint32_t earlier_fillings = deepener->fillings.len;
-    for (deepener->grain = 1;; deepener->grain++) {
-        deepener->shortest_rest = shortest_rests(graph_order(start), deepener->least);
-        deepener->nodes = (Map){0};
-        deepener->fillings.len = earlier_fillings;
-        Node *deep = deepened(deepener, start, (Arrival){0}, start->pos);
-        if (!limit || deepener->grain == COARSEST_GRAIN || most_uses_of_a_set(deepener->parde, deep) <= limit)
+static Node *parser_with_min_depth(DepthPass *pass, Node *start) {
+    const uint32_t limit = pass->parde->chip->parser->value_set_states;
+    const uint32_t earlier_count = pass->filler_nodes.len;
+    for (pass->granularity = 1;; pass->granularity++) {
+        pass->shortest_rest = shortest_rests(graph_order(start), pass->least);
+        pass->nodes = (Map){0};
+        pass->filler_nodes.len = earlier_count;
+        Node *deep = with_min_depth(pass, start, (PathState){0}, start->pos);
+        if (!limit || pass->granularity == MAX_GRANULARITY || most_uses_of_a_set(pass->parde, deep) <= limit)
             return deep;
     }
 }
 
-static void write_fillers(const Deepener *deepener) {
-    Parde *parde = deepener->parde;
-    FOR_EACH (Filling, filling, deepener->fillings)
-        chunks_add_end(&parde->fillers[filling.kind], filling.bytes * 8);
+static void write_fillers(const DepthPass *pass) {
+    Parde *parde = pass->parde;
+    FOR_EACH (FillerNode, filler, pass->filler_nodes)
+        chunks_add_end(&parde->fillers[filler.kind], filler.bytes * 8);
     for (Chunks *chunks = parde->fillers; chunks < parde->fillers + FILLER_KINDS; chunks++) {
         if (!chunks->ends.len)
             continue;
         chunks->data = add_field(parde, FIELD_HEADER, "$filler", LAST(chunks->ends), parde->thread->pos);
         chunks_make_flags(parde, chunks);
     }
-    FOR_EACH (Filling, filling, deepener->fillings) {
-        const Chunks *chunks = &parde->fillers[filling.kind];
-        const uint32_t width = filling.bytes * 8;
-        Node *node = filling.node;
+    FOR_EACH (FillerNode, filler, pass->filler_nodes) {
+        const Chunks *chunks = &parde->fillers[filler.kind];
+        const uint32_t width = filler.bytes * 8;
+        Node *node = filler.node;
         node->writes = chunks_set_length(chunks, width, node->pos);
         PUSH(node->writes,
              stmt_assign(node->pos, expr_field_slice(chunks->data, chunks->data->width - width, width),
-                         lookahead(filling.skipped * 8, width)));
+                         lookahead(filler.skipped * 8, width)));
     }
 }
 
@@ -213,16 +213,16 @@ static void check_greatest_depth(const Parde *parde, NodeList nodes) {
 }
 
 void complete_egress_parsers(Parde *parde) {
-    Deepener deepener = {.parde = parde, .least = parde->chip->parser->least_egress_depth};
+    DepthPass pass = {.parde = parde, .least = parde->chip->parser->least_egress_depth};
     if (!has_limit(parde, "--disable-parse-min-depth-limit"))
-        deepener.least = 0;
+        pass.least = 0;
     FOR_EACH (Node *, start, parde->starts) {
         const NodeList nodes = graph_order(start);
         if (has_limit(parde, "--disable-parse-max-depth-limit"))
             check_greatest_depth(parde, nodes);
         if (consumes_any(nodes))
-            start = deepened_parser(&deepener, start);
+            start = parser_with_min_depth(&pass, start);
         parde->starts.at[start_index] = with_port(parde, start);
     }
-    write_fillers(&deepener);
+    write_fillers(&pass);
 }

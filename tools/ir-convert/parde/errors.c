@@ -22,7 +22,7 @@ bool survives_errors(const Parde *parde) {
 }
 
 // The deparser's intrinsic inputs that the parser writes.
-static void add_told_fields(const Parde *parde, FieldList *fields) {
+static void add_parsed_inputs(const Parde *parde, FieldList *fields) {
     DeparserInput input;
     FOR_EACH (const Parser *, parser, parde->thread->parsers)
         FOR_EACH (const State *, state, parser->states)
@@ -32,7 +32,7 @@ static void add_told_fields(const Parde *parde, FieldList *fields) {
 }
 
 // Those that the deparser reads, and that the control has always written by then.
-static void add_late_fields(const Parde *parde, FieldList *fields) {
+static void add_control_outputs(const Parde *parde, FieldList *fields) {
     Thread skipped = *parde->thread;
     skipped.control = (StmtList){0};
     Liveness liveness = liveness_new(parde->pipe);
@@ -49,8 +49,8 @@ static void add_late_fields(const Parde *parde, FieldList *fields) {
 static StmtList in_place_of_control(const Parde *parde) {
     const Pos pos = parde->thread->parsers.at[0]->pos;
     FieldList fields = {0};
-    add_told_fields(parde, &fields);
-    add_late_fields(parde, &fields);
+    add_parsed_inputs(parde, &fields);
+    add_control_outputs(parde, &fields);
     StmtList stmts = {0};
     FOR_EACH (Field *, field, fields) {
         DeparserInput input;

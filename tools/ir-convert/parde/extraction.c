@@ -1,6 +1,6 @@
 // Finds the writes that the parser's extractors cannot do. An extractor copies whole bytes, so each bit must
 // keep its place in its byte, and the other bits of that byte are written too.
-#include "settle.h"
+#include "states.h"
 
 // How many bits of its header stand before the top bit of the slice.
 static uint32_t wire_start(const Expr *bits) {
@@ -17,7 +17,7 @@ static Expr *wire_bit(const Header *header, uint32_t place) {
 }
 
 // Whether the header's bit is padding, or is written from this bit of the packet.
-static bool may_come_along(StmtList writes, const Expr *bit, uint32_t source) {
+static bool may_be_written_too(StmtList writes, const Expr *bit, uint32_t source) {
     if (!bit || bit->field->is_padding)
         return true;
     FOR_EACH (const Stmt *, write, writes)
@@ -33,19 +33,19 @@ static bool suits_header(StmtList writes, const Stmt *write) {
         return false;
     const uint32_t distance = write->value->lo - start;
     for (uint32_t place = start / 8 * 8; place < start; place++)
-        if (!may_come_along(writes, wire_bit(header, place), place + distance))
+        if (!may_be_written_too(writes, wire_bit(header, place), place + distance))
             return false;
     for (uint32_t place = end; place % 8; place++)
-        if (!may_come_along(writes, wire_bit(header, place), place + distance))
+        if (!may_be_written_too(writes, wire_bit(header, place), place + distance))
             return false;
     return true;
 }
 
-static bool keeps_alignment(Settler *settler, const Stmt *write) {
+static bool keeps_alignment(StateBuilder *builder, const Stmt *write) {
     const Expr *target = write->target;
-    uint8_t *places = map_get_by_address(&settler->alignments, target->field);
+    uint8_t *places = map_get_by_address(&builder->alignments, target->field);
     if (!places)
-        map_put_by_address(&settler->alignments, target->field,
+        map_put_by_address(&builder->alignments, target->field,
                            places = NEW_ARRAY(uint8_t, target->field->width));
     bool agrees = true;
     for (uint32_t i = 0; i < target->width; i++) {
@@ -56,10 +56,10 @@ static bool keeps_alignment(Settler *settler, const Stmt *write) {
     return agrees;
 }
 
-static bool can_extract(Settler *settler, StmtList writes, const Stmt *write) {
+static bool can_extract(StateBuilder *builder, StmtList writes, const Stmt *write) {
     const Field *field = write->target->field;
     DeparserInput input = {0};
-    deparser_input(settler->parde->chip, field, &input);
+    deparser_input(builder->parde->chip, field, &input);
     if (write->value->op == OP_CALL)
         return write->value->method == METHOD_VERIFY ||
                (write->target->width == field->width && !field->header);
@@ -67,13 +67,13 @@ static bool can_extract(Settler *settler, StmtList writes, const Stmt *write) {
         return true;
     if (input.at_bottom && (write->value->lo + write->value->width + write->target->lo) % 8)
         return false;
-    if (is_marked(&settler->parde->is_emitted, field))
+    if (is_marked(&builder->parde->is_emitted, field))
         return suits_header(writes, write);
-    return keeps_alignment(settler, write);
+    return keeps_alignment(builder, write);
 }
 
-void check_extractions(Settler *settler, StmtList writes) {
+void check_extractions(StateBuilder *builder, StmtList writes) {
     FOR_EACH (const Stmt *, write, writes)
-        if (!can_extract(settler, writes, write))
-            PUSH(settler->to_defer, write->target);
+        if (!can_extract(builder, writes, write))
+            PUSH(builder->to_defer, write->target);
 }

@@ -19,52 +19,52 @@ typedef struct {
 typedef struct {
     int32_t member; // -1 for padding
     uint32_t width;
-} Place;
+} LayoutItem;
 
-typedef LIST_OF(Place) PlaceList;
+typedef LIST_OF(LayoutItem) LayoutItemList;
 
 typedef struct {
     LIST_OF(Member) members;
     bool is_flexible;
-    PlaceList places;
-} Outline;
+    LayoutItemList places;
+} TypeLayout;
 
 typedef struct {
-    Map outlines; // by type
+    Map layouts; // by type
     uint64_t blocks;
     bool in_parser;
 } Planner;
 
-static void flatten(Outline *outline, const Type *type, Member like) {
+static void flatten(TypeLayout *layout, const Type *type, Member like) {
     if (type->kind != TYPE_HEADER && type->kind != TYPE_STRUCT) {
         like.width = type->width;
-        outline->is_flexible |= like.is_flexible;
+        layout->is_flexible |= like.is_flexible;
         if (like.width)
-            PUSH(outline->members, like);
+            PUSH(layout->members, like);
         return;
     }
     like.is_flexible |= annotation_find(type->annotations, "flexible") != NULL;
     FOR_EACH (const TypeMember *, member, type->members)
-        flatten(outline, member->type,
+        flatten(layout, member->type,
                 (Member){.is_flexible = like.is_flexible || annotation_find(member->annotations, "flexible"),
                          .is_padding = like.is_padding || annotation_find(member->annotations, "padding")});
 }
 
-static Outline *outline_for(Planner *planner, const Type *type) {
-    Outline *outline = map_get_by_address(&planner->outlines, type);
-    if (!outline) {
-        map_put_by_address(&planner->outlines, type, outline = NEW(Outline));
-        flatten(outline, type, (Member){0});
+static TypeLayout *layout_for(Planner *planner, const Type *type) {
+    TypeLayout *layout = map_get_by_address(&planner->layouts, type);
+    if (!layout) {
+        map_put_by_address(&planner->layouts, type, layout = NEW(TypeLayout));
+        flatten(layout, type, (Member){0});
     }
-    return outline;
+    return layout;
 }
 
 static Member *member_of(Planner *planner, const Field *field) {
     if (!field || !field->is_flexible || !field->header)
         return NULL;
-    const Outline *outline = outline_for(planner, field->header->type);
+    const TypeLayout *layout = layout_for(planner, field->header->type);
     const int32_t index = INDEX_OF(field->header->fields, field);
-    return index >= 0 && (uint32_t)index < outline->members.len ? &outline->members.at[index] : NULL;
+    return index >= 0 && (uint32_t)index < layout->members.len ? &layout->members.at[index] : NULL;
 }
 
 static void note_copy(Member *member, const Expr *own, const Expr *other) {
@@ -94,7 +94,7 @@ static void note_statement(Stmt *stmt, void *context) {
         member->writers = member->writers * 31 + planner->blocks + 1;
 }
 
-static void survey_pipe(Planner *planner, const Pipe *pipe, HintList hints) {
+static void note_pipe(Planner *planner, const Pipe *pipe, HintList hints) {
     planner->in_parser = true;
     FOR_EACH (const State *, state, pipe->states)
         stmts_visit(state->body, note_statement, planner);
@@ -116,57 +116,57 @@ static void survey_pipe(Planner *planner, const Pipe *pipe, HintList hints) {
     }
 }
 
-static void add_padding(PlaceList *places, uint32_t width) {
+static void add_padding(LayoutItemList *places, uint32_t width) {
     if (width)
-        PUSH(*places, (Place){-1, width});
+        PUSH(*places, (LayoutItem){-1, width});
 }
 
 // Places member `first`, and those up to `end` that may share its byte.
-static void place_group(Outline *outline, uint32_t first, uint32_t end, bool *is_placed) {
-    const Member *leader = &outline->members.at[first];
-    PlaceList group = {0};
+static void place_group(TypeLayout *layout, uint32_t first, uint32_t end, bool *is_placed) {
+    const Member *leader = &layout->members.at[first];
+    LayoutItemList group = {0};
     uint32_t width = leader->bits_below;
     for (uint32_t i = first; i < end; i++) {
-        const Member *member = &outline->members.at[i];
+        const Member *member = &layout->members.at[i];
         if (i != first && (is_placed[i] || leader->stands_alone || member->stands_alone ||
                            member->writers != leader->writers || width + member->width > 8))
             continue;
-        PUSH(group, (Place){(int32_t)i, member->width});
+        PUSH(group, (LayoutItem){(int32_t)i, member->width});
         width += member->width;
         is_placed[i] = true;
     }
-    add_padding(&outline->places, round_up(width, 8) - width);
-    APPEND(outline->places, group);
-    add_padding(&outline->places, leader->bits_below);
+    add_padding(&layout->places, round_up(width, 8) - width);
+    APPEND(layout->places, group);
+    add_padding(&layout->places, leader->bits_below);
 }
 
 // Fixed members keep their order, and flexible ones move only within their own run.
-static void place_members(Outline *outline) {
-    bool *is_placed = NEW_ARRAY(bool, outline->members.len);
+static void place_members(TypeLayout *layout) {
+    bool *is_placed = NEW_ARRAY(bool, layout->members.len);
     uint32_t fixed_bits = 0;
-    FOR_EACH (Member, member, outline->members) {
+    FOR_EACH (Member, member, layout->members) {
         if (!member.is_flexible) {
-            PUSH(outline->places, (Place){(int32_t)member_index, member.width});
+            PUSH(layout->places, (LayoutItem){(int32_t)member_index, member.width});
             fixed_bits += member.width;
             continue;
         }
-        add_padding(&outline->places, round_up(fixed_bits, 8) - fixed_bits);
+        add_padding(&layout->places, round_up(fixed_bits, 8) - fixed_bits);
         fixed_bits = 0;
         uint32_t end = member_index;
-        while (end < outline->members.len && outline->members.at[end].is_flexible)
+        while (end < layout->members.len && layout->members.at[end].is_flexible)
             end++;
         if (!is_placed[member_index])
-            place_group(outline, member_index, end, is_placed);
+            place_group(layout, member_index, end, is_placed);
     }
-    if (outline->is_flexible)
-        add_padding(&outline->places, round_up(fixed_bits, 8) - fixed_bits);
+    if (layout->is_flexible)
+        add_padding(&layout->places, round_up(fixed_bits, 8) - fixed_bits);
 }
 
-static const Outline *placed_outline(Planner *planner, const Type *type) {
-    Outline *outline = outline_for(planner, type);
-    if (!outline->places.len)
-        place_members(outline);
-    return outline;
+static const TypeLayout *finished_layout(Planner *planner, const Type *type) {
+    TypeLayout *layout = layout_for(planner, type);
+    if (!layout->places.len)
+        place_members(layout);
+    return layout;
 }
 
 static Field *add_pad_field(Pipe *pipe, Header *header, uint32_t number, uint32_t width) {
@@ -177,11 +177,11 @@ static Field *add_pad_field(Pipe *pipe, Header *header, uint32_t number, uint32_
 }
 
 static void arrange_header(Planner *planner, Pipe *pipe, Header *header) {
-    const Outline *outline = placed_outline(planner, header->type);
-    if (!outline->is_flexible || outline->members.len != header->fields.len)
+    const TypeLayout *layout = finished_layout(planner, header->type);
+    if (!layout->is_flexible || layout->members.len != header->fields.len)
         return;
     FieldList fields = {0};
-    FOR_EACH (Place, place, outline->places) {
+    FOR_EACH (LayoutItem, place, layout->places) {
 
         if (place.member >= 0)
             PUSH(fields, header->fields.at[place.member]);
@@ -195,13 +195,13 @@ static void arrange_header(Planner *planner, Pipe *pipe, Header *header) {
 static void arrange_data(Stmt *stmt, void *planner) {
     if (!stmt->type)
         return;
-    const Outline *outline = placed_outline(planner, stmt->type);
+    const TypeLayout *layout = finished_layout(planner, stmt->type);
     stmt->type = NULL;
-    if (outline->members.len != stmt->args.len)
+    if (layout->members.len != stmt->args.len)
         return;
     ExprList args = {0};
-    FOR_EACH (Place, place, outline->places)
-        if (place.member < 0 || outline->members.at[place.member].is_padding)
+    FOR_EACH (LayoutItem, place, layout->places)
+        if (place.member < 0 || layout->members.at[place.member].is_padding)
             PUSH(args, MAKE(Expr, .op = OP_ANY, .width = place.width));
         else
             PUSH(args, stmt->args.at[place.member]);
@@ -211,10 +211,10 @@ static void arrange_data(Stmt *stmt, void *planner) {
 void layout_flexible_headers(Module *module, HintList hints) {
     Planner planner = {0};
     FOR_EACH (const Pipe *, pipe, module->pipes)
-        survey_pipe(&planner, pipe, hints);
+        note_pipe(&planner, pipe, hints);
     FOR_EACH (Pipe *, pipe, module->pipes) {
         FOR_EACH (const Stack *, stack, pipe->stacks)
-            if (outline_for(&planner, stack->elements.at[0]->type)->is_flexible)
+            if (layout_for(&planner, stack->elements.at[0]->type)->is_flexible)
                 diag_fatal(EXIT_PROGRAM, stack->elements.at[0]->pos,
                            "the elements of stack %s cannot be @flexible; give them a fixed layout",
                            stack->name);

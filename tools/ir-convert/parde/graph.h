@@ -33,8 +33,8 @@ typedef struct Node {
     uint32_t advance; // in bytes
     EdgeList edges;
     // Writes that the parser cannot do are left to the control, which does them if `flag` is set.
-    StmtList shadows;  // as they were in the parser, whose later nodes may read their values
-    StmtList deferred; // as the control does them
+    StmtList deferred_originals; // as they were in the parser, whose later nodes may read their values
+    StmtList deferred;           // as the control does them
     Field *flag;
 } Node;
 
@@ -57,7 +57,7 @@ typedef enum { FILLER_PLAIN, FILLER_IN_RESIDUAL, FILLER_IN_RESIDUAL_ODD, FILLER_
 typedef struct {
     ExprList inputs;
     const Header *home;
-} Summed;
+} ChecksumInputs;
 
 // One thread's conversion. Fields are flagged in maps by their addresses.
 typedef struct {
@@ -67,14 +67,14 @@ typedef struct {
     NodeList starts; // one for each parser
     ChunksList varbits;
     Chunks fillers[FILLER_KINDS];
-    Map is_read;      // after the parser
-    Map is_set;       // something may make it other than zero; for an intrinsic, something writes it
-    Map can_be;       // for a narrow intrinsic field: a mask of the values that it may be given
-    Map is_emitted;   // as a member of its header, so that its neighbours are fixed
+    Map is_read;         // after the parser
+    Map is_set;          // something may make it other than zero; for an intrinsic, something writes it
+    Map possible_values; // for a narrow intrinsic field: a mask of the values that it may be given
+    Map is_emitted;      // as a member of its header, so that its neighbours are fixed
     Map constants;    // those in mirrored or resubmitted data, by their values and their neighbours in a byte
     Map captures;     // the fields that keep packet bits for deferred writes, by what they are for
     StmtList initial; // constants that the parser writes for the deparser
-    LIST_OF(Summed) sums;
+    LIST_OF(ChecksumInputs) sums;
     Field *always; // see constant_flag
     StmtList prologue, epilogue;
 } Parde;
@@ -125,12 +125,12 @@ void chunk_varbits(Parde *parde);
 // Makes the egress parsers take the port, and go as deep as the chip needs.
 void complete_egress_parsers(Parde *parde);
 // Fills in `is_read` and `is_set` from the parsers, the control, and the deparser if it is converted.
-void survey_fields(Parde *parde);
+void find_field_usage(Parde *parde);
 // After find_field_usage: a mask of the values that an intrinsic field of up to five bits may be given.
-uint32_t values_given(const Parde *parde, const Field *field);
+uint32_t possible_values_of(const Parde *parde, const Field *field);
 void convert_deparser(Parde *parde);
 // Builds the chip's states from the graphs, and adds to the prologue the writes that they cannot do.
-void settle_parsers(Parde *parde);
+void build_parser_states(Parde *parde);
 
 // Whether the program's control sees a packet that has a parser error.
 bool survives_errors(const Parde *parde);

@@ -62,7 +62,7 @@ void complete_mirrors(Parde *parde) {
     if (!is_ingress && chip->has_mirror_choice)
         mirror_outgoing_packets(parde);
     Field *selector = selector_field(parde, "mirror_type", chip->mirror);
-    const uint32_t given = values_given(parde, selector);
+    const uint32_t given = possible_values_of(parde, selector);
     // A chip without valid bits mirrors even by a list that was never set up. A constant type that has no
     // list can clear the selector's flag, but one that is computed may be any.
     const bool is_unchecked = !parde->chip->phv->has_valid_bits && given == bit_run(0, chip->mirror->count);

@@ -3,7 +3,7 @@
 // The node then tests only the byte that its first edge begins with. Each of its edges leads to a copy of the
 // old node, whose cubes are the cofactors for that outcome. A copy that is still too wide is split in its
 // turn.
-#include "carry.h"
+#include "pending.h"
 
 // Whether two bits can be loaded as one 16-bit word wherever they lie.
 static bool are_close(const Expr *a, const Expr *b) {
@@ -49,7 +49,7 @@ static bool is_changed_by(const Node *node, const Expr *bit) {
 
 // Moves the tests into a new node that starts at the first tested byte, so that the writes and the calls need
 // not be copied. Gives that node, or the old one if the tests must come first.
-static Node *after_work(Node *node, uint32_t window) {
+static Node *separate_tests(Node *node, uint32_t window) {
     uint32_t first = node->advance;
     FOR_EACH (Edge, edge, node->edges)
         FOR_EACH (Literal, literal, edge.when) {
@@ -93,7 +93,7 @@ static bool can_split(const Node *node) {
 bool split_select(Node *node, uint32_t window) {
     if (!can_split(node))
         return false;
-    node = after_work(node, window);
+    node = separate_tests(node, window);
     if (node->deferred.len)
         return false;
     const Expr *bit = node->edges.at[0].when.at[0].variable;

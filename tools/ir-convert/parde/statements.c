@@ -193,10 +193,10 @@ static void run_call(Run *run, const Stmt *stmt) {
 typedef struct {
     const Extern *unit;
     bool is_found;
-} Consultation;
+} ResultSearch;
 
-static void find_consultation(const Expr *expr, void *context) {
-    Consultation *search = context;
+static void find_result_read(const Expr *expr, void *context) {
+    ResultSearch *search = context;
     search->is_found |= expr->op == OP_CALL && expr->unit == search->unit && expr->method != METHOD_GET;
 }
 
@@ -207,9 +207,9 @@ bool needs_new_node(const Run *run, const Stmt *stmt) {
     FOR_EACH (const Stmt *, call, run->node->calls)
         if (call->unit == stmt->unit && call->unit->spec->kind == EXTERN_PARSER_COUNTER)
             return true;
-    Consultation search = {.unit = stmt->unit};
+    ResultSearch search = {.unit = stmt->unit};
     FOR_EACH (Field *, field, run->values.fields)
-        expr_visit(values_get(&run->values, field), find_consultation, &search);
+        expr_visit(values_get(&run->values, field), find_result_read, &search);
     return search.is_found;
 }
 

@@ -7,7 +7,7 @@
 #include "unroll.h"
 
 typedef struct Unroller {
-    Relevance relevance;
+    FieldLiveness liveness;
     uint32_t *predecessors; // by a state's ID
     Map nodes;              // by point and constants
     LIST_OF(Run *) runs;
@@ -31,8 +31,8 @@ static const char *describe(const Run *run) {
 }
 
 // Liveness is known only on entry to a state. In the middle of one, every field counts as live.
-static bool matters_at(const Relevance *relevance, Point point, uint32_t place) {
-    return point.stmt || point.length || relevance->on_entry[point.state->id][place];
+static bool is_live_at(const FieldLiveness *liveness, Point point, uint32_t place) {
+    return point.stmt || point.length || liveness->on_entry[point.state->id][place];
 }
 
 Node *run_continue(const Run *run, Point point) {
@@ -40,8 +40,8 @@ Node *run_continue(const Run *run, Point point) {
         return NULL;
     Unroller *unroller = run->unroller;
     Run *next = MAKE(Run, .unroller = unroller, .at = point, .cursor = run->cursor % 8);
-    FOR_EACH (Field *, field, unroller->relevance.fields)
-        if (matters_at(&unroller->relevance, point, field_index))
+    FOR_EACH (Field *, field, unroller->liveness.fields)
+        if (is_live_at(&unroller->liveness, point, field_index))
             values_set(&next->values, expr_field(field),
                        constant_bits(field, values_get(&run->values, field)));
     const char *description = describe(next);
@@ -135,7 +135,7 @@ static void finish_node(Run *run) {
 }
 
 Node *unroll_parser(Parde *parde, const Parser *parser) {
-    Unroller unroller = {.relevance = find_relevance(parde->pipe, parser),
+    Unroller unroller = {.liveness = find_field_liveness(parde->pipe, parser),
                          .predecessors = NEW_ARRAY(uint32_t, parde->pipe->states.len)};
     unroller.predecessors[parser->start->id]++;
     FOR_EACH (const State *, state, parser->states)
@@ -143,7 +143,7 @@ Node *unroll_parser(Parde *parde, const Parser *parser) {
             if (transition->next)
                 unroller.predecessors[transition->next->id]++;
     Run before = {.unroller = &unroller};
-    FOR_EACH (Field *, field, unroller.relevance.fields)
+    FOR_EACH (Field *, field, unroller.liveness.fields)
         if (parser_output(field) == PARSER_OUTPUT_NONE)
             values_set(&before.values, expr_field(field), expr_number(field->width, 0));
     Node *start = run_continue(&before, (Point){.state = parser->start});

@@ -2,7 +2,7 @@
 #ifndef IR_CONVERT_PARDE_UNROLL_H
 #define IR_CONVERT_PARDE_UNROLL_H
 
-#include "relevance.h"
+#include "field_liveness.h"
 
 // Where a node starts.
 typedef struct {

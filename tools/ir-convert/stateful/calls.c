@@ -52,33 +52,33 @@ static void extend(const Expr *expr, void *context) {
 }
 
 // The ALU's result fills the target from the bottom, and the rest is zero. This gives the part that it fills.
-static Expr *low_part(const Stmt *call, Expr *target, uint32_t given, StmtList *after) {
-    if (target->width > given)
-        PUSH(*after, stmt_assign(call->pos, expr_slice(target, given, target->width - given),
-                                 expr_number(target->width - given, 0)));
-    return expr_slice(target, 0, MIN(given, target->width));
+static Expr *low_part(const Stmt *call, Expr *target, uint32_t width, StmtList *after) {
+    if (target->width > width)
+        PUSH(*after, stmt_assign(call->pos, expr_slice(target, width, target->width - width),
+                                 expr_number(target->width - width, 0)));
+    return expr_slice(target, 0, MIN(width, target->width));
 }
 
 // Computes the target from a new temporary, which takes its place as the result.
-static Expr *compute_afterwards(const Converter *converter, const Stmt *call, Expr *target, Expr *value,
-                                StmtList *after) {
-    Field *given = converter->usages[call->unit->id].given;
-    Extent extent = {given, 1};
+static Expr *add_fixup(const Converter *converter, const Stmt *call, Expr *target, Expr *value,
+                       StmtList *after) {
+    Field *raw_output = converter->usages[call->unit->id].raw_output;
+    Extent extent = {raw_output, 1};
     expr_visit(value, extend, &extent);
     Values values = {0};
     Expr *result = temporary(converter, call->unit, extent.end);
-    values_set(&values, expr_field_slice(given, 0, extent.end), result);
+    values_set(&values, expr_field_slice(raw_output, 0, extent.end), result);
     PUSH(*after,
          stmt_assign(call->pos, target, expr_resize(values_apply(&values, value), target->width, false)));
     return result;
 }
 
 // A result that another's fix-up reads is written only after all the fix-ups.
-static void delay_results(const Converter *converter, Stmt *call, const Choice *choice, StmtList *last) {
+static void delay_results(const Converter *converter, Stmt *call, const Selected *selected, StmtList *last) {
     FOR_EACH (Expr *, target, call->results) {
         bool is_read = false;
-        FOR_EACH (const Expr *, value, choice->afterwards)
-            is_read |= value && choice->afterwards.len > 1 && expr_reads(value, target);
+        FOR_EACH (const Expr *, value, selected->fixups)
+            is_read |= value && selected->fixups.len > 1 && expr_reads(value, target);
         if (!is_read)
             continue;
         Expr *held = temporary(converter, call->unit, target->width);
@@ -88,20 +88,20 @@ static void delay_results(const Converter *converter, Stmt *call, const Choice *
 }
 
 // The results become those of the output ALUs, in their order.
-static void take_outputs(const Converter *converter, Stmt *call, const Choice *choice, StmtList *after) {
+static void take_outputs(const Converter *converter, Stmt *call, const Selected *selected, StmtList *after) {
     StmtList last = {0};
-    delay_results(converter, call, choice, &last);
+    delay_results(converter, call, selected, &last);
     ExprList results = {0};
-    FOR_EACH (Destination, place, choice->effect->destinations) {
+    FOR_EACH (Destination, place, selected->effect->destinations) {
         if (place.result >= call->results.len)
             continue;
         Expr *whole = call->results.at[place.result];
         if (place.lo >= whole->width)
             continue;
-        const uint32_t rest = whole->width - place.lo, number = choice->output_alus.at[place_index];
+        const uint32_t rest = whole->width - place.lo, number = selected->output_alus.at[place_index];
         const uint32_t width = place.is_last ? rest : MIN(rest, STATEFUL_ALU_BITS);
         Expr *target = expr_slice(whole, place.lo, width);
-        Expr *value = choice->afterwards.at[place_index];
+        Expr *value = selected->fixups.at[place_index];
         if (number == NO_OUTPUT_ALU) {
             PUSH(*after, stmt_assign(call->pos, target, expr_number(target->width, 0)));
             continue;
@@ -109,7 +109,7 @@ static void take_outputs(const Converter *converter, Stmt *call, const Choice *c
         while (results.len <= number)
             PUSH(results, NULL);
         if (value)
-            results.at[number] = compute_afterwards(converter, call, target, value, after);
+            results.at[number] = add_fixup(converter, call, target, value, after);
         else
             results.at[number] = low_part(call, target, STATEFUL_ALU_BITS, after);
     }
@@ -121,12 +121,12 @@ static void take_outputs(const Converter *converter, Stmt *call, const Choice *c
 }
 
 static void take_results(const Converter *converter, Stmt *call, StmtList *after) {
-    const Choice *choice = converter->usages[call->unit->id].choice;
+    const Selected *selected = converter->usages[call->unit->id].selected;
     const ExternKind kind = call->unit->spec->kind;
     const uint32_t width =
         kind == EXTERN_METER || kind == EXTERN_WRED ? MARKER_RESULT_BITS : STATEFUL_ALU_BITS;
-    if (choice)
-        take_outputs(converter, call, choice, after);
+    if (selected)
+        take_outputs(converter, call, selected, after);
     else if (call->results.len)
         call->results.at[0] = low_part(call, call->results.at[0], width, after);
 }

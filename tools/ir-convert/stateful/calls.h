@@ -7,15 +7,15 @@
 // What is known of one extern.
 typedef struct {
     StmtList calls;
-    StmtList before;      // what must precede each call
-    const Choice *choice; // of a register action
-    Field *given;         // stands for the ALU's output in the program's `afterwards`
-} Usage;
+    StmtList before;          // what must precede each call
+    const Selected *selected; // of a register action
+    Field *raw_output;        // stands for the ALU's output in the program's `fixups`
+} ExternUsage;
 
 typedef struct {
     const Chip *chip;
     Pipe *pipe;
-    Usage *usages; // by ID
+    ExternUsage *usages; // by ID
     uint32_t usage_count;
 } Converter;
 
@@ -25,6 +25,6 @@ Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width);
 // A CodeEditor whose context is the converter, once every extern is converted.
 StmtList convert_calls(StmtList stmts, void *context);
 // Splits each register that one ALU cannot hold. The calls must have been converted.
-void cut_large_registers(const Converter *converter);
+void split_large_registers(const Converter *converter);
 
 #endif

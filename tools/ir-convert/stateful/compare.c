@@ -11,12 +11,12 @@
 // A wrapped interval: the values from `first` up to `last`, around through zero if need be.
 typedef struct {
     uint64_t first, last;
-} Arc;
+} Interval;
 
 typedef struct {
     Selection *selection;
     const Expr *source;
-    Linear sum;    // its constant is not heeded
+    LinearSum sum; // its constant is not heeded
     uint64_t mask; // the greatest value
     uint64_t half; // half the number of values
 } Test;
@@ -31,7 +31,7 @@ const char *comparator_text(const StatefulComparator *comparator) {
 
 // NULL if the program has no comparator like this one.
 static Expr *known_outcome(const Selection *selection, const StatefulComparator *comparator) {
-    FOR_EACH (const StatefulComparator *, other, selection->choice->program->comparators)
+    FOR_EACH (const StatefulComparator *, other, selection->selected->program->comparators)
         if (text_equal(comparator_text(other), comparator_text(comparator)))
             return expr_field(selection->alu->outcomes[other_index]);
     return NULL;
@@ -44,7 +44,7 @@ static Expr *failed_test(Selection *selection, const Expr *source, const char *p
 }
 
 Expr *outcome_of(Selection *selection, const Expr *source, StatefulComparator *comparator) {
-    StatefulComparatorList *comparators = &selection->choice->program->comparators;
+    StatefulComparatorList *comparators = &selection->selected->program->comparators;
     const uint32_t limit = MIN(selection->alu->chip->stateful->comparators, STATEFUL_MAX_COMPARATORS);
     Expr *known = known_outcome(selection, comparator);
     if (known)
@@ -69,11 +69,11 @@ static void add_operand(StatefulComparator *comparator, StatefulOperand *operand
 static StatefulComparator *comparator_for(const Test *test, StatefulRelation relation, StatefulSum kind,
                                           uint64_t bound) {
     StatefulComparator *comparator = MAKE(StatefulComparator, .relation = relation, .sum = kind);
-    const Linear *sum = &test->sum;
+    const LinearSum *sum = &test->sum;
     if (sum->memory)
         add_operand(comparator, operand_for(test->selection, sum->memory), sum->negates_memory);
-    if (sum->outside)
-        add_operand(comparator, input_operand(test->selection, sum->outside), sum->negates_outside);
+    if (sum->external)
+        add_operand(comparator, input_operand(test->selection, sum->external), sum->negates_external);
     if (sum->special)
         add_operand(comparator, operand_for(test->selection, sum->special), false);
     if (bound & test->mask)
@@ -85,12 +85,12 @@ static Expr *compare(const Test *test, StatefulRelation relation, StatefulSum ki
     return outcome_of(test->selection, test->source, comparator_for(test, relation, kind, bound));
 }
 
-static uint64_t arc_size(const Test *test, Arc arc) {
-    return ((arc.last - arc.first) & test->mask) + 1;
+static uint64_t interval_size(const Test *test, Interval interval) {
+    return ((interval.last - interval.first) & test->mask) + 1;
 }
 
-static Arc complement(const Test *test, Arc arc) {
-    return (Arc){(arc.last + 1) & test->mask, (arc.first - 1) & test->mask};
+static Interval complement(const Test *test, Interval interval) {
+    return (Interval){(interval.last + 1) & test->mask, (interval.first - 1) & test->mask};
 }
 
 // A wrapped comparator holds for about half of all values. This gives one that holds from `edge` on, or with
@@ -120,91 +120,92 @@ static Expr *half_range(const Test *test, uint64_t edge, bool is_end, bool may_b
 }
 
 // Two half ranges enclose any smaller interval.
-static Expr *wrapped_arc(const Test *test, Arc arc) {
-    const uint64_t size = arc_size(test, arc);
+static Expr *wrapped_interval(const Test *test, Interval interval) {
+    const uint64_t size = interval_size(test, interval);
     if (size > test->half)
-        return fold_not(wrapped_arc(test, complement(test, arc)));
+        return fold_not(wrapped_interval(test, complement(test, interval)));
     if (size + 1 < test->half) {
-        Expr *is_before_end = half_range(test, arc.last + 1, true, size > 1);
-        return fold_and(is_before_end, half_range(test, arc.first, false, size > 1));
+        Expr *is_before_end = half_range(test, interval.last + 1, true, size > 1);
+        return fold_and(is_before_end, half_range(test, interval.first, false, size > 1));
     }
     StatefulComparator *comparator;
     if (size == test->half)
-        comparator = comparator_for(test, STATEFUL_LESS, STATEFUL_WRAPPED, arc.last + 1);
+        comparator = comparator_for(test, STATEFUL_LESS, STATEFUL_WRAPPED, interval.last + 1);
     else
-        comparator = comparator_for(test, STATEFUL_GREATER, STATEFUL_WRAPPED, arc.first - 1);
+        comparator = comparator_for(test, STATEFUL_GREATER, STATEFUL_WRAPPED, interval.first - 1);
     PUSH(test->selection->half_ranges, comparator);
     return outcome_of(test->selection, test->source, comparator);
 }
 
 // An unsigned bound with its top bit set would be taken for a negative one.
-static Expr *unsigned_bound(const Test *test, StatefulRelation relation, uint64_t bound, Arc arc) {
+static Expr *unsigned_bound(const Test *test, StatefulRelation relation, uint64_t bound, Interval interval) {
     if (bound <= test->half)
         return compare(test, relation, STATEFUL_UNSIGNED, bound);
-    if (!test->sum.memory || !(test->selection->remedies & REMEDY_CONSTANT_INPUTS))
-        return wrapped_arc(test, arc);
+    if (!test->sum.memory || !(test->selection->fallbacks & FALLBACK_CONSTANT_INPUTS))
+        return wrapped_interval(test, interval);
     Test against_input = *test;
-    against_input.sum.outside = expr_number(test->selection->alu->width, bound);
-    against_input.sum.negates_outside = true;
+    against_input.sum.external = expr_number(test->selection->alu->width, bound);
+    against_input.sum.negates_external = true;
     return compare(&against_input, relation, STATEFUL_UNSIGNED, 0);
 }
 
 // The test that a sum of one term lies in the interval.
-static Expr *arc_of_term(const Test *test, Arc arc) {
-    const Arc rest = complement(test, arc);
-    if (arc.first == arc.last)
-        return unsigned_bound(test, STATEFUL_EQUAL, arc.first, arc);
-    if (rest.first == rest.last || !rest.first || (arc.first && rest.first == test->half))
-        return fold_not(arc_of_term(test, rest));
-    if (!arc.first)
-        return unsigned_bound(test, STATEFUL_LESS, rest.first, arc);
-    if (arc.first == test->half)
+static Expr *term_in_interval(const Test *test, Interval interval) {
+    const Interval rest = complement(test, interval);
+    if (interval.first == interval.last)
+        return unsigned_bound(test, STATEFUL_EQUAL, interval.first, interval);
+    if (rest.first == rest.last || !rest.first || (interval.first && rest.first == test->half))
+        return fold_not(term_in_interval(test, rest));
+    if (!interval.first)
+        return unsigned_bound(test, STATEFUL_LESS, rest.first, interval);
+    if (interval.first == test->half)
         return compare(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first);
-    return wrapped_arc(test, arc);
+    return wrapped_interval(test, interval);
 }
 
 static Expr *approximate(const Test *test, StatefulRelation relation, StatefulSum kind, uint64_t bound) {
-    test->selection->choice->approximated = test->source;
+    test->selection->selected->approximated = test->source;
     return compare(test, relation, kind, bound);
 }
 
 // The one entry that gives the sum this value is worked out before the call.
 static Expr *solved_sum(const Test *test, uint64_t value) {
-    const Linear *sum = &test->sum;
+    const LinearSum *sum = &test->sum;
     if (sum->negates_memory)
         value = -value;
-    const Linear entry = {.outside = sum->outside,
-                          .negates_outside = sum->negates_outside == sum->negates_memory,
-                          .constant = bits_of(test->selection->alu->width, value)};
+    const LinearSum entry = {.external = sum->external,
+                             .negates_external = sum->negates_external == sum->negates_memory,
+                             .constant = bits_of(test->selection->alu->width, value)};
     Test solved = *test;
-    solved.sum = (Linear){.memory = sum->memory, .outside = outside_part(&entry), .negates_outside = true};
+    solved.sum =
+        (LinearSum){.memory = sum->memory, .external = external_part(&entry), .negates_external = true};
     return compare(&solved, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
 }
 
 // The test that a sum of a half and an input lies in the interval. To approximate, a difference is taken to
 // stay below half the range, and a sum not to overflow.
-static Expr *arc_of_sum(const Test *test, Arc arc) {
-    const Arc rest = complement(test, arc);
-    const bool is_difference = test->sum.negates_memory != test->sum.negates_outside;
-    const uint64_t size = arc_size(test, arc);
+static Expr *sum_in_interval(const Test *test, Interval interval) {
+    const Interval rest = complement(test, interval);
+    const bool is_difference = test->sum.negates_memory != test->sum.negates_external;
+    const uint64_t size = interval_size(test, interval);
     if (rest.first == rest.last ||
-        (arc.first != arc.last && (!rest.first || (arc.first && rest.first == test->half))))
-        return fold_not(arc_of_sum(test, rest));
-    if (is_difference && !arc.first && !arc.last)
+        (interval.first != interval.last && (!rest.first || (interval.first && rest.first == test->half))))
+        return fold_not(sum_in_interval(test, rest));
+    if (is_difference && !interval.first && !interval.last)
         return compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0);
-    if (arc.first == arc.last && test->selection->remedies & REMEDY_PRECOMPUTES)
-        return solved_sum(test, arc.first);
-    if (!(test->selection->remedies & REMEDY_APPROXIMATES) ||
+    if (interval.first == interval.last && test->selection->fallbacks & FALLBACK_PRECOMPUTE)
+        return solved_sum(test, interval.first);
+    if (!(test->selection->fallbacks & FALLBACK_APPROXIMATE) ||
         (size + 1 >= test->half && size <= test->half + 1))
-        return wrapped_arc(test, arc);
-    if (arc.first == arc.last && arc.first <= test->half)
-        return approximate(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, arc.first);
-    if (arc.first == arc.last)
-        return wrapped_arc(test, arc);
-    if (arc.first == test->half)
+        return wrapped_interval(test, interval);
+    if (interval.first == interval.last && interval.first <= test->half)
+        return approximate(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, interval.first);
+    if (interval.first == interval.last)
+        return wrapped_interval(test, interval);
+    if (interval.first == test->half)
         return approximate(test, STATEFUL_LESS, STATEFUL_SIGNED, rest.first);
-    if (arc.first || rest.first > test->half)
-        return wrapped_arc(test, arc);
+    if (interval.first || rest.first > test->half)
+        return wrapped_interval(test, interval);
     const StatefulSum kind = is_difference ? STATEFUL_WRAPPED : STATEFUL_UNSIGNED;
     return approximate(test, STATEFUL_LESS, kind, rest.first);
 }
@@ -230,50 +231,51 @@ static Expr *match_or_refuse(const Test *test) {
 
 // The test is computed before the call, and a comparator only looks at its result.
 static Expr *precomputed_test(Test *test) {
-    test->sum = (Linear){.outside = stand_in(test->selection, (Expr *)test->source)};
+    test->sum = (LinearSum){.external = precompute(test->selection, (Expr *)test->source)};
     return fold_not(compare(test, STATEFUL_EQUAL, STATEFUL_UNSIGNED, 0));
 }
 
 // For a value whose width does not suit the comparators.
 static Expr *of_other_width(Test *test, const Expr *value) {
-    if (is_outside(value))
+    if (is_external(value))
         return precomputed_test(test);
     return match_or_refuse(test);
 }
 
 // The test that the value is in the interval, which does not pass through zero.
-static Expr *value_in(Test *test, Expr *value, Arc arc) {
+static Expr *value_in(Test *test, Expr *value, Interval interval) {
     const Alu *alu = test->selection->alu;
     value = without_zeros(value);
     if (value->width > alu->width)
         return of_other_width(test, value);
-    arc.last = MIN(arc.last, low_mask(value->width));
-    if (arc.first > arc.last || (!arc.first && arc.last == low_mask(value->width)))
-        return expr_number(1, arc.first <= arc.last);
+    interval.last = MIN(interval.last, low_mask(value->width));
+    if (interval.first > interval.last || (!interval.first && interval.last == low_mask(value->width)))
+        return expr_number(1, interval.first <= interval.last);
     if (value->op == OP_CONCAT && expr_is_number(LAST(value->args), 0)) {
         const uint32_t zeros = LAST(value->args)->width;
         return value_in(test, expr_slice(value, zeros, value->width - zeros),
-                        (Arc){(arc.first + low_mask(zeros)) >> zeros, arc.last >> zeros});
+                        (Interval){(interval.first + low_mask(zeros)) >> zeros, interval.last >> zeros});
     }
-    if (value->op == OP_FIELD && !is_outside(value) && value->lo &&
+    if (value->op == OP_FIELD && !is_external(value) && value->lo &&
         value->lo + value->width == value->field->width)
-        return value_in(test, expr_field(value->field),
-                        (Arc){arc.first << value->lo, arc.last << value->lo | low_mask(value->lo)});
-    if (arc.first && arc.last == low_mask(value->width) && value->width < alu->width)
-        arc.last = test->mask;
-    if (is_outside(value) && value->width < alu->width)
-        test->sum = (Linear){.outside = value, .constant = bits_of(1, 0)};
+        return value_in(
+            test, expr_field(value->field),
+            (Interval){interval.first << value->lo, interval.last << value->lo | low_mask(value->lo)});
+    if (interval.first && interval.last == low_mask(value->width) && value->width < alu->width)
+        interval.last = test->mask;
+    if (is_external(value) && value->width < alu->width)
+        test->sum = (LinearSum){.external = value, .constant = bits_of(1, 0)};
     else if (!linearise(alu, value, &test->sum) || test->sum.special ||
              (value->width < alu->width && value != test->sum.memory))
         return match_or_refuse(test);
     const uint64_t offset = bits_low(test->sum.constant);
-    arc = (Arc){(arc.first - offset) & test->mask, (arc.last - offset) & test->mask};
-    if (test->sum.memory && test->sum.outside)
-        return arc_of_sum(test, arc);
-    if (test->sum.negates_memory || test->sum.negates_outside)
-        arc = (Arc){-arc.last & test->mask, -arc.first & test->mask};
-    test->sum.negates_memory = test->sum.negates_outside = false;
-    return arc_of_term(test, arc);
+    interval = (Interval){(interval.first - offset) & test->mask, (interval.last - offset) & test->mask};
+    if (test->sum.memory && test->sum.external)
+        return sum_in_interval(test, interval);
+    if (test->sum.negates_memory || test->sum.negates_external)
+        interval = (Interval){-interval.last & test->mask, -interval.first & test->mask};
+    test->sum.negates_memory = test->sum.negates_external = false;
+    return term_in_interval(test, interval);
 }
 
 // The signed values below the bound: all the negative ones and some more, or only some negative ones.
@@ -283,7 +285,7 @@ static Expr *signed_below(Test *test, Expr *value, uint64_t bound) {
     if (bound == test->half)
         return expr_number(1, 0);
     Expr *biased = expr_binary(OP_ADD, value, expr_number(value->width, test->half));
-    return value_in(test, biased, (Arc){0, (bound - 1 + test->half) & test->mask});
+    return value_in(test, biased, (Interval){0, (bound - 1 + test->half) & test->mask});
 }
 
 // `is_first` says that the constant is the left operand.
@@ -293,7 +295,7 @@ static Expr *against_constant(Test *test, Expr *value, Bits constant, bool is_fi
         return of_other_width(test, value);
     const uint64_t bound = bits_clamped(constant);
     if (source->op == OP_EQUAL)
-        return value_in(test, value, (Arc){bound, bound});
+        return value_in(test, value, (Interval){bound, bound});
     if (source->is_signed && !is_first)
         return signed_below(test, value, bound);
     if (source->is_signed && bound == low_mask(value->width - 1))
@@ -301,25 +303,25 @@ static Expr *against_constant(Test *test, Expr *value, Bits constant, bool is_fi
     if (source->is_signed)
         return fold_not(signed_below(test, value, (bound + 1) & test->mask));
     if (is_first)
-        return fold_not(value_in(test, value, (Arc){0, bound}));
+        return fold_not(value_in(test, value, (Interval){0, bound}));
     if (!bound)
         return expr_number(1, 0);
-    return value_in(test, value, (Arc){0, bound - 1});
+    return value_in(test, value, (Interval){0, bound - 1});
 }
 
 // Puts one side of a comparison into the sum. The constant that it has is added to `offset`.
 static bool add_side(Test *test, Expr *side, bool is_negated, uint64_t *offset) {
     const Alu *alu = test->selection->alu;
-    Linear *sum = &test->sum, terms;
+    LinearSum *sum = &test->sum, terms;
     Expr *bare = test->source->is_signed ? side : without_zeros(side);
     if (bare->width > alu->width || (test->source->is_signed && bare->width != alu->width))
         return false;
-    if (is_outside(bare)) {
-        sum->outside = bare;
-        sum->negates_outside = is_negated;
+    if (is_external(bare)) {
+        sum->external = bare;
+        sum->negates_external = is_negated;
         return true;
     }
-    if (!linearise(alu, bare, &terms) || terms.outside || terms.negates_memory || terms.negates_special ||
+    if (!linearise(alu, bare, &terms) || terms.external || terms.negates_memory || terms.negates_special ||
         (terms.memory && (terms.special || sum->memory)) ||
         (terms.special && (sum->special || without_zeros(terms.special)->method != METHOD_READ)))
         return false;
@@ -340,17 +342,17 @@ static bool add_side(Test *test, Expr *side, bool is_negated, uint64_t *offset) 
 // An equality of sums, with the entry alone on one side. NULL if it is so already, or cannot be.
 static Expr *solved_for_entry(const Alu *alu, const Expr *equality) {
     Expr *a = equality->args.at[0], *b = equality->args.at[1];
-    Linear sum;
+    LinearSum sum;
     if (a->width != alu->width || !linearise(alu, expr_binary(OP_ADD, a, expr_unary(OP_NEG, b)), &sum) ||
         !sum.memory || sum.special || sum.memory == a || sum.memory == b)
         return NULL;
-    sum.negates_outside ^= !sum.negates_memory;
+    sum.negates_external ^= !sum.negates_memory;
     if (!sum.negates_memory)
         sum.constant = bits_neg(sum.constant);
-    return expr_binary(OP_EQUAL, sum.memory, outside_part(&sum));
+    return expr_binary(OP_EQUAL, sum.memory, external_part(&sum));
 }
 
-static Expr *is_negative(const Test *test, Linear term) {
+static Expr *is_negative(const Test *test, LinearSum term) {
     Test alone = *test;
     alone.sum = term;
     return compare(&alone, STATEFUL_LESS, STATEFUL_SIGNED, 0);
@@ -359,10 +361,10 @@ static Expr *is_negative(const Test *test, Linear term) {
 // A comparator takes a parameter as signed. An unsigned order is the signed one, turned round once for each
 // side whose top bit is set.
 static Expr *against_parameter(const Test *test, StatefulRelation relation) {
-    const Linear *sum = &test->sum;
+    const LinearSum *sum = &test->sum;
     Selection *selection = test->selection;
-    if (selection->remedies & REMEDY_APPROXIMATES) {
-        PUSH(selection->choice->parameters, sum->special);
+    if (selection->fallbacks & FALLBACK_APPROXIMATE) {
+        PUSH(selection->selected->parameters, sum->special);
         return compare(test, relation, STATEFUL_UNSIGNED, 0);
     }
     if (relation == STATEFUL_EQUAL) {
@@ -370,19 +372,19 @@ static Expr *against_parameter(const Test *test, StatefulRelation relation) {
         return fold_and(fold_not(is_less), fold_not(compare(test, STATEFUL_GREATER, STATEFUL_WRAPPED, 0)));
     }
     Expr *holds = compare(test, relation, STATEFUL_SIGNED, 0);
-    holds = expr_binary(OP_XOR, holds, is_negative(test, (Linear){.special = sum->special}));
-    Expr *other = sum->memory ? sum->memory : sum->outside;
+    holds = expr_binary(OP_XOR, holds, is_negative(test, (LinearSum){.special = sum->special}));
+    Expr *other = sum->memory ? sum->memory : sum->external;
     if (without_zeros(other)->width < selection->alu->width)
         return holds;
     return expr_binary(OP_XOR, holds,
-                       is_negative(test, (Linear){.memory = sum->memory, .outside = sum->outside}));
+                       is_negative(test, (LinearSum){.memory = sum->memory, .external = sum->external}));
 }
 
 static Expr *against_value(Test *test) {
     const Expr *source = test->source;
-    Linear *sum = &test->sum;
+    LinearSum *sum = &test->sum;
     uint64_t offset = 0;
-    if (is_outside(source))
+    if (is_external(source))
         return precomputed_test(test);
     Expr *solved = source->op == OP_EQUAL ? solved_for_entry(test->selection->alu, source) : NULL;
     if (solved)
@@ -392,7 +394,7 @@ static Expr *against_value(Test *test) {
         return match_or_refuse(test);
     if (offset && sum->special)
         return match_or_refuse(test);
-    if (offset && !(test->selection->remedies & REMEDY_APPROXIMATES)) {
+    if (offset && !(test->selection->fallbacks & FALLBACK_APPROXIMATE)) {
         Expr *exact = lower_offset_order(test->selection, source);
         return exact ? exact : match_or_refuse(test);
     }
@@ -400,7 +402,7 @@ static Expr *against_value(Test *test) {
     StatefulRelation relation = source->op == OP_EQUAL ? STATEFUL_EQUAL : STATEFUL_LESS;
     if (sum->negates_special || (!sum->special && sum->negates_memory && !offset)) {
         sum->negates_memory = !sum->negates_memory;
-        sum->negates_outside = !sum->negates_outside;
+        sum->negates_external = !sum->negates_external;
         if (relation == STATEFUL_LESS)
             relation = STATEFUL_GREATER;
     }
@@ -420,7 +422,7 @@ Expr *lower_comparison(Selection *selection, Expr *comparison) {
         Expr *value = comparison->args.at[!i];
         const Expr *constant = comparison->args.at[i];
         if (comparison->op == OP_EQUAL && value->op == OP_XOR && expr_is_number(constant, 0) &&
-            !is_outside(value))
+            !is_external(value))
             return lower_comparison(selection, expr_binary(OP_EQUAL, value->args.at[0], value->args.at[1]));
         if (constant->op == OP_CONST)
             return against_constant(&test, value, constant->value, i == 0);

@@ -21,8 +21,8 @@ static StmtList note_calls(StmtList stmts, void *context) {
 }
 
 // NULL if the program does not read that input.
-static Expr *input_of(Choice choice, uint32_t number) {
-    return number < choice.inputs.len ? choice.inputs.at[number] : NULL;
+static Expr *input_of(Selected selected, uint32_t number) {
+    return number < selected.inputs.len ? selected.inputs.at[number] : NULL;
 }
 
 // A field reaches the ALU as it is, and any other value through the hash.
@@ -35,11 +35,11 @@ static bool needs_hash(const Expr *input) {
 }
 
 // The value that every action gives an input, or NULL if they differ.
-static Expr *common_input(ChoiceList choices, uint32_t number, uint32_t *width) {
+static Expr *common_input(SelectedList programs, uint32_t number, uint32_t *width) {
     Expr *common = NULL;
     bool agree = true;
-    FOR_EACH (Choice, choice, choices) {
-        Expr *value = input_of(choice, number);
+    FOR_EACH (Selected, selected, programs) {
+        Expr *value = input_of(selected, number);
         if (!value)
             continue;
         agree &= !common || expr_equal(common, value);
@@ -50,19 +50,19 @@ static Expr *common_input(ChoiceList choices, uint32_t number, uint32_t *width) 
 }
 
 // An action that gives the input a value. One field will hold all those, and it belongs to one thread.
-static const Extern *giver_of(ChoiceList choices, uint32_t number, const Extern *memory) {
-    const Extern *giver = NULL;
-    FOR_EACH (Choice, choice, choices) {
-        if (!input_of(choice, number))
+static const Extern *input_provider(SelectedList programs, uint32_t number, const Extern *memory) {
+    const Extern *provider = NULL;
+    FOR_EACH (Selected, selected, programs) {
+        if (!input_of(selected, number))
             continue;
-        if (giver && giver->gress != choice.effect->unit->gress)
+        if (provider && provider->gress != selected.effect->unit->gress)
             diag_fatal(
-                EXIT_PROGRAM, choice.effect->unit->pos,
+                EXIT_PROGRAM, selected.effect->unit->pos,
                 "two threads give %s values through one input of its ALU; have only one of them read fields",
                 memory->name);
-        giver = choice.effect->unit;
+        provider = selected.effect->unit;
     }
-    return giver ? giver : memory;
+    return provider ? provider : memory;
 }
 
 // Whether the value would lie beyond the bits that the hash can give the ALU. Two narrow inputs may change
@@ -78,10 +78,10 @@ static bool overfills_hash(const Alu *alu, uint32_t number, const Expr *value, u
     return needs_hash(first) && alu->width + MIN(first->width, width) > STATEFUL_HASH_BITS;
 }
 
-static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceList choices) {
+static void connect_inputs(const Converter *converter, const Alu *alu, SelectedList programs) {
     Extern *memory = alu->memory;
     for (uint32_t number = 0, width = 0; number < STATEFUL_INPUTS; number++, width = 0) {
-        Expr *value = common_input(choices, number, &width);
+        Expr *value = common_input(programs, number, &width);
         if (!width)
             break;
         const uint32_t held = width == 1 && !has_upper_words(alu) ? 1 : round_up(width, alu->width);
@@ -89,16 +89,16 @@ static void connect_inputs(const Converter *converter, const Alu *alu, ChoiceLis
         if (is_direct)
             PUSH(memory->inputs, direct_input(value));
         else
-            PUSH(memory->inputs, temporary(converter, giver_of(choices, number, memory), held));
+            PUSH(memory->inputs, temporary(converter, input_provider(programs, number, memory), held));
         Expr *input = LAST(memory->inputs);
-        FOR_EACH (Choice, choice, choices) {
-            Extern *action = choice.effect->unit;
-            if (!input_of(choice, number))
+        FOR_EACH (Selected, selected, programs) {
+            Extern *action = selected.effect->unit;
+            if (!input_of(selected, number))
                 action->unused_inputs |= 1U << number;
             else if (!is_direct)
                 PUSH(converter->usages[action->id].before,
-                     stmt_assign(effect_position(choice.effect, choice.inputs.at[number]), input,
-                                 expr_resize(choice.inputs.at[number], input->width, false)));
+                     stmt_assign(effect_position(selected.effect, selected.inputs.at[number]), input,
+                                 expr_resize(selected.inputs.at[number], input->width, false)));
         }
     }
 }
@@ -138,9 +138,9 @@ static void add_effects(const Converter *converter, const Alu *alu, Extern *acti
     }
 }
 
-static void check_sweep(const Converter *converter, Choice choice) {
-    FOR_EACH (const Stmt *, call, converter->usages[choice.effect->unit->id].calls)
-        if (call->method == METHOD_SWEEP && choice.inputs.len)
+static void check_sweep(const Converter *converter, Selected selected) {
+    FOR_EACH (const Stmt *, call, converter->usages[selected.effect->unit->id].calls)
+        if (call->method == METHOD_SWEEP && selected.inputs.len)
             diag_fatal(EXIT_PROGRAM, call->pos, "a sweep goes on without a packet, so %s cannot read fields",
                        call->unit->name);
 }
@@ -169,14 +169,14 @@ static void convert_register(const Converter *converter, Extern *memory) {
     }
     if (!effects.len && memory->spec->kind != EXTERN_REGISTER)
         return;
-    const ChoiceList choices = select_programs(converter->pipe, &alu, effects, calls);
+    const SelectedList programs = select_programs(converter->pipe, &alu, effects, calls);
     check_parameters(converter->pipe, memory);
-    connect_inputs(converter, &alu, choices);
-    FOR_EACH (Choice, choice, choices) {
-        check_sweep(converter, choice);
-        Usage *usage = &converter->usages[choice.effect->unit->id];
-        usage->choice = &choices.at[choice_index];
-        usage->given = alu.given;
+    connect_inputs(converter, &alu, programs);
+    FOR_EACH (Selected, selected, programs) {
+        check_sweep(converter, selected);
+        ExternUsage *usage = &converter->usages[selected.effect->unit->id];
+        usage->selected = &programs.at[selected_index];
+        usage->raw_output = alu.raw_output;
     }
 }
 
@@ -199,7 +199,7 @@ static void connect_filter(const Converter *converter, Extern *filter) {
 }
 
 // The chip has one adjustment of the byte count for each counter or meter, so the calls must agree on it.
-static void settle_adjustment(const Converter *converter, Extern *unit) {
+static void record_byte_adjustment(const Converter *converter, Extern *unit) {
     const StmtList calls = converter->usages[unit->id].calls;
     FOR_EACH (const Stmt *, call, calls)
         if (unit->spec->counts_bytes && call->count != calls.at[0]->count)
@@ -227,7 +227,7 @@ static void make_indirect(Extern *unit) {
 }
 
 // A direct register that no table names has one entry.
-static void adopt_register(const Converter *converter, Extern *memory) {
+static void make_unattached_register_indirect(const Converter *converter, Extern *memory) {
     if (memory->spec->kind != EXTERN_REGISTER || !memory->spec->is_direct ||
         is_property(converter->pipe, memory))
         return;
@@ -241,26 +241,27 @@ static void adopt_register(const Converter *converter, Extern *memory) {
 }
 
 static void convert_extern(const Converter *converter, Extern *unit) {
-    adopt_register(converter, unit);
+    make_unattached_register_indirect(converter, unit);
     switch (unit->spec->kind) {
     case EXTERN_REGISTER:
     case EXTERN_ACTION_SELECTOR: convert_register(converter, unit); break;
     case EXTERN_LPF:
     case EXTERN_WRED: connect_filter(converter, unit); break;
     case EXTERN_COUNTER:
-    case EXTERN_METER: settle_adjustment(converter, unit); break;
+    case EXTERN_METER: record_byte_adjustment(converter, unit); break;
     default: break;
     }
 }
 
 void convert_externs(Module *module, Pipe *pipe) {
-    settle_visits(module, pipe);
-    Converter converter = {module_chip(module), pipe, NEW_ARRAY(Usage, pipe->externs.len), pipe->externs.len};
+    enforce_single_access(module, pipe);
+    Converter converter = {module_chip(module), pipe, NEW_ARRAY(ExternUsage, pipe->externs.len),
+                           pipe->externs.len};
     edit_controls(pipe, note_calls, &converter);
     FOR_EACH (Extern *, unit, pipe->externs)
         convert_extern(&converter, unit);
     edit_controls(pipe, convert_calls, &converter);
-    cut_large_registers(&converter);
+    split_large_registers(&converter);
     FOR_EACH (Extern *, unit, pipe->externs) {
         unit->memory = unit->outputs = (FieldList){0};
         unit->body = unit->overflow = unit->underflow = (StmtList){0};

@@ -36,7 +36,7 @@ static const char *operand_problem(const Alu *alu, const Expr *division) {
 
 StatefulOperand *division_output(Selection *selection, Expr *division) {
     const Alu *alu = selection->alu;
-    StatefulProgram *program = selection->choice->program;
+    StatefulProgram *program = selection->selected->program;
     const char *problem = operand_problem(alu, division);
     StatefulOperand *a = problem ? NULL : operand_for(selection, division->args.at[0]);
     StatefulOperand *b = a ? operand_for(selection, division->args.at[1]) : NULL;
@@ -52,7 +52,7 @@ StatefulOperand *division_output(Selection *selection, Expr *division) {
     program->division = MAKE(StatefulDivision, a, b);
     selection->setup.divides = true;
     if (!is_exact(alu, division->args.at[0]) || !is_exact(alu, division->args.at[1]))
-        selection->choice->division = division;
+        selection->selected->division = division;
     const StatefulSource source = division->op == OP_DIV ? STATEFUL_QUOTIENT : STATEFUL_REMAINDER;
     return MAKE(StatefulOperand, .source = source);
 }
@@ -60,7 +60,7 @@ StatefulOperand *division_output(Selection *selection, Expr *division) {
 // The update ALU that feeds the divider writes zeros, so the second half's other one must always write it
 // too.
 bool make_room_for_division(Selection *selection) {
-    StatefulProgram *program = selection->choice->program;
+    StatefulProgram *program = selection->selected->program;
     const Alu *alu = selection->alu;
     const uint32_t always = (uint32_t)low_mask(1U << program->comparators.len);
     uint32_t count = 0, guard = always;

@@ -31,7 +31,7 @@ static Expr *plain_address(const Expr *call) {
     return expr_mux(expr_resize(call->args.at[0], 1, false), halves[1], halves[0]);
 }
 
-static Expr *expand_probe(Expr *expr, void *context) {
+static Expr *expand_builtin(Expr *expr, void *context) {
     (void)context;
     if (expr_is_call(expr, METHOD_ADDRESS))
         return plain_address(expr);
@@ -50,7 +50,7 @@ static void set_value(const Effect *effect, Values *values, const Expr *target, 
 }
 
 static Expr *step_value(Effect *effect, const Values *values, const Stmt *stmt) {
-    Expr *value = values_apply(values, expr_rewrite(stmt->value, expand_probe, NULL));
+    Expr *value = values_apply(values, expr_rewrite(stmt->value, expand_builtin, NULL));
     PUSH(effect->steps, MAKE(Stmt, .kind = stmt->kind, .pos = stmt->pos, .value = value));
     return value;
 }
@@ -100,7 +100,7 @@ static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
         return plain;
     Expr *low_a = part_of(a, 0, lo), *low_b = part_of(b, 0, lo);
     // a + b carries if ~a < b. The complement goes to the external operand, where it costs the ALU nothing.
-    const bool is_a_external = is_outside(low_a);
+    const bool is_a_external = is_external(low_a);
     Expr *inverted = fold_not(is_a_external ? low_a : low_b);
     Expr *carries = expr_binary(OP_LESS, inverted, is_a_external ? low_b : low_a);
     return expr_mux(carries, expr_binary(OP_ADD, plain, expr_number(width, 1)), plain);
@@ -108,7 +108,7 @@ static Expr *part_of_sum(const Expr *sum, uint32_t lo, uint32_t width) {
 
 Expr *part_of(Expr *value, uint32_t lo, uint32_t width) {
     Expr *const *args = value->args.at;
-    if (is_outside(value) || width == value->width)
+    if (is_external(value) || width == value->width)
         return expr_slice(value, lo, width);
     switch (value->op) {
     case OP_MUX: return fold_mux(args[0], part_of(args[1], lo, width), part_of(args[2], lo, width));

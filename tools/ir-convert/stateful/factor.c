@@ -16,7 +16,7 @@ static Expr *common_operation(Expr *condition, Expr *first, Expr *second) {
         for (uint32_t j = 0; j < 2; j++) {
             Expr *x = first->args.at[!i], *y = second->args.at[!j];
             if ((i == j || op_is_commutative(first->op)) &&
-                expr_equal(first->args.at[i], second->args.at[j]) && is_outside(x) && is_outside(y) &&
+                expr_equal(first->args.at[i], second->args.at[j]) && is_external(x) && is_external(y) &&
                 x->width == y->width) {
                 Expr *args[2];
                 args[i] = first->args.at[i];
@@ -34,12 +34,12 @@ static Expr *condition_for_arm(const Expr *mux, uint32_t arm) {
 
 static Expr *factor_node(Expr *expr, void *context) {
     (void)context;
-    if (expr->op != OP_MUX || !is_outside(expr->args.at[0]) || is_outside(expr))
+    if (expr->op != OP_MUX || !is_external(expr->args.at[0]) || is_external(expr))
         return expr;
     Expr *condition = expr->args.at[0];
     for (uint32_t side = 1; side <= 2; side++) {
         Expr *inner = expr->args.at[side], *other = expr->args.at[3 - side];
-        for (uint32_t arm = 1; inner->op == OP_MUX && is_outside(inner->args.at[0]) && arm <= 2; arm++)
+        for (uint32_t arm = 1; inner->op == OP_MUX && is_external(inner->args.at[0]) && arm <= 2; arm++)
             if (expr_equal(inner->args.at[3 - arm], other)) {
                 Expr *is_taken = fold_and(condition_for_arm(expr, side), condition_for_arm(inner, arm));
                 return expr_mux(is_taken, inner->args.at[arm], other);
@@ -49,6 +49,6 @@ static Expr *factor_node(Expr *expr, void *context) {
     return common ? common : expr;
 }
 
-Expr *factor_choices(Expr *expr) {
+Expr *factor_muxes(Expr *expr) {
     return expr_rewrite(expr, factor_node, NULL);
 }

@@ -84,12 +84,12 @@ static StmtList inlined(Fusion *fusion, Values *values, const Stmt *call) {
     return body;
 }
 
-static void absorb_call(Fusion *fusion, Values *values, Stmt *call, StmtList *body) {
+static void inline_call(Fusion *fusion, Values *values, Stmt *call, StmtList *body) {
     Expr *index = values_apply(values, call->index);
     if (call->method != METHOD_EXECUTE || call->results.len > call->unit->outputs.len ||
         !have_one_shape(call->unit->memory, fusion->action->memory))
         fusion->problem = "these calls cannot become one";
-    else if (is_unknown(fusion, index) || (index && !is_outside(index)) ||
+    else if (is_unknown(fusion, index) || (index && !is_external(index)) ||
              (fusion->calls.len && !expr_equal(index, fusion->index)))
         fusion->problem = "calls become one only if they have the same index";
     if (fusion->problem)
@@ -103,34 +103,34 @@ static void absorb_call(Fusion *fusion, Values *values, Stmt *call, StmtList *bo
 typedef struct {
     Fusion *fusion;
     Values *values;
-} Forgetting;
+} Invalidation;
 
 // Makes unknown all that the statement may write. It is for one that may or may not run, or whose results
 // cannot be known.
-static void forget(Stmt *stmt, void *context) {
-    const Forgetting *forgetting = context;
-    Fusion *fusion = forgetting->fusion;
+static void invalidate_targets(Stmt *stmt, void *context) {
+    const Invalidation *invalidation = context;
+    Fusion *fusion = invalidation->fusion;
     const ExprList targets = stmt_targets(stmt);
     bool may_exit = stmt->kind == STMT_EXIT;
     FOR_EACH (const Expr *, target, targets)
-        values_set(forgetting->values, target, unknown(fusion, target->width));
+        values_set(invalidation->values, target, unknown(fusion, target->width));
     for (uint32_t i = 0; stmt->table && i < stmt->table->actions.len; i++) {
-        stmts_visit(stmt->table->actions.at[i]->body, forget, context);
+        stmts_visit(stmt->table->actions.at[i]->body, invalidate_targets, context);
         may_exit |= stmt->table->actions.at[i]->exits;
     }
     if (may_exit)
-        values_set(forgetting->values, expr_field(fusion->has_exited), unknown(fusion, 1));
+        values_set(invalidation->values, expr_field(fusion->has_exited), unknown(fusion, 1));
     if (is_own_call(fusion, stmt))
         fusion->problem = "a call that a table chooses cannot join another";
 }
 
-static StmtList absorb(Fusion *fusion, Values *values, StmtList stmts);
+static StmtList execute_stmts(Fusion *fusion, Values *values, StmtList stmts);
 
-static void absorb_if(Fusion *fusion, Values *values, const Stmt *stmt, StmtList *body) {
+static void execute_if(Fusion *fusion, Values *values, const Stmt *stmt, StmtList *body) {
     Expr *condition = values_apply(values, stmt->value);
     Values taken = values_copy(values);
-    const StmtList if_true = absorb(fusion, &taken, stmt->body);
-    const StmtList if_false = absorb(fusion, values, stmt->otherwise);
+    const StmtList if_true = execute_stmts(fusion, &taken, stmt->body);
+    const StmtList if_false = execute_stmts(fusion, values, stmt->otherwise);
     FieldList fields = {0};
     APPEND(fields, values->fields);
     FOR_EACH (Field *, field, taken.fields)
@@ -143,21 +143,21 @@ static void absorb_if(Fusion *fusion, Values *values, const Stmt *stmt, StmtList
 }
 
 // Gives the part of the new action that stands for the statements' calls.
-static StmtList absorb(Fusion *fusion, Values *values, StmtList stmts) {
+static StmtList execute_stmts(Fusion *fusion, Values *values, StmtList stmts) {
     StmtList body = {0};
     FOR_EACH (Stmt *, stmt, stmts) {
         if (is_own_call(fusion, stmt))
-            absorb_call(fusion, values, stmt, &body);
+            inline_call(fusion, values, stmt, &body);
         else if (stmt->kind == STMT_IF)
-            absorb_if(fusion, values, stmt, &body);
+            execute_if(fusion, values, stmt, &body);
         else if (stmt->kind == STMT_BLOCK)
-            APPEND(body, absorb(fusion, values, stmt->body));
+            APPEND(body, execute_stmts(fusion, values, stmt->body));
         else if (stmt->kind == STMT_ASSIGN)
             set_value(fusion, values, stmt->target, values_apply(values, stmt->value));
         else if (stmt->kind == STMT_EXIT)
             values_set(values, expr_field(fusion->has_exited), expr_number(1, 1));
         else
-            stmts_visit(stmts_of(stmt), forget, &(Forgetting){fusion, values});
+            stmts_visit(stmts_of(stmt), invalidate_targets, &(Invalidation){fusion, values});
     }
     return body;
 }
@@ -185,7 +185,7 @@ static ExprList results_from_half(Fusion *fusion, Stmt *call) {
         ExprList results = {0};
         values_set(&values, expr_field(old), new_field(fusion, FIELD_TEMPORARY, old->width));
         FOR_EACH (Expr *, output, effect.outputs)
-            if (is_outside(values_apply(&values, output)))
+            if (is_external(values_apply(&values, output)))
                 PUSH(results, values_apply(&values, output));
         if (results.len != effect.outputs.len || results.len != action->outputs.len)
             continue;
@@ -230,7 +230,7 @@ static ExprList take_results(Fusion *fusion, Stmt *call, StmtList *out) {
 }
 
 // Each call becomes a block that copies its results.
-static void hand_out(const Fusion *fusion, ExprList held) {
+static void replace_calls_by_copies(const Fusion *fusion, ExprList held) {
     uint32_t next = 0;
     FOR_EACH (Stmt *, call, fusion->calls) {
         StmtList copies = {0};
@@ -285,7 +285,7 @@ const char *fuse_calls(const Chip *chip, Pipe *pipe, const Stmt *first, StmtList
     Fusion fusion = start_fusion(pipe, &alu, first);
     Values values = {0};
     values_set(&values, expr_field(fusion.has_exited), expr_number(1, 0));
-    fusion.action->body = absorb(&fusion, &values, *stmts);
+    fusion.action->body = execute_stmts(&fusion, &values, *stmts);
     if (!fusion.problem)
         stmts_visit(fusion.action->body, require_known, &fusion);
     if (fusion.problem)
@@ -298,7 +298,7 @@ const char *fuse_calls(const Chip *chip, Pipe *pipe, const Stmt *first, StmtList
         return fusion.problem;
     ADD_TO_POOL(pipe->externs, fusion.action);
     const bool has_computed_results = out.len > 1;
-    hand_out(&fusion, held);
+    replace_calls_by_copies(&fusion, held);
     APPEND(out, edit_nested(*stmts, without_plain_blocks, NULL));
     if (!has_computed_results)
         skip_copies(&out);

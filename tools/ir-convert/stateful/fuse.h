@@ -6,7 +6,7 @@
 
 // Sees to it that no packet accesses a memory twice: two calls are proved to exclude each other, fused or
 // refused.
-void settle_visits(Module *module, Pipe *pipe);
+void enforce_single_access(Module *module, Pipe *pipe);
 // Refuses, unless the user promises that they never meet, what ingress shares with the ghost thread.
 void check_ghost_sharing(Module *module, Pipe *pipe);
 // Replaces the statements by others, in which one call stands for all those to the register that `first`

@@ -81,7 +81,7 @@ static Expr *lower_parts(Selection *selection, const Expr *source, Expr *entry, 
     FOR_EACH (Expr *, part, parts) {
         lo -= part->width;
         Expr *value = expr_slice(other, lo, part->width);
-        if (is_outside(part))
+        if (is_external(part))
             holds = fold_and(holds, lower_tests(selection, expr_binary(OP_EQUAL, part, value)));
         else if (!add_bits(selection->alu, patterns, part, value))
             return NULL;
@@ -92,7 +92,7 @@ static Expr *lower_parts(Selection *selection, const Expr *source, Expr *entry, 
 
 Expr *lower_masked_equality(Selection *selection, const Expr *equality) {
     for (uint32_t side = 0; side < 2; side++)
-        if (is_outside(equality->args.at[side]) && !is_outside(equality->args.at[!side]))
+        if (is_external(equality->args.at[side]) && !is_external(equality->args.at[!side]))
             return lower_parts(selection, equality, equality->args.at[!side], equality->args.at[side]);
     return NULL;
 }
@@ -103,8 +103,8 @@ static bool add_equality(const Alu *alu, HalfPattern *patterns, Expr *test) {
         return add_bits(alu, patterns, test->args.at[0], expr_number(1, 0));
     if (test->op != OP_EQUAL)
         return add_bits(alu, patterns, test, expr_number(1, 1));
-    const uint32_t side = is_outside(test->args.at[0]);
-    if (!is_outside(test->args.at[!side]))
+    const uint32_t side = is_external(test->args.at[0]);
+    if (!is_external(test->args.at[!side]))
         return false;
     HalfPattern grown[STATEFUL_HALVES] = {patterns[0], patterns[1]};
     const ExprList parts = expr_parts(test->args.at[side]);

@@ -41,15 +41,15 @@ static Expr *order_by_one(const Order *order, bool rises) {
     Expr *bound = expr_binary(step_back, order->field, number(order, 1));
     Expr *before_last = number(order, rises ? top - 1 : 1);
     Expr *edge = expr_mux(expr_binary(OP_EQUAL, order->field, fold_not(last)), last, before_last);
-    Expr *is_short = ordered(order, order->entry, stand_in(order->selection, bound));
-    Expr *wraps = ordered(order, stand_in(order->selection, edge), order->entry);
+    Expr *is_short = ordered(order, order->entry, precompute(order->selection, bound));
+    Expr *wraps = ordered(order, precompute(order->selection, edge), order->entry);
     return fold_binary(OP_OR, is_short, wraps);
 }
 
 // Taking k from both sides turns the order round once for each side that wraps.
 static Expr *order_by_parity(const Order *order) {
     const uint64_t mask = low_mask(order->entry->width), rest = -order->offset & mask;
-    Expr *bound = stand_in(order->selection, expr_binary(OP_ADD, order->field, number(order, rest)));
+    Expr *bound = precompute(order->selection, expr_binary(OP_ADD, order->field, number(order, rest)));
     Expr *is_ordered = ordered(order, order->entry, bound);
     Expr *entry_stays = less(order, order->entry, number(order, rest));
     Expr *bound_stays;
@@ -62,10 +62,10 @@ static Expr *order_by_parity(const Order *order) {
 
 Expr *lower_offset_order(Selection *selection, const Expr *test) {
     const Alu *alu = selection->alu;
-    const bool is_field_first = is_outside(test->args.at[0]);
+    const bool is_field_first = is_external(test->args.at[0]);
     Expr *field = test->args.at[!is_field_first];
-    Linear sum;
-    if (test->op != OP_LESS || field->width != alu->width || !is_outside(field) ||
+    LinearSum sum;
+    if (test->op != OP_LESS || field->width != alu->width || !is_external(field) ||
         !linearise(alu, test->args.at[is_field_first], &sum) || !sum.memory)
         return NULL;
     // A signed order is the unsigned one of both sides with their top bits flipped.

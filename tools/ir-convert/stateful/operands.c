@@ -3,7 +3,7 @@
 #include "program.h"
 
 // The numbers of placeholders below this are the ALU's own.
-enum { FIRST_STAND_IN = 16 };
+enum { FIRST_PRECOMPUTED = 16 };
 
 bool fail(Selection *selection, const Expr *culprit, const char *problem) {
     if (!selection->problem) {
@@ -19,9 +19,9 @@ bool is_division(const Expr *expr) {
            (expr->args.at[1]->op != OP_CONST || bits_count_ones(expr->args.at[1]->value) != 1);
 }
 
-bool is_outside(const Expr *expr) {
+bool is_external(const Expr *expr) {
     FOR_EACH (const Expr *, arg, expr->args)
-        if (!is_outside(arg))
+        if (!is_external(arg))
             return false;
     return expr->op != OP_CALL && !is_division(expr) &&
            (expr->op != OP_FIELD || expr->field->kind != FIELD_STATEFUL);
@@ -71,23 +71,23 @@ static Expr *signed_term(Expr *term, bool is_negated) {
     return is_negated ? expr_unary(OP_NEG, term) : term;
 }
 
-static bool add_term(const Alu *alu, Expr *expr, bool is_negated, Linear *linear) {
+static bool add_term(const Alu *alu, Expr *expr, bool is_negated, LinearSum *linear) {
     if (expr->op == OP_ADD)
         return add_term(alu, expr->args.at[0], is_negated, linear) &&
                add_term(alu, expr->args.at[1], is_negated, linear);
     if (expr->op == OP_NEG)
         return add_term(alu, expr->args.at[0], !is_negated, linear);
-    if (expr->op == OP_NOT && !is_outside(expr))
+    if (expr->op == OP_NOT && !is_external(expr))
         return add_term(alu, expr->args.at[0], !is_negated, linear) &&
                add_term(alu, expr_number(expr->width, 1), !is_negated, linear);
     if (expr->op == OP_CONST) {
         linear->constant = bits_add(linear->constant, signed_term(expr, is_negated)->value);
-    } else if (is_outside(expr) && linear->outside) {
-        linear->outside =
-            expr_binary(OP_ADD, linear->outside, signed_term(expr, is_negated != linear->negates_outside));
-    } else if (is_outside(expr)) {
-        linear->outside = expr;
-        linear->negates_outside = is_negated;
+    } else if (is_external(expr) && linear->external) {
+        linear->external =
+            expr_binary(OP_ADD, linear->external, signed_term(expr, is_negated != linear->negates_external));
+    } else if (is_external(expr)) {
+        linear->external = expr;
+        linear->negates_external = is_negated;
     } else if (half_of(alu, without_zeros(expr)) >= 0 && !linear->memory) {
         linear->memory = expr;
         linear->negates_memory = is_negated;
@@ -100,46 +100,46 @@ static bool add_term(const Alu *alu, Expr *expr, bool is_negated, Linear *linear
     return true;
 }
 
-bool linearise(const Alu *alu, Expr *expr, Linear *linear) {
-    *linear = (Linear){.constant = bits_of(expr->width, 0)};
+bool linearise(const Alu *alu, Expr *expr, LinearSum *linear) {
+    *linear = (LinearSum){.constant = bits_of(expr->width, 0)};
     return add_term(alu, expr, false, linear);
 }
 
-Expr *outside_part(const Linear *linear) {
+Expr *external_part(const LinearSum *linear) {
     Expr *constant = expr_const(linear->constant);
-    if (!linear->outside)
+    if (!linear->external)
         return constant;
-    return fold_binary(OP_ADD, signed_term(linear->outside, linear->negates_outside), constant);
+    return fold_binary(OP_ADD, signed_term(linear->external, linear->negates_external), constant);
 }
 
-Expr *stand_in(Selection *selection, Expr *expr) {
-    Values *known = &selection->stand_ins;
+Expr *precompute(Selection *selection, Expr *expr) {
+    Values *known = &selection->precomputed;
     expr = values_apply(known, expr);
     FOR_EACH (Field *, field, known->fields)
         if (expr_equal(values_get(known, field), expr))
             return expr_field(field);
-    Expr *field =
-        expr_field(placeholder("$before", FIELD_TEMPORARY, expr->width, FIRST_STAND_IN + known->fields.len));
+    Expr *field = expr_field(
+        placeholder("$before", FIELD_TEMPORARY, expr->width, FIRST_PRECOMPUTED + known->fields.len));
     values_set(known, field, expr);
     return field;
 }
 
-// A value for the input that has both the bits that its readers need and those of `expr` under `cared`. NULL
-// unless the two sets of bits overlap, and agree where they do.
-static Expr *merged_input(const Selection *selection, uint32_t number, Expr *expr, uint64_t cared) {
-    const uint64_t known = selection->cared[number];
+// A value for the input that has both the bits that its readers need and those of `expr` under `care_mask`.
+// NULL unless the two sets of bits overlap, and agree where they do.
+static Expr *merged_input(const Selection *selection, uint32_t number, Expr *expr, uint64_t care_mask) {
+    const uint64_t known = selection->care_mask[number];
     if (expr_equal(selection->inputs.at[number], expr))
         return expr;
-    if (!(known & cared) || known == cared)
+    if (!(known & care_mask) || known == care_mask)
         return NULL;
     Expr *old = expr_resize(selection->inputs.at[number], STATEFUL_WIDE_BITS, false);
     Expr *added = expr_resize(expr, STATEFUL_WIDE_BITS, false);
     ExprList parts = {0};
     for (uint32_t lo = 0, width; lo < STATEFUL_WIDE_BITS; lo += width) {
-        const bool is_old = known >> lo & 1, is_new = cared >> lo & 1;
+        const bool is_old = known >> lo & 1, is_new = care_mask >> lo & 1;
         // The run ends where either mask changes.
         const uint64_t old_changes = is_old ? ~known : known;
-        const uint64_t new_changes = is_new ? ~cared : cared;
+        const uint64_t new_changes = is_new ? ~care_mask : care_mask;
         width = MIN(lowest_bit((old_changes | new_changes) >> lo), STATEFUL_WIDE_BITS - lo);
         if (is_old && is_new && !expr_equal(expr_slice(old, lo, width), expr_slice(added, lo, width)))
             return NULL;
@@ -148,12 +148,12 @@ static Expr *merged_input(const Selection *selection, uint32_t number, Expr *exp
     return without_zeros(expr_concat(parts));
 }
 
-StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t cared) {
-    Choice *choice = selection->choice;
-    expr = without_zeros(values_apply(&selection->stand_ins, expr));
+StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t care_mask) {
+    Selected *selected = selection->selected;
+    expr = without_zeros(values_apply(&selection->precomputed, expr));
     uint32_t number = 0;
     Expr *merged = NULL;
-    while (number < selection->inputs.len && !(merged = merged_input(selection, number, expr, cared)))
+    while (number < selection->inputs.len && !(merged = merged_input(selection, number, expr, care_mask)))
         number++;
     if (number == STATEFUL_INPUTS) {
         fail(selection, expr,
@@ -165,14 +165,14 @@ StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t cared)
     }
     if (merged) {
         selection->inputs.at[number] = merged;
-        selection->cared[number] |= cared;
+        selection->care_mask[number] |= care_mask;
     } else {
         PUSH(selection->inputs, expr);
-        selection->cared[number] = cared;
+        selection->care_mask[number] = care_mask;
     }
-    while (choice->inputs.len <= number)
-        PUSH(choice->inputs, NULL);
-    choice->inputs.at[number] = selection->inputs.at[number];
+    while (selected->inputs.len <= number)
+        PUSH(selected->inputs, NULL);
+    selected->inputs.at[number] = selection->inputs.at[number];
     return MAKE(StatefulOperand, .source = STATEFUL_INPUT, .index = number);
 }
 
@@ -197,7 +197,7 @@ static StatefulOperand *math_operand(Selection *selection, const Expr *call) {
                    "the factor of %s must be positive, and between about 2^-25 and 2^38", call->unit->name);
     Expr *argument = call->args.at[0];
     StatefulOperand *operand;
-    if (is_outside(argument))
+    if (is_external(argument))
         operand = input_operand(selection, argument);
     else
         operand = operand_for(selection, argument);
@@ -217,7 +217,7 @@ static StatefulOperand *math_operand(Selection *selection, const Expr *call) {
 StatefulOperand *operand_for(Selection *selection, Expr *expr) {
     if (expr->op == OP_CONST)
         return constant_operand(selection->alu, bits_low(expr->value));
-    if (is_outside(expr))
+    if (is_external(expr))
         return input_operand(selection, expr);
     const Expr *bare = without_zeros(expr);
     const int32_t half = half_of(selection->alu, bare);
@@ -228,7 +228,7 @@ StatefulOperand *operand_for(Selection *selection, Expr *expr) {
     if (expr_is_call(bare, METHOD_READ)) {
         PUSH_UNIQUE(selection->setup.parameters, bare->unit);
         if (bare->width < MIN(expr->width, selection->alu->width) && can_turn_negative(bare))
-            PUSH(selection->choice->parameters, (Expr *)bare);
+            PUSH(selection->selected->parameters, (Expr *)bare);
         return MAKE(StatefulOperand, .source = STATEFUL_PARAMETER,
                     .index = (uint32_t)INDEX_OF(selection->setup.parameters, bare->unit));
     }

@@ -7,45 +7,46 @@
 enum { LOWER_ALUS = 0x3, UPPER_ALUS = 0xc, ALL_ALUS = 0xf };
 
 // The programs for the methods of the action whose first is at `start`.
-static ChoiceList methods_at(ChoiceList choices, uint32_t start) {
+static SelectedList methods_at(SelectedList programs, uint32_t start) {
     uint32_t count = 1;
-    while (start + count < choices.len && choices.at[start + count].effect->role != ROLE_APPLY)
+    while (start + count < programs.len && programs.at[start + count].effect->role != ROLE_APPLY)
         count++;
-    return (ChoiceList){choices.at + start, count, count};
+    return (SelectedList){programs.at + start, count, count};
 }
 
 // If one program needs the comparators' outcome in the predicate, all get it. The others must then mask it
 // off.
-static void mask_predicates(const Alu *alu, Choice choice) {
-    FOR_EACH (const StatefulOutput *, output, choice.program->outputs)
+static void mask_predicates(const Alu *alu, Selected selected) {
+    FOR_EACH (const StatefulOutput *, output, selected.program->outputs)
         if (output->value->source == STATEFUL_PREDICATE && alu->memory->setup->shows_comparators &&
-            !choice.afterwards.at[output_index])
-            choice.afterwards.at[output_index] = expr_resize(
-                expr_field_slice(alu->given, 0, 1), choice.effect->outputs.at[output_index]->width, false);
+            !selected.fixups.at[output_index])
+            selected.fixups.at[output_index] =
+                expr_resize(expr_field_slice(alu->raw_output, 0, 1),
+                            selected.effect->outputs.at[output_index]->width, false);
 }
 
-static bool keeps_zero(const Alu *alu, Expr *afterwards) {
+static bool keeps_zero(const Alu *alu, Expr *fixup) {
     Values values = {0};
-    values_set(&values, expr_field(alu->given), expr_number(alu->given->width, 0));
-    return expr_is_number(values_apply(&values, afterwards), 0);
+    values_set(&values, expr_field(alu->raw_output), expr_number(alu->raw_output->width, 0));
+    return expr_is_number(values_apply(&values, fixup), 0);
 }
 
-static void agree_on_afterwards(const Alu *alu, ChoiceList methods, uint32_t number) {
+static void agree_on_fixup(const Alu *alu, SelectedList methods, uint32_t number) {
     Expr *common = NULL;
-    FOR_EACH (Choice, choice, methods)
+    FOR_EACH (Selected, selected, methods)
         if (!common)
-            common = choice.afterwards.at[number];
-    FOR_EACH (Choice, choice, methods) {
-        const Expr *own = choice.afterwards.at[number];
+            common = selected.fixups.at[number];
+    FOR_EACH (Selected, selected, methods) {
+        const Expr *own = selected.fixups.at[number];
         if (!common || expr_equal(own, common))
             continue;
         // An output that is always zero can take any fix-up that keeps zero.
-        if (own || choice.program->outputs.at[number]->guard || !keeps_zero(alu, common))
+        if (own || selected.program->outputs.at[number]->guard || !keeps_zero(alu, common))
             diag_fatal(
-                EXIT_PROGRAM, choice.effect->unit->pos,
+                EXIT_PROGRAM, selected.effect->unit->pos,
                 "an output of %s must be finished after the call, where it is not known whether the register "
                 "was full or empty; give out the entry as it is",
-                choice.effect->unit->name);
+                selected.effect->unit->name);
     }
     if (common && !number && alu->memory->setup->busy)
         diag_fatal(
@@ -53,14 +54,14 @@ static void agree_on_afterwards(const Alu *alu, ChoiceList methods, uint32_t num
             "the result of %s must be finished after the call, which would change the 'busy' value too; "
             "give out the entry as it is",
             methods.at[0].effect->unit->name);
-    methods.at[0].afterwards.at[number] = common;
+    methods.at[0].fixups.at[number] = common;
 }
 
-static uint32_t alus_for(Choice choice, uint32_t number, uint32_t predicate_alu) {
-    const StatefulOutput *output = choice.program->outputs.at[number];
+static uint32_t alus_for(Selected selected, uint32_t number, uint32_t predicate_alu) {
+    const StatefulOutput *output = selected.program->outputs.at[number];
     if (!output->guard)
         return ALL_ALUS;
-    const bool is_upper = choice.upper_outputs >> number % STATEFUL_ALU_BITS & 1;
+    const bool is_upper = selected.upper_outputs >> number % STATEFUL_ALU_BITS & 1;
     switch (output->value->source) {
     case STATEFUL_MEMORY:
     case STATEFUL_UPDATED: return is_upper ? UPPER_ALUS : LOWER_ALUS;
@@ -71,7 +72,7 @@ static uint32_t alus_for(Choice choice, uint32_t number, uint32_t predicate_alu)
     }
 }
 
-static bool assign_from(const Alu *alu, ChoiceList methods, uint32_t number, uint32_t free,
+static bool assign_from(const Alu *alu, SelectedList methods, uint32_t number, uint32_t free,
                         uint32_t predicate_alu) {
     NumberList *assigned = &methods.at[0].output_alus;
     assigned->len = number;
@@ -82,9 +83,9 @@ static bool assign_from(const Alu *alu, ChoiceList methods, uint32_t number, uin
     if (!number && alu->memory->setup->busy)
         allowed = 1;
     bool is_zero = number > 0;
-    FOR_EACH (Choice, choice, methods) {
-        allowed &= alus_for(choice, number, predicate_alu);
-        is_zero &= !choice.program->outputs.at[number]->guard;
+    FOR_EACH (Selected, selected, methods) {
+        allowed &= alus_for(selected, number, predicate_alu);
+        is_zero &= !selected.program->outputs.at[number]->guard;
     }
     if (is_zero)
         allowed = 1U << NO_OUTPUT_ALU;
@@ -98,12 +99,12 @@ static bool assign_from(const Alu *alu, ChoiceList methods, uint32_t number, uin
 }
 
 // Gives an action for which there is no way, or NULL.
-static const Extern *assign_all(const Alu *alu, ChoiceList choices, uint32_t predicate_alu) {
+static const Extern *assign_all(const Alu *alu, SelectedList programs, uint32_t predicate_alu) {
     const uint32_t all = (uint32_t)low_mask(MIN(alu->chip->stateful->outputs, STATEFUL_MAX_OUTPUTS));
-    FOR_EACH (Choice, choice, choices)
-        if (choice.effect->role == ROLE_APPLY &&
-            !assign_from(alu, methods_at(choices, choice_index), 0, all, predicate_alu))
-            return choice.effect->unit;
+    FOR_EACH (Selected, selected, programs)
+        if (selected.effect->role == ROLE_APPLY &&
+            !assign_from(alu, methods_at(programs, selected_index), 0, all, predicate_alu))
+            return selected.effect->unit;
     return NULL;
 }
 
@@ -136,16 +137,16 @@ static void reorder(const Alu *alu, StatefulProgram *program, NumberList output_
     program->outputs = outputs;
 }
 
-void arrange_outputs(const Alu *alu, ChoiceList choices) {
-    FOR_EACH (Choice, choice, choices)
-        mask_predicates(alu, choice);
-    FOR_EACH (Choice, choice, choices)
-        for (uint32_t i = 0; choice.effect->role == ROLE_APPLY && i < choice.afterwards.len; i++)
-            agree_on_afterwards(alu, methods_at(choices, choice_index), i);
+void arrange_outputs(const Alu *alu, SelectedList programs) {
+    FOR_EACH (Selected, selected, programs)
+        mask_predicates(alu, selected);
+    FOR_EACH (Selected, selected, programs)
+        for (uint32_t i = 0; selected.effect->role == ROLE_APPLY && i < selected.fixups.len; i++)
+            agree_on_fixup(alu, methods_at(programs, selected_index), i);
     // One setting says which output ALU may give the predicate, for all the programs.
-    const Extern *stuck = assign_all(alu, choices, 0);
+    const Extern *stuck = assign_all(alu, programs, 0);
     for (uint32_t predicate_alu = 1; stuck && predicate_alu < STATEFUL_MAX_OUTPUTS; predicate_alu++)
-        stuck = assign_all(alu, choices, predicate_alu);
+        stuck = assign_all(alu, programs, predicate_alu);
     if (stuck)
         diag_fatal(EXIT_PROGRAM, stuck->pos,
                    "%s gives out too much: of a stateful ALU's words of 32 bits, two can come from halves, "
@@ -155,9 +156,9 @@ void arrange_outputs(const Alu *alu, ChoiceList choices) {
                    stuck->name);
     alu->memory->setup->output_bits = MAX(alu->width, bit_length(alu->memory->setup->busy));
     NumberList output_alus = {0};
-    FOR_EACH (Choice, choice, choices) {
-        if (choice.effect->role == ROLE_APPLY)
-            output_alus = choice.output_alus;
-        reorder(alu, choice.program, output_alus);
+    FOR_EACH (Selected, selected, programs) {
+        if (selected.effect->role == ROLE_APPLY)
+            output_alus = selected.output_alus;
+        reorder(alu, selected.program, output_alus);
     }
 }

@@ -14,7 +14,7 @@ typedef struct {
 } Cases;
 
 static uint32_t outcome_count(const Selection *selection) {
-    return 1U << selection->choice->program->comparators.len;
+    return 1U << selection->selected->program->comparators.len;
 }
 
 static Cases cases_of(const Selection *selection, Expr *lowered) {
@@ -69,7 +69,7 @@ static bool add_updates(Selection *selection, uint32_t half, const Cases *cases)
         done |= update->guard;
         PUSH(updates, update);
     }
-    APPEND(selection->choice->program->updates, updates);
+    APPEND(selection->selected->program->updates, updates);
     return true;
 }
 
@@ -93,7 +93,7 @@ static bool is_always(const Selection *selection, const Cases *output, Expr *val
 static StatefulOperand *computed_output(Selection *selection, const Cases *output) {
     const Alu *alu = selection->alu;
     Cases computed = {0};
-    FOR_EACH (const StatefulUpdate *, update, selection->choice->program->updates)
+    FOR_EACH (const StatefulUpdate *, update, selection->selected->program->updates)
         if (update->half)
             return NULL;
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
@@ -130,8 +130,8 @@ static StatefulOperand *upper_source(Selection *selection, const Cases *output, 
         const Cases updated = upper ? upper_words(selection, &halves[half]) : (Cases){0};
         const bool is_old = upper && is_always(selection, output, expr_field(upper));
         if (is_old || is_given_by(selection, output, &updated)) {
-            selection->choice->upper_outputs |=
-                1U << selection->choice->program->outputs.len % STATEFUL_ALU_BITS;
+            selection->selected->upper_outputs |=
+                1U << selection->selected->program->outputs.len % STATEFUL_ALU_BITS;
             const StatefulSource source = is_old ? STATEFUL_MEMORY : STATEFUL_UPDATED;
             return MAKE(StatefulOperand, .source = source, .index = half);
         }
@@ -177,7 +177,7 @@ static uint32_t take_second_halves(const Selection *selection, Cases *output) {
 
 // The chip has one predicate, whichever output gives it.
 static bool gives_predicate(const Selection *selection) {
-    FOR_EACH (const StatefulOutput *, output, selection->choice->program->outputs)
+    FOR_EACH (const StatefulOutput *, output, selection->selected->program->outputs)
         if (output->value->source == STATEFUL_PREDICATE)
             return true;
     return false;
@@ -199,15 +199,15 @@ static StatefulOperand *output_source(Selection *selection, const Cases *output,
         return special_output(selection, special_source(sample));
     if (!gives_predicate(selection) && is_always(selection, output, expr_number(1, 1)))
         return MAKE(StatefulOperand, .source = STATEFUL_PREDICATE);
-    if (without_zeros(sample)->op == OP_FIELD && is_outside(sample) &&
+    if (without_zeros(sample)->op == OP_FIELD && is_external(sample) &&
         without_zeros(sample)->width <= alu->width && is_always(selection, output, sample))
         return input_operand(selection, sample);
     return alu->halves[1] ? NULL : computed_output(selection, output);
 }
 
-static void give(Selection *selection, StatefulOperand *source, uint32_t guard, Expr *afterwards) {
-    PUSH(selection->choice->program->outputs, MAKE(StatefulOutput, .guard = guard, .value = source));
-    PUSH(selection->choice->afterwards, afterwards);
+static void push_output(Selection *selection, StatefulOperand *source, uint32_t guard, Expr *fixup) {
+    PUSH(selection->selected->program->outputs, MAKE(StatefulOutput, .guard = guard, .value = source));
+    PUSH(selection->selected->fixups, fixup);
 }
 
 static uint32_t all_outcomes(const Selection *selection) {
@@ -223,18 +223,20 @@ static bool give_outcome(Selection *selection, const Cases *output, uint32_t wid
     for (uint32_t outcome = 0; outcome < outcome_count(selection); outcome++) {
         Expr *wanted = output->at[outcome];
         is_one_hot &= wanted && expr_is_number(wanted, (uint64_t)1 << outcome);
-        if (wanted && !is_outside(wanted))
+        if (wanted && !is_external(wanted))
             return false;
         if (wanted)
-            value = expr_mux(expr_field_slice(selection->alu->given, STATEFUL_ONE_HOT_START + outcome, 1),
-                             values_apply(&selection->stand_ins, wanted), value);
+            value =
+                expr_mux(expr_field_slice(selection->alu->raw_output, STATEFUL_ONE_HOT_START + outcome, 1),
+                         values_apply(&selection->precomputed, wanted), value);
     }
     if (is_one_hot)
         value = expr_resize(
-            expr_field_slice(selection->alu->given, STATEFUL_ONE_HOT_START, outcome_count(selection)), width,
-            false);
+            expr_field_slice(selection->alu->raw_output, STATEFUL_ONE_HOT_START, outcome_count(selection)),
+            width, false);
     selection->setup.shows_comparators = true;
-    give(selection, MAKE(StatefulOperand, .source = STATEFUL_PREDICATE), all_outcomes(selection), value);
+    push_output(selection, MAKE(StatefulOperand, .source = STATEFUL_PREDICATE), all_outcomes(selection),
+                value);
     return true;
 }
 
@@ -253,8 +255,8 @@ static bool add_output(Selection *selection, Expr *lowered, const Cases *halves)
     if (source && second_half && source->source != STATEFUL_ADDRESS)
         return fail(selection, sample, "an address must be given out as it is");
     if (source) {
-        give(selection, source, guard, NULL);
-        LAST(selection->choice->program->outputs)->second_half = second_half;
+        push_output(selection, source, guard, NULL);
+        LAST(selection->selected->program->outputs)->second_half = second_half;
     }
     return source || (!selection->problem && give_outcome(selection, &output, lowered->width)) ||
            fail(selection, sample,
@@ -264,26 +266,26 @@ static bool add_output(Selection *selection, Expr *lowered, const Cases *halves)
 
 typedef struct {
     const Expr *source;
-    Field *given;
+    Field *raw_output;
 } Substitution;
 
-static Expr *substitute_given(Expr *expr, void *context) {
+static Expr *substitute_raw_output(Expr *expr, void *context) {
     const Substitution *substitution = context;
     const Expr *source = substitution->source;
     if (source->op == OP_FIELD && expr->op == OP_FIELD && expr->field == source->field)
-        return expr_field_slice(substitution->given, expr->lo, expr->width);
+        return expr_field_slice(substitution->raw_output, expr->lo, expr->width);
     if (!expr_equal(expr, source))
         return expr;
     const uint32_t given_bits = is_address(expr) ? STATEFUL_ADDRESS_BITS : STATEFUL_DIVIDER_BITS;
     const uint32_t width = MIN(expr->width, given_bits);
-    return expr_resize(expr_field_slice(substitution->given, 0, width), expr->width, false);
+    return expr_resize(expr_field_slice(substitution->raw_output, 0, width), expr->width, false);
 }
 
 // The output in terms of what the ALU gives, which is `source`. NULL if it needs more than that.
 static Expr *from_source(const Alu *alu, Expr *output, const Expr *source) {
-    Expr *value = values_apply(&(Values){0},
-                               expr_rewrite(output, substitute_given, &(Substitution){source, alu->given}));
-    return is_outside(value) ? value : NULL;
+    Expr *value = values_apply(
+        &(Values){0}, expr_rewrite(output, substitute_raw_output, &(Substitution){source, alu->raw_output}));
+    return is_external(value) ? value : NULL;
 }
 
 static void note_source(const Expr *expr, void *sources) {
@@ -299,10 +301,10 @@ static bool give_source(Selection *selection, Expr *output) {
         Field *field = is_upper ? alu->uppers[half] : alu->halves[half];
         Expr *value = field ? from_source(alu, output, expr_field(field)) : NULL;
         if (value) {
-            selection->choice->upper_outputs |=
-                is_upper << selection->choice->program->outputs.len % STATEFUL_ALU_BITS;
-            give(selection, MAKE(StatefulOperand, .source = STATEFUL_MEMORY, .index = half),
-                 all_outcomes(selection), value);
+            selection->selected->upper_outputs |=
+                is_upper << selection->selected->program->outputs.len % STATEFUL_ALU_BITS;
+            push_output(selection, MAKE(StatefulOperand, .source = STATEFUL_MEMORY, .index = half),
+                        all_outcomes(selection), value);
             return true;
         }
     }
@@ -313,7 +315,7 @@ static bool give_source(Selection *selection, Expr *output) {
     if (!source)
         return fail(selection, output,
                     "a stateful ALU gives out only one half of its entry, and this needs both");
-    give(selection, source, all_outcomes(selection), value);
+    push_output(selection, source, all_outcomes(selection), value);
     return true;
 }
 
@@ -323,9 +325,9 @@ static Expr *bit_if(const Alu *alu, Expr *value, uint32_t bit) {
     return values_apply(&values, value);
 }
 
-static bool select_bit_program(Selection *selection, Choice *choice) {
+static bool select_bit_program(Selection *selection, Selected *selected) {
     const Alu *alu = selection->alu;
-    Expr *value = choice->effect->halves[0];
+    Expr *value = selected->effect->halves[0];
     const Expr *if_clear = bit_if(alu, value, 0), *if_set = bit_if(alu, value, 1);
     if (if_clear->op != OP_CONST || if_set->op != OP_CONST ||
         (expr_is_number(if_clear, 1) && expr_is_number(if_set, 0)))
@@ -333,24 +335,24 @@ static bool select_bit_program(Selection *selection, Choice *choice) {
                     "an entry of one bit can only be set, cleared or kept, whatever the packet; "
                     "call one action for each, or make the entry 8 bits wide");
     if (expr_is_number(if_clear, 1))
-        choice->program->bit = STATEFUL_SET_BIT;
+        selected->program->bit = STATEFUL_SET_BIT;
     else if (expr_is_number(if_set, 0))
-        choice->program->bit = STATEFUL_CLEAR_BIT;
+        selected->program->bit = STATEFUL_CLEAR_BIT;
     else
-        choice->program->bit = STATEFUL_KEEP_BIT;
-    FOR_EACH (Expr *, output, choice->effect->outputs) {
+        selected->program->bit = STATEFUL_KEEP_BIT;
+    FOR_EACH (Expr *, output, selected->effect->outputs) {
         const bool inverts =
             expr_is_number(bit_if(alu, output, 0), 1) && expr_is_number(bit_if(alu, output, 1), 0);
         const bool is_plain =
             expr_is_number(bit_if(alu, output, 0), 0) && expr_is_number(bit_if(alu, output, 1), 1);
-        Expr *afterwards = NULL;
+        Expr *fixup = NULL;
         if (!inverts && !is_plain) {
-            afterwards = from_source(alu, output, expr_field(alu->halves[0]));
-            if (!afterwards)
+            fixup = from_source(alu, output, expr_field(alu->halves[0]));
+            if (!fixup)
                 return fail(selection, output, "an entry of one bit can give out only its old value");
         }
-        choice->program->inverts_bit = inverts;
-        give(selection, MAKE(StatefulOperand, .source = STATEFUL_UPDATED), 1, afterwards);
+        selected->program->inverts_bit = inverts;
+        push_output(selection, MAKE(StatefulOperand, .source = STATEFUL_UPDATED), 1, fixup);
     }
     return true;
 }
@@ -358,22 +360,22 @@ static bool select_bit_program(Selection *selection, Choice *choice) {
 static Expr *lowered(Selection *selection, Expr *value) {
     if (!value)
         return NULL;
-    if (selection->remedies & REMEDY_PRECOMPUTES)
-        value = factor_choices(value);
+    if (selection->fallbacks & FALLBACK_PRECOMPUTE)
+        value = factor_muxes(value);
     return lower_tests(selection, value);
 }
 
 // Whether the output is computed after the call. One that the ALU can give as it is never needs that.
 static bool is_postcomputed(const Selection *selection, Expr *output) {
-    return selection->remedies & REMEDY_POSTCOMPUTES && !expr_is_number(output, 0) &&
+    return selection->fallbacks & FALLBACK_POSTCOMPUTE && !expr_is_number(output, 0) &&
            !special_source(output) && half_of(selection->alu, output) < 0;
 }
 
-bool select_program(Selection *selection, Choice *choice) {
-    const Effect *effect = choice->effect;
-    selection->choice = choice;
+bool select_program(Selection *selection, Selected *selected) {
+    const Effect *effect = selected->effect;
+    selection->selected = selected;
     if (selection->alu->width == 1)
-        return select_bit_program(selection, choice);
+        return select_bit_program(selection, selected);
     Expr *values[STATEFUL_HALVES] = {lowered(selection, effect->halves[0]), NULL};
     values[1] = lowered(selection, effect->halves[1]);
     ExprList outputs = {0};
@@ -389,5 +391,5 @@ bool select_program(Selection *selection, Choice *choice) {
         if (!output && !give_source(selection, effect->outputs.at[output_index]))
             return false;
     }
-    return !selection->problem && (!choice->program->division || make_room_for_division(selection));
+    return !selection->problem && (!selected->program->division || make_room_for_division(selection));
 }

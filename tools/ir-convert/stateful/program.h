@@ -43,16 +43,16 @@ typedef struct {
 // Each of these lets more programs fit, at a price.
 typedef enum {
     // A constant that no comparator can hold takes an input, not a second comparator.
-    REMEDY_CONSTANT_INPUTS = 1,
+    FALLBACK_CONSTANT_INPUTS = 1,
     // External tests and muxes are computed before the call.
-    REMEDY_PRECOMPUTES = 2,
+    FALLBACK_PRECOMPUTE = 2,
     // The ALU gives out the old value, from which the output is computed after the call.
-    REMEDY_POSTCOMPUTES = 4,
+    FALLBACK_POSTCOMPUTE = 4,
     // A sum in a comparison is taken not to wrap, and a parameter to be small. The user must agree.
-    REMEDY_APPROXIMATES = 8,
+    FALLBACK_APPROXIMATE = 8,
     // Each call copies what it needs to the same two fields.
-    REMEDY_SHARES_INPUTS = 16,
-} Remedy;
+    FALLBACK_SHARE_INPUTS = 16,
+} Fallback;
 
 enum { NO_OUTPUT_ALU = STATEFUL_MAX_OUTPUTS };
 
@@ -61,14 +61,14 @@ typedef struct {
     const Effect *effect;
     StatefulProgram *program;
     ExprList inputs; // by number; NULL for one that it ignores
-    // For each output: NULL if the ALU gives it as it is, or else its value in terms of `given`.
-    ExprList afterwards;
+    // For each output: NULL if the ALU gives it as it is, or else its value in terms of `raw_output`.
+    ExprList fixups;
     uint32_t upper_outputs;   // a bit for each output that gives an upper word
     NumberList output_alus;   // by output; NO_OUTPUT_ALU if it is always zero
     const Expr *approximated; // a test that is right only if its sum does not wrap
     const Expr *division;     // if the divider may be given more than it can take
     ExprList parameters; // the reads of RegisterParams that are right only while their top bits are clear
-} Choice;
+} Selected;
 
 // The shape of one register's ALU. The fields are placeholders, which stand for its values in expressions.
 typedef struct {
@@ -79,31 +79,31 @@ typedef struct {
     Field *halves[STATEFUL_HALVES]; // up to 32 bits of each; the second is NULL unless the entry is a pair
     Field *uppers[STATEFUL_HALVES]; // the bits above those, if it has any
     uint32_t low_half;              // if one value lies in both, that of its low bits
-    Field *given;                   // stands for what the ALU gives out
+    Field *raw_output;              // stands for what the ALU gives out
     Field *outcomes[STATEFUL_MAX_COMPARATORS]; // of the comparators
 } Alu;
 
 // One attempt to select all of a register's programs.
 typedef struct {
     const Alu *alu;
-    uint32_t remedies;
+    uint32_t fallbacks;
     StatefulSetup setup;
     const Extern *math_unit;
     ExprList inputs;
-    uint64_t cared[STATEFUL_INPUTS];    // the bits of each that some program reads
-    Values stand_ins;                   // fields that stand for what is computed before the call
-    Choice *choice;                     // the one in hand
-    StatefulComparatorList half_ranges; // wrapped comparators that are a whole test each
-    const char *problem;                // why the attempt failed, or NULL
-    const Expr *culprit;                // what it failed on
+    uint64_t care_mask[STATEFUL_INPUTS]; // the bits of each that some program reads
+    Values precomputed;                  // fields that stand for what is computed before the call
+    Selected *selected;                  // the one in hand
+    StatefulComparatorList half_ranges;  // wrapped comparators that are a whole test each
+    const char *problem;                 // why the attempt failed, or NULL
+    const Expr *culprit;                 // what it failed on
 } Selection;
 
 // A sum with at most one term of each kind. All external terms are gathered into one.
 typedef struct {
-    Expr *memory, *outside, *special; // `special` is a parameter or the math unit
-    bool negates_memory, negates_outside, negates_special;
+    Expr *memory, *external, *special; // `special` is a parameter or the math unit
+    bool negates_memory, negates_external, negates_special;
     Bits constant;
-} Linear;
+} LinearSum;
 
 // A field that is in no pool, for use in expressions that do not outlast the selection.
 Field *placeholder(const char *name, FieldKind kind, uint32_t width, uint32_t number);
@@ -114,7 +114,7 @@ Expr *part_of(Expr *value, uint32_t lo, uint32_t width);
 // The first statement whose value holds the culprit.
 Pos effect_position(const Effect *effect, const Expr *culprit);
 // The expression with each mux of like operations moved into their operands.
-Expr *factor_choices(Expr *expr);
+Expr *factor_muxes(Expr *expr);
 
 // Whether the halves are wider than the ALU's operations, and so have upper words.
 static inline bool has_upper_words(const Alu *alu) {
@@ -125,7 +125,7 @@ static inline bool has_upper_words(const Alu *alu) {
 
 // Notes why the attempt fails, and gives false.
 bool fail(Selection *selection, const Expr *culprit, const char *problem);
-bool is_outside(const Expr *expr);
+bool is_external(const Expr *expr);
 // The half that the expression is, or -1.
 int32_t half_of(const Alu *alu, const Expr *expr);
 // With its upper word. NULL if the entry has no such half.
@@ -143,17 +143,17 @@ Expr *without_zeros(Expr *expr);
 // The low bits that may be other than zero.
 uint32_t significant_bits(Expr *expr);
 // False if the expression is no such sum.
-bool linearise(const Alu *alu, Expr *expr, Linear *linear);
+bool linearise(const Alu *alu, Expr *expr, LinearSum *linear);
 // The external terms and the constant as one expression.
-Expr *outside_part(const Linear *linear);
+Expr *external_part(const LinearSum *linear);
 // NULL, after a failure, if the ALU has no such operand.
 StatefulOperand *operand_for(Selection *selection, Expr *expr);
 StatefulOperand *input_operand(Selection *selection, Expr *expr);
 // An input that has these bits of the expression, and any others beside them.
-StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t cared);
+StatefulOperand *partial_input(Selection *selection, Expr *expr, uint64_t care_mask);
 StatefulOperand *constant_operand(const Alu *alu, uint64_t value);
 // A placeholder for an external value, which is then computed before the call.
-Expr *stand_in(Selection *selection, Expr *expr);
+Expr *precompute(Selection *selection, Expr *expr);
 
 // The expression with the comparators' outcomes in place of its tests.
 Expr *lower_tests(Selection *selection, Expr *expr);
@@ -177,25 +177,25 @@ bool select_wide_update(Selection *selection, Expr *value, StatefulUpdate *updat
 StatefulOperand *division_output(Selection *selection, Expr *division);
 // Once the program's updates are known.
 bool make_room_for_division(Selection *selection);
-bool select_program(Selection *selection, Choice *choice);
+bool select_program(Selection *selection, Selected *selected);
 // For an action that sees a whole word.
-bool select_search(Selection *selection, Choice *choice);
+bool select_search(Selection *selection, Selected *selected);
 
 typedef LIST_OF(Effect) EffectList;
-typedef LIST_OF(Choice) ChoiceList;
+typedef LIST_OF(Selected) SelectedList;
 
 Alu alu_of(const Chip *chip, Extern *memory);
 // Gives the register its setup, and each action its program. Reports an error if there is no way.
 // An action's effects stand together, with ROLE_APPLY first, and only that one has a member in the result.
-ChoiceList select_programs(Pipe *pipe, const Alu *alu, EffectList effects, StmtList calls);
+SelectedList select_programs(Pipe *pipe, const Alu *alu, EffectList effects, StmtList calls);
 // Why the ALU could not run this, were it the register's only action; or NULL.
 const char *effect_problem(const Alu *alu, Effect effect);
 // What the calls that have no index ask of the register.
 void choose_mode(const Alu *alu, StmtList calls, StatefulSetup *setup);
 // Shares the outputs out among the output ALUs, and puts each program's in their order.
-void arrange_outputs(const Alu *alu, ChoiceList choices);
+void arrange_outputs(const Alu *alu, SelectedList programs);
 // Reports an error if the programs need more of what they share than the ALU has.
-void check_shared_parts(const Alu *alu, ChoiceList choices);
+void check_shared_resources(const Alu *alu, SelectedList programs);
 // The value of an entry, given as its scalars, in the ALU's halves.
 void split_entry(const Alu *alu, BitsList values, uint64_t *lo, uint64_t *hi);
 const char *comparator_text(const StatefulComparator *comparator);

@@ -7,27 +7,27 @@
 #include "program.h"
 
 // The cheapest first. Each is tried for one action; those before it keep theirs.
-static const uint32_t REMEDIES[] = {
+static const uint32_t ACTION_FALLBACKS[] = {
     0,
-    REMEDY_CONSTANT_INPUTS,
-    REMEDY_PRECOMPUTES,
-    REMEDY_PRECOMPUTES | REMEDY_CONSTANT_INPUTS,
-    REMEDY_POSTCOMPUTES,
-    REMEDY_POSTCOMPUTES | REMEDY_CONSTANT_INPUTS,
-    REMEDY_POSTCOMPUTES | REMEDY_PRECOMPUTES,
-    REMEDY_POSTCOMPUTES | REMEDY_PRECOMPUTES | REMEDY_CONSTANT_INPUTS,
-    REMEDY_APPROXIMATES,
-    REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_CONSTANT_INPUTS,
-    REMEDY_APPROXIMATES | REMEDY_PRECOMPUTES | REMEDY_POSTCOMPUTES,
+    FALLBACK_CONSTANT_INPUTS,
+    FALLBACK_PRECOMPUTE,
+    FALLBACK_PRECOMPUTE | FALLBACK_CONSTANT_INPUTS,
+    FALLBACK_POSTCOMPUTE,
+    FALLBACK_POSTCOMPUTE | FALLBACK_CONSTANT_INPUTS,
+    FALLBACK_POSTCOMPUTE | FALLBACK_PRECOMPUTE,
+    FALLBACK_POSTCOMPUTE | FALLBACK_PRECOMPUTE | FALLBACK_CONSTANT_INPUTS,
+    FALLBACK_APPROXIMATE,
+    FALLBACK_APPROXIMATE | FALLBACK_PRECOMPUTE | FALLBACK_CONSTANT_INPUTS,
+    FALLBACK_APPROXIMATE | FALLBACK_PRECOMPUTE | FALLBACK_POSTCOMPUTE,
 };
 
 // The fallbacks that all of a register's actions are allowed, in the order of trial. Whatever is exact comes
 // first.
-static const uint32_t ALLOWANCES[] = {
+static const uint32_t REGISTER_FALLBACKS[] = {
     0,
-    REMEDY_SHARES_INPUTS,
-    REMEDY_APPROXIMATES,
-    REMEDY_APPROXIMATES | REMEDY_SHARES_INPUTS,
+    FALLBACK_SHARE_INPUTS,
+    FALLBACK_APPROXIMATE,
+    FALLBACK_APPROXIMATE | FALLBACK_SHARE_INPUTS,
 };
 
 // The widths of the halves. One value that is too long for a half lies in two.
@@ -58,7 +58,7 @@ Alu alu_of(const Chip *chip, Extern *memory) {
                .width = MIN(half_bits, STATEFUL_ALU_BITS),
                .half_bits = half_bits,
                .low_half = stateful_swaps_words(memory->spec),
-               .given = placeholder("$given", FIELD_TEMPORARY, STATEFUL_ALU_BITS, 0)};
+               .raw_output = placeholder("$given", FIELD_TEMPORARY, STATEFUL_ALU_BITS, 0)};
     uint32_t number = 1;
     FOR_EACH (uint32_t, width, widths) {
         const char *name = "entry";
@@ -100,22 +100,23 @@ static StatefulSetup initial_setup(const Alu *alu) {
 }
 
 // One call gives its inputs to all of an action's methods.
-static Selection retry_of(const Selection *before, uint32_t remedies, Role role) {
+static Selection retry_of(const Selection *before, uint32_t fallbacks, Role role) {
     Selection selection = {
-        .alu = before->alu, .remedies = remedies, .setup = before->setup, .math_unit = before->math_unit};
+        .alu = before->alu, .fallbacks = fallbacks, .setup = before->setup, .math_unit = before->math_unit};
     selection.setup.parameters = (ExternList){0};
     APPEND(selection.setup.parameters, before->setup.parameters);
-    if (!(remedies & REMEDY_SHARES_INPUTS) || role != ROLE_APPLY)
+    if (!(fallbacks & FALLBACK_SHARE_INPUTS) || role != ROLE_APPLY)
         APPEND(selection.inputs, before->inputs);
-    memcpy(selection.cared, before->cared, sizeof selection.cared);
+    memcpy(selection.care_mask, before->care_mask, sizeof selection.care_mask);
     return selection;
 }
 
-static bool try_action(Selection *attempt, Choice *choice, StatefulComparatorList first) {
-    *choice = (Choice){.effect = choice->effect, .program = MAKE(StatefulProgram, .comparators = first)};
-    if (choice->effect->word)
-        return select_search(attempt, choice);
-    return select_program(attempt, choice);
+static bool try_action(Selection *attempt, Selected *selected, StatefulComparatorList first) {
+    *selected =
+        (Selected){.effect = selected->effect, .program = MAKE(StatefulProgram, .comparators = first)};
+    if (selected->effect->word)
+        return select_search(attempt, selected);
+    return select_program(attempt, selected);
 }
 
 // Only the first comparators can match. Empty if the program has its matches there already.
@@ -143,26 +144,27 @@ static StatefulComparatorList distinct(const Alu *alu, StatefulComparatorList co
 
 // If the first try misplaces a match, a second starts with the matches. If the first fails, a second starts
 // with the comparators that can have only one form, so that other tests can reuse them.
-static bool try_remedies(const Selection *before, uint32_t remedies, Selection *attempt, Choice *choice) {
-    *attempt = retry_of(before, remedies, choice->effect->role);
-    const bool fits = try_action(attempt, choice, (StatefulComparatorList){0});
+static bool try_fallbacks(const Selection *before, uint32_t fallbacks, Selection *attempt,
+                          Selected *selected) {
+    *attempt = retry_of(before, fallbacks, selected->effect->role);
+    const bool fits = try_action(attempt, selected, (StatefulComparatorList){0});
     const StatefulComparatorList first =
-        fits ? misplaced_matches(choice->program) : distinct(before->alu, attempt->half_ranges);
+        fits ? misplaced_matches(selected->program) : distinct(before->alu, attempt->half_ranges);
     if (!first.len)
         return fits;
-    *attempt = retry_of(before, remedies, choice->effect->role);
-    return try_action(attempt, choice, first) && (fits || !misplaced_matches(choice->program).len);
+    *attempt = retry_of(before, fallbacks, selected->effect->role);
+    return try_action(attempt, selected, first) && (fits || !misplaced_matches(selected->program).len);
 }
 
 // On a failure, `selection` has the problem of the plainest attempt.
-static bool select_action(Selection *selection, uint32_t allowed, Choice *choice) {
+static bool select_action(Selection *selection, uint32_t allowed, Selected *selected) {
     const Selection before = *selection;
-    for (size_t i = 0; i < COUNT_OF(REMEDIES); i++) {
-        if (REMEDIES[i] & REMEDY_APPROXIMATES & ~allowed)
+    for (size_t i = 0; i < COUNT_OF(ACTION_FALLBACKS); i++) {
+        if (ACTION_FALLBACKS[i] & FALLBACK_APPROXIMATE & ~allowed)
             break;
         Selection attempt;
-        const bool fits =
-            try_remedies(&before, REMEDIES[i] | (allowed & REMEDY_SHARES_INPUTS), &attempt, choice);
+        const bool fits = try_fallbacks(&before, ACTION_FALLBACKS[i] | (allowed & FALLBACK_SHARE_INPUTS),
+                                        &attempt, selected);
         if (fits || !i)
             *selection = attempt;
         if (fits)
@@ -173,37 +175,38 @@ static bool select_action(Selection *selection, uint32_t allowed, Choice *choice
 
 // The last program may have added bits to an input that earlier ones read, so they get its new value. A call
 // writes the inputs for all its action's methods, so those of the same action get every input of the last.
-static void update_inputs(const Selection *selection, ChoiceList choices) {
-    const Choice last = LAST(choices);
-    for (Choice *choice = choices.at; choice < choices.at + choices.len; choice++) {
-        const bool is_own = choice->effect->unit == last.effect->unit;
-        if (!is_own && selection->remedies & REMEDY_SHARES_INPUTS)
+static void update_inputs(const Selection *selection, SelectedList programs) {
+    const Selected last = LAST(programs);
+    for (Selected *selected = programs.at; selected < programs.at + programs.len; selected++) {
+        const bool is_own = selected->effect->unit == last.effect->unit;
+        if (!is_own && selection->fallbacks & FALLBACK_SHARE_INPUTS)
             continue;
         FOR_EACH (const Expr *, input, last.inputs) {
-            while (is_own && choice->inputs.len <= input_index)
-                PUSH(choice->inputs, NULL);
-            if (input && input_index < choice->inputs.len && (is_own || choice->inputs.at[input_index]))
-                choice->inputs.at[input_index] = selection->inputs.at[input_index];
+            while (is_own && selected->inputs.len <= input_index)
+                PUSH(selected->inputs, NULL);
+            if (input && input_index < selected->inputs.len && (is_own || selected->inputs.at[input_index]))
+                selected->inputs.at[input_index] = selection->inputs.at[input_index];
         }
     }
 }
 
-static bool select_actions(Selection *selection, uint32_t allowed, EffectList effects, ChoiceList *choices) {
-    *choices = (ChoiceList){0};
+static bool select_actions(Selection *selection, uint32_t allowed, EffectList effects,
+                           SelectedList *programs) {
+    *programs = (SelectedList){0};
     for (uint32_t i = 0; i < effects.len; i++) {
-        PUSH(*choices, (Choice){.effect = &effects.at[i]});
-        if (!select_action(selection, allowed, &LAST(*choices)))
+        PUSH(*programs, (Selected){.effect = &effects.at[i]});
+        if (!select_action(selection, allowed, &LAST(*programs)))
             return false;
-        update_inputs(selection, *choices);
+        update_inputs(selection, *programs);
     }
     return true;
 }
 
-static bool select_all(Selection *selection, EffectList effects, ChoiceList *choices) {
+static bool select_all(Selection *selection, EffectList effects, SelectedList *programs) {
     const Selection start = *selection;
-    for (size_t i = 0; i < COUNT_OF(ALLOWANCES); i++) {
+    for (size_t i = 0; i < COUNT_OF(REGISTER_FALLBACKS); i++) {
         *selection = start;
-        if (select_actions(selection, ALLOWANCES[i], effects, choices))
+        if (select_actions(selection, REGISTER_FALLBACKS[i], effects, programs))
             return true;
     }
     return false;
@@ -211,8 +214,8 @@ static bool select_all(Selection *selection, EffectList effects, ChoiceList *cho
 
 const char *effect_problem(const Alu *alu, Effect effect) {
     Selection selection = {.alu = alu, .setup = initial_setup(alu)};
-    ChoiceList choices;
-    return select_all(&selection, (EffectList){&effect, 1, 1}, &choices) ? NULL : selection.problem;
+    SelectedList programs;
+    return select_all(&selection, (EffectList){&effect, 1, 1}, &programs) ? NULL : selection.problem;
 }
 
 static const char *program_text(const StatefulProgram *program) {
@@ -236,10 +239,10 @@ static const char *program_text(const StatefulProgram *program) {
 }
 
 // The driver needs programs that set and clear an entry of one bit.
-static uint32_t driver_programs(const Alu *alu, ChoiceList choices) {
+static uint32_t driver_programs(const Alu *alu, SelectedList programs) {
     bool has[StatefulBit_count] = {0};
-    FOR_EACH (Choice, choice, choices)
-        has[choice.program->bit] = true;
+    FOR_EACH (Selected, selected, programs)
+        has[selected.program->bit] = true;
     if (alu->width > 1)
         return 0;
     return !has[STATEFUL_SET_BIT] + !has[STATEFUL_CLEAR_BIT];
@@ -247,36 +250,36 @@ static uint32_t driver_programs(const Alu *alu, ChoiceList choices) {
 
 // A register has one program for when it is full, and one for when it is empty. False if this one does
 // nothing.
-static bool note_exception(const Alu *alu, ChoiceList choices, Choice choice) {
-    const bool is_overflow = choice.effect->role == ROLE_OVERFLOW;
-    FOR_EACH (Choice, other, choices)
-        if (other.effect->role == choice.effect->role &&
-            !text_equal(program_text(other.program), program_text(choice.program)))
+static bool note_exception(const Alu *alu, SelectedList programs, Selected selected) {
+    const bool is_overflow = selected.effect->role == ROLE_OVERFLOW;
+    FOR_EACH (Selected, other, programs)
+        if (other.effect->role == selected.effect->role &&
+            !text_equal(program_text(other.program), program_text(selected.program)))
             diag_fatal(EXIT_PROGRAM, other.effect->unit->pos,
                        "register %s has one '%s' method, and those of %s and %s differ", alu->memory->name,
-                       is_overflow ? "overflow" : "underflow", choice.effect->unit->name,
+                       is_overflow ? "overflow" : "underflow", selected.effect->unit->name,
                        other.effect->unit->name);
-    if (!choice.program->updates.len && !choice.program->outputs.len)
+    if (!selected.program->updates.len && !selected.program->outputs.len)
         return false;
     StatefulSetup *setup = alu->memory->setup;
     if (is_overflow)
-        setup->overflow = choice.program;
+        setup->overflow = selected.program;
     else
-        setup->underflow = choice.program;
+        setup->underflow = selected.program;
     return true;
 }
 
 // A value to clear to, other than zero, is kept in place of a program.
-static void assign_slots(const Alu *alu, ChoiceList choices) {
+static void assign_slots(const Alu *alu, SelectedList programs) {
     const StatefulSetup *setup = alu->memory->setup;
-    const uint32_t limit = alu->chip->stateful->programs - driver_programs(alu, choices) -
+    const uint32_t limit = alu->chip->stateful->programs - driver_programs(alu, programs) -
                            (setup->cleared_lo || setup->cleared_hi);
     TextList texts = {0};
-    FOR_EACH (Choice, choice, choices) {
-        StatefulProgram *program = choice.program;
-        if (choice.effect->role == ROLE_APPLY)
-            choice.effect->unit->program = program;
-        else if (!note_exception(alu, choices, choice))
+    FOR_EACH (Selected, selected, programs) {
+        StatefulProgram *program = selected.program;
+        if (selected.effect->role == ROLE_APPLY)
+            selected.effect->unit->program = program;
+        else if (!note_exception(alu, programs, selected))
             continue;
         const char *text = program_text(program);
         if (alu->width == 1)
@@ -285,10 +288,10 @@ static void assign_slots(const Alu *alu, ChoiceList choices) {
             program->slot++;
         if (program->slot == limit)
             diag_fatal(
-                EXIT_PROGRAM, choice.effect->unit->pos,
+                EXIT_PROGRAM, selected.effect->unit->pos,
                 "register %s has room for %u different actions, and %s is one more; merge two, and let a "
                 "field choose between them",
-                alu->memory->name, limit, choice.effect->unit->name);
+                alu->memory->name, limit, selected.effect->unit->name);
         if (program->slot == texts.len)
             PUSH(texts, text);
     }
@@ -305,41 +308,41 @@ static void require_small_parameter(Pipe *pipe, Pos pos, const Expr *read) {
         assume_or_refuse(pipe, "register-param", pos, "%s", difference);
 }
 
-static void require_promises(Pipe *pipe, const Alu *alu, Choice choice) {
+static void require_promises(Pipe *pipe, const Alu *alu, Selected selected) {
     ExternList parameters = {0};
-    FOR_EACH (const Expr *, read, choice.parameters) {
+    FOR_EACH (const Expr *, read, selected.parameters) {
         if (!CONTAINS(parameters, read->unit))
-            require_small_parameter(pipe, effect_position(choice.effect, read), read);
+            require_small_parameter(pipe, effect_position(selected.effect, read), read);
         PUSH(parameters, read->unit);
     }
-    if (choice.approximated)
+    if (selected.approximated)
         assume_or_refuse(
-            pipe, "register-wrap", effect_position(choice.effect, choice.approximated),
+            pipe, "register-wrap", effect_position(selected.effect, selected.approximated),
             "the stateful ALU has too few comparators to wrap this as P4 does: the test is right only "
             "while a sum does not overflow, and a difference stays from 0 to below 2^%u",
             alu->width - 1);
-    if (choice.division)
+    if (selected.division)
         assume_or_refuse(
-            pipe, "register-divide", effect_position(choice.effect, choice.division),
+            pipe, "register-divide", effect_position(selected.effect, selected.division),
             "the chip's divider is signed: this is right only while both operands stay below 2^%u",
             MIN(alu->width, STATEFUL_DIVIDER_BITS) - 1);
 }
 
-ChoiceList select_programs(Pipe *pipe, const Alu *alu, EffectList effects, StmtList calls) {
+SelectedList select_programs(Pipe *pipe, const Alu *alu, EffectList effects, StmtList calls) {
     Selection selection = {.alu = alu, .setup = initial_setup(alu)};
     choose_mode(alu, calls, &selection.setup);
-    ChoiceList choices, applied = {0};
-    if (!select_all(&selection, effects, &choices))
-        diag_fatal(EXIT_PROGRAM, effect_position(LAST(choices).effect, selection.culprit), "%s",
+    SelectedList programs, applied = {0};
+    if (!select_all(&selection, effects, &programs))
+        diag_fatal(EXIT_PROGRAM, effect_position(LAST(programs).effect, selection.culprit), "%s",
                    selection.problem);
     alu->memory->setup = CLONE(StatefulSetup, &selection.setup);
-    arrange_outputs(alu, choices);
-    assign_slots(alu, choices);
-    check_shared_parts(alu, choices);
-    FOR_EACH (Choice, choice, choices) {
-        require_promises(pipe, alu, choice);
-        if (choice.effect->role == ROLE_APPLY)
-            PUSH(applied, choice);
+    arrange_outputs(alu, programs);
+    assign_slots(alu, programs);
+    check_shared_resources(alu, programs);
+    FOR_EACH (Selected, selected, programs) {
+        require_promises(pipe, alu, selected);
+        if (selected.effect->role == ROLE_APPLY)
+            PUSH(applied, selected);
     }
     return applied;
 }

@@ -55,10 +55,10 @@ static Expr *step_of(const Effect *effect, const Expr *call, StatefulSearch *sea
 // The lanes and the step lie at the start of the inputs, however long the entries make each of those.
 static bool take_inputs(Selection *selection, const Expr *call, Expr *bits) {
     const uint32_t width = selection->alu->width;
-    if (!is_outside(bits))
-        refuse(selection->choice->effect, call, "the mask and 'postmod' cannot depend on the word");
+    if (!is_external(bits))
+        refuse(selection->selected->effect, call, "the mask and 'postmod' cannot depend on the word");
     if (bits->width > STATEFUL_INPUTS * width)
-        refuse(selection->choice->effect, call,
+        refuse(selection->selected->effect, call,
                "with entries of 8 bits, a mask and a 'postmod' must both be constants");
     selection->setup.has_fixed_inputs = true;
     for (uint32_t number = 0; number * width < bits->width; number++) {
@@ -68,16 +68,16 @@ static bool take_inputs(Selection *selection, const Expr *call, Expr *bits) {
             return fail(selection, call, "another action has the input that this mask needs");
         if (number == selection->inputs.len)
             PUSH(selection->inputs, part);
-        selection->cared[number] = low_mask(width);
-        PUSH(selection->choice->inputs, part);
+        selection->care_mask[number] = low_mask(width);
+        PUSH(selection->selected->inputs, part);
     }
     return true;
 }
 
 static bool add_search(Selection *selection, const Expr *call) {
-    const Effect *effect = selection->choice->effect;
+    const Effect *effect = selection->selected->effect;
     Expr *mask = call->args.at[1];
-    StatefulSearch *search = selection->choice->program->search = MAKE(
+    StatefulSearch *search = selection->selected->program->search = MAKE(
         StatefulSearch, .finds_greatest = call->method == METHOD_MAX, .width = SRAM_WORD_BITS / mask->width);
     if (!selection->alu->chip->stateful->has_min_max)
         refuse(effect, call, "there is a search, which the chip cannot make");
@@ -95,18 +95,18 @@ static bool add_search(Selection *selection, const Expr *call) {
     return true;
 }
 
-bool select_search(Selection *selection, Choice *choice) {
-    const Effect *effect = choice->effect;
+bool select_search(Selection *selection, Selected *selected) {
+    const Effect *effect = selected->effect;
     const Expr *search = NULL, *word = effect->halves[0];
-    selection->choice = choice;
+    selection->selected = selected;
     if (is_search(effect, word))
         note_search(effect, word, &search);
     else if (!expr_equal(word, effect->word))
         refuse(effect, word,
                "only a 'postmod' can change the word, and under no condition; use a RegisterAction for that");
     FOR_EACH (Expr *, value, effect->outputs) {
-        PUSH(choice->program->outputs, output_of(effect, value, &search));
-        PUSH(choice->afterwards, NULL);
+        PUSH(selected->program->outputs, output_of(effect, value, &search));
+        PUSH(selected->fixups, NULL);
     }
     return !search || add_search(selection, search);
 }

@@ -60,13 +60,13 @@ static bool select_copy(Selection *selection, Expr *value, bool inverts, Statefu
 }
 
 static bool select_sum(Selection *selection, Expr *value, StatefulUpdate *update) {
-    Linear sum;
+    LinearSum sum;
     if (!linearise(selection->alu, value, &sum))
         return set_operands(selection, value, value->args.at[0], LAST(value->args), update) &&
                fail(selection, value, "a stateful ALU cannot add its entry to itself");
     const bool has_constant = !bits_is_zero(sum.constant);
-    Expr *first = sum.outside;
-    bool negates_first = sum.negates_outside;
+    Expr *first = sum.external;
+    bool negates_first = sum.negates_external;
     if (sum.memory) {
         first = sum.memory;
         negates_first = sum.negates_memory;
@@ -77,14 +77,14 @@ static bool select_sum(Selection *selection, Expr *value, StatefulUpdate *update
     Expr *second = expr_const(sum.constant);
     bool negates_second = false;
     if (sum.memory && sum.special) {
-        if (sum.outside || has_constant)
+        if (sum.external || has_constant)
             return fail(selection, value, "a stateful ALU adds only two things, and this sum has three");
         second = sum.special;
         negates_second = sum.negates_special;
-    } else if (sum.outside && first != sum.outside) {
-        const bool is_plain = !has_constant && !(negates_first && sum.negates_outside);
-        second = is_plain ? sum.outside : outside_part(&sum);
-        negates_second = is_plain && sum.negates_outside;
+    } else if (sum.external && first != sum.external) {
+        const bool is_plain = !has_constant && !(negates_first && sum.negates_external);
+        second = is_plain ? sum.external : external_part(&sum);
+        negates_second = is_plain && sum.negates_external;
     }
     if (!first)
         return select_copy(selection, second, false, update);
@@ -124,7 +124,7 @@ static Expr *other_operand(Op op, Expr *part, const Expr *own) {
     if (op != OP_XOR && expr_equal(part, fold_not(neutral)))
         return fold_not(neutral);
     for (uint32_t i = 0; part->op == op && i < 2; i++)
-        if (expr_equal(part->args.at[i], own) && is_outside(part->args.at[!i]))
+        if (expr_equal(part->args.at[i], own) && is_external(part->args.at[!i]))
             return part->args.at[!i];
     return NULL;
 }
@@ -155,7 +155,7 @@ static Expr *as_bitwise(const Alu *alu, Expr *value) {
 
 // False for an external value of two fields. That would take both inputs, so it is computed before the call.
 static bool needs_operation(const Expr *value) {
-    if (!is_outside(value))
+    if (!is_external(value))
         return true;
     bool has_constant = false;
     FOR_EACH (const Expr *, arg, value->args)
@@ -177,9 +177,9 @@ static bool can_overflow(const Expr *value) {
 
 bool select_update(Selection *selection, Expr *value, StatefulUpdate *update) {
     const uint32_t width = selection->alu->width;
-    if (value->op == OP_CONCAT && !is_outside(value))
+    if (value->op == OP_CONCAT && !is_external(value))
         value = as_bitwise(selection->alu, value);
-    if (!needs_operation(value) || (is_outside(value) && value->width < width))
+    if (!needs_operation(value) || (is_external(value) && value->width < width))
         return select_copy(selection, value, false, update);
     if (value->width < width && can_overflow(value))
         return fail(
@@ -218,7 +218,7 @@ static bool has_zeros_above(const StatefulOperand *operand) {
 // Only the lower word is computed. The upper one comes along with an operand.
 bool select_wide_update(Selection *selection, Expr *value, StatefulUpdate *update) {
     const Alu *alu = selection->alu;
-    if (is_outside(value) && (value->op != OP_CONST || bits_length(value->value) >= STATEFUL_ALU_BITS)) {
+    if (is_external(value) && (value->op != OP_CONST || bits_length(value->value) >= STATEFUL_ALU_BITS)) {
         *update = (StatefulUpdate){update->half,
                                    update->guard,
                                    OP_LOGIC,

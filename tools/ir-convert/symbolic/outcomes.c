@@ -98,6 +98,6 @@ static bool leads_to(StateList from, StateList to) {
     return false;
 }
 
-bool states_meet(StateList a, StateList b) {
+bool states_share_path(StateList a, StateList b) {
     return leads_to(a, b) || leads_to(b, a);
 }

@@ -22,6 +22,6 @@ StateList states_after(StateList from);
 // The states that may leave the field other than zero.
 StateList states_setting(const Thread *thread, const Field *field);
 // Whether one packet can pass a state of each list.
-bool states_meet(StateList a, StateList b);
+bool states_share_path(StateList a, StateList b);
 
 #endif

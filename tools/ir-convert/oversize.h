@@ -1,6 +1,6 @@
 // Limits that no allocation can overcome. Each check exits 3.
-#ifndef IR_CONVERT_EXCESS_H
-#define IR_CONVERT_EXCESS_H
+#ifndef IR_CONVERT_OVERSIZE_H
+#define IR_CONVERT_OVERSIZE_H
 
 #include "pipefit/ir.h"
 

@@ -39,13 +39,13 @@ static Expr *lower_by_cases(Selection *selection, Expr *comparison) {
 }
 
 static bool is_precomputed(const Selection *selection, const Expr *expr) {
-    return selection->remedies & REMEDY_PRECOMPUTES && is_outside(expr) && expr->op != OP_CONST;
+    return selection->fallbacks & FALLBACK_PRECOMPUTE && is_external(expr) && expr->op != OP_CONST;
 }
 
 static Expr *lower_condition(Selection *selection, Expr *condition) {
     const bool is_logic = op_is_boolean(condition->op) || condition->op == OP_MUX;
     if (is_precomputed(selection, condition) && condition->op != OP_NOT)
-        return lower_by_cases(selection, stand_in(selection, condition));
+        return lower_by_cases(selection, precompute(selection, condition));
     if (!is_logic)
         return lower_by_cases(selection, lower_tests(selection, condition));
     ExprList rest = {0}, args = {0};
@@ -66,7 +66,7 @@ Expr *lower_tests(Selection *selection, Expr *expr) {
     if (!has_tests(expr) || expr->op == OP_HASH)
         return expr;
     if (is_precomputed(selection, expr))
-        return stand_in(selection, expr);
+        return precompute(selection, expr);
     ExprList args = {0};
     FOR_EACH (Expr *, arg, expr->args)
         if (expr->op == OP_MUX && !arg_index)

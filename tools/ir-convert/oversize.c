@@ -1,5 +1,5 @@
 // Refuses at once a program that is far too large for the chip, and would only keep the later tools busy.
-#include "excess.h"
+#include "oversize.h"
 
 #include "pipefit/diag.h"
 

@@ -4,10 +4,10 @@
 // packet. So a write that a later one may replace is delayed until it is final, bits that a later node tests
 // are loaded as they pass, and the chip's cursor lags behind the program's while earlier bytes are still
 // needed.
-#ifndef IR_CONVERT_PARDE_SETTLE_H
-#define IR_CONVERT_PARDE_SETTLE_H
+#ifndef IR_CONVERT_PARDE_STATES_H
+#define IR_CONVERT_PARDE_STATES_H
 
-#include "flow.h"
+#include "bit_liveness.h"
 
 // What is pending on entry to a node. Each value is made of constants and of lookaheads from the chip's
 // cursor.
@@ -15,18 +15,18 @@ typedef struct {
     Values unwritten; // delayed writes
     Values copied;    // what later assignments and checksums will read
     Values tested;    // what later selects will read; these may lie in match registers too
-} Carried;
+} Pending;
 
 // One specialisation of a node, and the state that it becomes.
 typedef struct {
     Node *node;
     uint32_t lag; // how many bytes the chip's cursor is behind the program's
-    Carried carried;
+    Pending pending;
     State *state;
-} Visit;
+} WorkItem;
 
-// The members above `flow` last from one attempt to the next. An attempt that fails changes them, or asks for
-// writes to be deferred or for a select to be split.
+// The members above `liveness` last from one attempt to the next. An attempt that fails changes them, or asks
+// for writes to be deferred or for a select to be split.
 typedef struct {
     Parde *parde;
     FieldList registers, scratch;
@@ -35,20 +35,20 @@ typedef struct {
     Map leaves_window;   // fields for which the cursor cannot wait
     Map set_keys;        // by value set: the bits of match registers in which every state has its key
     Map tried_keys;      // those that a set has been given so far, as text
-    Flow flow;
+    BitLiveness liveness;
     Map alignments; // by field: for each bit, one more than its place in the packet's bytes
     Map states;     // by node, lag and pending values
-    LIST_OF(Visit) visits;
+    LIST_OF(WorkItem) worklist;
     StateList made;
     ExprList to_defer;
     Node *to_split;
     bool must_retry;
-} Settler;
+} StateBuilder;
 
 // A byte of the packet that has to be in a match register.
 typedef struct {
     uint32_t offset;
-    bool lasts; // a later node tests it
+    bool is_live_out; // a later node tests it
 } WantedByte;
 
 // One state's use of the match registers.
@@ -58,16 +58,16 @@ typedef struct {
     uint32_t tested;       // likewise, those that this node tests, and above them the scratch bytes
     StmtList loads;        // once chosen; then come the copies to scratch bytes
     Expr *key, *key_place; // if not NULL, the loads must bring that value to those bits of match registers
-} Loading;
+} MatchLoads;
 
 // Notes the lookaheads and the match registers in the expression.
-void loading_want(Loading *loading, const Expr *expr, bool lasts);
+void match_loads_want(MatchLoads *match_loads, const Expr *expr, bool is_live_out);
 // False if the registers are too few. What later nodes test goes on to the scratch bytes that are free.
-bool loading_choose(Loading *loading, FieldList registers, FieldList scratch, Pos pos);
+bool match_loads_choose(MatchLoads *match_loads, FieldList registers, FieldList scratch, Pos pos);
 // The expression with match registers in place of its lookaheads and its scratch bytes.
-Expr *loading_apply(const Loading *loading, Expr *expr);
+Expr *match_loads_apply(const MatchLoads *match_loads, Expr *expr);
 // The expression with scratch bytes in place of the registers that are saved.
-Expr *loading_follow_saves(const Loading *loading, Expr *expr);
+Expr *match_loads_follow_saves(const MatchLoads *match_loads, Expr *expr);
 
 // The edges' bits and keys are in match registers. Gives one transition for each edge, with no next state.
 void add_select(State *state, EdgeList edges);
@@ -75,6 +75,6 @@ void add_select(State *state, EdgeList edges);
 Stmt *counter_load(const Stmt *call, Expr *source);
 
 // Notes for deferral the writes of one state that the extractors cannot do as they stand.
-void check_extractions(Settler *settler, StmtList writes);
+void check_extractions(StateBuilder *builder, StmtList writes);
 
 #endif

@@ -36,28 +36,28 @@ static void note_constants(const ChipStateful *chip, NumberList *constants, cons
         note_number(constants, search->step << SRAM_WORD_BITS / search->width | search->lanes);
 }
 
-static void check_matchers(const Alu *alu, Choice choice, uint64_t *masks) {
-    FOR_EACH (const StatefulComparator *, comparator, choice.program->comparators) {
+static void check_matchers(const Alu *alu, Selected selected, uint64_t *masks) {
+    FOR_EACH (const StatefulComparator *, comparator, selected.program->comparators) {
         if (comparator->relation != STATEFUL_MATCHES)
             continue;
         if (comparator_index >= STATEFUL_MATCHERS ||
             (masks[comparator_index] && masks[comparator_index] != comparator->mask))
             diag_fatal(
-                EXIT_PROGRAM, choice.effect->unit->pos,
+                EXIT_PROGRAM, selected.effect->unit->pos,
                 "%s compares part of a half, or 64 bits, with a field; %s can make %d such tests, with the "
                 "same masks in the same order in all its actions",
-                choice.effect->unit->name, alu->memory->name, STATEFUL_MATCHERS);
+                selected.effect->unit->name, alu->memory->name, STATEFUL_MATCHERS);
         masks[comparator_index] = comparator->mask;
     }
 }
 
 // The guard lies where a MathUnit's table would.
-static void check_addresses(const Alu *alu, Choice choice, uint32_t *guard) {
-    FOR_EACH (const StatefulOutput *, output, choice.program->outputs) {
+static void check_addresses(const Alu *alu, Selected selected, uint32_t *guard) {
+    FOR_EACH (const StatefulOutput *, output, selected.program->outputs) {
         if (!output->second_half)
             continue;
         if (!alu->halves[1] || alu->memory->setup->math || (*guard && *guard != output->second_half))
-            diag_fatal(EXIT_PROGRAM, choice.effect->unit->pos,
+            diag_fatal(EXIT_PROGRAM, selected.effect->unit->pos,
                        "address(1) needs entries of two halves, no MathUnit, and the same condition in all "
                        "the actions of %s",
                        alu->memory->name);
@@ -65,21 +65,21 @@ static void check_addresses(const Alu *alu, Choice choice, uint32_t *guard) {
     }
 }
 
-void check_shared_parts(const Alu *alu, ChoiceList choices) {
+void check_shared_resources(const Alu *alu, SelectedList programs) {
     const ChipStateful *chip = alu->chip->stateful;
     NumberList constants = {0};
     uint64_t masks[STATEFUL_MATCHERS] = {0};
     uint32_t guard = 0;
-    FOR_EACH (Choice, choice, choices) {
-        check_matchers(alu, choice, masks);
-        check_addresses(alu, choice, &guard);
-        note_constants(chip, &constants, choice.program);
+    FOR_EACH (Selected, selected, programs) {
+        check_matchers(alu, selected, masks);
+        check_addresses(alu, selected, &guard);
+        note_constants(chip, &constants, selected.program);
         if (constants.len + alu->memory->setup->parameters.len > chip->constants)
             diag_fatal(
-                EXIT_PROGRAM, choice.effect->unit->pos,
+                EXIT_PROGRAM, selected.effect->unit->pos,
                 "register %s has room for %u RegisterParams and constants outside %d to %d, and %s needs "
                 "more; pass one in a field",
                 alu->memory->name, chip->constants, UPDATE_CONSTANT_LEAST, UPDATE_CONSTANT_GREATEST,
-                choice.effect->unit->name);
+                selected.effect->unit->name);
     }
 }

@@ -1,18 +1,18 @@
 // The values that stay pending from one node to the next.
-#ifndef IR_CONVERT_PARDE_CARRY_H
-#define IR_CONVERT_PARDE_CARRY_H
+#ifndef IR_CONVERT_PARDE_PENDING_H
+#define IR_CONVERT_PARDE_PENDING_H
 
-#include "flow.h"
+#include "bit_liveness.h"
 
 // Selects bits by their uses, ORed over the nodes that the edges lead to.
 typedef struct {
-    const Flow *flow;
+    const BitLiveness *liveness;
     EdgeList edges;
     uint8_t all, none;
-} FateTest;
+} UseFilter;
 
 // The bits of the values whose uses include `all` and lack `none`, as writes.
-StmtList values_with_fate(const Values *values, FateTest test);
+StmtList values_with_use(const Values *values, UseFilter test);
 // Values from writes, for a cursor that has gone on by so many bytes.
 Values values_after(StmtList writes, uint32_t bytes);
 // The first byte of the packet that the writes read, or `limit` if that is less.

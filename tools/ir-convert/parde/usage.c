@@ -27,8 +27,8 @@ static void note_all_reads(Parde *parde, ExprList exprs) {
         note_reads(parde, expr);
 }
 
-uint32_t values_given(const Parde *parde, const Field *field) {
-    const uint32_t *mask = map_get_by_address(&parde->can_be, field);
+uint32_t possible_values_of(const Parde *parde, const Field *field) {
+    const uint32_t *mask = map_get_by_address(&parde->possible_values, field);
     return mask ? *mask : 0;
 }
 
@@ -40,8 +40,8 @@ static void note_value(Parde *parde, const Expr *target, const Expr *value) {
     const bool is_known = value && value->op == OP_CONST && target->width == field->width;
     const uint32_t possible = is_known ? 1U << bits_low(value->value) : bit_run(0, 1U << field->width);
     uint32_t *mask = NEW(uint32_t);
-    *mask = values_given(parde, field) | possible;
-    map_put_by_address(&parde->can_be, field, mask);
+    *mask = possible_values_of(parde, field) | possible;
+    map_put_by_address(&parde->possible_values, field, mask);
 }
 
 static void note_write(Parde *parde, const Expr *target, const Expr *value) {
@@ -101,7 +101,7 @@ static void note_deparser(Parde *parde, const Deparser *deparser) {
         note_input(parde, field);
 }
 
-void survey_fields(Parde *parde) {
+void find_field_usage(Parde *parde) {
     const Thread *thread = parde->thread;
     const NodeList nodes = all_nodes(parde);
     FOR_EACH (const Node *, node, nodes)

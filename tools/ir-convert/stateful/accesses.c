@@ -23,7 +23,7 @@ typedef struct {
     const Steps *steps;
     const Step *first, *second;
     const char *problem; // NULL once the two are one
-} Clash;
+} Conflict;
 
 static const Table *table_of(const Step *step) {
     return step->action ? step->action->decision->table : step->stmt->table;
@@ -31,7 +31,7 @@ static const Table *table_of(const Step *step) {
 
 // Whether the pair is no concern of this pass: a table that is applied twice is refused as such later on, and
 // @ignore_table_dependency is the user's word that two tables never meet.
-static bool is_settled_elsewhere(const Step *a, const Step *b) {
+static bool is_exempt(const Step *a, const Step *b) {
     const Table *first = table_of(a), *second = table_of(b);
     if (!first || !second)
         return false;
@@ -43,16 +43,16 @@ static bool is_settled_elsewhere(const Step *a, const Step *b) {
 typedef struct {
     const Stmt *wanted;
     bool is_found;
-} Search;
+} StmtSearch;
 
 static void match_stmt(Stmt *stmt, void *context) {
-    Search *search = context;
+    StmtSearch *search = context;
     search->is_found |= stmt == search->wanted;
 }
 
 // The place of the statement that is, or holds, the wanted one; or the list's length.
 static uint32_t place_of(StmtList stmts, const Stmt *wanted) {
-    Search search = {wanted, false};
+    StmtSearch search = {wanted, false};
     FOR_EACH (Stmt *, stmt, stmts) {
         stmts_visit(stmts_of(stmt), match_stmt, &search);
         if (search.is_found)
@@ -101,10 +101,10 @@ static Uses uses_in(StmtList stmts, const Expr *bits, const Stmt *skipped) {
 }
 
 // Whether the first call would do the same after `passed`, the statements from its own up to the second's.
-static bool can_delay(const Clash *clash, StmtList passed) {
-    Stmt *call = clash->first->stmt;
-    for (uint32_t time = clash->first->time + 1; time < clash->second->time; time++) {
-        const Stmt *stmt = clash->steps->all.at[time]->stmt;
+static bool can_sink(const Conflict *conflict, StmtList passed) {
+    Stmt *call = conflict->first->stmt;
+    for (uint32_t time = conflict->first->time + 1; time < conflict->second->time; time++) {
+        const Stmt *stmt = conflict->steps->all.at[time]->stmt;
         const ExprList targets = stmt_targets(stmt);
         FOR_EACH (const Expr *, target, targets)
             if (uses_in(stmts_of(call), target, NULL).is_read)
@@ -121,36 +121,36 @@ static bool can_delay(const Clash *clash, StmtList passed) {
 }
 
 // The first call moves down to `last`, which holds the second. If it has conditions, it leaves a flag.
-static bool fuse_late(const Clash *clash, bool has_conditions, StmtList *last) {
-    Stmt *place = clash->first->stmt;
+static bool sink_and_fuse(const Conflict *conflict, bool has_conditions, StmtList *last) {
+    Stmt *place = conflict->first->stmt;
     const StmtList delayed = stmts_clone(stmts_of(place));
-    Expr *flag =
-        expr_field(pipe_add_field(clash->pipe, place->unit->gress, FIELD_METADATA, "$called", 1, place->pos));
+    Expr *flag = expr_field(
+        pipe_add_field(conflict->pipe, place->unit->gress, FIELD_METADATA, "$called", 1, place->pos));
     Stmt *sunk = delayed.at[0];
     if (has_conditions)
         sunk = stmt_if(place->pos, flag, delayed, (StmtList){0});
     INSERT(*last, 0, sunk);
-    if (fuse_calls(clash->chip, clash->pipe, delayed.at[0], last))
+    if (fuse_calls(conflict->chip, conflict->pipe, delayed.at[0], last))
         return false;
     *place = *stmt_assign(place->pos, flag, expr_number(1, 1));
     return true;
 }
 
 // A CodeEditor, which acts on the one list where the two calls stand in different statements.
-static StmtList fuse_clash(StmtList stmts, void *context) {
-    Clash *clash = context;
-    uint32_t from = place_of(stmts, clash->first->stmt);
-    const uint32_t last = place_of(stmts, clash->second->stmt);
-    if (!clash->problem || from >= last || last == stmts.len)
+static StmtList fuse_conflict(StmtList stmts, void *context) {
+    Conflict *conflict = context;
+    uint32_t from = place_of(stmts, conflict->first->stmt);
+    const uint32_t last = place_of(stmts, conflict->second->stmt);
+    if (!conflict->problem || from >= last || last == stmts.len)
         return stmts;
     StmtList fused = span_of(stmts, from, last + 1), out = {0};
-    clash->problem = fuse_calls(clash->chip, clash->pipe, clash->first->stmt, &fused);
-    if (clash->problem) {
+    conflict->problem = fuse_calls(conflict->chip, conflict->pipe, conflict->first->stmt, &fused);
+    if (conflict->problem) {
         fused = span_of(stmts, last, last + 1);
-        if (!can_delay(clash, span_of(stmts, from, last)) ||
-            !fuse_late(clash, stmts.at[from] != clash->first->stmt, &fused))
+        if (!can_sink(conflict, span_of(stmts, from, last)) ||
+            !sink_and_fuse(conflict, stmts.at[from] != conflict->first->stmt, &fused))
             return stmts;
-        clash->problem = NULL;
+        conflict->problem = NULL;
         from = last;
     }
     APPEND(out, span_of(stmts, 0, from));
@@ -163,51 +163,51 @@ static bool runs_action(const Stmt *stmt) {
     return stmt->kind == STMT_CALL && stmt->unit->spec->kind == EXTERN_REGISTER_ACTION;
 }
 
-static bool fuse(Clash *clash) {
-    clash->problem = "use a second one";
-    if (!runs_action(clash->first->stmt) || !runs_action(clash->second->stmt))
+static bool fuse(Conflict *conflict) {
+    conflict->problem = "use a second one";
+    if (!runs_action(conflict->first->stmt) || !runs_action(conflict->second->stmt))
         return false;
-    clash->problem = "a call that a table chooses cannot join another";
-    edit_controls(clash->pipe, fuse_clash, clash);
-    return !clash->problem;
+    conflict->problem = "a call that a table chooses cannot join another";
+    edit_controls(conflict->pipe, fuse_conflict, conflict);
+    return !conflict->problem;
 }
 
 // If whatever makes one call always makes the other, no promise can be true.
-static void refuse(const Clash *clash, const Extern *memory) {
-    const Pos pos = clash->second->stmt->pos;
-    if (steps_are_nested(clash->first, clash->second))
+static void refuse(const Conflict *conflict, const Extern *memory) {
+    const Pos pos = conflict->second->stmt->pos;
+    if (steps_are_nested(conflict->first, conflict->second))
         diag_error(pos, "one packet uses %s twice, but the chip visits it once; %s", memory->name,
-                   clash->problem);
+                   conflict->problem);
     else if (assume_or_refuse(
-                 clash->pipe, "shared-extern", pos,
+                 conflict->pipe, "shared-extern", pos,
                  "nothing shows that a packet cannot use %s twice (%s); the chip visits it once, "
                  "and would mix up the two calls",
-                 memory->name, clash->problem))
+                 memory->name, conflict->problem))
         return;
-    diag_note(clash->first->stmt->pos, "it is used here first");
+    diag_note(conflict->first->stmt->pos, "it is used here first");
     diag_stop_on_errors();
 }
 
-typedef LIST_OF(Clash) ClashList;
+typedef LIST_OF(Conflict) ConflictList;
 
 // Fuses the first pair that can be, and gives true; the steps are then out of date. Otherwise it gives false,
 // with the conflicts in `left`. One promise covers them all, so after the first it looks only at pairs that
 // may be fused, or that no promise can cover.
-static bool fuse_first_clash(Clash clash, StepList visits, ClashList *left) {
-    FOR_EACH (const Step *, first, visits) {
+static bool fuse_first_conflict(Conflict conflict, StepList accesses, ConflictList *left) {
+    FOR_EACH (const Step *, first, accesses) {
         bool is_next = true;
-        for (uint32_t i = first_index + 1; i < visits.len; i++) {
-            clash.first = first;
-            clash.second = visits.at[i];
-            const bool counts =
-                !left->len || (is_next && runs_action(first->stmt)) || steps_are_nested(first, clash.second);
-            if (!counts || is_settled_elsewhere(first, clash.second) ||
-                !steps_can_both_run(clash.steps, first, clash.second))
+        for (uint32_t i = first_index + 1; i < accesses.len; i++) {
+            conflict.first = first;
+            conflict.second = accesses.at[i];
+            const bool counts = !left->len || (is_next && runs_action(first->stmt)) ||
+                                steps_are_nested(first, conflict.second);
+            if (!counts || is_exempt(first, conflict.second) ||
+                !steps_can_both_run(conflict.steps, first, conflict.second))
                 continue;
-            if (is_next && fuse(&clash))
+            if (is_next && fuse(&conflict))
                 return true;
             is_next = false;
-            PUSH(*left, clash);
+            PUSH(*left, conflict);
         }
     }
     return false;
@@ -223,11 +223,11 @@ static bool share_results(const Stmt *a, const Stmt *b) {
 
 // All the calls to one memory lie in one stage, where tables that follow each other cannot write one field.
 // So the later of two such calls gives its results to temporaries.
-static void find_shared_results(const Steps *steps, StepList visits, StmtList *separated) {
-    FOR_EACH (const Step *, second, visits)
+static void find_shared_results(const Steps *steps, StepList accesses, StmtList *separated) {
+    FOR_EACH (const Step *, second, accesses)
         for (uint32_t i = 0; i < second_index; i++) {
-            const Step *first = visits.at[i];
-            if (share_results(first->stmt, second->stmt) && !is_settled_elsewhere(first, second) &&
+            const Step *first = accesses.at[i];
+            if (share_results(first->stmt, second->stmt) && !is_exempt(first, second) &&
                 steps_follow_in_flow(steps, first, second))
                 PUSH_UNIQUE(*separated, second->stmt);
         }
@@ -270,7 +270,7 @@ static bool is_edited(const Pipe *pipe, const Extern *selector) {
 }
 
 // A table accesses its selector. Each stage can have its own copy of one that no SelectorAction edits.
-static const Extern *memory_visited(const Pipe *pipe, const Stmt *stmt) {
+static const Extern *memory_accessed(const Pipe *pipe, const Stmt *stmt) {
     if (stmt->kind != STMT_APPLY)
         return stmt->kind == STMT_CALL ? stateful_memory(stmt->unit) : NULL;
     const Extern *selector = extern_of_kind(stmt->table->externs, EXTERN_ACTION_SELECTOR);
@@ -278,39 +278,39 @@ static const Extern *memory_visited(const Pipe *pipe, const Stmt *stmt) {
 }
 
 // By extern.
-static StepList *visits_of(const Pipe *pipe, const Steps *steps) {
-    StepList *visits = NEW_ARRAY(StepList, pipe->externs.len);
+static StepList *accesses_of(const Pipe *pipe, const Steps *steps) {
+    StepList *accesses = NEW_ARRAY(StepList, pipe->externs.len);
     FOR_EACH (const Step *, step, steps->all) {
-        const Extern *memory = memory_visited(pipe, step->stmt);
+        const Extern *memory = memory_accessed(pipe, step->stmt);
         if (memory)
-            PUSH(visits[memory->id], step);
+            PUSH(accesses[memory->id], step);
     }
-    return visits;
+    return accesses;
 }
 
-static void settle_thread(Module *module, Pipe *pipe, const Thread *thread) {
+static void enforce_in_thread(Module *module, Pipe *pipe, const Thread *thread) {
     const Steps *steps = steps_of(module, pipe, thread);
-    const StepList *visits = visits_of(pipe, steps);
+    const StepList *accesses = accesses_of(pipe, steps);
     Separation separation = {.pipe = pipe};
     for (uint32_t id = 0; id < pipe->externs.len;) {
-        ClashList left = {0};
-        if (fuse_first_clash((Clash){.chip = module_chip(module), pipe, steps}, visits[id], &left)) {
+        ConflictList left = {0};
+        if (fuse_first_conflict((Conflict){.chip = module_chip(module), pipe, steps}, accesses[id], &left)) {
             steps = steps_of(module, pipe, thread);
-            visits = visits_of(pipe, steps);
+            accesses = accesses_of(pipe, steps);
             continue;
         }
-        FOR_EACH (const Clash, clash, left)
-            refuse(&clash, pipe->externs.at[id]);
-        find_shared_results(steps, visits[id++], &separation.calls);
+        FOR_EACH (const Conflict, conflict, left)
+            refuse(&conflict, pipe->externs.at[id]);
+        find_shared_results(steps, accesses[id++], &separation.calls);
     }
     if (separation.calls.len)
         edit_controls(pipe, copy_results, &separation);
 }
 
-void settle_visits(Module *module, Pipe *pipe) {
+void enforce_single_access(Module *module, Pipe *pipe) {
     const uint32_t extern_count = pipe->externs.len;
     FOR_EACH (const Thread *, thread, pipe->threads)
-        settle_thread(module, pipe, thread);
+        enforce_in_thread(module, pipe, thread);
     check_ghost_sharing(module, pipe);
     if (pipe->externs.len > extern_count)
         remove_dead_code(pipe);

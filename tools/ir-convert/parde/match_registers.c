@@ -4,127 +4,130 @@
 // branch and bound search gives the cheapest loads that cover those bytes. Where the chip has scratch bytes,
 // a value for a later state is spilled to one.
 #include "pipefit/layout.h"
-#include "settle.h"
+#include "states.h"
 
 typedef struct {
-    Loading *loading;
-    bool lasts;
-} Want;
+    MatchLoads *match_loads;
+    bool is_live_out;
+} WantContext;
 
-static void want_byte(Loading *loading, uint32_t offset, bool lasts) {
+static void want_byte(MatchLoads *match_loads, uint32_t offset, bool is_live_out) {
     uint32_t place = 0;
-    while (place < loading->wanted.len && loading->wanted.at[place].offset < offset)
+    while (place < match_loads->wanted.len && match_loads->wanted.at[place].offset < offset)
         place++;
-    if (place == loading->wanted.len || loading->wanted.at[place].offset != offset)
-        INSERT(loading->wanted, place, (WantedByte){.offset = offset});
-    loading->wanted.at[place].lasts |= lasts;
+    if (place == match_loads->wanted.len || match_loads->wanted.at[place].offset != offset)
+        INSERT(match_loads->wanted, place, (WantedByte){.offset = offset});
+    match_loads->wanted.at[place].is_live_out |= is_live_out;
 }
 
 static void want_node(const Expr *expr, void *context) {
-    const Want *want = context;
+    const WantContext *want = context;
     if (expr->op == OP_FIELD && expr->field->kind == FIELD_MATCH) {
-        want->loading->busy |= 1U << match_register_number(expr->field);
-        want->loading->tested |= (uint32_t)!want->lasts << match_register_number(expr->field);
+        want->match_loads->busy |= 1U << match_register_number(expr->field);
+        want->match_loads->tested |= (uint32_t)!want->is_live_out << match_register_number(expr->field);
     }
     for (uint32_t byte = expr->lo / 8; expr->op == OP_LOOKAHEAD && byte * 8 < expr->lo + expr->width; byte++)
-        want_byte(want->loading, byte, want->lasts);
+        want_byte(want->match_loads, byte, want->is_live_out);
 }
 
-void loading_want(Loading *loading, const Expr *expr, bool lasts) {
-    expr_visit(expr, want_node, &(Want){loading, lasts});
+void match_loads_want(MatchLoads *match_loads, const Expr *expr, bool is_live_out) {
+    expr_visit(expr, want_node, &(WantContext){match_loads, is_live_out});
 }
 
 typedef struct {
-    const Loading *loading;
+    const MatchLoads *match_loads;
     FieldList registers;
     Pos pos;
     StmtList trial, best;
     uint32_t best_cost;
     uint32_t savable; // a mask of the registers whose scratch bytes are free
-} Choice;
+} LoadSearch;
 
-static bool places_key(const Loading *loading, StmtList trial) {
-    if (!loading->key_place)
+static bool places_key(const MatchLoads *match_loads, StmtList trial) {
+    if (!match_loads->key_place)
         return true;
-    Loading tried = {0};
-    APPEND(tried.loads, loading->loads);
+    MatchLoads tried = {0};
+    APPEND(tried.loads, match_loads->loads);
     APPEND(tried.loads, trial);
-    return expr_equal(loading_apply(&tried, loading->key), loading->key_place);
+    return expr_equal(match_loads_apply(&tried, match_loads->key), match_loads->key_place);
 }
 
 // Above all, few register bytes should stay live for later nodes. Next, loads should be few, and then narrow.
 enum { LIVE_BYTE_COST = 100, LOAD_COST = 10 };
 
 // Covers the wanted bytes from `first` on.
-static void choose_from(Choice *choice, uint32_t first, uint32_t busy, uint32_t cost) {
-    const WantedByte *wanted = choice->loading->wanted.at;
-    const uint32_t count = choice->loading->wanted.len;
-    if (cost >= choice->best_cost)
+static void choose_from(LoadSearch *search, uint32_t first, uint32_t busy, uint32_t cost) {
+    const WantedByte *wanted = search->match_loads->wanted.at;
+    const uint32_t count = search->match_loads->wanted.len;
+    if (cost >= search->best_cost)
         return;
     if (first == count) {
-        if (!places_key(choice->loading, choice->trial))
+        if (!places_key(search->match_loads, search->trial))
             return;
-        choice->best_cost = cost;
-        choice->best = stmts_clone(choice->trial);
+        search->best_cost = cost;
+        search->best = stmts_clone(search->trial);
         return;
     }
-    FOR_EACH (Field *, match, choice->registers) {
+    FOR_EACH (Field *, match, search->registers) {
         if (busy >> match_index & 1)
             continue;
         const uint32_t bytes = match->width / 8;
         uint32_t end = first;
-        bool lasts = false;
+        bool is_live_out = false;
         for (; end < count && wanted[end].offset < wanted[first].offset + bytes; end++)
-            lasts |= wanted[end].lasts;
+            is_live_out |= wanted[end].is_live_out;
         // Spare bytes come from before the wanted ones, where the packet is sure to have some.
         const uint32_t offset = MAX(wanted[end - 1].offset + 1, bytes) - bytes;
         uint32_t added_cost = LOAD_COST + bytes;
-        if (lasts && !(choice->savable >> match_index & 1))
+        if (is_live_out && !(search->savable >> match_index & 1))
             added_cost += LIVE_BYTE_COST * bytes;
-        PUSH(choice->trial, stmt_assign(choice->pos, expr_field(match), lookahead(offset * 8, match->width)));
-        choose_from(choice, end, busy | 1U << match_index, cost + added_cost);
-        choice->trial.len--;
+        PUSH(search->trial, stmt_assign(search->pos, expr_field(match), lookahead(offset * 8, match->width)));
+        choose_from(search, end, busy | 1U << match_index, cost + added_cost);
+        search->trial.len--;
     }
 }
 
 // A register can be saved only as it is loaded.
-static void save_registers(Loading *loading, const Choice *choice, FieldList scratch) {
-    FOR_EACH (const Stmt *, load, choice->best) {
+static void save_registers(MatchLoads *match_loads, const LoadSearch *search, FieldList scratch) {
+    FOR_EACH (const Stmt *, load, search->best) {
         const uint32_t number = match_register_number(load->target->field);
-        FOR_EACH (WantedByte, byte, loading->wanted)
-            if (byte.lasts && 8 * byte.offset == load->value->lo && choice->savable >> number & 1)
-                PUSH(loading->loads, stmt_assign(choice->pos, expr_field(scratch.at[number]), load->target));
+        FOR_EACH (WantedByte, byte, match_loads->wanted)
+            if (byte.is_live_out && 8 * byte.offset == load->value->lo && search->savable >> number & 1)
+                PUSH(match_loads->loads,
+                     stmt_assign(search->pos, expr_field(scratch.at[number]), load->target));
     }
 }
 
 // False if a scratch byte that this node tests finds no register.
-static bool restore_registers(const Choice *choice, FieldList scratch, uint32_t *busy, StmtList *restores) {
-    FOR_EACH_BIT (byte, choice->loading->tested >> choice->registers.len) {
+static bool restore_registers(const LoadSearch *search, FieldList scratch, uint32_t *busy,
+                              StmtList *restores) {
+    FOR_EACH_BIT (byte, search->match_loads->tested >> search->registers.len) {
         const uint32_t vacant = lowest_bit(~*busy);
-        if (vacant >= choice->registers.len)
+        if (vacant >= search->registers.len)
             return false;
-        PUSH(*restores, stmt_assign(choice->pos, expr_field(choice->registers.at[vacant]),
+        PUSH(*restores, stmt_assign(search->pos, expr_field(search->registers.at[vacant]),
                                     expr_field(scratch.at[byte])));
         *busy |= 1U << vacant;
     }
     return true;
 }
 
-bool loading_choose(Loading *loading, FieldList registers, FieldList scratch, Pos pos) {
-    Choice choice = {.loading = loading, .registers = registers, .pos = pos, .best_cost = UINT32_MAX};
-    choice.savable = ~(loading->busy >> registers.len) & bit_run(0, scratch.len);
-    uint32_t busy = loading->busy & bit_run(0, registers.len);
-    if (restore_registers(&choice, scratch, &busy, &loading->loads))
-        choose_from(&choice, 0, busy, 0);
-    APPEND(loading->loads, choice.best);
-    save_registers(loading, &choice, scratch);
-    return choice.best_cost != UINT32_MAX;
+bool match_loads_choose(MatchLoads *match_loads, FieldList registers, FieldList scratch, Pos pos) {
+    LoadSearch search = {
+        .match_loads = match_loads, .registers = registers, .pos = pos, .best_cost = UINT32_MAX};
+    search.savable = ~(match_loads->busy >> registers.len) & bit_run(0, scratch.len);
+    uint32_t busy = match_loads->busy & bit_run(0, registers.len);
+    if (restore_registers(&search, scratch, &busy, &match_loads->loads))
+        choose_from(&search, 0, busy, 0);
+    APPEND(match_loads->loads, search.best);
+    save_registers(match_loads, &search, scratch);
+    return search.best_cost != UINT32_MAX;
 }
 
 // The narrowest register that has the bit: a wider one may have it only by chance.
-static Expr *loaded_bit(const Loading *loading, uint32_t bit) {
+static Expr *loaded_bit(const MatchLoads *match_loads, uint32_t bit) {
     Expr *found = NULL;
-    FOR_EACH (const Stmt *, load, loading->loads) {
+    FOR_EACH (const Stmt *, load, match_loads->loads) {
         const uint32_t end = load->value->lo + load->value->width;
         if (load->value->op == OP_LOOKAHEAD && bit >= load->value->lo && bit < end &&
             (!found || load->target->width < found->field->width))
@@ -134,33 +137,33 @@ static Expr *loaded_bit(const Loading *loading, uint32_t bit) {
 }
 
 // Where the loads copy these bits of a match register or of a scratch byte: up to a scratch byte, or down.
-static Expr *copy_of(const Loading *loading, Expr *bits, bool is_save) {
-    FOR_EACH (const Stmt *, load, loading->loads)
+static Expr *copy_of(const MatchLoads *match_loads, Expr *bits, bool is_save) {
+    FOR_EACH (const Stmt *, load, match_loads->loads)
         if (bits->op == OP_FIELD && load->value->field == bits->field &&
             (match_register_number(load->target->field) > match_register_number(bits->field)) == is_save)
             return expr_field_slice(load->target->field, bits->lo, bits->width);
     return bits;
 }
 
-static Expr *follow_save(Expr *expr, void *loading) {
-    return copy_of(loading, expr, true);
+static Expr *follow_save(Expr *expr, void *match_loads) {
+    return copy_of(match_loads, expr, true);
 }
 
-Expr *loading_follow_saves(const Loading *loading, Expr *expr) {
-    return expr_rewrite(expr, follow_save, (void *)loading);
+Expr *match_loads_follow_saves(const MatchLoads *match_loads, Expr *expr) {
+    return expr_rewrite(expr, follow_save, (void *)match_loads);
 }
 
-static Expr *apply_node(Expr *expr, void *loading) {
+static Expr *apply_node(Expr *expr, void *match_loads) {
     if (expr->op != OP_LOOKAHEAD)
-        return fold_node(copy_of(loading, expr, false));
+        return fold_node(copy_of(match_loads, expr, false));
     ExprList bits = {0};
     for (uint32_t i = 0; i < expr->width; i++)
-        PUSH(bits, loaded_bit(loading, expr->lo + i));
+        PUSH(bits, loaded_bit(match_loads, expr->lo + i));
     return expr_concat(bits);
 }
 
-Expr *loading_apply(const Loading *loading, Expr *expr) {
-    return expr_rewrite(expr, apply_node, (void *)loading);
+Expr *match_loads_apply(const MatchLoads *match_loads, Expr *expr) {
+    return expr_rewrite(expr, apply_node, (void *)match_loads);
 }
 
 static bool holds_bit(const Expr *key, const Expr *bit) {

@@ -1,6 +1,6 @@
 // Marks the fields whose extraction clears them first. On a chip with clear_on_write, such an extraction
 // replaces an earlier one, and so need not be left to the control.
-#include "flow.h"
+#include "bit_liveness.h"
 
 // A cell has two bytes and one mode, and a write clears both.
 static bool fills_cells(const Parde *parde, const Field *field) {
@@ -21,7 +21,7 @@ static FieldList group_of(Field *field) {
 static bool extracts_alike(const Node *node, FieldList fields, bool *has_any) {
     int64_t place = 0, start = -1;
     FOR_EACH (const Field *, field, fields) {
-        FOR_EACH (const Stmt *, write, node->shadows)
+        FOR_EACH (const Stmt *, write, node->deferred_originals)
             if (write->target->field == field)
                 return false;
         FOR_EACH (const Stmt *, write, node->writes) {
@@ -48,22 +48,22 @@ static bool is_only_extracted(const Parde *parde, FieldList fields) {
     return has_any;
 }
 
-static bool is_overwritten(const Flow *flow, const Expr *bits) {
-    FOR_EACH (const Node *, node, flow->nodes)
+static bool is_overwritten(const BitLiveness *liveness, const Expr *bits) {
+    FOR_EACH (const Node *, node, liveness->nodes)
         FOR_EACH (Edge, edge, node->edges) {
-            const uint8_t *fates = flow_fates(flow, edge.next, bits->field);
-            if (fates && fates[bits->lo] & FATE_CLOBBERED && node_writes(node, bits->field))
+            const uint8_t *uses = uses_on_entry(liveness, edge.next, bits->field);
+            if (uses && uses[bits->lo] & BIT_CLOBBERED && node_writes(node, bits->field))
                 return true;
         }
     return false;
 }
 
-bool replace_on_write(const Parde *parde, const Flow *flow, ExprList bits) {
+bool replace_on_write(const Parde *parde, const BitLiveness *liveness, ExprList bits) {
     bool has_any = false;
     FOR_EACH (const Expr *, some, bits) {
         const FieldList fields = group_of(some->field);
         if (!parde->chip->parser->has_clear_on_write || some->field->is_replaced ||
-            !fills_cells(parde, some->field) || !is_overwritten(flow, some) ||
+            !fills_cells(parde, some->field) || !is_overwritten(liveness, some) ||
             !is_only_extracted(parde, fields))
             continue;
         FOR_EACH (Field *, field, fields)

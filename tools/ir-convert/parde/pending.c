@@ -1,29 +1,29 @@
 // Picks bits out of symbolic values by their later uses, and moves the packet's bits in them with the cursor.
-#include "carry.h"
+#include "pending.h"
 
-static uint8_t *merged_fates(FateTest test, const Field *field) {
+static uint8_t *merged_uses(UseFilter test, const Field *field) {
     uint8_t *merged = NEW_ARRAY(uint8_t, field->width);
     FOR_EACH (Edge, edge, test.edges) {
         if (edge_index && edge.next == test.edges.at[edge_index - 1].next)
             continue;
-        const uint8_t *fates = flow_fates(test.flow, edge.next, field);
-        for (uint32_t i = 0; fates && i < field->width; i++)
-            merged[i] |= fates[i];
+        const uint8_t *uses = uses_on_entry(test.liveness, edge.next, field);
+        for (uint32_t i = 0; uses && i < field->width; i++)
+            merged[i] |= uses[i];
     }
     return merged;
 }
 
-static bool passes(FateTest test, uint8_t fate) {
-    return (fate & test.all) == test.all && !(fate & test.none);
+static bool passes(UseFilter test, uint8_t use) {
+    return (use & test.all) == test.all && !(use & test.none);
 }
 
-StmtList values_with_fate(const Values *values, FateTest test) {
+StmtList values_with_use(const Values *values, UseFilter test) {
     StmtList writes = {0};
     FOR_EACH (Field *, field, values->fields) {
-        const uint8_t *fates = merged_fates(test, field);
+        const uint8_t *uses = merged_uses(test, field);
         for (uint32_t end = field->width, lo = end; end; end = lo) {
-            const bool is_picked = passes(test, fates[end - 1]);
-            while (lo && passes(test, fates[lo - 1]) == is_picked)
+            const bool is_picked = passes(test, uses[end - 1]);
+            while (lo && passes(test, uses[lo - 1]) == is_picked)
                 lo--;
             if (is_picked)
                 APPEND(writes, split_assignment(field->pos, expr_field_slice(field, lo, end - lo),

@@ -41,7 +41,7 @@ void add_input_flags(Parde *parde) {
 typedef struct {
     const Chip *chip;
     const Deparser *deparser; // NULL in the ghost thread
-} Follower;
+} PovWriter;
 
 // Whether the write gives a selector a value that has no list. Its POV bit must then be cleared, or the chip
 // would use a list that was never set up.
@@ -58,17 +58,17 @@ static bool selects_nothing(const Deparser *deparser, const Stmt *write) {
     return is_selector;
 }
 
-static void follow(const Follower *follower, StmtList *out, const Stmt *stmt, const Expr *target) {
+static void add_pov_write(const PovWriter *writer, StmtList *out, const Stmt *stmt, const Expr *target) {
     DeparserInput input;
     if (target->op != OP_FIELD || !target->field->flag ||
-        !deparser_input(follower->chip, target->field, &input) || !input.can_be_unset)
+        !deparser_input(writer->chip, target->field, &input) || !input.can_be_unset)
         return;
     const bool clears = stmt->kind == STMT_INVALIDATE ||
-                        (stmt->kind == STMT_ASSIGN && selects_nothing(follower->deparser, stmt));
+                        (stmt->kind == STMT_ASSIGN && selects_nothing(writer->deparser, stmt));
     PUSH(*out, stmt_assign(stmt->pos, expr_field(target->field->flag), expr_number(1, !clears)));
 }
 
-static StmtList follow_writes(StmtList stmts, void *follower) {
+static StmtList add_pov_writes(StmtList stmts, void *writer) {
     StmtList out = {0};
     FOR_EACH (Stmt *, stmt, stmts) {
         if (stmt->kind == STMT_INVALIDATE)
@@ -77,7 +77,7 @@ static StmtList follow_writes(StmtList stmts, void *follower) {
             PUSH(out, stmt);
         const ExprList targets = stmt_targets(stmt);
         FOR_EACH (const Expr *, target, targets)
-            follow(follower, &out, stmt, target);
+            add_pov_write(writer, &out, stmt, target);
     }
     return out;
 }
@@ -87,5 +87,5 @@ void write_input_flags(const Module *module, Pipe *pipe) {
     if (chip->phv->has_valid_bits)
         return;
     FOR_EACH (Thread *, thread, pipe->threads)
-        edit_control(pipe, thread, follow_writes, &(Follower){chip, thread->deparser});
+        edit_control(pipe, thread, add_pov_writes, &(PovWriter){chip, thread->deparser});
 }

@@ -109,7 +109,7 @@ static bool numbers_of(const SetCall *call, Field *selector, uint32_t *numbers) 
 // The driver delivers only one list of a Digest, so the end of the control turns its other numbers into the
 // lowest. That is never a test for 0, which a selector that is not set would pass.
 static uint32_t join_digest_numbers(Parde *parde, Field *selector, uint32_t numbers, Pos pos) {
-    const uint32_t given = numbers & values_given(parde, selector),
+    const uint32_t given = numbers & possible_values_of(parde, selector),
                    kept = lowest_bit(given ? given : numbers);
     Expr *is_other = expr_number(1, 0);
     FOR_EACH_BIT (number, given & ~(1U << kept))
