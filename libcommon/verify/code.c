@@ -24,22 +24,8 @@ static bool lies_within(const Expr *expr, uint32_t width) {
     return (uint64_t)expr->lo + expr->width <= width;
 }
 
-static bool has_operands(const Expr *expr, uint32_t count, uint32_t width) {
-    FOR_EACH (const Expr *, arg, expr->args)
-        if (arg->width != width)
-            return false;
-    return expr->args.len == count;
-}
-
-static uint64_t total_width(ExprList parts) {
-    uint64_t width = 0;
-    FOR_EACH (const Expr *, part, parts)
-        width += part->width;
-    return width;
-}
-
 static bool is_sound_element(const Expr *expr) {
-    if (!expr->stack || !expr->stack->elements.len || expr->args.len != 1)
+    if (!expr->stack || !expr->stack->elements.len)
         return false;
     const FieldList fields = expr->stack->elements.at[0]->fields;
     return expr->index <= fields.len &&
@@ -48,9 +34,8 @@ static bool is_sound_element(const Expr *expr) {
 
 // A walk that looks for fields or externs need not ask for the operator.
 static bool has_stray_member(const Expr *expr) {
-    const uint64_t op = (uint64_t)1 << expr->op;
-    return (expr->field && !(op & (OP(FIELD) | OP(SIZE)))) || (expr->stack && expr->op != OP_ELEMENT) ||
-           (expr->unit && !(op & (OP(HASH) | OP(CALL) | OP(RESULT))));
+    return (expr->field && !op_has(expr->op, OPFLAG_HAS_FIELD)) || (expr->stack && expr->op != OP_ELEMENT) ||
+           (expr->unit && !op_has(expr->op, OPFLAG_HAS_UNIT));
 }
 
 static bool may_be_used_here(const Verifier *verifier, const Field *field) {
@@ -68,49 +53,44 @@ static uint32_t widest_result(const Extern *unit) {
     return unit->spec->kind == EXTERN_RANDOM ? BITS_MAX_WIDTH : SRAM_WORD_BITS;
 }
 
+// Between two levels, the operators of both are allowed.
+static bool is_at_its_level(const Verifier *verifier, Op op) {
+    if (OP_INFO[op].levels == FROM_PIPE_ON)
+        return may_have_reached(verifier, LEVEL_PIPE);
+    return op_exists_at(op, verifier->module->level);
+}
+
 static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
     Expr *const *args = expr->args.at;
     const uint32_t count = expr->args.len;
     const Action *action = verifier->action;
-    if (has_stray_member(expr))
+    if (has_stray_member(expr) || !op_fits_operands(expr) || !is_at_its_level(verifier, expr->op))
         return false;
     switch (expr->op) {
-    case OP_CONST: return !count && expr->value.width == expr->width;
+    case OP_CONST: return expr->value.width == expr->width;
     case OP_FIELD:
-        return !count && expr->field && lies_within(expr, expr->field->width) &&
+        return expr->field && lies_within(expr, expr->field->width) &&
                may_be_used_here(verifier, expr->field);
     case OP_PARAM:
-        return !count && action && expr->index < action->parameters.len &&
+        return action && expr->index < action->parameters.len &&
                lies_within(expr, action->parameters.at[expr->index]->width);
-    case OP_SLICE: return count == 1 && lies_within(expr, args[0]->width);
-    case OP_CONCAT: return count >= 2 && total_width(expr->args) == expr->width;
-    case OP_SIGN_EXTEND: return count == 1 && args[0]->width <= expr->width;
-    case OP_NOT:
-    case OP_NEG: return has_operands(expr, 1, expr->width);
-    case OP_SHL:
-    case OP_SHR: return count == 2 && args[0]->width == expr->width;
-    case OP_LESS:
-    case OP_EQUAL: return count && expr->width == 1 && has_operands(expr, 2, args[0]->width);
-    case OP_MUX:
-        return count == 3 && args[0]->width == 1 && args[1]->width == expr->width &&
-               args[2]->width == expr->width;
+    case OP_SLICE: return lies_within(expr, args[0]->width);
+    case OP_CONCAT: return count >= 2;
+    case OP_SIGN_EXTEND: return args[0]->width <= expr->width;
     case OP_HASH:
         return expr->unit ? count && expr->unit->spec->algorithm && lies_within(expr, BITS_MAX_WIDTH)
                           : count == 1 && lies_within(expr, args[0]->width);
     case OP_CALL:
-        return expr->unit && expr->method >= METHOD_VERIFY &&
+        return expr->unit && method_is_expression(expr->method) &&
                is_sound_call(verifier, expr->unit, expr->method, count);
-    case OP_IS_SET: return count == 1 && args[0]->op == OP_FIELD && expr->width == 1;
-    case OP_LOOKAHEAD: return !count && verifier->place == IN_PARSER;
-    case OP_ELEMENT: return at_midend(verifier) && is_sound_element(expr);
-    case OP_SIZE: return at_midend(verifier) && !count && expr->field && expr->field->header;
-    case OP_ANY: return !count;
+    case OP_IS_SET: return args[0]->op == OP_FIELD;
+    case OP_LOOKAHEAD: return verifier->place == IN_PARSER;
+    case OP_ELEMENT: return is_sound_element(expr);
+    case OP_SIZE: return expr->field && expr->field->header;
     case OP_RESULT:
-        return !count && expr->unit && may_have_reached(verifier, LEVEL_PIPE) &&
-               expr->index < STATEFUL_MAX_OUTPUTS && lies_within(expr, widest_result(expr->unit));
-    default:
-        return has_operands(expr, 2, expr->width) &&
-               (expr->op < OP_RESULT || may_have_reached(verifier, LEVEL_PIPE));
+        return expr->unit && expr->index < STATEFUL_MAX_OUTPUTS &&
+               lies_within(expr, widest_result(expr->unit));
+    default: return true;
     }
 }
 
@@ -171,7 +151,7 @@ static bool needs_index(const Stmt *call) {
 }
 
 static bool is_sound_call_stmt(const Verifier *verifier, const Stmt *call) {
-    if (!call->unit || call->method >= METHOD_VERIFY ||
+    if (!call->unit || method_is_expression(call->method) ||
         !is_sound_call(verifier, call->unit, call->method, call->args.len))
         return false;
     const bool in_clause = verifier->action && verifier->action->is_clause;

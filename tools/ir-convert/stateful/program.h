@@ -2,12 +2,11 @@
 //
 // An ALU reads an entry of one or two halves and two inputs from the PHV. Its comparators test them, its
 // update ALUs compute each half's new value under a guard on the comparators' outcomes, and its output ALUs
-// give results to the action. The files that fill these in are, in their order:
+// give results to the action.
 //
-//   effect.c     executes a register action symbolically
-//   register.c   tries each action with more and more fallbacks, until all of a register's fit together
-//   program.c    selects one program: conditions.c and compare.c for its comparators, update.c for its
-//   updates outputs.c    assigns the output ALUs
+// effect.c executes each register action symbolically. register.c tries each with more and more fallbacks,
+// until all of a register's fit together. For each try, program.c selects one program, with conditions.c and
+// compare.c for its comparators and update.c for its updates. outputs.c then assigns the output ALUs.
 //
 // A value is "external" if the ordinary ALUs could compute it before the call: it reads neither the entry nor
 // anything that only the stateful ALU has.
