@@ -22,6 +22,29 @@ compile() {
     pipefit --no-assemble --save-temps --verify-each -o "$BATS_TEST_TMPDIR/out" "${flags[@]}" "$@" "$program"
 }
 
+# passes_at_every_level TEST PROGRAM FLAG... compiles the program, then checks each level and runs the test on it.
+passes_at_every_level() {
+    local temps=$BATS_TEST_TMPDIR/out/temps file
+    rm -rf "$BATS_TEST_TMPDIR/out"
+    compile "${@:2}" || return
+    for file in "$temps"/{midend,optimised,linked}.ir "$temps"/pipe0/round1/{converted,pipe,allocated,placed}.ir; do
+        [[ -s $file ]] || continue
+        [[ $file == */round1/* && -d $temps/pipe1 ]] && continue
+        ir-check "$file" | ir-run "$1" || {
+            echo "failed in ${file##*/}"
+            return 1
+        }
+    done
+}
+
+# invent_packets PROGRAM FLAG... prints a test that reaches what it can of the program, with the source's answers.
+invent_packets() {
+    local target
+    target=$(grep -o -- '--target [a-z0-9]*' <<<"$(directive flags "$1") ${*:2}" | tail -n 1)
+    # shellcheck disable=SC2086 # the option and its argument, or nothing
+    p4-parse --Wdisable $target "$1" | ir-run --invent 300
+}
+
 # Writes LEVEL.ir into the current folder for each level of PROGRAM, by the filters alone. Further arguments
 # go to clause-form.
 lower() {

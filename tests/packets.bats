@@ -7,17 +7,7 @@ programs_with_packets() {
 }
 
 run_at_every_level() {
-    local temps=$BATS_TEST_TMPDIR/out/temps file
-    rm -rf "$BATS_TEST_TMPDIR/out"
-    compile "$@" || return
-    for file in "$temps"/{midend,optimised,linked}.ir "$temps"/pipe0/round1/{converted,pipe,allocated,placed}.ir; do
-        [[ -s $file ]] || continue
-        [[ $file == */round1/* && -d $temps/pipe1 ]] && continue
-        ir-check "$file" | ir-run "${1%.p4}.stf" || {
-            echo "failed in ${file##*/}"
-            return 1
-        }
-    done
+    passes_at_every_level "${1%.p4}.stf" "$@"
 }
 
 run_on_model() {
