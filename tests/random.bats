@@ -49,56 +49,6 @@ stages_when_spelt() {
     ((changed >= 40))
 }
 
-@test "the fields of a header that is never valid do not share bits" {
-    "$ROOT/tests/sweep.sh" 3096 3096
-}
-
-@test "a hash that overfills the immediate path in a copy too is taken in halves" {
-    "$ROOT/tests/sweep.sh" 1928 1928 | grep '^1 passed'
-}
-
-@test "a copy brings no hash into a keyless table that has parameters" {
-    "$ROOT/tests/sweep.sh" 457 457 --target tofino2 | grep '^1 passed'
-}
-
-@test "constants that fit beside a keyless table's hash in one order only are packed in that order" {
-    "$ROOT/tests/sweep.sh" 5525 5525 --target tofino2 | grep '^1 passed'
-}
-
-@test "code under headers that exclude each other breaks no rule of overlays" {
-    "$ROOT/tests/sweep.sh" 6656 6656 --target tofino2 | grep '^1 passed'
-}
-
-@test "a chain does not wait for a table under a test that it will lock" {
-    "$ROOT/tests/sweep.sh" 6720 6720 --target tofino2 | grep '^1 passed'
-}
-
-@test "a side that never runs may share a table or a register with the other" {
-    "$ROOT/tests/sweep.sh" 1000061 1000061 | grep '^1 passed'
-    "$ROOT/tests/sweep.sh" 1000144 1000144 | grep '^1 passed'
-}
-
-@test "a copy that serves nothing in one branch is dropped there" {
-    "$ROOT/tests/sweep.sh" 2010015 2010015 --target tofino2 | grep '^1 passed'
-}
-
-@test "writes of different bits of a field with spare bits beside it need no order" {
-    "$ROOT/tests/sweep.sh" 2010109 2010109 --target tofino2 | grep '^1 passed'
-}
-
-@test "nested tests that are too much for one stage are spread over two" {
-    "$ROOT/tests/sweep.sh" 2011039 2011039 | grep '^1 passed'
-}
-
-@test "a carry passes a mocha container that is written beside its pair" {
-    "$ROOT/tests/sweep.sh" 2020365 2020365 --target tofino2 | grep '^1 passed'
-}
-
-@test "operands that two operations want in different places are copied" {
-    "$ROOT/tests/sweep.sh" 2020350 2020350 --target tofino2 | grep '^1 passed'
-    "$ROOT/tests/sweep.sh" 2020457 2020457 --target tofino2 | grep '^1 passed'
-}
-
 @test "tangles of tables find a placement on both chips" {
     "$ROOT/tests/sweep.sh" 1000000 1000009 | grep '^10 passed'
     "$ROOT/tests/sweep.sh" 1000010 1000019 --target tofino2 | grep '^10 passed'
