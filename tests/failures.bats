@@ -5,9 +5,7 @@ load helpers
 load front
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    big_router router.p4 8192
-    copy_tools
+    setup_router_build
 }
 
 # stop_tool TOOL PATTERN SCRIPT: the tool runs the script instead when its arguments match.
@@ -72,7 +70,6 @@ SCRIPT
 
 @test "on a disk of any size, a build gives everything, or status 2 with the cause" {
     mkdir disk
-    unshare -rm mount -t tmpfs none disk || skip "this user cannot mount a file system"
     UNIT=4096 on_small_disk size 1 100 --headroom=next_hops router.p4
     rm -r expected
     on_small_disk nr_inodes 2 100 "$PROGRAMS/pipes/two.p4"

@@ -33,6 +33,13 @@ copy_tools() {
     cp --remove-destination "$BUILD/bin/pipefit" bin/
 }
 
+# The setup of a test that builds router.p4, and may replace tools in bin/.
+setup_router_build() {
+    cd "$BATS_TEST_TMPDIR" || return
+    big_router router.p4 8192
+    copy_tools
+}
+
 # replace_tool TOOL SCRIPT. The script finds the real tool in $real.
 replace_tool() {
     rm -f "bin/$1"

@@ -56,7 +56,6 @@ edges() {
 }
 
 @test "Graphviz reads every graph, and shows a name as it was written" {
-    command -v dot >/dev/null || skip "dot is not on the path"
     hostile_program hostile.p4
     link_program hostile hostile.p4
     ir-dump --json hostile.ir | jq '(.pipes[0].threads[].control_name) = "../a\"b\\"' | ir-load | ir-dump --graphs graphs

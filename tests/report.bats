@@ -229,7 +229,6 @@ page_after() {
 }
 
 @test "in a browser, the page marks a chosen table everywhere and shows its source as text" {
-    command -v chromium >/dev/null || skip "chromium is not on the path"
     hostile_program hostile.p4
     link_program hostile hostile.p4
     ir-report html hostile.ir >page.html
@@ -247,7 +246,6 @@ page_after() {
 }
 
 @test "in a browser, the page of Tofino 2 shows every kind of container, the CLOTs and the ghost thread" {
-    command -v chromium >/dev/null || skip "chromium is not on the path"
     link_program p --target tofino2 "$PROGRAMS/tofino2/ghost-input.p4"
     ir-report html p.ir >page.html
     page_after page.html '' >shown.html

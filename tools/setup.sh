@@ -1,6 +1,7 @@
 #!/bin/bash
 # setup.sh [PACKAGE]...
-# Installs the Debian packages that Pipefit's build and tests need, and any others that are named.
+# Installs the Debian packages that Pipefit's build and most tests need, and any others that are named.
+# The tests of the HTML page and the graphs also need chromium and graphviz.
 set -eu
 
 packages=(
