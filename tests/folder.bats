@@ -5,9 +5,7 @@ load helpers
 load front
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    big_router router.p4 8192
-    copy_tools
+    setup_router_build
     TWO=$PROGRAMS/pipes/two.p4
 }
 

@@ -15,11 +15,16 @@ const char *draw_assignment(const Scope *scope) {
 
 static const char *draw_statement(Control *control, const Scope *scope, uint32_t depth);
 
-static const char *draw_block(Control *control, const Scope *scope, uint32_t depth) {
+const char *draw_braces(Control *control, const Scope *scope, uint32_t depth, uint32_t most,
+                        StatementDrawer *draw_one) {
     TextList lines = {0};
-    for (uint32_t count = draw_between(1, 2); count > 0; count--)
-        PUSH(lines, text_format("%*s%s\n", 4 * (depth + 3), "", draw_statement(control, scope, depth + 1)));
+    for (uint32_t count = draw_between(1, most); count > 0; count--)
+        PUSH(lines, text_format("%*s%s\n", 4 * (depth + 3), "", draw_one(control, scope, depth + 1)));
     return text_format("{\n%s%*s}", text_join(lines, ""), 4 * (depth + 2), "");
+}
+
+static const char *draw_block(Control *control, const Scope *scope, uint32_t depth) {
+    return draw_braces(control, scope, depth, 2, draw_statement);
 }
 
 static const char *draw_branches(Control *control, const char *condition, const Scope *inner,

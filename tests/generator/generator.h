@@ -92,6 +92,10 @@ Table draw_table(Control *control, const Scope *scope);
 const char *draw_hash(Control *control, const Scope *scope);
 const char *draw_register(Control *control, const Scope *scope);
 const char *draw_counter(Control *control, const Scope *scope);
+typedef const char *StatementDrawer(Control *control, const Scope *scope, uint32_t depth);
+// A block of up to `most` statements, indented for its depth.
+const char *draw_braces(Control *control, const Scope *scope, uint32_t depth, uint32_t most,
+                        StatementDrawer *draw_one);
 const char *draw_body(Control *control);
 const char *draw_tangle(Control *control);
 

@@ -47,10 +47,7 @@ static Lookup draw_lookup(Control *control, const Scope *scope) {
 static const char *draw_knot(Control *control, const Scope *scope, uint32_t depth);
 
 static const char *draw_knots(Control *control, const Scope *scope, uint32_t depth) {
-    TextList lines = {0};
-    for (uint32_t count = draw_between(1, 3); count > 0; count--)
-        PUSH(lines, text_format("%*s%s\n", 4 * (depth + 3), "", draw_knot(control, scope, depth + 1)));
-    return text_format("{\n%s%*s}", text_join(lines, ""), 4 * (depth + 2), "");
+    return draw_braces(control, scope, depth, 3, draw_knot);
 }
 
 static const char *draw_if(Control *control, const Scope *scope, const char *condition, uint32_t depth) {
