@@ -1,6 +1,8 @@
-// Checks each rule of the tables, and then the simplifier as a whole on random expressions.
+// Checks the table of operators, each rewrite rule, the simplifier as a whole on random expressions, and
+// cubes.
 #include <stdlib.h>
 
+#include "pipefit/cube.h"
 #include "pipefit/number.h"
 #include "pipefit/rules.h"
 
@@ -170,6 +172,44 @@ static void check_operator(Op op) {
     }
 }
 
+// Cubes over two nibbles: the first is tested under a mask, and the second against a set of values.
+static Cube random_cube(void) {
+    Cube cube = {0};
+    for (uint32_t n = draw(4); n; n--) {
+        const uint16_t mask = (uint16_t)draw(16);
+        if (draw(2))
+            cube_add(&cube, (Literal){expr_param(0, NIBBLE_BITS), .value = (uint16_t)(draw(16) & mask),
+                                      .mask = mask});
+        else
+            cube_add(&cube,
+                     (Literal){expr_param(1, NIBBLE_BITS), .excluded = (uint16_t)(UINT16_MAX << draw(17))});
+    }
+    return cube;
+}
+
+static bool cube_holds(Cube cube, uint32_t input) {
+    FOR_EACH (Literal, literal, cube) {
+        const uint32_t value = input >> literal.variable->index * NIBBLE_BITS & 0xf;
+        if ((value & literal.mask) != literal.value || literal.excluded >> value & 1)
+            return false;
+    }
+    return true;
+}
+
+static void check_cubes(void) {
+    const Cube a = random_cube(), b = random_cube(), rest = cube_cofactor(a, b);
+    bool intersect = false, covers = true, cofactor_agrees = true;
+    for (uint32_t input = 0; input <= UINT8_MAX; input++) {
+        if (!cube_holds(b, input))
+            continue;
+        intersect |= cube_holds(a, input);
+        covers &= cube_holds(a, input);
+        cofactor_agrees &= cube_holds(rest, input) == cube_holds(a, input);
+    }
+    if (cubes_intersect(a, b) != intersect || cube_covers(a, b) != covers || !cofactor_agrees)
+        printf("two cubes disagree with their truth tables (%u)\n", ++failures);
+}
+
 int main(void) {
     for (uint32_t op = 0; op < Op_count; op++)
         check_operator((Op)op);
@@ -177,5 +217,7 @@ int main(void) {
         for (const Rule *rule = table->rules; rule->pattern; rule++)
             check_rule(rule);
     check_simplifier();
+    for (uint32_t n = 0; n < 10 * SAMPLES; n++)
+        check_cubes();
     return failures != 0;
 }

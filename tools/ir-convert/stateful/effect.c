@@ -42,10 +42,11 @@ static Expr *expand_builtin(Expr *expr, void *context) {
 
 static void set_value(const Effect *effect, Values *values, const Expr *target, Expr *value, Pos pos) {
     if (expr_size(value, MAX_EXPRESSION_NODES + 1) > MAX_EXPRESSION_NODES)
-        diag_fatal(EXIT_PROGRAM, pos,
-                   "register action %s computes too much: a stateful ALU makes two tests, and one operation "
-                   "on each half of the entry",
-                   effect->unit->name);
+        diag_fatal(
+            EXIT_PROGRAM, pos,
+            "register action %s computes too much: a stateful ALU makes a few tests, and one operation "
+            "on each half of the entry",
+            effect->unit->name);
     values_set(values, target, value);
 }
 

@@ -5,10 +5,10 @@
 
 #include "pipefit/number.h"
 
-enum { FIRST_NODE = BDD_TRUE + 1, MAX_WORK = 50000, MAX_VARIABLES = 4000 };
+enum { FIRST_NODE = BDD_TRUE + 1, MAX_BDD_WORK = 50000, MAX_VARIABLES = 4000 };
 
 bool bdd_is_exhausted(const BddManager *bdds) {
-    return bdds->work > MAX_WORK || bdds->variables > MAX_VARIABLES;
+    return bdds->work > MAX_BDD_WORK || bdds->variables > MAX_VARIABLES;
 }
 
 static Bdd remember(Map *map, const void *key, size_t size, Bdd bdd) {
