@@ -101,7 +101,7 @@ static InputList inputs_of(const Expr *hash) {
     for (uint32_t i = 0; !api->inputs.len && i < hash->args.len; i++)
         PUSH(inputs, (Input){driver_spelling(expr_text(hash->args.at[i], NULL)), hash->args.at[i],
                              hash->args.at[i]->op == OP_CONST});
-    const ExprList parts = all->op == OP_CONCAT ? all->args : (ExprList){&all, 1, 1};
+    const ExprList parts = expr_parts(all);
     FOR_EACH (const Expr *, part, parts)
         if (part->op != OP_FIELD && part->op != OP_CONST)
             return (InputList){0};

@@ -176,7 +176,8 @@ static void emit_driver_programs(const Printer *printer, StatefulProgramList pro
     const bool is_selector = unit->spec->kind == EXTERN_ACTION_SELECTOR;
     const bool is_fair = is_selector && !stateful_selector_shape(unit).is_resilient;
     for (uint32_t keeps_total = is_fair; keeps_total <= is_selector; keeps_total++)
-        for (StatefulBit bit = STATEFUL_SET_BIT; bit <= STATEFUL_CLEAR_BIT; bit++) {
+        for (uint32_t clears = 0; clears < 2; clears++) {
+            const StatefulBit bit = clears ? STATEFUL_CLEAR_BIT : STATEFUL_SET_BIT;
             bool is_present = false;
             FOR_EACH (const StatefulProgram *, program, programs)
                 is_present |= program && program->bit == bit && keeps_total == is_fair;

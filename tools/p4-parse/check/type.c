@@ -40,7 +40,8 @@ bool type_is_record(const P4Type *type) {
 }
 
 bool type_is_object(const P4Type *type) {
-    return type->kind >= P4_EXTERN && type->kind <= P4_PACKAGE;
+    return type->kind == P4_EXTERN || type->kind == P4_PARSER || type->kind == P4_CONTROL ||
+           type->kind == P4_PACKAGE;
 }
 
 const P4Type *type_base(const P4Type *type) {

@@ -24,21 +24,11 @@ void replace_bits(ExprList *parts, uint32_t start, Expr *value) {
     *parts = result;
 }
 
-// The operands of a concatenation, or else the expression alone, in a new list.
-static ExprList parts_of(Expr *expr) {
-    ExprList parts = {0};
-    if (expr->op == OP_CONCAT)
-        APPEND(parts, expr->args);
-    else
-        PUSH(parts, expr);
-    return parts;
-}
-
 // The fields whose bits the CLOT holds, with OP_ANY for the rest.
 static ExprList carried_bits(Clot clot) {
     Expr *all = expr_concat(clot.parsed->emit->parts);
     Expr *own = expr_slice(all, all->width - 8 * clot.end, 8 * (clot.end - clot.first));
-    const ExprList parts = parts_of(own);
+    const ExprList parts = expr_parts(own);
     FOR_EACH (const Expr *, part, parts)
         if (part->op != OP_FIELD)
             parts.at[part_index] = MAKE(Expr, .op = OP_ANY, .width = part->width);
@@ -76,7 +66,7 @@ static void take_from_clot(Clot clot, Field *field) {
 }
 
 static void replace_checksum(const ClotContext *context, const DeparserChecksum *sum) {
-    const ExprList args = parts_of(expr_concat(sum->args));
+    const ExprList args = expr_parts(expr_concat(sum->args));
     FOR_EACH (const Emit *, emit, context->thread->deparser->emits)
         FOR_EACH (const Expr *, part, emit->parts)
             if (expr_equal(part, sum->update))
