@@ -23,7 +23,7 @@ typedef LIST_OF(PovSet) PovSets;
 
 typedef struct {
     const uint32_t *weights;
-    FieldList tracked; // the members of a Packet's set: flags that the control or a loop touches
+    FieldList tracked; // the members of a PovSet's `flags`: those that the control or a loop touches
     uint32_t *place;   // by field: one more than its place among those
     PovSets exited;
 } PovAnalysis;
