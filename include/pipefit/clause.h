@@ -53,12 +53,12 @@ Expr *through_hash_path(Expr *value);
 typedef struct {
     ExprList immediates; // the hashes and results that arrive on the immediate path
     StmtList calls;
-} TableLoad;
+} TableUsage;
 
-TableLoad table_load(const Table *table);
-void load_add(TableLoad *load, Stmt *stmt);
+TableUsage table_usage(const Table *table);
+void usage_add(TableUsage *usage, Stmt *stmt);
 // Whether the table can also run the statement, in an action that has the statements `beside`.
-bool load_allows(const Chip *chip, const TableLoad *load, const Stmt *stmt, StmtList beside);
+bool usage_allows(const Chip *chip, const TableUsage *usage, const Stmt *stmt, StmtList beside);
 // Whether it needs a hash or a random number, which do not arrive when a table misses.
 bool needs_hit_path(const Stmt *stmt);
 // Whether they arrive for this action, wherever the control plane may put it without losing anything.
@@ -70,11 +70,11 @@ Stmt *apply_of_clause(Pipe *pipe, Gress gress, StmtList clause, Pos pos);
 Stmt *apply_of_gateway(Pipe *pipe, Gress gress, Expr *condition, StmtList body, StmtList otherwise, Pos pos);
 // Whether the compiler made the table for one clause, so that it may be merged, split or moved.
 bool is_plain_clause(const Table *table);
-// Arranges for `tails[i]` to run right after action i of the apply's table. Returns the statements that stand
-// for the apply. `flags` keeps, between the applies of one table, the fields that this may need.
-StmtList attach_tails(Pipe *pipe, Stmt *apply, const StmtList *tails, FieldList *flags);
+// Arranges for `later_clauses[i]` to run right after action i of the apply's table. Returns the statements
+// that stand for the apply. `flags` keeps, between the applies of one table, the fields that this may need.
+StmtList attach_later_clauses(Pipe *pipe, Stmt *apply, const StmtList *later_clauses, FieldList *flags);
 // Sees to it that the same tables follow each apply of a table. Refuses, with exit 1, a table that one packet
 // could reach twice.
-void settle_repeated_applies(Pipe *pipe);
+void merge_repeated_applies(Pipe *pipe);
 
 #endif

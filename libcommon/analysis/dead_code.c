@@ -8,33 +8,33 @@
 typedef struct {
     uint32_t lo, end;
     uint64_t results;
-} Need;
+} LivePart;
 
 typedef struct {
-    Map needs; // by statement
+    Map used_bits; // by statement
     bool has_dropped_gateway;
 } Pruner;
 
-static Need needed_bits(const Liveness *liveness, Live live, const Expr *target) {
+static LivePart live_part(const Liveness *liveness, Live live, const Expr *target) {
     const uint32_t first = liveness->first_bit[target->field->id] + target->lo;
-    Need need = {0, target->width, 0};
-    while (need.lo < need.end && !set_has(live.read, first + need.lo) &&
-           !set_has(live.if_valid, first + need.lo))
-        need.lo++;
-    while (need.lo < need.end && !set_has(live.read, first + need.end - 1) &&
-           !set_has(live.if_valid, first + need.end - 1))
-        need.end--;
-    return need;
+    LivePart used = {0, target->width, 0};
+    while (used.lo < used.end && !set_has(live.read, first + used.lo) &&
+           !set_has(live.if_valid, first + used.lo))
+        used.lo++;
+    while (used.lo < used.end && !set_has(live.read, first + used.end - 1) &&
+           !set_has(live.if_valid, first + used.end - 1))
+        used.end--;
+    return used;
 }
 
-static void note_need(const Liveness *liveness, Stmt *stmt, Live after) {
+static void note_live_part(const Liveness *liveness, Stmt *stmt, Live after) {
     Pruner *pruner = liveness->context;
-    Need **known = (Need **)map_slot(&pruner->needs, &stmt, sizeof stmt);
+    LivePart **known = (LivePart **)map_slot(&pruner->used_bits, &stmt, sizeof stmt);
     if (!*known)
-        *known = MAKE(Need, .lo = UINT32_MAX);
+        *known = MAKE(LivePart, .lo = UINT32_MAX);
     if (stmt->kind == STMT_ASSIGN && stmt->target->op == OP_FIELD && is_live(liveness, after, stmt->target)) {
-        const Need need = needed_bits(liveness, after, stmt->target);
-        **known = (Need){MIN(need.lo, (*known)->lo), MAX(need.end, (*known)->end), 0};
+        const LivePart used = live_part(liveness, after, stmt->target);
+        **known = (LivePart){MIN(used.lo, (*known)->lo), MAX(used.end, (*known)->end), 0};
     }
     FOR_EACH (const Expr *, result, stmt->results)
         if (result->op != OP_FIELD || is_live(liveness, after, result))
@@ -47,12 +47,12 @@ static bool only_moves(const Expr *value) {
 }
 
 // Whether the assignment stays.
-static bool narrow(Stmt *stmt, Need need) {
-    if (need.lo >= need.end || expr_equal(stmt->target, stmt->value))
+static bool narrow(Stmt *stmt, LivePart used) {
+    if (used.lo >= used.end || expr_equal(stmt->target, stmt->value))
         return false;
     if (only_moves(stmt->value)) {
-        stmt->target = expr_slice(stmt->target, need.lo, need.end - need.lo);
-        stmt->value = expr_slice(stmt->value, need.lo, need.end - need.lo);
+        stmt->target = expr_slice(stmt->target, used.lo, used.end - used.lo);
+        stmt->value = expr_slice(stmt->value, used.lo, used.end - used.lo);
     }
     return true;
 }
@@ -82,15 +82,15 @@ static bool apply_stays(Pruner *pruner, Stmt *apply) {
 }
 
 static bool stmt_stays(Pruner *pruner, Stmt *stmt) {
-    const Need *need = map_get_by_address(&pruner->needs, stmt);
-    if (!need && (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_CALL))
+    const LivePart *used = map_get_by_address(&pruner->used_bits, stmt);
+    if (!used && (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_CALL))
         return true; // it stands where no packet comes, such as on the hit of a table with no key
     switch (stmt->kind) {
-    case STMT_ASSIGN: return stmt->target->op != OP_FIELD || narrow(stmt, *need);
+    case STMT_ASSIGN: return stmt->target->op != OP_FIELD || narrow(stmt, *used);
     case STMT_CALL:
-        if (stmt->results.len && !need->results && stmt->method == METHOD_DRAW)
+        if (stmt->results.len && !used->results && stmt->method == METHOD_DRAW)
             return false;
-        while (stmt->results.len && !(need->results >> (stmt->results.len - 1) % 64 & 1))
+        while (stmt->results.len && !(used->results >> (stmt->results.len - 1) % 64 & 1))
             stmt->results.len--;
         return true;
     case STMT_APPLY: return apply_stays(pruner, stmt);
@@ -118,9 +118,9 @@ static void prune(Pruner *pruner, StmtList *stmts) {
             continue;
         PUSH(kept, stmt);
         // A table that is applied twice comes by again, and its statements have been narrowed by then.
-        Need *need = stmt->kind == STMT_ASSIGN ? map_get_by_address(&pruner->needs, stmt) : NULL;
-        if (need)
-            *need = (Need){0, stmt->target->width, 0};
+        LivePart *used = stmt->kind == STMT_ASSIGN ? map_get_by_address(&pruner->used_bits, stmt) : NULL;
+        if (used)
+            *used = (LivePart){0, stmt->target->width, 0};
     }
     for (uint32_t i = kept.len; i--;)
         if (kept.at[i]->method == METHOD_DRAW && !kept.at[i]->results.len &&
@@ -135,7 +135,7 @@ static void prune_parser(const Liveness *liveness, const Parser *parser, Live at
         StmtList kept = {0};
         FOR_EACH (Stmt *, stmt, state->body)
             if (stmt->kind != STMT_ASSIGN || !field_takes_container(stmt->target->field) ||
-                narrow(stmt, needed_bits(liveness, at_start, stmt->target)))
+                narrow(stmt, live_part(liveness, at_start, stmt->target)))
                 PUSH(kept, stmt);
         state->body = kept;
     }
@@ -145,7 +145,7 @@ static void prune_thread(const Pipe *pipe, Thread *thread) {
     for (bool again = true; again;) {
         Pruner pruner = {0};
         Liveness liveness = liveness_new(pipe);
-        liveness.visit_stmt = note_need;
+        liveness.visit_stmt = note_live_part;
         liveness.context = &pruner;
         const Live at_start = liveness_walk(&liveness, thread);
         prune(&pruner, &thread->control);

@@ -21,14 +21,14 @@ typedef struct {
     UseList *reads, *writes; // by field, those of the tables so far
     Dependency **latest;     // by table, its link to the latest that it has one to
     const Set *exclusions;
-} Builder;
+} GraphBuilder;
 
 const char *dependency_kind_name(DependencyKind kind) {
     static const char *const NAMES[] = {"control", "anti", "output", "action", "match"};
     return NAMES[kind];
 }
 
-static void add_link(Builder *builder, Dependency link) {
+static void add_link(GraphBuilder *builder, Dependency link) {
     Dependency **known = &builder->latest[link.before->id];
     if (*known && (*known)->after == link.after) {
         if (link.kind > (*known)->kind)
@@ -40,7 +40,7 @@ static void add_link(Builder *builder, Dependency link) {
     PUSH(builder->graph->links[link.after->id].predecessors, *known);
 }
 
-static void add_control_link(Builder *builder, Table *before, Table *after) {
+static void add_control_link(GraphBuilder *builder, Table *before, Table *after) {
     add_link(builder, (Dependency){before, after, DEPEND_CONTROL, NULL, before->pos, after->pos});
 }
 
@@ -85,7 +85,7 @@ static bool writes_commute(const Access *a, const Access *b) {
     return second && expr_equal(first, second);
 }
 
-static void link_to_uses(Builder *builder, Table *table, const Access *access, UseList uses) {
+static void link_to_uses(GraphBuilder *builder, Table *table, const Access *access, UseList uses) {
     FOR_EACH (Use, use, uses) {
         const Dependency *known = builder->latest[use.table->id];
         const DependencyKind kind = dependency_between(use.access, access);
@@ -98,7 +98,7 @@ static void link_to_uses(Builder *builder, Table *table, const Access *access, U
     }
 }
 
-static void note_use(Builder *builder, Table *table, const Access *access) {
+static void note_use(GraphBuilder *builder, Table *table, const Access *access) {
     const TableFlow *flow = &builder->graph->flow->tables[table->id];
     const uint32_t field = access->bits->field->id;
     UseList *uses = access->kind == ACCESS_WRITE ? &builder->writes[field] : &builder->reads[field];
@@ -111,7 +111,7 @@ static void note_use(Builder *builder, Table *table, const Access *access) {
     PUSH(*uses, (Use){table, access, later});
 }
 
-static void link_by_fields(Builder *builder, Table *table) {
+static void link_by_fields(GraphBuilder *builder, Table *table) {
     const AccessList accesses = builder->graph->links[table->id].accesses = table_accesses(table);
     for (const Access *access = accesses.at; access < accesses.at + accesses.len; access++) {
         link_to_uses(builder, table, access, builder->writes[access->bits->field->id]);
@@ -123,7 +123,7 @@ static void link_by_fields(Builder *builder, Table *table) {
 }
 
 // No table changes sides with one that can exit.
-static void link_by_control(Builder *builder, Table *table, TableList exits) {
+static void link_by_control(GraphBuilder *builder, Table *table, TableList exits) {
     const Flow *flow = builder->graph->flow;
     FOR_EACH (Table *, parent, flow->tables[table->id].parents)
         add_control_link(builder, parent, table);
@@ -133,7 +133,7 @@ static void link_by_control(Builder *builder, Table *table, TableList exits) {
             add_control_link(builder, before, table);
 }
 
-static void link_by_orderings(Builder *builder, Table *table, OrderingList orderings) {
+static void link_by_orderings(GraphBuilder *builder, Table *table, OrderingList orderings) {
     FOR_EACH (const Ordering *, ordering, orderings) {
         if (!builder->graph->flow->tables[ordering->before->id].apply_count ||
             !table_can_precede(builder->graph->flow, ordering->before, table))
@@ -146,7 +146,7 @@ static void link_by_orderings(Builder *builder, Table *table, OrderingList order
 }
 
 // The parts of a large register lie in rising stages. `users` are the tables so far.
-static void link_by_parts(Builder *builder, Table *table, TableList users) {
+static void link_by_parts(GraphBuilder *builder, Table *table, TableList users) {
     const ExternList memories = table_memories(table);
     FOR_EACH (const Extern *, part, memories)
         for (uint32_t i = 0; part->first_entry && i < users.len; i++) {
@@ -160,7 +160,7 @@ static void link_by_parts(Builder *builder, Table *table, TableList users) {
 }
 
 // Tables that address one profile for one packet each need a stage, with a copy of it.
-static void link_by_profiles(Builder *builder, const Pipe *pipe, Table *table, TableList earlier) {
+static void link_by_profiles(GraphBuilder *builder, const Pipe *pipe, Table *table, TableList earlier) {
     if (!table_profile(table))
         return;
     const ProfileUse harmless =
@@ -199,8 +199,8 @@ static void find_partners(DependencyGraph *graph, const Pipe *pipe) {
 DependencyGraph *dependency_graph(const Pipe *pipe, OrderingList orderings) {
     DependencyGraph *graph =
         MAKE(DependencyGraph, .flow = flow_of(pipe), .links = NEW_ARRAY(TableLinks, pipe->tables.len));
-    Builder builder = {graph, NEW_ARRAY(UseList, pipe->fields.len), NEW_ARRAY(UseList, pipe->fields.len),
-                       NEW_ARRAY(Dependency *, pipe->tables.len), flagged_exclusions(pipe, graph->flow)};
+    GraphBuilder builder = {graph, NEW_ARRAY(UseList, pipe->fields.len), NEW_ARRAY(UseList, pipe->fields.len),
+                            NEW_ARRAY(Dependency *, pipe->tables.len), flagged_exclusions(pipe, graph->flow)};
     OrderingList *orderings_before = NEW_ARRAY(OrderingList, pipe->tables.len);
     FOR_EACH (Ordering *, ordering, orderings)
         PUSH(orderings_before[ordering->after->id], ordering);

@@ -8,7 +8,7 @@ typedef struct {
     const Flow *flow;
     TableList *setters;  // by field
     bool *may_start_set; // likewise: the parser writes it, or @pa_no_init frees it
-    Set *apart;
+    Set *exclusions;
 } Finder;
 
 static bool is_flag(const Finder *finder, const Expr *bits) {
@@ -55,7 +55,7 @@ static void walk(const Finder *finder, StmtList block, Set excluded) {
     FOR_EACH (const Stmt *, apply, block) {
         const Table *table = apply->table;
         if (finder->flow->tables[table->id].apply_count == 1)
-            finder->apart[table->id] = excluded;
+            finder->exclusions[table->id] = excluded;
         FOR_EACH (const Branch *, branch, apply->branches)
             walk(finder, branch->body,
                  table->condition
@@ -84,11 +84,11 @@ const Set *flagged_exclusions(const Pipe *pipe, const Flow *flow) {
     const Set none = set_new(pipe->tables.len);
     note_starts(&finder);
     FOR_EACH (Table *, table, flow->order) {
-        finder.apart[table->id] = none;
+        finder.exclusions[table->id] = none;
         FOR_EACH (const Action *, action, table->actions)
             add_setter(&finder, table, action->body);
     }
     FOR_EACH (const Thread *, thread, pipe->threads)
         walk(&finder, thread->control, none);
-    return finder.apart;
+    return finder.exclusions;
 }

@@ -7,23 +7,22 @@
 typedef struct {
     const Table *first, *second;
     uint32_t applies, applies_on_miss; // of the second; and those of them in the branch of the first's miss
-} Census;
+} ApplyCount;
 
 static void count_applies(Stmt *apply, void *context) {
-    Census *census = context;
-    census->applies += apply->table == census->second;
-    if (apply->table != census->first || !apply->branches.len ||
-        apply->branches.at[0]->kind == BRANCH_ACTIONS)
+    ApplyCount *count = context;
+    count->applies += apply->table == count->second;
+    if (apply->table != count->first || !apply->branches.len || apply->branches.at[0]->kind == BRANCH_ACTIONS)
         return;
-    Census inner = {.second = census->second};
+    ApplyCount inner = {.second = count->second};
     stmts_visit(body_on(apply, false), count_applies, &inner);
-    census->applies_on_miss += inner.applies;
+    count->applies_on_miss += inner.applies;
 }
 
 static bool follows_only_miss(const Pipe *pipe, const Table *first, const Table *second) {
-    Census census = {.first = first, .second = second};
-    stmts_visit(pipe_thread(pipe, first->gress)->control, count_applies, &census);
-    return census.applies == census.applies_on_miss;
+    ApplyCount count = {.first = first, .second = second};
+    stmts_visit(pipe_thread(pipe, first->gress)->control, count_applies, &count);
+    return count.applies == count.applies_on_miss;
 }
 
 ProfileUse profile_use(const Pipe *pipe, const Flow *flow, const Table *first, const Table *second) {

@@ -1,26 +1,26 @@
 // Cuts a table's actions together. The first clause of each stays in the table; the rest follow it.
-#include "cutter.h"
+#include "lowering.h"
 #include "pipefit/access.h"
 #include "pipefit/stateful.h"
 
 typedef struct {
-    StmtList *tails; // by action; NULL if the table was left as it is
+    StmtList *later_clauses; // by action; NULL if the table was left as it is
     FieldList flags;
-} Cut;
+} CutTable;
 
 typedef struct {
     Sequence *sequence;
-    Expr **saved;  // by parameter
-    Map stand_ins; // for the results of a clause's calls, by extern
-} Opening;
+    Expr **saved; // by parameter
+    Map calls;    // for the results of a clause's calls, by extern
+} ActionInputs;
 
 // Reading a parameter's saved copy is always right. What can read the parameter itself moves up and does.
 static Expr *read_saved_parameter(Expr *expr, void *context) {
-    Opening *opening = context;
+    ActionInputs *inputs = context;
     if (expr->op != OP_PARAM)
         return expr;
-    Sequence *sequence = opening->sequence;
-    Expr **saved = &opening->saved[expr->index];
+    Sequence *sequence = inputs->sequence;
+    Expr **saved = &inputs->saved[expr->index];
     if (!*saved) {
         const uint32_t width = sequence->first->action->parameters.at[expr->index]->width;
         *saved = new_temporary(sequence, width);
@@ -29,43 +29,43 @@ static Expr *read_saved_parameter(Expr *expr, void *context) {
     return expr_slice(*saved, expr->lo, expr->width);
 }
 
-static void read_saved_parameters(Stmt *stmt, void *opening) {
-    stmt_rewrite_reads(stmt, read_saved_parameter, opening);
+static void read_saved_parameters(Stmt *stmt, void *inputs) {
+    stmt_rewrite_reads(stmt, read_saved_parameter, inputs);
 }
 
-static Expr *read_stand_in(Expr *expr, void *context) {
-    Opening *opening = context;
+static Expr *read_saved_result(Expr *expr, void *context) {
+    ActionInputs *inputs = context;
     if (expr->op != OP_RESULT)
         return expr;
-    Stmt *call = map_get_by_address(&opening->stand_ins, expr->unit);
+    Stmt *call = map_get_by_address(&inputs->calls, expr->unit);
     if (!call)
         diag_usage("the IR is not valid: a clause reads a result of %s, which it does not call",
                    expr->unit->name);
     while (call->results.len <= expr->index)
-        PUSH(call->results, new_temporary(opening->sequence, 1));
+        PUSH(call->results, new_temporary(inputs->sequence, 1));
     Expr *result = call->results.at[expr->index];
     result->field->width = result->width = MAX(result->width, expr->lo + expr->width);
     return expr_field_slice(result->field, expr->lo, expr->width);
 }
 
 // A clause's statements as ordinary ones: its calls, then all that it computes, then all that it writes.
-static StmtList in_order(Opening *opening, StmtList clause) {
+static StmtList sequentialise(ActionInputs *inputs, StmtList clause) {
     StmtList ordered = {0}, writes = {0};
     FOR_EACH (Stmt *, stmt, clause) {
         if (stmt->kind != STMT_CALL)
             continue;
-        map_put_by_address(&opening->stand_ins, stmt->unit, stmt);
+        map_put_by_address(&inputs->calls, stmt->unit, stmt);
         PUSH(ordered, stmt);
     }
     FOR_EACH (Stmt *, stmt, clause) {
         if (stmt->kind == STMT_CALL)
             continue;
-        stmt->value = expr_rewrite(stmt->value, read_stand_in, opening);
+        stmt->value = expr_rewrite(stmt->value, read_saved_result, inputs);
         bool is_read = false;
         for (uint32_t i = stmt_index + 1; i < clause.len; i++)
             is_read |= expr_reads(clause.at[i]->value, stmt->target);
         if (is_read && stmt->value) {
-            Expr *held = new_temporary(opening->sequence, stmt->target->width);
+            Expr *held = new_temporary(inputs->sequence, stmt->target->width);
             PUSH(ordered, stmt_assign(stmt->pos, held, stmt->value));
             stmt->value = held;
         }
@@ -94,23 +94,23 @@ static bool may_hash_first(const Table *table, uint32_t index) {
            (asks_for_it && table->keys.len && index != table->default_action);
 }
 
-static Action *cut_action(Cutter *cutter, const Table *table, uint32_t index, FirstStep first_step,
-                          StmtList *tail) {
+static Action *cut_action(Lowering *lowering, const Table *table, uint32_t index, FirstStep first_step,
+                          StmtList *later) {
     const Action *action = table->actions.at[index];
-    Sequence sequence = sequence_new(cutter, action->pos);
+    Sequence sequence = sequence_new(lowering, action->pos);
     first_step.action = action;
     first_step.may_hash = may_hash_first(table, index);
     sequence.first = &first_step;
     PUSH(sequence.steps, (Step){0});
-    Opening opening = {&sequence, NEW_ARRAY(Expr *, action->parameters.len), {0}};
+    ActionInputs inputs = {&sequence, NEW_ARRAY(Expr *, action->parameters.len), {0}};
     StmtList body = stmts_clone(action->body);
     if (action->is_clause)
-        body = in_order(&opening, body);
-    stmts_visit(body, read_saved_parameters, &opening);
+        body = sequentialise(&inputs, body);
+    stmts_visit(body, read_saved_parameters, &inputs);
     lower_stmts(&sequence, body);
     if (action->exits)
         sequence_exit(&sequence);
-    *tail = sequence_finish(&sequence);
+    *later = sequence_finish(&sequence);
     Action *first = CLONE(Action, action);
     first->body = sequence.steps.at[0].ops;
     first->exits = sequence.steps.at[0].exits;
@@ -118,7 +118,7 @@ static Action *cut_action(Cutter *cutter, const Table *table, uint32_t index, Fi
     return first;
 }
 
-static bool is_settled(const Table *table, const CutLimits *limits) {
+static bool needs_no_cut(const Table *table, const CutLimits *limits) {
     FOR_EACH (const Action *, action, table->actions)
         if (!action->is_clause)
             return false;
@@ -136,43 +136,44 @@ static void add_fixed_memories(Stmt *apply, void *memories) {
 }
 
 // A register lies in one stage. If one action must use it in a later clause, so must the others.
-static bool detach_more(ActionList firsts, const StmtList *tails, ExternList *detached) {
+static bool detach_more(ActionList firsts, const StmtList *later_clauses, ExternList *detached) {
     const ExternList early = table_memories(&(Table){.actions = firsts});
     ExternList late = {0};
     const uint32_t known = detached->len;
     for (uint32_t i = 0; i < firsts.len; i++)
-        stmts_visit(tails[i], add_fixed_memories, &late);
+        stmts_visit(later_clauses[i], add_fixed_memories, &late);
     FOR_EACH (Extern *, memory, late)
         if (CONTAINS(early, memory))
             PUSH_UNIQUE(*detached, memory);
     return detached->len > known;
 }
 
-static StmtList *cut_actions(Cutter *cutter, Table *table) {
-    StmtList *tails = NEW_ARRAY(StmtList, table->actions.len);
+static StmtList *cut_actions(Lowering *lowering, Table *table) {
+    StmtList *later_clauses = NEW_ARRAY(StmtList, table->actions.len);
     ExternList detached = {0};
     ActionList firsts;
     do {
-        TableLoad load = table_load(&(Table){.externs = table->externs});
+        TableUsage usage = table_usage(&(Table){.externs = table->externs});
         firsts = (ActionList){0};
         for (uint32_t i = 0; i < table->actions.len; i++) {
-            PUSH(firsts, cut_action(cutter, table, i, (FirstStep){table, .load = &load, .detached = detached},
-                                    &tails[i]));
-            if (tails[i].len && table->api && cutter->limits->spares_long_actions)
+            PUSH(firsts,
+                 cut_action(lowering, table, i, (FirstStep){table, .usage = &usage, .detached = detached},
+                            &later_clauses[i]));
+            if (later_clauses[i].len && table->api && lowering->limits->spares_long_actions)
                 return NULL;
         }
-    } while (detach_more(firsts, tails, &detached));
+    } while (detach_more(firsts, later_clauses, &detached));
     table->actions = firsts;
-    return tails;
+    return later_clauses;
 }
 
-StmtList cut_table(Cutter *cutter, Stmt *apply) {
-    Cut *cut = map_get_by_address(&cutter->tails, apply->table);
-    if (!cut && !is_settled(apply->table, cutter->limits)) {
-        cut = MAKE(Cut, .tails = cut_actions(cutter, apply->table));
-        map_put_by_address(&cutter->tails, apply->table, cut);
+StmtList cut_table(Lowering *lowering, Stmt *apply) {
+    CutTable *cut = map_get_by_address(&lowering->later_clauses, apply->table);
+    if (!cut && !needs_no_cut(apply->table, lowering->limits)) {
+        cut = MAKE(CutTable, .later_clauses = cut_actions(lowering, apply->table));
+        map_put_by_address(&lowering->later_clauses, apply->table, cut);
     }
-    if (cut && cut->tails)
-        return attach_tails(cutter->pipe, apply, cut->tails, &cut->flags);
+    if (cut && cut->later_clauses)
+        return attach_later_clauses(lowering->pipe, apply, cut->later_clauses, &cut->flags);
     return (StmtList){arena_copy(&apply, sizeof apply), 1, 1};
 }

@@ -30,12 +30,12 @@ bool is_plain_clause(const Table *table) {
            !table->actions.at[0]->parameters.len && !table->externs.len;
 }
 
-// Actions that share a branch go on sharing its tables, each after its own tail.
-static void branch_on_tails(Stmt *apply, const StmtList *tails) {
+// Actions that share a branch go on sharing its tables, each after its own later.
+static void branch_on_actions(Stmt *apply, const StmtList *later_clauses) {
     for (uint32_t action = 0; action < apply->table->actions.len; action++) {
-        if (!tails[action].len)
+        if (!later_clauses[action].len)
             continue;
-        Branch *own = MAKE(Branch, .kind = BRANCH_ACTIONS, .body = stmts_clone(tails[action]));
+        Branch *own = MAKE(Branch, .kind = BRANCH_ACTIONS, .body = stmts_clone(later_clauses[action]));
         PUSH(own->actions, action);
         Branch *shared = (Branch *)branch_taken(apply, true, action);
         if (shared) {
@@ -56,9 +56,9 @@ static Expr *new_flag(Pipe *pipe, const Table *table) {
     return expr_field(pipe_add_field(pipe, table->gress, FIELD_METADATA, "$ran", 1, table->pos));
 }
 
-static void add_flags(Pipe *pipe, Table *table, const StmtList *tails, FieldList *flags) {
+static void add_flags(Pipe *pipe, Table *table, const StmtList *later_clauses, FieldList *flags) {
     FOR_EACH (Action *, action, table->actions) {
-        Expr *flag = tails[action_index].len ? new_flag(pipe, table) : NULL;
+        Expr *flag = later_clauses[action_index].len ? new_flag(pipe, table) : NULL;
         PUSH(*flags, flag ? flag->field : NULL);
         if (flag)
             PUSH(action->body, stmt_assign(action->pos, flag, expr_number(1, 1)));
@@ -66,9 +66,9 @@ static void add_flags(Pipe *pipe, Table *table, const StmtList *tails, FieldList
 }
 
 // A table cannot branch both on a hit and on its action. So each action raises a flag, and the flags are
-// tested first in whichever branch is taken; the tails' tables are shared, and what follows them is settled
-// later.
-static void test_flags(Pipe *pipe, Stmt *apply, const StmtList *tails, FieldList flags) {
+// tested first in whichever branch is taken; the later_clauses' tables are shared, and what follows them is
+// settled later.
+static void test_flags(Pipe *pipe, Stmt *apply, const StmtList *later_clauses, FieldList flags) {
     const StmtList bodies[] = {body_on(apply, true), body_on(apply, false)};
     apply->branches = (BranchList){0};
     for (uint32_t side = 0; side < COUNT_OF(bodies); side++) {
@@ -76,8 +76,8 @@ static void test_flags(Pipe *pipe, Stmt *apply, const StmtList *tails, FieldList
         FOR_EACH (Field *, flag, flags) {
             if (!flag || !(side ? action_can_be_default : action_can_hit)(apply->table, flag_index))
                 continue;
-            Stmt *test = apply_of_gateway(pipe, flag->gress, expr_field(flag), stmts_clone(tails[flag_index]),
-                                          body, apply->pos);
+            Stmt *test = apply_of_gateway(pipe, flag->gress, expr_field(flag),
+                                          stmts_clone(later_clauses[flag_index]), body, apply->pos);
             body = (StmtList){0};
             PUSH(body, test);
         }
@@ -86,24 +86,24 @@ static void test_flags(Pipe *pipe, Stmt *apply, const StmtList *tails, FieldList
     }
 }
 
-StmtList attach_tails(Pipe *pipe, Stmt *apply, const StmtList *tails, FieldList *flags) {
+StmtList attach_later_clauses(Pipe *pipe, Stmt *apply, const StmtList *later_clauses, FieldList *flags) {
     Table *table = apply->table;
     StmtList applies = {0};
     PUSH(applies, apply);
-    bool has_tail = false;
+    bool has_later_clause = false;
     for (uint32_t action = 0; action < table->actions.len; action++)
-        has_tail |= tails[action].len;
-    if (!has_tail)
+        has_later_clause |= later_clauses[action].len;
+    if (!has_later_clause)
         return applies;
     if (!apply->branches.len && (table->actions.len == 1 || (!table->keys.len && table->has_const_default)) &&
-        (table->actions.len == 1 || tails[table->default_action].len)) {
-        APPEND(applies, stmts_clone(tails[table->default_action]));
+        (table->actions.len == 1 || later_clauses[table->default_action].len)) {
+        APPEND(applies, stmts_clone(later_clauses[table->default_action]));
     } else if (!apply->branches.len || apply->branches.at[0]->kind == BRANCH_ACTIONS) {
-        branch_on_tails(apply, tails);
+        branch_on_actions(apply, later_clauses);
     } else {
         if (!flags->len)
-            add_flags(pipe, table, tails, flags);
-        test_flags(pipe, apply, tails, *flags);
+            add_flags(pipe, table, later_clauses, flags);
+        test_flags(pipe, apply, later_clauses, *flags);
     }
     return applies;
 }

@@ -1,5 +1,5 @@
 // What the ALUs lack: long sums and chains, wide arithmetic, products, and shifts by a field.
-#include "cutter.h"
+#include "lowering.h"
 
 enum { WIDEST_FACTOR = 8, SHIFT_TABLE_BITS = 4 };
 
@@ -171,8 +171,8 @@ void lower_product(Sequence *sequence, Expr *target, Expr *value) {
 // A table with an action for each count.
 static void lower_shift_by_table(Sequence *sequence, Expr *target, const Expr *shift, Expr *value,
                                  Expr *count) {
-    Cutter *cutter = sequence->cutter;
-    Table *table = pipe_add_table(cutter->pipe, cutter->thread->gress, "$shift", sequence->pos);
+    Lowering *lowering = sequence->lowering;
+    Table *table = pipe_add_table(lowering->pipe, lowering->thread->gress, "$shift", sequence->pos);
     PUSH(table->keys,
          MAKE(Key, .name = "count", .match = MATCH_TERNARY, .value = count, .pos = sequence->pos));
     const uint32_t last = MIN((1U << count->width) - 1, value->width);
@@ -189,7 +189,7 @@ static void lower_shift_by_table(Sequence *sequence, Expr *target, const Expr *s
     }
     table->default_action = table->size = last;
     table->has_const_default = true;
-    sequence_add_applies(sequence, cut_table(cutter, stmt_apply(sequence->pos, table)));
+    sequence_add_applies(sequence, cut_table(lowering, stmt_apply(sequence->pos, table)));
 }
 
 // The count's low bits go through a table, and its others through gateways.

@@ -44,7 +44,7 @@ static void mark_action(const Action *action, ExprList *sources, bool replays) {
 }
 
 // The clauses that continue an action stand first in what follows it.
-static ExprList mark_tail(StmtList stmts, uint32_t first, bool replays) {
+static ExprList mark_later_clauses(StmtList stmts, uint32_t first, bool replays) {
     uint32_t end = first;
     while (end < stmts.len && stmts.at[end]->table->continues && is_plain_clause(stmts.at[end]->table))
         end++;
@@ -60,8 +60,8 @@ static void mark_stmts(StmtList stmts, bool replays) {
             mark_stmts(branch->body, replays);
         FOR_EACH (const Action *, action, apply->table->actions) {
             const Branch *branch = branch_taken(apply, true, action_index);
-            ExprList sources =
-                branch ? mark_tail(branch->body, 0, replays) : mark_tail(stmts, apply_index + 1, replays);
+            ExprList sources = branch ? mark_later_clauses(branch->body, 0, replays)
+                                      : mark_later_clauses(stmts, apply_index + 1, replays);
             mark_action(action, &sources, replays);
         }
     }

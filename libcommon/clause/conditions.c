@@ -1,5 +1,5 @@
 // Computes beforehand those parts of a condition that no gateway can test.
-#include "cutter.h"
+#include "lowering.h"
 #include "pipefit/gateway.h"
 
 static Expr *lower_tests(Sequence *sequence, Expr *condition);
@@ -65,14 +65,14 @@ static Expr *in_halves(const Expr *test) {
 }
 
 // Decides its heaviest parts in an earlier stage, until the rest suits one.
-static Expr *lighten(Sequence *sequence, Expr *test) {
+static Expr *split_condition(Sequence *sequence, Expr *test) {
     if (gateway_can_test(test))
         return test;
     if (!gateway_is_connective(test))
-        return lighten(sequence, lower_tests(sequence, in_halves(test)));
+        return split_condition(sequence, lower_tests(sequence, in_halves(test)));
     ExprList parts = {0};
     FOR_EACH (Expr *, arg, test->args)
-        PUSH(parts, lighten(sequence, arg));
+        PUSH(parts, split_condition(sequence, arg));
     while (!gateway_can_test(test = expr_with_args(test, parts))) {
         Expr **heaviest = parts.at;
         FOR_EACH (Expr *, part, parts)
@@ -85,5 +85,5 @@ static Expr *lighten(Sequence *sequence, Expr *test) {
 }
 
 Expr *lower_condition(Sequence *sequence, Expr *condition) {
-    return lighten(sequence, lower_tests(sequence, condition));
+    return split_condition(sequence, lower_tests(sequence, condition));
 }

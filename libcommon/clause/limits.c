@@ -27,7 +27,7 @@ void add_clause_limits(Pipe *pipe, uint32_t max_length, HintList hints) {
 }
 
 // Whether some operation has fewer issues on this variant than on the real chip.
-static bool has_scarce_unit(const Chip *chip) {
+static bool has_fewer_units(const Chip *chip) {
     const Chip *real = chip_find(chip->assembler);
     FOR_EACH (const ChipItinerary *, itinerary, real->itineraries)
         if (chip_unit_count(chip, chip_itinerary(chip, itinerary->operation)->unit) <
@@ -43,7 +43,7 @@ CutLimits clause_limits(const Module *module, const Pipe *pipe) {
     limits.replays = chip->replay || module_has_feature(module, FEATURE_REPLAY);
     if (limits.replays && !limits.max_length)
         limits.max_length = LONGEST_REPLAYED_CLAUSE;
-    limits.counts_operations = limits.max_length || has_scarce_unit(chip);
+    limits.counts_operations = limits.max_length || has_fewer_units(chip);
     return limits;
 }
 

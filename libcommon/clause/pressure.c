@@ -2,7 +2,7 @@
 // writes all its results, so each source is live until it issues and each result from then on. A bit counts
 // once, however many operations read or write it. Constants, parameters and the results of externs take no
 // container.
-#include "cutter.h"
+#include "lowering.h"
 
 static int by_field_and_bit(const void *a, const void *b) {
     const Expr *x = ((const Access *)a)->bits, *y = ((const Access *)b)->bits;

@@ -1,12 +1,12 @@
 // Lowers the statements of a control or an action into a sequence of steps.
-#include "cutter.h"
+#include "lowering.h"
 #include "pipefit/chip.h"
 #include "pipefit/flow.h"
 #include "pipefit/hash.h"
 #include "pipefit/stateful.h"
 
-static StmtList cut_stmts(Cutter *cutter, StmtList stmts, Pos pos) {
-    Sequence sequence = sequence_new(cutter, pos);
+static StmtList cut_stmts(Lowering *lowering, StmtList stmts, Pos pos) {
+    Sequence sequence = sequence_new(lowering, pos);
     lower_stmts(&sequence, stmts);
     return sequence_finish(&sequence);
 }
@@ -19,12 +19,12 @@ static bool always_exits(StmtList stmts) {
 }
 
 void lower_if(Sequence *sequence, Expr *condition, StmtList body, StmtList otherwise) {
-    Cutter *cutter = sequence->cutter;
+    Lowering *lowering = sequence->lowering;
     const Pos pos = sequence->pos;
     Expr *test = lower_condition(sequence, condition);
-    body = cut_stmts(cutter, body, pos);
-    otherwise = cut_stmts(cutter, otherwise, pos);
-    Stmt *apply = apply_of_gateway(cutter->pipe, cutter->thread->gress, test, body, otherwise, pos);
+    body = cut_stmts(lowering, body, pos);
+    otherwise = cut_stmts(lowering, otherwise, pos);
+    Stmt *apply = apply_of_gateway(lowering->pipe, lowering->thread->gress, test, body, otherwise, pos);
     sequence_add_applies(sequence, (StmtList){&apply, 1, 1});
 }
 
@@ -119,8 +119,8 @@ static void send_through_hash(Stmt *stmt, void *context) {
 }
 
 static void lower_block(Sequence *sequence, const Stmt *block) {
-    Cutter *cutter = sequence->cutter;
-    Annotation *outer = cutter->stage, *stage = (Annotation *)annotation_find(block->annotations, "stage");
+    Lowering *lowering = sequence->lowering;
+    Annotation *outer = lowering->stage, *stage = (Annotation *)annotation_find(block->annotations, "stage");
     StmtList body = block->body;
     if (annotation_find(block->annotations, "in_hash"))
         stmts_visit(body = stmts_clone(body), send_through_hash, NULL);
@@ -130,20 +130,20 @@ static void lower_block(Sequence *sequence, const Stmt *block) {
         lower_stmts(sequence, body);
         return;
     }
-    cutter->stage = stage;
-    sequence_add_applies(sequence, cut_stmts(cutter, body, block->pos));
+    lowering->stage = stage;
+    sequence_add_applies(sequence, cut_stmts(lowering, body, block->pos));
     sequence->has_exited = always_exits(body);
-    cutter->stage = outer;
+    lowering->stage = outer;
 }
 
 static void lower_apply(Sequence *sequence, Stmt *apply) {
-    Cutter *cutter = sequence->cutter;
+    Lowering *lowering = sequence->lowering;
     Table *table = apply->table;
     FOR_EACH (Branch *, branch, apply->branches)
-        branch->body = cut_stmts(cutter, branch->body, apply->pos);
-    if (cutter->stage && !annotation_find(table->annotations, "stage"))
-        PUSH(table->annotations, cutter->stage);
-    sequence_add_applies(sequence, table->condition ? (StmtList){&apply, 1, 1} : cut_table(cutter, apply));
+        branch->body = cut_stmts(lowering, branch->body, apply->pos);
+    if (lowering->stage && !annotation_find(table->annotations, "stage"))
+        PUSH(table->annotations, lowering->stage);
+    sequence_add_applies(sequence, table->condition ? (StmtList){&apply, 1, 1} : cut_table(lowering, apply));
 }
 
 void lower_stmts(Sequence *sequence, StmtList stmts) {
@@ -167,7 +167,7 @@ void lower_stmts(Sequence *sequence, StmtList stmts) {
 
 void cut_pipe(Module *module, Pipe *pipe, const CutLimits *limits) {
     FOR_EACH (Thread *, thread, pipe->threads) {
-        Cutter cutter = {module_chip(module), pipe, thread, limits, .stage = NULL};
-        thread->control = cut_stmts(&cutter, thread->control, thread->pos);
+        Lowering lowering = {module_chip(module), pipe, thread, limits, .stage = NULL};
+        thread->control = cut_stmts(&lowering, thread->control, thread->pos);
     }
 }

@@ -3,7 +3,7 @@
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
 #include "pipefit/stmt.h"
-#include "repeats.h"
+#include "sites.h"
 
 static bool has_api(StmtList list) {
     FOR_EACH (const Stmt *, apply, list) {
@@ -26,37 +26,37 @@ static bool is_taken(const Stmt *apply, const Branch *branch) {
     return false;
 }
 
-static bool can_go_on(const Stmt *apply) {
+static bool falls_through(const Stmt *apply) {
     FOR_EACH (const Branch *, branch, apply->branches) {
         bool ends = is_taken(apply, branch);
         for (uint32_t i = 0; ends && i < branch->body.len; i++)
-            ends = can_go_on(branch->body.at[i]);
+            ends = falls_through(branch->body.at[i]);
         if (ends)
             return true;
     }
     return is_taken(apply, NULL);
 }
 
-static Stmt *unless_false(Pipe *pipe, StmtList never, Stmt *apply) {
+static Stmt *under_false_condition(Pipe *pipe, StmtList never, Stmt *apply) {
     StmtList otherwise = {0};
     PUSH(otherwise, apply);
     return apply_of_gateway(pipe, apply->table->gress, expr_number(1, 0), never, otherwise, apply->pos);
 }
 
-StmtList settle_unreachable(Pipe *pipe, StmtList list) {
+StmtList remove_unreachable(Pipe *pipe, StmtList list) {
     StmtList kept = {0};
     FOR_EACH (Stmt *, apply, list) {
         Stmt *whole = apply;
         FOR_EACH (Branch *, branch, apply->branches) {
-            branch->body = settle_unreachable(pipe, branch->body);
+            branch->body = remove_unreachable(pipe, branch->body);
             if (is_taken(apply, branch))
                 continue;
-            whole = has_api(branch->body) ? unless_false(pipe, branch->body, whole) : whole;
+            whole = has_api(branch->body) ? under_false_condition(pipe, branch->body, whole) : whole;
             branch->body = (StmtList){0};
         }
         const StmtList rest = {list.at + apply_index + 1, list.len - apply_index - 1, 0};
-        const bool stops = rest.len && !can_go_on(whole);
-        PUSH(kept, stops && has_api(rest) ? unless_false(pipe, (StmtList){0}, whole) : whole);
+        const bool stops = rest.len && !falls_through(whole);
+        PUSH(kept, stops && has_api(rest) ? under_false_condition(pipe, (StmtList){0}, whole) : whole);
         if (stops && !has_api(rest))
             break;
     }

@@ -1,32 +1,32 @@
 // Breaks an assignment of any value into operations that take one step each.
-#include "cutter.h"
+#include "lowering.h"
 #include "pipefit/hash.h"
 
 Expr *new_temporary(Sequence *sequence, uint32_t width) {
-    const Cutter *cutter = sequence->cutter;
+    const Lowering *lowering = sequence->lowering;
     return expr_field(
-        pipe_add_field(cutter->pipe, cutter->thread->gress, FIELD_TEMPORARY, "$t", width, sequence->pos));
+        pipe_add_field(lowering->pipe, lowering->thread->gress, FIELD_TEMPORARY, "$t", width, sequence->pos));
 }
 
 // The parser can fill a container with a constant, and so spare the step that an action would take.
 static Expr *parser_constant(Sequence *sequence, Expr *constant) {
-    Cutter *cutter = sequence->cutter;
+    Lowering *lowering = sequence->lowering;
     const char *key = text_format("%u:%s", constant->width, bits_text(constant->value));
-    Expr *known = map_get(&cutter->constants, key);
+    Expr *known = map_get(&lowering->constants, key);
     if (known)
         return known;
     known = new_temporary(sequence, constant->width);
     known->field->kind = FIELD_METADATA;
-    FOR_EACH (const Parser *, parser, cutter->thread->parsers)
+    FOR_EACH (const Parser *, parser, lowering->thread->parsers)
         INSERT(parser->start->body, 0, stmt_assign(sequence->pos, known, constant));
-    map_put(&cutter->constants, key, known);
+    map_put(&lowering->constants, key, known);
     return known;
 }
 
 Expr *in_field(Sequence *sequence, Expr *value) {
     if (value->op == OP_FIELD)
         return value;
-    if (value->op == OP_CONST && sequence->cutter->thread->parsers.len)
+    if (value->op == OP_CONST && sequence->lowering->thread->parsers.len)
         return parser_constant(sequence, value);
     Expr *temporary = new_temporary(sequence, value->width);
     lower_assign(sequence, temporary, value);
@@ -94,12 +94,12 @@ static void assign_parts(Sequence *sequence, Expr *target, ExprList parts) {
 // The parts are assigned one after another, so none may read what an earlier one has written.
 static void lower_parts(Sequence *sequence, Expr *target, ExprList parts) {
     uint32_t done = 0;
-    bool is_spoilt = false;
+    bool reads_written_part = false;
     FOR_EACH (const Expr *, part, parts) {
-        is_spoilt |= done && expr_reads(part, expr_slice(target, target->width - done, done));
+        reads_written_part |= done && expr_reads(part, expr_slice(target, target->width - done, done));
         done += part->width;
     }
-    if (is_spoilt) {
+    if (reads_written_part) {
         Expr *whole = new_temporary(sequence, target->width);
         assign_parts(sequence, whole, parts);
         ExprList copies = {0};

@@ -63,7 +63,7 @@ static const Pass PASSES[] = {
     {"cut", "no stacks", "controls that only apply tables and gateways", .in_module = cut_controls},
     {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
     {"repeated-applies", "only applies", "one set of successors for each table",
-     .on_pipe = settle_repeated_applies},
+     .on_pipe = merge_repeated_applies},
     {"sweep", NULL, "no unused fields or tables", .on_pipe = pipe_sweep},
     {"shared-profiles", "only applies", "a record of --assume=shared-extern",
      .on_pipe = assume_single_profile_use},

@@ -1,5 +1,5 @@
 // The canonical form of statements and expressions.
-#include "passes.h"
+#include "midend.h"
 
 static Expr *simplify_visited(Expr *expr, void *context) {
     (void)context;

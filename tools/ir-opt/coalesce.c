@@ -1,5 +1,5 @@
 // A parameter that is copied in and out of a call need not be a copy, unless the two are live at once.
-#include "passes.h"
+#include "midend.h"
 #include "pipefit/liveness.h"
 
 enum { MAX_ROUNDS = 6 };
@@ -7,14 +7,14 @@ enum { MAX_ROUNDS = 6 };
 typedef struct {
     Expr *temporary, *original;
     bool interferes;
-} Pair;
+} Copy;
 
-typedef LIST_OF(Pair *) PairList;
+typedef LIST_OF(Copy *) CopyList;
 
 typedef struct {
     Pipe *pipe;
-    PairList *pairs; // by field, those that it is in
-    Expr **merged;   // by field
+    CopyList *copies; // by field, those that it is in
+    Expr **merged;    // by field
 } Coalescer;
 
 static bool can_absorb(const Expr *expr) {
@@ -23,44 +23,44 @@ static bool can_absorb(const Expr *expr) {
 }
 
 // In one round a field is either merged away or merged into, and a temporary has one candidate.
-static void note_pair(Coalescer *pass, const Expr *part, const Expr *other) {
+static void note_candidate(Coalescer *pass, const Expr *part, const Expr *other) {
     if (part->op != OP_FIELD || part->field->kind != FIELD_TEMPORARY || !can_absorb(other) ||
         other->lo < part->lo || other->lo - part->lo + part->field->width > other->field->width)
         return;
     Expr *original = expr_field_slice(other->field, other->lo - part->lo, part->field->width);
-    PairList *own = &pass->pairs[part->field->id], *others = &pass->pairs[other->field->id];
-    FOR_EACH (const Pair *, pair, *others)
-        if (expr_overlaps(pair->original, original) || pair->temporary->field == other->field)
+    CopyList *own = &pass->copies[part->field->id], *others = &pass->copies[other->field->id];
+    FOR_EACH (const Copy *, copy, *others)
+        if (expr_overlaps(copy->original, original) || copy->temporary->field == other->field)
             return;
     if (own->len || own == others)
         return;
-    PUSH(*own, MAKE(Pair, expr_field(part->field), original, false));
+    PUSH(*own, MAKE(Copy, expr_field(part->field), original, false));
     PUSH(*others, own->at[0]);
 }
 
 static void note_copy_out(Stmt *stmt, void *pass) {
     if (stmt->kind == STMT_ASSIGN)
-        note_pair(pass, stmt->value, stmt->target);
+        note_candidate(pass, stmt->value, stmt->target);
 }
 
 static void note_copy_in(Stmt *stmt, void *pass) {
     if (stmt->kind == STMT_ASSIGN)
-        note_pair(pass, stmt->target, stmt->value);
+        note_candidate(pass, stmt->target, stmt->value);
 }
 
 static void note_write(const Liveness *liveness, const Expr *target, const Expr *value, Live after) {
     const Coalescer *pass = liveness->context;
-    for (uint32_t i = 0; target && target->op == OP_FIELD && i < pass->pairs[target->field->id].len; i++) {
-        Pair *pair = pass->pairs[target->field->id].at[i];
-        const bool is_temporary = pair->temporary->field == target->field;
-        const Expr *own = is_temporary ? pair->temporary : pair->original,
-                   *other = is_temporary ? pair->original : pair->temporary;
+    for (uint32_t i = 0; target && target->op == OP_FIELD && i < pass->copies[target->field->id].len; i++) {
+        Copy *copy = pass->copies[target->field->id].at[i];
+        const bool is_temporary = copy->temporary->field == target->field;
+        const Expr *own = is_temporary ? copy->temporary : copy->original,
+                   *other = is_temporary ? copy->original : copy->temporary;
         const uint32_t from = MAX(own->lo, target->lo),
                        to = MIN(own->lo + own->width, target->lo + target->width);
         const Expr *counterpart =
             from < to ? expr_field_slice(other->field, other->lo + from - own->lo, to - from) : NULL;
         if (counterpart && !expr_equal(counterpart, value))
-            pair->interferes |= is_live(liveness, after, counterpart);
+            copy->interferes |= is_live(liveness, after, counterpart);
     }
 }
 
@@ -99,11 +99,11 @@ static bool choose_merges(Coalescer *pass) {
     FOR_EACH (const Thread *, thread, pass->pipe->threads) {
         const Live at_start = liveness_walk(&liveness, thread);
         FOR_EACH (const Field *, field, pass->pipe->fields) {
-            const Pair *pair = pass->pairs[field->id].len ? pass->pairs[field->id].at[0] : NULL;
-            if (!pair || pair->temporary->field != field || field->gress != thread->gress ||
-                pair->interferes || is_live(&liveness, at_start, pair->temporary))
+            const Copy *copy = pass->copies[field->id].len ? pass->copies[field->id].at[0] : NULL;
+            if (!copy || copy->temporary->field != field || field->gress != thread->gress ||
+                copy->interferes || is_live(&liveness, at_start, copy->temporary))
                 continue;
-            pass->merged[field->id] = pair->original;
+            pass->merged[field->id] = copy->original;
             has_any = true;
         }
     }
@@ -111,7 +111,7 @@ static bool choose_merges(Coalescer *pass) {
 }
 
 static bool coalesce_once(Pipe *pipe) {
-    Coalescer pass = {pipe, NEW_ARRAY(PairList, pipe->fields.len), NEW_ARRAY(Expr *, pipe->fields.len)};
+    Coalescer pass = {pipe, NEW_ARRAY(CopyList, pipe->fields.len), NEW_ARRAY(Expr *, pipe->fields.len)};
     visit_match_action(&pass, note_copy_out);
     visit_match_action(&pass, note_copy_in);
     if (!choose_merges(&pass))

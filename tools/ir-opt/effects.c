@@ -1,5 +1,5 @@
 // What statements can read and write, by whole fields.
-#include "passes.h"
+#include "midend.h"
 #include "pipefit/stateful.h"
 
 static void add_header(Set fields, const Header *header) {

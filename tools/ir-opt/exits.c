@@ -1,5 +1,5 @@
 // Turns exits into conditions on what follows them.
-#include "passes.h"
+#include "midend.h"
 
 #include "pipefit/gateway.h"
 #include "pipefit/rules.h"
@@ -37,16 +37,16 @@ static Expr *exit_condition(StmtList stmts) {
     return condition;
 }
 
-// Whether no test on the way to an exit is followed by a write of its fields. A test that is not reached is
+// Whether no test on the path to an exit is followed by a write of its fields. A test that is not reached is
 // outweighed by the one that kept control from it.
-static bool tests_keep(const Pipe *pipe, StmtList stmts, Set written_later) {
+static bool tests_keep_values(const Pipe *pipe, StmtList stmts, Set written_later) {
     const Set written = set_copy(written_later);
     for (uint32_t i = stmts.len; i--;) {
         const StmtList own = {&stmts.at[i], 1, 1};
         const Stmt *stmt = own.at[0];
         const bool leads_to_exit = stmt->kind == STMT_IF && holds_exit(own);
-        if (leads_to_exit &&
-            !(tests_keep(pipe, stmt->body, written) && tests_keep(pipe, stmt->otherwise, written)))
+        if (leads_to_exit && !(tests_keep_values(pipe, stmt->body, written) &&
+                               tests_keep_values(pipe, stmt->otherwise, written)))
             return false;
         set_unite(written, effects_of(pipe, own).writes);
         Effects test = effects_of(pipe, (StmtList){0});
@@ -62,7 +62,7 @@ static Stmt *guard_of_rest(const Pipe *pipe, Stmt *fork, StmtList rest) {
     const StmtList own = {&fork, 1, 1};
     Expr *exits = exit_condition(own);
     if (!exits || exits->op == OP_CONST || expr_size(exits, LARGEST_CONDITION) == LARGEST_CONDITION ||
-        !gateway_can_test(exits) || !tests_keep(pipe, own, set_new(pipe->fields.len)))
+        !gateway_can_test(exits) || !tests_keep_values(pipe, own, set_new(pipe->fields.len)))
         return NULL;
     return stmt_if(fork->pos, simple_unary(OP_NOT, exits), rest, (StmtList){0});
 }

@@ -1,6 +1,6 @@
 // ir-opt: simplifies a program at `midend`, or shortens its critical path at `pipe`.
 #include "critical_path.h"
-#include "passes.h"
+#include "midend.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/liveness.h"
@@ -33,7 +33,7 @@ static const Pass PIPE_PASSES[] = {
     {"relax-control", "clauses, unmarked", "branches that hold up no table", .in_module = relax_control},
     {"cut", NULL, "clauses that keep to the hints", .in_module = cut_again},
     {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
-    {"repeated-applies", NULL, "one set of successors for each table", .on_pipe = settle_repeated_applies},
+    {"repeated-applies", NULL, "one set of successors for each table", .on_pipe = merge_repeated_applies},
     {"sweep", NULL, "no unused fields or tables", .on_pipe = pipe_sweep},
     {"early-clobber", "the final clauses", "early-clobber marks", .on_pipe = mark_clobbers},
     {0},

@@ -1,7 +1,7 @@
 // Carries constants and copies forward through a control and its tables' actions.
-#include "passes.h"
+#include "midend.h"
 
-enum { LARGEST_FLEETING_VALUE = 64 };
+enum { LARGEST_COMPUTED_VALUE = 64 };
 
 typedef struct {
     const Pipe *pipe;
@@ -12,7 +12,7 @@ typedef struct {
     StmtList dead_code;
 } Propagation;
 
-static StmtList walk(Propagation *pass, Knowledge *known, StmtList stmts);
+static StmtList walk(Propagation *pass, KnownValues *known, StmtList stmts);
 
 static bool only_moves_bits(const Expr *value) {
     FOR_EACH (const Expr *, part, value->args)
@@ -21,7 +21,7 @@ static bool only_moves_bits(const Expr *value) {
     return !value->args.len || value->op == OP_CONCAT;
 }
 
-static void learn_assignment(const Propagation *pass, Knowledge *known, const Stmt *stmt) {
+static void learn_assignment(const Propagation *pass, KnownValues *known, const Stmt *stmt) {
     const Field *field = stmt->target->field;
     forget_bits(known, stmt->target);
     if (pass->is_in_hash || expr_reads(stmt->value, stmt->target))
@@ -29,11 +29,11 @@ static void learn_assignment(const Propagation *pass, Knowledge *known, const St
     if (only_moves_bits(stmt->value))
         learn(known, (Fact){stmt->target, stmt->value, false});
     else if (pass->reads[field->id] == 1 && field->kind == FIELD_METADATA && !field->is_intrinsic &&
-             expr_size(stmt->value, LARGEST_FLEETING_VALUE) < LARGEST_FLEETING_VALUE)
+             expr_size(stmt->value, LARGEST_COMPUTED_VALUE) < LARGEST_COMPUTED_VALUE)
         learn(known, (Fact){stmt->target, stmt->value, true});
 }
 
-static Expr *known_target(const Knowledge *known, Expr *target) {
+static Expr *known_target(const KnownValues *known, Expr *target) {
     if (target->op != OP_ELEMENT)
         return target;
     ExprList index = {0};
@@ -42,7 +42,7 @@ static Expr *known_target(const Knowledge *known, Expr *target) {
 }
 
 // Returns whether the statement stays.
-static bool walk_assignment(const Propagation *pass, Knowledge *known, Stmt *stmt) {
+static bool walk_assignment(const Propagation *pass, KnownValues *known, Stmt *stmt) {
     stmt->target = known_target(known, stmt->target);
     stmt->value = known_value(known, stmt->value);
     if (stmt->target->op != OP_FIELD) {
@@ -55,7 +55,7 @@ static bool walk_assignment(const Propagation *pass, Knowledge *known, Stmt *stm
     return true;
 }
 
-static void walk_other(const Propagation *pass, Knowledge *known, Stmt *stmt) {
+static void walk_other(const Propagation *pass, KnownValues *known, Stmt *stmt) {
     stmt->index = known_value(known, stmt->index);
     for (uint32_t i = 0; i < stmt->args.len; i++)
         stmt->args.at[i] = known_value(known, stmt->args.at[i]);
@@ -64,9 +64,9 @@ static void walk_other(const Propagation *pass, Knowledge *known, Stmt *stmt) {
     forget_fields(known, effects_of(pass->pipe, (StmtList){&stmt, 1, 1}).writes);
 }
 
-static void forget_fleeting(Knowledge *known) {
+static void forget_computed(KnownValues *known) {
     for (uint32_t i = known->facts.len; i--;)
-        if (known->facts.at[i].is_fleeting)
+        if (known->facts.at[i].is_computed)
             REMOVE_AT(known->facts, i);
 }
 
@@ -118,7 +118,7 @@ static bool must_stay_apart(Propagation *pass, StmtList dead, StmtList live) {
     return !set_is_empty(memories) && sets_meet(memories, effects_of(pass->pipe, live).memories);
 }
 
-static void walk_decided_if(Propagation *pass, Knowledge *known, const Stmt *stmt, StmtList *kept) {
+static void walk_decided_if(Propagation *pass, KnownValues *known, const Stmt *stmt, StmtList *kept) {
     const bool holds = !bits_is_zero(stmt->value->value);
     const StmtList dead = holds ? stmt->otherwise : stmt->body, live = holds ? stmt->body : stmt->otherwise;
     Stmt *never = stmt_if(stmt->pos, expr_number(1, 0), dead, (StmtList){0});
@@ -131,23 +131,23 @@ static void walk_decided_if(Propagation *pass, Knowledge *known, const Stmt *stm
     APPEND(*kept, walk(pass, known, live));
 }
 
-static void walk_if(Propagation *pass, Knowledge *known, Stmt *stmt, StmtList *kept) {
+static void walk_if(Propagation *pass, KnownValues *known, Stmt *stmt, StmtList *kept) {
     if (stmt->value->op == OP_CONST) {
         walk_decided_if(pass, known, stmt, kept);
         return;
     }
-    forget_fleeting(known);
-    Knowledge otherwise = knowledge_copy(known);
+    forget_computed(known);
+    KnownValues otherwise = known_copy(known);
     learn_condition(known, stmt->value, true);
     learn_condition(&otherwise, stmt->value, false);
     stmt->body = walk(pass, known, stmt->body);
     stmt->otherwise = walk(pass, &otherwise, stmt->otherwise);
-    knowledge_meet(known, &otherwise);
-    forget_fleeting(known);
+    known_meet(known, &otherwise);
+    forget_computed(known);
     PUSH(*kept, stmt);
 }
 
-static void propagate_into_key(const Knowledge *known, const Table *table, Key *key) {
+static void propagate_into_key(const KnownValues *known, const Table *table, Key *key) {
     Expr *value = key->value->op == OP_FIELD ? known_value(known, key->value) : key->value;
     if (value->op != OP_FIELD || value->field->kind == FIELD_VALID)
         return;
@@ -158,17 +158,17 @@ static void propagate_into_key(const Knowledge *known, const Table *table, Key *
 }
 
 // What holds after each action.
-static Knowledge *walk_actions(Propagation *pass, const Knowledge *known, Table *table) {
-    Knowledge *after = NEW_ARRAY(Knowledge, table->actions.len);
+static KnownValues *walk_actions(Propagation *pass, const KnownValues *known, Table *table) {
+    KnownValues *after = NEW_ARRAY(KnownValues, table->actions.len);
     const bool is_shared = pass->applies[table->id] > 1;
     for (uint32_t i = 0; !is_shared && i < table->keys.len; i++)
         if (!key_is_shared(pass->pipe, table, table->keys.at[i]))
             propagate_into_key(known, table, table->keys.at[i]);
     FOR_EACH (Action *, action, table->actions) {
-        Knowledge *own = &after[action_index];
-        *own = knowledge_copy(known);
+        KnownValues *own = &after[action_index];
+        *own = known_copy(known);
         if (is_shared) {
-            action->body = walk(pass, &(Knowledge){.zeros = set_new(pass->pipe->fields.len)}, action->body);
+            action->body = walk(pass, &(KnownValues){.zeros = set_new(pass->pipe->fields.len)}, action->body);
             forget_fields(own, effects_of(pass->pipe, action->body).writes);
         } else {
             action->body = walk(pass, own, action->body);
@@ -178,34 +178,34 @@ static Knowledge *walk_actions(Propagation *pass, const Knowledge *known, Table 
     return after;
 }
 
-static void walk_apply(Propagation *pass, Knowledge *known, Stmt *apply) {
-    forget_fleeting(known);
-    const Knowledge *after = walk_actions(pass, known, apply->table);
-    const Knowledge nowhere = {.zeros = set_new(pass->pipe->fields.len), .is_unreachable = true};
+static void walk_apply(Propagation *pass, KnownValues *known, Stmt *apply) {
+    forget_computed(known);
+    const KnownValues *after = walk_actions(pass, known, apply->table);
+    const KnownValues nowhere = {.zeros = set_new(pass->pipe->fields.len), .is_unreachable = true};
     *known = nowhere;
     for (uint32_t i = 0; i <= apply->branches.len; i++) {
         Branch *branch = i < apply->branches.len ? apply->branches.at[i] : NULL;
-        Knowledge inside = knowledge_copy(&nowhere);
+        KnownValues inside = known_copy(&nowhere);
         for (uint32_t action = 0; action < apply->table->actions.len; action++)
             if (branch_can_follow(apply, branch, action))
-                knowledge_meet(&inside, &after[action]);
+                known_meet(&inside, &after[action]);
         if (branch)
             branch->body = walk(pass, &inside, branch->body);
-        forget_fleeting(&inside);
-        knowledge_meet(known, &inside);
+        forget_computed(&inside);
+        known_meet(known, &inside);
     }
 }
 
-static void walk_block(Propagation *pass, Knowledge *known, Stmt *block) {
+static void walk_block(Propagation *pass, KnownValues *known, Stmt *block) {
     const bool was_in_hash = pass->is_in_hash;
     pass->is_in_hash |= annotation_find(block->annotations, "in_hash") != NULL;
-    forget_fleeting(known);
+    forget_computed(known);
     block->body = walk(pass, known, block->body);
-    forget_fleeting(known);
+    forget_computed(known);
     pass->is_in_hash = was_in_hash;
 }
 
-static StmtList walk(Propagation *pass, Knowledge *known, StmtList stmts) {
+static StmtList walk(Propagation *pass, KnownValues *known, StmtList stmts) {
     StmtList kept = {0};
     for (uint32_t i = 0; i < stmts.len; i++) {
         Stmt *stmt = stmts.at[i];
@@ -293,7 +293,7 @@ void propagate(Pipe *pipe) {
     count_all_uses(&pass);
     const Set zeros = zeros_at_start(pipe);
     FOR_EACH (Thread *, thread, pipe->threads) {
-        const StmtList live = walk(&pass, &(Knowledge){.zeros = set_copy(zeros)}, thread->control);
+        const StmtList live = walk(&pass, &(KnownValues){.zeros = set_copy(zeros)}, thread->control);
         thread->control = pass.dead_code;
         APPEND(thread->control, live);
         pass.dead_code = (StmtList){0};

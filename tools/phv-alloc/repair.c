@@ -120,9 +120,9 @@ static bool may_start_hashing(const Clause *clause) {
 }
 
 static bool can_hash_here(const Rewriter *rewriter, const Clause *clause, Expr *value) {
-    const TableLoad load = table_load(clause->table);
+    const TableUsage load = table_usage(clause->table);
     return may_start_hashing(clause) &&
-           load_allows(rewriter->chip, &load, &(Stmt){STMT_ASSIGN, .value = value}, clause->action->body);
+           usage_allows(rewriter->chip, &load, &(Stmt){STMT_ASSIGN, .value = value}, clause->action->body);
 }
 
 // The value with the operand coming through the hash path, or NULL if that is not one step.
@@ -137,16 +137,16 @@ static Expr *with_hashed_operand(const Stmt *stmt, Expr *operand) {
 // Sends all the moves into one container through the hash path, where they become one source. False if they
 // cannot all go that way, or if none reads a field.
 static bool hash_all_writers(const Rewriter *rewriter, const Clause *clause, StmtList writers) {
-    TableLoad load = table_load(clause->table);
+    TableUsage load = table_usage(clause->table);
     if (!may_start_hashing(clause))
         return false;
     uint32_t fields = 0;
     FOR_EACH (const Stmt *, stmt, writers) {
         Stmt *hashed = stmt_assign(stmt->pos, stmt->target, through_hash_path(stmt->value));
         if (stmt->value->args.len || stmt->value->width > IMMEDIATE_BITS || !hash_can_take(stmt->value) ||
-            !load_allows(rewriter->chip, &load, hashed, clause->action->body))
+            !usage_allows(rewriter->chip, &load, hashed, clause->action->body))
             return false;
-        load_add(&load, hashed);
+        usage_add(&load, hashed);
         fields += stmt->value->op == OP_FIELD;
     }
     for (uint32_t i = 0; fields && i < writers.len; i++)
@@ -393,7 +393,7 @@ static void insert_additions(Rewriter *rewriter, StmtList *stmts) {
             PUSH(out, apply_of_one(rewriter, apply->table->gress, CLONE(Stmt, copy)));
         pass_exits_to_tails(apply->table, additions);
         rewriter->has_copied_tails |= apply->branches.len > 1;
-        APPEND(out, attach_tails(rewriter->pipe, apply, additions->tails, &additions->flags));
+        APPEND(out, attach_later_clauses(rewriter->pipe, apply, additions->tails, &additions->flags));
     }
     *stmts = out;
 }
@@ -404,7 +404,7 @@ void apply_repairs(const Analysis *analysis, RepairList repairs) {
         apply_repair(&rewriter, &repair);
     FOR_EACH (Thread *, thread, analysis->pipe->threads)
         insert_additions(&rewriter, &thread->control);
-    settle_repeated_applies(analysis->pipe);
+    merge_repeated_applies(analysis->pipe);
     // A tail is copied into each branch that can follow its action, and may be dead in some.
     if (rewriter.has_copied_tails)
         remove_dead_code(analysis->pipe);

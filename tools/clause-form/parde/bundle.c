@@ -23,7 +23,7 @@ void bundle_parde(Module *module, Pipe *pipe) {
         }
         if (!thread->deparser)
             continue;
-        drop_unissued_clots(thread, pipe->bundle->parsers);
+        drop_unused_clots(thread, pipe->bundle->parsers);
         PUSH(pipe->bundle->deparsers, bundle_deparser(layout, thread, &shared_units));
     }
 }

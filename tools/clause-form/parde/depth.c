@@ -27,7 +27,7 @@ static uint64_t with_both_flags(const RowState *state, uint64_t bits) {
 }
 
 // No counter is both zero and negative.
-static void add_twin(RowState *state, const Row *row) {
+static void add_dummy_row(RowState *state, const Row *row) {
     enum { BOTH_FLAGS = 3 };
     FOR_EACH (Row *, other, state->rows) {
         other->value = with_both_flags(state, other->value);
@@ -56,5 +56,5 @@ void cover_lookaheads(const RowParser *parser) {
             }
         }
     if (furthest && needed > MAX(given, parser->prefix_bytes))
-        add_twin(home, furthest);
+        add_dummy_row(home, furthest);
 }

@@ -9,13 +9,13 @@ typedef struct {
     ExprList updates;            // one for each of the dictionary's checksums
     LIST_OF(const Emit *) emits; // likewise
     uint32_t *shared_units;
-} Builder;
+} DictionaryBuilder;
 
 static noreturn void refuse_allocation(Pos pos, const char *what) {
     diag_fatal(EXIT_NO_FIT, pos, "the deparser cannot take %s from the containers that were allocated", what);
 }
 
-static ContainerBits *bits_of_field(const Builder *builder, const Expr *bits, Pos pos) {
+static ContainerBits *bits_of_field(const DictionaryBuilder *builder, const Expr *bits, Pos pos) {
     const PieceList pieces = layout_pieces(builder->layout, bits);
     if (pieces.len != 1 || pieces.at[0].width != bits->width)
         refuse_allocation(pos, field_full_name(bits->field));
@@ -49,8 +49,8 @@ static void add_summed_clot(ChecksumUnit *unit, const Field *clot, ContainerBits
 }
 
 // `end` is how many bits of the data stand before the one after the part.
-static void add_summed_part(const Builder *builder, ChecksumUnit *unit, const Expr *part, uint32_t end,
-                            Pos pos) {
+static void add_summed_part(const DictionaryBuilder *builder, ChecksumUnit *unit, const Expr *part,
+                            uint32_t end, Pos pos) {
     const Header *header = part->field->header;
     ContainerBits *when =
         header && header->gates_sums ? bits_of_field(builder, expr_field(header->valid), pos) : unit->when;
@@ -61,7 +61,7 @@ static void add_summed_part(const Builder *builder, ChecksumUnit *unit, const Ex
         add_summed_piece(unit, piece, (piece.lo - part->lo - end) % 16, when, pos);
 }
 
-static uint32_t next_unit_number(const Builder *builder, Pos pos) {
+static uint32_t next_unit_number(const DictionaryBuilder *builder, Pos pos) {
     const ChipDeparser *chip = builder->layout->chip->deparser;
     const uint32_t own = chip->own_checksum_units, used = builder->dictionary->checksums.len;
     const uint32_t number = used < own ? used : own + (*builder->shared_units)++;
@@ -72,7 +72,7 @@ static uint32_t next_unit_number(const Builder *builder, Pos pos) {
     return number;
 }
 
-static uint32_t checksum_unit(Builder *builder, const Emit *emit, Expr *update) {
+static uint32_t checksum_unit(DictionaryBuilder *builder, const Emit *emit, Expr *update) {
     const Pos pos = emit->pos;
     const bool is_conditional = builder->layout->chip->deparser->has_conditional_checksums;
     ChecksumUnitList *units = &builder->dictionary->checksums;
@@ -96,7 +96,7 @@ static uint32_t checksum_unit(Builder *builder, const Emit *emit, Expr *update) 
 }
 
 // The containers that hold exactly these parts, one after another.
-static ContainerList wire_containers(const Builder *builder, ExprList parts, Pos pos) {
+static ContainerList wire_containers(const DictionaryBuilder *builder, ExprList parts, Pos pos) {
     const WireList wire = layout_wire(builder->layout, parts);
     ContainerList containers = {0};
     uint32_t end = 0;
@@ -114,7 +114,7 @@ static ContainerList wire_containers(const Builder *builder, ExprList parts, Pos
 }
 
 // For a part that goes out of no container.
-static DictionaryEntry *entry_for(Builder *builder, const Emit *emit, Expr *part) {
+static DictionaryEntry *entry_for(DictionaryBuilder *builder, const Emit *emit, Expr *part) {
     if (part->op == OP_CALL)
         return MAKE(DictionaryEntry, .checksum_unit = checksum_unit(builder, emit, part));
     if (part->op == OP_CONST && part->width == 8)
@@ -127,7 +127,7 @@ static DictionaryEntry *entry_for(Builder *builder, const Emit *emit, Expr *part
                              part->width / 8, !part->lo));
 }
 
-static void add_emit(Builder *builder, const Emit *emit) {
+static void add_emit(DictionaryBuilder *builder, const Emit *emit) {
     ContainerBits *when = bits_of_field(builder, expr_field(emit->when), emit->pos);
     DictionaryEntryList *entries = &builder->dictionary->entries;
     for (uint32_t first = 0, end = 0; first < emit->parts.len; first = ++end) {
@@ -167,7 +167,7 @@ static uint32_t count_entries(const Chip *chip, DictionaryEntryList entries) {
     return count.entries + div_up(bytes, room);
 }
 
-static void check_entries(const Builder *builder) {
+static void check_entries(const DictionaryBuilder *builder) {
     const ChipDeparser *chip = builder->layout->chip->deparser;
     const uint32_t count = count_entries(builder->layout->chip, builder->dictionary->entries);
     if (count > chip->dictionary_entries)
@@ -177,12 +177,12 @@ static void check_entries(const Builder *builder) {
             Gress_name(builder->thread->gress), count, chip->entry_bytes, chip->dictionary_entries);
 }
 
-static IntrinsicInput *intrinsic_input(const Builder *builder, Field *field, Pos pos) {
+static IntrinsicInput *intrinsic_input(const DictionaryBuilder *builder, Field *field, Pos pos) {
     return MAKE(IntrinsicInput, .field = field, .bits = bits_of_field(builder, expr_field(field), pos),
                 .when = field->flag ? bits_of_field(builder, expr_field(field->flag), pos) : NULL);
 }
 
-static void add_set(const Builder *builder, const FieldSet *source) {
+static void add_set(const DictionaryBuilder *builder, const FieldSet *source) {
     const ExternKind kind = source->unit->spec->kind;
     ContainerSetsList *kinds = &builder->dictionary->sets;
     if (!kinds->len || LAST(*kinds)->kind != kind)
@@ -205,7 +205,7 @@ static int by_kind_and_number(const void *left, const void *right) {
 }
 
 Dictionary *bundle_deparser(const Layout *layout, const Thread *thread, uint32_t *shared_units) {
-    Builder builder = {
+    DictionaryBuilder builder = {
         .layout = layout, .thread = thread, .dictionary = MAKE(Dictionary, .gress = thread->gress)};
     builder.shared_units = shared_units;
     FOR_EACH (const Emit *, emit, thread->deparser->emits)

@@ -31,9 +31,9 @@ static DraftState *draft_for(Drafter *drafter, const State *state, uint64_t star
     return *slot;
 }
 
-static void chain_rows(DraftState *first, DraftList rows, DraftState *last) {
+static void chain_rows(DraftState *first, DraftRowList rows, DraftState *last) {
     DraftState *state = first;
-    FOR_EACH (Draft, row, rows) {
+    FOR_EACH (DraftRow, row, rows) {
         row.next = row_index + 1 < rows.len ? unconditional(first->name) : last;
         PUSH(state->rows, row);
         state = row.next;
@@ -43,10 +43,10 @@ static void chain_rows(DraftState *first, DraftList rows, DraftState *last) {
 static void draft_state(Drafter *drafter, Visit visit) {
     const Bundler *bundler = drafter->bundler;
     uint32_t advance = 0;
-    const JobList jobs = state_jobs(bundler, visit.state, visit.started, &advance);
+    const RowOpList ops = state_operations(bundler, visit.state, visit.started, &advance);
     StateList next = {0};
     DraftState *select = draft_select(bundler, visit.state, &next);
-    chain_rows(visit.first, schedule_jobs(bundler, jobs, advance, visit.state), select);
+    chain_rows(visit.first, schedule_operations(bundler, ops, advance, visit.state), select);
     const uint64_t started = sums_after(&bundler->sums, visit.state, visit.started);
     FOR_EACH (const State *, target, next)
         select->rows.at[target_index].next = draft_for(drafter, target, started);
@@ -61,15 +61,15 @@ static bool tests_counter(const DraftState *state) {
 }
 
 // A counter that is loaded shows its value only to the row after the next.
-static void extend_row(const Bundler *bundler, Draft *row) {
+static void extend_row(const Bundler *bundler, DraftRow *row) {
     for (uint32_t count = 0; count < bundler->chip->parser->rows && is_unconditional(row->next); count++) {
-        const Draft following = row->next->rows.at[0];
-        if ((loads_counter(row) && tests_counter(following.next)) || !absorb_row(bundler, row, &following))
+        const DraftRow following = row->next->rows.at[0];
+        if ((loads_counter(row) && tests_counter(following.next)) || !merge_rows(bundler, row, &following))
             break;
     }
     if (loads_counter(row) && tests_counter(row->next)) {
         DraftState *stall = unconditional(text_format("%s.$wait", row->next->name));
-        PUSH(stall->rows, (Draft){.next = row->next});
+        PUSH(stall->rows, (DraftRow){.next = row->next});
         row->next = stall;
     }
 }
@@ -79,7 +79,7 @@ static DraftStateList reachable_states(const Bundler *bundler, DraftState *start
     PUSH(states, start);
     start->place = 1;
     FOR_EACH (DraftState *, state, states)
-        for (Draft *row = state->rows.at; row < state->rows.at + state->rows.len; row++) {
+        for (DraftRow *row = state->rows.at; row < state->rows.at + state->rows.len; row++) {
             extend_row(bundler, row);
             if (row->next && !row->next->place) {
                 PUSH(states, row->next);
@@ -93,7 +93,7 @@ static DraftStateList draft_parser(const Bundler *bundler) {
     Drafter drafter = {.bundler = bundler};
     const State *first = bundler->parser->start;
     DraftState *start = unconditional("$entry");
-    chain_rows(start, schedule_jobs(bundler, chip_data_jobs(bundler), 0, first),
+    chain_rows(start, schedule_operations(bundler, chip_data_operations(bundler), 0, first),
                draft_for(&drafter, first, 0));
     FOR_EACH (Visit, visit, drafter.visits)
         draft_state(&drafter, visit);
@@ -105,7 +105,7 @@ static RowState *finish_state(const Bundler *bundler, const DraftState *draft, M
     if (map_get(names, state->name))
         state->name = text_format("%s$%u", state->name, draft->place);
     map_put(names, state->name, state);
-    FOR_EACH (Draft, row, draft->rows) {
+    FOR_EACH (DraftRow, row, draft->rows) {
         PUSH(state->rows, finish_row(&row));
         if (row.set_case) {
             LAST(state->rows)->value_set = row.set_case->value_set;

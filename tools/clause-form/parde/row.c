@@ -1,18 +1,18 @@
-// What fits in one row, and the cutting of a state's jobs into rows.
+// What fits in one row, and the cutting of a state's ops into rows.
 #include "rows.h"
 
 // Of the extractors wider than a byte, so many can write a constant.
 enum { WIDE_CONSTANTS = 2 };
 
-static const Job *find_job(JobList jobs, JobKind kind, uint32_t unit) {
-    for (uint32_t i = 0; i < jobs.len; i++)
-        if (jobs.at[i].kind == kind && jobs.at[i].unit == unit)
-            return &jobs.at[i];
+static const RowOp *find_op(RowOpList ops, RowOpKind kind, uint32_t unit) {
+    for (uint32_t i = 0; i < ops.len; i++)
+        if (ops.at[i].kind == kind && ops.at[i].unit == unit)
+            return &ops.at[i];
     return NULL;
 }
 
-static bool is_sum(Job job) {
-    return job.kind <= JOB_VERIFY || job.kind >= JOB_CLOT_SUM;
+static bool is_sum(RowOp op) {
+    return op.kind <= ROW_OP_VERIFY || op.kind >= ROW_OP_CLOT_SUM;
 }
 
 // The unit takes the window two bytes at a time, and can swap each pair.
@@ -28,38 +28,38 @@ static bool choose_swaps(RowChecksum *sum) {
     return true;
 }
 
-static bool add_to_sum(RowChecksum *sum, Job job) {
-    sum->is_residual = job.is_residual;
-    sum->is_for_clot = job.is_for_clot;
-    switch (job.kind) {
-    case JOB_SUM_START: sum->starts = true; return true;
-    case JOB_SUM_CONSTANT:
-        for (sum->constant += job.value; sum->constant >> 16;)
+static bool add_to_sum(RowChecksum *sum, RowOp op) {
+    sum->is_residual = op.is_residual;
+    sum->is_for_clot = op.is_for_clot;
+    switch (op.kind) {
+    case ROW_OP_SUM_START: sum->starts = true; return true;
+    case ROW_OP_SUM_CONSTANT:
+        for (sum->constant += op.value; sum->constant >> 16;)
             sum->constant = (sum->constant & UINT16_MAX) + (sum->constant >> 16);
         return true;
-    case JOB_SUM_BYTE:
-        if ((sum->high | sum->low) >> job.offset & 1)
+    case ROW_OP_SUM_BYTE:
+        if ((sum->high | sum->low) >> op.offset & 1)
             return false;
-        *(job.value ? &sum->high : &sum->low) |= 1U << job.offset;
+        *(op.value ? &sum->high : &sum->low) |= 1U << op.offset;
         return true;
-    case JOB_CLOT_SUM:
+    case ROW_OP_CLOT_SUM:
         sum->ends = true;
-        sum->tag = job.value;
+        sum->tag = op.value;
         return true;
     default:
         sum->ends = true;
-        sum->result = job.container;
-        sum->bit = job.value;
-        sum->last = job.offset;
+        sum->result = op.container;
+        sum->bit = op.value;
+        sum->last = op.offset;
         return true;
     }
 }
 
-// False if the unit cannot do its share of these jobs at once.
-static bool make_sum(JobList jobs, uint32_t unit, RowChecksum *sum) {
+// False if the unit cannot do its share of these ops at once.
+static bool make_sum(RowOpList ops, uint32_t unit, RowChecksum *sum) {
     *sum = (RowChecksum){.unit = unit};
-    FOR_EACH (Job, job, jobs)
-        if (is_sum(job) && job.unit == unit && !add_to_sum(sum, job))
+    FOR_EACH (RowOp, op, ops)
+        if (is_sum(op) && op.unit == unit && !add_to_sum(sum, op))
             return false;
     if (sum->ends && sum->is_residual) {
         // The byte after the last must start a pair.
@@ -73,32 +73,32 @@ static bool make_sum(JobList jobs, uint32_t unit, RowChecksum *sum) {
 }
 
 // Each extractor writes one cell. A constant takes one of the row's words, or one half of it.
-static bool cell_extractors_suffice(const ChipParser *chip, JobList jobs) {
+static bool cell_extractors_suffice(const ChipParser *chip, RowOpList ops) {
     const uint32_t cell_bytes = chip->cell_bits / 8;
     uint32_t used = 0, low_halves = 0, high_halves = 0;
-    FOR_EACH (Job, job, jobs) {
-        used += job.kind == JOB_CONSTANT || job.kind == JOB_VERIFY;
-        used += job.container && job.width ? div_up(job.skip % cell_bytes + job.width, cell_bytes) : 0;
-        if (job.kind != JOB_CONSTANT)
+    FOR_EACH (RowOp, op, ops) {
+        used += op.kind == ROW_OP_CONSTANT || op.kind == ROW_OP_VERIFY;
+        used += op.container && op.width ? div_up(op.skip % cell_bytes + op.width, cell_bytes) : 0;
+        if (op.kind != ROW_OP_CONSTANT)
             continue;
-        const bool is_odd_byte = container_width(job.container) == 8 && container_number(job.container) % 2;
-        const uint32_t word = is_odd_byte ? job.value << 8 : job.value | job.value >> 16;
+        const bool is_odd_byte = container_width(op.container) == 8 && container_number(op.container) % 2;
+        const uint32_t word = is_odd_byte ? op.value << 8 : op.value | op.value >> 16;
         low_halves += (word & UINT8_MAX) != 0;
         high_halves += (word >> 8 & UINT8_MAX) != 0;
     }
     return used <= chip->extractors.at[log2_up(cell_bytes)] && MAX(low_halves, high_halves) <= WIDE_CONSTANTS;
 }
 
-static bool extractors_suffice(const ChipParser *chip, JobList jobs) {
+static bool extractors_suffice(const ChipParser *chip, RowOpList ops) {
     if (chip->cell_bits)
-        return cell_extractors_suffice(chip, jobs);
+        return cell_extractors_suffice(chip, ops);
     uint32_t used[CONTAINER_SIZES] = {0}, constants[CONTAINER_SIZES] = {0};
-    FOR_EACH (Job, job, jobs) {
-        if (!job.container || job.kind == JOB_RESIDUAL)
+    FOR_EACH (RowOp, op, ops) {
+        if (!op.container || op.kind == ROW_OP_RESIDUAL)
             continue;
-        const uint32_t size = log2_up(container_width(job.container) / 8);
+        const uint32_t size = log2_up(container_width(op.container) / 8);
         used[size]++;
-        constants[size] += job.kind == JOB_CONSTANT && size;
+        constants[size] += op.kind == ROW_OP_CONSTANT && size;
     }
     for (uint32_t size = 0; size < CONTAINER_SIZES; size++)
         if (used[size] > chip->extractors.at[size] || constants[size] > WIDE_CONSTANTS)
@@ -106,56 +106,56 @@ static bool extractors_suffice(const ChipParser *chip, JobList jobs) {
     return true;
 }
 
-static bool jobs_fit(const Bundler *bundler, JobList jobs) {
+static bool ops_fit(const Bundler *bundler, RowOpList ops) {
     const ChipParser *chip = bundler->chip->parser;
-    uint32_t counts[JOB_RESIDUAL + 1] = {0};
+    uint32_t counts[ROW_OP_RESIDUAL + 1] = {0};
     uint64_t units = 0;
-    FOR_EACH (Job, job, jobs) {
-        if (job.bytes && job.offset + job.bytes > chip->window_bytes)
+    FOR_EACH (RowOp, op, ops) {
+        if (op.bytes && op.offset + op.bytes > chip->window_bytes)
             return false;
-        counts[job.kind]++;
-        units |= is_sum(job) ? (uint64_t)1 << job.unit : 0;
+        counts[op.kind]++;
+        units |= is_sum(op) ? (uint64_t)1 << op.unit : 0;
     }
     // A verification borrows the last extractor, so a row has only one.
-    if (counts[JOB_COUNTER] > 1 || counts[JOB_PRIORITY] > 1 || counts[JOB_VERIFY] > 1 ||
-        counts[JOB_CLOT] > bundler->chip->clots->per_row)
+    if (counts[ROW_OP_COUNTER] > 1 || counts[ROW_OP_PRIORITY] > 1 || counts[ROW_OP_VERIFY] > 1 ||
+        counts[ROW_OP_CLOT] > bundler->chip->clots->per_row)
         return false;
     FOR_EACH_BIT (unit, units)
-        if (!make_sum(jobs, (uint32_t)unit, &(RowChecksum){0}))
+        if (!make_sum(ops, (uint32_t)unit, &(RowChecksum){0}))
             return false;
-    return extractors_suffice(chip, jobs);
+    return extractors_suffice(chip, ops);
 }
 
-static bool try_job(const Bundler *bundler, JobList *jobs, Job job) {
-    PUSH(*jobs, job);
-    if (jobs_fit(bundler, *jobs))
+static bool try_op(const Bundler *bundler, RowOpList *ops, RowOp op) {
+    PUSH(*ops, op);
+    if (ops_fit(bundler, *ops))
         return true;
-    jobs->len--;
+    ops->len--;
     return false;
 }
 
-static bool reads_register(Job job, JobList loads) {
-    return job.kind == JOB_COUNTER && job.counter->operation == COUNTER_LOAD &&
-           find_job(loads, JOB_LOAD, job.counter->match_register);
+static bool reads_register(RowOp op, RowOpList loads) {
+    return op.kind == ROW_OP_COUNTER && op.counter->operation == COUNTER_LOAD &&
+           find_op(loads, ROW_OP_LOAD, op.counter->match_register);
 }
 
-static bool has_summed_clot(JobList jobs) {
-    FOR_EACH (Job, job, jobs)
-        if (job.kind == JOB_CLOT && job.is_for_clot)
+static bool has_summed_clot(RowOpList ops) {
+    FOR_EACH (RowOp, op, ops)
+        if (op.kind == ROW_OP_CLOT && op.is_for_clot)
             return true;
     return false;
 }
 
-static bool must_wait(Job job, JobList waiting, JobList all) {
-    if (job.kind == JOB_CLOT_SUM)
-        return find_job(waiting, JOB_SUM_BYTE, job.unit) || has_summed_clot(waiting);
-    if (job.kind == JOB_VERIFY || job.kind == JOB_RESIDUAL)
-        return find_job(waiting, JOB_SUM_BYTE, job.unit);
-    return reads_register(job, all);
+static bool must_wait(RowOp op, RowOpList waiting, RowOpList all) {
+    if (op.kind == ROW_OP_CLOT_SUM)
+        return find_op(waiting, ROW_OP_SUM_BYTE, op.unit) || has_summed_clot(waiting);
+    if (op.kind == ROW_OP_VERIFY || op.kind == ROW_OP_RESIDUAL)
+        return find_op(waiting, ROW_OP_SUM_BYTE, op.unit);
+    return reads_register(op, all);
 }
 
-static int by_claim(const void *left, const void *right) {
-    const Job *a = left, *b = right;
+static int by_priority(const void *left, const void *right) {
+    const RowOp *a = left, *b = right;
     const uint32_t first[] = {a->kind, a->offset, a->container, a->unit, a->value};
     const uint32_t second[] = {b->kind, b->offset, b->container, b->unit, b->value};
     for (size_t i = 0; i < COUNT_OF(first); i++)
@@ -164,60 +164,61 @@ static int by_claim(const void *left, const void *right) {
     return 0;
 }
 
-// Takes what it can of the jobs, and leaves the rest as the next row sees them.
-static Draft fill_row(const Bundler *bundler, JobList *jobs, uint32_t advance) {
-    Draft row = {.shift = MIN(advance, bundler->chip->parser->window_bytes)};
-    JobList waiting = {0};
-    FOR_EACH (Job, job, *jobs) {
-        const bool is_early = job.kind == JOB_RESIDUAL && job.offset >= row.shift;
-        if (!is_early && !must_wait(job, waiting, *jobs) && try_job(bundler, &row.jobs, job))
+// Takes what it can of the ops, and leaves the rest as the next row sees them.
+static DraftRow fill_row(const Bundler *bundler, RowOpList *ops, uint32_t advance) {
+    DraftRow row = {.shift = MIN(advance, bundler->chip->parser->window_bytes)};
+    RowOpList waiting = {0};
+    FOR_EACH (RowOp, op, *ops) {
+        const bool is_early = op.kind == ROW_OP_RESIDUAL && op.offset >= row.shift;
+        if (!is_early && !must_wait(op, waiting, *ops) && try_op(bundler, &row.ops, op))
             continue;
-        PUSH(waiting, job);
-        row.shift = job.bytes ? MIN(row.shift, job.offset) : row.shift;
+        PUSH(waiting, op);
+        row.shift = op.bytes ? MIN(row.shift, op.offset) : row.shift;
     }
     for (uint32_t i = 0; i < waiting.len; i++)
         waiting.at[i].offset -= waiting.at[i].bytes ? row.shift : 0;
-    *jobs = waiting;
+    *ops = waiting;
     return row;
 }
 
-DraftList schedule_jobs(const Bundler *bundler, JobList jobs, uint32_t advance, const State *state) {
-    DraftList rows = {0};
-    SORT(jobs, by_claim);
+DraftRowList schedule_operations(const Bundler *bundler, RowOpList ops, uint32_t advance,
+                                 const State *state) {
+    DraftRowList rows = {0};
+    SORT(ops, by_priority);
     do {
-        PUSH(rows, fill_row(bundler, &jobs, advance));
+        PUSH(rows, fill_row(bundler, &ops, advance));
         advance -= LAST(rows).shift;
-        if (jobs.len && !LAST(rows).jobs.len && !LAST(rows).shift)
+        if (ops.len && !LAST(rows).ops.len && !LAST(rows).shift)
             diag_fatal(EXIT_NO_FIT, state->pos,
                        "state %s reads further ahead than the parser's window of %u bytes", state->name,
                        bundler->chip->parser->window_bytes);
         if (rows.len > bundler->chip->parser->rows)
             diag_fatal(EXIT_NO_FIT, state->pos, "state %s takes more than the parser's %u rows", state->name,
                        bundler->chip->parser->rows);
-    } while (jobs.len || advance);
+    } while (ops.len || advance);
     return rows;
 }
 
-bool loads_counter(const Draft *row) {
-    const Job *job = find_job(row->jobs, JOB_COUNTER, 0);
-    return job && job->counter->operation == COUNTER_LOAD;
+bool loads_counter(const DraftRow *row) {
+    const RowOp *op = find_op(row->ops, ROW_OP_COUNTER, 0);
+    return op && op->counter->operation == COUNTER_LOAD;
 }
 
-static bool joins_constant(const Bundler *bundler, JobList jobs, Job job) {
-    for (Job *other = jobs.at; job.kind == JOB_CONSTANT && other < jobs.at + jobs.len; other++)
-        if (other->kind == JOB_CONSTANT && other->container == job.container &&
-            parser_constant_fits(bundler->chip, container_width(job.container), other->value | job.value)) {
-            other->value |= job.value;
+static bool joins_constant(const Bundler *bundler, RowOpList ops, RowOp op) {
+    for (RowOp *other = ops.at; op.kind == ROW_OP_CONSTANT && other < ops.at + ops.len; other++)
+        if (other->kind == ROW_OP_CONSTANT && other->container == op.container &&
+            parser_constant_fits(bundler->chip, container_width(op.container), other->value | op.value)) {
+            other->value |= op.value;
             return true;
         }
     return false;
 }
 
 // A load that saves must not be lost, and its scratch byte is ready for the next row.
-static bool needs_last_load(Job job, JobList earlier) {
-    FOR_EACH (Job, other, earlier)
-        if (job.kind == JOB_LOAD && other.kind == JOB_LOAD &&
-            ((other.saves && (job.unit == other.unit || !job.bytes)) || (job.saves && !other.bytes)))
+static bool needs_last_load(RowOp op, RowOpList earlier) {
+    FOR_EACH (RowOp, other, earlier)
+        if (op.kind == ROW_OP_LOAD && other.kind == ROW_OP_LOAD &&
+            ((other.saves && (op.unit == other.unit || !op.bytes)) || (op.saves && !other.bytes)))
             return true;
     return false;
 }
@@ -230,78 +231,78 @@ bool is_replaced(const Bundler *bundler, Container container) {
     return false;
 }
 
-static bool replaces_again(const Bundler *bundler, Job job, JobList earlier) {
-    FOR_EACH (Job, other, earlier)
-        if (job.container && other.container == job.container && is_replaced(bundler, job.container))
+static bool replaces_again(const Bundler *bundler, RowOp op, RowOpList earlier) {
+    FOR_EACH (RowOp, other, earlier)
+        if (op.container && other.container == op.container && is_replaced(bundler, op.container))
             return true;
     return false;
 }
 
-static bool must_follow(Job job, JobList earlier) {
-    return reads_register(job, earlier) || needs_last_load(job, earlier) ||
-           (is_sum(job) &&
-            (find_job(earlier, JOB_VERIFY, job.unit) || find_job(earlier, JOB_CLOT_SUM, job.unit) ||
-             find_job(earlier, JOB_RESIDUAL, job.unit))) ||
-           (job.kind == JOB_SUM_START &&
-            (find_job(earlier, JOB_SUM_BYTE, job.unit) || find_job(earlier, JOB_SUM_CONSTANT, job.unit)));
+static bool must_follow(RowOp op, RowOpList earlier) {
+    return reads_register(op, earlier) || needs_last_load(op, earlier) ||
+           (is_sum(op) &&
+            (find_op(earlier, ROW_OP_VERIFY, op.unit) || find_op(earlier, ROW_OP_CLOT_SUM, op.unit) ||
+             find_op(earlier, ROW_OP_RESIDUAL, op.unit))) ||
+           (op.kind == ROW_OP_SUM_START &&
+            (find_op(earlier, ROW_OP_SUM_BYTE, op.unit) || find_op(earlier, ROW_OP_SUM_CONSTANT, op.unit)));
 }
 
-bool absorb_row(const Bundler *bundler, Draft *row, const Draft *following) {
+bool merge_rows(const Bundler *bundler, DraftRow *row, const DraftRow *following) {
     if (row->shift + following->shift > bundler->chip->parser->window_bytes)
         return false;
-    JobList jobs = {0};
-    FOR_EACH (Job, job, row->jobs)
-        if (job.kind != JOB_LOAD || !find_job(following->jobs, JOB_LOAD, job.unit))
-            PUSH(jobs, job);
-    FOR_EACH (Job, job, following->jobs) {
-        if (must_follow(job, row->jobs) || replaces_again(bundler, job, row->jobs))
+    RowOpList ops = {0};
+    FOR_EACH (RowOp, op, row->ops)
+        if (op.kind != ROW_OP_LOAD || !find_op(following->ops, ROW_OP_LOAD, op.unit))
+            PUSH(ops, op);
+    FOR_EACH (RowOp, op, following->ops) {
+        if (must_follow(op, row->ops) || replaces_again(bundler, op, row->ops))
             return false;
-        job.offset += job.bytes ? row->shift : 0;
-        if (!joins_constant(bundler, jobs, job))
-            PUSH(jobs, job);
+        op.offset += op.bytes ? row->shift : 0;
+        if (!joins_constant(bundler, ops, op))
+            PUSH(ops, op);
     }
-    if (!jobs_fit(bundler, jobs))
+    if (!ops_fit(bundler, ops))
         return false;
-    row->jobs = jobs;
+    row->ops = ops;
     row->shift += following->shift;
     row->next = following->next;
     return true;
 }
 
-static void add_job(Row *row, Job job) {
-    row->needs = MAX(row->needs, job.offset + job.bytes);
-    switch (job.kind) {
-    case JOB_COUNTER: row->counter = job.counter; break;
-    case JOB_LOAD:
-        PUSH(row->loads, MAKE(RowLoad, job.unit, job.bytes ? job.offset : job.value, job.saves, !job.bytes));
+static void add_op(Row *row, RowOp op) {
+    row->needs = MAX(row->needs, op.offset + op.bytes);
+    switch (op.kind) {
+    case ROW_OP_COUNTER: row->counter = op.counter; break;
+    case ROW_OP_LOAD:
+        PUSH(row->loads, MAKE(RowLoad, op.unit, op.bytes ? op.offset : op.value, op.saves, !op.bytes));
         break;
-    case JOB_PRIORITY: row->priority = job.value + 1; break;
-    case JOB_CONSTANT: PUSH(row->constants, MAKE(RowConstant, job.container, job.value)); break;
-    case JOB_CHIP_DATA:
-        PUSH(row->extracts, MAKE(RowExtract, job.container, job.value, job.width, job.skip));
+    case ROW_OP_PRIORITY: row->priority = op.value + 1; break;
+    case ROW_OP_CONSTANT: PUSH(row->constants, MAKE(RowConstant, op.container, op.value)); break;
+    case ROW_OP_CHIP_DATA:
+        PUSH(row->extracts, MAKE(RowExtract, op.container, op.value, op.width, op.skip));
         break;
-    case JOB_EXTRACT:
-        PUSH(row->extracts, MAKE(RowExtract, job.container, job.offset, job.width, job.skip));
+    case ROW_OP_EXTRACT:
+        PUSH(row->extracts, MAKE(RowExtract, op.container, op.offset, op.width, op.skip));
         break;
-    case JOB_CLOT:
-        PUSH(row->clots, MAKE(RowClot, job.value, job.offset, job.width, job.is_for_clot,
-                              job.is_for_clot ? job.unit : 0));
+    case ROW_OP_CLOT:
+        PUSH(row->clots,
+             MAKE(RowClot, op.value, op.offset, op.width, op.is_for_clot, op.is_for_clot ? op.unit : 0));
         break;
     default: break;
     }
 }
 
-Row *finish_row(const Draft *draft) {
+Row *finish_row(const DraftRow *draft) {
     Row *row = MAKE(Row, .value = draft->value, .mask = draft->mask, .needs = draft->shift,
                     .shift = draft->shift, .next = draft->next ? draft->next->place - 1 : 0);
     uint64_t units = 0;
-    FOR_EACH (Job, job, draft->jobs) {
-        add_job(row, job);
-        units |= is_sum(job) ? (uint64_t)1 << job.unit : 0;
+    FOR_EACH (RowOp, op, draft->ops) {
+        add_op(row, op);
+        units |= is_sum(op) ? (uint64_t)1 << op.unit : 0;
     }
     FOR_EACH_BIT (unit, units) {
         PUSH(row->checksums, NEW(RowChecksum));
-        make_sum(draft->jobs, (uint32_t)unit, LAST(row->checksums));
+        make_sum(draft->ops, (uint32_t)unit, LAST(row->checksums));
     }
     return row;
 }

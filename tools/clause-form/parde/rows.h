@@ -8,50 +8,50 @@
 
 // In the order in which they claim their places in a row.
 typedef enum {
-    JOB_SUM_START,
-    JOB_SUM_CONSTANT,
-    JOB_SUM_BYTE, // `value` is 1 for the high half of a word
-    JOB_VERIFY,   // `value` is the bit of the container
-    JOB_COUNTER,
-    JOB_LOAD, // of the match register `unit`; with no bytes, from the scratch byte `value`
-    JOB_PRIORITY,
-    JOB_CONSTANT,
-    JOB_CHIP_DATA, // the timestamp or the version; `value` is the offset past the window
-    JOB_EXTRACT,
-    JOB_CLOT,     // `value` is the tag, and `width` the length; with `is_for_clot`, `unit` sums it
-    JOB_CLOT_SUM, // the end of that sum
-    JOB_RESIDUAL, // its byte is the last before the rest of the sum
-} JobKind;
+    ROW_OP_SUM_START,
+    ROW_OP_SUM_CONSTANT,
+    ROW_OP_SUM_BYTE, // `value` is 1 for the high half of a word
+    ROW_OP_VERIFY,   // `value` is the bit of the container
+    ROW_OP_COUNTER,
+    ROW_OP_LOAD, // of the match register `unit`; with no bytes, from the scratch byte `value`
+    ROW_OP_PRIORITY,
+    ROW_OP_CONSTANT,
+    ROW_OP_CHIP_DATA, // the timestamp or the version; `value` is the offset past the window
+    ROW_OP_EXTRACT,
+    ROW_OP_CLOT,     // `value` is the tag, and `width` the length; with `is_for_clot`, `unit` sums it
+    ROW_OP_CLOT_SUM, // the end of that sum
+    ROW_OP_RESIDUAL, // its byte is the last before the rest of the sum
+} RowOpKind;
 
 // One thing that a row does. It reads `bytes` bytes of the packet from `offset` on.
 typedef struct {
-    JobKind kind;
+    RowOpKind kind;
     uint32_t offset, bytes;
     Container container;
     uint32_t unit, value;
-    uint32_t skip, width; // in bytes, the part of the container that an extraction fills
+    uint32_t skip, width; // in bytes, the part of the container that an extraction extractions
     bool is_residual, is_for_clot;
-    bool saves; // a load also fills the register's scratch byte
+    bool saves; // a load also extractions the register's scratch byte
     RowCounter *counter;
-} Job;
+} RowOp;
 
-typedef LIST_OF(Job) JobList;
+typedef LIST_OF(RowOp) RowOpList;
 
 typedef struct {
     uint64_t value, mask;
     const Transition *set_case; // NULL unless it matches a value set
-    JobList jobs;
+    RowOpList ops;
     uint32_t shift;
     struct DraftState *next;
-} Draft;
+} DraftRow;
 
-typedef LIST_OF(Draft) DraftList;
+typedef LIST_OF(DraftRow) DraftRowList;
 
 typedef struct DraftState {
     const char *name;
     RowState *key;    // with no rows yet
     ExprList set_key; // what a value set is matched against
-    DraftList rows;
+    DraftRowList rows;
     uint32_t place; // one more than its place in the result, once it has one
 } DraftState;
 
@@ -63,7 +63,7 @@ typedef struct {
     uint64_t *live; // by a state's ID: a result may follow
     uint64_t residuals;
     NumberList units;
-} SumPlan;
+} ChecksumPlan;
 
 typedef struct {
     const Chip *chip;
@@ -71,20 +71,20 @@ typedef struct {
     const Pipe *pipe;
     const Parser *parser;
     Gress gress;
-    SumPlan sums;
+    ChecksumPlan sums;
 } Bundler;
 
-SumPlan plan_checksums(const Bundler *bundler);
+ChecksumPlan plan_checksums(const Bundler *bundler);
 // The checksums that are under way after the state, given those before it.
-uint64_t sums_after(const SumPlan *plan, const State *state, uint64_t started);
+uint64_t sums_after(const ChecksumPlan *plan, const State *state, uint64_t started);
 // The checksum that the statement adds to or takes a result of, or NULL.
 const Extern *checksum_of(const Stmt *stmt);
 
 // Also gives the bytes that the state consumes.
-JobList state_jobs(const Bundler *bundler, const State *state, uint64_t started, uint32_t *advance);
+RowOpList state_operations(const Bundler *bundler, const State *state, uint64_t started, uint32_t *advance);
 // The extractions of the timestamp and the version.
-JobList chip_data_jobs(const Bundler *bundler);
-// The state's key, and one row with no jobs for each transition that matters. Each row's target is in `next`.
+RowOpList chip_data_operations(const Bundler *bundler);
+// The state's key, and one row with no ops for each transition that matters. Each row's target is in `next`.
 DraftState *draft_select(const Bundler *bundler, const State *state, StateList *next);
 
 // Where the driver is to put each bit of an entry of the case's value set.
@@ -95,18 +95,18 @@ void check_value_set_uses(const Bundler *bundler, DraftStateList states);
 // Whether a write to the container replaces what it held.
 bool is_replaced(const Bundler *bundler, Container container);
 
-// Cuts the jobs into as few rows as it can, which shift by `advance` in all. There is at least one.
-DraftList schedule_jobs(const Bundler *bundler, JobList jobs, uint32_t advance, const State *state);
+// Cuts the ops into as few rows as it can, which shift by `advance` in all. There is at least one.
+DraftRowList schedule_operations(const Bundler *bundler, RowOpList ops, uint32_t advance, const State *state);
 // Has the row also do the one that follows it. False if that is too much.
-bool absorb_row(const Bundler *bundler, Draft *row, const Draft *following);
-bool loads_counter(const Draft *row);
-Row *finish_row(const Draft *draft);
+bool merge_rows(const Bundler *bundler, DraftRow *row, const DraftRow *following);
+bool loads_counter(const DraftRow *row);
+Row *finish_row(const DraftRow *draft);
 
 // Sees to it that a chip which cuts egress's input leaves all that the rows look at.
 void cover_lookaheads(const RowParser *parser);
 
 RowParser *bundle_parser(Bundler *bundler);
-void drop_unissued_clots(const Thread *thread, RowParserList parsers);
+void drop_unused_clots(const Thread *thread, RowParserList parsers);
 // Gives the list its containers, and says where each member lies in them.
 void fill_digest(const Layout *layout, const FieldSet *source, const ContainerBits *selector,
                  ContainerSet *set);

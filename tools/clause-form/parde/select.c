@@ -46,7 +46,7 @@ static bool covers(Case a, Case b) {
 }
 
 // Whether a case between the two places would take some of this one's packets elsewhere.
-static bool is_contested(CaseList cases, uint32_t from, uint32_t to, Case moved) {
+static bool is_shadowed(CaseList cases, uint32_t from, uint32_t to, Case moved) {
     for (uint32_t i = from + 1; i < to; i++)
         if (cases.at[i].next != moved.next && overlap(cases.at[i], moved))
             return true;
@@ -62,12 +62,12 @@ static bool join(CaseList *cases, uint32_t first, uint32_t second) {
     }
     if (a.next != b.next || a.set_case || b.set_case)
         return false;
-    if (covers(b, a) && !is_contested(*cases, first, second, a)) {
+    if (covers(b, a) && !is_shadowed(*cases, first, second, a)) {
         REMOVE_AT(*cases, first);
         return true;
     }
     const uint64_t difference = a.value ^ b.value;
-    if (a.mask != b.mask || !is_power_of_two(difference) || is_contested(*cases, first, second, b))
+    if (a.mask != b.mask || !is_power_of_two(difference) || is_shadowed(*cases, first, second, b))
         return false;
     cases->at[first].mask &= ~difference;
     cases->at[first].value &= ~difference;
@@ -99,7 +99,7 @@ DraftState *draft_select(const Bundler *bundler, const State *state, StateList *
     }
     minimise(&cases);
     FOR_EACH (Case, kept, cases) {
-        PUSH(draft->rows, (Draft){.value = kept.value, .mask = kept.mask, .set_case = kept.set_case});
+        PUSH(draft->rows, (DraftRow){.value = kept.value, .mask = kept.mask, .set_case = kept.set_case});
         PUSH(*next, kept.next);
     }
     if (cases.len == 1 && !cases.at[0].mask && !cases.at[0].set_case)

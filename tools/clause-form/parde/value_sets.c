@@ -1,4 +1,4 @@
-// What the driver needs to fill the rows of a value set.
+// What the driver needs to extraction the rows of a value set.
 #include "rows.h"
 
 enum { VALUE_SET_WORD_BITS = 32 }; // of the word in which the driver holds an entry
@@ -75,7 +75,7 @@ void check_value_set_uses(const Bundler *bundler, DraftStateList states) {
     const uint32_t limit = bundler->chip->parser->value_set_states;
     uint32_t *uses = NEW_ARRAY(uint32_t, bundler->pipe->externs.len);
     FOR_EACH (const DraftState *, state, states)
-        FOR_EACH (Draft, row, state->rows)
+        FOR_EACH (DraftRow, row, state->rows)
             if (row.set_case && ++uses[row.set_case->value_set->id] > limit && limit)
                 diag_fatal(
                     EXIT_PROGRAM, row.set_case->pos,

@@ -1,5 +1,5 @@
 // A table need not wait for a value that it can compute itself, in the same step as its own work.
-#include "shorten.h"
+#include "rewrites.h"
 
 #include "pipefit/gateway.h"
 #include "pipefit/hash.h"
@@ -13,7 +13,7 @@ typedef struct {
 } Edit;
 
 typedef struct {
-    const Chart *chart;
+    const Analysis *analysis;
     Table *source;
     const Field *field;
     StmtList writes; // those of the source to the field
@@ -88,9 +88,9 @@ static bool mixes_more_hashes(const Forwarder *forwarder, const Expr *before, co
     return count_mixed_hashes(after, false, false) > known;
 }
 
-typedef Expr *(*Former)(const Expr *target, Expr *value);
+typedef Expr *(*FormFinder)(const Expr *target, Expr *value);
 
-static bool edit(Forwarder *forwarder, Expr **place, const Expr *target, Former form_of) {
+static bool edit(Forwarder *forwarder, Expr **place, const Expr *target, FormFinder form_of) {
     if (!reads_writes(forwarder, *place))
         return true;
     Expr *value = feeds_named_hash(forwarder, *place) ? NULL : expr_rewrite(*place, substituted, forwarder);
@@ -138,7 +138,7 @@ static bool edit_inputs(Forwarder *forwarder, const Table *reader, const Stmt *c
         if (!memory->setup || memory->inputs.len * memory->setup->width > STATEFUL_HASH_BITS ||
             !edit(forwarder, &memory->inputs.at[i], NULL, as_hash))
             return false;
-        APPEND(forwarder->readers, forwarder->chart->graph->links[reader->id].partners);
+        APPEND(forwarder->readers, forwarder->analysis->graph->links[reader->id].partners);
     }
     return !reads_writes(forwarder, call->unit->inputs.len ? expr_concat(call->unit->inputs) : NULL) ||
            (memory == call->unit && memory->setup);
@@ -156,7 +156,7 @@ static bool edit_stmt(Forwarder *forwarder, const Table *reader, Stmt *stmt) {
 static bool edit_table(Forwarder *forwarder, Table *reader) {
     bool can = edit(forwarder, &reader->condition, NULL, as_condition);
     FOR_EACH (Key *, key, reader->keys)
-        can = can && (key_is_shared(forwarder->chart->pipe, reader, key)
+        can = can && (key_is_shared(forwarder->analysis->pipe, reader, key)
                           ? !reads_writes(forwarder, key->value)
                           : edit(forwarder, &key->value, NULL, as_key));
     FOR_EACH (const Action *, action, reader->actions)
@@ -185,13 +185,13 @@ static uint32_t count_hashing_actions(const Table *table) {
     return count;
 }
 
-static bool is_within_load(const Chip *chip, const Table *table) {
-    TableLoad load = table_load(&(Table){.externs = table->externs});
+static bool is_within_usage(const Chip *chip, const Table *table) {
+    TableUsage usage = table_usage(&(Table){.externs = table->externs});
     FOR_EACH (const Action *, action, table->actions) {
         FOR_EACH (Stmt *, stmt, action->body) {
-            if (!load_allows(chip, &load, stmt, (StmtList){action->body.at, stmt_index, 0}))
+            if (!usage_allows(chip, &usage, stmt, (StmtList){action->body.at, stmt_index, 0}))
                 return false;
-            load_add(&load, stmt);
+            usage_add(&usage, stmt);
         }
     }
     return true;
@@ -210,7 +210,7 @@ static bool edits_fit(const Forwarder *forwarder, const Table *reader) {
     const uint32_t hashing = count_hashing_actions(reader);
     swap_edits(forwarder, false);
     const bool fits = count_hashing_actions(reader) <= hashing &&
-                      is_within_load(forwarder->chart->chip, reader) && !has_repeated_key(reader);
+                      is_within_usage(forwarder->analysis->chip, reader) && !has_repeated_key(reader);
     swap_edits(forwarder, true);
     return fits;
 }
@@ -220,7 +220,7 @@ static bool make_room(const Forwarder *forwarder, Table *reader) {
     for (uint32_t i = 0; is_plain_clause(reader) && i < reader->actions.at[0]->body.len; i++) {
         Stmt *stmt = reader->actions.at[0]->body.at[i];
         if (forwarder->edits.at[0].place == &stmt->value)
-            return peel_off(forwarder->chart, reader, stmt);
+            return split_off(forwarder->analysis, reader, stmt);
     }
     return false;
 }
@@ -243,7 +243,7 @@ static StmtList fixed_writes(const Table *table, const Field *field) {
 
 // Whether a table after the source, and before the reader, writes the field again.
 static bool is_rewritten(const Forwarder *forwarder, const Table *reader) {
-    const DependencyGraph *graph = forwarder->chart->graph;
+    const DependencyGraph *graph = forwarder->analysis->graph;
     FOR_EACH (const Table *, table, graph->flow->order) {
         if (!table_can_precede(graph->flow, forwarder->source, table) ||
             !table_can_precede(graph->flow, table, reader))
@@ -255,25 +255,25 @@ static bool is_rewritten(const Forwarder *forwarder, const Table *reader) {
     return false;
 }
 
-bool forward_link(const Chart *chart, const Dependency *link) {
+bool forward_link(const Analysis *analysis, const Dependency *link) {
     if (link->kind < DEPEND_ACTION)
         return false;
-    Forwarder forwarder = {chart, link->before, link->field,
+    Forwarder forwarder = {analysis, link->before, link->field,
                            .writes = fixed_writes(link->before, link->field)};
     PUSH(forwarder.readers, link->after);
     if (!forwarder.writes.len || !edit_table(&forwarder, link->after))
         return false;
     FOR_EACH (Table *, reader, forwarder.readers)
-        if (!dominates(chart, link->before, reader) || is_rewritten(&forwarder, reader))
+        if (!dominates(analysis, link->before, reader) || is_rewritten(&forwarder, reader))
             return false;
     if (!edits_fit(&forwarder, link->after))
         return make_room(&forwarder, link->after);
     FOR_EACH (const Table *, reader, forwarder.readers) {
         Table *writer;
         const Access *write =
-            write_between(chart, link->before, reader, expr_concat(forwarder.taken), &writer);
+            write_between(analysis, link->before, reader, expr_concat(forwarder.taken), &writer);
         if (write)
-            return write->stmt->kind == STMT_ASSIGN && rename_value(chart, write->stmt, false);
+            return write->stmt->kind == STMT_ASSIGN && rename_value(analysis, write->stmt, false);
     }
     swap_edits(&forwarder, false);
     return true;

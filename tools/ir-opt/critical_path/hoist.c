@@ -1,19 +1,19 @@
 // What is computed into a field of its own harms no packet that does not need it.
-#include "shorten.h"
+#include "rewrites.h"
 
-static bool is_ready_before(const Chart *chart, const Table *gate, const Table *table, Stmt *stmt) {
-    const TableLinks *all = chart->graph->links;
+static bool is_ready_before(const Analysis *analysis, const Table *gate, const Table *table, Stmt *stmt) {
+    const TableLinks *all = analysis->graph->links;
     const AccessList own = clause_accesses((StmtList){&stmt, 1, 1});
     Table *writer;
     FOR_EACH (const Dependency *, link, all[table->id].predecessors)
         if (conflict_of(all[link->before->id].accesses, own) > DEPEND_OUTPUT &&
-            dependency_ready(chart->graph, link) >= all[gate->id].earliest)
+            dependency_ready(analysis->graph, link) >= all[gate->id].earliest)
             return false;
-    return !write_between(chart, gate, table, stmt->value, &writer);
+    return !write_between(analysis, gate, table, stmt->value, &writer);
 }
 
-static bool is_awaited(const Chart *chart, const Table *table, Stmt *stmt) {
-    const TableLinks *all = chart->graph->links;
+static bool feeds_critical_path(const Analysis *analysis, const Table *table, Stmt *stmt) {
+    const TableLinks *all = analysis->graph->links;
     const AccessList own = clause_accesses((StmtList){&stmt, 1, 1});
     FOR_EACH (const Dependency *, link, all[table->id].successors)
         if (all[link->after->id].tail + all[link->after->id].extra + 1 == all[table->id].tail &&
@@ -22,23 +22,23 @@ static bool is_awaited(const Chart *chart, const Table *table, Stmt *stmt) {
     return false;
 }
 
-bool hoist_link(const Chart *chart, const Dependency *link) {
-    const Site *gate = &chart->sites[link->before->id];
+bool hoist_link(const Analysis *analysis, const Dependency *link) {
+    const ApplySite *gate = &analysis->sites[link->before->id];
     Table *table = link->after;
     if (link->kind != DEPEND_CONTROL || !is_plain_clause(table) ||
-        chart->sites[table->id].parent != link->before || !gate->list ||
-        !chart->graph->links[link->before->id].earliest)
+        analysis->sites[table->id].parent != link->before || !gate->list ||
+        !analysis->graph->links[link->before->id].earliest)
         return false;
     StmtList *body = &table->actions.at[0]->body;
     FOR_EACH (Stmt *, stmt, *body) {
         if (stmt->kind != STMT_ASSIGN || expr_contains_op(stmt->value, OP_RESULT) ||
-            !is_awaited(chart, table, stmt) || !is_ready_before(chart, link->before, table, stmt) ||
-            !rename_value(chart, stmt, true))
+            !feeds_critical_path(analysis, table, stmt) ||
+            !is_ready_before(analysis, link->before, table, stmt) || !rename_value(analysis, stmt, true))
             continue;
         StmtList own = {0};
         PUSH(own, stmt);
         REMOVE_AT(*body, stmt_index);
-        INSERT(*gate->list, site_index(gate), apply_like(chart, table, own));
+        INSERT(*gate->list, site_index(gate), apply_like(analysis, table, own));
         return true;
     }
     return false;

@@ -1,5 +1,5 @@
 // `if (c) f = 1; ... if (f)` takes two stages, and `if (c) f = 1; ... if (c)` takes one.
-#include "shorten.h"
+#include "rewrites.h"
 
 #include "pipefit/gateway.h"
 #include "pipefit/rules.h"
@@ -8,7 +8,7 @@ enum { LARGEST_RETESTED_CONDITION = 32 };
 
 // An outcome is the gateway's condition, were the field not to be written again; or NULL if that is unknown.
 typedef struct {
-    const Chart *chart;
+    const Analysis *analysis;
     Table *gateway;
     Field *field;
     Expr *outcome; // at the gateway, once the walk has come there
@@ -28,7 +28,7 @@ static Expr *outcome_for(const Retester *retester, Expr *constant) {
 }
 
 static Expr *after_table(const Retester *retester, const Table *table, Expr *outcome) {
-    FOR_EACH (Access, access, retester->chart->graph->links[table->id].accesses) {
+    FOR_EACH (Access, access, retester->analysis->graph->links[table->id].accesses) {
         if (access.kind != ACCESS_WRITE || access.bits->field != retester->field)
             continue;
         const bool is_known = access.action == fixed_action(table) &&
@@ -43,7 +43,8 @@ static Expr *after_fork(const Retester *retester, const Table *fork, Expr *if_tr
     Table *writer;
     if (if_true == if_false || !if_true || !if_false)
         return if_true == if_false ? if_true : NULL;
-    if (!fork->condition || write_between(retester->chart, fork, retester->gateway, fork->condition, &writer))
+    if (!fork->condition ||
+        write_between(retester->analysis, fork, retester->gateway, fork->condition, &writer))
         return NULL;
     Expr *outcome = simple_binary(OP_OR, simple_binary(OP_AND, fork->condition, if_true),
                                   simple_binary(OP_AND, simple_unary(OP_NOT, fork->condition), if_false));
@@ -80,16 +81,16 @@ static bool starts_as_zero(const Pipe *pipe, const Field *field) {
     return (field->kind == FIELD_METADATA || field->kind == FIELD_VALID) && !field->is_intrinsic;
 }
 
-bool retest_link(const Chart *chart, const Dependency *link) {
+bool retest_link(const Analysis *analysis, const Dependency *link) {
     Table *gateway = link->after;
     if (link->kind != DEPEND_MATCH || !gateway->condition || !fixed_action(link->before) ||
-        !chart->sites[gateway->id].list)
+        !analysis->sites[gateway->id].list)
         return false;
-    Retester retester = {chart, gateway, (Field *)link->field, .outcome = NULL};
-    Expr *at_start = starts_as_zero(chart->pipe, link->field)
+    Retester retester = {analysis, gateway, (Field *)link->field, .outcome = NULL};
+    Expr *at_start = starts_as_zero(analysis->pipe, link->field)
                          ? outcome_for(&retester, expr_number(link->field->width, 0))
                          : NULL;
-    walk(&retester, pipe_thread(chart->pipe, gateway->gress)->control, at_start);
+    walk(&retester, pipe_thread(analysis->pipe, gateway->gress)->control, at_start);
     if (!retester.outcome || retester.outcome->op == OP_CONST || !gateway_can_test(retester.outcome))
         return false;
     gateway->condition = retester.outcome;

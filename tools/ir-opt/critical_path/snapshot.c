@@ -1,5 +1,5 @@
 // Keeps what the rewrites can change, so that those which gained nothing can be taken back.
-#include "shorten.h"
+#include "rewrites.h"
 
 struct Snapshot {
     LIST_OF(Table) tables;

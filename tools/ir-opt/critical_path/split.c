@@ -1,5 +1,5 @@
 // A clause waits for its latest statement, and all that follows any of them waits for the clause.
-#include "shorten.h"
+#include "rewrites.h"
 
 // Statements that must stay together, and the stages that they need before and after them.
 typedef struct {
@@ -29,8 +29,8 @@ static GroupList groups_of(StmtList clause) {
     return groups;
 }
 
-static void measure(const Chart *chart, const Table *table, Group *group) {
-    const TableLinks *all = chart->graph->links, *own = &all[table->id];
+static void measure(const Analysis *analysis, const Table *table, Group *group) {
+    const TableLinks *all = analysis->graph->links, *own = &all[table->id];
     const bool has_partners = own->partners.len > 1 && belongs_to_call(group->stmts.at[0]);
     group->accesses = clause_accesses(group->stmts);
     group->earliest = has_partners ? own->earliest : annotation_value(table->annotations, "stage", 0);
@@ -39,7 +39,7 @@ static void measure(const Chart *chart, const Table *table, Group *group) {
         const TableLinks *other = &all[link->before->id];
         const DependencyKind kind = conflict_of(other->accesses, group->accesses);
         if (kind != DEPEND_CONTROL || link->kind == DEPEND_CONTROL ||
-            link->before == chart->sites[table->id].parent)
+            link->before == analysis->sites[table->id].parent)
             group->earliest = MAX(group->earliest, other->earliest + other->extra + (kind >= DEPEND_OUTPUT));
     }
     FOR_EACH (const Dependency *, link, own->successors) {
@@ -62,20 +62,20 @@ static void hold_back(GroupList groups) {
     }
 }
 
-static void split_before(const Chart *chart, Table *table, StmtList early, StmtList late) {
-    const Site *site = &chart->sites[table->id];
+static void split_before(const Analysis *analysis, Table *table, StmtList early, StmtList late) {
+    const ApplySite *site = &analysis->sites[table->id];
     table->actions.at[0]->body = late;
     table->pos = late.at[0]->pos;
-    INSERT(*site->list, site_index(site), apply_like(chart, table, early));
+    INSERT(*site->list, site_index(site), apply_like(analysis, table, early));
 }
 
-bool split_clause(const Chart *chart, Table *table) {
-    const TableLinks *links = &chart->graph->links[table->id];
-    if (!is_plain_clause(table) || !chart->sites[table->id].list || table->actions.at[0]->body.len < 2)
+bool split_clause(const Analysis *analysis, Table *table) {
+    const TableLinks *links = &analysis->graph->links[table->id];
+    if (!is_plain_clause(table) || !analysis->sites[table->id].list || table->actions.at[0]->body.len < 2)
         return false;
     const GroupList groups = groups_of(table->actions.at[0]->body);
     for (Group *group = groups.at; group < groups.at + groups.len; group++) {
-        measure(chart, table, group);
+        measure(analysis, table, group);
         group->is_late = group->earliest >= links->earliest;
     }
     hold_back(groups);
@@ -86,7 +86,7 @@ bool split_clause(const Chart *chart, Table *table) {
         APPEND(*(group.is_late ? &late : &early), group.stmts);
     }
     if (early.len && late.len)
-        split_before(chart, table, early, late);
+        split_before(analysis, table, early, late);
     return early.len && late.len;
 }
 
@@ -103,10 +103,10 @@ bool is_read_by_others(StmtList clause, Stmt *stmt) {
            DEPEND_OUTPUT;
 }
 
-bool peel_off(const Chart *chart, Table *table, Stmt *stmt) {
+bool split_off(const Analysis *analysis, Table *table, Stmt *stmt) {
     const StmtList clause = table->actions.at[0]->body;
     if (clause.len < 2 || belongs_to_call(stmt) || is_read_by_others(clause, stmt))
         return false;
-    split_before(chart, table, stmts_clone((StmtList){&stmt, 1, 1}), others_in(clause, stmt));
+    split_before(analysis, table, stmts_clone((StmtList){&stmt, 1, 1}), others_in(clause, stmt));
     return true;
 }

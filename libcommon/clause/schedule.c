@@ -1,14 +1,14 @@
 // Puts each operation into the earliest clause that can take it. An operation moves up past a clause by
 // taking in the values that the clause assigns, for as long as it stays, or becomes, one step of the chip.
-#include "cutter.h"
+#include "lowering.h"
 #include "pipefit/chip.h"
 #include "pipefit/hash.h"
 #include "pipefit/stateful.h"
 
 enum { LARGEST_SUBSTITUTION = 200, LARGEST_MOVE = 24 };
 
-Sequence sequence_new(Cutter *cutter, Pos pos) {
-    return (Sequence){cutter, .first_temporary = cutter->pipe->fields.len, .pos = pos};
+Sequence sequence_new(Lowering *lowering, Pos pos) {
+    return (Sequence){lowering, .first_temporary = lowering->pipe->fields.len, .pos = pos};
 }
 
 static bool stmt_reads(const Stmt *stmt, const Expr *bits) {
@@ -32,7 +32,7 @@ static bool step_touches(const Step *step, const Expr *bits, bool counts_writes)
     return false;
 }
 
-static bool step_feeds(const Step *step, const Stmt *stmt) {
+static bool step_defines(const Step *step, const Stmt *stmt) {
     FOR_EACH (const Stmt *, op, step->ops)
         if (op->target && stmt_reads(stmt, op->target))
             return true;
@@ -43,14 +43,14 @@ static bool step_feeds(const Step *step, const Stmt *stmt) {
 }
 
 // Whether the statement must stay in this step or below it.
-static bool is_held_by(const Step *step, const Stmt *stmt) {
+static bool depends_on_order(const Step *step, const Stmt *stmt) {
     FOR_EACH (const Stmt *, op, step->ops)
         if (op->kind == STMT_CALL && (op->unit == stmt->unit || expr_reads_result(stmt->value, op->unit)))
             return true;
     return step->exits || (stmt->target && step_touches(step, stmt->target, true));
 }
 
-static Expr *take_assigned(Expr *read, void *context) {
+static Expr *substitute_step(Expr *read, void *context) {
     const Step *step = context;
     if (read->op != OP_FIELD)
         return simplify_node(read);
@@ -63,9 +63,10 @@ static Expr *take_assigned(Expr *read, void *context) {
         Expr *value =
             op->value ? simple_slice(op->value, from - op->target->lo, to - from) : expr_number(to - from, 0);
         if (to < end)
-            value = expr_concat2(take_assigned(expr_field_slice(read->field, to, end - to), context), value);
+            value =
+                expr_concat2(substitute_step(expr_field_slice(read->field, to, end - to), context), value);
         if (from > read->lo)
-            value = expr_concat2(value, take_assigned(expr_slice(read, 0, from - read->lo), context));
+            value = expr_concat2(value, substitute_step(expr_slice(read, 0, from - read->lo), context));
         return value;
     }
     return read;
@@ -73,12 +74,13 @@ static Expr *take_assigned(Expr *read, void *context) {
 
 // The statement as it would stand before the step, or NULL if it cannot.
 static Stmt *moved_above(const Step *step, Stmt *stmt) {
-    if (!step_feeds(step, stmt))
+    if (!step_defines(step, stmt))
         return stmt;
-    if (step->apply || (stmt->kind == STMT_CALL && step_feeds(step, &(Stmt){STMT_CALL, .unit = stmt->unit})))
+    if (step->apply ||
+        (stmt->kind == STMT_CALL && step_defines(step, &(Stmt){STMT_CALL, .unit = stmt->unit})))
         return NULL;
     Stmt *moved = CLONE(Stmt, stmt);
-    stmt_rewrite_reads(moved, take_assigned, (void *)step);
+    stmt_rewrite_reads(moved, substitute_step, (void *)step);
     const Expr *grown = moved->value ? moved->value : moved->index;
     return grown && expr_size(grown, LARGEST_SUBSTITUTION) == LARGEST_SUBSTITUTION ? NULL : moved;
 }
@@ -102,7 +104,7 @@ static bool depends_on_part_of_parameter(const Sequence *sequence, const Expr *v
 // The statement in the chip's form, or NULL if it is not one operation.
 static Stmt *chip_form(const Sequence *sequence, const Stmt *stmt) {
     Stmt *form = CLONE(Stmt, stmt);
-    if (stmt->kind == STMT_ASSIGN && is_alu_comparison(sequence->cutter->chip, stmt->target, stmt->value))
+    if (stmt->kind == STMT_ASSIGN && is_alu_comparison(sequence->lowering->chip, stmt->target, stmt->value))
         return form;
     if (stmt->kind == STMT_ASSIGN) {
         form->value = one_step_form(stmt->target, stmt->value);
@@ -159,8 +161,8 @@ static bool is_save(const Sequence *sequence, const Stmt *op) {
 // Whether the step keeps to the chip's units, the length limit and the pressure budget with the statement in
 // it.
 static bool is_within_limits(const Sequence *sequence, const Step *step, const Stmt *stmt) {
-    const Chip *chip = sequence->cutter->chip;
-    const CutLimits *limits = sequence->cutter->limits;
+    const Chip *chip = sequence->lowering->chip;
+    const CutLimits *limits = sequence->lowering->limits;
     const char *unit = unit_of(chip, stmt);
     const uint32_t capacity = unit ? chip_unit_count(chip, unit) : UINT32_MAX;
     if (!limits->max_length && !limits->pressure && step->ops.len < capacity)
@@ -203,7 +205,7 @@ static bool is_direct_call(const Stmt *stmt) {
 }
 
 static bool first_step_allows(const Sequence *sequence, const Stmt *form) {
-    FOR_EACH (const Hint *, hint, sequence->cutter->limits->hints)
+    FOR_EACH (const Hint *, hint, sequence->lowering->limits->hints)
         if (hint_keeps_out(hint, sequence->first, form))
             return false;
     if (form->kind == STMT_CALL && CONTAINS(sequence->first->detached, stateful_memory(form->unit)))
@@ -211,8 +213,8 @@ static bool first_step_allows(const Sequence *sequence, const Stmt *form) {
     return sequence->first->may_hash || !needs_hit_path(form);
 }
 
-static TableLoad *load_of(Sequence *sequence, uint32_t step) {
-    return !step && sequence->first ? sequence->first->load : &sequence->steps.at[step].load;
+static TableUsage *usage_of(Sequence *sequence, uint32_t step) {
+    return !step && sequence->first ? sequence->first->usage : &sequence->steps.at[step].usage;
 }
 
 static bool can_be_cut(const Stmt *op) {
@@ -225,7 +227,7 @@ static bool covers(const Expr *a, const Expr *b) {
 }
 
 static bool can_join(Sequence *sequence, uint32_t index, const Stmt *form) {
-    const bool replays = sequence->cutter->limits->replays && form->target;
+    const bool replays = sequence->lowering->limits->replays && form->target;
     if (replays && stmt_reads(form, form->target))
         return false;
     if (index == sequence->steps.len)
@@ -243,7 +245,7 @@ static bool can_join(Sequence *sequence, uint32_t index, const Stmt *form) {
             return false;
     }
     return (!is_first || first_step_allows(sequence, form)) && is_within_limits(sequence, step, form) &&
-           load_allows(sequence->cutter->chip, load_of(sequence, index), form, step->ops);
+           usage_allows(sequence->lowering->chip, usage_of(sequence, index), form, step->ops);
 }
 
 static void keep_bits(StmtList *ops, const Stmt *op, uint32_t from, uint32_t to) {
@@ -269,7 +271,7 @@ void sequence_force(Sequence *sequence, uint32_t step, Stmt *stmt) {
     if (stmt->target)
         drop_overwritten(&sequence->steps.at[step], stmt->target);
     PUSH(sequence->steps.at[step].ops, stmt);
-    load_add(load_of(sequence, step), stmt);
+    usage_add(usage_of(sequence, step), stmt);
 }
 
 // What has grown this large will not shrink to one operation again.
@@ -295,7 +297,7 @@ int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
             chosen = stmt->kind == STMT_CALL ? form : stmt;
         }
         if (index == sequence->floor ||
-            (index < sequence->steps.len && is_held_by(&sequence->steps.at[index], stmt)))
+            (index < sequence->steps.len && depends_on_order(&sequence->steps.at[index], stmt)))
             break;
         Stmt *moved = moved_above(&sequence->steps.at[index - 1], stmt);
         if (!moved || !is_worth_moving(moved))
@@ -337,10 +339,10 @@ uint32_t sequence_ready_at(const Sequence *sequence, const Expr *expr) {
     const Stmt reader = {STMT_ASSIGN, .value = (Expr *)expr};
     for (uint32_t index = sequence->steps.len; index > sequence->floor; index--) {
         const Step *step = &sequence->steps.at[index - 1];
-        if (!step_feeds(step, &reader))
+        if (!step_defines(step, &reader))
             continue;
         const bool is_copy =
-            !step->apply && expr->op == OP_FIELD && !take_assigned((Expr *)expr, (void *)step)->args.len;
+            !step->apply && expr->op == OP_FIELD && !substitute_step((Expr *)expr, (void *)step)->args.len;
         return index - is_copy;
     }
     return sequence->floor;
@@ -386,8 +388,8 @@ static void finish_step(Step *step, Readers *readers) {
 }
 
 StmtList sequence_finish(Sequence *sequence) {
-    const Cutter *cutter = sequence->cutter;
-    const uint32_t temporaries = cutter->pipe->fields.len - sequence->first_temporary;
+    const Lowering *lowering = sequence->lowering;
+    const uint32_t temporaries = lowering->pipe->fields.len - sequence->first_temporary;
     Readers readers = {sequence, NEW_ARRAY(bool, temporaries)};
     for (uint32_t i = sequence->steps.len; i--;) {
         Step *step = &sequence->steps.at[i];
@@ -403,11 +405,11 @@ StmtList sequence_finish(Sequence *sequence) {
             PUSH(applies, step->apply);
         } else if (step->ops.len || step->exits) {
             const Pos pos = step->ops.len ? step->ops.at[0]->pos : sequence->pos;
-            PUSH(applies, apply_of_clause(cutter->pipe, cutter->thread->gress, step->ops, pos));
+            PUSH(applies, apply_of_clause(lowering->pipe, lowering->thread->gress, step->ops, pos));
             LAST(applies)->table->actions.at[0]->exits = step->exits;
             LAST(applies)->table->continues = sequence->first != NULL;
-            if (cutter->stage)
-                PUSH(LAST(applies)->table->annotations, cutter->stage);
+            if (lowering->stage)
+                PUSH(LAST(applies)->table->annotations, lowering->stage);
         }
     }
     return applies;

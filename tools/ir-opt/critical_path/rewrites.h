@@ -1,6 +1,6 @@
 // Rewrites that each take one link out of the longest chain of dependencies. All actions are clauses by now.
-#ifndef IR_OPT_SHORTEN_H
-#define IR_OPT_SHORTEN_H
+#ifndef IR_OPT_REWRITES_H
+#define IR_OPT_REWRITES_H
 
 #include "../critical_path.h"
 #include "pipefit/clause.h"
@@ -9,51 +9,51 @@
 #include "pipefit/stmt.h"
 
 // Where a table is applied.
-typedef struct Site {
+typedef struct ApplySite {
     StmtList *list;
     Stmt *apply;
     Table *parent;
-    const struct Site *outer; // the parent's
-} Site;
+    const struct ApplySite *outer; // the parent's
+} ApplySite;
 
-typedef LIST_OF(const Site *) SiteList;
+typedef LIST_OF(const ApplySite *) ApplySiteList;
 
 // The pipe as it stands. Any rewrite puts it out of date.
 typedef struct {
     const Chip *chip;
     Pipe *pipe;
     const DependencyGraph *graph;
-    Site *sites;         // by table; zeroed for one that is applied in several places
-    SiteList *all_sites; // likewise, but of every table
-} Chart;
+    ApplySite *sites;         // by table; zeroed for one that is applied in several places
+    ApplySiteList *all_sites; // likewise, but of every table
+} Analysis;
 
-// chart.c
+// analysis.c
 
-Chart chart_of(const Chip *chip, Pipe *pipe);
-uint32_t site_index(const Site *site);
+Analysis analyse(const Chip *chip, Pipe *pipe);
+uint32_t site_index(const ApplySite *site);
 // The table, or the one above it, that stands in the list. NULL if there is none.
-Table *ancestor_in(const Chart *chart, const StmtList *list, Table *table);
+Table *ancestor_in(const Analysis *analysis, const StmtList *list, Table *table);
 // Whether every packet that runs `second` has run `first`, which is not above it.
-bool dominates(const Chart *chart, const Table *first, Table *second);
+bool dominates(const Analysis *analysis, const Table *first, Table *second);
 // A write of something that the value reads, by `first` or by a table between it and `second`; or NULL.
-const Access *write_between(const Chart *chart, const Table *first, const Table *second, const Expr *value,
-                            Table **writer);
+const Access *write_between(const Analysis *analysis, const Table *first, const Table *second,
+                            const Expr *value, Table **writer);
 // Those of the table and of all under it.
-AccessList accesses_under(const Chart *chart, Stmt *apply);
+AccessList accesses_under(const Analysis *analysis, Stmt *apply);
 // The strongest link from the first accesses to the second; DEPEND_CONTROL if there is none.
 DependencyKind conflict_of(AccessList first, AccessList second);
 // Whether code with these accesses can change sides with the list's applies from `from` up to `to`.
-bool can_pass(const Chart *chart, AccessList moving, const StmtList *list, uint32_t from, uint32_t to);
+bool can_pass(const Analysis *analysis, AccessList moving, const StmtList *list, uint32_t from, uint32_t to);
 // The gateway's other branch, which is made if need be.
 StmtList *other_side(Stmt *gateway, const StmtList *side);
 // The action that a table runs for every packet, or NULL.
 const Action *fixed_action(const Table *table);
 // A keyless table beside `like`, and an apply of it.
-Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause);
+Stmt *apply_like(const Analysis *analysis, const Table *like, StmtList clause);
 
 // About how many stages the pipe needs, given the chains, the logical tables, the hash path and the stateful
 // ALUs.
-uint32_t expected_stages(const Chart *chart);
+uint32_t expected_stages(const Analysis *analysis);
 
 // The canonical value, before the clause, of an expression that stands after it.
 Expr *value_before(StmtList clause, Expr *value);
@@ -69,32 +69,32 @@ void snapshot_restore(Pipe *pipe, const Snapshot *snapshot);
 
 // Gives a field of its own to the value that the statement writes, with all that mixes with it. With
 // `must_be_alone`, only if nothing does.
-bool rename_value(const Chart *chart, const Stmt *write, bool must_be_alone);
+bool rename_value(const Analysis *analysis, const Stmt *write, bool must_be_alone);
 // Whether the chip, an extern or the deparser reads the field.
-bool is_known_outside(const Pipe *pipe, Field *field);
+bool is_read_outside_tables(const Pipe *pipe, Field *field);
 // Parts two uses of a field that have only its name in common.
-bool rename_link(const Chart *chart, const Dependency *link);
+bool rename_link(const Analysis *analysis, const Dependency *link);
 // Has the second table compute for itself what it reads from the first.
-bool forward_link(const Chart *chart, const Dependency *link);
+bool forward_link(const Analysis *analysis, const Dependency *link);
 // Has a gateway test, in place of a flag, the conditions under which that was set.
-bool retest_link(const Chart *chart, const Dependency *link);
+bool retest_link(const Analysis *analysis, const Dependency *link);
 // Moves a write that the second table overwrites to the paths on which it does not.
-bool sink_link(const Chart *chart, const Dependency *link);
+bool sink_link(const Analysis *analysis, const Dependency *link);
 // Has the actions of the first table do, with the values that they assign, what the second does after them.
-bool raise_link(const Chart *chart, const Dependency *link);
+bool fuse_link(const Analysis *analysis, const Dependency *link);
 // Computes a temporary before the condition under which it is needed is known.
-bool hoist_link(const Chart *chart, const Dependency *link);
+bool hoist_link(const Analysis *analysis, const Dependency *link);
 // Lets the statements of a clause that are ready early go before the rest.
-bool split_clause(const Chart *chart, Table *table);
+bool split_clause(const Analysis *analysis, Table *table);
 bool is_read_by_others(StmtList clause, Stmt *stmt);
 // Moves one statement of a plain clause to a table of its own, before the rest. False if they read its
 // target.
-bool peel_off(const Chart *chart, Table *table, Stmt *stmt);
+bool split_off(const Analysis *analysis, Table *table, Stmt *stmt);
 
 // Has the later tables of a table's branch test a flag, where following the branch would keep others waiting.
-bool unlock_branch(const Chart *chart, Table *table, uint32_t stages);
+bool predicate_branch(const Analysis *analysis, Table *table, uint32_t stages);
 // Gives each table that raises a common flag a flag of its own, where they would wait for each other's
 // container.
-bool spread_flag(const Chart *chart, Table *gateway, uint32_t stages);
+bool privatise_flag(const Analysis *analysis, Table *gateway, uint32_t stages);
 
 #endif

@@ -140,38 +140,38 @@ static void add_immediates(ExprList *immediates, Expr *expr) {
     PUSH(*immediates, expr);
 }
 
-void load_add(TableLoad *load, Stmt *stmt) {
-    add_immediates(&load->immediates, stmt->value);
+void usage_add(TableUsage *usage, Stmt *stmt) {
+    add_immediates(&usage->immediates, stmt->value);
     if (stmt->kind == STMT_CALL)
-        PUSH(load->calls, stmt);
+        PUSH(usage->calls, stmt);
 }
 
-TableLoad table_load(const Table *table) {
-    TableLoad load = {0};
+TableUsage table_usage(const Table *table) {
+    TableUsage usage = {0};
     // What hangs on the table has its address, whether or not an action calls it.
     FOR_EACH (Extern *, unit, table->externs)
         if (stateful_memory(unit))
-            PUSH(load.calls, MAKE(Stmt, .kind = STMT_CALL, .unit = unit));
+            PUSH(usage.calls, MAKE(Stmt, .kind = STMT_CALL, .unit = unit));
     FOR_EACH (const Action *, action, table->actions)
         for (uint32_t i = 0; action->is_clause && i < action->body.len; i++)
-            load_add(&load, action->body.at[i]);
-    return load;
+            usage_add(&usage, action->body.at[i]);
+    return usage;
 }
 
-static bool has_room_for_immediates(const Chip *chip, const TableLoad *load, const Stmt *stmt) {
-    ExprList immediates = load->immediates;
+static bool has_room_for_immediates(const Chip *chip, const TableUsage *usage, const Stmt *stmt) {
+    ExprList immediates = usage->immediates;
     immediates.cap = immediates.len;
     add_immediates(&immediates, stmt->value);
     uint32_t bits = 0;
     FOR_EACH (const Expr *, immediate, immediates)
         bits += MAX(1U << log2_up(immediate->width), BYTE_BITS);
-    return immediates.len == load->immediates.len || bits <= chip->stage->immediate_bits;
+    return immediates.len == usage->immediates.len || bits <= chip->stage->immediate_bits;
 }
 
-bool load_allows(const Chip *chip, const TableLoad *load, const Stmt *stmt, StmtList beside) {
-    if (stmt->kind != STMT_CALL || !has_room_for_immediates(chip, load, stmt))
-        return has_room_for_immediates(chip, load, stmt);
-    FOR_EACH (const Stmt *, call, load->calls) {
+bool usage_allows(const Chip *chip, const TableUsage *usage, const Stmt *stmt, StmtList beside) {
+    if (stmt->kind != STMT_CALL || !has_room_for_immediates(chip, usage, stmt))
+        return has_room_for_immediates(chip, usage, stmt);
+    FOR_EACH (const Stmt *, call, usage->calls) {
         const bool is_beside = CONTAINS(beside, call);
         if ((is_beside && call->unit == stmt->unit) || !stateful_calls_agree(call, stmt, is_beside))
             return false;

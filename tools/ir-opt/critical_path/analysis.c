@@ -1,54 +1,54 @@
 // Where the tables stand in the control, and what they touch.
-#include "shorten.h"
+#include "rewrites.h"
 
 #include "pipefit/stateful.h"
 
-static void find_sites(const Chart *chart, StmtList *list, const Site *outer) {
+static void find_sites(const Analysis *analysis, StmtList *list, const ApplySite *outer) {
     FOR_EACH (Stmt *, apply, *list) {
-        const Site *site = MAKE(Site, list, apply, outer ? outer->apply->table : NULL, outer);
-        PUSH(chart->all_sites[apply->table->id], site);
-        if (chart->graph->flow->tables[apply->table->id].apply_count == 1)
-            chart->sites[apply->table->id] = *site;
+        const ApplySite *site = MAKE(ApplySite, list, apply, outer ? outer->apply->table : NULL, outer);
+        PUSH(analysis->all_sites[apply->table->id], site);
+        if (analysis->graph->flow->tables[apply->table->id].apply_count == 1)
+            analysis->sites[apply->table->id] = *site;
         FOR_EACH (Branch *, branch, apply->branches)
-            find_sites(chart, &branch->body, site);
+            find_sites(analysis, &branch->body, site);
     }
 }
 
-Chart chart_of(const Chip *chip, Pipe *pipe) {
+Analysis analyse(const Chip *chip, Pipe *pipe) {
     DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
     estimate_with_sizes(graph, chip);
-    const Chart chart = {chip, pipe, graph, NEW_ARRAY(Site, pipe->tables.len),
-                         NEW_ARRAY(SiteList, pipe->tables.len)};
+    const Analysis analysis = {chip, pipe, graph, NEW_ARRAY(ApplySite, pipe->tables.len),
+                               NEW_ARRAY(ApplySiteList, pipe->tables.len)};
     FOR_EACH (Thread *, thread, pipe->threads)
-        find_sites(&chart, &thread->control, NULL);
-    return chart;
+        find_sites(&analysis, &thread->control, NULL);
+    return analysis;
 }
 
-uint32_t site_index(const Site *site) {
+uint32_t site_index(const ApplySite *site) {
     return (uint32_t)INDEX_OF(*site->list, site->apply);
 }
 
-Table *ancestor_in(const Chart *chart, const StmtList *list, Table *table) {
-    while (table && chart->sites[table->id].list != list)
-        table = chart->sites[table->id].parent;
+Table *ancestor_in(const Analysis *analysis, const StmtList *list, Table *table) {
+    while (table && analysis->sites[table->id].list != list)
+        table = analysis->sites[table->id].parent;
     return list ? table : NULL;
 }
 
-bool dominates(const Chart *chart, const Table *first, Table *second) {
-    const Site *site = &chart->sites[first->id];
-    const Table *above = ancestor_in(chart, site->list, second);
-    return above && site_index(site) < site_index(&chart->sites[above->id]);
+bool dominates(const Analysis *analysis, const Table *first, Table *second) {
+    const ApplySite *site = &analysis->sites[first->id];
+    const Table *above = ancestor_in(analysis, site->list, second);
+    return above && site_index(site) < site_index(&analysis->sites[above->id]);
 }
 
-const Access *write_between(const Chart *chart, const Table *first, const Table *second, const Expr *value,
-                            Table **writer) {
-    const Flow *flow = chart->graph->flow;
+const Access *write_between(const Analysis *analysis, const Table *first, const Table *second,
+                            const Expr *value, Table **writer) {
+    const Flow *flow = analysis->graph->flow;
     for (uint32_t place = flow->tables[first->id].place; place < flow->tables[second->id].place; place++) {
         *writer = flow->order.at[place];
         if (*writer != first &&
             !(table_can_precede(flow, first, *writer) && table_can_precede(flow, *writer, second)))
             continue;
-        const AccessList accesses = chart->graph->links[(*writer)->id].accesses;
+        const AccessList accesses = analysis->graph->links[(*writer)->id].accesses;
         for (const Access *access = accesses.at; access < accesses.at + accesses.len; access++)
             if (access->kind == ACCESS_WRITE && expr_reads(value, access->bits))
                 return access;
@@ -56,12 +56,12 @@ const Access *write_between(const Chart *chart, const Table *first, const Table 
     return NULL;
 }
 
-AccessList accesses_under(const Chart *chart, Stmt *apply) {
+AccessList accesses_under(const Analysis *analysis, Stmt *apply) {
     AccessList accesses = {0};
-    APPEND(accesses, chart->graph->links[apply->table->id].accesses);
+    APPEND(accesses, analysis->graph->links[apply->table->id].accesses);
     FOR_EACH (const Branch *, branch, apply->branches)
         FOR_EACH (Stmt *, inner, branch->body)
-            APPEND(accesses, accesses_under(chart, inner));
+            APPEND(accesses, accesses_under(analysis, inner));
     return accesses;
 }
 
@@ -83,10 +83,10 @@ static bool holds_exit(const Stmt *apply) {
     return table_can_exit(apply->table);
 }
 
-bool can_pass(const Chart *chart, AccessList moving, const StmtList *list, uint32_t from, uint32_t to) {
+bool can_pass(const Analysis *analysis, AccessList moving, const StmtList *list, uint32_t from, uint32_t to) {
     for (uint32_t i = from; i < to; i++)
         if (holds_exit(list->at[i]) ||
-            conflict_of(moving, accesses_under(chart, list->at[i])) != DEPEND_CONTROL)
+            conflict_of(moving, accesses_under(analysis, list->at[i])) != DEPEND_CONTROL)
             return false;
     return true;
 }
@@ -106,19 +106,19 @@ const Action *fixed_action(const Table *table) {
     return is_fixed ? table->actions.at[table->default_action] : NULL;
 }
 
-Stmt *apply_like(const Chart *chart, const Table *like, StmtList clause) {
-    Stmt *apply = apply_of_clause(chart->pipe, like->gress, clause, clause.at[0]->pos);
+Stmt *apply_like(const Analysis *analysis, const Table *like, StmtList clause) {
+    Stmt *apply = apply_of_clause(analysis->pipe, like->gress, clause, clause.at[0]->pos);
     apply->table->continues = like->continues;
     APPEND(apply->table->annotations, like->annotations);
     return apply;
 }
 
 static uint32_t hash_units_of(const Table *table) {
-    const TableLoad load = table_load(table);
+    const TableUsage usage = table_usage(table);
     uint32_t bits = 0, addresses = 0;
-    FOR_EACH (const Expr *, immediate, load.immediates)
+    FOR_EACH (const Expr *, immediate, usage.immediates)
         bits += immediate->op == OP_HASH ? round_up(immediate->width, 8) : 0;
-    FOR_EACH (const Stmt *, call, load.calls)
+    FOR_EACH (const Stmt *, call, usage.calls)
         addresses |= call->index && call->index->op == OP_HASH;
     return div_up(bits, HASH_UNIT_BITS) + addresses;
 }
@@ -131,9 +131,9 @@ static uint32_t meter_alus_of(const TableLinks *links, const Table *table) {
     return count;
 }
 
-uint32_t expected_stages(const Chart *chart) {
-    const DependencyGraph *graph = chart->graph;
-    const uint32_t count = chart->pipe->tables.len;
+uint32_t expected_stages(const Analysis *analysis) {
+    const DependencyGraph *graph = analysis->graph;
+    const uint32_t count = analysis->pipe->tables.len;
     uint32_t *tables = NEW_ARRAY(uint32_t, count);
     uint32_t *hash_units = NEW_ARRAY(uint32_t, count);
     uint32_t *alus = NEW_ARRAY(uint32_t, count);
@@ -142,7 +142,7 @@ uint32_t expected_stages(const Chart *chart) {
         hash_units[table->id] = hash_units_of(table);
         alus[table->id] = meter_alus_of(&graph->links[table->id], table);
     }
-    const ChipStage *stage = chart->chip->stage;
+    const ChipStage *stage = analysis->chip->stage;
     const uint32_t by_tables = resource_bound(graph, tables, stage->logical_tables);
     const uint32_t by_hashes = resource_bound(graph, hash_units, stage->hash_distribution_units);
     const uint32_t by_alus = resource_bound(graph, alus, stage->meter_alus);

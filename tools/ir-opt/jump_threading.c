@@ -1,15 +1,15 @@
 // Moves a test into the branches of the statement before it. A test of a flag then no longer waits for the
 // flag, and code under conditions that exclude each other comes to stand in branches that do.
-#include "passes.h"
+#include "midend.h"
 
 typedef struct {
     StmtList *body;
     Expr *outcome; // of the test at its end; NULL if that is never reached
-} Way;
+} Path;
 
-typedef LIST_OF(Way) WayList;
+typedef LIST_OF(Path) PathList;
 
-static Expr *outcome_after(const Pipe *pipe, Knowledge known, StmtList body, Expr *test) {
+static Expr *outcome_after(const Pipe *pipe, KnownValues known, StmtList body, Expr *test) {
     if (always_exits(body))
         return NULL;
     FOR_EACH (Stmt *, stmt, body) {
@@ -24,39 +24,39 @@ static Expr *outcome_after(const Pipe *pipe, Knowledge known, StmtList body, Exp
     return known_value(&known, test);
 }
 
-static WayList ways_of_if(const Pipe *pipe, const Knowledge *known, Stmt *fork, Expr *test) {
-    WayList ways = {0};
+static PathList paths_of_if(const Pipe *pipe, const KnownValues *known, Stmt *fork, Expr *test) {
+    PathList paths = {0};
     for (uint32_t side = 0; side < 2; side++) {
-        Knowledge inside = knowledge_copy(known);
+        KnownValues inside = known_copy(known);
         StmtList *body = side ? &fork->otherwise : &fork->body;
         learn_condition(&inside, fork->value, !side);
-        PUSH(ways, (Way){body, outcome_after(pipe, inside, *body, test)});
+        PUSH(paths, (Path){body, outcome_after(pipe, inside, *body, test)});
     }
-    return ways;
+    return paths;
 }
 
-static WayList ways_of_apply(const Pipe *pipe, const Knowledge *known, Stmt *fork, Expr *test) {
-    WayList ways = {0};
+static PathList paths_of_apply(const Pipe *pipe, const KnownValues *known, Stmt *fork, Expr *test) {
+    PathList paths = {0};
     Stmt *alone = stmt_apply(fork->pos, fork->table);
-    Knowledge after = knowledge_copy(known);
+    KnownValues after = known_copy(known);
     forget_fields(&after, effects_of(pipe, (StmtList){&alone, 1, 1}).writes);
     branches_complete(fork);
     FOR_EACH (Branch *, branch, fork->branches)
-        PUSH(ways, (Way){&branch->body, outcome_after(pipe, knowledge_copy(&after), branch->body, test)});
-    return ways;
+        PUSH(paths, (Path){&branch->body, outcome_after(pipe, known_copy(&after), branch->body, test)});
+    return paths;
 }
 
 static bool may_be(const Expr *outcome, bool value) {
     return outcome && (outcome->op != OP_CONST || bits_is_zero(outcome->value) != value);
 }
 
-// Whether each of the test's bodies is reached from exactly one way, and some way decides it.
-static bool needs_no_copy(WayList ways, const Stmt *next) {
+// Whether each of the test's bodies is reached from exactly one path, and some path decides it.
+static bool needs_no_copy(PathList paths, const Stmt *next) {
     uint32_t bodies = 0, otherwises = 0, decided = 0;
-    FOR_EACH (Way, way, ways) {
-        bodies += may_be(way.outcome, true);
-        otherwises += may_be(way.outcome, false);
-        decided += way.outcome && way.outcome->op == OP_CONST;
+    FOR_EACH (Path, path, paths) {
+        bodies += may_be(path.outcome, true);
+        otherwises += may_be(path.outcome, false);
+        decided += path.outcome && path.outcome->op == OP_CONST;
     }
     return decided && (bodies == 1 || !next->body.len) && (otherwises == 1 || !next->otherwise.len);
 }
@@ -74,18 +74,19 @@ static bool is_worth_it(const Pipe *pipe, Stmt *fork, Stmt *next) {
            (sets_meet(before.writes, after.reads) || sets_meet(before.writes, after.writes));
 }
 
-bool thread_test(const Pipe *pipe, const Knowledge *known, Stmt *fork, Stmt *next) {
+bool thread_test(const Pipe *pipe, const KnownValues *known, Stmt *fork, Stmt *next) {
     if (next->kind != STMT_IF || (fork->kind != STMT_IF && !fork->branches.len) ||
         !is_worth_it(pipe, fork, next))
         return false;
-    const WayList ways = (fork->kind == STMT_IF ? ways_of_if : ways_of_apply)(pipe, known, fork, next->value);
-    if (!needs_no_copy(ways, next))
+    const PathList paths =
+        (fork->kind == STMT_IF ? paths_of_if : paths_of_apply)(pipe, known, fork, next->value);
+    if (!needs_no_copy(paths, next))
         return false;
-    FOR_EACH (Way, way, ways) {
-        if (may_be(way.outcome, true) && may_be(way.outcome, false))
-            PUSH(*way.body, CLONE(Stmt, next));
-        else if (way.outcome)
-            APPEND(*way.body, may_be(way.outcome, true) ? next->body : next->otherwise);
+    FOR_EACH (Path, path, paths) {
+        if (may_be(path.outcome, true) && may_be(path.outcome, false))
+            PUSH(*path.body, CLONE(Stmt, next));
+        else if (path.outcome)
+            APPEND(*path.body, may_be(path.outcome, true) ? next->body : next->otherwise);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 // What the passes over tables that are applied several times share.
-#ifndef LIBCOMMON_CLAUSE_REPEATS_H
-#define LIBCOMMON_CLAUSE_REPEATS_H
+#ifndef LIBCOMMON_CLAUSE_SITES_H
+#define LIBCOMMON_CLAUSE_SITES_H
 
 #include "pipefit/ir.h"
 
@@ -23,6 +23,6 @@ bool lists_alike(StmtList a, StmtList b, bool merges);
 // Moves a table, with what surrounds it alike at each site, to just after the fork, under the conditions that
 // led to it. False if those cannot be tested again there.
 bool apply_once_by_conditions(Pipe *pipe, SiteList sites, const Site *fork);
-StmtList settle_unreachable(Pipe *pipe, StmtList list);
+StmtList remove_unreachable(Pipe *pipe, StmtList list);
 
 #endif

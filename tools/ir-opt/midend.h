@@ -1,6 +1,6 @@
 // The passes of ir-opt, and what they share.
-#ifndef IR_OPT_PASSES_H
-#define IR_OPT_PASSES_H
+#ifndef IR_OPT_MIDEND_H
+#define IR_OPT_MIDEND_H
 
 #include "pipefit/flow.h"
 #include "pipefit/rules.h"
@@ -15,7 +15,7 @@ void coalesce_copies(Pipe *pipe);
 void remove_exits(Pipe *pipe);
 
 // Replaces fields by the constants and the fields that they are known to equal, and decides what conditions
-// it can. On the way it moves a test into the branches of the statement before it, where those decide it.
+// it can. On the path it moves a test into the branches of the statement before it, where those decide it.
 void propagate(Pipe *pipe);
 
 // What some statements can do, through their tables and externs too. The sets hold IDs.
@@ -32,29 +32,29 @@ bool always_exits(StmtList stmts);
 // What is known at one point: `bits`, an OP_FIELD or a test, equals `value`.
 typedef struct {
     Expr *bits, *value;
-    bool is_fleeting; // the value takes a step to compute, so it is carried only along straight code
+    bool is_computed; // the value takes a step to compute, so it is carried only along straight code
 } Fact;
 
 typedef struct {
     LIST_OF(Fact) facts;
     Set zeros; // the fields that are still as they started
     bool is_unreachable;
-} Knowledge;
+} KnownValues;
 
-Knowledge knowledge_copy(const Knowledge *known);
-// Keeps what holds on both ways.
-void knowledge_meet(Knowledge *known, const Knowledge *other);
-void forget_bits(Knowledge *known, const Expr *bits);
-void forget_fields(Knowledge *known, Set fields);
+KnownValues known_copy(const KnownValues *known);
+// Keeps what holds on both paths.
+void known_meet(KnownValues *known, const KnownValues *other);
+void forget_bits(KnownValues *known, const Expr *bits);
+void forget_fields(KnownValues *known, Set fields);
 // Forgets the fleeting facts, and those that name a parameter.
-void forget_local(Knowledge *known);
-void learn(Knowledge *known, Fact fact);
-void learn_condition(Knowledge *known, Expr *condition, bool holds);
+void forget_local(KnownValues *known);
+void learn(KnownValues *known, Fact fact);
+void learn_condition(KnownValues *known, Expr *condition, bool holds);
 // The canonical form of the expression, given all that is known.
-Expr *known_value(const Knowledge *known, Expr *expr);
+Expr *known_value(const KnownValues *known, Expr *expr);
 
 // Moves the test `next` into the branches of `fork`, if that takes no copy of its code and spares a
 // dependency.
-bool thread_test(const Pipe *pipe, const Knowledge *known, Stmt *fork, Stmt *next);
+bool thread_test(const Pipe *pipe, const KnownValues *known, Stmt *fork, Stmt *next);
 
 #endif

@@ -1,6 +1,6 @@
 // What the files of this folder share.
-#ifndef LIBCOMMON_CLAUSE_CUTTER_H
-#define LIBCOMMON_CLAUSE_CUTTER_H
+#ifndef LIBCOMMON_CLAUSE_LOWERING_H
+#define LIBCOMMON_CLAUSE_LOWERING_H
 
 #include "pipefit/access.h"
 #include "pipefit/clause.h"
@@ -15,15 +15,15 @@ typedef struct {
     Thread *thread;
     const CutLimits *limits;
     Annotation *stage; // that of the enclosing block, or NULL
-    Map tails;         // by table, once it is cut
+    Map later_clauses; // by table, once it is cut
     Map constants;     // the fields in which the parser leaves them, by their text
-} Cutter;
+} Lowering;
 
 // A clause in the making, whose values are canonical; or else an apply, which nothing joins. A call that will
 // need the immediate path for its result has that result as its `value` meanwhile.
 typedef struct {
     StmtList ops;
-    TableLoad load;
+    TableUsage usage;
     bool exits;
     Stmt *apply;
     AccessList accesses; // of all that the apply can run
@@ -33,14 +33,14 @@ typedef struct {
 typedef struct {
     const Table *table;
     const Action *action;
-    TableLoad *load; // shared by the table's actions
+    TableUsage *usage; // shared by the table's actions
     bool may_hash;
     ExternList detached; // the memories that only later clauses may use
 } FirstStep;
 
 // Straight-line code, as steps. Each statement goes into the earliest step that can take it.
 typedef struct {
-    Cutter *cutter;
+    Lowering *lowering;
     const FirstStep *first; // NULL unless the code is a whole action
     LIST_OF(Step) steps;
     uint32_t floor;           // no statement goes above this step
@@ -49,8 +49,8 @@ typedef struct {
     bool has_exited;
 } Sequence;
 
-// steps.c
-Sequence sequence_new(Cutter *cutter, Pos pos);
+// schedule.c
+Sequence sequence_new(Lowering *lowering, Pos pos);
 // Returns the step that took it, or -1 if it is not one operation, whatever is substituted into it.
 int32_t sequence_place(Sequence *sequence, Stmt *stmt);
 void sequence_force(Sequence *sequence, uint32_t step, Stmt *stmt);
@@ -94,6 +94,6 @@ void lower_if(Sequence *sequence, Expr *condition, StmtList body, StmtList other
 
 // actions.c
 // The applies that stand for this one, whose branches are cut already.
-StmtList cut_table(Cutter *cutter, Stmt *apply);
+StmtList cut_table(Lowering *lowering, Stmt *apply);
 
 #endif

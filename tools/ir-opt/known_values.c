@@ -1,11 +1,11 @@
 // What is known of the fields at one point of a control.
-#include "passes.h"
+#include "midend.h"
 
 // Facts are searched one by one, so the oldest make room.
 enum { MAX_FACTS = 192 };
 
-Knowledge knowledge_copy(const Knowledge *known) {
-    Knowledge copy = {.zeros = set_copy(known->zeros), .is_unreachable = known->is_unreachable};
+KnownValues known_copy(const KnownValues *known) {
+    KnownValues copy = {.zeros = set_copy(known->zeros), .is_unreachable = known->is_unreachable};
     APPEND(copy.facts, known->facts);
     return copy;
 }
@@ -19,7 +19,7 @@ Knowledge knowledge_copy(const Knowledge *known) {
         (known)->facts.len = kept;                                                                           \
     } while (0)
 
-static bool agrees(const Knowledge *known, Fact fact) {
+static bool agrees(const KnownValues *known, Fact fact) {
     FOR_EACH (Fact, other, known->facts)
         if (expr_equal(other.bits, fact.bits))
             return expr_equal(other.value, fact.value);
@@ -27,16 +27,16 @@ static bool agrees(const Knowledge *known, Fact fact) {
            fact.value->op == OP_CONST && bits_is_zero(fact.value->value);
 }
 
-void knowledge_meet(Knowledge *known, const Knowledge *other) {
+void known_meet(KnownValues *known, const KnownValues *other) {
     if (known->is_unreachable)
-        *known = knowledge_copy(other);
+        *known = known_copy(other);
     if (other->is_unreachable)
         return;
     KEEP_FACTS(known, fact, agrees(other, fact));
     set_intersect(known->zeros, other->zeros);
 }
 
-void forget_bits(Knowledge *known, const Expr *bits) {
+void forget_bits(KnownValues *known, const Expr *bits) {
     set_remove(known->zeros, bits->field->id);
     KEEP_FACTS(known, fact, !expr_reads(fact.bits, bits) && !expr_reads(fact.value, bits));
 }
@@ -48,33 +48,33 @@ static bool reads_any(const Expr *expr, Set fields) {
     return expr->op == OP_FIELD && set_has(fields, expr->field->id);
 }
 
-void forget_fields(Knowledge *known, Set fields) {
+void forget_fields(KnownValues *known, Set fields) {
     set_subtract(known->zeros, fields);
     KEEP_FACTS(known, fact, !reads_any(fact.bits, fields) && !reads_any(fact.value, fields));
 }
 
-void forget_local(Knowledge *known) {
+void forget_local(KnownValues *known) {
     KEEP_FACTS(known, fact,
-               !fact.is_fleeting && !expr_contains_op(fact.value, OP_PARAM) &&
+               !fact.is_computed && !expr_contains_op(fact.value, OP_PARAM) &&
                    !expr_contains_op(fact.bits, OP_PARAM));
 }
 
-static bool is_steady(const Expr *expr) {
+static bool is_pure(const Expr *expr) {
     FOR_EACH (const Expr *, arg, expr->args)
-        if (!is_steady(arg))
+        if (!is_pure(arg))
             return false;
     return op_is_pure(expr->op) || expr->op == OP_FIELD || expr->op == OP_PARAM;
 }
 
-void learn(Knowledge *known, Fact fact) {
-    if (!is_steady(fact.bits) || !is_steady(fact.value))
+void learn(KnownValues *known, Fact fact) {
+    if (!is_pure(fact.bits) || !is_pure(fact.value))
         return;
     if (known->facts.len == MAX_FACTS)
         REMOVE_AT(known->facts, 0);
     PUSH(known->facts, fact);
 }
 
-void learn_condition(Knowledge *known, Expr *condition, bool holds) {
+void learn_condition(KnownValues *known, Expr *condition, bool holds) {
     Expr *const *args = condition->args.at;
     if (condition->op == OP_NOT) {
         learn_condition(known, args[0], !holds);
@@ -88,7 +88,7 @@ void learn_condition(Knowledge *known, Expr *condition, bool holds) {
     }
 }
 
-static Expr *known_bits(const Knowledge *known, Expr *read) {
+static Expr *known_bits(const KnownValues *known, Expr *read) {
     if (set_has(known->zeros, read->field->id))
         return expr_number(read->width, 0);
     for (uint32_t i = known->facts.len; i--;) {
@@ -108,7 +108,7 @@ static Expr *known_bits(const Knowledge *known, Expr *read) {
 }
 
 // An ALU takes a whole field in one step, and the pieces that it was put together from in two.
-static Expr *known_operand(const Knowledge *known, const Expr *parent, Expr *arg) {
+static Expr *known_operand(const KnownValues *known, const Expr *parent, Expr *arg) {
     Expr *value = known_value(known, arg);
     const bool is_arithmetic =
         op_class(parent->op) == OPCLASS_ARITHMETIC || op_class(parent->op) == OPCLASS_SHIFT;
@@ -121,7 +121,7 @@ static Expr *known_operand(const Knowledge *known, const Expr *parent, Expr *arg
     return parent->op == OP_IS_SET ? arg : value;
 }
 
-Expr *known_value(const Knowledge *known, Expr *expr) {
+Expr *known_value(const KnownValues *known, Expr *expr) {
     if (!expr || !expr->args.len)
         return expr && expr->op == OP_FIELD ? known_bits(known, expr) : expr;
     ExprList args = {0};

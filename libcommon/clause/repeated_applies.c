@@ -1,7 +1,7 @@
 // A table has one place in the pipeline, and one set of successors. So where it is applied several times, the
 // same tables must follow each apply; failing that, it is applied once, under a flag.
-#include "repeats.h"
 #include "pipefit/access.h"
+#include "sites.h"
 
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
@@ -12,26 +12,26 @@ typedef struct {
     Thread *thread;
     SiteList *sites; // by table
     TableList order; // by last apply
-} Survey;
+} SiteIndex;
 
-static void survey_list(Survey *survey, StmtList *list, const Site *outer) {
+static void index_list(SiteIndex *applies, StmtList *list, const Site *outer) {
     FOR_EACH (Stmt *, apply, *list) {
         const Site *site = MAKE(Site, list, apply_index, outer, outer ? outer->depth + 1 : 0);
-        SiteList *sites = &survey->sites[apply->table->id];
+        SiteList *sites = &applies->sites[apply->table->id];
         PUSH(*sites, site);
         if (sites->len > 2)
-            REMOVE_AT(survey->order, (uint32_t)INDEX_OF(survey->order, apply->table));
+            REMOVE_AT(applies->order, (uint32_t)INDEX_OF(applies->order, apply->table));
         if (sites->len > 1)
-            PUSH(survey->order, apply->table);
+            PUSH(applies->order, apply->table);
         FOR_EACH (Branch *, branch, apply->branches)
-            survey_list(survey, &branch->body, site);
+            index_list(applies, &branch->body, site);
     }
 }
 
-static Survey survey_of(Pipe *pipe, Thread *thread) {
-    Survey survey = {pipe, thread, NEW_ARRAY(SiteList, pipe->tables.len), {0}};
-    survey_list(&survey, &thread->control, NULL);
-    return survey;
+static SiteIndex index_sites(Pipe *pipe, Thread *thread) {
+    SiteIndex applies = {pipe, thread, NEW_ARRAY(SiteList, pipe->tables.len), {0}};
+    index_list(&applies, &thread->control, NULL);
+    return applies;
 }
 
 // The apply whose branches part the two sites. Refuses sites that one packet can reach both of.
@@ -126,80 +126,80 @@ typedef struct {
     Expr *reached;  // some apply of the table was
     StmtList sites; // the applies, which have left the control
     ExprList site_flags;
-} Lift;
+} FlagMerge;
 
-static Expr *raise_flag(Lift *lift, StmtList *list, uint32_t index, Expr *flag) {
-    const Table *table = lift->table;
-    flag = flag
-               ? flag
-               : expr_field(pipe_add_field(lift->pipe, table->gress, FIELD_METADATA, "$took", 1, table->pos));
+static Expr *set_flag(FlagMerge *merge, StmtList *list, uint32_t index, Expr *flag) {
+    const Table *table = merge->table;
+    flag =
+        flag ? flag
+             : expr_field(pipe_add_field(merge->pipe, table->gress, FIELD_METADATA, "$took", 1, table->pos));
     StmtList clause = {0};
     PUSH(clause, stmt_assign(table->pos, flag, expr_number(1, 1)));
-    INSERT(*list, index, apply_of_clause(lift->pipe, table->gress, clause, table->pos));
+    INSERT(*list, index, apply_of_clause(merge->pipe, table->gress, clause, table->pos));
     return flag;
 }
 
-static StmtList guarded(Lift *lift, Expr *flag, StmtList body, StmtList otherwise) {
+static StmtList guarded(FlagMerge *merge, Expr *flag, StmtList body, StmtList otherwise) {
     StmtList one = {0};
-    PUSH(one, apply_of_gateway(lift->pipe, lift->table->gress, flag, body, otherwise, lift->table->pos));
+    PUSH(one, apply_of_gateway(merge->pipe, merge->table->gress, flag, body, otherwise, merge->table->pos));
     return body.len ? one : otherwise;
 }
 
-static bool cut_list(Lift *lift, StmtList *list, StmtList *rest);
+static bool cut_list(FlagMerge *merge, StmtList *list, StmtList *rest);
 
 // Takes the table out of the apply's branches. Returns whether it was there; `rest` gets what followed it.
-static bool cut_branches(Lift *lift, const Stmt *apply, StmtList *rest) {
+static bool cut_branches(FlagMerge *merge, const Stmt *apply, StmtList *rest) {
     bool is_found = false;
     FOR_EACH (Branch *, branch, apply->branches) {
         StmtList own = {0};
-        is_found |= cut_list(lift, &branch->body, &own);
+        is_found |= cut_list(merge, &branch->body, &own);
         if (own.len)
-            *rest = guarded(lift, raise_flag(lift, &branch->body, 0, NULL), own, *rest);
+            *rest = guarded(merge, set_flag(merge, &branch->body, 0, NULL), own, *rest);
     }
     return is_found;
 }
 
-static bool cut_list(Lift *lift, StmtList *list, StmtList *rest) {
+static bool cut_list(FlagMerge *merge, StmtList *list, StmtList *rest) {
     for (uint32_t i = 0; i < list->len; i++) {
         Stmt *apply = list->at[i];
-        const bool is_site = apply->table == lift->table;
-        if (!is_site && !cut_branches(lift, apply, rest))
+        const bool is_site = apply->table == merge->table;
+        if (!is_site && !cut_branches(merge, apply, rest))
             continue;
         for (uint32_t later = i + 1; later < list->len; later++)
             PUSH(*rest, list->at[later]);
         list->len = i + !is_site;
         if (is_site) {
-            lift->reached = raise_flag(lift, list, i, lift->reached);
-            PUSH(lift->sites, apply);
-            PUSH(lift->site_flags, apply->branches.len ? raise_flag(lift, list, i, NULL) : NULL);
+            merge->reached = set_flag(merge, list, i, merge->reached);
+            PUSH(merge->sites, apply);
+            PUSH(merge->site_flags, apply->branches.len ? set_flag(merge, list, i, NULL) : NULL);
         }
         return true;
     }
     return false;
 }
 
-static bool go_alike(const Lift *lift, uint32_t action, uint32_t other) {
-    FOR_EACH (const Stmt *, site, lift->sites)
+static bool take_same_branches(const FlagMerge *merge, uint32_t action, uint32_t other) {
+    FOR_EACH (const Stmt *, site, merge->sites)
         if (branch_taken(site, true, action) != branch_taken(site, true, other))
             return false;
     return true;
 }
 
-static void add_outcome(Lift *lift, Stmt *single, Branch outcome, uint32_t action) {
-    FOR_EACH (const Stmt *, site, lift->sites) {
+static void add_outcome(FlagMerge *merge, Stmt *single, Branch outcome, uint32_t action) {
+    FOR_EACH (const Stmt *, site, merge->sites) {
         const Branch *taken = branch_taken(site, outcome.kind != BRANCH_MISS, action);
         if (taken && (taken->kind == BRANCH_ACTIONS) != (outcome.kind == BRANCH_ACTIONS))
             diag_fatal(EXIT_PROGRAM, site->pos,
                        "table %s cannot branch on a hit in one place and on action_run in another",
-                       lift->table->name);
+                       merge->table->name);
         if (taken)
             outcome.body =
-                guarded(lift, lift->site_flags.at[site_index], stmts_clone(taken->body), outcome.body);
+                guarded(merge, merge->site_flags.at[site_index], stmts_clone(taken->body), outcome.body);
     }
     if (outcome.kind == BRANCH_ACTIONS)
         PUSH(outcome.actions, action);
     FOR_EACH (Branch *, known, single->branches) {
-        if (outcome.kind == BRANCH_ACTIONS && go_alike(lift, known->actions.at[0], action)) {
+        if (outcome.kind == BRANCH_ACTIONS && take_same_branches(merge, known->actions.at[0], action)) {
             PUSH(known->actions, action);
             return;
         }
@@ -208,13 +208,13 @@ static void add_outcome(Lift *lift, Stmt *single, Branch outcome, uint32_t actio
         PUSH(single->branches, CLONE(Branch, &outcome));
 }
 
-static Stmt *single_apply(Lift *lift) {
-    Stmt *single = stmt_apply(lift->sites.at[0]->pos, lift->table);
+static Stmt *single_apply(FlagMerge *merge) {
+    Stmt *single = stmt_apply(merge->sites.at[0]->pos, merge->table);
     bool on_actions = false;
-    FOR_EACH (const Stmt *, site, lift->sites)
+    FOR_EACH (const Stmt *, site, merge->sites)
         on_actions |= site->branches.len && site->branches.at[0]->kind == BRANCH_ACTIONS;
-    for (uint32_t i = 0; i < (on_actions ? lift->table->actions.len : 2); i++)
-        add_outcome(lift, single,
+    for (uint32_t i = 0; i < (on_actions ? merge->table->actions.len : 2); i++)
+        add_outcome(merge, single,
                     (Branch){.kind = on_actions ? BRANCH_ACTIONS
                                      : i        ? BRANCH_MISS
                                                 : BRANCH_HIT},
@@ -224,11 +224,11 @@ static Stmt *single_apply(Lift *lift) {
 
 // Moves the table out to just after the fork, and what followed its applies to after that.
 static void apply_once(Pipe *pipe, Table *table, const Site *fork) {
-    Lift lift = {pipe, table, .reached = NULL};
+    FlagMerge merge = {pipe, table, .reached = NULL};
     StmtList rest = {0}, single = {0};
-    cut_branches(&lift, stmt_at(fork), &rest);
-    PUSH(single, single_apply(&lift));
-    StmtList moved = guarded(&lift, lift.reached, single, (StmtList){0});
+    cut_branches(&merge, stmt_at(fork), &rest);
+    PUSH(single, single_apply(&merge));
+    StmtList moved = guarded(&merge, merge.reached, single, (StmtList){0});
     APPEND(moved, rest);
     FOR_EACH (Stmt *, stmt, moved)
         INSERT(*fork->list, fork->index + 1 + stmt_index, stmt);
@@ -245,15 +245,15 @@ static void collect_table(Stmt *apply, void *tables) {
 }
 
 // A repeated table that follows this one somewhere must leave first, or it would end up on both sides of it.
-static Table *first_to_leave(const Survey *survey, Table *table, TableList waiting) {
+static Table *first_to_merge(const SiteIndex *applies, Table *table, TableList waiting) {
     PUSH(waiting, table);
-    const SiteList sites = survey->sites[table->id];
+    const SiteList sites = applies->sites[table->id];
     const Site *fork = top_fork(sites);
     FOR_EACH (const Site *, site, sites) {
         TableList later = {0};
         stmts_visit(continuation(site, fork), collect_table, &later);
         FOR_EACH (Table *, other, later) {
-            const SiteList others = survey->sites[other->id];
+            const SiteList others = applies->sites[other->id];
             if (other == table || others.len < 2 || lies_in(top_fork(others), site))
                 continue;
             if (CONTAINS(waiting, other))
@@ -261,7 +261,7 @@ static Table *first_to_leave(const Survey *survey, Table *table, TableList waiti
                     EXIT_PROGRAM, stmt_at(site)->pos,
                     "tables %s and %s are applied in both orders, but each has one place in the pipeline",
                     table->name, other->name);
-            return first_to_leave(survey, other, waiting);
+            return first_to_merge(applies, other, waiting);
         }
     }
     return table;
@@ -288,37 +288,38 @@ static void give_each_a_copy(Pipe *pipe, const Table *table, SiteList sites) {
 }
 
 // Returns whether there was a table whose applies differ in what follows them.
-static bool part_one(Pipe *pipe, Thread *thread) {
-    const Survey survey = survey_of(pipe, thread);
-    for (uint32_t i = survey.order.len; i--;) {
-        Table *table = survey.order.at[i];
-        if (have_alike_continuations(survey.sites[table->id], false))
+static bool separate_one(Pipe *pipe, Thread *thread) {
+    const SiteIndex applies = index_sites(pipe, thread);
+    for (uint32_t i = applies.order.len; i--;) {
+        Table *table = applies.order.at[i];
+        if (have_alike_continuations(applies.sites[table->id], false))
             continue;
-        table = can_be_copied(table) ? table : first_to_leave(&survey, table, (TableList){0});
+        table = can_be_copied(table) ? table : first_to_merge(&applies, table, (TableList){0});
         if (can_be_copied(table))
-            give_each_a_copy(pipe, table, survey.sites[table->id]);
-        else if (!apply_once_by_conditions(pipe, survey.sites[table->id], top_fork(survey.sites[table->id])))
-            apply_once(pipe, table, top_fork(survey.sites[table->id]));
+            give_each_a_copy(pipe, table, applies.sites[table->id]);
+        else if (!apply_once_by_conditions(pipe, applies.sites[table->id],
+                                           top_fork(applies.sites[table->id])))
+            apply_once(pipe, table, top_fork(applies.sites[table->id]));
         return true;
     }
     return false;
 }
 
-static uint32_t count_applied(const Survey *survey) {
+static uint32_t count_applied(const SiteIndex *applies) {
     uint32_t count = 0;
-    for (uint32_t id = 0; id < survey->pipe->tables.len; id++)
-        count += survey->sites[id].len != 0;
+    for (uint32_t id = 0; id < applies->pipe->tables.len; id++)
+        count += applies->sites[id].len != 0;
     return count;
 }
 
 static void merge_continuations(Pipe *pipe, Thread *thread) {
     for (uint32_t before = UINT32_MAX;;) {
-        const Survey survey = survey_of(pipe, thread);
-        if (!survey.order.len || count_applied(&survey) == before)
+        const SiteIndex applies = index_sites(pipe, thread);
+        if (!applies.order.len || count_applied(&applies) == before)
             return;
-        before = count_applied(&survey);
-        FOR_EACH (const Table *, table, survey.order)
-            have_alike_continuations(survey.sites[table->id], true);
+        before = count_applied(&applies);
+        FOR_EACH (const Table *, table, applies.order)
+            have_alike_continuations(applies.sites[table->id], true);
     }
 }
 
@@ -329,11 +330,11 @@ static StmtList side_of(const Stmt *gateway, bool holds) {
 
 // Lifting can leave a gateway that decides nothing. A side that never runs is there for the control plane's
 // sake.
-static StmtList without_idle_gateways(StmtList list) {
+static StmtList without_useless_gateways(StmtList list) {
     StmtList kept = {0};
     FOR_EACH (Stmt *, apply, list) {
         FOR_EACH (Branch *, branch, apply->branches)
-            branch->body = without_idle_gateways(branch->body);
+            branch->body = without_useless_gateways(branch->body);
         const Expr *condition = apply->table->condition;
         if (condition && condition->op == OP_CONST && !side_of(apply, !bits_low(condition->value)).len)
             APPEND(kept, side_of(apply, bits_low(condition->value)));
@@ -345,11 +346,11 @@ static StmtList without_idle_gateways(StmtList list) {
     return kept;
 }
 
-void settle_repeated_applies(Pipe *pipe) {
+void merge_repeated_applies(Pipe *pipe) {
     FOR_EACH (Thread *, thread, pipe->threads) {
-        while (part_one(pipe, thread))
+        while (separate_one(pipe, thread))
             continue;
         merge_continuations(pipe, thread);
-        thread->control = settle_unreachable(pipe, without_idle_gateways(thread->control));
+        thread->control = remove_unreachable(pipe, without_useless_gateways(thread->control));
     }
 }

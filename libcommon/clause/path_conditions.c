@@ -1,6 +1,6 @@
 // Where only gateways lead to a table's applies, their conditions can stand for flags, which take a stage and
 // containers.
-#include "repeats.h"
+#include "sites.h"
 
 #include "pipefit/access.h"
 #include "pipefit/clause.h"
@@ -14,7 +14,7 @@ typedef struct {
     StmtList starts; // of the run of statements that is alike at each site
     uint32_t length;
     Expr *reached;
-} Lifter;
+} PathMerge;
 
 static void add_writes(Stmt *apply, void *writes) {
     const AccessList accesses = table_accesses(apply->table);
@@ -23,7 +23,7 @@ static void add_writes(Stmt *apply, void *writes) {
             PUSH(*(AccessList *)writes, access);
 }
 
-static bool are_paths_steady(SiteList sites, const Site *fork) {
+static bool conditions_keep_values(SiteList sites, const Site *fork) {
     AccessList writes = {0};
     stmts_visit((StmtList){&fork->list->at[fork->index], 1, 1}, add_writes, &writes);
     FOR_EACH (const Site *, site, sites)
@@ -61,18 +61,18 @@ static SiteList widened(SiteList sites, const Site *fork) {
     return are_runs_alike(above, 1) ? widened(above, fork) : sites;
 }
 
-static StmtList gateway_like(const Lifter *lifter, const Table *table, Expr *condition,
+static StmtList gateway_like(const PathMerge *merge, const Table *table, Expr *condition,
                              const StmtList sides[2]) {
     StmtList one = {0};
     if (sides[0].len || sides[1].len)
-        PUSH(one, apply_of_gateway(lifter->pipe, table->gress, condition, sides[0], sides[1], table->pos));
+        PUSH(one, apply_of_gateway(merge->pipe, table->gress, condition, sides[0], sides[1], table->pos));
     return one;
 }
 
-static bool cut_list(Lifter *lifter, StmtList *list, Expr *path, StmtList *rest);
+static bool cut_list(PathMerge *merge, StmtList *list, Expr *path, StmtList *rest);
 
 // Returns whether a run was under the gateway; `rest` gets what followed it.
-static bool cut_gateway(Lifter *lifter, Stmt *apply, Expr *path, StmtList *rest) {
+static bool cut_gateway(PathMerge *merge, Stmt *apply, Expr *path, StmtList *rest) {
     Expr *condition = apply->table->condition;
     StmtList rests[2] = {0};
     BranchList kept = {0};
@@ -80,25 +80,25 @@ static bool cut_gateway(Lifter *lifter, Stmt *apply, Expr *path, StmtList *rest)
     FOR_EACH (Branch *, branch, apply->branches) {
         const bool is_hit = branch->kind == BRANCH_HIT;
         is_found |=
-            cut_list(lifter, &branch->body,
+            cut_list(merge, &branch->body,
                      simple_binary(OP_AND, path, is_hit ? condition : simple_unary(OP_NOT, condition)),
                      &rests[!is_hit]);
         if (branch->body.len)
             PUSH(kept, branch);
     }
     apply->branches = kept;
-    APPEND(*rest, gateway_like(lifter, apply->table, condition, rests));
+    APPEND(*rest, gateway_like(merge, apply->table, condition, rests));
     return is_found;
 }
 
-static bool cut_list(Lifter *lifter, StmtList *list, Expr *path, StmtList *rest) {
+static bool cut_list(PathMerge *merge, StmtList *list, Expr *path, StmtList *rest) {
     FOR_EACH (Stmt *, apply, *list) {
-        const bool is_start = CONTAINS(lifter->starts, apply);
-        if (!is_start && !(apply->table->condition && cut_gateway(lifter, apply, path, rest)))
+        const bool is_start = CONTAINS(merge->starts, apply);
+        if (!is_start && !(apply->table->condition && cut_gateway(merge, apply, path, rest)))
             continue;
         if (is_start)
-            lifter->reached = simple_binary(OP_OR, lifter->reached, path);
-        for (uint32_t later = apply_index + (is_start ? lifter->length : 1); later < list->len; later++)
+            merge->reached = simple_binary(OP_OR, merge->reached, path);
+        for (uint32_t later = apply_index + (is_start ? merge->length : 1); later < list->len; later++)
             PUSH(*rest, list->at[later]);
         list->len = apply_index + (!is_start && apply->branches.len);
         return true;
@@ -107,18 +107,18 @@ static bool cut_list(Lifter *lifter, StmtList *list, Expr *path, StmtList *rest)
 }
 
 bool apply_once_by_conditions(Pipe *pipe, SiteList sites, const Site *fork) {
-    if (!are_runs_alike(sites, 1) || !are_paths_steady(sites, fork))
+    if (!are_runs_alike(sites, 1) || !conditions_keep_values(sites, fork))
         return false;
     sites = widened(sites, fork);
-    Lifter lifter = {pipe, .length = 1, .reached = expr_number(1, 0)};
-    while (are_runs_alike(sites, lifter.length + 1))
-        lifter.length++;
+    PathMerge merge = {pipe, .length = 1, .reached = expr_number(1, 0)};
+    while (are_runs_alike(sites, merge.length + 1))
+        merge.length++;
     FOR_EACH (const Site *, site, sites)
-        PUSH(lifter.starts, stmt_at(site));
+        PUSH(merge.starts, stmt_at(site));
     StmtList sides[2] = {0}, rest = {0};
-    APPEND(sides[0], run_from(sites.at[0], lifter.length));
-    cut_gateway(&lifter, stmt_at(fork), expr_number(1, 1), &rest);
-    StmtList moved = gateway_like(&lifter, stmt_at(fork)->table, shrink_condition(lifter.reached), sides);
+    APPEND(sides[0], run_from(sites.at[0], merge.length));
+    cut_gateway(&merge, stmt_at(fork), expr_number(1, 1), &rest);
+    StmtList moved = gateway_like(&merge, stmt_at(fork)->table, shrink_condition(merge.reached), sides);
     APPEND(moved, rest);
     FOR_EACH (Stmt *, stmt, moved)
         INSERT(*fork->list, fork->index + 1 + stmt_index, stmt);

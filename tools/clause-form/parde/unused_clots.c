@@ -25,7 +25,7 @@ static Expr *skip_in_sum(Expr *expr, void *tags) {
     return is_unissued(expr, *(Set *)tags) ? MAKE(Expr, .op = OP_ANY, .width = expr->width) : expr;
 }
 
-void drop_unissued_clots(const Thread *thread, RowParserList parsers) {
+void drop_unused_clots(const Thread *thread, RowParserList parsers) {
     Set tags = issued_tags(parsers, thread->gress);
     EmitList kept = {0};
     FOR_EACH (Emit *, emit, thread->deparser->emits) {

@@ -1,7 +1,7 @@
 // `t.apply(); y = x;` takes two stages if t writes x. It takes one if each action of t writes y as well.
-#include "shorten.h"
+#include "rewrites.h"
 
-enum { MOST_RAISED_TABLES = 3 };
+enum { MOST_FUSED_COPIES = 3 };
 
 // The statement as the action would have it, or NULL if it cannot.
 static Stmt *joined_to(const Action *action, const Stmt *stmt) {
@@ -17,47 +17,50 @@ static Stmt *joined_to(const Action *action, const Stmt *stmt) {
 }
 
 // Whether the statement can get from the reader's site up to the writer's.
-static bool can_rise_at(const Chart *chart, AccessList moving, const Site *start, const Site *site) {
+static bool can_move_up(const Analysis *analysis, AccessList moving, const ApplySite *start,
+                        const ApplySite *site) {
     FOR_EACH (const Branch *, branch, site->apply->branches)
-        if (!can_pass(chart, moving, &branch->body, 0, branch->body.len))
+        if (!can_pass(analysis, moving, &branch->body, 0, branch->body.len))
             return false;
     for (uint32_t added = 1; site->list != start->list; site = site->outer, added++)
-        if (added > MOST_RAISED_TABLES || !site->parent || !site->parent->condition ||
-            !can_pass(chart, moving, site->list, site_index(site) + 1, site->list->len))
+        if (added > MOST_FUSED_COPIES || !site->parent || !site->parent->condition ||
+            !can_pass(analysis, moving, site->list, site_index(site) + 1, site->list->len))
             return false;
     return site_index(site) < site_index(start) &&
-           can_pass(chart, moving, start->list, site_index(site) + 1, site_index(start));
+           can_pass(analysis, moving, start->list, site_index(site) + 1, site_index(start));
 }
 
 // Tables that are applied in several places must stand alike in each.
-static bool can_rise(const Chart *chart, Stmt *stmt, const Dependency *link) {
-    const SiteList starts = chart->all_sites[link->after->id], ends = chart->all_sites[link->before->id];
+static bool can_fuse(const Analysis *analysis, Stmt *stmt, const Dependency *link) {
+    const ApplySiteList starts = analysis->all_sites[link->after->id],
+                        ends = analysis->all_sites[link->before->id];
     const AccessList moving = clause_accesses((StmtList){&stmt, 1, 1});
     FOR_EACH (const Action *, action, link->before->actions)
         if (!joined_to(action, stmt))
             return false;
     for (uint32_t i = 0; i < starts.len && starts.len == ends.len; i++)
-        if (!can_rise_at(chart, moving, starts.at[i], ends.at[i]))
+        if (!can_move_up(analysis, moving, starts.at[i], ends.at[i]))
             return false;
     return starts.len == ends.len;
 }
 
 // The paths that pass the writer by get the statement as it is.
-static void rise(const Chart *chart, Stmt *stmt, const Dependency *link) {
-    const SiteList starts = chart->all_sites[link->after->id], ends = chart->all_sites[link->before->id];
+static void fuse(const Analysis *analysis, Stmt *stmt, const Dependency *link) {
+    const ApplySiteList starts = analysis->all_sites[link->after->id],
+                        ends = analysis->all_sites[link->before->id];
 
     FOR_EACH (Action *, action, link->before->actions)
         PUSH(action->body, joined_to(action, stmt));
-    FOR_EACH (const Site *, end, ends) {
+    FOR_EACH (const ApplySite *, end, ends) {
 
-        for (const Site *site = end; site->list != starts.at[end_index]->list; site = site->outer) {
+        for (const ApplySite *site = end; site->list != starts.at[end_index]->list; site = site->outer) {
             StmtList *side = other_side(site->outer->apply, site->list);
-            PUSH(*side, apply_like(chart, link->after, stmts_clone((StmtList){&stmt, 1, 1})));
+            PUSH(*side, apply_like(analysis, link->after, stmts_clone((StmtList){&stmt, 1, 1})));
         }
     }
 }
 
-bool raise_link(const Chart *chart, const Dependency *link) {
+bool fuse_link(const Analysis *analysis, const Dependency *link) {
     if (link->kind != DEPEND_ACTION || !is_plain_clause(link->after))
         return false;
     StmtList *body = &link->after->actions.at[0]->body;
@@ -65,10 +68,10 @@ bool raise_link(const Chart *chart, const Dependency *link) {
     FOR_EACH (Stmt *, stmt, *body) {
         if (stmt->kind != STMT_ASSIGN || !expr_reads(stmt->value, awaited) ||
             expr_contains_op(stmt->value, OP_RESULT) || is_read_by_others(*body, stmt) ||
-            !can_rise(chart, stmt, link))
+            !can_fuse(analysis, stmt, link))
             continue;
         REMOVE_AT(*body, stmt_index);
-        rise(chart, stmt, link);
+        fuse(analysis, stmt, link);
         return true;
     }
     return false;

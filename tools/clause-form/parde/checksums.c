@@ -6,10 +6,10 @@ enum { MAX_CHECKSUMS = 64 };
 
 typedef struct {
     const Bundler *bundler;
-    SumPlan plan;
-    uint64_t clashes[MAX_CHECKSUMS];
+    ChecksumPlan plan;
+    uint64_t interference[MAX_CHECKSUMS];
     Map seen;
-} Planner;
+} ChecksumAllocator;
 
 const Extern *checksum_of(const Stmt *stmt) {
     const Extern *unit = stmt->kind == STMT_ASSIGN ? stmt->value->unit : stmt->unit;
@@ -20,22 +20,22 @@ static bool is_result(const Stmt *stmt) {
     return stmt->kind == STMT_ASSIGN || stmt->method == METHOD_DEPOSIT;
 }
 
-static uint64_t bit_of(const SumPlan *plan, const Stmt *stmt) {
+static uint64_t bit_of(const ChecksumPlan *plan, const Stmt *stmt) {
     return checksum_of(stmt) ? (uint64_t)1 << INDEX_OF(plan->checksums, checksum_of(stmt)) : 0;
 }
 
-static uint64_t sums_in(const SumPlan *plan, const State *state, bool only_results) {
+static uint64_t sums_in(const ChecksumPlan *plan, const State *state, bool only_results) {
     uint64_t mask = 0;
     FOR_EACH (const Stmt *, stmt, state->body)
         mask |= !only_results || is_result(stmt) ? bit_of(plan, stmt) : 0;
     return mask;
 }
 
-uint64_t sums_after(const SumPlan *plan, const State *state, uint64_t started) {
+uint64_t sums_after(const ChecksumPlan *plan, const State *state, uint64_t started) {
     return (started | sums_in(plan, state, false)) & ~sums_in(plan, state, true);
 }
 
-static void list_checksums(SumPlan *plan, const Parser *parser) {
+static void list_checksums(ChecksumPlan *plan, const Parser *parser) {
     uint64_t verified = 0;
     FOR_EACH (const State *, state, parser->states)
         FOR_EACH (const Stmt *, stmt, state->body) {
@@ -53,7 +53,7 @@ static void list_checksums(SumPlan *plan, const Parser *parser) {
         }
 }
 
-static void find_live(SumPlan *plan, const Parser *parser) {
+static void find_live(ChecksumPlan *plan, const Parser *parser) {
     for (bool changed = plan->checksums.len; changed;) {
         changed = false;
         for (uint32_t i = parser->states.len; i--;) {
@@ -75,7 +75,8 @@ static ExprList data_in(const State *state, const Extern *unit) {
     return data;
 }
 
-static bool are_in_step(const SumPlan *plan, const State *state, uint64_t started, uint32_t a, uint32_t b) {
+static bool are_in_step(const ChecksumPlan *plan, const State *state, uint64_t started, uint32_t a,
+                        uint32_t b) {
     const uint64_t both = (uint64_t)1 << a | (uint64_t)1 << b;
     return count_ones(started & both) != 1 && count_ones(plan->residuals & both) != 1 &&
            !(sums_in(plan, state, true) & both) &&
@@ -84,15 +85,16 @@ static bool are_in_step(const SumPlan *plan, const State *state, uint64_t starte
 }
 
 // `running` are the residuals that have been deposited, whose units go on summing to the end.
-static void find_clashes(Planner *planner, const State *state, uint64_t started, uint64_t running) {
-    const SumPlan *plan = &planner->plan;
+static void find_interference(ChecksumAllocator *allocator, const State *state, uint64_t started,
+                              uint64_t running) {
+    const ChecksumPlan *plan = &allocator->plan;
     if (!state || !plan->live[state->id])
         return;
     started &= plan->live[state->id];
-    void **seen = map_slot(&planner->seen, (uint64_t[]){state->id, started, running}, 3 * sizeof started);
+    void **seen = map_slot(&allocator->seen, (uint64_t[]){state->id, started, running}, 3 * sizeof started);
     if (*seen)
         return;
-    *seen = planner;
+    *seen = allocator;
     const uint64_t active = (started | sums_in(plan, state, false)) & plan->live[state->id];
     if (active & running)
         diag_fatal(
@@ -104,42 +106,43 @@ static void find_clashes(Planner *planner, const State *state, uint64_t started,
         FOR_EACH_BIT (b, active | running)
             if (a != b &&
                 (running >> b & 1 || !are_in_step(plan, state, started, (uint32_t)a, (uint32_t)b))) {
-                planner->clashes[a] |= (uint64_t)1 << b;
-                planner->clashes[b] |= (uint64_t)1 << a;
+                allocator->interference[a] |= (uint64_t)1 << b;
+                allocator->interference[b] |= (uint64_t)1 << a;
             }
     running |= sums_in(plan, state, true) & plan->residuals;
     FOR_EACH (const Transition *, transition, state->transitions)
-        find_clashes(planner, transition->next, sums_after(plan, state, started), running);
+        find_interference(allocator, transition->next, sums_after(plan, state, started), running);
 }
 
 // Tries no unit beyond the first that is still empty, since those are all alike.
-static bool assign_units(Planner *planner, uint32_t used) {
-    NumberList *units = &planner->plan.units;
+static bool assign_units(ChecksumAllocator *allocator, uint32_t used) {
+    NumberList *units = &allocator->plan.units;
     const uint32_t index = units->len;
-    if (index == planner->plan.checksums.len)
+    if (index == allocator->plan.checksums.len)
         return true;
-    for (uint32_t unit = 0; unit < MIN(used + 1, planner->bundler->chip->parser->checksum_units); unit++) {
+    for (uint32_t unit = 0; unit < MIN(used + 1, allocator->bundler->chip->parser->checksum_units); unit++) {
         bool is_free = true;
         FOR_EACH (uint32_t, other, *units)
-            is_free &= other != unit || !(planner->clashes[index] >> other_index & 1);
+            is_free &= other != unit || !(allocator->interference[index] >> other_index & 1);
         PUSH(*units, unit);
-        if (is_free && assign_units(planner, MAX(used, unit + 1)))
+        if (is_free && assign_units(allocator, MAX(used, unit + 1)))
             return true;
         units->len = index;
     }
     return false;
 }
 
-SumPlan plan_checksums(const Bundler *bundler) {
+ChecksumPlan plan_checksums(const Bundler *bundler) {
     const Parser *parser = bundler->parser;
-    Planner planner = {.bundler = bundler, .plan.live = NEW_ARRAY(uint64_t, bundler->pipe->states.len)};
-    list_checksums(&planner.plan, parser);
-    find_live(&planner.plan, parser);
-    find_clashes(&planner, parser->start, 0, 0);
-    if (!assign_units(&planner, 0))
-        diag_fatal(EXIT_NO_FIT, LAST(planner.plan.checksums)->pos,
+    ChecksumAllocator allocator = {.bundler = bundler,
+                                   .plan.live = NEW_ARRAY(uint64_t, bundler->pipe->states.len)};
+    list_checksums(&allocator.plan, parser);
+    find_live(&allocator.plan, parser);
+    find_interference(&allocator, parser->start, 0, 0);
+    if (!assign_units(&allocator, 0))
+        diag_fatal(EXIT_NO_FIT, LAST(allocator.plan.checksums)->pos,
                    "the %s parser runs more checksums at once than the chip's %u; a residual runs until the "
                    "parser ends",
                    Gress_name(bundler->gress), bundler->chip->parser->checksum_units);
-    return planner.plan;
+    return allocator.plan;
 }
