@@ -1,4 +1,5 @@
-// Cutting code into clauses, the steps that the chip takes at once.
+// Forming clauses. A clause is a set of operations that the chip issues at once, in one stage: it reads all
+// its sources, and then writes all its results. libcommon/clause/lowering.h describes how the work is done.
 #ifndef PIPEFIT_CLAUSE_H
 #define PIPEFIT_CLAUSE_H
 
@@ -73,7 +74,7 @@ bool is_plain_clause(const Table *table);
 // Arranges for `later_clauses[i]` to run right after action i of the apply's table. Returns the statements
 // that stand for the apply. `flags` keeps, between the applies of one table, the fields that this may need.
 StmtList attach_later_clauses(Pipe *pipe, Stmt *apply, const StmtList *later_clauses, FieldList *flags);
-// Sees to it that the same tables follow each apply of a table. Refuses, with exit 1, a table that one packet
+// Makes the same tables follow each apply of a table. Refuses, with exit 1, a table that one packet
 // could reach twice.
 void merge_repeated_applies(Pipe *pipe);
 

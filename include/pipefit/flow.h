@@ -44,6 +44,12 @@ bool action_can_hit(const Table *table, uint32_t action);
 bool action_can_be_default(const Table *table, uint32_t action);
 // Whether the branch, or with NULL none, can be the one that follows the action.
 bool branch_can_follow(const Stmt *apply, const Branch *branch, uint32_t action);
+// For a loop over an apply's outcomes: its branches, and then NULL for the outcomes that have none.
+static inline Branch *branch_or_none(const Stmt *apply, uint32_t index) {
+    return index < apply->branches.len ? apply->branches.at[index] : NULL;
+}
+// The tables that the applies name, with those in their branches. One that is applied twice is listed twice.
+TableList tables_applied(StmtList applies);
 // The body that a gateway's outcome, or a table's hit or miss, leads to. Empty if there is none.
 StmtList body_on(const Stmt *apply, bool is_hit);
 

@@ -32,6 +32,9 @@ Live liveness_walk(Liveness *liveness, const Thread *thread);
 // Whether any bit of an OP_FIELD is live.
 bool is_live(const Liveness *liveness, Live live, const Expr *bits);
 
+// The fields that @pa_no_init frees from starting as zero.
+FieldList uninitialised_fields(const Pipe *pipe);
+
 // Removes what has no effect on any packet, and narrows what has little. Tables and externs that the control
 // plane sees all stay.
 void remove_dead_code(Pipe *pipe);

@@ -1,4 +1,6 @@
-// What a table reads and writes.
+// Lists the bits that a table or a statement reads and writes, which are its uses and definitions, and the
+// externs with memory that it uses. A read is of one of two kinds, since the crossbar reads a field at the
+// start of a stage and an ALU at its end.
 #include "pipefit/access.h"
 
 #include "pipefit/stmt.h"
@@ -15,8 +17,10 @@ static void collect(const Collector *collector, const Expr *expr, AccessKind kin
         return;
     if (expr->op == OP_FIELD && field_takes_container(expr->field))
         PUSH(*collector->accesses, (Access){kind, expr, collector->action, collector->stmt, collector->pos});
+    if (expr->op == OP_HASH)
+        kind = ACCESS_MATCH;
     FOR_EACH (const Expr *, arg, expr->args)
-        collect(collector, arg, expr->op == OP_HASH ? ACCESS_MATCH : kind);
+        collect(collector, arg, kind);
 }
 
 static void collect_all(const Collector *collector, ExprList exprs, AccessKind kind) {
@@ -38,7 +42,8 @@ static void collect_stmt(Stmt *stmt, void *context) {
     Collector *collector = context;
     collector->stmt = stmt;
     collector->pos = stmt->pos;
-    collect(collector, stmt->value, stmt->kind == STMT_IF ? ACCESS_MATCH : ACCESS_READ);
+    const AccessKind value_kind = stmt->kind == STMT_IF ? ACCESS_MATCH : ACCESS_READ;
+    collect(collector, stmt->value, value_kind);
     collect(collector, stmt->index, ACCESS_MATCH);
     collect_all(collector, stmt->args, ACCESS_MATCH);
     if (stmt->kind == STMT_CALL)

@@ -1,3 +1,5 @@
+// The control flow of a placement: the successors of each logical table, and how its stage waits for the one
+// before.
 #include "pipefit/branches.h"
 
 static void add_next(LogicalTableList *list, LogicalTable *next) {

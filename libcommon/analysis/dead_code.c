@@ -1,13 +1,14 @@
-// Removes what has no effect on any packet.
+// Dead-code elimination, at the level of bits and at any level of the IR. A walk of liveness.c notes which
+// bits of each statement's target are live after it. A statement with none goes, and a move is narrowed to
+// those that are. When a test goes, its operands may die too, so the thread is walked again.
 #include "pipefit/liveness.h"
 #include "pipefit/map.h"
 #include "pipefit/stmt.h"
 
-// The bits of a statement's target that are live after it at any of its table's applies; or of a call, which
-// of its results are.
+// What is live after a statement, at any of its table's applies.
 typedef struct {
-    uint32_t lo, end;
-    uint64_t results;
+    uint32_t lo, end; // the bits of an assignment's target
+    uint64_t results; // a mask of a call's results
 } LivePart;
 
 typedef struct {

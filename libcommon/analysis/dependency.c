@@ -1,4 +1,8 @@
-// Which tables must follow which, and the fewest stages that this allows.
+// Builds the dependency graph of a pipe whose controls hold only applies. The tables are visited in
+// topological order, and each is linked to the earlier ones that it depends on: by control, by the bits that
+// both touch, by the orderings of an allocation, by the parts of a register, or by a shared action profile.
+// Of several dependencies between two tables, the strongest is kept. Tables that no packet runs both of get
+// none.
 #include "pipefit/dependency.h"
 
 #include "pipefit/assume.h"
@@ -19,7 +23,7 @@ typedef LIST_OF(Use) UseList;
 typedef struct {
     DependencyGraph *graph;
     UseList *reads, *writes; // by field, those of the tables so far
-    Dependency **latest;     // by table, its link to the latest that it has one to
+    Dependency **latest;     // by table: its newest link to a successor
     const Set *exclusions;
 } GraphBuilder;
 
@@ -65,23 +69,30 @@ bool dependency_is_ignored(const Table *a, const Table *b) {
 DependencyKind dependency_between(const Access *first, const Access *second) {
     if (first->kind != ACCESS_WRITE)
         return DEPEND_ANTI;
-    return second->kind == ACCESS_WRITE  ? DEPEND_OUTPUT
-           : second->kind == ACCESS_READ ? DEPEND_ACTION
-                                         : DEPEND_MATCH;
+    switch (second->kind) {
+    case ACCESS_WRITE: return DEPEND_OUTPUT;
+    case ACCESS_READ: return DEPEND_ACTION;
+    default: return DEPEND_MATCH;
+    }
 }
 
+// The constant that the access writes to the bits that it shares with `other`; NULL if it writes none.
 static Expr *constant_written(const Access *access, const Expr *other) {
     const Stmt *stmt = access->stmt;
     if (access->kind != ACCESS_WRITE || stmt->kind != STMT_ASSIGN || stmt->value->op != OP_CONST)
         return NULL;
-    const uint32_t from = MAX(access->bits->lo, other->lo),
-                   to = MIN(access->bits->lo + access->bits->width, other->lo + other->width);
-    return expr_slice(stmt->value, from - access->bits->lo, to - from);
+    const Expr *target = access->bits;
+    const uint32_t from = MAX(target->lo, other->lo);
+    const uint32_t to = MIN(target->lo + target->width, other->lo + other->width);
+    return expr_slice(stmt->value, from - target->lo, to - from);
 }
 
 // Two writes of one constant, as of a drop flag, may come in either order.
 static bool writes_commute(const Access *a, const Access *b) {
-    const Expr *first = constant_written(a, b->bits), *second = first ? constant_written(b, a->bits) : NULL;
+    const Expr *first = constant_written(a, b->bits);
+    if (!first)
+        return false;
+    const Expr *second = constant_written(b, a->bits);
     return second && expr_equal(first, second);
 }
 
@@ -98,21 +109,28 @@ static void link_to_uses(GraphBuilder *builder, Table *table, const Access *acce
     }
 }
 
+// Whether an access would get no link that an earlier one of the same table does not get.
+static bool is_subsumed(Use use, Use earlier) {
+    if (earlier.table != use.table || !expr_equal(earlier.access->bits, use.access->bits) ||
+        !set_includes(earlier.later, use.later))
+        return false;
+    return !constant_written(earlier.access, use.access->bits) || writes_commute(earlier.access, use.access);
+}
+
 static void note_use(GraphBuilder *builder, Table *table, const Access *access) {
     const TableFlow *flow = &builder->graph->flow->tables[table->id];
-    const uint32_t field = access->bits->field->id;
-    UseList *uses = access->kind == ACCESS_WRITE ? &builder->writes[field] : &builder->reads[field];
-    const Set later =
-        access->action ? flow->after_action[INDEX_OF(table->actions, access->action)] : flow->after;
-    if (uses->len && LAST(*uses).table == table && expr_equal(LAST(*uses).access->bits, access->bits) &&
-        set_includes(LAST(*uses).later, later) &&
-        (!constant_written(LAST(*uses).access, access->bits) || writes_commute(LAST(*uses).access, access)))
-        return;
-    PUSH(*uses, (Use){table, access, later});
+    Use use = {table, access, flow->after};
+    if (access->action)
+        use.later = flow->after_action[INDEX_OF(table->actions, access->action)];
+    UseList *by_field = access->kind == ACCESS_WRITE ? builder->writes : builder->reads;
+    UseList *uses = &by_field[access->bits->field->id];
+    if (!uses->len || !is_subsumed(use, LAST(*uses)))
+        PUSH(*uses, use);
 }
 
 static void link_by_fields(GraphBuilder *builder, Table *table) {
-    const AccessList accesses = builder->graph->links[table->id].accesses = table_accesses(table);
+    const AccessList accesses = table_accesses(table);
+    builder->graph->links[table->id].accesses = accesses;
     for (const Access *access = accesses.at; access < accesses.at + accesses.len; access++) {
         link_to_uses(builder, table, access, builder->writes[access->bits->field->id]);
         if (access->kind == ACCESS_WRITE)
@@ -122,7 +140,8 @@ static void link_by_fields(GraphBuilder *builder, Table *table) {
         note_use(builder, table, access);
 }
 
-// No table changes sides with one that can exit.
+// A table depends on those in whose branches it stands. It also keeps its order with each table that can
+// exit.
 static void link_by_control(GraphBuilder *builder, Table *table, TableList exits) {
     const Flow *flow = builder->graph->flow;
     FOR_EACH (Table *, parent, flow->tables[table->id].parents)
@@ -139,9 +158,9 @@ static void link_by_orderings(GraphBuilder *builder, Table *table, OrderingList 
             !table_can_precede(builder->graph->flow, ordering->before, table))
             diag_usage("the IR is not valid: an ordering puts %s before %s, which it cannot precede",
                        ordering->before->name, table->name);
-        add_link(builder,
-                 (Dependency){ordering->before, table, ordering->is_strict ? DEPEND_OUTPUT : DEPEND_ANTI,
-                              ordering->field, ordering->before->pos, table->pos});
+        const DependencyKind kind = ordering->is_strict ? DEPEND_OUTPUT : DEPEND_ANTI;
+        add_link(builder, (Dependency){ordering->before, table, kind, ordering->field, ordering->before->pos,
+                                       table->pos});
     }
 }
 

@@ -1,19 +1,22 @@
-// A table under the test of a flag runs only in packets that have run a table which sets that. So it excludes
-// all that those tables exclude, though the control does not show it.
-
+// Finds tables that exclude each other by way of a flag. A flag starts as zero, so a table under a test of it
+// runs only in packets that have run a table which sets it. It therefore excludes every table that all those
+// setters exclude, though the control flow does not show it.
 #include "pipefit/flow.h"
+#include "pipefit/liveness.h"
 
 typedef struct {
     const Pipe *pipe;
     const Flow *flow;
     TableList *setters;  // by field
     bool *may_start_set; // likewise: the parser writes it, or @pa_no_init frees it
-    Set *exclusions;
+    Set *exclusions;     // by table
 } Finder;
 
 static bool is_flag(const Finder *finder, const Expr *bits) {
-    const Field *field = bits->op == OP_FIELD ? bits->field : NULL;
-    return field && field->width == 1 && (field->kind == FIELD_METADATA || field->kind == FIELD_VALID) &&
+    if (bits->op != OP_FIELD)
+        return false;
+    const Field *field = bits->field;
+    return field->width == 1 && (field->kind == FIELD_METADATA || field->kind == FIELD_VALID) &&
            !field->is_intrinsic && !finder->may_start_set[field->id];
 }
 
@@ -38,7 +41,7 @@ static Set add_excluded(const Finder *finder, const Expr *condition, bool holds,
     return excluded;
 }
 
-// Of an action that is no clause yet, too.
+// Notes the flags that the body writes. It need not be a clause yet.
 static void add_setter(const Finder *finder, Table *table, StmtList body) {
     FOR_EACH (const Stmt *, stmt, body) {
         if (stmt->target && is_flag(finder, stmt->target))
@@ -56,11 +59,12 @@ static void walk(const Finder *finder, StmtList block, Set excluded) {
         const Table *table = apply->table;
         if (finder->flow->tables[table->id].apply_count == 1)
             finder->exclusions[table->id] = excluded;
-        FOR_EACH (const Branch *, branch, apply->branches)
-            walk(finder, branch->body,
-                 table->condition
-                     ? add_excluded(finder, table->condition, branch->kind == BRANCH_HIT, excluded)
-                     : excluded);
+        FOR_EACH (const Branch *, branch, apply->branches) {
+            Set inside = excluded;
+            if (table->condition)
+                inside = add_excluded(finder, table->condition, branch->kind == BRANCH_HIT, excluded);
+            walk(finder, branch->body, inside);
+        }
     }
 }
 
@@ -69,13 +73,9 @@ static void note_starts(const Finder *finder) {
         FOR_EACH (const Stmt *, stmt, state->body)
             if (stmt->target)
                 finder->may_start_set[stmt->target->field->id] = true;
-    FOR_EACH (const Annotation *, annotation, finder->pipe->annotations) {
-        if (!text_equal(annotation->name, "pa_no_init"))
-            continue;
-        const FieldList freed = annotated_fields(finder->pipe, annotation, 0);
-        FOR_EACH (const Field *, field, freed)
-            finder->may_start_set[field->id] |= field->kind != FIELD_VALID;
-    }
+    const FieldList freed = uninitialised_fields(finder->pipe);
+    FOR_EACH (const Field *, field, freed)
+        finder->may_start_set[field->id] |= field->kind != FIELD_VALID;
 }
 
 const Set *flagged_exclusions(const Pipe *pipe, const Flow *flow) {

@@ -1,5 +1,8 @@
-// Which tables can run after which.
+// Reachability between tables. One backward walk of each control gives every table the set of those that can
+// run after it. A depth-first search of those sets then gives a topological order. It needs controls that
+// hold only applies, and refuses tables that are applied in both orders.
 #include "pipefit/flow.h"
+#include "pipefit/stmt.h"
 
 typedef struct {
     Flow *flow;
@@ -36,6 +39,16 @@ StmtList body_on(const Stmt *apply, bool is_hit) {
     return branch ? branch->body : (StmtList){0};
 }
 
+static void add_applied_table(Stmt *apply, void *tables) {
+    PUSH(*(TableList *)tables, apply->table);
+}
+
+TableList tables_applied(StmtList applies) {
+    TableList tables = {0};
+    stmts_visit(applies, add_applied_table, &tables);
+    return tables;
+}
+
 static void start_table(Walk *walk, Table *table) {
     TableFlow *entry = &walk->flow->tables[table->id];
     entry->after = set_new(walk->table_count);
@@ -59,8 +72,10 @@ static void walk_back(Walk *walk, StmtList stmts, Table *parent, Set later) {
         const Stmt *apply = stmts.at[i];
         TableFlow *entry = &walk->flow->tables[apply->table->id];
         Set *inner = NEW_ARRAY(Set, apply->branches.len);
-        for (uint32_t b = apply->branches.len; b--;)
-            walk_back(walk, apply->branches.at[b]->body, apply->table, inner[b] = set_copy(later));
+        for (uint32_t b = apply->branches.len; b--;) {
+            inner[b] = set_copy(later);
+            walk_back(walk, apply->branches.at[b]->body, apply->table, inner[b]);
+        }
         if (!entry->apply_count++)
             start_table(walk, apply->table);
         if (parent)
@@ -78,8 +93,9 @@ static void add_in_order(const Pipe *pipe, const Flow *flow, Table *table, Set i
                          TableList *ordered) {
     set_add(is_waiting, table->id);
     const Set after = flow->tables[table->id].after;
-    for (uint32_t id = sets_meet(after, is_left) ? set_next(after, 0) : UINT32_MAX; id != UINT32_MAX;
-         id = set_next(after, id + 1)) {
+    // Most tables come after all their successors, and then there is nothing to search.
+    const uint32_t first = sets_meet(after, is_left) ? set_next(after, 0) : UINT32_MAX;
+    for (uint32_t id = first; id != UINT32_MAX; id = set_next(after, id + 1)) {
         if (set_has(is_left, id) && set_has(is_waiting, id))
             diag_usage("the IR is not valid: tables %s and %s are applied in both orders, or twice",
                        table->name, pipe->tables.at[id]->name);

@@ -1,4 +1,5 @@
-// What a gateway can decide.
+// Says which conditions a gateway can test, and estimates how much of a stage each takes. Passes before
+// placement rely on this, so that mau-alloc can place every gateway that they make.
 #include "pipefit/gateway.h"
 
 #include "pipefit/ops.h"
@@ -32,7 +33,7 @@ static bool is_ordered_operand(const Expr *expr) {
 
 static bool can_compare(Op op, const Expr *a, const Expr *b) {
     if (op == OP_LESS)
-        return a->op == OP_CONST ? is_ordered_operand(b) : b->op == OP_CONST && is_ordered_operand(a);
+        return (a->op == OP_CONST && is_ordered_operand(b)) || (b->op == OP_CONST && is_ordered_operand(a));
     if (a->op == OP_AND)
         return a->args.at[0]->op == OP_FIELD && a->args.at[1]->op == OP_CONST && b->op == OP_CONST;
     return a->op == OP_FIELD && is_field_or_constant(b);
@@ -67,8 +68,9 @@ uint32_t gateway_weight(const Expr *formula) {
     if (!formula->args.len)
         return 1;
     const Expr *bound = formula->args.at[formula->args.at[0]->op != OP_CONST];
-    return bound->width *
-           (formula->op == OP_LESS && gateway_bound_is_uneven(bound->value) ? UNEVEN_WEIGHT : 1);
+    if (formula->op == OP_LESS && gateway_bound_is_uneven(bound->value))
+        return UNEVEN_WEIGHT * bound->width;
+    return bound->width;
 }
 
 bool gateway_can_test(const Expr *condition) {

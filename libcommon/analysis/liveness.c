@@ -1,9 +1,14 @@
-// Which bits of which fields are still to be read.
+// Liveness analysis, at the level of bits. A control has no loops, so one backward walk from the deparser is
+// enough. It is strong liveness: a statement whose result is dead makes nothing live.
+//
+// A bit of a header may be live only if that header is valid, as when the deparser emits it. Such bits are
+// kept in a set of their own, and move between the two sets where the header's validity is written or tested.
 #include "pipefit/liveness.h"
 
 #include "pipefit/access.h"
 #include "pipefit/flow.h"
 #include "pipefit/stmt.h"
+#include "pipefit/substitute.h"
 #include "pipefit/validity.h"
 
 typedef struct {
@@ -120,6 +125,7 @@ static bool has_effect(const Walk *walk, const Stmt *stmt) {
            is_live(walk->liveness, walk->live, stmt->target);
 }
 
+// Takes the header's bits out of one set, and puts them into the other unless that is NULL.
 static void move_header(const Walk *walk, const Header *header, Set from, const Set *to) {
     FOR_EACH (const Field *, field, header->fields) {
         const uint32_t first = walk->liveness->first_bit[field->id];
@@ -134,15 +140,13 @@ static void move_header(const Walk *walk, const Header *header, Set from, const 
 
 // Before a header is made valid, what is read if it is valid is needed for certain; before it is made
 // invalid, not at all.
-static void pass_validity(Walk *walk, const Stmt *stmt) {
-    const bool may_set =
-        stmt->kind != STMT_ASSIGN || stmt->value->op != OP_CONST || !bits_is_zero(stmt->value->value);
-    move_header(walk, header_validated_by(stmt->target), walk->live.if_valid,
-                may_set ? &walk->live.read : NULL);
+static void transfer_validity(Walk *walk, const Stmt *stmt) {
+    const Set *to = stmt_assigns_zero(stmt) ? NULL : &walk->live.read;
+    move_header(walk, header_validated_by(stmt->target), walk->live.if_valid, to);
 }
 
-// At the start of a way that only packets with some headers take, and without others.
-static void pass_test(Walk *walk, const Expr *condition, bool holds) {
+// At the start of a branch whose condition shows some headers to be valid, and others invalid.
+static void transfer_test(Walk *walk, const Expr *condition, bool holds) {
     const Implied implied = implied_by(condition, holds);
     FOR_EACH (const Header *, header, implied.valid)
         move_header(walk, header, walk->live.read, &walk->live.if_valid);
@@ -150,11 +154,10 @@ static void pass_test(Walk *walk, const Expr *condition, bool holds) {
         move_header(walk, header, walk->live.if_valid, NULL);
 }
 
-// Of those headers, the fields count only if they are valid.
+// Takes the expression as read, but the fields of the headers in `guards` only if those are valid.
 static void read_guarded(Walk *walk, const Expr *expr, Implied guards) {
-    const Header *header =
-        expr->op == OP_FIELD && expr->field->kind == FIELD_HEADER ? expr->field->header : NULL;
-    if (header && CONTAINS(guards.valid, header))
+    const bool is_of_header = expr->op == OP_FIELD && expr->field->kind == FIELD_HEADER;
+    if (is_of_header && CONTAINS(guards.valid, expr->field->header))
         set_put_range(walk->live.if_valid, first_of(walk->liveness, expr), expr->width, true);
     else
         read_node(expr, walk);
@@ -170,7 +173,7 @@ static void kill(Walk *walk, const Expr *target) {
 }
 
 // The statements all read before any of them writes.
-static void pass_together(Walk *walk, StmtList stmts) {
+static void transfer_clause(Walk *walk, StmtList stmts) {
     StmtList effective = {0};
     FOR_EACH (Stmt *, stmt, stmts) {
         if (walk->liveness->visit_stmt)
@@ -180,7 +183,7 @@ static void pass_together(Walk *walk, StmtList stmts) {
     }
     FOR_EACH (const Stmt *, stmt, effective) {
         if (header_validated_by(stmt->target))
-            pass_validity(walk, stmt);
+            transfer_validity(walk, stmt);
     }
     FOR_EACH (const Stmt *, stmt, effective) {
         if (stmt->target)
@@ -198,13 +201,13 @@ static void walk_path(Walk *walk, Live after, StmtList stmts) {
     walk_back(walk, stmts);
 }
 
-static void pass_if(Walk *walk, const Expr *condition, StmtList body, StmtList otherwise) {
+static void transfer_if(Walk *walk, const Expr *condition, StmtList body, StmtList otherwise) {
     const Live after = borrow_copy(walk, walk->live);
     walk_back(walk, body);
-    pass_test(walk, condition, true);
+    transfer_test(walk, condition, true);
     const Live before_body = borrow_copy(walk, walk->live);
     walk_path(walk, after, otherwise);
-    pass_test(walk, condition, false);
+    transfer_test(walk, condition, false);
     unite_live(walk->live, before_body);
     Implied guards = implied_by(condition, true);
     APPEND(guards.valid, implied_by(condition, false).valid);
@@ -214,22 +217,25 @@ static void pass_if(Walk *walk, const Expr *condition, StmtList body, StmtList o
 }
 
 // `outcomes` has what is live before each branch, and last what is live after the apply.
-static void pass_action(Walk *walk, const Stmt *apply, uint32_t index, const Live *outcomes) {
+static void transfer_action(Walk *walk, const Stmt *apply, uint32_t index, const Live *outcomes) {
     const Action *action = apply->table->actions.at[index];
     set_clear(walk->live.read);
     set_clear(walk->live.if_valid);
-    for (uint32_t i = 0; i <= apply->branches.len; i++)
-        if (branch_can_follow(apply, i < apply->branches.len ? apply->branches.at[i] : NULL, index))
-            unite_live(walk->live, action->exits ? walk->at_end : outcomes[i]);
+    for (uint32_t i = 0; i <= apply->branches.len; i++) {
+        if (!branch_can_follow(apply, branch_or_none(apply, i), index))
+            continue;
+        const Live after = action->exits ? walk->at_end : outcomes[i];
+        unite_live(walk->live, after);
+    }
     if (walk->liveness->visit_action)
         walk->liveness->visit_action(walk->liveness, apply->table, index, walk->live);
     if (action->is_clause)
-        pass_together(walk, action->body);
+        transfer_clause(walk, action->body);
     else
         walk_back(walk, action->body);
 }
 
-static void pass_table(Walk *walk, const Stmt *apply) {
+static void transfer_table(Walk *walk, const Stmt *apply) {
     const uint32_t count = apply->branches.len;
     Live *outcomes = NEW_ARRAY(Live, count + 1);
     outcomes[count] = borrow_copy(walk, walk->live);
@@ -239,8 +245,11 @@ static void pass_table(Walk *walk, const Stmt *apply) {
     }
     const Live before = borrow(walk);
     for (uint32_t i = 0; i < apply->table->actions.len; i++) {
-        pass_action(walk, apply, i, outcomes);
-        (i ? unite_live : assign_live)(before, walk->live);
+        transfer_action(walk, apply, i, outcomes);
+        if (i)
+            unite_live(before, walk->live);
+        else
+            assign_live(before, walk->live);
     }
     assign_live(walk->live, before);
     // The tables of a branch that is never taken are still placed, and so their fields need containers.
@@ -258,17 +267,17 @@ static void walk_back(Walk *walk, StmtList stmts) {
     for (uint32_t i = stmts.len; i--;) {
         Stmt *stmt = stmts.at[i];
         if (stmt->kind == STMT_IF)
-            pass_if(walk, stmt->value, stmt->body, stmt->otherwise);
+            transfer_if(walk, stmt->value, stmt->body, stmt->otherwise);
         else if (stmt->kind == STMT_APPLY && stmt->table->condition)
-            pass_if(walk, stmt->table->condition, body_on(stmt, true), body_on(stmt, false));
+            transfer_if(walk, stmt->table->condition, body_on(stmt, true), body_on(stmt, false));
         else if (stmt->kind == STMT_APPLY)
-            pass_table(walk, stmt);
+            transfer_table(walk, stmt);
         else if (stmt->kind == STMT_BLOCK)
             walk_back(walk, stmt->body);
         else if (stmt->kind == STMT_EXIT)
             assign_live(walk->live, walk->at_end);
         else
-            pass_together(walk, (StmtList){&stmt, 1, 1});
+            transfer_clause(walk, (StmtList){&stmt, 1, 1});
     }
 }
 
@@ -316,4 +325,12 @@ Live liveness_walk(Liveness *liveness, const Thread *thread) {
     walk.at_end = borrow_copy(&walk, walk.live);
     walk_back(&walk, thread->control);
     return walk.live;
+}
+
+FieldList uninitialised_fields(const Pipe *pipe) {
+    FieldList fields = {0};
+    FOR_EACH (const Annotation *, annotation, pipe->annotations)
+        if (text_equal(annotation->name, "pa_no_init"))
+            APPEND(fields, annotated_fields(pipe, annotation, 0));
+    return fields;
 }

@@ -1,4 +1,6 @@
-// The power that the worst packet draws.
+// Estimates the power that the worst packet draws. It needs a placement with its timing. Each logical table
+// draws by the memories that its lookup touches. Tables that are always powered count for every packet. For
+// the others, a backward sweep finds the heaviest path through the tables' successors.
 #include "pipefit/power.h"
 
 #include "pipefit/branches.h"
@@ -31,8 +33,10 @@ static Draw draw_of(const ChipPower *costs, const LogicalTable *logical) {
         return (Draw){0};
     const uint32_t timers = match->idle != NULL;
     Draw draw = {.sram_reads = timers, .sram_writes = timers, .tcam_searches = match->tcam_count};
-    draw.sram_reads += match->hashed ? match->hashed->ways.len * match->hashed->words.len
-                                     : match->tcam_count && match->overhead.len;
+    if (match->hashed)
+        draw.sram_reads += match->hashed->ways.len * match->hashed->words.len;
+    else if (match->tcam_count && match->overhead.len)
+        draw.sram_reads++; // the ternary indirection
     if (logical->actions && logical->actions->table)
         draw.sram_reads += div_up(logical->actions->table->entry_bits, SRAM_WORD_BITS);
     if (logical->attached)
@@ -68,15 +72,17 @@ static uint64_t at_packet_rate(const Chip *chip, const Placement *placement, Gre
                                uint64_t microwatts) {
     const uint32_t round_trip = pipeline_latency(placement, gress) + chip->power->credit_delay;
     const uint32_t credits = chip->power->packet_credits;
-    return credits && round_trip > credits ? microwatts * credits / round_trip : microwatts;
+    if (!credits || round_trip <= credits)
+        return microwatts;
+    return microwatts * credits / round_trip;
 }
 
 typedef struct {
     bool predicts; // the chip powers tables by where control enters their stage
     LogicalTableList tables;
     Draw *draws;
-    uint64_t *worst; // by table: the draw of the worst path from there on, apart from what predictions have
-                     // paid for
+    // By table: the draw of the worst path from there on, without what predicted_draw counts for its stage.
+    uint64_t *worst;
 } Estimate;
 
 // Adds up the tables that are powered because control enters the stage at this one.
@@ -94,8 +100,11 @@ static uint64_t predicted_draw(const Estimate *estimate, const LogicalTable *ent
 }
 
 static uint64_t draw_onwards(const Estimate *estimate, const LogicalTable *from, const LogicalTable *to) {
-    return to ? estimate->worst[to->id] + (to->stage > from->stage ? predicted_draw(estimate, to, false) : 0)
-              : 0;
+    if (!to)
+        return 0;
+    if (to->stage <= from->stage)
+        return estimate->worst[to->id];
+    return estimate->worst[to->id] + predicted_draw(estimate, to, false);
 }
 
 static const LogicalTable *worst_successor(const Estimate *estimate, const LogicalTable *logical) {
@@ -126,23 +135,29 @@ Power power_of(const Chip *chip, const Placement *placement) {
         power.draws[id] = draw_of(chip->power, tables.at[id]);
         power.draws[id].is_always_powered = is_always_powered(chip, placement, tables.at[id]);
         estimate.worst[id] =
-            (estimate.predicts || power.draws[id].is_always_powered ? 0 : power.draws[id].microwatts) +
             draw_onwards(&estimate, tables.at[id], worst_successor(&estimate, tables.at[id]));
+        if (!estimate.predicts && !power.draws[id].is_always_powered)
+            estimate.worst[id] += power.draws[id].microwatts;
     }
     bool has_started[Gress_count] = {0};
     FOR_EACH (const LogicalTable *, logical, tables) {
         Draw *draw = &power.draws[logical->id];
         const bool starts = logical->always_runs || !has_started[logical->gress];
         has_started[logical->gress] = true;
-        draw->is_on_worst_path |= draw->is_always_powered;
-        power.microwatts[logical->gress] +=
-            (starts ? estimate.worst[logical->id] : 0) + (draw->is_always_powered ? draw->microwatts : 0);
-        if (starts)
+        if (draw->is_always_powered) {
+            draw->is_on_worst_path = true;
+            power.microwatts[logical->gress] += draw->microwatts;
+        }
+        if (starts) {
+            power.microwatts[logical->gress] += estimate.worst[logical->id];
             mark_worst_path(&estimate, logical);
+        }
     }
     uint64_t total = 0;
-    for (Gress gress = 0; gress < (Gress)Gress_count; gress++)
-        total += power.microwatts[gress] = at_packet_rate(chip, placement, gress, power.microwatts[gress]);
+    for (Gress gress = 0; gress < (Gress)Gress_count; gress++) {
+        power.microwatts[gress] = at_packet_rate(chip, placement, gress, power.microwatts[gress]);
+        total += power.microwatts[gress];
+    }
     power.milliwatts = (uint32_t)(total * chip->pipes / 1000);
     return power;
 }
@@ -154,6 +169,7 @@ uint32_t power_budget(const Chip *chip, bool is_unchecked) {
 uint32_t pipeline_latency(const Placement *placement, Gress gress) {
     uint32_t cycles = 0;
     FOR_EACH (const StageTiming *, timing, placement->timings)
-        cycles += (timing->gress == GRESS_EGRESS) == (gress == GRESS_EGRESS) ? timing->cycles : 0;
+        if ((timing->gress == GRESS_EGRESS) == (gress == GRESS_EGRESS))
+            cycles += timing->cycles;
     return cycles;
 }

@@ -1,4 +1,5 @@
-// Whether one packet can address an action profile from two tables.
+// Decides whether one packet can address an action profile from two tables, by which actions of the first can
+// lead to the second. If it can, the two need different stages.
 #include "pipefit/profiles.h"
 
 #include "pipefit/dependency.h"

@@ -1,7 +1,9 @@
-// Follows, through each thread, which pairs of headers may be valid at once. A test of one then rules out
-// others.
+// A forward data-flow analysis of header validity. At each point it keeps the pairs of headers that may be
+// valid at once, so that a test of one header rules out those that never come with it. The parser is iterated
+// to a fixed point, and each control is then walked once. It needs the level `pipe`.
 #include "pipefit/validity.h"
 #include "pipefit/flow.h"
+#include "pipefit/substitute.h"
 
 // By header, those that may be valid along with it; itself too, if it may be valid at all.
 typedef Set *Pairs;
@@ -13,7 +15,9 @@ typedef struct {
 } Walk;
 
 const Header *header_validated_by(const Expr *bits) {
-    const Header *header = bits && bits->op == OP_FIELD ? bits->field->header : NULL;
+    if (!bits || bits->op != OP_FIELD)
+        return NULL;
+    const Header *header = bits->field->header;
     return header && header->valid == bits->field ? header : NULL;
 }
 
@@ -43,12 +47,13 @@ static void unite(const Walk *walk, Pairs pairs, const Set *more) {
         set_unite(pairs[id], more[id]);
 }
 
-// With NULL, no header is valid.
+// A copy of the pairs, in storage that is reused. With NULL, no header is valid.
 static Pairs borrow(Walk *walk, const Set *original) {
     const uint32_t count = walk->pipe->headers.len;
     const Pairs pairs = walk->spare.len ? walk->spare.at[--walk->spare.len] : NEW_ARRAY(Set, count);
     for (uint32_t id = 0; id < count; id++) {
-        pairs[id] = pairs[id].words ? pairs[id] : new_headers(walk);
+        if (!pairs[id].words)
+            pairs[id] = new_headers(walk);
         set_clear(pairs[id]);
     }
     if (original)
@@ -84,16 +89,12 @@ static void assume(const Walk *walk, Pairs pairs, Implied implied) {
                 rule_out(pairs, id);
 }
 
-static bool clears(const Stmt *stmt) {
-    return stmt->kind == STMT_ASSIGN && stmt->value->op == OP_CONST && bits_is_zero(stmt->value->value);
-}
-
 static void run_action(const Walk *walk, Pairs pairs, const Action *action) {
     FOR_EACH (const Stmt *, stmt, action->body)
-        if (header_validated_by(stmt->target) && clears(stmt))
+        if (header_validated_by(stmt->target) && stmt_assigns_zero(stmt))
             rule_out(pairs, stmt->target->field->header->id);
     FOR_EACH (const Stmt *, stmt, action->body) {
-        if (!header_validated_by(stmt->target) || clears(stmt))
+        if (!header_validated_by(stmt->target) || stmt_assigns_zero(stmt))
             continue;
         const Set valid = new_headers(walk);
         note_valid(walk, pairs, valid);
@@ -101,9 +102,11 @@ static void run_action(const Walk *walk, Pairs pairs, const Action *action) {
     }
 }
 
+// A table's outcomes are its actions. A gateway's are 0 if its condition holds, and 1 if not.
 static bool leads_to(const Stmt *apply, uint32_t outcome, const Branch *branch) {
-    return apply->table->condition ? branch_taken(apply, outcome == 0, 0) == branch
-                                   : branch_can_follow(apply, branch, outcome);
+    if (apply->table->condition)
+        return branch_taken(apply, outcome == 0, 0) == branch;
+    return branch_can_follow(apply, branch, outcome);
 }
 
 static void walk_block(Walk *walk, Pairs pairs, StmtList block);
@@ -113,7 +116,8 @@ static void walk_branch(Walk *walk, const Set *before, const Stmt *apply, const 
                         Pairs joined) {
     const Table *table = apply->table;
     const Pairs inside = borrow(walk, NULL);
-    for (uint32_t outcome = 0; outcome < (table->condition ? 2 : table->actions.len); outcome++) {
+    const uint32_t outcomes = table->condition ? 2 : table->actions.len;
+    for (uint32_t outcome = 0; outcome < outcomes; outcome++) {
         if (!leads_to(apply, outcome, branch))
             continue;
         const Pairs own = borrow(walk, before);

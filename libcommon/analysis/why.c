@@ -1,4 +1,6 @@
-// Explains a placement: the chain of tables that ends in its last stage, and the resources that run short.
+// Explains a placement to the user. From a table in the last stage it follows back, each time, the dependency
+// that was met last, and says of each table on that chain what it waited for. Then it names the memories that
+// run short.
 #include "pipefit/why.h"
 
 #include "pipefit/describe.h"
@@ -15,20 +17,28 @@ typedef struct {
 
 #define SAY(why, ...) PUSH((why)->lines, text_format(__VA_ARGS__))
 
-// The first stage that the link allows.
+// The first stage that the link allows, given where its first table was placed.
 static uint32_t stage_after(const Explanation *why, const Dependency *link) {
     const Span *span = &why->spans[link->before->id];
-    const LogicalTable *logical =
-        link->kind == DEPEND_CONTROL && link->before->condition ? span->first : span->last;
-    return logical ? logical->stage + dependency_needs_stage(link) : 0;
+    const bool is_gateway = link->kind == DEPEND_CONTROL && link->before->condition;
+    const LogicalTable *logical = is_gateway ? span->first : span->last;
+    if (!logical)
+        return 0;
+    return logical->stage + dependency_needs_stage(link);
+}
+
+// Of two links that allow the same stage, the stronger counts as later.
+static bool is_later(const Explanation *why, const Dependency *a, const Dependency *b) {
+    if (stage_after(why, a) != stage_after(why, b))
+        return stage_after(why, a) > stage_after(why, b);
+    return a->kind > b->kind;
 }
 
 static Dependency *latest_link(const Explanation *why, const Table *table) {
     Dependency *latest = NULL;
     FOR_EACH (const Table *, partner, why->graph->links[table->id].partners)
         FOR_EACH (Dependency *, link, why->graph->links[partner->id].predecessors)
-            if (!latest ||
-                8 * stage_after(why, link) + link->kind > 8 * stage_after(why, latest) + latest->kind)
+            if (!latest || is_later(why, link, latest))
                 latest = link;
     return latest && stage_after(why, latest) ? latest : NULL;
 }
@@ -37,16 +47,26 @@ static void explain_table(Explanation *why, const Table *table, const Dependency
     const Span *span = &why->spans[table->id];
     if (!span->first)
         return;
-    const uint32_t ready = link ? stage_after(why, link) : 0, stage = span->first->stage;
-    const bool is_split = !table->condition && span->last->stage > stage;
-    SAY(why, "  %-12s %s%s%s",
-        is_split ? text_format("stages %u-%u", stage, span->last->stage) : text_format("stage %u", stage),
-        table_text(table), link ? " " : "", link ? link_text(link) : "");
-    if (stage > ready && annotation_value(table->annotations, "stage", 0) >= stage)
+    const uint32_t stage = span->first->stage;
+    const char *where = text_format("stage %u", stage);
+    if (!table->condition && span->last->stage > stage)
+        where = text_format("stages %u-%u", stage, span->last->stage);
+    uint32_t ready = 0;
+    if (link) {
+        ready = stage_after(why, link);
+        SAY(why, "  %-12s %s %s", where, table_text(table), link_text(link));
+    } else {
+        SAY(why, "  %-12s %s", where, table_text(table));
+    }
+    if (stage <= ready)
+        return;
+    const char *delay = span->first->delay;
+    if (!delay)
+        delay = "an earlier branch or a split table held the thread";
+    if (annotation_value(table->annotations, "stage", 0) >= stage)
         SAY(why, "  %-12s @stage keeps it from coming sooner", "");
-    else if (stage > ready)
-        SAY(why, "  %-12s it was ready in stage %u, but %s", "", ready,
-            span->first->delay ? span->first->delay : "an earlier branch or a split table held the thread");
+    else
+        SAY(why, "  %-12s it was ready in stage %u, but %s", "", ready, delay);
 }
 
 static void explain_chain(Explanation *why, const Table *last) {
@@ -59,7 +79,9 @@ static void explain_chain(Explanation *why, const Table *last) {
 }
 
 static uint32_t memory_of(const LogicalTable *logical, bool of_tcam) {
-    return !logical->match ? 0 : of_tcam ? logical->match->tcam_count : logical->match->sram_count;
+    if (!logical->match)
+        return 0;
+    return of_tcam ? logical->match->tcam_count : logical->match->sram_count;
 }
 
 static const char *holders_text(const Explanation *why, uint32_t *held) {
@@ -67,7 +89,8 @@ static const char *holders_text(const Explanation *why, uint32_t *held) {
     while (holders.len < SHOWN_HOLDERS) {
         uint32_t most = 0;
         for (uint32_t id = 1; id < why->pipe->tables.len; id++)
-            most = held[id] > held[most] ? id : most;
+            if (held[id] > held[most])
+                most = id;
         if (!held[most])
             break;
         PUSH(holders, text_format("%s %u", why->pipe->tables.at[most]->name, held[most]));
@@ -78,8 +101,12 @@ static const char *holders_text(const Explanation *why, uint32_t *held) {
 
 static void explain_memory(Explanation *why, bool of_tcam) {
     const ChipStage *stage = why->chip->stage;
-    const uint32_t capacity = why->chip->stages * (of_tcam ? stage->tcam_rows * stage->tcam_columns
-                                                           : stage->sram_rows * stage->sram_columns);
+    const char *name = "SRAMs";
+    uint32_t capacity = why->chip->stages * stage->sram_rows * stage->sram_columns;
+    if (of_tcam) {
+        name = "TCAMs";
+        capacity = why->chip->stages * stage->tcam_rows * stage->tcam_columns;
+    }
     uint32_t total = 0, *held = NEW_ARRAY(uint32_t, why->pipe->tables.len);
     FOR_EACH (const LogicalTable *, logical, why->pipe->placement->tables) {
         total += memory_of(logical, of_tcam);
@@ -88,8 +115,7 @@ static void explain_memory(Explanation *why, bool of_tcam) {
     }
     if (100 * total >= TIGHT_PERCENT * capacity ||
         (total && why->pipe->placement->stage_count > why->graph->length))
-        SAY(why, "%s: %u of the chip's %u; most in %s.", of_tcam ? "TCAMs" : "SRAMs", total, capacity,
-            holders_text(why, held));
+        SAY(why, "%s: %u of the chip's %u; most in %s.", name, total, capacity, holders_text(why, held));
 }
 
 static void explain_verdict(Explanation *why) {
@@ -111,9 +137,9 @@ TextList why_stages(const Chip *chip, const Pipe *pipe) {
     Explanation why = {
         chip, pipe, dependency_graph(pipe, pipe->allocation->orderings), table_spans(pipe, placement), {0}};
     const uint32_t stages = placement->stage_count;
+    const bool meets_bound = stages == placement->stage_bound && stages <= chip->stages;
     SAY(&why, "Pipe %s takes %u of %u stages; no placement can take fewer than %u%s.", pipe->name, stages,
-        chip->stages, placement->stage_bound,
-        stages == placement->stage_bound && stages <= chip->stages ? ", so the bound is met" : "");
+        chip->stages, placement->stage_bound, meets_bound ? ", so the bound is met" : "");
     const Table *last = NULL;
     FOR_EACH (const LogicalTable *, logical, placement->tables)
         if (logical->table && logical->stage + 1 == stages &&

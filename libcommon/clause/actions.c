@@ -1,4 +1,7 @@
-// Cuts a table's actions together. The first clause of each stays in the table; the rest follow it.
+// Cuts a table's actions into clauses. The first clause of each action stays in the table, and its later
+// clauses become tables that follow it. Only the first clause sees the action's parameters, so it saves those
+// that the later ones read. The actions are cut together, because their first clauses share the table's
+// immediate path and externs.
 #include "lowering.h"
 #include "pipefit/access.h"
 #include "pipefit/stateful.h"
@@ -14,7 +17,8 @@ typedef struct {
     Map calls;    // for the results of a clause's calls, by extern
 } ActionInputs;
 
-// Reading a parameter's saved copy is always right. What can read the parameter itself moves up and does.
+// Every read of a parameter becomes a read of its saved copy. The scheduler moves what it can into the first
+// clause, where it reads the parameter itself, and drops the copies that nothing reads.
 static Expr *read_saved_parameter(Expr *expr, void *context) {
     ActionInputs *inputs = context;
     if (expr->op != OP_PARAM)
@@ -48,7 +52,8 @@ static Expr *read_saved_result(Expr *expr, void *context) {
     return expr_field_slice(result->field, expr->lo, expr->width);
 }
 
-// A clause's statements as ordinary ones: its calls, then all that it computes, then all that it writes.
+// Turns a clause back into statements that run one after another: its calls, then what it computes, and last
+// the writes of fields that it also reads.
 static StmtList sequentialise(ActionInputs *inputs, StmtList clause) {
     StmtList ordered = {0}, writes = {0};
     FOR_EACH (Stmt *, stmt, clause) {
@@ -135,7 +140,8 @@ static void add_fixed_memories(Stmt *apply, void *memories) {
             PUSH_UNIQUE(*(ExternList *)memories, memory);
 }
 
-// A register lies in one stage. If one action must use it in a later clause, so must the others.
+// A register lies in one stage. If one action must use it in a later clause, so must the others. Returns
+// whether that calls for cutting the actions again.
 static bool detach_more(ActionList firsts, const StmtList *later_clauses, ExternList *detached) {
     const ExternList early = table_memories(&(Table){.actions = firsts});
     ExternList late = {0};
@@ -168,12 +174,12 @@ static StmtList *cut_actions(Lowering *lowering, Table *table) {
 }
 
 StmtList cut_table(Lowering *lowering, Stmt *apply) {
-    CutTable *cut = map_get_by_address(&lowering->later_clauses, apply->table);
+    CutTable *cut = map_get_by_address(&lowering->cut_tables, apply->table);
     if (!cut && !needs_no_cut(apply->table, lowering->limits)) {
         cut = MAKE(CutTable, .later_clauses = cut_actions(lowering, apply->table));
-        map_put_by_address(&lowering->later_clauses, apply->table, cut);
+        map_put_by_address(&lowering->cut_tables, apply->table, cut);
     }
     if (cut && cut->later_clauses)
         return attach_later_clauses(lowering->pipe, apply, cut->later_clauses, &cut->flags);
-    return (StmtList){arena_copy(&apply, sizeof apply), 1, 1};
+    return stmts_of(apply);
 }

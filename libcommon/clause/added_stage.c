@@ -1,4 +1,5 @@
-// Tells the user which statement took more than one step where that costs a stage.
+// Warns where cutting has cost a stage. It compares the critical path with the one that the pipe would have
+// if the steps of each statement and action could share a stage.
 #include "pipefit/clause.h"
 #include "pipefit/stages.h"
 
@@ -35,7 +36,7 @@ void warn_of_added_stage(const Chip *chip, const Pipe *pipe) {
         if (!is_from_cut(link))
             continue;
         diag_warning(link->after_pos, "added-stage",
-                     "this takes more than one step of the chip, so the longest chain of dependencies has %u "
+                     "this takes more than one step of the chip, so the critical path has %u "
                      "stages, not %u",
                      graph->length, uncut);
         return;

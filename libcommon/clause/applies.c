@@ -1,4 +1,5 @@
-// The tables and gateways that the compiler makes, and how they join the control.
+// Makes the tables and gateways that stand for clauses and conditions, and joins the later clauses of a
+// table's actions to the control, so that each runs right after its action.
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
 #include "pipefit/stmt.h"
@@ -30,7 +31,8 @@ bool is_plain_clause(const Table *table) {
            !table->actions.at[0]->parameters.len && !table->externs.len;
 }
 
-// Actions that share a branch go on sharing its tables, each after its own later.
+// Gives each action that has later clauses a branch of its own: those clauses, and then the branch that it
+// had.
 static void branch_on_actions(Stmt *apply, const StmtList *later_clauses) {
     for (uint32_t action = 0; action < apply->table->actions.len; action++) {
         if (!later_clauses[action].len)
@@ -52,58 +54,56 @@ static void branch_on_actions(Stmt *apply, const StmtList *later_clauses) {
     }
 }
 
-static Expr *new_flag(Pipe *pipe, const Table *table) {
-    return expr_field(pipe_add_field(pipe, table->gress, FIELD_METADATA, "$ran", 1, table->pos));
-}
-
+// Each action that has later clauses sets a flag of its own. The others have NULL in `flags`.
 static void add_flags(Pipe *pipe, Table *table, const StmtList *later_clauses, FieldList *flags) {
     FOR_EACH (Action *, action, table->actions) {
-        Expr *flag = later_clauses[action_index].len ? new_flag(pipe, table) : NULL;
-        PUSH(*flags, flag ? flag->field : NULL);
-        if (flag)
-            PUSH(action->body, stmt_assign(action->pos, flag, expr_number(1, 1)));
+        Field *flag = NULL;
+        if (later_clauses[action_index].len) {
+            flag = pipe_add_field(pipe, table->gress, FIELD_METADATA, "$ran", 1, table->pos);
+            PUSH(action->body, stmt_assign(action->pos, expr_field(flag), expr_number(1, 1)));
+        }
+        PUSH(*flags, flag);
     }
 }
 
-// A table cannot branch both on a hit and on its action. So each action raises a flag, and the flags are
-// tested first in whichever branch is taken; the later_clauses' tables are shared, and what follows them is
-// settled later.
-static void test_flags(Pipe *pipe, Stmt *apply, const StmtList *later_clauses, FieldList flags) {
-    const StmtList bodies[] = {body_on(apply, true), body_on(apply, false)};
-    apply->branches = (BranchList){0};
-    for (uint32_t side = 0; side < COUNT_OF(bodies); side++) {
-        StmtList body = {0};
-        FOR_EACH (Field *, flag, flags) {
-            if (!flag || !(side ? action_can_be_default : action_can_hit)(apply->table, flag_index))
-                continue;
-            Stmt *test = apply_of_gateway(pipe, flag->gress, expr_field(flag),
-                                          stmts_clone(later_clauses[flag_index]), body, apply->pos);
-            body = (StmtList){0};
-            PUSH(body, test);
-        }
-        APPEND(body, bodies[side]);
-        add_branch(apply, side ? BRANCH_MISS : BRANCH_HIT, body);
+// A table cannot branch both on a hit and on its action. So the branch of the hit, or of the miss, starts
+// with a test of each action's flag. Both may apply the same later clauses; merge_repeated_applies sees to
+// that.
+static void test_flags(Pipe *pipe, Stmt *apply, const StmtList *later_clauses, FieldList flags,
+                       BranchKind kind, StmtList rest) {
+    StmtList body = {0};
+    FOR_EACH (Field *, flag, flags) {
+        const bool can_run = kind == BRANCH_HIT ? action_can_hit(apply->table, flag_index)
+                                                : action_can_be_default(apply->table, flag_index);
+        if (flag && can_run)
+            body = stmts_of(apply_of_gateway(pipe, flag->gress, expr_field(flag),
+                                             stmts_clone(later_clauses[flag_index]), body, apply->pos));
     }
+    APPEND(body, rest);
+    add_branch(apply, kind, body);
 }
 
 StmtList attach_later_clauses(Pipe *pipe, Stmt *apply, const StmtList *later_clauses, FieldList *flags) {
     Table *table = apply->table;
-    StmtList applies = {0};
-    PUSH(applies, apply);
+    StmtList applies = stmts_of(apply);
     bool has_later_clause = false;
     for (uint32_t action = 0; action < table->actions.len; action++)
         has_later_clause |= later_clauses[action].len;
     if (!has_later_clause)
         return applies;
-    if (!apply->branches.len && (table->actions.len == 1 || (!table->keys.len && table->has_const_default)) &&
-        (table->actions.len == 1 || later_clauses[table->default_action].len)) {
-        APPEND(applies, stmts_clone(later_clauses[table->default_action]));
+    const StmtList after_default = later_clauses[table->default_action];
+    const bool runs_only_default = table->actions.len == 1 || (!table->keys.len && table->has_const_default);
+    if (!apply->branches.len && runs_only_default && after_default.len) {
+        APPEND(applies, stmts_clone(after_default));
     } else if (!apply->branches.len || apply->branches.at[0]->kind == BRANCH_ACTIONS) {
         branch_on_actions(apply, later_clauses);
     } else {
         if (!flags->len)
             add_flags(pipe, table, later_clauses, flags);
-        test_flags(pipe, apply, later_clauses, *flags);
+        const StmtList on_hit = body_on(apply, true), on_miss = body_on(apply, false);
+        apply->branches = (BranchList){0};
+        test_flags(pipe, apply, later_clauses, *flags, BRANCH_HIT, on_hit);
+        test_flags(pipe, apply, later_clauses, *flags, BRANCH_MISS, on_miss);
     }
     return applies;
 }

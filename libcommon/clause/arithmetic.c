@@ -1,4 +1,7 @@
-// What the ALUs lack: long sums and chains, wide arithmetic, products, and shifts by a field.
+// Legalises the arithmetic that the ALUs lack. A long sum, or a chain of one bitwise operator, becomes a tree
+// of the least height. A product becomes shifts and adds. Arithmetic wider than the ALUs is done in parts,
+// and a shift by a field is looked up in a table. Each function takes a canonical value, and assigns it by
+// operations of one step.
 #include "lowering.h"
 
 enum { WIDEST_FACTOR = 8, SHIFT_TABLE_BITS = 4 };
@@ -16,11 +19,19 @@ static void add_term(const Sequence *sequence, TermList *terms, Expr *value, boo
         PUSH(*terms, (Term){value, is_negated, sequence_ready_at(sequence, value) + !!value->args.len});
 }
 
+// a + b, or a - b, in the canonical form.
+static Expr *sum_or_difference(Expr *a, Expr *b, bool subtracts) {
+    if (subtracts)
+        b = simple_unary(OP_NEG, b);
+    return simple_binary(OP_ADD, a, b);
+}
+
 static Expr *shifted(Op op, Expr *value, uint32_t count, bool is_signed) {
     return simplify_node(expr_binary_signed(op, value, expr_number(SHIFT_AMOUNT_BITS, count), is_signed));
 }
 
-// A run of ones in the factor is a difference of two powers of two.
+// Adds a product with a constant as shifted terms, by Booth recoding: a run of ones in the factor is a
+// difference of two powers of two.
 static void add_multiples(Sequence *sequence, TermList *terms, const Expr *product, bool is_negated) {
     Expr *value = in_field(sequence, product->args.at[0]);
     for (Bits rest = product->args.at[1]->value; !bits_is_zero(rest);) {
@@ -56,24 +67,30 @@ static Term take_earliest(TermList *terms) {
     return term;
 }
 
-// The high part takes the carry out of the low one, as a comparison finds it.
+// Whether the sum of the two carries out of their width, or their difference borrows.
+static Expr *carry_out(Expr *a, Expr *b, bool subtracts, bool is_b_constant) {
+    if (subtracts)
+        return simple_binary(OP_LESS, a, b);
+    if (is_b_constant)
+        return simple_binary(OP_LESS, simple_unary(OP_NOT, b), a);
+    return simple_binary(OP_LESS, simple_unary(OP_NOT, a), b);
+}
+
+// A carry-select adder: a comparison finds the carry out of the low part, which chooses between two high
+// parts.
 static void lower_wide_sum(Sequence *sequence, Expr *target, Expr *a, Expr *b, bool subtracts) {
     a = in_operand(sequence, a);
     b = in_operand(sequence, b);
     const uint32_t low = CARRY_CHAIN_BITS, high = target->width - low;
     Expr *a_low = expr_slice(a, 0, low), *b_low = expr_slice(b, 0, low);
-    Expr *carry = simple_binary(OP_LESS, subtracts ? a_low : simple_unary(OP_NOT, a_low), b_low);
-    if (!subtracts && b->op == OP_CONST)
-        carry = simple_binary(OP_LESS, simple_unary(OP_NOT, b_low), a_low);
-    Expr *a_high = expr_slice(a, low, high), *b_high = expr_slice(b, low, high);
-    Expr *high_sum = simple_binary(OP_ADD, a_high, subtracts ? simple_unary(OP_NEG, b_high) : b_high);
-    Expr *low_sum = simple_binary(OP_ADD, a_low, subtracts ? simple_unary(OP_NEG, b_low) : b_low);
-    Expr *carried =
-        simple_binary(OP_ADD, high_sum, expr_const(subtracts ? bits_ones(high) : bits_of(high, 1)));
+    Expr *carry = carry_out(a_low, b_low, subtracts, b->op == OP_CONST);
+    Expr *high_sum = sum_or_difference(expr_slice(a, low, high), expr_slice(b, low, high), subtracts);
+    Expr *low_sum = sum_or_difference(a_low, b_low, subtracts);
+    Expr *carried = sum_or_difference(high_sum, expr_number(high, 1), subtracts);
     lower_assign(sequence, target, expr_concat2(simplify_node(expr_mux(carry, carried, high_sum)), low_sum));
 }
 
-// Returns whether the result stands for its own negation, which it may only if `may_negate`.
+// Assigns `a op b`. If both are negated and `may_negate`, it assigns their sum instead, and returns true.
 static bool lower_pair(Sequence *sequence, Expr *target, Op op, Term a, Term b, bool may_negate) {
     if (a.is_negated && b.is_negated && !may_negate) {
         Expr *sum = new_temporary(sequence, target->width);
@@ -82,12 +99,17 @@ static bool lower_pair(Sequence *sequence, Expr *target, Op op, Term a, Term b, 
         b.value = sum;
     }
     const bool subtracts = a.is_negated != b.is_negated;
-    Expr *first = (a.is_negated ? b : a).value, *second = (a.is_negated ? a : b).value;
+    Expr *first = a.value, *second = b.value;
+    if (a.is_negated) {
+        first = b.value;
+        second = a.value;
+    }
     if (op == OP_ADD && target->width > CARRY_CHAIN_BITS)
         lower_wide_sum(sequence, target, first, second, subtracts);
+    else if (subtracts)
+        lower_operation(sequence, target, expr_binary(op, first, expr_unary(OP_NEG, second)));
     else
-        lower_operation(sequence, target,
-                        expr_binary(op, first, subtracts ? expr_unary(OP_NEG, second) : second));
+        lower_operation(sequence, target, expr_binary(op, first, second));
     return a.is_negated && b.is_negated;
 }
 
@@ -115,10 +137,10 @@ static Expr *sign_of(Expr *value) {
 }
 
 static void lower_signed_saturation(Sequence *sequence, Expr *target, Expr *a, Expr *b, bool subtracts) {
-    Expr *sum = in_field(sequence, simple_binary(OP_ADD, a, subtracts ? simple_unary(OP_NEG, b) : b));
+    Expr *sum = in_field(sequence, sum_or_difference(a, b, subtracts));
     Expr *differ = simple_binary(OP_XOR, sign_of(a), sign_of(b));
-    Expr *overflows = simple_binary(OP_AND, subtracts ? differ : simple_unary(OP_NOT, differ),
-                                    simple_binary(OP_XOR, sign_of(a), sign_of(sum)));
+    Expr *may_overflow = subtracts ? differ : simple_unary(OP_NOT, differ);
+    Expr *overflows = simple_binary(OP_AND, may_overflow, simple_binary(OP_XOR, sign_of(a), sign_of(sum)));
     const Bits least = bits_shl(bits_of(target->width, 1), target->width - 1);
     lower_choice(sequence, target, overflows,
                  expr_mux(sign_of(a), expr_const(least), expr_const(bits_not(least))), sum);
@@ -127,8 +149,10 @@ static void lower_signed_saturation(Sequence *sequence, Expr *target, Expr *a, E
 void lower_wide_arithmetic(Sequence *sequence, Expr *target, Expr *value) {
     Expr *a = in_operand(sequence, value->args.at[0]), *b = in_operand(sequence, value->args.at[1]);
     Expr *is_less = simplify_node(expr_binary_signed(OP_LESS, a, b, value->is_signed));
-    if (value->op == OP_MIN || value->op == OP_MAX)
-        lower_choice(sequence, target, is_less, value->op == OP_MIN ? a : b, value->op == OP_MIN ? b : a);
+    if (value->op == OP_MIN)
+        lower_choice(sequence, target, is_less, a, b);
+    else if (value->op == OP_MAX)
+        lower_choice(sequence, target, is_less, b, a);
     else if (value->is_signed)
         lower_signed_saturation(sequence, target, a, b, value->op == OP_SAT_SUB);
     else if (value->op == OP_SAT_SUB)
@@ -139,9 +163,12 @@ void lower_wide_arithmetic(Sequence *sequence, Expr *target, Expr *value) {
                      expr_const(bits_ones(a->width)), simple_binary(OP_ADD, a, b));
 }
 
+// The width without the constant zeros at its top.
 static uint32_t significant_bits(const Expr *value) {
     const Expr *top = value->op == OP_CONCAT ? value->args.at[0] : value;
-    return top->op == OP_CONST ? value->width - top->width + bits_length(top->value) : value->width;
+    if (top->op != OP_CONST)
+        return value->width;
+    return value->width - top->width + bits_length(top->value);
 }
 
 void lower_product(Sequence *sequence, Expr *target, Expr *value) {
@@ -150,16 +177,16 @@ void lower_product(Sequence *sequence, Expr *target, Expr *value) {
         lower_chain(sequence, target, value);
         return;
     }
-    const uint32_t narrow = significant_bits(args[1]) < significant_bits(args[0]),
-                   bits = significant_bits(args[narrow]);
+    const uint32_t narrow = significant_bits(args[1]) < significant_bits(args[0]);
+    const uint32_t bits = significant_bits(args[narrow]);
     if (bits > WIDEST_FACTOR)
         diag_fatal(
             EXIT_PROGRAM, sequence->pos,
             "the chip cannot multiply two values of more than %d bits; make one a constant, or look the "
             "product up in a table",
             WIDEST_FACTOR);
-    Expr *factor = in_field(sequence, simple_slice(args[narrow], 0, bits)),
-         *other = in_field(sequence, args[!narrow]);
+    Expr *factor = in_field(sequence, simple_slice(args[narrow], 0, bits));
+    Expr *other = in_field(sequence, args[!narrow]);
     Expr *sum = expr_number(value->width, 0), *zero = sum;
     for (uint32_t bit = 0; bit < bits; bit++) {
         Expr *multiple = expr_mux(expr_slice(factor, bit, 1), shifted(OP_SHL, other, bit, false), zero);
@@ -213,9 +240,10 @@ void lower_shift(Sequence *sequence, Expr *target, Expr *value) {
     lower_shift_by_table(sequence, partial, value, operand, expr_slice(count, 0, SHIFT_TABLE_BITS));
     Expr *rest = expr_slice(count, SHIFT_TABLE_BITS, count->width - SHIFT_TABLE_BITS);
     Expr *result = shifted(value->op, partial, value->width, value->is_signed);
-    for (uint32_t n =
-             (uint32_t)MIN(div_up(value->width, 1 << SHIFT_TABLE_BITS), low_mask(MIN(rest->width, 31)) + 1);
-         n--;)
+    // From so many values of the high bits on, all of the operand is shifted out.
+    const uint32_t useful_values = div_up(value->width, 1 << SHIFT_TABLE_BITS);
+    const uint32_t possible_values = 1U << MIN(rest->width, 31);
+    for (uint32_t n = MIN(useful_values, possible_values); n--;)
         result = expr_mux(simple_binary(OP_EQUAL, rest, expr_number(rest->width, n)),
                           shifted(value->op, partial, n << SHIFT_TABLE_BITS, value->is_signed), result);
     lower_assign(sequence, target, result);

@@ -1,4 +1,7 @@
-// Early clobber: destinations that must not share bits with sources that are still to be read.
+// Marks early clobbers. A destination is early-clobber if it is written while a later clause of the same
+// action still has a source to read, so the two must not share bits. This needs actions that are clauses. It
+// walks each action's clauses backwards, and notes at each write the sources that are still live. phv-alloc
+// treats the marks as interference.
 #include "pipefit/access.h"
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
@@ -34,7 +37,8 @@ static void mark_clause(const Action *action, ExprList sources) {
     }
 }
 
-// Marks the action, given the sources of its later clauses, and leaves those of all its clauses.
+// `sources` holds those of the action's later clauses. This clause is marked against them, and then adds its
+// own.
 static void mark_action(const Action *action, ExprList *sources, bool replays) {
     drop_written(sources, action);
     if (replays)
@@ -43,7 +47,7 @@ static void mark_action(const Action *action, ExprList *sources, bool replays) {
     add_sources(sources, action);
 }
 
-// The clauses that continue an action stand first in what follows it.
+// Marks the later clauses of an action, which stand in the list from `first` on, and returns their sources.
 static ExprList mark_later_clauses(StmtList stmts, uint32_t first, bool replays) {
     uint32_t end = first;
     while (end < stmts.len && stmts.at[end]->table->continues && is_plain_clause(stmts.at[end]->table))
@@ -60,8 +64,11 @@ static void mark_stmts(StmtList stmts, bool replays) {
             mark_stmts(branch->body, replays);
         FOR_EACH (const Action *, action, apply->table->actions) {
             const Branch *branch = branch_taken(apply, true, action_index);
-            ExprList sources = branch ? mark_later_clauses(branch->body, 0, replays)
-                                      : mark_later_clauses(stmts, apply_index + 1, replays);
+            ExprList sources;
+            if (branch)
+                sources = mark_later_clauses(branch->body, 0, replays);
+            else
+                sources = mark_later_clauses(stmts, apply_index + 1, replays);
             mark_action(action, &sources, replays);
         }
     }

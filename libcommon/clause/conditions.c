@@ -1,4 +1,6 @@
-// Computes beforehand those parts of a condition that no gateway can test.
+// Legalises a condition for a gateway. It takes a canonical condition of one bit, and gives a formula that
+// gateway_can_test accepts. Operands that no gateway can compare are computed into fields first, and so are
+// the largest parts of a formula that one stage has no room for.
 #include "lowering.h"
 #include "pipefit/gateway.h"
 
@@ -12,7 +14,8 @@ static Expr *lower_equality(Sequence *sequence, Expr *a, Expr *b) {
     return simple_binary(OP_EQUAL, a, in_operand(sequence, b));
 }
 
-// A saturating difference keeps the order of its operands.
+// a < b. A gateway compares only with a constant, so two fields are subtracted first, with saturation: the
+// difference then has the sign of their order.
 static Expr *lower_order(Sequence *sequence, Expr *a, Expr *b, bool is_signed) {
     const uint32_t width = a->width;
     if (a->op == OP_CONST || b->op == OP_CONST || width > WIDEST_CONTAINER_BITS) {
@@ -27,8 +30,8 @@ static Expr *lower_order(Sequence *sequence, Expr *a, Expr *b, bool is_signed) {
         Expr *excess = in_field(sequence, expr_binary(OP_SAT_SUB, b, a));
         return simple_unary(OP_NOT, simple_binary(OP_EQUAL, excess, expr_number(width, 0)));
     }
-    Expr *a_high = expr_slice(a, WIDEST_CONTAINER_BITS, width - WIDEST_CONTAINER_BITS),
-         *b_high = expr_slice(b, WIDEST_CONTAINER_BITS, width - WIDEST_CONTAINER_BITS);
+    Expr *a_high = expr_slice(a, WIDEST_CONTAINER_BITS, width - WIDEST_CONTAINER_BITS);
+    Expr *b_high = expr_slice(b, WIDEST_CONTAINER_BITS, width - WIDEST_CONTAINER_BITS);
     Expr *low = lower_order(sequence, expr_slice(a, 0, WIDEST_CONTAINER_BITS),
                             expr_slice(b, 0, WIDEST_CONTAINER_BITS), false);
     Expr *high = lower_tests(sequence, simplify_node(expr_binary_signed(OP_LESS, a_high, b_high, is_signed)));
@@ -64,7 +67,8 @@ static Expr *in_halves(const Expr *test) {
     return expr_binary(OP_AND, highs, lows);
 }
 
-// Decides its heaviest parts in an earlier stage, until the rest suits one.
+// Decides the heaviest parts of the formula in an earlier stage, into flags, until one stage has room for the
+// rest.
 static Expr *split_condition(Sequence *sequence, Expr *test) {
     if (gateway_can_test(test))
         return test;
@@ -76,7 +80,8 @@ static Expr *split_condition(Sequence *sequence, Expr *test) {
     while (!gateway_can_test(test = expr_with_args(test, parts))) {
         Expr **heaviest = parts.at;
         FOR_EACH (Expr *, part, parts)
-            heaviest = gateway_weight(part) > gateway_weight(*heaviest) ? &parts.at[part_index] : heaviest;
+            if (gateway_weight(part) > gateway_weight(*heaviest))
+                heaviest = &parts.at[part_index];
         Expr *flag = new_temporary(sequence, 1);
         lower_choice(sequence, flag, *heaviest, expr_number(1, 1), expr_number(1, 0));
         *heaviest = flag;

@@ -1,4 +1,6 @@
-// What one clause can do, and what the actions of one table can do together.
+// Says what is legal: which values one ALU operation computes, and what the actions of one table can use
+// together of its immediate path and its externs. It judges by the widths of fields alone, since they have no
+// containers yet.
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
 #include "pipefit/hash.h"
@@ -6,13 +8,16 @@
 #include "pipefit/stateful.h"
 #include "pipefit/stmt.h"
 
+// The operand without the zeros that extend it, which an ALU supplies by itself.
 static const Expr *unextended(const Expr *operand) {
-    const bool is_extended = operand->op == OP_CONCAT && operand->args.len == 2 &&
-                             operand->args.at[0]->op == OP_CONST && bits_is_zero(operand->args.at[0]->value);
+    if (operand->op != OP_CONCAT || operand->args.len != 2)
+        return operand;
+    const Expr *high = operand->args.at[0], *low = operand->args.at[1];
     // Zeros above the upper bits of a field are a shift.
-    return is_extended && !(operand->args.at[1]->op == OP_FIELD && operand->args.at[1]->lo % BYTE_BITS)
-               ? operand->args.at[1]
-               : operand;
+    const bool is_shift = low->op == OP_FIELD && low->lo % BYTE_BITS;
+    if (high->op != OP_CONST || !bits_is_zero(high->value) || is_shift)
+        return operand;
+    return low;
 }
 
 bool is_data_operand(const Expr *operand) {
@@ -34,10 +39,11 @@ static bool is_ever_data(const Expr *operand) {
 
 static bool is_one_step_arithmetic(const Expr *value) {
     const Expr *a = value->args.at[0], *b = value->args.at[1];
-    const bool carries = op_carries(value->op);
-    return value->width <= (carries ? CARRY_CHAIN_BITS : WIDEST_CONTAINER_BITS) &&
-           is_operand(unextended(a)) && is_operand(unextended(b)) &&
-           !(is_ever_data(b) && (is_ever_data(a) || !op_is_commutative(value->op)));
+    const uint32_t widest = op_carries(value->op) ? CARRY_CHAIN_BITS : WIDEST_CONTAINER_BITS;
+    if (value->width > widest || !is_operand(unextended(a)) || !is_operand(unextended(b)))
+        return false;
+    // Only an ALU's first source can be action data.
+    return !is_ever_data(b) || (!is_ever_data(a) && op_is_commutative(value->op));
 }
 
 // Only a move can rotate an extern's result.
@@ -79,10 +85,13 @@ Expr *one_step_form(const Expr *target, Expr *value) {
     if (is_one_step(target, value))
         return value;
     Expr *form = hardware_form(value);
-    return form != value && is_one_step(target, form) ? form : NULL;
+    if (form == value || !is_one_step(target, form))
+        return NULL;
+    return form;
 }
 
-// A gateway tests constants, and two fields for equality, with no container for the result.
+// A test against a constant, or of two fields for equality, is left to a gateway, which needs no container
+// for the result.
 bool is_alu_comparison(const Chip *chip, const Expr *target, const Expr *value) {
     const Expr *test = comparison_in(value);
     if (!test || !chip->phv->has_comparisons || target->field->width > 1 || target->field->is_intrinsic ||
@@ -148,7 +157,7 @@ void usage_add(TableUsage *usage, Stmt *stmt) {
 
 TableUsage table_usage(const Table *table) {
     TableUsage usage = {0};
-    // What hangs on the table has its address, whether or not an action calls it.
+    // A direct extern takes the table's address bus, whether or not an action calls it.
     FOR_EACH (Extern *, unit, table->externs)
         if (stateful_memory(unit))
             PUSH(usage.calls, MAKE(Stmt, .kind = STMT_CALL, .unit = unit));
@@ -160,7 +169,7 @@ TableUsage table_usage(const Table *table) {
 
 static bool has_room_for_immediates(const Chip *chip, const TableUsage *usage, const Stmt *stmt) {
     ExprList immediates = usage->immediates;
-    immediates.cap = immediates.len;
+    immediates.cap = immediates.len; // so that a push makes a copy
     add_immediates(&immediates, stmt->value);
     uint32_t bits = 0;
     FOR_EACH (const Expr *, immediate, immediates)
@@ -169,8 +178,10 @@ static bool has_room_for_immediates(const Chip *chip, const TableUsage *usage, c
 }
 
 bool usage_allows(const Chip *chip, const TableUsage *usage, const Stmt *stmt, StmtList beside) {
-    if (stmt->kind != STMT_CALL || !has_room_for_immediates(chip, usage, stmt))
-        return has_room_for_immediates(chip, usage, stmt);
+    if (!has_room_for_immediates(chip, usage, stmt))
+        return false;
+    if (stmt->kind != STMT_CALL)
+        return true;
     FOR_EACH (const Stmt *, call, usage->calls) {
         const bool is_beside = CONTAINS(beside, call);
         if ((is_beside && call->unit == stmt->unit) || !stateful_calls_agree(call, stmt, is_beside))

@@ -1,4 +1,9 @@
-// What the files of this folder share.
+// Lowering code to clauses: what the files of this folder share.
+//
+// statements.c walks a control, and actions.c the actions of a table. values.c, arithmetic.c and conditions.c
+// legalise each expression: they break it into operations that legality.c says one step of the chip can do.
+// schedule.c puts each operation into the earliest clause that can take it, and applies.c makes a table of
+// each clause.
 #ifndef LIBCOMMON_CLAUSE_LOWERING_H
 #define LIBCOMMON_CLAUSE_LOWERING_H
 
@@ -15,12 +20,13 @@ typedef struct {
     Thread *thread;
     const CutLimits *limits;
     Annotation *stage; // that of the enclosing block, or NULL
-    Map later_clauses; // by table, once it is cut
+    Map cut_tables;    // by table, once its actions are cut
     Map constants;     // the fields in which the parser leaves them, by their text
 } Lowering;
 
-// A clause in the making, whose values are canonical; or else an apply, which nothing joins. A call that will
-// need the immediate path for its result has that result as its `value` meanwhile.
+// One step of a sequence. It is either a clause that is still being filled, whose values are canonical, or an
+// apply, which no operation joins. Until the sequence is finished, a call whose result will take the
+// immediate path has that result as its `value`.
 typedef struct {
     StmtList ops;
     TableUsage usage;
@@ -53,6 +59,7 @@ typedef struct {
 Sequence sequence_new(Lowering *lowering, Pos pos);
 // Returns the step that took it, or -1 if it is not one operation, whatever is substituted into it.
 int32_t sequence_place(Sequence *sequence, Stmt *stmt);
+// Puts it into this step, whatever the limits.
 void sequence_force(Sequence *sequence, uint32_t step, Stmt *stmt);
 void sequence_add_applies(Sequence *sequence, StmtList applies);
 void sequence_exit(Sequence *sequence);
@@ -89,7 +96,6 @@ Expr *lower_condition(Sequence *sequence, Expr *condition);
 
 // statements.c
 void lower_stmts(Sequence *sequence, StmtList stmts);
-
 void lower_if(Sequence *sequence, Expr *condition, StmtList body, StmtList otherwise);
 
 // actions.c

@@ -1,5 +1,7 @@
-// Where only gateways lead to a table's applies, their conditions can stand for flags, which take a stage and
-// containers.
+// Merges the applies of one table under their path conditions. If only gateways lead to the applies, and
+// nothing on the way writes what those test, the table can be applied once after them, under the OR of the
+// paths. That spares the flags of repeated_applies.c, which take a stage and containers. What followed each
+// apply moves after the merged one, under copies of its gateways.
 #include "sites.h"
 
 #include "pipefit/access.h"
@@ -13,7 +15,7 @@ typedef struct {
     Pipe *pipe;
     StmtList starts; // of the run of statements that is alike at each site
     uint32_t length;
-    Expr *reached;
+    Expr *reached; // the condition under which a packet comes to one of them
 } PathMerge;
 
 static void add_writes(Stmt *apply, void *writes) {
@@ -58,7 +60,9 @@ static SiteList widened(SiteList sites, const Site *fork) {
             return sites;
         PUSH(above, site->outer);
     }
-    return are_runs_alike(above, 1) ? widened(above, fork) : sites;
+    if (!are_runs_alike(above, 1))
+        return sites;
+    return widened(above, fork);
 }
 
 static StmtList gateway_like(const PathMerge *merge, const Table *table, Expr *condition,
@@ -79,10 +83,8 @@ static bool cut_gateway(PathMerge *merge, Stmt *apply, Expr *path, StmtList *res
     bool is_found = false;
     FOR_EACH (Branch *, branch, apply->branches) {
         const bool is_hit = branch->kind == BRANCH_HIT;
-        is_found |=
-            cut_list(merge, &branch->body,
-                     simple_binary(OP_AND, path, is_hit ? condition : simple_unary(OP_NOT, condition)),
-                     &rests[!is_hit]);
+        Expr *outcome = is_hit ? condition : simple_unary(OP_NOT, condition);
+        is_found |= cut_list(merge, &branch->body, simple_binary(OP_AND, path, outcome), &rests[!is_hit]);
         if (branch->body.len)
             PUSH(kept, branch);
     }
@@ -91,14 +93,19 @@ static bool cut_gateway(PathMerge *merge, Stmt *apply, Expr *path, StmtList *res
     return is_found;
 }
 
+// Takes the run out of the list, which a packet reaches if `path` holds. Returns whether it was there; `rest`
+// gets what followed it.
 static bool cut_list(PathMerge *merge, StmtList *list, Expr *path, StmtList *rest) {
     FOR_EACH (Stmt *, apply, *list) {
         const bool is_start = CONTAINS(merge->starts, apply);
         if (!is_start && !(apply->table->condition && cut_gateway(merge, apply, path, rest)))
             continue;
-        if (is_start)
+        uint32_t end = apply_index + 1;
+        if (is_start) {
             merge->reached = simple_binary(OP_OR, merge->reached, path);
-        for (uint32_t later = apply_index + (is_start ? merge->length : 1); later < list->len; later++)
+            end = apply_index + merge->length;
+        }
+        for (uint32_t later = end; later < list->len; later++)
             PUSH(*rest, list->at[later]);
         list->len = apply_index + (!is_start && apply->branches.len);
         return true;

@@ -1,5 +1,11 @@
-// A table has one place in the pipeline, and one set of successors. So where it is applied several times, the
-// same tables must follow each apply; failing that, it is applied once, under a flag.
+// Tail merging for tables that are applied in several places. A table has one place in the pipeline, and one
+// set of successors, so the same tables must follow each of its applies. This needs controls that hold only
+// applies.
+//
+// Where different tables follow, there are three remedies, cheapest first. A gateway or a plain clause is
+// copied. Otherwise the table is applied once, after the fork at which its sites part, under the conditions
+// that led to them (path_conditions.c). Failing that, each site sets a flag, and the table is applied once
+// under that.
 #include "pipefit/access.h"
 #include "sites.h"
 
@@ -11,12 +17,13 @@ typedef struct {
     Pipe *pipe;
     Thread *thread;
     SiteList *sites; // by table
-    TableList order; // by last apply
+    TableList order; // the tables that have several, in the order of their last
 } SiteIndex;
 
 static void index_list(SiteIndex *applies, StmtList *list, const Site *outer) {
+    const uint32_t depth = outer ? outer->depth + 1 : 0;
     FOR_EACH (Stmt *, apply, *list) {
-        const Site *site = MAKE(Site, list, apply_index, outer, outer ? outer->depth + 1 : 0);
+        const Site *site = MAKE(Site, list, apply_index, outer, depth);
         SiteList *sites = &applies->sites[apply->table->id];
         PUSH(*sites, site);
         if (sites->len > 2)
@@ -54,11 +61,13 @@ static const Site *fork_of(const Site *a, const Site *b) {
     return NULL;
 }
 
+// The outermost apply at which the sites part.
 static const Site *top_fork(SiteList sites) {
     const Site *top = NULL;
     for (uint32_t i = 1; i < sites.len; i++) {
         const Site *fork = fork_of(sites.at[i - 1], sites.at[i]);
-        top = !top || fork->depth < top->depth ? fork : top;
+        if (!top || fork->depth < top->depth)
+            top = fork;
     }
     return top;
 }
@@ -123,18 +132,17 @@ static bool have_alike_continuations(SiteList sites, bool merges) {
 typedef struct {
     Pipe *pipe;
     Table *table;
-    Expr *reached;  // some apply of the table was
-    StmtList sites; // the applies, which have left the control
-    ExprList site_flags;
+    Expr *reached;       // the flag that some apply of the table was reached
+    StmtList sites;      // the applies, which have left the control
+    ExprList site_flags; // by site: the flag that it was the one; NULL if it has no branches
 } FlagMerge;
 
+// Inserts a clause that sets the flag, which is made if it is NULL.
 static Expr *set_flag(FlagMerge *merge, StmtList *list, uint32_t index, Expr *flag) {
     const Table *table = merge->table;
-    flag =
-        flag ? flag
-             : expr_field(pipe_add_field(merge->pipe, table->gress, FIELD_METADATA, "$took", 1, table->pos));
-    StmtList clause = {0};
-    PUSH(clause, stmt_assign(table->pos, flag, expr_number(1, 1)));
+    if (!flag)
+        flag = expr_field(pipe_add_field(merge->pipe, table->gress, FIELD_METADATA, "$took", 1, table->pos));
+    const StmtList clause = stmts_of(stmt_assign(table->pos, flag, expr_number(1, 1)));
     INSERT(*list, index, apply_of_clause(merge->pipe, table->gress, clause, table->pos));
     return flag;
 }
@@ -171,7 +179,8 @@ static bool cut_list(FlagMerge *merge, StmtList *list, StmtList *rest) {
         if (is_site) {
             merge->reached = set_flag(merge, list, i, merge->reached);
             PUSH(merge->sites, apply);
-            PUSH(merge->site_flags, apply->branches.len ? set_flag(merge, list, i, NULL) : NULL);
+            Expr *site_flag = apply->branches.len ? set_flag(merge, list, i, NULL) : NULL;
+            PUSH(merge->site_flags, site_flag);
         }
         return true;
     }
@@ -208,17 +217,20 @@ static void add_outcome(FlagMerge *merge, Stmt *single, Branch outcome, uint32_t
         PUSH(single->branches, CLONE(Branch, &outcome));
 }
 
+// One apply for all the sites. In each of its branches, a test of the sites' flags picks the code that
+// follows.
 static Stmt *single_apply(FlagMerge *merge) {
     Stmt *single = stmt_apply(merge->sites.at[0]->pos, merge->table);
     bool on_actions = false;
     FOR_EACH (const Stmt *, site, merge->sites)
         on_actions |= site->branches.len && site->branches.at[0]->kind == BRANCH_ACTIONS;
-    for (uint32_t i = 0; i < (on_actions ? merge->table->actions.len : 2); i++)
-        add_outcome(merge, single,
-                    (Branch){.kind = on_actions ? BRANCH_ACTIONS
-                                     : i        ? BRANCH_MISS
-                                                : BRANCH_HIT},
-                    on_actions ? i : 0);
+    if (on_actions) {
+        for (uint32_t action = 0; action < merge->table->actions.len; action++)
+            add_outcome(merge, single, (Branch){.kind = BRANCH_ACTIONS}, action);
+    } else {
+        add_outcome(merge, single, (Branch){.kind = BRANCH_HIT}, 0);
+        add_outcome(merge, single, (Branch){.kind = BRANCH_MISS}, 0);
+    }
     return single;
 }
 
@@ -240,18 +252,14 @@ static bool lies_in(const Site *site, const Site *fork) {
     return site;
 }
 
-static void collect_table(Stmt *apply, void *tables) {
-    PUSH(*(TableList *)tables, apply->table);
-}
-
-// A repeated table that follows this one somewhere must leave first, or it would end up on both sides of it.
+// If another repeated table follows this one at some site, that must be merged first, or it would end up on
+// both sides of this one.
 static Table *first_to_merge(const SiteIndex *applies, Table *table, TableList waiting) {
     PUSH(waiting, table);
     const SiteList sites = applies->sites[table->id];
     const Site *fork = top_fork(sites);
     FOR_EACH (const Site *, site, sites) {
-        TableList later = {0};
-        stmts_visit(continuation(site, fork), collect_table, &later);
+        const TableList later = tables_applied(continuation(site, fork));
         FOR_EACH (Table *, other, later) {
             const SiteList others = applies->sites[other->id];
             if (other == table || others.len < 2 || lies_in(top_fork(others), site))
@@ -287,19 +295,20 @@ static void give_each_a_copy(Pipe *pipe, const Table *table, SiteList sites) {
     }
 }
 
-// Returns whether there was a table whose applies differ in what follows them.
+// Remedies one table whose applies differ in what follows them. Returns whether there was one.
 static bool separate_one(Pipe *pipe, Thread *thread) {
     const SiteIndex applies = index_sites(pipe, thread);
     for (uint32_t i = applies.order.len; i--;) {
         Table *table = applies.order.at[i];
         if (have_alike_continuations(applies.sites[table->id], false))
             continue;
-        table = can_be_copied(table) ? table : first_to_merge(&applies, table, (TableList){0});
+        if (!can_be_copied(table))
+            table = first_to_merge(&applies, table, (TableList){0});
+        const SiteList sites = applies.sites[table->id];
         if (can_be_copied(table))
-            give_each_a_copy(pipe, table, applies.sites[table->id]);
-        else if (!apply_once_by_conditions(pipe, applies.sites[table->id],
-                                           top_fork(applies.sites[table->id])))
-            apply_once(pipe, table, top_fork(applies.sites[table->id]));
+            give_each_a_copy(pipe, table, sites);
+        else if (!apply_once_by_conditions(pipe, sites, top_fork(sites)))
+            apply_once(pipe, table, top_fork(sites));
         return true;
     }
     return false;
@@ -312,6 +321,7 @@ static uint32_t count_applied(const SiteIndex *applies) {
     return count;
 }
 
+// Makes the alike tables that follow the applies of one table the same tables, until no more become so.
 static void merge_continuations(Pipe *pipe, Thread *thread) {
     for (uint32_t before = UINT32_MAX;;) {
         const SiteIndex applies = index_sites(pipe, thread);
@@ -323,23 +333,18 @@ static void merge_continuations(Pipe *pipe, Thread *thread) {
     }
 }
 
-static StmtList side_of(const Stmt *gateway, bool holds) {
-    const Branch *branch = branch_taken(gateway, holds, 0);
-    return branch ? branch->body : (StmtList){0};
-}
-
-// Lifting can leave a gateway that decides nothing. A side that never runs is there for the control plane's
-// sake.
+// Merging can leave a gateway that decides nothing. A side that never runs stays, since it holds tables that
+// the control plane sees.
 static StmtList without_useless_gateways(StmtList list) {
     StmtList kept = {0};
     FOR_EACH (Stmt *, apply, list) {
         FOR_EACH (Branch *, branch, apply->branches)
             branch->body = without_useless_gateways(branch->body);
         const Expr *condition = apply->table->condition;
-        if (condition && condition->op == OP_CONST && !side_of(apply, !bits_low(condition->value)).len)
-            APPEND(kept, side_of(apply, bits_low(condition->value)));
-        else if (condition && lists_alike(side_of(apply, true), side_of(apply, false), false))
-            APPEND(kept, side_of(apply, true));
+        if (condition && condition->op == OP_CONST && !body_on(apply, !bits_low(condition->value)).len)
+            APPEND(kept, body_on(apply, bits_low(condition->value)));
+        else if (condition && lists_alike(body_on(apply, true), body_on(apply, false), false))
+            APPEND(kept, body_on(apply, true));
         else
             PUSH(kept, apply);
     }

@@ -1,10 +1,15 @@
-// Puts each operation into the earliest clause that can take it. An operation moves up past a clause by
-// taking in the values that the clause assigns, for as long as it stays, or becomes, one step of the chip.
+// List scheduling of straight-line code into clauses, as soon as possible. Statements arrive in the program's
+// order, and each goes into the earliest clause that can take it. A statement moves up past a clause that it
+// reads by forward substitution: it takes in the values that the clause assigns, for as long as it stays, or
+// becomes, one operation of the chip. When the sequence is finished, temporaries that nothing reads are
+// dropped, and each clause becomes a table.
 #include "lowering.h"
 #include "pipefit/chip.h"
 #include "pipefit/hash.h"
 #include "pipefit/stateful.h"
+#include "pipefit/substitute.h"
 
+// In nodes: an expression that substitution grows this large is given up, or is not moved further.
 enum { LARGEST_SUBSTITUTION = 200, LARGEST_MOVE = 24 };
 
 Sequence sequence_new(Lowering *lowering, Pos pos) {
@@ -32,6 +37,7 @@ static bool step_touches(const Step *step, const Expr *bits, bool counts_writes)
     return false;
 }
 
+// Whether the step writes something that the statement reads.
 static bool step_defines(const Step *step, const Stmt *stmt) {
     FOR_EACH (const Stmt *, op, step->ops)
         if (op->target && stmt_reads(stmt, op->target))
@@ -42,7 +48,8 @@ static bool step_defines(const Step *step, const Stmt *stmt) {
     return false;
 }
 
-// Whether the statement must stay in this step or below it.
+// Whether the statement must stay in this step or below it: by an output or anti dependency, an extern or an
+// exit.
 static bool depends_on_order(const Step *step, const Stmt *stmt) {
     FOR_EACH (const Stmt *, op, step->ops)
         if (op->kind == STMT_CALL && (op->unit == stmt->unit || expr_reads_result(stmt->value, op->unit)))
@@ -50,6 +57,7 @@ static bool depends_on_order(const Step *step, const Stmt *stmt) {
     return step->exits || (stmt->target && step_touches(step, stmt->target, true));
 }
 
+// What the read gives, in terms of the fields as they are before the step.
 static Expr *substitute_step(Expr *read, void *context) {
     const Step *step = context;
     if (read->op != OP_FIELD)
@@ -57,17 +65,8 @@ static Expr *substitute_step(Expr *read, void *context) {
     FOR_EACH (const Stmt *, op, step->ops) {
         if (!op->target || !expr_overlaps(op->target, read))
             continue;
-        const uint32_t end = read->lo + read->width;
-        const uint32_t from = MAX(read->lo, op->target->lo),
-                       to = MIN(end, op->target->lo + op->target->width);
-        Expr *value =
-            op->value ? simple_slice(op->value, from - op->target->lo, to - from) : expr_number(to - from, 0);
-        if (to < end)
-            value =
-                expr_concat2(substitute_step(expr_field_slice(read->field, to, end - to), context), value);
-        if (from > read->lo)
-            value = expr_concat2(value, substitute_step(expr_slice(read, 0, from - read->lo), context));
-        return value;
+        Expr *value = op->value ? op->value : expr_number(op->target->width, 0);
+        return read_after_write(read, op->target, value, substitute_step, context);
     }
     return read;
 }
@@ -82,7 +81,9 @@ static Stmt *moved_above(const Step *step, Stmt *stmt) {
     Stmt *moved = CLONE(Stmt, stmt);
     stmt_rewrite_reads(moved, substitute_step, (void *)step);
     const Expr *grown = moved->value ? moved->value : moved->index;
-    return grown && expr_size(grown, LARGEST_SUBSTITUTION) == LARGEST_SUBSTITUTION ? NULL : moved;
+    if (grown && expr_size(grown, LARGEST_SUBSTITUTION) == LARGEST_SUBSTITUTION)
+        return NULL;
+    return moved;
 }
 
 // A constant, a parameter, or what comes through the hash; NULL if it can be none of them.
@@ -94,11 +95,12 @@ static Expr *index_form(Expr *index) {
     return hash_can_take(index) ? through_hash_path(index) : NULL;
 }
 
-// The driver tests all of the parameter on which a write depends.
+// The driver tests all of the parameter on which a conditional write depends, so that must have one bit.
 static bool depends_on_part_of_parameter(const Sequence *sequence, const Expr *value) {
-    const Expr *condition = value->op == OP_MUX ? value->args.at[0] : NULL;
-    return condition && condition->op == OP_PARAM && sequence->first &&
-           sequence->first->action->parameters.at[condition->index]->width > 1;
+    if (value->op != OP_MUX || !sequence->first)
+        return false;
+    const Expr *condition = value->args.at[0];
+    return condition->op == OP_PARAM && sequence->first->action->parameters.at[condition->index]->width > 1;
 }
 
 // The statement in the chip's form, or NULL if it is not one operation.
@@ -108,12 +110,17 @@ static Stmt *chip_form(const Sequence *sequence, const Stmt *stmt) {
         return form;
     if (stmt->kind == STMT_ASSIGN) {
         form->value = one_step_form(stmt->target, stmt->value);
-        return form->value && !depends_on_part_of_parameter(sequence, form->value) ? form : NULL;
+        if (!form->value || depends_on_part_of_parameter(sequence, form->value))
+            return NULL;
+        return form;
     }
     FOR_EACH (const Expr *, arg, stmt->args)
         if (!hash_can_take(arg))
             return NULL;
-    return !stmt->index || (form->index = index_form(stmt->index)) ? form : NULL;
+    if (!stmt->index)
+        return form;
+    form->index = index_form(stmt->index);
+    return form->index ? form : NULL;
 }
 
 static const char *class_of_call(const Extern *unit) {
@@ -214,18 +221,18 @@ static bool first_step_allows(const Sequence *sequence, const Stmt *form) {
 }
 
 static TableUsage *usage_of(Sequence *sequence, uint32_t step) {
-    return !step && sequence->first ? sequence->first->usage : &sequence->steps.at[step].usage;
+    if (!step && sequence->first)
+        return sequence->first->usage;
+    return &sequence->steps.at[step].usage;
 }
 
+// Whether some of the operation's bits can be computed without the others.
 static bool can_be_cut(const Stmt *op) {
     return op->kind == STMT_ASSIGN &&
            (op_class(op->value->op) == OPCLASS_MOVE || op_is_boolean(op->value->op));
 }
 
-static bool covers(const Expr *a, const Expr *b) {
-    return a->lo <= b->lo && a->lo + a->width >= b->lo + b->width;
-}
-
+// Whether the operation can go into the step with this index, which may be that of a new one.
 static bool can_join(Sequence *sequence, uint32_t index, const Stmt *form) {
     const bool replays = sequence->lowering->limits->replays && form->target;
     if (replays && stmt_reads(form, form->target))
@@ -239,7 +246,8 @@ static bool can_join(Sequence *sequence, uint32_t index, const Stmt *form) {
     FOR_EACH (const Stmt *, op, step->ops) {
         if (!op->target || !form->target)
             continue;
-        if (expr_overlaps(op->target, form->target) && !covers(form->target, op->target) && !can_be_cut(op))
+        if (expr_overlaps(op->target, form->target) && !bits_cover(form->target, op->target) &&
+            !can_be_cut(op))
             return false;
         if (replays && (expr_reads(op->value, form->target) || expr_reads(form->value, op->target)))
             return false;
@@ -254,6 +262,7 @@ static void keep_bits(StmtList *ops, const Stmt *op, uint32_t from, uint32_t to)
                                simple_slice(op->value, from - op->target->lo, to - from)));
 }
 
+// Takes the target's bits out of the step's other writes.
 static void drop_overwritten(Step *step, const Expr *target) {
     for (uint32_t i = step->ops.len; i--;) {
         const Stmt *op = step->ops.at[i];
@@ -280,11 +289,14 @@ static bool is_worth_moving(const Stmt *stmt) {
            expr_size(stmt->value, LARGEST_MOVE) < LARGEST_MOVE;
 }
 
-// A move has no claim on where its fields lie, so it does not become an operation that has a hard one.
+// The chip's form of a statement after substitution. A move leaves its fields free to lie anywhere, so it
+// does not become an operation that needs them aligned in a way that is unlikely.
 static Stmt *moved_form(const Sequence *sequence, const Stmt *original, const Stmt *moved) {
     Stmt *form = chip_form(sequence, moved);
     const bool was_move = original->kind == STMT_ASSIGN && original->value->op == OP_FIELD;
-    return form && was_move && !form_suits_containers(form->target, form->value) ? NULL : form;
+    if (form && was_move && !form_suits_containers(form->target, form->value))
+        return NULL;
+    return form;
 }
 
 int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
@@ -302,7 +314,8 @@ int32_t sequence_place(Sequence *sequence, Stmt *stmt) {
         Stmt *moved = moved_above(&sequence->steps.at[index - 1], stmt);
         if (!moved || !is_worth_moving(moved))
             break;
-        form = moved == stmt ? form : moved_form(sequence, original, moved);
+        if (moved != stmt)
+            form = moved_form(sequence, original, moved);
         stmt = moved;
     }
     if (chosen)
@@ -320,7 +333,8 @@ static void add_accesses(Stmt *apply, void *context) {
 void sequence_add_applies(Sequence *sequence, StmtList applies) {
     FOR_EACH (Stmt *, apply, applies) {
         Step step = {.apply = apply};
-        // Only an action has a step that is worth reaching past an apply. Elsewhere the scheduler does that.
+        // In an action, a statement may move past an apply to reach the first step. Elsewhere mau-alloc
+        // reorders.
         if (sequence->first)
             stmts_visit((StmtList){&apply, 1, 1}, add_accesses, &step);
         PUSH(sequence->steps, step);
@@ -369,6 +383,8 @@ static void note_apply_reads(Stmt *apply, void *readers) {
     note_reads(table_accesses(apply->table), readers);
 }
 
+// Drops the operations that have no effect, and gives the others the chip's forms. The later steps are
+// finished already.
 static void finish_step(Step *step, Readers *readers) {
     const Sequence *sequence = readers->sequence;
     StmtList kept = {0};
@@ -387,9 +403,19 @@ static void finish_step(Step *step, Readers *readers) {
     note_reads(accesses, readers);
 }
 
-StmtList sequence_finish(Sequence *sequence) {
+static Stmt *apply_of_step(const Sequence *sequence, const Step *step) {
     const Lowering *lowering = sequence->lowering;
-    const uint32_t temporaries = lowering->pipe->fields.len - sequence->first_temporary;
+    const Pos pos = step->ops.len ? step->ops.at[0]->pos : sequence->pos;
+    Stmt *apply = apply_of_clause(lowering->pipe, lowering->thread->gress, step->ops, pos);
+    apply->table->actions.at[0]->exits = step->exits;
+    apply->table->continues = sequence->first != NULL;
+    if (lowering->stage)
+        PUSH(apply->table->annotations, lowering->stage);
+    return apply;
+}
+
+StmtList sequence_finish(Sequence *sequence) {
+    const uint32_t temporaries = sequence->lowering->pipe->fields.len - sequence->first_temporary;
     Readers readers = {sequence, NEW_ARRAY(bool, temporaries)};
     for (uint32_t i = sequence->steps.len; i--;) {
         Step *step = &sequence->steps.at[i];
@@ -399,18 +425,13 @@ StmtList sequence_finish(Sequence *sequence) {
             stmts_visit((StmtList){&step->apply, 1, 1}, note_apply_reads, &readers);
     }
     StmtList applies = {0};
-    for (const Step *step = sequence->steps.at + !!sequence->first;
-         step < sequence->steps.at + sequence->steps.len; step++) {
-        if (step->apply) {
+    // The first step of an action stays in its table.
+    for (uint32_t i = sequence->first != NULL; i < sequence->steps.len; i++) {
+        const Step *step = &sequence->steps.at[i];
+        if (step->apply)
             PUSH(applies, step->apply);
-        } else if (step->ops.len || step->exits) {
-            const Pos pos = step->ops.len ? step->ops.at[0]->pos : sequence->pos;
-            PUSH(applies, apply_of_clause(lowering->pipe, lowering->thread->gress, step->ops, pos));
-            LAST(applies)->table->actions.at[0]->exits = step->exits;
-            LAST(applies)->table->continues = sequence->first != NULL;
-            if (lowering->stage)
-                PUSH(LAST(applies)->table->annotations, lowering->stage);
-        }
+        else if (step->ops.len || step->exits)
+            PUSH(applies, apply_of_step(sequence, step));
     }
     return applies;
 }

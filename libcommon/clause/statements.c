@@ -1,4 +1,6 @@
-// Lowers the statements of a control or an action into a sequence of steps.
+// Lowers the statements of a control or an action into a sequence of steps. An assignment is legalised and
+// scheduled, a call gets operands that the hash path can carry, and an `if` becomes a gateway whose bodies
+// are sequences of their own. It needs code without stacks, and gives a list of applies.
 #include "lowering.h"
 #include "pipefit/chip.h"
 #include "pipefit/flow.h"
@@ -11,9 +13,10 @@ static StmtList cut_stmts(Lowering *lowering, StmtList stmts, Pos pos) {
     return sequence_finish(&sequence);
 }
 
-static bool always_exits(StmtList stmts) {
+// Whether an exit stands among the statements, under no condition.
+static bool reaches_exit(StmtList stmts) {
     FOR_EACH (const Stmt *, stmt, stmts)
-        if (stmt->kind == STMT_EXIT || (stmt->kind == STMT_BLOCK && always_exits(stmt->body)))
+        if (stmt->kind == STMT_EXIT || (stmt->kind == STMT_BLOCK && reaches_exit(stmt->body)))
             return true;
     return false;
 }
@@ -38,6 +41,7 @@ static bool is_conditional_write(const Stmt *stmt) {
 }
 
 // Writes that a parameter switches on need no gateway, for as long as each finds its place in the first step.
+// Returns those that do not.
 static StmtList place_conditional_writes(Sequence *sequence, const Stmt *stmt) {
     StmtList rest = stmt->body;
     for (; rest.len; rest.at++, rest.len--) {
@@ -50,19 +54,21 @@ static StmtList place_conditional_writes(Sequence *sequence, const Stmt *stmt) {
 }
 
 static void lower_branch(Sequence *sequence, const Stmt *stmt) {
-    const StmtList body =
-        sequence->first && is_conditional_write(stmt) ? place_conditional_writes(sequence, stmt) : stmt->body;
+    StmtList body = stmt->body;
+    if (sequence->first && is_conditional_write(stmt))
+        body = place_conditional_writes(sequence, stmt);
     if (body.len || stmt->otherwise.len)
         lower_if(sequence, simplify(stmt->value), body, stmt->otherwise);
 }
 
 static noreturn void refuse_direct_call(const Sequence *sequence, const Stmt *call) {
+    const char *limit = "can be called only by that table's actions, under no condition";
+    if (sequence->first)
+        limit = "cannot wait for what the action computes before this call";
     diag_fatal(
         EXIT_PROGRAM, call->pos,
         "%s is direct, so it runs as its table's entry is found, and %s; use an indirect extern instead",
-        stateful_memory(call->unit)->name,
-        sequence->first ? "cannot wait for what the action computes before this call"
-                        : "can be called only by that table's actions, under no condition");
+        stateful_memory(call->unit)->name, limit);
 }
 
 static void lower_one_call(Sequence *sequence, const Stmt *stmt, ExprList results) {
@@ -113,8 +119,10 @@ static void lower_call(Sequence *sequence, const Stmt *stmt) {
 
 static void send_through_hash(Stmt *stmt, void *context) {
     (void)context;
-    Expr *value = stmt->kind == STMT_ASSIGN ? simplify(stmt->value) : NULL;
-    if (value && value->op != OP_CONST && hash_can_take(value))
+    if (stmt->kind != STMT_ASSIGN)
+        return;
+    Expr *value = simplify(stmt->value);
+    if (value->op != OP_CONST && hash_can_take(value))
         stmt->value = through_hash_path(value);
 }
 
@@ -122,8 +130,10 @@ static void lower_block(Sequence *sequence, const Stmt *block) {
     Lowering *lowering = sequence->lowering;
     Annotation *outer = lowering->stage, *stage = (Annotation *)annotation_find(block->annotations, "stage");
     StmtList body = block->body;
-    if (annotation_find(block->annotations, "in_hash"))
-        stmts_visit(body = stmts_clone(body), send_through_hash, NULL);
+    if (annotation_find(block->annotations, "in_hash")) {
+        body = stmts_clone(body);
+        stmts_visit(body, send_through_hash, NULL);
+    }
     if (annotation_find(block->annotations, LATER_STEP_MARK))
         sequence->floor = sequence->steps.len;
     if (!stage || sequence->first) {
@@ -132,7 +142,7 @@ static void lower_block(Sequence *sequence, const Stmt *block) {
     }
     lowering->stage = stage;
     sequence_add_applies(sequence, cut_stmts(lowering, body, block->pos));
-    sequence->has_exited = always_exits(body);
+    sequence->has_exited = reaches_exit(body);
     lowering->stage = outer;
 }
 
@@ -143,7 +153,10 @@ static void lower_apply(Sequence *sequence, Stmt *apply) {
         branch->body = cut_stmts(lowering, branch->body, apply->pos);
     if (lowering->stage && !annotation_find(table->annotations, "stage"))
         PUSH(table->annotations, lowering->stage);
-    sequence_add_applies(sequence, table->condition ? (StmtList){&apply, 1, 1} : cut_table(lowering, apply));
+    if (table->condition)
+        sequence_add_applies(sequence, stmts_of(apply));
+    else
+        sequence_add_applies(sequence, cut_table(lowering, apply));
 }
 
 void lower_stmts(Sequence *sequence, StmtList stmts) {

@@ -1,5 +1,6 @@
-// Tables that no packet can reach go, unless the control plane knows one. Then a constant condition leads to
-// them, since on some chips a table that nothing leads to runs for every packet.
+// Removes unreachable tables from a control that holds only applies. One that the control plane knows must
+// stay, so it is put under a condition that never holds: on some chips a table that nothing leads to runs for
+// every packet.
 #include "pipefit/clause.h"
 #include "pipefit/flow.h"
 #include "pipefit/stmt.h"
@@ -26,6 +27,7 @@ static bool is_taken(const Stmt *apply, const Branch *branch) {
     return false;
 }
 
+// Whether some packet goes on to the statement after the apply.
 static bool falls_through(const Stmt *apply) {
     FOR_EACH (const Branch *, branch, apply->branches) {
         bool ends = is_taken(apply, branch);
@@ -37,10 +39,9 @@ static bool falls_through(const Stmt *apply) {
     return is_taken(apply, NULL);
 }
 
+// if (false) never; else apply;
 static Stmt *under_false_condition(Pipe *pipe, StmtList never, Stmt *apply) {
-    StmtList otherwise = {0};
-    PUSH(otherwise, apply);
-    return apply_of_gateway(pipe, apply->table->gress, expr_number(1, 0), never, otherwise, apply->pos);
+    return apply_of_gateway(pipe, apply->table->gress, expr_number(1, 0), never, stmts_of(apply), apply->pos);
 }
 
 StmtList remove_unreachable(Pipe *pipe, StmtList list) {
@@ -51,12 +52,16 @@ StmtList remove_unreachable(Pipe *pipe, StmtList list) {
             branch->body = remove_unreachable(pipe, branch->body);
             if (is_taken(apply, branch))
                 continue;
-            whole = has_api(branch->body) ? under_false_condition(pipe, branch->body, whole) : whole;
+            if (has_api(branch->body))
+                whole = under_false_condition(pipe, branch->body, whole);
             branch->body = (StmtList){0};
         }
         const StmtList rest = {list.at + apply_index + 1, list.len - apply_index - 1, 0};
         const bool stops = rest.len && !falls_through(whole);
-        PUSH(kept, stops && has_api(rest) ? under_false_condition(pipe, (StmtList){0}, whole) : whole);
+        // A gateway whose other side is empty gives the rest a way in.
+        if (stops && has_api(rest))
+            whole = under_false_condition(pipe, (StmtList){0}, whole);
+        PUSH(kept, whole);
         if (stops && !has_api(rest))
             break;
     }

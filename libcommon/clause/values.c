@@ -1,4 +1,6 @@
-// Breaks an assignment of any value into operations that take one step each.
+// Legalises assignments. It takes any canonical value, and tries to schedule it as one operation. Failing
+// that, it computes the operands into temporaries, splits the value into words or parts, sends it through the
+// hash path, or makes a gateway of it, and tries again with the pieces.
 #include "lowering.h"
 #include "pipefit/hash.h"
 
@@ -59,7 +61,8 @@ static bool suits_hash_path(const Expr *value) {
     return value->width <= WIDEST_CONTAINER_BITS && value->args.len && hash_can_take(value);
 }
 
-// Makes fields of the operands, the second first, and stops as soon as the operation takes one step.
+// Schedules the operation as it is if it can. Otherwise its operands are computed first, into fields or on
+// the hash path.
 void lower_operation(Sequence *sequence, Expr *target, Expr *operation) {
     if (place(sequence, target, operation))
         return;
@@ -67,6 +70,7 @@ void lower_operation(Sequence *sequence, Expr *target, Expr *operation) {
     ExprList args = {0};
     APPEND(args, form->args);
     const bool may_hash = args.len == 2 && !is_data_operand(args.at[0]) && !is_data_operand(args.at[1]);
+    // The index of the one operand that may come through the hash path.
     const uint32_t hashed = may_hash && op_is_commutative(form->op) && args.at[0]->op == OP_FIELD;
     for (uint32_t i = 0; i < args.len; i++) {
         if (may_hash && i == hashed && suits_hash_path(args.at[i]))
@@ -103,8 +107,10 @@ static void lower_parts(Sequence *sequence, Expr *target, ExprList parts) {
         Expr *whole = new_temporary(sequence, target->width);
         assign_parts(sequence, whole, parts);
         ExprList copies = {0};
-        FOR_EACH (const Expr *, part, parts)
-            PUSH(copies, expr_slice(whole, done -= part->width, part->width));
+        FOR_EACH (const Expr *, part, parts) {
+            done -= part->width;
+            PUSH(copies, expr_slice(whole, done, part->width));
+        }
         parts = copies;
     }
     assign_parts(sequence, target, parts);
@@ -149,8 +155,9 @@ static void lower_sign_extension(Sequence *sequence, Expr *target, const Expr *v
     Expr *narrow = in_field(sequence, value->args.at[0]);
     Expr *sign = expr_slice(narrow, narrow->width - 1, 1);
     const uint32_t added = value->width - narrow->width;
-    Expr *fill =
-        added == 1 ? sign : through_hash_path(expr_resize(sign, MIN(added, WIDEST_CONTAINER_BITS), true));
+    Expr *fill = sign;
+    if (added > 1)
+        fill = through_hash_path(expr_resize(sign, MIN(added, WIDEST_CONTAINER_BITS), true));
     if (value->width <= WIDEST_CONTAINER_BITS) {
         lower_hash(sequence, target, through_hash_path(expr_resize(narrow, value->width, true)));
         return;
@@ -184,8 +191,11 @@ static bool holds_test(const Expr *value) {
 }
 
 static void lower_bitwise(Sequence *sequence, Expr *target, Expr *value) {
+    // One gateway decides a Boolean formula of any size, where the ALUs take a step for each level.
+    enum { LARGE_FORMULA = 5 };
     const bool is_chain = value->op != OP_NOT && value->args.at[0]->op == value->op;
-    if (value->width == 1 && (holds_test(value) || is_chain || expr_size(value, 5) == 5))
+    const bool is_large = expr_size(value, LARGE_FORMULA) == LARGE_FORMULA;
+    if (value->width == 1 && (holds_test(value) || is_chain || is_large))
         lower_choice(sequence, target, value, expr_number(1, 1), expr_number(1, 0));
     else if (suits_hash_path(value))
         lower_hash(sequence, target, through_hash_path(value));
@@ -195,7 +205,7 @@ static void lower_bitwise(Sequence *sequence, Expr *target, Expr *value) {
         lower_operation(sequence, target, value);
 }
 
-// In a clause that may be replayed.
+// A move between overlapping bits goes by way of a temporary, where a clause may be replayed.
 static void lower_overlapping_move(Sequence *sequence, Expr *target, Expr *value) {
     Expr *held = new_temporary(sequence, value->width);
     lower_assign(sequence, held, value);
@@ -245,8 +255,10 @@ void lower_assign(Sequence *sequence, Expr *target, Expr *value) {
     case OP_SAT_SUB:
     case OP_MIN:
     case OP_MAX:
-        (value->width > WIDEST_CONTAINER_BITS ? lower_wide_arithmetic : lower_operation)(sequence, target,
-                                                                                         value);
+        if (value->width > WIDEST_CONTAINER_BITS)
+            lower_wide_arithmetic(sequence, target, value);
+        else
+            lower_operation(sequence, target, value);
         break;
     default: refuse_value(sequence, value);
     }

@@ -19,16 +19,21 @@ static const ToolMode *mode_for(const Tool *tool, Level level) {
     return NULL;
 }
 
+static const char *advice_for_level(const Tool *tool, Level level) {
+    TextList missing = {0};
+    for (; level < LEVEL_LINKED && !mode_for(tool, level); level++)
+        PUSH(missing, NEXT_TOOL[level]);
+    if (!mode_for(tool, level))
+        return "it belongs earlier in the pipeline";
+    return text_format("run %s first", text_join(missing, " | "));
+}
+
 static noreturn void refuse_level(const Tool *tool, Level level) {
-    TextList taken = {0}, missing = {0};
+    TextList taken = {0};
     for (const ToolMode *mode = tool->modes; mode->takes; mode++)
         PUSH(taken, mode->takes);
-    for (; level + missing.len < LEVEL_LINKED && !mode_for(tool, level + missing.len);)
-        PUSH(missing, NEXT_TOOL[level + missing.len]);
     diag_usage("the input is at level `%s`, but this tool takes `%s`; %s", Level_name(level),
-               text_join(taken, "` or `"),
-               mode_for(tool, level + missing.len) ? text_format("run %s first", text_join(missing, " | "))
-                                                   : "it belongs earlier in the pipeline");
+               text_join(taken, "` or `"), advice_for_level(tool, level));
 }
 
 static void check_mode(const Tool *tool, const Module *module) {
@@ -37,9 +42,11 @@ static void check_mode(const Tool *tool, const Module *module) {
         refuse_level(tool, module->level);
     if (mode->needs && !module_has_feature(module, mode->needs))
         diag_usage("the input lacks the feature `%s`, which this tool needs", mode->needs);
-    if (mode->refuses && module_has_feature(module, mode->refuses))
-        diag_usage("the input has the feature `%s`, which this tool does not take%s", mode->refuses,
-                   text_equal(mode->refuses, FEATURE_VIRTUAL_PHV) ? "; run phv-alloc | mau-alloc first" : "");
+    if (mode->refuses && module_has_feature(module, mode->refuses)) {
+        const bool is_virtual = text_equal(mode->refuses, FEATURE_VIRTUAL_PHV);
+        const char *advice = is_virtual ? "; run phv-alloc | mau-alloc first" : "";
+        diag_usage("the input has the feature `%s`, which this tool does not take%s", mode->refuses, advice);
+    }
     if (module_has_feature(module, FEATURE_PARTIAL) && !text_equal(mode->gives, "text"))
         diag_usage("the input is an attempt that did not fit, which only ir-report and ir-dump take");
 }
@@ -76,7 +83,7 @@ Module *filter_read(const Tool *tool, TextList operands) {
 Pipe *filter_pipe(const Module *module, const char *name) {
     TextList names = {0};
     FOR_EACH (Pipe *, pipe, module->pipes) {
-        if (name ? text_equal(pipe->name, name) : module->pipes.len == 1)
+        if (text_equal(pipe->name, name) || (!name && module->pipes.len == 1))
             return pipe;
         PUSH(names, pipe->name);
     }

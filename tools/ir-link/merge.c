@@ -1,4 +1,6 @@
-// Moves pipes into one module. Equal types become one, and the others take the next free numbers.
+// Moves the pipes of several modules into one, and merges their pools of types by hash-consing. Equal types
+// become one, the others take the next free numbers, and each pipe's references are redirected to the
+// program's pools.
 #include "link.h"
 #include "pipefit/map.h"
 #include "pipefit/shape.h"
@@ -10,10 +12,12 @@ typedef struct {
 } Merger;
 
 static TypeList *types_like(Merger *merger, const Type *type) {
-    const char *key =
-        text_format("%u %u %u %s", type->kind, type->width, type->members.len, type->name ? type->name : "");
+    const char *name = type->name ? type->name : "";
+    const char *key = text_format("%u %u %u %s", type->kind, type->width, type->members.len, name);
     void **slot = map_slot(&merger->alike, key, strlen(key));
-    return *slot ? *slot : (*slot = NEW(TypeList));
+    if (!*slot)
+        *slot = NEW(TypeList);
+    return *slot;
 }
 
 static void redirect(const Slot *slot, void **place, void *context) {

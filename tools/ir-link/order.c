@@ -1,4 +1,5 @@
-// Checks that the pipes belong together.
+// Checks that the modules are the pipes of one program, each once, and puts them in its order. Two modules
+// are of one program if all but their pipes encode to the same bytes.
 #include "link.h"
 #include "pipefit/codec.h"
 
@@ -26,7 +27,9 @@ static Blob fingerprint(const Module *module) {
 
 static void check_one_program(ModuleList modules) {
     const Module *first = modules.at[0];
-    const Blob wanted = modules.len > 1 ? fingerprint(first) : (Blob){0};
+    if (modules.len == 1)
+        return;
+    const Blob wanted = fingerprint(first);
     for (uint32_t i = 1; i < modules.len; i++) {
         const Module *other = modules.at[i];
         const char *names = text_format("`%s` and `%s`", first->pipes.at[0]->name, other->pipes.at[0]->name);
@@ -46,10 +49,10 @@ ModuleList order_modules(ModuleList modules) {
         FOR_EACH (Module *, module, modules)
             if (text_equal(module->pipes.at[0]->name, pipe->name))
                 PUSH(ordered, module);
-        if (ordered.len != pipe_index + 1)
-            diag_usage("the pipe `%s` is %s", pipe->name,
-                       ordered.len > pipe_index ? "given twice"
-                                                : "missing; compile it with ir-convert --pipe");
+        if (ordered.len > pipe_index + 1)
+            diag_usage("the pipe `%s` is given twice", pipe->name);
+        if (ordered.len == pipe_index)
+            diag_usage("the pipe `%s` is missing; compile it with ir-convert --pipe", pipe->name);
     }
     FOR_EACH (const Module *, module, modules)
         if (!CONTAINS(ordered, module))

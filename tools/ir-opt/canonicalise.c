@@ -1,4 +1,6 @@
-// The canonical form of statements and expressions.
+// Brings a pipe to the canonical form that the other passes and the rules expect. Every expression is
+// simplified by libcommon/rules, blocks without annotations are opened, and assignments that follow an exit
+// are dropped.
 #include "midend.h"
 
 static Expr *simplify_visited(Expr *expr, void *context) {

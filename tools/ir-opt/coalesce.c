@@ -1,4 +1,7 @@
-// A parameter that is copied in and out of a call need not be a copy, unless the two are live at once.
+// Copy coalescing. The front end copies each argument into a temporary before a call, and back after it. Such
+// a temporary can be the original field itself unless the two interfere, which they do if one is written
+// while the other is live with another value. Each round picks candidate copies, finds their interference by
+// a walk of liveness, and merges those that have none.
 #include "midend.h"
 #include "pipefit/liveness.h"
 
@@ -17,12 +20,14 @@ typedef struct {
     Expr **merged;    // by field
 } Coalescer;
 
+// Whether a temporary may be merged into these bits. An element of a stack, whose name has a `[`, may not.
 static bool can_absorb(const Expr *expr) {
     return expr->op == OP_FIELD && !strchr(expr->field->name, '[') && expr->field->kind != FIELD_STATEFUL &&
            !expr->field->is_intrinsic;
 }
 
-// In one round a field is either merged away or merged into, and a temporary has one candidate.
+// `part` is some bits of a temporary, and is copied to or from `other`. In one round a field is either merged
+// away or merged into, and a temporary has one candidate.
 static void note_candidate(Coalescer *pass, const Expr *part, const Expr *other) {
     if (part->op != OP_FIELD || part->field->kind != FIELD_TEMPORARY || !can_absorb(other) ||
         other->lo < part->lo || other->lo - part->lo + part->field->width > other->field->width)
@@ -53,13 +58,14 @@ static void note_write(const Liveness *liveness, const Expr *target, const Expr 
     for (uint32_t i = 0; target && target->op == OP_FIELD && i < pass->copies[target->field->id].len; i++) {
         Copy *copy = pass->copies[target->field->id].at[i];
         const bool is_temporary = copy->temporary->field == target->field;
-        const Expr *own = is_temporary ? copy->temporary : copy->original,
-                   *other = is_temporary ? copy->original : copy->temporary;
-        const uint32_t from = MAX(own->lo, target->lo),
-                       to = MIN(own->lo + own->width, target->lo + target->width);
-        const Expr *counterpart =
-            from < to ? expr_field_slice(other->field, other->lo + from - own->lo, to - from) : NULL;
-        if (counterpart && !expr_equal(counterpart, value))
+        const Expr *own = is_temporary ? copy->temporary : copy->original;
+        const Expr *other = is_temporary ? copy->original : copy->temporary;
+        const uint32_t from = MAX(own->lo, target->lo);
+        const uint32_t to = MIN(own->lo + own->width, target->lo + target->width);
+        if (from >= to)
+            continue;
+        const Expr *counterpart = expr_field_slice(other->field, other->lo + from - own->lo, to - from);
+        if (!expr_equal(counterpart, value))
             copy->interferes |= is_live(liveness, after, counterpart);
     }
 }
@@ -72,8 +78,9 @@ static void note_writes(const Liveness *liveness, Stmt *stmt, Live after) {
 
 static Expr *merged_bits(Expr *expr, void *context) {
     const Coalescer *pass = context;
-    Expr *original = expr->op == OP_FIELD ? pass->merged[expr->field->id] : NULL;
-    return original ? expr_slice(original, expr->lo, expr->width) : expr;
+    if (expr->op != OP_FIELD || !pass->merged[expr->field->id])
+        return expr;
+    return expr_slice(pass->merged[expr->field->id], expr->lo, expr->width);
 }
 
 static void merge_in(Stmt *stmt, void *pass) {
@@ -99,9 +106,11 @@ static bool choose_merges(Coalescer *pass) {
     FOR_EACH (const Thread *, thread, pass->pipe->threads) {
         const Live at_start = liveness_walk(&liveness, thread);
         FOR_EACH (const Field *, field, pass->pipe->fields) {
-            const Copy *copy = pass->copies[field->id].len ? pass->copies[field->id].at[0] : NULL;
-            if (!copy || copy->temporary->field != field || field->gress != thread->gress ||
-                copy->interferes || is_live(&liveness, at_start, copy->temporary))
+            if (!pass->copies[field->id].len)
+                continue;
+            const Copy *copy = pass->copies[field->id].at[0];
+            if (copy->temporary->field != field || field->gress != thread->gress || copy->interferes ||
+                is_live(&liveness, at_start, copy->temporary))
                 continue;
             pass->merged[field->id] = copy->original;
             has_any = true;

@@ -1,4 +1,6 @@
-// What statements can read and write, by whole fields.
+// A summary of side effects: the whole fields that some statements may read and write, through their tables
+// and externs too. The passes at `midend` use it to tell whether code can move, and what they must forget
+// after it.
 #include "midend.h"
 #include "pipefit/stateful.h"
 
@@ -69,8 +71,10 @@ static void add_effects(Stmt *stmt, void *context) {
     add_write(effects, stmt->target);
     FOR_EACH (const Expr *, result, stmt->results)
         add_write(effects, result);
-    if (stmt->header)
-        add_header(stmt->kind == STMT_EMIT ? effects->reads : effects->writes, stmt->header);
+    if (stmt->header && stmt->kind == STMT_EMIT)
+        add_header(effects->reads, stmt->header);
+    else if (stmt->header)
+        add_header(effects->writes, stmt->header);
     if (stmt->stack) {
         add_stack(effects->reads, stmt->stack);
         add_stack(effects->writes, stmt->stack);

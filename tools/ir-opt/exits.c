@@ -1,4 +1,7 @@
-// Turns exits into conditions on what follows them.
+// Turns exits into conditions on what follows them. Every table keeps its order with one that can exit, but
+// tables under a condition depend only on that. If just one side of an `if` always exits, the rest of the
+// list joins the other side. Otherwise the rest goes under the negated condition of the exit, if a gateway
+// can test that afterwards.
 #include "midend.h"
 
 #include "pipefit/gateway.h"
@@ -26,8 +29,12 @@ static Expr *exit_condition(StmtList stmts) {
             return expr_number(1, 1);
         if (!holds_exit((StmtList){&stmt, 1, 1}))
             continue;
-        Expr *body = stmt->kind == STMT_IF ? exit_condition(stmt->body) : NULL;
-        Expr *otherwise = body ? exit_condition(stmt->otherwise) : NULL;
+        if (stmt->kind != STMT_IF)
+            return NULL;
+        Expr *body = exit_condition(stmt->body);
+        if (!body)
+            return NULL;
+        Expr *otherwise = exit_condition(stmt->otherwise);
         if (!otherwise)
             return NULL;
         Expr *own = simple_binary(OP_OR, simple_binary(OP_AND, stmt->value, body),
@@ -37,8 +44,9 @@ static Expr *exit_condition(StmtList stmts) {
     return condition;
 }
 
-// Whether no test on the path to an exit is followed by a write of its fields. A test that is not reached is
-// outweighed by the one that kept control from it.
+// Whether each test that leads to an exit gives the same result after the statements, because nothing later
+// writes its fields. The result of a test that was not reached does not matter: the exit's condition is ANDed
+// with the tests above it.
 static bool tests_keep_values(const Pipe *pipe, StmtList stmts, Set written_later) {
     const Set written = set_copy(written_later);
     for (uint32_t i = stmts.len; i--;) {
@@ -49,15 +57,17 @@ static bool tests_keep_values(const Pipe *pipe, StmtList stmts, Set written_late
                                tests_keep_values(pipe, stmt->otherwise, written)))
             return false;
         set_unite(written, effects_of(pipe, own).writes);
+        if (!leads_to_exit)
+            continue;
         Effects test = effects_of(pipe, (StmtList){0});
-        effects_add_reads(&test, leads_to_exit ? stmt->value : NULL);
+        effects_add_reads(&test, stmt->value);
         if (sets_meet(test.reads, written))
             return false;
     }
     return true;
 }
 
-// What stands for `fork`, which holds an exit, and for `rest` after it. NULL if the exit must stay.
+// `rest`, under the condition that `fork` did not exit. NULL if no gateway can test that after the fork.
 static Stmt *guard_of_rest(const Pipe *pipe, Stmt *fork, StmtList rest) {
     const StmtList own = {&fork, 1, 1};
     Expr *exits = exit_condition(own);
@@ -81,8 +91,10 @@ static StmtList without_exits(const Pipe *pipe, StmtList stmts) {
         Stmt *guard = joins_branch ? NULL : guard_of_rest(pipe, stmt, rest);
         if (!joins_branch && !guard)
             continue;
-        if (joins_branch)
-            APPEND(*(always_exits(stmt->body) ? &stmt->otherwise : &stmt->body), rest);
+        if (joins_branch && always_exits(stmt->body))
+            APPEND(stmt->otherwise, rest);
+        else if (joins_branch)
+            APPEND(stmt->body, rest);
         stmt->body = without_exits(pipe, stmt->body);
         stmt->otherwise = without_exits(pipe, stmt->otherwise);
         if (guard) {

@@ -1,5 +1,6 @@
-// Moves a test into the branches of the statement before it. A test of a flag then no longer waits for the
-// flag, and code under conditions that exclude each other comes to stand in branches that do.
+// Jump threading. A test moves into the branches of the statement before it, where what is known on each path
+// decides it. A test of a flag then no longer waits for the flag, and code under conditions that exclude each
+// other comes to stand in branches that do. No code is ever copied.
 #include "midend.h"
 
 typedef struct {
@@ -24,14 +25,17 @@ static Expr *outcome_after(const Pipe *pipe, KnownValues known, StmtList body, E
     return known_value(&known, test);
 }
 
+static Path path_of_side(const Pipe *pipe, const KnownValues *known, Stmt *fork, bool holds, Expr *test) {
+    KnownValues inside = known_copy(known);
+    StmtList *body = holds ? &fork->body : &fork->otherwise;
+    learn_condition(&inside, fork->value, holds);
+    return (Path){body, outcome_after(pipe, inside, *body, test)};
+}
+
 static PathList paths_of_if(const Pipe *pipe, const KnownValues *known, Stmt *fork, Expr *test) {
     PathList paths = {0};
-    for (uint32_t side = 0; side < 2; side++) {
-        KnownValues inside = known_copy(known);
-        StmtList *body = side ? &fork->otherwise : &fork->body;
-        learn_condition(&inside, fork->value, !side);
-        PUSH(paths, (Path){body, outcome_after(pipe, inside, *body, test)});
-    }
+    PUSH(paths, path_of_side(pipe, known, fork, true, test));
+    PUSH(paths, path_of_side(pipe, known, fork, false, test));
     return paths;
 }
 
@@ -61,10 +65,11 @@ static bool needs_no_copy(PathList paths, const Stmt *next) {
     return decided && (bodies == 1 || !next->body.len) && (otherwises == 1 || !next->otherwise.len);
 }
 
-// The test comes to wait for the fork's own condition, so it must gain from the move and lose nothing.
+// The move makes the test wait for the fork's condition. That pays if the test reads what the fork writes, if
+// the two share a memory, or if they test the same fields and their bodies depend on each other.
 static bool is_worth_it(const Pipe *pipe, Stmt *fork, Stmt *next) {
-    const Effects before = effects_of(pipe, (StmtList){&fork, 1, 1}),
-                  after = effects_of(pipe, (StmtList){&next, 1, 1});
+    const Effects before = effects_of(pipe, (StmtList){&fork, 1, 1});
+    const Effects after = effects_of(pipe, (StmtList){&next, 1, 1});
     Effects tested = effects_of(pipe, (StmtList){0}), forked = effects_of(pipe, (StmtList){0});
     effects_add_reads(&tested, next->value);
     if (sets_meet(before.writes, tested.reads) || sets_meet(before.memories, after.memories))
@@ -78,15 +83,20 @@ bool thread_test(const Pipe *pipe, const KnownValues *known, Stmt *fork, Stmt *n
     if (next->kind != STMT_IF || (fork->kind != STMT_IF && !fork->branches.len) ||
         !is_worth_it(pipe, fork, next))
         return false;
-    const PathList paths =
-        (fork->kind == STMT_IF ? paths_of_if : paths_of_apply)(pipe, known, fork, next->value);
+    PathList paths;
+    if (fork->kind == STMT_IF)
+        paths = paths_of_if(pipe, known, fork, next->value);
+    else
+        paths = paths_of_apply(pipe, known, fork, next->value);
     if (!needs_no_copy(paths, next))
         return false;
     FOR_EACH (Path, path, paths) {
         if (may_be(path.outcome, true) && may_be(path.outcome, false))
             PUSH(*path.body, CLONE(Stmt, next));
+        else if (may_be(path.outcome, true))
+            APPEND(*path.body, next->body);
         else if (path.outcome)
-            APPEND(*path.body, may_be(path.outcome, true) ? next->body : next->otherwise);
+            APPEND(*path.body, next->otherwise);
     }
     return true;
 }

@@ -1,5 +1,9 @@
-// What is known of the fields at one point of a control.
+// The lattice of constant and copy propagation: what is known of the fields at one point of a control. It is
+// a list of facts, each saying that some bits, or some test, equal a value. A write kills the facts that
+// mention its bits, and where paths join only the facts of both remain.
 #include "midend.h"
+
+#include "pipefit/substitute.h"
 
 // Facts are searched one by one, so the oldest make room.
 enum { MAX_FACTS = 192 };
@@ -53,6 +57,10 @@ void forget_fields(KnownValues *known, Set fields) {
     KEEP_FACTS(known, fact, !reads_any(fact.bits, fields) && !reads_any(fact.value, fields));
 }
 
+void forget_computed(KnownValues *known) {
+    KEEP_FACTS(known, fact, !fact.is_computed);
+}
+
 void forget_local(KnownValues *known) {
     KEEP_FACTS(known, fact,
                !fact.is_computed && !expr_contains_op(fact.value, OP_PARAM) &&
@@ -88,42 +96,42 @@ void learn_condition(KnownValues *known, Expr *condition, bool holds) {
     }
 }
 
-static Expr *known_bits(const KnownValues *known, Expr *read) {
+// What an OP_FIELD gives, by the newest facts about its bits.
+static Expr *known_bits(Expr *read, void *context) {
+    const KnownValues *known = context;
     if (set_has(known->zeros, read->field->id))
         return expr_number(read->width, 0);
     for (uint32_t i = known->facts.len; i--;) {
         const Fact *fact = &known->facts.at[i];
-        if (fact->bits->op != OP_FIELD || !expr_overlaps(fact->bits, read))
-            continue;
-        const uint32_t end = read->lo + read->width;
-        const uint32_t from = MAX(read->lo, fact->bits->lo),
-                       to = MIN(end, fact->bits->lo + fact->bits->width);
-        Expr *value = simple_slice(fact->value, from - fact->bits->lo, to - from);
-        if (to < end)
-            value = expr_concat2(known_bits(known, expr_field_slice(read->field, to, end - to)), value);
-        return from > read->lo ? expr_concat2(value, known_bits(known, expr_slice(read, 0, from - read->lo)))
-                               : value;
+        if (fact->bits->op == OP_FIELD && expr_overlaps(fact->bits, read))
+            return read_after_write(read, fact->bits, fact->value, known_bits, context);
     }
     return read;
 }
 
-// An ALU takes a whole field in one step, and the pieces that it was put together from in two.
 static Expr *known_operand(const KnownValues *known, const Expr *parent, Expr *arg) {
+    if (parent->op == OP_IS_SET)
+        return arg;
     Expr *value = known_value(known, arg);
+    if (arg->op != OP_FIELD)
+        return value;
+    // The control plane names the inputs of a hash that it can change, so they stay whole fields.
+    const bool is_named = parent->op == OP_HASH && parent->unit && parent->unit->api;
+    if (is_named && (value->op != OP_FIELD || value->width != value->field->width))
+        return arg;
+    // An ALU takes a whole field in one step, and the pieces that it was put together from in two.
     const bool is_arithmetic =
         op_class(parent->op) == OPCLASS_ARITHMETIC || op_class(parent->op) == OPCLASS_SHIFT;
-    // The control plane names the inputs of a hash that it can change, so they stay fields.
-    const bool is_named = parent->op == OP_HASH && parent->unit && parent->unit->api;
-    if (arg->op == OP_FIELD && is_named)
-        return value->op == OP_FIELD && value->width == value->field->width ? value : arg;
-    if (arg->op == OP_FIELD && is_arithmetic && value->op == OP_CONCAT)
+    if (is_arithmetic && value->op == OP_CONCAT)
         return arg;
-    return parent->op == OP_IS_SET ? arg : value;
+    return value;
 }
 
 Expr *known_value(const KnownValues *known, Expr *expr) {
+    if (expr && expr->op == OP_FIELD)
+        return known_bits(expr, (void *)known);
     if (!expr || !expr->args.len)
-        return expr && expr->op == OP_FIELD ? known_bits(known, expr) : expr;
+        return expr;
     ExprList args = {0};
     bool has_changed = false;
     FOR_EACH (Expr *, arg, expr->args) {
@@ -131,9 +139,10 @@ Expr *known_value(const KnownValues *known, Expr *expr) {
         has_changed |= LAST(args) != arg;
     }
     const bool was_element = expr->op == OP_ELEMENT;
-    expr = has_changed ? simplify_node(expr_with_args(expr, args)) : expr;
+    if (has_changed)
+        expr = simplify_node(expr_with_args(expr, args));
     if (was_element && expr->op == OP_FIELD)
-        return known_bits(known, expr);
+        return known_bits(expr, (void *)known);
     for (uint32_t i = 0; expr->width == 1 && i < known->facts.len; i++)
         if (known->facts.at[i].bits->op == expr->op && expr->args.len &&
             expr_equal(known->facts.at[i].bits, expr))

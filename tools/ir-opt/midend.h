@@ -1,4 +1,4 @@
-// The passes of ir-opt, and what they share.
+// The passes of ir-opt at the level `midend`, and what they share.
 #ifndef IR_OPT_MIDEND_H
 #define IR_OPT_MIDEND_H
 
@@ -10,12 +10,11 @@
 void canonicalise(Pipe *pipe);
 // Replaces a temporary that is copied to a field by that field, where the two are never live together.
 void coalesce_copies(Pipe *pipe);
-// Puts what follows a conditional exit under the opposite condition, where a gateway can test that. No table
-// can change sides with an exit, but any can with a gateway.
+// Puts what follows a conditional exit under the opposite condition, where a gateway can test that.
 void remove_exits(Pipe *pipe);
 
 // Replaces fields by the constants and the fields that they are known to equal, and decides what conditions
-// it can. On the path it moves a test into the branches of the statement before it, where those decide it.
+// it can. As it goes, it moves a test into the branches of the statement before it, where those decide it.
 void propagate(Pipe *pipe);
 
 // What some statements can do, through their tables and externs too. The sets hold IDs.
@@ -27,6 +26,7 @@ typedef struct {
 
 Effects effects_of(const Pipe *pipe, StmtList stmts);
 void effects_add_reads(Effects *effects, const Expr *expr);
+// Whether every path through the statements ends in an exit.
 bool always_exits(StmtList stmts);
 
 // What is known at one point: `bits`, an OP_FIELD or a test, equals `value`.
@@ -37,16 +37,18 @@ typedef struct {
 
 typedef struct {
     LIST_OF(Fact) facts;
-    Set zeros; // the fields that are still as they started
+    Set zeros; // the fields that still have the zero with which they started
     bool is_unreachable;
 } KnownValues;
 
 KnownValues known_copy(const KnownValues *known);
-// Keeps what holds on both paths.
+// The meet of the data-flow analysis: keeps what holds on both paths.
 void known_meet(KnownValues *known, const KnownValues *other);
 void forget_bits(KnownValues *known, const Expr *bits);
 void forget_fields(KnownValues *known, Set fields);
-// Forgets the fleeting facts, and those that name a parameter.
+// Forgets the facts whose values take a step to compute.
+void forget_computed(KnownValues *known);
+// Forgets those, and the ones that name a parameter.
 void forget_local(KnownValues *known);
 void learn(KnownValues *known, Fact fact);
 void learn_condition(KnownValues *known, Expr *condition, bool holds);

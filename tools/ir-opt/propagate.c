@@ -1,5 +1,11 @@
-// Carries constants and copies forward through a control and its tables' actions.
+// Conditional constant and copy propagation. One forward walk of each control, and of its tables' actions,
+// carries what is known (known_values.c) to each use, and decides the conditions that it can. A computed
+// value is carried too, along straight code, if its field is read only once. It needs canonical expressions,
+// and leaves dead assignments behind.
 #include "midend.h"
+
+#include "pipefit/liveness.h"
+#include "pipefit/substitute.h"
 
 enum { LARGEST_COMPUTED_VALUE = 64 };
 
@@ -7,9 +13,9 @@ typedef struct {
     const Pipe *pipe;
     uint32_t *applies; // by table
     uint32_t *reads;   // by field
-    bool is_in_hash;   // the user asks for these very copies
+    bool is_in_hash;   // under @in_hash, whose copies the user wants kept
     bool has_shared_table;
-    StmtList dead_code;
+    StmtList dead_code; // what never runs, but the control plane sees; it goes first in the control
 } Propagation;
 
 static StmtList walk(Propagation *pass, KnownValues *known, StmtList stmts);
@@ -64,12 +70,6 @@ static void walk_other(const Propagation *pass, KnownValues *known, Stmt *stmt) 
     forget_fields(known, effects_of(pass->pipe, (StmtList){&stmt, 1, 1}).writes);
 }
 
-static void forget_computed(KnownValues *known) {
-    for (uint32_t i = known->facts.len; i--;)
-        if (known->facts.at[i].is_computed)
-            REMOVE_AT(known->facts, i);
-}
-
 static void find_shared_table(Stmt *stmt, void *context) {
     Propagation *pass = context;
     pass->has_shared_table |= stmt->table && pass->applies[stmt->table->id] > 1;
@@ -96,8 +96,8 @@ static bool applies_shared_table(Propagation *pass, StmtList stmts) {
     return pass->has_shared_table;
 }
 
-// What the control plane sees stays in the pipeline, even under a condition that never holds. With its writes
-// gone, and ahead of all else, it holds nothing up.
+// A table or an extern that the control plane sees stays in the pipeline, even under a condition that never
+// holds. Without its writes, and at the start of the control, it gives no other table a dependency.
 static void keep_dead_code(Propagation *pass, Stmt *never, StmtList *kept) {
     const Effects effects = effects_of(pass->pipe, never->body);
     if (!effects.is_visible)
@@ -120,7 +120,8 @@ static bool must_stay_apart(Propagation *pass, StmtList dead, StmtList live) {
 
 static void walk_decided_if(Propagation *pass, KnownValues *known, const Stmt *stmt, StmtList *kept) {
     const bool holds = !bits_is_zero(stmt->value->value);
-    const StmtList dead = holds ? stmt->otherwise : stmt->body, live = holds ? stmt->body : stmt->otherwise;
+    const StmtList live = holds ? stmt->body : stmt->otherwise;
+    const StmtList dead = holds ? stmt->otherwise : stmt->body;
     Stmt *never = stmt_if(stmt->pos, expr_number(1, 0), dead, (StmtList){0});
     if (must_stay_apart(pass, dead, live)) {
         never->otherwise = walk(pass, known, live);
@@ -148,7 +149,9 @@ static void walk_if(Propagation *pass, KnownValues *known, Stmt *stmt, StmtList 
 }
 
 static void propagate_into_key(const KnownValues *known, const Table *table, Key *key) {
-    Expr *value = key->value->op == OP_FIELD ? known_value(known, key->value) : key->value;
+    if (key->value->op != OP_FIELD)
+        return;
+    Expr *value = known_value(known, key->value);
     if (value->op != OP_FIELD || value->field->kind == FIELD_VALID)
         return;
     FOR_EACH (const Key *, other, table->keys)
@@ -184,7 +187,7 @@ static void walk_apply(Propagation *pass, KnownValues *known, Stmt *apply) {
     const KnownValues nowhere = {.zeros = set_new(pass->pipe->fields.len), .is_unreachable = true};
     *known = nowhere;
     for (uint32_t i = 0; i <= apply->branches.len; i++) {
-        Branch *branch = i < apply->branches.len ? apply->branches.at[i] : NULL;
+        Branch *branch = branch_or_none(apply, i);
         KnownValues inside = known_copy(&nowhere);
         for (uint32_t action = 0; action < apply->table->actions.len; action++)
             if (branch_can_follow(apply, branch, action))
@@ -261,29 +264,22 @@ static void count_all_uses(Propagation *pass) {
         stmts_visit(unit->body, count_uses, pass);
 }
 
-static bool writes_only_zeros(const Stmt *stmt) {
-    return stmt->kind == STMT_ASSIGN && stmt->value->op == OP_CONST && bits_is_zero(stmt->value->value);
-}
-
-// Those that no parser writes, and that the program has not freed from starting as zero. A temporary starts
-// as anything.
+// The fields that are zero when a control starts: those that no parser writes and @pa_no_init does not free.
+// A temporary starts as anything.
 static Set zeros_at_start(const Pipe *pipe) {
     StmtList writes = {0};
     FOR_EACH (const State *, state, pipe->states)
         FOR_EACH (Stmt *, stmt, state->body)
-            if (!writes_only_zeros(stmt))
+            if (!stmt_assigns_zero(stmt))
                 PUSH(writes, stmt);
     Set zeros = set_new(pipe->fields.len);
     FOR_EACH (const Field *, field, pipe->fields)
         if (!field->is_intrinsic && field->kind != FIELD_HEADER && field->kind != FIELD_TEMPORARY)
             set_add(zeros, field->id);
     set_subtract(zeros, effects_of(pipe, writes).writes);
-    FOR_EACH (const Annotation *, annotation, pipe->annotations)
-        if (text_equal(annotation->name, "pa_no_init")) {
-            const FieldList freed = annotated_fields(pipe, annotation, 0);
-            FOR_EACH (const Field *, field, freed)
-                set_remove(zeros, field->id);
-        }
+    const FieldList freed = uninitialised_fields(pipe);
+    FOR_EACH (const Field *, field, freed)
+        set_remove(zeros, field->id);
     return zeros;
 }
 

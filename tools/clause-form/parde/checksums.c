@@ -1,8 +1,9 @@
-// Gives a parser's checksums their units. Two share one if they never run at once, or only ever in step.
+// Gives a parser's checksums their units, by graph colouring. A checksum is live from its first addition to
+// its result, and a residual one to the parser's end. Two interfere if they are live at once, unless they add
+// the same bytes in step. A walk of the parse graph finds the interference, and a backtracking search the
+// colours.
 #include "pipefit/expr.h"
 #include "rows.h"
-
-enum { MAX_CHECKSUMS = 64 };
 
 typedef struct {
     const Bundler *bundler;
@@ -21,13 +22,16 @@ static bool is_result(const Stmt *stmt) {
 }
 
 static uint64_t bit_of(const ChecksumPlan *plan, const Stmt *stmt) {
-    return checksum_of(stmt) ? (uint64_t)1 << INDEX_OF(plan->checksums, checksum_of(stmt)) : 0;
+    if (!checksum_of(stmt))
+        return 0;
+    return (uint64_t)1 << INDEX_OF(plan->checksums, checksum_of(stmt));
 }
 
 static uint64_t sums_in(const ChecksumPlan *plan, const State *state, bool only_results) {
     uint64_t mask = 0;
     FOR_EACH (const Stmt *, stmt, state->body)
-        mask |= !only_results || is_result(stmt) ? bit_of(plan, stmt) : 0;
+        if (!only_results || is_result(stmt))
+            mask |= bit_of(plan, stmt);
     return mask;
 }
 
@@ -44,8 +48,10 @@ static void list_checksums(ChecksumPlan *plan, const Parser *parser) {
             PUSH_UNIQUE(plan->checksums, (Extern *)checksum_of(stmt));
             if (plan->checksums.len > MAX_CHECKSUMS)
                 diag_fatal(EXIT_NO_FIT, stmt->pos, "a parser can have at most %d checksums", MAX_CHECKSUMS);
-            verified |= stmt->kind == STMT_ASSIGN ? bit_of(plan, stmt) : 0;
-            plan->residuals |= stmt->method == METHOD_DEPOSIT ? bit_of(plan, stmt) : 0;
+            if (stmt->kind == STMT_ASSIGN)
+                verified |= bit_of(plan, stmt);
+            if (stmt->method == METHOD_DEPOSIT)
+                plan->residuals |= bit_of(plan, stmt);
             if (verified & plan->residuals)
                 diag_fatal(EXIT_PROGRAM, stmt->pos,
                            "%s gives both a verdict and a residual; use one Checksum for each",
@@ -60,7 +66,8 @@ static void find_live(ChecksumPlan *plan, const Parser *parser) {
             const State *state = parser->states.at[i];
             uint64_t live = sums_in(plan, state, true);
             FOR_EACH (const Transition *, transition, state->transitions)
-                live |= transition->next ? plan->live[transition->next->id] : 0;
+                if (transition->next)
+                    live |= plan->live[transition->next->id];
             changed |= live != plan->live[state->id];
             plan->live[state->id] = live;
         }

@@ -1,8 +1,9 @@
-// The assembler has egress given as many bytes of a packet as its longest path shifts. Where a row looks
-// further than that, it gets a twin that shifts all it looks at, and that no packet matches.
+// Makes sure that the egress parser is given all the bytes that it looks at. The assembler sets that depth to
+// the most that any path shifts. If a lookahead reaches further, its state gets a dummy row that shifts so
+// far, and that no packet matches.
 #include "rows.h"
 
-// The most bytes that are shifted before each state, or NULL if a loop leaves that open.
+// The most bytes that are shifted before each state, by Bellman-Ford; or NULL if a loop leaves that open.
 static uint32_t *greatest_depths(RowStateList states) {
     uint32_t *depths = NEW_ARRAY(uint32_t, states.len);
     for (uint32_t round = 0; round <= states.len; round++) {
@@ -19,14 +20,14 @@ static uint32_t *greatest_depths(RowStateList states) {
     return NULL;
 }
 
-// Has the key end in both flags of the counter.
+// A row's value or mask, for a key that ends in both flags of the counter.
 static uint64_t with_both_flags(const RowState *state, uint64_t bits) {
     const uint64_t is_negative = state->tests_negative & bits,
                    is_zero = state->tests_zero & bits >> state->tests_negative;
     return bits >> (state->tests_zero + state->tests_negative) << 2 | is_zero << 1 | is_negative;
 }
 
-// No counter is both zero and negative.
+// It matches a counter that is both zero and negative, which none is.
 static void add_dummy_row(RowState *state, const Row *row) {
     enum { BOTH_FLAGS = 3 };
     FOR_EACH (Row *, other, state->rows) {

@@ -1,4 +1,6 @@
-// Says in containers what a deparser emits, sums, and hands to the chip.
+// Builds a deparser's field dictionary from an allocation. Each emit becomes the containers, CLOTs, constants
+// and checksums that go out under its POV bit. It also lists the containers of the checksum units, of the
+// intrinsic inputs, and of the mirror, resubmit and digest lists.
 #include "pipefit/expr.h"
 #include "rows.h"
 
@@ -30,9 +32,12 @@ static bool is_same_bit(const ContainerBits *a, const ContainerBits *b) {
 static void add_summed_piece(ChecksumUnit *unit, Piece piece, uint32_t below, ContainerBits *when, Pos pos) {
     ChecksumInput *input = NULL;
     FOR_EACH (ChecksumInput *, other, unit->inputs)
-        input = other->container == piece.container ? other : input;
-    if (!input)
-        PUSH(unit->inputs, input = MAKE(ChecksumInput, .container = piece.container, .when = when));
+        if (other->container == piece.container)
+            input = other;
+    if (!input) {
+        input = MAKE(ChecksumInput, .container = piece.container, .when = when);
+        PUSH(unit->inputs, input);
+    }
     const uint32_t byte = piece.offset / 8, half = byte / 2, swap = byte % 2 != below / 8;
     if (piece.offset % 8 != below % 8 || (when && !is_same_bit(when, input->when)) ||
         (input->bytes >> 2 * half & 3 && (input->swaps >> half & 1) != swap))
@@ -48,23 +53,26 @@ static void add_summed_clot(ChecksumUnit *unit, const Field *clot, ContainerBits
     PUSH(unit->clots, MAKE(ChecksumClot, clot->tag, when));
 }
 
-// `end` is how many bits of the data stand before the one after the part.
+// `end` is the length in bits of the summed data, up to the end of this part.
 static void add_summed_part(const DictionaryBuilder *builder, ChecksumUnit *unit, const Expr *part,
                             uint32_t end, Pos pos) {
     const Header *header = part->field->header;
-    ContainerBits *when =
-        header && header->gates_sums ? bits_of_field(builder, expr_field(header->valid), pos) : unit->when;
+    ContainerBits *when = unit->when;
+    if (header && header->gates_sums)
+        when = bits_of_field(builder, expr_field(header->valid), pos);
     if (part_is_clot(part) && when)
         add_summed_clot(unit, part->field, when);
     const PieceList pieces = layout_byte_pieces(builder->layout, part);
     FOR_EACH (Piece, piece, pieces)
-        add_summed_piece(unit, piece, (piece.lo - part->lo - end) % 16, when, pos);
+        add_summed_piece(unit, piece, (piece.lo - part->lo - end) % CHECKSUM_BITS, when, pos);
 }
 
 static uint32_t next_unit_number(const DictionaryBuilder *builder, Pos pos) {
     const ChipDeparser *chip = builder->layout->chip->deparser;
     const uint32_t own = chip->own_checksum_units, used = builder->dictionary->checksums.len;
-    const uint32_t number = used < own ? used : own + (*builder->shared_units)++;
+    uint32_t number = used;
+    if (used >= own)
+        number = own + (*builder->shared_units)++;
     if (number >= chip->checksum_units)
         diag_fatal(EXIT_NO_FIT, pos,
                    "the deparsers have run out of checksum units: each has %u, and they share %u more", own,
@@ -82,7 +90,8 @@ static uint32_t checksum_unit(DictionaryBuilder *builder, const Emit *emit, Expr
             return units->at[other_index]->number;
     const uint32_t number = next_unit_number(builder, pos);
     ChecksumUnit *unit = MAKE(ChecksumUnit, .number = number, .zeros_as_ones = update->index);
-    unit->when = is_conditional ? bits_of_field(builder, expr_field(emit->when), pos) : NULL;
+    if (is_conditional)
+        unit->when = bits_of_field(builder, expr_field(emit->when), pos);
     uint32_t end = 0;
     FOR_EACH (const Expr *, part, update->args) {
         end += part->width;
@@ -158,7 +167,8 @@ static uint32_t count_entries(const Chip *chip, DictionaryEntryList entries) {
             bytes = 0;
         }
         last = entry->when;
-        is_in_clot = entry->clot ? !entry->clot->is_last : is_in_clot;
+        if (entry->clot)
+            is_in_clot = !entry->clot->is_last;
         if (entry->clot && entry->clot->is_last)
             count_clot_entries(chip, &count, entry->clot->first + size);
         else if (!is_in_clot)
@@ -178,8 +188,11 @@ static void check_entries(const DictionaryBuilder *builder) {
 }
 
 static IntrinsicInput *intrinsic_input(const DictionaryBuilder *builder, Field *field, Pos pos) {
-    return MAKE(IntrinsicInput, .field = field, .bits = bits_of_field(builder, expr_field(field), pos),
-                .when = field->flag ? bits_of_field(builder, expr_field(field->flag), pos) : NULL);
+    IntrinsicInput *input =
+        MAKE(IntrinsicInput, .field = field, .bits = bits_of_field(builder, expr_field(field), pos));
+    if (field->flag)
+        input->when = bits_of_field(builder, expr_field(field->flag), pos);
+    return input;
 }
 
 static void add_set(const DictionaryBuilder *builder, const FieldSet *source) {

@@ -1,5 +1,6 @@
-// The containers of a digest. The chip sends a digest only once for as long as its bytes are the same, so
-// where it can mask them, it is told to keep nothing but the members.
+// Lays out a learn digest: which containers go out, and where each member lies in them. The chip sends a
+// digest only once for as long as its bytes are the same, so where it can mask them, it is told to keep
+// nothing but the members.
 #include "rows.h"
 
 typedef struct {
@@ -12,7 +13,9 @@ typedef LIST_OF(MemberPiece) MemberPieceList;
 static MemberPieceList member_pieces(const Layout *layout, const FieldSet *source) {
     MemberPieceList all = {0};
     FOR_EACH (const Expr *, part, source->parts) {
-        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(layout, part) : (PieceList){0};
+        if (part->op != OP_FIELD)
+            continue;
+        const PieceList pieces = layout_pieces(layout, part);
         for (uint32_t i = pieces.len; i--;) {
             PUSH(all, (MemberPiece){pieces.at[i], part_index});
             LAST(all).piece.lo -= part->lo;
@@ -25,11 +28,14 @@ static MemberPieceList member_pieces(const Layout *layout, const FieldSet *sourc
 static ContainerBits run_around(MemberPieceList all, Piece piece, bool spans_gaps) {
     uint64_t bits = 0;
     FOR_EACH (MemberPiece, other, all)
-        bits |= other.piece.container == piece.container ? slice_mask(&other.piece) : 0;
+        if (other.piece.container == piece.container)
+            bits |= slice_mask(&other.piece);
+    if (spans_gaps)
+        return (ContainerBits){piece.container, lowest_bit(bits), bit_length(bits) - lowest_bit(bits)};
     uint32_t lo = piece.offset, end = piece.offset + piece.width;
-    while (lo && (spans_gaps ? bits & low_mask(lo) : bits >> (lo - 1) & 1))
+    while (lo && bits >> (lo - 1) & 1)
         lo--;
-    while (spans_gaps ? bits >> end : bits >> end & 1)
+    while (bits >> end & 1)
         end++;
     return (ContainerBits){piece.container, lo, end - lo};
 }

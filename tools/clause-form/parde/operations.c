@@ -1,4 +1,6 @@
-// Turns a state's statements into what rows do to containers.
+// Instruction selection for the parser. It takes a state whose statements are in the form of the level
+// `pipe`, and an allocation, and gives the operations of rows: extractions and constants for containers,
+// loads of match registers, and work for the checksum units and the counter. row.c then packs them.
 #include "pipefit/expr.h"
 #include "rows.h"
 
@@ -16,7 +18,8 @@ typedef struct {
     RowOpList ops, constants;
     ExtractionList extractions;
     uint64_t started;
-    uint32_t claimed[64]; // by checksum unit: one more than the place of the Checksum whose calls count
+    uint32_t
+        claimed[MAX_CHECKSUMS]; // by checksum unit: one more than the place of the Checksum whose calls count
 } OpSelector;
 
 static void merge_extraction(ExtractionList *extractions, Extraction extraction) {
@@ -35,9 +38,9 @@ static void note_extractions(const Bundler *bundler, ExtractionList *extractions
     FOR_EACH (Piece, piece, pieces) {
         const uint32_t width = container_width(piece.container);
         const int64_t bit = (int64_t)start + target->lo + target->width - piece.lo + piece.offset - width;
-        const uint32_t bytes = bundler->chip->parser->cell_bits
-                                   ? bit_run(piece.offset / 8, div_up(piece.offset % 8 + piece.width, 8))
-                                   : bit_run(0, width / 8);
+        uint32_t bytes = bit_run(0, width / 8);
+        if (bundler->chip->parser->cell_bits)
+            bytes = bit_run(piece.offset / 8, div_up(piece.offset % 8 + piece.width, 8));
         if (bit + width < 8 * (int64_t)bit_length(bytes) || bit % 8)
             diag_fatal(EXIT_NO_FIT, pos,
                        "the parser cannot extract %s to bit %u of %s, where it was allocated",
@@ -46,7 +49,7 @@ static void note_extractions(const Bundler *bundler, ExtractionList *extractions
     }
 }
 
-// One op for each run of bytes.
+// One operation for each run of bytes.
 static void add_extractions(RowOpList *ops, ExtractionList extractions, RowOpKind kind) {
     FOR_EACH (Extraction, extraction, extractions)
         while (extraction.bytes) {
@@ -90,8 +93,7 @@ static void split_constant(OpSelector *selector, RowOp constant) {
 }
 
 static void add_sum_data(OpSelector *selector, const Stmt *call, RowOp op) {
-    Expr *data = expr_concat(call->args);
-    const ExprList parts = data->op == OP_CONCAT ? data->args : (ExprList){&data, 1, 1};
+    const ExprList parts = expr_parts(expr_concat(call->args));
     uint32_t start = 0;
     FOR_EACH (Expr *, arg, parts) {
         if (arg->op == OP_LOOKAHEAD && (start % 8 || arg->lo % 8 || arg->width % 8))
@@ -103,7 +105,8 @@ static void add_sum_data(OpSelector *selector, const Stmt *call, RowOp op) {
             PUSH(selector->ops, (RowOp){ROW_OP_SUM_BYTE, arg->lo / 8 + i, 1, .unit = op.unit,
                                         .value = (start / 8 + i) % 2 == 0, .is_residual = op.is_residual});
         for (uint32_t i = 0; arg->op == OP_CONST && i < arg->width; i++)
-            op.value += (uint32_t)bits_test(arg->value, arg->width - 1 - i) << (15 - (start + i) % 16);
+            op.value += (uint32_t)bits_test(arg->value, arg->width - 1 - i)
+                        << (CHECKSUM_BITS - 1 - (start + i) % CHECKSUM_BITS);
         start += arg->width;
     }
     op.kind = ROW_OP_SUM_CONSTANT;
@@ -111,23 +114,36 @@ static void add_sum_data(OpSelector *selector, const Stmt *call, RowOp op) {
         PUSH(selector->ops, op);
 }
 
+static Piece result_piece(PieceList pieces, const Stmt *stmt, bool is_residual) {
+    const Piece piece = pieces.at[0];
+    const uint32_t width = container_width(piece.container);
+    // A residual fills a container of 16 bits. The bit of a verification goes to one of 8 or 16.
+    bool suits = width <= CHECKSUM_BITS;
+    if (is_residual)
+        suits = width == CHECKSUM_BITS && piece.width == CHECKSUM_BITS;
+    if (pieces.len > 1 || !suits)
+        diag_fatal(EXIT_NO_FIT, stmt->pos, "a checksum unit cannot write %s in %s, where it was allocated",
+                   field_full_name(piece.field), container_name(piece.container));
+    return piece;
+}
+
 static void add_sum_result(OpSelector *selector, const Stmt *stmt, RowOp op) {
     const Expr *target = op.is_residual ? stmt->results.at[0] : stmt->target;
     const PieceList pieces = layout_pieces(selector->bundler->layout, target);
     if (!pieces.len)
         return;
-    op.container = pieces.at[0].container;
-    const uint32_t width = container_width(op.container);
-    if (pieces.len > 1 || (op.is_residual ? width != 16 || pieces.at[0].width != 16 : width == 32))
-        diag_fatal(EXIT_NO_FIT, stmt->pos, "a checksum unit cannot write %s in %s, where it was allocated",
-                   field_full_name(target->field), container_name(op.container));
-    if (op.is_residual && !stmt->count)
-        diag_fatal(EXIT_PROGRAM, stmt->pos,
-                   "take a residual checksum in a state that has just extracted a header");
-    op.kind = op.is_residual ? ROW_OP_RESIDUAL : ROW_OP_VERIFY;
-    op.value = pieces.at[0].offset;
-    op.bytes = op.is_residual;
-    op.offset = op.is_residual ? stmt->count - 1 : 0;
+    const Piece piece = result_piece(pieces, stmt, op.is_residual);
+    op.kind = ROW_OP_VERIFY;
+    op.container = piece.container;
+    op.value = piece.offset;
+    if (op.is_residual) {
+        if (!stmt->count)
+            diag_fatal(EXIT_PROGRAM, stmt->pos,
+                       "take a residual checksum in a state that has just extracted a header");
+        op.kind = ROW_OP_RESIDUAL;
+        op.bytes = 1;
+        op.offset = stmt->count - 1;
+    }
     PUSH(selector->ops, op);
 }
 
@@ -168,10 +184,14 @@ static RowCounter *counter_operation(const Stmt *call) {
                     .byte = call->args.at[0]->lo / 8, .max = argument(call, 1), .rotate = argument(call, 2),
                     .mask = argument(call, 3), .value = (int8_t)argument(call, 4), .pushes = pushes,
                     .updates_with_top = call->count);
-    const uint32_t amount = argument(call, 0);
-    return MAKE(RowCounter, .operation = call->method == METHOD_SET || pushes ? COUNTER_SET : COUNTER_ADD,
-                .pushes = pushes, .updates_with_top = call->count,
-                .value = (int8_t)(call->method == METHOD_DECREMENT ? -amount : amount));
+    uint32_t amount = argument(call, 0);
+    if (call->method == METHOD_DECREMENT)
+        amount = -amount;
+    RowCounter *counter = MAKE(RowCounter, .operation = COUNTER_ADD, .pushes = pushes,
+                               .updates_with_top = call->count, .value = (int8_t)amount);
+    if (call->method == METHOD_SET || pushes)
+        counter->operation = COUNTER_SET;
+    return counter;
 }
 
 static void add_clot_sum_bytes(OpSelector *selector, const Expr *update, const Field *clot, RowOp op) {
@@ -214,8 +234,9 @@ static void add_clot(OpSelector *selector, const Expr *target, const Expr *bytes
 }
 
 static void add_load(OpSelector *selector, const Field *target, const Expr *value) {
-    const uint32_t count = selector->bundler->chip->parser->match_register_bytes.len,
-                   number = match_register_number(target);
+    const uint32_t count = selector->bundler->chip->parser->match_register_bytes.len;
+    const uint32_t number = match_register_number(target);
+    // The numbers after those of the match registers stand for their scratch bytes.
     if (number >= count) {
         for (RowOp *load = selector->ops.at; load < selector->ops.at + selector->ops.len; load++)
             load->saves |= load->kind == ROW_OP_LOAD && load->unit == number - count;
@@ -231,6 +252,7 @@ static void add_load(OpSelector *selector, const Field *target, const Expr *valu
 
 static void add_assignment(OpSelector *selector, const Stmt *stmt) {
     const Expr *value = stmt->value;
+    // The parser ORs every write into its container, so `x = x | v` is a write of v.
     if (value->op == OP_OR)
         value = value->args.at[expr_equal(value->args.at[0], stmt->target)];
     if (stmt->target->field->kind == FIELD_MATCH && (value->op == OP_LOOKAHEAD || value->op == OP_FIELD))
@@ -270,13 +292,14 @@ RowOpList chip_data_operations(const Bundler *bundler) {
     RowOpList ops = {0};
     ExtractionList extractions = {0};
     FOR_EACH (Field *, field, bundler->pipe->fields) {
-        const ParserOutput output =
-            field->gress == bundler->gress ? parser_output(field) : PARSER_OUTPUT_NONE;
-        if (output != PARSER_OUTPUT_TIMESTAMP && output != PARSER_OUTPUT_VERSION)
+        if (field->gress != bundler->gress)
             continue;
-        const uint32_t start =
-            output == PARSER_OUTPUT_TIMESTAMP ? chip->timestamp_offset : chip->version_offset;
-        note_extractions(bundler, &extractions, expr_field(field), start * 8, field->pos);
+        const ParserOutput output = parser_output(field);
+        if (output == PARSER_OUTPUT_TIMESTAMP)
+            note_extractions(bundler, &extractions, expr_field(field), chip->timestamp_offset * 8,
+                             field->pos);
+        else if (output == PARSER_OUTPUT_VERSION)
+            note_extractions(bundler, &extractions, expr_field(field), chip->version_offset * 8, field->pos);
     }
     add_extractions(&ops, extractions, ROW_OP_CHIP_DATA);
     return ops;

@@ -1,5 +1,7 @@
 // Packs a parser into rows. A state becomes a chain of rows that do its work, and then one row for each
-// transition. Each row then takes over as many of the unconditional rows after it as it has room for.
+// transition; it is copied for each set of checksums that can be under way in it. Each row then merges with
+// as many of the unconditional rows after it as it has room for. Last, the result is checked against the
+// chip's limits, and a data-flow analysis finds the containers that one packet writes twice.
 #include "pipefit/expr.h"
 #include "rows.h"
 
@@ -34,7 +36,9 @@ static DraftState *draft_for(Drafter *drafter, const State *state, uint64_t star
 static void chain_rows(DraftState *first, DraftRowList rows, DraftState *last) {
     DraftState *state = first;
     FOR_EACH (DraftRow, row, rows) {
-        row.next = row_index + 1 < rows.len ? unconditional(first->name) : last;
+        row.next = last;
+        if (row_index + 1 < rows.len)
+            row.next = unconditional(first->name);
         PUSH(state->rows, row);
         state = row.next;
     }
@@ -60,7 +64,8 @@ static bool tests_counter(const DraftState *state) {
     return state && (state->key->tests_zero || state->key->tests_negative);
 }
 
-// A counter that is loaded shows its value only to the row after the next.
+// Merges the row with those after it. A counter that is loaded shows its value only to the row after the
+// next, so a test of it may need an empty row before it.
 static void extend_row(const Bundler *bundler, DraftRow *row) {
     for (uint32_t count = 0; count < bundler->chip->parser->rows && is_unconditional(row->next); count++) {
         const DraftRow following = row->next->rows.at[0];

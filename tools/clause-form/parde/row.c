@@ -1,4 +1,6 @@
-// What fits in one row, and the cutting of a state's ops into rows.
+// Packs operations into rows by list scheduling. The operations are sorted by priority, and each row takes
+// all that fit its extractors, its checksum units and its window on the packet. It then shifts the packet no
+// further than the first byte that a waiting operation needs. This file also says when two rows can merge.
 #include "rows.h"
 
 // Of the extractors wider than a byte, so many can write a constant.
@@ -12,7 +14,15 @@ static const RowOp *find_op(RowOpList ops, RowOpKind kind, uint32_t unit) {
 }
 
 static bool is_sum(RowOp op) {
-    return op.kind <= ROW_OP_VERIFY || op.kind >= ROW_OP_CLOT_SUM;
+    switch (op.kind) {
+    case ROW_OP_SUM_START:
+    case ROW_OP_SUM_CONSTANT:
+    case ROW_OP_SUM_BYTE:
+    case ROW_OP_VERIFY:
+    case ROW_OP_CLOT_SUM:
+    case ROW_OP_RESIDUAL: return true;
+    default: return false;
+    }
 }
 
 // The unit takes the window two bytes at a time, and can swap each pair.
@@ -40,7 +50,10 @@ static bool add_to_sum(RowChecksum *sum, RowOp op) {
     case ROW_OP_SUM_BYTE:
         if ((sum->high | sum->low) >> op.offset & 1)
             return false;
-        *(op.value ? &sum->high : &sum->low) |= 1U << op.offset;
+        if (op.value)
+            sum->high |= 1U << op.offset;
+        else
+            sum->low |= 1U << op.offset;
         return true;
     case ROW_OP_CLOT_SUM:
         sum->ends = true;
@@ -55,7 +68,7 @@ static bool add_to_sum(RowChecksum *sum, RowOp op) {
     }
 }
 
-// False if the unit cannot do its share of these ops at once.
+// False if the unit cannot do its share of these operations at once.
 static bool make_sum(RowOpList ops, uint32_t unit, RowChecksum *sum) {
     *sum = (RowChecksum){.unit = unit};
     FOR_EACH (RowOp, op, ops)
@@ -78,7 +91,8 @@ static bool cell_extractors_suffice(const ChipParser *chip, RowOpList ops) {
     uint32_t used = 0, low_halves = 0, high_halves = 0;
     FOR_EACH (RowOp, op, ops) {
         used += op.kind == ROW_OP_CONSTANT || op.kind == ROW_OP_VERIFY;
-        used += op.container && op.width ? div_up(op.skip % cell_bytes + op.width, cell_bytes) : 0;
+        if (op.container && op.width)
+            used += div_up(op.skip % cell_bytes + op.width, cell_bytes);
         if (op.kind != ROW_OP_CONSTANT)
             continue;
         const bool is_odd_byte = container_width(op.container) == 8 && container_number(op.container) % 2;
@@ -114,7 +128,8 @@ static bool ops_fit(const Bundler *bundler, RowOpList ops) {
         if (op.bytes && op.offset + op.bytes > chip->window_bytes)
             return false;
         counts[op.kind]++;
-        units |= is_sum(op) ? (uint64_t)1 << op.unit : 0;
+        if (is_sum(op))
+            units |= (uint64_t)1 << op.unit;
     }
     // A verification borrows the last extractor, so a row has only one.
     if (counts[ROW_OP_COUNTER] > 1 || counts[ROW_OP_PRIORITY] > 1 || counts[ROW_OP_VERIFY] > 1 ||
@@ -164,7 +179,7 @@ static int by_priority(const void *left, const void *right) {
     return 0;
 }
 
-// Takes what it can of the ops, and leaves the rest as the next row sees them.
+// Takes what it can of the operations, and leaves the rest as the next row sees them.
 static DraftRow fill_row(const Bundler *bundler, RowOpList *ops, uint32_t advance) {
     DraftRow row = {.shift = MIN(advance, bundler->chip->parser->window_bytes)};
     RowOpList waiting = {0};
@@ -173,10 +188,12 @@ static DraftRow fill_row(const Bundler *bundler, RowOpList *ops, uint32_t advanc
         if (!is_early && !must_wait(op, waiting, *ops) && try_op(bundler, &row.ops, op))
             continue;
         PUSH(waiting, op);
-        row.shift = op.bytes ? MIN(row.shift, op.offset) : row.shift;
+        if (op.bytes)
+            row.shift = MIN(row.shift, op.offset);
     }
     for (uint32_t i = 0; i < waiting.len; i++)
-        waiting.at[i].offset -= waiting.at[i].bytes ? row.shift : 0;
+        if (waiting.at[i].bytes)
+            waiting.at[i].offset -= row.shift;
     *ops = waiting;
     return row;
 }
@@ -214,7 +231,8 @@ static bool joins_constant(const Bundler *bundler, RowOpList ops, RowOp op) {
     return false;
 }
 
-// A load that saves must not be lost, and its scratch byte is ready for the next row.
+// Whether a load must stay in a later row than these. A load that also saves to a scratch byte must not be
+// replaced, and that byte can be read only from the next row on.
 static bool needs_last_load(RowOp op, RowOpList earlier) {
     FOR_EACH (RowOp, other, earlier)
         if (op.kind == ROW_OP_LOAD && other.kind == ROW_OP_LOAD &&
@@ -238,13 +256,18 @@ static bool replaces_again(const Bundler *bundler, RowOp op, RowOpList earlier) 
     return false;
 }
 
+// Whether the operation depends on one of an earlier row, so that the two rows cannot merge.
 static bool must_follow(RowOp op, RowOpList earlier) {
-    return reads_register(op, earlier) || needs_last_load(op, earlier) ||
-           (is_sum(op) &&
-            (find_op(earlier, ROW_OP_VERIFY, op.unit) || find_op(earlier, ROW_OP_CLOT_SUM, op.unit) ||
-             find_op(earlier, ROW_OP_RESIDUAL, op.unit))) ||
-           (op.kind == ROW_OP_SUM_START &&
-            (find_op(earlier, ROW_OP_SUM_BYTE, op.unit) || find_op(earlier, ROW_OP_SUM_CONSTANT, op.unit)));
+    if (reads_register(op, earlier) || needs_last_load(op, earlier))
+        return true;
+    if (!is_sum(op))
+        return false;
+    const bool has_ended = find_op(earlier, ROW_OP_VERIFY, op.unit) ||
+                           find_op(earlier, ROW_OP_CLOT_SUM, op.unit) ||
+                           find_op(earlier, ROW_OP_RESIDUAL, op.unit);
+    const bool has_added =
+        find_op(earlier, ROW_OP_SUM_BYTE, op.unit) || find_op(earlier, ROW_OP_SUM_CONSTANT, op.unit);
+    return has_ended || (op.kind == ROW_OP_SUM_START && has_added);
 }
 
 bool merge_rows(const Bundler *bundler, DraftRow *row, const DraftRow *following) {
@@ -257,7 +280,8 @@ bool merge_rows(const Bundler *bundler, DraftRow *row, const DraftRow *following
     FOR_EACH (RowOp, op, following->ops) {
         if (must_follow(op, row->ops) || replaces_again(bundler, op, row->ops))
             return false;
-        op.offset += op.bytes ? row->shift : 0;
+        if (op.bytes)
+            op.offset += row->shift;
         if (!joins_constant(bundler, ops, op))
             PUSH(ops, op);
     }
@@ -285,20 +309,25 @@ static void add_op(Row *row, RowOp op) {
         PUSH(row->extracts, MAKE(RowExtract, op.container, op.offset, op.width, op.skip));
         break;
     case ROW_OP_CLOT:
-        PUSH(row->clots,
-             MAKE(RowClot, op.value, op.offset, op.width, op.is_for_clot, op.is_for_clot ? op.unit : 0));
+        PUSH(row->clots, MAKE(RowClot, .tag = op.value, .offset = op.offset, .bytes = op.width,
+                              .has_sum = op.is_for_clot));
+        if (op.is_for_clot)
+            LAST(row->clots)->checksum_unit = op.unit;
         break;
     default: break;
     }
 }
 
 Row *finish_row(const DraftRow *draft) {
-    Row *row = MAKE(Row, .value = draft->value, .mask = draft->mask, .needs = draft->shift,
-                    .shift = draft->shift, .next = draft->next ? draft->next->place - 1 : 0);
+    Row *row =
+        MAKE(Row, .value = draft->value, .mask = draft->mask, .needs = draft->shift, .shift = draft->shift);
+    if (draft->next)
+        row->next = draft->next->place - 1;
     uint64_t units = 0;
     FOR_EACH (RowOp, op, draft->ops) {
         add_op(row, op);
-        units |= is_sum(op) ? (uint64_t)1 << op.unit : 0;
+        if (is_sum(op))
+            units |= (uint64_t)1 << op.unit;
     }
     FOR_EACH_BIT (unit, units) {
         PUSH(row->checksums, NEW(RowChecksum));

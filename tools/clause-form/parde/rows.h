@@ -1,4 +1,9 @@
-// Parser rows in the making.
+// What the files that pack a parser and a deparser share. A row is one entry of the parser's TCAM, with the
+// operations that it issues in one cycle.
+//
+// operations.c turns a state's statements into operations, select.c its transitions into matches, and
+// checksums.c gives each checksum a unit. row.c packs operations into rows, and parser.c joins the rows of
+// all states. dictionary.c and digests.c do the deparser.
 #ifndef CLAUSE_FORM_PARDE_ROWS_H
 #define CLAUSE_FORM_PARDE_ROWS_H
 
@@ -6,7 +11,7 @@
 #include "pipefit/map.h"
 #include "pipefit/parde.h"
 
-// In the order in which they claim their places in a row.
+// In the order of priority for the places in a row.
 typedef enum {
     ROW_OP_SUM_START,
     ROW_OP_SUM_CONSTANT,
@@ -29,14 +34,15 @@ typedef struct {
     uint32_t offset, bytes;
     Container container;
     uint32_t unit, value;
-    uint32_t skip, width; // in bytes, the part of the container that an extraction extractions
+    uint32_t skip, width; // in bytes, the part of the container that an extraction fills
     bool is_residual, is_for_clot;
-    bool saves; // a load also extractions the register's scratch byte
+    bool saves; // a load also fills the register's scratch byte
     RowCounter *counter;
 } RowOp;
 
 typedef LIST_OF(RowOp) RowOpList;
 
+// A row that is still being filled.
 typedef struct {
     uint64_t value, mask;
     const Transition *set_case; // NULL unless it matches a value set
@@ -57,6 +63,9 @@ typedef struct DraftState {
 
 typedef LIST_OF(DraftState *) DraftStateList;
 
+// Of one parser, so that a set of them is a mask.
+enum { MAX_CHECKSUMS = 64 };
+
 // Which checksum unit each Checksum gets. Masks have a bit for each of `checksums`.
 typedef struct {
     ExternList checksums;
@@ -65,6 +74,7 @@ typedef struct {
     NumberList units;
 } ChecksumPlan;
 
+// What is known while one parser is packed.
 typedef struct {
     const Chip *chip;
     const Layout *layout;
@@ -80,11 +90,13 @@ uint64_t sums_after(const ChecksumPlan *plan, const State *state, uint64_t start
 // The checksum that the statement adds to or takes a result of, or NULL.
 const Extern *checksum_of(const Stmt *stmt);
 
-// Also gives the bytes that the state consumes.
+// The state's operations, given the checksums that are under way. Also gives the bytes that the state
+// consumes.
 RowOpList state_operations(const Bundler *bundler, const State *state, uint64_t started, uint32_t *advance);
 // The extractions of the timestamp and the version.
 RowOpList chip_data_operations(const Bundler *bundler);
-// The state's key, and one row with no ops for each transition that matters. Each row's target is in `next`.
+// The state's key, and one row with no operations for each transition that matters. Each row's target is in
+// `next`.
 DraftState *draft_select(const Bundler *bundler, const State *state, StateList *next);
 
 // Where the driver is to put each bit of an entry of the case's value set.
@@ -95,7 +107,7 @@ void check_value_set_uses(const Bundler *bundler, DraftStateList states);
 // Whether a write to the container replaces what it held.
 bool is_replaced(const Bundler *bundler, Container container);
 
-// Cuts the ops into as few rows as it can, which shift by `advance` in all. There is at least one.
+// Packs the operations into as few rows as it can, which shift by `advance` in all. There is at least one.
 DraftRowList schedule_operations(const Bundler *bundler, RowOpList ops, uint32_t advance, const State *state);
 // Has the row also do the one that follows it. False if that is too much.
 bool merge_rows(const Bundler *bundler, DraftRow *row, const DraftRow *following);
@@ -106,6 +118,7 @@ Row *finish_row(const DraftRow *draft);
 void cover_lookaheads(const RowParser *parser);
 
 RowParser *bundle_parser(Bundler *bundler);
+// Drops the emits of CLOTs that no row issues.
 void drop_unused_clots(const Thread *thread, RowParserList parsers);
 // Gives the list its containers, and says where each member lies in them.
 void fill_digest(const Layout *layout, const FieldSet *source, const ContainerBits *selector,

@@ -1,4 +1,6 @@
-// Turns a state's transitions into as few matches as will do.
+// Turns a state's transitions into the ternary matches of its rows, and minimises them. A case that an
+// earlier one covers is dropped, and two cases with one target that differ in one bit become one, until
+// nothing changes.
 #include "pipefit/expr.h"
 #include "rows.h"
 
@@ -14,11 +16,12 @@ static RowState *key_of(const Bundler *bundler, const State *state) {
     RowState *key = MAKE(RowState, .name = state->name);
     uint64_t registers = 0;
     FOR_EACH (const Expr *, part, state->keys) {
-        const uint32_t number = part->op == OP_FIELD ? match_register_number(part->field) : 0;
-        if (part->op == OP_FIELD ? number >= bundler->chip->parser->match_register_bytes.len
-                                 : part->op != OP_CALL)
+        const bool is_register = part->op == OP_FIELD && match_register_number(part->field) <
+                                                             bundler->chip->parser->match_register_bytes.len;
+        if (is_register)
+            registers |= (uint64_t)1 << match_register_number(part->field);
+        else if (part->op != OP_CALL)
             diag_usage("a key of state %s is not in the form of a pipe", state->name);
-        registers |= (uint64_t)(part->op == OP_FIELD) << number;
         key->tests_zero |= part->method == METHOD_IS_ZERO;
         key->tests_negative |= part->method == METHOD_IS_NEGATIVE;
     }
@@ -42,7 +45,11 @@ static bool overlap(Case a, Case b) {
 }
 
 static bool covers(Case a, Case b) {
-    return !a.set_case && (b.set_case ? !a.mask : !(a.mask & ~b.mask) && overlap(a, b));
+    if (a.set_case)
+        return false;
+    if (b.set_case)
+        return !a.mask;
+    return !(a.mask & ~b.mask) && overlap(a, b);
 }
 
 // Whether a case between the two places would take some of this one's packets elsewhere.
@@ -89,7 +96,9 @@ DraftState *draft_select(const Bundler *bundler, const State *state, StateList *
         MAKE(DraftState, .name = state->name, .key = key_of(bundler, state), .set_key = state->keys);
     CaseList cases = {0};
     FOR_EACH (const Transition *, transition, state->transitions) {
-        Case added = {.set_case = transition->value_set ? transition : NULL, .next = transition->next};
+        Case added = {.next = transition->next};
+        if (transition->value_set)
+            added.set_case = transition;
         FOR_EACH (const Pattern *, pattern, transition->patterns) {
             const uint32_t place = place_in_key(bundler, draft->key, state->keys.at[pattern_index]);
             added.mask |= bits_low(pattern->mask) << place;

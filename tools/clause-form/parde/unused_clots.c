@@ -1,5 +1,5 @@
-// Forming rows drops the cases that earlier ones cover, and so may leave a CLOT that nothing issues. Its
-// header is never valid, and the assembler refuses a dictionary that names it.
+// Drops the emits of CLOTs that no row issues. Minimising a state's cases can remove the only path to a CLOT.
+// Its header is then never valid, and the assembler refuses a dictionary that names it.
 #include "pipefit/expr.h"
 #include "pipefit/parde.h"
 #include "pipefit/set.h"

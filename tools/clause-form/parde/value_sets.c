@@ -1,4 +1,5 @@
-// What the driver needs to extraction the rows of a value set.
+// What the driver needs to fill the rows of a value set: which bit of a match register each bit of an entry
+// goes to.
 #include "rows.h"
 
 enum { VALUE_SET_WORD_BITS = 32 }; // of the word in which the driver holds an entry
@@ -17,7 +18,7 @@ static bool has_bit(BitList bits, RowKeyPart bit) {
 static BitList key_bits(const Transition *set_case, ExprList key) {
     BitList bits = {0};
     FOR_EACH (const Expr *, part, key)
-        for (uint32_t i = part->op == OP_FIELD ? part->width : 0; i--;) {
+        for (uint32_t i = part->width; part->op == OP_FIELD && i--;) {
             const RowKeyPart bit = {match_register_number(part->field), part->lo + i, 1};
             if (has_bit(bits, bit))
                 diag_fatal(EXIT_PROGRAM, set_case->pos,

@@ -1,11 +1,13 @@
-// Where the tables stand in the control, and what they touch.
+// The analysis on which the rewrites rest: the dependency graph, where each table stands in the tree of the
+// control, and the questions of dominance and of conflicting accesses that decide whether code can move.
 #include "rewrites.h"
 
 #include "pipefit/stateful.h"
 
 static void find_sites(const Analysis *analysis, StmtList *list, const ApplySite *outer) {
+    Table *parent = outer ? outer->apply->table : NULL;
     FOR_EACH (Stmt *, apply, *list) {
-        const ApplySite *site = MAKE(ApplySite, list, apply, outer ? outer->apply->table : NULL, outer);
+        const ApplySite *site = MAKE(ApplySite, list, apply, parent, outer);
         PUSH(analysis->all_sites[apply->table->id], site);
         if (analysis->graph->flow->tables[apply->table->id].apply_count == 1)
             analysis->sites[apply->table->id] = *site;
@@ -75,17 +77,17 @@ DependencyKind conflict_of(AccessList first, AccessList second) {
     return strongest;
 }
 
-static bool holds_exit(const Stmt *apply) {
+static bool applies_exiting_table(const Stmt *apply) {
     FOR_EACH (const Branch *, branch, apply->branches)
         FOR_EACH (const Stmt *, inner, branch->body)
-            if (holds_exit(inner))
+            if (applies_exiting_table(inner))
                 return true;
     return table_can_exit(apply->table);
 }
 
 bool can_pass(const Analysis *analysis, AccessList moving, const StmtList *list, uint32_t from, uint32_t to) {
     for (uint32_t i = from; i < to; i++)
-        if (holds_exit(list->at[i]) ||
+        if (applies_exiting_table(list->at[i]) ||
             conflict_of(moving, accesses_under(analysis, list->at[i])) != DEPEND_CONTROL)
             return false;
     return true;
@@ -95,9 +97,14 @@ StmtList *other_side(Stmt *gateway, const StmtList *side) {
     FOR_EACH (Branch *, branch, gateway->branches)
         if (&branch->body != side)
             return &branch->body;
-    const bool is_hit = gateway->branches.at[0]->kind != BRANCH_HIT;
-    INSERT(gateway->branches, !is_hit, MAKE(Branch, .kind = is_hit ? BRANCH_HIT : BRANCH_MISS));
-    return &gateway->branches.at[!is_hit]->body;
+    Branch *added = MAKE(Branch, .kind = BRANCH_MISS);
+    if (gateway->branches.at[0]->kind == BRANCH_HIT) {
+        PUSH(gateway->branches, added);
+    } else {
+        added->kind = BRANCH_HIT;
+        INSERT(gateway->branches, 0, added);
+    }
+    return &added->body;
 }
 
 const Action *fixed_action(const Table *table) {
@@ -117,14 +124,18 @@ static uint32_t hash_units_of(const Table *table) {
     const TableUsage usage = table_usage(table);
     uint32_t bits = 0, addresses = 0;
     FOR_EACH (const Expr *, immediate, usage.immediates)
-        bits += immediate->op == OP_HASH ? round_up(immediate->width, 8) : 0;
+        if (immediate->op == OP_HASH)
+            bits += round_up(immediate->width, BYTE_BITS);
     FOR_EACH (const Stmt *, call, usage.calls)
         addresses |= call->index && call->index->op == OP_HASH;
     return div_up(bits, HASH_UNIT_BITS) + addresses;
 }
 
 static uint32_t meter_alus_of(const TableLinks *links, const Table *table) {
-    const ExternList memories = links->partners.at[0] == table ? table_memories(table) : (ExternList){0};
+    // Partners share their ALUs, which count for the first of them.
+    if (links->partners.at[0] != table)
+        return 0;
+    const ExternList memories = table_memories(table);
     uint32_t count = 0;
     FOR_EACH (const Extern *, memory, memories)
         count += stateful_memory(memory) && memory->spec->kind != EXTERN_COUNTER;

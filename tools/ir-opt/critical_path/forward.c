@@ -1,10 +1,14 @@
-// A table need not wait for a value that it can compute itself, in the same step as its own work.
+// Forward substitution across a true dependency. If a table assigns a field for every packet, from fields and
+// constants alone, a later table can compute that value itself and need not wait. The first table must
+// dominate the second, nothing between may write the value's operands, and every use must still be one step
+// of the chip. The edits are collected first, and made only if all of them fit.
 #include "rewrites.h"
 
 #include "pipefit/gateway.h"
 #include "pipefit/hash.h"
 #include "pipefit/rules.h"
 #include "pipefit/stateful.h"
+#include "pipefit/substitute.h"
 
 enum { LARGEST_VALUE = 40 };
 
@@ -31,30 +35,28 @@ static Expr *canonical_node(Expr *expr, void *context) {
     (void)context;
     if (expr->op == OP_SUB)
         return simple_binary(OP_ADD, expr->args.at[0], simple_unary(OP_NEG, expr->args.at[1]));
-    return is_plain_hash(expr) ? expr->args.at[0] : simplify_node(expr);
+    if (is_plain_hash(expr))
+        return expr->args.at[0];
+    return simplify_node(expr);
 }
 
-static Expr *value_of_bits(Forwarder *forwarder, Expr *read) {
+// What an OP_FIELD gives after the source's writes, in terms of the fields before them.
+static Expr *value_of_bits(Expr *read, void *context) {
+    Forwarder *forwarder = context;
     FOR_EACH (const Stmt *, write, forwarder->writes) {
         if (!expr_overlaps(write->target, read))
             continue;
-        const uint32_t end = read->lo + read->width, from = MAX(read->lo, write->target->lo),
-                       to = MIN(end, write->target->lo + write->target->width);
-        Expr *value = simple_slice(expr_rewrite(write->value, canonical_node, NULL), from - write->target->lo,
-                                   to - from);
-        PUSH(forwarder->taken, value);
-        if (to < end)
-            value =
-                expr_concat2(value_of_bits(forwarder, expr_field_slice(read->field, to, end - to)), value);
-        return from > read->lo
-                   ? expr_concat2(value, value_of_bits(forwarder, expr_slice(read, 0, from - read->lo)))
-                   : value;
+        Expr *value = expr_rewrite(write->value, canonical_node, NULL);
+        PUSH(forwarder->taken, bits_written(read, write->target, value));
+        return read_after_write(read, write->target, value, value_of_bits, forwarder);
     }
     return read;
 }
 
 static Expr *substituted(Expr *expr, void *forwarder) {
-    return expr->op == OP_FIELD ? value_of_bits(forwarder, expr) : canonical_node(expr, NULL);
+    if (expr->op == OP_FIELD)
+        return value_of_bits(expr, forwarder);
+    return canonical_node(expr, NULL);
 }
 
 static bool reads_writes(const Forwarder *forwarder, const Expr *expr) {
@@ -72,7 +74,8 @@ static bool feeds_named_hash(const Forwarder *forwarder, const Expr *expr) {
     return expr->op == OP_HASH && expr->unit && expr->unit->api && reads_writes(forwarder, expr);
 }
 
-// How many such hashes are XORed with something on the hash path. The control plane cannot change those.
+// How many hashes that the control plane names are XORed with something on the hash path. It cannot change
+// those.
 static uint32_t count_mixed_hashes(const Expr *expr, bool is_on_path, bool is_mixed) {
     uint32_t count = is_mixed && expr->op == OP_HASH && expr->unit && expr->unit->api;
     FOR_EACH (const Expr *, arg, expr->args)
@@ -88,16 +91,23 @@ static bool mixes_more_hashes(const Forwarder *forwarder, const Expr *before, co
     return count_mixed_hashes(after, false, false) > known;
 }
 
+// The chip's form of the value for one kind of use, or NULL if it has none.
 typedef Expr *(*FormFinder)(const Expr *target, Expr *value);
 
+// Notes the edit of one use, if it needs any. False if the use cannot take the value.
 static bool edit(Forwarder *forwarder, Expr **place, const Expr *target, FormFinder form_of) {
     if (!reads_writes(forwarder, *place))
         return true;
-    Expr *value = feeds_named_hash(forwarder, *place) ? NULL : expr_rewrite(*place, substituted, forwarder);
-    Expr *form = value && expr_size(value, LARGEST_VALUE) < LARGEST_VALUE ? form_of(target, value) : NULL;
-    form = form && !mixes_more_hashes(forwarder, *place, form) ? form : NULL;
+    if (feeds_named_hash(forwarder, *place))
+        return false;
+    Expr *value = expr_rewrite(*place, substituted, forwarder);
+    if (expr_size(value, LARGEST_VALUE) == LARGEST_VALUE)
+        return false;
+    Expr *form = form_of(target, value);
+    if (!form || mixes_more_hashes(forwarder, *place, form))
+        return false;
     PUSH(forwarder->edits, (Edit){place, form});
-    return form;
+    return true;
 }
 
 static Expr *as_condition(const Expr *target, Expr *value) {
@@ -112,20 +122,35 @@ static Expr *as_key(const Expr *target, Expr *value) {
 
 static Expr *as_hash(const Expr *target, Expr *value) {
     (void)target;
-    return value->op != OP_CONST && value->width <= IMMEDIATE_BITS && hash_can_take(value)
-               ? through_hash_path(value)
-               : NULL;
+    if (value->op == OP_CONST || value->width > IMMEDIATE_BITS || !hash_can_take(value))
+        return NULL;
+    return through_hash_path(value);
 }
 
-// An operation may take one operand through the hash path.
+// The operation with one of its two operands on the hash path, or NULL.
+static Expr *with_hashed_operand(const Expr *target, Expr *value) {
+    if (value->args.len != 2 || value->op == OP_CONCAT)
+        return NULL;
+    FOR_EACH (Expr *, operand, value->args) {
+        Expr *hashed = operand->args.len ? as_hash(target, operand) : NULL;
+        if (!hashed)
+            continue;
+        Expr *form = one_step_form(target, expr_replace(value, operand, hashed));
+        if (form)
+            return form;
+    }
+    return NULL;
+}
+
+// By an ALU if it can, or else through the hash path, in whole or in part.
 static Expr *as_assigned(const Expr *target, Expr *value) {
     Expr *form = one_step_form(target, value);
-    if ((form && form_suits_containers(target, form)) || (form = as_hash(target, value)))
+    if (form && form_suits_containers(target, form))
         return form;
-    for (uint32_t i = 0; !form && value->args.len == 2 && value->op != OP_CONCAT && i < 2; i++) {
-        Expr *hashed = value->args.at[i]->args.len ? as_hash(target, value->args.at[i]) : NULL;
-        form = hashed ? one_step_form(target, expr_replace(value, value->args.at[i], hashed)) : NULL;
-    }
+    form = as_hash(target, value);
+    if (form)
+        return form;
+    form = with_hashed_operand(target, value);
     return form && form_suits_containers(target, form) ? form : NULL;
 }
 
@@ -140,8 +165,9 @@ static bool edit_inputs(Forwarder *forwarder, const Table *reader, const Stmt *c
             return false;
         APPEND(forwarder->readers, forwarder->analysis->graph->links[reader->id].partners);
     }
-    return !reads_writes(forwarder, call->unit->inputs.len ? expr_concat(call->unit->inputs) : NULL) ||
-           (memory == call->unit && memory->setup);
+    if (!call->unit->inputs.len || (memory == call->unit && memory->setup))
+        return true;
+    return !reads_writes(forwarder, expr_concat(call->unit->inputs));
 }
 
 static bool edit_stmt(Forwarder *forwarder, const Table *reader, Stmt *stmt) {
@@ -153,16 +179,24 @@ static bool edit_stmt(Forwarder *forwarder, const Table *reader, Stmt *stmt) {
     return edit(forwarder, &stmt->index, NULL, as_hash) && edit_inputs(forwarder, reader, stmt);
 }
 
+// The tables of a selector must all keep the same fields for it.
+static bool edit_key(Forwarder *forwarder, const Table *reader, Key *key) {
+    if (key_is_shared(forwarder->analysis->pipe, reader, key))
+        return !reads_writes(forwarder, key->value);
+    return edit(forwarder, &key->value, NULL, as_key);
+}
+
 static bool edit_table(Forwarder *forwarder, Table *reader) {
-    bool can = edit(forwarder, &reader->condition, NULL, as_condition);
+    if (!edit(forwarder, &reader->condition, NULL, as_condition))
+        return false;
     FOR_EACH (Key *, key, reader->keys)
-        can = can && (key_is_shared(forwarder->analysis->pipe, reader, key)
-                          ? !reads_writes(forwarder, key->value)
-                          : edit(forwarder, &key->value, NULL, as_key));
+        if (!edit_key(forwarder, reader, key))
+            return false;
     FOR_EACH (const Action *, action, reader->actions)
         FOR_EACH (Stmt *, stmt, action->body)
-            can = can && edit_stmt(forwarder, reader, stmt);
-    return can && forwarder->edits.len;
+            if (!edit_stmt(forwarder, reader, stmt))
+                return false;
+    return forwarder->edits.len;
 }
 
 static void swap_edits(const Forwarder *forwarder, bool backwards) {

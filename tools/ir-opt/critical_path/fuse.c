@@ -1,4 +1,6 @@
-// `t.apply(); y = x;` takes two stages if t writes x. It takes one if each action of t writes y as well.
+// Fuses a statement into the actions of the table that it waits for. `t.apply(); y = x;` takes two stages if
+// t writes x, and one if each action of t writes y as well. The statement must be able to move up to the
+// table, and each path that passes the table by gets a copy of it.
 #include "rewrites.h"
 
 enum { MOST_FUSED_COPIES = 3 };
@@ -10,10 +12,10 @@ static Stmt *joined_to(const Action *action, const Stmt *stmt) {
                               (other->kind != STMT_ASSIGN && expr_reads(stmt->value, other->target))))
             return NULL;
     Expr *value = one_step_form(stmt->target, value_before(action->body, stmt->value));
-    const bool takes_signal = expr_contains_op(value, OP_HASH) || expr_contains_op(value, OP_RESULT);
-    return value && form_suits_containers(stmt->target, value) && !takes_signal && !action->exits
-               ? stmt_assign(stmt->pos, stmt->target, value)
-               : NULL;
+    const bool needs_hash_or_extern = expr_contains_op(value, OP_HASH) || expr_contains_op(value, OP_RESULT);
+    if (!value || !form_suits_containers(stmt->target, value) || needs_hash_or_extern || action->exits)
+        return NULL;
+    return stmt_assign(stmt->pos, stmt->target, value);
 }
 
 // Whether the statement can get from the reader's site up to the writer's.
@@ -48,11 +50,9 @@ static bool can_fuse(const Analysis *analysis, Stmt *stmt, const Dependency *lin
 static void fuse(const Analysis *analysis, Stmt *stmt, const Dependency *link) {
     const ApplySiteList starts = analysis->all_sites[link->after->id],
                         ends = analysis->all_sites[link->before->id];
-
     FOR_EACH (Action *, action, link->before->actions)
         PUSH(action->body, joined_to(action, stmt));
     FOR_EACH (const ApplySite *, end, ends) {
-
         for (const ApplySite *site = end; site->list != starts.at[end_index]->list; site = site->outer) {
             StmtList *side = other_side(site->outer->apply, site->list);
             PUSH(*side, apply_like(analysis, link->after, stmts_clone((StmtList){&stmt, 1, 1})));

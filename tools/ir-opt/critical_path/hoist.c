@@ -1,4 +1,6 @@
-// What is computed into a field of its own harms no packet that does not need it.
+// Speculative hoisting across a control dependency. A statement moves above the test that guards it, if its
+// operands are ready by then and the critical path waits for it. Its value is first renamed into a field of
+// its own, so the packets that fail the test are not changed.
 #include "rewrites.h"
 
 static bool is_ready_before(const Analysis *analysis, const Table *gate, const Table *table, Stmt *stmt) {

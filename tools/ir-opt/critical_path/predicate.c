@@ -1,5 +1,7 @@
-// With one next-table pointer, nothing else in a thread can run between a table and the end of its branch. A
-// gateway on a flag can be tested again in any stage, and so holds nothing up.
+// If-conversion of a table's branch. With one next-table pointer, nothing else in a thread can run between a
+// table and the end of its branch. So where that would delay other tables, the branch sets a predicate, and
+// its late tables move after it, under a gateway that tests the predicate. A gateway can be tested again in
+// any stage, and so delays nothing.
 #include "rewrites.h"
 
 typedef struct {
@@ -12,14 +14,8 @@ static const TableLinks *links_of(const Analysis *analysis, const Table *table) 
     return &analysis->graph->links[table->id];
 }
 
-static void collect_table(Stmt *apply, void *tables) {
-    PUSH(*(TableList *)tables, apply->table);
-}
-
 static TableList tables_under(Stmt *apply) {
-    TableList tables = {0};
-    stmts_visit((StmtList){&apply, 1, 1}, collect_table, &tables);
-    return tables;
+    return tables_applied((StmtList){&apply, 1, 1});
 }
 
 static uint32_t last_stage_under(const Analysis *analysis, Stmt *apply) {
@@ -50,11 +46,13 @@ static bool delays_others(const Analysis *analysis, Stmt *apply, uint32_t stages
     return false;
 }
 
+// Whether the gateway gives the same result after the branch as inside it.
 static bool is_tested_alike(const BranchSplit *split, const Table *gateway) {
     return conflict_of(links_of(split->analysis, gateway)->accesses, split->inside) == DEPEND_CONTROL;
 }
 
-// Whether each table in it can be told early from late.
+// Whether the applies can be split into early and late ones. Only a gateway that can be tested again may have
+// both under it.
 static bool can_split(const BranchSplit *split, StmtList applies) {
     FOR_EACH (Stmt *, apply, applies) {
         const Table *table = apply->table;
@@ -105,8 +103,7 @@ static Expr *set_predicate(const Analysis *analysis, const Stmt *apply, Branch *
                            uint32_t number) {
     const Table *table = apply->table;
     Expr *value = expr_number(flag->width, number);
-    StmtList setting = {0};
-    PUSH(setting, stmt_assign(table->pos, flag, value));
+    const StmtList setting = stmts_of(stmt_assign(table->pos, flag, value));
     if (follows_from_action(apply, branch)) {
         FOR_EACH (Action *, action, table->actions)
             if (branch_can_follow(apply, branch, action_index))
@@ -139,8 +136,7 @@ bool predicate_branch(const Analysis *analysis, Table *table, uint32_t stages) {
         Stmt *test = apply_of_gateway(analysis->pipe, table->gress,
                                       set_predicate(analysis, apply, branch, flag, branch_index + 1), late,
                                       tests, table->pos);
-        tests = (StmtList){0};
-        PUSH(tests, test);
+        tests = stmts_of(test);
     }
     INSERT(*site->list, site_index(site) + 1, tests.at[0]);
     return true;

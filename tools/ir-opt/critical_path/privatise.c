@@ -1,12 +1,13 @@
-// Tables that raise one flag may do so in any order, but only one in each stage. With a flag each they can
-// all run at once, and a gateway tests the flags together.
+// Privatises a flag, as for a reduction. Tables that set one flag may do so in any order, but only one in
+// each stage, since they write one container. With a flag each they can all run at once, and the gateway that
+// reads the flag tests their OR.
 #include "rewrites.h"
 
 #include "pipefit/rules.h"
 
 enum { MOST_FLAGS = 4 };
 
-// The tables that raise the flag, if nothing else writes it and only the gateway reads it.
+// The tables that set the flag, if nothing else writes it and only the gateway reads it.
 static TableList setters_of(const Analysis *analysis, const Table *gateway, const Field *flag) {
     TableList setters = {0};
     FOR_EACH (Table *, table, analysis->graph->flow->order) {
@@ -22,7 +23,8 @@ static TableList setters_of(const Analysis *analysis, const Table *gateway, cons
     return setters;
 }
 
-// Tables that exclude each other can go on sharing one. Returns how many groups there are.
+// Greedy colouring: tables that exclude each other can go on sharing one flag. Returns how many groups there
+// are.
 static uint32_t group_setters(const Analysis *analysis, TableList setters, uint32_t *groups) {
     uint32_t count = 0;
     FOR_EACH (const Table *, table, setters) {
@@ -57,10 +59,9 @@ static void redirect_writes(const Table *table, const Field *flag, Expr *own) {
 }
 
 static bool privatise(const Analysis *analysis, Table *gateway, Field *flag, uint32_t stages) {
-    const TableList setters =
-        flag->width == 1 && flag->kind == FIELD_METADATA && !is_read_outside_tables(analysis->pipe, flag)
-            ? setters_of(analysis, gateway, flag)
-            : (TableList){0};
+    if (flag->width != 1 || flag->kind != FIELD_METADATA || is_read_outside_tables(analysis->pipe, flag))
+        return false;
+    const TableList setters = setters_of(analysis, gateway, flag);
     uint32_t *groups = NEW_ARRAY(uint32_t, setters.len);
     const uint32_t count = MIN(group_setters(analysis, setters, groups), MOST_FLAGS);
     if (count < 2 || !are_short_of_stages(analysis, setters, groups, stages))

@@ -1,12 +1,14 @@
-// A field that is reused holds several values in turn. A web is one of them: the writes that some read may
-// see together, and those reads.
+// Renaming, which removes anti and output dependencies. A field that is reused holds several values in turn.
+// A web is one of them: the writes that some read may see together, and those reads. One forward walk builds
+// the webs of a field by union-find, with a phi where paths join, and a web that nothing outside the control
+// knows can then move to a field of its own.
 #include "rewrites.h"
 
 #include "pipefit/map.h"
 
 typedef struct Web Web;
 
-// A write of the whole field, its value at the start, or a phi of paths.
+// A write of the whole field, its value at the start, or a phi where paths join.
 struct Web {
     Web *parent;             // in a union-find forest
     LIST_OF(Web *) operands; // of a phi that nothing has read yet
@@ -40,6 +42,7 @@ static void join(Web *a, Web *b) {
     a->writes += b->writes;
 }
 
+// A phi joins its operands into one web only once something reads it.
 static Web *read_web(Web *web) {
     while (web->operands.len) {
         Web *operand = web->operands.at[--web->operands.len];
@@ -50,8 +53,10 @@ static Web *read_web(Web *web) {
 
 // NULL stands for a path that is never taken.
 static Web *phi_of(Web *a, Web *b) {
-    if (!a || !b || a == b)
-        return a ? a : b;
+    if (!a || a == b)
+        return b;
+    if (!b)
+        return a;
     Web *phi = NEW(Web);
     PUSH(phi->operands, a);
     PUSH(phi->operands, b);
@@ -68,7 +73,8 @@ static void note_reads(Renamer *renamer, const Table *table, Web *before) {
         if (access.bits->field != renamer->field || starts_web(&access))
             continue;
         Web **seen = &renamer->seen[table->id];
-        *seen = *seen ? *seen : before;
+        if (!*seen)
+            *seen = before;
         join(*seen, read_web(before));
     }
 }
@@ -79,7 +85,9 @@ static Web *after_action(Renamer *renamer, const Action *action, Web *before) {
             !starts_web(&(Access){ACCESS_WRITE, stmt->target, .stmt = stmt}))
             continue;
         Web **own = (Web **)map_slot(&renamer->written, &stmt, sizeof stmt);
-        return *own = *own ? *own : MAKE(Web, .writes = 1);
+        if (!*own)
+            *own = MAKE(Web, .writes = 1);
+        return *own;
     }
     return before;
 }
@@ -89,7 +97,8 @@ static void reach_deparser(const Renamer *renamer, Web *web) {
         read_web(web)->is_pinned = true;
 }
 
-// What enters a branch, or with NULL what takes none. One that no action leads to is placed all the same.
+// The web that enters a branch, or with NULL that takes none. A branch that no action leads to is placed all
+// the same, and gets the web from before the table.
 static Web *entering(Renamer *renamer, const Stmt *apply, const Branch *branch, Web *before) {
     Web *web = NULL;
     FOR_EACH (const Action *, action, apply->table->actions) {
@@ -99,8 +108,11 @@ static Web *entering(Renamer *renamer, const Stmt *apply, const Branch *branch, 
         else if (branch_can_follow(apply, branch, action_index))
             web = phi_of(web, after);
     }
-    const bool has_both_sides = apply->table->condition && apply->branches.len == 2;
-    return web || (!branch && (has_both_sides || !apply->table->condition)) ? web : before;
+    if (web)
+        return web;
+    // A gateway has no actions. Only one with a single side lets packets pass it by.
+    const bool can_pass_by = apply->table->condition && apply->branches.len != 2;
+    return branch || can_pass_by ? before : NULL;
 }
 
 static Web *walk_webs(Renamer *renamer, StmtList applies, Web *web) {
@@ -109,7 +121,8 @@ static Web *walk_webs(Renamer *renamer, StmtList applies, Web *web) {
         Web *after = entering(renamer, apply, NULL, web);
         FOR_EACH (const Branch *, branch, apply->branches)
             after = phi_of(after, walk_webs(renamer, branch->body, entering(renamer, apply, branch, web)));
-        web = after ? after : web;
+        if (after)
+            web = after;
     }
     return web;
 }
@@ -153,9 +166,9 @@ static Renamer find_webs(const Analysis *analysis, Field *field) {
 
 static Expr *renamed(Expr *expr, void *context) {
     const Renamer *renamer = context;
-    return expr->op == OP_FIELD && expr->field == renamer->field
-               ? expr_field_slice(renamer->target, expr->lo, expr->width)
-               : expr;
+    if (expr->op != OP_FIELD || expr->field != renamer->field)
+        return expr;
+    return expr_field_slice(renamer->target, expr->lo, expr->width);
 }
 
 static void rename_in_table(Renamer *renamer, Table *table) {
@@ -165,7 +178,9 @@ static void rename_in_table(Renamer *renamer, Table *table) {
             Web *own = map_get_by_address(&renamer->written, stmt);
             if (reads)
                 stmt_rewrite_reads(stmt, renamed, renamer);
-            if (own ? root_of(own) == renamer->web : reads)
+            // A write that starts no web changes the one that the table reads.
+            const bool writes_web = own ? root_of(own) == renamer->web : reads;
+            if (writes_web)
                 stmt->target = expr_rewrite(stmt->target, renamed, renamer);
         }
     }
@@ -206,8 +221,8 @@ bool rename_link(const Analysis *analysis, const Dependency *link) {
     if (link->kind != DEPEND_ANTI && link->kind != DEPEND_OUTPUT)
         return false;
     Renamer renamer = find_webs(analysis, (Field *)link->field);
-    Web *first = web_at(&renamer, link->before, link->kind == DEPEND_OUTPUT),
-        *second = web_at(&renamer, link->after, true);
+    Web *first = web_at(&renamer, link->before, link->kind == DEPEND_OUTPUT);
+    Web *second = web_at(&renamer, link->after, true);
     return first && second && first != second &&
            (rename_web(&renamer, second) || rename_web(&renamer, first));
 }

@@ -1,4 +1,6 @@
-// `if (c) f = 1; ... if (f)` takes two stages, and `if (c) f = 1; ... if (c)` takes one.
+// Branch correlation. `if (c) f = 1; ... if (f)` takes two stages, and `if (c) f = 1; ... if (c)` takes one.
+// A symbolic walk from the start of the control to the gateway finds its outcome as a formula of the earlier
+// conditions. That works if only constants are written to the field, and those conditions keep their values.
 #include "rewrites.h"
 
 #include "pipefit/gateway.h"
@@ -6,7 +8,8 @@
 
 enum { LARGEST_RETESTED_CONDITION = 32 };
 
-// An outcome is the gateway's condition, were the field not to be written again; or NULL if that is unknown.
+// The outcome at a point is what the gateway's condition would give if the field were not written again. It
+// is NULL if that is unknown.
 typedef struct {
     const Analysis *analysis;
     Table *gateway;
@@ -17,9 +20,9 @@ typedef struct {
 
 static Expr *read_constant(Expr *expr, void *context) {
     const Stmt *write = context;
-    return expr->op == OP_FIELD && expr->field == write->target->field
-               ? expr_slice(write->value, expr->lo, expr->width)
-               : simplify_node(expr);
+    if (expr->op == OP_FIELD && expr->field == write->target->field)
+        return expr_slice(write->value, expr->lo, expr->width);
+    return simplify_node(expr);
 }
 
 static Expr *outcome_for(const Retester *retester, Expr *constant) {
@@ -41,8 +44,10 @@ static Expr *after_table(const Retester *retester, const Table *table, Expr *out
 
 static Expr *after_fork(const Retester *retester, const Table *fork, Expr *if_true, Expr *if_false) {
     Table *writer;
-    if (if_true == if_false || !if_true || !if_false)
-        return if_true == if_false ? if_true : NULL;
+    if (if_true == if_false)
+        return if_true;
+    if (!if_true || !if_false)
+        return NULL;
     if (!fork->condition ||
         write_between(retester->analysis, fork, retester->gateway, fork->condition, &writer))
         return NULL;
@@ -59,7 +64,8 @@ static Expr *walk(Retester *retester, StmtList applies, Expr *outcome) {
         }
         if (retester->has_arrived)
             break;
-        Expr *const before = outcome = after_table(retester, apply->table, outcome);
+        outcome = after_table(retester, apply->table, outcome);
+        Expr *const before = outcome;
         if (apply->table->condition) {
             Expr *if_true = walk(retester, body_on(apply, true), before);
             outcome =
@@ -67,7 +73,8 @@ static Expr *walk(Retester *retester, StmtList applies, Expr *outcome) {
             continue;
         }
         FOR_EACH (const Branch *, branch, apply->branches)
-            outcome = walk(retester, branch->body, before) == before ? outcome : NULL;
+            if (walk(retester, branch->body, before) != before)
+                outcome = NULL;
     }
     return outcome;
 }
@@ -87,9 +94,9 @@ bool retest_link(const Analysis *analysis, const Dependency *link) {
         !analysis->sites[gateway->id].list)
         return false;
     Retester retester = {analysis, gateway, (Field *)link->field, .outcome = NULL};
-    Expr *at_start = starts_as_zero(analysis->pipe, link->field)
-                         ? outcome_for(&retester, expr_number(link->field->width, 0))
-                         : NULL;
+    Expr *at_start = NULL;
+    if (starts_as_zero(analysis->pipe, link->field))
+        at_start = outcome_for(&retester, expr_number(link->field->width, 0));
     walk(&retester, pipe_thread(analysis->pipe, gateway->gress)->control, at_start);
     if (!retester.outcome || retester.outcome->op == OP_CONST || !gateway_can_test(retester.outcome))
         return false;

@@ -1,4 +1,4 @@
-// Rewrites that each take one link out of the longest chain of dependencies. All actions are clauses by now.
+// The rewrites of the critical-path optimiser, and the analysis that they share. Every action is a clause.
 #ifndef IR_OPT_REWRITES_H
 #define IR_OPT_REWRITES_H
 
@@ -18,7 +18,7 @@ typedef struct ApplySite {
 
 typedef LIST_OF(const ApplySite *) ApplySiteList;
 
-// The pipe as it stands. Any rewrite puts it out of date.
+// The pipe's dependency graph, and where each table stands in the control. Any rewrite puts it out of date.
 typedef struct {
     const Chip *chip;
     Pipe *pipe;
@@ -51,8 +51,8 @@ const Action *fixed_action(const Table *table);
 // A keyless table beside `like`, and an apply of it.
 Stmt *apply_like(const Analysis *analysis, const Table *like, StmtList clause);
 
-// About how many stages the pipe needs, given the chains, the logical tables, the hash path and the stateful
-// ALUs.
+// About how many stages the pipe needs, given the critical path, the logical tables, the hash path and the
+// stateful ALUs.
 uint32_t expected_stages(const Analysis *analysis);
 
 // The canonical value, before the clause, of an expression that stands after it.
@@ -72,7 +72,7 @@ void snapshot_restore(Pipe *pipe, const Snapshot *snapshot);
 bool rename_value(const Analysis *analysis, const Stmt *write, bool must_be_alone);
 // Whether the chip, an extern or the deparser reads the field.
 bool is_read_outside_tables(const Pipe *pipe, Field *field);
-// Parts two uses of a field that have only its name in common.
+// Separates two uses of a field that have only its name in common.
 bool rename_link(const Analysis *analysis, const Dependency *link);
 // Has the second table compute for itself what it reads from the first.
 bool forward_link(const Analysis *analysis, const Dependency *link);
@@ -86,14 +86,18 @@ bool fuse_link(const Analysis *analysis, const Dependency *link);
 bool hoist_link(const Analysis *analysis, const Dependency *link);
 // Lets the statements of a clause that are ready early go before the rest.
 bool split_clause(const Analysis *analysis, Table *table);
+StmtList others_in(StmtList clause, const Stmt *stmt);
+// Whether another statement of the clause reads what this one writes.
 bool is_read_by_others(StmtList clause, Stmt *stmt);
 // Moves one statement of a plain clause to a table of its own, before the rest. False if they read its
 // target.
 bool split_off(const Analysis *analysis, Table *table, Stmt *stmt);
 
+// These two are given the stages that the pipe is expected to take.
+
 // Has the later tables of a table's branch test a flag, where following the branch would keep others waiting.
 bool predicate_branch(const Analysis *analysis, Table *table, uint32_t stages);
-// Gives each table that raises a common flag a flag of its own, where they would wait for each other's
+// Gives each table that sets a common flag a flag of its own, where they would wait for each other's
 // container.
 bool privatise_flag(const Analysis *analysis, Table *gateway, uint32_t stages);
 

@@ -1,11 +1,13 @@
-// Takes one stage after another off the longest chains. Rewrites cost tables and containers, so those that
-// end in no gain are taken back.
+// The critical-path optimiser: a greedy search with backtracking. It applies rewrites to the tables and links
+// of the critical path until that is a stage shorter, and then starts again. Rewrites cost tables and
+// containers, so it keeps a snapshot of the best pipe so far, and goes back to that at the end. The work is
+// bounded, and the result means what the input does.
 #include "rewrites.h"
 
 #include "pipefit/chip.h"
 #include "pipefit/liveness.h"
 
-// Each rewrite charts the whole pipe anew, so the work is counted in tables charted.
+// After each rewrite the whole pipe is analysed again, so the work is counted in tables analysed.
 enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48 };
 
 static bool (*const REWRITES[])(const Analysis *, const Dependency *) = {
@@ -13,11 +15,11 @@ static bool (*const REWRITES[])(const Analysis *, const Dependency *) = {
 
 typedef struct {
     Analysis analysis;
-    uint32_t threads; // a mask of those whose chains count
+    uint32_t threads; // a mask of those whose paths count
     int64_t budget;
 } Shortener;
 
-// The stages of the longest chain through the table; 0 if its thread does not count, or @stage holds it
+// The stages of the longest path through the table; 0 if its thread does not count, or @stage holds it
 // there.
 static uint32_t length_through(const Shortener *shortener, const Table *table) {
     const TableLinks *links = &shortener->analysis.graph->links[table->id];
@@ -40,11 +42,12 @@ static void reanalyse(Shortener *shortener) {
     shortener->budget -= shortener->analysis.graph->flow->order.len;
 }
 
+// Whether the link sets the earliest stage of its second table.
 static bool is_critical(const DependencyGraph *graph, const Dependency *link) {
     return dependency_ready(graph, link) == graph->links[link->after->id].earliest;
 }
 
-// The order of a register's parts is none of a field's doing.
+// A link that costs a stage but names no field comes from an extern, and no rewrite can remove it.
 static bool may_be_removed(const DependencyGraph *graph, const Dependency *link) {
     return is_critical(graph, link) && (link->field || !dependency_needs_stage(link));
 }
@@ -66,7 +69,7 @@ static bool rewrite_once(const Shortener *shortener, uint32_t length) {
     return false;
 }
 
-// Returns whether the longest chain has become shorter.
+// Returns whether the critical path has become shorter.
 static bool gain_stage(Shortener *shortener) {
     const uint32_t length = length_of(shortener);
     bool is_swept = true;
@@ -85,8 +88,8 @@ static bool gain_stage(Shortener *shortener) {
     return false;
 }
 
-// A shorter chain may need more of the hash path or of the logical tables than its stages have. With
-// `for_slack`, one that needs no more is worth having.
+// A shorter path may need more of the hash path or of the logical tables than its stages have, so a rewrite
+// is kept only if the expected stages fall. With `for_slack`, it is kept if they do not rise.
 static void shorten_while_it_pays(Shortener *shortener, bool for_slack) {
     Pipe *pipe = shortener->analysis.pipe;
     const Snapshot *best = snapshot_of(pipe);
@@ -105,7 +108,8 @@ static void shorten_while_it_pays(Shortener *shortener, bool for_slack) {
     reanalyse(shortener);
 }
 
-// Tables that crowd the stages push each other back, so that the shorter thread may well end last.
+// Whether over half of the logical tables are needed. Tables then push each other back, so that the thread
+// with the shorter path may well end last.
 static bool is_crowded(const Analysis *analysis) {
     return 2 * analysis->graph->flow->order.len >
            analysis->graph->length * analysis->chip->stage->logical_tables;

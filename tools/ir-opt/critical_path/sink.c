@@ -1,5 +1,9 @@
-// `x = a; if (c) x = b;` takes two stages, and `if (c) x = b; else x = a;` takes one.
+// Partial dead-code elimination, which removes an output dependency. `x = a; if (c) x = b;` takes two stages,
+// and `if (c) x = b; else x = a;` takes one. The first write sinks towards the table that kills it, and
+// leaves a copy on each path that turns off before that.
 #include "rewrites.h"
+
+#include "pipefit/substitute.h"
 
 enum { MOST_NEW_TABLES = 4 };
 
@@ -33,14 +37,9 @@ static bool is_applied_once(const Analysis *analysis, const Stmt *apply) {
     return analysis->sites[apply->table->id].list;
 }
 
-static bool covers(const Expr *whole, const Expr *part) {
-    return whole && whole->field == part->field && whole->lo <= part->lo &&
-           whole->lo + whole->width >= part->lo + part->width;
-}
-
 static bool overwrites(const Action *action, const Expr *bits) {
     FOR_EACH (const Stmt *, stmt, action->body)
-        if (stmt->kind == STMT_ASSIGN && covers(stmt->target, bits))
+        if (stmt->kind == STMT_ASSIGN && bits_cover(stmt->target, bits))
             return true;
     return false;
 }
@@ -129,9 +128,8 @@ static bool sink_statement(const Analysis *analysis, const Dependency *link) {
         if (body.len < 2 || stmt->kind != STMT_ASSIGN || stmt->target->field != link->field ||
             expr_contains_op(stmt->value, OP_RESULT))
             continue;
-        StmtList own = {0}, rest = {0};
-        FOR_EACH (Stmt *, other, body)
-            PUSH(*(other == stmt ? &own : &rest), other);
+        const StmtList own = stmts_of(stmt), rest = others_in(body, stmt);
+
         Action *action = link->before->actions.at[0];
         const Sinker sinker = {analysis, analysis->sites[link->before->id].apply, clause_accesses(own),
                                link->after};

@@ -1,4 +1,4 @@
-// Keeps what the rewrites can change, so that those which gained nothing can be taken back.
+// A copy of all that the rewrites can change, so that those which gained nothing can be undone.
 #include "rewrites.h"
 
 struct Snapshot {

@@ -1,4 +1,6 @@
-// A clause waits for its latest statement, and all that follows any of them waits for the clause.
+// Splits a clause. A clause waits for the latest of its statements, and all that depends on any of them waits
+// for the clause. So each statement gets an earliest stage and a tail of its own. If the late ones have no
+// long tail, the early ones go into a table before them.
 #include "rewrites.h"
 
 // Statements that must stay together, and the stages that they need before and after them.
@@ -31,10 +33,12 @@ static GroupList groups_of(StmtList clause) {
 
 static void measure(const Analysis *analysis, const Table *table, Group *group) {
     const TableLinks *all = analysis->graph->links, *own = &all[table->id];
-    const bool has_partners = own->partners.len > 1 && belongs_to_call(group->stmts.at[0]);
     group->accesses = clause_accesses(group->stmts);
-    group->earliest = has_partners ? own->earliest : annotation_value(table->annotations, "stage", 0);
-    group->tail = has_partners ? own->tail : 0;
+    group->earliest = annotation_value(table->annotations, "stage", 0);
+    if (own->partners.len > 1 && belongs_to_call(group->stmts.at[0])) {
+        group->earliest = own->earliest;
+        group->tail = own->tail;
+    }
     FOR_EACH (const Dependency *, link, own->predecessors) {
         const TableLinks *other = &all[link->before->id];
         const DependencyKind kind = conflict_of(other->accesses, group->accesses);
@@ -83,14 +87,17 @@ bool split_clause(const Analysis *analysis, Table *table) {
     FOR_EACH (Group, group, groups) {
         if (group.is_late && group.tail >= links->tail)
             return false;
-        APPEND(*(group.is_late ? &late : &early), group.stmts);
+        if (group.is_late)
+            APPEND(late, group.stmts);
+        else
+            APPEND(early, group.stmts);
     }
     if (early.len && late.len)
         split_before(analysis, table, early, late);
     return early.len && late.len;
 }
 
-static StmtList others_in(StmtList clause, const Stmt *stmt) {
+StmtList others_in(StmtList clause, const Stmt *stmt) {
     StmtList rest = {0};
     FOR_EACH (Stmt *, other, clause)
         if (other != stmt)
