@@ -25,6 +25,10 @@ bool text_add_unique(TextList *texts, const char *text);
 
 // NULL equals only NULL.
 bool text_equal(const char *a, const char *b);
+// The ending of a regular noun of which there are so many: "" or "s".
+const char *text_plural(uint64_t count);
+// The text with the prefix before it; or "" if the text is NULL or empty.
+const char *text_prefixed(const char *prefix, const char *text);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 // The length of the longest prefix that is UTF-8 and has no NUL.

@@ -1,3 +1,6 @@
+// A bump allocator over blocks from mmap. Memory comes zeroed, and is freed only by releasing everything
+// since a mark. Each pool has its own chain of blocks, so a search can release its trials and keep its
+// caches.
 #include "pipefit/arena.h"
 
 #include <sanitizer/asan_interface.h>
@@ -47,10 +50,12 @@ static ArenaBlock *map_block(size_t needed) {
 }
 
 static void add_block(size_t needed) {
-    ArenaBlock *block = spare && spare->size >= needed ? spare : map_block(needed);
-    if (block == spare) {
-        spare = spare->previous;
+    ArenaBlock *block = spare;
+    if (block && block->size >= needed) {
+        spare = block->previous;
         spare_count--;
+    } else {
+        block = map_block(needed);
     }
     block->previous = newest;
     newest = block;

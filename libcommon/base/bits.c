@@ -1,4 +1,5 @@
-// Up to 64 bits, the common operations are done in place. All else goes through GMP.
+// Bit vectors of any width, with wrapping arithmetic. Up to 64 bits, the common operations are done in a
+// word. All else goes through GMP.
 #include "pipefit/bits.h"
 
 #include <ctype.h>
@@ -69,7 +70,12 @@ Bits bits_from_bytes(uint32_t width, const uint8_t *bytes, size_t size) {
 
 bool bits_parse(uint32_t width, const char *text, Bits *value) {
     const int prefix = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
-    const int base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : prefix == 'o' ? 8 : 10;
+    int base = 10;
+    switch (prefix) {
+    case 'x': base = 16; break;
+    case 'o': base = 8; break;
+    case 'b': base = 2; break;
+    }
     const char *digits = base == 10 ? text : text + 2;
     if (digits[strspn(digits, "0123456789abcdefABCDEF")])
         return false;
@@ -96,7 +102,9 @@ const char *bits_text(Bits a) {
 }
 
 uint64_t bits_word(Bits a, uint32_t index) {
-    return index >= word_count(a.width) ? 0 : is_small(a) ? a.word : a.words[index];
+    if (index >= word_count(a.width))
+        return 0;
+    return is_small(a) ? a.word : a.words[index];
 }
 
 uint64_t bits_low(Bits a) {

@@ -1,3 +1,5 @@
+// Errors, warnings and notes. Each is printed with its source line and a caret, and errors are counted, so
+// that a tool can report several before it exits.
 #include "pipefit/diag.h"
 
 #include <ctype.h>
@@ -41,15 +43,20 @@ static bool uses_colour(void) {
 // The line as it is on disk now, or NULL.
 static const char *source_line(Pos pos) {
     const TextList lines = file_lines(pos.file);
-    const char *line = pos.line <= lines.len ? lines.at[pos.line - 1] : NULL;
-    return line ? text_copy(line, strcspn(line, "\r\n")) : NULL;
+    if (pos.line > lines.len)
+        return NULL;
+    const char *line = lines.at[pos.line - 1];
+    return text_copy(line, strcspn(line, "\r\n"));
 }
 
 static void quote_source(FILE *out, Pos pos) {
-    const char *line = pos.file && pos.line ? source_line(pos) : NULL;
+    if (!pos.file || !pos.line)
+        return;
+    const char *line = source_line(pos);
     if (!line)
         return;
-    const size_t size = strlen(line), caret = MIN(size, pos.column ? pos.column - 1 : 0);
+    const size_t size = strlen(line);
+    const size_t caret = MIN(size, MAX(pos.column, 1) - 1);
     const size_t first = caret >= MAX_QUOTED_BYTES ? caret - MAX_QUOTED_BYTES / 2 : 0;
     for (size_t i = first; i < MIN(size, first + MAX_QUOTED_BYTES); i++)
         fputc(iscntrl((unsigned char)line[i]) && line[i] != '\t' ? ' ' : line[i], out);

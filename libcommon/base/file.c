@@ -1,3 +1,5 @@
+// Reads and writes whole files. A write goes to a draft that is then renamed, so a failure never leaves half
+// a file, and no file that the tool has read is ever replaced.
 #include <errno.h>
 #include <fcntl.h>
 #include <search.h>
@@ -88,7 +90,8 @@ static char *plain_text(Blob contents) {
     char *text = text_copy(contents.data + mark, contents.size - mark);
     text_mend(text, contents.size - mark);
     for (char *at = text; (at = strchr(at, '\r')); at++)
-        *at = at[1] == '\n' ? '\r' : '\n';
+        if (at[1] != '\n')
+            *at = '\n';
     return text;
 }
 
@@ -148,9 +151,14 @@ void file_write(const char *path, Blob contents) {
         diag_usage("%s is an input, and would be replaced by an output", path);
     // A rename would put a plain file in the place of a device, a pipe or a link.
     const bool is_special = path && lstat(path, &old) == 0 && !S_ISREG(old.st_mode);
-    if (!(!path        ? write_all(STDOUT_FILENO, contents)
-          : is_special ? write_in_place(path, contents)
-                       : replace_file(path, contents)))
+    bool is_written;
+    if (!path)
+        is_written = write_all(STDOUT_FILENO, contents);
+    else if (is_special)
+        is_written = write_in_place(path, contents);
+    else
+        is_written = replace_file(path, contents);
+    if (!is_written)
         diag_usage("cannot write %s: %s", path ? path : "standard output", strerror(errno));
 }
 

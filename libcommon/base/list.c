@@ -1,3 +1,4 @@
+// The functions behind the macros of list.h: growable arrays in the arena.
 #include "pipefit/list.h"
 
 #include <stdlib.h>

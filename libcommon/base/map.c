@@ -1,3 +1,4 @@
+// Hash tables in the arena, by uthash. A key is any run of bytes, and is copied.
 #include "pipefit/map.h"
 
 #include "pipefit/arena.h"

@@ -1,3 +1,4 @@
+// Parses a tool's command line from its table of options, with getopt_long. The same table gives --help.
 #include "pipefit/options.h"
 
 #include <getopt.h>
@@ -29,10 +30,13 @@ static int code_of(const Tool *tool, const Option *option) {
 }
 
 static void print_option(FILE *out, const Option *option) {
-    const char *letter = option->letter ? text_format("-%c%s", option->letter, option->name ? ", " : "") : "";
-    const char *name = option->name ? text_format("--%s", option->name) : "";
-    fprintf(out, "  %-28s %s\n", text_format("%s%s %s", letter, name, option->flag ? "" : option->argument),
-            option->help);
+    TextList spellings = {0};
+    if (option->letter)
+        PUSH(spellings, text_format("-%c", option->letter));
+    if (option->name)
+        PUSH(spellings, text_format("--%s", option->name));
+    const char *argument = option->flag ? "" : option->argument;
+    fprintf(out, "  %-28s %s\n", text_format("%s %s", text_join(spellings, ", "), argument), option->help);
 }
 
 static void print_help(FILE *out, const Tool *tool) {
@@ -102,8 +106,9 @@ static void take_option(const Tool *tool, int code, const char *word) {
     case PROMOTE_WARNING: for_each_warning(optarg, diag_promote_warning); return;
     case ':': diag_usage("%s needs an argument", word);
     case '?':
-        diag_usage("unknown option '%s'; see %s --help",
-                   optopt > 0 && optopt < SHOW_HELP ? text_format("-%c", optopt) : word, tool->name);
+        if (optopt > 0 && optopt < SHOW_HELP)
+            word = text_format("-%c", optopt);
+        diag_usage("unknown option '%s'; see %s --help", word, tool->name);
     }
     for (const Option *option = tool->options; is_option(option); option++)
         if (code_of(tool, option) == code)

@@ -1,3 +1,4 @@
+// The operations of bit sets that work on a range of members, a word at a time.
 #include "pipefit/set.h"
 
 // Those of the numbers from `first` up to `end` that lie in the word of `first`.
@@ -12,7 +13,10 @@ static uint32_t next_word(uint32_t member) {
 void set_put_range(Set set, uint32_t first, uint32_t count, bool present) {
     for (uint32_t at = first; at < first + count; at = next_word(at)) {
         const uint64_t mask = range_mask(at, first + count);
-        set.words[at / 64] = present ? set.words[at / 64] | mask : set.words[at / 64] & ~mask;
+        if (present)
+            set.words[at / 64] |= mask;
+        else
+            set.words[at / 64] &= ~mask;
     }
 }
 

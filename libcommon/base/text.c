@@ -1,3 +1,4 @@
+// Strings in the arena: formatting, joining, comparing, and repair of bytes that are not UTF-8.
 #include "pipefit/text.h"
 
 #include <stdlib.h>
@@ -54,6 +55,14 @@ bool text_add_unique(TextList *texts, const char *text) {
         return false;
     PUSH(*texts, text);
     return true;
+}
+
+const char *text_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+const char *text_prefixed(const char *prefix, const char *text) {
+    return text && *text ? text_format("%s%s", prefix, text) : "";
 }
 
 bool text_starts_with(const char *text, const char *prefix) {

@@ -1,4 +1,6 @@
-// CBOR into records, trusting nothing about the bytes.
+// Decodes CBOR into records, by recursive descent over the schema's shapes. It trusts nothing about the
+// bytes: each token's type, range and length is checked, and damaged input exits 2. References are resolved
+// by links.c.
 #include <zlib.h>
 
 #include "envelope.h"

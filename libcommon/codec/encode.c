@@ -1,4 +1,6 @@
-// Records into CBOR.
+// Encodes records as CBOR, by walking the schema's shapes. A section is a map with named members, and any
+// other record an array without its empty tail. File names and constants are pooled, and a reference is its
+// entity's ID.
 #include <cbor.h>
 #include <stdlib.h>
 #include <zlib.h>

@@ -1,3 +1,5 @@
+// Resolves references after reading. An entity may be named before it is defined, so readers note each
+// reference, and this patches them when their pools are complete.
 #include "links.h"
 
 void links_add_pools(Links *links, const Shape *shape, const void *record) {

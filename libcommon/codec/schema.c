@@ -1,4 +1,5 @@
-// The tables that describe the schema, made from it.
+// Expands the schema's .def files into a Shape for each record: a table of its members' names, kinds and
+// offsets. The codecs are written once, over those tables.
 #include "pipefit/shape.h"
 
 // clang-format off

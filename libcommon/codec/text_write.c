@@ -22,8 +22,10 @@ static void label_pool(Map *labels, const Shape *shape, PointerList pool) {
         const bool is_plain = name && !strchr(name, '#') && !map_get(&first_with, name);
         if (is_plain)
             map_put(&first_with, name, entity);
-        map_put_by_address(labels, entity,
-                           is_plain ? (char *)name : text_format("%s#%u", name ? name : "", entity_index));
+        const char *label = name;
+        if (!is_plain)
+            label = text_format("%s#%u", name ? name : "", entity_index);
+        map_put_by_address(labels, entity, (char *)label);
     }
 }
 
@@ -132,10 +134,10 @@ static void emit_tree(struct fy_emitter *emitter, json_t *tree) {
         fy_emit_event(emitter, fy_emit_event_create(emitter, FYET_SEQUENCE_END));
     } else if (json_is_integer(tree)) {
         emit_scalar(emitter, text_format("%" JSON_INTEGER_FORMAT, json_integer_value(tree)));
+    } else if (json_is_string(tree)) {
+        emit_scalar(emitter, json_string_value(tree));
     } else {
-        emit_scalar(emitter, json_is_string(tree) ? json_string_value(tree)
-                             : json_is_true(tree) ? "true"
-                                                  : "false");
+        emit_scalar(emitter, json_is_true(tree) ? "true" : "false");
     }
 }
 

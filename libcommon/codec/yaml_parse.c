@@ -25,8 +25,10 @@ static struct fy_event *next_event(const Parsing *parsing) {
         return event;
     void *cursor = NULL;
     const struct fy_diag_error *error = fy_diag_errors_iterate(parsing->diag, &cursor);
-    const Pos pos = {parsing->file, error ? (uint32_t)error->line : 1, error ? (uint32_t)error->column : 1};
-    yaml_refuse(pos, "not valid YAML: %s", error ? error->msg : "it cannot be read");
+    if (!error)
+        yaml_refuse((Pos){parsing->file, 1, 1}, "not valid YAML: it cannot be read");
+    const Pos pos = {parsing->file, (uint32_t)error->line, (uint32_t)error->column};
+    yaml_refuse(pos, "not valid YAML: %s", error->msg);
 }
 
 static void read_scalar(YamlNode *node, struct fy_token *token) {

@@ -1,4 +1,5 @@
-// YAML nodes into records.
+// Reads YAML nodes into records, by the schema's shapes. An entity is referred to by its `id`, or else by its
+// name. Mistakes are reported at their line, and exit 2.
 #include "links.h"
 #include "pipefit/container.h"
 #include "pipefit/map.h"
@@ -110,7 +111,9 @@ static void read_item(Reader *reader, const Slot *slot, void *place, const YamlN
 static void label_entities(Reader *reader, const PointerList *pool, const YamlNode *sequence) {
     Map *by_label = NEW(Map);
     FOR_EACH (const YamlNode *, node, sequence->items) {
-        const char *label = yaml_text_at(node, "id") ? yaml_text_at(node, "id") : yaml_text_at(node, "name");
+        const char *label = yaml_text_at(node, "id");
+        if (!label)
+            label = yaml_text_at(node, "name");
         if (label && map_get(by_label, label))
             yaml_refuse(node->pos, "two entries go by '%s'; give one an `id`", label);
         if (label)
@@ -166,9 +169,10 @@ static void *entity_by_label(const Link *link, const PointerList *pool, void *co
 
 static void resolve_links(Reader *reader) {
     const Link *broken = links_resolve(&reader->links, entity_by_label, reader);
-    const YamlNode *node = broken ? broken->written : NULL;
-    if (node)
+    if (broken) {
+        const YamlNode *node = broken->written;
         yaml_refuse(node->pos, "there is no %s '%s'", shape_of(broken->shape)->name, node->text);
+    }
     reader->links.in_pipe = false;
 }
 

@@ -24,6 +24,12 @@ static const char *link_label(const Dependency *link) {
     return link->field ? text_format("%s: %s", kind, link->field->name) : kind;
 }
 
+static const char *link_style(const View *view, const Dependency *link) {
+    if (CONTAINS(view->chain, link))
+        return "color=red, penwidth=3";
+    return dependency_needs_stage(link) ? "" : "style=dashed";
+}
+
 void draw_dependencies(FILE *out, const Module *module, const Pipe *pipe) {
     const View view = view_of(module, pipe);
     dot_open(out, pipe->name);
@@ -31,9 +37,7 @@ void draw_dependencies(FILE *out, const Module *module, const Pipe *pipe) {
         dot_table(out, table, view.spans[table->id], table->gress == GRESS_EGRESS ? "color=darkgreen" : "");
         FOR_EACH (const Dependency *, link, view.graph->links[table->id].predecessors)
             dot_edge(out, dot_table_id(link->before), dot_table_id(table), link_label(link),
-                     CONTAINS(view.chain, link)     ? "color=red, penwidth=3"
-                     : dependency_needs_stage(link) ? ""
-                                                    : "style=dashed");
+                     link_style(&view, link));
     }
     dot_close(out);
 }
@@ -55,14 +59,17 @@ static const char *match_type(const Table *table, const LogicalTable *logical) {
 static json_t *node_json(const View *view, const Table *table) {
     const TableLinks *links = &view->graph->links[table->id];
     const LogicalTable *logical = view->spans[table->id].first;
-    json_t *about = table->condition ? json_pack("{ss ss ss}", "name", table->name, "table_type", "condition",
-                                                 "condition", expr_text(table->condition, NULL))
-                                     : json_pack("{ss ss ss}", "name", table->name, "table_type", "match",
-                                                 "match_type", match_type(table, logical));
+    json_t *about;
+    if (table->condition)
+        about = json_pack("{ss ss ss}", "name", table->name, "table_type", "condition", "condition",
+                          expr_text(table->condition, NULL));
+    else
+        about = json_pack("{ss ss ss}", "name", table->name, "table_type", "match", "match_type",
+                          match_type(table, logical));
     // The schema's placement needs a logical table's ID, and a part of an always-run action has none.
-    json_t *place = logical && !logical->is_bare ? json_pack("{si si}", "logical_table_id", logical->number,
-                                                             "stage_number", logical->stage)
-                                                 : NULL;
+    json_t *place = NULL;
+    if (logical && !logical->is_bare)
+        place = json_pack("{si si}", "logical_table_id", logical->number, "stage_number", logical->stage);
     return json_pack("{ss ss s{s[o] so* si si}}", "id", dot_table_id(table), "label", table_label(table),
                      "metadata", "tables", about, "placement", place, "min_stage", links->earliest,
                      "dep_chain", links->tail);
@@ -114,20 +121,25 @@ static json_t *data_json(const View *view, const Dependency *link) {
                                            [DEPEND_ACTION] = "action_read",
                                            [DEPEND_MATCH] = "ixbar_read"};
     const Field *field = link->field;
-    const char *read = is_matched(view, link->before, field) ? "table_read" : "action_read";
-    return json_pack("{ss ss* s[o*]}", "sub_type", SUBTYPES[link->kind], "anti_type",
-                     link->kind == DEPEND_ANTI ? read : NULL, "dep_fields",
-                     field ? json_pack("{ss ss si si}", "gress", Gress_name(field->gress), "field_name",
-                                       field->name, "start_bit", 0, "width", field->width)
-                           : NULL);
+    const char *anti_type = NULL;
+    if (link->kind == DEPEND_ANTI)
+        anti_type = is_matched(view, link->before, field) ? "table_read" : "action_read";
+    json_t *bits = NULL;
+    if (field)
+        bits = json_pack("{ss ss si si}", "gress", Gress_name(field->gress), "field_name", field->name,
+                         "start_bit", 0, "width", field->width);
+    return json_pack("{ss ss* s[o*]}", "sub_type", SUBTYPES[link->kind], "anti_type", anti_type, "dep_fields",
+                     bits);
+}
+
+static const char *edge_type(const Dependency *link) {
+    if (link->kind == DEPEND_MATCH)
+        return "match";
+    return dependency_needs_stage(link) ? "action" : "control";
 }
 
 static json_t *edge_json(const View *view, const Dependency *link) {
-    json_t *about = json_pack("{ss sb}", "type",
-                              link->kind == DEPEND_MATCH     ? "match"
-                              : dependency_needs_stage(link) ? "action"
-                                                             : "control",
-                              "is_critical", CONTAINS(view->chain, link));
+    json_t *about = json_pack("{ss sb}", "type", edge_type(link), "is_critical", CONTAINS(view->chain, link));
     json_object_update(about,
                        link->kind == DEPEND_CONTROL ? control_json(view, link) : data_json(view, link));
     return json_pack("{ss ss ss so}", "source", dot_table_id(link->before), "target",

@@ -35,7 +35,7 @@ void dot_close(FILE *out) {
 }
 
 void dot_node(FILE *out, const char *id, const char *label, const char *style) {
-    fprintf(out, "    %s [label=%s%s%s];\n", id, dot_string(label), *style ? ", " : "", style);
+    fprintf(out, "    %s [label=%s%s];\n", id, dot_string(label), text_prefixed(", ", style));
 }
 
 void dot_edge(FILE *out, const char *from, const char *to, const char *label, const char *style) {
@@ -46,18 +46,24 @@ const char *dot_table_id(const Table *table) {
     return text_format("table%u", table->id);
 }
 
+static const char *stages_text(Span span) {
+    if (!span.first)
+        return "";
+    if (span.first->stage == span.last->stage)
+        return text_format(", stage %u", span.first->stage);
+    return text_format(", stages %u-%u", span.first->stage, span.last->stage);
+}
+
+static const char *outline_of(const Table *table) {
+    if (table->condition)
+        return "rounded";
+    return table->api ? "bold" : "solid";
+}
+
 void dot_table(FILE *out, const Table *table, Span span, const char *style) {
-    const char *stages = !span.first ? ""
-                         : span.first->stage == span.last->stage
-                             ? text_format(", stage %u", span.first->stage)
-                             : text_format(", stages %u-%u", span.first->stage, span.last->stage);
-    const char *start = logical_start_text(span.first);
-    dot_node(out, dot_table_id(table),
-             text_format("%s\n%s%s%s%s", table_label(table), place_text(table->pos), stages,
-                         start ? "\n" : "", start ? start : ""),
-             text_format("style=%s%s%s",
-                         table->condition ? "rounded"
-                         : table->api     ? "bold"
-                                          : "solid",
-                         *style ? ", " : "", style));
+    const char *start = text_prefixed("\n", logical_start_text(span.first));
+    const char *label =
+        text_format("%s\n%s%s%s", table_label(table), place_text(table->pos), stages_text(span), start);
+    dot_node(out, dot_table_id(table), label,
+             text_format("style=%s%s", outline_of(table), text_prefixed(", ", style)));
 }

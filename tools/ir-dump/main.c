@@ -65,8 +65,10 @@ static void print_dependencies(FILE *out, const Module *module, const Pipe *pipe
 }
 
 static Blob view_of(Module *module) {
-    if (as_yaml || (as_json && !shows_dependencies))
-        return (as_yaml ? yaml_write : json_write)(SHAPE_Module, module);
+    if (as_yaml)
+        return yaml_write(SHAPE_Module, module);
+    if (as_json && !shows_dependencies)
+        return json_write(SHAPE_Module, module);
     TextStream stream;
     FILE *out = text_open(&stream);
     if (shows_dependencies)

@@ -12,11 +12,12 @@ static void draw_state(FILE *out, const State *state) {
     FOR_EACH (const Expr *, key, state->keys)
         PUSH(lines, text_format("  select %s", expr_text(key, NULL)));
     dot_node(out, id, text_join(lines, "\n"), "");
-    FOR_EACH (const Transition *, transition, state->transitions)
-        dot_edge(out, id,
-                 transition->next ? text_format("state%u", transition->next->id)
-                                  : ParserEnd_name(transition->end),
-                 state->keys.len ? transition_case(transition) : "", "");
+    FOR_EACH (const Transition *, transition, state->transitions) {
+        const char *next = ParserEnd_name(transition->end);
+        if (transition->next)
+            next = text_format("state%u", transition->next->id);
+        dot_edge(out, id, next, state->keys.len ? transition_case(transition) : "", "");
+    }
 }
 
 static void draw_rows(FILE *out, const RowParser *parser, uint32_t place) {

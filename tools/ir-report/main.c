@@ -5,9 +5,9 @@
 typedef struct {
     const char *name;
     Level level; // the first that has its facts
-    void (*print)(FILE *out, const Study *study);
+    void (*print)(FILE *out, const PipeFacts *facts);
     const char *log; // its name under --logs, or NULL
-    json_t *(*json)(const Study *study);
+    json_t *(*json)(const PipeFacts *facts);
 } Report;
 
 static const Report REPORTS[] = {
@@ -82,13 +82,17 @@ static void print_heading(FILE *out, PipeList pipes, uint32_t index) {
         fprintf(out, "%s== %s\n", index ? "\n" : "", pipes.at[index]->name);
 }
 
+// The filters that bring the module to the report's level.
+static const char *missing_filters(const Report *report, const Module *module) {
+    if (report->level == LEVEL_ALLOCATED)
+        return "phv-alloc";
+    return module->level == LEVEL_PIPE ? "phv-alloc | mau-alloc" : "mau-alloc";
+}
+
 static void print_report(FILE *out, const Report *report, const Module *module) {
     if (module->level < report->level)
         diag_usage("the report `%s` needs the level `%s`; run %s first", report->name,
-                   Level_name(report->level),
-                   report->level == LEVEL_ALLOCATED ? "phv-alloc"
-                   : module->level == LEVEL_PIPE    ? "phv-alloc | mau-alloc"
-                                                    : "mau-alloc");
+                   Level_name(report->level), missing_filters(report, module));
     if (wants_json && !report->json)
         diag_usage("the report `%s` has no JSON form; ir-dump --json prints all of the IR", report->name);
     const bool is_json = wants_json || !report->print;
@@ -96,9 +100,9 @@ static void print_report(FILE *out, const Report *report, const Module *module) 
     FOR_EACH (const Pipe *, pipe, pipes) {
         print_heading(out, pipes, pipe_index);
         if (is_json)
-            fputs(json_text(report->json(study_of(module, pipe))).data, out);
+            fputs(json_text(report->json(pipe_facts(module, pipe))).data, out);
         else
-            report->print(out, study_of(module, pipe));
+            report->print(out, pipe_facts(module, pipe));
     }
 }
 
@@ -112,25 +116,26 @@ static void print_diffs(FILE *out, TextList operands) {
         print_heading(out, pipes, pipe_index);
         const Pipe *earlier = old->pipes.len + new->pipes.len == 2 ? old->pipes.at[0] : NULL;
         FOR_EACH (const Pipe *, other, old->pipes)
-            earlier = text_equal(other->name, pipe->name) ? other : earlier;
+            if (text_equal(other->name, pipe->name))
+                earlier = other;
         if (earlier)
-            print_diff(out, study_of(old, earlier), study_of(new, pipe));
+            print_diff(out, pipe_facts(old, earlier), pipe_facts(new, pipe));
         else
             fputs("The pipe is new.\n", out);
     }
 }
 
 static void write_logs(const Module *module) {
-    const Study *study = study_of(module, filter_pipe(module, pipe_name));
+    const PipeFacts *facts = pipe_facts(module, filter_pipe(module, pipe_name));
     folder_make(log_folder);
     for (const Report *report = REPORTS; report < REPORTS + COUNT_OF(REPORTS); report++) {
         if (module->level < report->level)
             continue;
         if (report->json)
-            file_write(text_format("%s/%s.json", log_folder, report->name), json_text(report->json(study)));
+            file_write(text_format("%s/%s.json", log_folder, report->name), json_text(report->json(facts)));
         if (report->log) {
             TextStream stream;
-            report->print(text_open(&stream), study);
+            report->print(text_open(&stream), facts);
             file_write(text_format("%s/%s", log_folder, report->log), text_close(&stream));
         }
     }

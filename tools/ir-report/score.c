@@ -13,7 +13,8 @@ static Rank rank_of(const Module *module) {
 static uint32_t bits_without_place(const Pipe *pipe) {
     uint32_t wanted = 0, placed = 0;
     FOR_EACH (const Field *, field, pipe->fields)
-        wanted += field_takes_container(field) ? field->width : 0;
+        if (field_takes_container(field))
+            wanted += field->width;
     for (uint32_t i = 0; pipe->allocation && i < pipe->allocation->slices.len; i++)
         placed += pipe->allocation->slices.at[i]->width;
     return wanted - MIN(wanted, placed);
@@ -27,7 +28,8 @@ void print_score(FILE *out, const Module *module, const Pipe *pipe) {
         stages = placement->stage_count;
         left = placement->unplaced.len;
         FOR_EACH (const LogicalTable *, logical, placement->tables)
-            memories += logical->match ? logical->match->sram_count + logical->match->tcam_count : 0;
+            if (logical->match)
+                memories += logical->match->sram_count + logical->match->tcam_count;
     }
     fprintf(out, "%u stages=%03u left=%06u memories=%05u\n", rank, stages, left, memories);
 }

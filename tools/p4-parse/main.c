@@ -48,14 +48,14 @@ static const Tool TOOL = {
 // getopt would read cpp's -MD, -MF and -MT as runs of letters.
 static void respell_make_options(int argc, char **argv) {
     for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++) {
-        const bool is_file = text_starts_with(argv[i], "-MF");
-        if (text_equal(argv[i], "-MD"))
-            argv[i] = depfile ? text_format("--depfile=%s", depfile) : "--depfile=";
-        else if (is_file || text_starts_with(argv[i], "-MT")) {
-            if (is_file)
-                depfile = argv[i][3] ? argv[i] + 3 : argv[i + 1];
-            argv[i] =
-                text_format("--depfile%s%s%s", is_file ? "" : "-target", argv[i][3] ? "=" : "", argv[i] + 3);
+        if (text_equal(argv[i], "-MD")) {
+            argv[i] = text_format("--depfile=%s", depfile ? depfile : "");
+        } else if (text_starts_with(argv[i], "-MF")) {
+            const char *attached = argv[i] + strlen("-MF");
+            depfile = *attached ? attached : argv[i + 1];
+            argv[i] = text_format("--depfile%s", text_prefixed("=", attached));
+        } else if (text_starts_with(argv[i], "-MT")) {
+            argv[i] = text_format("--depfile-target%s", text_prefixed("=", argv[i] + strlen("-MT")));
         }
     }
 }
@@ -109,13 +109,15 @@ static void list_dependencies(const char *path, TextList files) {
         PUSH(files, chip_file);
     FOR_EACH (const char *, file, other_inputs)
         PUSH(files, file);
-    write_depfile(text_equal(depfile, "-") ? NULL
-                  : *depfile               ? depfile
-                                           : text_format("%s.d", stem),
-                  depfile_target ? depfile_target
-                  : output       ? output
-                                 : text_format("%s.midend", stem),
-                  files);
+    const char *rule_file = depfile;
+    if (text_equal(depfile, "-"))
+        rule_file = NULL;
+    else if (!*depfile)
+        rule_file = text_format("%s.d", stem);
+    const char *rule_target = depfile_target;
+    if (!rule_target)
+        rule_target = output ? output : text_format("%s.midend", stem);
+    write_depfile(rule_file, rule_target, files);
 }
 
 static void list_inputs(TextList files) {

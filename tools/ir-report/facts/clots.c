@@ -1,3 +1,4 @@
+// Reads from an allocated pipe what each CLOT carries, and how much of that is in containers too.
 #include "clots.h"
 
 #include "pipefit/expr.h"

@@ -1,6 +1,6 @@
 // What the program demands of each field's containers.
+#include "pipe.h"
 #include "pipefit/expr.h"
-#include "study.h"
 
 static const struct {
     const char *name, *meaning;
@@ -24,20 +24,20 @@ const char *constraint_meaning(Constraint constraint) {
     return CONSTRAINTS[constraint].meaning;
 }
 
-static void constrain(Life *life, Constraint constraint, Pos cause) {
-    if (!(life->constraints >> constraint & 1))
-        life->causes[constraint] = cause;
-    life->constraints |= 1U << constraint;
+static void constrain(LiveRange *range, Constraint constraint, Pos cause) {
+    if (!(range->constraints >> constraint & 1))
+        range->causes[constraint] = cause;
+    range->constraints |= 1U << constraint;
 }
 
-static void constrain_by_touches(Life *life) {
-    FOR_EACH (Touch, touch, life->touches) {
-        if (text_equal(touch.path, "ibuf"))
-            constrain(life, CONSTRAINT_PARSED, touch.pos);
-        else if (text_equal(touch.path, "pkt"))
-            constrain(life, CONSTRAINT_DEPARSED, touch.pos);
-        else if (text_equal(touch.path, "imeta"))
-            constrain(life, CONSTRAINT_INTRINSIC, touch.pos);
+static void constrain_by_uses(LiveRange *range) {
+    FOR_EACH (FieldUse, use, range->uses) {
+        if (text_equal(use.path, "ibuf"))
+            constrain(range, CONSTRAINT_PARSED, use.pos);
+        else if (text_equal(use.path, "pkt"))
+            constrain(range, CONSTRAINT_DEPARSED, use.pos);
+        else if (text_equal(use.path, "imeta"))
+            constrain(range, CONSTRAINT_INTRINSIC, use.pos);
     }
 }
 
@@ -45,22 +45,22 @@ static bool is_arithmetic(Op op) {
     return op_class(op) == OPCLASS_ARITHMETIC || op_class(op) == OPCLASS_SHIFT || op == OP_LESS;
 }
 
-static void constrain_by_access(Life *lives, Access access) {
+static void constrain_by_access(LiveRange *live_ranges, Access access) {
     const Stmt *stmt = access.stmt;
     if (access.kind == ACCESS_MATCH || !stmt || stmt->kind != STMT_ASSIGN || stmt->target->op != OP_FIELD)
         return;
-    Life *life = &lives[access.bits->field->id], *target = &lives[stmt->target->field->id];
+    LiveRange *range = &live_ranges[access.bits->field->id], *target = &live_ranges[stmt->target->field->id];
     if (is_arithmetic(stmt->value->op))
-        constrain(life, CONSTRAINT_ARITHMETIC, stmt->pos);
+        constrain(range, CONSTRAINT_ARITHMETIC, stmt->pos);
     if (stmt->clobbers.len)
         constrain(target, CONSTRAINT_EARLY_CLOBBER, stmt->pos);
-    if (life != target) {
-        constrain(life, CONSTRAINT_SAME_GROUP, stmt->pos);
+    if (range != target) {
+        constrain(range, CONSTRAINT_SAME_GROUP, stmt->pos);
         constrain(target, CONSTRAINT_SAME_GROUP, stmt->pos);
     }
 }
 
-static void constrain_by_annotation(const Pipe *pipe, Life *lives, const Annotation *annotation) {
+static void constrain_by_annotation(const Pipe *pipe, LiveRange *live_ranges, const Annotation *annotation) {
     for (Constraint constraint = CONSTRAINT_SOLITARY; constraint < CONSTRAINT_COUNT; constraint++) {
         if (!text_equal(annotation->name, constraint_name(constraint)))
             continue;
@@ -68,16 +68,16 @@ static void constrain_by_annotation(const Pipe *pipe, Life *lives, const Annotat
         if (constraint == CONSTRAINT_NO_PACK)
             APPEND(fields, annotated_fields(pipe, annotation, 1));
         FOR_EACH (const Field *, field, fields)
-            constrain(&lives[field->id], constraint, annotation->pos);
+            constrain(&live_ranges[field->id], constraint, annotation->pos);
     }
 }
 
-void find_constraints(const Study *study, Life *lives) {
-    FOR_EACH (const Field *, field, study->pipe->fields)
-        constrain_by_touches(&lives[field->id]);
-    FOR_EACH (const Table *, table, study->graph->flow->order)
-        FOR_EACH (Access, access, study->graph->links[table->id].accesses)
-            constrain_by_access(lives, access);
-    FOR_EACH (const Annotation *, annotation, study->pipe->annotations)
-        constrain_by_annotation(study->pipe, lives, annotation);
+void find_constraints(const PipeFacts *facts, LiveRange *live_ranges) {
+    FOR_EACH (const Field *, field, facts->pipe->fields)
+        constrain_by_uses(&live_ranges[field->id]);
+    FOR_EACH (const Table *, table, facts->graph->flow->order)
+        FOR_EACH (Access, access, facts->graph->links[table->id].accesses)
+            constrain_by_access(live_ranges, access);
+    FOR_EACH (const Annotation *, annotation, facts->pipe->annotations)
+        constrain_by_annotation(facts->pipe, live_ranges, annotation);
 }

@@ -1,5 +1,5 @@
 // The names and the numbers of a stage's resources.
-#include "claims.h"
+#include "reservations.h"
 
 static const struct {
     const char *name, *heading;
@@ -34,10 +34,10 @@ const char *resource_heading(Resource resource) {
     return NAMES[resource].heading;
 }
 
-Tally stage_capacity(const Chip *chip) {
+ResourceCounts stage_capacity(const Chip *chip) {
     const ChipStage *stage = chip->stage;
     const uint32_t buses = ROW_BUSES * stage->sram_rows, slots = stage->action_bus_bytes / 4;
-    return (Tally){{
+    return (ResourceCounts){{
         [EXACT_BYTE] = stage->exact_groups * EXACT_GROUP_BYTES,
         [TERNARY_BYTE] = stage->ternary_groups * TERNARY_PAIR_BYTES / 2,
         [HASH_BIT] = stage->hash_groups * HASH_COLUMNS,
@@ -61,9 +61,9 @@ Tally stage_capacity(const Chip *chip) {
     }};
 }
 
-ClaimList claims_to_unit(ClaimList claims, uint32_t first) {
+ReservationList reservations_of_unit(ReservationList reservations, uint32_t first) {
     uint32_t end = first;
-    while (end < claims.len && claims.at[end].number == claims.at[first].number)
+    while (end < reservations.len && reservations.at[end].number == reservations.at[first].number)
         end++;
-    return (ClaimList){end > first ? claims.at + first : NULL, end - first, 0};
+    return (ReservationList){end > first ? reservations.at + first : NULL, end - first, 0};
 }

@@ -6,7 +6,7 @@
 #include "pipefit/stages.h"
 
 typedef struct {
-    const Study *study;
+    const PipeFacts *facts;
     json_t *sources; // each file's lines, by its name
 } Page;
 
@@ -27,52 +27,53 @@ static json_t *place_json(const Page *page, Pos pos) {
     return json_pack("{ss si}", "file", pos.file, "line", pos.line);
 }
 
-static json_t *holdings_json(const Study *study, const Table *table) {
+static json_t *holdings_json(const PipeFacts *facts, const Table *table) {
     json_t *holdings = json_object();
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
-        if (study->usage.by_table[table->id].of[resource])
+        if (facts->usage.by_table[table->id].of[resource])
             json_object_set_new(holdings, resource_name(resource),
-                                json_integer(study->usage.by_table[table->id].of[resource]));
+                                json_integer(facts->usage.by_table[table->id].of[resource]));
     return holdings;
 }
 
 static json_t *table_json(const Page *page, const Table *table) {
-    const Study *study = page->study;
-    if (!study->graph->flow->tables[table->id].apply_count)
+    const PipeFacts *facts = page->facts;
+    if (!facts->graph->flow->tables[table->id].apply_count)
         return json_null();
     return json_pack(
         "{ss ss sb si si si so so ss*}", "label", table_label(table), "gress", Gress_name(table->gress),
         "named", table->api != NULL, "size", table->keys.len ? table->size : 0, "first",
-        first_stage(study, table), "last", last_stage(study, table), "holds", holdings_json(study, table),
-        "place", place_json(page, table->pos), "start", logical_start_text(study->spans[table->id].first));
+        first_stage(facts, table), "last", last_stage(facts, table), "holds", holdings_json(facts, table),
+        "place", place_json(page, table->pos), "start", logical_start_text(facts->spans[table->id].first));
 }
 
-static json_t *touchers_json(const Life *life, bool of_writes) {
+static json_t *using_tables_json(const LiveRange *range, bool of_writes) {
     json_t *list = json_array();
     const Table *previous = NULL;
-    FOR_EACH (Touch, touch, life->touches)
-        if (touch.table && touch.table != previous && touch.is_write == of_writes)
-            json_array_append_new(list, json_integer((previous = touch.table)->id));
+    FOR_EACH (FieldUse, use, range->uses)
+        if (use.table && use.table != previous && use.is_write == of_writes)
+            json_array_append_new(list, json_integer((previous = use.table)->id));
     return list;
 }
 
 static json_t *field_json(const Page *page, const Field *field) {
-    const Life *life = &page->study->lives[field->id];
-    const SliceList slices = layout_field(page->study->layout, field);
-    if (!life->touches.len && !slices.len && !clots_with(page->study->pipe, field, &(uint32_t){0}).len)
+    const LiveRange *range = &page->facts->live_ranges[field->id];
+    const SliceList slices = layout_field(page->facts->layout, field);
+    if (!range->uses.len && !slices.len && !clots_with(page->facts->pipe, field, &(uint32_t){0}).len)
         return json_null();
     json_t *states = json_array(), *places = json_array();
-    FOR_EACH (Touch, touch, life->touches)
-        if (touch.state)
-            json_array_append_new(states, json_integer(touch.state->id));
+    FOR_EACH (FieldUse, use, range->uses)
+        if (use.state)
+            json_array_append_new(states, json_integer(use.state->id));
     FOR_EACH (const Slice *, slice, slices)
         json_array_append_new(places, json_pack("{ss si si ss}", "container",
                                                 container_name(slice->container), "offset", slice->offset,
                                                 "width", slice->width, "label", slice_text(slice)));
     return json_pack("{ss ss si si si so so so so so}", "label", field->name, "gress",
-                     Gress_name(field->gress), "bits", life->bits, "first", life->first, "last", life->last,
-                     "readers", touchers_json(life, false), "writers", touchers_json(life, true), "states",
-                     states, "slices", places, "place", place_json(page, field->pos));
+                     Gress_name(field->gress), "bits", range->bits, "first", range->first, "last",
+                     range->last, "readers", using_tables_json(range, false), "writers",
+                     using_tables_json(range, true), "states", states, "slices", places, "place",
+                     place_json(page, field->pos));
 }
 
 static json_t *state_json(const Page *page, const State *state) {
@@ -86,20 +87,20 @@ static json_t *state_json(const Page *page, const State *state) {
                      place_json(page, state->pos));
 }
 
-static json_t *parsers_json(const Study *study) {
+static json_t *parsers_json(const PipeFacts *facts) {
     json_t *list = json_array();
-    FOR_EACH (const Thread *, thread, study->pipe->threads)
+    FOR_EACH (const Thread *, thread, facts->pipe->threads)
         FOR_EACH (const Parser *, parser, thread->parsers)
             json_array_append_new(list, json_pack("{ss ss si}", "label", parser->name, "gress",
                                                   Gress_name(thread->gress), "start", parser->start->id));
     return list;
 }
 
-static json_t *links_json(const Study *study) {
-    const DependencyList chain = critical_path(study->graph);
+static json_t *links_json(const PipeFacts *facts) {
+    const DependencyList chain = critical_path(facts->graph);
     json_t *list = json_array();
-    FOR_EACH (const Table *, table, study->graph->flow->order)
-        FOR_EACH (const Dependency *, link, study->graph->links[table->id].predecessors)
+    FOR_EACH (const Table *, table, facts->graph->flow->order)
+        FOR_EACH (const Dependency *, link, facts->graph->links[table->id].predecessors)
             json_array_append_new(list,
                                   json_pack("{si si ss ss* sb sb}", "before", link->before->id, "after",
                                             table->id, "kind", dependency_kind_name(link->kind), "field",
@@ -109,21 +110,21 @@ static json_t *links_json(const Study *study) {
 }
 
 // The table that holds each unit, or the first of those that share it.
-static json_t *resource_json(const Study *study, Resource resource) {
+static json_t *resource_json(const PipeFacts *facts, Resource resource) {
     json_t *stages = json_array();
-    for (uint32_t stage = 0; stage < study->stage_count; stage++) {
+    for (uint32_t stage = 0; stage < facts->stage_count; stage++) {
         json_t *holders = json_array();
-        FOR_EACH_UNIT (unit, study->usage.claims[stage][resource])
+        FOR_EACH_UNIT (unit, facts->usage.reservations[stage][resource])
             json_array_append_new(holders, json_integer(unit.at[0].table->id));
         json_array_append_new(stages, holders);
     }
     return json_pack("{ss si so}", "label", resource_name(resource), "capacity",
-                     stage_capacity(study->chip).of[resource], "stages", stages);
+                     stage_capacity(facts->chip).of[resource], "stages", stages);
 }
 
 // An allocation that assumes unlimited containers may go past the chip's.
-static json_t *pool_json(const Study *study, const ChipContainers *pool) {
-    const ContainerList used = layout_containers(study->layout);
+static json_t *pool_json(const PipeFacts *facts, const ChipContainers *pool) {
+    const ContainerList used = layout_containers(facts->layout);
     uint32_t count = pool->count;
     FOR_EACH (Container, container, used)
         if (container_kind(container) == pool->kind && container_width(container) == pool->width)
@@ -136,9 +137,9 @@ static json_t *pool_json(const Study *study, const ChipContainers *pool) {
                      "perGroup", pool->per_group, "names", names);
 }
 
-static json_t *clots_json(const Study *study) {
+static json_t *clots_json(const PipeFacts *facts) {
     json_t *list = json_array();
-    FOR_EACH (const Field *, clot, study->pipe->fields) {
+    FOR_EACH (const Field *, clot, facts->pipe->fields) {
         if (clot->kind != FIELD_CLOT)
             continue;
         json_t *slices = json_array();
@@ -157,31 +158,31 @@ static json_t *clots_json(const Study *study) {
     return list;
 }
 
-static json_t *report_json(const Study *study, void (*print)(FILE *out, const Study *study)) {
+static json_t *report_json(const PipeFacts *facts, void (*print)(FILE *out, const PipeFacts *facts)) {
     TextStream stream;
-    print(text_open(&stream), study);
+    print(text_open(&stream), facts);
     return json_string(text_close(&stream).data);
 }
 
-json_t *page_facts(const Study *study) {
-    const Page page = {study, json_object()};
+json_t *page_facts(const PipeFacts *facts) {
+    const Page page = {facts, json_object()};
     json_t *tables = json_array(), *fields = json_array(), *states = json_array(), *resources = json_array(),
            *pools = json_array();
-    FOR_EACH (const Table *, table, study->pipe->tables)
+    FOR_EACH (const Table *, table, facts->pipe->tables)
         json_array_append_new(tables, table_json(&page, table));
-    FOR_EACH (const Field *, field, study->pipe->fields)
+    FOR_EACH (const Field *, field, facts->pipe->fields)
         json_array_append_new(fields, field_json(&page, field));
-    FOR_EACH (const State *, state, study->pipe->states)
+    FOR_EACH (const State *, state, facts->pipe->states)
         json_array_append_new(states, state_json(&page, state));
-    for (Resource resource = 0; study->placement && resource < RESOURCE_COUNT; resource++)
-        json_array_append_new(resources, resource_json(study, resource));
-    for (uint32_t i = 0; study->pipe->allocation && i < study->chip->phv->containers.len; i++)
-        json_array_append_new(pools, pool_json(study, study->chip->phv->containers.at[i]));
+    for (Resource resource = 0; facts->placement && resource < RESOURCE_COUNT; resource++)
+        json_array_append_new(resources, resource_json(facts, resource));
+    for (uint32_t i = 0; facts->pipe->allocation && i < facts->chip->phv->containers.len; i++)
+        json_array_append_new(pools, pool_json(facts, facts->chip->phv->containers.at[i]));
     return json_pack("{ss? ss ss si si so* so so so so so so so so so so}", "program",
-                     study->module->api->program, "pipe", study->pipe->name, "chip", study->chip->name,
-                     "chipStages", study->chip->stages, "stages", study->stage_count, "summary",
-                     study->placement ? report_json(study, print_summary) : NULL, "why",
-                     report_json(study, print_why), "table", tables, "field", fields, "state", states,
-                     "parsers", parsers_json(study), "links", links_json(study), "resources", resources,
-                     "pools", pools, "clots", clots_json(study), "sources", page.sources);
+                     facts->module->api->program, "pipe", facts->pipe->name, "chip", facts->chip->name,
+                     "chipStages", facts->chip->stages, "stages", facts->stage_count, "summary",
+                     facts->placement ? report_json(facts, print_summary) : NULL, "why",
+                     report_json(facts, print_why), "table", tables, "field", fields, "state", states,
+                     "parsers", parsers_json(facts), "links", links_json(facts), "resources", resources,
+                     "pools", pools, "clots", clots_json(facts), "sources", page.sources);
 }

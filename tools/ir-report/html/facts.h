@@ -4,6 +4,6 @@
 
 #include "../report.h"
 
-json_t *page_facts(const Study *study);
+json_t *page_facts(const PipeFacts *facts);
 
 #endif

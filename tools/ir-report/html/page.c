@@ -15,9 +15,9 @@ static const unsigned char SCRIPT[] = {
 static const char POLICY[] = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 // With no < in it, the JSON cannot end its element. The script shows it only as text.
-static void print_facts(FILE *out, const Study *study) {
+static void print_facts(FILE *out, const PipeFacts *facts) {
     fputs("<script id=\"facts\" type=\"application/json\">", out);
-    for (const char *text = json_line(page_facts(study)).data; *text; text++) {
+    for (const char *text = json_line(page_facts(facts)).data; *text; text++) {
         if (*text == '<')
             fputs("\\u003c", out);
         else
@@ -26,13 +26,13 @@ static void print_facts(FILE *out, const Study *study) {
     fputs("</script>\n", out);
 }
 
-void print_page(FILE *out, const Study *study) {
+void print_page(FILE *out, const PipeFacts *facts) {
     fprintf(out,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
             "<meta http-equiv=\"Content-Security-Policy\" content=\"%s\">\n"
             "<meta name=\"viewport\" content=\"width=device-width\">\n<title>Pipefit report</title>\n"
             "<style>\n%s</style>\n%s",
             POLICY, STYLE, BODY);
-    print_facts(out, study);
+    print_facts(out, facts);
     fprintf(out, "<script>\n%s</script>\n</html>\n", SCRIPT);
 }

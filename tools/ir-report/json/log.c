@@ -5,8 +5,8 @@
 
 enum { FIRST_TAGALONG_ADDRESS = 256 };
 
-json_t *stamped(const Study *study, const char *schema_version, json_t *body) {
-    const char *program = study->module->api->program;
+json_t *with_log_heading(const PipeFacts *facts, const char *schema_version, json_t *body) {
+    const char *program = facts->module->api->program;
     json_t *log =
         json_pack("{ss ss ss ss ss}", "program_name", program ? program : "", "build_date", JSON_BUILD_DATE,
                   "run_id", "0", "compiler_version", JSON_COMPILER_VERSION, "schema_version", schema_version);
@@ -35,9 +35,12 @@ uint32_t container_address(const Chip *chip, Container container) {
     FOR_EACH (const ChipContainers *, pool, chip->phv->containers) {
         if ((pool->kind == CONTAINER_TAGALONG) != (kind == CONTAINER_TAGALONG))
             continue;
-        first += width_rank(pool->width) < width_rank(width) ? pool->count : 0;
-        first += pool->width == width && pool->kind < kind ? pool->per_group : 0;
-        group_size += pool->width == width ? pool->per_group : 0;
+        if (width_rank(pool->width) < width_rank(width))
+            first += pool->count;
+        if (pool->width == width && pool->kind < kind)
+            first += pool->per_group;
+        if (pool->width == width)
+            group_size += pool->per_group;
     }
     return first + number / own->per_group * group_size + number % own->per_group;
 }
@@ -50,12 +53,12 @@ json_t *container_addresses(const Chip *chip, const ChipContainers *pool, uint32
     return list;
 }
 
-FieldList pov_fields(const Study *study, Gress gress) {
-    const Deparser *deparser = pipe_thread(study->pipe, gress)->deparser;
+FieldList pov_fields(const PipeFacts *facts, Gress gress) {
+    const Deparser *deparser = pipe_thread(facts->pipe, gress)->deparser;
     FieldList fields = {0};
     for (uint32_t i = 0; deparser && i < deparser->emits.len; i++)
         PUSH_UNIQUE(fields, deparser->emits.at[i]->when);
-    FOR_EACH (const Field *, field, study->pipe->fields)
+    FOR_EACH (const Field *, field, facts->pipe->fields)
         if (field->gress == gress && field->flag)
             PUSH_UNIQUE(fields, field->flag);
     return fields;

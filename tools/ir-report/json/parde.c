@@ -31,10 +31,13 @@ static json_t *matches_json(const Chip *chip, const RowState *state, const Row *
                        width = number < sizes.len ? 8 * sizes.at[number] : 0;
         const char *value = text_format("0x%" PRIx64 " &&& 0x%" PRIx64, row->value >> lo & low_mask(width),
                                         row->mask >> lo & low_mask(width));
+        const char *key = "value";
+        if (row->value_set) {
+            key = "value_set";
+            value = row->value_set->name;
+        }
         json_array_insert_new(list, 0,
-                              json_pack("{si si ss}", "hardware_id", number, "bit_width", width,
-                                        row->value_set ? "value_set" : "value",
-                                        row->value_set ? row->value_set->name : value));
+                              json_pack("{si si ss}", "hardware_id", number, "bit_width", width, key, value));
         lo += width;
     }
     return list;
@@ -72,24 +75,24 @@ static json_t *parser_json(const Chip *chip, const RowParser *parser) {
                      "nStates", chip->parser->rows, "states", rows);
 }
 
-json_t *parsers_json(const Study *study) {
+json_t *parsers_json(const PipeFacts *facts) {
     json_t *list = json_array();
-    for (uint32_t i = 0; study->pipe->bundle && i < study->pipe->bundle->parsers.len; i++)
-        json_array_append_new(list, parser_json(study->chip, study->pipe->bundle->parsers.at[i]));
+    for (uint32_t i = 0; facts->pipe->bundle && i < facts->pipe->bundle->parsers.len; i++)
+        json_array_append_new(list, parser_json(facts->chip, facts->pipe->bundle->parsers.at[i]));
     return list;
 }
 
-static json_t *pov_json(const Study *study, FieldList flags) {
+static json_t *pov_json(const PipeFacts *facts, FieldList flags) {
     json_t *bits = json_array();
     FOR_EACH (const Field *, flag, flags) {
-        const Slice *slice = layout_find(study->layout, flag, 0);
+        const Slice *slice = layout_find(facts->layout, flag, 0);
         if (slice)
             json_array_append_new(bits,
                                   json_pack("{si si si ss}", "pov_bit", flag_index, "phv_container",
-                                            container_address(study->chip, slice->container),
+                                            container_address(facts->chip, slice->container),
                                             "phv_container_bit", slice->offset, "pov_name", flag->name));
     }
-    return json_pack("{si so}", "size", study->chip->deparser->pov_bits, "pov_bits", bits);
+    return json_pack("{si so}", "size", facts->chip->deparser->pov_bits, "pov_bits", bits);
 }
 
 // The schema has no form for a constant byte.
@@ -101,9 +104,9 @@ static json_t *chunk_json(const Chip *chip, const DictionaryEntry *entry) {
     return entry->is_constant ? NULL : json_pack("{si}", "csum_engine", entry->checksum_unit);
 }
 
-static int32_t flag_of(const Study *study, FieldList flags, const DictionaryEntry *entry) {
+static int32_t flag_of(const PipeFacts *facts, FieldList flags, const DictionaryEntry *entry) {
     FOR_EACH (const Field *, flag, flags) {
-        const Slice *slice = layout_find(study->layout, flag, 0);
+        const Slice *slice = layout_find(facts->layout, flag, 0);
         if (slice && slice->container == entry->when->container && slice->offset == entry->when->lo)
             return (int32_t)flag_index;
     }
@@ -118,21 +121,21 @@ static bool ends_clot(ClotFactsList clots, const DictionaryEntry *entry) {
 }
 
 // The chip's entries each have a few bytes under one flag, and a CLOT has entries of its own.
-static json_t *packed_entries(const Study *study, const Dictionary *dictionary) {
-    const ChipDeparser *chip = study->chip->deparser;
-    const FieldList flags = pov_fields(study, dictionary->gress);
-    const ClotFactsList clots = clots_of(study->pipe, dictionary->gress);
+static json_t *packed_entries(const PipeFacts *facts, const Dictionary *dictionary) {
+    const ChipDeparser *chip = facts->chip->deparser;
+    const FieldList flags = pov_fields(facts, dictionary->gress);
+    const ClotFactsList clots = clots_of(facts->pipe, dictionary->gress);
     json_t *list = json_array(), *open = NULL;
     int32_t open_flag = -1;
     uint32_t used = 0;
     bool is_in_clot = false;
     FOR_EACH (const DictionaryEntry *, entry, dictionary->entries) {
-        const int32_t flag = flag_of(study, flags, entry);
+        const int32_t flag = flag_of(facts, flags, entry);
         const uint32_t bytes = dictionary_entry_bytes(entry);
         if (flag != open_flag || (entry->clot && !entry->clot->first) ||
             (chip->entries_per_group && !is_in_clot && used + bytes > chip->entry_bytes))
             open = NULL;
-        for (uint32_t byte = 0; byte < MIN(bytes, MAX(study->chip->clots->bytes, 4)) && flag >= 0;
+        for (uint32_t byte = 0; byte < MIN(bytes, MAX(facts->chip->clots->bytes, 4)) && flag >= 0;
              byte++, used++) {
             if (!open || used == chip->entry_bytes) {
                 json_array_append_new(list, open = json_pack("{si si ss s[]}", "entry",
@@ -140,20 +143,21 @@ static json_t *packed_entries(const Study *study, const Dictionary *dictionary) 
                                                              "pov_name", flags.at[flag]->name, "chunks"));
                 used = 0;
             }
-            json_t *chunk = chunk_json(study->chip, entry);
+            json_t *chunk = chunk_json(facts->chip, entry);
             if (chunk)
                 append_under(open, "chunks", json_pack("{si so}", "chunk_number", used, "chunk", chunk));
         }
         open_flag = ends_clot(clots, entry) ? -1 : flag;
-        is_in_clot = entry->clot ? open_flag >= 0 : is_in_clot;
+        if (entry->clot)
+            is_in_clot = open_flag >= 0;
     }
     return list;
 }
 
-json_t *dictionary_entries_json(const Study *study, Gress gress) {
-    for (uint32_t i = 0; study->pipe->bundle && i < study->pipe->bundle->deparsers.len; i++)
-        if (study->pipe->bundle->deparsers.at[i]->gress == gress)
-            return packed_entries(study, study->pipe->bundle->deparsers.at[i]);
+json_t *dictionary_entries_json(const PipeFacts *facts, Gress gress) {
+    for (uint32_t i = 0; facts->pipe->bundle && i < facts->pipe->bundle->deparsers.len; i++)
+        if (facts->pipe->bundle->deparsers.at[i]->gress == gress)
+            return packed_entries(facts, facts->pipe->bundle->deparsers.at[i]);
     return json_array();
 }
 
@@ -181,13 +185,13 @@ static json_t *sets_json(const Chip *chip, const Dictionary *dictionary, ExternK
     return json;
 }
 
-static json_t *deparser_json(const Study *study, const Dictionary *dictionary) {
-    const Chip *chip = study->chip;
+static json_t *deparser_json(const PipeFacts *facts, const Dictionary *dictionary) {
+    const Chip *chip = facts->chip;
     const FieldList flags =
-        pov_fields(study, dictionary->gress == GRESS_EGRESS ? GRESS_EGRESS : GRESS_INGRESS);
+        pov_fields(facts, dictionary->gress == GRESS_EGRESS ? GRESS_EGRESS : GRESS_INGRESS);
     json_t *json = json_pack("{ss so si so so}", "gress", Gress_name(dictionary->gress), "pov",
-                             pov_json(study, flags), "nFdeEntries", chip->deparser->dictionary_entries,
-                             "fde_entries", dictionary_entries_json(study, dictionary->gress), "mirror_table",
+                             pov_json(facts, flags), "nFdeEntries", chip->deparser->dictionary_entries,
+                             "fde_entries", dictionary_entries_json(facts, dictionary->gress), "mirror_table",
                              sets_json(chip, dictionary, EXTERN_MIRROR, chip->deparser->mirror));
     if (dictionary->gress == GRESS_INGRESS) {
         json_object_set_new(json, "resubmit_table",
@@ -198,9 +202,9 @@ static json_t *deparser_json(const Study *study, const Dictionary *dictionary) {
     return json;
 }
 
-json_t *deparsers_json(const Study *study) {
+json_t *deparsers_json(const PipeFacts *facts) {
     json_t *list = json_array();
-    for (uint32_t i = 0; study->pipe->bundle && i < study->pipe->bundle->deparsers.len; i++)
-        json_array_append_new(list, deparser_json(study, study->pipe->bundle->deparsers.at[i]));
+    for (uint32_t i = 0; facts->pipe->bundle && i < facts->pipe->bundle->deparsers.len; i++)
+        json_array_append_new(list, deparser_json(facts, facts->pipe->bundle->deparsers.at[i]));
     return list;
 }

@@ -11,51 +11,56 @@ static json_t *bits_json(const Field *field, uint32_t lo, uint32_t width) {
     return json_pack("{ss so}", "field_name", field->name, "slice_info", range_json(lo, width));
 }
 
-static json_t *location_json(const Study *study, Touch touch) {
-    if (touch.state)
-        return json_pack("{ss ss ss}", "type", "parser", "state", touch.state->name, "detail", touch.path);
-    if (!touch.table)
-        return json_pack("{ss ss}", "type", "deparser", "detail", touch.path);
-    return json_pack("{ss si ss ss ss*}", "type", "mau", "stage", first_stage(study, touch.table), "detail",
-                     touch.path, "table", touch.table->name, "action",
-                     touch.action ? touch.action->name : NULL);
+static json_t *location_json(const PipeFacts *facts, FieldUse use) {
+    if (use.state)
+        return json_pack("{ss ss ss}", "type", "parser", "state", use.state->name, "detail", use.path);
+    if (!use.table)
+        return json_pack("{ss ss}", "type", "deparser", "detail", use.path);
+    return json_pack("{ss si ss ss ss*}", "type", "mau", "stage", first_stage(facts, use.table), "detail",
+                     use.path, "table", use.table->name, "action", use.action ? use.action->name : NULL);
 }
 
-static json_t *touches_json(const Study *study, const Slice *slice, bool of_writes) {
+static json_t *uses_json(const PipeFacts *facts, const Slice *slice, bool of_writes) {
     json_t *list = json_array(), *previous = NULL;
-    FOR_EACH (Touch, touch, study->lives[slice->field->id].touches) {
-        if (touch.is_write != of_writes || !touch_concerns(touch, slice))
+    FOR_EACH (FieldUse, use, facts->live_ranges[slice->field->id].uses) {
+        if (use.is_write != of_writes || !use_overlaps(use, slice))
             continue;
-        json_t *location = location_json(study, touch);
+        json_t *location = location_json(facts, use);
         if (!json_equal(location, previous))
             json_array_append_new(list, json_pack("{sO}", "location", previous = location));
     }
     return list;
 }
 
-static json_t *slice_json(const Study *study, const Slice *slice) {
+static json_t *slice_json(const PipeFacts *facts, const Slice *slice) {
     json_t *json = json_pack("{so so si so so}", "slice_info", range_json(slice->offset, slice->width),
                              "field_slice", bits_json(slice->field, slice->lo, slice->width), "phv_number",
-                             container_address(study->chip, slice->container), "reads",
-                             touches_json(study, slice, false), "writes", touches_json(study, slice, true));
-    const SliceList others = overlaid_slices(study, slice);
+                             container_address(facts->chip, slice->container), "reads",
+                             uses_json(facts, slice, false), "writes", uses_json(facts, slice, true));
+    const SliceList others = overlaid_slices(facts, slice);
     FOR_EACH (const Slice *, other, others)
         append_under(json, "mutually_exclusive_with", json_string(other->field->name));
     return json;
 }
 
 static const char *field_class(const Field *field) {
-    if (field->kind == FIELD_VALID || field->kind == FIELD_TEMPORARY)
-        return field->kind == FIELD_VALID ? "pov" : "compiler_added";
-    if (field->is_padding || field->is_intrinsic)
-        return field->is_padding ? "padding" : "imeta";
-    return field->is_flexible ? "bridged" : field->kind == FIELD_HEADER ? "pkt" : "meta";
+    if (field->kind == FIELD_VALID)
+        return "pov";
+    if (field->kind == FIELD_TEMPORARY)
+        return "compiler_added";
+    if (field->is_padding)
+        return "padding";
+    if (field->is_intrinsic)
+        return "imeta";
+    if (field->is_flexible)
+        return "bridged";
+    return field->kind == FIELD_HEADER ? "pkt" : "meta";
 }
 
-static json_t *constraints_json(const Life *life) {
+static json_t *constraints_json(const LiveRange *range) {
     json_t *list = json_array();
-    FOR_EACH_BIT (constraint, life->constraints) {
-        const Pos cause = life->causes[constraint];
+    FOR_EACH_BIT (constraint, range->constraints) {
+        const Pos cause = range->causes[constraint];
         json_array_append_new(list,
                               json_pack("{s[{ss si s{ss si} sb}]}", "base_constraint", "name",
                                         constraint_name(constraint), "id", (int)constraint, "source", "file",
@@ -64,40 +69,43 @@ static json_t *constraints_json(const Life *life) {
     return list;
 }
 
-static json_t *field_json(const Study *study, const Field *field) {
-    const Life *life = &study->lives[field->id];
-    const SliceList slices = layout_field(study->layout, field);
+static json_t *field_json(const PipeFacts *facts, const Field *field) {
+    const LiveRange *range = &facts->live_ranges[field->id];
+    const SliceList slices = layout_field(facts->layout, field);
     uint32_t placed = 0;
     json_t *bits = json_array(), *places = json_array();
     FOR_EACH (const Slice *, slice, slices) {
         placed += slice->width;
         json_array_append_new(bits, bits_json(field, slice->lo, slice->width));
-        json_array_append_new(places, slice_json(study, slice));
+        json_array_append_new(places, slice_json(facts, slice));
     }
-    clots_with(study->pipe, field, &placed);
-    const char *status = placed >= field->width ? "allocated"
-                         : placed               ? "partially allocated"
-                         : life->touches.len    ? "unallocated"
-                                                : "unreferenced";
+    clots_with(facts->pipe, field, &placed);
+    const char *status = "unreferenced";
+    if (placed >= field->width)
+        status = "allocated";
+    else if (placed)
+        status = "partially allocated";
+    else if (range->uses.len)
+        status = "unallocated";
     return json_pack("{s{ss ss ss si} so so so ss* ss}", "field_info", "field_name", field->name,
                      "field_class", field_class(field), "gress", Gress_name(field->gress), "bit_width",
                      field->width, "field_slices", bits, "phv_slices", places, "constraints",
-                     constraints_json(life), "structure", field->header ? field->header->name : NULL,
+                     constraints_json(range), "structure", field->header ? field->header->name : NULL,
                      "status", status);
 }
 
-static json_t *container_json(const Study *study, Container container) {
+static json_t *container_json(const PipeFacts *facts, Container container) {
     const ChipContainers *pool =
-        chip_containers(study->chip, container_kind(container), container_width(container));
-    const SliceList slices = layout_container(study->layout, container);
+        chip_containers(facts->chip, container_kind(container), container_width(container));
+    const SliceList slices = layout_container(facts->layout, container);
     const uint32_t number = container_number(container);
     json_t *json =
-        json_pack("{si si si si ss ss}", "phv_number", container_address(study->chip, container), "bit_width",
+        json_pack("{si si si si ss ss}", "phv_number", container_address(facts->chip, container), "bit_width",
                   pool->width, "phv_mau_group_number", number / pool->per_group, "phv_deparser_group_number",
                   number / MAX(1, pool->per_deparser_group), "container_type", ContainerKind_name(pool->kind),
                   "gress", Gress_name(slices.at[0]->field->gress));
     FOR_EACH (const Slice *, slice, slices)
-        append_under(json, "slices", slice_json(study, slice));
+        append_under(json, "slices", slice_json(facts, slice));
     return json;
 }
 
@@ -133,32 +141,32 @@ static json_t *header_json(const Header *header) {
     return json;
 }
 
-static void add_pov_bits(json_t *log, const Study *study, Gress gress) {
-    const FieldList flags = pov_fields(study, gress);
+static void add_pov_bits(json_t *log, const PipeFacts *facts, Gress gress) {
+    const FieldList flags = pov_fields(facts, gress);
     FOR_EACH (const Field *, flag, flags)
         append_under(log, "pov_structure",
                      json_pack("{si ss ss}", "pov_bit_index", flag_index, "pov_bit_name", flag->name, "gress",
                                Gress_name(gress)));
 }
 
-json_t *phv_json(const Study *study) {
+json_t *phv_json(const PipeFacts *facts) {
     json_t *log =
-        json_pack("{ss si s[] s[] s[] s[] s[]}", "target", study->chip->assembler, "nStages",
-                  study->chip->stages, "resources", "structures", "fields", "pov_structure", "containers");
-    FOR_EACH (const ChipContainers *, pool, study->chip->phv->containers)
-        add_groups(log, study->chip, pool);
-    FOR_EACH (const Header *, header, study->pipe->headers)
+        json_pack("{ss si s[] s[] s[] s[] s[]}", "target", facts->chip->assembler, "nStages",
+                  facts->chip->stages, "resources", "structures", "fields", "pov_structure", "containers");
+    FOR_EACH (const ChipContainers *, pool, facts->chip->phv->containers)
+        add_groups(log, facts->chip, pool);
+    FOR_EACH (const Header *, header, facts->pipe->headers)
         if (header->fields.len)
             append_under(log, "structures", header_json(header));
-    FOR_EACH (const Field *, field, study->pipe->fields)
+    FOR_EACH (const Field *, field, facts->pipe->fields)
         if (field_takes_container(field))
-            append_under(log, "fields", field_json(study, field));
-    FOR_EACH (const Thread *, thread, study->pipe->threads)
-        add_pov_bits(log, study, thread->gress);
-    const ContainerList containers = layout_containers(study->layout);
+            append_under(log, "fields", field_json(facts, field));
+    FOR_EACH (const Thread *, thread, facts->pipe->threads)
+        add_pov_bits(log, facts, thread->gress);
+    const ContainerList containers = layout_containers(facts->layout);
     FOR_EACH (Container, container, containers)
-        append_under(log, "containers", container_json(study, container));
+        append_under(log, "containers", container_json(facts, container));
     for (Constraint constraint = 0; constraint < CONSTRAINT_COUNT; constraint++)
         append_under(log, "constraint_reasons", json_string(constraint_meaning(constraint)));
-    return stamped(study, "3.0.0", log);
+    return with_log_heading(facts, "3.0.0", log);
 }

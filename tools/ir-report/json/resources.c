@@ -10,13 +10,14 @@ static json_t *containers_json(const Chip *chip) {
     return kinds;
 }
 
-json_t *resources_json(const Study *study) {
+json_t *resources_json(const PipeFacts *facts) {
     json_t *stages = json_array();
-    for (uint32_t stage = 0; stage < study->stage_count; stage++)
-        json_array_append_new(stages, stage_json(study, stage));
-    return stamped(study, "2.4.2",
-                   json_pack("{s{s{si so} s{si so} so so so*}}", "resources", "parser", "nParsers",
-                             study->chip->parser->count, "parsers", parsers_json(study), "mau", "nStages",
-                             study->chip->stages, "mau_stages", stages, "deparser", deparsers_json(study),
-                             "phv_containers", containers_json(study->chip), "clots", clots_json(study)));
+    for (uint32_t stage = 0; stage < facts->stage_count; stage++)
+        json_array_append_new(stages, stage_json(facts, stage));
+    return with_log_heading(facts, "2.4.2",
+                            json_pack("{s{s{si so} s{si so} so so so*}}", "resources", "parser", "nParsers",
+                                      facts->chip->parser->count, "parsers", parsers_json(facts), "mau",
+                                      "nStages", facts->chip->stages, "mau_stages", stages, "deparser",
+                                      deparsers_json(facts), "phv_containers", containers_json(facts->chip),
+                                      "clots", clots_json(facts)));
 }

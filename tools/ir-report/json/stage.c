@@ -1,22 +1,24 @@
 // One stage of resources.json.
 #include "log.h"
 
-static json_t *usage_json(Claim claim) {
-    return json_pack("{ss ss}", "used_by", claim.user, "used_for", claim.purpose);
+static json_t *usage_json(Reservation reservation) {
+    return json_pack("{ss ss}", "used_by", reservation.user, "used_for", reservation.purpose);
 }
 
-static json_t *usages_json(ClaimList unit) {
+static json_t *usages_json(ReservationList unit) {
     json_t *list = json_array();
-    FOR_EACH (Claim, claim, unit)
-        if (!claim_index || !json_equal(usage_json(claim), usage_json(unit.at[claim_index - 1])))
-            json_array_append_new(list, usage_json(claim));
+    FOR_EACH (Reservation, reservation, unit)
+        if (!reservation_index ||
+            !json_equal(usage_json(reservation), usage_json(unit.at[reservation_index - 1])))
+            json_array_append_new(list, usage_json(reservation));
     return list;
 }
 
 // With a `minor` key, a unit's number is given as a row and a place in a row of `columns`.
-static json_t *units_json(ClaimList claims, const char *major, const char *minor, uint32_t columns) {
+static json_t *units_json(ReservationList reservations, const char *major, const char *minor,
+                          uint32_t columns) {
     json_t *list = json_array();
-    FOR_EACH_UNIT (unit, claims) {
+    FOR_EACH_UNIT (unit, reservations) {
         json_t *item = json_pack("{si so}", major, unit.at[0].number / columns, "usages", usages_json(unit));
         if (minor)
             json_object_set_new(item, minor, json_integer(unit.at[0].number % columns));
@@ -25,17 +27,17 @@ static json_t *units_json(ClaimList claims, const char *major, const char *minor
     return list;
 }
 
-static void add_bytes(json_t *list, ClaimList claims, const char *side, uint32_t first) {
-    FOR_EACH_UNIT (unit, claims) {
+static void add_bytes(json_t *list, ReservationList reservations, const char *side, uint32_t first) {
+    FOR_EACH_UNIT (unit, reservations) {
         json_t *usages = json_array();
-        FOR_EACH (Claim, claim, unit) {
-            json_t *usage = usage_json(claim);
-            FOR_EACH (Piece, piece, claim.pieces)
+        FOR_EACH (Reservation, reservation, unit) {
+            json_t *usage = usage_json(reservation);
+            FOR_EACH (Piece, piece, reservation.pieces)
                 append_under(usage, "slices",
                              json_pack("{ss si si si}", "field_name", piece.field->name, "msb",
                                        piece.lo + piece.width - 1, "lsb", piece.lo, "offset",
                                        piece.offset % 8));
-            if (claim.pieces.len)
+            if (reservation.pieces.len)
                 json_array_append_new(usages, usage);
         }
         json_array_append_new(list, json_pack("{si ss so}", "byte_number", first + unit.at[0].number,
@@ -43,10 +45,10 @@ static void add_bytes(json_t *list, ClaimList claims, const char *side, uint32_t
     }
 }
 
-static json_t *crossbar_json(const ClaimList *claims, const uint32_t *capacity) {
+static json_t *crossbar_json(const ReservationList *reservations, const uint32_t *capacity) {
     json_t *bytes = json_array();
-    add_bytes(bytes, claims[EXACT_BYTE], "exact", 0);
-    add_bytes(bytes, claims[TERNARY_BYTE], "ternary", capacity[EXACT_BYTE]);
+    add_bytes(bytes, reservations[EXACT_BYTE], "exact", 0);
+    add_bytes(bytes, reservations[TERNARY_BYTE], "ternary", capacity[EXACT_BYTE]);
     return json_pack("{si si si so}", "size", capacity[EXACT_BYTE] + capacity[TERNARY_BYTE], "exact_size",
                      capacity[EXACT_BYTE], "ternary_size", capacity[TERNARY_BYTE], "bytes", bytes);
 }
@@ -55,16 +57,17 @@ static void add_role(json_t *roles, const char *type, uint32_t value) {
     json_array_append_new(roles, json_pack("{ss si}", "type", type, "value", value));
 }
 
-static json_t *hash_roles_json(Claim claim) {
-    const uint32_t column = claim.number % HASH_COLUMNS;
-    const HashedLookup *lookup = claim.logical->match ? claim.logical->match->hashed : NULL;
+static json_t *hash_roles_json(Reservation reservation) {
+    const uint32_t column = reservation.number % HASH_COLUMNS;
+    const HashedLookup *lookup = reservation.logical->match ? reservation.logical->match->hashed : NULL;
     json_t *roles = json_array();
-    if (!lookup || !text_ends_with(claim.purpose, "_match")) {
-        add_role(roles,
-                 text_equal(claim.purpose, "gateway")     ? "gateway"
-                 : text_equal(claim.purpose, "selection") ? "selection_bit"
-                                                          : "dist_bit",
-                 column);
+    if (!lookup || !text_ends_with(reservation.purpose, "_match")) {
+        const char *role = "dist_bit";
+        if (text_equal(reservation.purpose, "gateway"))
+            role = "gateway";
+        else if (text_equal(reservation.purpose, "selection"))
+            role = "selection_bit";
+        add_role(roles, role, column);
         return roles;
     }
     FOR_EACH (const HashWay *, way, lookup->ways) {
@@ -76,22 +79,23 @@ static json_t *hash_roles_json(Claim claim) {
     return roles;
 }
 
-static json_t *hash_bits_json(ClaimList claims) {
+static json_t *hash_bits_json(ReservationList reservations) {
     json_t *list = json_array();
-    FOR_EACH (Claim, claim, claims)
-        json_array_append_new(list, json_pack("{si si ss ss so}", "hash_bit", claim.number % HASH_COLUMNS,
-                                              "hash_function", claim.number / HASH_COLUMNS, "used_by_table",
-                                              claim.user, "used_for", claim.purpose, "usages",
-                                              hash_roles_json(claim)));
+    FOR_EACH (Reservation, reservation, reservations)
+        json_array_append_new(list,
+                              json_pack("{si si ss ss so}", "hash_bit", reservation.number % HASH_COLUMNS,
+                                        "hash_function", reservation.number / HASH_COLUMNS, "used_by_table",
+                                        reservation.user, "used_for", reservation.purpose, "usages",
+                                        hash_roles_json(reservation)));
     return list;
 }
 
-static json_t *bus_bytes_json(ClaimList claims) {
+static json_t *bus_bytes_json(ReservationList reservations) {
     json_t *list = json_array();
-    FOR_EACH_UNIT (unit, claims) {
+    FOR_EACH_UNIT (unit, reservations) {
         json_t *byte = json_pack("{si}", "byte_number", unit.at[0].number);
-        FOR_EACH (Claim, claim, unit)
-            append_under(byte, "used_by_tables", json_string(claim.user));
+        FOR_EACH (Reservation, reservation, unit)
+            append_under(byte, "used_by_tables", json_string(reservation.user));
         json_array_append_new(list, byte);
     }
     return list;
@@ -105,25 +109,27 @@ static json_t *slots_json(const uint32_t *used, const uint32_t *capacity) {
     return list;
 }
 
-static json_t *instructions_json(ClaimList claims) {
+static json_t *instructions_json(ReservationList reservations) {
     json_t *list = json_array();
-    FOR_EACH_UNIT (unit, claims) {
+    FOR_EACH_UNIT (unit, reservations) {
         json_t *row = json_pack("{si}", "instruction_number", unit.at[0].number);
-        FOR_EACH (Claim, claim, unit)
+        FOR_EACH (Reservation, reservation, unit)
             append_under(row, "color_usages",
                          json_pack("{si ss s[{ss s[s]}]}", "color",
-                                   claim.logical->actions->codes.at[claim.action]->address % 2, "gress",
-                                   Gress_name(claim.table->gress), "usages", "used_by", claim.user,
-                                   "action_names", claim.table->actions.at[claim.action]->name));
+                                   reservation.logical->actions->codes.at[reservation.action]->address % 2,
+                                   "gress", Gress_name(reservation.table->gress), "usages", "used_by",
+                                   reservation.user, "action_names",
+                                   reservation.table->actions.at[reservation.action]->name));
         json_array_append_new(list, row);
     }
     return list;
 }
 
-static json_t *logical_ids_json(ClaimList claims) {
+static json_t *logical_ids_json(ReservationList reservations) {
     json_t *list = json_array();
-    FOR_EACH (Claim, claim, claims)
-        json_array_append_new(list, json_pack("{si ss}", "id", claim.number, "table_name", claim.user));
+    FOR_EACH (Reservation, reservation, reservations)
+        json_array_append_new(list,
+                              json_pack("{si ss}", "id", reservation.number, "table_name", reservation.user));
     return list;
 }
 
@@ -152,33 +158,34 @@ static const struct {
     {"tind_result_buses", "ids", "size", "id", INDIRECTION_BUS},
 };
 
-static void add_units(json_t *stage, const ClaimList *claims, const uint32_t *capacity) {
+static void add_units(json_t *stage, const ReservationList *reservations, const uint32_t *capacity) {
     for (size_t i = 0; i < COUNT_OF(GRIDS); i++)
         json_object_set_new(
             stage, GRIDS[i].key,
             json_pack("{si si so}", "nRows", div_up(capacity[GRIDS[i].resource], GRIDS[i].columns),
                       GRIDS[i].width, GRIDS[i].columns, GRIDS[i].list,
-                      units_json(claims[GRIDS[i].resource], "row", GRIDS[i].minor, GRIDS[i].columns)));
+                      units_json(reservations[GRIDS[i].resource], "row", GRIDS[i].minor, GRIDS[i].columns)));
     for (size_t i = 0; i < COUNT_OF(ROWS); i++)
         json_object_set_new(stage, ROWS[i].key,
                             json_pack("{si so}", ROWS[i].size, capacity[ROWS[i].resource], ROWS[i].list,
-                                      units_json(claims[ROWS[i].resource], ROWS[i].major, NULL, 1)));
+                                      units_json(reservations[ROWS[i].resource], ROWS[i].major, NULL, 1)));
 }
 
-json_t *stage_json(const Study *study, uint32_t stage) {
-    const ClaimList *claims = study->usage.claims[stage];
-    const Tally tally = stage_capacity(study->chip);
-    const uint32_t *capacity = tally.of;
+json_t *stage_json(const PipeFacts *facts, uint32_t stage) {
+    const ReservationList *reservations = facts->usage.reservations[stage];
+    const ResourceCounts counts = stage_capacity(facts->chip);
+    const uint32_t *capacity = counts.of;
     json_t *json = json_pack(
         "{si so s{si si so} s{si si so} s{si so} so s{si so} s{si so}}", "stage_number", stage, "xbar_bytes",
-        crossbar_json(claims, capacity), "hash_bits", "nBits", HASH_COLUMNS, "nFunctions",
-        study->chip->stage->hash_groups, "bits", hash_bits_json(claims[HASH_BIT]), "hash_distribution_units",
-        "nHashIds", div_up(capacity[HASH_UNIT], HASH_UNITS_PER_GROUP), "nUnitIds", HASH_UNITS_PER_GROUP,
-        "units", units_json(claims[HASH_UNIT], "hash_id", "unit_id", HASH_UNITS_PER_GROUP),
-        "action_bus_bytes", "size", capacity[ACTION_BYTE], "bytes", bus_bytes_json(claims[ACTION_BYTE]),
-        "action_slots", slots_json(study->usage.by_stage[stage].of, capacity), "vliw", "size",
-        capacity[INSTRUCTION_ROW], "instructions", instructions_json(claims[INSTRUCTION_ROW]),
-        "logical_tables", "size", capacity[LOGICAL_ID], "ids", logical_ids_json(claims[LOGICAL_ID]));
-    add_units(json, claims, capacity);
+        crossbar_json(reservations, capacity), "hash_bits", "nBits", HASH_COLUMNS, "nFunctions",
+        facts->chip->stage->hash_groups, "bits", hash_bits_json(reservations[HASH_BIT]),
+        "hash_distribution_units", "nHashIds", div_up(capacity[HASH_UNIT], HASH_UNITS_PER_GROUP), "nUnitIds",
+        HASH_UNITS_PER_GROUP, "units",
+        units_json(reservations[HASH_UNIT], "hash_id", "unit_id", HASH_UNITS_PER_GROUP), "action_bus_bytes",
+        "size", capacity[ACTION_BYTE], "bytes", bus_bytes_json(reservations[ACTION_BYTE]), "action_slots",
+        slots_json(facts->usage.by_stage[stage].of, capacity), "vliw", "size", capacity[INSTRUCTION_ROW],
+        "instructions", instructions_json(reservations[INSTRUCTION_ROW]), "logical_tables", "size",
+        capacity[LOGICAL_ID], "ids", logical_ids_json(reservations[LOGICAL_ID]));
+    add_units(json, reservations, capacity);
     return json;
 }

@@ -3,7 +3,7 @@
 #include "sheet.h"
 
 typedef struct {
-    const Study *study;
+    const PipeFacts *facts;
     const char **keys; // by table ID
     Map tables, links; // by key
 } Build;
@@ -25,14 +25,14 @@ static const char *link_key(const Build *build, const Dependency *link) {
 }
 
 // A table that has no name of its own is known by what it does, and by how many before it do the same.
-static Build build_of(const Study *study) {
-    Build build = {study, .keys = NEW_ARRAY(const char *, study->pipe->tables.len)};
-    FOR_EACH (Table *, table, study->graph->flow->order) {
+static Build build_of(const PipeFacts *facts) {
+    Build build = {facts, .keys = NEW_ARRAY(const char *, facts->pipe->tables.len)};
+    FOR_EACH (Table *, table, facts->graph->flow->order) {
         const char *key = text_format("%s %s", Gress_name(table->gress), without_serials(table_label(table)));
         while (map_get(&build.tables, key))
             key = text_format("%s'", key);
         map_put(&build.tables, build.keys[table->id] = key, table);
-        FOR_EACH (Dependency *, link, study->graph->links[table->id].predecessors)
+        FOR_EACH (Dependency *, link, facts->graph->links[table->id].predecessors)
             if (dependency_needs_stage(link))
                 map_put(&build.links, link_key(&build, link), link);
     }
@@ -44,7 +44,7 @@ static void add_change(TextList *changes, const char *what, uint32_t old, uint32
         PUSH(*changes, text_format("%s %u -> %u", what, old, new));
 }
 
-static TextList changed_totals(const Study *old, const Study *new) {
+static TextList changed_totals(const PipeFacts *old, const PipeFacts *new) {
     TextList changes = {0};
     add_change(&changes, "stages", old->stage_count, new->stage_count);
     add_change(&changes, "stages of the longest chain", old->graph->length, new->graph->length);
@@ -57,7 +57,8 @@ static TextList changed_totals(const Study *old, const Study *new) {
     return changes;
 }
 
-static TextList table_changes(const Study *old, const Table *before, const Study *new, const Table *after) {
+static TextList table_changes(const PipeFacts *old, const Table *before, const PipeFacts *new,
+                              const Table *after) {
     TextList changes = {0};
     if (!text_equal(stages_text(old, before), stages_text(new, after)))
         PUSH(changes, text_format("stage %s -> %s", stages_text(old, before), stages_text(new, after)));
@@ -70,17 +71,18 @@ static TextList table_changes(const Study *old, const Table *before, const Study
 
 static TextList changed_tables(const Build *old, const Build *new) {
     TextList lines = {0};
-    FOR_EACH (const Table *, table, new->study->graph->flow->order) {
+    FOR_EACH (const Table *, table, new->facts->graph->flow->order) {
         const Table *before = map_get(&old->tables, new->keys[table->id]);
-        const TextList changes =
-            before ? table_changes(old->study, before, new->study, table) : (TextList){0};
-        if (!before)
+        if (!before) {
             PUSH(lines,
-                 text_format("%s: new, in stage %s", table_text(table), stages_text(new->study, table)));
-        else if (changes.len)
+                 text_format("%s: new, in stage %s", table_text(table), stages_text(new->facts, table)));
+            continue;
+        }
+        const TextList changes = table_changes(old->facts, before, new->facts, table);
+        if (changes.len)
             PUSH(lines, text_format("%s: %s", table_text(table), text_join(changes, ", ")));
     }
-    FOR_EACH (const Table *, table, old->study->graph->flow->order)
+    FOR_EACH (const Table *, table, old->facts->graph->flow->order)
         if (!map_get(&new->tables, old->keys[table->id]))
             PUSH(lines, text_format("%s: gone", table_text(table)));
     return lines;
@@ -88,16 +90,16 @@ static TextList changed_tables(const Build *old, const Build *new) {
 
 static TextList links_only_in(const Build *build, const Build *other) {
     TextList lines = {0};
-    FOR_EACH (const Table *, table, build->study->graph->flow->order)
-        FOR_EACH (const Dependency *, link, build->study->graph->links[table->id].predecessors)
+    FOR_EACH (const Table *, table, build->facts->graph->flow->order)
+        FOR_EACH (const Dependency *, link, build->facts->graph->links[table->id].predecessors)
             if (dependency_needs_stage(link) && !map_get(&other->links, link_key(build, link)))
                 PUSH(lines, text_format("%s follows %s: it %s", table_text(table), table_text(link->before),
                                         link_text(link)));
     return lines;
 }
 
-static const char *places_text(const Study *study, const Field *field) {
-    const SliceList slices = layout_field(study->layout, field);
+static const char *places_text(const PipeFacts *facts, const Field *field) {
+    const SliceList slices = layout_field(facts->layout, field);
     TextList places = {0};
     FOR_EACH (const Slice *, slice, slices)
         PUSH(places, text_format("%s[%u:%u]", container_name(slice->container),
@@ -105,7 +107,7 @@ static const char *places_text(const Study *study, const Field *field) {
     return places.len ? text_join(places, " ") : "none";
 }
 
-static TextList moved_fields(const Study *old, const Study *new) {
+static TextList moved_fields(const PipeFacts *old, const PipeFacts *new) {
     TextList lines = {0};
     Map old_fields = {0};
     FOR_EACH (Field *, field, old->pipe->fields)
@@ -125,7 +127,7 @@ static uint32_t print_section(FILE *out, const char *heading, TextList lines) {
     return lines.len;
 }
 
-void print_diff(FILE *out, const Study *old, const Study *new) {
+void print_diff(FILE *out, const PipeFacts *old, const PipeFacts *new) {
     if (!old->placement != !new->placement || !old->pipe->allocation != !new->pipe->allocation)
         diag_usage("cannot compare the level `%s` with `%s`", Level_name(old->module->level),
                    Level_name(new->module->level));

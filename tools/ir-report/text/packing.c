@@ -13,22 +13,24 @@ static void print_header(FILE *out, const Header *header) {
     uint32_t start = 0, padding = 0;
     ROW(sheet, "Byte", "Bit", "Width", "Field", "Place");
     FOR_EACH (const Field *, field, header->fields) {
-        ROW(sheet, number_text(start / 8), number_text(start % 8), number_text(field->width),
-            field->is_padding ? "(padding)" : field->name,
-            field->is_padding    ? ""
-            : field->is_flexible ? "chosen"
-                                 : "fixed");
+        ROW(sheet, number_text(start / 8), number_text(start % 8), number_text(field->width));
+        if (field->is_padding) {
+            CELL(sheet, "(padding)");
+            padding += field->width;
+        } else {
+            CELL(sheet, field->name);
+            CELL(sheet, field->is_flexible ? "chosen" : "fixed");
+        }
         start += field->width;
-        padding += field->is_padding ? field->width : 0;
     }
     fprintf(out, "%s %s (%s): %u bytes, with %u bits of padding\n", Gress_name(header->gress), header->name,
             place_text(header->pos), div_up(start, 8), padding);
     sheet_print(out, sheet);
 }
 
-void print_packing(FILE *out, const Study *study) {
+void print_packing(FILE *out, const PipeFacts *facts) {
     uint32_t count = 0;
-    FOR_EACH (const Header *, header, study->pipe->headers) {
+    FOR_EACH (const Header *, header, facts->pipe->headers) {
         if (!is_flexible(header))
             continue;
         fputs(count++ ? "\n" : "", out);

@@ -3,13 +3,13 @@
 #include "pipefit/expr.h"
 #include "sheet.h"
 
-static const char *toucher_text(const Study *study, Touch touch) {
-    if (touch.state)
-        return text_format("state %s", touch.state->name);
-    if (!touch.table)
-        return text_format("the deparser (%s)", touch.path);
-    return text_format("%s in stage %s", touch.table->api ? touch.table->name : place_text(touch.pos),
-                       stages_text(study, touch.table));
+static const char *user_text(const PipeFacts *facts, FieldUse use) {
+    if (use.state)
+        return text_format("state %s", use.state->name);
+    if (!use.table)
+        return text_format("the deparser (%s)", use.path);
+    return text_format("%s in stage %s", use.table->api ? use.table->name : place_text(use.pos),
+                       stages_text(facts, use.table));
 }
 
 static void print_list(FILE *out, const char *label, TextList items) {
@@ -17,16 +17,16 @@ static void print_list(FILE *out, const char *label, TextList items) {
         fprintf(out, "      %s %s\n", label, text_join(items, ", "));
 }
 
-static void print_slice(FILE *out, const Study *study, const Slice *slice) {
-    const Life *life = &study->lives[slice->field->id];
-    const SliceList overlaid = overlaid_slices(study, slice);
+static void print_slice(FILE *out, const PipeFacts *facts, const Slice *slice) {
+    const LiveRange *range = &facts->live_ranges[slice->field->id];
+    const SliceList overlaid = overlaid_slices(facts, slice);
     TextList writers = {0}, readers = {0}, constraints = {0}, others = {0};
-    FOR_EACH (Touch, touch, life->touches)
-        if (touch_concerns(touch, slice))
-            text_add_unique(touch.is_write ? &writers : &readers, toucher_text(study, touch));
-    FOR_EACH_BIT (constraint, life->constraints)
+    FOR_EACH (FieldUse, use, range->uses)
+        if (use_overlaps(use, slice))
+            text_add_unique(use.is_write ? &writers : &readers, user_text(facts, use));
+    FOR_EACH_BIT (constraint, range->constraints)
         PUSH(constraints,
-             text_format("%s (%s)", constraint_name(constraint), place_text(life->causes[constraint])));
+             text_format("%s (%s)", constraint_name(constraint), place_text(range->causes[constraint])));
     FOR_EACH (const Slice *, other, overlaid)
         PUSH(others, slice_text(other));
     fprintf(out, "  [%u:%u] %s\n", slice->offset + slice->width - 1, slice->offset, slice_text(slice));
@@ -36,11 +36,11 @@ static void print_slice(FILE *out, const Study *study, const Slice *slice) {
     print_list(out, "overlaid with", others);
 }
 
-static void print_pools(FILE *out, const Study *study) {
+static void print_pools(FILE *out, const PipeFacts *facts) {
     Sheet sheet = {0};
     ROW(sheet, "Kind", "Width", "Containers", "Of", "Share", "Bits", "Overlaid bits");
-    FOR_EACH (const ChipContainers *, pool, study->chip->phv->containers) {
-        const Occupancy used = occupancy_of(study, pool);
+    FOR_EACH (const ChipContainers *, pool, facts->chip->phv->containers) {
+        const Occupancy used = occupancy_of(facts, pool);
         ROW(sheet, ContainerKind_name(pool->kind), number_text(pool->width), number_text(used.containers),
             number_text(pool->count), percent_text(used.containers, pool->count), number_text(used.bits),
             number_text(used.overlaid_bits));
@@ -56,12 +56,12 @@ static const char *carried_text(const Field *clot) {
     return text_join(names, " ");
 }
 
-static void print_clots(FILE *out, const Study *study) {
+static void print_clots(FILE *out, const PipeFacts *facts) {
     Sheet sheet = {0};
     bool has_any = false;
     ROW(sheet, "CLOT", "Gress", "Header", "Bits", "Replaced", "Also in containers", "Summed", "Fields");
-    FOR_EACH (const Thread *, thread, study->pipe->threads) {
-        const ClotFactsList clots = clots_of(study->pipe, thread->gress);
+    FOR_EACH (const Thread *, thread, facts->pipe->threads) {
+        const ClotFactsList clots = clots_of(facts->pipe, thread->gress);
         FOR_EACH (ClotFacts, clot, clots)
             ROW(sheet, number_text(clot.field->tag), Gress_name(thread->gress),
                 clot.field->header ? clot.field->header->name : clot.emit->when->name,
@@ -80,19 +80,20 @@ static int compare_containers(const void *left, const void *right) {
     const Container a = *(const Container *)left, b = *(const Container *)right;
     if (container_kind(a) != container_kind(b))
         return COMPARE(container_kind(a), container_kind(b));
-    return container_width(a) != container_width(b) ? COMPARE(container_width(a), container_width(b))
-                                                    : COMPARE(a, b);
+    if (container_width(a) != container_width(b))
+        return COMPARE(container_width(a), container_width(b));
+    return COMPARE(a, b);
 }
 
-void print_phv(FILE *out, const Study *study) {
-    print_pools(out, study);
-    print_clots(out, study);
-    ContainerList containers = layout_containers(study->layout);
+void print_phv(FILE *out, const PipeFacts *facts) {
+    print_pools(out, facts);
+    print_clots(out, facts);
+    ContainerList containers = layout_containers(facts->layout);
     SORT(containers, compare_containers);
     FOR_EACH (Container, container, containers) {
-        const SliceList slices = layout_container(study->layout, container);
+        const SliceList slices = layout_container(facts->layout, container);
         fprintf(out, "\n%s %s\n", container_name(container), Gress_name(slices.at[0]->field->gress));
         FOR_EACH (const Slice *, slice, slices)
-            print_slice(out, study, slice);
+            print_slice(out, facts, slice);
     }
 }

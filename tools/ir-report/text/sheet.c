@@ -32,9 +32,13 @@ static ColumnList columns_of(Sheet sheet) {
 
 static const char *row_text(TextList row, ColumnList columns, const char *separator) {
     TextList cells = {0};
-    FOR_EACH (Column, column, columns)
-        PUSH(cells, text_format("%*s", column.has_words ? -(int)column.width : (int)column.width,
-                                column_index < row.len ? row.at[column_index] : ""));
+    FOR_EACH (Column, column, columns) {
+        const char *cell = column_index < row.len ? row.at[column_index] : "";
+        if (column.has_words)
+            PUSH(cells, text_format("%-*s", (int)column.width, cell));
+        else
+            PUSH(cells, text_format("%*s", (int)column.width, cell));
+    }
     return text_join(cells, separator);
 }
 
@@ -53,9 +57,11 @@ void sheet_print_ruled(FILE *out, Sheet sheet) {
     const ColumnList columns = columns_of(sheet);
     char *rule = text_format("| %s |", row_text(sheet.at[0], columns, " | "));
     memset(rule, '-', strlen(rule));
-    FOR_EACH (TextList, row, sheet)
-        fprintf(out, "%s%s| %s |\n", row_index < 2 ? rule : "", row_index < 2 ? "\n" : "",
-                row_text(row, columns, " | "));
+    FOR_EACH (TextList, row, sheet) {
+        if (row_index < 2)
+            fprintf(out, "%s\n", rule);
+        fprintf(out, "| %s |\n", row_text(row, columns, " | "));
+    }
     fprintf(out, "%s\n", rule);
 }
 

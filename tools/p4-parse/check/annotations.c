@@ -13,18 +13,18 @@ static void check_quietly(AstExpr *value) {
 static void check_structured(const AstAnnotation *annotation, AstAnnotationList siblings) {
     FOR_EACH (const AstAnnotation *, other, siblings)
         if (other != annotation && other->name == annotation->name) {
-            mistake(annotation->pos, "the structured annotation @%s must be the only one of its name here",
-                    annotation->name->text);
+            type_error(annotation->pos, "the structured annotation @%s must be the only one of its name here",
+                       annotation->name->text);
             return;
         }
     Map keys = {0};
     FOR_EACH (const AstItem *, item, annotation->items) {
         if (check_expr(item->value)->kind != P4_UNKNOWN && !item->value->is_static)
-            mistake(item->value->pos, "a structured annotation holds only constants");
+            type_error(item->value->pos, "a structured annotation holds only constants");
         if (!item->name != !annotation->items.at[0]->name)
-            mistake(item->value->pos, "either every value of an annotation has a name, or none has");
+            type_error(item->value->pos, "either every value of an annotation has a name, or none has");
         if (item->name && map_get_by_address(&keys, item->name))
-            mistake(item->value->pos, "the key '%s' is given twice", item->name->text);
+            type_error(item->value->pos, "the key '%s' is given twice", item->name->text);
         map_put_by_address(&keys, item->name, item->value);
     }
 }
@@ -42,6 +42,6 @@ void check_annotations(AstAnnotationList annotations) {
                 check_quietly(item->value);
         if (takes_one_string(annotation->name) &&
             (annotation->items.len != 1 || !annotation->items.at[0]->value->text))
-            mistake(annotation->pos, "@%s takes one string", annotation->name->text);
+            type_error(annotation->pos, "@%s takes one string", annotation->name->text);
     }
 }

@@ -25,7 +25,7 @@ static const char *why_no_match(const AstExpr *call, DeclList parameters) {
             return text_format("has no parameter '%s'", item->name->text);
         if (!parameter)
             return text_format("takes %u argument%s, but is given %u", parameters.len,
-                               parameters.len == 1 ? "" : "s", call->items.len);
+                               text_plural(parameters.len), call->items.len);
         if (is_given[parameter->index])
             return text_format("is given '%s' twice", parameter->name->text);
         is_given[parameter->index] = true;
@@ -72,8 +72,8 @@ Decl *choose_overload(Decl *last, const AstExpr *call) {
         return by_type.at[0];
     for (const Decl *candidate = last; candidate; candidate = candidate->overload)
         INSERT(forms, 0, signature_text(candidate));
-    mistake(call->pos, "%s form of '%s' takes these arguments; its forms are %s",
-            by_type.len ? "more than one" : "no", callee_name(call), text_join(forms, ", "));
+    type_error(call->pos, "%s form of '%s' takes these arguments; its forms are %s",
+               by_type.len ? "more than one" : "no", callee_name(call), text_join(forms, ", "));
     return NULL;
 }
 
@@ -81,10 +81,11 @@ static bool check_written_argument(const AstExpr *value, const Decl *parameter, 
     const char *direction = parameter->direction == PASS_OUT ? "out" : "inout", *name = parameter->name->text;
     const char *reason = why_read_only(value);
     if (reason)
-        mistake(value->pos, "the %s parameter '%s' cannot write to this, since %s", direction, name, reason);
+        type_error(value->pos, "the %s parameter '%s' cannot write to this, since %s", direction, name,
+                   reason);
     else if (!types_match(type, value->type))
-        mistake(value->pos, "the %s parameter '%s' needs %s, but this is %s", direction, name,
-                type_text(type), type_text(value->type));
+        type_error(value->pos, "the %s parameter '%s' needs %s, but this is %s", direction, name,
+                   type_text(type), type_text(value->type));
     else
         return true;
     return false;
@@ -94,8 +95,8 @@ static bool check_argument(AstItem *item, const Decl *parameter, const P4Type *t
     if (item->value->kind == AST_DONT_CARE) {
         item->value->type = type;
         if (parameter->direction != PASS_OUT)
-            mistake(item->value->pos, "'_' can stand only for an out parameter, which '%s' is not",
-                    parameter->name->text);
+            type_error(item->value->pos, "'_' can stand only for an out parameter, which '%s' is not",
+                       parameter->name->text);
         return parameter->direction == PASS_OUT;
     }
     if (parameter->direction == PASS_OUT || parameter->direction == PASS_INOUT)
@@ -105,9 +106,9 @@ static bool check_argument(AstItem *item, const Decl *parameter, const P4Type *t
     const bool must_be_static = parameter->direction == PASS_NONE && parameter->owner->kind != DECL_ACTION;
     if (!must_be_static || item->value->is_static || item->value->type->kind == P4_UNKNOWN)
         return true;
-    mistake(item->value->pos,
-            "the parameter '%s' has no direction, so its argument must be known at compile time",
-            parameter->name->text);
+    type_error(item->value->pos,
+               "the parameter '%s' has no direction, so its argument must be known at compile time",
+               parameter->name->text);
     return false;
 }
 
@@ -126,15 +127,15 @@ static bool check_inferred(const AstItem *item, const Decl *parameter, const P4T
         return require_well_formed(type, pos) == type;
     const bool is_data = parameter->direction != PASS_NONE;
     if (type->kind == P4_DONT_CARE && item->value->kind == AST_DONT_CARE)
-        mistake(pos, "the type of '_' is not known here; give it, as in extract<header_t>(_)");
+        type_error(pos, "the type of '_' is not known here; give it, as in extract<header_t>(_)");
     else if (is_data && has_unsized_integer(type))
-        mistake(pos, "a constant here needs a width; cast it, or write it as in 8w1");
+        type_error(pos, "a constant here needs a width; cast it, or write it as in 8w1");
     else if (type->kind == P4_DEFAULT || type->kind == P4_INVALID ||
              (type->literal && type->literal->has_dots))
-        mistake(pos, "the type of this is not known; cast it");
+        type_error(pos, "the type of this is not known; cast it");
     else if (type->kind == P4_VOID || type->kind == P4_TABLE || type->kind == P4_SET ||
              (is_data && type_is_object(type)))
-        mistake(pos, "%s cannot be passed to '%s'", type_text(type), parameter->name->text);
+        type_error(pos, "%s cannot be passed to '%s'", type_text(type), parameter->name->text);
     else
         return true;
     return false;
@@ -160,7 +161,7 @@ static void infer_from_arguments(const AstExpr *call, DeclList parameters, const
 bool check_arguments(AstExpr *call, DeclList parameters, const P4Type *object, Substitution *generics) {
     const char *reason = why_no_match(call, parameters);
     if (reason) {
-        mistake(call->pos, "'%s' %s", callee_name(call), reason);
+        type_error(call->pos, "'%s' %s", callee_name(call), reason);
         return false;
     }
     FOR_EACH (AstItem *, item, call->items)

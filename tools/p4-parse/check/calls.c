@@ -18,15 +18,15 @@ static bool all_static(AstItemList items) {
 
 static bool is_recursive(const AstExpr *call, const Decl *callee) {
     if (!callee->is_checked)
-        mistake(call->pos, "'%s' is used inside itself, and P4 has no recursion", callee->name->text);
+        type_error(call->pos, "'%s' is used inside itself, and P4 has no recursion", callee->name->text);
     return !callee->is_checked;
 }
 
 static bool take_type_arguments(const AstExpr *call, DeclList variables, Substitution *generics) {
     *generics = substitution_new(variables);
     if (call->type_arguments.len && call->type_arguments.len != variables.len) {
-        mistake(call->pos, "'%s' takes %u type argument%s, but is given %u", ast_text(call->a), variables.len,
-                variables.len == 1 ? "" : "s", call->type_arguments.len);
+        type_error(call->pos, "'%s' takes %u type argument%s, but is given %u", ast_text(call->a),
+                   variables.len, text_plural(variables.len), call->type_arguments.len);
         return false;
     }
     FOR_EACH (const AstType *, written, call->type_arguments)
@@ -42,11 +42,13 @@ static const P4Type *check_function_call(AstExpr *call, Decl *last, const P4Type
         !check_arguments(call, function->parameters, object, &generics))
         return unknown();
     note_use(function, call->pos);
-    const P4Type *declared = object ? type_within(function->type, object) : function->type;
+    const P4Type *declared = function->type;
+    if (object)
+        declared = type_within(declared, object);
     const P4Type *result = substitute(declared, &generics);
     if (result->has_dont_care && !declared->has_dont_care)
-        return mistake(call->pos, "the type that '%s' returns is not known; give it, as in %s<type>(...)",
-                       function->name->text, function->name->text);
+        return type_error(call->pos, "the type that '%s' returns is not known; give it, as in %s<type>(...)",
+                          function->name->text, function->name->text);
     if (object)
         check_packet_method(call, object);
     else if (!function->body)
@@ -66,8 +68,8 @@ void check_action_call(AstExpr *call, bool is_listed) {
     call->type = type_simple(P4_VOID);
     Decl *action = call->a->decl;
     if (!is_in(action, DECL_ACTION)) {
-        mistake(call->pos, action ? "'%s' is not an action" : "the action '%s' is not declared",
-                ast_text(call->a));
+        type_error(call->pos, action ? "'%s' is not an action" : "the action '%s' is not declared",
+                   ast_text(call->a));
         return;
     }
     check_items(call);
@@ -77,8 +79,8 @@ void check_action_call(AstExpr *call, bool is_listed) {
     Substitution generics;
     note_use(action, call->pos);
     if (is_listed && call->items.len > parameters.len && call->items.len <= action->parameters.len)
-        mistake(call->pos, "the control plane gives the parameter '%s' of '%s'; leave it out here",
-                action->parameters.at[parameters.len]->name->text, action->name->text);
+        type_error(call->pos, "the control plane gives the parameter '%s' of '%s'; leave it out here",
+                   action->parameters.at[parameters.len]->name->text, action->name->text);
     else if (!is_recursive(call, action) && take_type_arguments(call, action->type_parameters, &generics) &&
              check_arguments(call, parameters, NULL, &generics))
         call->decl = action;
@@ -87,14 +89,15 @@ void check_action_call(AstExpr *call, bool is_listed) {
 static const P4Type *check_named_call(AstExpr *call) {
     Decl *decl = call->a->decl;
     if (!decl)
-        return mistake(call->pos, "'%s' is not declared", call->a->name->text);
+        return type_error(call->pos, "'%s' is not declared", call->a->name->text);
     if (decl->kind == DECL_FUNCTION)
         return check_function_call(call, decl, NULL);
     if (decl->kind != DECL_ACTION)
-        return mistake(call->pos, "'%s' is not an action or a function%s", decl->name->text,
-                       decl->kind == DECL_TABLE ? "; a table is run with .apply()" : "");
+        return type_error(call->pos, "'%s' is not an action or a function%s", decl->name->text,
+                          decl->kind == DECL_TABLE ? "; a table is run with .apply()" : "");
     if (is_in(checking.block, DECL_PARSER) || is_in(checking.routine, DECL_FUNCTION) || checking.table)
-        return mistake(call->pos, "only a control or an action can call the action '%s'", decl->name->text);
+        return type_error(call->pos, "only a control or an action can call the action '%s'",
+                          decl->name->text);
     check_action_call(call, false);
     return call->type;
 }
@@ -102,15 +105,15 @@ static const P4Type *check_named_call(AstExpr *call) {
 static Decl *choose_constructor(const AstExpr *call, const P4Type *type) {
     Decl *decl = type->decl;
     if (!type_is_object(type)) {
-        mistake(call->pos, "%s has no constructor%s", type_text(type),
-                type_is_record(type) ? "; write its value in braces" : "");
+        type_error(call->pos, "%s has no constructor%s", type_text(type),
+                   type_is_record(type) ? "; write its value in braces" : "");
     } else if (type->kind == P4_EXTERN) {
         Decl *constructor = decl_member(decl, decl->name);
         if (is_in(constructor, DECL_CONSTRUCTOR))
             return choose_overload(constructor, call);
-        mistake(call->pos, "the extern '%s' has no constructor", decl->name->text);
+        type_error(call->pos, "the extern '%s' has no constructor", decl->name->text);
     } else if (type->kind != P4_PACKAGE && !decl->has_body) {
-        mistake(call->pos, "'%s' is only a signature, so it cannot be instantiated", decl->name->text);
+        type_error(call->pos, "'%s' is only a signature, so it cannot be instantiated", decl->name->text);
     } else {
         return decl;
     }
@@ -136,16 +139,16 @@ static const P4Type *check_constructor_call(AstExpr *call) {
     if (type->kind == P4_EXTERN && !written->has_arguments && written->decl == type->decl)
         FOR_EACH (const P4Type *, argument, generics.types)
             if (argument->kind == P4_DONT_CARE && call->decl->parameters.len == 0)
-                return mistake(call->pos, "'%s' needs type arguments, as in %s<type>(...)",
-                               written->name->text, written->name->text);
+                return type_error(call->pos, "'%s' needs type arguments, as in %s<type>(...)",
+                                  written->name->text, written->name->text);
     return require_well_formed(substitute(type->decl->type, &generics), call->pos);
 }
 
 static const P4Type *check_table_apply(const AstExpr *call, const P4Type *table) {
     if (call->items.len || call->type_arguments.len)
-        return mistake(call->pos, "a table's 'apply' takes no arguments");
+        return type_error(call->pos, "a table's 'apply' takes no arguments");
     if (checking.routine)
-        return mistake(
+        return type_error(
             call->pos,
             "a table cannot be applied in an action or a function; apply it in the control's apply block");
     return type_new((P4Type){.kind = P4_APPLY_RESULT, .decl = table->decl});
@@ -165,13 +168,13 @@ static const P4Type *check_block_apply(AstExpr *call, const P4Type *type) {
     const char *noun = type->kind == P4_PARSER ? "parser" : "control";
     if (!is_in(checking.block, block->kind) || (checking.routine && checking.routine->kind != DECL_STATE) ||
         checking.table)
-        return mistake(call->pos, "a %s can be applied only in %s", noun,
-                       type->kind == P4_PARSER ? "a parser's state" : "a control's apply block");
+        return type_error(call->pos, "a %s can be applied only in %s", noun,
+                          type->kind == P4_PARSER ? "a parser's state" : "a control's apply block");
     if (call->a->a->kind == AST_TYPE && (!block->has_body || block->constructor_parameters.len))
-        return mistake(call->pos, "the %s '%s' must be instantiated before it is applied", noun,
-                       block->name->text);
+        return type_error(call->pos, "the %s '%s' must be instantiated before it is applied", noun,
+                          block->name->text);
     if (call->type_arguments.len)
-        return mistake(call->pos, "'apply' takes no type arguments");
+        return type_error(call->pos, "'apply' takes no type arguments");
     Substitution generics = {block->type_parameters, {0}};
     APPEND(generics.types, type->arguments);
     if (is_recursive(call, block) || !check_arguments(call, block->parameters, NULL, &generics))
@@ -218,7 +221,7 @@ static const P4Type *check_size_call(AstExpr *call, const P4Type *type) {
     call->is_static = true;
     call->number = builtin_size(call->builtin, type);
     if (!call->number && !type->is_generic)
-        return mistake(call->pos, "%s has no size in a packet", type_text(type));
+        return type_error(call->pos, "%s has no size in a packet", type_text(type));
     return type_simple(P4_INTEGER);
 }
 
@@ -227,19 +230,19 @@ static const P4Type *check_builtin_call(AstExpr *call) {
     const char *name = call->a->name->text;
     const bool has_count = call->builtin == BUILTIN_PUSH_FRONT || call->builtin == BUILTIN_POP_FRONT;
     if (call->items.len != has_count || call->type_arguments.len)
-        return mistake(call->pos, "'%s' takes %s", name,
-                       has_count ? "one argument, a count" : "no arguments");
+        return type_error(call->pos, "'%s' takes %s", name,
+                          has_count ? "one argument, a count" : "no arguments");
     if (call->builtin >= BUILTIN_MIN_BITS)
         return check_size_call(call, base->type);
     if (base->kind == AST_TYPE)
-        return mistake(call->pos, "'%s' needs a value, not the type %s", name, type_text(base->type));
+        return type_error(call->pos, "'%s' needs a value, not the type %s", name, type_text(base->type));
     if (call->builtin == BUILTIN_IS_VALID) {
         call->is_static = base->is_static;
         return type_simple(P4_BOOL);
     }
     const char *reason = why_read_only(base);
     if (reason)
-        return mistake(call->pos, "'%s' cannot change this, since %s", name, reason);
+        return type_error(call->pos, "'%s' cannot change this, since %s", name, reason);
     uint32_t count;
     AstExpr *argument = has_count ? call->items.at[0]->value : NULL;
     if (argument && (argument->number || !argument->is_static || argument->type->kind != P4_INTEGER))
@@ -252,13 +255,14 @@ static const P4Type *check_method_call(AstExpr *call) {
     const P4Type *type = check_base(member->a);
     if (type->kind == P4_UNKNOWN)
         return type;
-    Decl *method =
-        type->kind == P4_EXTERN && member->a->kind != AST_TYPE ? decl_member(type->decl, member->name) : NULL;
+    Decl *method = NULL;
+    if (type->kind == P4_EXTERN && member->a->kind != AST_TYPE)
+        method = decl_member(type->decl, member->name);
     if (is_in(method, DECL_FUNCTION))
         return check_function_call(call, method, type);
     call->builtin = builtin_method(member->name, type);
     if (call->builtin == BUILTIN_NONE)
-        return mistake(call->pos, "%s has no method '%s'", type_text(type), member->name->text);
+        return type_error(call->pos, "%s has no method '%s'", type_text(type), member->name->text);
     if (call->builtin != BUILTIN_APPLY)
         return check_builtin_call(call);
     return type->kind == P4_TABLE ? check_table_apply(call, type) : check_block_apply(call, type);
@@ -270,6 +274,6 @@ const P4Type *check_call(AstExpr *call) {
     case AST_NAME: return check_named_call(call);
     case AST_TYPE: return check_constructor_call(call);
     case AST_MEMBER: return check_method_call(call);
-    default: return mistake(call->pos, "only actions, functions and methods can be called");
+    default: return type_error(call->pos, "only actions, functions and methods can be called");
     }
 }

@@ -1,4 +1,6 @@
-// The type checker. It gives every expression a type, makes implicit casts explicit, and folds constants.
+// The type checker: one walk over the tree in declaration order. It gives every expression a type, makes
+// implicit casts explicit, and folds constants. An expression with an error gets the unknown type, which fits
+// everywhere, so that one mistake gives one message.
 #ifndef P4_PARSE_CHECK_H
 #define P4_PARSE_CHECK_H
 
@@ -21,7 +23,7 @@ typedef struct {
 extern CheckPlace checking;
 
 // Reports an error, and gives the unknown type.
-const P4Type *mistake(Pos pos, const char *format, ...) PRINTF_LIKE(2, 3);
+const P4Type *type_error(Pos pos, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // resolve.c
 const P4Type *resolve_type(const AstType *written);

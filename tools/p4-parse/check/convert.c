@@ -44,8 +44,9 @@ void convert_enum_to_base(AstExpr **expr) {
 }
 
 static bool has_default_value(const P4Type *type) {
-    return type_is_data(type) ? type->kind != P4_MATCH_KIND
-                              : type->kind == P4_INTEGER || type->kind == P4_STRING;
+    if (type_is_data(type))
+        return type->kind != P4_MATCH_KIND;
+    return type->kind == P4_INTEGER || type->kind == P4_STRING;
 }
 
 static bool takes_braces(const P4Type *type, const P4Type *literal) {
@@ -60,15 +61,16 @@ static bool place_named_items(AstExpr *braces, const P4Type *type) {
     FOR_EACH (AstItem *, item, braces->items) {
         const Decl *field = decl_member(type->decl, item->name);
         if (!field) {
-            mistake(item->value->pos, "%s has no field '%s'", type_text(type), item->name->text);
+            type_error(item->value->pos, "%s has no field '%s'", type_text(type), item->name->text);
             return false;
         }
         is_given[item->slot = field->index] = true;
     }
     FOR_EACH (const Decl *, field, type->decl->members)
         if (!is_given[field->index] && !braces->has_dots) {
-            mistake(braces->pos, "this gives no value for the field '%s' of %s; add one, or end with '...'",
-                    field->name->text, type_text(type));
+            type_error(braces->pos,
+                       "this gives no value for the field '%s' of %s; add one, or end with '...'",
+                       field->name->text, type_text(type));
             return false;
         }
     return true;
@@ -80,8 +82,8 @@ static bool place_items(AstExpr *braces, const P4Type *type) {
     const uint32_t given = braces->items.len, count = type->kind == P4_LIST ? given : type_part_count(type);
     if (given == count || (given < count && braces->has_dots))
         return true;
-    mistake(braces->pos, "%s takes %u value%s, but these braces hold %u", type_text(type), count,
-            count == 1 ? "" : "s", given);
+    type_error(braces->pos, "%s takes %u value%s, but these braces hold %u", type_text(type), count,
+               text_plural(count), given);
     return false;
 }
 
@@ -90,9 +92,9 @@ static bool convert_braces(AstExpr *braces, const P4Type *type) {
         return false;
     bool fits = true;
     FOR_EACH (AstItem *, item, braces->items) {
-        const char *what = type->decl
-                               ? text_format("the field '%s'", type->decl->members.at[item->slot]->name->text)
-                               : "this element";
+        const char *what = "this element";
+        if (type->decl)
+            what = text_format("the field '%s'", type->decl->members.at[item->slot]->name->text);
         fits &= convert(&item->value, type_part(type, item->slot), what);
     }
     braces->type = type;
@@ -134,7 +136,7 @@ bool convert(AstExpr **expr, const P4Type *type, const char *what) {
         return true;
     }
     const char *advice = is_castable(from, type) ? text_format("; cast it with (%s)", type_text(type)) : "";
-    mistake(value->pos, "%s needs %s, but this is %s%s", what, type_text(type), type_text(from), advice);
+    type_error(value->pos, "%s needs %s, but this is %s%s", what, type_text(type), type_text(from), advice);
     return false;
 }
 
@@ -207,7 +209,7 @@ static bool is_castable(const P4Type *from, const P4Type *to) {
     return from->kind == P4_BOOL && is_one_bit(to);
 }
 
-static const char *way_round(const P4Type *from, const P4Type *to) {
+static const char *cast_advice(const P4Type *from, const P4Type *to) {
     if (from->kind == P4_BITS && to->kind == P4_BITS)
         return "; change the width and the sign in two casts";
     if ((from->kind == P4_BOOL && to->kind == P4_BITS) || (from->kind == P4_BITS && to->kind == P4_BOOL))
@@ -220,21 +222,22 @@ const P4Type *check_cast(AstExpr *cast) {
     if (type->kind == P4_UNKNOWN || from->kind == P4_UNKNOWN)
         return type_simple(P4_UNKNOWN);
     if (type->has_dont_care || type->kind == P4_VOID || type_is_object(type))
-        return mistake(cast->pos, "nothing can be cast to %s", type_text(type));
+        return type_error(cast->pos, "nothing can be cast to %s", type_text(type));
     cast->is_static = cast->a->is_static;
     if (from->literal || from->kind == P4_DEFAULT || from->kind == P4_INVALID)
         return convert(&cast->a, type, "this cast") ? type : type_simple(P4_UNKNOWN);
     if (!is_castable(from, type))
-        return mistake(cast->pos, "%s cannot be cast to %s%s", type_text(from), type_text(type),
-                       way_round(from, type));
+        return type_error(cast->pos, "%s cannot be cast to %s%s", type_text(from), type_text(type),
+                          cast_advice(from, type));
     if (type->kind == P4_INTEGER && !cast->is_static)
-        return mistake(cast->pos, "only a constant can be cast to int");
+        return type_error(cast->pos, "only a constant can be cast to int");
     if (is_choice_of_integers(cast->a))
         insert_cast(&cast->a, type);
     uint32_t truth;
     if (cast->a->number && type->kind == P4_BOOL && !integer_within(cast->a->number, 1, &truth))
-        return mistake(cast->pos, "only 0 and 1 can be cast to bool");
-    cast->number = cast->a->number ? fold_cast(cast->a->number, type) : NULL;
+        return type_error(cast->pos, "only 0 and 1 can be cast to bool");
+    if (cast->a->number)
+        cast->number = fold_cast(cast->a->number, type);
     cast->text = cast->a->text;
     return type;
 }

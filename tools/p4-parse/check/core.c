@@ -4,7 +4,7 @@
 void check_known_function(AstExpr *call) {
     const Name *name = call->decl->name;
     if (name_is(name, "verify") && (!checking.block || checking.block->kind != DECL_PARSER))
-        mistake(call->pos, "only a parser can call 'verify'");
+        type_error(call->pos, "only a parser can call 'verify'");
     call->is_static =
         name_is(name, "sizeInBits") || name_is(name, "sizeInBytes") || name_is(name, "static_assert");
     if (!name_is(name, "static_assert") || !call->items.len)
@@ -14,7 +14,7 @@ void check_known_function(AstExpr *call) {
     const char *message = first->text ? first->text : last->text;
     call->number = condition->number;
     if (call->number && mpz_sgn(call->number) == 0)
-        mistake(call->pos, "static_assert failed%s%s", message ? ": " : "", message ? message : "");
+        type_error(call->pos, "static_assert failed%s", text_prefixed(": ", message));
 }
 
 // extract and emit take only what has a form in a packet.
@@ -44,21 +44,21 @@ void check_packet_method(const AstExpr *call, const P4Type *object) {
     const P4Type *type = call->generics->types.at[0];
     const Name *method = call->decl->name;
     if (name_is(object->decl->name, "packet_out") && name_is(method, "emit") && !is_emittable(type))
-        mistake(call->pos, "'emit' takes headers, and stacks, unions and structs of them, not %s",
-                type_text(type));
+        type_error(call->pos, "'emit' takes headers, and stacks, unions and structs of them, not %s",
+                   type_text(type));
     if (!name_is(object->decl->name, "packet_in"))
         return;
     uint64_t least = 0, most = 0;
     const bool has_size = type_size_in_bits(type, false, &least) && type_size_in_bits(type, true, &most);
     if (name_is(method, "lookahead") && (!has_size || least != most))
-        mistake(call->pos, "'lookahead' needs a type of a fixed size, not %s", type_text(type));
+        type_error(call->pos, "'lookahead' needs a type of a fixed size, not %s", type_text(type));
     else if (name_is(method, "extract") && type->kind != P4_HEADER)
-        mistake(call->pos, "'extract' takes a header, not %s", type_text(type));
+        type_error(call->pos, "'extract' takes a header, not %s", type_text(type));
     else if (name_is(method, "extract") && count_varbits(type) > 1)
-        mistake(call->pos, "'extract' fills only one varbit field, and %s has more", type_text(type));
-    else if (name_is(method, "extract") && (least != most) != (call->items.len == 2))
-        mistake(call->pos,
-                least != most ? "%s has a varbit field, so 'extract' needs its size in bits too"
-                              : "%s has no varbit field, so 'extract' takes no size",
-                type_text(type));
+        type_error(call->pos, "'extract' fills only one varbit field, and %s has more", type_text(type));
+    else if (name_is(method, "extract") && least != most && call->items.len != 2)
+        type_error(call->pos, "%s has a varbit field, so 'extract' needs its size in bits too",
+                   type_text(type));
+    else if (name_is(method, "extract") && least == most && call->items.len == 2)
+        type_error(call->pos, "%s has no varbit field, so 'extract' takes no size", type_text(type));
 }

@@ -3,7 +3,7 @@
 
 CheckPlace checking;
 
-const P4Type *mistake(Pos pos, const char *format, ...) {
+const P4Type *type_error(Pos pos, const char *format, ...) {
     if (!checking.is_quiet) {
         FORMAT_ARGUMENTS(message, format);
         diag_error(pos, "%s", message);
@@ -24,18 +24,18 @@ static void check_object(Decl *decl) {
     const P4Type *type = resolve_type(decl->written);
     const bool is_static_only = type->kind == P4_INTEGER || type->kind == P4_STRING || type->kind == P4_LIST;
     if (type_is_object(type))
-        type = mistake(decl->pos, "'%s' is an instance, so it needs a constructor's call: %s() %s;",
-                       decl->name->text, type_text(type), decl->name->text);
+        type = type_error(decl->pos, "'%s' is an instance, so it needs a constructor's call: %s() %s;",
+                          decl->name->text, type_text(type), decl->name->text);
     else if (type->has_dont_care || (!type_is_data(type) && !(is_constant && is_static_only)))
-        type = mistake(decl->pos, "a %s cannot be of the type %s", is_constant ? "constant" : "variable",
-                       type_text(type));
+        type = type_error(decl->pos, "a %s cannot be of the type %s", is_constant ? "constant" : "variable",
+                          type_text(type));
     if (decl->value && !check_as(&decl->value, type, text_format("'%s'", decl->name->text)))
         type = is_constant ? type_simple(P4_UNKNOWN) : type;
     else if (is_constant && decl->value->type->kind == P4_UNKNOWN)
         type = decl->value->type;
     else if (is_constant && !decl->value->is_static)
-        type = mistake(decl->value->pos, "the value of the constant '%s' must be known at compile time",
-                       decl->name->text);
+        type = type_error(decl->value->pos, "the value of the constant '%s' must be known at compile time",
+                          decl->name->text);
     decl->type = type;
 }
 
@@ -48,10 +48,12 @@ static void check_record(Decl *decl, P4TypeKind kind) {
         PUSH(type.fields, field->type);
     }
     const P4Type *record = type_new(type);
-    decl->type =
-        decl->type_parameters.len && record->depth <= MAX_TYPE_NESTING && record->parts <= MAX_TYPE_PARTS
-            ? record
-            : require_well_formed(record, decl->pos);
+    // A generic record's fields are checked where it gets its arguments.
+    const bool is_within_limits = record->depth <= MAX_TYPE_NESTING && record->parts <= MAX_TYPE_PARTS;
+    if (decl->type_parameters.len && is_within_limits)
+        decl->type = record;
+    else
+        decl->type = require_well_formed(record, decl->pos);
 }
 
 static void check_enum_value(Decl *member, const P4Type *base) {
@@ -59,11 +61,11 @@ static void check_enum_value(Decl *member, const P4Type *base) {
     if (given->kind == P4_UNKNOWN || base->kind == P4_UNKNOWN)
         return;
     if (!member->value->number)
-        mistake(member->value->pos, "the value of '%s' must be a constant", member->name->text);
+        type_error(member->value->pos, "the value of '%s' must be a constant", member->name->text);
     else if (given->kind == P4_INTEGER &&
              mpz_cmp(fold_cast(member->value->number, base), member->value->number) != 0)
-        mistake(member->value->pos, "%s does not fit in %s", integer_text(member->value->number),
-                type_text(base));
+        type_error(member->value->pos, "%s does not fit in %s", integer_text(member->value->number),
+                   type_text(base));
     else
         convert(&member->value, base, text_format("'%s'", member->name->text));
 }
@@ -71,8 +73,8 @@ static void check_enum_value(Decl *member, const P4Type *base) {
 static void check_enum(Decl *decl) {
     const P4Type *base = decl->written ? resolve_type(decl->written) : NULL;
     if (base && base->kind != P4_BITS && base->kind != P4_UNKNOWN)
-        base =
-            mistake(decl->written->pos, "an enum must be based on bit<N> or int<N>, not %s", type_text(base));
+        base = type_error(decl->written->pos, "an enum must be based on bit<N> or int<N>, not %s",
+                          type_text(base));
     decl->type = type_new((P4Type){.kind = P4_ENUM, .decl = decl, .element = base});
     FOR_EACH (Decl *, member, decl->members) {
         check_annotations(member->annotations);
@@ -86,12 +88,12 @@ static void check_alias(Decl *decl) {
     const P4Type *type = resolve_type(decl->written);
     const P4TypeKind kind = type->kind;
     if (kind == P4_VOID)
-        type = mistake(decl->pos, "void cannot be given another name");
+        type = type_error(decl->pos, "void cannot be given another name");
     else if (decl->kind == DECL_NEW_TYPE && kind != P4_BITS && kind != P4_BOOL && kind != P4_NEW_TYPE &&
              kind != P4_UNKNOWN)
-        type =
-            mistake(decl->written->pos, "'type' needs bits, bool or another such type, not %s; use 'typedef'",
-                    type_text(type));
+        type = type_error(decl->written->pos,
+                          "'type' needs bits, bool or another such type, not %s; use 'typedef'",
+                          type_text(type));
     else if (decl->kind == DECL_NEW_TYPE)
         type = require_well_formed(type_new((P4Type){.kind = P4_NEW_TYPE, .decl = decl, .element = type}),
                                    decl->pos);
@@ -101,16 +103,16 @@ static void check_alias(Decl *decl) {
 static void check_value_set(Decl *set) {
     const P4Type *element = resolve_type(set->written), *size = check_expr(set->value);
     if (!type_is_data(element))
-        element = mistake(set->written->pos, "a value set cannot hold %s", type_text(element));
+        element = type_error(set->written->pos, "a value set cannot hold %s", type_text(element));
     if (size->kind != P4_UNKNOWN &&
         (!set->value->is_static || (size->kind != P4_BITS && size->kind != P4_INTEGER)))
-        mistake(set->value->pos, "a value set's size must be a constant number");
+        type_error(set->value->pos, "a value set's size must be a constant number");
     set->type = type_new((P4Type){.kind = P4_SET, .element = element});
 }
 
 static void check_state(Decl *state) {
     if (name_is(state->name, "accept") || name_is(state->name, "reject"))
-        mistake(state->pos, "every parser already has the state '%s'", state->name->text);
+        type_error(state->pos, "every parser already has the state '%s'", state->name->text);
     checking.routine = state;
     check_statement(state->body);
     if (state->transition)
@@ -127,7 +129,7 @@ static void check_block(Decl *block, P4TypeKind kind) {
     FOR_EACH (Decl *, state, block->states)
         check_declaration(state);
     if (kind == P4_PARSER && block->has_body && !decl_member_called(block, "start"))
-        mistake(block->pos, "the parser '%s' needs a state named 'start'", block->name->text);
+        type_error(block->pos, "the parser '%s' needs a state named 'start'", block->name->text);
     if (block->body)
         check_statement(block->body);
     checking.block = NULL;
@@ -187,5 +189,5 @@ void check_program(Ast *ast) {
     const Decl *main = ast->main;
     if (main && main->kind == DECL_INSTANCE && main->type->kind != P4_PACKAGE &&
         main->type->kind != P4_UNKNOWN)
-        mistake(main->pos, "'main' must be an instance of a package");
+        type_error(main->pos, "'main' must be an instance of a package");
 }

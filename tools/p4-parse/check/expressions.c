@@ -6,8 +6,7 @@ void note_use(const Decl *decl, Pos pos) {
     if (!note || checking.is_quiet)
         return;
     const char *reason = note->items.len ? note->items.at[0]->value->text : NULL;
-    diag_warning(pos, "deprecated", "'%s' is deprecated%s%s", decl->name->text, reason ? ": " : "",
-                 reason ? reason : "");
+    diag_warning(pos, "deprecated", "'%s' is deprecated%s", decl->name->text, text_prefixed(": ", reason));
 }
 
 static const P4Type *check_number(AstExpr *expr) {
@@ -38,13 +37,13 @@ static const P4Type *check_name(AstExpr *expr) {
     Decl *decl = expr->decl;
     const char *name = expr->name->text;
     if (!decl)
-        return mistake(expr->pos, "'%s' is not declared", name);
+        return type_error(expr->pos, "'%s' is not declared", name);
     if (decl->kind == DECL_ACTION || decl->kind == DECL_FUNCTION)
-        return mistake(expr->pos, "'%s' is not a value; call it, as %s(...)", name, name);
+        return type_error(expr->pos, "'%s' is not a value; call it, as %s(...)", name, name);
     if (decl_is_type(decl))
-        return mistake(expr->pos, "'%s' is a type, not a value", name);
+        return type_error(expr->pos, "'%s' is a type, not a value", name);
     if (!decl->type)
-        return mistake(expr->pos, "'%s' cannot be used in its own declaration", name);
+        return type_error(expr->pos, "'%s' cannot be used in its own declaration", name);
     note_use(decl, expr->pos);
     if (decl->kind == DECL_MEMBER)
         return check_enum_member(expr, decl);
@@ -64,13 +63,13 @@ static const P4Type *check_braces(AstExpr *expr) {
     FOR_EACH (AstItem *, item, expr->items) {
         const P4Type *part = check_expr(item->value);
         if (is_named != (item->name != NULL))
-            return mistake(item->value->pos, "either every value in braces has a name, or none has");
+            return type_error(item->value->pos, "either every value in braces has a name, or none has");
         if (is_named && map_get_by_address(&names, item->name))
-            return mistake(item->value->pos, "the field '%s' is given twice", item->name->text);
+            return type_error(item->value->pos, "the field '%s' is given twice", item->name->text);
         if (is_named)
             map_put_by_address(&names, item->name, item);
         if (part->kind == P4_VOID || part->kind == P4_TABLE || part->kind == P4_SET)
-            return mistake(item->value->pos, "%s cannot stand in braces", type_text(part));
+            return type_error(item->value->pos, "%s cannot stand in braces", type_text(part));
         is_known &= part->kind != P4_UNKNOWN;
         expr->is_static &= item->value->is_static;
         PUSH(type.fields, part);
@@ -116,16 +115,19 @@ static const P4Type *select_part(AstExpr *expr, uint32_t slot) {
 }
 
 static const P4Type *no_such_member(const AstExpr *expr, const char *noun) {
-    return mistake(expr->pos, "%s has no %s '%s'", type_text(expr->a->type), noun, expr->name->text);
+    return type_error(expr->pos, "%s has no %s '%s'", type_text(expr->a->type), noun, expr->name->text);
 }
 
 static const P4Type *check_type_member(AstExpr *expr) {
     const P4Type *type = expr->a->type;
-    const Decl *owner = type->kind == P4_ERROR  ? checking.ast->errors
-                        : type->kind == P4_ENUM ? type->decl
-                                                : NULL;
-    Decl *member = owner ? decl_member(owner, expr->name) : NULL;
-    return member && member->type ? check_enum_member(expr, member) : no_such_member(expr, "member");
+    Decl *member = NULL;
+    if (type->kind == P4_ERROR)
+        member = decl_member(checking.ast->errors, expr->name);
+    else if (type->kind == P4_ENUM)
+        member = decl_member(type->decl, expr->name);
+    if (!member || !member->type)
+        return no_such_member(expr, "member");
+    return check_enum_member(expr, member);
 }
 
 static const P4Type *check_stack_member(AstExpr *expr) {
@@ -136,14 +138,16 @@ static const P4Type *check_stack_member(AstExpr *expr) {
         expr->number = integer_of(stack->size);
         return type_bits(32, false);
     }
-    expr->builtin = name_is(expr->name, "next")        ? BUILTIN_NEXT
-                    : name_is(expr->name, "last")      ? BUILTIN_LAST
-                    : name_is(expr->name, "lastIndex") ? BUILTIN_LAST_INDEX
-                                                       : BUILTIN_NONE;
-    if (!expr->builtin)
+    if (name_is(expr->name, "next"))
+        expr->builtin = BUILTIN_NEXT;
+    else if (name_is(expr->name, "last"))
+        expr->builtin = BUILTIN_LAST;
+    else if (name_is(expr->name, "lastIndex"))
+        expr->builtin = BUILTIN_LAST_INDEX;
+    else
         return no_such_member(expr, "member");
     if (!checking.block || checking.block->kind != DECL_PARSER)
-        return mistake(expr->pos, "only a parser knows a stack's '%s'; use an index", expr->name->text);
+        return type_error(expr->pos, "only a parser knows a stack's '%s'; use an index", expr->name->text);
     return expr->builtin == BUILTIN_LAST_INDEX ? type_bits(32, false) : stack->element;
 }
 
@@ -152,10 +156,13 @@ static const P4Type *check_result_member(AstExpr *expr) {
         expr->builtin = BUILTIN_ACTION_RUN;
         return type_new((P4Type){.kind = P4_ACTION_RUN, .decl = expr->a->type->decl});
     }
-    expr->builtin = name_is(expr->name, "hit")    ? BUILTIN_HIT
-                    : name_is(expr->name, "miss") ? BUILTIN_MISS
-                                                  : BUILTIN_NONE;
-    return expr->builtin ? type_simple(P4_BOOL) : no_such_member(expr, "member");
+    if (name_is(expr->name, "hit"))
+        expr->builtin = BUILTIN_HIT;
+    else if (name_is(expr->name, "miss"))
+        expr->builtin = BUILTIN_MISS;
+    else
+        return no_such_member(expr, "member");
+    return type_simple(P4_BOOL);
 }
 
 static const P4Type *check_member(AstExpr *expr) {
@@ -183,18 +190,20 @@ static const P4Type *check_index(AstExpr *expr) {
     if (type->kind == P4_UNKNOWN || index->kind == P4_UNKNOWN)
         return type_simple(P4_UNKNOWN);
     if (type->kind != P4_STACK && type->kind != P4_TUPLE)
-        return mistake(expr->pos, "%s has no elements%s", type_text(type),
-                       type->kind == P4_BITS ? "; for one bit, write [n:n]" : "");
+        return type_error(expr->pos, "%s has no elements%s", type_text(type),
+                          type->kind == P4_BITS ? "; for one bit, write [n:n]" : "");
     if (index->kind != P4_BITS && index->kind != P4_INTEGER)
-        return mistake(expr->b->pos, "an index must be a number, not %s", type_text(expr->b->type));
+        return type_error(expr->b->pos, "an index must be a number, not %s", type_text(expr->b->type));
     if (!expr->b->number) {
         expr->is_static = expr->a->is_static && expr->b->is_static;
-        return type->kind == P4_STACK ? type->element
-                                      : mistake(expr->b->pos, "a tuple's index must be a constant");
+        if (type->kind == P4_STACK)
+            return type->element;
+        return type_error(expr->b->pos, "a tuple's index must be a constant");
     }
     uint32_t slot;
     if (!integer_within(expr->b->number, UINT32_MAX, &slot) || slot >= type_part_count(type))
-        return mistake(expr->b->pos, "%s has no element %s", type_text(type), integer_text(expr->b->number));
+        return type_error(expr->b->pos, "%s has no element %s", type_text(type),
+                          integer_text(expr->b->number));
     return select_part(expr, slot);
 }
 
@@ -213,10 +222,12 @@ static const P4Type *type_of(AstExpr *expr) {
     case AST_THIS:
         expr->is_static = true;
         expr->decl = checking.instance;
-        return expr->decl ? expr->decl->type
-                          : mistake(expr->pos, "'this' can be used only in an abstract method");
-    case AST_TYPE: return mistake(expr->pos, "'%s' is a type, not a value", ast_text(expr));
-    case AST_DONT_CARE: return mistake(expr->pos, "'_' can stand only for an out argument, or for any key");
+        if (expr->decl)
+            return expr->decl->type;
+        return type_error(expr->pos, "'this' can be used only in an abstract method");
+    case AST_TYPE: return type_error(expr->pos, "'%s' is a type, not a value", ast_text(expr));
+    case AST_DONT_CARE:
+        return type_error(expr->pos, "'_' can stand only for an out argument, or for any key");
     case AST_BRACES: return check_braces(expr);
     case AST_MEMBER: return check_member(expr);
     case AST_INDEX: return check_index(expr);

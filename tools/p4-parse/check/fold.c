@@ -14,7 +14,10 @@ static Integer finish(mpz_t value, const P4Type *type) {
     type = type_base(type);
     if (type->kind == P4_BITS) {
         const bool is_negative = type->is_signed && type->size && mpz_tstbit(value, type->size - 1);
-        (is_negative ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(value, value, type->size);
+        if (is_negative)
+            mpz_cdiv_r_2exp(value, value, type->size);
+        else
+            mpz_fdiv_r_2exp(value, value, type->size);
     }
     const Integer result = integer_copy(value);
     mpz_clear(value);
@@ -31,8 +34,11 @@ Integer fold_unary(TokenKind op, Integer a, const P4Type *type) {
     if (op == T_NOT)
         return integer_of(mpz_sgn(a) == 0);
     mpz_t result;
-    mpz_init(result);
-    (op == T_TILDE ? mpz_com : op == T_MINUS ? mpz_neg : mpz_set)(result, a);
+    mpz_init_set(result, a);
+    if (op == T_TILDE)
+        mpz_com(result, result);
+    else if (op == T_MINUS)
+        mpz_neg(result, result);
     return finish(result, type);
 }
 
@@ -75,7 +81,9 @@ static const char *undefined_because(TokenKind op, Integer a, Integer b) {
         return "this divides by zero";
     if (divides && (mpz_sgn(a) < 0 || mpz_sgn(b) < 0))
         return "P4 does not divide negative numbers";
-    return (op == T_SHL || op == T_SHR) && mpz_sgn(b) < 0 ? "this shifts by a negative amount" : NULL;
+    if ((op == T_SHL || op == T_SHR) && mpz_sgn(b) < 0)
+        return "this shifts by a negative amount";
+    return NULL;
 }
 
 // No constant is wider than BITS_MAX_WIDTH, so a longer shift gives the same bits, or a result over the
@@ -89,15 +97,17 @@ Integer fold_binary(TokenKind op, Integer a, Integer b, const P4Type *right_type
                     Pos pos) {
     const char *reason = undefined_because(op, a, b);
     if (reason) {
-        mistake(pos, "%s", reason);
+        type_error(pos, "%s", reason);
         return integer_of(0);
     }
     if (is_comparison(op))
         return integer_of(compare(op, mpz_cmp(a, b)));
     mpz_t value;
     mpz_init(value);
-    if (op == T_SHL || op == T_SHR) {
-        (op == T_SHL ? mpz_mul_2exp : mpz_fdiv_q_2exp)(value, a, shift_count(b));
+    if (op == T_SHL) {
+        mpz_mul_2exp(value, a, shift_count(b));
+    } else if (op == T_SHR) {
+        mpz_fdiv_q_2exp(value, a, shift_count(b));
     } else if (op == T_CONCAT) {
         mpz_mul_2exp(value, a, right_type->size);
         mpz_ior(value, value, fold_slice(b, 0, right_type->size));
@@ -109,7 +119,7 @@ Integer fold_binary(TokenKind op, Integer a, Integer b, const P4Type *right_type
     const Integer result = finish(value, type);
     if (mpz_sizeinbase(result, 2) <= BITS_MAX_WIDTH)
         return result;
-    mistake(pos, "this constant is wider than the limit of %d bits", BITS_MAX_WIDTH);
+    type_error(pos, "this constant is wider than the limit of %d bits", BITS_MAX_WIDTH);
     return integer_of(0);
 }
 

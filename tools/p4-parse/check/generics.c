@@ -1,4 +1,5 @@
-// Type variables: putting types in their place, and inferring those types from arguments.
+// Type variables: substitution, and inference by matching a parameter's type against its argument's, part by
+// part.
 #include "pipefit/number.h"
 #include "type.h"
 
@@ -32,8 +33,8 @@ const P4Type *type_within(const P4Type *type, const P4Type *object) {
     return substitute(type, &(Substitution){object->decl->type_parameters, object->arguments});
 }
 
-// How much a type says: a later argument that says more takes the variable over.
-static int firmness(const P4Type *type) {
+// How specific a type is. Of two arguments for one variable, the more specific decides it.
+static int specificity(const P4Type *type) {
     if (!type || type->kind == P4_DONT_CARE)
         return 0;
     if (type->kind == P4_DEFAULT || type->kind == P4_INVALID)
@@ -67,7 +68,7 @@ void infer(const P4Type *wanted, const P4Type *actual, Substitution *substitutio
         return;
     if (wanted->kind == P4_VARIABLE) {
         const int32_t index = INDEX_OF(substitution->variables, wanted->decl);
-        if (index >= 0 && firmness(actual) > firmness(substitution->types.at[index]))
+        if (index >= 0 && specificity(actual) > specificity(substitution->types.at[index]))
             substitution->types.at[index] = actual;
     } else if (actual->literal) {
         infer_from_braces(wanted, actual->literal, substitution);

@@ -28,8 +28,8 @@ static void check_key_set(AstExpr **set, const P4Type *type) {
     }
     expr->type = type;
     if (type_base(type)->kind != P4_BITS && type->kind != P4_UNKNOWN && type->kind != P4_INTEGER) {
-        mistake(expr->pos, "'%s' works on bits, but the key is %s", token_spelling(expr->op),
-                type_text(type));
+        type_error(expr->pos, "'%s' works on bits, but the key is %s", token_spelling(expr->op),
+                   type_text(type));
         return;
     }
     check_key_value(&expr->a, type);
@@ -56,8 +56,8 @@ bool check_key_sets(AstCase *branch, P4TypeList types, const char *owner) {
     if (matches_anything(branch->keys))
         return true;
     if (branch->keys.len != types.len) {
-        mistake(branch->pos, "the %s has %u key%s, but this gives %u", owner, types.len,
-                types.len == 1 ? "" : "s", branch->keys.len);
+        type_error(branch->pos, "the %s has %u key%s, but this gives %u", owner, types.len,
+                   text_plural(types.len), branch->keys.len);
         return false;
     }
     for (uint32_t i = 0; i < types.len; i++)
@@ -86,14 +86,15 @@ static void check_value_set_case(AstExpr *set, P4TypeList keys) {
     for (uint32_t i = 0; fits && i < parts.len; i++)
         fits = types_match(type_base(parts.at[i]), type_base(types.at[i]));
     if (!fits)
-        mistake(set->pos, "the value set '%s' holds %s, which is not what this select matches on",
-                set->name->text, type_text(element));
+        type_error(set->pos, "the value set '%s' holds %s, which is not what this select matches on",
+                   set->name->text, type_text(element));
 }
 
 static void check_next_state(AstExpr *name) {
     name->decl = decl_member(checking.block, name->name);
     if (!name->decl && !name_is(name->name, "accept") && !name_is(name->name, "reject"))
-        mistake(name->pos, "the parser '%s' has no state '%s'", checking.block->name->text, name->name->text);
+        type_error(name->pos, "the parser '%s' has no state '%s'", checking.block->name->text,
+                   name->name->text);
 }
 
 static bool can_select_on(const P4Type *type) {
@@ -108,10 +109,12 @@ static bool can_select_on(const P4Type *type) {
 void check_transition(AstTransition *transition) {
     P4TypeList types = {0};
     spread_braces(&transition->keys);
-    FOR_EACH (AstExpr *, key, transition->keys)
-        PUSH(types, can_select_on(check_expr(key))
-                        ? key->type
-                        : mistake(key->pos, "'select' cannot match on %s", type_text(key->type)));
+    FOR_EACH (AstExpr *, key, transition->keys) {
+        const P4Type *type = check_expr(key);
+        if (!can_select_on(type))
+            type = type_error(key->pos, "'select' cannot match on %s", type_text(type));
+        PUSH(types, type);
+    }
     FOR_EACH (AstCase *, branch, transition->cases) {
         if (branch->keys.len == 1 && is_value_set(branch->keys.at[0]))
             check_value_set_case(branch->keys.at[0], types);

@@ -10,12 +10,12 @@ static bool is_number(const P4Type *type) {
 }
 
 static const P4Type *wrong_operand(const AstExpr *expr, const char *wanted, const AstExpr *operand) {
-    return mistake(expr->pos, "'%s' works on %s, not on %s", token_spelling(expr->op), wanted,
-                   type_text(operand->type));
+    return type_error(expr->pos, "'%s' works on %s, not on %s", token_spelling(expr->op), wanted,
+                      type_text(operand->type));
 }
 
 static const P4Type *needs_width(const AstExpr *operand) {
-    return mistake(operand->pos, "this needs a width; cast it, or write a constant such as 8w1");
+    return type_error(operand->pos, "this needs a width; cast it, or write a constant such as 8w1");
 }
 
 const P4Type *check_unary(AstExpr *expr) {
@@ -23,12 +23,15 @@ const P4Type *check_unary(AstExpr *expr) {
         return expr->a->type;
     convert_enum_to_base(&expr->a);
     const P4Type *type = expr->a->type;
-    if (expr->op == T_NOT ? type->kind != P4_BOOL : !is_number(type))
-        return wrong_operand(expr, expr->op == T_NOT ? "bool" : "numbers", expr->a);
+    if (expr->op == T_NOT && type->kind != P4_BOOL)
+        return wrong_operand(expr, "bool", expr->a);
+    if (expr->op != T_NOT && !is_number(type))
+        return wrong_operand(expr, "numbers", expr->a);
     if (type->kind == P4_INTEGER && (expr->op == T_TILDE || !expr->a->is_static))
         return needs_width(expr->a);
     expr->is_static = expr->a->is_static;
-    expr->number = expr->a->number ? fold_unary(expr->op, expr->a->number, type) : NULL;
+    if (expr->a->number)
+        expr->number = fold_unary(expr->op, expr->a->number, type);
     return type;
 }
 
@@ -36,7 +39,7 @@ static const P4Type *common_type(AstExpr *expr, AstExpr **a, AstExpr **b, const 
     const P4Type *left = (*a)->type, *right = (*b)->type, *type = convert_to_common_type(a, b);
     if (type)
         return type;
-    return mistake(
+    return type_error(
         expr->pos, "the two sides of '%s' must have one type, but are %s and %s%s", what, type_text(left),
         type_text(right),
         type_base(left)->kind == P4_BITS && type_base(right)->kind == P4_BITS ? "; cast one of them" : "");
@@ -66,9 +69,9 @@ static const P4Type *check_shift(AstExpr *expr) {
     if (!is_number(type) || !is_number(count))
         return wrong_operand(expr, "numbers", is_number(type) ? expr->b : expr->a);
     if (count->is_signed && !expr->b->number)
-        return mistake(expr->b->pos, "the amount of a shift must be unsigned, not %s", type_text(count));
+        return type_error(expr->b->pos, "the amount of a shift must be unsigned, not %s", type_text(count));
     if (expr->b->number && mpz_sgn(expr->b->number) < 0)
-        return mistake(expr->b->pos, "this shifts by a negative amount");
+        return type_error(expr->b->pos, "this shifts by a negative amount");
     if (type->kind == P4_INTEGER && !expr->is_static)
         return needs_width(expr->a);
     return count->kind == P4_INTEGER && !expr->b->is_static ? needs_width(expr->b) : type;
@@ -78,17 +81,18 @@ static const P4Type *check_concatenation(AstExpr *expr) {
     const P4Type *left = expr->a->type, *right = expr->b->type;
     if (left->kind == P4_STRING && right->kind == P4_STRING) {
         if (expr->a->text && expr->b->text && strlen(expr->a->text) + strlen(expr->b->text) > BITS_MAX_WIDTH)
-            return mistake(expr->pos, "this string is longer than the limit of %d bytes", BITS_MAX_WIDTH);
-        expr->text =
-            expr->a->text && expr->b->text ? text_format("%s%s", expr->a->text, expr->b->text) : NULL;
+            return type_error(expr->pos, "this string is longer than the limit of %d bytes", BITS_MAX_WIDTH);
+        if (expr->a->text && expr->b->text)
+            expr->text = text_format("%s%s", expr->a->text, expr->b->text);
         return left;
     }
-    const AstExpr *odd = left->kind != P4_BITS ? expr->a : right->kind != P4_BITS ? expr->b : NULL;
-    if (odd)
-        return odd->type->kind == P4_INTEGER ? needs_width(odd)
-                                             : wrong_operand(expr, "bits, or on two strings", odd);
+    const AstExpr *suspect = left->kind != P4_BITS ? expr->a : expr->b;
+    if (suspect->type->kind == P4_INTEGER)
+        return needs_width(suspect);
+    if (suspect->type->kind != P4_BITS)
+        return wrong_operand(expr, "bits, or on two strings", suspect);
     if (left->size + right->size > BITS_MAX_WIDTH)
-        return mistake(expr->pos, "the result is wider than the limit of %d bits", BITS_MAX_WIDTH);
+        return type_error(expr->pos, "the result is wider than the limit of %d bits", BITS_MAX_WIDTH);
     return type_bits(left->size + right->size, left->is_signed);
 }
 
@@ -102,7 +106,7 @@ static const P4Type *check_arithmetic(AstExpr *expr) {
     if ((op == T_SLASH || op == T_PERCENT) && type->is_signed)
         return wrong_operand(expr, "unsigned numbers", expr->a);
     if ((op == T_SLASH || op == T_PERCENT) && expr->b->number && mpz_sgn(expr->b->number) == 0)
-        return mistake(expr->pos, "this divides by zero");
+        return type_error(expr->pos, "this divides by zero");
     return is_comparison(op) && type->kind != P4_UNKNOWN ? type_simple(P4_BOOL) : type;
 }
 
@@ -140,7 +144,7 @@ const P4Type *check_choice(AstExpr *expr) {
     const P4Type *type = common_type(expr, &expr->b, &expr->c, ":");
     expr->is_static = expr->a->is_static && expr->b->is_static && expr->c->is_static;
     if (!type_is_data(type) && type->kind != P4_INTEGER && !(type->kind == P4_STRING && expr->is_static))
-        return mistake(expr->pos, "'?:' chooses between data, not %s", type_text(type));
+        return type_error(expr->pos, "'?:' chooses between data, not %s", type_text(type));
     if (expr->a->number && expr->is_static) {
         const AstExpr *chosen = mpz_sgn(expr->a->number) ? expr->b : expr->c;
         expr->number = chosen->number;
@@ -158,12 +162,14 @@ static const P4Type *check_sized_slice(AstExpr *expr, uint32_t available) {
         expr->b->type->kind == P4_UNKNOWN)
         return type_simple(P4_UNKNOWN);
     if (!is_number(expr->b->type))
-        return mistake(expr->b->pos, "the start of a slice must be a number, not %s",
-                       type_text(expr->b->type));
+        return type_error(expr->b->pos, "the start of a slice must be a number, not %s",
+                          type_text(expr->b->type));
     if (expr->b->number && !integer_within(expr->b->number, available - width, &low))
-        return mistake(expr->b->pos, "this slice does not lie within the %u bits of its operand", available);
+        return type_error(expr->b->pos, "this slice does not lie within the %u bits of its operand",
+                          available);
     expr->is_static &= expr->b->is_static;
-    expr->number = expr->a->number && expr->b->number ? fold_slice(expr->a->number, low, width) : NULL;
+    if (expr->a->number && expr->b->number)
+        expr->number = fold_slice(expr->a->number, low, width);
     return type_bits(width, false);
 }
 
@@ -172,7 +178,7 @@ const P4Type *check_slice(AstExpr *expr) {
         return expr->a->type;
     const P4Type *type = expr->a->type->kind == P4_ENUM ? type_base(expr->a->type) : expr->a->type;
     if (!is_number(type))
-        return mistake(expr->pos, "only bits can be sliced, not %s", type_text(type));
+        return type_error(expr->pos, "only bits can be sliced, not %s", type_text(type));
     if (type->kind == P4_INTEGER && !expr->a->is_static)
         return needs_width(expr->a);
     const uint32_t available = type->kind == P4_BITS ? type->size : BITS_MAX_WIDTH;
@@ -184,9 +190,10 @@ const P4Type *check_slice(AstExpr *expr) {
         !check_small_constant(expr->c, "a slice's bound", BITS_MAX_WIDTH, &low))
         return type_simple(P4_UNKNOWN);
     if (low > high)
-        return mistake(expr->b->pos, "a slice names its high bit first; write [%u:%u]", low, high);
+        return type_error(expr->b->pos, "a slice names its high bit first; write [%u:%u]", low, high);
     if (high >= available)
-        return mistake(expr->b->pos, "%s has no bit %u", type_text(type), high);
-    expr->number = expr->a->number ? fold_slice(expr->a->number, low, high - low + 1) : NULL;
+        return type_error(expr->b->pos, "%s has no bit %u", type_text(type), high);
+    if (expr->a->number)
+        expr->number = fold_slice(expr->a->number, low, high - low + 1);
     return type_bits(high - low + 1, false);
 }

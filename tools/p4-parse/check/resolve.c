@@ -6,13 +6,13 @@ bool check_small_constant(AstExpr *expr, const char *what, uint32_t max, uint32_
     if (type->kind == P4_UNKNOWN)
         return false;
     if (type->kind != P4_INTEGER && type->kind != P4_BITS)
-        mistake(expr->pos, "%s must be a number, not %s", what, type_text(expr->type));
+        type_error(expr->pos, "%s must be a number, not %s", what, type_text(expr->type));
     else if (!expr->number)
-        mistake(expr->pos, "%s must be a constant", what);
+        type_error(expr->pos, "%s must be a constant", what);
     else if (mpz_sgn(expr->number) < 0)
-        mistake(expr->pos, "%s cannot be negative", what);
+        type_error(expr->pos, "%s cannot be negative", what);
     else if (!integer_within(expr->number, max, value))
-        mistake(expr->pos, "%s cannot be more than %u", what, max);
+        type_error(expr->pos, "%s cannot be more than %u", what, max);
     else
         return true;
     return false;
@@ -62,10 +62,9 @@ static const char *why_not_part(P4TypeKind container, const P4Type *part) {
     case P4_STRUCT: return type_is_data(part) ? NULL : "a struct holds only data of a fixed size";
     case P4_STACK: return type_is_data(part) ? NULL : "a stack holds only data of a fixed size";
     case P4_TUPLE:
-        return type_is_data(part) || part->kind == P4_INTEGER || part->kind == P4_STRING ||
-                       part->kind == P4_DONT_CARE
-                   ? NULL
-                   : "a tuple holds only data";
+        if (part->kind == P4_INTEGER || part->kind == P4_STRING || part->kind == P4_DONT_CARE)
+            return NULL;
+        return type_is_data(part) ? NULL : "a tuple holds only data";
     case P4_LIST: return part->kind != P4_VOID && part->kind != P4_DONT_CARE ? NULL : "a list holds values";
     default: return NULL;
     }
@@ -74,7 +73,7 @@ static const char *why_not_part(P4TypeKind container, const P4Type *part) {
 void check_field_type(P4TypeKind container, const P4Type *type, Pos pos) {
     const char *reason = why_not_part(container, type);
     if (reason)
-        mistake(pos, "%s, not %s", reason, type_text(type));
+        type_error(pos, "%s, not %s", reason, type_text(type));
 }
 
 // A record that is not generic was checked where it was declared.
@@ -85,7 +84,7 @@ static bool check_parts(const P4Type *type, Pos pos) {
         const P4Type *part = type_part(type, i);
         const char *reason = why_not_part(type->kind, part);
         if (reason)
-            mistake(pos, "%s cannot exist: %s, not %s", type_text(type), reason, type_text(part));
+            type_error(pos, "%s cannot exist: %s, not %s", type_text(type), reason, type_text(part));
         if (reason || !check_parts(part, pos))
             return false;
     }
@@ -94,9 +93,9 @@ static bool check_parts(const P4Type *type, Pos pos) {
 
 const P4Type *require_well_formed(const P4Type *type, Pos pos) {
     if (type->depth > MAX_TYPE_NESTING)
-        return mistake(pos, "this type is nested deeper than the limit of %d", MAX_TYPE_NESTING);
+        return type_error(pos, "this type is nested deeper than the limit of %d", MAX_TYPE_NESTING);
     if (type->parts > MAX_TYPE_PARTS)
-        return mistake(pos, "this type has more fields and elements than the limit of %d", MAX_TYPE_PARTS);
+        return type_error(pos, "this type has more fields and elements than the limit of %d", MAX_TYPE_PARTS);
     return check_parts(type, pos) ? type : type_simple(P4_UNKNOWN);
 }
 
@@ -111,11 +110,11 @@ static const P4Type *resolve_named(const AstType *written, bool may_infer) {
     const Decl *decl = written->decl;
     const char *name = written->name->text;
     if (!decl)
-        return mistake(written->pos, "the type '%s' is not declared", name);
+        return type_error(written->pos, "the type '%s' is not declared", name);
     if (!decl_is_type(decl))
-        return mistake(written->pos, "'%s' is not a type", name);
+        return type_error(written->pos, "'%s' is not a type", name);
     if (!decl->type)
-        return mistake(written->pos, "the type '%s' cannot be used in its own declaration", name);
+        return type_error(written->pos, "the type '%s' cannot be used in its own declaration", name);
     note_use(decl, written->pos);
     const P4Type *type = decl->type;
     const DeclList variables = decl->type_parameters;
@@ -125,8 +124,8 @@ static const P4Type *resolve_named(const AstType *written, bool may_infer) {
     while (may_infer && !written->has_arguments && substitution.types.len < variables.len)
         PUSH(substitution.types, type_simple(P4_DONT_CARE));
     if (substitution.types.len != variables.len)
-        return mistake(written->pos, "'%s' takes %u type argument%s, but is given %u", name, variables.len,
-                       variables.len == 1 ? "" : "s", substitution.types.len);
+        return type_error(written->pos, "'%s' takes %u type argument%s, but is given %u", name, variables.len,
+                          text_plural(variables.len), substitution.types.len);
     return require_well_formed(substitute(type, &substitution), written->pos);
 }
 
@@ -135,7 +134,7 @@ static const P4Type *resolve_sized(const AstType *written) {
     if (written->size && !check_small_constant(written->size, "a width", BITS_MAX_WIDTH, &width))
         return type_simple(P4_UNKNOWN);
     if (written->is_signed && width == 0)
-        return mistake(written->pos, "a signed type needs at least one bit");
+        return type_error(written->pos, "a signed type needs at least one bit");
     return type_new((P4Type){.kind = written->kind, .size = width, .is_signed = written->is_signed});
 }
 
@@ -145,7 +144,7 @@ static const P4Type *resolve_container(const AstType *written) {
     if (written->kind == P4_TUPLE)
         type.fields = arguments;
     else if (arguments.len != 1)
-        return mistake(written->pos, "a list takes one type argument");
+        return type_error(written->pos, "a list takes one type argument");
     else
         type.element = arguments.at[0];
     if (written->size && !check_small_constant(written->size, "a stack's size", MAX_STACK_SIZE, &type.size))

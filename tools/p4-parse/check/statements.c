@@ -18,14 +18,14 @@ static void check_assignment(AstStmt *statement) {
     check_expr(statement->value);
     const char *reason = why_read_only(statement->target);
     if (reason)
-        mistake(statement->pos, "this cannot be assigned to, since %s", reason);
+        type_error(statement->pos, "this cannot be assigned to, since %s", reason);
     else
         convert(&statement->value, type, text_format("'%s'", ast_text(statement->target)));
 }
 
 static void check_call_statement(AstExpr *call) {
     if (check_expr(call)->kind != P4_UNKNOWN && call->builtin == BUILTIN_CONSTRUCT)
-        mistake(call->pos, "this instance needs a name");
+        type_error(call->pos, "this instance needs a name");
 }
 
 // A text that is the same for equal labels, or NULL after an error.
@@ -34,15 +34,15 @@ static const char *check_label(AstExpr **label, const P4Type *type) {
         const Decl *action = (*label)->kind == AST_NAME ? (*label)->decl : NULL;
         if (action && map_get_by_address(&type->decl->table->use_of, action))
             return text_format("%p", (const void *)action);
-        mistake((*label)->pos, "'%s' is not one of the actions of the table '%s'", ast_text(*label),
-                type->decl->name->text);
+        type_error((*label)->pos, "'%s' is not one of the actions of the table '%s'", ast_text(*label),
+                   type->decl->name->text);
         return NULL;
     }
     if (type->kind == P4_UNKNOWN || !check_as(label, type, "a label of this switch") ||
         (*label)->type->kind == P4_UNKNOWN)
         return NULL;
     if (!(*label)->is_static)
-        mistake((*label)->pos, "a label must be a constant");
+        type_error((*label)->pos, "a label must be a constant");
     return (*label)->number ? integer_text((*label)->number) : NULL;
 }
 
@@ -56,22 +56,22 @@ static const P4Type *check_switch_value(AstExpr *value) {
     case P4_ENUM:
     case P4_ERROR: return type;
     default:
-        return mistake(value->pos, "a switch needs bits, an enum, an error or action_run, not %s",
-                       type_text(type));
+        return type_error(value->pos, "a switch needs bits, an enum, an error or action_run, not %s",
+                          type_text(type));
     }
 }
 
 static void check_switch(AstStmt *statement) {
     if (is_in_parser())
-        mistake(statement->pos, "a parser has no 'switch'; use 'transition select'");
+        type_error(statement->pos, "a parser has no 'switch'; use 'transition select'");
     const P4Type *type = check_switch_value(statement->value);
     Map seen = {0};
     FOR_EACH (AstStmt *, branch, statement->parts) {
         const char *label = branch->value ? check_label(&branch->value, type) : NULL;
         if (!branch->value && branch != LAST(statement->parts))
-            mistake(branch->pos, "'default' must be the last label");
+            type_error(branch->pos, "'default' must be the last label");
         if (label && map_get(&seen, label))
-            mistake(branch->pos, "this label is already in the switch");
+            type_error(branch->pos, "this label is already in the switch");
         if (label)
             map_put(&seen, label, branch);
         if (branch->body)
@@ -89,14 +89,14 @@ static void check_collection(AstStmt *loop) {
     const P4Type *element = loop->decl->type;
     if (collection->kind == AST_BINARY && collection->op == T_RANGE) {
         if (element->kind != P4_BITS && element->kind != P4_UNKNOWN)
-            mistake(loop->decl->pos, "a loop over a range needs a variable of bits, not %s",
-                    type_text(element));
+            type_error(loop->decl->pos, "a loop over a range needs a variable of bits, not %s",
+                       type_text(element));
         else if (check_as(&collection->a, element, "the range"))
             check_as(&collection->b, element, "the range");
         return;
     }
     if (collection->kind == AST_BINARY && collection->op == T_MASK) {
-        mistake(collection->pos, "a loop cannot go through a mask");
+        type_error(collection->pos, "a loop cannot go through a mask");
         return;
     }
     const P4Type *type = check_expr(collection);
@@ -104,13 +104,13 @@ static void check_collection(AstStmt *loop) {
         convert(&loop->value, type_new((P4Type){.kind = P4_LIST, .element = element}), "the loop");
     else if (type->kind != P4_UNKNOWN &&
              ((type->kind != P4_STACK && type->kind != P4_LIST) || !types_match(type->element, element)))
-        mistake(collection->pos, "the loop needs a range, stack or list of %s, not %s", type_text(element),
-                type_text(type));
+        type_error(collection->pos, "the loop needs a range, stack or list of %s, not %s", type_text(element),
+                   type_text(type));
 }
 
 static void check_loop(AstStmt *loop) {
     if (is_in_parser())
-        mistake(loop->pos, "a parser has no 'for'; let a state go to itself");
+        type_error(loop->pos, "a parser has no 'for'; let a state go to itself");
     check_each(loop->parts);
     if (loop->kind == AST_FOR_IN)
         check_collection(loop);
@@ -125,20 +125,20 @@ static void check_loop(AstStmt *loop) {
 static void check_return(AstStmt *statement) {
     const P4Type *type = is_in_function() ? checking.routine->type : type_simple(P4_VOID);
     if (is_in_parser())
-        mistake(statement->pos, "a parser has no 'return'; use 'transition accept'");
+        type_error(statement->pos, "a parser has no 'return'; use 'transition accept'");
     else if (statement->value && type->kind == P4_VOID)
-        mistake(statement->value->pos, "no value can be returned here");
+        type_error(statement->value->pos, "no value can be returned here");
     else if (statement->value)
         check_as(&statement->value, type, text_format("the result of '%s'", checking.routine->name->text));
     else if (type->kind != P4_VOID && type->kind != P4_UNKNOWN)
-        mistake(statement->pos, "'%s' must return %s", checking.routine->name->text, type_text(type));
+        type_error(statement->pos, "'%s' must return %s", checking.routine->name->text, type_text(type));
 }
 
 static void check_local(Decl *decl) {
     if (decl->kind == DECL_INSTANCE && checking.routine)
-        mistake(decl->pos,
-                "an instance cannot be made here; declare '%s' at the top of its parser or control",
-                decl->name->text);
+        type_error(decl->pos,
+                   "an instance cannot be made here; declare '%s' at the top of its parser or control",
+                   decl->name->text);
     check_declaration(decl);
 }
 
@@ -162,13 +162,13 @@ void check_statement(AstStmt *statement) {
     case AST_RETURN: check_return(statement); break;
     case AST_EXIT:
         if (is_in_parser() || is_in_function())
-            mistake(statement->pos, "only a control or an action can 'exit'");
+            type_error(statement->pos, "only a control or an action can 'exit'");
         break;
     case AST_BREAK:
     case AST_CONTINUE:
         if (!checking.loops)
-            mistake(statement->pos, "'%s' must be in a loop",
-                    statement->kind == AST_BREAK ? "break" : "continue");
+            type_error(statement->pos, "'%s' must be in a loop",
+                       statement->kind == AST_BREAK ? "break" : "continue");
         break;
     }
 }

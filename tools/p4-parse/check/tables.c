@@ -5,9 +5,10 @@ static const P4Type *check_table_key(AstKey *key) {
     const P4Type *type = check_expr(key->value), *kind = check_expr(key->match_kind);
     check_annotations(key->annotations);
     if (kind->kind != P4_MATCH_KIND && kind->kind != P4_UNKNOWN)
-        mistake(key->match_kind->pos, "'%s' is not a match kind", key->match_kind->name->text);
-    return can_match_on(type) ? type
-                              : mistake(key->value->pos, "a table cannot match on %s", type_text(type));
+        type_error(key->match_kind->pos, "'%s' is not a match kind", key->match_kind->name->text);
+    if (can_match_on(type))
+        return type;
+    return type_error(key->value->pos, "a table cannot match on %s", type_text(type));
 }
 
 static void check_action_list(AstTable *table) {
@@ -16,7 +17,7 @@ static void check_action_list(AstTable *table) {
         check_action_call(use->call, true);
         const Decl *action = use->call->a->decl;
         if (action && map_get_by_address(&table->use_of, action))
-            mistake(use->call->pos, "the action '%s' is listed twice", action->name->text);
+            type_error(use->call->pos, "the action '%s' is listed twice", action->name->text);
         map_put_by_address(&table->use_of, action, use);
     }
 }
@@ -31,27 +32,35 @@ static const AstExpr *argument_at(const AstExpr *call, uint32_t slot) {
 // A default action or an entry repeats the arguments of the list, and adds constants for the rest.
 static void check_bound_action(AstExpr *call, const Decl *table, const char *barred_by) {
     if (call->kind != AST_CALL || call->a->kind != AST_NAME) {
-        mistake(call->pos, "this must be an action with its arguments");
+        type_error(call->pos, "this must be an action with its arguments");
         return;
     }
     check_action_call(call, false);
     const Decl *action = call->decl;
     const AstActionUse *use = action ? map_get_by_address(&table->table->use_of, action) : NULL;
     if (action && !use)
-        mistake(call->pos, "'%s' is not among the actions of the table '%s'; add it to them",
-                action->name->text, table->name->text);
+        type_error(call->pos, "'%s' is not among the actions of the table '%s'; add it to them",
+                   action->name->text, table->name->text);
     if (!use || !use->call->decl)
         return;
     if (find_annotation(use->annotations, barred_by))
-        mistake(call->pos, "'%s' is marked @%s, so it cannot be used here", action->name->text, barred_by);
+        type_error(call->pos, "'%s' is marked @%s, so it cannot be used here", action->name->text, barred_by);
     FOR_EACH (const AstItem *, item, call->items) {
         const AstExpr *listed = argument_at(use->call, item->slot);
         if (listed && !text_equal(ast_text(listed), ast_text(item->value)))
-            mistake(item->value->pos, "this argument must be '%s', as in the table's actions",
-                    ast_text(listed));
+            type_error(item->value->pos, "this argument must be '%s', as in the table's actions",
+                       ast_text(listed));
         else if (!listed && !item->value->is_static && item->value->type->kind != P4_UNKNOWN)
-            mistake(item->value->pos,
-                    "the control plane could not give this argument, since it is not a constant");
+            type_error(item->value->pos,
+                       "the control plane could not give this argument, since it is not a constant");
+    }
+}
+
+static const char *set_noun(const AstExpr *set) {
+    switch (set->op) {
+    case T_MASK: return "a mask";
+    case T_RANGE: return "a range";
+    default: return "'_'";
     }
 }
 
@@ -62,20 +71,18 @@ static void check_entry_key(const AstExpr *set, const AstKey *key) {
         const bool is_mask = set->op == T_MASK, is_range = set->op == T_RANGE;
         if (name_is(kind, "exact") || (is_mask && (name_is(kind, "range") || name_is(kind, "optional"))) ||
             (is_range && (name_is(kind, "lpm") || name_is(kind, "ternary") || name_is(kind, "optional"))))
-            mistake(set->pos, "the key '%s' is %s, so it cannot take %s", ast_text(key->value), kind->text,
-                    is_mask    ? "a mask"
-                    : is_range ? "a range"
-                               : "'_'");
+            type_error(set->pos, "the key '%s' is %s, so it cannot take %s", ast_text(key->value), kind->text,
+                       set_noun(set));
     }
     const AstExpr *first = is_operation ? set->a : set, *second = is_operation ? set->b : set;
     if (first->type && second->type && first->type->kind != P4_UNKNOWN && second->type->kind != P4_UNKNOWN &&
         !(first->is_static && second->is_static))
-        mistake(set->pos, "an entry's key must be a constant");
+        type_error(set->pos, "an entry's key must be a constant");
 }
 
 static void check_entries(const Decl *table, const Decl *property, P4TypeList types) {
     if (!types.len && table->table->entries.len) {
-        mistake(property->pos, "the table '%s' has no key, so it cannot have entries", table->name->text);
+        type_error(property->pos, "the table '%s' has no key, so it cannot have entries", table->name->text);
         return;
     }
     FOR_EACH (AstCase *, entry, table->table->entries) {
@@ -86,7 +93,7 @@ static void check_entries(const Decl *table, const Decl *property, P4TypeList ty
                 check_entry_key(set, table->table->keys.at[set_index]);
         check_bound_action(entry->target, table, "defaultonly");
         if (entry->priority && property->is_const)
-            mistake(entry->priority->pos, "const entries take their priorities from their order");
+            type_error(entry->priority->pos, "const entries take their priorities from their order");
         else if (entry->priority)
             check_small_constant(entry->priority, "a priority", INT32_MAX, &priority);
     }
@@ -103,10 +110,10 @@ static void check_property(const Decl *table, Decl *property) {
         return;
     if (is_count &&
         (!property->value->is_static || (type_base(type)->kind != P4_BITS && type->kind != P4_INTEGER)))
-        mistake(property->value->pos, "a table's %s must be a constant number", property->name->text);
+        type_error(property->value->pos, "a table's %s must be a constant number", property->name->text);
     else if (is_count && property->value->number &&
              mpz_sgn(property->value->number) < !name_is(property->name, "size"))
-        mistake(property->value->pos, "a table's %s must be positive", property->name->text);
+        type_error(property->value->pos, "a table's %s must be positive", property->name->text);
     else if (name_is(property->name, "largest_priority_wins"))
         convert(&property->value, type_simple(P4_BOOL), "largest_priority_wins");
 }
@@ -117,7 +124,7 @@ void check_table(Decl *table) {
     FOR_EACH (AstKey *, key, table->table->keys)
         PUSH(types, check_table_key(key));
     if (!decl_member_called(table, "actions"))
-        mistake(table->pos, "the table '%s' needs a list of actions", table->name->text);
+        type_error(table->pos, "the table '%s' needs a list of actions", table->name->text);
     check_action_list(table->table);
     FOR_EACH (Decl *, property, table->members) {
         check_annotations(property->annotations);

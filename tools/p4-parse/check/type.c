@@ -109,9 +109,11 @@ bool type_fits(const P4Type *wanted, const P4Type *actual) {
 
 bool type_size_in_bits(const P4Type *type, bool is_max, uint64_t *size) {
     type = type_base(type);
-    *size = type->kind == P4_BOOL                                          ? 1
-            : type->kind == P4_BITS || (type->kind == P4_VARBIT && is_max) ? type->size
-                                                                           : 0;
+    *size = 0;
+    if (type->kind == P4_BOOL)
+        *size = 1;
+    else if (type->kind == P4_BITS || (type->kind == P4_VARBIT && is_max))
+        *size = type->size;
     if (type->kind == P4_BOOL || type->kind == P4_BITS || type->kind == P4_VARBIT)
         return true;
     if (!type_is_record(type) && type->kind != P4_STACK && type->kind != P4_TUPLE)

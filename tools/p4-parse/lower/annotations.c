@@ -7,8 +7,10 @@ static bool is_known_here(const AstExpr *expr) {
         return true;
     if (!expr->is_static || !expr->type || expr->type->kind == P4_UNKNOWN)
         return false;
+    if (expr->kind == AST_NAME && expr->decl->owner)
+        return bound_value(expr->decl) != NULL;
     if (expr->kind == AST_NAME)
-        return !expr->decl->owner ? expr->decl->kind == DECL_CONSTANT : bound_value(expr->decl) != NULL;
+        return expr->decl->kind == DECL_CONSTANT;
     return (expr->kind == AST_UNARY || expr->kind == AST_BINARY || expr->kind == AST_CAST) &&
            is_known_here(expr->a) && is_known_here(expr->b);
 }
@@ -16,11 +18,15 @@ static bool is_known_here(const AstExpr *expr) {
 static const char *argument_text(const AstExpr *expr) {
     if (expr->text)
         return expr->text;
-    const Value *value = is_known_here(expr) ? evaluate(expr) : NULL;
-    const Integer number = value ? value_number(value) : NULL;
+    if (!is_known_here(expr))
+        return ast_text(expr);
+    const Value *value = evaluate(expr);
+    const Integer number = value_number(value);
     if (number && value->type->kind == P4_BOOL)
         return mpz_sgn(number) ? "true" : "false";
-    return number ? integer_text(number) : value && value->text ? value->text : ast_text(expr);
+    if (number)
+        return integer_text(number);
+    return value->text ? value->text : ast_text(expr);
 }
 
 static const char *valid_text(const char *start, size_t size) {
@@ -126,7 +132,7 @@ static bool find_gress(const char *name, Gress *gress) {
 }
 
 // ([pipe,] gress, field, ...). False if it is for another pipe.
-static bool suit_to_pipe(Annotation *annotation) {
+static bool fit_to_pipe(Annotation *annotation) {
     TextList *args = &annotation->args;
     Gress gress;
     if (args->len > 1 && !find_gress(args->at[0], &gress) && find_gress(args->at[1], &gress)) {
@@ -143,8 +149,10 @@ static bool suit_to_pipe(Annotation *annotation) {
 AnnotationList pipe_annotations(void) {
     AnnotationList lowered = {0};
     FOR_EACH (const AstAnnotation *, written, lowering.ast->annotations) {
-        Annotation *annotation = holds_for_pipe(written) ? lower_annotation(written) : NULL;
-        if (annotation && suit_to_pipe(annotation))
+        if (!holds_for_pipe(written))
+            continue;
+        Annotation *annotation = lower_annotation(written);
+        if (fit_to_pipe(annotation))
             PUSH(lowered, annotation);
     }
     heed_drop_annotation(lowering.pipe, lowered);

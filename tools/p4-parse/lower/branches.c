@@ -64,10 +64,12 @@ static Arms branch_on(const AstExpr *condition, bool needs_true, bool needs_fals
     const TokenKind op = condition->op;
     if (condition->kind == AST_UNARY)
         return swapped(branch_on(condition->a, needs_false, needs_true));
-    if ((op == T_EQ || op == T_NE) && condition->b->number && condition->a->type->kind == P4_BOOL)
-        return (op == T_EQ) == (mpz_sgn(condition->b->number) != 0)
-                   ? branch_on(condition->a, needs_true, needs_false)
-                   : swapped(branch_on(condition->a, needs_false, needs_true));
+    if ((op == T_EQ || op == T_NE) && condition->b->number && condition->a->type->kind == P4_BOOL) {
+        const bool is_negated = (op == T_EQ) == (mpz_sgn(condition->b->number) == 0);
+        if (is_negated)
+            return swapped(branch_on(condition->a, needs_false, needs_true));
+        return branch_on(condition->a, needs_true, needs_false);
+    }
     if ((op == T_AND_AND && !needs_false) || (op == T_OR_OR && !needs_true))
         return branch_on_both(condition, op == T_AND_AND);
     return branch_on_bit(evaluate_bits(condition));
@@ -113,8 +115,10 @@ static void switch_on_value(const AstStmt *statement) {
     Expr *matches = expr_number(1, 0);
     FOR_EACH (const AstStmt *, label, statement->parts) {
         descend(label->pos);
-        matches =
-            label->value ? bit_or(matches, values_equal(value, evaluate(label->value))) : expr_number(1, 1);
+        if (label->value)
+            matches = bit_or(matches, values_equal(value, evaluate(label->value)));
+        else
+            matches = expr_number(1, 1);
         if (!label->body)
             continue;
         lowering.pos = label->pos;

@@ -9,15 +9,15 @@ static const P4Type *parameter_type(const Decl *parameter, const AstExpr *call) 
 ValueList evaluate_arguments(const AstExpr *call, DeclList parameters) {
     ValueList values = {NEW_ARRAY(const Value *, parameters.len), parameters.len, parameters.len};
     NumberList ends = {0};
-    const bool pinned = here.pins_indices;
+    const bool pinned = here.saves_indices;
     FOR_EACH (const AstItem *, item, call->items) {
         const Decl *parameter = parameters.at[item->slot];
-        here.pins_indices = parameter->direction >= PASS_OUT && parameter->owner->body;
+        here.saves_indices = parameter->direction >= PASS_OUT && parameter->owner->body;
         if (item->value->kind != AST_DONT_CARE)
             values.at[item->slot] = evaluate_named(item->value, parameter->name->text);
         PUSH(ends, here.out->len);
     }
-    here.pins_indices = pinned;
+    here.saves_indices = pinned;
     for (uint32_t i = ends.len; i--;) {
         const uint32_t slot = call->items.at[i]->slot;
         const Passing direction = parameters.at[slot]->direction;
@@ -38,11 +38,11 @@ ValueList evaluate_arguments(const AstExpr *call, DeclList parameters) {
 }
 
 const Value *lower_body(const AstStmt *body, const P4Type *result_type) {
-    const Position outer = here;
+    const Cursor outer = here;
     Routine routine = {.end = label_new(), .type = result_type, .jumps_before = lowering.jump_count};
     here.frame = frame_new(here.frame, NULL);
     here.routine = &routine;
-    here.pins_indices = false;
+    here.saves_indices = false;
     lower_statement(body);
     place_label(&routine.end);
     here = outer;

@@ -2,7 +2,7 @@
 #include "lower.h"
 
 Lowering lowering;
-Position here;
+Cursor here;
 
 void refuse(Pos pos, const char *format, ...) {
     FORMAT_ARGUMENTS(message, format);
@@ -76,7 +76,7 @@ static const Value *declare_global(const Decl *decl) {
     const Value *value = map_get_by_address(&lowering.shared_globals, decl);
     if (value)
         return value;
-    const Position outer = here;
+    const Cursor outer = here;
     here.frame = lowering.globals;
     lower_declaration(decl);
     value = bound_value(decl);

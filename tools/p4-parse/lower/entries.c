@@ -25,7 +25,7 @@ BitsList constant_arguments(const AstExpr *call) {
     return arguments;
 }
 
-static void suit_to_key(Pattern *pattern, const Key *key, Pos pos) {
+static void fit_to_key(Pattern *pattern, const Key *key, Pos pos) {
     const Bits wild = pattern->is_range ? pattern->value : bits_not(pattern->mask);
     if (key->match == MATCH_LPM && bits_count_ones(wild) != bits_length(wild))
         diag_error(pos,
@@ -46,7 +46,7 @@ static Entry *lower_entry(const AstCase *written, const Decl *decl, const Table 
     uint32_t next = 0;
     FOR_EACH (const Key *, key, table->keys)
         if (key->match != MATCH_SELECTOR)
-            suit_to_key(entry->patterns.at[next++], key, written->pos);
+            fit_to_key(entry->patterns.at[next++], key, written->pos);
     return entry;
 }
 
@@ -57,7 +57,9 @@ static uint32_t property_number(const Decl *table, const char *name, uint32_t fa
 
 static int compare_ranks(const void *a, const void *b) {
     const Ranked *left = a, *right = b;
-    return left->rank != right->rank ? COMPARE(left->rank, right->rank) : COMPARE(left->place, right->place);
+    if (left->rank != right->rank)
+        return COMPARE(left->rank, right->rank);
+    return COMPARE(left->place, right->place);
 }
 
 static void check_priorities(AstCaseList entries, const Table *table) {
@@ -95,8 +97,12 @@ EntryList lower_entries(const Decl *decl, const Table *table, ValueList keys) {
     LIST_OF(Ranked) ranked = {0};
     int64_t rank = 0;
     FOR_EACH (const AstCase *, written, decl->table->entries) {
-        const int64_t priority = written->priority ? mpz_get_si(written->priority->number) : 0;
-        rank = !written->priority ? rank + step : largest_wins ? -priority : priority;
+        if (!written->priority)
+            rank += step;
+        else if (largest_wins)
+            rank = -mpz_get_si(written->priority->number);
+        else
+            rank = mpz_get_si(written->priority->number);
         PUSH(ranked, (Ranked){lower_entry(written, decl, table, keys), rank, written_index});
     }
     SORT(ranked, compare_ranks);

@@ -39,7 +39,8 @@ static const ExternType TYPES[] = {
 };
 
 static const ExternType *extern_type(const char *name) {
-    name += text_starts_with(name, "Direct") ? strlen("Direct") : 0;
+    if (text_starts_with(name, "Direct"))
+        name += strlen("Direct");
     const char *stem = text_copy(name, strcspn(name, "234"));
     for (size_t i = 0; i < COUNT_OF(TYPES); i++)
         if (text_equal(TYPES[i].name, stem))
@@ -48,9 +49,9 @@ static const ExternType *extern_type(const char *name) {
 }
 
 static const P4Type *type_argument(const Instance *instance, int number) {
-    return number >= 0 && (uint32_t)number < instance->type->arguments.len
-               ? instance->type->arguments.at[number]
-               : type_simple(P4_VOID);
+    if (number < 0 || (uint32_t)number >= instance->type->arguments.len)
+        return type_simple(P4_VOID);
+    return instance->type->arguments.at[number];
 }
 
 static void add_constants(BitsList *constants, const Value *value, Pos pos) {
@@ -180,9 +181,10 @@ void describe_extern(Instance *instance, DeclList parameters) {
     if (type->kind == EXTERN_HASH)
         spec->algorithm = algorithm_of(instance);
     require_data_type(spec, instance->pos);
-    Extern *unit = instance->unit =
-        extern_new(instance->name, instance->pos, spec,
-                   instance->decl ? lower_annotations(instance->decl->annotations) : (AnnotationList){0});
+    AnnotationList annotations = {0};
+    if (instance->decl)
+        annotations = lower_annotations(instance->decl->annotations);
+    Extern *unit = instance->unit = extern_new(instance->name, instance->pos, spec, annotations);
     FOR_EACH (const Value *, argument, instance->arguments) {
         if (argument)
             take_argument(spec, parameters.at[argument_index]->name->text, argument, instance->pos);

@@ -68,7 +68,7 @@ static const Value *verify(const ExternCall *call) {
 static const Value *assert_statically(const ExternCall *call) {
     const char *message = call->arguments.len > 1 ? call->arguments.at[1]->text : NULL;
     if (!small_constant(call->arguments.at[0], call->pos, "the condition of a static_assert"))
-        refuse(call->pos, "static_assert failed%s%s", message ? ": " : "", message ? message : "");
+        refuse(call->pos, "static_assert failed%s", text_prefixed(": ", message));
     return call->arguments.at[0];
 }
 

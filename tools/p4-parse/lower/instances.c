@@ -119,7 +119,7 @@ void apply_block(const AstExpr *call) {
     const Decl *decl = block->type->decl;
     const Arguments given = {decl->parameters, evaluate_arguments(call, decl->parameters), false,
                              varying_parameters(call, block)};
-    const Position outer = here;
+    const Cursor outer = here;
     const Pos pos = lowering.pos;
     note_origins(block->frame, call);
     here.frame = block->frame;

@@ -1,8 +1,9 @@
-// A parser's local headers and out arguments start invalid. Most are invalid already, and a needless write
-// would cost the parser an extractor and a write mode, so it stays only where the header may be valid.
+// Drops needless invalidations from a parser. Its local headers and out arguments start invalid, but most are
+// invalid already, and the write would cost an extractor and a write mode. A forward data-flow analysis finds
+// which headers may be valid at each point, and only their invalidations stay.
 #include "lower.h"
 
-// Sets of validity fields, which are numbered as their invalidations are met.
+// The sets of the analysis. Their members are validity fields, numbered as their invalidations are met.
 typedef struct {
     uint32_t *number_of; // by a field's ID; 0 if nothing invalidates it
     mpz_t *at_entry;     // by a state's ID: those that may be valid
@@ -13,10 +14,18 @@ static bool is_invalidation(const Stmt *stmt) {
 }
 
 static void step(const Flow *flow, const Stmt *stmt, mpz_t valid) {
-    const Stack *stack = stmt->target && stmt->target->stack ? stmt->target->stack : stmt->stack;
-    const Field *written = stmt->header ? stmt->header->valid : stmt->target ? stmt->target->field : NULL;
-    if (written)
-        (is_invalidation(stmt) ? mpz_clrbit : mpz_setbit)(valid, flow->number_of[written->id]);
+    const Stack *stack = stmt->stack;
+    if (stmt->target && stmt->target->stack)
+        stack = stmt->target->stack;
+    const Field *written = NULL;
+    if (stmt->header)
+        written = stmt->header->valid;
+    else if (stmt->target)
+        written = stmt->target->field;
+    if (written && is_invalidation(stmt))
+        mpz_clrbit(valid, flow->number_of[written->id]);
+    else if (written)
+        mpz_setbit(valid, flow->number_of[written->id]);
     for (uint32_t i = 0; stack && i < stack->elements.len; i++)
         mpz_setbit(valid, flow->number_of[stack->elements.at[i]->valid->id]);
 }
@@ -56,7 +65,8 @@ static void drop_in_state(const Flow *flow, State *state) {
         if (!is_invalidation(stmt) || mpz_tstbit(valid, flow->number_of[stmt->target->field->id]))
             PUSH(kept, stmt);
         step(flow, stmt, valid);
-        stmt->count = stmt->kind == STMT_ASSIGN ? 0 : stmt->count;
+        if (stmt->kind == STMT_ASSIGN)
+            stmt->count = 0;
     }
     state->body = kept;
     mpz_clear(valid);

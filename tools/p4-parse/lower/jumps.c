@@ -1,12 +1,13 @@
-// Removes `return`, `break` and `continue`. Until its label is placed, a jump is an `exit` with a `count`.
-// What follows a test moves into the one arm that can reach it; where several can, a flag guards it.
+// Turns `return`, `break` and `continue` into structured code. Until its label is placed, a jump is an `exit`
+// whose `count` is the label. The statements after a test that may jump then move into its one arm that does
+// not; if several arms go on, the jump sets a flag, and that guards them.
 #include "lower.h"
 
 typedef LIST_OF(StmtList *) ArmList;
 
 typedef struct {
     uint32_t label;
-    Expr *flag; // set by a jump that something must be told of
+    Expr *flag; // set by a jump that later statements must test for
 } Removal;
 
 Label label_new(void) {

@@ -145,7 +145,7 @@ static void unroll_collection(const AstStmt *loop) {
 }
 
 void lower_loop(const AstStmt *loop) {
-    const Position outer = here;
+    const Cursor outer = here;
     Label end = label_new();
     here.frame = frame_new(here.frame, NULL);
     here.loop_end = &end;

@@ -1,5 +1,6 @@
-// From the checked tree to the `midend` level. The program is run once, at compile time, over Values: blocks
-// are instantiated, calls are inlined, and what depends on a packet is left behind as statements.
+// Lowers the checked tree to the `midend` level, by partial evaluation. The program is run once, at compile
+// time, over Values: blocks are instantiated, calls are inlined, loops are unrolled, and what depends on a
+// packet is left behind as statements.
 #ifndef P4_PARSE_LOWER_H
 #define P4_PARSE_LOWER_H
 
@@ -40,7 +41,7 @@ typedef enum {
     WITHIN_CONTROL = 2, // or in one of its actions
     WITHIN_DEPARSER = 4,
     WITHIN_REGISTER_ACTION = 8,
-} Place;
+} BlockKind;
 
 // Where `return`, `break` or `continue` leads.
 typedef struct {
@@ -60,18 +61,18 @@ typedef struct {
 typedef struct {
     Frame *frame;
     StmtList *out;
-    Place place;
+    BlockKind place;
     Routine *routine;
     Label *loop_end, *round_end;
     bool is_in_action;
-    bool is_shared;    // in a control that is applied more than once
-    bool pins_indices; // in an argument that is written, whose element is chosen before the call
-} Position;
+    bool is_shared;     // in a control that is applied more than once
+    bool saves_indices; // in an argument that is written, whose element is chosen before the call
+} Cursor;
 
 // The states of a sub-parser, at one of its calls.
 typedef struct {
     State *entry, *exit;
-} Detour;
+} SubparserCall;
 
 typedef struct {
     const Ast *ast;
@@ -88,7 +89,7 @@ typedef struct {
     Parser *parser;
     Map state_names;
     Map direct_owners; // from each direct extern to the declaration of its table
-    LIST_OF(Detour) detours;
+    LIST_OF(SubparserCall) subparser_calls;
     Extern *register_action; // whose methods these are
     ExprList learning_keys;  // the dleft_hash keys of the table whose actions these are
     const char *scope;       // what the control plane puts before the names of externs declared here
@@ -97,7 +98,7 @@ typedef struct {
 } Lowering;
 
 extern Lowering lowering;
-extern Position here;
+extern Cursor here;
 
 // context.c
 noreturn void refuse(Pos pos, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -154,7 +155,7 @@ AnnotationList pipe_annotations(void);
 // aliases.c
 void join_aliases(Pipe *pipe);
 
-// known.c
+// unknown.c
 void warn_of_unknown_annotations(void);
 // Once every pipe is lowered.
 void warn_of_unknown_fields(void);
@@ -243,7 +244,7 @@ void enter_block(Instance *block);
 Parser *lower_parser(Instance *block, const char *name);
 void inline_parser(Instance *block);
 
-// steering.c
+// parser_annotations.c
 // Whether the parser ends after the state, whatever its transition.
 bool terminates_parsing(const State *state);
 // These emit what the state's annotations add to its start and to its end.
@@ -254,9 +255,9 @@ void map_ports(ParserList parsers, const Decl *group);
 
 // states.c
 State *state_new(const char *name, Pos pos);
-// Stands in a state's body for a detour through other states.
-Stmt *detour(State *entry, State *exit);
-// Gives `state` the statements, making new states at each `if` and detour. Returns the last of them.
+// A placeholder in a state's body for an inlined sub-parser, which fill_state replaces by transitions.
+Stmt *subparser_call(State *entry, State *exit);
+// Gives `state` the statements, making new states at each `if` and sub-parser. Returns the last of them.
 State *fill_state(State *state, StmtList body);
 
 // invalidations.c

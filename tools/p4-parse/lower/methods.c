@@ -66,7 +66,8 @@ static ExprList data_arguments(const ExternCall *call) {
     FOR_EACH (const Decl *, parameter, call->syntax->decl->parameters) {
         const Value *argument = call->arguments.at[parameter_index];
         for (size_t i = 0; i < COUNT_OF(NOT_DATA); i++)
-            argument = name_is(parameter->name, NOT_DATA[i]) ? NULL : argument;
+            if (name_is(parameter->name, NOT_DATA[i]))
+                argument = NULL;
         if (!argument || parameter->direction == PASS_OUT)
             continue;
         const ExprList bits = value_data(argument);
@@ -110,9 +111,11 @@ static const Value *emit_data(const ExternCall *call, Method method) {
     const Value *session = argument_named(call, "session_id"),
                 *data = call->arguments.len ? LAST(call->arguments) : NULL;
     Stmt *stmt = emit_call(call, call->object->unit, method);
-    stmt->index = session ? scalar_bits(call, session, "a session") : NULL;
+    if (session)
+        stmt->index = scalar_bits(call, session, "a session");
     stmt->args = data_arguments(call);
-    stmt->type = data && data != session ? lower_type(data->type) : NULL;
+    if (data && data != session)
+        stmt->type = lower_type(data->type);
     return NULL;
 }
 
@@ -179,10 +182,13 @@ static const struct {
 };
 
 static const char *place_text(uint32_t places) {
-    return places & WITHIN_CONTROL    ? "the ingress or egress control, outside any register action"
-           : places & WITHIN_PARSER   ? "a parser"
-           : places & WITHIN_DEPARSER ? "a deparser"
-                                      : "a register action";
+    if (places & WITHIN_CONTROL)
+        return "the ingress or egress control, outside any register action";
+    if (places & WITHIN_PARSER)
+        return "a parser";
+    if (places & WITHIN_DEPARSER)
+        return "a deparser";
+    return "a register action";
 }
 
 static void note_call(ApiExtern *api, const ExternCall *call) {

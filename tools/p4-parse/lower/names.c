@@ -25,8 +25,10 @@ static const char *block_path(void) {
 }
 
 const char *qualified_name(const char *name) {
+    if (*name == '.')
+        return name + 1;
     const char *path = block_path();
-    return *name == '.' ? name + 1 : path ? text_format("%s.%s", path, name) : name;
+    return path ? text_format("%s.%s", path, name) : name;
 }
 
 const char *control_plane_name(const Decl *decl) {

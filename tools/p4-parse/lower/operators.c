@@ -35,7 +35,7 @@ static const Value *evaluate_logical(const AstExpr *expr) {
     StmtList steps = {0}, skipped = {0};
     const Value *b = evaluate_aside(expr->b, &steps);
     if (!steps.len)
-        return value_bool((is_and ? bit_and : bit_or)(a, b->bits));
+        return value_bool(is_and ? bit_and(a, b->bits) : bit_or(a, b->bits));
     const Value *result = new_temporaries(b->type);
     assign_aside(&steps, result, b);
     assign_aside(&skipped, result, value_bool(expr_number(1, !is_and)));
@@ -59,10 +59,10 @@ const Value *evaluate_choice(const AstExpr *expr) {
 }
 
 static Expr *shift_count(const Value *count) {
+    if (count->number && mpz_cmp_ui(count->number, BITS_MAX_WIDTH) > 0)
+        return expr_number(P4_INDEX_BITS, BITS_MAX_WIDTH);
     if (count->number)
-        return expr_number(P4_INDEX_BITS, mpz_cmp_ui(count->number, BITS_MAX_WIDTH) > 0
-                                              ? BITS_MAX_WIDTH
-                                              : mpz_get_ui(count->number));
+        return expr_number(P4_INDEX_BITS, mpz_get_ui(count->number));
     return count->bits->width ? count->bits : expr_number(1, 0);
 }
 
@@ -125,8 +125,9 @@ const Value *evaluate_cast(const AstExpr *expr) {
     if (type->kind == P4_INTEGER)
         refuse(expr->pos, "only a constant can be cast to int");
     const uint32_t width = scalar_width(type);
-    return width ? value_scalar(type, expr_resize(a->bits, width, type_base(a->type)->is_signed))
-                 : value_default(type);
+    if (!width)
+        return value_default(type);
+    return value_scalar(type, expr_resize(a->bits, width, type_base(a->type)->is_signed));
 }
 
 const Value *evaluate_slice(const AstExpr *expr) {

@@ -45,7 +45,7 @@ static ValueList select_keys(const AstTransition *transition) {
 }
 
 static void lower_state(Graph *graph, const Decl *decl) {
-    const Position outer = here;
+    const Cursor outer = here;
     StmtList body = {0};
     here.out = &body;
     here.frame = frame_new(here.frame, NULL);
@@ -78,7 +78,7 @@ static State *lower_states(const Instance *block, State *accept) {
 
 void inline_parser(Instance *block) {
     State *accept = state_new(local_name("accept"), lowering.pos);
-    emit(detour(lower_states(block, accept), accept));
+    emit(subparser_call(lower_states(block, accept), accept));
 }
 
 static bool can_end(const Parser *parser) {
@@ -103,13 +103,14 @@ Parser *lower_parser(Instance *block, const char *name) {
         if (stmt->kind != STMT_ASSIGN || !stmt->count)
             PUSH(initialisers, stmt);
     here.out = outer;
-    State *entry = initialisers.len ? state_new("$entry", decl->pos) : NULL,
-          *start = lower_states(block, NULL);
-    if (entry) {
-        State *last = fill_state(entry, initialisers);
+    if (initialisers.len) {
+        parser->start = state_new("$entry", decl->pos);
+        State *start = lower_states(block, NULL);
+        State *last = fill_state(parser->start, initialisers);
         PUSH(last->transitions, MAKE(Transition, .next = start, .pos = decl->pos));
+    } else {
+        parser->start = lower_states(block, NULL);
     }
-    parser->start = entry ? entry : start;
     if (!can_end(parser))
         diag_warning(decl->pos, "unreachable",
                      "the parser '%s' never ends: none of its states leads to accept or reject",

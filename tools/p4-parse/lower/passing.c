@@ -1,5 +1,6 @@
-// Binds parameters to arguments. Where two names might reach one field, the parameter gets a copy; once the
-// body is lowered and shows what it really touches, most of those copies turn out needless and are undone.
+// Copy-in, copy-out, with copy elision. A parameter is bound straight to its argument, unless two names might
+// then reach one field; in that case it gets a copy. Once the body is lowered and shows what it really reads
+// and writes, most of those copies turn out to be needless, and are replaced by their arguments.
 #include "passing.h"
 
 enum { MAX_SUBSTITUTED_NODES = 8 };
@@ -110,9 +111,10 @@ Passed pass_arguments(const Arguments *given) {
         if (!argument)
             argument =
                 new_variable(concrete(parameter->type), local_name(parameter->name->text), parameter->pos);
-        bind(parameter, given->varies
-                            ? pass_shared(parameter, argument, given->varies[parameter_index], &binder)
-                            : value_map(argument, pass_bits, &binder));
+        if (given->varies)
+            bind(parameter, pass_shared(parameter, argument, given->varies[parameter_index], &binder));
+        else
+            bind(parameter, value_map(argument, pass_bits, &binder));
     }
     passed.start = here.out->len;
     FOR_EACH (const Decl *, parameter, given->parameters)
@@ -138,9 +140,11 @@ static void count_users(const Passed *passed) {
 }
 
 static bool is_copied_out(Copy copy) {
-    const bool is_field = copy.source->op == OP_FIELD;
-    return copy.is_output &&
-           (is_field ? usage_of(copy.source->field)->writers : usage_of(copy.copy)->is_written);
+    if (!copy.is_output)
+        return false;
+    if (copy.source->op == OP_FIELD)
+        return usage_of(copy.source->field)->writers;
+    return usage_of(copy.copy)->is_written;
 }
 
 static bool is_needless(Copy copy) {

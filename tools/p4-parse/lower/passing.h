@@ -41,7 +41,7 @@ typedef struct Usage {
 
 void forget_usage(void);
 Usage *usage_of(const Field *field);
-// Follows tables and register actions. False if the statements hold a detour, which it cannot follow.
+// Follows tables and register actions. False if the statements call a sub-parser, which it cannot follow.
 bool note_usage(StmtList stmts);
 bool reads_written_field(const Expr *expr);
 // Changes, in place, each field that has an alias.

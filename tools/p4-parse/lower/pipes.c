@@ -125,10 +125,11 @@ static void bind_top_parameters(Instance *block, Roots *roots) {
             bind(parameter, MAKE(Value, .type = type, .instance = MAKE(Instance, .type = type)));
             continue;
         }
-        const bool is_own = place < 2 && lowering.gress != GRESS_GHOST;
-        Root *root = !is_own   ? intrinsic_root(roots, type->decl, parameter->pos)
-                     : place++ ? &roots->metadata
-                               : &roots->headers;
+        Root *root;
+        if (place < 2 && lowering.gress != GRESS_GHOST)
+            root = place++ == 0 ? &roots->headers : &roots->metadata;
+        else
+            root = intrinsic_root(roots, type->decl, parameter->pos);
         if (!root && !parameter->value)
             refuse(parameter->pos, "the architecture has nothing to give the parameter '%s'",
                    parameter->name->text);
@@ -142,8 +143,8 @@ static void bind_top_parameters(Instance *block, Roots *roots) {
     }
 }
 
-static void lower_control(Instance *block, StmtList *out, Place place) {
-    here = (Position){.frame = block->frame, .out = out, .place = place};
+static void lower_control(Instance *block, StmtList *out, BlockKind place) {
+    here = (Cursor){.frame = block->frame, .out = out, .place = place};
     enter_block(block);
     lower_body(block->type->decl->body, type_simple(P4_VOID));
 }
@@ -167,9 +168,9 @@ static void add_parsers(Thread *thread, Part part, Roots *roots, const char *pip
         add_parser(thread, part, roots, NULL);
         return;
     }
-    const char *group = part.decl                        ? own_name(part.decl)
-                        : thread->gress == GRESS_INGRESS ? "ig_prsr"
-                                                         : "eg_prsr";
+    const char *group = thread->gress == GRESS_INGRESS ? "ig_prsr" : "eg_prsr";
+    if (part.decl)
+        group = own_name(part.decl);
     ApiParserGroup *api =
         MAKE(ApiParserGroup, .name = group, .pipe = lowering.pipe->name, .gress = thread->gress);
     PUSH(lowering.module->api->parser_groups, api);
@@ -196,7 +197,7 @@ static void lower_thread(Part pipeline, Gress gress) {
     lowering.gress = gress;
     lowering.globals = frame_new(NULL, NULL);
     lowering.thread_names = lowering.roots[gress] = (Map){0};
-    here = (Position){.out = &unused, .place = WITHIN_CONTROL};
+    here = (Cursor){.out = &unused, .place = WITHIN_CONTROL};
     Instance *control = top_block(part_at(pipeline.call, gress == GRESS_GHOST ? first : first + CONTROL),
                                   DECL_CONTROL, pipeline.call->pos);
     Thread *thread =
@@ -235,6 +236,14 @@ static void lower_pipe(Part pipeline, const char *name) {
     drop_discarded_fields();
 }
 
+static const char *architecture_phrase(const char *package) {
+    if (text_equal(package, "V1Switch"))
+        return " of v1model";
+    if (text_equal(package, "PSA_Switch"))
+        return " of PSA";
+    return "";
+}
+
 static Part find_switch(const Ast *ast) {
     if (!ast->main || ast->main->kind != DECL_INSTANCE)
         refuse(ast->end, "the program has no 'main'; end it with: Switch(pipe) main;");
@@ -242,10 +251,7 @@ static Part find_switch(const Ast *ast) {
     const char *package = main.call->type->decl->name->text;
     if (!is_package(main, "Switch") && !is_package(main, "MultiParserSwitch"))
         refuse(ast->main->pos, "'main' is a %s%s, and Pipefit compiles only the Switch of tna.p4 and t2na.p4",
-               package,
-               text_equal(package, "V1Switch")     ? " of v1model"
-               : text_equal(package, "PSA_Switch") ? " of PSA"
-                                                   : "");
+               package, architecture_phrase(package));
     return main;
 }
 

@@ -57,9 +57,9 @@ void lower_register_action(Instance *instance) {
     Extern *unit = instance->unit;
     if (!instance->decl || !unit->uses.len)
         refuse(instance->pos, "a register action must be declared with its register and its 'apply' method");
-    const Position outer = here;
+    const Cursor outer = here;
     const Pos pos = lowering.pos;
-    here = (Position){
+    here = (Cursor){
         .frame = frame_new(instance->frame, NULL), .out = &unit->body, .place = WITHIN_REGISTER_ACTION};
     bind(instance->decl, MAKE(Value, .type = instance->type, .instance = instance));
     ValueList shared = {0};
@@ -69,9 +69,11 @@ void lower_register_action(Instance *instance) {
         lower_declaration(member);
         if (member->kind != DECL_FUNCTION)
             continue;
-        here.out = name_is(member->name, "overflow")    ? &unit->overflow
-                   : name_is(member->name, "underflow") ? &unit->underflow
-                                                        : &unit->body;
+        here.out = &unit->body;
+        if (name_is(member->name, "overflow"))
+            here.out = &unit->overflow;
+        else if (name_is(member->name, "underflow"))
+            here.out = &unit->underflow;
         bind_parameters(instance, member, &shared);
         lower_body(member->body, type_simple(P4_VOID));
     }
@@ -111,8 +113,9 @@ const Value *run_register_action(const ExternCall *call, Method method) {
     return places.len ? places.at[0] : NULL;
 }
 
-// What is found is kept at once, since a postmod then changes the word.
-static Expr *finding(const Expr *search, uint32_t kind, uint32_t width) {
+// One result of a search for a minimum or a maximum. It is saved at once, since a postmod then changes the
+// word.
+static Expr *search_result(const Expr *search, uint32_t kind, uint32_t width) {
     Expr *found = CLONE(Expr, search);
     found->index = kind;
     found->width = width;
@@ -125,13 +128,13 @@ const Value *find_extreme(const ExternCall *call, Method method) {
         if (parameter->direction == PASS_IN && call->arguments.at[parameter_index])
             APPEND(search->args, value_data(call->arguments.at[parameter_index]));
     const Value *index = argument_named(call, "index");
-    Expr *value = finding(search, STATEFUL_FINDS_VALUE, scalar_width(call->result));
-    Expr *lane = index ? finding(search, STATEFUL_FINDS_LANE, index->bits->width) : NULL;
+    Expr *value = search_result(search, STATEFUL_FINDS_VALUE, scalar_width(call->result));
+    Expr *lane = index ? search_result(search, STATEFUL_FINDS_LANE, index->bits->width) : NULL;
     if (argument_named(call, "postmod")) {
         if (!expr_equal(search->args.at[0], expr_field(search->unit->memory.at[0])))
             refuse(call->pos, "'postmod' changes the word in memory, so the search must be of the action's "
                               "first parameter");
-        assign_bits(search->args.at[0], finding(search, STATEFUL_FINDS_WORD, SRAM_WORD_BITS));
+        assign_bits(search->args.at[0], search_result(search, STATEFUL_FINDS_WORD, SRAM_WORD_BITS));
     }
     if (index)
         assign_bits(index->bits, lane);
@@ -149,7 +152,7 @@ static Extern *new_accessor(const ExternCall *call, const Value *written) {
     PUSH(unit->uses, reg);
     ADD_TO_POOL(lowering.pipe->externs, unit);
     PUSH(call->object->accessors, unit);
-    const Position outer = here;
+    const Cursor outer = here;
     here.out = &unit->body;
     here.place = WITHIN_REGISTER_ACTION;
     const Value *memory = new_variable(call->result, text_format("%s.value", unit->name), call->pos);
@@ -186,8 +189,11 @@ const Value *access_register(const ExternCall *call, Method method) {
         method == METHOD_READ ? NULL : value_map(LAST(call->arguments), without_parameters, NULL);
     Extern *unit = NULL;
     FOR_EACH (Extern *, accessor, call->object->accessors)
-        unit = does_the_same(accessor, written) ? accessor : unit;
-    Stmt *stmt = emit_call(call, unit ? unit : new_accessor(call, written), METHOD_EXECUTE);
+        if (does_the_same(accessor, written))
+            unit = accessor;
+    if (!unit)
+        unit = new_accessor(call, written);
+    Stmt *stmt = emit_call(call, unit, METHOD_EXECUTE);
     if (written || !call->is_result_used)
         return written;
     const Value *result = result_place(call);

@@ -19,10 +19,18 @@ static char base_of(const AstExpr *expr) {
 }
 
 static const char *number_text(Integer number, char base) {
-    const int radix = base == 'x' ? 16 : base == 'o' ? 8 : base == 'b' ? 2 : 10;
+    int radix = 10;
+    switch (base) {
+    case 'x': radix = 16; break;
+    case 'o': radix = 8; break;
+    case 'b': radix = 2; break;
+    }
     const char *digits = mpz_get_str(NEW_ARRAY(char, mpz_sizeinbase(number, radix) + 2), radix, number);
-    const bool is_negative = *digits == '-';
-    return radix == 10 ? digits : text_format("%s0%c%s", is_negative ? "-" : "", base, digits + is_negative);
+    if (radix == 10)
+        return digits;
+    if (*digits == '-')
+        return text_format("-0%c%s", base, digits + 1);
+    return text_format("0%c%s", base, digits);
 }
 
 static const char *member_name(const AstExpr *member) {
@@ -40,12 +48,13 @@ const char *key_name(const AstExpr *key) {
     case AST_SLICE:
         return text_format("%s[%s%s%s]", key_name(key->a), key_name(key->b), token_spelling(key->op),
                            key_name(key->c));
-    case AST_BINARY:
-        return key->op == T_AND ? text_format("%s & %s", key_name(key->a), key_name(key->b)) : ast_text(key);
-    default:
-        return key->builtin == BUILTIN_IS_VALID ? text_format("%s.$valid", key_name(key->a->a))
-                                                : ast_text(key);
+    default: break;
     }
+    if (key->kind == AST_BINARY && key->op == T_AND)
+        return text_format("%s & %s", key_name(key->a), key_name(key->b));
+    if (key->builtin == BUILTIN_IS_VALID)
+        return text_format("%s.$valid", key_name(key->a->a));
+    return ast_text(key);
 }
 
 void note_origins(Frame *callee, const AstExpr *call) {
@@ -88,13 +97,12 @@ static void add_input(ApiKeyList *inputs, const Value *value, const AstExpr *wri
     const uint32_t width = value->bits->width;
     if (written && !written->number && written->kind == AST_BINARY && written->op == T_CONCAT) {
         const uint32_t low = written->b->type->size;
-        const AstExpr *halves[] = {written->a, written->b};
-        for (uint32_t i = 0; i < 2; i++)
-            if (i ? low : width - low)
-                add_input(inputs,
-                          value_scalar(halves[i]->type,
-                                       expr_slice(value->bits, i ? 0 : low, i ? low : width - low)),
-                          halves[i], inlined_text(halves[i], here.frame));
+        if (width > low)
+            add_input(inputs, value_scalar(written->a->type, expr_slice(value->bits, low, width - low)),
+                      written->a, inlined_text(written->a, here.frame));
+        if (low)
+            add_input(inputs, value_scalar(written->b->type, expr_slice(value->bits, 0, low)), written->b,
+                      inlined_text(written->b, here.frame));
         return;
     }
     const Integer constant = value_number(value);

@@ -1,6 +1,7 @@
 // Elements of stacks. Only a stack of headers or unions in storage is one for the IR; the others are their
 // elements.
 #include "lower.h"
+#include "pipefit/number.h"
 
 typedef struct {
     Stack *stack;
@@ -71,7 +72,7 @@ const Value *stack_element(const Value *stack, const Value *index, Pos pos) {
     if (!number && !stack->stacks.len)
         return choose_element(stack, index->bits, pos);
     if (!number)
-        return element_at(stack, here.pins_indices ? copy_to_temporary(index->bits) : index->bits, false);
+        return element_at(stack, here.saves_indices ? copy_to_temporary(index->bits) : index->bits, false);
     if (!integer_within(number, UINT32_MAX, &slot) || slot >= stack->parts.len)
         refuse(pos, "%s has no element %s", type_text(stack->type), integer_text(number));
     return stack->parts.at[slot];
@@ -95,7 +96,7 @@ void shift_stack(const Value *stack, bool is_push, uint32_t count) {
         refuse(lowering.pos, "a parser cannot shift a stack of unions; do that in the control");
     if (stack->stacks.len == 1 && count) {
         emit(MAKE(Stmt, .kind = is_push ? STMT_PUSH_FRONT : STMT_POP_FRONT, .pos = lowering.pos,
-                  .stack = stack->stacks.at[0], .count = count < size ? count : size));
+                  .stack = stack->stacks.at[0], .count = MIN(count, size)));
         return;
     }
     for (uint32_t done = 0; count && done < size; done++) {

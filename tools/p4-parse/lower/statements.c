@@ -20,7 +20,8 @@ static void declare_variable(const Decl *decl) {
 }
 
 void lower_declaration(const Decl *decl) {
-    lowering.pos = decl->owner ? decl->pos : lowering.pos;
+    if (decl->owner)
+        lowering.pos = decl->pos;
     if (decl->kind == DECL_VARIABLE)
         declare_variable(decl);
     else if (decl->kind == DECL_CONSTANT && !decl->value->number)
@@ -57,9 +58,9 @@ static const AstExpr *with_known_operand(const AstStmt *statement, const Value *
 }
 
 static void lower_assignment(const AstStmt *statement) {
-    here.pins_indices = has_call(statement->value);
+    here.saves_indices = has_call(statement->value);
     const Value *target = evaluate(statement->target);
-    here.pins_indices = false;
+    here.saves_indices = false;
     assign_from(target, with_known_operand(statement, target));
 }
 
@@ -68,11 +69,14 @@ static void lower_return(const AstStmt *statement) {
     Routine *routine = here.routine;
     if (statement->value) {
         const Value *value = value_as(evaluate(statement->value), routine->type);
-        if (!routine->result && here.out == routine->end.out && lowering.jump_count == routine->jumps_before)
+        if (!routine->result && here.out == routine->end.out &&
+            lowering.jump_count == routine->jumps_before) {
             routine->result = value;
-        else
-            assign(routine->result ? routine->result : (routine->result = new_temporaries(routine->type)),
-                   value);
+        } else {
+            if (!routine->result)
+                routine->result = new_temporaries(routine->type);
+            assign(routine->result, value);
+        }
     }
     jump_to(&routine->end);
 }

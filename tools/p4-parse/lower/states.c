@@ -10,9 +10,9 @@ State *state_new(const char *name, Pos pos) {
     return LAST(lowering.pipe->states);
 }
 
-Stmt *detour(State *entry, State *exit) {
-    PUSH(lowering.detours, (Detour){entry, exit});
-    return MAKE(Stmt, .kind = STMT_APPLY, .pos = exit->pos, .count = lowering.detours.len - 1);
+Stmt *subparser_call(State *entry, State *exit) {
+    PUSH(lowering.subparser_calls, (SubparserCall){entry, exit});
+    return MAKE(Stmt, .kind = STMT_APPLY, .pos = exit->pos, .count = lowering.subparser_calls.len - 1);
 }
 
 static void lead_to(State *from, State *to, Pos pos) {
@@ -33,8 +33,10 @@ static void select_on(State *state, Expr *condition, State *if_true, State *if_f
     }
     if (condition->op == OP_AND || condition->op == OP_OR) {
         State *second = part_of(state, "test", pos);
-        select_on(state, args[0], condition->op == OP_AND ? second : if_true,
-                  condition->op == OP_AND ? if_false : second, pos);
+        if (condition->op == OP_AND)
+            select_on(state, args[0], second, if_false, pos);
+        else
+            select_on(state, args[0], if_true, second, pos);
         select_on(second, args[1], if_true, if_false, pos);
         return;
     }
@@ -47,11 +49,13 @@ static void select_on(State *state, Expr *condition, State *if_true, State *if_f
     if (condition->op == OP_LESS && !condition->is_signed &&
         (args[0]->op == OP_CONST || args[1]->op == OP_CONST)) {
         // key < c fails from c up; c < key fails up to c.
-        const bool is_bound_above = args[1]->op == OP_CONST;
-        key = args[!is_bound_above];
-        *pattern = (Pattern){.is_range = true,
-                             .value = is_bound_above ? args[1]->value : bits_of(key->width, 0),
-                             .high = is_bound_above ? bits_ones(key->width) : args[0]->value};
+        if (args[1]->op == OP_CONST) {
+            key = args[0];
+            *pattern = (Pattern){.is_range = true, .value = args[1]->value, .high = bits_ones(key->width)};
+        } else {
+            key = args[1];
+            *pattern = (Pattern){.is_range = true, .value = bits_of(key->width, 0), .high = args[0]->value};
+        }
     }
     PUSH(state->keys, key);
     lead_to(state, pattern->is_range ? if_false : if_true, pos);
@@ -70,8 +74,8 @@ static State *arm_state(const State *state, StmtList body, State *join, const St
 State *fill_state(State *state, StmtList body) {
     FOR_EACH (Stmt *, stmt, body) {
         if (stmt->kind == STMT_APPLY) {
-            lead_to(state, lowering.detours.at[stmt->count].entry, stmt->pos);
-            state = lowering.detours.at[stmt->count].exit;
+            lead_to(state, lowering.subparser_calls.at[stmt->count].entry, stmt->pos);
+            state = lowering.subparser_calls.at[stmt->count].exit;
         } else if (stmt->kind == STMT_IF) {
             State *join = part_of(state, "join", stmt->pos),
                   *if_true = arm_state(state, stmt->body, join, stmt);

@@ -43,7 +43,8 @@ static Field part_like(const P4Type *type, uint32_t index, Field like) {
     like.is_padding |= find_annotation(member->annotations, "padding") != NULL;
     like.is_flexible |= find_annotation(member->annotations, "flexible") ||
                         find_annotation(type->decl->annotations, "flexible");
-    like.pos = like.is_intrinsic ? like.pos : member->pos;
+    if (!like.is_intrinsic)
+        like.pos = member->pos;
     return like;
 }
 
@@ -52,7 +53,8 @@ static void start_header(Value *value, Field *like) {
                          .pos = like->pos);
     ADD_TO_POOL(lowering.pipe->headers, value->header);
     like->header = value->header;
-    like->kind = like->kind == FIELD_STATEFUL ? like->kind : FIELD_HEADER;
+    if (like->kind != FIELD_STATEFUL)
+        like->kind = FIELD_HEADER;
     value->header->valid = add_companion(like, "$valid", FIELD_VALID, 1);
     value->bits = expr_field(value->header->valid);
 }

@@ -1,6 +1,7 @@
 // Tables, each lowered when it is first applied, and what the control plane sees of them.
 #include "lower.h"
 #include "pipefit/codec.h"
+#include "pipefit/number.h"
 #include "pipefit/partitions.h"
 
 uint32_t action_number(const Decl *table, const Decl *action) {
@@ -153,6 +154,17 @@ static void make_prefix_ternary(Table *table, ApiTable *api) {
             key->match = api->keys.at[key_index]->match = MATCH_TERNARY;
 }
 
+// The table's `size`, or else as much as it can use.
+static uint32_t wanted_size(const Table *table, const ApiTable *api) {
+    if (api->size)
+        return api->size;
+    if (!table->keys.len)
+        return 1;
+    if (api->has_const_entries && api->entry_count)
+        return api->entry_count;
+    return DEFAULT_TABLE_SIZE;
+}
+
 static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryList entries) {
     const Decl *listed = decl_member_called(decl, "entries");
     make_prefix_ternary(table, api);
@@ -162,12 +174,7 @@ static void finish_table(Table *table, ApiTable *api, const Decl *decl, EntryLis
     api->has_const_entries = listed && listed->is_const;
     api->entry_count = entries.len;
     api->has_idle_timeout = annotation_value(table->annotations, "idle_timeout", 0);
-    table->size = api->size                               ? api->size
-                  : !table->keys.len                      ? 1
-                  : api->has_const_entries && entries.len ? entries.len
-                                                          : DEFAULT_TABLE_SIZE;
-    if (table->size < entries.len)
-        table->size = entries.len;
+    table->size = MAX(wanted_size(table, api), entries.len);
     if (!find_annotation(decl->annotations, "hidden")) {
         publish(table, api, entries);
         return;
@@ -208,9 +215,9 @@ Stmt *apply_table(const AstExpr *call) {
                "a table cannot be applied in an action's arguments; apply it in the control's apply block");
     Instance *instance = evaluate(call->a->a)->instance;
     if (!instance->table) {
-        const Position outer = here;
+        const Cursor outer = here;
         const Pos pos = lowering.pos;
-        here = (Position){.frame = instance->frame, .out = &instance->key_steps, .place = WITHIN_CONTROL};
+        here = (Cursor){.frame = instance->frame, .out = &instance->key_steps, .place = WITHIN_CONTROL};
         lowering.pos = instance->decl->pos;
         instance->table = lower_table(instance);
         here = outer;

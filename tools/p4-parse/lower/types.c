@@ -62,20 +62,24 @@ static void describe_parts(Type *lowered, const P4Type *type) {
 
 static Type *describe(const P4Type *type) {
     const P4Type *base = type_base(type);
-    Type *lowered = MAKE(Type, .name = type->decl               ? type->decl->name->text
-                                       : type->kind == P4_ERROR ? "error"
-                                                                : NULL);
-    if (type->decl)
+    Type *lowered = NEW(Type);
+    if (type->decl) {
+        lowered->name = type->decl->name->text;
         lowered->annotations = lower_annotations(type->decl->annotations);
+    } else if (type->kind == P4_ERROR) {
+        lowered->name = "error";
+    }
     if (!type_is_scalar(type) && type->kind != P4_VARBIT) {
         describe_parts(lowered, type);
         return lowered;
     }
     lowered->width = scalar_width(type);
-    lowered->kind = base->kind == P4_BOOL     ? TYPE_BOOL
-                    : base->kind == P4_VARBIT ? TYPE_VARBIT
-                    : base->is_signed         ? TYPE_SIGNED
-                                              : TYPE_BITS;
+    if (base->kind == P4_BOOL)
+        lowered->kind = TYPE_BOOL;
+    else if (base->kind == P4_VARBIT)
+        lowered->kind = TYPE_VARBIT;
+    else
+        lowered->kind = base->is_signed ? TYPE_SIGNED : TYPE_BITS;
     if (type->kind == P4_ENUM || type->kind == P4_ERROR)
         describe_enum(lowered, type);
     return lowered;

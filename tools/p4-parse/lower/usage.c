@@ -26,7 +26,10 @@ typedef struct {
 
 static void note_field(const Field *field, bool is_written) {
     Usage *usage = usage_of(field);
-    *(is_written ? &usage->is_written : &usage->is_read) = true;
+    if (is_written)
+        usage->is_written = true;
+    else
+        usage->is_read = true;
 }
 
 static void note_header(const Header *header, bool is_written) {
@@ -109,8 +112,9 @@ bool reads_written_field(const Expr *expr) {
     FOR_EACH (const Expr *, arg, expr->args)
         if (reads_written_field(arg))
             return true;
-    return expr->op == OP_FIELD ? usage_of(expr->field)->is_written
-                                : expr->stack && is_stack_written(expr->stack);
+    if (expr->op == OP_FIELD)
+        return usage_of(expr->field)->is_written;
+    return expr->stack && is_stack_written(expr->stack);
 }
 
 static void apply_alias(Expr *expr, bool is_written) {

@@ -86,7 +86,8 @@ const Value *value_map(const Value *value, ExprRewriter replace, void *context) 
         const Value *part = value_map(value->parts.at[i], replace, context);
         if (part == value->parts.at[i])
             continue;
-        changed = changed ? changed : changeable(value);
+        if (!changed)
+            changed = changeable(value);
         changed->parts.at[i] = part;
     }
     if (changed && changed->type->kind == P4_UNION)
@@ -124,14 +125,18 @@ ExprList value_data(const Value *value) {
 }
 
 Expr *bit_and(Expr *a, Expr *b) {
-    if (a->op == OP_CONST || b->op == OP_CONST)
-        return a->op == OP_CONST ? (bits_is_zero(a->value) ? a : b) : bit_and(b, a);
+    if (a->op == OP_CONST)
+        return bits_is_zero(a->value) ? a : b;
+    if (b->op == OP_CONST)
+        return bit_and(b, a);
     return expr_binary(OP_AND, a, b);
 }
 
 Expr *bit_or(Expr *a, Expr *b) {
-    if (a->op == OP_CONST || b->op == OP_CONST)
-        return a->op == OP_CONST ? (bits_is_zero(a->value) ? b : a) : bit_or(b, a);
+    if (a->op == OP_CONST)
+        return bits_is_zero(a->value) ? b : a;
+    if (b->op == OP_CONST)
+        return bit_or(b, a);
     return expr_binary(OP_OR, a, b);
 }
 

@@ -1,4 +1,5 @@
-// Cuts cpp's output into tokens, following its line markers.
+// The lexer. It cuts cpp's output into tokens, interns names, and follows the line markers so that each token
+// has its position in the user's file.
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -35,7 +36,8 @@ static const char *skip_blanks(const char *c) {
         const bool is_block = c[1] == '*';
         for (c += 2; *c && *c != '\n' && !(is_block && c[0] == '*' && c[1] == '/');)
             c++;
-        c += *c == '*' ? 2 : 0;
+        if (*c == '*')
+            c += 2;
     }
 }
 
@@ -104,8 +106,11 @@ static void enter_file(Lexer *lexer, const char *path, bool is_read) {
 
 static const char *unescaped_path(Token quoted) {
     char *path = NEW_ARRAY(char, quoted.size), *out = path;
-    for (const char *c = quoted.start + 1; c < quoted.start + quoted.size - 1; c++)
-        *out++ = *c != '\\' ? *c : *++c == 'n' ? '\n' : *c;
+    for (const char *c = quoted.start + 1; c < quoted.start + quoted.size - 1; c++) {
+        const bool is_escaped = *c == '\\';
+        c += is_escaped;
+        *out++ = is_escaped && *c == 'n' ? '\n' : *c;
+    }
     return path;
 }
 

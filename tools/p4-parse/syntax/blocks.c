@@ -127,6 +127,17 @@ static void parse_entry(SyntaxParser *p, void *table) {
     expect(p, T_SEMICOLON);
 }
 
+// The rule for the items of a property that is a list in braces; NULL for any other.
+static Rule *item_rule(const Name *property) {
+    if (name_is(property, "key"))
+        return parse_key;
+    if (name_is(property, "actions"))
+        return parse_action_use;
+    if (name_is(property, "entries"))
+        return parse_entry;
+    return NULL;
+}
+
 // property: annotations [const] name = (expression; | { key, action or entry ... })
 static void parse_property(SyntaxParser *p, void *result) {
     Decl *table = result;
@@ -136,10 +147,7 @@ static void parse_property(SyntaxParser *p, void *result) {
     property->is_const = is_const;
     add_member(table, property);
     expect(p, T_ASSIGN);
-    Rule *rule = name_is(property->name, "key")       ? parse_key
-                 : name_is(property->name, "actions") ? parse_action_use
-                 : name_is(property->name, "entries") ? parse_entry
-                                                      : NULL;
+    Rule *rule = item_rule(property->name);
     if (rule) {
         parse_in_braces(p, rule, table->table);
         return;
@@ -197,9 +205,11 @@ static void parse_block_body(SyntaxParser *p, Decl *block) {
 // block: (parser | control | package) name [type parameters] (parameters) (; | [(parameters)] { ... })
 Decl *parse_block_declaration(SyntaxParser *p, AstAnnotationList annotations) {
     const TokenKind keyword = advance(p)->kind;
-    const DeclKind kind = keyword == T_PARSER    ? DECL_PARSER
-                          : keyword == T_CONTROL ? DECL_CONTROL
-                                                 : DECL_PACKAGE;
+    DeclKind kind = DECL_PACKAGE;
+    if (keyword == T_PARSER)
+        kind = DECL_PARSER;
+    else if (keyword == T_CONTROL)
+        kind = DECL_CONTROL;
     Decl *block = parse_declared_name(p, kind, annotations);
     declare(p, block);
     enter_declaration(p, block);

@@ -1,4 +1,4 @@
-// Declarations, and the program.
+// Parses declarations, and the whole program.
 #include "parser.h"
 
 static Decl *parse_function(SyntaxParser *p, AstAnnotationList annotations);
@@ -41,13 +41,20 @@ DeclList parse_type_parameters(SyntaxParser *p) {
     return parameters;
 }
 
+static Passing parse_direction(SyntaxParser *p) {
+    if (accept(p, T_IN))
+        return PASS_IN;
+    if (accept(p, T_OUT))
+        return PASS_OUT;
+    if (accept(p, T_INOUT))
+        return PASS_INOUT;
+    return PASS_NONE;
+}
+
 // parameter: annotations [in | out | inout] type declarator [= expression]
 static Decl *parse_parameter(SyntaxParser *p) {
     const AstAnnotationList annotations = parse_annotations(p);
-    const Passing direction = accept(p, T_IN)      ? PASS_IN
-                              : accept(p, T_OUT)   ? PASS_OUT
-                              : accept(p, T_INOUT) ? PASS_INOUT
-                                                   : PASS_NONE;
+    const Passing direction = parse_direction(p);
     Decl *parameter = parse_declarator(p, DECL_PARAMETER, annotations, parse_type(p));
     parameter->direction = direction;
     if (accept(p, T_ASSIGN))
@@ -289,13 +296,14 @@ static Decl *parse_alias(SyntaxParser *p, DeclKind kind, AstAnnotationList annot
     advance(p);
     const AstAnnotationList inner = parse_annotations(p);
     Decl *derived = kind == DECL_TYPEDEF ? parse_derived_type(p, inner) : NULL;
-    if (derived)
+    AstType *type;
+    if (derived) {
         PUSH(p->ast->declarations, derived);
-    else
+        type = MAKE(AstType, .kind = P4_NAMED, .pos = derived->pos, .name = derived->name, .decl = derived);
+    } else {
         APPEND(annotations, inner);
-    AstType *type =
-        derived ? MAKE(AstType, .kind = P4_NAMED, .pos = derived->pos, .name = derived->name, .decl = derived)
-                : parse_type(p);
+        type = parse_type(p);
+    }
     Decl *alias = parse_declarator(p, kind, annotations, type);
     declare(p, alias);
     expect(p, T_SEMICOLON);

@@ -1,4 +1,4 @@
-// Expressions and key sets.
+// Parses expressions, by precedence climbing, and the key sets of selects and entries.
 #include <ctype.h>
 #include <stdlib.h>
 

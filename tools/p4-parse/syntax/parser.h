@@ -1,4 +1,6 @@
-// What the parts of the recursive-descent parser share.
+// The recursive-descent parser, which binds names as it goes because P4's grammar depends on which are types.
+// A syntax error jumps back to the enclosing list, which skips to its next item. These are the parts that its
+// files share; a comment above a function gives the production that it parses.
 #ifndef P4_PARSE_PARSER_H
 #define P4_PARSE_PARSER_H
 

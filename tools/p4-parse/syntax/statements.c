@@ -1,4 +1,4 @@
-// Statements.
+// Parses statements, and tells them from local declarations.
 #include "parser.h"
 
 static const TokenKind ASSIGNED_OPERATOR[TOKEN_KIND_COUNT] = {

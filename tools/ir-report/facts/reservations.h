@@ -1,10 +1,10 @@
-// Who holds each unit of each resource of each stage.
-#ifndef IR_REPORT_CLAIMS_H
-#define IR_REPORT_CLAIMS_H
+// The reservation table of a placement: who holds each unit of each resource of each stage.
+#ifndef IR_REPORT_RESERVATIONS_H
+#define IR_REPORT_RESERVATIONS_H
 
 #include "pipefit/layout.h"
 
-typedef struct Study Study;
+typedef struct PipeFacts PipeFacts;
 
 // In the order of the columns of mau.resources.log.
 typedef enum {
@@ -34,6 +34,7 @@ typedef enum {
 // Units that stand in a grid are numbered row by row.
 enum { ROW_BUSES = 2 };
 
+// One table's use of one unit.
 typedef struct {
     uint32_t number;
     const LogicalTable *logical;
@@ -42,35 +43,35 @@ typedef struct {
     const char *purpose; // as resources.json names it
     PieceList pieces;    // on a crossbar, what the byte carries
     uint32_t action;     // in instruction memory, an index into the table's
-    uint32_t order;      // in which the claims were found
-} Claim;
+    uint32_t order;      // in which the reservations were found
+} Reservation;
 
-typedef LIST_OF(Claim) ClaimList;
+typedef LIST_OF(Reservation) ReservationList;
 
 typedef struct {
     uint32_t of[RESOURCE_COUNT];
-} Tally;
+} ResourceCounts;
 
 // A unit that several tables share counts for each of them, and once for the stage.
 typedef struct {
-    ClaimList (*claims)[RESOURCE_COUNT]; // by stage; each by number
-    Tally *by_stage, *by_logical, *by_table;
-    Tally total;
+    ReservationList (*reservations)[RESOURCE_COUNT]; // by stage; each by number
+    ResourceCounts *by_stage, *by_logical, *by_table;
+    ResourceCounts total;
 } Usage;
 
 // Empty without a placement.
-Usage usage_of(const Study *study);
+Usage usage_of(const PipeFacts *facts);
 
 // In the plural, and as mau.resources.log heads its column.
 const char *resource_name(Resource resource);
 const char *resource_heading(Resource resource);
 // In one stage.
-Tally stage_capacity(const Chip *chip);
+ResourceCounts stage_capacity(const Chip *chip);
 
-// The claims to the same unit as that at `first`.
-ClaimList claims_to_unit(ClaimList claims, uint32_t first);
-#define FOR_EACH_UNIT(unit, claims)                                                                          \
-    for (ClaimList unit = claims_to_unit(claims, 0); unit.len;                                               \
-         unit = claims_to_unit(claims, (uint32_t)(unit.at - (claims).at) + unit.len))
+// The reservations of the same unit as the one at `first`.
+ReservationList reservations_of_unit(ReservationList reservations, uint32_t first);
+#define FOR_EACH_UNIT(unit, reservations)                                                                    \
+    for (ReservationList unit = reservations_of_unit(reservations, 0); unit.len;                             \
+         unit = reservations_of_unit(reservations, (uint32_t)(unit.at - (reservations).at) + unit.len))
 
 #endif

@@ -3,8 +3,8 @@
 #include "lower.h"
 #include "pipefit/dependency.h"
 
-// These lists have a blank on each side of every name.
-static const char HEEDED[] =
+// The annotations that Pipefit obeys. These lists have a blank on each side of every name.
+static const char OBEYED[] =
     // The language's, and the control plane's.
     " name hidden id brief description defaultonly tableonly optional deprecated controller_header"
     " p4runtime_translation pkginfo platform_property user_annotation command_line"
@@ -25,7 +25,7 @@ static const char HEEDED[] =
     " selector_enable_scramble ";
 
 // They steer bf-p4c's searches, or let it spend less on something that Pipefit does exactly anyway.
-static const char PASSED_OVER[] =
+static const char IGNORED[] =
     " noWarn pure noSideEffects atomic match pa_atomic pa_container_size pa_container_type pa_byte_pack"
     " pa_do_not_bridge pa_parser_group_monogress pa_quick_phv_alloc pa_parser_bandwidth_opt"
     " pa_allow_pov_on_mocha pa_prioritize_ara_inits pa_disable_deparse_0_optimization phv_limit critical"
@@ -57,7 +57,7 @@ static void check_annotation(const AstAnnotation *annotation) {
     for (size_t i = 0; i < COUNT_OF(REFUSED); i++)
         if (text_equal(name, REFUSED[i].name))
             refuse(annotation->pos, "@%s is not supported: %s", name, REFUSED[i].advice);
-    if (!strstr(HEEDED, word) && !strstr(PASSED_OVER, word))
+    if (!strstr(OBEYED, word) && !strstr(IGNORED, word))
         diag_warning(annotation->pos, "unknown-annotation",
                      "@%s means nothing to Pipefit, and is ignored wherever it stands", name);
 }

@@ -17,7 +17,8 @@ static const Annotation *for_this_thread(const State *state, const char *name, u
             (!text_equal(args.at[0], "ingress") && !text_equal(args.at[0], "egress")))
             refuse(annotation->pos, "@%s takes \"ingress\" or \"egress\"%s", name,
                    argument_count > 1 ? ", and a number of bits" : "");
-        found = text_equal(args.at[0], Gress_name(lowering.gress)) ? annotation : found;
+        if (text_equal(args.at[0], Gress_name(lowering.gress)))
+            found = annotation;
     }
     return found;
 }
