@@ -37,7 +37,9 @@ static size_t total_size, spare_count;
 static ArenaBlock *map_block(size_t needed) {
     const size_t usual = MIN(MAX(total_size / 4 / LEAST_BLOCK, 1U) * LEAST_BLOCK, (size_t)GREATEST_BLOCK);
     const size_t size = MAX(needed + sizeof(ArenaBlock), usual);
-    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (size == usual ? MAP_POPULATE : 0);
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS;
+    if (size == usual)
+        flags |= MAP_POPULATE;
     ArenaBlock *block = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (block == MAP_FAILED) {
         fputs("error: out of memory\n", stderr);
@@ -72,7 +74,9 @@ void *arena_alloc(size_t size) {
 }
 
 void *arena_copy(const void *source, size_t size) {
-    return size ? memcpy(arena_alloc(size), source, size) : arena_alloc(0);
+    if (size)
+        return memcpy(arena_alloc(size), source, size);
+    return arena_alloc(0);
 }
 
 ArenaMark arena_mark(void) {

@@ -27,11 +27,15 @@ Bits bits_of(uint32_t width, uint64_t value) {
 
 // Takes the low bits of `value`, and clears it.
 static Bits finish(uint32_t width, mpz_t value) {
-    uint64_t word = 0, *words = width <= 64 ? &word : NEW_ARRAY(uint64_t, word_count(width));
+    uint64_t word = 0, *words = &word;
+    if (width > 64)
+        words = NEW_ARRAY(uint64_t, word_count(width));
     mpz_fdiv_r_2exp(value, value, width);
     mpz_export(words, NULL, -1, sizeof *words, 0, 0, value);
     mpz_clear(value);
-    return width <= 64 ? bits_of(width, word) : (Bits){.width = width, .words = words};
+    if (width <= 64)
+        return bits_of(width, word);
+    return (Bits){.width = width, .words = words};
 }
 
 void bits_to_mpz(mpz_t result, Bits a, bool is_signed) {
@@ -201,23 +205,33 @@ Bits bits_neg(Bits a) {
 }
 
 Bits bits_and(Bits a, Bits b) {
-    return is_small(a) ? bits_of(a.width, a.word & bits_low(b)) : wrapping(mpz_and, a, b);
+    if (is_small(a))
+        return bits_of(a.width, a.word & bits_low(b));
+    return wrapping(mpz_and, a, b);
 }
 
 Bits bits_or(Bits a, Bits b) {
-    return is_small(a) ? bits_of(a.width, a.word | bits_low(b)) : wrapping(mpz_ior, a, b);
+    if (is_small(a))
+        return bits_of(a.width, a.word | bits_low(b));
+    return wrapping(mpz_ior, a, b);
 }
 
 Bits bits_xor(Bits a, Bits b) {
-    return is_small(a) ? bits_of(a.width, a.word ^ bits_low(b)) : wrapping(mpz_xor, a, b);
+    if (is_small(a))
+        return bits_of(a.width, a.word ^ bits_low(b));
+    return wrapping(mpz_xor, a, b);
 }
 
 Bits bits_add(Bits a, Bits b) {
-    return is_small(a) ? bits_of(a.width, a.word + bits_low(b)) : wrapping(mpz_add, a, b);
+    if (is_small(a))
+        return bits_of(a.width, a.word + bits_low(b));
+    return wrapping(mpz_add, a, b);
 }
 
 Bits bits_sub(Bits a, Bits b) {
-    return is_small(a) ? bits_of(a.width, a.word - bits_low(b)) : wrapping(mpz_sub, a, b);
+    if (is_small(a))
+        return bits_of(a.width, a.word - bits_low(b));
+    return wrapping(mpz_sub, a, b);
 }
 
 Bits bits_mul(Bits a, Bits b) {
@@ -225,11 +239,15 @@ Bits bits_mul(Bits a, Bits b) {
 }
 
 Bits bits_div(Bits a, Bits b) {
-    return bits_is_zero(b) ? bits_of(a.width, 0) : wrapping(mpz_fdiv_q, a, b);
+    if (bits_is_zero(b))
+        return bits_of(a.width, 0);
+    return wrapping(mpz_fdiv_q, a, b);
 }
 
 Bits bits_mod(Bits a, Bits b) {
-    return bits_is_zero(b) ? bits_of(a.width, 0) : wrapping(mpz_fdiv_r, a, b);
+    if (bits_is_zero(b))
+        return bits_of(a.width, 0);
+    return wrapping(mpz_fdiv_r, a, b);
 }
 
 Bits bits_add_saturating(Bits a, Bits b, bool is_signed) {

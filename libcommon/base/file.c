@@ -17,8 +17,10 @@ enum { MAX_FILE_MIB = 256, FIRST_CAPACITY = 1 << 15 };
 
 bool file_drain(int file, size_t limit, Blob *contents) {
     struct stat status;
-    const bool has_size = fstat(file, &status) == 0 && status.st_size > 0;
-    size_t capacity = MIN(limit, has_size ? (size_t)status.st_size : FIRST_CAPACITY) + 1, size = 0;
+    size_t expected = FIRST_CAPACITY;
+    if (fstat(file, &status) == 0 && status.st_size > 0)
+        expected = (size_t)status.st_size;
+    size_t capacity = MIN(limit, expected) + 1, size = 0;
     char *bytes = arena_alloc(capacity + 1);
     ssize_t more = 0;
     while (size <= limit && (more = read(file, bytes + size, capacity - size)) > 0) {

@@ -34,8 +34,11 @@ char *text_join(TextList parts, const char *separator) {
     FOR_EACH (const char *, part, parts)
         size += strlen(part) + strlen(separator);
     char *text = arena_alloc(size), *end = text;
-    for (uint32_t i = 0; i < parts.len; i++)
-        end = stpcpy(stpcpy(end, i ? separator : ""), parts.at[i]);
+    for (uint32_t i = 0; i < parts.len; i++) {
+        if (i)
+            end = stpcpy(end, separator);
+        end = stpcpy(end, parts.at[i]);
+    }
     return text;
 }
 

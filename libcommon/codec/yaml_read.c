@@ -164,7 +164,9 @@ static void read_members(Reader *reader, const Shape *shape, void *record, const
 
 static void *entity_by_label(const Link *link, const PointerList *pool, void *context) {
     const Map *by_label = map_get_by_address(&((const Reader *)context)->pools, pool->at);
-    return by_label ? map_get(by_label, ((const YamlNode *)link->written)->text) : NULL;
+    if (by_label)
+        return map_get(by_label, ((const YamlNode *)link->written)->text);
+    return NULL;
 }
 
 static void resolve_links(Reader *reader) {

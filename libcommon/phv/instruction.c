@@ -34,7 +34,9 @@ static Instruction *select_instruction(Selection *selection) {
         return select_comparison(selection);
     if (selection->arithmetic)
         return select_arithmetic(selection);
-    return is_move ? select_move(selection) : select_logic(selection);
+    if (is_move)
+        return select_move(selection);
+    return select_logic(selection);
 }
 
 static bool alu_can(Container target, const Instruction *instruction) {

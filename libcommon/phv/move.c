@@ -72,7 +72,9 @@ static uint32_t data_bits(const Move *move) {
 }
 
 static uint32_t span_of(uint32_t mask) {
-    return mask ? bit_run(lowest_bit(mask), bit_length(mask) - lowest_bit(mask)) : 0;
+    if (mask)
+        return bit_run(lowest_bit(mask), bit_length(mask) - lowest_bit(mask));
+    return 0;
 }
 
 static uint32_t whole_bytes(uint32_t mask) {
@@ -101,7 +103,9 @@ static bool can_merge_bytes(uint32_t mask, const RotatedSource *rest) {
 }
 
 static Instruction *set(Opcode opcode, Source *source) {
-    return source ? MAKE(Instruction, .opcode = opcode, .first = source) : NULL;
+    if (source)
+        return MAKE(Instruction, .opcode = opcode, .first = source);
+    return NULL;
 }
 
 static Instruction *move_data(Move *move) {

@@ -103,7 +103,9 @@ static const char *check_slot(const Selection *selection, const Data *data, uint
         is_mixed |= path_of(part->value) != path;
     if (is_mixed)
         return "it takes two of a hash, an extern's result, and parameters or constants";
-    return path == OP_RESULT ? check_result(selection, data, step) : NULL;
+    if (path == OP_RESULT)
+        return check_result(selection, data, step);
+    return NULL;
 }
 
 static int compare_parts(const void *a, const void *b) {

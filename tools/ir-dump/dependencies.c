@@ -21,7 +21,9 @@ static View view_of(const Module *module, const Pipe *pipe) {
 
 static const char *link_label(const Dependency *link) {
     const char *kind = dependency_kind_name(link->kind);
-    return link->field ? text_format("%s: %s", kind, link->field->name) : kind;
+    if (link->field)
+        return text_format("%s: %s", kind, link->field->name);
+    return kind;
 }
 
 static const char *link_style(const View *view, const Dependency *link) {
@@ -140,8 +142,10 @@ static const char *edge_type(const Dependency *link) {
 
 static json_t *edge_json(const View *view, const Dependency *link) {
     json_t *about = json_pack("{ss sb}", "type", edge_type(link), "is_critical", CONTAINS(view->chain, link));
-    json_object_update(about,
-                       link->kind == DEPEND_CONTROL ? control_json(view, link) : data_json(view, link));
+    if (link->kind == DEPEND_CONTROL)
+        json_object_update(about, control_json(view, link));
+    else
+        json_object_update(about, data_json(view, link));
     return json_pack("{ss ss ss so}", "source", dot_table_id(link->before), "target",
                      dot_table_id(link->after), "label", link_label(link), "metadata", about);
 }

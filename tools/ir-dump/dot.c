@@ -15,10 +15,14 @@ static const char *dot_string(const char *text) {
             fputs("&amp;", out);
         else if (*at == '"' || *at == '\\')
             fprintf(out, "\\%c", *at);
+        else if (iscntrl((unsigned char)*at))
+            fputc(' ', out);
         else
-            fputc(iscntrl((unsigned char)*at) ? ' ' : *at, out);
+            fputc(*at, out);
     }
-    fputs(strchr(text, '\n') ? "\\l\"" : "\"", out);
+    if (strchr(text, '\n'))
+        fputs("\\l", out);
+    fputc('"', out);
     return text_close(&stream).data;
 }
 

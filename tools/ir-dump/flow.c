@@ -28,7 +28,9 @@ static const char *branch_label(const Table *table, const Branch *branch) {
     TextList names = {0};
     FOR_EACH (uint32_t, action, branch->actions)
         PUSH(names, table->actions.at[action]->name);
-    return branch->kind == BRANCH_ACTIONS ? text_join(names, "\n") : BranchKind_name(branch->kind);
+    if (branch->kind == BRANCH_ACTIONS)
+        return text_join(names, "\n");
+    return BranchKind_name(branch->kind);
 }
 
 static void draw_test(Drawing *drawing, const char *id, StmtList body, StmtList otherwise, const char *next) {

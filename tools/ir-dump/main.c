@@ -33,8 +33,8 @@ static const Tool TOOL = {"ir-dump", "[FILE]", "Print IR of any level as text.",
 
 static void print_module(FILE *out, Module *module) {
     const Pipe *chosen = pipe_name ? filter_pipe(module, pipe_name) : NULL;
-    dump_line(out, 0, "// level %s, for %s%s%s", Level_name(module->level), module->target,
-              module->features.len ? ", with " : "", text_join(module->features, ", "));
+    dump_line(out, 0, "// level %s, for %s%s", Level_name(module->level), module->target,
+              text_prefixed(", with ", text_join(module->features, ", ")));
     FOR_EACH (const Pipe *, pipe, module->pipes)
         if (!chosen || pipe == chosen)
             dump_pipe(out, module, pipe);

@@ -16,7 +16,9 @@ static const char *value_of(const char *flag, TextList words, uint32_t index) {
     const char *word = words.at[index];
     if (text_equal(word, flag))
         return index + 1 < words.len ? words.at[index + 1] : "";
-    return text_starts_with(word, flag) && word[strlen(flag)] == '=' ? word + strlen(flag) + 1 : NULL;
+    if (text_starts_with(word, flag) && word[strlen(flag)] == '=')
+        return word + strlen(flag) + 1;
+    return NULL;
 }
 
 static void refuse_flags(const Annotation *annotation) {

@@ -37,7 +37,9 @@ static bool is_summed(EmitList emits, Field *clot) {
 
 static EmitList emits_of(const Pipe *pipe, Gress gress) {
     const Thread *thread = pipe_thread(pipe, gress);
-    return thread && thread->deparser ? thread->deparser->emits : (EmitList){0};
+    if (thread && thread->deparser)
+        return thread->deparser->emits;
+    return (EmitList){0};
 }
 
 ClotFactsList clots_of(const Pipe *pipe, Gress gress) {

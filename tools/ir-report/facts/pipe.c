@@ -48,7 +48,9 @@ uint32_t last_stage(const PipeFacts *facts, const Table *table) {
 
 const char *stages_text(const PipeFacts *facts, const Table *table) {
     const uint32_t first = first_stage(facts, table), last = last_stage(facts, table);
-    return first == last ? text_format("%u", first) : text_format("%u-%u", first, last);
+    if (first == last)
+        return text_format("%u", first);
+    return text_format("%u-%u", first, last);
 }
 
 double chip_watts(const PipeFacts *facts, uint64_t microwatts) {

@@ -70,7 +70,9 @@ json_t *clots_json(const PipeFacts *facts) {
         FOR_EACH (ClotFacts, clot, clots)
             append_under(json, "clots", clot_json(facts, clot));
         FOR_EACH (const Field *, field, facts->pipe->fields) {
-            json_t *eligible = field->gress == gress ? eligible_json(facts, field) : NULL;
+            if (field->gress != gress)
+                continue;
+            json_t *eligible = eligible_json(facts, field);
             if (eligible)
                 append_under(json, "clot_eligible_fields", eligible);
         }

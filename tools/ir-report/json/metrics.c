@@ -42,10 +42,11 @@ static json_t *clot_metrics(const PipeFacts *facts, Gress gress) {
         emitted += clot.emitted_bits;
         doubled += clot.doubled_bits;
     }
+    uint32_t left_out = 0;
+    if (facts->chip->clots->tags)
+        left_out = bits_left_out_of_clots(facts->pipe, gress);
     return json_pack("{si si si si}", "all_allocated_bits", all, "allocated_bits", emitted,
-                     "unallocated_bits",
-                     facts->chip->clots->tags ? bits_left_out_of_clots(facts->pipe, gress) : 0,
-                     "redundant_phv_bits", doubled);
+                     "unallocated_bits", left_out, "redundant_phv_bits", doubled);
 }
 
 json_t *metrics_json(const PipeFacts *facts) {

@@ -101,7 +101,9 @@ static json_t *chunk_json(const Chip *chip, const DictionaryEntry *entry) {
         return json_pack("{si}", "phv_container", container_address(chip, entry->container));
     if (entry->clot)
         return json_pack("{si}", "clot_tag", entry->clot->tag);
-    return entry->is_constant ? NULL : json_pack("{si}", "csum_engine", entry->checksum_unit);
+    if (entry->is_constant)
+        return NULL;
+    return json_pack("{si}", "csum_engine", entry->checksum_unit);
 }
 
 static int32_t flag_of(const PipeFacts *facts, FieldList flags, const DictionaryEntry *entry) {

@@ -45,7 +45,9 @@ static void print_stage(FILE *out, const PipeFacts *facts, uint32_t stage) {
     for (Resource resource = EXACT_BYTE; resource <= HASH_UNIT; resource++)
         PUSH(amounts, text_format("%u/%u %s", facts->usage.by_stage[stage].of[resource],
                                   stage_capacity(facts->chip).of[resource], resource_name(resource)));
-    fprintf(out, "%sStage %u: %s\n", stage ? "\n" : "", stage, text_join(amounts, ", "));
+    if (stage)
+        fputc('\n', out);
+    fprintf(out, "Stage %u: %s\n", stage, text_join(amounts, ", "));
     Sheet sheet = {0};
     ROW(sheet, "Place", "Carries", "Fields", "Users");
     add_bytes(&sheet, "exact", reservations[EXACT_BYTE]);

@@ -33,7 +33,8 @@ void print_packing(FILE *out, const PipeFacts *facts) {
     FOR_EACH (const Header *, header, facts->pipe->headers) {
         if (!is_flexible(header))
             continue;
-        fputs(count++ ? "\n" : "", out);
+        if (count++)
+            fputc('\n', out);
         print_header(out, header);
     }
     if (!count)

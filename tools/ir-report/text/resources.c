@@ -2,7 +2,9 @@
 #include "sheet.h"
 
 static const char *amount_text(uint64_t amount, uint64_t capacity, bool as_share) {
-    return as_share ? percent_text(amount, capacity) : number_text(amount);
+    if (as_share)
+        return percent_text(amount, capacity);
+    return number_text(amount);
 }
 
 static void print_stages(FILE *out, const PipeFacts *facts, bool as_shares) {

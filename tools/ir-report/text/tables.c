@@ -45,10 +45,14 @@ static uint32_t key_bits(const Table *table) {
 
 static void add_table(Sheet *sheet, const PipeFacts *facts, const Table *table, uint32_t stage) {
     const TableLinks *links = &facts->graph->links[table->id];
+    const char *bits = "", *entries = "";
+    if (table->keys.len) {
+        bits = number_text(key_bits(table));
+        entries = number_text(table->size);
+    }
     const uint32_t end = MAX(facts->chip->stages, facts->graph->length) - 1;
     ROW(*sheet, number_text(stage), text_format("[ %u, %u ]", links->earliest, end - MIN(end, links->tail)),
-        table->name, Gress_name(table->gress), place_text(table->pos),
-        table->keys.len ? number_text(key_bits(table)) : "", table->keys.len ? number_text(table->size) : "");
+        table->name, Gress_name(table->gress), place_text(table->pos), bits, entries);
 }
 
 static void add_logical(Sheet *sheet, const PipeFacts *facts, const LogicalTable *logical) {

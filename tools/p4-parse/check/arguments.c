@@ -142,7 +142,9 @@ static bool check_inferred(const AstItem *item, const Decl *parameter, const P4T
 }
 
 static const P4Type *declared_type(const Decl *parameter, const P4Type *object) {
-    return object ? type_within(parameter->type, object) : parameter->type;
+    if (object)
+        return type_within(parameter->type, object);
+    return parameter->type;
 }
 
 static void infer_from_arguments(const AstExpr *call, DeclList parameters, const P4Type *object,

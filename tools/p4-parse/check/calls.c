@@ -53,9 +53,14 @@ static const P4Type *check_function_call(AstExpr *call, Decl *last, const P4Type
         check_packet_method(call, object);
     else if (!function->body)
         check_known_function(call);
-    if (function->body ? result->kind == P4_INTEGER || result->kind == P4_STRING : result->kind == P4_EXTERN)
+    bool may_be_static = result->kind == P4_EXTERN;
+    if (function->body)
+        may_be_static = result->kind == P4_INTEGER || result->kind == P4_STRING;
+    if (may_be_static)
         call->is_static = all_static(call->items);
-    return function->type->is_generic ? require_well_formed(result, call->pos) : result;
+    if (function->type->is_generic)
+        return require_well_formed(result, call->pos);
+    return result;
 }
 
 static void check_items(AstExpr *call) {
@@ -92,9 +97,11 @@ static const P4Type *check_named_call(AstExpr *call) {
         return type_error(call->pos, "'%s' is not declared", call->a->name->text);
     if (decl->kind == DECL_FUNCTION)
         return check_function_call(call, decl, NULL);
+    if (decl->kind == DECL_TABLE)
+        return type_error(call->pos, "'%s' is not an action or a function; a table is run with .apply()",
+                          decl->name->text);
     if (decl->kind != DECL_ACTION)
-        return type_error(call->pos, "'%s' is not an action or a function%s", decl->name->text,
-                          decl->kind == DECL_TABLE ? "; a table is run with .apply()" : "");
+        return type_error(call->pos, "'%s' is not an action or a function", decl->name->text);
     if (is_in(checking.block, DECL_PARSER) || is_in(checking.routine, DECL_FUNCTION) || checking.table)
         return type_error(call->pos, "only a control or an action can call the action '%s'",
                           decl->name->text);
@@ -214,7 +221,9 @@ Integer builtin_size(Builtin builtin, const P4Type *type) {
     uint64_t bits;
     if (!type_size_in_bits(type, builtin == BUILTIN_MAX_BITS || builtin == BUILTIN_MAX_BYTES, &bits))
         return NULL;
-    return integer_of(builtin == BUILTIN_MIN_BYTES || builtin == BUILTIN_MAX_BYTES ? (bits + 7) / 8 : bits);
+    if (builtin == BUILTIN_MIN_BYTES || builtin == BUILTIN_MAX_BYTES)
+        return integer_of((bits + 7) / 8);
+    return integer_of(bits);
 }
 
 static const P4Type *check_size_call(AstExpr *call, const P4Type *type) {
@@ -265,7 +274,9 @@ static const P4Type *check_method_call(AstExpr *call) {
         return type_error(call->pos, "%s has no method '%s'", type_text(type), member->name->text);
     if (call->builtin != BUILTIN_APPLY)
         return check_builtin_call(call);
-    return type->kind == P4_TABLE ? check_table_apply(call, type) : check_block_apply(call, type);
+    if (type->kind == P4_TABLE)
+        return check_table_apply(call, type);
+    return check_block_apply(call, type);
 }
 
 const P4Type *check_call(AstExpr *call) {

@@ -29,10 +29,9 @@ static void check_object(Decl *decl) {
     else if (type->has_dont_care || (!type_is_data(type) && !(is_constant && is_static_only)))
         type = type_error(decl->pos, "a %s cannot be of the type %s", is_constant ? "constant" : "variable",
                           type_text(type));
-    if (decl->value && !check_as(&decl->value, type, text_format("'%s'", decl->name->text)))
-        type = is_constant ? type_simple(P4_UNKNOWN) : type;
-    else if (is_constant && decl->value->type->kind == P4_UNKNOWN)
-        type = decl->value->type;
+    const bool fits = !decl->value || check_as(&decl->value, type, text_format("'%s'", decl->name->text));
+    if (is_constant && (!fits || decl->value->type->kind == P4_UNKNOWN))
+        type = type_simple(P4_UNKNOWN);
     else if (is_constant && !decl->value->is_static)
         type = type_error(decl->value->pos, "the value of the constant '%s' must be known at compile time",
                           decl->name->text);

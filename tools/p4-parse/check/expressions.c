@@ -74,7 +74,9 @@ static const P4Type *check_braces(AstExpr *expr) {
         expr->is_static &= item->value->is_static;
         PUSH(type.fields, part);
     }
-    return is_known ? require_well_formed(type_new(type), expr->pos) : type_simple(P4_UNKNOWN);
+    if (is_known)
+        return require_well_formed(type_new(type), expr->pos);
+    return type_simple(P4_UNKNOWN);
 }
 
 static const AstExpr *constant_part(const AstExpr *whole, uint32_t slot);
@@ -84,12 +86,14 @@ static const AstExpr *constant_braces(const AstExpr *expr) {
     for (uint32_t steps = 0; expr && expr->kind != AST_BRACES; steps++) {
         if (steps == MAX_NESTING || !expr->is_static)
             return NULL;
-        if (expr->kind == AST_NAME)
-            expr = expr->decl->kind == DECL_CONSTANT ? expr->decl->value : NULL;
+        if (expr->kind == AST_NAME && expr->decl->kind == DECL_CONSTANT)
+            expr = expr->decl->value;
         else if (expr->kind == AST_MEMBER || expr->kind == AST_INDEX)
             expr = expr->c;
+        else if (expr->kind == AST_CAST)
+            expr = expr->a;
         else
-            expr = expr->kind == AST_CAST ? expr->a : NULL;
+            return NULL;
     }
     return expr;
 }
@@ -148,7 +152,9 @@ static const P4Type *check_stack_member(AstExpr *expr) {
         return no_such_member(expr, "member");
     if (!checking.block || checking.block->kind != DECL_PARSER)
         return type_error(expr->pos, "only a parser knows a stack's '%s'; use an index", expr->name->text);
-    return expr->builtin == BUILTIN_LAST_INDEX ? type_bits(32, false) : stack->element;
+    if (expr->builtin == BUILTIN_LAST_INDEX)
+        return type_bits(32, false);
+    return stack->element;
 }
 
 static const P4Type *check_result_member(AstExpr *expr) {
@@ -182,16 +188,19 @@ static const P4Type *check_member(AstExpr *expr) {
                 return select_part(expr, item_index);
             }
     expr->decl = type_is_record(type) ? decl_member(type->decl, expr->name) : NULL;
-    return expr->decl ? select_part(expr, expr->decl->index) : no_such_member(expr, "field");
+    if (expr->decl)
+        return select_part(expr, expr->decl->index);
+    return no_such_member(expr, "field");
 }
 
 static const P4Type *check_index(AstExpr *expr) {
     const P4Type *type = check_expr(expr->a), *index = type_base(check_expr(expr->b));
     if (type->kind == P4_UNKNOWN || index->kind == P4_UNKNOWN)
         return type_simple(P4_UNKNOWN);
+    if (type->kind == P4_BITS)
+        return type_error(expr->pos, "%s has no elements; for one bit, write [n:n]", type_text(type));
     if (type->kind != P4_STACK && type->kind != P4_TUPLE)
-        return type_error(expr->pos, "%s has no elements%s", type_text(type),
-                          type->kind == P4_BITS ? "; for one bit, write [n:n]" : "");
+        return type_error(expr->pos, "%s has no elements", type_text(type));
     if (index->kind != P4_BITS && index->kind != P4_INTEGER)
         return type_error(expr->b->pos, "an index must be a number, not %s", type_text(expr->b->type));
     if (!expr->b->number) {

@@ -23,7 +23,8 @@ const P4Type *substitute(const P4Type *type, const Substitution *substitution) {
         return index >= 0 && substitution->types.at[index] ? substitution->types.at[index] : type;
     }
     P4Type result = *type;
-    result.element = type->element ? substitute(type->element, substitution) : NULL;
+    if (type->element)
+        result.element = substitute(type->element, substitution);
     result.arguments = substitute_each(type->arguments, substitution);
     result.fields = substitute_each(type->fields, substitution);
     return type_new(result);

@@ -39,15 +39,18 @@ static const P4Type *common_type(AstExpr *expr, AstExpr **a, AstExpr **b, const 
     const P4Type *left = (*a)->type, *right = (*b)->type, *type = convert_to_common_type(a, b);
     if (type)
         return type;
-    return type_error(
-        expr->pos, "the two sides of '%s' must have one type, but are %s and %s%s", what, type_text(left),
-        type_text(right),
-        type_base(left)->kind == P4_BITS && type_base(right)->kind == P4_BITS ? "; cast one of them" : "");
+    const char *advice = "";
+    if (type_base(left)->kind == P4_BITS && type_base(right)->kind == P4_BITS)
+        advice = "; cast one of them";
+    return type_error(expr->pos, "the two sides of '%s' must have one type, but are %s and %s%s", what,
+                      type_text(left), type_text(right), advice);
 }
 
 static const P4Type *check_logical(AstExpr *expr) {
-    if (expr->a->type->kind != P4_BOOL || expr->b->type->kind != P4_BOOL)
-        return wrong_operand(expr, "bool", expr->a->type->kind != P4_BOOL ? expr->a : expr->b);
+    if (expr->a->type->kind != P4_BOOL)
+        return wrong_operand(expr, "bool", expr->a);
+    if (expr->b->type->kind != P4_BOOL)
+        return wrong_operand(expr, "bool", expr->b);
     return expr->a->type;
 }
 
@@ -66,15 +69,19 @@ static const P4Type *check_equality(AstExpr *expr) {
 
 static const P4Type *check_shift(AstExpr *expr) {
     const P4Type *type = expr->a->type, *count = expr->b->type;
-    if (!is_number(type) || !is_number(count))
-        return wrong_operand(expr, "numbers", is_number(type) ? expr->b : expr->a);
+    if (!is_number(type))
+        return wrong_operand(expr, "numbers", expr->a);
+    if (!is_number(count))
+        return wrong_operand(expr, "numbers", expr->b);
     if (count->is_signed && !expr->b->number)
         return type_error(expr->b->pos, "the amount of a shift must be unsigned, not %s", type_text(count));
     if (expr->b->number && mpz_sgn(expr->b->number) < 0)
         return type_error(expr->b->pos, "this shifts by a negative amount");
     if (type->kind == P4_INTEGER && !expr->is_static)
         return needs_width(expr->a);
-    return count->kind == P4_INTEGER && !expr->b->is_static ? needs_width(expr->b) : type;
+    if (count->kind == P4_INTEGER && !expr->b->is_static)
+        return needs_width(expr->b);
+    return type;
 }
 
 static const P4Type *check_concatenation(AstExpr *expr) {
@@ -98,8 +105,10 @@ static const P4Type *check_concatenation(AstExpr *expr) {
 
 static const P4Type *check_arithmetic(AstExpr *expr) {
     const TokenKind op = expr->op;
-    if (!is_number(expr->a->type) || !is_number(expr->b->type))
-        return wrong_operand(expr, "numbers", is_number(expr->a->type) ? expr->b : expr->a);
+    if (!is_number(expr->a->type))
+        return wrong_operand(expr, "numbers", expr->a);
+    if (!is_number(expr->b->type))
+        return wrong_operand(expr, "numbers", expr->b);
     const P4Type *type = common_type(expr, &expr->a, &expr->b, token_spelling(op));
     if (type->kind == P4_INTEGER && (op == T_SAT_PLUS || op == T_SAT_MINUS || !expr->is_static))
         return needs_width(expr->a);
@@ -107,7 +116,9 @@ static const P4Type *check_arithmetic(AstExpr *expr) {
         return wrong_operand(expr, "unsigned numbers", expr->a);
     if ((op == T_SLASH || op == T_PERCENT) && expr->b->number && mpz_sgn(expr->b->number) == 0)
         return type_error(expr->pos, "this divides by zero");
-    return is_comparison(op) && type->kind != P4_UNKNOWN ? type_simple(P4_BOOL) : type;
+    if (is_comparison(op) && type->kind != P4_UNKNOWN)
+        return type_simple(P4_BOOL);
+    return type;
 }
 
 static const P4Type *binary_type(AstExpr *expr) {

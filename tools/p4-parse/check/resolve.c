@@ -165,5 +165,7 @@ const P4Type *resolve_type(const AstType *written) {
 }
 
 const P4Type *resolve_constructed_type(const AstType *written) {
-    return written->kind == P4_NAMED ? resolve_named(written, true) : resolve_type(written);
+    if (written->kind == P4_NAMED)
+        return resolve_named(written, true);
+    return resolve_type(written);
 }

@@ -209,7 +209,9 @@ static const P4Type *with_dimensions(const P4Type *element, const AstType *dimen
         return type_simple(P4_UNKNOWN);
     const P4Type *array = type_new((P4Type){
         .kind = P4_STACK, .size = size, .element = with_dimensions(element, dimension->arguments.at[0])});
-    return array->parts > MAX_TYPE_PARTS ? require_well_formed(array, dimension->pos) : array;
+    if (array->parts > MAX_TYPE_PARTS)
+        return require_well_formed(array, dimension->pos);
+    return array;
 }
 
 void check_instance(Decl *instance) {

@@ -78,7 +78,9 @@ bool types_match(const P4Type *a, const P4Type *b) {
         return false;
     if (a->decl)
         return lists_equal(a->arguments, b->arguments);
-    return a->element ? types_match(a->element, b->element) : lists_equal(a->fields, b->fields);
+    if (a->element)
+        return types_match(a->element, b->element);
+    return lists_equal(a->fields, b->fields);
 }
 
 static bool may_be_left_out(const Decl *parameter) {
@@ -164,5 +166,7 @@ const char *type_text(const P4Type *type) {
     if (WORDS[type->kind])
         return WORDS[type->kind];
     const char *name = type->decl->name->text;
-    return type->arguments.len ? text_format("%s<%s>", name, list_text(type->arguments)) : name;
+    if (type->arguments.len)
+        return text_format("%s<%s>", name, list_text(type->arguments));
+    return name;
 }

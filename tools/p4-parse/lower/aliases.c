@@ -21,7 +21,9 @@ static Field *subject_of(const Annotation *alias, uint32_t subject, const Map *f
         refuse(alias->pos,
                "@pa_alias joins single fields, and not headers, structs or varbits; give one for each "
                "pair of fields");
-    return named.len ? field_named(fields, Gress_name(named.at[0]->gress), named.at[0]->name) : NULL;
+    if (named.len)
+        return field_named(fields, Gress_name(named.at[0]->gress), named.at[0]->name);
+    return NULL;
 }
 
 // Metadata gives way to a header's or an intrinsic field, and the narrower to the wider.

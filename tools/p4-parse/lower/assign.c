@@ -47,7 +47,9 @@ static void assign_in_order(const Value *target, const Value *value, bool is_who
 
 static Expr *copy_if_written(Expr *bits, void *context) {
     (void)context;
-    return reads_written_field(bits) ? copy_to_temporary(bits) : bits;
+    if (reads_written_field(bits))
+        return copy_to_temporary(bits);
+    return bits;
 }
 
 // In `s = {s.b, s.a}`, a later statement would read what an earlier one has written.

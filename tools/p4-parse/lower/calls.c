@@ -53,7 +53,9 @@ static Expr *copy_unless_small(Expr *bits, void *is_at_risk) {
     uint32_t operands = 0;
     FOR_EACH (const Expr *, arg, bits->args)
         operands += arg->args.len;
-    return bits->op != OP_CONST && (*(bool *)is_at_risk || operands > 4) ? copy_to_temporary(bits) : bits;
+    if (bits->op != OP_CONST && (*(bool *)is_at_risk || operands > 4))
+        return copy_to_temporary(bits);
+    return bits;
 }
 
 static const Value *inline_routine(const Decl *routine, ValueList arguments, const Substitution *generics) {
@@ -143,7 +145,9 @@ static const Value *call_extern(const AstExpr *syntax, const Value *destination,
     if (syntax->a->kind == AST_MEMBER)
         call.object = evaluate(syntax->a->a)->instance;
     call.arguments = evaluate_arguments(syntax, syntax->decl->parameters);
-    return call.object ? call_method(&call) : call_extern_function(&call);
+    if (call.object)
+        return call_method(&call);
+    return call_extern_function(&call);
 }
 
 static const Value *lower_call(const AstExpr *call, const Value *destination, bool is_result_used) {

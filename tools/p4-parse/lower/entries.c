@@ -52,7 +52,9 @@ static Entry *lower_entry(const AstCase *written, const Decl *decl, const Table 
 
 static uint32_t property_number(const Decl *table, const char *name, uint32_t fallback) {
     const Decl *property = decl_member_called(table, name);
-    return property ? small_constant(evaluate(property->value), property->pos, name) : fallback;
+    if (property)
+        return small_constant(evaluate(property->value), property->pos, name);
+    return fallback;
 }
 
 static int compare_ranks(const void *a, const void *b) {

@@ -16,8 +16,9 @@ ValueList evaluate_in_order(AstExprList exprs) {
 static const Value *evaluate_braces(const AstExpr *expr) {
     const P4Type *type = concrete(expr->type);
     const uint32_t count = type->kind == P4_LIST ? expr->items.len : type_part_count(type);
-    Value *value = MAKE(Value, .type = type, .parts = {NEW_ARRAY(const Value *, count), count, count},
-                        .bits = type->kind == P4_HEADER ? expr_number(1, 1) : NULL);
+    Value *value = MAKE(Value, .type = type, .parts = {NEW_ARRAY(const Value *, count), count, count});
+    if (type->kind == P4_HEADER)
+        value->bits = expr_number(1, 1);
     AstExprList written = {0};
     FOR_EACH (const AstItem *, item, expr->items)
         PUSH(written, item->value);
@@ -36,7 +37,9 @@ static const Value *evaluate_member(const AstExpr *expr) {
     if (expr->builtin == BUILTIN_ACTION_RUN)
         refuse(expr->pos, "only a switch can look at action_run");
     const Value *whole = evaluate(expr->a);
-    return expr->builtin ? stack_member(whole, expr->builtin, expr->pos) : whole->parts.at[expr->decl->index];
+    if (expr->builtin)
+        return stack_member(whole, expr->builtin, expr->pos);
+    return whole->parts.at[expr->decl->index];
 }
 
 static const Value *evaluate_index(const AstExpr *expr) {

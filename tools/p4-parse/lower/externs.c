@@ -164,7 +164,10 @@ static void require_data_type(const ExternSpec *spec, Pos pos) {
     const bool holds_data =
         spec->kind == EXTERN_REGISTER || spec->kind == EXTERN_LPF || spec->kind == EXTERN_WRED ||
         (spec->kind == EXTERN_REGISTER_ACTION && spec->type) || spec->kind == EXTERN_REGISTER_PARAM;
-    if (holds_data && (spec->type ? !spec->type->width : spec->kind == EXTERN_REGISTER_PARAM))
+    bool is_empty = spec->kind == EXTERN_REGISTER_PARAM;
+    if (spec->type)
+        is_empty = !spec->type->width;
+    if (holds_data && is_empty)
         refuse(pos, "the first type of this %s must have at least one bit, as bit<32> does", spec->type_name);
 }
 
@@ -177,7 +180,8 @@ void describe_extern(Instance *instance, DeclList parameters) {
                             .is_direct = text_starts_with(type_name, "Direct"),
                             .type = lower_type(type_argument(instance, type->data)));
     const P4Type *index = type_argument(instance, type->index);
-    spec->index_width = !spec->is_direct && type_is_scalar(index) ? scalar_width(index) : 0;
+    if (!spec->is_direct && type_is_scalar(index))
+        spec->index_width = scalar_width(index);
     if (type->kind == EXTERN_HASH)
         spec->algorithm = algorithm_of(instance);
     require_data_type(spec, instance->pos);

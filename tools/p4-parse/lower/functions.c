@@ -52,7 +52,9 @@ static const Value *size_of(const ExternCall *call) {
     if (!header)
         refuse(call->pos, "only a header of a @flexible type has a size; name one, such as hdr.bridged");
     Expr *bits = MAKE(Expr, .op = OP_SIZE, .width = scalar_width(call->result), .field = header->valid);
-    return value_scalar(call->result, is_in_bits ? bits : expr_binary(OP_SHR, bits, expr_number(2, 3)));
+    if (!is_in_bits)
+        bits = expr_binary(OP_SHR, bits, expr_number(2, 3));
+    return value_scalar(call->result, bits);
 }
 
 static const Value *verify(const ExternCall *call) {

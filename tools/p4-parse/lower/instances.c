@@ -52,7 +52,9 @@ const Value *instantiate_declared(const Decl *decl) {
 
 const Value *evaluate_named(const AstExpr *expr, const char *name) {
     const bool constructs = expr->kind == AST_CALL && expr->builtin == BUILTIN_CONSTRUCT;
-    return constructs ? instantiate(expr, NULL, qualified_name(name)) : evaluate(expr);
+    if (constructs)
+        return instantiate(expr, NULL, qualified_name(name));
+    return evaluate(expr);
 }
 
 void enter_block(Instance *block) {

@@ -30,8 +30,9 @@ static void warn_if_out_of_bounds(const Stmt *call) {
 Stmt *emit_call(const ExternCall *call, Extern *unit, Method method) {
     const Value *index = argument_named(call, "index"),
                 *adjustment = argument_named(call, "adjust_byte_count");
-    Stmt *stmt = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = unit, .method = method,
-                      .index = index ? scalar_bits(call, index, "an index") : NULL);
+    Stmt *stmt = MAKE(Stmt, .kind = STMT_CALL, .pos = call->pos, .unit = unit, .method = method);
+    if (index)
+        stmt->index = scalar_bits(call, index, "an index");
     if (adjustment && expr_contains_op(adjustment->bits, OP_SIZE))
         stmt->value = adjustment->bits;
     else if (adjustment)
@@ -46,7 +47,9 @@ const Value *result_place(const ExternCall *call) {
     bool is_writable = bits.len > 0;
     FOR_EACH (const Expr *, part, bits)
         is_writable &= part->op == OP_FIELD || part->op == OP_ELEMENT;
-    return is_writable ? call->destination : new_temporaries(call->result);
+    if (is_writable)
+        return call->destination;
+    return new_temporaries(call->result);
 }
 
 static uint32_t result_width(const ExternCall *call) {

@@ -33,7 +33,9 @@ const char *qualified_name(const char *name) {
 
 const char *control_plane_name(const Decl *decl) {
     const char *name = own_name(decl);
-    return decl->owner ? qualified_name(name) : name + (*name == '.');
+    if (decl->owner)
+        return qualified_name(name);
+    return name + (*name == '.');
 }
 
 const char *local_name(const char *name) {

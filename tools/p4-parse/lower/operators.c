@@ -8,7 +8,9 @@ const Value *evaluate_unary(const AstExpr *expr) {
         return value_of_number(a->type, fold_unary(expr->op, a->number, a->type));
     if (expr->op == T_PLUS)
         return a;
-    return value_scalar(a->type, expr->op == T_MINUS ? expr_unary(OP_NEG, a->bits) : bit_not(a->bits));
+    if (expr->op == T_MINUS)
+        return value_scalar(a->type, expr_unary(OP_NEG, a->bits));
+    return value_scalar(a->type, bit_not(a->bits));
 }
 
 // The statements that an operand needs go to `steps`, so that they can be made conditional.
@@ -39,7 +41,10 @@ static const Value *evaluate_logical(const AstExpr *expr) {
     const Value *result = new_temporaries(b->type);
     assign_aside(&steps, result, b);
     assign_aside(&skipped, result, value_bool(expr_number(1, !is_and)));
-    emit(stmt_if(expr->pos, a, is_and ? steps : skipped, is_and ? skipped : steps));
+    if (is_and)
+        emit(stmt_if(expr->pos, a, steps, skipped));
+    else
+        emit(stmt_if(expr->pos, a, skipped, steps));
     return result;
 }
 
@@ -91,8 +96,10 @@ const Value *evaluate_binary(const AstExpr *expr) {
     const uint32_t start = here.out->len;
     const Value *b = evaluate(expr->b);
     a = value_before(a, start);
-    if (op == T_EQ || op == T_NE)
-        return value_bool(op == T_EQ ? values_equal(a, b) : bit_not(values_equal(a, b)));
+    if (op == T_EQ)
+        return value_bool(values_equal(a, b));
+    if (op == T_NE)
+        return value_bool(bit_not(values_equal(a, b)));
     if (a->text)
         return MAKE(Value, .type = a->type,
                     .text = text_format("%.*s%.*s", BITS_MAX_WIDTH, a->text, BITS_MAX_WIDTH, b->text));
@@ -105,7 +112,9 @@ const Value *evaluate_binary(const AstExpr *expr) {
     if (op == T_SHL || op == T_SHR) {
         if (right && mpz_sgn(right) < 0)
             refuse(expr->b->pos, "this shifts by a negative amount");
-        return a->bits->width ? value_scalar(type, operate(op, a->bits, shift_count(b), type->is_signed)) : a;
+        if (a->bits->width)
+            return value_scalar(type, operate(op, a->bits, shift_count(b), type->is_signed));
+        return a;
     }
     if ((op == T_SLASH || op == T_PERCENT) && right && mpz_sgn(right) == 0)
         refuse(expr->pos, "this divides by zero");

@@ -53,8 +53,12 @@ static void lower_state(Graph *graph, const Decl *decl) {
     bound_loop(first);
     lower_statement(decl->body);
     const AstTransition *transition = terminates_parsing(first) ? NULL : decl->transition;
-    lowering.pos = transition ? transition->pos : decl->pos;
-    const ValueList keys = transition ? select_keys(transition) : (ValueList){0};
+    ValueList keys = {0};
+    lowering.pos = decl->pos;
+    if (transition) {
+        lowering.pos = transition->pos;
+        keys = select_keys(transition);
+    }
     ExprList key_bits = {0};
     FOR_EACH (const Value *, key, keys)
         APPEND(key_bits, value_data(key));

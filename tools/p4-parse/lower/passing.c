@@ -37,7 +37,9 @@ static bool can_substitute(const Expr *expr, uint32_t *nodes) {
 static bool needs_copy(const Expr *bits, const Binder *binder) {
     if (binder->is_output)
         return binder->sees_caller || bits->op != OP_FIELD || usage_of(bits->field)->outputs > 1;
-    return binder->sees_caller ? expr_contains_op(bits, OP_FIELD) : reads_written_field(bits);
+    if (binder->sees_caller)
+        return expr_contains_op(bits, OP_FIELD);
+    return reads_written_field(bits);
 }
 
 static Expr *copy_of(Expr *bits, void *context) {

@@ -181,12 +181,15 @@ static bool does_the_same(const Extern *accessor, const Value *written) {
 // A register action cannot read the parameters of the action that calls it.
 static Expr *without_parameters(Expr *bits, void *context) {
     (void)context;
-    return expr_contains_op(bits, OP_PARAM) ? copy_to_temporary(bits) : bits;
+    if (expr_contains_op(bits, OP_PARAM))
+        return copy_to_temporary(bits);
+    return bits;
 }
 
 const Value *access_register(const ExternCall *call, Method method) {
-    const Value *written =
-        method == METHOD_READ ? NULL : value_map(LAST(call->arguments), without_parameters, NULL);
+    const Value *written = NULL;
+    if (method != METHOD_READ)
+        written = value_map(LAST(call->arguments), without_parameters, NULL);
     Extern *unit = NULL;
     FOR_EACH (Extern *, accessor, call->object->accessors)
         if (does_the_same(accessor, written))

@@ -35,7 +35,9 @@ static const char *number_text(Integer number, char base) {
 
 static const char *member_name(const AstExpr *member) {
     const char *name = member->decl ? own_name(member->decl) : member->name->text;
-    return *name == '.' ? name + 1 : text_format("%s.%s", key_name(member->a), name);
+    if (*name == '.')
+        return name + 1;
+    return text_format("%s.%s", key_name(member->a), name);
 }
 
 const char *key_name(const AstExpr *key) {

@@ -71,8 +71,10 @@ const Value *stack_element(const Value *stack, const Value *index, Pos pos) {
     uint32_t slot;
     if (!number && !stack->stacks.len)
         return choose_element(stack, index->bits, pos);
+    if (!number && here.saves_indices)
+        return element_at(stack, copy_to_temporary(index->bits), false);
     if (!number)
-        return element_at(stack, here.saves_indices ? copy_to_temporary(index->bits) : index->bits, false);
+        return element_at(stack, index->bits, false);
     if (!integer_within(number, UINT32_MAX, &slot) || slot >= stack->parts.len)
         refuse(pos, "%s has no element %s", type_text(stack->type), integer_text(number));
     return stack->parts.at[slot];

@@ -2,8 +2,10 @@
 #include "lower.h"
 
 static void assign_from(const Value *target, const AstExpr *source) {
-    const bool is_call = source->kind == AST_CALL && !source->number;
-    assign(target, is_call ? evaluate_call(source, target) : evaluate(source));
+    if (source->kind == AST_CALL && !source->number)
+        assign(target, evaluate_call(source, target));
+    else
+        assign(target, evaluate(source));
 }
 
 // A block's variables outlast one call, as the tables that use them do.

@@ -13,12 +13,16 @@ static Field *add_field(Field field) {
 }
 
 static Field *add_companion(const Field *of, const char *suffix, FieldKind kind, uint32_t width) {
-    return add_field((Field){.name = text_format("%s.%s", of->name, suffix),
-                             .width = width,
-                             .gress = of->gress,
-                             .kind = of->kind == FIELD_STATEFUL ? of->kind : kind,
-                             .pos = of->pos,
-                             .header = kind == FIELD_VALID ? of->header : NULL});
+    Field field = {.name = text_format("%s.%s", of->name, suffix),
+                   .width = width,
+                   .gress = of->gress,
+                   .kind = kind,
+                   .pos = of->pos};
+    if (of->kind == FIELD_STATEFUL)
+        field.kind = FIELD_STATEFUL;
+    if (kind == FIELD_VALID)
+        field.header = of->header;
+    return add_field(field);
 }
 
 static const Value *new_scalar(const P4Type *type, Field like) {
@@ -95,10 +99,9 @@ static const Value *new_storage(const P4Type *type, Field like) {
 }
 
 static Field root(const char *name, FieldKind kind, Pos pos) {
-    return (Field){.name = name,
-                   .gress = lowering.gress,
-                   .pos = pos,
-                   .kind = here.place == WITHIN_REGISTER_ACTION ? FIELD_STATEFUL : kind};
+    if (here.place == WITHIN_REGISTER_ACTION)
+        kind = FIELD_STATEFUL;
+    return (Field){.name = name, .gress = lowering.gress, .pos = pos, .kind = kind};
 }
 
 const Value *new_variable(const P4Type *type, const char *name, Pos pos) {

@@ -28,11 +28,15 @@ static const char *part_name(const P4Type *type, uint32_t index) {
         return text_format("[%u]", index);
     if (type->kind == P4_RECORD)
         return type->literal->items.at[index]->name->text;
-    return type_is_record(type) ? type->decl->members.at[index]->name->text : text_format("f%u", index);
+    if (type_is_record(type))
+        return type->decl->members.at[index]->name->text;
+    return text_format("f%u", index);
 }
 
 const char *part_suffix(const P4Type *type, uint32_t index) {
-    return type->kind == P4_STACK ? part_name(type, index) : text_format(".%s", part_name(type, index));
+    if (type->kind == P4_STACK)
+        return part_name(type, index);
+    return text_format(".%s", part_name(type, index));
 }
 
 static void describe_enum(Type *lowered, const P4Type *type) {

@@ -27,7 +27,9 @@ Integer value_number(const Value *value) {
 }
 
 const Value *value_as(const Value *value, const P4Type *type) {
-    return value->number ? value_of_number(type, value->number) : value;
+    if (value->number)
+        return value_of_number(type, value->number);
+    return value;
 }
 
 static bool has_parts(const P4Type *type) {
@@ -39,11 +41,15 @@ const Value *value_default(const P4Type *type) {
     count_expansion();
     if (type_is_scalar(type) || type->kind == P4_INTEGER)
         return value_of_number(type, integer_of(0));
-    Value *value = MAKE(Value, .type = type, .text = type->kind == P4_STRING ? "" : NULL);
-    if (type->kind == P4_HEADER || type->kind == P4_VARBIT)
-        value->bits = expr_number(type->kind == P4_HEADER ? 1 : type->size, 0);
-    if (type->kind == P4_VARBIT)
+    Value *value = MAKE(Value, .type = type);
+    if (type->kind == P4_STRING)
+        value->text = "";
+    if (type->kind == P4_HEADER)
+        value->bits = expr_number(1, 0);
+    if (type->kind == P4_VARBIT) {
+        value->bits = expr_number(type->size, 0);
         PUSH(value->parts, value_default(type_bits(P4_INDEX_BITS, false)));
+    }
     for (uint32_t i = 0; has_parts(type) && i < type_part_count(type); i++)
         PUSH(value->parts, value_default(type_part(type, i)));
     return value;
@@ -55,7 +61,9 @@ const Value *value_build(const P4Type *type, const char *name, BitsMaker *make, 
         return value_scalar(type, scalar_width(type) ? make(type, name, context) : expr_number(0, 0));
     if (!has_parts(type) || type->kind == P4_UNION)
         refuse(lowering.pos, "'%s' must have a fixed layout, which %s does not", name, type_text(type));
-    Value *value = MAKE(Value, .type = type, .bits = type->kind == P4_HEADER ? expr_number(1, 1) : NULL);
+    Value *value = MAKE(Value, .type = type);
+    if (type->kind == P4_HEADER)
+        value->bits = expr_number(1, 1);
     for (uint32_t i = 0; i < type_part_count(type); i++)
         PUSH(value->parts,
              value_build(type_part(type, i), text_format("%s%s", name, part_suffix(type, i)), make, context));
@@ -79,7 +87,9 @@ static void rejoin_members(Value *whole) {
 
 const Value *value_map(const Value *value, ExprRewriter replace, void *context) {
     Value *changed = NULL;
-    Expr *bits = value->bits && value->bits->width ? replace(value->bits, context) : value->bits;
+    Expr *bits = value->bits;
+    if (bits && bits->width)
+        bits = replace(bits, context);
     if (bits != value->bits)
         (changed = changeable(value))->bits = bits;
     for (uint32_t i = 0; i < value->parts.len; i++) {
@@ -161,7 +171,9 @@ Expr *values_equal(const Value *a, const Value *b) {
     Expr *parts = parts_equal(a->parts.at, b->parts.at, a->parts.len);
     if (a->type->kind == P4_HEADER)
         parts = bit_or(bit_not(a->bits), parts);
-    return a->bits && a->bits->width ? bit_and(expr_binary(OP_EQUAL, a->bits, b->bits), parts) : parts;
+    if (a->bits && a->bits->width)
+        return bit_and(expr_binary(OP_EQUAL, a->bits, b->bits), parts);
+    return parts;
 }
 
 const Value *value_choose(Expr *condition, const Value *if_true, const Value *if_false) {

@@ -47,7 +47,9 @@ static const char *own_include_folder(void) {
 
 // cpp would take a leading dash for an option, `@` for a file of options, and `=` or `$` for the system root.
 static const char *plain_path(const char *path) {
-    return !*path || strchr("-@=$", *path) ? text_format("./%s", path) : path;
+    if (!*path || strchr("-@=$", *path))
+        return text_format("./%s", path);
+    return path;
 }
 
 // These choose files and warnings. Others would change the form of cpp's output, or have it write files.

@@ -46,7 +46,9 @@ static const char *items_text(AstItemList items) {
 
 static const char *operand_text(const AstExpr *expr) {
     const bool is_loose = expr->kind == AST_BINARY || expr->kind == AST_CHOICE;
-    return is_loose ? text_format("(%s)", ast_text(expr)) : ast_text(expr);
+    if (is_loose)
+        return text_format("(%s)", ast_text(expr));
+    return ast_text(expr);
 }
 
 const char *integer_text(Integer number) {
@@ -55,7 +57,9 @@ const char *integer_text(Integer number) {
 
 // Indices and bounds go by their values, as in the names of table keys.
 static const char *bound_text(const AstExpr *expr) {
-    return expr->number ? integer_text(expr->number) : ast_text(expr);
+    if (expr->number)
+        return integer_text(expr->number);
+    return ast_text(expr);
 }
 
 const char *ast_text(const AstExpr *expr) {

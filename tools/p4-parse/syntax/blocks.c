@@ -77,8 +77,10 @@ static void parse_parser_item(SyntaxParser *p, void *result) {
     }
     if (parser->states.len)
         expected(p, "a state");
-    PUSH(parser->members,
-         at(p, T_VALUE_SET) ? parse_value_set(p, annotations) : parse_object(p, annotations));
+    if (at(p, T_VALUE_SET))
+        PUSH(parser->members, parse_value_set(p, annotations));
+    else
+        PUSH(parser->members, parse_object(p, annotations));
     expect(p, T_SEMICOLON);
 }
 
@@ -93,7 +95,9 @@ static void parse_key(SyntaxParser *p, void *table) {
 }
 
 static AstExpr *as_call(AstExpr *expr) {
-    return expr->kind == AST_NAME ? new_expr(AST_CALL, expr->pos, expr, NULL, NULL) : expr;
+    if (expr->kind == AST_NAME)
+        return new_expr(AST_CALL, expr->pos, expr, NULL, NULL);
+    return expr;
 }
 
 // action call: name [(arguments)]

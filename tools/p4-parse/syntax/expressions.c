@@ -64,13 +64,14 @@ static AstExpr *parse_number(SyntaxParser *p) {
     const char *mark = start + strspn(start, "0123456789");
     AstExpr *expr = new_leaf(p, AST_NUMBER);
     const bool has_width = mark < end && (*mark == 'w' || *mark == 's');
+    const char *digits = has_width ? mark + 1 : start;
     const bool is_short = end - start <= 2 * BITS_MAX_WIDTH;
-    if (is_short && !(expr->number = read_digits(has_width ? mark + 1 : start, end)))
+    if (is_short && !(expr->number = read_digits(digits, end)))
         syntax_error(p, expr->pos, "this is not a number; write one such as 10, 0xFF, 0b101 or 8w255");
     if (!is_short || mpz_sizeinbase(expr->number, 2) > BITS_MAX_WIDTH)
         syntax_error(p, expr->pos, "this number is wider than the limit of %d bits", BITS_MAX_WIDTH);
-    const char *digits = has_width ? mark + 1 : start;
-    expr->base = end - digits > 2 && *digits == '0' && isalpha(digits[1]) ? (char)tolower(digits[1]) : 0;
+    if (end - digits > 2 && *digits == '0' && isalpha(digits[1]))
+        expr->base = (char)tolower(digits[1]);
     if (has_width) {
         AstExpr *width = new_operation(AST_NUMBER, expr->pos, T_NUMBER, NULL, NULL);
         width->number = read_digits(start, mark);

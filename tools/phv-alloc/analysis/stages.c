@@ -1,8 +1,11 @@
-// Where each table is expected to go, and so which tables had better not write one container.
+// Estimates the range of stages that each table will take, from the critical path or from an earlier
+// placement. Overlays and spills are checked against these ranges. They also price container conflicts: two
+// tables that write one container cannot share a stage, which matters as far as their ranges overlap.
 #include "analysis.h"
 
 #include "pipefit/stages.h"
 
+// The transitive closure of the dependencies, keeping the paths on which at least one takes a stage.
 static void find_forced_later(Analysis *analysis) {
     const DependencyGraph *graph = analysis->graph;
     const uint32_t count = analysis->pipe->tables.len;
@@ -15,13 +18,16 @@ static void find_forced_later(Analysis *analysis) {
         set_add(not_before[id], id);
         FOR_EACH (const Dependency *, link, graph->links[id].successors) {
             set_unite(not_before[id], not_before[link->after->id]);
-            set_unite(analysis->forced_later[id],
-                      (dependency_needs_stage(link) ? not_before : analysis->forced_later)[link->after->id]);
+            if (dependency_needs_stage(link))
+                set_unite(analysis->forced_later[id], not_before[link->after->id]);
+            else
+                set_unite(analysis->forced_later[id], analysis->forced_later[link->after->id]);
         }
     }
 }
 
-// Such a table waits for nothing of its own, so it is expected just before what needs it.
+// An initialisation or a spill depends on nothing of its own, so it is expected just before its first
+// successor.
 static void delay_housekeeping(const Analysis *analysis, const Table *table) {
     uint32_t last = UINT32_MAX;
     FOR_EACH (const Dependency *, link, analysis->graph->links[table->id].successors)
@@ -76,11 +82,15 @@ uint32_t conflict_between(const Analysis *analysis, const Table *a, const Table 
     const StageRange *x = &analysis->stage_ranges[a->id], *y = &analysis->stage_ranges[b->id];
     const uint32_t x_end = MAX(x->last, x->latest), y_end = MAX(y->last, y->latest);
     const uint32_t from = MAX(x->first, y->first), to = MIN(x_end, y_end);
-    // Tables that are not expected to meet may still do so, once resources have had their say.
+    // Tables whose ranges are disjoint may still meet, if one is delayed for want of resources.
     if (from > to)
         return 1;
+    // The share of the pairs of starts in which they meet, halved if either table can step aside.
     const uint32_t pairs = (x->latest - x->first + 1) * (y->latest - y->first + 1);
-    return MIN(CERTAIN_CONFLICT, 2 + CERTAIN_CONFLICT * (to - from + 1) / pairs / (pairs > 1 ? 2 : 1));
+    uint32_t chance = CERTAIN_CONFLICT * (to - from + 1) / pairs;
+    if (pairs > 1)
+        chance /= 2;
+    return MIN(CERTAIN_CONFLICT, 2 + chance);
 }
 
 uint32_t worst_conflict(const Analysis *analysis, TableList some, TableList others) {
