@@ -113,6 +113,7 @@ enum {
     // The bits of an address below the number of a word.
     COUNTER_SUBWORD_BITS = 3,
     METER_SUBWORD_BITS = 7,
+    PRECOLOR_BITS = 2,    // of the colour that a packet brings to a meter
     LONG_COUNT_BITS = 64, // a count of this width never has to be emptied
     FILTER_BITS = 32,     // the input and the result of an LPF or a WRED
     MATH_ENTRIES = 16,    // in the table of a stateful ALU's math unit

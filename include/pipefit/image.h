@@ -32,7 +32,7 @@ Image image_new(uint32_t size);
 typedef struct {
     uint32_t start, rotation;
 } SlotPosition;
-// How a need would sit in an image.
+// What a need would take of an image, at some position.
 typedef struct {
     uint32_t top;     // one more than the highest bit that is not zero
     uint32_t fresh;   // the bytes that it would be the first to use
@@ -45,14 +45,15 @@ bool need_can_rotate(const SlotNeed *need, uint32_t rotation);
 uint32_t slot_bit(const SlotNeed *need, SlotPosition position, uint32_t offset);
 bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition position,
                   SlotFit *fit);
-// The lowest spot without rotation. phv-alloc proves with it that data fits, and mau-alloc falls back on it.
+// The lowest position without rotation. phv-alloc proves with it that data fits, and mau-alloc falls back on
+// it.
 bool image_first_fit(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition *position,
                      SlotFit *fit);
 void image_write(Image image, const SlotNeed *need, const uint64_t *codes, SlotPosition position);
 // Adds the parts that are not zero, unless the list has them.
 void add_data_fields(DataFieldList *fields, const SlotNeed *need, SlotPosition position);
 
-// A signal is data that no entry stores. The kinds that have the least choice of a place come first.
+// Computed data is that which no entry stores. The kinds that have the least choice of a place come first.
 typedef enum { COMPUTED_COLOR, COMPUTED_OUTPUT, COMPUTED_RANDOM, COMPUTED_HASH, COMPUTED_KINDS } ComputedKind;
 
 typedef struct {
@@ -71,7 +72,7 @@ typedef struct {
 } ComputedLayout;
 
 bool need_is_computed(const SlotNeed *need);
-// Of all the signals of one table.
+// Of all the computed needs of one table.
 ComputedLayout lay_out_computed(SlotNeedList needs);
 
 #endif

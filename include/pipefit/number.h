@@ -58,6 +58,12 @@ static inline uint32_t log2_up(uint64_t count) {
     return count ? bit_length(count - 1) : 0;
 }
 
+// Steps Knuth's linear congruential generator, and returns its state. The top bits are the good ones.
+static inline uint64_t random_step(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return *state;
+}
+
 static inline bool is_power_of_two(uint64_t value) {
     return count_ones(value) == 1;
 }

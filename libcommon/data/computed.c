@@ -1,5 +1,7 @@
-// Seats the data that no entry stores. Hashes, random bytes and a meter's colour are ORed into the immediate
-// path for every action alike; a register's or a filter's output has a path of its own.
+// Lays out a table's computed data, which no entry stores, by best fit with the least movable first.
+//
+// Hashes, random bytes and a meter's colour are ORed into the immediate path, for every action alike. A
+// register's or a filter's output has a path of its own.
 #include "pipefit/image.h"
 #include "pipefit/number.h"
 #include "pipefit/stateful.h"
@@ -15,14 +17,17 @@ bool need_is_computed(const SlotNeed *need) {
     return computed_part(need) != NULL;
 }
 
-static ComputedKind kind_of(const Expr *slot) {
-    if (slot->op == OP_HASH)
+static ComputedKind kind_of(const Expr *value) {
+    if (value->op == OP_HASH)
         return COMPUTED_HASH;
-    const ExternKind kind = slot->unit->spec->kind;
-    return kind == EXTERN_METER ? COMPUTED_COLOR : kind == EXTERN_RANDOM ? COMPUTED_RANDOM : COMPUTED_OUTPUT;
+    switch (value->unit->spec->kind) {
+    case EXTERN_METER: return COMPUTED_COLOR;
+    case EXTERN_RANDOM: return COMPUTED_RANDOM;
+    default: return COMPUTED_OUTPUT;
+    }
 }
 
-// The spot at which the need's first signal lies at `bit`.
+// The position at which the need's first computed part lies at `bit`.
 static SlotPosition fixed_position(const SlotNeed *need, uint32_t bit) {
     return (SlotPosition){bit / need->width * need->width, (bit - computed_part(need)->offset) % need->width};
 }
@@ -43,7 +48,8 @@ static uint32_t touched_bytes(uint64_t bits) {
     return bytes;
 }
 
-// A generator fills whole bytes, so nothing else may be wanted of them, by this need or by an earlier one.
+// Whether random bytes at this position would overwrite anything. A generator fills whole bytes, so nothing
+// else may be wanted of them, by this need or by an earlier one.
 static bool spoils(const ComputedLayout *layout, const SlotNeed *need, const uint64_t *codes,
                    SlotPosition position, SlotFit fit) {
     const uint32_t bytes = touched_bytes(fit.touched << position.start);
@@ -60,8 +66,9 @@ static bool spoils(const ComputedLayout *layout, const SlotNeed *need, const uin
 static uint32_t fit_cost(const ComputedLayout *layout, SlotPosition position, SlotFit fit) {
     uint32_t live = touched_bytes(fit.touched << position.start);
     FOR_EACH (ComputedSlot, other, layout->slots)
-        live |= other.kind == COMPUTED_OUTPUT ? 0 : touched_bytes(other.touched << other.position.start);
-    const uint32_t halves = (live & 3 ? 1 : 0) + (live & 12 ? 1 : 0);
+        if (other.kind != COMPUTED_OUTPUT)
+            live |= touched_bytes(other.touched << other.position.start);
+    const uint32_t halves = ((live & 0x3) != 0) + ((live & 0xc) != 0);
     return (4 * halves + fit.fresh) * 2 * IMMEDIATE_BITS + IMMEDIATE_BITS - fit.top;
 }
 
@@ -89,11 +96,13 @@ static void place_computed(ComputedLayout *layout, const SlotNeed *need, ExprLis
         .need = need, .kind = kind_of(value), .unit = value->op == OP_HASH ? NULL : value->unit};
     uint64_t codes[2 * IMMEDIATE_BITS];
     need_codes(need, known_hashes, codes);
-    if (slot.kind == COMPUTED_COLOR || slot.kind == COMPUTED_OUTPUT) {
-        slot.position = fixed_position(need, slot.kind == COMPUTED_COLOR ? IMMEDIATE_COLOR_BIT + value->lo
-                                                                         : stateful_result_bit(value));
+    if (slot.kind == COMPUTED_COLOR) {
+        slot.position = fixed_position(need, IMMEDIATE_COLOR_BIT + value->lo);
+    } else if (slot.kind == COMPUTED_OUTPUT) {
+        slot.position = fixed_position(need, stateful_result_bit(value));
     } else if (!find_position(layout, &slot, codes)) {
-        layout->unplaced = layout->unplaced ? layout->unplaced : need;
+        if (!layout->unplaced)
+            layout->unplaced = need;
         return;
     }
     slot.touched = touched_bits(need, slot.position);

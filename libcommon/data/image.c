@@ -1,4 +1,5 @@
-// Data as strings of bits. Two needs may overlap wherever they want the same, or one of them does not care.
+// Action data as strings of symbolic bits. Each bit has a code that says where its value comes from. Two
+// needs may overlap wherever they want the same code, or one of them does not care.
 #include "pipefit/image.h"
 
 #include "pipefit/container.h"
@@ -21,18 +22,26 @@ static uint32_t hash_number(const Expr *hash, ExprList *hashes) {
     return hashes->len - 1;
 }
 
+// Tells the value apart from all others of its action: a constant, a parameter, a hash or an extern's result.
+static uint64_t source_code(const Expr *value, ExprList *hashes) {
+    uint64_t kind = 0, number = value->index;
+    if (value->op == OP_PARAM) {
+        kind = 1;
+    } else if (value->op == OP_HASH) {
+        kind = 2;
+        number = hash_number(value, hashes);
+    } else if (value->op == OP_RESULT) {
+        kind = 3;
+        number = value->unit->id;
+    }
+    return kind << KIND_SHIFT | number << SOURCE_SHIFT;
+}
+
 static void part_codes(const DataPart *part, ExprList *hashes, uint64_t *codes) {
     const Expr *value = part->value;
     const uint64_t condition =
         part->condition ? (part->condition->index + 1) << 8 | part->condition->lo % 256 : 0;
-    const uint64_t source = value->op == OP_HASH     ? hash_number(value, hashes)
-                            : value->op == OP_RESULT ? value->unit->id
-                                                     : value->index;
-    const uint64_t kind = value->op == OP_CONST   ? 0
-                          : value->op == OP_PARAM ? 1
-                          : value->op == OP_HASH  ? 2
-                                                  : 3;
-    const uint64_t base = kind << KIND_SHIFT | condition << CONDITION_SHIFT | source << SOURCE_SHIFT;
+    const uint64_t base = source_code(value, hashes) | condition << CONDITION_SHIFT;
     for (uint32_t bit = 0; bit < value->width; bit++)
         if (value->op == OP_CONST)
             codes[bit] = bits_test(value->value, bit) ? base | CODE_ONE : CODE_ZERO;

@@ -91,7 +91,8 @@ Bits hash_value(const Expr *hash, const Bits *args) {
     const LinearHash linear = linear_hash(hash);
     uint64_t flipped = 0;
     for (uint32_t bit = 0; bit < input.width; bit++)
-        flipped ^= bits_test(input, bit) ? linear.flips[bit] : 0;
+        if (bits_test(input, bit))
+            flipped ^= linear.flips[bit];
     const uint32_t size = div_up(hash->width, 8);
     uint8_t *bytes = NEW_ARRAY(uint8_t, size);
     for (uint32_t i = 0; i < hash->width; i++) {

@@ -1,5 +1,6 @@
 // Hashes that give the same result for both directions of a flow.
 #include "pipefit/hash.h"
+#include "pipefit/number.h"
 
 // -1, after an error, if the operands do not hold the whole field.
 static int32_t find_operand(ExprList args, const Annotation *pair, const char *name) {
@@ -21,7 +22,7 @@ static void fold_pair(ExprList args, const Annotation *pair) {
                   b = find_operand(args, pair, pair->args.at[1]);
     if (a < 0 || b < 0)
         return;
-    Expr **earlier = &args.at[a < b ? a : b], **later = &args.at[a < b ? b : a];
+    Expr **earlier = &args.at[MIN(a, b)], **later = &args.at[MAX(a, b)];
     if ((*earlier)->width != (*later)->width) {
         diag_error(pair->pos, "@symmetric needs two fields of one width, but these have %u and %u bits",
                    args.at[a]->width, args.at[b]->width);

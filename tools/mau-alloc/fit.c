@@ -1,4 +1,8 @@
-// Adds tables to a stage: whole if some layout fits, or else the largest part that does.
+// Adds a table to a stage, by first fit over its layouts.
+//
+// The layouts come in order of the memories that they take, and the first few that pass a quick count are
+// tried in full. If none fits and the table may be split, a binary search over the depth finds the largest
+// part that does.
 #include "fitter.h"
 #include "pipefit/stateful.h"
 
@@ -23,7 +27,7 @@ typedef struct {
     uint32_t entries;
 } Trial;
 
-// The spare stages may be those of a run whose memory is gone.
+// The spare stages of an earlier run lie in a pool that has been released, so a new run drops them.
 Stage *stage_new(Fitter *fitter, uint32_t number) {
     if (!number)
         fitter->spare_stages = (StageList){0};
@@ -58,17 +62,24 @@ static Shortage attempt(const Stage *before, const Offer *offer, const Option *o
                         Trial *trial) {
     const LogicalTable *logical = offer->logical;
     Stage *stage = &trial->stage;
-    *trial = (Trial){*before, NEW(MatchLayout),
-                     .entries = option ? MIN(option_usable(option, depth), offer->entries) : 0};
-    Shortage shortage = option ? add_table(trial, logical, option, depth) : NULL;
-    if (!shortage && (logical->gateway || trial->match->kind == LOOKUP_HASH_ACTION ||
-                      (option && stateful_needs_namesake(logical->table))))
+    *trial = (Trial){*before, .match = NEW(MatchLayout)};
+    Shortage shortage = NULL;
+    if (option) {
+        trial->entries = MIN(option_usable(option, depth), offer->entries);
+        shortage = add_table(trial, logical, option, depth);
+    }
+    const bool needs_gateway = logical->gateway || trial->match->kind == LOOKUP_HASH_ACTION ||
+                               (option && stateful_needs_namesake(logical->table));
+    if (!shortage && needs_gateway)
         shortage = gateway_add(&stage->crossbar, &stage->memory, stage->fitter->layout, logical->gateway,
                                trial->match);
-    return shortage ? shortage : memory_check(&stage->memory, stage->fitter->chip);
+    if (!shortage)
+        shortage = memory_check(&stage->memory, stage->fitter->chip);
+    return shortage;
 }
 
-// By counts alone, and leaving out what other tables may have brought already.
+// A quick test by counts alone. It leaves out the memories that the table may share with one already in the
+// stage.
 static Shortage lack_of_room(const Stage *stage, const Option *option, uint32_t depth) {
     const MemoryCount room = memory_room(&stage->memory, stage->fitter->chip);
     const MemoryCount all = option_memories(option, depth), shared = option_memories(option, 0);
@@ -84,6 +95,7 @@ static bool suits(const Option *option, const Offer *offer) {
     return !offer->logical->part || option_part_depths(option).step;
 }
 
+// Returns what the first layout lacked, if none fits.
 static Shortage fit_whole(const Stage *stage, const Offer *offer, OptionList options, Trial *trial) {
     Shortage first = NULL;
     uint32_t tries = 0;
@@ -96,12 +108,13 @@ static Shortage fit_whole(const Stage *stage, const Offer *offer, OptionList opt
             break;
         if (!shortage && !(shortage = attempt(stage, offer, option, depth, trial)))
             return NULL;
-        first = first ? first : shortage;
+        if (!first)
+            first = shortage;
     }
     return first;
 }
 
-// Bisects, after trying the deepest that the counts allow and then the shallowest.
+// Finds the deepest part of this layout that fits. `low` and `high` count steps of depth.
 static Shortage fit_deepest(const Stage *stage, const Offer *offer, const Option *option, Trial *best) {
     const PartDepths depths = option_part_depths(option);
     uint32_t low = depths.least / depths.step;
@@ -109,8 +122,13 @@ static Shortage fit_deepest(const Stage *stage, const Offer *offer, const Option
     Shortage shortage = "SRAM";
     while (high >= low && (shortage = lack_of_room(stage, option, high * depths.step)))
         high--;
-    if (high < low || !(shortage = attempt(stage, offer, option, high * depths.step, best)) || high == low ||
-        (shortage = attempt(stage, offer, option, low * depths.step, best)))
+    if (high < low)
+        return shortage;
+    shortage = attempt(stage, offer, option, high * depths.step, best);
+    if (!shortage || high == low)
+        return shortage;
+    shortage = attempt(stage, offer, option, low * depths.step, best);
+    if (shortage)
         return shortage;
     while (high - low > 1) {
         Trial trial;
@@ -149,7 +167,9 @@ static Shortage fit(const Stage *stage, const Offer *offer, Trial *trial) {
     const OptionList options = fitter_options(stage->fitter, logical->table, logical->gateway,
                                               offer->hit_successors, MAX(1, offer->entries));
     const Shortage shortage = fit_whole(stage, offer, options, trial);
-    return shortage && offer->may_split && fit_part(stage, offer, options, trial) ? NULL : shortage;
+    if (shortage && offer->may_split && fit_part(stage, offer, options, trial))
+        return NULL;
+    return shortage;
 }
 
 static Shortage fit_always_run(const Stage *stage, const Table *table, Trial *trial) {

@@ -1,4 +1,8 @@
-// Fitting logical tables into the resources of one stage. The scheduler decides what to offer, and when.
+// Fits logical tables into the resources of one stage. The scheduler decides which to offer, and when.
+//
+// A Stage is a value: adding a table gives a new one, so the scheduler can go back to any earlier state.
+// match/ lists the layouts that a table could have; crossbar/, memory/, action/ and attached/ each allocate
+// one kind of resource.
 #ifndef MAU_ALLOC_FIT_H
 #define MAU_ALLOC_FIT_H
 
@@ -46,12 +50,12 @@ typedef struct {
 Fitter *fitter_new(Module *module, Pipe *pipe);
 Demand table_demand(Fitter *fitter, const Table *table);
 
+// Stage 0 starts a new run.
 Stage *stage_new(Fitter *fitter, uint32_t number);
-// Its memory may serve for another.
+// Lets stage_add reuse its memory.
 void stage_discard(Stage *stage);
-// NULL if the table fits, and then `result` is a new stage that has it too. The scheduler keeps count of
-// logical tables, keeps dependencies and container conflicts apart, and offers tables that share an extern to
-// one stage.
+// NULL if the table fits, and then `result` is a new stage that has it too. The scheduler sees to
+// dependencies and container conflicts, and offers the tables that share an extern to one stage.
 Shortage stage_add(const Stage *stage, const Offer *offer, Stage **result);
 // Once the placement is final, with numbers and successors: fills in what stage_add left open. Cannot fail.
 void stage_finish(Stage *stage);

@@ -1,4 +1,5 @@
-// Plans each table once, and keeps its options as they are asked for.
+// Plans each table once, for all stages and runs: its key, its actions and how many entries it needs. Its
+// layouts depend also on whether it has a gateway and on its number of successors, and are cached by those.
 #include "fitter.h"
 
 #include "pipefit/chip.h"
@@ -12,11 +13,11 @@ typedef struct {
     uint32_t hit_successors;
     OptionList options;
     uint32_t sorted_for; // entries
-} Variant;
+} OptionCache;
 
 struct FitterTable {
     TablePlan plan;
-    LIST_OF(Variant) variants;
+    LIST_OF(OptionCache) caches;
 };
 
 static void note_hit_test(Stmt *stmt, void *context) {
@@ -33,7 +34,7 @@ static uint32_t idle_precision(const Table *table) {
     return annotation_value(table->annotations, "idle_timeout", 0) ? precision : 0;
 }
 
-// The driver then keeps an entry for the default action.
+// Whether the driver keeps an entry for the default action, as it does if that needs a direct resource.
 static bool default_may_take_entry(const TablePlan *plan) {
     bool may_take = plan->idle_precision;
     FOR_EACH (const Extern *, unit, plan->table->externs)
@@ -108,8 +109,9 @@ static int compare_ranks(const void *a, const void *b) {
     return COMPARE(((const Ranked *)a)->rank, ((const Ranked *)b)->rank);
 }
 
-// Then the narrowest match, which takes the fewest buses. A hash action takes no search bus, but a miss takes
-// no gateway either and adds two cycles to its stage.
+// Lower is better: the fewest SRAMs, then the narrowest match, which takes the fewest buses, then the fewest
+// map RAMs, the least depth and the most immediates. A keyless table ranks behind a hash action if it runs on
+// the miss path, which adds two cycles to its stage.
 static uint64_t rank_of(const Option *option, uint32_t entries) {
     const uint32_t depth = option_depth(option, entries);
     const MemoryCount count = option_memories(option, depth);
@@ -119,14 +121,14 @@ static uint64_t rank_of(const Option *option, uint32_t entries) {
            (uint64_t)MIN(depth, UINT8_MAX) << 16 | data << 12;
 }
 
-static void sort_options(Variant *variant, uint32_t entries) {
+static void sort_options(OptionCache *cache, uint32_t entries) {
     LIST_OF(Ranked) ranks = {0};
-    FOR_EACH (const Option *, option, variant->options)
+    FOR_EACH (const Option *, option, cache->options)
         PUSH(ranks, (Ranked){option, rank_of(option, entries) | option_index});
     SORT(ranks, compare_ranks);
     FOR_EACH (Ranked, ranked, ranks)
-        variant->options.at[ranked_index] = ranked.option;
-    variant->sorted_for = entries;
+        cache->options.at[ranked_index] = ranked.option;
+    cache->sorted_for = entries;
 }
 
 OptionList fitter_options(Fitter *fitter, const Table *table, bool has_gateway, uint32_t hit_successors,
@@ -134,19 +136,19 @@ OptionList fitter_options(Fitter *fitter, const Table *table, bool has_gateway, 
     struct FitterTable *known = &fitter->tables[table->id];
     uint32_t index = 0;
     hit_successors = MAX(hit_successors, 1);
-    while (index < known->variants.len && (known->variants.at[index].has_gateway != has_gateway ||
-                                           known->variants.at[index].hit_successors != hit_successors))
+    while (index < known->caches.len && (known->caches.at[index].has_gateway != has_gateway ||
+                                         known->caches.at[index].hit_successors != hit_successors))
         index++;
-    if (index == known->variants.len) {
+    if (index == known->caches.len) {
         const ArenaPool pool = arena_use(LASTING_POOL);
-        PUSH(known->variants, (Variant){has_gateway, hit_successors,
-                                        table_options(&known->plan, has_gateway, hit_successors), 0});
+        PUSH(known->caches, (OptionCache){has_gateway, hit_successors,
+                                          table_options(&known->plan, has_gateway, hit_successors), 0});
         arena_use(pool);
     }
-    Variant *variant = &known->variants.at[index];
-    if (variant->sorted_for != entries)
-        sort_options(variant, entries);
-    return variant->options;
+    OptionCache *cache = &known->caches.at[index];
+    if (cache->sorted_for != entries)
+        sort_options(cache, entries);
+    return cache->options;
 }
 
 const ActionPlan *fitter_actions(const Fitter *fitter, const Table *table) {

@@ -1,4 +1,4 @@
-// What a fitter knows of each table.
+// The inside of a Fitter, which fit.c and fitter.c share.
 #ifndef MAU_ALLOC_FITTER_H
 #define MAU_ALLOC_FITTER_H
 
@@ -11,7 +11,7 @@ struct Fitter {
     StageList spare_stages;
 };
 
-// For so many entries, the fewest memories first.
+// The table's layouts. Those that take the fewest memories for so many entries come first.
 OptionList fitter_options(Fitter *fitter, const Table *table, bool has_gateway, uint32_t hit_successors,
                           uint32_t entries);
 

@@ -5,10 +5,8 @@
 #include "pipefit/clause.h"
 #include "pipefit/hash.h"
 
-enum {
-    PRECOLOR_BITS = 2,
-    MARKER_RESULT_BITS = 8, // what a meter or a WRED gives
-};
+// What a meter or a WRED gives.
+enum { MARKER_RESULT_BITS = 8 };
 
 bool is_memory_call(const Stmt *stmt) {
     return stmt->kind == STMT_CALL && stateful_memory(stmt->unit);

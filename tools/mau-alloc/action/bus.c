@@ -1,8 +1,12 @@
-// Routes the bytes of a path to slots of the action bus. They travel in aligned blocks, which are larger the
-// higher they go, and every live byte of a block goes with it, whether the slots there are read or not.
+// Allocates the action bus, greedily and at the least cost.
+//
+// It needs the bytes of a path that each size of ALU reads, and gives each a slot. The bus has eight slices
+// of 16 bytes. Bytes travel to a slice in aligned blocks, which are larger in the higher slices, and every
+// live byte of a block goes along, whether or not its slot is read. A `size` here is 0, 1 or 2, for slots of
+// 8, 16 or 32 bits.
 #include "program.h"
 
-enum { SLICE_BYTES = 16, SLICES = MAX_ACTION_BUS_BYTES / SLICE_BYTES, WORDS = 2, LARGEST_BLOCK = 8 };
+enum { SLICE_BYTES = 16, SLICES = MAX_ACTION_BUS_BYTES / SLICE_BYTES, WORD_SIZE = 2, LARGEST_BLOCK = 8 };
 
 // The slices that each size of ALU can read, one bit each.
 static const uint8_t READABLE[CONTAINER_SIZES] = {0x03, 0x3c, 0xff};
@@ -16,7 +20,7 @@ typedef struct {
     BusMap *map;
     BusRoute source;       // with the first byte of the word
     Slots slots;           // `read` loses those that are served
-    uint16_t sent[SLICES]; // the blocks whose one way to a slice is taken
+    uint16_t sent[SLICES]; // the bytes that have gone to each slice, which each can do only once
 } Router;
 
 typedef struct {
@@ -30,15 +34,17 @@ static bool is_immediate(const Router *router) {
     return router->source.path == PATH_IMMEDIATE;
 }
 
-// The immediate path has one way to all the slices that are driven alike.
-static uint16_t *way_to(Router *router, uint32_t slice) {
+// For the immediate path, all the slices that are driven in slots of one size count as one.
+static uint16_t *blocks_sent_to(Router *router, uint32_t slice) {
     return &router->sent[is_immediate(router) ? DRIVEN[slice] : slice];
 }
 
 static uint32_t least_block(const Router *router, uint32_t byte, uint32_t slice) {
     if (is_immediate(router))
-        return DRIVEN[slice] == WORDS ? 4 : 2;
-    return MAX(2U << DRIVEN[slice], byte < 4 ? 2U : byte < 8 ? 4U : LARGEST_BLOCK);
+        return DRIVEN[slice] == WORD_SIZE ? 4 : 2;
+    // In a word, bytes 0 to 3 travel in blocks of 2 at least, bytes 4 to 7 of 4, and the rest of 8.
+    const uint32_t by_place = 1U << (bit_length(byte | 2) - 1);
+    return MAX(2U << DRIVEN[slice], by_place);
 }
 
 // A slot and its mask stay side by side.
@@ -51,32 +57,35 @@ static Block block_at(const Router *router, uint32_t size, uint32_t byte, uint32
     Block block = {.start = byte / bytes * bytes, .size = bytes, .slice = slice};
     const uint32_t mask = bit_run(block.start, bytes);
     block.served = slots->read[size] & mask;
-    FOR_EACH_BIT (word_byte, slots->read[WORDS] & mask)
-        block.words |= (uint32_t)(slot_span(router, WORDS, word_byte) <= bytes) << word_byte;
-    // Only here can each byte be left behind.
+    FOR_EACH_BIT (word_byte, slots->read[WORD_SIZE] & mask)
+        block.words |= (uint32_t)(slot_span(router, WORD_SIZE, word_byte) <= bytes) << word_byte;
+    // Only the immediate path's way to slice 0 can leave single bytes behind.
     const bool has_byte_enables = is_immediate(router) && !slice;
-    block.bytes = block.served | block.words | (has_byte_enables ? 0 : slots->live & mask);
+    block.bytes = block.served | block.words;
+    if (!has_byte_enables)
+        block.bytes |= slots->live & mask;
     return block;
 }
 
-// 32-bit ALUs keep out of the others' slices. Then the least waste, and then the slices that suit the fewest.
+// Lower is better. 32-bit ALUs should keep out of the slices that narrower ones can read. After that comes
+// the least waste, and then the slices that suit the fewest other blocks.
 static uint32_t block_cost(const Router *router, Block block, uint32_t size) {
-    const uint32_t gain = count_ones(block.served) + (size == WORDS ? 0 : count_ones(block.words));
+    const uint32_t gain = count_ones(block.served) + (size == WORD_SIZE ? 0 : count_ones(block.words));
     const uint32_t waste = LARGEST_BLOCK + count_ones(block.bytes) - gain;
-    const uint32_t intrusion = size != WORDS                    ? 0
-                               : READABLE[0] >> block.slice & 1 ? 2
-                                                                : READABLE[1] >> block.slice & 1;
-    const uint32_t fineness = is_immediate(router) ? DRIVEN[block.slice] : WORDS - DRIVEN[block.slice];
+    uint32_t intrusion = 0;
+    if (size == WORD_SIZE)
+        intrusion = 2 * (READABLE[0] >> block.slice & 1) + (READABLE[1] >> block.slice & 1);
+    const uint32_t fineness = is_immediate(router) ? DRIVEN[block.slice] : WORD_SIZE - DRIVEN[block.slice];
     // The fullest eight bytes, to keep whole ones for large blocks.
     const uint32_t room = 8 - count_ones(router->bus->octets[block.to / 8]);
     return intrusion << 24 | waste << 16 | (room == 8) << 12 | fineness << 8 | room;
 }
 
-// Improves on *best, whose cost is *least.
+// Tries each free place for the block in its slice, and keeps the cheapest in *best, at the cost *least.
 static void try_slice(Router *router, Block block, uint32_t size, Block *best, uint32_t *least) {
     // Immediates keep their place within four bytes.
     const uint32_t step = is_immediate(router) ? 4 : block.size, first = block.slice * SLICE_BYTES;
-    if (*way_to(router, block.slice) & bit_run(block.start, block.size))
+    if (*blocks_sent_to(router, block.slice) & bit_run(block.start, block.size))
         return;
     for (block.to = first + block.start % step; block.to < first + SLICE_BYTES; block.to += step) {
         if (router->bus->octets[block.to / 8] >> block.to % 8 & block.bytes >> block.start)
@@ -116,17 +125,17 @@ static bool send_next(Router *router, uint32_t size) {
     FOR_EACH_BIT (slice, READABLE[size]) {
         const uint32_t bytes = MAX(least_block(router, byte, slice), slot_span(router, size, byte));
         try_slice(router, block_at(router, size, byte, bytes, slice), size, &best, &least);
-        if (bytes < 4 && router->slots.read[WORDS] >> byte & 1)
+        if (bytes < 4 && router->slots.read[WORD_SIZE] >> byte & 1)
             try_slice(router, block_at(router, size, byte, 4, slice), size, &best, &least);
     }
     if (least == UINT32_MAX)
         return false;
     const uint32_t offset = best.to - best.start;
     router->bus->octets[best.to / 8] |= best.bytes >> best.start << best.to % 8;
-    *way_to(router, best.slice) |= bit_run(best.start, best.size);
+    *blocks_sent_to(router, best.slice) |= bit_run(best.start, best.size);
     add_routes(router, best.bytes & router->slots.live, offset);
     serve(router, size, best.served, offset);
-    serve(router, WORDS, best.words, offset);
+    serve(router, WORD_SIZE, best.words, offset);
     return true;
 }
 

@@ -1,5 +1,7 @@
-// Action codes and instruction memory. Address 0 always does nothing, for a table that its gateway stops runs
-// code 0. Two addresses share each row, and so must write different containers.
+// Allocates instruction memory by first fit, and gives actions their codes.
+//
+// Actions with the same instructions share an address. Two addresses share each row, and so must write
+// different containers. Address 0 always does nothing, because a table that its gateway inhibits runs code 0.
 #include "pipefit/clause.h"
 #include "program.h"
 
@@ -29,10 +31,10 @@ static bool reserves_zero(const ActionRequest *request) {
 }
 
 uint32_t code_bits(const ActionRequest *request) {
-    const uint32_t idle = no_op_action(request);
+    const uint32_t no_op = no_op_action(request);
     uint32_t count = reserves_zero(request);
     for (uint32_t action = 0; action < request->plan->table->actions.len; action++)
-        count += action != idle && runs_on_hit(request, action);
+        count += action != no_op && runs_on_hit(request, action);
     return count > MAPPED_CODES ? INSTRUCTION_ADDRESS_BITS : log2_up(count);
 }
 
@@ -82,9 +84,10 @@ static int32_t find_address(const ActionCode *const *words, const ActionCode *co
             return (int32_t)address;
         if (words[address])
             continue;
-        if (!partner && address > 1)
-            in_empty_row = in_empty_row < 0 ? (int32_t)address : in_empty_row;
-        else if (in_shared_row < 0 && (!partner || !share_a_target(partner, code)))
+        const bool is_empty_row = !partner && address > 1;
+        if (is_empty_row && in_empty_row < 0)
+            in_empty_row = (int32_t)address;
+        if (!is_empty_row && in_shared_row < 0 && (!partner || !share_a_target(partner, code)))
             in_shared_row = (int32_t)address;
     }
     return in_shared_row >= 0 ? in_shared_row : in_empty_row;
@@ -102,7 +105,7 @@ static uint64_t all_addresses(const Chip *chip) {
 Shortage place_instructions(ActionStage *stage, const ActionRequest *request, ActionCodeList codes) {
     const ActionCode **words = stage->words[request->plan->table->gress == GRESS_EGRESS];
     const bool is_mapped = code_bits(request) <= MAPPED_CODE_BITS;
-    const uint32_t idle = no_op_action(request);
+    const uint32_t no_op = no_op_action(request);
     const uint64_t all = all_addresses(request->plan->program->chip);
     uint64_t taken = 0; // as codes, which must differ
     uint32_t next_code = reserves_zero(request);
@@ -114,7 +117,7 @@ Shortage place_instructions(ActionStage *stage, const ActionRequest *request, Ac
         if (address)
             words[address] = code;
         if (code->runs_on_hit && is_mapped) {
-            code->code = code_index == idle ? 0 : next_code++;
+            code->code = code_index == no_op ? 0 : next_code++;
         } else if (code->runs_on_hit) {
             code->code = code->address;
             taken |= (uint64_t)1 << address;

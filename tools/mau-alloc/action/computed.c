@@ -1,5 +1,6 @@
-// Routes the data that no entry stores: hashes, random bytes, colours, and the outputs of registers and
-// filters.
+// Routes a table's computed data, which no entry stores: hashes, random bytes, colours, and the outputs of
+// registers and filters. libcommon/data lays it out; this notes the hash units and bus slots that it then
+// needs.
 #include "pipefit/expr.h"
 #include "pipefit/stateful.h"
 #include "program.h"
@@ -23,7 +24,8 @@ void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touch
         slots->live |= 1U << (byte % SRAM_WORD_BYTES + bit / 8);
 }
 
-// The bits of a hash that fall in a unit, and that no earlier part brings.
+// Adds the bits of a hash that fall in a unit, and that no earlier part brings. `open` has the unit's bits
+// that are still without a source.
 static void add_unit_parts(DataFieldList *parts, uint64_t *open, const DataField *hash, uint32_t first_bit) {
     uint64_t bits = *open & (low_mask(hash->value->width) << hash->lo);
     *open &= ~bits;

@@ -1,5 +1,7 @@
-// Hash distribution: two trios of units, each trio on one hash group. The first two of a trio can take seven
-// more bits from the columns of the third.
+// Allocates hash distribution units, by first fit with the widest needs first.
+//
+// The units come in groups of three, and each group reads one hash group. The first two units of a group can
+// expand by seven bits each, which they take from the columns of the third.
 #include "pipefit/expr.h"
 #include "program.h"
 
@@ -30,13 +32,19 @@ const HashNeed *hash_need_of_parts(const Layout *layout, Gress gress, HashOutput
     return need_of(layout, gress, output, parts);
 }
 
+// Higher bits would run into those that enable the address.
+static uint32_t widest_hash(HashOutput output, uint32_t shift) {
+    switch (output) {
+    case HASH_TO_METER_COLOR: return PRECOLOR_BITS;
+    case HASH_TO_STATS_ADDRESS: return STATS_ADDRESS_BITS - shift;
+    default: return EXPANDED_HASH_UNIT_BITS - shift;
+    }
+}
+
 const HashNeed *hash_need_new(const Layout *layout, Gress gress, HashOutput output, Expr *hash,
                               uint32_t shift) {
-    // Higher bits would run into those that enable the address.
-    const uint32_t limit = output == HASH_TO_METER_COLOR     ? 2
-                           : output == HASH_TO_STATS_ADDRESS ? STATS_ADDRESS_BITS - shift
-                                                             : EXPANDED_HASH_UNIT_BITS - shift;
-    const uint32_t width = MIN(hash->width, limit);
+
+    const uint32_t width = MIN(hash->width, widest_hash(output, shift));
     DataFieldList parts = {0};
     for (uint32_t lo = 0; lo < width; lo += HASH_UNIT_BITS)
         PUSH(parts,
@@ -76,29 +84,29 @@ static bool can_share(const HashNeed *a, const HashNeed *b) {
 }
 
 static bool is_open(const Distribution *distribution, uint32_t unit, const HashNeed *need) {
-    const HashNeed *const *trio = &distribution->needs[unit - unit % HASH_UNITS_PER_GROUP];
+    const HashNeed *const *siblings = &distribution->needs[unit - unit % HASH_UNITS_PER_GROUP];
     for (uint32_t i = 0; i < HASH_UNITS_PER_GROUP; i++)
-        if (need->output == HASH_TO_METER_COLOR && trio[i] && trio[i]->output == HASH_TO_METER_COLOR)
+        if (need->output == HASH_TO_METER_COLOR && siblings[i] && siblings[i]->output == HASH_TO_METER_COLOR)
             return false;
     if (distribution->needs[unit] || (need->is_key && unit % HASH_UNITS_PER_GROUP))
         return false;
     if (unit % HASH_UNITS_PER_GROUP == 2)
-        return !expands(need) && !expands(trio[0]) && !expands(trio[1]);
-    return !expands(need) || !trio[2];
+        return !expands(need) && !expands(siblings[0]) && !expands(siblings[1]);
+    return !expands(need) || !siblings[2];
 }
 
 static Shortage take_unit(Distribution *distribution, Crossbar *crossbar, uint32_t unit,
                           const HashNeed *need) {
-    const uint32_t trio = unit / HASH_UNITS_PER_GROUP, place = unit % HASH_UNITS_PER_GROUP;
+    const uint32_t triple = unit / HASH_UNITS_PER_GROUP, place = unit % HASH_UNITS_PER_GROUP;
     const HashNeed *const *others = &distribution->needs[unit - place];
     const uint32_t group =
-        others[0] || others[1] || others[2] ? distribution->groups[trio] : DISTRIBUTION_HASH_GROUP;
+        others[0] || others[1] || others[2] ? distribution->groups[triple] : DISTRIBUTION_HASH_GROUP;
     ColumnMove move = {HASH_UNIT_BITS, place * HASH_UNIT_BITS, HASH_UNIT_BITS + place * HASH_EXPANSION_BITS};
     const Shortage shortage = crossbar_add_moved(crossbar, (CrossbarRequest){need->crossbar, group, &move, 1},
                                                  &distribution->uses[unit], &move);
     if (!shortage) {
         distribution->needs[unit] = need;
-        distribution->groups[trio] = distribution->uses[unit]->hash_group;
+        distribution->groups[triple] = distribution->uses[unit]->hash_group;
     }
     return shortage;
 }

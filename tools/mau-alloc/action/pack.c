@@ -1,13 +1,17 @@
-// Packs parameters and constants into an action table's entry and the immediates. Each action has its own
-// format, but the table drives every slot that any of them reads, so the actions seek the same slots.
+// Packs a table's parameters and constants into its action table entry and its immediates, by best fit in
+// decreasing order of size.
+//
+// It needs each instruction's need for a slot, and gives one format for each size of entry that saves
+// immediate bits. Each action has a format of its own. But the table drives every bus slot that any of its
+// actions reads, so the actions try to use the same slots.
 #include "program.h"
 
 enum { LEAST_ENTRY_BITS = 8, MAX_SPAN = 64, FAIR_BYTE_SLOTS = 16 };
 
 typedef enum {
-    STYLE_FEWEST_SLOTS, // spares the bus
-    STYLE_DENSE,        // heeds only size
-    STYLE_FIRST_FIT     // takes the first spot
+    STYLE_FEWEST_SLOTS, // takes as little of the action bus as it can
+    STYLE_DENSE,        // takes as few bits as it can
+    STYLE_FIRST_FIT     // takes the first position, as phv-alloc did when it made sure that the data fits
 } Style;
 
 typedef struct {
@@ -18,7 +22,7 @@ typedef struct {
     Image entry, immediate;
 } Packer;
 
-// How many bits it keeps from others, roughly.
+// Roughly how much room the need takes, in half bits. One that can be rotated freely takes only its own bits.
 static uint32_t footprint(const SlotNeed *need) {
     const DataPart *last = LAST(need->parts);
     if (need->instruction->first->rotation_step != 1)
@@ -26,6 +30,7 @@ static uint32_t footprint(const SlotNeed *need) {
     return 2 * (last->offset + last->value->width - need->parts.at[0]->offset) - 1;
 }
 
+// The bus bytes that the need would add, if it lay at this byte of the path.
 static uint32_t bus_cost(const Slots *slots, const SlotNeed *need, uint32_t byte) {
     const uint32_t size = slot_size_index(need->width),
                    bytes = bit_run(byte % SRAM_WORD_BYTES, need->span / 8);
@@ -47,11 +52,13 @@ static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, SlotPosit
     return cost * 2 * MAX_ENTRY_BITS + (need->width == 8 ? fit.top : MAX_ENTRY_BITS - fit.top);
 }
 
+// Lower is better: the fewest immediate bits, then the least of the bus, then the lowest place.
 static uint32_t immediate_cost(const Packer *packer, const SlotNeed *need, SlotPosition position,
                                SlotFit fit) {
-    const uint32_t cost = bus_cost(&packer->packing->immediate_slots, need, position.start / 8);
-    return (MAX(fit.top, packer->immediate_bits) * 64 + (packer->style == STYLE_DENSE ? 0 : cost)) * 64 +
-           fit.top;
+    uint32_t cost = 0;
+    if (packer->style != STYLE_DENSE)
+        cost = bus_cost(&packer->packing->immediate_slots, need, position.start / 8);
+    return (MAX(fit.top, packer->immediate_bits) * 64 + cost) * 64 + fit.top;
 }
 
 static bool best_position(const Packer *packer, const SlotNeed *need, const uint64_t *codes, DataPath path,
@@ -88,9 +95,9 @@ static bool pack_need(Packer *packer, const SlotNeed *need) {
     SlotPosition position;
     SlotFit fit;
     need_codes(need, NULL, codes);
-    const DataPath path =
-        best_position(packer, need, codes, PATH_ENTRY, &position, &fit) ? PATH_ENTRY : PATH_IMMEDIATE;
-    if (path == PATH_ENTRY) {
+    DataPath path = PATH_IMMEDIATE;
+    if (best_position(packer, need, codes, PATH_ENTRY, &position, &fit)) {
+        path = PATH_ENTRY;
         image_write(packer->entry, need, codes, position);
         add_data_fields(&packing->entry[need->action], need, position);
         slots_add(&packing->entry_slots[position.start / SRAM_WORD_BITS], need, position.start / 8,
@@ -135,22 +142,28 @@ static uint32_t byte_slots_taken(DataFormat format) {
     uint32_t count = 0;
     for (uint32_t word = 0; word < div_up(format.entry_bits, SRAM_WORD_BITS); word++)
         for (size_t i = 0; i < COUNT_OF(BLOCKS); i++)
-            count += format.packing->entry_slots[word].read[0] & BLOCKS[i] ? count_ones(BLOCKS[i]) : 0;
+            if (format.packing->entry_slots[word].read[0] & BLOCKS[i])
+                count += count_ones(BLOCKS[i]);
     return count;
 }
 
-// Within each action, and otherwise in the same order.
+// Moves each action's 8-bit needs before its others.
 static SlotNeedList with_bytes_first(SlotNeedList needs) {
     SlotNeedList sorted = {0};
     uint32_t place = 0;
     FOR_EACH (const SlotNeed *, need, needs) {
-        place = need_index && needs.at[need_index - 1]->action == need->action ? place : need_index;
-        INSERT(sorted, need->width == 8 ? place++ : sorted.len, need);
+        if (!need_index || needs.at[need_index - 1]->action != need->action)
+            place = need_index;
+        if (need->width == 8)
+            INSERT(sorted, place++, need);
+        else
+            PUSH(sorted, need);
     }
     return sorted;
 }
 
-// Bytes that fill the gaps between wider slots may leave other tables no 8-bit slot.
+// Bytes that fill the gaps between wider slots may leave other tables no 8-bit slot. If they take too many,
+// this packs again with the bytes first.
 static void gather_bytes(const PackingJob *job, SlotNeedList needs, DataFormat *format) {
     DataFormat other;
     if (byte_slots_taken(*format) > FAIR_BYTE_SLOTS &&
@@ -159,7 +172,7 @@ static void gather_bytes(const PackingJob *job, SlotNeedList needs, DataFormat *
         *format = other;
 }
 
-// The denser packing counts only if it stores less in the match entry.
+// Prefers the packing that spares the bus, unless the dense one has fewer immediate bits.
 static bool best_packing(const PackingJob *job, SlotNeedList needs, uint32_t entry_bits, DataFormat *format) {
     DataFormat dense;
     const bool fits = pack(job, needs, entry_bits, STYLE_FEWEST_SLOTS, format);
@@ -179,14 +192,16 @@ typedef struct {
 
 static int compare_ranks(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
+    if (a->action_footprint != b->action_footprint)
+        return COMPARE(b->action_footprint, a->action_footprint);
     if (a->need->action != b->need->action)
-        return a->action_footprint != b->action_footprint ? COMPARE(b->action_footprint, a->action_footprint)
-                                                          : COMPARE(a->need->action, b->need->action);
-    return footprint(a->need) != footprint(b->need) ? COMPARE(footprint(b->need), footprint(a->need))
-                                                    : COMPARE(a->need->index, b->need->index);
+        return COMPARE(a->need->action, b->need->action);
+    if (footprint(a->need) != footprint(b->need))
+        return COMPARE(footprint(b->need), footprint(a->need));
+    return COMPARE(a->need->index, b->need->index);
 }
 
-// Action by action, the bulkiest first; and likewise within each.
+// Action by action, the largest first; and likewise within each.
 static SlotNeedList packing_order(const PackingJob *job) {
     uint32_t *footprints = NEW_ARRAY(uint32_t, job->action_count);
     LIST_OF(Ranked) ranks = {0};
@@ -201,10 +216,12 @@ static SlotNeedList packing_order(const PackingJob *job) {
     return needs;
 }
 
-// A wide entry needs SRAMs only for the words that it uses. The assembler would understate a profile's size.
+// Sizes double up to a word, and then grow by words. A profile's go on doubling, or the assembler would
+// understate its size.
 static uint32_t next_entry_bits(const PackingJob *job, uint32_t bits) {
-    return bits >= SRAM_WORD_BITS && !job->needs_entry ? bits + SRAM_WORD_BITS
-                                                       : MAX(2 * bits, LEAST_ENTRY_BITS);
+    if (bits >= SRAM_WORD_BITS && !job->needs_entry)
+        return bits + SRAM_WORD_BITS;
+    return MAX(2 * bits, LEAST_ENTRY_BITS);
 }
 
 void pack_formats(const PackingJob *job, ActionPlan *plan) {

@@ -43,6 +43,7 @@ static bool needs_hit_path(const Action *action) {
     return false;
 }
 
+// The action's number within its group. Tables that share a profile share their actions of one name.
 static uint32_t shared_action(PackingGroup *group, const Table *table, uint32_t index) {
     const bool is_listed = table->api && index < table->api->actions.len;
     const char *name = is_listed ? table->api->actions.at[index]->name : table->actions.at[index]->name;
@@ -81,10 +82,11 @@ static ActionPlan *plan_table(const Planner *planner, PackingGroup *group, const
         const ActionProgram action = program->actions[i] = plan_action(planner, group, table, i);
         running += action.can_run;
         for (uint32_t k = 0; k < action.instructions.len; k++) {
-            SlotNeedList *list =
-                action.needs[k] && need_is_computed(action.needs[k]) ? &computed : &group->job.needs;
-            if (action.needs[k])
-                PUSH(*list, action.needs[k]);
+            const SlotNeed *need = action.needs[k];
+            if (need && need_is_computed(need))
+                PUSH(computed, need);
+            else if (need)
+                PUSH(group->job.needs, need);
         }
     }
     program->computed_places = NEW_ARRAY(SlotPlace, group->job.need_count);

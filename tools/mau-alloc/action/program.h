@@ -1,4 +1,4 @@
-// What the files of this folder share: a table's instructions, and where their data lies.
+// A table's instructions, and where their data lies. The files of this folder share these.
 #ifndef MAU_ALLOC_ACTION_PROGRAM_H
 #define MAU_ALLOC_ACTION_PROGRAM_H
 
@@ -6,7 +6,6 @@
 #include "pipefit/image.h"
 
 enum {
-
     MAX_ENTRY_BITS = 1024,
     ENTRY_WORDS = MAX_ENTRY_BITS / SRAM_WORD_BITS,
 };
@@ -62,7 +61,7 @@ struct Packing {
     Slots immediate_slots, entry_slots[ENTRY_WORDS];
 };
 
-// signals.c
+// computed.c
 void slots_add(Slots *slots, const SlotNeed *need, uint32_t byte, uint64_t touched);
 uint32_t slot_size_index(uint32_t width);
 // `sources` is by extern ID.
@@ -73,7 +72,7 @@ void route_computed(const Table *table, const Layout *layout, SlotNeedList needs
 typedef struct {
     SlotNeedList needs; // the stored ones
     uint32_t need_count, action_count;
-    Image immediate; // what the signals leave; of size 0 if there may be no immediates
+    Image immediate; // what the computed data leaves; of size 0 if there may be no immediates
     bool needs_entry;
 } PackingJob;
 // Adds the formats to the plan; none if the data is too much.

@@ -35,9 +35,10 @@ static uint32_t page_entries(uint32_t entry_bits) {
 static uint32_t table_depth(const ActionRequest *request) {
     const Extern *profile = request->plan->profile;
     const uint32_t entry_bits = format_of(request).entry_bits;
-    return entry_bits
-               ? MAX(1, div_up(profile ? profile->spec->size : request->entries, page_entries(entry_bits)))
-               : 0;
+    if (!entry_bits)
+        return 0;
+    const uint32_t entries = profile ? profile->spec->size : request->entries;
+    return MAX(1, div_up(entries, page_entries(entry_bits)));
 }
 
 uint32_t action_srams(const ActionRequest *request) {
@@ -45,9 +46,9 @@ uint32_t action_srams(const ActionRequest *request) {
 }
 
 static uint32_t address_bits(const ActionRequest *request) {
-    return request->plan->profile
-               ? log2_up((uint64_t)action_srams(request) * page_entries(format_of(request).entry_bits))
-               : 0;
+    if (!request->plan->profile)
+        return 0;
+    return log2_up((uint64_t)action_srams(request) * page_entries(format_of(request).entry_bits));
 }
 
 static uint64_t default_immediate(const ActionRequest *request) {
@@ -58,9 +59,9 @@ static uint64_t default_immediate(const ActionRequest *request) {
         const Expr *value = field->value, *condition = field->condition;
         if (condition && !bits_test(table->default_args.at[condition->index], condition->lo))
             continue;
-        const Bits bits = value->op == OP_CONST
-                              ? value->value
-                              : bits_slice(table->default_args.at[value->index], value->lo, value->width);
+        Bits bits = value->value;
+        if (value->op == OP_PARAM)
+            bits = bits_slice(table->default_args.at[value->index], value->lo, value->width);
         immediate |= bits_low(bits) << field->lo;
     }
     return immediate;
@@ -102,8 +103,9 @@ static Shortage share(ActionStage *stage, SharedSource source) {
 
 // Of the parts of an ATCAM, the earlier one's map; NULL if this is the first.
 static const BusMap *sibling_map(const ActionPlacer *placer, const void *key) {
-    const SharedSource *shared =
-        placer->request->lookup == LOOKUP_ATCAM ? find_shared(placer->stage, key) : NULL;
+    if (placer->request->lookup != LOOKUP_ATCAM)
+        return NULL;
+    const SharedSource *shared = find_shared(placer->stage, key);
     return shared ? shared->map : NULL;
 }
 
@@ -118,32 +120,39 @@ static Shortage route_entries(ActionPlacer *placer, const ActionTable *table) {
     placer->entry = map;
     if (shortage || (!table->profile && placer->request->lookup != LOOKUP_ATCAM))
         return shortage;
-    return share(placer->stage,
-                 (SharedSource){table->profile ? (const void *)table->profile : slots, map, table->memory});
+    const void *key = table->profile ? (const void *)table->profile : slots;
+    return share(placer->stage, (SharedSource){key, map, table->memory});
 }
 
 static Shortage add_entries(ActionPlacer *placer, const ActionTable *table) {
     const MemoryNeed need = {MEMORY_ACTION, table_depth(placer->request), table_width(table->entry_bits),
                              .selection = table->profile, .use = table->memory};
-    const Shortage shortage =
-        need.depth * need.width > MAX_ACTION_PAGES ? "SRAM" : memory_add(placer->memory, &need);
+    if (need.depth * need.width > MAX_ACTION_PAGES)
+        return "SRAM";
+    const Shortage shortage = memory_add(placer->memory, &need);
     return shortage ? shortage : route_entries(placer, table);
 }
 
 static Shortage add_action_table(ActionPlacer *placer) {
-    const Extern *profile = placer->request->plan->profile;
-    const SharedSource *shared = profile ? find_shared(placer->stage, profile) : NULL;
     if (!placer->format.entry_bits)
         return NULL;
-    placer->layout->table =
+    const Extern *profile = placer->request->plan->profile;
+    const SharedSource *shared = profile ? find_shared(placer->stage, profile) : NULL;
+    ActionTable *table =
         MAKE(ActionTable, .profile = (Extern *)profile, .entry_bits = placer->format.entry_bits,
-             .address_bits = address_bits(placer->request),
-             .memory = shared ? shared->memory : NEW(MemoryUse), .is_borrowed = shared);
-    placer->entry = shared ? shared->map : NULL;
-    const Shortage shortage = shared ? NULL : add_entries(placer, placer->layout->table);
-    if (!shortage)
-        APPEND(placer->layout->routes, placer->entry->routes);
-    return shortage;
+             .address_bits = address_bits(placer->request), .is_borrowed = shared);
+    placer->layout->table = table;
+    if (shared) {
+        table->memory = shared->memory;
+        placer->entry = shared->map;
+    } else {
+        table->memory = NEW(MemoryUse);
+        const Shortage shortage = add_entries(placer, table);
+        if (shortage)
+            return shortage;
+    }
+    APPEND(placer->layout->routes, placer->entry->routes);
+    return NULL;
 }
 
 static Shortage add_result(ActionPlacer *placer, const ResultSource *source) {
@@ -188,6 +197,14 @@ static Shortage add_immediate_path(ActionPlacer *placer, const ComputedData *com
     return shortage ? shortage : add_random(placer, computed->random_bytes);
 }
 
+static const BusMap *bus_map_of(const ActionPlacer *placer, SlotPlace place) {
+    switch (place.path) {
+    case PATH_IMMEDIATE: return placer->immediate;
+    case PATH_ENTRY: return placer->entry;
+    default: return find_shared(placer->stage, place.unit)->map;
+    }
+}
+
 static Operation *operation_of(const ActionPlacer *placer, Instruction *instruction, const SlotNeed *need) {
     Operation *operation = MAKE(Operation, .instruction = instruction);
     if (!need)
@@ -195,10 +212,7 @@ static Operation *operation_of(const ActionPlacer *placer, Instruction *instruct
     const SlotPlace *places = need_is_computed(need) ? placer->request->plan->program->computed_places
                                                      : placer->format.packing->places;
     const SlotPlace place = places[need->index];
-    const BusMap *map = place.path == PATH_IMMEDIATE ? placer->immediate
-                        : place.path == PATH_ENTRY   ? placer->entry
-                                                     : find_shared(placer->stage, place.unit)->map;
-    operation->bus_byte = map->at[slot_size_index(need->width)][place.byte];
+    operation->bus_byte = bus_map_of(placer, place)->at[slot_size_index(need->width)][place.byte];
     operation->rotation = place.rotation;
     return operation;
 }
@@ -226,7 +240,8 @@ Shortage action_add(ActionStage *stage, Crossbar *crossbar, Memory *memory, cons
     APPEND(hashes, computed->hashes);
     Shortage shortage = add_action_table(&placer);
     FOR_EACH (const ResultSource *, source, computed->sources)
-        shortage = shortage ? shortage : add_result(&placer, source);
+        if (!shortage)
+            shortage = add_result(&placer, source);
     if (shortage || (shortage = add_immediate_path(&placer, computed)) ||
         (shortage = distribute_hashes(&stage->distribution, crossbar, hashes, &placer.layout->hash_units)))
         return shortage;

@@ -1,5 +1,5 @@
-// The counters, meters, filters, selectors and registers that hang on a table: their sizes, addresses and
-// inputs. Action tables and profiles are not among them.
+// The counters, meters, filters, selectors and registers that are attached to a table: their sizes, addresses
+// and inputs. Action tables and profiles are not among them.
 #ifndef MAU_ALLOC_ATTACHED_H
 #define MAU_ALLOC_ATTACHED_H
 
@@ -25,9 +25,9 @@ typedef struct {
 // Keeps what the tables of a pipe share.
 typedef struct AttachedPlanner AttachedPlanner;
 AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const struct Layout *layout);
-// Refuses, with exit 1, a table whose calls the chip cannot address. A gateway that stops a table passes for
-// a hit on an entry of zeros, so with one, entries must enable each address. `index` is the OP_HASH that
-// numbers a hash action's entries, or NULL.
+// Refuses, with exit 1, a table whose calls the chip cannot address. When a gateway inhibits a table, the
+// chip acts as on a hit of an entry of zeros, so with a gateway each address needs an enable bit in the
+// entry. `index` is the OP_HASH that numbers a hash action's entries, or NULL.
 const AttachedPlan *attached_plan(AttachedPlanner *planner, const Table *table, bool has_gateway,
                                   Expr *index);
 

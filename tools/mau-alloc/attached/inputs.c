@@ -1,5 +1,5 @@
-// The ways from containers to a meter ALU: straight from fixed bytes of a crossbar group, or through the
-// hash.
+// Lists the routes from containers to a meter ALU. Each input comes either straight from fixed bytes of a
+// crossbar group, or through the hash. Routes that spare the hash come first.
 #include "pipefit/expr.h"
 #include "pipefit/number.h"
 #include "pipefit/stateful.h"
@@ -56,7 +56,7 @@ static void try_route(const Router *router, uint32_t direct, bool swaps_inputs, 
     PUSH(*routes, route);
 }
 
-static InputRouteList selector_routes(const struct Layout *layout, const Unit *unit) {
+static InputRouteList selector_routes(const struct Layout *layout, const AttachedUnit *unit) {
     InputRouteList routes = {0};
     CrossbarNeed *need = crossbar_need_new(layout);
     crossbar_need_hash(need, stateful_member_hash(unit->selecting, unit->source), 0);
@@ -64,7 +64,7 @@ static InputRouteList selector_routes(const struct Layout *layout, const Unit *u
     return routes;
 }
 
-InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const Unit *unit) {
+InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const AttachedUnit *unit) {
     const Extern *source = unit->source;
     if (unit->selecting)
         return selector_routes(layout, unit);

@@ -6,11 +6,13 @@
 #include "unit.h"
 
 // A selector's ALU has one hash for its members, and takes the hash for its words from one logical table.
-void add_selecting_table(Unit *unit, const Table *table) {
+void add_selecting_table(AttachedUnit *unit, const Table *table) {
     const Extern *selector = unit->source;
-    const Table *first = unit->selecting ? unit->selecting : table;
+    if (!unit->selecting)
+        unit->selecting = table;
+    const Table *first = unit->selecting;
     const Key *key = table_key_of_kind(table, MATCH_SELECTOR);
-    unit->selecting = first;
+
     if (!key)
         diag_fatal(EXIT_PROGRAM, table->pos, "table '%s' needs a key of kind selector for '%s' to hash",
                    table->name, selector->name);
@@ -38,7 +40,8 @@ void check_direct_calls(const Table *table, const Extern *memory) {
                        "'%s' is direct, so it runs on every hit of table '%s', but the action '%s' does not "
                        "call it; add the call, mark the action @defaultonly, or give the extern an index",
                        memory->name, table->name, action->name);
-        first = first ? first : call;
+        if (!first)
+            first = call;
         if (stateful_call_type(call) != stateful_call_type(first))
             diag_fatal(EXIT_PROGRAM, call->pos,
                        "'%s' is direct, so it does the same on every hit of table '%s', but the actions "

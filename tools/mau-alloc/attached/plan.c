@@ -1,4 +1,6 @@
-// How a table addresses its externs: what its entries store, and what comes from the hash.
+// Plans how a table addresses its externs. It has one address for counters, and one for all that runs on a
+// meter ALU. Each is the place of the entry that matched, a field of that entry, a hash, or the register's
+// own counter.
 #include "pipefit/access.h"
 #include "pipefit/chip.h"
 #include "pipefit/number.h"
@@ -14,15 +16,15 @@ enum {
 struct AttachedPlanner {
     const Chip *chip;
     const struct Layout *layout;
-    Unit *units; // by the extern's ID
+    AttachedUnit *units; // by the extern's ID
 };
 
 // A table's use of one of its two addresses.
 typedef struct {
-    const Unit *unit;
+    const AttachedUnit *unit;
     const Stmt *first, *by_default; // calls
     const Stmt *colored;
-    const Action *idle; // an action that can hit, and makes no call
+    const Action *without_call; // an action that can hit, and makes no call
     bool types_differ;
 } Calls;
 
@@ -61,11 +63,11 @@ static bool has_output(const Pipe *pipe, const Extern *memory) {
 
 AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const struct Layout *layout) {
     AttachedPlanner *planner =
-        MAKE(AttachedPlanner, module_chip(module), layout, NEW_ARRAY(Unit, pipe->externs.len));
+        MAKE(AttachedPlanner, module_chip(module), layout, NEW_ARRAY(AttachedUnit, pipe->externs.len));
     FOR_EACH (const Table *, table, pipe->tables) {
         const ExternList memories = table_memories(table);
         FOR_EACH (Extern *, memory, memories) {
-            Unit *unit = &planner->units[memory->id];
+            AttachedUnit *unit = &planner->units[memory->id];
             unit->source = stateful_memory(memory);
             unit->kind = memory_kind(memory->spec->kind);
             unit->table_count++;
@@ -76,7 +78,7 @@ AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const st
         }
     }
     FOR_EACH (const Extern *, memory, pipe->externs) {
-        Unit *unit = &planner->units[memory->id];
+        AttachedUnit *unit = &planner->units[memory->id];
         if (unit->source) {
             unit->per_word = stateful_entries_per_word(memory);
             unit->alu_depth = alu_depth(planner->chip, memory);
@@ -87,7 +89,7 @@ AttachedPlanner *attached_planner_new(Module *module, const Pipe *pipe, const st
     return planner;
 }
 
-static Calls find_calls(const Table *table, const Unit *unit) {
+static Calls find_calls(const Table *table, const AttachedUnit *unit) {
     Calls calls = {.unit = unit};
     FOR_EACH (const Action *, action, table->actions) {
         const Stmt *call = stateful_call_to(action, unit->source);
@@ -95,7 +97,8 @@ static Calls find_calls(const Table *table, const Unit *unit) {
         const bool can_hit =
             table->keys.len ? !action->is_default_only : is_default || !table->has_const_default;
         if (!call) {
-            calls.idle = can_hit ? action : calls.idle;
+            if (can_hit)
+                calls.without_call = action;
             continue;
         }
         if (!calls.first)
@@ -107,8 +110,10 @@ static Calls find_calls(const Table *table, const Unit *unit) {
                 "call it after the table, with an index that the actions set",
                 table->name, unit->source->name);
         calls.types_differ |= stateful_call_type(call) != stateful_call_type(calls.first);
-        calls.by_default = is_default ? call : calls.by_default;
-        calls.colored = call->args.len ? call : calls.colored;
+        if (is_default)
+            calls.by_default = call;
+        if (call->args.len)
+            calls.colored = call;
     }
     return calls;
 }
@@ -137,38 +142,50 @@ static Expr *index_of(const AttachedPlan *plan, const Calls *calls) {
     return calls->unit->source->spec->is_direct ? plan->index : calls->first->index;
 }
 
+// What differs between a table's two addresses.
+typedef struct {
+    const char *index_field, *enable_field;
+    HashOutput hash_output;
+    uint32_t subword_bits;
+} AddressBus;
+
+static const AddressBus COUNTER_BUS = {"counter_addr", "counter_pfe", HASH_TO_STATS_ADDRESS,
+                                       COUNTER_SUBWORD_BITS};
+static const AddressBus METER_BUS = {"meter_addr", "meter_pfe", HASH_TO_METER_ADDRESS, METER_SUBWORD_BITS};
+
 static AttachedAddress *plan_address(const AttachedPlanner *planner, AttachedPlan *plan, const Calls *calls) {
-    const Unit *unit = calls->unit;
+    const AttachedUnit *unit = calls->unit;
     plan->has_direct |= unit->source->spec->is_direct;
     if (unit->source->spec->is_direct && !plan->index)
         return MAKE(AttachedAddress, .kind = ADDRESS_DIRECT);
-    const bool is_counter = unit->kind == MEMORY_COUNTER;
+    const AddressBus *bus = unit->kind == MEMORY_COUNTER ? &COUNTER_BUS : &METER_BUS;
     const uint32_t per_word = unit->kind == MEMORY_SELECTOR ? SRAM_WORD_BITS : unit->per_word;
     AttachedAddress *address =
         MAKE(AttachedAddress, .kind = ADDRESS_STORED,
-             .has_enable = (calls->idle && calls->first) || calls->types_differ || plan->has_gateway,
+             .has_enable = (calls->without_call && calls->first) || calls->types_differ || plan->has_gateway,
              .has_type = calls->types_differ);
     if (calls->first && stateful_is_counted(calls->first)) {
         address->kind = ADDRESS_COUNTED;
         address->method = calls->first->method;
     } else if (index_of(plan, calls)->op == OP_HASH) {
         address->kind = ADDRESS_HASHED;
-        add_hash(planner, plan, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS,
-                 index_of(plan, calls),
-                 (is_counter ? COUNTER_SUBWORD_BITS : METER_SUBWORD_BITS) - log2_up(per_word));
+        add_hash(planner, plan, bus->hash_output, index_of(plan, calls),
+                 bus->subword_bits - log2_up(per_word));
     } else {
-        add_field(plan, is_counter ? "counter_addr" : "meter_addr",
+        add_field(plan, bus->index_field,
                   stateful_index_bits(unit->source) + log2_up(per_word / unit->per_word),
                   default_index(plan->table, calls->by_default));
     }
-    add_field(plan, is_counter ? "counter_pfe" : "meter_pfe", address->has_enable, calls->by_default != NULL);
-    add_field(plan, "meter_type", address->has_type ? METER_TYPE_BITS : 0,
-              calls->by_default ? stateful_call_type(calls->by_default) : 0);
+    add_field(plan, bus->enable_field, address->has_enable, calls->by_default != NULL);
+    if (address->has_type)
+        add_field(plan, "meter_type", METER_TYPE_BITS,
+                  calls->by_default ? stateful_call_type(calls->by_default) : 0);
     return address;
 }
 
 // An entry that names a member, and not a group, switches the selector off.
-static AttachedAddress *plan_selection(const AttachedPlanner *planner, AttachedPlan *plan, const Unit *unit) {
+static AttachedAddress *plan_selection(const AttachedPlanner *planner, AttachedPlan *plan,
+                                       const AttachedUnit *unit) {
     const SelectorShape shape = stateful_selector_shape(unit->source);
     add_field(plan, "sel_len_mod", shape.modulus_bits, 0);
     add_field(plan, "sel_len_shift", shape.shift_bits, 0);
@@ -188,15 +205,19 @@ static void plan_colors(const AttachedPlanner *planner, AttachedPlan *plan, cons
     const Table *table = plan->table;
     const bool is_hashed = plan->parts->meter_address->kind == ADDRESS_HASHED;
     const bool has_timer = annotation_value(table->annotations, "idle_timeout", 0);
-    const bool needs_stats = is_hashed || has_timer || calls->unit->table_count > 1;
+    const char *why_by_stats = NULL;
+    if (is_hashed)
+        why_by_stats = "its index is a field or a hash";
+    else if (has_timer)
+        why_by_stats = "the table has an idle timeout";
+    else if (calls->unit->table_count > 1)
+        why_by_stats = "several tables share it";
+    const bool needs_stats = why_by_stats;
     if (needs_stats && has_counter)
         diag_fatal(EXIT_PROGRAM, calls->first ? calls->first->pos : table->pos,
                    "meter '%s' needs the counter address of table '%s' for its colours, since %s; move the "
                    "meter or the counter to another table",
-                   calls->unit->source->name, table->name,
-                   is_hashed   ? "its index is a field or a hash"
-                   : has_timer ? "the table has an idle timeout"
-                               : "several tables share it");
+                   calls->unit->source->name, table->name, why_by_stats);
     plan->parts->colors_by_stats = needs_stats;
     plan->needs_own_stage = !needs_stats && !calls->unit->source->spec->is_direct;
     if (is_hashed)
@@ -205,7 +226,7 @@ static void plan_colors(const AttachedPlanner *planner, AttachedPlan *plan, cons
         add_hash(planner, plan, HASH_TO_METER_COLOR, calls->colored->args.at[0], 0);
 }
 
-static void plan_meter_alu(const AttachedPlanner *planner, AttachedPlan *plan, const Unit *unit,
+static void plan_meter_alu(const AttachedPlanner *planner, AttachedPlan *plan, const AttachedUnit *unit,
                            bool has_counter) {
     if (unit->kind == MEMORY_SELECTOR && CONTAINS(plan->table->externs, unit->source)) {
         plan->parts->meter_address = plan_selection(planner, plan, unit);
@@ -217,7 +238,7 @@ static void plan_meter_alu(const AttachedPlanner *planner, AttachedPlan *plan, c
         plan_colors(planner, plan, &calls, has_counter);
 }
 
-static void claim(const Unit **holder, const Unit *unit, const Table *table) {
+static void claim(const AttachedUnit **holder, const AttachedUnit *unit, const Table *table) {
     if (*holder)
         diag_fatal(EXIT_PROGRAM, table->pos,
                    "table '%s' uses both '%s' and '%s', but has only one address for %s; move one of them to "
@@ -231,10 +252,10 @@ const AttachedPlan *attached_plan(AttachedPlanner *planner, const Table *table, 
                                   Expr *index) {
     AttachedPlan *plan = MAKE(AttachedPlan, .table = table, .can_split = true, .has_gateway = has_gateway,
                               .index = index, .parts = NEW(struct AttachedParts));
-    const Unit *counter = NULL, *other = NULL;
+    const AttachedUnit *counter = NULL, *other = NULL;
     const ExternList memories = table_memories(table);
     FOR_EACH (const Extern *, memory, memories) {
-        const Unit *unit = &planner->units[memory->id];
+        const AttachedUnit *unit = &planner->units[memory->id];
         if (!unit->source)
             continue;
         claim(unit->kind == MEMORY_COUNTER ? &counter : &other, unit, table);

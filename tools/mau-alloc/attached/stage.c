@@ -11,27 +11,27 @@ enum {
     LONGEST_INTERVAL = (1 << 28) - INTERVAL_UNIT,
 };
 
-static uint32_t unit_depth(const Unit *unit, uint32_t match_entries) {
+static uint32_t unit_depth(const AttachedUnit *unit, uint32_t match_entries) {
     const ExternSpec *spec = unit->source->spec;
-    const uint64_t entries = unit->kind == MEMORY_SELECTOR ? stateful_selector_shape(unit->source).words
-                             : spec->is_direct             ? match_entries
-                                                           : spec->size;
+    uint64_t entries = spec->is_direct ? match_entries : spec->size;
+    if (unit->kind == MEMORY_SELECTOR)
+        entries = stateful_selector_shape(unit->source).words;
     return MAX(1, div_up(entries, (uint64_t)SRAM_WORDS * unit->per_word));
 }
 
-static uint32_t color_map_rams(const Unit *unit, uint32_t depth) {
+static uint32_t color_map_rams(const AttachedUnit *unit, uint32_t depth) {
     return unit->source->spec->kind == EXTERN_METER ? div_up(depth, COLORS_PER_WORD) : 0;
 }
 
 // The SRAMs that go to the first ALU. Two ALUs cannot share a map RAM of colours.
-static uint32_t first_share(const Unit *unit, uint32_t depth) {
+static uint32_t first_share(const AttachedUnit *unit, uint32_t depth) {
     const uint32_t step = unit->kind == MEMORY_METER ? COLORS_PER_WORD : 1;
     return depth > unit->alu_depth && unit->alu_depth >= step ? unit->alu_depth / step * step : depth;
 }
 
 AttachedCost attached_cost(const AttachedPlan *plan, uint32_t entries) {
     AttachedCost cost = {0};
-    FOR_EACH (const Unit *, unit, plan->parts->units) {
+    FOR_EACH (const AttachedUnit *, unit, plan->parts->units) {
         const uint32_t depth = unit_depth(unit, entries);
         const uint32_t spares = 1 + (first_share(unit, depth) < depth);
         cost.srams += depth + spares;
@@ -56,7 +56,7 @@ static void plan_eviction(AttachedMemory *memory) {
     memory->eviction_interval = round_up(MAX(1, (uint32_t)interval / scale), INTERVAL_UNIT);
 }
 
-static Shortage add_inputs(Crossbar *crossbar, const Unit *unit, AttachedMemory *memory) {
+static Shortage add_inputs(Crossbar *crossbar, const AttachedUnit *unit, AttachedMemory *memory) {
     Shortage shortage = NULL;
     FOR_EACH (const InputRoute, route, unit->routes) {
         shortage = crossbar_add(crossbar, route.need, ANY_HASH_GROUP, &memory->crossbar);
@@ -77,8 +77,8 @@ static const AttachedMemory *shared_memory(const AttachedStage *stage, const Ext
     return NULL;
 }
 
-static Shortage add_alu(Memory *memory, const Unit *unit, const AttachedMemory *added, uint32_t first_page,
-                        uint32_t depth) {
+static Shortage add_alu(Memory *memory, const AttachedUnit *unit, const AttachedMemory *added,
+                        uint32_t first_page, uint32_t depth) {
     const MemoryNeed need = {
         .kind = unit->kind,
         .depth = depth,
@@ -94,7 +94,7 @@ static Shortage add_alu(Memory *memory, const Unit *unit, const AttachedMemory *
     return memory_add(memory, &need);
 }
 
-static Shortage add_memory(AttachedStage *stage, Crossbar *crossbar, Memory *memory, const Unit *unit,
+static Shortage add_memory(AttachedStage *stage, Crossbar *crossbar, Memory *memory, const AttachedUnit *unit,
                            AttachedMemory *added) {
     if (stage->count == STAGE_ATTACHED_MEMORIES)
         return unit->kind == MEMORY_COUNTER ? "counter ALUs" : "meter ALUs";
@@ -125,7 +125,7 @@ Shortage attached_add(AttachedStage *stage, Crossbar *crossbar, Memory *memory, 
         return NULL;
     *layout = MAKE(AttachedLayout, .counter_address = parts->counter_address,
                    .meter_address = parts->meter_address);
-    FOR_EACH (const Unit *, unit, parts->units) {
+    FOR_EACH (const AttachedUnit *, unit, parts->units) {
         const AttachedMemory *shared = shared_memory(stage, unit->source);
         AttachedMemory *added = MAKE(AttachedMemory, .unit = unit->source,
                                      .name = shared ? shared->name : memory_name(logical, unit->source),
@@ -133,7 +133,9 @@ Shortage attached_add(AttachedStage *stage, Crossbar *crossbar, Memory *memory, 
                                      .per_word = unit->per_word,
                                      .colors_by_stats = unit->kind == MEMORY_METER && parts->colors_by_stats);
         PUSH((*layout)->memories, added);
-        const Shortage shortage = shared ? NULL : add_memory(stage, crossbar, memory, unit, added);
+        if (shared)
+            continue;
+        const Shortage shortage = add_memory(stage, crossbar, memory, unit, added);
         if (shortage)
             return shortage;
     }

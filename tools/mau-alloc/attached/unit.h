@@ -1,4 +1,4 @@
-// What the files of this folder share: one extern's needs, and one table's externs.
+// One extern's needs, and one table's externs. The files of this folder share these.
 #ifndef MAU_ALLOC_ATTACHED_UNIT_H
 #define MAU_ALLOC_ATTACHED_UNIT_H
 
@@ -23,20 +23,20 @@ typedef struct {
     bool has_output;        // a program gives one, which takes the row's action bus even if nothing reads it
     const Table *selecting; // of a selector, the first table that gives it keys
     InputRouteList routes;  // the cheapest first; empty if it has no inputs
-} Unit;
+} AttachedUnit;
 
 struct AttachedParts {
-    LIST_OF(const Unit *) units;
+    LIST_OF(const AttachedUnit *) units;
     AttachedAddress *counter_address, *meter_address;
     bool colors_by_stats;
 };
 
 // These exit 1 at the table or the call that the chip cannot serve.
-void add_selecting_table(Unit *unit, const Table *table);
+void add_selecting_table(AttachedUnit *unit, const Table *table);
 void check_direct_calls(const Table *table, const Extern *memory);
 
 // Exits 3 if the allocation leaves no way.
-InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const Unit *unit);
+InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const AttachedUnit *unit);
 // The action profile whose entries the selector picks. That is the selector itself if it has its own.
 const Extern *selected_profile(const Extern *selector);
 

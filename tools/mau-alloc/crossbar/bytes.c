@@ -1,5 +1,9 @@
-// Finds places on the exact crossbar for a need's bytes. A hash table's columns serve one user each, so
-// tables that nobody hashes yet are dear, and bytes that need no hash keep out of them.
+// Places a need's bytes on the exact crossbar, greedily and at the least cost.
+//
+// It needs the hash tables that the bytes may lie in, and gives each byte a position. Each bundle goes whole
+// into its cheapest group, and the other bytes then fill one hash table after another. A byte that is there
+// already costs nothing. A hash table that drives no column yet is worth keeping free, so it costs more, most
+// of all for a byte that is not hashed.
 #include "need.h"
 
 enum {
@@ -38,15 +42,20 @@ void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const Cross
                 search->order[count++] = (uint8_t)i;
 }
 
+// The bytes of a group that these hash tables read.
 static uint32_t halves_of(uint32_t tables, uint32_t group) {
-    return (tables >> 2 * group & 1 ? LOW_HALF : 0) | (tables >> 2 * group & 2 ? HIGH_HALF : 0);
+    const bool has_low = tables >> 2 * group & 1, has_high = tables >> 2 * group & 2;
+    return has_low * LOW_HALF | has_high * HIGH_HALF;
 }
 
-// A byte that is not hashed is shared wherever it lies in the group.
+// Puts a byte in the part `window` of a group, or shares a copy that lies there. A byte that is not hashed
+// can share one anywhere in the group.
 static bool put(const ByteSearch *search, BytePlaces *places, uint32_t index, uint32_t group, uint32_t window,
                 uint32_t joined) {
     const NeedByte *byte = &search->need->bytes.at[index];
-    const uint32_t held = search->held[index][group] & byte->places & (byte->is_hashed ? window : UINT16_MAX);
+    uint32_t held = search->held[index][group] & byte->places;
+    if (byte->is_hashed)
+        held &= window;
     const uint32_t choices = held ? held : places->free[group] & byte->places & window;
     if (!choices)
         return false;
@@ -56,13 +65,14 @@ static bool put(const ByteSearch *search, BytePlaces *places, uint32_t index, ui
     places->positions[index] = (uint8_t)position;
     places->free[group] &= ~(1U << lowest_bit(choices));
     if (!held)
-        places->cost += BYTE_COST + (is_fresh && !byte->is_hashed ? STRAY_BYTE_COST : 0);
+        places->cost += BYTE_COST + (is_fresh && !byte->is_hashed) * STRAY_BYTE_COST;
     if (byte->is_hashed && !((places->tables | joined) >> table & 1))
-        places->cost += JOIN_COST + (is_fresh ? FRESH_TABLE_COST : 0);
+        places->cost += JOIN_COST + is_fresh * FRESH_TABLE_COST;
     places->tables |= (uint32_t)byte->is_hashed << table;
     return true;
 }
 
+// The bytes of one bundle, or those of none.
 typedef struct {
     const ByteSearch *search;
     uint32_t allowed, joined;
@@ -81,8 +91,8 @@ static void gather(Batch *batch, uint32_t bundle) {
 static bool put_all(const Batch *batch, BytePlaces *places, uint32_t group, uint32_t window) {
     for (uint32_t i = 0; i < batch->count; i++) {
         const bool is_hashed = batch->search->need->bytes.at[batch->members[i]].is_hashed;
-        if (!put(batch->search, places, batch->members[i], group,
-                 is_hashed ? window & halves_of(batch->allowed, group) : window, batch->joined))
+        const uint32_t usable = is_hashed ? window & halves_of(batch->allowed, group) : window;
+        if (!put(batch->search, places, batch->members[i], group, usable, batch->joined))
             return false;
     }
     return true;
@@ -92,7 +102,8 @@ static bool place_bundle(const Batch *batch, BytePlaces *places) {
     static const uint32_t windows[] = {LOW_HALF, HIGH_HALF, LOW_HALF | HIGH_HALF};
     BytePlaces best = {.cost = UINT32_MAX};
     // The low halves first, since only the high ones reach a stateful ALU.
-    for (size_t i = batch->count > HASH_TABLE_BYTES ? 2 : 0; i < COUNT_OF(windows); i++)
+    const size_t first_window = batch->count > HASH_TABLE_BYTES ? 2 : 0;
+    for (size_t i = first_window; i < COUNT_OF(windows); i++)
         for (uint32_t group = 0; group < batch->search->crossbar->counts->exact_groups; group++) {
             BytePlaces trial = *places;
             if (put_all(batch, &trial, group, windows[i]) && trial.cost < best.cost)
@@ -120,7 +131,9 @@ static bool place_loose(Batch *batch, BytePlaces *places) {
             BytePlaces trial = *places;
             fill_table(batch, &trial, (uint32_t)table, &left);
             const int64_t gain = (int64_t)(batch->count - left.count) * PLACED_GAIN - trial.cost;
-            if (left.count < (batch->search->need->has_one_table ? 1 : batch->count) && gain > best_gain) {
+            const bool takes_enough =
+                batch->search->need->has_one_table ? !left.count : left.count < batch->count;
+            if (takes_enough && gain > best_gain) {
                 best_gain = gain;
                 best_table = (uint32_t)table;
             }

@@ -8,7 +8,7 @@
 
 enum {
     ANY_HASH_GROUP = MAX_HASH_GROUPS,
-    // Any, but it should have room for the other units of a hash distribution trio.
+    // Any, but it should have room for all three hash distribution units that will read it.
     DISTRIBUTION_HASH_GROUP,
 };
 
@@ -32,8 +32,17 @@ static inline uint32_t piece_byte_mask(Piece piece) {
     return bit_run(piece.offset % 8, piece.width);
 }
 
+// Counts the bytes that are meant for one exact group. Byte k of an n-byte container reaches only the group's
+// bytes that equal k modulo n.
 typedef struct {
-    uint32_t tables;
+    uint32_t all, by_parity[2], by_quarter[4];
+} GroupLoad;
+
+// False, with nothing changed, if the group has no place left for the byte.
+bool group_load_add(GroupLoad *load, ByteId id);
+
+typedef struct {
+    uint32_t tables;   // the hash tables that it XORs together, a bit each
     uint64_t columns;  // those that someone reads
     uint64_t reserved; // for hash distribution
     uint64_t seed;
@@ -61,7 +70,7 @@ static inline Crossbar empty_crossbar(const Chip *chip) {
 // What one user asks of the exact crossbar. Build it once, and ask with it as often as need be.
 typedef struct CrossbarNeed CrossbarNeed;
 
-// The bytes of one bundle come in one group.
+// A bundle is a set of bytes that must lie in one crossbar group, since one search bus or one ALU reads them.
 enum { NO_BUNDLE, FIRST_BUNDLE };
 
 CrossbarNeed *crossbar_need_new(const Layout *layout);

@@ -1,4 +1,8 @@
-// Chooses a need's hash group and columns, and with them its bytes' places.
+// Allocates the exact crossbar and the hash for one need.
+//
+// For each way to move the need's columns, and each hash group, it finds the hash tables that could drive
+// those columns and has bytes.c place the bytes in them. The cheapest choice wins. Joining a hash group that
+// is in use is cheaper than opening another.
 #include "need.h"
 
 enum {
@@ -22,7 +26,9 @@ static uint32_t moved_column(uint32_t column, ColumnMove move) {
     return column + (column < move.split ? move.low : move.high);
 }
 
-// The tables that can drive these columns for the group, and spoil nothing for anyone.
+// The hash tables that can drive `columns` for the group. A table is ruled out if it drives one of them
+// already, if it would add to the columns `kept` for the group's other users, or if another group that has it
+// reads one of them.
 static uint32_t usable_tables(const Crossbar *crossbar, const HashGroup *group, uint64_t columns,
                               uint64_t kept) {
     uint32_t tables = 0;
@@ -44,7 +50,9 @@ static uint32_t usable_tables(const Crossbar *crossbar, const HashGroup *group, 
 static void try_group(const ByteSearch *search, const CrossbarRequest *request, Choice trial, Choice *best) {
     const HashGroup *group = &search->crossbar->groups[trial.group];
     const uint64_t columns = moved_columns(search->need->read, trial.move);
-    const uint64_t kept = group->columns | (request->hash_group == trial.group ? 0 : group->reserved);
+    uint64_t kept = group->columns;
+    if (request->hash_group != trial.group)
+        kept |= group->reserved;
     if (columns & kept)
         return;
     const uint32_t tables = usable_tables(search->crossbar, group, columns, kept);

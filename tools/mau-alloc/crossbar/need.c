@@ -1,4 +1,4 @@
-// Building what a user asks of the exact crossbar: bytes, and a hash matrix over them.
+// Builds what a user asks of the exact crossbar: some bytes, and a hash matrix over them.
 #include "need.h"
 
 #include "pipefit/hash.h"
@@ -11,6 +11,17 @@ CrossbarNeed *crossbar_need_new(const Layout *layout) {
 static uint32_t reachable_places(ByteId id) {
     static const uint32_t every[] = {[1] = 0xffff, [2] = 0x5555, [4] = 0x1111};
     return every[byte_container_bytes(id)] << id % 4;
+}
+
+bool group_load_add(GroupLoad *load, ByteId id) {
+    const uint32_t size = byte_container_bytes(id);
+    if (load->all == EXACT_GROUP_BYTES || (size > 1 && load->by_parity[id % 2] == EXACT_GROUP_BYTES / 2) ||
+        (size > 2 && load->by_quarter[id % 4] == EXACT_GROUP_BYTES / 4))
+        return false;
+    load->all++;
+    load->by_parity[id % 2] += size > 1;
+    load->by_quarter[id % 4] += size > 2;
+    return true;
 }
 
 static uint32_t add_byte(CrossbarNeed *need, NeedByte byte) {

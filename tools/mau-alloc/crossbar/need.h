@@ -1,4 +1,4 @@
-// What the files of this folder share: a need's insides, and the search for its bytes' places.
+// The inside of a CrossbarNeed, and the search for its bytes' places, which the files of this folder share.
 #ifndef MAU_ALLOC_CROSSBAR_NEED_H
 #define MAU_ALLOC_CROSSBAR_NEED_H
 
@@ -19,7 +19,9 @@ struct CrossbarNeed {
     bool has_fixed, has_one_table;
     HashRunList runs;
     NumberList masks[HASH_COLUMNS]; // of a driven column, one for each byte
-    uint64_t driven, read, seed;
+    uint64_t driven;                // the columns that it computes
+    uint64_t read;                  // those, and the ones that must stay zero
+    uint64_t seed;
 };
 
 typedef struct {
@@ -37,7 +39,7 @@ typedef struct {
     uint8_t positions[MAX_EXACT_BYTES];
 } BytePlaces;
 
-// The need has at most MAX_EXACT_BYTES.
+// The need must have at most MAX_EXACT_BYTES bytes.
 void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const CrossbarNeed *need);
 // Hashed bytes go in the tables `allowed`, and best in those that are `joined` to the hash group already.
 bool place_bytes(const ByteSearch *search, uint32_t allowed, uint32_t joined, BytePlaces *places);

@@ -1,8 +1,14 @@
-// Puts a ternary key on the crossbar, in as few TCAM words as a greedy search finds. A word takes a group,
-// and a nibble that is either half of a middle byte or the version.
+// Puts a ternary key on the crossbar, in as few TCAM words as a greedy search finds.
+//
+// A TCAM word takes one group of five bytes, and a nibble that is either half of a middle byte or the
+// version. From each possible first group, the search adds the group that gains most until the rest of the
+// key fits in middle bytes. Answers are cached by the state of the crossbar.
 #include "crossbar.h"
 
 enum { MIDDLE_BYTES = MAX_TERNARY_GROUPS / 2, NO_POSITION = UINT8_MAX };
+
+// What a trial gains for each byte that it places, and for all the nibbles of a range.
+enum { BYTE_GAIN = 64, RANGE_GAIN = 512 };
 
 typedef struct {
     TernaryCrossbar crossbar;
@@ -25,7 +31,8 @@ static int32_t input_for(const TernaryCrossbar *crossbar, ByteId id, uint32_t ou
     return input < (int32_t)ternary_group_start(crossbar->group_count) ? input : -1;
 }
 
-// How many of the crossbar's bytes it would spend; more than two if it cannot go there.
+// What it takes to bring the byte to `output`: 0 if it is there, 1 for the output alone or with its own
+// input, 2 if it also takes another output's input, and UINT32_MAX if it cannot go there.
 static uint32_t bytes_spent(const Trial *trial, ByteId id, uint32_t output) {
     const TernaryCrossbar *crossbar = &trial->crossbar;
     if (crossbar->outputs[output] == id)
@@ -36,12 +43,13 @@ static uint32_t bytes_spent(const Trial *trial, ByteId id, uint32_t output) {
     return input == (int32_t)output || crossbar->inputs[input] ? 1 : 2;
 }
 
-// A field whose bytes stay in order is one piece to the control plane.
+// Whether the byte would lie next to the one below it in its container. A field whose bytes stay in order is
+// one piece to the control plane.
 static bool follows(const Trial *trial, ByteId id, uint32_t output) {
     return id % 4 && output && trial->crossbar.outputs[output - 1] == id - 1;
 }
 
-// Takes the cheapest of `outputs` that costs at most `limit`, and strikes it off.
+// Puts a byte at the cheapest of `outputs`, counted from `base`, if that spends at most `limit`.
 static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t *outputs, uint32_t base,
                 uint32_t limit) {
     const ByteId id = need->bytes.at[index].id;
@@ -61,10 +69,11 @@ static bool put(Trial *trial, const TernaryNeed *need, uint32_t index, uint64_t 
     trial->left--;
     // The bytes that are hardest to place count most.
     trial->gain +=
-        64 + 4 * (int32_t)byte_container_bytes(id) - 2 * (int32_t)best + follows(trial, id, output);
+        BYTE_GAIN + 4 * (int32_t)byte_container_bytes(id) - 2 * (int32_t)best + follows(trial, id, output);
     return true;
 }
 
+// Puts all the nibbles of the next range key in the group, or none.
 static void put_range(Trial *trial, const TernaryNeed *need, uint64_t *outputs, uint32_t base) {
     uint32_t range = 0;
     FOR_EACH (TernaryByte, byte, need->bytes)
@@ -81,7 +90,7 @@ static void put_range(Trial *trial, const TernaryNeed *need, uint64_t *outputs, 
                 return;
     *trial = with;
     *outputs = rest;
-    trial->gain += 512;
+    trial->gain += RANGE_GAIN;
 }
 
 static bool is_one_nibble(uint32_t mask) {
@@ -151,7 +160,8 @@ static bool complete(Trial *trial, const TernaryNeed *need, const NumberList ord
     return false;
 }
 
-// The bytes of no range: those of wide containers first, and last one that could take half a middle byte.
+// The order in which to place the bytes that are of no range key. Those of wide containers have the fewest
+// places, and come first. One that needs only a nibble comes last, since it can take half a middle byte.
 static NumberList placing_order(const TernaryNeed *need) {
     NumberList order = {0};
     for (uint32_t size = 4; size; size /= 2)
@@ -177,7 +187,9 @@ static TcamWordList words_of(const Trial *trial, bool has_version) {
             word->nibble = NIBBLE_VERSION;
         } else if (i / 2 < trial->middle_count) {
             const bool is_half = trial->last_nibble && i / 2 + 1 == trial->middle_count;
-            word->nibble = is_half ? trial->last_nibble : i % 2 ? NIBBLE_HIGH : NIBBLE_LOW;
+            word->nibble = i % 2 ? NIBBLE_HIGH : NIBBLE_LOW;
+            if (is_half)
+                word->nibble = trial->last_nibble;
             word->middle = trial->middles[i / 2];
         }
         PUSH(words, word);
@@ -185,7 +197,7 @@ static TcamWordList words_of(const Trial *trial, bool has_version) {
     return words;
 }
 
-// It has more groups than there are if the key does not fit.
+// Its `group_count` is over MAX_TERNARY_GROUPS if the key does not fit.
 static const Trial *best_trial(const TernaryCrossbar *crossbar, const TernaryNeed *need) {
     const NumberList order = placing_order(need);
     const uint32_t least = div_up(2 * need->bytes.len, TERNARY_PAIR_BYTES);
@@ -209,7 +221,9 @@ Shortage crossbar_add_ternary(TernaryCrossbar *crossbar, const TernaryNeed *need
         return "ternary crossbar bytes";
     const ArenaPool pool = arena_use(LASTING_POOL);
     const Trial **known = (const Trial **)map_slot(need->answers, crossbar, sizeof *crossbar);
-    const Trial *best = *known = *known ? *known : best_trial(crossbar, need);
+    if (!*known)
+        *known = best_trial(crossbar, need);
+    const Trial *best = *known;
     arena_use(pool);
     if (best->group_count > MAX_TERNARY_GROUPS)
         return "ternary crossbar bytes";

@@ -1,4 +1,7 @@
-// Covers the tests with gateways, each of which takes as many as it can.
+// Covers a decision graph of tests with gateways, greedily.
+//
+// The first gateway starts at the root and takes as many tests as its rows and inputs allow. Each test that
+// one of its rows leads to starts another gateway in the same way.
 #include "pipefit/gateway.h"
 #include "tests.h"
 
@@ -27,7 +30,8 @@ static void mark_next(const Tests *tests, uint32_t number, bool *is_reached) {
         is_reached[test->on_fail - tests->exit_count] = true;
 }
 
-// All that is left, if that fits; or else what fits of it, test by test.
+// The gateway that starts at this test. It takes all the tests that can follow if they fit, and otherwise
+// adds them one by one.
 static Cover cover_from(const Tests *tests, Target start) {
     const uint32_t count = start < tests->exit_count ? 0 : start - tests->exit_count + 1;
     bool *is_inside = NEW_ARRAY(bool, tests->tests.len), *is_reached = NEW_ARRAY(bool, tests->tests.len);
@@ -45,65 +49,66 @@ static Cover cover_from(const Tests *tests, Target start) {
     return cover_of(tests, start, is_inside);
 }
 
-static bool leads_out_to(Chain chain, Target exit) {
-    FOR_EACH (Link, link, chain)
-        FOR_EACH (Lead, lead, link.leads)
-            if (lead.leaves && lead.number == exit)
+static bool leads_out_to(GatewayChain chain, Target exit) {
+    FOR_EACH (PlannedGateway, planned, chain)
+        FOR_EACH (RowTarget, row_target, planned.targets)
+            if (row_target.leaves && row_target.number == exit)
                 return true;
     return false;
 }
 
 // A gateway that tests nothing, and takes over the last one's miss.
-static void add_idle_link(Chain *chain) {
-    Link link = {.gateway =
-                     MAKE(Gateway, .conditions = LAST(*chain).gateway->conditions, .miss = NEW(GatewayRow))};
-    PUSH(link.leads, LAST(LAST(*chain).leads));
-    LAST(LAST(*chain).leads) = (Lead){false, chain->len};
-    PUSH(*chain, link);
+static void add_empty_gateway(GatewayChain *chain) {
+    PlannedGateway planned = {
+        .gateway = MAKE(Gateway, .conditions = LAST(*chain).gateway->conditions, .miss = NEW(GatewayRow))};
+    PUSH(planned.targets, LAST(LAST(*chain).targets));
+    LAST(LAST(*chain).targets) = (RowTarget){false, chain->len};
+    PUSH(*chain, planned);
 }
 
-static Link *link_with_room(Chain *chain) {
-    for (Link *link = chain->at; link < chain->at + chain->len; link++)
-        if (link->gateway->rows.len < GATEWAY_ROWS)
-            return link;
-    add_idle_link(chain);
+static PlannedGateway *gateway_with_room(GatewayChain *chain) {
+    for (PlannedGateway *planned = chain->at; planned < chain->at + chain->len; planned++)
+        if (planned->gateway->rows.len < GATEWAY_ROWS)
+            return planned;
+    add_empty_gateway(chain);
     return &LAST(*chain);
 }
 
-// Where chains of tables run side by side, one that nothing leads to runs for every packet. So an outcome
-// that cannot occur becomes the miss of a gateway whose last row matches all.
-static void name_impossible_exit(Chain *chain, Target exit) {
-    Link *link = link_with_room(chain);
-    Gateway *gateway = CLONE(Gateway, link->gateway);
+// On a chip with long branches, a table that no row leads to runs for every packet. So an outcome that cannot
+// occur must still be named. It becomes the miss of a gateway whose last row matches everything.
+static void name_impossible_exit(GatewayChain *chain, Target exit) {
+    PlannedGateway *planned = gateway_with_room(chain);
+    Gateway *gateway = CLONE(Gateway, planned->gateway);
     PUSH(gateway->rows, NEW(GatewayRow));
-    link->gateway = gateway;
-    PUSH(link->leads, (Lead){true, exit});
+    planned->gateway = gateway;
+    PUSH(planned->targets, (RowTarget){true, exit});
 }
 
-Chain plan_gateways(const Layout *layout, GuardList guards) {
+GatewayChain plan_gateways(const Layout *layout, GuardList guards) {
     const Tests tests = tests_of(layout, guards);
     bool *is_start = NEW_ARRAY(bool, tests.start + 1);
-    uint32_t *link_at = NEW_ARRAY(uint32_t, tests.start + 1);
-    Chain chain = {0};
+    uint32_t *gateway_at = NEW_ARRAY(uint32_t, tests.start + 1);
+    GatewayChain chain = {0};
     for (Target start = tests.start; start == tests.start || start >= tests.exit_count; start--) {
         if (start != tests.start && !is_start[start])
             continue;
         if (chain.len == layout->chip->stage->gateways)
-            return (Chain){0};
+            return (GatewayChain){0};
         const Cover cover = cover_from(&tests, start);
-        Link link = {.gateway = cover.gateway};
+        PlannedGateway planned = {.gateway = cover.gateway};
         FOR_EACH (Decision, row, cover.rows) {
             is_start[row.target] = true;
-            PUSH(link.leads, (Lead){row.target < tests.exit_count, row.target});
+            PUSH(planned.targets, (RowTarget){row.target < tests.exit_count, row.target});
         }
-        link_at[start] = chain.len;
-        PUSH(chain, link);
+        gateway_at[start] = chain.len;
+        PUSH(chain, planned);
         if (!start)
             break;
     }
-    FOR_EACH (Link, link, chain)
-        for (Lead *lead = link.leads.at; lead < link.leads.at + link.leads.len; lead++)
-            lead->number = lead->leaves ? lead->number : link_at[lead->number];
+    FOR_EACH (PlannedGateway, planned, chain)
+        for (RowTarget *row_target = planned.targets.at;
+             row_target < planned.targets.at + planned.targets.len; row_target++)
+            row_target->number = row_target->leaves ? row_target->number : gateway_at[row_target->number];
     for (Target exit = 0; layout->chip->stage->long_branch_tags && exit < tests.exit_count; exit++)
         if (!leads_out_to(chain, exit))
             name_impossible_exit(&chain, exit);

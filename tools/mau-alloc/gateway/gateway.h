@@ -1,4 +1,7 @@
-// From conditions to the inputs and rows of a chain of gateways.
+// Plans the gateways that test some nested conditions together.
+//
+// tests.c breaks the conditions into a decision graph of small tests, chain.c covers that graph with
+// gateways, rows.c finds each gateway's rows, and inputs.c lays out its input bits.
 #ifndef MAU_ALLOC_GATEWAY_H
 #define MAU_ALLOC_GATEWAY_H
 
@@ -12,22 +15,27 @@ typedef struct {
 
 typedef LIST_OF(Guard) GuardList;
 
-// Where a row leads: to a later gateway of the chain; out of it, when the guard so numbered fails; or, as the
-// guard one past the last, to what they all guard.
+// Where a row leads. If it `leaves` the chain, `number` is that of the guard that has failed, or the number
+// of guards if all have held. Otherwise it is that of a later gateway of the chain.
 typedef struct {
     bool leaves;
     uint32_t number;
-} Lead;
+} RowTarget;
 
 typedef struct {
-    const Gateway *gateway; // its rows lead nowhere yet
-    LIST_OF(Lead) leads;    // for each row, and last for a miss
-} Link;
+    const Gateway *gateway;     // its rows lead nowhere yet
+    LIST_OF(RowTarget) targets; // for each row, and last for a miss
+} PlannedGateway;
 
-typedef LIST_OF(Link) Chain;
+typedef LIST_OF(PlannedGateway) GatewayChain;
 
-// The first link starts it; it is empty if a stage has too few gateways. Exits 2 if the allocation does not
-// let gateways test the conditions.
-Chain plan_gateways(const Layout *layout, GuardList guards);
+// Control enters at the first gateway. The chain is empty if a stage has too few gateways. Exits 2 if the
+// allocation does not let gateways test the conditions.
+GatewayChain plan_gateways(const Layout *layout, GuardList guards);
+
+// The miss counts as the row after the last.
+static inline GatewayRow *gateway_row(const Gateway *gateway, uint32_t index) {
+    return index < gateway->rows.len ? gateway->rows.at[index] : gateway->miss;
+}
 
 #endif

@@ -1,71 +1,79 @@
-// Gives the bits that some tests read their positions in a gateway, and writes its rows in those terms.
+// Lays out a gateway's input bits, and writes its rows in terms of them.
+//
+// It needs the rows as patterns over cells, and gives the Gateway, or NULL if the bits do not fit: four bytes
+// come from the crossbar, and twelve more bits through the hash.
+#include "../crossbar/crossbar.h"
 #include "pipefit/expr.h"
 #include "pipefit/gateway.h"
 #include "tests.h"
 
 enum { UNUSED = UINT8_MAX };
 
+// A cell that some row tests, and where its bits lie in the gateway's input.
 typedef struct {
     uint32_t cell;
     uint32_t mask;        // the bits that the rows heed
     uint8_t positions[8]; // by bit
-} Seat;
+} CellInput;
 
 typedef struct {
     const Tests *tests;
-    LIST_OF(Seat) seats;
+    LIST_OF(CellInput) cells;
     uint32_t hashed; // how many bits come through the hash
     Gateway *gateway;
-} Seating;
+} InputBuilder;
 
-static const Cell *cell_of(const Seating *seating, const Seat *seat) {
-    return &seating->tests->cells.at[seat->cell];
+static const Cell *cell_of(const InputBuilder *builder, const CellInput *placed) {
+    return &builder->tests->cells.at[placed->cell];
 }
 
-// Pairs need bytes, nibbles come first among the hashed bits, and of the rest the fullest bytes get what is
-// left.
-static uint32_t precedence(const Seating *seating, const Seat *seat) {
-    const CellKind kind = cell_of(seating, seat)->kind;
-    return kind == CELL_BYTE ? count_ones(seat->mask) : 8 + kind;
+// Higher goes first. Nibbles must be the lowest of the hashed bits, and pairs must have crossbar bytes. The
+// fullest of the other cells get the bytes that are left.
+static uint32_t precedence(const InputBuilder *builder, const CellInput *placed) {
+    const CellKind kind = cell_of(builder, placed)->kind;
+    return kind == CELL_BYTE ? count_ones(placed->mask) : 8 + kind;
 }
 
-static void find_seats(Seating *seating, DecisionList rows) {
-    for (uint32_t cell = 0; cell < seating->tests->cells.len; cell++) {
-        Seat seat = {.cell = cell};
+static void find_cell_inputs(InputBuilder *builder, DecisionList rows) {
+    for (uint32_t cell = 0; cell < builder->tests->cells.len; cell++) {
+        CellInput placed = {.cell = cell};
         FOR_EACH (Decision, row, rows)
-            seat.mask |= row_demand(row, cell).mask;
+            placed.mask |= row_pattern(row, cell).mask;
         uint32_t place = 0;
-        while (place < seating->seats.len &&
-               precedence(seating, &seating->seats.at[place]) >= precedence(seating, &seat))
+        while (place < builder->cells.len &&
+               precedence(builder, &builder->cells.at[place]) >= precedence(builder, &placed))
             place++;
-        if (seat.mask)
-            INSERT(seating->seats, place, seat);
+        if (placed.mask)
+            INSERT(builder->cells, place, placed);
     }
 }
 
-static bool assign_positions(Seating *seating) {
+static bool assign_positions(InputBuilder *builder) {
     uint32_t bytes = 0;
-    for (Seat *seat = seating->seats.at; seat < seating->seats.at + seating->seats.len; seat++) {
-        const Cell *cell = cell_of(seating, seat);
-        memset(seat->positions, UNUSED, sizeof seat->positions);
+    for (CellInput *placed = builder->cells.at; placed < builder->cells.at + builder->cells.len; placed++) {
+        const Cell *cell = cell_of(builder, placed);
+        memset(placed->positions, UNUSED, sizeof placed->positions);
         if (cell->kind == CELL_NIBBLE) {
             for (uint32_t bit = 0; bit < cell->bits.len; bit++)
-                seat->positions[bit] = (uint8_t)(GATEWAY_CROSSBAR_BITS + seating->hashed + bit);
-            seating->hashed += NIBBLE_BITS;
-            seating->gateway->tests_ranges = true;
+                placed->positions[bit] = (uint8_t)(GATEWAY_CROSSBAR_BITS + builder->hashed + bit);
+            builder->hashed += NIBBLE_BITS;
+            builder->gateway->tests_ranges = true;
             continue;
         }
         if (cell->kind == CELL_PAIR && bytes == GATEWAY_BYTES)
             return false;
-        FOR_EACH_BIT (bit, seat->mask)
-            seat->positions[bit] =
-                (uint8_t)(bytes < GATEWAY_BYTES ? 8 * bytes + bit
-                                                : GATEWAY_CROSSBAR_BITS + seating->hashed++);
-        bytes += bytes < GATEWAY_BYTES;
-        if (seating->hashed > GATEWAY_HASH_BITS)
+        const bool is_hashed = bytes == GATEWAY_BYTES;
+        FOR_EACH_BIT (bit, placed->mask) {
+            if (is_hashed)
+                placed->positions[bit] = (uint8_t)(GATEWAY_CROSSBAR_BITS + builder->hashed++);
+            else
+                placed->positions[bit] = (uint8_t)(BYTE_BITS * bytes + bit);
+        }
+        bytes += !is_hashed;
+        if (builder->hashed > GATEWAY_HASH_BITS)
             return false;
     }
-    return seating->hashed <= GATEWAY_HASH_BITS;
+    return builder->hashed <= GATEWAY_HASH_BITS;
 }
 
 static Expr *bit_of(Piece piece, uint32_t bit) {
@@ -73,7 +81,9 @@ static Expr *bit_of(Piece piece, uint32_t bit) {
 }
 
 static bool continues(const Expr *bits, const Expr *next) {
-    return !bits ? !next : next && bits->field == next->field && bits->lo + bits->width == next->lo;
+    if (!bits || !next)
+        return bits == next;
+    return bits->field == next->field && bits->lo + bits->width == next->lo;
 }
 
 static void add_input(Gateway *gateway, GatewayInput input, bool may_join) {
@@ -88,58 +98,60 @@ static void add_input(Gateway *gateway, GatewayInput input, bool may_join) {
         last->other->width++;
 }
 
-static const Test *test_that_reads(const Seating *seating, uint32_t cell, uint32_t bit) {
-    const Test *test = seating->tests->tests.at;
-    while (test->cell != cell || !(test->demanded.mask >> bit & 1))
+static const Test *test_that_reads(const InputBuilder *builder, uint32_t cell, uint32_t bit) {
+    const Test *test = builder->tests->tests.at;
+    while (test->cell != cell || !(test->pattern.mask >> bit & 1))
         test++;
     return test;
 }
 
 // The assembler names bits by their slice, so an input lies within one.
-static bool starts_slice(const Seating *seating, const Field *field, uint32_t bit) {
-    return layout_find(seating->tests->layout, field, bit)->lo == bit;
+static bool starts_slice(const InputBuilder *builder, const Field *field, uint32_t bit) {
+    return layout_find(builder->tests->layout, field, bit)->lo == bit;
 }
 
-static void add_inputs(const Seating *seating, const Seat *seat) {
-    const Cell *cell = cell_of(seating, seat);
+static void add_inputs(const InputBuilder *builder, const CellInput *placed) {
+    const Cell *cell = cell_of(builder, placed);
     FOR_EACH (Piece, piece, cell->bits)
-        add_input(seating->gateway,
-                  (GatewayInput){seat->positions[piece_index], bit_of(piece, piece.offset % 8), NULL},
-                  piece.offset % 8 && piece_index && !starts_slice(seating, piece.field, piece.lo));
+        add_input(builder->gateway,
+                  (GatewayInput){placed->positions[piece_index], bit_of(piece, piece.offset % 8), NULL},
+                  piece.offset % 8 && piece_index && !starts_slice(builder, piece.field, piece.lo));
+    if (cell->kind == CELL_NIBBLE)
+        return;
     const Test *previous = NULL;
-    FOR_EACH_BIT (bit, cell->kind == CELL_NIBBLE ? 0 : seat->mask) {
-        const Test *test = test_that_reads(seating, seat->cell, (uint32_t)bit);
+    FOR_EACH_BIT (bit, placed->mask) {
+        const Test *test = test_that_reads(builder, placed->cell, (uint32_t)bit);
         const Expr *value = bit_of(test->piece, (uint32_t)bit);
-        const bool is_same_slice = previous && !starts_slice(seating, value->field, value->lo) &&
+        const bool is_same_slice = previous && !starts_slice(builder, value->field, value->lo) &&
                                    (cell->kind == CELL_BYTE || previous == test);
-        add_input(seating->gateway,
-                  (GatewayInput){seat->positions[bit], bit_of(test->piece, (uint32_t)bit),
+        add_input(builder->gateway,
+                  (GatewayInput){placed->positions[bit], bit_of(test->piece, (uint32_t)bit),
                                  cell->kind == CELL_PAIR ? bit_of(test->other, (uint32_t)bit) : NULL},
                   is_same_slice);
         previous = test;
     }
 }
 
-// A container's byte reaches only every first, second or fourth byte of a crossbar group.
-static bool fits_one_group(const Seating *seating) {
-    uint32_t loads[4] = {0}, halves[2] = {0}, total = 0;
+static void add_byte(const InputBuilder *builder, const Expr *bits, NumberList *bytes) {
+    const ByteId id = piece_byte(layout_byte_pieces(builder->tests->layout, bits).at[0]);
+    FOR_EACH (ByteId, known, *bytes)
+        if (known == id)
+            return;
+    PUSH(*bytes, id);
+}
+
+// All of a gateway's bytes come from one crossbar group.
+static bool fits_one_group(const InputBuilder *builder) {
     NumberList bytes = {0};
-    FOR_EACH (const GatewayInput *, input, seating->gateway->inputs) {
-        for (const Expr *bits = input->value; bits; bits = bits == input->value ? input->other : NULL) {
-            const Piece piece = layout_byte_pieces(seating->tests->layout, bits).at[0];
-            const uint32_t byte = piece.offset / 8, id = piece.container * 4 + byte,
-                           size = container_width(piece.container);
-            bool is_new = true;
-            FOR_EACH (uint32_t, known, bytes)
-                is_new &= known != id;
-            if (!is_new)
-                continue;
-            PUSH(bytes, id);
-            if (++total > EXACT_GROUP_BYTES || (size > 8 && ++halves[byte % 2] > EXACT_GROUP_BYTES / 2) ||
-                (size > 16 && ++loads[byte] > EXACT_GROUP_BYTES / 4))
-                return false;
-        }
+    FOR_EACH (const GatewayInput *, input, builder->gateway->inputs) {
+        add_byte(builder, input->value, &bytes);
+        if (input->other)
+            add_byte(builder, input->other, &bytes);
     }
+    GroupLoad load = {0};
+    FOR_EACH (ByteId, id, bytes)
+        if (!group_load_add(&load, id))
+            return false;
     return true;
 }
 
@@ -150,23 +162,23 @@ static uint32_t passing_values(uint64_t value, uint64_t mask) {
     return passing;
 }
 
-static GatewayRow *row_of(const Seating *seating, Decision planned) {
+static GatewayRow *row_of(const InputBuilder *builder, Decision planned) {
     GatewayRow *row = NEW(GatewayRow);
-    FOR_EACH (Seat, seat, seating->seats) {
-        const Demanded demanded = row_demand(planned, seat.cell);
-        if (cell_of(seating, &seat)->kind == CELL_NIBBLE) {
-            PUSH(row->ranges, (uint16_t)~demanded.mask);
+    FOR_EACH (CellInput, placed, builder->cells) {
+        const CellPattern pattern = row_pattern(planned, placed.cell);
+        if (cell_of(builder, &placed)->kind == CELL_NIBBLE) {
+            PUSH(row->ranges, (uint16_t)~pattern.mask);
             continue;
         }
-        FOR_EACH_BIT (bit, demanded.mask) {
-            row->mask |= (uint64_t)1 << seat.positions[bit];
-            row->value |= (uint64_t)(demanded.value >> bit & 1) << seat.positions[bit];
+        FOR_EACH_BIT (bit, pattern.mask) {
+            row->mask |= (uint64_t)1 << placed.positions[bit];
+            row->value |= (uint64_t)(pattern.value >> bit & 1) << placed.positions[bit];
         }
     }
-    if (!seating->gateway->tests_ranges)
+    if (!builder->gateway->tests_ranges)
         return row;
     for (uint32_t lo = GATEWAY_CROSSBAR_BITS + NIBBLE_BITS * row->ranges.len;
-         lo < GATEWAY_CROSSBAR_BITS + seating->hashed; lo += NIBBLE_BITS)
+         lo < GATEWAY_CROSSBAR_BITS + builder->hashed; lo += NIBBLE_BITS)
         PUSH(row->ranges, passing_values(row->value >> lo, row->mask >> lo));
     row->value &= low_mask(GATEWAY_CROSSBAR_BITS);
     row->mask &= low_mask(GATEWAY_CROSSBAR_BITS);
@@ -174,18 +186,18 @@ static GatewayRow *row_of(const Seating *seating, Decision planned) {
 }
 
 Gateway *gateway_of(const Tests *tests, const bool *is_inside, DecisionList rows) {
-    Seating seating = {tests, .gateway = MAKE(Gateway, .miss = NEW(GatewayRow))};
+    InputBuilder builder = {tests, .gateway = MAKE(Gateway, .miss = NEW(GatewayRow))};
     if (!rows.len || rows.len > GATEWAY_ROWS + 1)
         return NULL;
-    find_seats(&seating, rows);
-    if (!assign_positions(&seating))
+    find_cell_inputs(&builder, rows);
+    if (!assign_positions(&builder))
         return NULL;
-    FOR_EACH (Seat, seat, seating.seats)
-        add_inputs(&seating, &seat);
+    FOR_EACH (CellInput, placed, builder.cells)
+        add_inputs(&builder, &placed);
     for (uint32_t i = 0; i + 1 < rows.len; i++)
-        PUSH(seating.gateway->rows, row_of(&seating, rows.at[i]));
+        PUSH(builder.gateway->rows, row_of(&builder, rows.at[i]));
     for (uint32_t i = tests->tests.len; i--;)
         if (is_inside[i])
-            PUSH_UNIQUE(seating.gateway->conditions, tests->tests.at[i].condition);
-    return fits_one_group(&seating) ? seating.gateway : NULL;
+            PUSH_UNIQUE(builder.gateway->conditions, tests->tests.at[i].condition);
+    return fits_one_group(&builder) ? builder.gateway : NULL;
 }

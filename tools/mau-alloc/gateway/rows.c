@@ -19,15 +19,15 @@ typedef struct {
 static Literal literal_of(const Tests *tests, const Test *test) {
     Expr *variable = expr_param(test->cell, BYTE_BITS);
     if (tests->cells.at[test->cell].kind == CELL_NIBBLE)
-        return (Literal){variable, .excluded = test->demanded.mask};
-    return (Literal){variable, .value = test->demanded.value, .mask = test->demanded.mask};
+        return (Literal){variable, .excluded = test->pattern.mask};
+    return (Literal){variable, .value = test->pattern.value, .mask = test->pattern.mask};
 }
 
-Demanded row_demand(Decision row, uint32_t cell) {
+CellPattern row_pattern(Decision row, uint32_t cell) {
     FOR_EACH (Literal, literal, row.when)
         if (literal.variable->index == cell)
-            return (Demanded){literal.value, literal.mask | literal.excluded};
-    return (Demanded){0};
+            return (CellPattern){literal.value, literal.mask | literal.excluded};
+    return (CellPattern){0};
 }
 
 // Only a range or a test of one bit has an opposite that is one literal too.

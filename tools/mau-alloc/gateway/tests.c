@@ -1,4 +1,5 @@
-// Breaks conditions into tests of one container byte, or one nibble, each.
+// Translates conditions into a decision graph, as a compiler translates them into short-circuit jumps. Each
+// test reads one container byte, the XOR of two, or one nibble.
 #include "tests.h"
 
 #include "pipefit/expr.h"
@@ -84,64 +85,74 @@ static Target test_fields(Tests *tests, Expr *a, Expr *b, Target on_pass, Target
     return on_pass;
 }
 
-// Whether `value` is below `bound`, as it is decided from the lowest bit up. A signed one has its top bit
-// flipped.
+// The test whether `value` is below `bound`. Its graph is built from the lowest bit up, so the highest bit is
+// tested first. A signed value has its top bit flipped.
 typedef struct {
     Tests *tests;
     Expr *value;
     Bits bound;
     bool is_signed;
     Target below, not_below;
-} Order;
+} Comparison;
 
-static bool is_flipped(const Order *order, uint32_t bit) {
-    return order->is_signed && bit == order->value->width - 1;
+static bool is_flipped(const Comparison *comparison, uint32_t bit) {
+    return comparison->is_signed && bit == comparison->value->width - 1;
 }
 
-// `on_equal` decides if this bit does not.
-static Target order_by_bit(const Order *order, uint32_t bit, Target on_equal) {
-    const Expr *part = expr_slice(order->value, bit, 1);
-    const bool wanted = bits_test(order->bound, bit) != is_flipped(order, bit);
-    const Target on_unequal = bits_test(order->bound, bit) ? order->below : order->not_below;
+// Control goes to `on_equal` if this bit equals the bound's.
+static Target compare_bit(const Comparison *comparison, uint32_t bit, Target on_equal) {
+    const Expr *part = expr_slice(comparison->value, bit, 1);
+    const bool wanted = bits_test(comparison->bound, bit) != is_flipped(comparison, bit);
+    const Target on_unequal = bits_test(comparison->bound, bit) ? comparison->below : comparison->not_below;
     if (part->op == OP_CONST)
         return bits_test(part->value, 0) == wanted ? on_equal : on_unequal;
-    return test_piece(order->tests, pieces_of(order->tests, part).at[0], wanted, 1, on_equal, on_unequal);
+    return test_piece(comparison->tests, pieces_of(comparison->tests, part).at[0], wanted, 1, on_equal,
+                      on_unequal);
 }
 
-static Target order_by_nibble(const Order *order, uint32_t lo, uint32_t width, Target on_equal) {
+static Target compare_nibble(const Comparison *comparison, uint32_t lo, uint32_t width, Target on_equal) {
     Cell cell = {.kind = CELL_NIBBLE};
     for (uint32_t bit = lo; bit < lo + width; bit++)
-        PUSH(cell.bits, pieces_of(order->tests, expr_slice(order->value, bit, 1)).at[0]);
-    const uint32_t number = cell_number(order->tests, cell),
-                   bound = (uint32_t)bits_low(bits_slice(order->bound, lo, width));
-    const uint32_t flip = is_flipped(order, lo + width - 1) << (width - 1);
+        PUSH(cell.bits, pieces_of(comparison->tests, expr_slice(comparison->value, bit, 1)).at[0]);
+    const uint32_t number = cell_number(comparison->tests, cell),
+                   bound = (uint32_t)bits_low(bits_slice(comparison->bound, lo, width));
+    const uint32_t flip = is_flipped(comparison, lo + width - 1) << (width - 1);
     uint16_t unequal = 0, not_below = 0;
     for (uint32_t n = 0; n < 1U << NIBBLE_BITS; n++) {
         const uint32_t value = (n & low_mask(width)) ^ flip;
         unequal |= (value != bound) << n;
         not_below |= (value >= bound) << n;
     }
-    const Target rest = add_test(
-        order->tests, (Test){number, {0, unequal}, .on_pass = on_equal, .on_fail = order->not_below});
-    return bound ? add_test(order->tests,
-                            (Test){number, {0, not_below}, .on_pass = order->below, .on_fail = rest})
-                 : rest;
+    const Target rest =
+        add_test(comparison->tests,
+                 (Test){number, {0, unequal}, .on_pass = on_equal, .on_fail = comparison->not_below});
+    if (!bound)
+        return rest;
+    return add_test(comparison->tests,
+                    (Test){number, {0, not_below}, .on_pass = comparison->below, .on_fail = rest});
 }
 
-// Each run of equal bits in the bound takes a row, and so does each nibble; but nibbles need the hash.
-static Target test_order(Order order) {
-    const uint32_t width = order.value->width, lo = bits_trailing_zeros(order.bound);
+// Bit by bit, each run of equal bits in the bound takes a row. If that is too many, nibbles are tested as
+// ranges, which takes a row for each but needs the hash.
+static Target test_comparison(Comparison comparison) {
+    const uint32_t width = comparison.value->width, lo = bits_trailing_zeros(comparison.bound);
     uint32_t top_run = width - 1;
-    while (top_run && bits_test(order.bound, top_run - 1) == bits_test(order.bound, width - 1))
+    while (top_run && bits_test(comparison.bound, top_run - 1) == bits_test(comparison.bound, width - 1))
         top_run--;
-    const bool by_nibbles = gateway_bound_is_uneven(order.bound);
+    const bool by_nibbles = gateway_bound_is_uneven(comparison.bound);
     const uint32_t end = by_nibbles ? MIN(width, lo + round_up(top_run - lo, NIBBLE_BITS)) : lo;
-    Target next = order.not_below;
+    Target next = comparison.not_below;
     for (uint32_t bit = lo; bit < width;) {
         const uint32_t size = bit < end ? MIN(NIBBLE_BITS, end - bit) : 1;
-        const bool is_nibble = size > 1 && !expr_contains_op(expr_slice(order.value, bit, size), OP_CONST);
-        next = is_nibble ? order_by_nibble(&order, bit, size, next) : order_by_bit(&order, bit, next);
-        bit += is_nibble ? size : 1;
+        const bool is_nibble =
+            size > 1 && !expr_contains_op(expr_slice(comparison.value, bit, size), OP_CONST);
+        if (is_nibble) {
+            next = compare_nibble(&comparison, bit, size, next);
+            bit += size;
+        } else {
+            next = compare_bit(&comparison, bit, next);
+            bit++;
+        }
     }
     return next;
 }
@@ -153,11 +164,11 @@ static Target test_less(Tests *tests, const Expr *less, Target on_pass, Target o
     if (less->is_signed)
         bound = bits_xor(bound, bits_shl(bits_of(bound.width, 1), bound.width - 1));
     if (!is_above)
-        return test_order((Order){tests, value, bound, less->is_signed, on_pass, on_fail});
+        return test_comparison((Comparison){tests, value, bound, less->is_signed, on_pass, on_fail});
     if (bits_is_ones(bound))
         return on_fail;
-    return test_order(
-        (Order){tests, value, bits_add(bound, bits_of(bound.width, 1)), less->is_signed, on_fail, on_pass});
+    return test_comparison((Comparison){tests, value, bits_add(bound, bits_of(bound.width, 1)),
+                                        less->is_signed, on_fail, on_pass});
 }
 
 static Target test_condition(Tests *tests, const Expr *condition, Target on_pass, Target on_fail);
@@ -166,18 +177,19 @@ static Target test_connective(Tests *tests, const Expr *condition, Target on_pas
     Expr *const *args = condition->args.at;
     if (condition->op == OP_NOT)
         return test_condition(tests, args[0], on_fail, on_pass);
-    const bool is_xor = condition->op == OP_XOR;
-    const Target second =
-        test_condition(tests, args[1], is_xor ? on_fail : on_pass, is_xor ? on_pass : on_fail);
+    // a ^ b is a == b with its outcomes swapped.
+    if (condition->op == OP_XOR) {
+        const Target swapped = on_pass;
+        on_pass = on_fail;
+        on_fail = swapped;
+    }
+    const Target second = test_condition(tests, args[1], on_pass, on_fail);
     switch (condition->op) {
     case OP_AND: return test_condition(tests, args[0], second, on_fail);
     case OP_OR: return test_condition(tests, args[0], on_pass, second);
     case OP_MUX:
         return test_condition(tests, args[0], second, test_condition(tests, args[2], on_pass, on_fail));
-    default:
-        return test_condition(
-            tests, args[0], second,
-            test_condition(tests, args[1], is_xor ? on_pass : on_fail, is_xor ? on_fail : on_pass));
+    default: return test_condition(tests, args[0], second, test_condition(tests, args[1], on_fail, on_pass));
     }
 }
 
@@ -206,8 +218,10 @@ Tests tests_of(const Layout *layout, GuardList guards) {
         tests.condition = guard.table;
         if (!gateway_is_formula(guard.table->condition))
             diag_usage("the IR is not valid: no gateway can test the condition of %s", guard.table->name);
-        tests.start = test_condition(&tests, guard.table->condition, guard.holds ? tests.start : i,
-                                     guard.holds ? i : tests.start);
+        if (guard.holds)
+            tests.start = test_condition(&tests, guard.table->condition, tests.start, i);
+        else
+            tests.start = test_condition(&tests, guard.table->condition, i, tests.start);
     }
     return tests;
 }

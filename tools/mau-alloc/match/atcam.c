@@ -5,7 +5,8 @@
 enum { MAX_ATCAM_WAYS = 5, MAX_BANKS = 16 };
 
 static uint32_t whole_nibbles(uint32_t mask) {
-    return (mask & 0x0f ? 0x0f : 0) | (mask & 0xf0 ? 0xf0 : 0);
+    const bool has_low = mask & 0x0f, has_high = mask & 0xf0;
+    return has_low * 0x0f | has_high * 0xf0;
 }
 
 // A nibble is compared in one manner: for equality, for its zeros, or for its ones. So a ternary one is
@@ -36,10 +37,12 @@ static const CrossbarNeed *index_hash(const GhostChoice *choice, uint32_t bits) 
         const uint32_t byte =
             crossbar_need_byte(need, piece_byte(part.piece), piece_byte_mask(part.piece), NO_BUNDLE);
         const uint32_t lo = part.piece.lo - key->table->keys.at[part.key]->value->lo;
-        for (uint32_t i = 0; i < part.piece.width && lo + i < bits; i++)
-            crossbar_need_term(need, byte, 1U << (part.piece.offset % 8 + i),
-                               lo + i < SRAM_INDEX_BITS ? lo + i
-                                                        : FIRST_SELECT_COLUMN + lo + i - SRAM_INDEX_BITS);
+        for (uint32_t i = 0; i < part.piece.width && lo + i < bits; i++) {
+            uint32_t column = lo + i;
+            if (column >= SRAM_INDEX_BITS)
+                column += FIRST_SELECT_COLUMN - SRAM_INDEX_BITS;
+            crossbar_need_term(need, byte, 1U << (part.piece.offset % 8 + i), column);
+        }
     }
     crossbar_need_zeros(need, low_mask(SRAM_INDEX_BITS));
     return need;
@@ -55,9 +58,9 @@ ExactLayoutList atcam_layouts(const ExactRequest *request) {
     const EntryShape shape = {choice->stored, request->overhead, request->picks_next, .has_one_home = true};
     for (uint32_t per_word = 1; per_word <= WORD_ENTRIES; per_word++)
         for (uint32_t width = 1; width <= MAX_MATCH_WIDTH && (!pack || per_word == pack); width++) {
-            const HashedLookup *lookup = per_word <= MIN(most_entries(&shape, width), request->most_per_word)
-                                             ? pack_entries(&shape, width, per_word)
-                                             : NULL;
+            if (per_word > MIN(most_entries(&shape, width), request->most_per_word))
+                continue;
+            const HashedLookup *lookup = pack_entries(&shape, width, per_word);
             if (!lookup)
                 continue;
             PUSH(layouts, MAKE(ExactLayout, choice, lookup, width, per_word, 1, .partitions = partitions));
@@ -78,7 +81,7 @@ static Shortage add_index(Crossbar *crossbar, const ExactLayout *layout, const M
     way->depth = div_up(layout->partitions, SRAM_WORDS);
     way->select_bits = log2_up(way->depth);
     const Shortage shortage =
-        add_way_hash(crossbar, layout->choice->hashes.at[0].need, 1, way->select_bits, match, &move);
+        add_way_hash(crossbar, layout->ghost_choice->hashes.at[0].need, 1, way->select_bits, match, &move);
     way->index_column = move.low;
     way->select_column = FIRST_SELECT_COLUMN + move.high;
     return shortage;
@@ -89,13 +92,14 @@ Shortage atcam_add(Crossbar *crossbar, Memory *memory, const ExactLayout *layout
     HashWay *way = NEW(HashWay);
     if (ways > MAX_ATCAM_WAYS || layout->partitions > MAX_BANKS * SRAM_WORDS)
         return "SRAM in one row";
-    match->key = key_pieces(layout->choice->key);
+    match->key = key_pieces(layout->ghost_choice->key);
     match->hashed = CLONE(HashedLookup, layout->lookup);
     match->memory = NEW(MemoryUse);
     const Shortage shortage = add_index(crossbar, layout, sibling, match, way);
     for (uint32_t i = 0; i < ways; i++)
         PUSH(match->hashed->ways, way);
-    return shortage ? shortage
-                    : memory_add(memory, &(MemoryNeed){MEMORY_ATCAM, ways * way->depth, layout->width,
-                                                       .ways = ways, .use = match->memory});
+    if (shortage)
+        return shortage;
+    return memory_add(memory, &(MemoryNeed){MEMORY_ATCAM, ways * way->depth, layout->width, .ways = ways,
+                                            .use = match->memory});
 }

@@ -1,4 +1,4 @@
-// What the files for exact tables share.
+// Ghost bits and the hashes of ways, which the files for lookups in SRAM share.
 #ifndef MAU_ALLOC_MATCH_EXACT_H
 #define MAU_ALLOC_MATCH_EXACT_H
 

@@ -1,6 +1,9 @@
-// Each entry has a home word, with its overhead at the bottom. Its key and version go there if they can, and
-// otherwise into other words. A word compares five entries at most, of which two may go on elsewhere; and
-// entries cannot share a byte, except by nibbles in the top two.
+// Packs the entries of a lookup in SRAM into its words, byte by byte and by best fit.
+//
+// It needs an entry's shape and the numbers of words and entries, and gives each field's place, or NULL. Each
+// entry has a home word, with its overhead at the bottom. Its key and version go there if they can, and
+// otherwise spill into other words. A word compares five entries at most, of which two may be wide, with
+// parts in other words. Entries cannot share a byte, except by nibbles in the top two.
 #include "format.h"
 
 enum {
@@ -67,13 +70,15 @@ static bool assign_bundles(Packer *packer, int32_t *spare) {
     return true;
 }
 
-// Neighbours get neighbouring homes, for a word's entries must have nearby addresses.
+// Each entry's home is the word with the most spare bits. Entries are then numbered word by word, since those
+// of one word must have nearby addresses.
 static bool assign_homes(Packer *packer, int32_t *spare) {
     const uint32_t overhead = overhead_bits(packer->shape->overhead);
     uint32_t counts[MAX_MATCH_WIDTH] = {0}, entry = 0;
     for (uint32_t i = 0, home = 0; i < packer->count; i++) {
         for (uint32_t word = 0; word < packer->width && !(i && packer->shape->has_one_home); word++)
-            home = spare[word] > spare[home] ? word : home;
+            if (spare[word] > spare[home])
+                home = word;
         spare[home] -= (int32_t)(overhead + ENTRY_VERSION_BITS);
         counts[home]++;
     }
@@ -97,7 +102,8 @@ static bool takes_nibble(uint32_t byte, uint32_t mask, uint32_t nibble) {
     return byte < SHARED_BYTE || mask >> 4 * nibble & 0xf;
 }
 
-// Best is to fill up a byte that is begun; then for a nibble to take one at the top.
+// How bad a byte of the word is for these bits, from 0 up; NO_ROOM if they cannot go there. Best is to fill
+// up a byte that is begun, and next best for a nibble to take one of the top two.
 static uint32_t waste(const Word *word, uint32_t byte, uint32_t mask, uint32_t entry) {
     bool is_own = true;
     for (uint32_t nibble = 0; nibble < 2; nibble++) {
@@ -110,10 +116,13 @@ static uint32_t waste(const Word *word, uint32_t byte, uint32_t mask, uint32_t e
         return NO_ROOM;
     if (word->used[byte])
         return !is_own;
-    return takes_nibble(byte, mask, 0) && takes_nibble(byte, mask, 1) ? 4 : 2 + (byte == SHARED_BYTE);
+    if (takes_nibble(byte, mask, 0) && takes_nibble(byte, mask, 1))
+        return 4;
+    return 2 + (byte == SHARED_BYTE);
 }
 
-// Item `stored.len` is the version, which may take either nibble.
+// Puts an entry's stored byte `item` in the word `number`. Item `stored.len` is the version, which may take
+// either nibble.
 static bool place(Packer *packer, uint32_t entry, uint32_t item, uint32_t number) {
     const StoredByteList stored = packer->shape->stored;
     const bool is_version = item == stored.len;
@@ -122,8 +131,9 @@ static bool place(Packer *packer, uint32_t entry, uint32_t item, uint32_t number
     if (!is_version && stored.at[item].bundle != word->bundle)
         return false;
     // If no key is stored and a format ends in the lower half, the assembler lengthens the ways' indexes.
-    for (uint32_t byte = stored.len ? 0 : SRAM_WORD_BYTES / 2; byte < SRAM_WORD_BYTES; byte++)
-        for (uint32_t shift = 0; shift <= (is_version ? 4 : 0); shift += 4) {
+    const uint32_t first_byte = stored.len ? 0 : SRAM_WORD_BYTES / 2, last_shift = is_version * NIBBLE_BITS;
+    for (uint32_t byte = first_byte; byte < SRAM_WORD_BYTES; byte++)
+        for (uint32_t shift = 0; shift <= last_shift; shift += NIBBLE_BITS) {
             const uint32_t wanted = is_version ? 0xfU << shift : stored.at[item].mask;
             if (waste(word, byte, wanted, entry) < best_waste) {
                 best_waste = waste(word, byte, wanted, entry);
@@ -139,8 +149,9 @@ static bool place(Packer *packer, uint32_t entry, uint32_t item, uint32_t number
             word->owners[2 * best + nibble] = (uint8_t)(entry + 1);
     word->entries |= (uint64_t)1 << entry;
     packer->spans[entry] |= 1U << number;
-    packer->places[entry][item] =
-        (uint16_t)(number * SRAM_WORD_BITS + 8 * best + (is_version ? lowest_bit(mask) : 0));
+    packer->places[entry][item] = (uint16_t)(number * SRAM_WORD_BITS + 8 * best);
+    if (is_version)
+        packer->places[entry][item] += lowest_bit(mask);
     return true;
 }
 
@@ -156,7 +167,7 @@ static bool has_room_for_spill(const Packer *packer, const Word *word) {
            count_ones(wide_entries(packer, word)) < WIDE_ENTRIES_PER_WORD;
 }
 
-// Into a word that the entry uses already, or else the nearest.
+// Puts the item in a word that the entry uses already, or else in the nearest that has room.
 static bool spill(Packer *packer, uint32_t entry, uint32_t item) {
     FOR_EACH_BIT (number, packer->spans[entry])
         if (place(packer, entry, item, (uint32_t)number))
@@ -170,6 +181,7 @@ static bool spill(Packer *packer, uint32_t entry, uint32_t item) {
     return false;
 }
 
+// Fills each entry's home first, and then spills what is left.
 static bool place_all(Packer *packer) {
     const uint32_t items = packer->shape->stored.len + 1;
     for (uint32_t i = 0; i < packer->count; i++) {
@@ -185,7 +197,8 @@ static bool place_all(Packer *packer) {
     return true;
 }
 
-// Each entry goes on in the next word before that word's own entry fills it, so no word takes many guests.
+// Places each entry whole before the next, so that it spills into the next word before that word's own entry
+// fills it. No word then has many wide entries.
 static bool place_in_chain(Packer *packer) {
     for (uint32_t entry = 0; entry < packer->count; entry++)
         for (uint32_t item = 0; item <= packer->shape->stored.len; item++)
@@ -194,8 +207,8 @@ static bool place_in_chain(Packer *packer) {
     return true;
 }
 
-// An SRAM knows two runs of four page numbers, and an entry's is its own number above a multiple of the
-// count.
+// Besides the limits on its entries: an SRAM holds two runs of four page numbers, so the numbers of more than
+// two entries must lie close together.
 static bool word_is_legal(const Packer *packer, const Word *word) {
     const uint32_t count = count_ones(word->entries);
     const uint64_t wide = wide_entries(packer, word);
@@ -205,7 +218,7 @@ static bool word_is_legal(const Packer *packer, const Word *word) {
            (count <= 2 || bit_length(word->entries) - lowest_bit(word->entries) <= WORD_ENTRIES);
 }
 
-// The entries that go on elsewhere come first, and of those the word's own.
+// The chip wants a word's wide entries first, and of those the ones whose home it is.
 static MatchWord *order_word(const Packer *packer, uint32_t number) {
     const Word *word = &packer->words[number];
     const uint64_t wide = wide_entries(packer, word);
@@ -225,9 +238,10 @@ static void lay_out_overhead(const Packer *packer, uint32_t number, HashedLookup
     const OverheadFieldList fields = packer->shape->overhead;
     const uint32_t pickers = packer->shape->picks_next;
     uint32_t bit = number * SRAM_WORD_BITS + (pickers && packer->homes[entries.at[0]] != number);
+    const uint32_t bounds[] = {0, pickers, fields.len};
     for (uint32_t pass = 0; pass < 2; pass++)
         FOR_EACH (uint32_t, entry, entries)
-            for (uint32_t i = pass ? pickers : 0; i < (pass ? fields.len : pickers); i++)
+            for (uint32_t i = bounds[pass]; i < bounds[pass + 1]; i++)
                 if (packer->homes[entry] == number) {
                     PUSH(lookup->entries.at[entry]->overhead, bit);
                     bit += fields.at[i]->width;
@@ -273,7 +287,7 @@ static HashedLookup *pack_by(bool (*place_entries)(Packer *), const EntryShape *
 
 HashedLookup *pack_entries(const EntryShape *shape, uint32_t width, uint32_t count) {
     HashedLookup *lookup = pack_by(place_all, shape, width, count);
-    return lookup || width < 3 || count < 2 || shape->has_one_home
-               ? lookup
-               : pack_by(place_in_chain, shape, width, count);
+    if (lookup || width < 3 || count < 2 || shape->has_one_home)
+        return lookup;
+    return pack_by(place_in_chain, shape, width, count);
 }

@@ -1,4 +1,5 @@
-// A gateway's inputs: all in one group of the crossbar, and some of them through the hash.
+// Gives a gateway its unit and its inputs, which lie in one crossbar group. Some of them come through the
+// hash.
 #include "pipefit/gateway.h"
 #include "match.h"
 
@@ -48,8 +49,11 @@ Shortage gateway_add(Crossbar *crossbar, Memory *memory, const Layout *layout, c
                      MatchLayout *match) {
     const bool searches = gateway && gateway->inputs.len;
     match->gateway = MAKE(GatewayLayout, .unit = NEW(MemoryUse));
-    const Shortage shortage = searches ? add_inputs(crossbar, layout, gateway, match->gateway) : NULL;
-    return shortage ? shortage
-                    : memory_add(memory, &(MemoryNeed){MEMORY_GATEWAY, .searches = searches,
-                                                       .use = match->gateway->unit});
+    if (searches) {
+        const Shortage shortage = add_inputs(crossbar, layout, gateway, match->gateway);
+        if (shortage)
+            return shortage;
+    }
+    return memory_add(memory,
+                      &(MemoryNeed){MEMORY_GATEWAY, .searches = searches, .use = match->gateway->unit});
 }

@@ -1,4 +1,4 @@
-// A table's key as bytes of containers.
+// Turns a table's keys into bytes of containers, and refuses kinds of keys that do not go together.
 #include "match.h"
 #include "pipefit/expr.h"
 #include "pipefit/partitions.h"
@@ -7,7 +7,8 @@
 static uint32_t known_bits(const MatchKey *key, ByteId id) {
     uint32_t mask = 0;
     FOR_EACH (KeyByte, byte, key->bytes)
-        mask |= byte.id == id ? byte.mask : 0;
+        if (byte.id == id)
+            mask |= byte.mask;
     return mask;
 }
 
@@ -31,11 +32,12 @@ static void add_bits(MatchKey *key, KeyBits bits, uint32_t range) {
     }
     home->mask |= mask;
     PUSH(home->parts, bits);
-    key->bits += is_repeat ? 0 : bits.piece.width;
+    if (!is_repeat)
+        key->bits += bits.piece.width;
 }
 
-// Leaves out what the key's mask does, and cuts a range at each nibble, and any other where it starts or
-// stops repeating an earlier key.
+// Adds the bits of a piece that the key's mask keeps. A range key is cut at each nibble, and any other where
+// it starts or stops repeating an earlier key.
 static void add_piece(MatchKey *key, uint32_t index, Piece piece, uint32_t range) {
     const Key *source = key->table->keys.at[index];
     uint64_t bits = low_mask(piece.width);
@@ -46,8 +48,8 @@ static void add_piece(MatchKey *key, uint32_t index, Piece piece, uint32_t range
         Piece part = piece;
         part.lo += first;
         part.offset += first;
-        part.width = MIN(lowest_bit(~(bits >> first)),
-                         range ? NIBBLE_BITS - part.offset % NIBBLE_BITS : alike_bits(key, part));
+        const uint32_t to_next_cut = range ? NIBBLE_BITS - part.offset % NIBBLE_BITS : alike_bits(key, part);
+        part.width = MIN(lowest_bit(~(bits >> first)), to_next_cut);
         add_bits(key, (KeyBits){index, .piece = part}, range);
         bits &= ~(low_mask(part.width) << first);
     }
@@ -70,10 +72,13 @@ static void add_index(MatchKey *key, const Key *source, uint32_t index) {
 
 static void check_kind(const Table *table, const Key *source) {
     const bool is_partitioned = table_key_of_kind(table, MATCH_PARTITION);
-    const char *kind = table->proxy_hash && source->match != MATCH_EXACT ? "a proxy hash table"
-                       : is_partitioned && source->match == MATCH_RANGE  ? "an ATCAM table"
-                       : source->match == MATCH_DLEFT_HASH               ? "a table"
-                                                                         : NULL;
+    const char *kind = NULL;
+    if (table->proxy_hash && source->match != MATCH_EXACT)
+        kind = "a proxy hash table";
+    else if (is_partitioned && source->match == MATCH_RANGE)
+        kind = "an ATCAM table";
+    else if (source->match == MATCH_DLEFT_HASH)
+        kind = "a table";
     if (kind)
         diag_fatal(EXIT_PROGRAM, source->pos, "%s cannot have a key of kind %s; use 'exact'", kind,
                    MatchKind_name(source->match));
@@ -109,9 +114,10 @@ MatchKey match_key(const Table *table, const Layout *layout) {
 }
 
 KeyPiece *key_piece(KeyBits bits, uint32_t position) {
-    return MAKE(KeyPiece, .key = bits.key, .position = position,
-                .bits = bits.proxy ? bits.proxy
-                                   : expr_field_slice(bits.piece.field, bits.piece.lo, bits.piece.width));
+    Expr *value = bits.proxy;
+    if (!value)
+        value = expr_field_slice(bits.piece.field, bits.piece.lo, bits.piece.width);
+    return MAKE(KeyPiece, .key = bits.key, .position = position, .bits = value);
 }
 
 KeyPieceList key_pieces(const MatchKey *key) {

@@ -1,4 +1,5 @@
-// An option at a given depth: what it holds, what it costs, and its lookup's place in a stage.
+// A layout option at a given depth: how many entries it holds, what it costs, and its lookup's place in a
+// stage.
 #include "exact.h"
 
 enum { LEAST_INDIRECTION_BITS = 4, IDLE_WORD_BITS = 8 };
@@ -34,7 +35,7 @@ PartDepths option_part_depths(const Option *option) {
         return (PartDepths){0, 0};
     if (option->kind == LOOKUP_TERNARY || option->kind == LOOKUP_ATCAM)
         return (PartDepths){1, 1};
-    if (!exact || exact->is_complete)
+    if (!exact || exact->is_direct_mapped)
         return (PartDepths){0, 0};
     return (PartDepths){exact->depth_step * (exact->ways ? exact->ways : CUCKOO_WAYS), exact->depth_step};
 }
@@ -60,13 +61,13 @@ ActionRequest option_actions(const Option *option, uint32_t depth) {
 MemoryCount option_memories(const Option *option, uint32_t depth) {
     const ActionRequest actions = option_actions(option, depth);
     const AttachedCost attached = attached_cost(option->attached, actions.entries);
-    return (MemoryCount){
-        .srams = (option->exact ? srams_per_word(option, depth) * option->exact->width
-                                : indirection_srams(option, depth)) +
-                 action_srams(&actions) + attached.srams,
-        .tcams = option->kind == LOOKUP_TERNARY ? depth * option->plan->ternary.width : 0,
-        .map_rams = attached.map_rams + idle_map_rams(option, depth),
-    };
+    MemoryCount count = {.srams = indirection_srams(option, depth) + action_srams(&actions) + attached.srams,
+                         .map_rams = attached.map_rams + idle_map_rams(option, depth)};
+    if (option->exact)
+        count.srams += srams_per_word(option, depth) * option->exact->width;
+    if (option->kind == LOOKUP_TERNARY)
+        count.tcams = depth * option->plan->ternary.width;
+    return count;
 }
 
 bool option_needs_payload(const Option *option) {
@@ -90,9 +91,9 @@ static Shortage add_key(Crossbar *crossbar, Memory *memory, const Option *option
     const Shortage shortage = memory_add(
         memory, &(MemoryNeed){MEMORY_INDIRECTION, indirection_srams(option, depth), 1,
                               .use = match->indirection, .has_payload = option_needs_payload(option)});
-    return shortage || option->kind == LOOKUP_MISS
-               ? shortage
-               : ternary_add(crossbar, memory, &option->plan->ternary, depth, match);
+    if (shortage || option->kind == LOOKUP_MISS)
+        return shortage;
+    return ternary_add(crossbar, memory, &option->plan->ternary, depth, match);
 }
 
 Shortage lookup_add(Crossbar *crossbar, Memory *memory, const Option *option, uint32_t depth,
@@ -104,7 +105,7 @@ Shortage lookup_add(Crossbar *crossbar, Memory *memory, const Option *option, ui
     const Shortage shortage = option->kind == LOOKUP_ATCAM
                                   ? atcam_add(crossbar, memory, option->exact, depth, sibling, match)
                                   : add_key(crossbar, memory, option, depth, match);
-    return shortage || !match->idle_precision
-               ? shortage
-               : add_use(memory, MEMORY_IDLE, idle_map_rams(option, depth), &match->idle);
+    if (shortage || !match->idle_precision)
+        return shortage;
+    return add_use(memory, MEMORY_IDLE, idle_map_rams(option, depth), &match->idle);
 }

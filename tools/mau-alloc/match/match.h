@@ -37,13 +37,13 @@ KeyPieceList key_pieces(const MatchKey *key);
 
 // How an exact table packs its entries into SRAM words.
 typedef struct ExactLayout {
-    struct GhostChoice *choice;
+    struct GhostChoice *ghost_choice;
     const HashedLookup *lookup; // with no ways
     uint32_t width, per_word;   // so many words hold so many entries
     uint32_t depth_step;        // every way's depth is a multiple of this
     uint32_t ways;              // 0 if the program leaves that open
     uint32_t partitions;        // of an ATCAM, whose depth is its number of ways
-    bool is_complete;           // one way of `depth_step` has a place for every key
+    bool is_direct_mapped;      // one way of `depth_step` has a place for every key
     bool must_hold_all;         // the driver refuses the program if an entry from the source finds no place
 } ExactLayout;
 
@@ -54,7 +54,7 @@ typedef struct {
     OverheadFieldList overhead;
     bool picks_next; // the first overhead field does
     uint32_t entries;
-    bool may_be_complete;
+    bool may_be_direct_mapped;
     uint32_t most_per_word;
 } ExactRequest;
 

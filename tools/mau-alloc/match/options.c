@@ -1,4 +1,5 @@
-// The layouts that a table could have: each kind of lookup that suits it, with each way to store its data.
+// Enumerates the layout options of a table: each kind of lookup that suits it, with each format of its action
+// data, and for a lookup in SRAM each way to pack its words.
 #include "format.h"
 #include "pipefit/expr.h"
 
@@ -20,6 +21,13 @@ static OverheadField *take_field(OverheadFieldList *fields, const char *name) {
     return NULL;
 }
 
+// `code` is the entry's action code, or NULL if it has none.
+static NextKind next_kind(const OverheadField *code, uint32_t hit_successors) {
+    if (code && code->width <= MAPPED_CODE_BITS)
+        return NEXT_BY_CODE;
+    return hit_successors <= MAPPED_SUCCESSORS ? NEXT_MAPPED : NEXT_STORED;
+}
+
 // What picks the next table must come first, and then the length of a selector's group. A payload starts with
 // its immediates.
 static void plan_overhead(const OptionBuilder *builder, Option *option) {
@@ -27,22 +35,23 @@ static void plan_overhead(const OptionBuilder *builder, Option *option) {
     OverheadFieldList own = action_overhead(&request);
     if (builder->hit_successors > 1 && option->kind != LOOKUP_MISS && option->kind != LOOKUP_HASH_ACTION) {
         OverheadField *code = take_field(&own, "action");
-        option->next = code && code->width <= MAPPED_CODE_BITS        ? NEXT_BY_CODE
-                       : builder->hit_successors <= MAPPED_SUCCESSORS ? NEXT_MAPPED
-                                                                      : NEXT_STORED;
-        if (option->next != NEXT_BY_CODE)
-            PUSH(option->overhead,
-                 MAKE(OverheadField, .name = "next",
-                      .width =
-                          option->next == NEXT_MAPPED ? log2_up(builder->hit_successors) : TABLE_ID_BITS));
-        if (option->next == NEXT_BY_CODE)
+        option->next = next_kind(code, builder->hit_successors);
+        if (option->next == NEXT_BY_CODE) {
             PUSH(option->overhead, code);
-        else if (code)
-            PUSH(own, code);
+        } else {
+            const uint32_t width =
+                option->next == NEXT_MAPPED ? log2_up(builder->hit_successors) : TABLE_ID_BITS;
+            PUSH(option->overhead, MAKE(OverheadField, .name = "next", .width = width));
+            if (code)
+                PUSH(own, code);
+        }
     }
     const bool is_selector_first = option->attached->overhead.len && builder->plan->actions->profile;
-    APPEND(option->overhead, is_selector_first ? option->attached->overhead : own);
-    APPEND(option->overhead, is_selector_first ? own : option->attached->overhead);
+    if (is_selector_first)
+        APPEND(option->overhead, option->attached->overhead);
+    APPEND(option->overhead, own);
+    if (!is_selector_first)
+        APPEND(option->overhead, option->attached->overhead);
     // The assembler finds the word that holds an ATCAM's priorities by its overhead, and lets a gateway
     // drive the bus of a ternary table only if that has an indirection table.
     if ((option->kind == LOOKUP_ATCAM || (option->kind == LOOKUP_TERNARY && option_needs_payload(option))) &&
@@ -64,7 +73,8 @@ static void add_option(OptionBuilder *builder, const Option *option) {
         PUSH(builder->options, option);
 }
 
-// The driver sets a default action on the miss path only, so the hit path serves what it cannot change.
+// A keyless table runs its default action on the miss path, where the driver can change it. If it cannot
+// change, or needs a hash, it can run as a hash action instead, on the hit path.
 static void list_keyless(OptionBuilder *builder) {
     const TablePlan *plan = builder->plan;
     const ActionPlan *actions = plan->actions;
@@ -129,9 +139,9 @@ static bool list_hash_action(OptionBuilder *builder) {
     return annotation && option;
 }
 
-// The driver keeps one entry for the default action of a table with direct resources, an idle timer among
-// them. Every key needs its own all the same.
-static bool may_be_complete(const Option *option) {
+// A direct-mapped table needs a place for every key. So it cannot fill its SRAMs if the driver keeps one
+// place for the default action, as it does for a table with direct resources or an idle timer.
+static bool may_be_direct_mapped(const Option *option) {
     const TablePlan *plan = option->plan;
     return plan->key.bits < SRAM_INDEX_BITS || !(option->attached->has_direct || plan->idle_precision ||
                                                  default_takes_entry(plan->actions, option->format));
@@ -146,9 +156,9 @@ static uint32_t most_per_word(OverheadFieldList overhead) {
 }
 
 static void list_exact(OptionBuilder *builder, const Option *common) {
-    const ExactRequest request = {&builder->plan->key,        common->overhead,
-                                  common->next != NEXT_FIXED, builder->plan->entries,
-                                  may_be_complete(common),    most_per_word(common->overhead)};
+    const ExactRequest request = {&builder->plan->key,          common->overhead,
+                                  common->next != NEXT_FIXED,   builder->plan->entries,
+                                  may_be_direct_mapped(common), most_per_word(common->overhead)};
     const ExactLayoutList layouts =
         common->kind == LOOKUP_ATCAM ? atcam_layouts(&request) : exact_layouts(&request);
     FOR_EACH (const ExactLayout *, layout, layouts) {
@@ -161,7 +171,9 @@ static void list_exact(OptionBuilder *builder, const Option *common) {
 static LookupKind keyed_kind(const TablePlan *plan) {
     if (plan->key.partitions)
         return LOOKUP_ATCAM;
-    return plan->key.is_ternary ? LOOKUP_TERNARY : plan->table->proxy_hash ? LOOKUP_PROXY_HASH : LOOKUP_EXACT;
+    if (plan->key.is_ternary)
+        return LOOKUP_TERNARY;
+    return plan->table->proxy_hash ? LOOKUP_PROXY_HASH : LOOKUP_EXACT;
 }
 
 static void list_keyed(OptionBuilder *builder) {

@@ -1,3 +1,4 @@
+// Hints for keys that lie in too many bytes.
 #ifndef MAU_ALLOC_SCATTER_H
 #define MAU_ALLOC_SCATTER_H
 

@@ -1,4 +1,4 @@
-// Tables in TCAM.
+// Tables in TCAM: their words, the lines that range keys add, and their place in a stage.
 #include "match.h"
 #include "pipefit/chip.h"
 
@@ -44,9 +44,7 @@ uint32_t ternary_lines(const MatchKey *key, uint32_t entries) {
     FOR_EACH (KeyByte, byte, key->bytes)
         if (byte.range)
             lines = MAX(lines, MIN(2 * range_nibbles(key, byte.range) - 1, MAX_RANGE_LINES));
-    const uint32_t share = table_entry_count(key->table)
-                               ? MAX(table_entry_count(key->table), entries / RANGE_SHARE)
-                               : entries / RANGE_SHARE;
+    const uint32_t share = MAX(table_entry_count(key->table), entries / RANGE_SHARE);
     const uint64_t ranges =
         MIN(entries, annotation_value(key->table->annotations, "entries_with_ranges", share));
     return (uint32_t)MIN(entries + ranges * (lines - 1), INT32_MAX);

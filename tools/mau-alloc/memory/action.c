@@ -1,5 +1,7 @@
-// Places action tables. Each logical row has an action bus, which makes it the home of one word of one table,
-// and an overflow bus, by which its SRAMs can join the nearest home above. A word may have several homes.
+// Places action tables, by best fit.
+//
+// Each logical row has an action bus, which makes it the home row of one word of one table, and an overflow
+// bus, by which its SRAMs can join the nearest home above. A word may have several homes.
 #include "grid.h"
 
 typedef struct {
@@ -9,7 +11,7 @@ typedef struct {
     uint32_t rows; // the logical rows that it may still take
     uint32_t homes;
     uint32_t left;
-    uint16_t name; // as the owner of links
+    uint16_t name; // as an owner of overflow buses
 } WordPlacer;
 
 static uint32_t free_columns(const Grid *grid, uint32_t row) {
@@ -22,7 +24,7 @@ static uint32_t take_columns(Grid *grid, uint32_t row, uint32_t count) {
     return columns;
 }
 
-// MAX_LOGICAL_ROWS if none of them has room.
+// Of `rows`, the one whose free SRAMs best fit so many. MAX_LOGICAL_ROWS if none has any.
 static uint32_t best_row(const Grid *grid, uint32_t rows, uint32_t wanted) {
     uint32_t best = MAX_LOGICAL_ROWS, best_room = 0;
     for (uint32_t row = MAX_LOGICAL_ROWS; row--;) {
@@ -55,9 +57,10 @@ static uint32_t overflow_rows(const WordPlacer *placer) {
     uint32_t rows = 0;
     FOR_EACH_BIT (home, placer->homes) {
         const uint32_t top = (uint32_t)home / 2;
-        rows |= home % 2 ? 1U << (home - 1) : 0;
+        if (home % 2)
+            rows |= 1U << (home - 1);
         for (uint32_t row = top; row-- && top - row <= LONGEST_OVERFLOW;) {
-            if (placer->grid->links[row] && placer->grid->links[row] != placer->name)
+            if (placer->grid->overflow_owners[row] && placer->grid->overflow_owners[row] != placer->name)
                 break;
             rows |= 3U << 2 * row;
         }
@@ -69,7 +72,7 @@ static uint32_t home_above(const WordPlacer *placer, uint32_t row) {
     return lowest_bit(placer->homes & ~low_mask(row));
 }
 
-// The nearest, to spend few links.
+// Takes SRAMs in the one of `rows` that is nearest to a home, which spends the fewest overflow buses.
 static bool overflow(WordPlacer *placer, uint32_t rows) {
     Grid *grid = placer->grid;
     uint32_t best = MAX_LOGICAL_ROWS;
@@ -81,7 +84,7 @@ static bool overflow(WordPlacer *placer, uint32_t rows) {
     if (best == MAX_LOGICAL_ROWS)
         return false;
     for (uint32_t row = best / 2; row < home_above(placer, best) / 2; row++)
-        grid->links[row] = placer->name;
+        grid->overflow_owners[row] = placer->name;
     grid->overflow_buses &= ~(1U << best);
     placer->rows &= ~(1U << best);
     placer->left -=

@@ -1,11 +1,11 @@
-// Places counters, meters, registers and selectors, and the idle timers that take the map RAMs they leave.
-// Each extern starts in the row of its ALU and overflows downwards, and only one user can overflow between
-// two rows, so the ALUs are chosen by search.
+// Places counters, meters, registers and selectors, by backtracking over their ALUs.
+//
+// Each extern starts in the row of its ALU and overflows downwards. Only one user can overflow between two
+// rows, so the choice of ALUs decides whether all fit. Idle timers then take the map RAMs that are left.
 #include "grid.h"
 
 enum {
     EXTERN_KINDS = 1 << MEMORY_COUNTER | 1 << MEMORY_METER | 1 << MEMORY_REGISTER | 1 << MEMORY_SELECTOR,
-    EXTERN_LINK = UINT16_MAX - 1,
 
     HOME_ROW_SEARCH_STEPS = 200,
     NO_BUS = IDLE_BUSES,
@@ -39,15 +39,20 @@ static uint32_t take_srams(Grid *grid, const MemoryNeed *need, uint32_t row, uin
 static uint32_t take_colors(Grid *grid, const MemoryNeed *need, uint32_t row, uint32_t count,
                             uint8_t buses[2]) {
     const uint32_t columns = highest_ones(grid->map_rams[row], count);
-    if (!columns ||
-        !(need->colors_by_stats ? (grid->alus & COUNTER_ROWS) >> row & 1 : take_idle_bus(grid, row, buses)))
+    if (!columns)
         return 0;
-    if (need->colors_by_stats)
+    uint8_t bus = 0;
+    if (need->colors_by_stats) {
+        if (!((grid->alus & COUNTER_ROWS) >> row & 1))
+            return 0;
         grid->alus &= ~(1U << row);
+    } else {
+        if (!take_idle_bus(grid, row, buses))
+            return 0;
+        bus = buses[row / (MAX_SRAM_ROWS / 2)];
+    }
     grid->map_rams[row] &= ~columns;
-    add_share(grid, (RowShare){need, columns, row,
-                               .bus = need->colors_by_stats ? 0 : buses[row / (MAX_SRAM_ROWS / 2)],
-                               .is_color = true});
+    add_share(grid, (RowShare){need, columns, row, .bus = bus, .is_color = true});
     return count_ones(columns);
 }
 
@@ -72,16 +77,18 @@ static bool place_at(Grid *grid, const MemoryNeed *need, uint32_t home, uint8_t 
         *end = (uint8_t)row;
         if (!srams && !colors)
             return true;
-        if ((row == home && !taken) || !row || home - row == LONGEST_OVERFLOW || grid->links[row - 1])
+        if ((row == home && !taken) || !row || home - row == LONGEST_OVERFLOW ||
+            grid->overflow_owners[row - 1])
             return false;
-        grid->links[row - 1] = EXTERN_LINK;
+        grid->overflow_owners[row - 1] = EXTERN_OVERFLOW;
         grid->overflow_buses &= ~(1U << (2 * row - 1));
     }
 }
 
-// A selector's address flows down to its action table, as far as the next selector or the end of the bus.
+// The lowest row that a selector's address reaches. It flows down to its action table, as far as the next
+// selector or the end of the bus.
 static uint32_t selector_floor(const Grid *grid, const Search *search, uint32_t home) {
-    const bool is_split = grid->links[MAX_SRAM_ROWS / 2 - 1] == UINT16_MAX;
+    const bool is_split = grid->overflow_owners[MAX_SRAM_ROWS / 2 - 1] == NO_OVERFLOW_BUS;
     uint32_t floor = is_split && home >= MAX_SRAM_ROWS / 2 ? MAX_SRAM_ROWS / 2 : 0;
     for (uint32_t i = 0; i < search->needs.len; i++)
         if (search->needs.at[i]->kind == MEMORY_SELECTOR && search->homes[i] < home)
@@ -107,6 +114,7 @@ static bool place_selected_tables(Grid *grid, const Search *search) {
     return true;
 }
 
+// Places the needs from `index` on, and tries each free ALU for that one.
 static bool place_from(Grid *grid, Search *search, uint32_t index) {
     if (index == search->needs.len) {
         search->shortage = "SRAM rows below a selector";
@@ -127,7 +135,7 @@ static bool place_from(Grid *grid, Search *search, uint32_t index) {
     return false;
 }
 
-Shortage place_externs(Grid *grid, bool is_rising) {
+Shortage place_externs(Grid *grid, bool smallest_first) {
     Search search = {.needs = needs_of(grid->memory, EXTERN_KINDS),
                      .shortage = "SRAM beside counter and meter ALUs"};
     uint32_t counters = 0, meters = 0;
@@ -140,7 +148,7 @@ Shortage place_externs(Grid *grid, bool is_rising) {
         return "counter ALUs";
     if (meters > count_ones(grid->alus & METER_ROWS))
         return "meter ALUs";
-    for (uint32_t i = 0; is_rising && i < search.needs.len / 2; i++) {
+    for (uint32_t i = 0; smallest_first && i < search.needs.len / 2; i++) {
         const MemoryNeed *need = search.needs.at[i];
         search.needs.at[i] = search.needs.at[search.needs.len - 1 - i];
         search.needs.at[search.needs.len - 1 - i] = need;

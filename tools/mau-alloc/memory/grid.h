@@ -1,4 +1,4 @@
-// What the files of this folder share: the stage's array of memories while it is being laid out.
+// The stage's array of memories while it is being laid out, which the files of this folder share.
 #ifndef MAU_ALLOC_MEMORY_GRID_H
 #define MAU_ALLOC_MEMORY_GRID_H
 
@@ -15,6 +15,9 @@ enum {
     LONGEST_OVERFLOW = 5, // in rows
     IDLE_BUSES = 10,      // in each half
     MAX_ROW_SHARES = 256,
+    // Owners of the overflow bus between two rows. A word of an action table has a number of its own.
+    EXTERN_OVERFLOW = UINT16_MAX - 1,
+    NO_OVERFLOW_BUS = UINT16_MAX,
 };
 
 // What a need gets in one row: see MemoryRow.
@@ -25,16 +28,16 @@ typedef struct {
     bool is_home, is_color;
 } RowShare;
 
-// The masks hold what is free. A copy shares `grants`, so it serves to undo all that follows.
+// The masks hold what is free. A copy has the same `shares`, so assigning it back undoes all that followed.
 typedef struct {
     const Memory *memory;
     uint16_t srams[MAX_SRAM_ROWS], map_rams[MAX_SRAM_ROWS], tcams[MAX_TCAM_COLUMNS];
     // These by 2 * row + bus, or by logical row.
     uint16_t search_buses, result_buses, indirection_buses, gateways, action_buses, overflow_buses;
-    uint16_t payloads;             // taken, and likewise: a result bus and an indirection bus share one
-    uint8_t alus;                  // by row: counters' on the even ones, and meters' on the odd
-    uint8_t idle_buses[2];         // how many are taken
-    uint16_t links[MAX_SRAM_ROWS]; // who overflows from this row to the one above; 0 if nobody does
+    uint16_t payloads;     // taken, and likewise: a result bus and an indirection bus share one
+    uint8_t alus;          // by row: counters' on the even ones, and meters' on the odd
+    uint8_t idle_buses[2]; // how many are taken
+    uint16_t overflow_owners[MAX_SRAM_ROWS]; // who overflows from this row to the one above; 0 if nobody does
     RowShare *shares;
     uint32_t share_count;
 } Grid;
@@ -56,8 +59,8 @@ static inline RowShare *add_share(Grid *grid, RowShare share) {
 bool fits_better(uint32_t room, uint32_t other, uint32_t wanted);
 
 Shortage place_tcams(Grid *grid);
-// With the action tables that selectors index. The order is by size.
-Shortage place_externs(Grid *grid, bool is_rising);
+// With the action tables that selectors index. The largest go first, unless `smallest_first`.
+Shortage place_externs(Grid *grid, bool smallest_first);
 Shortage place_idle_timers(Grid *grid);
 Shortage place_indirections(Grid *grid);
 Shortage place_exact_tables(Grid *grid);

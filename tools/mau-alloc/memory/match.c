@@ -1,18 +1,20 @@
-// Places what lookups need: TCAMs, indirection, the SRAMs of exact tables, gateways and their buses.
+// Places what lookups need: TCAMs by first fit, and indirection tables, the SRAMs of exact tables and
+// gateways by best fit. The words of a wide exact entry lie in different rows, but in the same columns.
 #include "grid.h"
 
+// A block is one TCAM for each word of the key, in adjacent rows of one column.
 static bool place_tcam_block(Grid *grid, const MemoryNeed *need) {
     const uint32_t block = (uint32_t)low_mask(need->width);
     for (uint32_t column = 0; column < MAX_TCAM_COLUMNS; column++)
         FOR_EACH_BIT (start, grid->tcams[column]) {
             // At an odd row, the word that has no partner goes first.
-            const bool is_turned = need->is_paired && start % 2;
-            if ((grid->tcams[column] >> start & block) != block || (is_turned && need->width % 2 == 0))
+            const bool is_rotated = need->is_paired && start % 2;
+            if ((grid->tcams[column] >> start & block) != block || (is_rotated && need->width % 2 == 0))
                 continue;
             grid->tcams[column] &= ~(block << start);
             for (uint32_t word = 0; word < need->width; word++)
                 add_share(grid, (RowShare){need, .columns = 1U << column, .bus = column, .word = word,
-                                           .row = start + (word + is_turned) % need->width});
+                                           .row = start + (word + is_rotated) % need->width});
             return true;
         }
     return false;
@@ -90,7 +92,8 @@ typedef struct {
     uint32_t spare; // all that is free in them
 } RowRun;
 
-// The most columns that are wanted, and then the least to spare; 0 if there is no column.
+// Higher is better: the most of the columns that are wanted, and then the fewest SRAMs to spare. 0 if there
+// is no column.
 static uint32_t run_score(uint32_t columns, uint32_t spare, uint32_t wanted) {
     return columns ? MIN(count_ones(columns), wanted) << 8 | (UINT8_MAX - spare) : 0;
 }
@@ -99,18 +102,21 @@ static bool is_better_run(RowRun a, RowRun b, uint32_t wanted) {
     return run_score(a.columns, a.spare, wanted) > run_score(b.columns, b.spare, wanted);
 }
 
-// `rows` are those that it may take.
+// Adds the best of `rows` to the run. The result is empty if none has a column in common with it.
 static RowRun with_best_row(const Grid *grid, RowRun run, uint32_t rows, uint32_t wanted) {
     uint32_t best = 0, most = 0;
     FOR_EACH_BIT (row, rows & ~run.rows) {
         const uint32_t score =
             run_score(run.columns & grid->srams[row], count_ones(grid->srams[row]), wanted);
-        best = score > most ? (uint32_t)row : best;
-        most = MAX(most, score);
+        if (score > most) {
+            best = (uint32_t)row;
+            most = score;
+        }
     }
-    return most ? (RowRun){run.rows | 1U << best, run.columns & grid->srams[best],
-                           run.spare + count_ones(grid->srams[best])}
-                : (RowRun){0};
+    if (!most)
+        return (RowRun){0};
+    return (RowRun){run.rows | 1U << best, run.columns & grid->srams[best],
+                    run.spare + count_ones(grid->srams[best])};
 }
 
 static RowRun best_run(const Grid *grid, uint32_t columns, uint32_t width, uint32_t wanted) {
@@ -118,7 +124,9 @@ static RowRun best_run(const Grid *grid, uint32_t columns, uint32_t width, uint3
     for (uint32_t row = 0; row < MAX_SRAM_ROWS; row++)
         rows |= (uint32_t)(row_buses(grid->search_buses, row) && grid->srams[row] & columns) << row;
     RowRun best = {0};
-    FOR_EACH_BIT (first, count_ones(rows) >= width ? rows : 0) {
+    if (count_ones(rows) < width)
+        return best;
+    FOR_EACH_BIT (first, rows) {
         RowRun run = {1U << first, columns & grid->srams[first], count_ones(grid->srams[first])};
         for (uint32_t word = 1; word < width && run.columns; word++)
             run = with_best_row(grid, run, rows, wanted);
@@ -131,8 +139,10 @@ static RowRun best_run(const Grid *grid, uint32_t columns, uint32_t width, uint3
 // Returns how many columns it gives.
 static uint32_t give_run(Grid *grid, const MemoryNeed *need, RowRun run, uint32_t wanted) {
     const uint32_t columns = lowest_ones(run.columns, wanted);
+    if (!columns)
+        return 0;
     uint32_t word = need->width;
-    FOR_EACH_BIT (row, columns ? run.rows : 0) {
+    FOR_EACH_BIT (row, run.rows) {
         const uint32_t bus = take_bus(&grid->search_buses, (uint32_t)row);
         grid->result_buses &= ~(1U << (2 * row + bus));
         grid->srams[row] &= ~columns;
@@ -141,13 +151,15 @@ static uint32_t give_run(Grid *grid, const MemoryNeed *need, RowRun run, uint32_
     return count_ones(columns);
 }
 
-// Priority runs through five columns, from each edge of a row to its middle.
+// An ATCAM's ways must lie in one priority chain. A row has two, each of five columns from an edge to the
+// middle.
 static bool place_partitions(Grid *grid, const MemoryNeed *need) {
     enum { LEFT_CHAIN = 0x07c, RIGHT_CHAIN = 0xf80 };
     for (uint32_t left = need->depth; left; left -= need->ways) {
         const RowRun a = best_run(grid, LEFT_CHAIN, need->width, need->ways);
         const RowRun b = best_run(grid, RIGHT_CHAIN, need->width, need->ways);
-        if (give_run(grid, need, is_better_run(b, a, need->ways) ? b : a, need->ways) < need->ways)
+        const RowRun better = is_better_run(b, a, need->ways) ? b : a;
+        if (give_run(grid, need, better, need->ways) < need->ways)
             return false;
     }
     return true;

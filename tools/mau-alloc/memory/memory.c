@@ -1,7 +1,11 @@
-// Keeps a stage's needs, and lays them out in a few different orders until one fits.
+// Lays out all the memories of a stage, greedily, with a few retries in other orders.
+//
+// It needs the stage's list of needs, and gives each its rows, columns and buses. The most constrained go
+// first: TCAMs, externs, idle timers, indirection, then exact tables and action tables in each of three
+// orders, and last gateways.
 #include "grid.h"
 
-enum { ALL_LOGICAL_ROWS = UINT16_MAX, BLOCKED = UINT16_MAX };
+enum { ALL_LOGICAL_ROWS = UINT16_MAX };
 
 static bool is_extern(const MemoryNeed *need) {
     return need->kind >= MEMORY_COUNTER && need->kind <= MEMORY_SELECTOR;
@@ -54,7 +58,7 @@ Needs needs_of(const Memory *memory, uint32_t kinds) {
         uint32_t place = needs.len++;
         for (; place; place--) {
             const MemoryNeed *other = needs.at[place - 1];
-            if (other->width != need->width ? other->width > need->width : other->depth >= need->depth)
+            if (other->width > need->width || (other->width == need->width && other->depth >= need->depth))
                 break;
             needs.at[place] = other;
         }
@@ -64,7 +68,9 @@ Needs needs_of(const Memory *memory, uint32_t kinds) {
 }
 
 bool fits_better(uint32_t room, uint32_t other, uint32_t wanted) {
-    return other >= wanted ? room >= wanted && room < other : room > other;
+    if (other < wanted)
+        return room > other;
+    return room >= wanted && room < other;
 }
 
 // A variant of a chip with fewer rows lacks the lowest, and with fewer columns the leftmost.
@@ -85,10 +91,11 @@ static Grid empty_grid(const Memory *memory, const Chip *chip, RowShare *shares)
     for (uint32_t column = 0; column < stage->tcam_columns; column++)
         grid.tcams[column] = (uint16_t)low_mask(stage->tcam_rows);
     if (stage->has_split_overflow)
-        grid.links[MAX_SRAM_ROWS / 2 - 1] = BLOCKED;
+        grid.overflow_owners[MAX_SRAM_ROWS / 2 - 1] = NO_OVERFLOW_BUS;
     return grid;
 }
 
+// Whether a selector of this stage indexes the action table, which is then placed with it.
 static bool is_selected(const Memory *memory, const MemoryNeed *table) {
     for (uint32_t i = 0; i < memory->count && table->selection; i++)
         if (memory->needs[i]->kind == MEMORY_SELECTOR && memory->needs[i]->selection == table->selection)
@@ -106,7 +113,7 @@ static Shortage for_actions(Grid *grid, ActionStep step) {
     return NULL;
 }
 
-// Matches want whole columns, and action tables many rows, so either may have to go first.
+// Exact tables want whole columns, and action tables many rows, so either may have to go first.
 static Shortage place_tables(Grid *grid, uint32_t steps_before_matches) {
     static const ActionStep steps[] = {give_action_homes, grow_action_table};
     Shortage shortage = NULL;
@@ -119,8 +126,8 @@ static Shortage place_tables(Grid *grid, uint32_t steps_before_matches) {
     return shortage ? shortage : place_buses(grid);
 }
 
-static Shortage place_srams(Grid *grid, bool is_rising) {
-    Shortage shortage = place_externs(grid, is_rising);
+static Shortage place_srams(Grid *grid, bool smallest_first) {
+    Shortage shortage = place_externs(grid, smallest_first);
     if (shortage || (shortage = place_idle_timers(grid)) || (shortage = place_indirections(grid)))
         return shortage;
     const Grid start = *grid;
@@ -160,7 +167,9 @@ Shortage memory_check(const Memory *memory, const Chip *chip) {
 
 static int compare_action_rows(const void *left, const void *right) {
     const MemoryRow *a = *(MemoryRow *const *)left, *b = *(MemoryRow *const *)right;
-    return a->word != b->word ? COMPARE(a->word, b->word) : COMPARE(b->row, a->row);
+    if (a->word != b->word)
+        return COMPARE(a->word, b->word);
+    return COMPARE(b->row, a->row);
 }
 
 // The low bits of a wide entry's VPN tell its width.
@@ -173,17 +182,22 @@ static void number_action_pages(const MemoryNeed *need) {
             PUSH(row->vpns, count++ % need->depth * period + (period - 1) / 2);
 }
 
-// Each of an extern's two ALUs has a spare bank, and both bear the number that follows the last page.
+// The VPNs of an extern that has two ALUs. Each has a spare bank, and both of those bear the number that
+// follows the last page.
 static void number_shared_pages(const RowShare *shares, const RowShare *given, MemoryRow *row) {
     const MemoryNeed *need = given->need;
     uint32_t page = 0;
     for (const RowShare *earlier = shares; earlier < given; earlier++)
-        page +=
-            earlier->need == need && earlier->is_color == given->is_color ? count_ones(earlier->columns) : 0;
-    for (uint32_t i = 0; i < row->columns.len; i++, page++)
-        PUSH(row->vpns, given->is_color      ? need->first_page / COLORS_PER_WORD + page
-                        : page < need->depth ? need->first_page + page
-                                             : need->all_pages);
+        if (earlier->need == need && earlier->is_color == given->is_color)
+            page += count_ones(earlier->columns);
+    for (uint32_t i = 0; i < row->columns.len; i++, page++) {
+        if (given->is_color)
+            PUSH(row->vpns, need->first_page / COLORS_PER_WORD + page);
+        else if (page < need->depth)
+            PUSH(row->vpns, need->first_page + page);
+        else
+            PUSH(row->vpns, need->all_pages);
+    }
 }
 
 void memory_finish(const Memory *memory, const Chip *chip) {

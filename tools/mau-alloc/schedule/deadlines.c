@@ -1,5 +1,9 @@
-// Chains alone hide how much tables delay each other by what they take. So the tables of a run are packed
-// again, roughly and from the last stage back: where one lands is when it is really due.
+// Deadlines that allow for resources, by backward list scheduling.
+//
+// A table's height counts only dependencies, but tables also delay each other by the memories that they take.
+// This needs a finished run, and packs its tables again, roughly, into bins that stand for stages, from the
+// last stage back. The bin in which a table lands gives its deadline, by which the next run ranks it. A
+// `depth` here counts stages from the end.
 #include "run.h"
 
 typedef enum { USED_SRAMS, USED_TCAMS, USED_MAP_RAMS, USED_LOGICAL_TABLES, USAGE_KINDS } Resource;
@@ -32,7 +36,9 @@ static StageBin *bin_at(Packer *packer, uint32_t depth) {
 
 static void find_usage(const Run *run, const Node *node, uint32_t usage[USAGE_KINDS]) {
     const Instance *instance = run->progress[node->table->id].instance;
-    for (const LogicalTable *part = instance ? instance->first_part : NULL; part; part = part->next_part) {
+    if (!instance)
+        return;
+    for (const LogicalTable *part = instance->first_part; part; part = part->next_part) {
         usage[USED_SRAMS] += part->match->sram_count;
         usage[USED_TCAMS] += part->match->tcam_count;
         usage[USED_MAP_RAMS] += part->match->map_ram_count;
@@ -48,15 +54,20 @@ static bool has_container_conflict(const Packer *packer, const StageBin *bin, co
     return false;
 }
 
-// In parts of WHOLE_TABLE.
+// Shares of a table are counted in these parts.
 enum { WHOLE_TABLE = 1024 };
+
+// How much of a table with this usage the bin has room for.
 static uint32_t share_that_fits(const StageBin *bin, const uint32_t usage[USAGE_KINDS]) {
     uint32_t share = bin->left[USED_LOGICAL_TABLES] ? WHOLE_TABLE : 0;
     for (Resource resource = 0; resource < USED_LOGICAL_TABLES; resource++)
-        share = usage[resource] ? MIN(share, WHOLE_TABLE * bin->left[resource] / usage[resource]) : share;
+        if (usage[resource])
+            share = MIN(share, WHOLE_TABLE * bin->left[resource] / usage[resource]);
     return share;
 }
 
+// First fit, from the bin at `depth` towards the start of the pipeline. A table that can be split takes a
+// share of several bins.
 static Deadline pack_into_bins(Packer *packer, const Node *node, uint32_t depth) {
     enum { LEAST_SHARE = WHOLE_TABLE / 32 };
     uint32_t usage[USAGE_KINDS] = {0}, rest = WHOLE_TABLE;
@@ -74,7 +85,9 @@ static Deadline pack_into_bins(Packer *packer, const Node *node, uint32_t depth)
             bin->left[resource] -= MIN(bin->left[resource], div_up(usage[resource] * share, WHOLE_TABLE));
         bin->left[USED_LOGICAL_TABLES] -= !can_join_always_run(packer->run->problem, node);
         PUSH(bin->writers, (Node *)node);
-        deadline = (Deadline){depth, rest == WHOLE_TABLE ? depth : deadline.after_last};
+        if (rest == WHOLE_TABLE)
+            deadline.after_last = depth;
+        deadline.after_first = depth;
         rest -= share;
     }
     return deadline;
@@ -87,7 +100,8 @@ static uint32_t depth_after(Packer *packer, const Table *table, bool needs_stage
     return packer->deadlines[table->id].after_first + needs_stage;
 }
 
-// What overwrites a gateway's field waits for all that is under the gateway.
+// Packs the table's successors, and returns the first bin that they leave it. A table that overwrites a
+// condition's field counts as a successor of all that is under the condition.
 static uint32_t least_depth(Packer *packer, const Node *node) {
     const TableLinks *links = packer->run->problem->graph->links;
     uint32_t depth = links[node->table->id].tail;
@@ -99,7 +113,9 @@ static uint32_t least_depth(Packer *packer, const Node *node) {
         FOR_EACH (const Dependency *, link, links[above->table->id].successors) {
             const bool waits = above->table->condition && link->kind == DEPEND_ANTI &&
                                !set_has(above->inside, link->after->id);
-            const uint32_t own = waits ? depth_after(packer, link->after, false) : 0;
+            if (!waits)
+                continue;
+            const uint32_t own = depth_after(packer, link->after, false);
             depth = MAX(depth, own);
         }
     return depth;
@@ -115,16 +131,17 @@ static void pack(Packer *packer, const Node *node) {
         node->table->condition ? (Deadline){depth, depth} : pack_into_bins(packer, node, depth);
 }
 
-const Deadline *find_deadlines(const Run *run, Gress early, uint32_t lead) {
+const Deadline *find_deadlines(const Run *run, Gress early, uint32_t head_start) {
     const uint32_t count = run->problem->pipe->tables.len;
     const NodeList order = run->problem->order;
     Packer packer = {run, NEW_ARRAY(Deadline, count), NEW_ARRAY(bool, count), {0}};
-    for (uint32_t stage = run->stages.len + lead; stage--;)
-        for (uint32_t i = order.len; i--;)
-            if (!order.at[i]->table->condition && run->progress[order.at[i]->table->id].last_stage +
-                                                          (order.at[i]->table->gress == early ? 0 : lead) ==
-                                                      stage)
+    for (uint32_t stage = run->stages.len + head_start; stage--;)
+        for (uint32_t i = order.len; i--;) {
+            const Table *table = order.at[i]->table;
+            const uint32_t delay = table->gress == early ? 0 : head_start;
+            if (!table->condition && run->progress[table->id].last_stage + delay == stage)
                 pack(&packer, order.at[i]);
+        }
     FOR_EACH (const Node *, node, order)
         pack(&packer, node);
     return packer.deadlines;

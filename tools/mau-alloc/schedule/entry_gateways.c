@@ -1,5 +1,6 @@
 // A chip without long branches starts each thread at its first table in stage 0, and runs none of a thread
-// that has no table there. Such a thread gets a starter: a gateway that tests nothing, and leads on.
+// that has no table there. Such a thread gets an entry gateway, which tests nothing and leads to its first
+// table.
 #include "run.h"
 
 static bool add_entry_gateway(Run *run, Gress gress) {

@@ -1,5 +1,8 @@
-// The tree of what has been placed. Within a stage the order of siblings is free, except that one which locks
-// the thread must come last, and that nothing changes sides with an exit.
+// The tree of what a run has placed, and the trail by which changes to it are undone.
+//
+// The order of this tree becomes the order of the logical IDs. Within a stage the order of siblings is still
+// free, with two exceptions: one that locks the thread must come last, and nothing may move past a table that
+// can exit.
 #include "run.h"
 
 void remember(Run *run, void *place, uint32_t size) {
@@ -21,10 +24,12 @@ static InstanceList *list_for(Run *run, Instance *parent, const TableSeq *seq, G
     return parent ? &parent->arms[seq->arm] : &run->threads[gress];
 }
 
+// The list gets new storage, so that the trail can restore the old.
 static void insert_instance(Run *run, InstanceList *list, uint32_t place, Instance *instance) {
     Instance **instances = NEW_ARRAY(Instance *, list->len + 1);
-    for (uint32_t i = 0; i <= list->len; i++)
-        instances[i] = i < place ? list->at[i] : i == place ? instance : list->at[i - 1];
+    for (uint32_t i = 0; i < list->len; i++)
+        instances[i + (i >= place)] = list->at[i];
+    instances[place] = instance;
     CHANGE(run, list->at, instances);
     CHANGE(run, list->len, list->len + 1);
 }
@@ -40,7 +45,7 @@ static bool is_movable(const Run *run, const Instance *instance) {
     return instance->stage == run->stage && !instance->is_fixed;
 }
 
-// An earlier test of the gateway that can take more, or NULL.
+// An earlier test of the condition under which more can be placed, or NULL.
 static Instance *find_reusable_test(Run *run, InstanceList *list, const Node *node, bool goes_last) {
     for (uint32_t i = list->len; i-- && list->at[i]->open_in == run->stage;) {
         Instance *instance = list->at[i];
@@ -49,10 +54,9 @@ static Instance *find_reusable_test(Run *run, InstanceList *list, const Node *no
             continue;
         if (instance->locks || !goes_last)
             return instance;
-        // A lock under one that was carried over would keep the rest of this stage from its siblings.
-        if ((!is_last && LAST(*list)->locks) ||
-            (!is_movable(run, instance) &&
-             !(is_last && (instance->stage == run->stage || run->may_lock_earlier_test))))
+        // A lock under a test from an earlier stage would shut the test's siblings out of this whole stage.
+        const bool can_stay_last = is_last && (instance->stage == run->stage || run->may_lock_earlier_test);
+        if ((!is_last && LAST(*list)->locks) || (!is_movable(run, instance) && !can_stay_last))
             return NULL;
         move_to_end(run, list, instance);
         return instance;
@@ -60,7 +64,7 @@ static Instance *find_reusable_test(Run *run, InstanceList *list, const Node *no
     return NULL;
 }
 
-// A test of the gateway that starts a chain in this stage and can take more, or NULL.
+// Likewise, of a condition that starts a next-table chain of its own in this stage.
 static Instance *find_reusable_chain(const Run *run, InstanceList list, const Node *node, bool goes_last) {
     for (uint32_t i = list.len; i-- && list.at[i]->stage == run->stage;)
         if (list.at[i]->node == node && !(goes_last && list.at[i]->locks))
@@ -68,6 +72,7 @@ static Instance *find_reusable_chain(const Run *run, InstanceList list, const No
     return NULL;
 }
 
+// How many more next-table chains of the thread may be locked.
 static uint32_t free_chains(const Run *run, Gress gress) {
     uint32_t open_chain_limit = run->problem->open_chain_limit[gress];
     FOR_EACH (const Instance *, instance, run->threads[gress])
@@ -91,14 +96,15 @@ static Instance *add_instance(Run *run, Instance *parent, const Node *node, bool
     return instance;
 }
 
-// The item of a node that has the one in hand under it.
+// The instance of `node` under which a new table is to go. If that is a new test of a condition, it is added
+// to `opened`.
 static Instance *enclosing_instance(Run *run, const Node *node, bool goes_last, InstanceList *opened) {
     Instance *held = run->progress[node->table->id].instance;
     if (held || !node->table->condition)
         return held;
     goes_last |= node->is_tested_once;
-    Instance *parent = parent_of(node) ? enclosing_instance(run, parent_of(node), goes_last, opened) : NULL;
-    if (parent_of(node) && !parent)
+    Instance *parent = NULL;
+    if (parent_of(node) && !(parent = enclosing_instance(run, parent_of(node), goes_last, opened)))
         return NULL;
     InstanceList *list = list_for(run, parent, node->seq, node->table->gress);
     Instance *instance = starts_chain(run, parent, node) ? find_reusable_chain(run, *list, node, goes_last)
@@ -109,11 +115,14 @@ static Instance *enclosing_instance(Run *run, const Node *node, bool goes_last, 
 }
 
 Instance *instantiate_path(Run *run, const Node *node, bool goes_last, InstanceList *opened) {
-    Instance *parent = parent_of(node) ? enclosing_instance(run, parent_of(node), goes_last, opened) : NULL;
-    return parent || !parent_of(node) ? add_instance(run, parent, node, goes_last) : NULL;
+    Instance *parent = NULL;
+    if (parent_of(node) && !(parent = enclosing_instance(run, parent_of(node), goes_last, opened)))
+        return NULL;
+    return add_instance(run, parent, node, goes_last);
 }
 
-// A chain of its own can wait for what runs in others, as long as lanes are left for those.
+// Whether the instance may lock its chain before this prerequisite is placed. It may if the prerequisite can
+// run in another chain, and enough chains are free for that.
 static bool can_wait_for(const Run *run, const Instance *instance, uint32_t table) {
     enum { SPARE_CHAINS = 2 };
     if (instance->node->is_tested_once || free_chains(run, instance->node->table->gress) <= SPARE_CHAINS)
@@ -143,9 +152,8 @@ bool lock(Run *run, Instance *instance) {
 
 static void finish_instance(Run *run, Instance *instance) {
     CHANGE(run, run->seq_left[instance->seq->id], run->seq_left[instance->seq->id] - 1);
-    CHANGE(run, run->progress[instance->node->table->id].last_stage,
-           instance->node->table->condition ? run->stage
-                                            : run->progress[instance->node->table->id].last_stage);
+    if (instance->node->table->condition)
+        CHANGE(run, run->progress[instance->node->table->id].last_stage, run->stage);
     for (Instance *above = instance; instance->is_locking && above; above = above->parent)
         CHANGE(run, above->locks, above->locks - 1);
 }
@@ -175,14 +183,19 @@ static uint32_t depth_of(const Instance *instance) {
     return instance ? 1 + depth_of(instance->parent) : 0;
 }
 
-// Tables under two tests of one condition are linked one after the other, and the assembler takes them for
-// such. Two chains are not linked.
+// The assembler sees two tables as exclusive only if they lie in different arms of one test, or in different
+// chains. Two tests of one condition follow each other in a chain, so to the assembler a packet may run both.
 bool instances_exclude(const Run *run, const Instance *a, const Instance *b) {
     if (!tables_exclude(run->problem->graph->flow, a->node->table, b->node->table))
         return false;
-    for (uint32_t depth = depth_of(a), other = depth_of(b); depth != other; depth > other ? depth-- : other--)
-        *(depth > other ? &a : &b) = (depth > other ? a : b)->parent;
-    for (; a->parent != b->parent; b = b->parent)
+    const uint32_t depth_a = depth_of(a), depth_b = depth_of(b);
+    for (uint32_t depth = depth_a; depth > depth_b; depth--)
         a = a->parent;
+    for (uint32_t depth = depth_b; depth > depth_a; depth--)
+        b = b->parent;
+    while (a->parent != b->parent) {
+        a = a->parent;
+        b = b->parent;
+    }
     return a->seq != b->seq || starts_chain(run, a->parent, a->node);
 }

@@ -1,4 +1,5 @@
-// From the tree of what has been placed to numbers and next tables.
+// Turns a run's tree of instances into a Placement. A preorder walk gives the logical IDs, and each outcome's
+// next table is the first one of its arm, or else the one that follows in the tree.
 #include "run.h"
 
 typedef struct {
@@ -13,26 +14,27 @@ static const Instance *owner_instance(const Instance *instance, const Node *owne
     return instance;
 }
 
-// The logical table that follows an item and all that is under it.
+// The logical table that follows an instance and all that is under it.
 static LogicalTable *after_instance(const Run *run, const Instance *instance);
 
 static LogicalTable *after_arm(const Run *run, const Instance *owner, const TableSeq *arm) {
     if (!arm->jump)
         return after_instance(run, owner);
-    const Instance *holder = owner_instance(owner, arm->jump->owner);
-    const InstanceList tail = holder->arms[arm->jump->arm];
-    return tail.len ? tail.at[0]->entry : NULL;
+    const Instance *ancestor = owner_instance(owner, arm->jump->owner);
+    const InstanceList join = ancestor->arms[arm->jump->arm];
+    return join.len ? join.at[0]->entry : NULL;
 }
 
 static LogicalTable *after_instance(const Run *run, const Instance *instance) {
     if (starts_chain(run, instance->parent, instance->node))
         return NULL;
-    const InstanceList list = instance->parent ? instance->parent->arms[instance->seq->arm]
-                                               : run->threads[instance->node->table->gress];
+    const Instance *parent = instance->parent;
+    const InstanceList list =
+        parent ? parent->arms[instance->seq->arm] : run->threads[instance->node->table->gress];
     const uint32_t next = (uint32_t)INDEX_OF(list, instance) + 1;
-    return next < list.len    ? list.at[next]->entry
-           : instance->parent ? after_arm(run, instance->parent, instance->seq)
-                              : NULL;
+    if (next < list.len)
+        return list.at[next]->entry;
+    return parent ? after_arm(run, parent, instance->seq) : NULL;
 }
 
 static LogicalTable *into_arm(const Run *run, const Instance *owner, const TableSeq *arm) {
@@ -47,20 +49,19 @@ static void add_logical(Linker *linker, LogicalTable *logical, const Table *name
     PUSH(linker->tables, logical);
 }
 
-static LogicalTable *destination(const Run *run, const MergedTest *merged, Lead lead) {
-    if (!lead.leaves)
-        return merged->gateways.at[lead.number].logical;
-    if (lead.number < merged->guards.len)
-        return into_arm(run, merged->guards.at[lead.number], merged->failures.at[lead.number]);
+static LogicalTable *destination(const Run *run, const MergedTest *merged, RowTarget row_target) {
+    if (!row_target.leaves)
+        return merged->gateways.at[row_target.number].logical;
+    if (row_target.number < merged->guards.len)
+        return into_arm(run, merged->guards.at[row_target.number], merged->failures.at[row_target.number]);
     return merged->runs_table ? NULL : into_arm(run, LAST(merged->guards), merged->success);
 }
 
 static void link_merged_test(Linker *linker, const MergedTest *merged) {
     FOR_EACH (PlacedGateway, placed, merged->gateways) {
         const Gateway *gateway = placed.logical->gateway;
-        FOR_EACH (Lead, lead, placed.link->leads)
-            (lead_index < gateway->rows.len ? gateway->rows.at[lead_index] : gateway->miss)->next =
-                destination(linker->run, merged, lead);
+        FOR_EACH (RowTarget, row_target, placed.planned->targets)
+            gateway_row(gateway, row_target_index)->next = destination(linker->run, merged, row_target);
         if (!placed.logical->table)
             add_logical(linker, placed.logical, merged->guards.at[0]->node->table);
     }
@@ -68,23 +69,20 @@ static void link_merged_test(Linker *linker, const MergedTest *merged) {
 
 static const char *delay_of(const Run *run, const Instance *instance) {
     const Rejection *rejection = &run->rejections[instance->node->table->id];
-    if (!rejection->shortage)
-        return NULL;
-    if (rejection->conflict)
-        return text_format("%s writes container %s in stage %u too", rejection->conflict->table->name,
-                           container_name(rejection->container), rejection->stage);
-    return text_format("stage %u has not enough %s", rejection->stage, rejection->shortage);
+    return rejection->shortage ? rejection_text(rejection) : NULL;
 }
 
 static void link_table(Linker *linker, const Instance *instance) {
     const Node *node = instance->node;
     SuccessorList successors = {0};
-    FOR_EACH (const Action *, action, node->table->actions)
-        PUSH(successors,
-             action->exits
-                 ? NEW(Successor)
-                 : MAKE(Successor, into_arm(linker->run, instance, arm_taken(node, true, action_index)),
-                        into_arm(linker->run, instance, arm_taken(node, false, action_index))));
+    FOR_EACH (const Action *, action, node->table->actions) {
+        Successor *successor = NEW(Successor);
+        if (!action->exits) {
+            successor->on_hit = into_arm(linker->run, instance, arm_taken(node, true, action_index));
+            successor->on_miss = into_arm(linker->run, instance, arm_taken(node, false, action_index));
+        }
+        PUSH(successors, successor);
+    }
     for (LogicalTable *part = instance->first_part; part; part = part->next_part) {
         part->successors = successors;
         part->delay = delay_of(linker->run, instance);
@@ -92,7 +90,8 @@ static void link_table(Linker *linker, const Instance *instance) {
     }
 }
 
-// Such a side may share the gateway's logical table, which must be numbered before the other side.
+// Whether the arm's first table shares its logical table with the gateway. That arm must be numbered before
+// the other.
 static bool starts_in_gateway(InstanceList arm) {
     return arm.len && !arm.at[0]->entry;
 }
@@ -114,7 +113,7 @@ static void link_instances(Linker *linker, InstanceList instances) {
     }
 }
 
-// The bare tables come after the others.
+// Numbers a stage's logical tables from `number` up, or else the parts of its always-run actions.
 static void number_tables(LogicalTableList tables, uint32_t stage, bool are_always_run, uint32_t number,
                           Placement *placement) {
     FOR_EACH (LogicalTable *, logical, tables) {

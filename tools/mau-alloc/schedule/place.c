@@ -1,4 +1,9 @@
-// Adds one table to the stage in hand, with the gateways that it needs.
+// Places one table in the stage in hand, with the gateways that it needs.
+//
+// The table must be ready: its dependencies are met, and control can reach it. It must not write a container
+// that another table of the stage writes for the same packet. Its untested conditions are merged into as few
+// gateways as will hold them, the last of which shares the table's logical table if it can. fit.h then
+// decides whether the stage has the resources. If any step fails, the trail undoes them all.
 #include "run.h"
 
 static const TableLinks *links_of(const Run *run, const Node *node) {
@@ -22,25 +27,29 @@ static bool join_sources_are_done(const Run *run, const TableSeq *seq) {
     return true;
 }
 
+static bool dependency_is_met(const Run *run, const Node *node, const Dependency *link) {
+    const Node *before = run->problem->nodes[link->before->id];
+    if (!link->before->condition)
+        return is_placed(run, before) &&
+               run->progress[link->before->id].last_stage + dependency_needs_stage(link) <= run->stage;
+    // A condition above the node is tested on the way to it. Any other must have had its last test.
+    return holds(before, node) || is_done(run, before) || (before->is_tested_once && is_placed(run, before));
+}
+
 static bool is_ready(const Run *run, const Node *node) {
     if (links_of(run, node)->earliest > run->stage || !join_sources_are_done(run, node->seq))
         return false;
     FOR_EACH (const Dependency *, link, links_of(run, node)->predecessors) {
-        const Node *before = run->problem->nodes[link->before->id];
-        if (!dependency_needs_stage(link) && CONTAINS(links_of(run, node)->partners, link->before))
-            continue;
-        // A gateway that is rigid has been tested for the last time once it has been tested at all.
-        if (link->before->condition
-                ? !holds(before, node) && !is_done(run, before) &&
-                      !(before->is_tested_once && is_placed(run, before))
-                : !is_placed(run, before) ||
-                      run->progress[link->before->id].last_stage + dependency_needs_stage(link) > run->stage)
+        const bool goes_with_it =
+            !dependency_needs_stage(link) && CONTAINS(links_of(run, node)->partners, link->before);
+        if (!goes_with_it && !dependency_is_met(run, node, link))
             return false;
     }
     const Node *parent = parent_of(node);
-    return !parent ||
-           (parent->table->condition && !run->progress[parent->table->id].instance ? is_ready(run, parent)
-                                                                                   : is_placed(run, parent));
+    if (!parent)
+        return true;
+    const bool needs_new_test = parent->table->condition && !run->progress[parent->table->id].instance;
+    return needs_new_test ? is_ready(run, parent) : is_placed(run, parent);
 }
 
 static bool overwrites(const Run *run, const Node *node, const Node *gateway) {
@@ -50,8 +59,8 @@ static bool overwrites(const Run *run, const Node *node, const Node *gateway) {
     return false;
 }
 
-// Whether a gateway above the node could not be tested again once the node has run, and still has work under
-// it.
+// Whether the node overwrites a field of a condition above it, which has more tables to place. The condition
+// cannot be tested again after that, so this test must lock the thread.
 static bool forces_lock(const Run *run, const Node *node, const Node *gateway) {
     const Progress *progress = &run->progress[gateway->table->id];
     return gateway->table->condition && !progress->instance && overwrites(run, node, gateway) &&
@@ -65,7 +74,8 @@ static bool must_go_last(const Run *run, const Node *node, bool may_split) {
     return goes_last;
 }
 
-// Partners that exclude each other show it only under the same tests, so they all take the same way.
+// The assembler sees partners as exclusive only if they lie under the same tests. So if one must go last, and
+// thus needs new tests, all do.
 static bool any_must_go_last(const Run *run, const Node *node, bool may_split) {
     FOR_EACH (const Table *, partner, links_of(run, node)->partners)
         if (must_go_last(run, run->problem->nodes[partner->id], may_split))
@@ -87,7 +97,7 @@ static bool is_in_join(const Node *node) {
     return node && (node->seq->is_join || is_in_join(parent_of(node)));
 }
 
-// The containers that `first` can write for a packet that also runs `second`.
+// A container that both write for some packet, or 0.
 static Container shared_container(const Run *run, const Node *first, const Node *second) {
     const TableFlow *flow = &run->problem->graph->flow->tables[first->table->id];
     const bool by_action =
@@ -103,6 +113,14 @@ static Container shared_container(const Run *run, const Node *first, const Node 
     return 0;
 }
 
+static void reject(Run *run, const Node *node, Rejection rejection) {
+    rejection.stage = run->stage;
+    run->rejections[node->table->id] = rejection;
+    if (node->is_explained)
+        note_deferral(run, node, "%s", rejection_text(&rejection));
+}
+
+// A container has one ALU in a stage, so two tables that one packet runs there cannot both write it.
 static bool has_container_conflict(Run *run, const Instance *instance) {
     FOR_EACH (const Instance *, other, run->stage_tables) {
         if (other == instance || !sets_meet(other->node->containers, instance->node->containers) ||
@@ -110,8 +128,8 @@ static bool has_container_conflict(Run *run, const Instance *instance) {
             continue;
         const Container container = shared_container(run, other->node, instance->node);
         if (container) {
-            run->rejections[instance->node->table->id] =
-                (Rejection){"container ALUs", other->node, container, run->stage};
+            reject(run, instance->node,
+                   (Rejection){"container ALUs", .conflict = other->node, .container = container});
             return true;
         }
     }
@@ -120,10 +138,7 @@ static bool has_container_conflict(Run *run, const Instance *instance) {
 
 Shortage offer_logical(Run *run, Offer offered) {
     Stage *fuller = NULL;
-    const Shortage shortage =
-        !offered.logical->is_bare && run->logical_count == run->problem->chip->stage->logical_tables
-            ? "logical tables"
-            : stage_add(run->resources, &offered, &fuller);
+    const Shortage shortage = stage_add(run->resources, &offered, &fuller);
     run->offers++;
     if (shortage)
         return shortage;
@@ -136,7 +151,7 @@ Shortage offer_logical(Run *run, Offer offered) {
 static bool offer(Run *run, const Node *node, Offer offered) {
     const Shortage shortage = offer_logical(run, offered);
     if (shortage)
-        run->rejections[node->table->id] = (Rejection){shortage, .stage = run->stage};
+        reject(run, node, (Rejection){.shortage = shortage});
     return !shortage;
 }
 
@@ -144,7 +159,7 @@ static LogicalTable *new_logical(const Run *run, const Table *table) {
     return MAKE(LogicalTable, .name = table->name, .gress = table->gress, .stage = run->stage);
 }
 
-// `logical` may have a gateway already.
+// Offers the table's next part as `logical`, which may have a gateway already.
 static bool add_part(Run *run, Instance *instance, LogicalTable *logical, bool may_split) {
     const Node *node = instance->node;
     Progress *progress = &run->progress[node->table->id];
@@ -158,7 +173,10 @@ static bool add_part(Run *run, Instance *instance, LogicalTable *logical, bool m
             run, node,
             (Offer){logical, progress->entries, may_split, node->hit_successors, run->strategy.preference}))
         return false;
-    CHANGE(run, *(instance->last_part ? &instance->last_part->next_part : &instance->first_part), logical);
+    if (instance->last_part)
+        CHANGE(run, instance->last_part->next_part, logical);
+    else
+        CHANGE(run, instance->first_part, logical);
     CHANGE(run, instance->last_part, logical);
     CHANGE(run, progress->parts, progress->parts + 1);
     CHANGE(run, progress->entries,
@@ -167,62 +185,71 @@ static bool add_part(Run *run, Instance *instance, LogicalTable *logical, bool m
     return true;
 }
 
-// Planning is slow for long nests, and if the outer conditions are too many already, it is in vain.
+// Whether the conditions, less the innermost, are known to need more gateways than a stage has. That spares
+// planning a long nest, which is slow.
 static bool outer_are_too_many(const Run *run, GuardList conditions) {
     for (uint32_t holds = 0; holds < 2 && conditions.len > 1; holds++) {
         const uint32_t key[] = {conditions.at[conditions.len - 2].table->id, holds, conditions.len - 1};
-        const Chain *outer = map_find(&run->problem->chains, key, sizeof key);
+        const GatewayChain *outer = map_find(&run->problem->gateway_chains, key, sizeof key);
         if (outer && !outer->len)
             return true;
     }
     return false;
 }
 
-static const Chain *chain_for(Run *run, InstanceList guards, const TableSeq *success) {
+// The arm of a guard that leads on: to the next guard, or from the last one to `success`.
+static const TableSeq *onward_arm(InstanceList guards, uint32_t index, const TableSeq *success) {
+    return index + 1 < guards.len ? guards.at[index + 1]->seq : success;
+}
+
+// The gateways for these guards. They are planned once for all runs.
+static const GatewayChain *chain_for(Run *run, InstanceList guards, const TableSeq *success) {
     GuardList conditions = {0};
     FOR_EACH (const Instance *, guard, guards) {
-        const TableSeq *arm = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
+        const TableSeq *arm = onward_arm(guards, guard_index, success);
         PUSH(conditions, (Guard){guard->node->table, arm == arm_taken(guard->node, true, 0)});
     }
     const uint32_t key[] = {LAST(conditions).table->id, LAST(conditions).holds, conditions.len};
     const ArenaPool pool = arena_use(LASTING_POOL);
-    Chain **chain = (Chain **)map_slot(&run->problem->chains, key, sizeof key);
+    GatewayChain **chain = (GatewayChain **)map_slot(&run->problem->gateway_chains, key, sizeof key);
     if (!*chain) {
-        const Chain planned = outer_are_too_many(run, conditions)
-                                  ? (Chain){0}
-                                  : plan_gateways(run->problem->layout, conditions);
-        *chain = CLONE(Chain, &planned);
+        const GatewayChain planned = outer_are_too_many(run, conditions)
+                                         ? (GatewayChain){0}
+                                         : plan_gateways(run->problem->layout, conditions);
+        *chain = CLONE(GatewayChain, &planned);
     }
     arena_use(pool);
     return *chain;
 }
 
-static bool leads_on(const Link *link, uint32_t guard_count) {
-    FOR_EACH (Lead, lead, link->leads)
-        if (lead.leaves && lead.number == guard_count)
+// Whether a row of the gateway leads to what all the guards guard.
+static bool reaches_guarded(const PlannedGateway *link, uint32_t guard_count) {
+    FOR_EACH (RowTarget, row_target, link->targets)
+        if (row_target.leaves && row_target.number == guard_count)
             return true;
     return false;
 }
 
-static bool can_attach(const Chain *chain, uint32_t guard_count, const Node *node) {
+// Whether the table can share the logical table of the chain's last gateway. No earlier gateway may then lead
+// to it.
+static bool can_attach(const GatewayChain *chain, uint32_t guard_count, const Node *node) {
     for (uint32_t i = 0; i + 1 < chain->len; i++)
-        if (leads_on(&chain->at[i], guard_count))
+        if (reaches_guarded(&chain->at[i], guard_count))
             return false;
     return !node->table->condition && node->demand.can_take_gateway &&
            (guard_count == 1 || !node->demand.has_one_bypass);
 }
 
-static Gateway *own_gateway(const Link *link, InstanceList guards, bool runs_table) {
+// A copy of a planned gateway, whose rows this run can link.
+static Gateway *own_gateway(const PlannedGateway *link, InstanceList guards, bool runs_table) {
     Gateway *gateway = CLONE(Gateway, link->gateway);
     gateway->rows = (GatewayRowList){0};
     if (!gateway->conditions.len)
         PUSH(gateway->conditions, guards.at[0]->node->table);
-    FOR_EACH (Lead, lead, link->leads) {
-        GatewayRow *row =
-            CLONE(GatewayRow, lead_index < link->gateway->rows.len ? link->gateway->rows.at[lead_index]
-                                                                   : link->gateway->miss);
-        row->runs_table = runs_table && lead.leaves && lead.number == guards.len;
-        if (lead_index < link->gateway->rows.len)
+    FOR_EACH (RowTarget, row_target, link->targets) {
+        GatewayRow *row = CLONE(GatewayRow, gateway_row(link->gateway, row_target_index));
+        row->runs_table = runs_table && row_target.leaves && row_target.number == guards.len;
+        if (row_target_index < link->gateway->rows.len)
             PUSH(gateway->rows, row);
         else
             gateway->miss = row;
@@ -230,34 +257,35 @@ static Gateway *own_gateway(const Link *link, InstanceList guards, bool runs_tab
     return gateway;
 }
 
-// Tests nested conditions together, on the way to the side `success`. With `table`, that shares the last
-// gateway.
+// Tests nested conditions together, on the way to the arm `success`. If `table` is not NULL, it shares the
+// logical table of the last gateway.
 static bool place_merged_test(Run *run, InstanceList guards, const TableSeq *success, Instance *table,
                               bool may_split) {
-    const Chain *chain = chain_for(run, guards, success);
+    const GatewayChain *chain = chain_for(run, guards, success);
     const Node *subject = table ? table->node : LAST(guards)->node;
     MergedTest *merged = MAKE(MergedTest, .success = success, .runs_table = table);
     if (!chain->len) {
         run->offers++;
-        run->rejections[subject->table->id] = (Rejection){"gateways", .stage = run->stage};
+        reject(run, subject, (Rejection){.shortage = "gateways"});
         return false;
     }
     if (table && !can_attach(chain, guards.len, table->node))
         return false;
     FOR_EACH (Instance *, guard, guards) {
-        const TableSeq *arm = guard_index + 1 < guards.len ? guards.at[guard_index + 1]->seq : success;
+        const TableSeq *arm = onward_arm(guards, guard_index, success);
         PUSH(merged->guards, guard);
         PUSH(merged->failures, arm_taken(guard->node, arm != arm_taken(guard->node, true, 0), 0));
         if (guard_index)
             CHANGE(run, guard->is_fixed, true);
     }
-    for (const Link *link = chain->at; link < chain->at + chain->len; link++) {
+    for (const PlannedGateway *link = chain->at; link < chain->at + chain->len; link++) {
         const bool takes_table = table && link == &LAST(*chain);
         LogicalTable *logical = new_logical(run, guards.at[0]->node->table);
         logical->gateway = own_gateway(link, guards, takes_table);
         PUSH(merged->gateways, (PlacedGateway){logical, link});
-        if (!(takes_table ? add_part(run, table, logical, may_split)
-                          : offer(run, subject, (Offer){.logical = logical})))
+        const bool fits = takes_table ? add_part(run, table, logical, may_split)
+                                      : offer(run, subject, (Offer){.logical = logical});
+        if (!fits)
             return false;
     }
     CHANGE(run, guards.at[0]->merged, merged);
@@ -267,7 +295,8 @@ static bool place_merged_test(Run *run, InstanceList guards, const TableSeq *suc
     return true;
 }
 
-// The new gateways and the table take as few logical tables as they can.
+// Places the new gateways and the table in as few logical tables as will do. It tries the table with all its
+// guards, then with only the innermost, and last by itself.
 static bool add_logicals(Run *run, InstanceList guards, Instance *instance, bool may_split) {
     for (uint32_t apart = 0; apart < guards.len; apart = MAX(apart + 1, guards.len - 1)) {
         const uint32_t mark = run->trail.len;
@@ -295,7 +324,8 @@ static void join_stage(Run *run, Instance *instance) {
     CHANGE(run, run->stage_tables.len, run->stage_tables.len + 1);
 }
 
-// An ATCAM's parts may follow each other within a stage.
+// Once a part is placed, adds those that may follow it in the same stage, as an ATCAM's do. A table that is
+// still not whole locks its thread.
 static bool finish_parts(Run *run, Instance *instance, bool may_split) {
     const Node *node = instance->node;
     while (!is_placed(run, node) && node->demand.splits_in_stage &&
@@ -328,7 +358,7 @@ static bool place_one(Run *run, const Node *node, bool may_split) {
            finish_parts(run, instance, may_split);
 }
 
-// One in a tail is ready only once those in the branches that lead there are placed.
+// A partner in a join is ready only once those in the branches that lead there are placed.
 static bool place_partners(Run *run, TableList partners, bool of_joins, bool may_split) {
     FOR_EACH (const Table *, partner, partners) {
         const Node *node = run->problem->nodes[partner->id];
@@ -339,7 +369,8 @@ static bool place_partners(Run *run, TableList partners, bool of_joins, bool may
     return true;
 }
 
-// Under a new test of its conditions, a table no longer excludes those in the other branches of the old one.
+// Whether the table has just had a container conflict with one that the program never runs with it. That
+// happens if it went under a new test of its conditions, and going under the old test avoids it.
 static bool lost_exclusion(const Run *run, const Node *node) {
     const Rejection *rejection = &run->rejections[node->table->id];
     return rejection->conflict && rejection->stage == run->stage && !run->may_lock_earlier_test &&

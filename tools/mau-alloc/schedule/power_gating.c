@@ -1,21 +1,26 @@
-// A chip with long branches powers a stage's tables by where control enters it. That is known in time only in
-// a stage that waits for the one before, so the other stages power all their tables.
+// Match power reduction: which tables a stage powers, on a chip with long branches.
+//
+// A stage that has a match dependency knows in time where control enters it, and powers only the tables that
+// can be reached from there. Any other stage powers all its tables. This needs the next tables and the
+// stages' timings, and sets each table's `is_always_powered` and `powers`.
 #include "pipefit/branches.h"
 #include "search.h"
 
-// The table, and those of its stage that can follow it.
+// The logical IDs, a bit each, of the table and of those in its stage that can follow it.
 static uint32_t reach_in_stage(const LogicalTable *logical, const uint32_t *reaches) {
     const LogicalTableList successors = logical_successors(logical);
     uint32_t reach = 1U << logical->number;
     FOR_EACH (const LogicalTable *, next, successors)
-        reach |= next->stage == logical->stage ? reaches[next->id] : 0;
+        if (next->stage == logical->stage)
+            reach |= reaches[next->id];
     return reach;
 }
 
 static uint32_t *find_reaches(LogicalTableList tables) {
     uint32_t *reaches = NEW_ARRAY(uint32_t, tables.len);
     for (uint32_t id = tables.len; id--;)
-        reaches[id] = tables.at[id]->is_bare ? 0 : reach_in_stage(tables.at[id], reaches);
+        if (!tables.at[id]->is_bare)
+            reaches[id] = reach_in_stage(tables.at[id], reaches);
     return reaches;
 }
 

@@ -1,4 +1,8 @@
-// Builds the trees.
+// Builds the scheduling problem from a pipe's controls and its dependency graph.
+//
+// A control is a DAG, since a table may be applied in several branches. It becomes a tree in which such a
+// table starts a join, owned by the lowest common ancestor of its applies. Heights are then found in reverse
+// program order, as longest paths through the dependency graph.
 #include "problem.h"
 
 #include "pipefit/chip.h"
@@ -17,7 +21,7 @@ typedef struct {
     bool has_several_arrivals;
 } Origin;
 
-static void trace(Origin *origins, StmtList stmts, Arrival arrival, const Table *follower) {
+static void find_origins(Origin *origins, StmtList stmts, Arrival arrival, const Table *follower) {
     FOR_EACH (const Stmt *, apply, stmts) {
         Origin *origin = &origins[apply->table->id];
         const Table *next = apply_index + 1 < stmts.len ? stmts.at[apply_index + 1]->table : follower;
@@ -29,7 +33,7 @@ static void trace(Origin *origins, StmtList stmts, Arrival arrival, const Table 
         else
             *origin = (Origin){arrival, apply, next, false};
         FOR_EACH (const Branch *, branch, apply->branches)
-            trace(origins, branch->body, (Arrival){apply->table, (int32_t)branch_index}, next);
+            find_origins(origins, branch->body, (Arrival){apply->table, (int32_t)branch_index}, next);
         arrival = (Arrival){apply->table, -1};
     }
 }
@@ -49,7 +53,7 @@ static bool is_under(const Node *node, const Node *ancestor) {
     return node;
 }
 
-// The tail belongs to the lowest node that holds all the sequences that end at its first table.
+// The join belongs to the lowest node that holds all the sequences that end at its first table.
 static TableSeq *add_join(Problem *problem, const Table *first) {
     TableSeqList sources = {0};
     Node *owner = NULL;
@@ -57,7 +61,9 @@ static TableSeq *add_join(Problem *problem, const Table *first) {
         if (seq->exit != first || !seq->owner || seq->owner->follower == first)
             continue;
         PUSH(sources, seq);
-        for (owner = owner ? owner : seq->owner; owner && !is_under(seq->owner, owner);)
+        if (!owner)
+            owner = seq->owner;
+        while (owner && !is_under(seq->owner, owner))
             owner = parent_of(owner);
         if (!owner)
             break;
@@ -75,12 +81,18 @@ static TableSeq *add_join(Problem *problem, const Table *first) {
     return join;
 }
 
+// The sequence that the table belongs in.
+static TableSeq *seq_for(Problem *problem, const Table *table, const Origin *origin) {
+    if (origin->has_several_arrivals)
+        return add_join(problem, table);
+    if (!origin->arrival.table)
+        return problem->threads[table->gress];
+    const Node *before = problem->nodes[origin->arrival.table->id];
+    return origin->arrival.branch < 0 ? before->seq : before->arms.at[origin->arrival.branch];
+}
+
 static void add_node(Problem *problem, Table *table, const Origin *origin) {
-    const Node *before = origin->arrival.table ? problem->nodes[origin->arrival.table->id] : NULL;
-    TableSeq *seq = origin->has_several_arrivals ? add_join(problem, table)
-                    : !before                    ? problem->threads[table->gress]
-                    : origin->arrival.branch < 0 ? before->seq
-                                                 : before->arms.at[origin->arrival.branch];
+    TableSeq *seq = seq_for(problem, table, origin);
     Node *node = problem->nodes[table->id] =
         MAKE(Node, table, origin->apply, seq, .follower = origin->follower);
     PUSH(seq->nodes, node);
@@ -93,8 +105,9 @@ static void add_node(Problem *problem, Table *table, const Origin *origin) {
 
 TableSeq *arm_taken(const Node *node, bool is_hit, uint32_t action) {
     const Branch *branch = branch_taken(node->apply, is_hit, action);
-    return node->arms
-        .at[branch ? (uint32_t)INDEX_OF(node->apply->branches, branch) : node->apply->branches.len];
+    if (!branch)
+        return node->arms.at[node->apply->branches.len];
+    return node->arms.at[INDEX_OF(node->apply->branches, branch)];
 }
 
 static void find_containers(const Problem *problem, Node *node) {
@@ -122,7 +135,8 @@ static void find_demand(const Problem *problem, Node *node) {
                             div_up(node->demand.tcams, stage->tcam_rows * stage->tcam_columns)));
 }
 
-// What overwrites a gateway's field waits for all that is under the gateway.
+// A table that overwrites a condition's field must wait for all that is under the condition. So each node
+// under it is at least as high as that table.
 static uint32_t height_through_guards(const Problem *problem, const Node *node) {
     uint32_t height = 0;
     for (const Node *above = parent_of(node); above; above = parent_of(above)) {
@@ -137,7 +151,7 @@ static uint32_t height_through_guards(const Problem *problem, const Node *node) 
     return height;
 }
 
-static void find_extent(const Problem *problem, Node *node) {
+static void find_size_and_height(const Problem *problem, Node *node) {
     const TableLinks *links = &problem->graph->links[node->table->id];
     node->inside = set_new(problem->pipe->tables.len);
     set_add(node->inside, node->table->id);
@@ -149,7 +163,7 @@ static void find_extent(const Problem *problem, Node *node) {
     }
     node->is_leaf = !node->size;
     node->size += node->is_leaf || !node->table->condition;
-    const uint32_t own = node->span ? node->span - 1 : 0;
+    const uint32_t own = MAX(node->span, 1) - 1;
     node->height = MAX(own + height_through_guards(problem, node), links->tail);
     FOR_EACH (const Dependency *, link, links->successors)
         node->height =
@@ -159,7 +173,7 @@ static void find_extent(const Problem *problem, Node *node) {
                                            MIN(links->earliest, problem->graph->links[id].earliest));
 }
 
-// All that each table waits for, however indirectly, and with its partners' share.
+// By table, the transitive closure of its predecessors and those of its partners, which must share its stage.
 static Set *all_predecessors(const Problem *problem) {
     Set *before = NEW_ARRAY(Set, problem->pipe->tables.len);
     FOR_EACH (const Node *, node, problem->order)
@@ -181,6 +195,9 @@ static Set *all_predecessors(const Problem *problem) {
     return before;
 }
 
+// Once a node locks its thread, nothing outside it can be placed. So it must wait for all that the tables
+// inside it depend on. A node that leads to a jump must come last in its sequence, and so also waits for its
+// siblings.
 static void find_prerequisites(const Problem *problem, const Set *before) {
     FOR_EACH (Node *, node, problem->order)
         node->prerequisites = set_new(problem->pipe->tables.len);
@@ -207,8 +224,8 @@ bool holds_overwriter(const Problem *problem, const Node *node, const Node *gate
     return false;
 }
 
-// What overwrites a gateway's field locks the gateway, and by then an inner lock may keep out what that
-// awaits.
+// A table that overwrites a condition's field makes the condition lock its thread. By then a node between the
+// two may hold a lock of its own, so that node must wait for the condition's prerequisites too.
 static void inherit_prerequisites(const Problem *problem) {
     FOR_EACH (Node *, node, problem->order)
         for (const Node *above = parent_of(node); above; above = parent_of(above))
@@ -216,7 +233,8 @@ static void inherit_prerequisites(const Problem *problem) {
                 set_unite(node->prerequisites, above->prerequisites);
 }
 
-// An exit ends only its own chain, and a successor that an entry stores goes by the pointer.
+// A thread must stay one chain if it has an exit, which would end only its own chain, or a table whose
+// entries store their successors, which only the next-table pointer can carry.
 static void find_chain_limits(Problem *problem) {
     for (uint32_t gress = 0; gress < Gress_count; gress++)
         problem->open_chain_limit[gress] = problem->chip->stage->long_branch_tags;
@@ -233,7 +251,7 @@ Problem *problem_of(Module *module, Pipe *pipe) {
     Origin *origins = NEW_ARRAY(Origin, pipe->tables.len);
     FOR_EACH (const Thread *, thread, pipe->threads) {
         problem->threads[thread->gress] = add_seq(problem, NULL, NULL);
-        trace(origins, thread->control, (Arrival){NULL, -1}, NULL);
+        find_origins(origins, thread->control, (Arrival){NULL, -1}, NULL);
     }
     FOR_EACH (Table *, table, problem->graph->flow->order)
         add_node(problem, table, &origins[table->id]);
@@ -243,7 +261,7 @@ Problem *problem_of(Module *module, Pipe *pipe) {
         find_containers(problem, node);
         if (!node->table->condition)
             find_demand(problem, node);
-        find_extent(problem, node);
+        find_size_and_height(problem, node);
     }
     find_prerequisites(problem, all_predecessors(problem));
     inherit_prerequisites(problem);

@@ -1,11 +1,15 @@
-// The controls as trees, with all that the scheduler works out about them once.
+// The scheduling problem: each control as a tree of tables, with all that is worked out about them once.
 //
-// The chip has one next-table pointer, so whatever depends on an outcome must be numbered before whatever
-// follows it. A gateway escapes this: it can be left, and tested again further on, unless its fields have
-// changed. All else that has branches, and a table that is split over stages, locks its thread until it is
-// done.
+// A node is a table or a condition, and its arms are the sequences of nodes that run on each outcome.
 //
-// With long branches, each node at the top of a thread starts a chain of its own, and locks only that.
+// A thread has one next-table pointer, so all that is in a node's arms must get lower logical IDs than
+// whatever follows the node. Until its arms are placed, such a node therefore locks its thread: nothing else
+// of the thread can be placed after it. So does a table that is split over stages, until its last part. A
+// condition need not lock. Its gateway can be left, and a new one can test it again in a later stage, unless
+// its fields have been overwritten by then.
+//
+// On a chip with long branches, each node at the top of a thread starts a next-table chain of its own, and
+// locks only that chain.
 #ifndef MAU_ALLOC_PROBLEM_H
 #define MAU_ALLOC_PROBLEM_H
 
@@ -17,17 +21,17 @@
 typedef struct Node Node;
 typedef LIST_OF(Node *) NodeList;
 
-// Tables that run one after another, in any order that their dependencies allow.
+// Nodes that run one after another, in any order that their dependencies allow.
 typedef struct TableSeq {
     uint32_t id;
     NodeList nodes;
     Node *owner;  // NULL for a thread's own
-    uint32_t arm; // among the owner's
-    // A tail is shared: control comes to it from the ends of several branches, its feeders, which jump there.
+    uint32_t arm; // its place among the owner's arms
+    // A join holds tables that the program applies in several branches. The ends of its sources jump to it.
     bool is_join;
     LIST_OF(struct TableSeq *) sources;
     const Table *exit;     // what follows it in the program
-    struct TableSeq *jump; // the tail that this is, if it does not simply follow the owner
+    struct TableSeq *jump; // the join that follows it, or NULL if control goes on after the owner
 } TableSeq;
 
 typedef LIST_OF(TableSeq *) TableSeqList;
@@ -36,21 +40,22 @@ struct Node {
     Table *table;
     const Stmt *apply;
     TableSeq *seq;
-    // One for each branch of the apply, one for the outcomes that have none, and then its tails.
+    // One for each branch of the apply, one for the outcomes that have no branch, and then its joins.
     TableSeqList arms;
     const Table *follower;
-    bool is_tested_once; // a gateway that holds a tail or a jump, and so cannot be left and tested again
+    bool is_tested_once; // a condition with a join or a jump under it, which cannot be left and tested again
     Set inside;          // the tables under it, and itself
-    Set prerequisites;   // those that must be done before it can lock its thread
+    Set prerequisites;   // the tables that must be placed before it may lock its thread, or it would deadlock
     bool is_leaf;
-    uint32_t size; // how many of `inside` are placed in their own right: tables, and gateways that are leaves
+    uint32_t size;  // how many of `inside` the scheduler picks: tables, and conditions that are leaves
     Set containers; // those that it writes
     Set *action_containers;
     Demand demand;
     uint32_t hit_successors;
-    uint32_t span;   // the fewest stages that its memories take
-    uint32_t height; // how many stages must follow its first
-    uint32_t depth;  // how many must follow before all that is inside it can be done
+    uint32_t span;     // the fewest stages that its memories take
+    uint32_t height;   // the critical path from it to the end: how many stages must follow its first
+    uint32_t depth;    // how many stages must follow its first before all that is inside it can be placed
+    bool is_explained; // the user has asked why it lands where it does
 };
 
 typedef struct {
@@ -64,16 +69,17 @@ typedef struct {
     NodeList order;
     TableSeqList seqs;
     TableSeq *threads[Gress_count];
-    uint32_t
-        open_chain_limit[Gress_count]; // how many chains may be locked at once; 0 if the thread is one chain
-    Map chains;                        // the gateways that are planned so far
+    // How many next-table chains may be locked at once; 0 if the whole thread is one chain.
+    uint32_t open_chain_limit[Gress_count];
+    Map gateway_chains; // those planned so far, by their innermost condition, its outcome and their number of
+                        // conditions
     uint32_t stage_limit;
 } Problem;
 
 Problem *problem_of(Module *module, Pipe *pipe);
-// The side of a gateway for an outcome; of a table, for an action on a hit or a miss.
+// The arm that control takes for a condition's outcome, or for a table's action on a hit or a miss.
 TableSeq *arm_taken(const Node *node, bool is_hit, uint32_t action);
-// Whether the node, or something under it, writes what a gateway above it tests.
+// Whether the node, or something under it, writes a field that `gateway` tests.
 bool holds_overwriter(const Problem *problem, const Node *node, const Node *gateway);
 // No placement takes fewer stages, whatever the allocation.
 uint32_t stage_bound(const Problem *problem);

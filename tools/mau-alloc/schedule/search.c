@@ -1,8 +1,10 @@
-// Runs the scheduler again and again. After each run, the tables that came last, and what held them up,
-// become more urgent.
+// Squeaky-wheel search around the list scheduler.
+//
+// It needs the problem and a lower bound on its stages, and gives the best run. The first run ranks tables by
+// height. Each later one aims for a stage fewer than the best so far: the tables on that run's critical paths
+// get a higher priority, all get a little noise, and the strategy varies. It stops at the bound, or after a
+// fixed amount of work.
 #include "search.h"
-
-#include "pipefit/hints.h"
 
 // The work of a search is counted in tables offered to a stage.
 enum {
@@ -16,11 +18,11 @@ enum {
 
     BIAS_PER_STAGE = 50,
     PERCENT_WITH_DEADLINES = 75,
-    LONGEST_LEAD = 6,
+    LONGEST_HEAD_START = 6,
     HIGHEST_NOISE = 200
 };
 
-// Marks the table, and what it waited for until the last moment.
+// Marks the table, and the predecessors that left it no slack.
 static void mark_critical(const Run *run, const Node *node, bool *is_critical) {
     const uint32_t id = node->table->id;
     if (is_critical[id])
@@ -45,8 +47,7 @@ static void mark_critical(const Run *run, const Node *node, bool *is_critical) {
     }
 }
 
-// Those that kept the run from ending within so many stages.
-static bool *critical_tables(const Run *run, uint32_t target) {
+bool *critical_tables(const Run *run, uint32_t target) {
     bool *is_critical = NEW_ARRAY(bool, run->problem->pipe->tables.len);
     FOR_EACH (const Node *, node, run->problem->order)
         if (lateness_of(run, node, target))
@@ -55,8 +56,7 @@ static bool *critical_tables(const Run *run, uint32_t target) {
 }
 
 static uint32_t next_random(uint64_t *state) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 33);
+    return (uint32_t)(random_step(state) >> 33);
 }
 
 // An earlier placement, made before the containers were known, is the order to try first.
@@ -69,16 +69,17 @@ static void follow_earlier_placement(const Problem *problem, int32_t *biases) {
                 PER_STAGE * (int32_t)(earlier->stage_count - earlier->tables.at[i]->stage);
 }
 
+// Decodes a number into a strategy, so that counting or drawing numbers gives them all.
 static Strategy strategy_of(uint32_t choice) {
-    return (Strategy){NULL,
-                      choice & 2,
-                      choice & 1,
-                      !(choice & 4),
-                      choice / 256 % 4 == 1,
+    return (Strategy){.splits_eagerly = choice & 2,
+                      .fills_stages = choice & 1,
+                      .avoids_long_locks = !(choice & 4),
+                      .defers_splits = choice / 256 % 4 == 1,
                       .preference = choice & 8 ? PREFER_MOST_ENTRIES : PREFER_FEWEST_MEMORIES};
 }
 
-// Keeps some of the old boosts, and puts what was late first. Dues say most of it already.
+// Decays the old biases, and adds a bonus for the critical tables and noise for all. Deadlines rank the other
+// tables well by themselves, so with deadlines their biases shrink further.
 static const int32_t *new_biases(const Run *base, const int32_t *old, uint32_t target, bool has_deadlines,
                                  uint64_t *seed) {
     const uint32_t count = base->problem->pipe->tables.len;
@@ -88,13 +89,14 @@ static const int32_t *new_biases(const Run *base, const int32_t *old, uint32_t t
                    noise = 1 + next_random(seed) % HIGHEST_NOISE;
     for (uint32_t id = 0; id < count; id++) {
         biases[id] = old[id] * 3 / 4 + (int32_t)((is_critical[id] ? bias : 0) + next_random(seed) % noise);
-        biases[id] /= has_deadlines && !is_critical[id] ? 4 : 1;
+        if (has_deadlines && !is_critical[id])
+            biases[id] /= 4;
     }
     return biases;
 }
 
-// The first goes by dues, and the next few differ only in how they split tables. The rest keep the stages of
-// the model up to some point, and vary from there.
+// Round 1 ranks by deadlines, and the other plain rounds differ only in how they split tables. Later rounds
+// keep the stages of `base` up to a random one, and vary from there.
 static RunPlan next_plan(const Run *base, uint32_t target, uint32_t round, uint64_t *seed) {
     const bool is_plain = round <= PLAIN_ROUNDS;
     const bool has_deadlines =
@@ -111,7 +113,7 @@ static RunPlan next_plan(const Run *base, uint32_t target, uint32_t round, uint6
     plan.strategy.target = target;
     if (has_deadlines) {
         plan.strategy.deadlines =
-            find_deadlines(base, (Gress)(choice / 16 % 2), is_plain ? 0 : choice / 32 % LONGEST_LEAD);
+            find_deadlines(base, (Gress)(choice / 16 % 2), is_plain ? 0 : choice / 32 % LONGEST_HEAD_START);
         plan.strategy.ranks_by_last_part = is_plain || next_random(seed) % 2;
     }
     return plan;
@@ -128,11 +130,12 @@ static bool is_worth_another_run(const Run *best, uint32_t bound, uint32_t round
 static bool is_no_worse(const Run *run, const Run *best, uint32_t target) {
     if (run->tables_left || best->tables_left)
         return !run->tables_left;
-    return run->stages.len != best->stages.len ? run->stages.len < best->stages.len
-                                               : run_lateness(run, target) <= run_lateness(best, target);
+    if (run->stages.len != best->stages.len)
+        return run->stages.len < best->stages.len;
+    return run_lateness(run, target) <= run_lateness(best, target);
 }
 
-// Takes the memory of an earlier run, but not of `kept` or of the plan's model.
+// Each run has an arena pool of its own. This reuses one that holds neither `kept` nor the plan's base.
 static Run *run_in_free_pool(Problem *problem, RunPlan plan, const Run *kept) {
     ArenaPool pool = LASTING_POOL + 1;
     while ((kept && pool == kept->pool) || (plan.base && pool == plan.base->pool))
@@ -154,12 +157,14 @@ static Run *search_runs(Problem *problem, uint32_t bound, uint64_t seed, const R
         const uint32_t target = MAX(best->stages.len, 2) - 1;
         Run *run = run_in_free_pool(problem, next_plan(best, target, round, &seed), kept);
         offers += run->offers + 1;
-        best = is_no_worse(run, best, target) ? run : best;
+        if (is_no_worse(run, best, target))
+            best = run;
     }
     return best;
 }
 
-// A search that ends one stage past the chip has more often gone astray early than stopped too soon.
+// A search that ends one stage past the chip has usually made a bad choice early, so it is restarted with
+// another seed.
 static Run *search_with_restarts(Problem *problem, uint32_t bound) {
     const uint32_t limit = problem->stage_limit;
     Run *best = search_runs(problem, bound, 1, NULL);
@@ -167,12 +172,14 @@ static Run *search_with_restarts(Problem *problem, uint32_t bound) {
          seed <= MAX_STARTS && !best->tables_left && bound <= limit && best->stages.len == limit + 1;
          seed++) {
         Run *run = search_runs(problem, bound, seed, best);
-        best = !run->tables_left && run->stages.len <= limit ? run : best;
+        if (!run->tables_left && run->stages.len <= limit)
+            best = run;
     }
     return best;
 }
 
-// Fewer chains at once need fewer tags, and one needs none.
+// If the long branch tags run out, the search is repeated with half as many open chains. One chain needs no
+// tags.
 Run *search_placement(Problem *problem, uint32_t bound, Placement **placement) {
     for (;;) {
         Run *run = search_with_restarts(problem, bound);
@@ -182,93 +189,4 @@ Run *search_placement(Problem *problem, uint32_t bound, Placement **placement) {
         for (uint32_t gress = 0; gress < Gress_count; gress++)
             problem->open_chain_limit[gress] /= 2;
     }
-}
-
-static const Field *field_written_in(const Run *run, const Node *node, Container container) {
-    FOR_EACH (Access, access, run->problem->graph->links[node->table->id].accesses) {
-        const PieceList pieces =
-            access.kind == ACCESS_WRITE ? layout_pieces(run->problem->layout, access.bits) : (PieceList){0};
-        FOR_EACH (Piece, piece, pieces)
-            if (piece.container == container)
-                return piece.field;
-    }
-    return NULL;
-}
-
-static void hint_at_conflict(const Run *run, const Node *node, HintList *hints) {
-    const Rejection *rejection = &run->rejections[node->table->id];
-    const Field *own = field_written_in(run, node, rejection->container),
-                *other = field_written_in(run, rejection->conflict, rejection->container);
-    Hint hint = {HINT_KEEP_APART, .pipe = run->problem->pipe->name,
-                 .reason = text_format("tables %s and %s both write %s, so they cannot share stage %u",
-                                       node->table->name, rejection->conflict->table->name,
-                                       container_name(rejection->container), rejection->stage)};
-    PUSH(hint.fields, field_full_name(own));
-    PUSH(hint.fields, field_full_name(other));
-    if (own != other)
-        hints_add(hints, hint);
-}
-
-// Once the last chain is mended, those that end a stage before it come next.
-static bool is_nearly_late(const Run *run, const Node *node) {
-    enum { MARGIN = 3 };
-    return run->progress[node->table->id].last_stage + node->height + MARGIN >= run->stages.len;
-}
-
-HintList hints_for(const Run *run, uint32_t bound) {
-    HintList hints = {0};
-    if (run->stages.len <= bound && !run->tables_left)
-        return hints;
-    const bool *is_critical = critical_tables(run, MIN(run->stages.len - 1, run->problem->stage_limit));
-    FOR_EACH (const Node *, node, run->problem->order)
-        if (run->rejections[node->table->id].conflict &&
-            (is_critical[node->table->id] || is_nearly_late(run, node)))
-            hint_at_conflict(run, node, &hints);
-    FOR_EACH (const Ordering *, ordering, run->problem->pipe->allocation->orderings) {
-        const uint32_t stage = run->progress[ordering->after->id].last_stage;
-        if (!is_critical[ordering->after->id] || !is_critical[ordering->before->id] || !ordering->field ||
-            run->progress[ordering->before->id].last_stage + ordering->is_strict != stage)
-            continue;
-        Hint hint = {HINT_NO_OVERLAY, .pipe = run->problem->pipe->name,
-                     .reason = text_format("table %s waits for %s to be done with its bits",
-                                           ordering->after->name, ordering->before->name)};
-        PUSH(hint.fields, field_full_name(ordering->field));
-        hints_add(&hints, hint);
-    }
-    return hints;
-}
-
-void explain_overflow(const Run *run, const Placement *placement) {
-    const Unplaced *first = placement->unplaced.at[0];
-    FOR_EACH (const Unplaced *, unplaced, placement->unplaced)
-        if (run->tables_left && unplaced->shortage &&
-            run->rejections[unplaced->table->id].stage + 1 >= run->stages.len) {
-            diag_error(unplaced->table->pos, "table %s does not fit even in an empty stage: not enough %s",
-                       unplaced->table->name, unplaced->shortage);
-            return;
-        }
-    const uint32_t limit = run->problem->stage_limit;
-    FOR_EACH (const Unplaced *, unplaced, placement->unplaced)
-        if (run->tables_left && run->problem->nodes[unplaced->table->id]->span > limit) {
-            diag_error(
-                unplaced->table->pos,
-                "table %s needs more memory than all %u stages have; lower its size, or that of its externs",
-                unplaced->table->name, limit);
-            return;
-        }
-    if (run->tables_left && run->stages.len > limit &&
-        (run->logical_count || run->problem->graph->length > limit))
-        diag_error(
-            first->table->pos,
-            "the program takes over %u stages, but the chip has %u; table %s is the first that is left over",
-            run->stages.len, limit, first->table->name);
-    else if (run->tables_left)
-        diag_error(first->table->pos,
-                   "table %s has no place: it must share a stage with tables that it also has to follow",
-                   first->table->name);
-    else
-        diag_error(
-            first->table->pos,
-            "the program takes %u stages, but the chip has %u; table %s is the first that is left over",
-            placement->stage_count, run->problem->stage_limit, first->table->name);
 }

@@ -6,14 +6,20 @@
 
 // Stops at the bound, or after a fixed amount of work. The run may take more stages than the chip has.
 Run *search_placement(Problem *problem, uint32_t bound, Placement **placement);
+// By table, whether it lies on a critical path that overruns `target` stages.
+bool *critical_tables(const Run *run, uint32_t target);
 // What phv-alloc could do to shorten a run that missed the bound.
 HintList hints_for(const Run *run, uint32_t bound);
 // Reports, as an error, what keeps the run from fitting.
 void explain_overflow(const Run *run, const Placement *placement);
-// Sets how each stage waits for the one before it, and the power.
-// Where it saves enough power for that to matter, every stage waits for the one before.
+// Marks the table of this name, before the search, for explain_tables. Exits 2 if there is none.
+void ask_about_table(const Problem *problem, const char *name);
+// Prints, for each marked table, what kept it out of each stage before its own.
+void explain_tables(const Run *run);
+// Sets how each stage waits for the one before it, and estimates the power. If that passes `watts`, more
+// stages are made to wait.
 void find_timing(const Problem *problem, Placement *placement, uint32_t watts);
-// Once the timing is known.
+// Sets which tables each stage powers, once the timing is known.
 void find_power_gating(Placement *placement);
 
 #endif

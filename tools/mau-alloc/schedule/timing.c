@@ -1,12 +1,17 @@
-// How long each stage waits for the one before it, and how much power the worst packet takes.
+// Finds each stage's dependency on the one before it, and from those the latency and the power.
+//
+// A stage has a match dependency, and waits for the whole of the stage before, if it matches on a container
+// that has been written since the last such wait. Otherwise it has an action dependency, and overlaps that
+// stage.
 #include "pipefit/chip.h"
 #include "pipefit/power.h"
 #include "search.h"
 
 static void add_reads(const Problem *problem, const Table *table, Set containers) {
     FOR_EACH (Access, access, problem->graph->links[table->id].accesses) {
-        const PieceList pieces =
-            access.kind == ACCESS_MATCH ? layout_pieces(problem->layout, access.bits) : (PieceList){0};
+        if (access.kind != ACCESS_MATCH)
+            continue;
+        const PieceList pieces = layout_pieces(problem->layout, access.bits);
         FOR_EACH (Piece, piece, pieces)
             set_add(containers, piece.container);
     }
@@ -55,6 +60,7 @@ static bool has_mocha(Set containers) {
     return false;
 }
 
+// `written` has the containers that the thread has written since its last match dependency.
 static StageTiming *time_stage(const Problem *problem, const Placement *placement, uint32_t stage,
                                Gress gress, Set written, bool always_waits) {
     const ChipTiming *timing = problem->chip->timing;
@@ -69,10 +75,13 @@ static StageTiming *time_stage(const Problem *problem, const Placement *placemen
     if (waits)
         set_clear(written);
     set_unite(written, activity.written);
-    const uint32_t length = timing->stage + activity.match_cycles + activity.extern_cycles +
-                            (is_forced ? timing->forced_match_delay : 0);
-    return MAKE(StageTiming, stage, gress, waits ? STAGE_MATCH : STAGE_ACTION,
-                waits ? length : timing->action_dependency, length);
+    uint32_t length = timing->stage + activity.match_cycles + activity.extern_cycles;
+    if (is_forced)
+        length += timing->forced_match_delay;
+    if (waits)
+        return MAKE(StageTiming, stage, gress, STAGE_MATCH, .cycles = length, .length = length);
+    return MAKE(StageTiming, stage, gress, STAGE_ACTION, .cycles = timing->action_dependency,
+                .length = length);
 }
 
 // The first `waiting` stages wait, whether or not their data needs it.
