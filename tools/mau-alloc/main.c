@@ -12,7 +12,7 @@
 static const char *hints_file, *partial_file;
 static uint32_t stage_limit;
 static bool skips_power_check;
-static TextList sizes;
+static TextList sizes, explained;
 
 // The pass `place` leaves these for the passes after it.
 static Problem *problem;
@@ -35,10 +35,13 @@ static void place(Module *module, Pipe *pipe) {
     problem = problem_of(module, pipe);
     if (stage_limit)
         problem->stage_limit = MIN(stage_limit, problem->stage_limit);
+    FOR_EACH (const char *, name, explained)
+        ask_about_table(problem, name);
     const uint32_t bound = stage_bound(problem);
     Placement *placement;
     run = search_placement(problem, bound, &placement);
     advise(hints_for(run, bound));
+    explain_tables(run);
     pipe->placement = placement;
     placement->stage_bound = bound;
     module_set_feature(module, FEATURE_PARTIAL, placement->unplaced.len);
@@ -77,6 +80,7 @@ static const Option OPTIONS[] = {
     {"stages", 0, "N", "use at most N stages", .number = &stage_limit},
     {"disable-power-check", 0, NULL, "allow 10 W more", .flag = &skips_power_check},
     {"try-size", 0, "TABLE=N", "place the table as if this were its size", .texts = &sizes},
+    {"explain", 0, "TABLE", "tell what kept the table out of each earlier stage", .texts = &explained},
     {"emit-hints", 0, "FILE", "write here what an earlier tool could do better", .text = &hints_file},
     {"emit-partial", 0, "FILE", "if the tables do not fit, write the attempt here", .text = &partial_file},
     PASS_OPTIONS,

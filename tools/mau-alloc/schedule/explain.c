@@ -1,15 +1,7 @@
 // Tells the user about a run: why it does not fit the chip, or why one table landed in its stage.
 #include "search.h"
 
-#include "pipefit/container.h"
 #include "pipefit/describe.h"
-
-const char *rejection_text(const Rejection *rejection) {
-    if (rejection->conflict)
-        return text_format("%s writes container %s in stage %u too", rejection->conflict->table->name,
-                           container_name(rejection->container), rejection->stage);
-    return text_format("stage %u has not enough %s", rejection->stage, rejection->shortage);
-}
 
 void note_deferral(Run *run, const Node *node, const char *format, ...) {
     if (!node->is_explained)

@@ -9,6 +9,8 @@
 // stage with room.
 #include "run.h"
 
+#include "pipefit/describe.h"
+
 enum { PRIORITY_PER_STAGE = 100, STAGES_PAST_LIMIT = 24, LOW_SLACK_STAGES = 3 };
 
 typedef struct {
@@ -137,7 +139,7 @@ static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filli
         const Node *node = candidates.at[i].node;
         if (run->logical_count == run->problem->chip->stage->logical_tables &&
             !can_join_always_run(run->problem, node)) {
-            note_deferral(run, node, "stage %u has not enough logical tables", run->stage);
+            note_deferral(run, node, "not enough logical tables");
             continue;
         }
         const bool is_split = has_begun(run, node) && run->progress[node->table->id].entries;
@@ -152,9 +154,9 @@ static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filli
         run->blocker = NULL;
         const bool is_placed = try_node(run, node, is_filling && ran_out_of_room(run, node), candidates);
         has_failed[i] = !is_placed && run->offers > offers;
-        if (!is_placed && run->blocker)
+        if (!is_placed && run->blocker && node->is_explained)
             note_deferral(run, node, "the next-table chain must first go through all of %s",
-                          run->blocker->table->name);
+                          table_text(run->blocker->table));
         if (is_placed || (!is_filling && place_blocker(run, candidates, has_failed)))
             i = UINT32_MAX;
     }
@@ -234,9 +236,10 @@ uint32_t run_lateness(const Run *run, uint32_t target) {
 
 Run *run_schedule(Problem *problem, RunPlan plan) {
     const uint32_t count = problem->pipe->tables.len;
-    Run *run = MAKE(Run, problem, .progress = NEW_ARRAY(Progress, count), NEW_ARRAY(Rejection, count),
-                    NEW_ARRAY(uint32_t, problem->seqs.len),
-                    .stage_tables = {NEW_ARRAY(Instance *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
+    Run *run =
+        MAKE(Run, problem, .progress = NEW_ARRAY(Progress, count), .rejections = NEW_ARRAY(Rejection, count),
+             .seq_left = NEW_ARRAY(uint32_t, problem->seqs.len),
+             .stage_tables = {NEW_ARRAY(Instance *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
     FOR_EACH (const Node *, node, problem->order) {
         run->progress[node->table->id] = (Progress){.left = node->size, .entries = node->demand.entries};
         run->seq_left[node->seq->id]++;

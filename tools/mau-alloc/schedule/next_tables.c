@@ -69,7 +69,12 @@ static void link_merged_test(Linker *linker, const MergedTest *merged) {
 
 static const char *delay_of(const Run *run, const Instance *instance) {
     const Rejection *rejection = &run->rejections[instance->node->table->id];
-    return rejection->shortage ? rejection_text(rejection) : NULL;
+    if (!rejection->shortage)
+        return NULL;
+    if (rejection->conflict)
+        return text_format("%s writes container %s in stage %u too", rejection->conflict->table->name,
+                           container_name(rejection->container), rejection->stage);
+    return text_format("stage %u has not enough %s", rejection->stage, rejection->shortage);
 }
 
 static void link_table(Linker *linker, const Instance *instance) {

@@ -116,8 +116,13 @@ static Container shared_container(const Run *run, const Node *first, const Node 
 static void reject(Run *run, const Node *node, Rejection rejection) {
     rejection.stage = run->stage;
     run->rejections[node->table->id] = rejection;
-    if (node->is_explained)
-        note_deferral(run, node, "%s", rejection_text(&rejection));
+    if (!node->is_explained)
+        return;
+    if (rejection.conflict)
+        note_deferral(run, node, "container conflict: %s writes %s there", rejection.conflict->table->name,
+                      container_name(rejection.container));
+    else
+        note_deferral(run, node, "not enough %s", rejection.shortage);
 }
 
 // A container has one ALU in a stage, so two tables that one packet runs there cannot both write it.

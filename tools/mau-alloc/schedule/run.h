@@ -192,7 +192,6 @@ uint32_t run_lateness(const Run *run, uint32_t target);
 const Deadline *find_deadlines(const Run *run, Gress early, uint32_t head_start);
 
 // explain.c
-const char *rejection_text(const Rejection *rejection);
 // Notes why the node stays out of the stage in hand, if the user has asked about it.
 void note_deferral(Run *run, const Node *node, const char *format, ...) PRINTF_LIKE(3, 4);
 
