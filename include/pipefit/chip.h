@@ -18,6 +18,8 @@ const Chip *module_chip(const Module *module);
 // NULL if the chip has none such.
 const ChipContainers *chip_containers(const Chip *chip, ContainerKind kind, uint32_t width);
 const ChipItinerary *chip_itinerary(const Chip *chip, const char *operation);
+// The limits on the field sets of mirrors, resubmits, digests or the packet generator.
+const ChipFieldSets *chip_field_sets(const Chip *chip, ExternKind kind);
 // Which of a Switch's `arguments` runs in this pipe of the chip.
 uint32_t chip_pipe_argument(const Chip *chip, uint32_t arguments, uint32_t pipe);
 // The sizes of one stage's crossbars.

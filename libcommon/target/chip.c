@@ -60,3 +60,12 @@ uint32_t chip_exact_bytes(const Chip *chip) {
 uint32_t chip_ternary_bytes(const Chip *chip) {
     return ternary_group_start(chip->stage->ternary_groups);
 }
+
+const ChipFieldSets *chip_field_sets(const Chip *chip, ExternKind kind) {
+    switch (kind) {
+    case EXTERN_MIRROR: return chip->deparser->mirror;
+    case EXTERN_RESUBMIT: return chip->deparser->resubmit;
+    case EXTERN_DIGEST: return chip->deparser->digest;
+    default: return chip->deparser->pktgen;
+    }
+}

@@ -19,13 +19,3 @@ Pos logical_pos(const LogicalTable *logical) {
 PieceList field_pieces(const Checker *checker, const Field *field) {
     return layout_pieces(checker->layout, expr_field((Field *)field));
 }
-
-const ChipFieldSets *field_list_limits(const Checker *checker, ExternKind kind) {
-    const ChipDeparser *chip = checker->chip->deparser;
-    switch (kind) {
-    case EXTERN_MIRROR: return chip->mirror;
-    case EXTERN_RESUBMIT: return chip->resubmit;
-    case EXTERN_DIGEST: return chip->digest;
-    default: return chip->pktgen;
-    }
-}

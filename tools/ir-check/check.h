@@ -29,8 +29,6 @@ typedef struct {
 // `rule` is the name under which the manual lists it.
 void breach(Checker *checker, Pos pos, const char *rule, const char *format, ...) PRINTF_LIKE(4, 5);
 Pos logical_pos(const LogicalTable *logical);
-// The chip's limits on the field lists of mirrors, resubmits, digests or the packet generator.
-const ChipFieldSets *field_list_limits(const Checker *checker, ExternKind kind);
 PieceList field_pieces(const Checker *checker, const Field *field);
 // Whether the deparser heeds the intrinsic field only once a write has set a flag.
 bool has_own_flag(const Checker *checker, const Field *field);

@@ -75,8 +75,8 @@ static void check_gap(Walk *walk, const Arrival *arrival, uint32_t tag, uint32_t
 
 static void issue(Walk *walk, Arrival *arrival, const RowClot *clot) {
     const ChipClots *chip = walk->checker->chip->clots;
-    const uint32_t start = arrival->depth + MIN(clot->offset, chip->depth),
-                   end = start + MIN(clot->bytes, chip->depth);
+    const uint32_t start = arrival->depth + MIN(clot->offset, walk->limit),
+                   end = start + MIN(clot->bytes, walk->limit);
     if (clot->tag >= chip->tags || !clot->bytes || clot->bytes > chip->bytes ||
         clot->offset >= walk->checker->chip->parser->window_bytes)
         breach(walk->checker, walk->pos, "clot-length",
@@ -141,7 +141,7 @@ static void pass_row(Walk *walk, Arrival arrival, const Row *row) {
         breach(walk->checker, walk->pos, "clot-sum", "the parser may end before CLOT %u has its sum",
                arrival.pending - 1);
     arrival.place = row->next;
-    arrival.depth = MIN(arrival.depth + MIN(row->shift, chip->depth), walk->limit);
+    arrival.depth = MIN(arrival.depth + MIN(row->shift, walk->limit), walk->limit);
     if (arrival.depth >= arrival.last_end + chip->gap)
         arrival.last_tag = arrival.last_end = 0;
     if (row->next)

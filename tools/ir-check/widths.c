@@ -136,7 +136,7 @@ static void check_dictionary(Checker *checker, const Dictionary *dictionary) {
             in_bits(&owner, "a field list's number", set->number, sets->selector->bits->width);
             if (sets->kind != EXTERN_PKTGEN)
                 at_most(&owner, "one more than a field list's number", set->number + (uint64_t)1,
-                        field_list_limits(checker, sets->kind)->count);
+                        chip_field_sets(checker->chip, sets->kind)->count);
         }
 }
 

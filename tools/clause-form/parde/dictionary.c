@@ -1,6 +1,7 @@
 // Builds a deparser's field dictionary from an allocation. Each emit becomes the containers, CLOTs, constants
 // and checksums that go out under its POV bit. It also lists the containers of the checksum units, of the
 // intrinsic inputs, and of the mirror, resubmit and digest lists.
+#include "pipefit/chip.h"
 #include "pipefit/expr.h"
 #include "rows.h"
 
@@ -197,6 +198,11 @@ static IntrinsicInput *intrinsic_input(const DictionaryBuilder *builder, Field *
 
 static void add_set(const DictionaryBuilder *builder, const FieldSet *source) {
     const ExternKind kind = source->unit->spec->kind;
+    const uint32_t count = chip_field_sets(builder->layout->chip, kind)->count;
+    if (kind != EXTERN_PKTGEN && source->number >= count)
+        diag_fatal(EXIT_NO_FIT, source->pos,
+                   "this may be sent as %s type %u, but the chip has only types below %u",
+                   ExternKind_name(kind), source->number, count);
     ContainerSetsList *kinds = &builder->dictionary->sets;
     if (!kinds->len || LAST(*kinds)->kind != kind)
         PUSH(*kinds, MAKE(ContainerSets, .kind = kind,

@@ -1,6 +1,7 @@
 // Counts what the rows take of each parser, and the dictionaries of the deparsers.
 #include "capacity.h"
 
+#include "pipefit/chip.h"
 #include "pipefit/parde.h"
 
 enum { CHECKSUM_UNIT_NUMBERS = 16 }; // that the IR can hold
@@ -90,7 +91,7 @@ static void check_field_list(const Subject *user, ExternKind kind, const Contain
     if (kind == EXTERN_DIGEST && bytes)
         bytes--;
     need_at_most(user, bytes, text_format("deparser.%s.bytes", ExternKind_name(kind)),
-                 field_list_limits(user->checker, kind)->bytes);
+                 chip_field_sets(user->checker->chip, kind)->bytes);
 }
 
 // `taken` has a bit for each number of a checksum unit that the other deparser uses. Both may use a number

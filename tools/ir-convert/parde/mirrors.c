@@ -65,7 +65,7 @@ void complete_mirrors(Parde *parde) {
     const uint32_t given = possible_values_of(parde, selector);
     // A chip without valid bits mirrors even by a list that was never set up. A constant type that has no
     // list can clear the selector's flag, but one that is computed may be any.
-    const bool is_unchecked = !parde->chip->phv->has_valid_bits && given == bit_run(0, chip->mirror->count);
+    const bool is_unchecked = !parde->chip->phv->has_valid_bits && given == bit_run(0, 1U << selector->width);
     if (!drops && !is_unchecked)
         return;
     const uint32_t idle = (given | drops) & ~listed;
