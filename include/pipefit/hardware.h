@@ -105,6 +105,10 @@ enum {
     MAX_INSTRUCTION_ADDRESSES = 1 << INSTRUCTION_ADDRESS_BITS,
     MAX_RANDOM_GENERATORS = 2,
     MAX_ACTION_BUS_BYTES = 128,
+    // The action bus is driven in single bytes below the first of these, in halves below the second, and in
+    // words from there up.
+    BYTE_DRIVEN_END = 16,
+    HALF_DRIVEN_END = 64,
     FIRST_HALF_SLOT_BYTE = 32, // 8-bit ALUs read the action bus below this byte, and 16-bit ones from it up
 };
 

@@ -13,7 +13,9 @@ bool part_is_clot(const Expr *part) {
 uint32_t dictionary_entry_bytes(const DictionaryEntry *entry) {
     if (entry->container)
         return container_width(entry->container) / 8;
-    return entry->clot ? entry->clot->count : entry->is_constant ? 1 : 2;
+    if (entry->clot)
+        return entry->clot->count;
+    return entry->is_constant ? 1 : CHECKSUM_BITS / BYTE_BITS;
 }
 
 void count_clot_entries(const Chip *chip, EntryCount *count, uint32_t bytes) {

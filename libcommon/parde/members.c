@@ -9,20 +9,22 @@ static const char *numbered_name(const FlatMemberList *earlier) {
     return text_format("f%u", earlier->len + 1);
 }
 
-static void flatten(const Type *type, FlatMember like, FlatMemberList *members) {
+static void flatten(const Type *type, FlatMember outer, FlatMemberList *members) {
     if (type->kind != TYPE_HEADER && type->kind != TYPE_STRUCT) {
         const uint32_t start = members->len ? LAST(*members).start + LAST(*members).width : 0;
         if (type->width)
-            PUSH(*members, (FlatMember){like.name ? like.name : numbered_name(members), type->width, start,
-                                        like.is_padding});
+            PUSH(*members, (FlatMember){outer.name ? outer.name : numbered_name(members), type->width, start,
+                                        outer.is_padding});
         return;
     }
     FOR_EACH (const TypeMember *, member, type->members) {
         const char *name = type->name ? member->name : numbered_name(members);
+        if (outer.name)
+            name = text_format("%s.%s", outer.name, name);
         flatten(
             member->type,
-            (FlatMember){.name = like.name ? text_format("%s.%s", like.name, name) : name,
-                         .is_padding = like.is_padding || annotation_find(member->annotations, "padding")},
+            (FlatMember){.name = name,
+                         .is_padding = outer.is_padding || annotation_find(member->annotations, "padding")},
             members);
     }
 }

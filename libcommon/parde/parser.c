@@ -46,9 +46,9 @@ bool parser_can_replace(const Chip *chip, Container container) {
 
 Container parser_cell_mate(const Chip *chip, Container container) {
     const uint32_t width = container_width(container);
-    return width < chip->parser->cell_bits
-               ? container_of(container_kind(container), width, container_number(container) ^ 1)
-               : container;
+    if (width >= chip->parser->cell_bits)
+        return container;
+    return container_of(container_kind(container), width, container_number(container) ^ 1);
 }
 
 uint32_t counter_load_mask(Bits argument) {

@@ -17,7 +17,9 @@ const Chip *chip_find(const char *name) {
         if (!text_equal(BUILT_IN[i].name, name))
             continue;
         Blob bytes = BUILT_IN[i].encoded;
-        return decoded[i] ? decoded[i] : (decoded[i] = codec_decode(SHAPE_Chip, &bytes));
+        if (!decoded[i])
+            decoded[i] = codec_decode(SHAPE_Chip, &bytes);
+        return decoded[i];
     }
     return NULL;
 }

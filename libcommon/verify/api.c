@@ -38,6 +38,7 @@ void verify_api(Verifier *verifier) {
         verify_table(verifier, table);
     FOR_EACH (const ApiExtern *, unit, module->api->externs) {
         verifier_enter(verifier, unit->name, unit->gress, 0);
-        require(verifier, is_sound_spec(unit->spec), "the API's extern lacks its type or its algorithm");
+        require(verifier, is_well_formed_spec(unit->spec),
+                "the API's extern lacks its type or its algorithm");
     }
 }

@@ -24,7 +24,7 @@ static bool lies_within(const Expr *expr, uint32_t width) {
     return (uint64_t)expr->lo + expr->width <= width;
 }
 
-static bool is_sound_element(const Expr *expr) {
+static bool is_well_formed_element(const Expr *expr) {
     if (!expr->stack || !expr->stack->elements.len)
         return false;
     const FieldList fields = expr->stack->elements.at[0]->fields;
@@ -60,7 +60,7 @@ static bool is_at_its_level(const Verifier *verifier, Op op) {
     return op_exists_at(op, verifier->module->level);
 }
 
-static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
+static bool is_well_formed_node(const Verifier *verifier, const Expr *expr) {
     Expr *const *args = expr->args.at;
     const uint32_t count = expr->args.len;
     const Action *action = verifier->action;
@@ -82,10 +82,10 @@ static bool is_sound_node(const Verifier *verifier, const Expr *expr) {
                           : count == 1 && lies_within(expr, args[0]->width);
     case OP_CALL:
         return expr->unit && method_is_expression(expr->method) &&
-               is_sound_call(verifier, expr->unit, expr->method, count);
+               is_well_formed_call(verifier, expr->unit, expr->method, count);
     case OP_IS_SET: return args[0]->op == OP_FIELD;
     case OP_LOOKAHEAD: return verifier->place == IN_PARSER;
-    case OP_ELEMENT: return is_sound_element(expr);
+    case OP_ELEMENT: return is_well_formed_element(expr);
     case OP_SIZE: return expr->field && expr->field->header;
     case OP_RESULT:
         return expr->unit && expr->index < STATEFUL_MAX_OUTPUTS &&
@@ -100,7 +100,7 @@ bool verify_expr(Verifier *verifier, const Expr *expr) {
     FOR_EACH (const Expr *, arg, expr->args)
         if (!verify_expr(verifier, arg))
             return false;
-    if (!expr->width || expr->width > BITS_MAX_WIDTH || !is_sound_node(verifier, expr))
+    if (!expr->width || expr->width > BITS_MAX_WIDTH || !is_well_formed_node(verifier, expr))
         return require(
             verifier, false,
             text_format("a `%s` of %u bits is malformed or out of place", Op_name(expr->op), expr->width));
@@ -128,7 +128,7 @@ static bool is_target(const Expr *expr) {
     return expr && (expr->op == OP_FIELD || expr->op == OP_ELEMENT);
 }
 
-static bool is_sound_apply(const Stmt *stmt) {
+static bool is_well_formed_apply(const Stmt *stmt) {
     if (!stmt->table)
         return false;
     FOR_EACH (const Branch *, branch, stmt->branches) {
@@ -150,15 +150,16 @@ static bool needs_index(const Stmt *call) {
            memory->spec->kind != EXTERN_ACTION_SELECTOR && !stateful_is_counted(call);
 }
 
-static bool is_sound_call_stmt(const Verifier *verifier, const Stmt *call) {
+static bool is_well_formed_call_stmt(const Verifier *verifier, const Stmt *call) {
     if (!call->unit || method_is_expression(call->method) ||
-        !is_sound_call(verifier, call->unit, call->method, call->args.len))
+        !is_well_formed_call(verifier, call->unit, call->method, call->args.len))
         return false;
     const bool in_clause = verifier->action && verifier->action->is_clause;
     if (in_clause && call->results.len)
         return false;
-    return call->index ? !in_clause || (OP(CONST) | OP(PARAM) | OP(HASH)) >> call->index->op & 1
-                       : !needs_index(call);
+    if (!call->index)
+        return !needs_index(call);
+    return !in_clause || (OP(CONST) | OP(PARAM) | OP(HASH)) >> call->index->op & 1;
 }
 
 static bool has_only_own_members(const Stmt *stmt) {
@@ -177,15 +178,15 @@ static bool has_only_own_members(const Stmt *stmt) {
         [STMT_VERIFY] = VALUE,
         [STMT_EMIT] = HEADER,
     };
-    const uint32_t present = (stmt->target || stmt->clobbers.len ? TARGET : 0) | (stmt->value ? VALUE : 0) |
-                             (stmt->body.len ? BODY : 0) | (stmt->otherwise.len ? OTHERWISE : 0) |
-                             (stmt->table || stmt->branches.len ? TABLE : 0) | (stmt->header ? HEADER : 0) |
-                             (stmt->stack ? STACK : 0) |
-                             (stmt->unit || stmt->index || stmt->args.len || stmt->results.len ? CALL : 0);
+    const uint32_t present = TARGET * (stmt->target || stmt->clobbers.len) | VALUE * (stmt->value != NULL) |
+                             BODY * (stmt->body.len > 0) | OTHERWISE * (stmt->otherwise.len > 0) |
+                             TABLE * (stmt->table || stmt->branches.len) | HEADER * (stmt->header != NULL) |
+                             STACK * (stmt->stack != NULL) |
+                             CALL * (stmt->unit || stmt->index || stmt->args.len || stmt->results.len);
     return !(present & ~MEMBERS[stmt->kind]);
 }
 
-static bool is_sound_stmt(const Verifier *verifier, const Stmt *stmt) {
+static bool is_well_formed_stmt(const Verifier *verifier, const Stmt *stmt) {
     if (!has_only_own_members(stmt) || (stmt->header && stmt->header->gress != verifier->gress) ||
         (stmt->stack && stmt->stack->next_index->gress != verifier->gress))
         return false;
@@ -195,11 +196,11 @@ static bool is_sound_stmt(const Verifier *verifier, const Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_ASSIGN:
         return is_target(stmt->target) && stmt->value && stmt->value->width == stmt->target->width;
-    case STMT_CALL: return is_sound_call_stmt(verifier, stmt);
+    case STMT_CALL: return is_well_formed_call_stmt(verifier, stmt);
     case STMT_INVALIDATE: return stmt->target && stmt->target->op == OP_FIELD;
     case STMT_IF:
     case STMT_VERIFY: return stmt->value && stmt->value->width == 1;
-    case STMT_APPLY: return is_sound_apply(stmt);
+    case STMT_APPLY: return is_well_formed_apply(stmt);
     case STMT_PUSH_FRONT:
     case STMT_POP_FRONT: return stmt->stack;
     case STMT_EXTRACT: return !stmt->header != !stmt->stack;
@@ -235,10 +236,10 @@ static bool is_allowed(const Verifier *verifier, StmtKind kind) {
 }
 
 static void verify_stmt(Verifier *verifier, const Stmt *stmt) {
-    if (!is_sound_stmt(verifier, stmt) || !is_allowed(verifier, stmt->kind))
+    if (!is_well_formed_stmt(verifier, stmt) || !is_allowed(verifier, stmt->kind))
         require(verifier, false,
                 text_format("the `%s` of line %u is %s", StmtKind_name(stmt->kind), stmt->pos.line,
-                            is_sound_stmt(verifier, stmt) ? "out of place" : "malformed"));
+                            is_well_formed_stmt(verifier, stmt) ? "out of place" : "malformed"));
     else if (stmt->kind == STMT_APPLY)
         require(verifier, stmt->table->gress == verifier->gress, "a table of another thread is applied");
     verify_expr(verifier, stmt->target);

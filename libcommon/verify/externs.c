@@ -36,7 +36,7 @@ static const struct {
     {EXTERN_PKTGEN, METHOD(EMIT), IN_DEPARSER, 0},
 };
 
-bool is_sound_call(const Verifier *verifier, const Extern *unit, Method method, uint32_t arguments) {
+bool is_well_formed_call(const Verifier *verifier, const Extern *unit, Method method, uint32_t arguments) {
     const bool may_be_held = may_have_reached(verifier, LEVEL_PIPE) && verifier->place & IN_MAU;
     for (size_t i = 0; i < COUNT_OF(CALLS); i++)
         if (CALLS[i].kind == unit->spec->kind && CALLS[i].methods >> method & 1)
@@ -45,7 +45,7 @@ bool is_sound_call(const Verifier *verifier, const Extern *unit, Method method, 
     return false;
 }
 
-bool is_sound_spec(const ExternSpec *spec) {
+bool is_well_formed_spec(const ExternSpec *spec) {
     const bool needs_width =
         spec->algorithm && (spec->algorithm->kind == HASH_XOR || spec->algorithm->kind == HASH_CRC);
     return (spec->kind == EXTERN_HASH) == (spec->algorithm != NULL) &&
@@ -53,7 +53,7 @@ bool is_sound_spec(const ExternSpec *spec) {
            (spec->type || (spec->kind != EXTERN_REGISTER && spec->kind != EXTERN_REGISTER_PARAM));
 }
 
-static bool is_sound_operand(const StatefulOperand *operand, const StatefulSetup *setup) {
+static bool is_well_formed_operand(const StatefulOperand *operand, const StatefulSetup *setup) {
     switch (operand->source) {
     case STATEFUL_PARAMETER: return operand->index < setup->parameters.len;
     case STATEFUL_MATH_OF_MEMORY:
@@ -62,44 +62,46 @@ static bool is_sound_operand(const StatefulOperand *operand, const StatefulSetup
     }
 }
 
-static bool is_sound_update(const StatefulUpdate *update, const StatefulSetup *setup) {
+static bool is_well_formed_update(const StatefulUpdate *update, const StatefulSetup *setup) {
     const uint64_t operators = OP(ADD) | OP(SUB) | OP(SAT_ADD) | OP(SAT_SUB) | OP(MIN) | OP(MAX) | OP(LOGIC);
-    return operators >> update->op & 1 && is_sound_operand(update->a, setup) &&
-           is_sound_operand(update->b, setup);
+    return operators >> update->op & 1 && is_well_formed_operand(update->a, setup) &&
+           is_well_formed_operand(update->b, setup);
 }
 
-static bool is_sound_program(const StatefulProgram *program, const StatefulSetup *setup) {
+static bool is_well_formed_program(const StatefulProgram *program, const StatefulSetup *setup) {
     if (!program)
         return true;
-    bool is_sound = program->comparators.len <= STATEFUL_MAX_COMPARATORS &&
-                    program->outputs.len <= STATEFUL_MAX_OUTPUTS &&
-                    (!program->search || program->search->width == 8 || program->search->width == 16) &&
-                    (!program->division || (is_sound_operand(program->division->dividend, setup) &&
-                                            is_sound_operand(program->division->divisor, setup)));
+    bool is_well_formed =
+        program->comparators.len <= STATEFUL_MAX_COMPARATORS &&
+        program->outputs.len <= STATEFUL_MAX_OUTPUTS &&
+        (!program->search || program->search->width == 8 || program->search->width == 16) &&
+        (!program->division || (is_well_formed_operand(program->division->dividend, setup) &&
+                                is_well_formed_operand(program->division->divisor, setup)));
     FOR_EACH (const StatefulComparator *, comparator, program->comparators)
         FOR_EACH (const StatefulOperand *, term, comparator->terms)
-            is_sound &= is_sound_operand(term, setup);
+            is_well_formed &= is_well_formed_operand(term, setup);
     FOR_EACH (const StatefulUpdate *, update, program->updates)
-        is_sound &= is_sound_update(update, setup);
+        is_well_formed &= is_well_formed_update(update, setup);
     FOR_EACH (const StatefulOutput *, output, program->outputs)
-        is_sound &= is_sound_operand(output->value, setup);
-    return is_sound;
+        is_well_formed &= is_well_formed_operand(output->value, setup);
+    return is_well_formed;
 }
 
-static bool is_sound_math(const StatefulMath *math) {
+static bool is_well_formed_math(const StatefulMath *math) {
     enum { SANE_SCALE = 128 };
     return math->entries.len == MATH_ENTRIES && math->shift >= -1 && math->shift <= 1 &&
            math->scale >= -SANE_SCALE && math->scale <= SANE_SCALE;
 }
 
-static bool is_sound_setup(const StatefulSetup *setup) {
+static bool is_well_formed_setup(const StatefulSetup *setup) {
     FOR_EACH (const Extern *, parameter, setup->parameters)
         if (parameter->spec->kind != EXTERN_REGISTER_PARAM)
             return false;
     const uint32_t width = setup->width;
     return (width == 1 || width == 8 || width == 16 || width == 32 || width == 64) &&
-           setup->parameters.len <= STATEFUL_MAX_PARAMETERS && (!setup->math || is_sound_math(setup->math)) &&
-           is_sound_program(setup->overflow, setup) && is_sound_program(setup->underflow, setup);
+           setup->parameters.len <= STATEFUL_MAX_PARAMETERS &&
+           (!setup->math || is_well_formed_math(setup->math)) &&
+           is_well_formed_program(setup->overflow, setup) && is_well_formed_program(setup->underflow, setup);
 }
 
 static bool holds_state(const Extern *unit) {
@@ -114,7 +116,7 @@ static void verify_register_action(Verifier *verifier, const Extern *action) {
             "its register belongs to another thread");
     if (from_level(verifier, LEVEL_PIPE) || (verifier->is_between_levels && action->program))
         require(verifier,
-                action->program && memory->setup && is_sound_program(action->program, memory->setup),
+                action->program && memory->setup && is_well_formed_program(action->program, memory->setup),
                 "the program is absent or malformed");
     else if (!verifier->is_between_levels) // where one that is never called has neither
         require(verifier, action->memory.len && !action->program,
@@ -126,12 +128,12 @@ static void verify_register_action(Verifier *verifier, const Extern *action) {
 
 void verify_extern(Verifier *verifier, const Extern *unit) {
     verifier_enter(verifier, unit->name, unit->gress, IN_REGISTER_ACTION);
-    require(verifier, is_sound_spec(unit->spec), "the type or the algorithm is absent");
+    require(verifier, is_well_formed_spec(unit->spec), "the type or the algorithm is absent");
     require(verifier, !unit->api || unit->api->spec->kind == unit->spec->kind,
             "the API has it as another kind");
     require(verifier,
-            !unit->setup ||
-                (may_have_reached(verifier, LEVEL_PIPE) && holds_state(unit) && is_sound_setup(unit->setup)),
+            !unit->setup || (may_have_reached(verifier, LEVEL_PIPE) && holds_state(unit) &&
+                             is_well_formed_setup(unit->setup)),
             "the setup is malformed or out of place");
     require(verifier, unit->inputs.len <= (may_have_reached(verifier, LEVEL_PIPE) ? STATEFUL_INPUTS : 0),
             "there are too many inputs");

@@ -184,7 +184,8 @@ static void verify_emit(Verifier *verifier, const Emit *emit) {
 
 static void verify_field_set(Verifier *verifier, const FieldSet *set) {
     require(verifier,
-            is_sound_call(verifier, set->unit, METHOD_EMIT, 0) && set->selector->gress == verifier->gress,
+            is_well_formed_call(verifier, set->unit, METHOD_EMIT, 0) &&
+                set->selector->gress == verifier->gress,
             "a field set's extern or selector does not suit it");
     verify_expr_of(verifier, set->session, OP(FIELD), "a session");
     FOR_EACH (const Expr *, part, set->parts)
@@ -253,7 +254,7 @@ static void verify_sections(Verifier *verifier, const Pipe *pipe) {
     require(verifier, in_order, "the threads are not ingress, egress and perhaps ghost");
     if (pipe->allocation)
         verify_allocation(verifier, pipe->allocation);
-    // These lean on all the rest.
+    // These take the other invariants for granted.
     if (pipe->placement && !verifier->breaches.len)
         verify_placement(verifier, pipe->placement);
     if (pipe->bundle && !verifier->breaches.len)
@@ -281,7 +282,11 @@ static TextList verify_module(const Module *module, bool is_between_levels) {
     const Chip *chip = module_chip(module);
     Verifier verifier = {
         .module = module, .chip = chip, .is_between_levels = is_between_levels, .owner = "the module"};
-    const char *flaw = !chip ? "the target is unknown" : module->variant ? chip_flaw(chip) : NULL;
+    const char *flaw = NULL;
+    if (!chip)
+        flaw = "the target is unknown";
+    else if (module->variant)
+        flaw = chip_flaw(chip);
     if (!require(&verifier, !flaw, flaw))
         return verifier.breaches;
     const bool has_all_pipes = module->level == LEVEL_MIDEND || may_have_reached(&verifier, LEVEL_LINKED);

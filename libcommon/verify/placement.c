@@ -37,15 +37,17 @@ static void verify_pieces(Verifier *verifier, const Table *table, KeyPieceList p
 static void verify_hashed(Verifier *verifier, const Table *table, const MatchLayout *match) {
     const HashedLookup *lookup = match->hashed;
     verify_pieces(verifier, table, lookup->stored, match->proxy);
-    bool is_sound = table && match->crossbar && has_rows(match->memory) && lookup->words.len &&
-                    lookup->entries.len && lookup->ways.len && lookup->words.len <= match->memory->rows.len;
-    for (uint32_t i = 0; is_sound && i < match->memory->rows.len; i++)
-        is_sound = match->memory->rows.at[i]->columns.len;
+    bool is_well_formed = table && match->crossbar && has_rows(match->memory) && lookup->words.len &&
+                          lookup->entries.len && lookup->ways.len &&
+                          lookup->words.len <= match->memory->rows.len;
+    for (uint32_t i = 0; is_well_formed && i < match->memory->rows.len; i++)
+        is_well_formed = match->memory->rows.at[i]->columns.len;
     FOR_EACH (const EntryFormat *, entry, lookup->entries)
-        is_sound &= entry->overhead.len == match->overhead.len && entry->stored.len == lookup->stored.len;
+        is_well_formed &=
+            entry->overhead.len == match->overhead.len && entry->stored.len == lookup->stored.len;
     FOR_EACH (const HashWay *, way, lookup->ways)
-        is_sound &= way->select_column >= FIRST_SELECT_COLUMN;
-    require(verifier, is_sound, "the parts of the lookup do not agree");
+        is_well_formed &= way->select_column >= FIRST_SELECT_COLUMN;
+    require(verifier, is_well_formed, "the parts of the lookup do not agree");
 }
 
 static bool has_parts_of_kind(const LogicalTable *logical) {

@@ -49,9 +49,9 @@ void verify_stmts(Verifier *verifier, StmtList stmts);
 void verify_api(Verifier *verifier);
 // Of an action.
 void verify_parameters(Verifier *verifier, ParameterList parameters);
-bool is_sound_spec(const ExternSpec *spec);
+bool is_well_formed_spec(const ExternSpec *spec);
 // Whether the extern has this method, here and with so many arguments.
-bool is_sound_call(const Verifier *verifier, const Extern *unit, Method method, uint32_t arguments);
+bool is_well_formed_call(const Verifier *verifier, const Extern *unit, Method method, uint32_t arguments);
 void verify_extern(Verifier *verifier, const Extern *unit);
 void verify_container(Verifier *verifier, Container container);
 void verify_placement(Verifier *verifier, const Placement *placement);

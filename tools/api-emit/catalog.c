@@ -1,4 +1,5 @@
-// Gathers the program's names, and numbers them.
+// Gathers all that the control plane can name, and gives each an ID: its @id, or else a hash of its name,
+// with linear probing.
 #include "catalog.h"
 
 #include "pipefit/number.h"
@@ -61,21 +62,27 @@ static bool repeats_input(const ApiExtern *hash) {
     return false;
 }
 
+// A direct extern is listed later, once a table turns out to own it.
+static bool is_extern_listed(IdKind kind, const ApiExtern *unit) {
+    if (kind == ID_HASH || kind == ID_DIGEST)
+        return unit->calls == 1 && !repeats_input(unit);
+    if (kind == ID_VALUE_SET)
+        return unit->calls > 0;
+    return !unit->spec->is_direct;
+}
+
 static Symbol *add_extern(Catalog *catalog, const ApiExtern *unit) {
     const IdKind kind = id_kind_of(unit->spec);
     if (!kind)
         return NULL;
     const bool needs_type = kind == ID_REGISTER || kind == ID_DIRECT_REGISTER || kind == ID_REGISTER_PARAM ||
                             kind == ID_DIGEST || kind == ID_VALUE_SET || kind == ID_HASH;
-    const bool is_listed = kind == ID_HASH || kind == ID_DIGEST ? unit->calls == 1 && !repeats_input(unit)
-                           : kind == ID_VALUE_SET               ? unit->calls > 0
-                                                                : !unit->spec->is_direct;
+    const bool is_listed = is_extern_listed(kind, unit);
     if ((needs_type && !unit->spec->type && is_listed) || (kind == ID_PORT_METADATA && !unit->inputs.len))
         diag_fatal(EXIT_PROGRAM, unit->pos, "the control plane needs to know the type of '%s'", unit->name);
-    return add_symbol(
-        catalog,
-        (Symbol){kind, .name = unit->scope ? text_format("%s.%s", unit->scope, unit->name) : unit->name,
-                 .annotations = unit->annotations, .is_listed = is_listed, .unit = unit});
+    const char *name = unit->scope ? text_format("%s.%s", unit->scope, unit->name) : unit->name;
+    return add_symbol(catalog, (Symbol){kind, .name = name, .annotations = unit->annotations,
+                                        .is_listed = is_listed, .unit = unit});
 }
 
 static void attach(const Catalog *catalog, const ApiExtern *unit, Symbol *table) {
@@ -149,7 +156,9 @@ static void take_given_id(Symbol *symbol, Map *taken) {
 
 static int compare_names(const void *a, const void *b) {
     const Symbol *left = *(Symbol *const *)a, *right = *(Symbol *const *)b;
-    return left->kind != right->kind ? COMPARE(left->kind, right->kind) : strcmp(left->name, right->name);
+    if (left->kind != right->kind)
+        return COMPARE(left->kind, right->kind);
+    return strcmp(left->name, right->name);
 }
 
 // In the order of the names, each takes its hash, or the next ID that is free.
@@ -214,7 +223,9 @@ const Symbol *implementation_of(const Catalog *catalog, const ApiTable *table) {
 
 uint32_t owner_of_parameter(const Catalog *catalog, const ApiExtern *parameter) {
     const Symbol *reg = find_extern(catalog, parameter->uses, EXTERN_REGISTER);
-    return !reg ? 0 : reg->tables.len ? reg->tables.at[0]->id : reg->id;
+    if (!reg)
+        return 0;
+    return reg->tables.len ? reg->tables.at[0]->id : reg->id;
 }
 
 int64_t initial_value(const ExternSpec *parameter) {

@@ -155,17 +155,18 @@ static json_t *columns_json(const Site *site) {
 static const char *algorithm_name(const HashAlgorithm *algorithm) {
     if (!algorithm->name)
         return "CUSTOM";
-    return text_equal(algorithm->name, text_format("CRC%u", algorithm->width))
-               ? text_format("crc_%u", algorithm->width)
-               : algorithm->name;
+    if (text_equal(algorithm->name, text_format("CRC%u", algorithm->width)))
+        return text_format("crc_%u", algorithm->width);
+    return algorithm->name;
 }
 
 // The driver takes the polynomial with its top term.
 static json_t *algorithm_json(const HashAlgorithm *algorithm, uint32_t serial) {
     const bool is_crc = algorithm->kind == HASH_CRC;
-    const Bits polynomial =
-        is_crc ? bits_concat(bits_of(1, 1), bits_of(MIN(MAX(algorithm->width, 1), 64), algorithm->polynomial))
-               : bits_of(1, 1);
+    Bits polynomial = bits_of(1, 1);
+    if (is_crc)
+        polynomial =
+            bits_concat(polynomial, bits_of(MIN(MAX(algorithm->width, 1), 64), algorithm->polynomial));
     return json_pack("{ss ss si sb sb sb sb ss ss ss}", "name", algorithm_name(algorithm), "type",
                      HashKind_name(algorithm->kind), "handle", (int)(ALGORITHM_HANDLES + serial),
                      "is_default", true, "msb", algorithm->msb, "extend", algorithm->extended, "reverse",
@@ -208,8 +209,9 @@ Blob dynhash_file(const Request *request) {
     json_t *calculations = json_array();
     FOR_EACH (const Extern *, unit, pipe->externs) {
         const SiteList sites = search.sites[unit->id];
-        const InputList inputs =
-            sites.len && unit->spec->algorithm ? inputs_of(sites.at[0]->runs.at[0]->value) : (InputList){0};
+        if (!sites.len || !unit->spec->algorithm)
+            continue;
+        const InputList inputs = inputs_of(sites.at[0]->runs.at[0]->value);
         if (inputs.len)
             json_array_append_new(calculations, calculation_json(unit, sites, inputs, slices));
     }

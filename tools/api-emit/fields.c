@@ -51,9 +51,9 @@ static const char *arguments_text(const Annotation *annotation) {
 }
 
 const char *annotation_text(const Annotation *annotation) {
-    static const char *const TOLD_OTHERWISE[] = {"name", "id", "brief", "description"};
-    for (size_t i = 0; i < COUNT_OF(TOLD_OTHERWISE); i++)
-        if (text_equal(annotation->name, TOLD_OTHERWISE[i]))
+    static const char *const REPORTED_ELSEWHERE[] = {"name", "id", "brief", "description"};
+    for (size_t i = 0; i < COUNT_OF(REPORTED_ELSEWHERE); i++)
+        if (text_equal(annotation->name, REPORTED_ELSEWHERE[i]))
             return NULL;
     if (annotation->is_structured)
         return NULL;
@@ -80,9 +80,11 @@ const char *driver_spelling(const char *name) {
 TextList hash_input_names(const ApiExtern *hash) {
     TextList names = {0};
     uint32_t constants = 0;
-    FOR_EACH (const ApiKey *, input, hash->inputs)
-        PUSH(names, input->is_constant
-                        ? text_format("constant%u_%u_%s", constants++, input->width, input->name)
-                        : input->name);
+    FOR_EACH (const ApiKey *, input, hash->inputs) {
+        if (input->is_constant)
+            PUSH(names, text_format("constant%u_%u_%s", constants++, input->width, input->name));
+        else
+            PUSH(names, input->name);
+    }
     return names;
 }

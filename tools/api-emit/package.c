@@ -78,9 +78,11 @@ static void list_log(json_t *files, const char *pipe, const char *name) {
 static void list_graphs(json_t *files, const Module *module, const Pipe *pipe) {
     const GraphFileList graphs = graph_files(module, pipe);
     FOR_EACH (GraphFile, graph, graphs) {
-        const char *type = graph.kind == GRAPH_PARSER    ? "parser"
-                           : graph.kind == GRAPH_CONTROL ? "control"
-                                                         : "table";
+        const char *type = "table";
+        if (graph.kind == GRAPH_PARSER)
+            type = "parser";
+        else if (graph.kind == GRAPH_CONTROL)
+            type = "control";
         add_listed(files, "graphs",
                    json_pack("{ss ss ss ss}", "path", text_format("%s/graphs/%s", pipe->name, graph.name),
                              "gress", Gress_name(graph.thread->gress), "graph_type", type, "graph_format",

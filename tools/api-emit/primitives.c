@@ -40,15 +40,22 @@ static json_t *call_primitive(const Stmt *call, const Action *action) {
     if (!stateful_memory(call->unit))
         return NULL;
     const bool is_program = kind == EXTERN_REGISTER_ACTION || kind == EXTERN_REGISTER;
-    const char *verb = kind == EXTERN_COUNTER ? "Count" : is_program ? "ExecuteStatefulAlu" : "ExecuteMeter";
-    json_t *target = operand_named(kind == EXTERN_COUNTER ? "counter"
-                                   : is_program           ? "stateful"
-                                                          : "meter",
-                                   memory_name(call->unit));
-    json_t *primitive = call->index && call->index->op == OP_HASH
-                            ? from_hash(text_format("%sFromHashPrimitive", verb), target, call->index, action)
-                            : json_pack("{ss so so*}", "name", text_format("%sPrimitive", verb), "dst",
-                                        target, "idx", call->index ? operand_of(call->index, action) : NULL);
+    const char *verb = "ExecuteMeter", *type = "meter";
+    if (kind == EXTERN_COUNTER) {
+        verb = "Count";
+        type = "counter";
+    } else if (is_program) {
+        verb = "ExecuteStatefulAlu";
+        type = "stateful";
+    }
+    json_t *target = operand_named(type, memory_name(call->unit)), *primitive;
+    if (call->index && call->index->op == OP_HASH) {
+        primitive = from_hash(text_format("%sFromHashPrimitive", verb), target, call->index, action);
+    } else {
+        json_t *index = call->index ? operand_of(call->index, action) : NULL;
+        primitive =
+            json_pack("{ss so so*}", "name", text_format("%sPrimitive", verb), "dst", target, "idx", index);
+    }
     if (is_program)
         json_object_set_new(primitive, "stateful_alu_details",
                             json_pack("{ss sb}", "name", call->unit->name, "single_bit_mode",
@@ -79,17 +86,24 @@ static const char *operation_of(const Expr *value) {
     }
 }
 
+static const char *primitive_name(const Expr *value) {
+    if (!operation_of(value))
+        return "ModifyFieldPrimitive";
+    switch (value->op) {
+    case OP_MUX: return "ModifyFieldConditionallyPrimitive";
+    case OP_SHL:
+    case OP_SHR:
+    case OP_FUNNEL: return "ShiftPrimitive";
+    default: return "DirectAluPrimitive";
+    }
+}
+
 static json_t *operation_primitive(const Expr *target, const Expr *value, const Action *action) {
     const char *operation = operation_of(value);
-    const bool is_shift = value->op == OP_SHL || value->op == OP_SHR || value->op == OP_FUNNEL,
-               is_choice = value->op == OP_MUX;
+    const bool is_choice = value->op == OP_MUX;
     json_t *primitive =
-        json_pack("{ss ss so so}", "name",
-                  !operation  ? "ModifyFieldPrimitive"
-                  : is_choice ? "ModifyFieldConditionallyPrimitive"
-                  : is_shift  ? "ShiftPrimitive"
-                              : "DirectAluPrimitive",
-                  "operation", operation ? operation : "set", "dst", operand_of(target, action), "dst_mask",
+        json_pack("{ss ss so so}", "name", primitive_name(value), "operation", operation ? operation : "set",
+                  "dst", operand_of(target, action), "dst_mask",
                   operand_named("immediate", bits_text(bits_ones(target->width))));
     if (!operation)
         json_object_set_new(primitive, "src1", operand_of(value, action));

@@ -29,6 +29,8 @@ const char *asm_string(const char *text);
 const char *user_annotations_text(AnnotationList annotations);
 // [1, 2, 3]
 const char *number_list(NumberList numbers);
+// 10**1, with a star for each bit that the mask leaves out.
+const char *ternary_digits(uint64_t value, uint64_t mask, uint32_t width);
 // 8..15
 const char *bit_range(uint32_t lo, uint32_t width);
 // The name of a next table, which is END for NULL.

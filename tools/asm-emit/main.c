@@ -22,7 +22,7 @@ static void emit_version(const Emitter *emitter) {
 }
 
 // The files that api-emit writes beside a linked pipe's assembly.
-static void emit_companions(const Emitter *emitter) {
+static void emit_json_file_names(const Emitter *emitter) {
     const char *program = emitter->module->api->program;
     if (emitter->module->level != LEVEL_LINKED || !program || strpbrk(program, "\"\\\n"))
         return;
@@ -38,7 +38,7 @@ static void emit_pipe(const Emitter *emitter) {
     FOR_EACH (const StageTiming *, timing, emitter->pipe->placement->timings)
         emit_stage(emitter, timing);
     emit_flexible_headers(emitter);
-    emit_companions(emitter);
+    emit_json_file_names(emitter);
 }
 
 int main(int argc, char **argv) {

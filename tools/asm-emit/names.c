@@ -51,8 +51,14 @@ const char *asm_string(const char *text) {
     TextStream stream;
     FILE *out = text_open(&stream);
     fputc('"', out);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        fprintf(out, *at < ' ' ? "\\u%04x" : *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at < ' ')
+            fprintf(out, "\\u%04x", *at);
+        else if (*at == '"' || *at == '\\')
+            fprintf(out, "\\%c", *at);
+        else
+            fputc(*at, out);
+    }
     fputc('"', out);
     return text_close(&stream).data;
 }
@@ -88,4 +94,12 @@ const char *asm_public_word(const char *name, Pos pos) {
             "'.' or '-' between them",
             name);
     return name;
+}
+
+const char *ternary_digits(uint64_t value, uint64_t mask, uint32_t width) {
+    char *digits = NEW_ARRAY(char, width + 1);
+    memset(digits, '*', width);
+    FOR_EACH_BIT (bit, mask & low_mask(width))
+        digits[width - 1 - bit] = value >> bit & 1 ? '1' : '0';
+    return digits;
 }

@@ -27,11 +27,11 @@ const char *asm_field(const Emitter *emitter, const Expr *bits) {
     return with_range(slice_name(slice), slice->width, bits->lo - slice->lo, bits->width);
 }
 
-static void emit_record(const Emitter *emitter, const Slice *slice, SliceList mates) {
+static void emit_record(const Emitter *emitter, const Slice *slice, SliceList neighbours) {
     TextList overlaid = {0};
-    FOR_EACH (const Slice *, mate, mates)
-        if (mate != slice && slice_mask(mate) & slice_mask(slice))
-            PUSH(overlaid, asm_string(asm_word(mate->field->name)));
+    FOR_EACH (const Slice *, neighbour, neighbours)
+        if (neighbour != slice && slice_mask(neighbour) & slice_mask(slice))
+            PUSH(overlaid, asm_string(asm_word(neighbour->field->name)));
     emit_line(emitter, 2,
               "- { name: %s, live_start: parser, live_end: deparser, mutually_exclusive_with: [ %s ] }",
               asm_string(asm_word(slice->field->name)), text_join(overlaid, ", "));
@@ -50,30 +50,31 @@ static void emit_context(const Emitter *emitter, Gress gress) {
     }
 }
 
-static const char *stay_text(const Slice *slice, uint32_t first, uint32_t last) {
+static const char *stage_range_text(const Slice *slice, uint32_t first, uint32_t last) {
     return text_format("stage %u..%u: %s", first, last,
                        asm_container_bits(slice->container, slice->offset, slice->width));
 }
 
 // The driver's snapshots go by this alone; the stage past the last is the deparser.
-static const char *whereabouts(const Emitter *emitter, const Slice *slice, AbsenceList absences) {
-    TextList stays = {0};
+static const char *location_text(const Emitter *emitter, const Slice *slice, SpillList spills) {
+    TextList ranges = {0};
     uint32_t back = 0;
-    FOR_EACH (Absence, absence, absences) {
-        if (absence.home != slice || absence.first <= back)
+    FOR_EACH (Spill, spill, spills) {
+        if (spill.home != slice || spill.first <= back)
             continue;
-        PUSH(stays, stay_text(slice, back, absence.first - 1));
-        PUSH(stays, stay_text(absence.away, absence.first, absence.last));
-        back = absence.last + 1;
+        PUSH(ranges, stage_range_text(slice, back, spill.first - 1));
+        PUSH(ranges, stage_range_text(spill.away, spill.first, spill.last));
+        back = spill.last + 1;
     }
-    if (!stays.len)
+    if (!ranges.len)
         return asm_container_bits(slice->container, slice->offset, slice->width);
-    return text_format("{ %s, %s }", text_join(stays, ", "), stay_text(slice, back, emitter->chip->stages));
+    return text_format("{ %s, %s }", text_join(ranges, ", "),
+                       stage_range_text(slice, back, emitter->chip->stages));
 }
 
 static void emit_thread(const Emitter *emitter, const Thread *thread) {
     const Gress gress = thread->gress;
-    const AbsenceList absences = absences_of(emitter, thread);
+    const SpillList spills = spills_of(emitter, thread);
     bool is_open = false;
     FOR_EACH (const Slice *, slice, emitter->pipe->allocation->slices) {
         if (slice->field->gress != gress)
@@ -81,7 +82,7 @@ static void emit_thread(const Emitter *emitter, const Thread *thread) {
         if (!is_open)
             emit_line(emitter, 0, "phv %s:", Gress_name(gress));
         is_open = true;
-        emit_line(emitter, 1, "%s: %s", slice_name(slice), whereabouts(emitter, slice, absences));
+        emit_line(emitter, 1, "%s: %s", slice_name(slice), location_text(emitter, slice, spills));
     }
     if (!is_open)
         return;

@@ -1,3 +1,4 @@
+// Finds the stages in which a spilled field lies in a dark container, from the tables that move it back.
 #include "spills.h"
 
 #include "pipefit/stmt.h"
@@ -22,33 +23,33 @@ static uint32_t first_idle_stage(const Schedule *schedule, const Field *field, c
     return first;
 }
 
-static void add_absences(const Schedule *schedule, const Table *back, AbsenceList *absences) {
+static void add_spills(const Schedule *schedule, const Table *back, SpillList *spills) {
     const Layout *layout = schedule->emitter->layout;
     FOR_EACH (const Stmt *, move, back->actions.at[0]->body) {
         if (!move->target || !move->value || move->target->op != OP_FIELD || move->value->op != OP_FIELD ||
             stmt_spills(move))
             continue;
-        const Absence absence = {layout_find(layout, move->target->field, move->target->lo),
-                                 layout_find(layout, move->value->field, move->value->lo),
-                                 first_idle_stage(schedule, move->target->field, back),
-                                 schedule->spans[back->id].first->stage};
-        if (absence.home && absence.away && absence.home->width == absence.away->width && absence.first &&
-            absence.first <= absence.last)
-            PUSH(*absences, absence);
+        const Spill spill = {layout_find(layout, move->target->field, move->target->lo),
+                             layout_find(layout, move->value->field, move->value->lo),
+                             first_idle_stage(schedule, move->target->field, back),
+                             schedule->spans[back->id].first->stage};
+        if (spill.home && spill.away && spill.home->width == spill.away->width && spill.first &&
+            spill.first <= spill.last)
+            PUSH(*spills, spill);
     }
 }
 
-AbsenceList absences_of(const Emitter *emitter, const Thread *thread) {
+SpillList spills_of(const Emitter *emitter, const Thread *thread) {
     const Pipe *pipe = emitter->pipe;
     Schedule schedule = {emitter, .spans = table_spans(pipe, pipe->placement)};
-    AbsenceList absences = {0};
+    SpillList spills = {0};
     FOR_EACH (const Stmt *, apply, thread->control) {
         const Table *table = apply->table;
         if (!table->is_housekeeping || !table->actions.len || !schedule.spans[table->id].first)
             continue;
         if (!schedule.graph)
             schedule.graph = dependency_graph(pipe, pipe->allocation->orderings);
-        add_absences(&schedule, table, &absences);
+        add_spills(&schedule, table, &spills);
     }
-    return absences;
+    return spills;
 }

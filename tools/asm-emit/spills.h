@@ -9,10 +9,10 @@
 typedef struct {
     const Slice *home, *away;
     uint32_t first, last;
-} Absence;
-typedef LIST_OF(Absence) AbsenceList;
+} Spill;
+typedef LIST_OF(Spill) SpillList;
 
 // Of the spills that every packet takes, in the order of their returns.
-AbsenceList absences_of(const Emitter *emitter, const Thread *thread);
+SpillList spills_of(const Emitter *emitter, const Thread *thread);
 
 #endif

@@ -1,13 +1,14 @@
+// Prints a stage's sections: its dependency, which tables it powers, its tables and its always-run action.
 #include "stage.h"
 
 #include "action/text.h"
 #include "match/match.h"
 #include "parde/parde.h"
 
-static LogicalTableList tables_in(const Emitter *emitter, uint32_t stage, Gress gress, bool are_bare) {
+static LogicalTableList tables_in(const Emitter *emitter, uint32_t stage, Gress gress, bool are_always_run) {
     LogicalTableList tables = {0};
     FOR_EACH (LogicalTable *, logical, emitter->pipe->placement->tables)
-        if (logical->stage == stage && logical->gress == gress && logical->is_bare == are_bare)
+        if (logical->stage == stage && logical->gress == gress && logical->is_bare == are_always_run)
             PUSH(tables, logical);
     return tables;
 }
@@ -18,7 +19,7 @@ static void emit_lookup_table(const Emitter *emitter, const char *name, TextList
 }
 
 // Control may come by the pointer, from the stage before, or on a tag.
-static void emit_powering(const Emitter *emitter, uint32_t stage, LogicalTableList tables) {
+static void emit_power_gating(const Emitter *emitter, uint32_t stage, LogicalTableList tables) {
     TextList by_number = {0}, by_tag = {0};
     uint32_t always = 0;
     FOR_EACH (const LogicalTable *, logical, tables) {
@@ -38,14 +39,14 @@ static void emit_powering(const Emitter *emitter, uint32_t stage, LogicalTableLi
 
 static void emit_tables(const Emitter *emitter, uint32_t stage, Gress gress) {
     const LogicalTableList tables = tables_in(emitter, stage, gress, false),
-                           bare = tables_in(emitter, stage, gress, true);
+                           always_run = tables_in(emitter, stage, gress, true);
     if (emitter->chip->stage->long_branch_tags)
-        emit_powering(emitter, stage, tables);
+        emit_power_gating(emitter, stage, tables);
     FOR_EACH (const LogicalTable *, logical, tables)
         emit_logical_table(emitter, logical);
-    if (bare.len)
+    if (always_run.len)
         emit_line(emitter, 1, "always_run_action:");
-    FOR_EACH (const LogicalTable *, logical, bare)
+    FOR_EACH (const LogicalTable *, logical, always_run)
         FOR_EACH (const Operation *, operation, logical->actions->codes.at[0]->operations)
             emit_line(emitter, 2, "- %s", operation_text(operation, (PayloadReader){0}));
 }

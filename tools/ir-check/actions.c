@@ -1,7 +1,8 @@
-// What the tables of a stage share on the action side: the bus, hash distribution and instruction memory.
+// Checks what the tables of a stage share on the action side: the bus, hash distribution and instruction
+// memory.
 #include "precedence.h"
 
-enum { HALF_SLOTS_END = 96, HALF_DRIVEN_END = 64 };
+enum { HALF_SLOTS_END = 96 };
 
 static bool routes_overlap(const BusRoute *a, const BusRoute *b) {
     return a->bus_byte < (uint64_t)b->bus_byte + b->bytes && b->bus_byte < (uint64_t)a->bus_byte + a->bytes;
@@ -13,9 +14,9 @@ static bool have_one_source(const LogicalTable *a, const BusRoute *own, const Lo
     const ActionTable *x = a->actions->table, *y = b->actions->table;
     if (own->path != other->path || own->bus_byte - own->source_byte != other->bus_byte - other->source_byte)
         return false;
-    return own->path == PATH_RESULT
-               ? own->unit == other->unit
-               : own->path == PATH_ENTRY && x && y && x->profile && x->profile == y->profile;
+    if (own->path == PATH_RESULT)
+        return own->unit == other->unit;
+    return own->path == PATH_ENTRY && x && y && x->profile && x->profile == y->profile;
 }
 
 static void check_bus_sharing(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
@@ -27,7 +28,7 @@ static void check_bus_sharing(Checker *checker, const LogicalTable *a, const Log
                        MAX(own->bus_byte, other->bus_byte), a->stage);
 }
 
-static void check_hash_trios(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
+static void check_hash_unit_groups(Checker *checker, const LogicalTable *a, const LogicalTable *b) {
     FOR_EACH (const HashUnit *, own, a->actions->hash_units)
         FOR_EACH (const HashUnit *, other, b->actions->hash_units)
             if (own->number / HASH_UNITS_PER_GROUP == other->number / HASH_UNITS_PER_GROUP &&
@@ -67,7 +68,9 @@ static bool can_share_row(const ActionCode *a, const ActionCode *b) {
     const bool is_same_address = a->address == b->address;
     FOR_EACH (const Operation *, own, a->operations) {
         const Operation *other = operation_on(b, own->instruction->target);
-        if (is_same_address ? !other || !same_operation(own, other) : other != NULL)
+        if (!is_same_address && other)
+            return false;
+        if (is_same_address && !(other && same_operation(own, other)))
             return false;
     }
     return !is_same_address || a->operations.len == b->operations.len;
@@ -113,41 +116,48 @@ static bool needs_hit_path(const Action *action) {
     return false;
 }
 
+// The size of the slots in which this byte of the bus is driven.
+static uint32_t driven_slot_bytes(uint32_t bus_byte) {
+    if (bus_byte < BYTE_DRIVEN_END)
+        return 1;
+    return bus_byte < HALF_DRIVEN_END ? 2 : 4;
+}
+
 // Blocks grow with the slots that they drive and, in a word of 16 bytes, with their place in it.
 static uint32_t block_bytes(const BusRoute *route) {
-    const uint32_t place = route->source_byte % SRAM_WORD_BYTES;
+    const uint32_t slot = driven_slot_bytes(route->bus_byte), place = route->source_byte % SRAM_WORD_BYTES;
     if (route->path == PATH_IMMEDIATE)
-        return route->bus_byte < SRAM_WORD_BYTES ? 1 : route->bus_byte < HALF_DRIVEN_END ? 2 : 4;
-    const uint32_t by_slot = route->bus_byte < SRAM_WORD_BYTES   ? 2
-                             : route->bus_byte < HALF_DRIVEN_END ? 4
-                                                                 : 8;
-    return MAX(by_slot, place < 4 ? 2U : place < 8 ? 4U : 8U);
+        return slot;
+    if (place >= 8)
+        return 8;
+    return MAX(2 * slot, place >= 4 ? 4U : 2U);
 }
 
 // The bytes of the route's block that its path sends anywhere, or just those that go along with it.
-static uint32_t block_mates(BusRouteList routes, const BusRoute *route, bool go_along) {
+static uint32_t block_companions(BusRouteList routes, const BusRoute *route, bool go_along) {
     const uint32_t size = block_bytes(route), start = route->source_byte / size * size;
-    uint32_t mates = 0;
+    uint32_t companions = 0;
     FOR_EACH (const BusRoute *, other, routes)
         for (uint32_t i = 0; other->path == route->path && other->unit == route->unit &&
                              i < MIN(other->bytes, SRAM_WORD_BYTES);
              i++)
             if (other->source_byte + i - start < size &&
                 (!go_along || other->bus_byte - other->source_byte == route->bus_byte - route->source_byte))
-                mates |= 1U << (other->source_byte + i - start);
-    return mates;
+                companions |= 1U << (other->source_byte + i - start);
+    return companions;
 }
 
 static void check_blocks(Checker *checker, const LogicalTable *logical) {
     const BusRouteList routes = logical->actions->routes;
-    FOR_EACH (const BusRoute *, route, routes)
-        if ((route->bus_byte - route->source_byte) %
-                (route->path == PATH_IMMEDIATE ? 4 : block_bytes(route)) ||
-            block_mates(routes, route, false) != block_mates(routes, route, true))
+    FOR_EACH (const BusRoute *, route, routes) {
+        const uint32_t alignment = route->path == PATH_IMMEDIATE ? 4 : block_bytes(route);
+        if ((route->bus_byte - route->source_byte) % alignment ||
+            block_companions(routes, route, false) != block_companions(routes, route, true))
             breach(
                 checker, logical_pos(logical), "bus-block",
                 "%s sends byte %u of its %s to byte %u of the action bus, but not in a whole, aligned block",
                 logical->name, route->source_byte, DataPath_name(route->path), route->bus_byte);
+    }
 }
 
 static void check_codes(Checker *checker, const LogicalTable *logical) {
@@ -163,16 +173,16 @@ static void check_codes(Checker *checker, const LogicalTable *logical) {
     }
 }
 
-// It runs at the last address for every packet, with nothing on the bus.
+// The always-run action has the last address, runs for every packet, and takes nothing from the bus.
 static void check_always_run(Checker *checker, const LogicalTable *logical, const ActionCode *code) {
     const ChipStage *stage = checker->chip->stage;
-    bool is_sound = logical->is_bare == (stage->has_always_run_action && can_run(code) &&
+    bool is_legal = logical->is_bare == (stage->has_always_run_action && can_run(code) &&
                                          code->address == 2 * stage->instruction_rows - 1);
     FOR_EACH (const Operation *, operation, code->operations)
-        is_sound &= !logical->is_bare ||
+        is_legal &= !logical->is_bare ||
                     (logical->always_runs &&
                      (!operation->instruction->first || operation->instruction->first->kind != SOURCE_DATA));
-    if (!is_sound)
+    if (!is_legal)
         breach(checker, logical_pos(logical), "always-run", "%s %s the always-run action of stage %u",
                logical->name, logical->is_bare ? "cannot be a part of" : "has the address of",
                logical->stage);
@@ -186,11 +196,11 @@ static void check_own_actions(Checker *checker, const LogicalTable *logical) {
             check_slot(checker, logical, operation);
     FOR_EACH (const ActionCode *, code, logical->actions->codes)
         check_always_run(checker, logical, code);
-    const Action *fallback = logical->table->actions.at[logical->table->default_action];
-    if (logical->match && logical->match->kind != LOOKUP_HASH_ACTION && needs_hit_path(fallback))
-        breach(checker, fallback->pos, "miss-path",
+    const Action *default_action = logical->table->actions.at[logical->table->default_action];
+    if (logical->match && logical->match->kind != LOOKUP_HASH_ACTION && needs_hit_path(default_action))
+        breach(checker, default_action->pos, "miss-path",
                "%s is the default action of %s, but no hash or random number arrives on a miss",
-               fallback->name, logical->name);
+               default_action->name, logical->name);
 }
 
 static bool is_in_upper_half(uint32_t logical_row) {
@@ -231,7 +241,7 @@ void check_action_paths(Checker *checker) {
             const LogicalTable *b = tables.at[i];
             if (!has_actions(b))
                 continue;
-            check_hash_trios(checker, a, b);
+            check_hash_unit_groups(checker, a, b);
             check_selector_rows(checker, a, b);
             check_selector_rows(checker, b, a);
             if (a == b || tables_can_meet(&precedence, a->table, b->table))

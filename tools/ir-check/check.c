@@ -1,3 +1,4 @@
+// Reports breaches, each once.
 #include "check.h"
 
 void breach(Checker *checker, Pos pos, const char *rule, const char *format, ...) {
@@ -18,4 +19,8 @@ Pos logical_pos(const LogicalTable *logical) {
 
 PieceList field_pieces(const Checker *checker, const Field *field) {
     return layout_pieces(checker->layout, expr_field((Field *)field));
+}
+
+PieceList pieces_if_field(const Checker *checker, const Expr *expr) {
+    return expr && expr->op == OP_FIELD ? layout_pieces(checker->layout, expr) : (PieceList){0};
 }

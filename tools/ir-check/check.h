@@ -1,4 +1,6 @@
 // The chip's rules, checked without the code that the allocators use to keep them.
+//
+// A check is a function that main.c runs on each pipe, and that calls `breach` for each thing that is wrong.
 #ifndef IR_CHECK_CHECK_H
 #define IR_CHECK_CHECK_H
 
@@ -15,8 +17,8 @@ typedef struct {
     Map reported;    // the messages so far
     // Each is NULL until it is asked for.
     struct Declarations *declarations;
-    struct Route *routes[Gress_count];
-    struct Histories *histories;
+    struct Cfg *cfgs[Gress_count];
+    struct AllAccesses *all;
 } Checker;
 
 // What is being checked, as a message names it.
@@ -30,6 +32,8 @@ typedef struct {
 void breach(Checker *checker, Pos pos, const char *rule, const char *format, ...) PRINTF_LIKE(4, 5);
 Pos logical_pos(const LogicalTable *logical);
 PieceList field_pieces(const Checker *checker, const Field *field);
+// Where an OP_FIELD lies. Any other expression, and NULL, has no pieces.
+PieceList pieces_if_field(const Checker *checker, const Expr *expr);
 // Whether the deparser heeds the intrinsic field only once a write has set a flag.
 bool has_own_flag(const Checker *checker, const Field *field);
 // Visits every node of all that the deparser reads.

@@ -1,4 +1,5 @@
-// Follows every path through a parser's rows, to see where its CLOTs lie and how many a packet has.
+// Checks where a parser's CLOTs lie, and how many a packet has, by abstract interpretation of its rows. A
+// worklist holds the ways in which a packet can enter each state.
 #include "check.h"
 #include "pipefit/parde.h"
 
@@ -34,7 +35,9 @@ static const Stmt *write_of(const Action *action, const Field *flag) {
     return NULL;
 }
 
-static bool parts_emits(const Action *action, EmitList emits, uint32_t first, uint32_t second) {
+// Whether the action can put a header between these two emits, or change the first one's flag and not the
+// second's.
+static bool separates_emits(const Action *action, EmitList emits, uint32_t first, uint32_t second) {
     for (uint32_t i = first + 1; i < second; i++) {
         const Stmt *write = write_of(action, emits.at[i]->when);
         if (write && !expr_equal(write->value, expr_number(1, 0)))
@@ -43,6 +46,7 @@ static bool parts_emits(const Action *action, EmitList emits, uint32_t first, ui
     return write_of(action, emits.at[first]->when) && !write_of(action, emits.at[second]->when);
 }
 
+// Whether the second CLOT only ever goes out directly after the first.
 static bool stay_together(const Walk *walk, uint32_t first_tag, uint32_t second_tag) {
     const Pipe *pipe = walk->checker->pipe;
     const EmitList emits = pipe->threads.at[walk->parser->gress]->deparser->emits;
@@ -54,7 +58,7 @@ static bool stay_together(const Walk *walk, uint32_t first_tag, uint32_t second_
         return false;
     FOR_EACH (const Table *, table, pipe->tables)
         FOR_EACH (const Action *, action, table->actions)
-            if (parts_emits(action, emits, first, second))
+            if (separates_emits(action, emits, first, second))
                 return false;
     return true;
 }
@@ -93,7 +97,8 @@ static void issue(Walk *walk, Arrival *arrival, const RowClot *clot) {
                clot->tag, arrival->pending - 1);
     check_gap(walk, arrival, clot->tag, start);
     arrival->count = MIN(arrival->count, chip->per_packet) + 1;
-    arrival->pending = clot->has_sum ? clot->tag + 1 : arrival->pending;
+    if (clot->has_sum)
+        arrival->pending = clot->tag + 1;
     arrival->last_tag = clot->tag;
     arrival->last_end = end;
 }
@@ -101,13 +106,14 @@ static void issue(Walk *walk, Arrival *arrival, const RowClot *clot) {
 // Past the prefix, only the deepest of the arrivals that are otherwise alike can break a limit.
 static void arrive(Walk *walk, Arrival arrival) {
     Arrival alike = arrival;
-    alike.last_end =
-        arrival.last_end ? arrival.last_end + walk->checker->chip->clots->gap - arrival.depth : 0;
+    if (arrival.last_end)
+        alike.last_end += walk->checker->chip->clots->gap - arrival.depth;
     alike.depth = MIN(arrival.depth, walk->parser->prefix_bytes);
     uint32_t **deepest = (uint32_t **)map_slot(&walk->seen, &alike, sizeof alike);
     if (*deepest && **deepest >= arrival.depth)
         return;
-    *deepest = *deepest ? *deepest : NEW(uint32_t);
+    if (!*deepest)
+        *deepest = NEW(uint32_t);
     **deepest = arrival.depth;
     PUSH(walk->arrivals, arrival);
 }
@@ -121,9 +127,10 @@ static void arrive_counting(Walk *walk, Arrival arrival, const RowCounter *step)
         }
         return;
     }
-    if (step)
-        arrival.counter =
-            (uint8_t)((uint32_t)step->value + (step->operation == COUNTER_ADD ? arrival.counter : 0));
+    if (step && step->operation == COUNTER_ADD)
+        arrival.counter = (uint8_t)(arrival.counter + (uint32_t)step->value);
+    else if (step)
+        arrival.counter = (uint8_t)step->value;
     arrive(walk, arrival);
 }
 

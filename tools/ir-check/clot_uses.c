@@ -45,7 +45,8 @@ static void check_emit(Checker *checker, const Emit *emit, Set emitted) {
         if (part_is_clot(part))
             is_whole &= part->field == open && part->lo == left && left % 8 == 0 && part->width % 8 == 0;
         is_whole &= !open || part->op != OP_CONST;
-        open = part_is_clot(part) && !left ? NULL : open;
+        if (part_is_clot(part) && !left)
+            open = NULL;
     }
     if (open || !is_whole)
         breach(checker, emit->pos, "clot-whole",

@@ -38,7 +38,7 @@ static LogicalTableList named_successors(const LogicalTable *logical) {
     return tables_after(&named);
 }
 
-// Where tables can start chains of their own, the assembler makes one of each that nothing leads to.
+// On a chip with long branches, the assembler runs a table that nothing leads to for every packet.
 static void check_origins(Checker *checker) {
     bool has_started[Gress_count] = {0}, *is_named = NEW_ARRAY(bool, checker->pipe->placement->tables.len);
     FOR_EACH (const LogicalTable *, logical, checker->pipe->placement->tables) {
@@ -66,14 +66,14 @@ static void check_powered(Checker *checker, const LogicalTable *logical, uint32_
             check_powered(checker, next, powered, is_seen);
 }
 
-static void check_powering(Checker *checker, const LogicalTable **origins) {
+static void check_power_gating(Checker *checker, const LogicalTable **origins) {
     const Placement *placement = checker->pipe->placement;
     FOR_EACH (const LogicalTable *, logical, placement->tables) {
         const LogicalTable *origin = origins[logical->id];
-        if (!origin || origin->stage < logical->stage)
-            check_powered(checker, logical,
-                          origin && waits_for_match(placement, logical) ? logical->powers : 0,
-                          NEW_ARRAY(bool, placement->tables.len));
+        if (origin && origin->stage >= logical->stage)
+            continue;
+        const uint32_t powered = origin && waits_for_match(placement, logical) ? logical->powers : 0;
+        check_powered(checker, logical, powered, NEW_ARRAY(bool, placement->tables.len));
     }
 }
 
@@ -100,12 +100,13 @@ void check_control_flow(Checker *checker) {
         const LogicalTableList successors = tables_after(logical);
         FOR_EACH (const LogicalTable *, next, successors) {
             check_next(checker, logical, next);
-            origins[next->id] = origins[next->id] ? origins[next->id] : logical;
+            if (!origins[next->id])
+                origins[next->id] = logical;
         }
     }
     if (checker->chip->stage->long_branch_tags) {
         check_origins(checker);
-        check_powering(checker, origins);
+        check_power_gating(checker, origins);
     } else {
         check_starts(checker);
     }
@@ -116,8 +117,8 @@ static void check_gateway_input(Checker *checker, const LogicalTable *logical, u
     const PieceList pieces =
         bits->op == OP_FIELD ? layout_byte_pieces(checker->layout, bits) : (PieceList){0};
     const bool is_direct = position < GATEWAY_CROSSBAR_BITS;
-    bool fits = pieces.len == 1 &&
-                (uint64_t)position + bits->width <= (is_direct ? GATEWAY_CROSSBAR_BITS : GATEWAY_BITS);
+    const uint32_t end = is_direct ? GATEWAY_CROSSBAR_BITS : GATEWAY_BITS;
+    bool fits = pieces.len == 1 && (uint64_t)position + bits->width <= end;
     FOR_EACH (Piece, piece, pieces)
         fits &= !is_direct || piece.offset % 8 == (position + piece.lo - bits->lo) % 8;
     if (!fits)

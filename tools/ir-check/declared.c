@@ -1,7 +1,8 @@
+// Reads the annotations that lift a rule: @pa_no_init, @pa_mutually_exclusive and @ignore_table_dependency.
 #include "declared.h"
 
 typedef struct Declarations {
-    Map rivals;        // by "gress name", the TextList of what it is declared never to meet
+    Map excluded;      // by "gress name", the TextList of what it is declared never to meet
     Map no_init;       // by "gress name"
     bool *starts_zero; // by field
 } Declarations;
@@ -10,11 +11,12 @@ static const char *key_of(const char *gress, const char *name) {
     return text_format("%s %s", gress, name);
 }
 
-static void note_rival(Declarations *all, const char *key, const char *rival) {
-    TextList *rivals = map_get(&all->rivals, key);
-    rivals = rivals ? rivals : NEW(TextList);
-    PUSH(*rivals, rival);
-    map_put(&all->rivals, key, rivals);
+static void note_exclusion(Declarations *all, const char *key, const char *other) {
+    TextList *excluded = map_get(&all->excluded, key);
+    if (!excluded)
+        excluded = NEW(TextList);
+    PUSH(*excluded, other);
+    map_put(&all->excluded, key, excluded);
 }
 
 static void note_annotation(Declarations *all, const Pipe *pipe, const Annotation *annotation) {
@@ -25,8 +27,8 @@ static void note_annotation(Declarations *all, const Pipe *pipe, const Annotatio
     if (text_equal(name, "pa_no_init") && args.len > 1)
         map_put(&all->no_init, key_of(args.at[0], args.at[1]), all);
     if (text_equal(name, "pa_mutually_exclusive") && args.len > 2) {
-        note_rival(all, key_of(args.at[0], args.at[1]), args.at[2]);
-        note_rival(all, key_of(args.at[0], args.at[2]), args.at[1]);
+        note_exclusion(all, key_of(args.at[0], args.at[1]), args.at[2]);
+        note_exclusion(all, key_of(args.at[0], args.at[2]), args.at[1]);
     }
 }
 
@@ -71,12 +73,12 @@ static bool lies_under(const Field *field, const char *name) {
 }
 
 bool declared_apart(Checker *checker, const Field *a, const Field *b) {
-    const Map *all = &declarations(checker)->rivals;
+    const Map *all = &declarations(checker)->excluded;
     const TextList names = all->entries ? names_of(a) : (TextList){0};
     FOR_EACH (const char *, name, names) {
-        const TextList *rivals = map_get(all, key_of(Gress_name(a->gress), name));
-        for (uint32_t i = 0; rivals && i < rivals->len; i++)
-            if (lies_under(b, rivals->at[i]))
+        const TextList *excluded = map_get(all, key_of(Gress_name(a->gress), name));
+        for (uint32_t i = 0; excluded && i < excluded->len; i++)
+            if (lies_under(b, excluded->at[i]))
                 return true;
     }
     return false;

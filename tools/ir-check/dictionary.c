@@ -1,4 +1,5 @@
-// A dictionary must say in containers just what its thread's deparser says in fields.
+// Checks that a dictionary emits, in containers, just what its thread's deparser emits in fields. It reads
+// the two side by side.
 #include "pipefit/parde.h"
 #include "wire.h"
 
@@ -55,7 +56,8 @@ static bool sums_as_listed(const ChecksumUnit *unit, WirePieceList pieces) {
     FOR_EACH (const ChecksumInput *, input, unit->inputs) {
         uint32_t bytes = 0;
         FOR_EACH (WirePiece, summed, pieces)
-            bytes |= summed.piece.container == input->container ? piece_bytes(&summed.piece) : 0;
+            if (summed.piece.container == input->container)
+                bytes |= piece_bytes(&summed.piece);
         if (bytes != input->bytes)
             return false;
     }
@@ -65,8 +67,9 @@ static bool sums_as_listed(const ChecksumUnit *unit, WirePieceList pieces) {
 static bool is_gated_rightly(const Checker *checker, const ContainerBits *when, const Emit *emit,
                              const Field *field) {
     const Field *flag = field->header && field->header->gates_sums ? field->header->valid : emit->when;
-    return checker->chip->deparser->has_conditional_checksums ? when && is_place_of(checker, when, flag)
-                                                              : !when && flag == emit->when;
+    if (checker->chip->deparser->has_conditional_checksums)
+        return when && is_place_of(checker, when, flag);
+    return !when && flag == emit->when;
 }
 
 static bool has_summed_clot(const Checker *checker, const ChecksumUnit *unit, const Emit *emit,
@@ -131,8 +134,11 @@ static bool takes_emit(Reader *reader, const Emit *emit) {
             PUSH(run, part);
             continue;
         }
-        if (!takes_run(reader, emit, run) ||
-            !(part->op == OP_CALL ? takes_checksum : takes_bypass)(reader, emit, part))
+        if (!takes_run(reader, emit, run))
+            return false;
+        const bool is_taken =
+            part->op == OP_CALL ? takes_checksum(reader, emit, part) : takes_bypass(reader, emit, part);
+        if (!is_taken)
             return false;
         run.len = 0;
     }
@@ -201,7 +207,7 @@ static bool is_where_told(const ContainerSet *set, uint32_t member, uint32_t lo,
 
 static bool describes_parts(const Checker *checker, const ContainerSet *set, const FieldSet *source) {
     FOR_EACH (const Expr *, part, source->parts) {
-        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(checker->layout, part) : (PieceList){0};
+        const PieceList pieces = pieces_if_field(checker, part);
         FOR_EACH (Piece, piece, pieces)
             if (!is_where_told(set, part_index, piece.lo - part->lo, piece))
                 return false;
@@ -209,17 +215,22 @@ static bool describes_parts(const Checker *checker, const ContainerSet *set, con
     return true;
 }
 
+static bool holds_parts(const Checker *checker, const ContainerSet *set, const FieldSet *source) {
+    if (source->unit->spec->kind == EXTERN_DIGEST)
+        return describes_parts(checker, set, source);
+    return sends_parts(checker, set, source);
+}
+
 static void check_set(Checker *checker, const Dictionary *dictionary, const FieldSet *source) {
-    const Slice *session = source->session && source->session->field
-                               ? layout_find(checker->layout, source->session->field, source->session->lo)
-                               : NULL;
+    const Slice *session = NULL;
+    if (source->session && source->session->field)
+        session = layout_find(checker->layout, source->session->field, source->session->lo);
     bool is_right = false;
     FOR_EACH (const ContainerSets *, sets, dictionary->sets)
         FOR_EACH (const ContainerSet *, set, sets->sets)
             if (sets->kind == source->unit->spec->kind && set->number == source->number)
                 is_right =
-                    (!session || session->container == set->session) &&
-                    (sets->kind == EXTERN_DIGEST ? describes_parts : sends_parts)(checker, set, source);
+                    (!session || session->container == set->session) && holds_parts(checker, set, source);
     if (!is_right)
         breach(checker, source->pos, "field-list",
                "list %u of %s does not have its fields where the receiver looks for them", source->number,
@@ -231,9 +242,10 @@ static bool is_masked_closely(const Checker *checker, const FieldSet *source, co
     uint64_t members = 0;
     for (uint32_t i = 0; i <= source->parts.len; i++) {
         const Expr *part = i < source->parts.len ? source->parts.at[i] : expr_field(source->selector);
-        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(checker->layout, part) : (PieceList){0};
+        const PieceList pieces = pieces_if_field(checker, part);
         FOR_EACH (Piece, piece, pieces)
-            members |= piece.container == kept->container ? slice_mask(&piece) : 0;
+            if (piece.container == kept->container)
+                members |= slice_mask(&piece);
     }
     return kept->width && members >> kept->lo & 1 && members >> (kept->lo + kept->width - 1) & 1;
 }

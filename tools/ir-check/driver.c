@@ -25,12 +25,13 @@ static void check_pointers(Checker *checker, const LogicalTable *logical) {
     for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++) {
         const AttachedMemory *memory = logical->attached->memories.at[i];
         const ExternSpec *spec = memory->unit->spec;
-        const bool is_counter = spec->kind == EXTERN_COUNTER;
-        const AttachedAddress *address =
-            is_counter ? logical->attached->counter_address : logical->attached->meter_address;
-        if (address->kind == ADDRESS_STORED)
-            check_pointer(checker, logical, is_counter ? "counter_addr" : "meter_addr", memory->unit,
-                          spec->kind == EXTERN_ACTION_SELECTOR ? memory->entries : spec->size);
+        if (spec->kind == EXTERN_COUNTER) {
+            if (logical->attached->counter_address->kind == ADDRESS_STORED)
+                check_pointer(checker, logical, "counter_addr", memory->unit, spec->size);
+        } else if (logical->attached->meter_address->kind == ADDRESS_STORED) {
+            const uint32_t count = spec->kind == EXTERN_ACTION_SELECTOR ? memory->entries : spec->size;
+            check_pointer(checker, logical, "meter_addr", memory->unit, count);
+        }
     }
 }
 
@@ -103,7 +104,8 @@ static void check_direct_calls(Checker *checker, const LogicalTable *logical, co
         if (!logical->actions->codes.at[action_index]->runs_on_hit || action->is_default_only)
             continue;
         const Stmt *call = call_on(action, memory);
-        first = first ? first : call;
+        if (!first)
+            first = call;
         if (!call || !ask_the_same(call, first))
             breach(checker, action->pos, "direct-call", "every hit of %s runs %s alike, but %s does not",
                    logical->table->name, memory->name, action->name);
@@ -123,8 +125,9 @@ static void check_accounting(Checker *checker, const LogicalTable *logical, cons
 }
 
 static const Extern *used_profile(const LogicalTable *logical) {
-    return logical->table && logical->actions && logical->actions->table ? logical->actions->table->profile
-                                                                         : NULL;
+    if (!logical->table || !logical->actions || !logical->actions->table)
+        return NULL;
+    return logical->actions->table->profile;
 }
 
 static bool lists_action(const Table *table, const char *name) {

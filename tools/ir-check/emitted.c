@@ -1,5 +1,5 @@
-// How much a deparser emits. For each parser, this finds a path whose headers the control leaves alone, and
-// which is as bad as any; and sees that the chip can emit those.
+// Checks that the deparser can emit the headers of each parser's worst packet. That is a longest path through
+// the parser, weighted by the headers whose validity the control leaves alone.
 #include "check.h"
 #include "pipefit/assume.h"
 #include "pipefit/parde.h"
@@ -17,9 +17,9 @@ typedef struct {
 } Search;
 
 static const Field *flag_set_by(const Stmt *stmt) {
-    return stmt->kind == STMT_ASSIGN && stmt->value->op == OP_CONST && !bits_is_zero(stmt->value->value)
-               ? stmt->target->field
-               : NULL;
+    if (stmt->kind != STMT_ASSIGN || stmt->value->op != OP_CONST || bits_is_zero(stmt->value->value))
+        return NULL;
+    return stmt->target->field;
 }
 
 static uint32_t heaviest_from(const Search *search, const State *state) {
@@ -34,7 +34,8 @@ static uint32_t heaviest_from(const Search *search, const State *state) {
             *path = (Path){rest, next};
     }
     FOR_EACH (const Stmt *, stmt, state->body)
-        path->weight += flag_set_by(stmt) ? search->weights[flag_set_by(stmt)->id] : 0;
+        if (flag_set_by(stmt))
+            path->weight += search->weights[flag_set_by(stmt)->id];
     search->is_open[state->id] = false;
     search->paths[state->id] = path;
     return path->weight;
@@ -45,7 +46,7 @@ static void forget_target(Stmt *stmt, void *weights) {
         ((uint32_t *)weights)[stmt->target->field->id] = 0;
 }
 
-// A flag counts once, however often the path sets it. This spoils `weights`.
+// A flag counts once, however often the path sets it. This overwrites `weights`.
 static uint32_t worst_path(const Pipe *pipe, const Parser *parser, uint32_t *weights) {
     FOR_EACH (const Table *, table, pipe->tables)
         FOR_EACH (const Action *, action, table->actions)

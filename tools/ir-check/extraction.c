@@ -1,5 +1,5 @@
 // What a parser does to containers. An extraction fills a whole one, and every write is an OR.
-#include "history.h"
+#include "accesses.h"
 
 // A write to some bits of one slice.
 typedef struct {
@@ -16,7 +16,8 @@ static const Expr *written_value(const Stmt *stmt) {
     const Expr *value = stmt->value;
     if (value->op != OP_OR)
         return value;
-    return value->args.at[expr_equal(value->args.at[0], stmt->target) ? 1 : 0];
+    const bool is_target_first = expr_equal(value->args.at[0], stmt->target);
+    return value->args.at[is_target_first];
 }
 
 // A chip with cells can write single bytes of a container.
@@ -48,10 +49,10 @@ static void check_checksum_result(Checker *checker, const Stmt *stmt, const Slic
 }
 
 // `value` is NULL for a residual.
-static void add_writes(Checker *checker, const Histories *histories, WriteList *writes, const Stmt *stmt,
+static void add_writes(Checker *checker, const AllAccesses *all, WriteList *writes, const Stmt *stmt,
                        const Expr *target, const Expr *value) {
-    FOR_EACH (uint32_t, place, histories->by_field[target->field->id]) {
-        const Slice *slice = histories->at[place].slice;
+    FOR_EACH (uint32_t, place, all->by_field[target->field->id]) {
+        const Slice *slice = all->at[place].slice;
         Write write = {.slice = place, .mask = slice_share(slice, target)};
         if (!write.mask)
             continue;
@@ -71,13 +72,13 @@ static void add_writes(Checker *checker, const Histories *histories, WriteList *
     }
 }
 
-static WriteList state_writes(Checker *checker, const Histories *histories, const State *state) {
+static WriteList state_writes(Checker *checker, const AllAccesses *all, const State *state) {
     WriteList writes = {0};
     FOR_EACH (const Stmt *, stmt, state->body) {
         if (stmt->kind == STMT_ASSIGN)
-            add_writes(checker, histories, &writes, stmt, stmt->target, written_value(stmt));
+            add_writes(checker, all, &writes, stmt, stmt->target, written_value(stmt));
         FOR_EACH (const Expr *, result, stmt->results)
-            add_writes(checker, histories, &writes, stmt, result, NULL);
+            add_writes(checker, all, &writes, stmt, result, NULL);
     }
     return writes;
 }
@@ -92,16 +93,16 @@ static uint32_t meant_bits(WriteList writes, const Write *write, uint32_t slice)
     return meant;
 }
 
-void note_parser_writes(Checker *checker, const Histories *histories, const State *state, uint32_t point) {
-    const WriteList writes = state_writes(checker, histories, state);
+void note_parser_writes(Checker *checker, const AllAccesses *all, const State *state, uint32_t point) {
+    const WriteList writes = state_writes(checker, all, state);
     FOR_EACH (Write, write, writes) {
-        History *history = &histories->at[write.slice];
-        const Field *field = history->slice->field;
+        SliceAccesses *accesses = &all->at[write.slice];
+        const Field *field = accesses->slice->field;
         const uint32_t excess = write.reach & ~write.mask & ~meant_bits(writes, &write, write.slice);
-        PUSH(history->writes, (Change){point, write.mask, field});
-        history_spoil(history, (Change){point, excess, field});
-        FOR_EACH (uint32_t, mate, history->mates)
-            history_spoil(&histories->at[mate],
-                          (Change){point, write.reach & ~meant_bits(writes, &write, mate), field});
+        PUSH(accesses->writes, (SliceWrite){point, write.mask, field});
+        note_clobber(accesses, (SliceWrite){point, excess, field});
+        FOR_EACH (uint32_t, neighbour, accesses->neighbours)
+            note_clobber(&all->at[neighbour],
+                         (SliceWrite){point, write.reach & ~meant_bits(writes, &write, neighbour), field});
     }
 }

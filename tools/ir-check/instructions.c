@@ -1,12 +1,13 @@
 // What a container's ALU can be asked. Before placement, the instructions are those that would be chosen.
+#include "differential.h"
 #include "pipefit/chip.h"
 #include "pipefit/instruction.h"
-#include "probe.h"
 
 static bool exists(const Checker *checker, Container container) {
+    if (!container)
+        return false;
     const ChipContainers *pool =
-        container ? chip_containers(checker->chip, container_kind(container), container_width(container))
-                  : NULL;
+        chip_containers(checker->chip, container_kind(container), container_width(container));
     return pool && pool->kind != CONTAINER_TAGALONG &&
            (checker->is_virtual || container_number(container) < pool->count);
 }
@@ -28,9 +29,8 @@ static void check_source(Checker *checker, const Instruction *instruction, const
     if (source->kind == SOURCE_CONSTANT && !is_small && !loads)
         breach(checker, instruction->pos, "alu-constant", "the `%s` of %s cannot hold the constant %d",
                instruction_mnemonic(instruction), container_name(target), source->constant);
-    const bool rotates = instruction->opcode == OPCODE_BYTE_MERGE
-                             ? source->rotation % 8 == 0
-                             : instruction->opcode == OPCODE_DEPOSIT && source == instruction->first;
+    const bool rotates = (instruction->opcode == OPCODE_BYTE_MERGE && source->rotation % 8 == 0) ||
+                         (instruction->opcode == OPCODE_DEPOSIT && source == instruction->first);
     if (source->rotation && !rotates && source->kind != SOURCE_DATA)
         breach(checker, instruction->pos, "source-alignment", "the `%s` of %s cannot rotate that source",
                instruction_mnemonic(instruction), container_name(target));
@@ -74,7 +74,7 @@ static void check_clause(Checker *checker, const Action *action, InstructionList
         }
         check_form(checker, instruction);
     }
-    probe_clause(checker, action, instructions);
+    test_clause(checker, action, instructions);
 }
 
 static void check_unplaced(Checker *checker, const Action *action) {
@@ -111,8 +111,7 @@ static void check_placed(Checker *checker, const LogicalTable *logical) {
 static void check_clobbers(Checker *checker, const Stmt *stmt) {
     const PieceList targets = layout_pieces(checker->layout, stmt->target);
     FOR_EACH (const Expr *, source, stmt->clobbers) {
-        const PieceList pieces =
-            source->op == OP_FIELD ? layout_pieces(checker->layout, source) : (PieceList){0};
+        const PieceList pieces = pieces_if_field(checker, source);
         FOR_EACH (Piece, piece, pieces)
             FOR_EACH (Piece, target, targets)
                 if (target.container == piece.container &&

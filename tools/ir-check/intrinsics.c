@@ -28,12 +28,12 @@ static bool find_whole(Checker *checker, const Expr *bits, Piece *piece) {
 }
 
 static void check_alone(Checker *checker, Piece piece) {
-    const SliceList mates = layout_container(checker->layout, piece.container);
-    FOR_EACH (const Slice *, mate, mates)
-        if (mate->field != piece.field)
+    const SliceList neighbours = layout_container(checker->layout, piece.container);
+    FOR_EACH (const Slice *, neighbour, neighbours)
+        if (neighbour->field != piece.field)
             breach(checker, piece.field->pos, "intrinsic-alone",
                    "%s needs %s to itself, but %s lies there too", field_full_name(piece.field),
-                   container_name(piece.container), field_full_name(mate->field));
+                   container_name(piece.container), field_full_name(neighbour->field));
 }
 
 static void check_input(Checker *checker, Field *field) {
@@ -41,10 +41,13 @@ static void check_input(Checker *checker, Field *field) {
     DeparserInput input;
     if (!find_whole(checker, expr_field(field), &piece) || !deparser_input(checker->chip, field, &input))
         return;
-    if (piece.offset >= (input.at_bottom ? 1 : DEPARSER_SHIFTER_REACH))
-        breach(checker, field->pos, input.at_bottom ? "intrinsic-bottom" : "intrinsic-shift",
-               "%s starts at bit %u of %s, but must start %s", field_full_name(field), piece.offset,
-               container_name(piece.container), input.at_bottom ? "at bit 0" : "below bit 8");
+    if (input.at_bottom && piece.offset)
+        breach(checker, field->pos, "intrinsic-bottom", "%s starts at bit %u of %s, but must start at bit 0",
+               field_full_name(field), piece.offset, container_name(piece.container));
+    else if (piece.offset >= DEPARSER_SHIFTER_REACH)
+        breach(checker, field->pos, "intrinsic-shift",
+               "%s starts at bit %u of %s, but must start below bit %d", field_full_name(field), piece.offset,
+               container_name(piece.container), DEPARSER_SHIFTER_REACH);
     if (input.is_alone)
         check_alone(checker, piece);
 }
@@ -79,7 +82,8 @@ static void check_flags(Checker *checker, const Thread *thread) {
         if (!flag || !find_whole(checker, expr_field(flag), &piece))
             continue;
         void **slot = map_slot(&seen, &piece.container, sizeof piece.container);
-        bits += *slot ? 0 : container_width(piece.container);
+        if (!*slot)
+            bits += container_width(piece.container);
         *slot = checker;
     }
     if (bits > checker->chip->deparser->pov_bits && !checker->is_virtual)

@@ -1,7 +1,9 @@
-// Tables that touch the same container must be in stages that keep the program's order, and that wait for
-// each other.
+// Checks that the stages keep the program's dependencies.
+//
+// It takes each pair of accesses to one container, of which one is a write and which one packet can make in
+// turn. Their stages must come in that order, with a stage dependency between them that is strong enough.
+#include "accesses.h"
 #include "declared.h"
-#include "history.h"
 #include "precedence.h"
 #include "uses.h"
 
@@ -23,9 +25,9 @@ typedef struct {
     // The points that its packets go on to, once asked for: of all, and of those in which its field has a
     // value.
     Set later, later_if_held;
-} Touch;
+} ContainerUse;
 
-typedef LIST_OF(Touch) TouchList;
+typedef LIST_OF(ContainerUse) ContainerUseList;
 
 typedef struct {
     Checker *checker;
@@ -35,8 +37,10 @@ typedef struct {
 } Order;
 
 static void widen(Span *span, uint32_t stage) {
-    *span = span->is_placed ? (Span){true, MIN(span->first, stage), MAX(span->last, stage)}
-                            : (Span){true, stage, stage};
+    if (!span->is_placed)
+        *span = (Span){true, stage, stage};
+    span->first = MIN(span->first, stage);
+    span->last = MAX(span->last, stage);
 }
 
 static Span *find_spans(const Pipe *pipe) {
@@ -64,48 +68,49 @@ static void find_waits(Order *order) {
             order->waits[timing->gress][timing->stage] = timing->dependency;
 }
 
-static bool repeats_last(TouchList touches, const Touch *touch) {
-    return touches.len && LAST(touches).step == touch->step && LAST(touches).kind == touch->kind &&
-           LAST(touches).field == touch->field;
+static bool repeats_last(ContainerUseList accesses, const ContainerUse *access) {
+    return accesses.len && LAST(accesses).step == access->step && LAST(accesses).kind == access->kind &&
+           LAST(accesses).field == access->field;
 }
 
-static Touch touch_of(Touch touch, Use use, Piece piece) {
-    touch.kind = use.kind;
-    touch.field = piece.field;
-    touch.mask = slice_mask(&piece);
-    touch.pos = use.pos;
+static ContainerUse access_of(ContainerUse access, Use use, Piece piece) {
+    access.kind = use.kind;
+    access.field = piece.field;
+    access.mask = slice_mask(&piece);
+    access.pos = use.pos;
     if (use.kind != USE_WRITE)
-        return touch;
+        return access;
     const Expr *constant = constant_assigned(use.stmt);
     if (constant) {
-        touch.ones = (uint32_t)bits_low(bits_slice(constant->value, piece.lo - use.bits->lo, piece.width))
-                     << piece.offset;
-        touch.zeros = touch.mask & ~touch.ones;
+        access.ones = (uint32_t)bits_low(bits_slice(constant->value, piece.lo - use.bits->lo, piece.width))
+                      << piece.offset;
+        access.zeros = access.mask & ~access.ones;
     }
-    touch.scratch = piece.scratch;
-    return touch;
+    access.scratch = piece.scratch;
+    return access;
 }
 
-static void add_touch(TouchList *touches, Touch touch) {
-    if (!repeats_last(*touches, &touch)) {
-        PUSH(*touches, touch);
+static void add_access(ContainerUseList *accesses, ContainerUse access) {
+    if (!repeats_last(*accesses, &access)) {
+        PUSH(*accesses, access);
         return;
     }
-    LAST(*touches).mask |= touch.mask;
-    LAST(*touches).scratch |= touch.scratch;
-    LAST(*touches).ones |= touch.ones;
-    LAST(*touches).zeros |= touch.zeros;
+    LAST(*accesses).mask |= access.mask;
+    LAST(*accesses).scratch |= access.scratch;
+    LAST(*accesses).ones |= access.ones;
+    LAST(*accesses).zeros |= access.zeros;
 }
 
-static void add_touches(const Order *order, TouchList *by_container, const Table *table,
-                        const Action *action) {
-    const Touch blank = {table, action, .step = step_of(&order->precedence, table, action)};
-    const UseList uses =
-        set_has(order->precedence.can_run, blank.step) ? uses_of(table, action) : (UseList){0};
+static void add_accesses(const Order *order, ContainerUseList *by_container, const Table *table,
+                         const Action *action) {
+    const ContainerUse blank = {table, action, .step = step_of(&order->precedence, table, action)};
+    if (!set_has(order->precedence.can_run, blank.step))
+        return;
+    const UseList uses = uses_of(table, action);
     FOR_EACH (Use, use, uses) {
         const PieceList pieces = layout_pieces(order->checker->layout, use.bits);
         FOR_EACH (Piece, piece, pieces)
-            add_touch(&by_container[piece.container], touch_of(blank, use, piece));
+            add_access(&by_container[piece.container], access_of(blank, use, piece));
     }
 }
 
@@ -117,8 +122,16 @@ static StageDependency wait_between(const Order *order, Gress gress, uint32_t af
     return strongest;
 }
 
+// Whether both write constants to one field, and agree on the bits that both write.
+static bool writes_commute(const ContainerUse *first, const ContainerUse *second) {
+    const uint32_t first_bits = first->ones | first->zeros, second_bits = second->ones | second->zeros;
+    const uint32_t agreed = (first->ones & second->ones) | (first->zeros & second->zeros);
+    return first->field == second->field && first_bits && second_bits &&
+           !(first_bits & second->mask & ~agreed);
+}
+
 // The rule that the placement of the two breaks if they touch the same data, or NULL.
-static const char *broken_rule(const Order *order, const Touch *first, const Touch *second) {
+static const char *broken_rule(const Order *order, const ContainerUse *first, const ContainerUse *second) {
     const Span a = order->spans[first->table->id], b = order->spans[second->table->id];
     const bool overlaps = first->field == second->field
                               ? first->mask & second->mask
@@ -129,69 +142,69 @@ static const char *broken_rule(const Order *order, const Touch *first, const Tou
         return "write-collision";
     if (second->kind != USE_WRITE && (!overlaps || first->field != second->field))
         return NULL;
-    const bool commute = first->field == second->field && (first->ones | first->zeros) &&
-                         (second->ones | second->zeros) &&
-                         !(((first->ones | first->zeros) & second->mask & ~(first->ones & second->ones) &
-                            ~(first->zeros & second->zeros)));
-    if (overlaps && !commute && a.last >= b.first)
+    if (overlaps && !writes_commute(first, second) && a.last >= b.first)
         return "table-order";
     const StageDependency wait =
         wait_between(order, first->table->gress, MIN(a.last, b.last), MAX(a.first, b.first));
-    return wait < (second->kind == USE_CROSSBAR ? STAGE_MATCH : STAGE_ACTION) ? "stage-dependency" : NULL;
+    const StageDependency needed = second->kind == USE_CROSSBAR ? STAGE_MATCH : STAGE_ACTION;
+    return wait < needed ? "stage-dependency" : NULL;
 }
 
-static bool is_written_by_tables(const Histories *histories, const Route *route, const Field *field) {
-    FOR_EACH (uint32_t, place, histories->by_field[field->id])
-        FOR_EACH (Change, write, histories->at[place].writes)
-            if (route->points.at[write.point].action)
+static bool is_written_by_tables(const AllAccesses *all, const Cfg *cfg, const Field *field) {
+    FOR_EACH (uint32_t, place, all->by_field[field->id])
+        FOR_EACH (SliceWrite, write, all->at[place].writes)
+            if (cfg->points.at[write.point].action)
                 return true;
     return false;
 }
 
-// With `if_held`, only the packets in which the touch's field has been given a value count.
-static void find_later(const Histories *histories, const Route *route, const Touch *touch, bool if_held,
+// With `if_held`, only the packets in which the accessed field has been given a value count.
+static void find_later(const AllAccesses *all, const Cfg *cfg, const ContainerUse *access, bool if_held,
                        Set later) {
-    const NumberList points = points_of(route, touch->table, touch->action);
-    const Trace held = trace_new(route), touched = trace_new(route);
-    for (uint32_t i = 0; if_held && i < histories->by_field[touch->field->id].len; i++)
-        trace_values(&held, &histories->at[histories->by_field[touch->field->id].at[i]]);
-    trace_run(&held, points.len ? LAST(points) : 0);
+    const NumberList points = points_of(cfg, access->table, access->action);
+    const Dataflow held = dataflow_new(cfg), reached = dataflow_new(cfg);
+    for (uint32_t i = 0; if_held && i < all->by_field[access->field->id].len; i++)
+        dataflow_gen_values(&held, &all->at[all->by_field[access->field->id].at[i]]);
+    dataflow_solve(&held, points.len ? LAST(points) : 0);
     FOR_EACH (uint32_t, point, points) {
         if (if_held)
-            trace_start(&touched, point, held.at[point].leaving);
+            dataflow_gen(&reached, point, held.at[point].leaving);
         else
-            trace_start_all(&touched, point, 1);
+            dataflow_gen_all(&reached, point, 1);
     }
-    if (if_held && touch->field->header &&
-        !is_written_by_tables(histories, route, touch->field->header->valid))
-        trace_forget(&touched, touch->field);
-    trace_run(&touched, route->points.len - 1);
-    for (uint32_t point = 0; point < route->points.len; point++)
-        if (touched.at[point].entering.bits)
+    if (if_held && access->field->header && !is_written_by_tables(all, cfg, access->field->header->valid))
+        dataflow_kill_invalid(&reached, access->field);
+    dataflow_solve(&reached, cfg->points.len - 1);
+    for (uint32_t point = 0; point < cfg->points.len; point++)
+        if (reached.at[point].entering.bits)
             set_add(later, point);
 }
 
 // Whether the flags let one packet make both. It does no harm to read a header that the packet lacks.
-static bool can_both_happen(Checker *checker, Touch *first, const Touch *second) {
-    const Route *route = route_of(checker, first->table->gress);
-    const Histories *histories = histories_of(checker);
+static bool can_both_happen(Checker *checker, ContainerUse *first, const ContainerUse *second) {
+    const Cfg *cfg = cfg_of(checker, first->table->gress);
+    const AllAccesses *all = accesses_of(checker);
     const bool if_held =
         first->kind != USE_WRITE && first->field != second->field && first->field->kind == FIELD_HEADER;
     Set *later = if_held ? &first->later_if_held : &first->later;
     if (!later->words) {
-        *later = set_new(route->points.len);
+        *later = set_new(cfg->points.len);
         const ArenaMark mark = arena_mark();
-        find_later(histories, route, first, if_held, *later);
+        find_later(all, cfg, first, if_held, *later);
         arena_release(mark);
     }
-    const NumberList points = points_of(route, second->table, second->action);
+    const NumberList points = points_of(cfg, second->table, second->action);
     FOR_EACH (uint32_t, point, points)
         if (set_has(*later, point))
             return true;
     return false;
 }
 
-static void check_pair(Order *order, Container container, Touch *first, const Touch *second) {
+static const char *verb_of(const ContainerUse *access) {
+    return access->kind == USE_WRITE ? "writes" : "reads";
+}
+
+static void check_pair(Order *order, Container container, ContainerUse *first, const ContainerUse *second) {
     Checker *checker = order->checker;
     const char *rule = broken_rule(order, first, second);
     if (!rule || declared_independent(first->table, second->table) ||
@@ -200,16 +213,15 @@ static void check_pair(Order *order, Container container, Touch *first, const To
     if (text_equal(rule, "table-order") && declared_apart(checker, second->field, first->field))
         return;
     breach(checker, second->pos, rule, "%s in stage %u %s %s in %s, and then %s in stage %u %s %s there",
-           first->table->name, order->spans[first->table->id].last,
-           first->kind == USE_WRITE ? "writes" : "reads", first->field->name, container_name(container),
-           second->table->name, order->spans[second->table->id].first,
-           second->kind == USE_WRITE ? "writes" : "reads", second->field->name);
+           first->table->name, order->spans[first->table->id].last, verb_of(first), first->field->name,
+           container_name(container), second->table->name, order->spans[second->table->id].first,
+           verb_of(second), second->field->name);
 }
 
-static void check_container(Order *order, Container container, TouchList touches) {
-    const Touch *const end = touches.at + touches.len;
-    for (Touch *write = touches.at; write < end; write++)
-        for (Touch *other = touches.at; write->kind == USE_WRITE && other < end; other++) {
+static void check_container(Order *order, Container container, ContainerUseList accesses) {
+    const ContainerUse *const end = accesses.at + accesses.len;
+    for (ContainerUse *write = accesses.at; write < end; write++)
+        for (ContainerUse *other = accesses.at; write->kind == USE_WRITE && other < end; other++) {
             if (step_can_precede(&order->precedence, write->step, other->table))
                 check_pair(order, container, write, other);
             if (other->kind != USE_WRITE && step_can_precede(&order->precedence, other->step, write->table))
@@ -217,7 +229,8 @@ static void check_container(Order *order, Container container, TouchList touches
         }
 }
 
-// By an action with data; or by any that an entry has, unless the user promises that none does.
+// Whether a packet can address the profile from `first`, and then go on to `second`. An action with data does
+// so. So does any action that an entry may have, unless the user has promised otherwise.
 static bool addresses_before(const Order *order, const Table *first, const Table *second) {
     const bool is_trusted = text_is_listed(order->checker->pipe->assumptions, "shared-extern");
     FOR_EACH (const Action *, action, first->actions) {
@@ -234,13 +247,13 @@ static void check_profile_users(const Order *order, const Table *first) {
     Checker *checker = order->checker;
     const Extern *profile = table_profile(first);
     const Span a = order->spans[first->id];
-    Touch lookup = {first, .kind = USE_WRITE};
+    ContainerUse lookup = {first, .kind = USE_WRITE};
     for (uint32_t id = 0; profile && a.is_placed && id < checker->pipe->tables.len; id++) {
         const Table *second = checker->pipe->tables.at[id];
         const Span b = order->spans[id];
         if (b.is_placed && a.first <= b.last && b.first <= a.last && table_profile(second) == profile &&
             addresses_before(order, first, second) && !declared_independent(first, second) &&
-            can_both_happen(checker, &lookup, &(Touch){.table = second}))
+            can_both_happen(checker, &lookup, &(ContainerUse){.table = second}))
             breach(checker, second->pos, "profile-users", "%s and %s can both look up %s in stage %u",
                    first->name, second->name, profile->name, MAX(a.first, b.first));
     }
@@ -264,14 +277,14 @@ static void check_demands(const Order *order) {
     }
 }
 
-static void check_mocha_inputs(const Order *order, Container container, TouchList touches) {
-    FOR_EACH (Touch, touch, touches) {
-        const uint32_t stage = order->spans[touch.table->id].first;
-        if (touch.kind == USE_CROSSBAR && stage < order->checker->chip->stages &&
-            order->waits[touch.table->gress][stage] != STAGE_MATCH)
-            breach(order->checker, touch.pos, "stage-dependency",
+static void check_mocha_inputs(const Order *order, Container container, ContainerUseList accesses) {
+    FOR_EACH (ContainerUse, access, accesses) {
+        const uint32_t stage = order->spans[access.table->id].first;
+        if (access.kind == USE_CROSSBAR && stage < order->checker->chip->stages &&
+            order->waits[access.table->gress][stage] != STAGE_MATCH)
+            breach(order->checker, access.pos, "stage-dependency",
                    "%s matches the mocha container %s in stage %u, which does not wait for the one before",
-                   touch.table->name, container_name(container), stage);
+                   access.table->name, container_name(container), stage);
     }
 }
 
@@ -282,13 +295,13 @@ void check_table_order(Checker *checker) {
         check_profile_users(&order, table);
     check_demands(&order);
     const uint32_t count = checker->layout->by_container.len;
-    TouchList *by_container = NEW_ARRAY(TouchList, count);
+    ContainerUseList *by_container = NEW_ARRAY(ContainerUseList, count);
     FOR_EACH (const Table *, table, checker->pipe->tables) {
         if (!order.spans[table->id].is_placed)
             continue;
-        add_touches(&order, by_container, table, NULL);
+        add_accesses(&order, by_container, table, NULL);
         FOR_EACH (const Action *, action, table->actions)
-            add_touches(&order, by_container, table, action);
+            add_accesses(&order, by_container, table, action);
     }
     for (Container container = 0; container < count; container++) {
         check_container(&order, container, by_container[container]);

@@ -1,115 +1,118 @@
-// No read may see bits that another field has spoilt. For each slice that shares bits, three traces answer
-// that: of the bits that are dirty, of those that hold a value of its field, and of the values that are lost.
-#include "history.h"
+// Checks that no read sees bits that another field has clobbered.
+//
+// For each slice that shares bits, three dataflow analyses answer that. The first finds the bits that are
+// dirty, from a write of another field. The second finds those that hold a value of the slice's field. The
+// third finds those whose value has been lost, by a clobber while they held one.
+#include "accesses.h"
 
-static bool is_parsed(const Route *route, Change change) {
-    return route->points.at[change.point].state;
+static bool is_parsed(const Cfg *cfg, SliceWrite write) {
+    return cfg->points.at[write.point].state;
 }
 
 // A table's write replaces what was there. The parser's is an OR.
-static void end_at_table_writes(const Trace *trace, const History *history) {
-    FOR_EACH (Change, write, history->writes)
-        if (!is_parsed(trace->route, write))
-            trace->at[write.point].ended |= write.mask;
+static void kill_at_table_writes(const Dataflow *flow, const SliceAccesses *accesses) {
+    FOR_EACH (SliceWrite, write, accesses->writes)
+        if (!is_parsed(flow->cfg, write))
+            flow->at[write.point].killed |= write.mask;
 }
 
-static Mark within(Mark mark, uint32_t mask) {
-    return (Mark){mark.bits & mask, mark.packets};
+static Fact within(Fact fact, uint32_t mask) {
+    return (Fact){fact.bits & mask, fact.packets};
 }
 
-static uint32_t last_reading(const History *history) {
-    return LAST(history->readings).point;
+static uint32_t last_read(const SliceAccesses *accesses) {
+    return LAST(accesses->reads).point;
 }
 
-static Trace trace_dirt(const Route *route, const History *history) {
-    const Trace dirty = trace_new(route);
-    FOR_EACH (Change, spoil, history->spoils)
-        trace_start_all(&dirty, spoil.point, spoil.mask);
-    end_at_table_writes(&dirty, history);
-    trace_run(&dirty, last_reading(history));
+static Dataflow solve_dirty(const Cfg *cfg, const SliceAccesses *accesses) {
+    const Dataflow dirty = dataflow_new(cfg);
+    FOR_EACH (SliceWrite, clobber, accesses->clobbers)
+        dataflow_gen_all(&dirty, clobber.point, clobber.mask);
+    kill_at_table_writes(&dirty, accesses);
+    dataflow_solve(&dirty, last_read(accesses));
     return dirty;
 }
 
-static Trace trace_losses(const Trace *dirty, const History *history) {
-    const Trace held = trace_new(dirty->route), lost = trace_new(dirty->route);
-    trace_values(&held, history);
-    trace_run(&held, last_reading(history));
-    FOR_EACH (Change, spoil, history->spoils)
-        trace_start(&lost, spoil.point, within(held.at[spoil.point].leaving, spoil.mask));
-    FOR_EACH (Change, write, history->writes)
-        if (is_parsed(dirty->route, write))
-            trace_start(&lost, write.point, within(dirty->at[write.point].leaving, write.mask));
-    end_at_table_writes(&lost, history);
-    trace_forget(&lost, history->slice->field);
-    trace_run(&lost, last_reading(history));
+static Dataflow solve_lost(const Dataflow *dirty, const SliceAccesses *accesses) {
+    const Dataflow held = dataflow_new(dirty->cfg), lost = dataflow_new(dirty->cfg);
+    dataflow_gen_values(&held, accesses);
+    dataflow_solve(&held, last_read(accesses));
+    FOR_EACH (SliceWrite, clobber, accesses->clobbers)
+        dataflow_gen(&lost, clobber.point, within(held.at[clobber.point].leaving, clobber.mask));
+    FOR_EACH (SliceWrite, write, accesses->writes)
+        if (is_parsed(dirty->cfg, write))
+            dataflow_gen(&lost, write.point, within(dirty->at[write.point].leaving, write.mask));
+    kill_at_table_writes(&lost, accesses);
+    dataflow_kill_invalid(&lost, accesses->slice->field);
+    dataflow_solve(&lost, last_read(accesses));
     return lost;
 }
 
-// The traced bits that come to the reading, in the packets in which it counts.
-static uint32_t bits_seen(const Trace *trace, const Reading *reading) {
-    const Mark mark = trace->at[reading->point].entering;
+// The bits that reach the read, in the packets in which it counts.
+static uint32_t bits_seen(const Dataflow *flow, const SliceRead *read) {
+    const Fact fact = flow->at[read->point].entering;
     for (uint32_t i = 0; i < MAX_GUARDS; i++)
-        if (!mark_allows(trace->route, mark, reading->guards[i], true))
+        if (!fact_allows(flow->cfg, fact, read->guards[i], true))
             return 0;
-    return trace->route->points.at[reading->point].packets.words ? mark.bits : 0;
+    return flow->cfg->points.at[read->point].packets.words ? fact.bits : 0;
 }
 
 typedef enum { HARM_NONE, HARM_LOST, HARM_ZEROS, HARM_STALE } Harm;
 
-static void find_harms(const Route *route, const History *history, Harm *harms) {
-    const Trace dirty = trace_dirt(route, history);
-    Trace lost = {0};
-    FOR_EACH (Reading, reading, history->readings) {
-        const uint32_t dirt = bits_seen(&dirty, &reading);
-        if ((dirt & reading.mask) && !lost.route)
-            lost = trace_losses(&dirty, history);
-        if (lost.route && (bits_seen(&lost, &reading) & reading.mask))
-            harms[reading_index] = HARM_LOST;
-        else if (dirt & reading.zeros)
-            harms[reading_index] = HARM_ZEROS;
-        else if ((dirt & reading.mask) && reading.needs_zero)
-            harms[reading_index] = HARM_STALE;
+static void find_harms(const Cfg *cfg, const SliceAccesses *accesses, Harm *harms) {
+    const Dataflow dirty = solve_dirty(cfg, accesses);
+    Dataflow lost = {0};
+    FOR_EACH (SliceRead, read, accesses->reads) {
+        const uint32_t dirt = bits_seen(&dirty, &read);
+        if ((dirt & read.mask) && !lost.cfg)
+            lost = solve_lost(&dirty, accesses);
+        if (lost.cfg && (bits_seen(&lost, &read) & read.mask))
+            harms[read_index] = HARM_LOST;
+        else if (dirt & read.zeros)
+            harms[read_index] = HARM_ZEROS;
+        else if ((dirt & read.mask) && read.needs_zero)
+            harms[read_index] = HARM_STALE;
     }
 }
 
-// The last that may come before it.
-static const Field *spoiler_of(const History *history, const Reading *reading) {
-    const Field *spoiler = history->spoils.at[0].field;
-    FOR_EACH (Change, spoil, history->spoils)
-        if (spoil.point < reading->point && (spoil.mask & (reading->mask | reading->zeros)))
-            spoiler = spoil.field;
-    return spoiler;
+// The field of the last clobber that may come before the read.
+static const Field *last_clobberer(const SliceAccesses *accesses, const SliceRead *read) {
+    const Field *clobberer = accesses->clobbers.at[0].field;
+    FOR_EACH (SliceWrite, clobber, accesses->clobbers)
+        if (clobber.point < read->point && (clobber.mask & (read->mask | read->zeros)))
+            clobberer = clobber.field;
+    return clobberer;
 }
 
-static void report(Checker *checker, const History *history, const Reading *reading, Harm harm) {
-    const char *name = field_full_name(history->slice->field),
-               *container = container_name(history->slice->container),
-               *spoiler = field_full_name(spoiler_of(history, reading));
+static void report(Checker *checker, const SliceAccesses *accesses, const SliceRead *read, Harm harm) {
+    const char *name = field_full_name(accesses->slice->field),
+               *container = container_name(accesses->slice->container),
+               *clobberer = field_full_name(last_clobberer(accesses, read));
     if (harm == HARM_LOST)
-        breach(checker, reading->pos, "overlay", "%s is read from %s after a write of %s has spoilt it", name,
-               container, spoiler);
+        breach(checker, read->pos, "overlay", "%s is read from %s after a write of %s has spoilt it", name,
+               container, clobberer);
     else if (harm == HARM_ZEROS)
-        breach(checker, reading->pos, "arithmetic-zeros",
-               "the zeros beside %s in %s are spoilt by a write of %s", name, container, spoiler);
+        breach(checker, read->pos, "arithmetic-zeros",
+               "the zeros beside %s in %s are spoilt by a write of %s", name, container, clobberer);
     else
-        breach(checker, reading->pos, "stale-zero",
-               "%s must read as zero, but a write of %s leaves bits in %s", name, spoiler, container);
+        breach(checker, read->pos, "stale-zero", "%s must read as zero, but a write of %s leaves bits in %s",
+               name, clobberer, container);
 }
 
-static void check_slice(Checker *checker, const History *history) {
-    const Route *route = route_of(checker, history->slice->field->gress);
-    Harm *harms = NEW_ARRAY(Harm, history->readings.len);
+static void check_slice(Checker *checker, const SliceAccesses *accesses) {
+    const Cfg *cfg = cfg_of(checker, accesses->slice->field->gress);
+    Harm *harms = NEW_ARRAY(Harm, accesses->reads.len);
     const ArenaMark mark = arena_mark();
-    find_harms(route, history, harms);
+    find_harms(cfg, accesses, harms);
     arena_release(mark);
-    for (uint32_t i = 0; i < history->readings.len; i++)
+    for (uint32_t i = 0; i < accesses->reads.len; i++)
         if (harms[i])
-            report(checker, history, &history->readings.at[i], harms[i]);
+            report(checker, accesses, &accesses->reads.at[i], harms[i]);
 }
 
 void check_overlays(Checker *checker) {
-    const Histories *histories = histories_of(checker);
+    const AllAccesses *all = accesses_of(checker);
     for (uint32_t place = 0; place < checker->pipe->allocation->slices.len; place++)
-        if (histories->at[place].spoils.len && histories->at[place].readings.len)
-            check_slice(checker, &histories->at[place]);
+        if (all->at[place].clobbers.len && all->at[place].reads.len)
+            check_slice(checker, &all->at[place]);
 }

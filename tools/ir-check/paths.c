@@ -1,19 +1,20 @@
+// The outcomes of an apply, and the branches that they take.
 #include "paths.h"
 
-Sequels sequels_of(const Stmt *apply, uint32_t action) {
+NextBranches next_branches(const Stmt *apply, uint32_t action) {
     const Table *table = apply->table;
     if (table->condition)
-        return (Sequels){{branch_taken(apply, action == 0, 0)}, 1};
-    Sequels sequels = {0};
+        return (NextBranches){{branch_taken(apply, action == 0, 0)}, 1};
+    NextBranches nexts = {0};
     const Action *own = table->actions.at[action];
     const bool can_miss =
         action == table->default_action || !(table->has_const_default || own->is_table_only);
     if (table->keys.len && !own->is_default_only)
-        sequels.at[sequels.len++] = branch_taken(apply, true, action);
+        nexts.at[nexts.len++] = branch_taken(apply, true, action);
     const Branch *on_miss = branch_taken(apply, false, action);
-    if (can_miss && !(sequels.len && sequels.at[0] == on_miss))
-        sequels.at[sequels.len++] = on_miss;
-    return sequels;
+    if (can_miss && !(nexts.len && nexts.at[0] == on_miss))
+        nexts.at[nexts.len++] = on_miss;
+    return nexts;
 }
 
 uint32_t outcome_count(const Table *table) {

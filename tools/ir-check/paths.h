@@ -8,9 +8,9 @@
 typedef struct {
     const Branch *at[2];
     uint32_t len;
-} Sequels;
+} NextBranches;
 
-Sequels sequels_of(const Stmt *apply, uint32_t action);
+NextBranches next_branches(const Stmt *apply, uint32_t action);
 // A gateway has two outcomes, the first for a condition that holds. Any other table has one for each action.
 uint32_t outcome_count(const Table *table);
 bool outcome_exits(const Table *table, uint32_t outcome);

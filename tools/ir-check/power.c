@@ -1,4 +1,5 @@
-// The power of the worst packet, counted from the rows that the tables take.
+// Checks the power of the worst packet. That is a longest path through the next tables, weighted by the
+// memories that each lookup reads and writes.
 #include "pipefit/chip.h"
 #include "stages.h"
 
@@ -13,8 +14,9 @@ static uint32_t memories_in(const MemoryUse *use) {
 static uint64_t lookup_draw(const ChipPower *costs, const LogicalTable *logical) {
     const MatchLayout *match = logical->match;
     const ActionTable *data = logical->actions ? logical->actions->table : NULL;
-    uint64_t reads =
-        (memories_in(match->indirection) > 0) + (data ? div_up(data->entry_bits, SRAM_WORD_BITS) : 0);
+    uint64_t reads = memories_in(match->indirection) > 0;
+    if (data)
+        reads += div_up(data->entry_bits, SRAM_WORD_BITS);
     uint64_t updates = match->idle != NULL, map_rams = 0;
     if (match->hashed)
         reads += (uint64_t)match->hashed->ways.len * match->hashed->words.len;
@@ -40,8 +42,13 @@ static uint64_t thread_draw(const Checker *checker, Gress gress) {
         FOR_EACH (const LogicalTable *, next, successors)
             onwards[id] = MAX(onwards[id], onwards[next->id]);
         const bool is_always_on = logical->is_always_powered || !waits_for_match(placement, logical);
-        *(is_always_on ? &total : &onwards[id]) += lookup_draw(checker->chip->power, logical);
-        total += logical->always_runs ? onwards[id] : 0;
+        const uint64_t draw = lookup_draw(checker->chip->power, logical);
+        if (is_always_on)
+            total += draw;
+        else
+            onwards[id] += draw;
+        if (logical->always_runs)
+            total += onwards[id];
         from_first = logical->always_runs ? 0 : onwards[id];
     }
     return total + from_first;
@@ -50,12 +57,14 @@ static uint64_t thread_draw(const Checker *checker, Gress gress) {
 // A pipeline that is longer than the deparser has credits for takes packets at a lower rate.
 static uint64_t throttled(const Checker *checker, Gress gress, uint64_t microwatts) {
     const ChipPower *power = checker->chip->power;
+    if (!power->packet_credits)
+        return microwatts;
+    const Gress timed_as = gress == GRESS_GHOST ? GRESS_INGRESS : gress;
     uint64_t cycles = power->credit_delay;
     FOR_EACH (const StageTiming *, timing, checker->pipe->placement->timings)
-        if (timing->gress == (gress == GRESS_GHOST ? GRESS_INGRESS : gress))
+        if (timing->gress == timed_as)
             cycles += timing->cycles;
-    return power->packet_credits ? microwatts * power->packet_credits / MAX(cycles, power->packet_credits)
-                                 : microwatts;
+    return microwatts * power->packet_credits / MAX(cycles, power->packet_credits);
 }
 
 void check_power(Checker *checker) {

@@ -1,3 +1,6 @@
+// Finds the steps that can come before each table, by one forward walk over each control. A branch starts
+// with the steps before its apply and the outcomes that lead to it, and the sets are united where branches
+// meet.
 #include "precedence.h"
 
 #include "paths.h"
@@ -14,11 +17,11 @@ static void walk_apply(Precedence *precedence, Set steps, const Stmt *apply) {
     for (uint32_t place = 0; place <= apply->branches.len; place++) {
         set_assign(inside, entering);
         for (uint32_t outcome = 0; outcome < outcome_count(table); outcome++) {
-            const Sequels sequels = sequels_of(apply, outcome);
-            if (sequels.len)
+            const NextBranches nexts = next_branches(apply, outcome);
+            if (nexts.len)
                 set_add(precedence->can_run, lookup + 1 + outcome);
-            for (uint32_t i = 0; i < sequels.len && !outcome_exits(table, outcome); i++)
-                if (branch_place(apply, sequels.at[i]) == place)
+            for (uint32_t i = 0; i < nexts.len && !outcome_exits(table, outcome); i++)
+                if (branch_place(apply, nexts.at[i]) == place)
                     set_add(inside, lookup + 1 + outcome);
         }
         if (place < apply->branches.len)

@@ -74,7 +74,8 @@ static void check_division(Checker *checker, const Extern *memory, const Statefu
     const uint64_t always = low_mask(1U << MIN(program->comparators.len, STATEFUL_MAX_COMPARATORS));
     uint32_t written = 0;
     FOR_EACH (const StatefulUpdate *, update, program->updates)
-        written |= update->half ? update->guard : 0;
+        if (update->half)
+            written |= update->guard;
     if (program->division && memory->setup->is_pair && (written & always) != always)
         breach(checker, memory->pos, "stateful-division",
                "a division zeroes the second half of %s, which no update writes", memory->name);
@@ -181,9 +182,11 @@ static void check_parts(Checker *checker) {
             continue;
         uint64_t before = 0, all = 0;
         FOR_EACH (const Extern *, other, checker->pipe->externs) {
-            const uint32_t size = other->api == part->api && stages[other->id] ? other->spec->size : 0;
-            before += stages[other->id] < stages[part->id] ? size : 0;
-            all += size;
+            if (other->api != part->api || !stages[other->id])
+                continue;
+            if (stages[other->id] < stages[part->id])
+                before += other->spec->size;
+            all += other->spec->size;
         }
         if (before != part->first_entry || all < part->api->spec->size)
             breach(checker, part->pos, "stateful-parts",

@@ -42,7 +42,7 @@ static void take_action_buses(Stage *stage, const MemoryUse *use) {
     }
 }
 
-// Whether or not anything reads it.
+// Whether a program of the register has an output, even one that nothing reads.
 static bool gives_output(const Pipe *pipe, const Extern *memory) {
     FOR_EACH (const Extern *, action, pipe->externs)
         if (action->program && action->program->outputs.len && CONTAINS(action->uses, memory))
@@ -55,7 +55,8 @@ static void check_logical(Stage *stage, const LogicalTable *logical) {
     stage->logical = logical;
     check_use(stage, logical->match->crossbar);
     check_use(stage, logical->match->proxy);
-    check_use(stage, logical->match->gateway ? logical->match->gateway->crossbar : NULL);
+    if (logical->match->gateway)
+        check_use(stage, logical->match->gateway->crossbar);
     for (uint32_t i = 0; actions && i < actions->hash_units.len; i++)
         check_use(stage, actions->hash_units.at[i]->crossbar);
     if (actions && actions->table && !actions->table->is_borrowed)

@@ -1,4 +1,5 @@
-// A parser's rows: what they write more than once, what starts valid, and how deep they go.
+// Checks a parser's rows: what they write more than once, what starts valid, and how deep they go. Writes and
+// least depths are found by forward dataflow with a worklist.
 #include "check.h"
 #include "pipefit/parde.h"
 #include "pipefit/set.h"
@@ -22,8 +23,8 @@ static Set set_of(ContainerList containers) {
 // `written` has a member for each cell of each container.
 static void note_write(Rows *rows, Set written, const RowState *state, Container container, uint32_t skip,
                        uint32_t bytes) {
-    const uint32_t cell_bytes =
-        rows->checker->chip->parser->cell_bits ? rows->checker->chip->parser->cell_bits / 8 : BYTES_IN_WORD;
+    const uint32_t cell_bits = rows->checker->chip->parser->cell_bits;
+    const uint32_t cell_bytes = cell_bits ? cell_bits / BYTE_BITS : BYTES_IN_WORD;
     container %= CONTAINER_LIMIT;
     const Container mate = parser_cell_mate(rows->checker->chip, container);
     for (uint32_t byte = skip / cell_bytes * cell_bytes; byte < MIN((uint64_t)skip + bytes, BYTES_IN_WORD);
@@ -52,9 +53,9 @@ static void check_writes(Rows *rows) {
     const RowStateList states = rows->parser->states;
     Set *before = NEW_ARRAY(Set, states.len), written = set_new(CONTAINER_LIMIT * BYTES_IN_WORD);
     before[0] = set_copy(written);
-    NumberList due = {0};
-    PUSH(due, 0);
-    FOR_EACH (uint32_t, place, due)
+    NumberList worklist = {0};
+    PUSH(worklist, 0);
+    FOR_EACH (uint32_t, place, worklist)
         FOR_EACH (const Row *, row, states.at[place]->rows) {
             set_assign(written, before[place]);
             note_row(rows, written, states.at[place], row);
@@ -63,7 +64,7 @@ static void check_writes(Rows *rows) {
             if (!before[row->next].words)
                 before[row->next] = set_copy(written);
             set_unite(before[row->next], written);
-            PUSH(due, row->next);
+            PUSH(worklist, row->next);
         }
 }
 
@@ -73,8 +74,7 @@ static void check_constants(const Rows *rows) {
     uint32_t *written = NEW_ARRAY(uint32_t, CONTAINER_LIMIT);
     FOR_EACH (const State *, state, checker->pipe->states)
         FOR_EACH (const Stmt *, stmt, state->body) {
-            const PieceList pieces =
-                stmt->target ? layout_pieces(checker->layout, stmt->target) : (PieceList){0};
+            const PieceList pieces = pieces_if_field(checker, stmt->target);
             FOR_EACH (Piece, piece, pieces)
                 written[piece.container % CONTAINER_LIMIT] |= slice_mask(&piece);
         }
@@ -118,16 +118,16 @@ static uint64_t least_depth(const RowParser *parser) {
     uint64_t *depths = NEW_ARRAY(uint64_t, parser->states.len), least = UNREACHED;
     for (uint32_t i = 1; i < parser->states.len; i++)
         depths[i] = UNREACHED;
-    NumberList due = {0};
-    PUSH(due, 0);
-    FOR_EACH (uint32_t, place, due)
+    NumberList worklist = {0};
+    PUSH(worklist, 0);
+    FOR_EACH (uint32_t, place, worklist)
         FOR_EACH (const Row *, row, parser->states.at[place]->rows) {
             const uint64_t depth = depths[place] + row->shift;
             if (!row->next) {
                 least = MIN(least, depth);
             } else if (depth < depths[row->next]) {
                 depths[row->next] = depth;
-                PUSH(due, row->next);
+                PUSH(worklist, row->next);
             }
         }
     return least;
@@ -180,9 +180,9 @@ static uint32_t prefix_size(const ChipParser *chip, const RowParser *parser) {
     uint32_t size = EGRESS_PORT_BYTES;
     FOR_EACH_BIT (field, parser->prefix_fields & low_mask(COUNT_OF(FIELD_BYTES)))
         size += FIELD_BYTES[field];
-    return chip->egress_prefix_alignment > 1
-               ? MAX(round_up(size, chip->egress_prefix_alignment), LEAST_ALIGNED_PREFIX_BYTES)
-               : size;
+    if (chip->egress_prefix_alignment <= 1)
+        return size;
+    return MAX(round_up(size, chip->egress_prefix_alignment), LEAST_ALIGNED_PREFIX_BYTES);
 }
 
 static void check_lengths(Rows *rows) {
@@ -259,7 +259,7 @@ static void check_validity(Rows *rows) {
     }
 }
 
-static bool is_sound(const RowParser *parser) {
+static bool is_well_formed(const RowParser *parser) {
     FOR_EACH (const RowState *, state, parser->states)
         FOR_EACH (const Row *, row, state->rows)
             if (row->next >= parser->states.len)
@@ -269,7 +269,7 @@ static bool is_sound(const RowParser *parser) {
 
 void check_rows(Checker *checker) {
     FOR_EACH (const RowParser *, parser, checker->pipe->bundle->parsers) {
-        if (!is_sound(parser)) {
+        if (!is_well_formed(parser)) {
             breach(checker, (Pos){0}, "parser-rows",
                    "a parser of %s lacks a state that it starts in or goes to", Gress_name(parser->gress));
             continue;

@@ -1,3 +1,4 @@
+// Reads the next tables and the stage dependencies of a placement.
 #include "stages.h"
 
 LogicalTableList tables_after(const LogicalTable *logical) {

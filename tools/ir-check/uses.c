@@ -1,3 +1,4 @@
+// Lists the reads and writes of a lookup or an action, with those of the externs that it calls.
 #include "uses.h"
 
 static void add_uses(UseList *uses, const Expr *expr, Use use) {

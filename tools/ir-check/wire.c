@@ -8,7 +8,7 @@ WirePieceList wire_pieces(const Checker *checker, ExprList parts) {
     int64_t end = 0;
     FOR_EACH (const Expr *, part, parts) {
         end += part->width;
-        const PieceList pieces = part->op == OP_FIELD ? layout_pieces(checker->layout, part) : (PieceList){0};
+        const PieceList pieces = pieces_if_field(checker, part);
         for (uint32_t i = pieces.len; i-- > 0;) {
             const Piece piece = pieces.at[i];
             const int64_t bottom = end - (piece.lo - part->lo) + piece.offset;
@@ -66,7 +66,8 @@ static void check_run(Checker *checker, ExprList parts, Pos pos, bool is_header)
 static uint32_t bytes_touched(uint32_t mask) {
     uint32_t bytes = 0;
     for (uint32_t lo = 0; lo < 32; lo += 8)
-        bytes |= mask & bit_run(lo, 8) ? bit_run(lo, 8) : 0;
+        if (mask & bit_run(lo, 8))
+            bytes |= bit_run(lo, 8);
     return bytes;
 }
 
@@ -84,14 +85,16 @@ static void check_checksum(Checker *checker, const Expr *update, Pos pos) {
                    field_full_name(summed.piece.field), container_name(container));
         uint32_t listed = 0;
         FOR_EACH (WirePiece, other, pieces)
-            listed |= other.piece.container == container ? slice_mask(&other.piece) : 0;
-        const SliceList mates = layout_container(checker->layout, container);
-        FOR_EACH (const Slice *, mate, mates) {
-            const bool is_overlaid = mate->field != summed.piece.field && !overlaps_none(mate, listed);
-            if (!is_overlaid && !overlaps_none(mate, bytes_touched(slice_mask(&summed.piece)) & ~listed))
+            if (other.piece.container == container)
+                listed |= slice_mask(&other.piece);
+        const SliceList neighbours = layout_container(checker->layout, container);
+        FOR_EACH (const Slice *, neighbour, neighbours) {
+            const bool is_overlaid =
+                neighbour->field != summed.piece.field && !overlaps_none(neighbour, listed);
+            if (!is_overlaid && !overlaps_none(neighbour, bytes_touched(slice_mask(&summed.piece)) & ~listed))
                 breach(checker, pos, "checksum-bytes",
                        "a checksum sums a byte of %s that also holds other bits, of %s",
-                       container_name(container), field_full_name(mate->field));
+                       container_name(container), field_full_name(neighbour->field));
         }
     }
 }

@@ -59,8 +59,8 @@ typedef struct {
     const char *name;
     const char *type;
     uint32_t flags;
-    const char *preset;  // its default value, as JSON
-    const char *choices; // with blanks between them
+    const char *default_json; // its default value, as JSON
+    const char *choices;      // with blanks between them
 } FixedField;
 
 typedef struct {

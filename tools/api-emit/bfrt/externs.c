@@ -3,7 +3,7 @@
 #include "pipefit/stateful.h"
 
 #define METER_RATE(id, name)                                                                                 \
-    { id, "$METER_SPEC_" name, "uint64", .preset = UINT64_MAX_TEXT }
+    { id, "$METER_SPEC_" name, "uint64", .default_json = UINT64_MAX_TEXT }
 
 static const FixedField BYTE_METER[] = {METER_RATE(METER_BYTE_RATES, "CIR_KBPS"),
                                         METER_RATE(METER_BYTE_RATES + 1, "PIR_KBPS"),
@@ -15,9 +15,10 @@ static const FixedField PACKET_METER[] = {METER_RATE(METER_PACKET_RATES, "CIR_PP
                                           METER_RATE(METER_PACKET_RATES + 2, "CBS_PKTS"),
                                           METER_RATE(METER_PACKET_RATES + 3, "PBS_PKTS"),
                                           {0}};
-static const FixedField BYTE_COUNT[] = {{COUNTER_BYTES, "$COUNTER_SPEC_BYTES", "uint64", .preset = "0"}, {0}};
-static const FixedField PACKET_COUNT[] = {{COUNTER_PACKETS, "$COUNTER_SPEC_PKTS", "uint64", .preset = "0"},
-                                          {0}};
+static const FixedField BYTE_COUNT[] = {{COUNTER_BYTES, "$COUNTER_SPEC_BYTES", "uint64", .default_json = "0"},
+                                        {0}};
+static const FixedField PACKET_COUNT[] = {
+    {COUNTER_PACKETS, "$COUNTER_SPEC_PKTS", "uint64", .default_json = "0"}, {0}};
 
 static const FixedField LPF[] = {
     {LPF_SPEC, "$LPF_SPEC_TYPE", "string", MANDATORY, .choices = "RATE SAMPLE"},
@@ -108,15 +109,16 @@ static void add_selector(const Schema *schema, const Symbol *symbol) {
     const Symbol *profile = find_extern(schema->catalog, symbol->unit->uses, EXTERN_ACTION_PROFILE);
     json_t *groups = table_for(schema, symbol, "Selector", setting_value(spec, "num_groups", 0));
     add_key(groups, GROUP_ID, "$SELECTOR_GROUP_ID", "Exact", type_named("uint32"), MANDATORY);
-    add_fixed_data(data_of(groups),
-                   (FixedField[]){
-                       {MEMBER_ID, "$ACTION_MEMBER_ID", "uint32", .flags = REPEATED},
-                       {MEMBER_STATUS, "$ACTION_MEMBER_STATUS", "bool", .flags = REPEATED},
-                       {MAX_GROUP_SIZE, "$MAX_GROUP_SIZE", "uint32",
-                        .preset = text_format("%u", (uint32_t)setting_value(spec, "max_group_size", 0))},
-                       {MEMBER_OFFSET, "$ADT_OFFSET", "uint32", .preset = "3735928559"},
-                       {0},
-                   });
+    add_fixed_data(
+        data_of(groups),
+        (FixedField[]){
+            {MEMBER_ID, "$ACTION_MEMBER_ID", "uint32", .flags = REPEATED},
+            {MEMBER_STATUS, "$ACTION_MEMBER_STATUS", "bool", .flags = REPEATED},
+            {MAX_GROUP_SIZE, "$MAX_GROUP_SIZE", "uint32",
+             .default_json = text_format("%u", (uint32_t)setting_value(spec, "max_group_size", 0))},
+            {MEMBER_OFFSET, "$ADT_OFFSET", "uint32", .default_json = "3735928559"},
+            {0},
+        });
     if (profile)
         add_dependency(groups, profile->id);
     json_t *choice =

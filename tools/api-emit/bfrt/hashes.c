@@ -10,19 +10,19 @@ static const char ALGORITHMS[] =
     "CRC_32Q JAMCRC XFER CRC_64 CRC_64_GO_ISO CRC_64_WE CRC_64_JONES";
 
 static const FixedField SETTINGS[] = {
-    {HASH_ROTATE, "rotate", "uint32", .preset = "0"},
-    {HASH_SEED, "seed", "uint32", .preset = "0"},
-    {HASH_MSB, "msb", "bool", .preset = "false"},
-    {HASH_EXTEND, "extend", "bool", .preset = "false"},
+    {HASH_ROTATE, "rotate", "uint32", .default_json = "0"},
+    {HASH_SEED, "seed", "uint32", .default_json = "0"},
+    {HASH_MSB, "msb", "bool", .default_json = "false"},
+    {HASH_EXTEND, "extend", "bool", .default_json = "false"},
     {0},
 };
 
 static const FixedField NAMED[] = {{1, "algorithm_name", "string", 0, "\"RANDOM\"", ALGORITHMS}, {0}};
 
 static const FixedField CUSTOM[] = {
-    {1, "reverse", "bool", .preset = "false"}, {2, "polynomial", "uint64", .flags = MANDATORY},
-    {3, "init", "uint64", .preset = "0"},      {4, "final_xor", "uint64", .preset = "0"},
-    {5, "hash_bit_width", .type = "uint64"},   {0},
+    {1, "reverse", "bool", .default_json = "false"}, {2, "polynomial", "uint64", .flags = MANDATORY},
+    {3, "init", "uint64", .default_json = "0"},      {4, "final_xor", "uint64", .default_json = "0"},
+    {5, "hash_bit_width", .type = "uint64"},         {0},
 };
 
 static json_t *fixed_action(uint32_t id, const char *name, const FixedField *fields) {
@@ -46,8 +46,8 @@ static void add_configuration(const Schema *schema, const Symbol *symbol) {
     const TextList names = hash_input_names(symbol->unit);
     FOR_EACH (const ApiKey *, input, symbol->unit->inputs) {
         const FixedField slice[] = {
-            {HASH_START_BIT, "start_bit", "uint64", .preset = "0"},
-            {HASH_LENGTH, "length", "uint64", .preset = text_format("%u", input->width)},
+            {HASH_START_BIT, "start_bit", "uint64", .default_json = "0"},
+            {HASH_LENGTH, "length", "uint64", .default_json = text_format("%u", input->width)},
             {HASH_ORDER, "order", "uint64", .flags = MANDATORY},
             {0},
         };

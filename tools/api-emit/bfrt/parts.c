@@ -31,11 +31,11 @@ json_t *fixed_type(FixedField field) {
         json_array_append_new(json_object_get(type, "choices"), json_stringn(choice, size));
         choice += size;
     }
-    if (!field.preset)
+    if (!field.default_json)
         return type;
-    return with_default(type, text_equal(field.preset, UINT64_MAX_TEXT)
-                                  ? json_integer(UINT64_MAX_STAND_IN)
-                                  : json_loads(field.preset, JSON_DECODE_ANY, NULL));
+    if (text_equal(field.default_json, UINT64_MAX_TEXT))
+        return with_default(type, json_integer(UINT64_MAX_STAND_IN));
+    return with_default(type, json_loads(field.default_json, JSON_DECODE_ANY, NULL));
 }
 
 json_t *annotations_json(AnnotationList annotations) {

@@ -8,7 +8,7 @@ static json_t *learn_filter(const Symbol *digest) {
                      fields_of_type(digest->unit->spec->type, "", 1));
 }
 
-// The stand-in is as long as the number that it stands for.
+// Replaces each UINT64_MAX_STAND_IN by UINT64_MAX_TEXT. The two have the same length, so this works in place.
 static void restore_largest_numbers(Blob text) {
     static const char STAND_IN[] = "\"default_value\":-9223372036854775807";
     const size_t size = sizeof STAND_IN - 1, digits = strlen(UINT64_MAX_TEXT);

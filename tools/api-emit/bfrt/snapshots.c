@@ -39,7 +39,7 @@ enum {
 };
 
 static const FixedField CONFIGURATION[] = {
-    {TIMER_ENABLE, "timer_enable", "bool", .preset = "false"},
+    {TIMER_ENABLE, "timer_enable", "bool", .default_json = "false"},
     {TIMER_VALUE, "timer_value_usecs", .type = "uint32"},
     {TRIGGER_MODE, "ingress_trigger_mode", "string", 0, "\"INGRESS\"", "INGRESS GHOST INGRESS_GHOST ANY"},
     {THREAD, "thread", "string", MANDATORY, .choices = "INGRESS EGRESS ALL"},
@@ -50,15 +50,15 @@ static const FixedField CONFIGURATION[] = {
 };
 
 static const FixedField TRIGGER[] = {
-    {ENABLE, "enable", "bool", .preset = "false"},
+    {ENABLE, "enable", "bool", .default_json = "false"},
     {TRIGGER_STATE, "trigger_state", "string", READ_ONLY_LIST, .choices = "PASSIVE ARMED FULL"},
     {0},
 };
 
 static const FixedField CAUSES[] = {
-    {PREVIOUS_TRIGGER, "prev_stage_trigger", "bool", READ_ONLY, .preset = "false"},
-    {TIMER_TRIGGER, "timer_trigger", "bool", READ_ONLY, .preset = "false"},
-    {LOCAL_TRIGGER, "local_stage_trigger", "bool", READ_ONLY, .preset = "false"},
+    {PREVIOUS_TRIGGER, "prev_stage_trigger", "bool", READ_ONLY, .default_json = "false"},
+    {TIMER_TRIGGER, "timer_trigger", "bool", READ_ONLY, .default_json = "false"},
+    {LOCAL_TRIGGER, "local_stage_trigger", "bool", READ_ONLY, .default_json = "false"},
     {NEXT_TABLE, "next_table_name", "string", .flags = READ_ONLY},
     {0},
 };
@@ -95,7 +95,7 @@ static json_t *snapshot_table(const Schema *schema, const Symbol *symbol, const 
     const uint32_t size = kind == ID_SNAPSHOT_LIVENESS ? 0 : schema->catalog->chip->stages;
     json_t *table = table_new(schema, name, id_of_kind(symbol->id, kind), type, size, (AnnotationList){0});
     if (kind == ID_SNAPSHOT_TRIGGER || kind == ID_SNAPSHOT_DATA)
-        add_fixed_key(table, (FixedField){START_STAGE, "stage", "uint32", MANDATORY, .preset = "0"});
+        add_fixed_key(table, (FixedField){START_STAGE, "stage", "uint32", MANDATORY, .default_json = "0"});
     return table;
 }
 
@@ -103,9 +103,9 @@ static json_t *snapshot_table(const Schema *schema, const Symbol *symbol, const 
 // egress one nine times in ten.
 static void add_configuration(const Schema *schema, const Symbol *symbol) {
     json_t *table = snapshot_table(schema, symbol, "cfg", ID_SNAPSHOT, "SnapshotCfg");
-    add_fixed_key(table, (FixedField){START_STAGE, "start_stage", "uint32", .preset = "0"});
+    add_fixed_key(table, (FixedField){START_STAGE, "start_stage", "uint32", .default_json = "0"});
     add_fixed_key(table, (FixedField){END_STAGE, "end_stage", "uint32",
-                                      .preset = text_format("%u", schema->catalog->chip->stages - 1)});
+                                      .default_json = text_format("%u", schema->catalog->chip->stages - 1)});
     add_fixed_data(data_of(table), CONFIGURATION);
     FOR_EACH (const Symbol *, other, schema->catalog->symbols)
         if (other->kind == ID_SNAPSHOT && text_equal(other->pipe, symbol->pipe))
@@ -144,7 +144,7 @@ void add_debug_counters(const Schema *schema) {
     static const FixedField DATA[] = {
         {DEBUG_TYPE, "type", "string", 0, "\"TBL_HIT\"",
          "DISABLED TBL_MISS TBL_HIT GW_TBL_MISS GW_TBL_HIT GW_TBL_INHIBIT"},
-        {DEBUG_VALUE, "value", "uint64", .preset = "0"},
+        {DEBUG_VALUE, "value", "uint64", .default_json = "0"},
         {0},
     };
     const Chip *chip = schema->catalog->chip;

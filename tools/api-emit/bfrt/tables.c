@@ -1,14 +1,17 @@
-// Match tables.
+// The match tables of bfrt.json: their keys, actions, implementations and direct externs.
 #include "bfrt.h"
 #include "pipefit/number.h"
+
+static const char *action_scope(const ApiAction *action) {
+    if (action->is_table_only)
+        return "TableOnly";
+    return action->is_default_only ? "DefaultOnly" : "TableAndDefault";
+}
 
 json_t *action_specs(const Catalog *catalog, ApiActionList actions) {
     json_t *specs = json_array();
     FOR_EACH (const ApiAction *, action, actions) {
-        const char *scope = action->is_table_only     ? "TableOnly"
-                            : action->is_default_only ? "DefaultOnly"
-                                                      : "TableAndDefault";
-        json_t *spec = action_new(action_symbol(catalog, action)->id, action->name, scope,
+        json_t *spec = action_new(action_symbol(catalog, action)->id, action->name, action_scope(action),
                                   annotations_json(action->list_annotations));
         const NumberList ids = parameter_ids(action);
         FOR_EACH (const Parameter *, parameter, action->parameters) {
@@ -84,9 +87,10 @@ static void add_direct_externs(const Catalog *catalog, json_t *json, const ApiTa
             !extern_symbol(catalog, unit)->is_listed)
             continue;
         add_extern_data(json, unit, first_id);
-        if (unit->spec->kind == EXTERN_COUNTER || unit->spec->kind == EXTERN_REGISTER)
-            add_word(json, "supported_operations",
-                     unit->spec->kind == EXTERN_COUNTER ? "SyncCounters" : "SyncRegisters");
+        if (unit->spec->kind == EXTERN_COUNTER)
+            add_word(json, "supported_operations", "SyncCounters");
+        if (unit->spec->kind == EXTERN_REGISTER)
+            add_word(json, "supported_operations", "SyncRegisters");
         if (unit->spec->kind == EXTERN_METER)
             add_word(json, "attributes", "MeterByteCountAdjust");
     }
@@ -101,15 +105,15 @@ static void add_idle_timeout(json_t *json, const ApiTable *table) {
                                                  {0}});
     if (annotation_value(table->annotations, "idletime_precision", 0) != 1)
         add_fixed_data(data_of(json),
-                       (FixedField[]){{ENTRY_TTL, "$ENTRY_TTL", "uint32", .preset = "0"}, {0}});
+                       (FixedField[]){{ENTRY_TTL, "$ENTRY_TTL", "uint32", .default_json = "0"}, {0}});
 }
 
 void add_match_table(const Schema *schema, const Symbol *symbol) {
     const ApiTable *table = symbol->table;
     const Symbol *implementation = implementation_of(schema->catalog, table);
-    const char *type = !implementation                       ? "MatchAction_Direct"
-                       : implementation->kind == ID_SELECTOR ? "MatchAction_Indirect_Selector"
-                                                             : "MatchAction_Indirect";
+    const char *type = "MatchAction_Direct";
+    if (implementation)
+        type = implementation->kind == ID_SELECTOR ? "MatchAction_Indirect_Selector" : "MatchAction_Indirect";
     json_t *json =
         table_new(schema, symbol->name, symbol->id, type, declared_size(table), table->annotations);
     json_object_set_new(json, "has_const_default_action", json_boolean(table->has_const_default));

@@ -2,17 +2,17 @@
 #include "p4info.h"
 
 void put_counter_spec(Message *message, FieldName field, const ExternSpec *spec, const char *both) {
+    const char *const names[] = {"PACKETS", "BYTES", "PACKETS", both};
     const uint32_t unit = spec->counts_bytes + 2 * spec->counts_packets;
-    put_enum(put_message(message, field), "unit:1",
-             unit == 3            ? both
-             : spec->counts_bytes ? "BYTES"
-                                  : "PACKETS",
-             unit);
+    put_enum(put_message(message, field), "unit:1", names[unit], unit);
 }
 
 Message *put_meter_spec(Message *message, FieldName field, const ExternSpec *spec) {
     Message *meter = put_message(message, field);
-    put_enum(meter, "unit:1", spec->counts_bytes ? "BYTES" : "PACKETS", spec->counts_bytes ? 1 : 2);
+    if (spec->counts_bytes)
+        put_enum(meter, "unit:1", "BYTES", 1);
+    else
+        put_enum(meter, "unit:1", "PACKETS", 2);
     return meter;
 }
 
@@ -36,9 +36,10 @@ static void put_memory(P4Info *info, Message *message, const Symbol *symbol) {
         put_number(values, "drop_value:1", (int64_t)setting_value(spec, "drop_value", 0));
         put_number(values, "no_drop_value:2", (int64_t)setting_value(spec, "no_drop_value", 0));
     }
-    const bool is_filter = spec->kind == EXTERN_LPF;
-    put_extent(message, symbol, is_filter ? "size:1" : "size:2",
-               is_filter ? "direct_table_id:1" : "direct_table_id:2");
+    if (spec->kind == EXTERN_LPF)
+        put_extent(message, symbol, "size:1", "direct_table_id:1");
+    else
+        put_extent(message, symbol, "size:2", "direct_table_id:2");
 }
 
 static void put_implementation(P4Info *info, Message *message, const Symbol *symbol) {

@@ -21,13 +21,17 @@ static void put_structured(Message *message, const Annotation *annotation) {
     put_string(message, "name:1", annotation->name);
     if (!annotation->args.len)
         return;
-    const bool has_keys = annotation->keys.len == annotation->args.len;
-    Message *list = put_message(message, has_keys ? "kv_pair_list:3" : "expression_list:2");
+    if (annotation->keys.len != annotation->args.len) {
+        Message *list = put_message(message, "expression_list:2");
+        FOR_EACH (const char *, text, annotation->args)
+            put_expression(put_message(list, "expressions:1*"), text, annotation);
+        return;
+    }
+    Message *list = put_message(message, "kv_pair_list:3");
     FOR_EACH (const char *, text, annotation->args) {
-        Message *item = put_message(list, has_keys ? "kv_pairs:1*" : "expressions:1*");
-        if (has_keys)
-            put_string(item, "key:1", annotation->keys.at[text_index]);
-        put_expression(has_keys ? put_message(item, "value:2") : item, text, annotation);
+        Message *pair = put_message(list, "kv_pairs:1*");
+        put_string(pair, "key:1", annotation->keys.at[text_index]);
+        put_expression(put_message(pair, "value:2"), text, annotation);
     }
 }
 
@@ -58,7 +62,8 @@ static void count_name(P4Info *info, Map *seen, const char *name) {
     map_put(seen, name, (void *)name);
     for (const char *suffix = name; suffix; suffix = strchr(suffix, '.') ? strchr(suffix, '.') + 1 : NULL) {
         void **count = map_slot(&info->suffixes, suffix, strlen(suffix));
-        *count = *count ? *count : NEW(uint32_t);
+        if (!*count)
+            *count = NEW(uint32_t);
         ++*(uint32_t *)*count;
     }
 }

@@ -29,15 +29,17 @@ static void put_action_references(const P4Info *info, Message *message, const Ap
         put_number(reference, "id:1", action_symbol(info->catalog, action)->id);
         put_annotations(reference, action->list_annotations,
                         (AnnotationFields){"annotations:2*", "structured_annotations:4*", NULL});
-        put_enum(reference, "scope:3", action->is_table_only ? "TABLE_ONLY" : "DEFAULT_ONLY",
-                 action->is_table_only ? 1 : 2 * action->is_default_only);
+        if (action->is_table_only)
+            put_enum(reference, "scope:3", "TABLE_ONLY", 1);
+        else if (action->is_default_only)
+            put_enum(reference, "scope:3", "DEFAULT_ONLY", 2);
     }
-    const ApiAction *fallback = table->actions.at[table->default_action];
-    const uint32_t id = action_symbol(info->catalog, fallback)->id;
+    const ApiAction *default_action = table->actions.at[table->default_action];
+    const uint32_t id = action_symbol(info->catalog, default_action)->id;
     put_number(message, "const_default_action_id:4", table->has_const_default ? id : 0);
     Message *call = put_message(message, "initial_default_action:5");
     put_number(call, "action_id:1", id);
-    const NumberList ids = parameter_ids(fallback);
+    const NumberList ids = parameter_ids(default_action);
     FOR_EACH (Bits, value, table->default_args) {
         Message *argument = put_message(call, "arguments:4*");
         put_number(argument, "param_id:2", ids.at[value_index]);

@@ -36,7 +36,8 @@ static Message *put(Message *message, FieldName field, Member member) {
     member.name = text_copy(field, strcspn(field, ":"));
     member.number = (uint32_t)strtoul(field + strlen(member.name) + 1, &end, 10);
     member.mark = *end;
-    if (!member.mark && !member.inner && (member.kind < STRING ? !member.value : !member.bytes.size))
+    const bool is_empty = member.kind < STRING ? !member.value : !member.bytes.size;
+    if (!member.mark && !member.inner && is_empty)
         return NULL;
     uint32_t place = message->members.len;
     while (place && message->members.at[place - 1].number > member.number)
@@ -126,9 +127,11 @@ Blob message_binary(const Message *message) {
             write_varint(out, (uint64_t)member.value);
             continue;
         }
-        const Blob bytes = member.inner           ? message_binary(inner_of(member))
-                           : member.kind < STRING ? packed_numbers(message, &i)
-                                                  : member.bytes;
+        Blob bytes = member.bytes;
+        if (member.inner)
+            bytes = message_binary(inner_of(member));
+        else if (member.kind < STRING)
+            bytes = packed_numbers(message, &i);
         write_varint(out, bytes.size);
         fwrite(bytes.data, 1, bytes.size, out);
     }
@@ -139,7 +142,12 @@ static void print_quoted(FILE *out, Blob bytes) {
     fputc('"', out);
     for (size_t i = 0; i < bytes.size; i++) {
         const unsigned char c = (unsigned char)bytes.data[i];
-        fprintf(out, c == '"' || c == '\\' || c == '\'' ? "\\%c" : isprint(c) ? "%c" : "\\%03o", c);
+        if (c == '"' || c == '\\' || c == '\'')
+            fprintf(out, "\\%c", c);
+        else if (isprint(c))
+            fputc(c, out);
+        else
+            fprintf(out, "\\%03o", c);
     }
     fputc('"', out);
 }

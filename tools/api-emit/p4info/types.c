@@ -68,6 +68,23 @@ static bool is_error(const Type *type) {
     return type->kind == TYPE_ENUM && text_equal(type->name, "error");
 }
 
+// The fields in which a named type is described, and in which a use of it names it.
+typedef struct {
+    FieldName described_in, named_in;
+} TypeFields;
+
+static TypeFields fields_for(const Type *type) {
+    if (is_new_type(type))
+        return (TypeFields){"new_types:7#", "new_type:12"};
+    if (type->is_serializable)
+        return (TypeFields){"serializable_enums:6#", "serializable_enum:11"};
+    switch (type->kind) {
+    case TYPE_ENUM: return (TypeFields){"enums:4#", "enum:9"};
+    case TYPE_HEADER: return (TypeFields){"headers:2#", "header:5"};
+    default: return (TypeFields){"structs:1#", "struct:4"};
+    }
+}
+
 static void describe(P4Info *info, const Type *type) {
     if (!type->name || map_get(&info->described, type->name))
         return;
@@ -76,15 +93,13 @@ static void describe(P4Info *info, const Type *type) {
         Message *errors = put_message(info->types, "error:5");
         FOR_EACH (const TypeMember *, member, type->members)
             put_string(errors, "members:1*", member->name);
-    } else if (is_new_type(type)) {
-        describe_new_type(put_map_entry(info->types, "new_types:7#", type->name), type);
-    } else {
-        const FieldName map = type->is_serializable       ? "serializable_enums:6#"
-                              : type->kind == TYPE_ENUM   ? "enums:4#"
-                              : type->kind == TYPE_HEADER ? "headers:2#"
-                                                          : "structs:1#";
-        describe_members(info, put_map_entry(info->types, map, type->name), type);
+        return;
     }
+    Message *description = put_map_entry(info->types, fields_for(type).described_in, type->name);
+    if (is_new_type(type))
+        describe_new_type(description, type);
+    else
+        describe_members(info, description, type);
 }
 
 void put_type_spec(P4Info *info, Message *spec, const Type *type) {
@@ -92,12 +107,7 @@ void put_type_spec(P4Info *info, Message *spec, const Type *type) {
     if (is_error(type)) {
         put_message(spec, "error:10");
     } else if (type->name) {
-        const FieldName kind = is_new_type(type)           ? "new_type:12"
-                               : type->is_serializable     ? "serializable_enum:11"
-                               : type->kind == TYPE_ENUM   ? "enum:9"
-                               : type->kind == TYPE_HEADER ? "header:5"
-                                                           : "struct:4";
-        put_string(put_message(spec, kind), "name:1", type->name);
+        put_string(put_message(spec, fields_for(type).named_in), "name:1", type->name);
     } else if (type->kind == TYPE_STRUCT) {
         Message *tuple = put_message(spec, "tuple:3");
         FOR_EACH (const TypeMember *, member, type->members)

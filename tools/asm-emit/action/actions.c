@@ -28,9 +28,9 @@ static const char *asm_action_name(const Table *table, uint32_t action) {
 const char *asm_parameter_name(const Table *table, uint32_t action, uint32_t parameter) {
     const ApiAction *listed = listed_action(table, action);
     const Action *own = table->actions.at[action];
-    return listed && parameter < listed->parameters.len
-               ? asm_public_word(listed->parameters.at[parameter]->name, own->pos)
-               : asm_word(own->parameters.at[parameter]->name);
+    if (listed && parameter < listed->parameters.len)
+        return asm_public_word(listed->parameters.at[parameter]->name, own->pos);
+    return asm_word(own->parameters.at[parameter]->name);
 }
 
 static void emit_parameters(const Emitter *emitter, const Table *table, uint32_t action) {
@@ -42,6 +42,16 @@ static void emit_parameters(const Emitter *emitter, const Table *table, uint32_t
         emit_line(emitter, ACTION_DEPTH, "- p4_param_order: { %s }", text_join(items, ", "));
 }
 
+static const char *why_not_default(const Table *table, uint32_t action) {
+    if (table->has_const_default)
+        return "has_const_default";
+    return table->actions.at[action]->is_table_only ? "user_indicated_table_only" : "uses_hash_dist";
+}
+
+static const char *default_key(const ActionCode *code) {
+    return code->runs_on_hit ? "default_action" : "default_only_action";
+}
+
 // An action that can never run is listed all the same, and the assembler wants it allowed somewhere.
 static void emit_permissions(const Emitter *emitter, const LogicalTable *logical, uint32_t action) {
     const ActionCode *code = logical->actions->codes.at[action];
@@ -50,13 +60,12 @@ static void emit_permissions(const Emitter *emitter, const LogicalTable *logical
     const bool is_allowed = is_default || code->runs_on_miss || !code->runs_on_hit;
     emit_line(emitter, ACTION_DEPTH, "- hit_allowed: { allowed: %s }",
               code->runs_on_hit ? "true" : "false, reason: user_indicated_default_only");
-    emit_line(emitter, ACTION_DEPTH, "- %s: { allowed: %s%s }",
-              code->runs_on_hit ? "default_action" : "default_only_action",
-              is_allowed                                 ? "true"
-              : table->has_const_default                 ? "false, reason: has_const_default"
-              : table->actions.at[action]->is_table_only ? "false, reason: user_indicated_table_only"
-                                                         : "false, reason: uses_hash_dist",
-              is_default && table->has_const_default ? ", is_constant: true" : "");
+    const char *allowed = "true";
+    if (!is_allowed)
+        allowed = text_format("false, reason: %s", why_not_default(table, action));
+    else if (is_default && table->has_const_default)
+        allowed = "true, is_constant: true";
+    emit_line(emitter, ACTION_DEPTH, "- %s: { allowed: %s }", default_key(code), allowed);
 }
 
 // The names that one action gives to the bits of its immediates, or of its entry in the action table.
@@ -84,7 +93,9 @@ static void alias_parameter(Aliases *aliases, uint32_t lo, const Expr *bits) {
 static void alias_constant(Aliases *aliases, const DataField *field) {
     const uint64_t value = bits_low(field->value->value);
     const uint32_t width = field->value->width, number = aliases->items.len;
-    const uint32_t copied = !field->condition ? 0 : aliases->is_entry ? 1 : width;
+    uint32_t copied = 0;
+    if (field->condition)
+        copied = aliases->is_entry ? 1 : width;
     FOR_EACH_BIT (bit, value & low_mask(copied))
         alias_parameter(aliases, field->lo + (uint32_t)bit, field->condition);
     if (copied < width)
@@ -151,9 +162,7 @@ static void emit_action(const Emitter *emitter, const LogicalTable *logical, uin
 static void emit_default(const Emitter *emitter, const LogicalTable *logical) {
     const Table *table = logical->table;
     TextList arguments = {0};
-    emit_line(emitter, TABLE_DEPTH, "%s: %s",
-              logical->actions->codes.at[table->default_action]->runs_on_hit ? "default_action"
-                                                                             : "default_only_action",
+    emit_line(emitter, TABLE_DEPTH, "%s: %s", default_key(logical->actions->codes.at[table->default_action]),
               asm_action_name(table, table->default_action));
     FOR_EACH (Bits, value, table->default_args)
         PUSH(arguments,
@@ -165,8 +174,9 @@ static void emit_default(const Emitter *emitter, const LogicalTable *logical) {
 
 static const char *action_table_word(const LogicalTable *logical) {
     const Extern *profile = logical->actions->table->profile;
-    return asm_word(profile ? text_format("%s$data$%u", profile->name, logical->stage)
-                            : text_format("%s$data", logical->name));
+    if (profile)
+        return asm_word(text_format("%s$data$%u", profile->name, logical->stage));
+    return asm_word(text_format("%s$data", logical->name));
 }
 
 static const char *address_text(const LogicalTable *logical) {

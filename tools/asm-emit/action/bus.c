@@ -1,14 +1,10 @@
-// The action bus and hash distribution.
+// Prints `action_bus` and `hash_dist`.
 #include "../attached/attached.h"
 #include "pipefit/container.h"
 #include "pipefit/number.h"
 #include "text.h"
 
-enum {
-    HALF_BYTES = 2,
-    FIRST_HALF_GRAIN_BYTE = 16,
-    FIRST_WORD_GRAIN_BYTE = 64,
-};
+enum { HALF_BYTES = 2 };
 
 const HashUnit *hash_unit_for(const LogicalTable *logical, HashOutput output) {
     FOR_EACH (const HashUnit *, unit, logical->actions->hash_units)
@@ -18,13 +14,14 @@ const HashUnit *hash_unit_for(const LogicalTable *logical, HashOutput output) {
 }
 
 const char *hash_unit_text(const HashUnit *unit) {
-    const bool has_output = unit->output != HASH_TO_METER_COLOR && unit->output != HASH_TO_SELECTOR_MODULUS;
-    return text_format(
-        "%u: { hash: %u, mask: 0x%x, shift: %u%s%s }", unit->number, unit->crossbar->hash_group, unit->mask,
-        unit->shift,
-        unit->expands ? text_format(", expand: %u", unit->number % HASH_UNITS_PER_GROUP * HASH_EXPANSION_BITS)
-                      : "",
-        has_output ? text_format(", output: %s", HashOutput_name(unit->output)) : "");
+    TextList items = {0};
+    PUSH(items,
+         text_format("hash: %u, mask: 0x%x, shift: %u", unit->crossbar->hash_group, unit->mask, unit->shift));
+    if (unit->expands)
+        PUSH(items, text_format("expand: %u", unit->number % HASH_UNITS_PER_GROUP * HASH_EXPANSION_BITS));
+    if (unit->output != HASH_TO_METER_COLOR && unit->output != HASH_TO_SELECTOR_MODULUS)
+        PUSH(items, text_format("output: %s", HashOutput_name(unit->output)));
+    return text_format("%u: { %s }", unit->number, text_join(items, ", "));
 }
 
 void emit_hash_units(const Emitter *emitter, const LogicalTable *logical) {
@@ -50,10 +47,11 @@ static const Extern *result_unit(const LogicalTable *logical, uint32_t byte) {
 
 static const char *result_source(const LogicalTable *logical, uint32_t byte) {
     const Extern *unit = result_unit(logical, byte);
-    if (unit && unit->spec->kind == EXTERN_METER)
+    if (!unit)
+        return NULL;
+    if (unit->spec->kind == EXTERN_METER)
         return text_format("%s color", attached_word(logical, unit));
-    return unit ? text_format("rng(%u, %u..%u)", logical->actions->random_generator, 8 * byte, 8 * byte + 7)
-                : NULL;
+    return text_format("rng(%u, %u..%u)", logical->actions->random_generator, 8 * byte, 8 * byte + 7);
 }
 
 // Naming any one source of a byte routes all that is ORed into it.
@@ -68,19 +66,22 @@ static const char *immediate_source(const LogicalTable *logical, uint32_t byte) 
 static const char *hash_source(const LogicalTable *logical, uint32_t byte) {
     const HashUnit *unit =
         hash_unit_for(logical, byte < HALF_BYTES ? HASH_TO_IMMEDIATE_LOW : HASH_TO_IMMEDIATE_HIGH);
-    const uint32_t lo = byte % HALF_BYTES * 8;
-    return unit ? text_format("hash_dist(%u, %s, %u..%u)", unit->number, HashOutput_name(unit->output), lo,
-                              lo + 7)
-                : NULL;
+    if (!unit)
+        return NULL;
+    return text_format("hash_dist(%u, %s, %s)", unit->number, HashOutput_name(unit->output),
+                       bit_range(byte % HALF_BYTES * 8, 8));
 }
 
+// The first byte of the slot in which this byte of the bus is driven.
 static uint32_t slot_of(uint32_t byte) {
-    return byte < FIRST_HALF_GRAIN_BYTE ? byte : byte < FIRST_WORD_GRAIN_BYTE ? byte & ~1U : byte & ~3U;
+    if (byte < BYTE_DRIVEN_END)
+        return byte;
+    return byte < HALF_DRIVEN_END ? byte & ~1U : byte & ~3U;
 }
 
 // Whether a meter's colour, which is the top byte of the immediates, comes into this byte's slot after it.
 static bool precedes_color(const LogicalTable *logical, const BusRoute *route, uint32_t index) {
-    enum { COLOR_BYTE = 3 };
+    enum { COLOR_BYTE = IMMEDIATE_COLOR_BIT / BYTE_BITS };
     const uint32_t last = route->bytes - 1;
     const Extern *top = route->source_byte + last == COLOR_BYTE ? result_unit(logical, COLOR_BYTE) : NULL;
     return top && top->spec->kind == EXTERN_METER && index < last &&
@@ -94,7 +95,7 @@ static bool precedes_color(const LogicalTable *logical, const BusRoute *route, u
 static void add_immediate_route(const LogicalTable *logical, const BusRoute *route, uint8_t *named,
                                 TextList *items) {
     for (uint32_t i = 0; i < route->bytes; i++) {
-        const uint32_t byte = route->source_byte + i, at = (route->bus_byte + i) % 128;
+        const uint32_t byte = route->source_byte + i, at = (route->bus_byte + i) % MAX_ACTION_BUS_BYTES;
         const uint32_t slot = slot_of(at);
         if (precedes_color(logical, route, i))
             continue;
@@ -147,7 +148,7 @@ static void add_payload_slot(const LogicalTable *logical, TextList *items) {
 
 void emit_action_bus(const Emitter *emitter, const LogicalTable *logical, bool is_entry) {
     TextList items = {0};
-    uint8_t named[128] = {0};
+    uint8_t named[MAX_ACTION_BUS_BYTES] = {0};
     FOR_EACH (const BusRoute *, route, logical->actions->routes) {
         const uint32_t lo = 8 * route->source_byte, width = 8 * route->bytes;
         if ((route->path == PATH_ENTRY) != is_entry)
@@ -156,10 +157,10 @@ void emit_action_bus(const Emitter *emitter, const LogicalTable *logical, bool i
             add_immediate_route(logical, route, named, &items);
             continue;
         }
-        PUSH(items, text_format("%u..%u: %s", route->bus_byte, route->bus_byte + route->bytes - 1,
-                                is_entry ? entry_bits_text(lo, width)
-                                         : text_format("%s(%u..%u)", attached_word(logical, route->unit), lo,
-                                                       lo + width - 1)));
+        const char *source = entry_bits_text(lo, width);
+        if (!is_entry)
+            source = text_format("%s(%s)", attached_word(logical, route->unit), bit_range(lo, width));
+        PUSH(items, text_format("%s: %s", bit_range(route->bus_byte, route->bytes), source));
     }
     if (!is_entry)
         add_payload_slot(logical, &items);

@@ -4,24 +4,27 @@
 #include "text.h"
 
 static const char *source_text(const Operation *operation, const Source *source) {
+    if (source->kind == SOURCE_CONSTANT)
+        return text_format("%d", source->constant);
+    if (source->kind != SOURCE_DATA)
+        return container_name(source->container);
     const uint32_t bytes = container_width(operation->instruction->target) / 8;
-    if (source->kind == SOURCE_DATA)
-        return text_format("A%u", (operation->bus_byte - (bytes == 2 ? FIRST_HALF_SLOT_BYTE : 0)) / bytes);
-    return source->kind == SOURCE_CONSTANT ? text_format("%d", source->constant)
-                                           : container_name(source->container);
+    const uint32_t first_slot_byte = bytes == 2 ? FIRST_HALF_SLOT_BYTE : 0;
+    return text_format("A%u", (operation->bus_byte - first_slot_byte) / bytes);
 }
 
 static const char *first_text(const Operation *operation, PayloadReader reader) {
     const uint32_t width = container_width(operation->instruction->target);
-    return operation == reader.operation ? text_format("immediate(%u..%u)", reader.lo, reader.lo + width - 1)
-                                         : source_text(operation, operation->instruction->first);
+    if (operation == reader.operation)
+        return text_format("immediate(%s)", bit_range(reader.lo, width));
+    return source_text(operation, operation->instruction->first);
 }
 
 static const char *first_bits_text(const Operation *operation, PayloadReader reader, uint32_t lo,
                                    uint32_t hi) {
-    return operation == reader.operation
-               ? text_format("immediate(%u..%u)", reader.lo + lo, reader.lo + hi)
-               : text_format("%s(%u..%u)", source_text(operation, operation->instruction->first), lo, hi);
+    if (operation == reader.operation)
+        return text_format("immediate(%u..%u)", reader.lo + lo, reader.lo + hi);
+    return text_format("%s(%u..%u)", source_text(operation, operation->instruction->first), lo, hi);
 }
 
 static uint32_t rotation_of(const Operation *operation, const Source *source) {

@@ -39,9 +39,10 @@ static const char *address_text(const LogicalTable *logical, const AttachedAddre
     const char *enable = address->has_enable ? text_format("%s_pfe", stem) : "$DEFAULT";
     if (address->kind == ADDRESS_COUNTED)
         return text_format("%s, %s", counter_text(address->method), enable);
-    if (address->kind != ADDRESS_HASHED)
-        return text_format(
-            "%s, %s", address->kind == ADDRESS_DIRECT ? "$DIRECT" : text_format("%s_addr", stem), enable);
+    if (address->kind == ADDRESS_DIRECT)
+        return text_format("$DIRECT, %s", enable);
+    if (address->kind == ADDRESS_STORED)
+        return text_format("%s_addr, %s", stem, enable);
     const HashUnit *unit = hash_unit_for(logical, output);
     if (!unit)
         diag_usage("table '%s' has no hash unit for its %s address", logical->name, stem);

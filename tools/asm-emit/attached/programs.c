@@ -79,11 +79,12 @@ static void emit_comparator(const Printer *printer, const StatefulComparator *co
     TextList operands = {0};
     PUSH(operands, text_format("cmp%u", number));
     const bool is_match = comparator->relation == STATEFUL_MATCHES;
-    FOR_EACH (const StatefulOperand *, term, comparator->terms)
-        PUSH(operands,
-             comparator->mask && !is_match && term->source == STATEFUL_MEMORY
-                 ? text_format("(%s & 0x%" PRIx64 ")", operand_text(printer, term), comparator->mask)
-                 : operand_text(printer, term));
+    FOR_EACH (const StatefulOperand *, term, comparator->terms) {
+        const char *text = operand_text(printer, term);
+        if (comparator->mask && !is_match && term->source == STATEFUL_MEMORY)
+            text = text_format("(%s & 0x%" PRIx64 ")", text, comparator->mask);
+        PUSH(operands, text);
+    }
     if (is_match) {
         emit_line(printer->emitter, printer->depth, "- tmatch %s, 0x%" PRIx64, text_join(operands, ", "),
                   comparator->mask);
@@ -133,17 +134,24 @@ static void emit_output(const Printer *printer, const StatefulProgram *program, 
 
 // The assembler wants a step from the inputs named as the second one, though it follows the lanes directly.
 static void emit_search(const Printer *printer, const StatefulSearch *search) {
-    const char *step = search->reads_inputs ? "phv_hi" : text_format("%u", search->step);
-    emit_line(printer->emitter, printer->depth, "- %s%u mem, %s%s", search->finds_greatest ? "max" : "min",
-              search->width, search->reads_inputs ? "phv_lo" : text_format("%u", search->lanes),
-              search->has_step ? text_format(", %s%s", search->subtracts ? "-" : "", step) : "");
+    const char *lanes = "phv_lo", *step = "phv_hi";
+    if (!search->reads_inputs) {
+        lanes = text_format("%u", search->lanes);
+        step = text_format("%u", search->step);
+    }
+    const char *operands = lanes;
+    if (search->has_step)
+        operands = text_format("%s, %s%s", lanes, search->subtracts ? "-" : "", step);
+    emit_line(printer->emitter, printer->depth, "- %s%u mem, %s", search->finds_greatest ? "max" : "min",
+              search->width, operands);
 }
 
 // The forms that end in _at also keep the count of members that a selector's word has in its top byte.
 static const char *bit_operation(StatefulBit bit, bool inverts, bool keeps_total) {
-    const char *verb = bit == STATEFUL_SET_BIT ? "set" : bit == STATEFUL_CLEAR_BIT ? "clr" : "read";
-    return text_format("%s_bit%s%s", verb, inverts ? "c" : "",
-                       keeps_total && bit != STATEFUL_KEEP_BIT ? "_at" : "");
+    static const char *const VERBS[StatefulBit_count] = {
+        [STATEFUL_KEEP_BIT] = "read", [STATEFUL_SET_BIT] = "set", [STATEFUL_CLEAR_BIT] = "clr"};
+    const char *suffix = keeps_total && bit != STATEFUL_KEEP_BIT ? "_at" : "";
+    return text_format("%s_bit%s%s", VERBS[bit], inverts ? "c" : "", suffix);
 }
 
 static void emit_program(const Printer *printer, const StatefulProgram *program) {

@@ -11,12 +11,13 @@ enum { EVICTION_ROWS = 3, ALL_RESILIENT_INPUTS = 7 };
 static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kind,
                          const AttachedMemory *memory) {
     const Extern *unit = memory->unit;
-    const uint64_t size = unit->spec->kind == EXTERN_ACTION_SELECTOR ? stateful_selector_shape(unit).words
-                          : unit->api                                ? unit->api->spec->size
-                                                                     : unit->spec->size;
+    uint64_t size = unit->api ? unit->api->spec->size : unit->spec->size;
+    if (unit->spec->kind == EXTERN_ACTION_SELECTOR)
+        size = stateful_selector_shape(unit).words;
+    const char *extent =
+        unit->spec->is_direct ? "how_referenced: direct" : text_format("size: %" PRIu64, size);
     emit_line(emitter, depth, "%s %s:", kind, asm_word(memory->name));
-    emit_line(emitter, depth + 1, "p4: { name: %s, %s%s }", asm_string(extern_public_name(unit)),
-              unit->spec->is_direct ? "how_referenced: direct" : text_format("size: %" PRIu64, size),
+    emit_line(emitter, depth + 1, "p4: { name: %s, %s%s }", asm_string(extern_public_name(unit)), extent,
               unit->api ? "" : ", hidden: true");
     const char *notes = user_annotations_text(unit->annotations);
     if (notes)
@@ -35,10 +36,10 @@ static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kin
 static void emit_counting(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory) {
     const Extern *unit = memory->unit;
     const ExternSpec *spec = unit->spec;
-    emit_line(emitter, depth, "count: %s",
-              !spec->counts_bytes    ? "packets"
-              : spec->counts_packets ? "packets_and_bytes"
-                                     : "bytes");
+    const char *counted = "packets";
+    if (spec->counts_bytes)
+        counted = spec->counts_packets ? "packets_and_bytes" : "bytes";
+    emit_line(emitter, depth, "count: %s", counted);
     const int32_t adjustment = stateful_byte_adjustment(unit);
     if (spec->counts_bytes && adjustment)
         emit_line(emitter, depth, "bytecount_adjust: %d", -adjustment);
@@ -144,8 +145,10 @@ static void emit_selector(const Emitter *emitter, uint32_t depth, const LogicalT
                           const AttachedMemory *memory) {
     const SelectorShape shape = stateful_selector_shape(memory->unit);
     emit_heading(emitter, depth, "selection", memory);
-    emit_line(emitter, depth + 1, "mode: %s %d", shape.is_resilient ? "resilient" : "fair",
-              shape.is_resilient ? ALL_RESILIENT_INPUTS : 0);
+    if (shape.is_resilient)
+        emit_line(emitter, depth + 1, "mode: resilient %d", ALL_RESILIENT_INPUTS);
+    else
+        emit_line(emitter, depth + 1, "mode: fair 0");
     emit_line(emitter, depth + 1, "non_linear: %s", shape.scrambles ? "true" : "false");
     emit_line(emitter, depth + 1, "pool_sizes: [%u]", shape.members);
     const HashUnit *modulus = hash_unit_for(logical, HASH_TO_SELECTOR_MODULUS);

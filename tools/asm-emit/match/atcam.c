@@ -1,18 +1,18 @@
-// What only partitioned tables have.
+// Prints what only ATCAM and ALPM tables have: their partitions, and the SRAMs of their ways.
 #include "pipefit/partitions.h"
 #include "text.h"
 
-enum { FIRST_RIGHT_COLUMN = 7 };
+enum { FIRST_RIGHT_CHAIN_COLUMN = 7 };
 
 // The outermost column comes first. A run of rows is one bank, and has its highest word first.
 const char *partition_way_rams(const MatchLayout *match, uint32_t way) {
     TextList rams = {0};
     FOR_EACH (const MemoryRow *, row, match->memory->rows) {
         const NumberList columns = row->columns;
-        const uint32_t index = way % columns.len;
-        PUSH(rams,
-             text_format(", [%u, %u]", row->row,
-                         columns.at[columns.at[0] >= FIRST_RIGHT_COLUMN ? columns.len - 1 - index : index]));
+        uint32_t index = way % columns.len;
+        if (columns.at[0] >= FIRST_RIGHT_CHAIN_COLUMN)
+            index = columns.len - 1 - index;
+        PUSH(rams, text_format(", [%u, %u]", row->row, columns.at[index]));
     }
     return text_join(rams, "");
 }

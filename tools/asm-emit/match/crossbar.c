@@ -45,8 +45,9 @@ void emit_crossbar_groups(const Emitter *emitter, uint32_t depth, const Crossbar
 static uint64_t column_bits(const CrossbarUse *use, const HashColumn *column, uint32_t table) {
     uint64_t bits = 0;
     FOR_EACH (uint32_t, mask, column->masks) {
-        const uint32_t position =
-            mask_index < use->bytes.len ? use->bytes.at[mask_index]->position : UINT32_MAX;
+        if (mask_index >= use->bytes.len)
+            break;
+        const uint32_t position = use->bytes.at[mask_index]->position;
         if (position / HASH_TABLE_BYTES == table)
             bits ^= (uint64_t)(mask & UINT8_MAX) << position % HASH_TABLE_BYTES * 8;
     }
@@ -70,7 +71,9 @@ static void emit_columns(const Emitter *emitter, uint32_t depth, const LogicalTa
     FOR_EACH (HashColumn *, column, use->columns)
         if (has_inputs(column) || !logical || use != logical->match->crossbar)
             PUSH(columns, column);
-    FOR_EACH_BIT (table, columns.len ? use->hash_tables : 0) {
+    if (!columns.len)
+        return;
+    FOR_EACH_BIT (table, use->hash_tables) {
         TextList items = {0};
         FOR_EACH (const HashColumn *, column, columns) {
             const uint64_t bits = column_bits(use, column, (uint32_t)table);
@@ -128,7 +131,8 @@ static KeyPieceList joined_pieces(const Emitter *emitter, const LogicalTable *lo
             continue;
         KeyPiece *run = NULL;
         FOR_EACH (KeyPiece *, known, runs)
-            run = continues(emitter, logical->table, known, piece) ? known : run;
+            if (continues(emitter, logical->table, known, piece))
+                run = known;
         if (run)
             run->bits =
                 expr_field_slice(run->bits->field, run->bits->lo, run->bits->width + piece->bits->width);
@@ -142,7 +146,7 @@ static KeyPieceList joined_pieces(const Emitter *emitter, const LogicalTable *lo
 static void emit_ternary_group(const Emitter *emitter, const LogicalTable *logical, uint32_t group) {
     const bool is_middle = group >= MAX_TERNARY_GROUPS;
     const uint32_t first = is_middle ? (group - MAX_TERNARY_GROUPS) * TERNARY_PAIR_BYTES + TERNARY_GROUP_BYTES
-                                     : (group * TERNARY_PAIR_BYTES + 1) / 2;
+                                     : ternary_group_start(group);
     const KeyPieceList pieces = joined_pieces(emitter, logical, first, is_middle ? 1 : TERNARY_GROUP_BYTES);
     TextList items = {0};
     FOR_EACH (const KeyPiece *, piece, pieces)

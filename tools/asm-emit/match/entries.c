@@ -12,7 +12,9 @@ typedef struct {
 
 static int compare_ranks(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
-    return a->prefix != b->prefix ? COMPARE(b->prefix, a->prefix) : COMPARE(a->index, b->index);
+    if (a->prefix != b->prefix)
+        return COMPARE(b->prefix, a->prefix);
+    return COMPARE(a->index, b->index);
 }
 
 // 0 unless the longest prefix wins, as it does where all the other keys are exact.
@@ -31,10 +33,10 @@ static uint32_t prefix_length(const Table *table, const Entry *entry) {
 // A range key's other patterns are a single value or anything.
 static const char *pattern_text(const Key *key, const Pattern *pattern) {
     const Bits value = pattern->is_range ? pattern->value : bits_and(pattern->value, pattern->mask);
-    if (key->match == MATCH_RANGE)
-        return text_format(
-            "range_start: \"%s\", range_end: \"%s\"", bits_text(value),
-            bits_text(pattern->is_range ? pattern->high : bits_or(value, bits_not(pattern->mask))));
+    if (key->match == MATCH_RANGE) {
+        const Bits end = pattern->is_range ? pattern->high : bits_or(value, bits_not(pattern->mask));
+        return text_format("range_start: \"%s\", range_end: \"%s\"", bits_text(value), bits_text(end));
+    }
     if (key->match == MATCH_EXACT || key->match == MATCH_PARTITION)
         return text_format("value: \"%s\"", bits_text(value));
     return text_format("value: \"%s\", mask: \"%s\"", bits_text(value), bits_text(pattern->mask));

@@ -1,5 +1,5 @@
-// Gateways. That of a hash action works the other way round: to run the table, it stops the lookup and
-// supplies the result itself; to pass the table by, it lets the lookup run and miss.
+// Prints gateways. That of a hash action works the other way round: to run the table, it inhibits the lookup
+// and supplies the result itself, as its payload; to skip the table, it lets the lookup run and miss.
 #include <inttypes.h>
 
 #include "pipefit/expr.h"
@@ -8,7 +8,8 @@
 #include "text.h"
 
 enum {
-    HASH_COLUMN_OFFSET = 8,
+    HASH_COLUMN_OFFSET =
+        FIRST_SELECT_COLUMN - GATEWAY_CROSSBAR_BITS, // from a hashed input's position to its column
     ALL_VALUES = 0xffff,
     NO_ENTRY_ADDRESS = 0x7ffff,
 };
@@ -34,8 +35,9 @@ static const char *outcome(const LogicalTable *logical, const GatewayRow *row) {
 }
 
 static uint32_t position_of(const LogicalTable *logical, const GatewayInput *input) {
-    return input->position +
-           (input->position >= GATEWAY_CROSSBAR_BITS ? logical->match->gateway->hash_shift : 0);
+    if (input->position < GATEWAY_CROSSBAR_BITS)
+        return input->position;
+    return input->position + logical->match->gateway->hash_shift;
 }
 
 static uint32_t table_of(const CrossbarUse *use, Piece piece) {
@@ -89,11 +91,10 @@ static const char *pattern_text(const LogicalTable *logical, const GatewayRow *r
             tested |= low_mask(input->value->width) << position_of(logical, input) % 64;
     const uint64_t value = with_shifted_hash(logical, row->value),
                    mask = with_shifted_hash(logical, row->mask);
-    char digits[64];
-    uint32_t count = 0;
-    for (uint32_t bit = bit_length(tested); bit-- > lowest_bit(tested);)
-        digits[count++] = "01**"[(value >> bit & 1) + 2 * !((mask & tested) >> bit & 1)];
-    return text_format("0b*%s", text_copy(digits, count));
+    if (!tested)
+        return "0b*";
+    const uint32_t lo = lowest_bit(tested);
+    return text_format("0b*%s", ternary_digits(value >> lo, (mask & tested) >> lo, bit_length(tested) - lo));
 }
 
 static const char *row_text(const LogicalTable *logical, const GatewayRow *row) {
@@ -123,9 +124,9 @@ static void emit_payload_bus(const Emitter *emitter, uint32_t depth, const Match
     emit_line(emitter, depth, "payload_unit: %u", bus->bus % 2);
 }
 
-// A stopped lookup counts as a hit of entry 0, which would run that entry's direct externs and reset its
+// An inhibited lookup counts as a hit of entry 0, which would run that entry's direct externs and reset its
 // timer.
-static void emit_stopped_address(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
+static void emit_inhibited_address(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {
     if (!has_direct_extern(logical) && !logical->match->idle)
         return;
     emit_payload_bus(emitter, depth, logical->match);
@@ -179,7 +180,7 @@ void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *lo
     if (logical->match->kind == LOOKUP_HASH_ACTION)
         emit_payload(emitter, depth, logical);
     else if (logical->table)
-        emit_stopped_address(emitter, depth, logical);
+        emit_inhibited_address(emitter, depth, logical);
     for (uint32_t i = 0; gateway && i < gateway->rows.len; i++)
         emit_line(emitter, depth, "%s: %s", row_text(logical, gateway->rows.at[i]),
                   outcome(logical, gateway->rows.at[i]));

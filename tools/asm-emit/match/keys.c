@@ -1,4 +1,4 @@
-// The names of keys.
+// The names by which the assembler and the driver know a table's keys.
 #include "pipefit/partitions.h"
 #include "text.h"
 
@@ -77,9 +77,11 @@ static bool is_listed(const Table *table, const Key *key) {
 void emit_key_order(const Emitter *emitter, const Table *table) {
     emit_line(emitter, TABLE_DEPTH, "p4_param_order:");
     FOR_EACH (const Key *, key, table->keys) {
-        const MatchKind match = key->match == MATCH_OPTIONAL    ? MATCH_TERNARY
-                                : key->match == MATCH_PARTITION ? MATCH_EXACT
-                                                                : key->match;
+        MatchKind match = key->match;
+        if (match == MATCH_OPTIONAL)
+            match = MATCH_TERNARY;
+        if (match == MATCH_PARTITION)
+            match = MATCH_EXACT;
         if (is_listed(table, key))
             emit_line(emitter, TABLE_DEPTH + 1, "%s: { type: %s, size: %u, full_size: %u, key_name: %s%s }",
                       key_word(table, key_index), MatchKind_name(match),

@@ -86,18 +86,23 @@ void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical) {
         emit_line(emitter, TABLE_DEPTH, "dynamic_key_masks: true");
 }
 
+static bool has_middle_nibble(const TcamWord *word) {
+    return word->nibble == NIBBLE_LOW || word->nibble == NIBBLE_HIGH;
+}
+
+static uint32_t piece_mode(const Emitter *emitter, const Table *table, const KeyPiece *piece) {
+    if (table->keys.at[piece->key]->match != MATCH_RANGE)
+        return MODE_TERNARY;
+    return piece_of(emitter, piece->bits).offset % 8 < NIBBLE_BITS ? MODE_LOW_RANGE : MODE_HIGH_RANGE;
+}
+
+// Two bits for each byte of the word's group, and then for its nibble.
 static uint32_t word_modes(const Emitter *emitter, const LogicalTable *logical, const TcamWord *word) {
-    const uint32_t first = (word->group * TERNARY_PAIR_BYTES + 1) / 2;
-    uint32_t modes = word->nibble == NIBBLE_LOW || word->nibble == NIBBLE_HIGH
-                         ? MODE_TERNARY << 2 * TERNARY_GROUP_BYTES
-                         : 0;
-    FOR_EACH (const KeyPiece *, piece, logical->match->key) {
-        const uint32_t mode = logical->table->keys.at[piece->key]->match != MATCH_RANGE ? MODE_TERNARY
-                              : piece_of(emitter, piece->bits).offset % 8 < 4           ? MODE_LOW_RANGE
-                                                                                        : MODE_HIGH_RANGE;
+    const uint32_t first = ternary_group_start(word->group);
+    uint32_t modes = has_middle_nibble(word) ? MODE_TERNARY << 2 * TERNARY_GROUP_BYTES : 0;
+    FOR_EACH (const KeyPiece *, piece, logical->match->key)
         if (piece->position - first < TERNARY_GROUP_BYTES)
-            modes |= mode << 2 * (piece->position - first);
-    }
+            modes |= piece_mode(emitter, logical->table, piece) << 2 * (piece->position - first);
     return modes;
 }
 
@@ -106,9 +111,8 @@ void emit_tcam_words(const Emitter *emitter, const LogicalTable *logical) {
         [NIBBLE_NONE] = "2", [NIBBLE_LOW] = "0", [NIBBLE_HIGH] = "1", [NIBBLE_VERSION] = "3"};
     emit_line(emitter, TABLE_DEPTH, "match:");
     FOR_EACH (const TcamWord *, word, logical->match->tcam_words) {
-        const bool has_middle = word->nibble == NIBBLE_LOW || word->nibble == NIBBLE_HIGH;
+        const char *middle = has_middle_nibble(word) ? text_format("byte_group: %u, ", word->middle) : "";
         emit_line(emitter, TABLE_DEPTH, "- { group: %u, %sbyte_config: %s, dirtcam: 0x%x }", word->group,
-                  has_middle ? text_format("byte_group: %u, ", word->middle) : "", configs[word->nibble],
-                  word_modes(emitter, logical, word));
+                  middle, configs[word->nibble], word_modes(emitter, logical, word));
     }
 }

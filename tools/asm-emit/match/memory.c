@@ -1,4 +1,4 @@
-// Rows, columns and buses.
+// Prints the rows, columns and buses of memories.
 #include <stddef.h>
 
 #include "text.h"

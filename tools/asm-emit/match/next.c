@@ -1,9 +1,12 @@
-// What follows a table.
+// Prints a table's next tables, for a hit and for a miss.
 #include "text.h"
 
 static const LogicalTable *after_miss(const LogicalTable *logical) {
-    return logical->next_part ? logical->next_part
-                              : logical->successors.at[logical->table->default_action]->on_miss;
+    if (logical->match->kind == LOOKUP_HASH_ACTION)
+        return after_bypass(logical);
+    if (logical->next_part)
+        return logical->next_part;
+    return logical->successors.at[logical->table->default_action]->on_miss;
 }
 
 // The map that a hit indexes.
@@ -36,9 +39,16 @@ void emit_successors(const Emitter *emitter, const LogicalTable *logical) {
         PUSH(names, asm_next(next));
     if (logical->match->next != NEXT_STORED)
         emit_line(emitter, TABLE_DEPTH, "hit: [%s]", text_join(names, ", "));
-    emit_line(
-        emitter, TABLE_DEPTH, "miss: %s",
-        asm_next(logical->match->kind == LOOKUP_HASH_ACTION ? after_bypass(logical) : after_miss(logical)));
+    emit_line(emitter, TABLE_DEPTH, "miss: %s", asm_next(after_miss(logical)));
+}
+
+static uint32_t hit_map_index(const LogicalTable *logical, uint32_t action) {
+    if (logical->match->next == NEXT_BY_CODE)
+        return logical->actions->codes.at[action]->code;
+    if (logical->match->next != NEXT_MAPPED)
+        return 0;
+    const LogicalTableList map = hit_map(logical);
+    return (uint32_t)INDEX_OF(map, logical->successors.at[action]->on_hit);
 }
 
 void emit_action_successors(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
@@ -49,11 +59,7 @@ void emit_action_successors(const Emitter *emitter, uint32_t depth, const Logica
     if (code->runs_on_hit && kind == NEXT_STORED) {
         emit_line(emitter, depth, "- next_table: %s", asm_next(on_hit));
     } else if (code->runs_on_hit) {
-        const LogicalTableList map = hit_map(logical);
-        emit_line(emitter, depth, "- next_table: %u",
-                  kind == NEXT_BY_CODE  ? code->code
-                  : kind == NEXT_MAPPED ? (uint32_t)INDEX_OF(map, on_hit)
-                                        : 0);
+        emit_line(emitter, depth, "- next_table: %u", hit_map_index(logical, action));
     }
     if (!code->runs_on_hit || (code->runs_on_miss && logical->match->kind != LOOKUP_HASH_ACTION))
         emit_line(emitter, depth, "- next_table_miss: %s", asm_next(logical->successors.at[action]->on_miss));

@@ -21,9 +21,10 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
     // The assembler takes the size of a hash action from here.
     uint32_t index_bits = 0;
     FOR_EACH (const KeyPiece *, piece, logical->match->key)
-        index_bits += logical->match->kind == LOOKUP_HASH_ACTION ? piece->bits->width : 0;
-    PUSH(items, text_format("size: %u", index_bits ? 1U << index_bits % 32
-                                                   : MAX(MAX(1, table->size), table_entry_count(table))));
+        if (logical->match->kind == LOOKUP_HASH_ACTION)
+            index_bits += piece->bits->width;
+    const uint32_t declared = MAX(MAX(1, table->size), table_entry_count(table));
+    PUSH(items, text_format("size: %u", index_bits ? 1U << index_bits % 32 : declared));
     if (actions && actions->profile)
         PUSH(items, text_format("action_profile: %s", asm_string(extern_public_name(actions->profile))));
     if (!table->api)
@@ -40,10 +41,13 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
 
 // A timer of several bits must tell the driver both when it runs out and when it is reset.
 static const char *idle_notification(const LogicalTable *logical) {
-    const Annotation *wish = annotation_find(logical->table->annotations, "idletime_two_way_notification");
+    const Annotation *annotation =
+        annotation_find(logical->table->annotations, "idletime_two_way_notification");
     if (logical->match->idle_precision > 1)
         return "two_way";
-    return !wish ? "enable" : annotation_number(wish, 0) ? "two_way" : "disable";
+    if (!annotation)
+        return "enable";
+    return annotation_number(annotation, 0) ? "two_way" : "disable";
 }
 
 // With one bit, an entry only shows that it was hit. With three or more, each has its own enable.

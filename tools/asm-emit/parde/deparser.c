@@ -63,11 +63,12 @@ static void emit_digest_formats(const Emitter *emitter, ContainerSetList sets) {
     FOR_EACH (const ContainerSet *, set, sets) {
         const FlatMemberList members = flat_members(set->unit->spec->type);
         emit_line(emitter, 3, "%u:%s", set->number, set->pieces.len ? "" : " []");
-        FOR_EACH (const DigestPiece *, piece, set->pieces)
-            emit_line(emitter, 4, "- [ %s, %u, %u, %u, %u ]",
-                      asm_string(piece->member < members.len ? members.at[piece->member].name
-                                                             : text_format("$%u", piece->member)),
-                      piece->byte, piece->width, piece->bit, piece->lo);
+        FOR_EACH (const DigestPiece *, piece, set->pieces) {
+            const char *name = piece->member < members.len ? members.at[piece->member].name
+                                                           : text_format("$%u", piece->member);
+            emit_line(emitter, 4, "- [ %s, %u, %u, %u, %u ]", asm_string(name), piece->byte, piece->width,
+                      piece->bit, piece->lo);
+        }
         PUSH(names, asm_string(extern_public_name(set->unit)));
     }
     emit_line(emitter, 3, "name: [ %s ]", text_join(names, ", "));

@@ -33,8 +33,15 @@ static const char *destination_text(const RowChecksum *sum) {
         return text_format(", dest: clot %u", sum->tag);
     if (!sum->result)
         return "";
-    return sum->is_residual ? text_format(", dest: %s, end_pos: %u", container_name(sum->result), sum->last)
-                            : text_format(", dest: %s", asm_container_bits(sum->result, sum->bit, 1));
+    if (sum->is_residual)
+        return text_format(", dest: %s, end_pos: %u", container_name(sum->result), sum->last);
+    return text_format(", dest: %s", asm_container_bits(sum->result, sum->bit, 1));
+}
+
+static const char *checksum_type(const RowChecksum *sum) {
+    if (sum->is_for_clot)
+        return "CLOT";
+    return sum->is_residual ? "RESIDUAL" : "VERIFY";
 }
 
 static void emit_checksum(const Emitter *emitter, const RowChecksum *sum) {
@@ -43,35 +50,34 @@ static void emit_checksum(const Emitter *emitter, const RowChecksum *sum) {
         PUSH(bytes, text_format("%u", (uint32_t)byte));
     emit_line(emitter, 4,
               "checksum %u: { type: %s, mask: [ %s ], swap: %u, shift: %d, add: %u, start: %d, end: %d%s }",
-              sum->unit,
-              sum->is_for_clot   ? "CLOT"
-              : sum->is_residual ? "RESIDUAL"
-                                 : "VERIFY",
-              text_join(bytes, ", "), sum->swaps, sum->is_shifted, sum->constant, sum->starts, sum->ends,
-              destination_text(sum));
+              sum->unit, checksum_type(sum), text_join(bytes, ", "), sum->swaps, sum->is_shifted,
+              sum->constant, sum->starts, sum->ends, destination_text(sum));
+}
+
+// What the counter is loaded from, and how that byte is changed on the way.
+static const char *counter_load_text(const Emitter *emitter, const RowCounter *counter) {
+    const char *source = register_name(emitter, counter->match_register);
+    if (register_bytes(emitter, counter->match_register) == 2)
+        source = text_format("%s_%s", source, counter->byte ? "hi" : "lo");
+    // A counter with no stack is told the highest bit that it keeps.
+    const uint32_t mask =
+        emitter->chip->parser->counter_stack ? counter->mask : bit_length(counter->mask >> 1);
+    return text_format("src: %s, max: %u, rotate: %u, mask: %u", source, counter->max, counter->rotate, mask);
 }
 
 static void emit_counter(const Emitter *emitter, const RowCounter *counter) {
     const uint8_t value = (uint8_t)counter->value;
-    const char *push =
-        counter->pushes ? text_format(", push: 1, update_with_top: %d", counter->updates_with_top) : "";
-    if (counter->operation != COUNTER_LOAD) {
-        emit_line(emitter, 4, "counter: %s",
-                  counter->operation == COUNTER_POP   ? "pop"
-                  : counter->operation == COUNTER_ADD ? text_format("inc %u", value)
-                                                      : text_format("{ imm: %u%s }", value, push));
-        return;
+    const char *push = "";
+    if (counter->pushes)
+        push = text_format(", push: 1, update_with_top: %d", counter->updates_with_top);
+    switch (counter->operation) {
+    case COUNTER_POP: emit_line(emitter, 4, "counter: pop"); break;
+    case COUNTER_ADD: emit_line(emitter, 4, "counter: inc %u", value); break;
+    case COUNTER_SET: emit_line(emitter, 4, "counter: { imm: %u%s }", value, push); break;
+    case COUNTER_LOAD:
+        emit_line(emitter, 4, "counter: { %s, add: %u%s }", counter_load_text(emitter, counter), value, push);
+        break;
     }
-    const bool is_half = register_bytes(emitter, counter->match_register) == 2;
-    // The older counter is told the highest bit that it keeps.
-    const uint32_t mask =
-        emitter->chip->parser->counter_stack ? counter->mask : bit_length(counter->mask >> 1);
-    emit_line(emitter, 4, "counter: { src: %s%s, max: %u, rotate: %u, mask: %u, add: %u%s }",
-              register_name(emitter, counter->match_register),
-              !is_half        ? ""
-              : counter->byte ? "_hi"
-                              : "_lo",
-              counter->max, counter->rotate, mask, value, push);
 }
 
 // The scratch bytes lie past the window, the first of them last.
@@ -129,12 +135,7 @@ static void emit_value_set(const Emitter *emitter, const Row *row) {
 }
 
 static const char *pattern_text(const Row *row, uint32_t width) {
-    char *digits = NEW_ARRAY(char, width + 1);
-    for (uint32_t bit = 0; bit < width; bit++)
-        digits[width - 1 - bit] = bit >= 64 || !(row->mask >> bit & 1) ? '*'
-                                  : row->value >> bit & 1              ? '1'
-                                                                       : '0';
-    return width ? text_format("0b%s", digits) : "*";
+    return width ? text_format("0b%s", ternary_digits(row->value, row->mask, width)) : "*";
 }
 
 static void emit_state(const Emitter *emitter, const RowParser *parser, uint32_t place) {
