@@ -7,7 +7,7 @@
 
 #include "../files.h"
 
-typedef enum { NUMBER, INT64, BOOLEAN, ENUM, STRING, BYTES, MESSAGE, ANY } Kind;
+typedef enum { NUMBER, INT64, TRUTH_VALUE, ENUM, STRING, BYTES, MESSAGE, ANY } Kind;
 
 typedef struct {
     const char *name;
@@ -56,7 +56,7 @@ void put_int64(Message *message, FieldName field, int64_t value) {
 
 void put_bool(Message *message, FieldName field, bool value) {
     put(message, field,
-        (Member){.kind = BOOLEAN, .value = value, .bytes = blob_of(value ? "true" : "false")});
+        (Member){.kind = TRUTH_VALUE, .value = value, .bytes = blob_of(value ? "true" : "false")});
 }
 
 void put_enum(Message *message, FieldName field, const char *name, uint32_t value) {
@@ -160,7 +160,7 @@ static void print_text(FILE *out, const Message *message, int indent) {
             fprintf(out, "%*s}", indent, "");
         } else if (member.kind >= STRING) {
             print_quoted(out, member.bytes);
-        } else if (member.kind >= BOOLEAN) {
+        } else if (member.kind >= TRUTH_VALUE) {
             fputs(member.bytes.data, out);
         } else {
             fprintf(out, "%" PRId64, member.value);
@@ -204,7 +204,7 @@ static json_t *value_of(Member member) {
     switch (member.kind) {
     case NUMBER: return json_integer(member.value);
     case INT64: return json_sprintf("%" PRId64, member.value);
-    case BOOLEAN: return json_boolean(member.value);
+    case TRUTH_VALUE: return json_boolean(member.value);
     case BYTES: return json_string(base64(member.bytes));
     case MESSAGE: return object_of(member.inner, json_object());
     case ANY: return object_of(member.inner, json_pack("{ss}", "@type", member.bytes.data));

@@ -6,21 +6,21 @@
 // 8, 16 or 32 bits.
 #include "program.h"
 
-enum { SLICE_BYTES = 16, SLICES = MAX_ACTION_BUS_BYTES / SLICE_BYTES, WORD_SIZE = 2, LARGEST_BLOCK = 8 };
+enum { SLICE_BYTES = 16, BUS_SLICES = MAX_ACTION_BUS_BYTES / SLICE_BYTES, WORD_SIZE = 2, LARGEST_BLOCK = 8 };
 
 // The slices that each size of ALU can read, one bit each.
 static const uint8_t READABLE[CONTAINER_SIZES] = {0x03, 0x3c, 0xff};
 // The size of the slots in which each slice is driven.
-static const uint8_t DRIVEN[SLICES] = {0, 1, 1, 1, 2, 2, 2, 2};
+static const uint8_t DRIVEN[BUS_SLICES] = {0, 1, 1, 1, 2, 2, 2, 2};
 static const Shortage SHORTAGES[CONTAINER_SIZES] = {"8-bit action bus slots", "16-bit action bus slots",
                                                     "32-bit action bus slots"};
 
 typedef struct {
     ActionBus *bus;
     BusMap *map;
-    BusRoute source;       // with the first byte of the word
-    Slots slots;           // `read` loses those that are served
-    uint16_t sent[SLICES]; // the bytes that have gone to each slice, which each can do only once
+    BusRoute source;           // with the first byte of the word
+    Slots slots;               // `read` loses those that are served
+    uint16_t sent[BUS_SLICES]; // the bytes that have gone to each slice, which each can do only once
 } Router;
 
 typedef struct {
