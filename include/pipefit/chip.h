@@ -25,6 +25,10 @@ uint32_t chip_pipe_argument(const Chip *chip, uint32_t arguments, uint32_t pipe)
 // The sizes of one stage's crossbars.
 uint32_t chip_exact_bytes(const Chip *chip);
 uint32_t chip_ternary_bytes(const Chip *chip);
+// The memories of one stage.
+uint32_t stage_srams(const ChipStage *stage);
+uint32_t stage_tcams(const ChipStage *stage);
+uint32_t stage_map_rams(const ChipStage *stage);
 // 0 if the chip has no such unit.
 uint32_t chip_unit_count(const Chip *chip, const char *unit);
 // Gives a variant that an earlier release wrote the real chip's values for the keys that it lacks.

@@ -8,7 +8,6 @@
 
 // What the manifest and the logs say of a build. The date is fixed, so that two builds give the same bytes.
 #define JSON_BUILD_DATE "Thu Jan  1 00:00:00 1970"
-#define JSON_COMPILER_VERSION "9.13.4 (Pipefit " PIPEFIT_VERSION ")"
 
 // After this, no JSON value needs to be freed.
 void json_use_arena(void);

@@ -3,6 +3,7 @@
 // run short.
 #include "pipefit/why.h"
 
+#include "pipefit/chip.h"
 #include "pipefit/describe.h"
 
 enum { SHOWN_HOLDERS = 3, TIGHT_PERCENT = 70 };
@@ -102,10 +103,10 @@ static const char *holders_text(const Explanation *why, uint32_t *held) {
 static void explain_memory(Explanation *why, bool of_tcam) {
     const ChipStage *stage = why->chip->stage;
     const char *name = "SRAMs";
-    uint32_t capacity = why->chip->stages * stage->sram_rows * stage->sram_columns;
+    uint32_t capacity = why->chip->stages * stage_srams(stage);
     if (of_tcam) {
         name = "TCAMs";
-        capacity = why->chip->stages * stage->tcam_rows * stage->tcam_columns;
+        capacity = why->chip->stages * stage_tcams(stage);
     }
     uint32_t total = 0, *held = NEW_ARRAY(uint32_t, why->pipe->tables.len);
     FOR_EACH (const LogicalTable *, logical, why->pipe->placement->tables) {

@@ -50,8 +50,8 @@ static uint32_t touched_bytes(uint64_t bits) {
 
 // Whether random bytes at this position would overwrite anything. A generator fills whole bytes, so nothing
 // else may be wanted of them, by this need or by an earlier one.
-static bool spoils(const ComputedLayout *layout, const SlotNeed *need, const uint64_t *codes,
-                   SlotPosition position, SlotFit fit) {
+static bool random_bytes_clobber(const ComputedLayout *layout, const SlotNeed *need, const uint64_t *codes,
+                                 SlotPosition position, SlotFit fit) {
     const uint32_t bytes = touched_bytes(fit.touched << position.start);
     for (uint32_t offset = 0; offset < need->span; offset++)
         if (codes[offset] == CODE_ZERO && bytes >> slot_bit(need, position, offset) / 8 & 1)
@@ -81,7 +81,7 @@ static bool find_position(const ComputedLayout *layout, ComputedSlot *slot, cons
         SlotFit fit;
         if (need_can_rotate(need, position.rotation) &&
             image_admits(layout->image, need, codes, position, &fit) &&
-            !(slot->kind == COMPUTED_RANDOM && spoils(layout, need, codes, position, fit)) &&
+            !(slot->kind == COMPUTED_RANDOM && random_bytes_clobber(layout, need, codes, position, fit)) &&
             fit_cost(layout, position, fit) < best_cost) {
             slot->position = position;
             best_cost = fit_cost(layout, position, fit);

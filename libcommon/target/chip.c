@@ -55,6 +55,18 @@ uint32_t chip_pipe_argument(const Chip *chip, uint32_t arguments, uint32_t pipe)
     return pipe / MAX(chip->pipes / arguments, 1);
 }
 
+uint32_t stage_srams(const ChipStage *stage) {
+    return stage->sram_rows * stage->sram_columns;
+}
+
+uint32_t stage_tcams(const ChipStage *stage) {
+    return stage->tcam_rows * stage->tcam_columns;
+}
+
+uint32_t stage_map_rams(const ChipStage *stage) {
+    return stage->sram_rows * stage->map_ram_columns;
+}
+
 uint32_t chip_exact_bytes(const Chip *chip) {
     return chip->stage->exact_groups * EXACT_GROUP_BYTES;
 }

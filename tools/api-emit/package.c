@@ -2,6 +2,7 @@
 #include "files.h"
 #include "pipefit/describe.h"
 #include "pipefit/filter.h"
+#include "pipefit/version.h"
 
 // The pipes of the chip in which this pipe of the program runs. Each argument of the Switch gets an equal
 // share.
@@ -125,6 +126,6 @@ Blob manifest_file(const Request *request) {
                                 "p4-16", "source_files", "src_root", ".", "pipes", outputs);
     return json_text(json_pack("{ss ss ss ss sb ss ss so s[o]}", "schema_version", "3.0.1", "target",
                                catalog->chip->assembler, "build_date", JSON_BUILD_DATE, "compiler_version",
-                               JSON_COMPILER_VERSION, "compilation_succeeded", true, "compilation_time", "0",
+                               COMPILER_VERSION, "compilation_succeeded", true, "compilation_time", "0",
                                "run_id", "0", "target_data", target, "programs", program));
 }

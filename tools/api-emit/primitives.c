@@ -63,6 +63,11 @@ static json_t *call_primitive(const Stmt *call, const Action *action) {
     return primitive;
 }
 
+// The name of an operation that has a signed and an unsigned form.
+static const char *with_sign(const char *stem, const Expr *operation) {
+    return text_format("%s%c", stem, operation->is_signed ? 's' : 'u');
+}
+
 // NULL for a move.
 static const char *operation_of(const Expr *value) {
     static const char *const LOGIC[16] = {
@@ -72,14 +77,14 @@ static const char *operation_of(const Expr *value) {
     if (test && test->op == OP_EQUAL)
         return test == value ? "eq" : "neq";
     if (test)
-        return text_format("%s%c", test == value ? "lt" : "gteq", test->is_signed ? 's' : 'u');
+        return with_sign(test == value ? "lt" : "gteq", test);
     switch (value->op) {
     case OP_LOGIC: return LOGIC[value->index % COUNT_OF(LOGIC)];
-    case OP_SHR: return value->is_signed ? "shrs" : "shru";
-    case OP_SAT_ADD: return value->is_signed ? "sadds" : "saddu";
-    case OP_SAT_SUB: return value->is_signed ? "ssubs" : "ssubu";
-    case OP_MIN: return value->is_signed ? "mins" : "minu";
-    case OP_MAX: return value->is_signed ? "maxs" : "maxu";
+    case OP_SHR: return with_sign("shr", value);
+    case OP_SAT_ADD: return with_sign("sadd", value);
+    case OP_SAT_SUB: return with_sign("ssub", value);
+    case OP_MIN: return with_sign("min", value);
+    case OP_MAX: return with_sign("max", value);
     case OP_FUNNEL: return "funnel-shift";
     case OP_MUX: return "conditionally-set";
     default: return value->args.len && value->op != OP_CONCAT ? Op_name(value->op) : NULL;
@@ -98,9 +103,15 @@ static const char *primitive_name(const Expr *value) {
     }
 }
 
+// Sources count from 1, after the condition of a choice.
+static const char *operand_key(const Expr *value, uint32_t index) {
+    if (value->op != OP_MUX)
+        return text_format("src%u", index + 1);
+    return index ? text_format("src%u", index) : "cond";
+}
+
 static json_t *operation_primitive(const Expr *target, const Expr *value, const Action *action) {
     const char *operation = operation_of(value);
-    const bool is_choice = value->op == OP_MUX;
     json_t *primitive =
         json_pack("{ss ss so so}", "name", primitive_name(value), "operation", operation ? operation : "set",
                   "dst", operand_of(target, action), "dst_mask",
@@ -109,8 +120,7 @@ static json_t *operation_primitive(const Expr *target, const Expr *value, const 
         json_object_set_new(primitive, "src1", operand_of(value, action));
     const ExprList args = comparison_in(value) ? comparison_in(value)->args : value->args;
     for (uint32_t i = 0; operation && i < args.len; i++)
-        json_object_set_new(primitive, is_choice && !i ? "cond" : text_format("src%u", i + !is_choice),
-                            operand_of(args.at[i], action));
+        json_object_set_new(primitive, operand_key(value, i), operand_of(args.at[i], action));
     return primitive;
 }
 

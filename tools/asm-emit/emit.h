@@ -27,6 +27,7 @@ const char *asm_public_word(const char *name, Pos pos);
 const char *asm_string(const char *text);
 // The strings of @user_annotation, as a member of a `context_json`; NULL if there are none.
 const char *user_annotations_text(AnnotationList annotations);
+const char *asm_bool(bool value);
 // [1, 2, 3]
 const char *number_list(NumberList numbers);
 // 10**1, with a star for each bit that the mask leaves out.

@@ -6,9 +6,7 @@
 #include "pipefit/filter.h"
 #include "pipefit/relocation.h"
 #include "stage.h"
-
-// The driver chooses its encodings by this, so it is the version of bf-p4c that Pipefit stands in for.
-#define COMPATIBLE_VERSION "9.13.4"
+#include "pipefit/version.h"
 
 static const ToolMode MODES[] = {
     {.takes = "bundled", .gives = "bfa"}, {.takes = "linked", .gives = "bfa"}, {0}};
@@ -16,7 +14,7 @@ static const ToolMode MODES[] = {
 static void emit_version(const Emitter *emitter) {
     emit_line(emitter, 0, "version:");
     emit_line(emitter, 1, "version: 1.0.1");
-    emit_line(emitter, 1, "compiler: \"%s (Pipefit %s)\"", COMPATIBLE_VERSION, PIPEFIT_VERSION);
+    emit_line(emitter, 1, "compiler: \"%s\"", COMPILER_VERSION);
     emit_line(emitter, 1, "run_id: \"0\"");
     emit_line(emitter, 1, "target: %s", asm_word(emitter->chip->assembler));
 }

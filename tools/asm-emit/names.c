@@ -71,6 +71,10 @@ const char *user_annotations_text(AnnotationList annotations) {
     return items.len ? text_format("user_annotations: [%s]", text_join(items, ", ")) : NULL;
 }
 
+const char *asm_bool(bool value) {
+    return value ? "true" : "false";
+}
+
 const char *number_list(NumberList numbers) {
     TextList items = {0};
     FOR_EACH (uint32_t, number, numbers)

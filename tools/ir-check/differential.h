@@ -4,7 +4,7 @@
 
 #include "check.h"
 
-// Reports each instruction that gives its fields other values than the statements do, that spoils a
+// Reports each instruction that gives its fields other values than the statements do, that clobbers a
 // neighbour, or that a chip which replays could not run twice. They are in the order of their containers.
 void test_clause(Checker *checker, const Action *action, InstructionList instructions);
 

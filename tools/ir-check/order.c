@@ -19,7 +19,7 @@ typedef struct {
     UseKind kind;
     const Field *field;
     uint32_t mask;
-    uint32_t scratch; // the other bits that a write may spoil
+    uint32_t scratch; // the other bits that a write may clobber
     Pos pos;
     uint32_t ones, zeros; // the bits that a constant sets, and those that it clears
     // The points that its packets go on to, once asked for: of all, and of those in which its field has a

@@ -33,10 +33,15 @@ static const char *counter_text(Method method) {
     }
 }
 
+// An argument of a call: the field of the entry's format, if the format has it.
+static const char *field_or_default(bool has_field, const char *field) {
+    return has_field ? field : "$DEFAULT";
+}
+
 // The index and the enable bit.
 static const char *address_text(const LogicalTable *logical, const AttachedAddress *address, const char *stem,
                                 HashOutput output) {
-    const char *enable = address->has_enable ? text_format("%s_pfe", stem) : "$DEFAULT";
+    const char *enable = field_or_default(address->has_enable, text_format("%s_pfe", stem));
     if (address->kind == ADDRESS_COUNTED)
         return text_format("%s, %s", counter_text(address->method), enable);
     if (address->kind == ADDRESS_DIRECT)
@@ -56,13 +61,13 @@ static void emit_meter_alu_call(const Emitter *emitter, uint32_t depth, const Lo
     const char *name = asm_word(memory->name);
     const char *arguments =
         text_format("%s, %s", address_text(logical, address, "meter", HASH_TO_METER_ADDRESS),
-                    address->has_type ? "meter_type" : "$DEFAULT");
+                    field_or_default(address->has_type, "meter_type"));
     if (kind == EXTERN_ACTION_SELECTOR && CONTAINS(logical->table->externs, memory->unit)) {
         const SelectorShape shape = stateful_selector_shape(memory->unit);
         emit_line(emitter, depth, "selector: %s(%s)", name, arguments);
         emit_line(emitter, depth, "selector_length: %s(%s, %s)", name,
-                  shape.modulus_bits ? "sel_len_mod" : "$DEFAULT",
-                  shape.shift_bits ? "sel_len_shift" : "$DEFAULT");
+                  field_or_default(shape.modulus_bits, "sel_len_mod"),
+                  field_or_default(shape.shift_bits, "sel_len_shift"));
     } else if (kind == EXTERN_ACTION_SELECTOR) {
         emit_line(emitter, depth, "stateful: %s(%s)", asm_word(text_format("%s$salu", memory->name)),
                   arguments);
@@ -93,7 +98,9 @@ static const char *index_text(const Table *table, uint32_t action, const Stmt *c
         return stateful_is_counted(call) ? "$stful_counter" : "$DIRECT";
     if (index->op == OP_PARAM)
         return asm_parameter_name(table, action, index->index);
-    return index->op == OP_CONST ? text_format("%" PRIu64, bits_low(index->value)) : "$hash_dist";
+    if (index->op == OP_CONST)
+        return text_format("%" PRIu64, bits_low(index->value));
+    return "$hash_dist";
 }
 
 // What the ALU is to do, which stands before the index.

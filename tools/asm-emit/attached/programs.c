@@ -246,7 +246,7 @@ static void emit_setup(const Emitter *emitter, uint32_t depth, const StatefulSet
     emit_mode(emitter, depth, setup);
     if (setup->math) {
         emit_line(emitter, depth, "math_table: { invert: %s, shift: %d, scale: %d, data: %s }",
-                  setup->math->inverts ? "true" : "false", setup->math->shift, setup->math->scale,
+                  asm_bool(setup->math->inverts), setup->math->shift, setup->math->scale,
                   number_list(setup->math->entries));
     }
     if (setup->width > 1)

@@ -149,7 +149,7 @@ static void emit_selector(const Emitter *emitter, uint32_t depth, const LogicalT
         emit_line(emitter, depth + 1, "mode: resilient %d", ALL_RESILIENT_INPUTS);
     else
         emit_line(emitter, depth + 1, "mode: fair 0");
-    emit_line(emitter, depth + 1, "non_linear: %s", shape.scrambles ? "true" : "false");
+    emit_line(emitter, depth + 1, "non_linear: %s", asm_bool(shape.scrambles));
     emit_line(emitter, depth + 1, "pool_sizes: [%u]", shape.members);
     const HashUnit *modulus = hash_unit_for(logical, HASH_TO_SELECTOR_MODULUS);
     if (modulus) {

@@ -142,20 +142,27 @@ static KeyPieceList joined_pieces(const Emitter *emitter, const LogicalTable *lo
     return runs;
 }
 
-// Groups 2k and 2k + 1 lie on both sides of middle byte k, which counts here as group MAX_TERNARY_GROUPS + k.
-static void emit_ternary_group(const Emitter *emitter, const LogicalTable *logical, uint32_t group) {
-    const bool is_middle = group >= MAX_TERNARY_GROUPS;
-    const uint32_t first = is_middle ? (group - MAX_TERNARY_GROUPS) * TERNARY_PAIR_BYTES + TERNARY_GROUP_BYTES
-                                     : ternary_group_start(group);
-    const KeyPieceList pieces = joined_pieces(emitter, logical, first, is_middle ? 1 : TERNARY_GROUP_BYTES);
+// The key's pieces in `bytes` bytes of the ternary crossbar, from `first` on.
+static void emit_group(const Emitter *emitter, const LogicalTable *logical, const char *heading,
+                       uint32_t first, uint32_t bytes) {
+    const KeyPieceList pieces = joined_pieces(emitter, logical, first, bytes);
     TextList items = {0};
-    FOR_EACH (const KeyPiece *, piece, pieces)
-        PUSH(items,
-             text_format("%u: %s", 8 * (piece->position - first) + piece_of(emitter, piece->bits).offset % 8,
-                         key_piece_text(emitter, logical->table, piece)));
+    FOR_EACH (const KeyPiece *, piece, pieces) {
+        const uint32_t bit = 8 * (piece->position - first) + piece_of(emitter, piece->bits).offset % 8;
+        PUSH(items, text_format("%u: %s", bit, key_piece_text(emitter, logical->table, piece)));
+    }
     if (items.len)
-        emit_line(emitter, TABLE_DEPTH + 1, "%s group %u: { %s }", is_middle ? "byte" : "ternary",
-                  group % MAX_TERNARY_GROUPS, text_join(items, ", "));
+        emit_line(emitter, TABLE_DEPTH + 1, "%s: { %s }", heading, text_join(items, ", "));
+}
+
+// Groups 2k and 2k + 1 lie on both sides of middle byte k.
+static void emit_ternary_groups(const Emitter *emitter, const LogicalTable *logical) {
+    for (uint32_t group = 0; group < MAX_TERNARY_GROUPS; group++)
+        emit_group(emitter, logical, text_format("ternary group %u", group), ternary_group_start(group),
+                   TERNARY_GROUP_BYTES);
+    for (uint32_t pair = 0; pair < MAX_TERNARY_GROUPS / 2; pair++)
+        emit_group(emitter, logical, text_format("byte group %u", pair),
+                   pair * TERNARY_PAIR_BYTES + TERNARY_GROUP_BYTES, 1);
 }
 
 void emit_table_crossbar(const Emitter *emitter, const LogicalTable *logical) {
@@ -169,7 +176,7 @@ void emit_table_crossbar(const Emitter *emitter, const LogicalTable *logical) {
         PUSH(uses, unit->crossbar);
     if (uses.len || is_ternary)
         emit_line(emitter, TABLE_DEPTH, "input_xbar:");
-    for (uint32_t group = 0; is_ternary && group < MAX_TERNARY_GROUPS + MAX_TERNARY_GROUPS / 2; group++)
-        emit_ternary_group(emitter, logical, group);
+    if (is_ternary)
+        emit_ternary_groups(emitter, logical);
     emit_uses(emitter, TABLE_DEPTH + 1, is_ternary ? NULL : logical, uses);
 }

@@ -59,7 +59,7 @@ static void emit_idle_timer(const Emitter *emitter, const LogicalTable *logical)
     emit_line(emitter, TABLE_DEPTH + 1, "sweep_interval: %u",
               annotation_value(logical->table->annotations, "idletime_interval", DEFAULT_SWEEP_INTERVAL));
     emit_line(emitter, TABLE_DEPTH + 1, "notification: %s", idle_notification(logical));
-    emit_line(emitter, TABLE_DEPTH + 1, "per_flow_enable: %s", precision > 2 ? "true" : "false");
+    emit_line(emitter, TABLE_DEPTH + 1, "per_flow_enable: %s", asm_bool(precision > 2));
 }
 
 static void emit_long_branches(const Emitter *emitter, const LogicalTable *logical) {

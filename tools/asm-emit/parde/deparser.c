@@ -8,8 +8,9 @@ static const char *bits_name(const ContainerBits *bits) {
 }
 
 static const char *input_text(const IntrinsicInput *input) {
-    return input->when ? text_format("{ %s: %s }", bits_name(input->bits), bits_name(input->when))
-                       : bits_name(input->bits);
+    if (!input->when)
+        return bits_name(input->bits);
+    return text_format("{ %s: %s }", bits_name(input->bits), bits_name(input->when));
 }
 
 static const char *pov_text(const char *separator, const ContainerBits *when) {
@@ -19,8 +20,9 @@ static const char *pov_text(const char *separator, const ContainerBits *when) {
 static const char *source_text(const DictionaryEntry *entry) {
     if (entry->container)
         return container_name(entry->container);
-    return entry->is_constant ? text_format("%u", entry->constant)
-                              : text_format("full_checksum %u", entry->checksum_unit);
+    if (entry->is_constant)
+        return text_format("%u", entry->constant);
+    return text_format("full_checksum %u", entry->checksum_unit);
 }
 
 static void emit_dictionary(const Emitter *emitter, DictionaryEntryList entries) {
@@ -74,19 +76,26 @@ static void emit_digest_formats(const Emitter *emitter, ContainerSetList sets) {
     emit_line(emitter, 3, "name: [ %s ]", text_join(names, ", "));
 }
 
+// The session, then the containers. Of the first ones, only the kept bits are named.
+static TextList set_items(const ContainerSet *set) {
+    TextList items = {0};
+    if (set->session)
+        PUSH(items, container_name(set->session));
+    FOR_EACH (Container, container, set->containers)
+        if (container_index < set->kept.len)
+            PUSH(items, bits_name(set->kept.at[container_index]));
+        else
+            PUSH(items, container_name(container));
+    return items;
+}
+
 static void emit_sets(const Emitter *emitter, const ContainerSets *sets) {
     emit_line(emitter, 1, "%s:", sets->kind == EXTERN_DIGEST ? "learning" : ExternKind_name(sets->kind));
     emit_line(emitter, 2, "select: %s", input_text(sets->selector));
     FOR_EACH (const ContainerSet *, set, sets->sets) {
-        TextList containers = {0};
-        if (set->session)
-            PUSH(containers, container_name(set->session));
-        FOR_EACH (Container, container, set->containers)
-            PUSH(containers, container_index < set->kept.len ? bits_name(set->kept.at[container_index])
-                                                             : container_name(container));
         // The packet generator's one list is number 0, though its selector must be 1.
-        emit_line(emitter, 2, "%u: [ %s ]", sets->kind == EXTERN_PKTGEN ? 0 : set->number,
-                  text_join(containers, ", "));
+        const uint32_t number = sets->kind == EXTERN_PKTGEN ? 0 : set->number;
+        emit_line(emitter, 2, "%u: [ %s ]", number, text_join(set_items(set), ", "));
     }
     if (sets->kind == EXTERN_DIGEST)
         emit_digest_formats(emitter, sets->sets);

@@ -1,4 +1,5 @@
 // The names and the numbers of a stage's resources.
+#include "pipefit/chip.h"
 #include "reservations.h"
 
 static const struct {
@@ -43,9 +44,9 @@ ResourceCounts stage_capacity(const Chip *chip) {
         [HASH_BIT] = stage->hash_groups * HASH_COLUMNS,
         [HASH_UNIT] = stage->hash_distribution_units,
         [GATEWAY] = stage->gateways,
-        [SRAM] = stage->sram_rows * stage->sram_columns,
-        [MAP_RAM] = stage->sram_rows * stage->map_ram_columns,
-        [TCAM] = stage->tcam_rows * stage->tcam_columns,
+        [SRAM] = stage_srams(stage),
+        [MAP_RAM] = stage_map_rams(stage),
+        [TCAM] = stage_tcams(stage),
         [INSTRUCTION_ROW] = stage->instruction_rows,
         [METER_ALU] = stage->meter_alus,
         [COUNTER_ALU] = stage->counter_alus,

@@ -2,6 +2,7 @@
 #include "log.h"
 
 #include "pipefit/chip.h"
+#include "pipefit/version.h"
 
 enum { FIRST_TAGALONG_ADDRESS = 256 };
 
@@ -9,7 +10,7 @@ json_t *with_log_heading(const PipeFacts *facts, const char *schema_version, jso
     const char *program = facts->module->api->program;
     json_t *log =
         json_pack("{ss ss ss ss ss}", "program_name", program ? program : "", "build_date", JSON_BUILD_DATE,
-                  "run_id", "0", "compiler_version", JSON_COMPILER_VERSION, "schema_version", schema_version);
+                  "run_id", "0", "compiler_version", COMPILER_VERSION, "schema_version", schema_version);
     json_object_update(log, body);
     return log;
 }

@@ -131,7 +131,8 @@ PartDepths option_part_depths(const Option *option);
 // With those of its action table and its externs; 0 deep, only what it can share with other tables.
 MemoryCount option_memories(const Option *option, uint32_t depth);
 ActionRequest option_actions(const Option *option, uint32_t depth);
-// Its gateway must give a stopped lookup an address, so that no entry's externs or timer take it for a hit.
+// Its gateway must give an inhibited lookup an address, so that no entry's externs or timer take it for a
+// hit.
 bool option_needs_payload(const Option *option);
 // The key, the memories of the lookup, and the idle timer. `sibling` is as for atcam_add.
 Shortage lookup_add(Crossbar *crossbar, Memory *memory, const Option *option, uint32_t depth,

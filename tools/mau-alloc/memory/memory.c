@@ -4,6 +4,7 @@
 // first: TCAMs, externs, idle timers, indirection, then exact tables and action tables in each of three
 // orders, and last gateways.
 #include "grid.h"
+#include "pipefit/chip.h"
 
 enum { ALL_LOGICAL_ROWS = UINT16_MAX };
 
@@ -39,8 +40,7 @@ Shortage memory_add_output(Memory *memory, const Extern *unit) {
 
 static MemoryCount capacity(const Chip *chip) {
     const ChipStage *stage = chip->stage;
-    return (MemoryCount){stage->sram_rows * stage->sram_columns, stage->tcam_rows * stage->tcam_columns,
-                         stage->sram_rows * stage->map_ram_columns};
+    return (MemoryCount){stage_srams(stage), stage_tcams(stage), stage_map_rams(stage)};
 }
 
 MemoryCount memory_room(const Memory *memory, const Chip *chip) {

@@ -4,6 +4,7 @@
 // This needs a finished run, and packs its tables again, roughly, into bins that stand for stages, from the
 // last stage back. The bin in which a table lands gives its deadline, by which the next run ranks it. A
 // `depth` here counts stages from the end.
+#include "pipefit/chip.h"
 #include "run.h"
 
 typedef enum { USED_SRAMS, USED_TCAMS, USED_MAP_RAMS, USED_LOGICAL_TABLES, USAGE_KINDS } Resource;
@@ -24,13 +25,12 @@ static StageBin *bin_at(Packer *packer, uint32_t depth) {
     // Gateways take some of the logical tables, and a few SRAMs are mostly out of reach.
     enum { GATEWAY_SHARE = 3, STRANDED_SRAMS = 2 };
     const ChipStage *stage = packer->run->problem->chip->stage;
-    const uint32_t srams = stage->sram_rows * stage->sram_columns;
+    const uint32_t srams = stage_srams(stage);
     while (packer->bins.len <= depth)
-        PUSH(packer->bins,
-             (StageBin){{MAX(srams, STRANDED_SRAMS + 1) - STRANDED_SRAMS,
-                         stage->tcam_rows * stage->tcam_columns, stage->sram_rows * stage->map_ram_columns,
-                         MAX(stage->logical_tables, GATEWAY_SHARE + 1) - GATEWAY_SHARE},
-                        {0}});
+        PUSH(packer->bins, (StageBin){{MAX(srams, STRANDED_SRAMS + 1) - STRANDED_SRAMS, stage_tcams(stage),
+                                       stage_map_rams(stage),
+                                       MAX(stage->logical_tables, GATEWAY_SHARE + 1) - GATEWAY_SHARE},
+                                      {0}});
     return &packer->bins.at[depth];
 }
 

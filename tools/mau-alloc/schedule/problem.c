@@ -131,8 +131,8 @@ static void find_demand(const Problem *problem, Node *node) {
             PUSH_UNIQUE(successors, action->exits ? NULL : arm_taken(node, true, action_index));
     node->hit_successors = MAX(1, successors.len);
     node->demand = table_demand(problem->fitter, node->table);
-    node->span = MAX(1, MAX(div_up(node->demand.srams, stage->sram_rows * stage->sram_columns),
-                            div_up(node->demand.tcams, stage->tcam_rows * stage->tcam_columns)));
+    node->span = MAX(1, MAX(div_up(node->demand.srams, stage_srams(stage)),
+                            div_up(node->demand.tcams, stage_tcams(stage))));
 }
 
 // A table that overwrites a condition's field must wait for all that is under the condition. So each node
