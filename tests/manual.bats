@@ -55,3 +55,21 @@ first_example() {
         [[ -e $ROOT/man/$name.$section ]]
     done < <(grep -ohE 'Xr (pipefit[a-z.-]*|ir-[a-z]*|[a-z4]*-(emit|alloc|form|parse)) [157]' "$ROOT"/man/* | cut -c 4- | sort -u)
 }
+
+@test "each file and folder that pipefit-internals(7) names is there" {
+    local path count=0
+    while read -r path; do
+        echo "$path"
+        [[ -e $ROOT/$path ]]
+        count=$((count + 1))
+    done < <(grep -oE '\b(include|libcommon|tools|tests)/[A-Za-z0-9_./-]*[a-z0-9/]' "$ROOT/man/pipefit-internals.7")
+    ((count > 50))
+}
+
+@test "the trace in pipefit-internals(7) explains a table of the router" {
+    cp "$ROOT"/examples/common/*.p4 .
+    cp "$ROOT/examples/ipv4-router/router.p4" prog.p4
+    first_example pipefit-internals.7 >commands.sh
+    run -0 bash -e -o pipefail commands.sh
+    [[ $output == *next_hop*'stage 0'*'ends in the last stage'* ]]
+}
