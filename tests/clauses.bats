@@ -174,3 +174,15 @@ P4
     run -0 compile "$program" --Werror --Wdisable=added-stage
     [[ -z $output ]]
 }
+
+@test "a condition is split where a variant's stage has too little for its gateways" {
+    local key
+    printf '%s\n' '#define BODY if (hdr.p.a == 0x11223344 && hdr.p.b == 0x21223345 && hdr.p.c == 5 && hdr.p.d == 7) hdr.p.a = 1;' \
+        "#include \"$PROGRAMS/cases/frame.p4\"" >wide.p4
+    p4-parse wide.p4 | ir-run --invent 50 >wide.stf
+    for key in exact_groups hash_groups gateways logical_tables; do
+        echo "{name: small, base: tofino, stage: {$key: 2}}" >chip.yaml
+        compile wide.p4 --chip chip.yaml --Wdisable
+        ir-run wide.stf out/temps/linked.ir
+    done
+}

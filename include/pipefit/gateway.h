@@ -10,7 +10,7 @@
 // For a == b, phv-alloc gives both sides one bit position within their bytes.
 bool gateway_is_formula(const Expr *condition);
 // Whether it is a formula that one stage has room for. mau-alloc cuts it into a chain of gateways there.
-bool gateway_can_test(const Expr *condition);
+bool gateway_can_test(const Chip *chip, const Expr *condition);
 // How much of a stage a formula takes, in bits that are tested for equality.
 uint32_t gateway_weight(const Expr *formula);
 // Each run of equal bits in the bound of c < k takes a row. With too many, nibbles are tested as ranges.

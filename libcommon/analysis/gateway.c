@@ -2,11 +2,11 @@
 // placement rely on this, so that mau-alloc can place every gateway that they make.
 #include "pipefit/gateway.h"
 
+#include "pipefit/number.h"
 #include "pipefit/ops.h"
 
-// A gateway tests 32 bits for equality, but about 8 against an uneven bound. The gateways of one condition
-// share a stage, which has eight crossbar groups and eight hash groups for them and for the table.
-enum { UNEVEN_WEIGHT = 4, HEAVIEST_CONDITION = 7 * 32 };
+// A gateway tests 32 bits for equality, but only about a quarter as many against an uneven bound.
+enum { UNEVEN_WEIGHT = 4 };
 
 bool gateway_is_connective(const Expr *condition) {
     switch (condition->op) {
@@ -73,6 +73,15 @@ uint32_t gateway_weight(const Expr *formula) {
     return bound->width;
 }
 
-bool gateway_can_test(const Expr *condition) {
-    return gateway_is_formula(condition) && gateway_weight(condition) <= HEAVIEST_CONDITION;
+// The gateways of one condition share a stage. Each may take a logical table, a crossbar group and a hash
+// group of its own, and one of each is left for the table that the condition guards.
+static uint32_t heaviest_condition(const ChipStage *stage) {
+    const uint32_t groups = MIN(stage->exact_groups, stage->hash_groups);
+    const uint32_t gateways = MIN(stage->gateways, stage->logical_tables);
+    const uint32_t room = MIN(groups, gateways) - 1;
+    return MAX(room, 1) * GATEWAY_CROSSBAR_BITS;
+}
+
+bool gateway_can_test(const Chip *chip, const Expr *condition) {
+    return gateway_is_formula(condition) && gateway_weight(condition) <= heaviest_condition(chip->stage);
 }

@@ -70,14 +70,15 @@ static Expr *in_halves(const Expr *test) {
 // Decides the heaviest parts of the formula in an earlier stage, into flags, until one stage has room for the
 // rest.
 static Expr *split_condition(Sequence *sequence, Expr *test) {
-    if (gateway_can_test(test))
+    if (gateway_can_test(sequence->lowering->chip, test))
         return test;
     if (!gateway_is_connective(test))
         return split_condition(sequence, lower_tests(sequence, in_halves(test)));
     ExprList parts = {0};
     FOR_EACH (Expr *, arg, test->args)
         PUSH(parts, split_condition(sequence, arg));
-    while (!gateway_can_test(test = expr_with_args(test, parts))) {
+    test = expr_with_args(test, parts);
+    while (!gateway_can_test(sequence->lowering->chip, test)) {
         Expr **heaviest = parts.at;
         FOR_EACH (Expr *, part, parts)
             if (gateway_weight(part) > gateway_weight(*heaviest))
@@ -85,6 +86,7 @@ static Expr *split_condition(Sequence *sequence, Expr *test) {
         Expr *flag = new_temporary(sequence, 1);
         lower_choice(sequence, flag, *heaviest, expr_number(1, 1), expr_number(1, 0));
         *heaviest = flag;
+        test = expr_with_args(test, parts);
     }
     return test;
 }

@@ -41,6 +41,7 @@ parser:
   timestamp_offset: 54
   version_offset: 60
   value_set_states: 16
+  wide_constants: 2
   queue_time_bits: 18
 clots: {tags: 0}
 deparser:

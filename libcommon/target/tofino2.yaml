@@ -47,6 +47,7 @@ parser:
   version_offset: 56
   stops_short_rows: true
   port_metadata_padding_bytes: 8
+  wide_constants: 2
   queue_time_bits: 32
 clots: {tags: 64, per_row: 2, per_packet: 16, per_group: 4, bytes: 64, gap: 3, depth: 384}
 deparser:

@@ -78,6 +78,7 @@ static const char *const LATER_KEYS[] = {
     "parser.egress_sees_all",
     "parser.port_metadata_padding_bytes",
     "parser.queue_time_bits",
+    "parser.wide_constants",
     "deparser.pass_bytes",
     "deparser.word_bytes",
     "deparser.reach",

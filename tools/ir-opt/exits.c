@@ -4,6 +4,7 @@
 // can test that afterwards.
 #include "midend.h"
 
+#include "pipefit/chip.h"
 #include "pipefit/gateway.h"
 #include "pipefit/rules.h"
 
@@ -68,17 +69,17 @@ static bool tests_keep_values(const Pipe *pipe, StmtList stmts, Set written_late
 }
 
 // `rest`, under the condition that `fork` did not exit. NULL if no gateway can test that after the fork.
-static Stmt *guard_of_rest(const Pipe *pipe, Stmt *fork, StmtList rest) {
+static Stmt *guard_of_rest(const Chip *chip, const Pipe *pipe, Stmt *fork, StmtList rest) {
     const StmtList own = {&fork, 1, 1};
     Expr *exits = exit_condition(own);
     if (!exits || exits->op == OP_CONST || expr_size(exits, LARGEST_CONDITION) == LARGEST_CONDITION ||
-        !gateway_can_test(exits) || !tests_keep_values(pipe, own, set_new(pipe->fields.len)))
+        !gateway_can_test(chip, exits) || !tests_keep_values(pipe, own, set_new(pipe->fields.len)))
         return NULL;
     return stmt_if(fork->pos, simple_unary(OP_NOT, exits), rest, (StmtList){0});
 }
 
 // Nothing runs after these statements if they exit, so an exit at their end does nothing.
-static StmtList without_exits(const Pipe *pipe, StmtList stmts) {
+static StmtList without_exits(const Chip *chip, const Pipe *pipe, StmtList stmts) {
     StmtList kept = {0};
     FOR_EACH (Stmt *, stmt, stmts) {
         const StmtList rest = {stmts.at + stmt_index + 1, stmts.len - stmt_index - 1, 0};
@@ -88,17 +89,17 @@ static StmtList without_exits(const Pipe *pipe, StmtList stmts) {
         if (stmt->kind != STMT_IF || !holds_exit((StmtList){&stmt, 1, 1}))
             continue;
         const bool joins_branch = !rest.len || always_exits(stmt->body) != always_exits(stmt->otherwise);
-        Stmt *guard = joins_branch ? NULL : guard_of_rest(pipe, stmt, rest);
+        Stmt *guard = joins_branch ? NULL : guard_of_rest(chip, pipe, stmt, rest);
         if (!joins_branch && !guard)
             continue;
         if (joins_branch && always_exits(stmt->body))
             APPEND(stmt->otherwise, rest);
         else if (joins_branch)
             APPEND(stmt->body, rest);
-        stmt->body = without_exits(pipe, stmt->body);
-        stmt->otherwise = without_exits(pipe, stmt->otherwise);
+        stmt->body = without_exits(chip, pipe, stmt->body);
+        stmt->otherwise = without_exits(chip, pipe, stmt->otherwise);
         if (guard) {
-            guard->body = without_exits(pipe, guard->body);
+            guard->body = without_exits(chip, pipe, guard->body);
             PUSH(kept, guard);
         }
         break;
@@ -106,7 +107,8 @@ static StmtList without_exits(const Pipe *pipe, StmtList stmts) {
     return kept;
 }
 
-void remove_exits(Pipe *pipe) {
+void remove_exits(Module *module, Pipe *pipe) {
+    const Chip *chip = module_chip(module);
     FOR_EACH (Thread *, thread, pipe->threads)
-        thread->control = without_exits(pipe, thread->control);
+        thread->control = without_exits(chip, pipe, thread->control);
 }

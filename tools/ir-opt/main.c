@@ -21,7 +21,7 @@ static const Pass MIDEND_PASSES[] = {
     {"canonicalise", NULL, "canonical expressions", .on_pipe = canonicalise},
     {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
     {"coalesce", "no dead copies", "fewer temporaries", .on_pipe = coalesce_copies},
-    {"exits", "canonical expressions", "conditions in place of exits", .on_pipe = remove_exits},
+    {"exits", "canonical expressions", "conditions in place of exits", .in_module = remove_exits},
     {"propagate", "canonical expressions", "constants and copies carried forward", .on_pipe = propagate},
     {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
     {0},

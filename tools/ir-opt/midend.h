@@ -11,7 +11,7 @@ void canonicalise(Pipe *pipe);
 // Replaces a temporary that is copied to a field by that field, where the two are never live together.
 void coalesce_copies(Pipe *pipe);
 // Puts what follows a conditional exit under the opposite condition, where a gateway can test that.
-void remove_exits(Pipe *pipe);
+void remove_exits(Module *module, Pipe *pipe);
 
 // Replaces fields by the constants and the fields that they are known to equal, and decides what conditions
 // it can. As it goes, it moves a test into the branches of the statement before it, where those decide it.

@@ -3,9 +3,6 @@
 // further than the first byte that a waiting operation needs. This file also says when two rows can merge.
 #include "rows.h"
 
-// Of the extractors wider than a byte, so many can write a constant.
-enum { WIDE_CONSTANTS = 2 };
-
 static const RowOp *find_op(RowOpList ops, RowOpKind kind, uint32_t unit) {
     for (uint32_t i = 0; i < ops.len; i++)
         if (ops.at[i].kind == kind && ops.at[i].unit == unit)
@@ -100,7 +97,8 @@ static bool cell_extractors_suffice(const ChipParser *chip, RowOpList ops) {
         low_halves += (word & UINT8_MAX) != 0;
         high_halves += (word >> 8 & UINT8_MAX) != 0;
     }
-    return used <= chip->extractors.at[log2_up(cell_bytes)] && MAX(low_halves, high_halves) <= WIDE_CONSTANTS;
+    return used <= chip->extractors.at[log2_up(cell_bytes)] &&
+           MAX(low_halves, high_halves) <= chip->wide_constants;
 }
 
 static bool extractors_suffice(const ChipParser *chip, RowOpList ops) {
@@ -115,7 +113,7 @@ static bool extractors_suffice(const ChipParser *chip, RowOpList ops) {
         constants[size] += op.kind == ROW_OP_CONSTANT && size;
     }
     for (uint32_t size = 0; size < CONTAINER_SIZES; size++)
-        if (used[size] > chip->extractors.at[size] || constants[size] > WIDE_CONSTANTS)
+        if (used[size] > chip->extractors.at[size] || constants[size] > chip->wide_constants)
             return false;
     return true;
 }

@@ -112,7 +112,7 @@ static bool edit(Forwarder *forwarder, Expr **place, const Expr *target, FormFin
 
 static Expr *as_condition(const Expr *target, Expr *value) {
     (void)target;
-    return value->op != OP_CONST && gateway_can_test(value) ? value : NULL;
+    return value->op != OP_CONST && gateway_is_formula(value) ? value : NULL;
 }
 
 static Expr *as_key(const Expr *target, Expr *value) {
@@ -189,6 +189,9 @@ static bool edit_key(Forwarder *forwarder, const Table *reader, Key *key) {
 static bool edit_table(Forwarder *forwarder, Table *reader) {
     if (!edit(forwarder, &reader->condition, NULL, as_condition))
         return false;
+    // A gateway has only its condition, which may have grown too large for a stage.
+    if (forwarder->edits.len)
+        return gateway_can_test(forwarder->analysis->chip, LAST(forwarder->edits).value);
     FOR_EACH (Key *, key, reader->keys)
         if (!edit_key(forwarder, reader, key))
             return false;

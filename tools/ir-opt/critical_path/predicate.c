@@ -31,7 +31,7 @@ static bool delays_others(const Analysis *analysis, Stmt *apply, uint32_t stages
     const TableList inside = tables_under(apply);
     const TableLinks *own = links_of(analysis, apply->table);
     const uint32_t end = last_stage_under(analysis, apply);
-    const uint32_t slack = stages - MIN(stages, own->earliest + own->tail + 1);
+    const uint32_t slack = table_slack(analysis->graph, apply->table, stages);
     FOR_EACH (const Table *, other, analysis->graph->flow->order) {
         const TableLinks *links = links_of(analysis, other);
         Stmt *place = analysis->sites[other->id].apply;

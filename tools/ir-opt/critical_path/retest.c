@@ -98,7 +98,8 @@ bool retest_link(const Analysis *analysis, const Dependency *link) {
     if (starts_as_zero(analysis->pipe, link->field))
         at_start = outcome_for(&retester, expr_number(link->field->width, 0));
     walk(&retester, pipe_thread(analysis->pipe, gateway->gress)->control, at_start);
-    if (!retester.outcome || retester.outcome->op == OP_CONST || !gateway_can_test(retester.outcome))
+    if (!retester.outcome || retester.outcome->op == OP_CONST ||
+        !gateway_can_test(analysis->chip, retester.outcome))
         return false;
     gateway->condition = retester.outcome;
     return true;
