@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The rewrites that take stages off a chain: each gains its stage, and changes no packet.
+# The rewrites that take stages off the critical path: each gains its stage, and changes no packet.
 load helpers
 
 setup() {
@@ -20,16 +20,26 @@ setup() {
 }
 
 @test "a limit on clauses turns the rewrites off" {
-    lower "$PROGRAMS/shorten/spread.p4" --max-clause 99 --Wdisable=added-stage
+    lower "$PROGRAMS/shorten/privatise.p4" --max-clause 99 --Wdisable=added-stage
     [[ $(stages placed.ir) == 4 ]]
 }
 
 @test "the rewrites are ir-opt's, and the pipeline is right without them" {
-    lower "$PROGRAMS/shorten/spread.p4" --Wdisable
+    lower "$PROGRAMS/shorten/privatise.p4" --Wdisable
     ir-opt midend.ir | ir-convert | clause-form --Wdisable | phv-alloc | mau-alloc >plain.ir
     (($(stages plain.ir) > $(stages placed.ir)))
     ir-run --invent 100 midend.ir >invented.stf
     clause-form plain.ir | ir-check | ir-run invented.stf
+}
+
+@test "a pipe that does not fit without the rewrites is told of ir-opt" {
+    p4-parse "$PROGRAMS/shorten/privatise.p4" | ir-opt | ir-convert | clause-form --Wdisable >clauses.ir
+    phv-alloc clauses.ir >plain.ir
+    run -3 mau-alloc --stages 1 plain.ir
+    [[ $output == *'run it between clause-form and phv-alloc'* ]]
+    ir-opt --Wdisable clauses.ir | phv-alloc >optimised.ir
+    run -3 mau-alloc --stages 1 optimised.ir
+    [[ $output != *ir-opt* ]]
 }
 
 @test "ir-opt refuses a pipe whose actions are not clauses" {

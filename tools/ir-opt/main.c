@@ -51,6 +51,7 @@ static void optimise_pipe(Module *module, Pipe *pipe) {
     // The rewrites trade operations for stages, which does not pay where a clause holds few operations.
     if (!clause_limits(module, pipe).counts_operations)
         passes_run(PIPE_PASSES, module, LEVEL_PIPE);
+    pipe->is_optimised = true;
     warn_of_added_stage(module_chip(module), pipe);
 }
 
