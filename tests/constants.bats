@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# A constant has one definition, so that a name has one meaning and a fact one home.
+# A constant or a global symbol has one definition, so that a name has one meaning and a fact one home.
 load helpers
 
 # Prints "NAME FILE" for each enumerator and each macro with a value in the C files that it is given.
@@ -34,4 +34,23 @@ repeated() {
     printf 'enum { ONCE = 1, TWICE = ONCE };\n' >a.c
     printf 'typedef enum {\n    OTHER, // ONCE,\n    TWICE\n} T;\n' >b.c
     [[ $(constants_of a.c b.c | repeated) == $'TWICE a.c\nTWICE b.c' ]]
+}
+
+# The global symbols that these objects or archives define.
+symbols_of() {
+    # A sanitizer adds symbols of its own to each object.
+    nm --defined-only --extern-only --format=just-symbols "$@" | grep '^[A-Za-z][A-Za-z0-9_]*$' | sort -u
+}
+
+# The linker reports such a clash only once something draws that member from the archive.
+@test "no tool defines a global symbol that libcommon defines" {
+    local sources
+    cd "$ROOT"
+    mapfile -t sources < <(find tools -name '*.c' -printf "$BUILD/obj/%p\n")
+    cd "$BATS_TEST_TMPDIR"
+    symbols_of "${sources[@]/%.c/.o}" >tools.txt
+    symbols_of "$BUILD/libcommon.a" >library.txt
+    grep -qx main tools.txt
+    grep -qx filter_read library.txt
+    run -1 grep -xFf library.txt tools.txt
 }

@@ -23,7 +23,7 @@ bool stateful_calls_agree(const Stmt *a, const Stmt *b, bool in_one_action);
 bool stateful_can_copy(const Extern *memory);
 // Whether bfrt.json lacks both a keyless table and its register, of which the driver complains. It looks only
 // at the last table of each name, so such a table always has a gateway, which takes its name.
-bool stateful_needs_namesake(const Table *table);
+bool stateful_gateway_takes_name(const Table *table);
 // The top bits of a meter address, which say what the call asks of its ALU.
 uint32_t stateful_call_type(const Stmt *call);
 // Where the lowest bit of an OP_RESULT lies in the 128 bits that its ALU gives.

@@ -87,7 +87,7 @@ static bool calls_unlisted_register(const Stmt *stmt) {
     return !extern_of_kind(memory->uses, EXTERN_REGISTER);
 }
 
-bool stateful_needs_namesake(const Table *table) {
+bool stateful_gateway_takes_name(const Table *table) {
     if (table->api || table->keys.len)
         return false;
     FOR_EACH (const Action *, action, table->actions)

@@ -69,7 +69,7 @@ static Shortage attempt(const Stage *before, const Offer *offer, const Option *o
         shortage = add_table(trial, logical, option, depth);
     }
     const bool needs_gateway = logical->gateway || trial->match->kind == LOOKUP_HASH_ACTION ||
-                               (option && stateful_needs_namesake(logical->table));
+                               (option && stateful_gateway_takes_name(logical->table));
     if (!shortage && needs_gateway)
         shortage = gateway_add(&stage->crossbar, &stage->memory, stage->fitter->layout, logical->gateway,
                                trial->match);

@@ -163,8 +163,8 @@ static void emit_condition(const Emitter *emitter, uint32_t depth, const Logical
 static const char *gateway_name(const LogicalTable *logical) {
     if (!logical->table)
         return logical->name;
-    return stateful_needs_namesake(logical->table) ? logical->table->name
-                                                   : text_format("%s$if", logical->name);
+    return stateful_gateway_takes_name(logical->table) ? logical->table->name
+                                                       : text_format("%s$if", logical->name);
 }
 
 void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {

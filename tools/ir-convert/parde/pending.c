@@ -65,7 +65,7 @@ static void extend_end(const Expr *expr, void *context) {
         *end = MAX(*end, div_up(expr->lo + expr->width, 8));
 }
 
-uint32_t bytes_read(StmtList stmts) {
+uint32_t buffer_bytes_read(StmtList stmts) {
     uint32_t end = 0;
     FOR_EACH (const Stmt *, stmt, stmts) {
         expr_visit(stmt->value, extend_end, &end);

@@ -18,7 +18,7 @@ Values values_after(StmtList writes, uint32_t bytes);
 // The first byte of the packet that the writes read, or `limit` if that is less.
 uint32_t first_byte_read(StmtList writes, uint32_t limit);
 // One more than the last byte of the packet that the statements read.
-uint32_t bytes_read(StmtList stmts);
+uint32_t buffer_bytes_read(StmtList stmts);
 // The expression as seen from a cursor so many bytes further back, or ahead if that is negative.
 Expr *moved_back(Expr *expr, int32_t bytes);
 

@@ -58,7 +58,7 @@ static Node *separate_tests(Node *node, uint32_t window) {
             if (literal.variable->op == OP_LOOKAHEAD)
                 first = MIN(first, literal.variable->lo / 8);
         }
-    if (!first || MAX(bytes_read(node->writes), bytes_read(node->calls)) > first + window)
+    if (!first || MAX(buffer_bytes_read(node->writes), buffer_bytes_read(node->calls)) > first + window)
         return node;
     Node *rest = MAKE(Node, .name = node->name, .pos = node->pos, .advance = node->advance - first);
     FOR_EACH (Edge, edge, node->edges) {

@@ -342,8 +342,8 @@ static void release_window(StateBuilder *builder, StmtList pending, uint32_t byt
 static bool check_window(const NodeWork *work) {
     StateBuilder *builder = work->builder;
     const uint32_t window = builder->parde->chip->parser->window_bytes;
-    const uint32_t end =
-        MAX(MAX(bytes_read(work->writes), bytes_read(work->calls)), bytes_read(work->match_loads.loads));
+    const uint32_t end = MAX(MAX(buffer_bytes_read(work->writes), buffer_bytes_read(work->calls)),
+                             buffer_bytes_read(work->match_loads.loads));
     if (end > work->length + window)
         diag_fatal(EXIT_PROGRAM, work->item.node->pos,
                    "state %s looks %u bytes ahead, but the parser sees only %u; extract a header first",

@@ -93,8 +93,8 @@ static uint32_t shift_count(Integer count) {
     return integer_within(count, BITS_MAX_WIDTH, &small) ? small : BITS_MAX_WIDTH + 1;
 }
 
-Integer fold_binary(TokenKind op, Integer a, Integer b, const P4Type *right_type, const P4Type *type,
-                    Pos pos) {
+Integer fold_integers(TokenKind op, Integer a, Integer b, const P4Type *right_type, const P4Type *type,
+                      Pos pos) {
     const char *reason = undefined_because(op, a, b);
     if (reason) {
         type_error(pos, "%s", reason);

@@ -144,7 +144,7 @@ const P4Type *check_binary(AstExpr *expr) {
     const P4Type *type = binary_type(expr);
     if (type->kind != P4_UNKNOWN && expr->a->number && expr->b->number)
         expr->number =
-            fold_binary(expr->op, expr->a->number, expr->b->number, expr->b->type, type, expr->pos);
+            fold_integers(expr->op, expr->a->number, expr->b->number, expr->b->type, type, expr->pos);
     return type;
 }
 

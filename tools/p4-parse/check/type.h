@@ -48,8 +48,8 @@ void infer(const P4Type *wanted, const P4Type *actual, Substitution *substitutio
 // fold.c. These report an error and give zero if the result is undefined or too wide.
 Integer fold_cast(Integer value, const P4Type *type);
 Integer fold_unary(TokenKind op, Integer a, const P4Type *type);
-Integer fold_binary(TokenKind op, Integer a, Integer b, const P4Type *right_type, const P4Type *type,
-                    Pos pos);
+Integer fold_integers(TokenKind op, Integer a, Integer b, const P4Type *right_type, const P4Type *type,
+                      Pos pos);
 Integer fold_slice(Integer a, uint32_t low, uint32_t width);
 // As a signed or as an unsigned number.
 bool integer_fits(Integer value, uint32_t width);

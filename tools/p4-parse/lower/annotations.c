@@ -20,7 +20,7 @@ static const char *argument_text(const AstExpr *expr) {
         return expr->text;
     if (!is_known_here(expr))
         return ast_text(expr);
-    const Value *value = evaluate(expr);
+    const Value *value = evaluate_ast(expr);
     const Integer number = value_number(value);
     if (number && value->type->kind == P4_BOOL)
         return mpz_sgn(number) ? "true" : "false";

@@ -12,7 +12,7 @@ void assign_bits(Expr *target, Expr *value) {
 }
 
 Expr *copy_to_temporary(Expr *value) {
-    Expr *copy = new_temporary(value->width);
+    Expr *copy = fresh_temporary(value->width);
     assign_bits(copy, value);
     return copy;
 }
@@ -63,7 +63,7 @@ static bool has_hazard(StmtList steps) {
     return false;
 }
 
-void assign(const Value *target, const Value *value) {
+void assign_value(const Value *target, const Value *value) {
     if (target == value)
         return;
     const uint32_t start = here.out->len;
@@ -84,7 +84,7 @@ void invalidate_headers(const Value *value) {
         invalidate_headers(part);
 }
 
-const Value *value_before(const Value *value, uint32_t start) {
+const Value *saved_before(const Value *value, uint32_t start) {
     if (start == here.out->len)
         return value;
     const StmtList since = take_from(start);

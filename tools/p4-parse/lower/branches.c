@@ -28,7 +28,7 @@ static Arms branch_on_outcome(const AstExpr *member) {
 
 const Value *evaluate_outcome(const AstExpr *member) {
     const Arms arms = branch_on_outcome(member);
-    Expr *flag = new_temporary(1);
+    Expr *flag = fresh_temporary(1);
     PUSH(*arms.if_true, stmt_assign(member->pos, flag, expr_number(1, 1)));
     PUSH(*arms.if_false, stmt_assign(member->pos, flag, expr_number(1, 0)));
     return value_bool(flag);
@@ -79,7 +79,7 @@ static bool does_something(const AstStmt *statement) {
     return statement && (statement->kind != AST_BLOCK || statement->parts.len);
 }
 
-void lower_if(const AstStmt *statement) {
+void lower_if_statement(const AstStmt *statement) {
     const Arms arms =
         branch_on(statement->value, does_something(statement->body), does_something(statement->otherwise));
     lower_into(arms.if_true, statement->body);
@@ -109,14 +109,14 @@ static void switch_on_action(const AstStmt *statement) {
 
 // The labels exclude each other, so their tests form a chain of `else if`.
 static void switch_on_value(const AstStmt *statement) {
-    const Value *value = evaluate(statement->value);
+    const Value *value = evaluate_ast(statement->value);
     StmtList *const outer = here.out;
     const uint32_t depth = lowering.depth;
     Expr *matches = expr_number(1, 0);
     FOR_EACH (const AstStmt *, label, statement->parts) {
         descend(label->pos);
         if (label->value)
-            matches = bit_or(matches, values_equal(value, evaluate(label->value)));
+            matches = bit_or(matches, values_equal(value, evaluate_ast(label->value)));
         else
             matches = expr_number(1, 1);
         if (!label->body)

@@ -23,7 +23,7 @@ ValueList evaluate_arguments(const AstExpr *call, DeclList parameters) {
         const Passing direction = parameters.at[slot]->direction;
         if (!values.at[slot] || direction == PASS_OUT)
             continue;
-        const Value *earlier = value_before(values.at[slot], ends.at[i]);
+        const Value *earlier = saved_before(values.at[slot], ends.at[i]);
         if (direction == PASS_INOUT && earlier != values.at[slot])
             refuse(
                 call->items.at[i]->value->pos,
@@ -33,7 +33,7 @@ ValueList evaluate_arguments(const AstExpr *call, DeclList parameters) {
     FOR_EACH (const Decl *, parameter, parameters)
         if (!values.at[parameter_index] && parameter->value)
             values.at[parameter_index] =
-                value_as(evaluate(parameter->value), parameter_type(parameter, call));
+                value_as(evaluate_ast(parameter->value), parameter_type(parameter, call));
     return values;
 }
 
@@ -113,16 +113,16 @@ static const Value *call_builtin(const AstExpr *call) {
     const AstExpr *base = call->a->a;
     switch (call->builtin) {
     case BUILTIN_CONSTRUCT: return instantiate(call, NULL, qualified_name(call->type->decl->name->text));
-    case BUILTIN_IS_VALID: return value_bool(any_valid(evaluate(base)));
+    case BUILTIN_IS_VALID: return value_bool(any_valid(evaluate_ast(base)));
     case BUILTIN_SET_VALID:
     case BUILTIN_SET_INVALID:
-        set_validity(evaluate(base), expr_number(1, call->builtin == BUILTIN_SET_VALID));
+        set_validity(evaluate_ast(base), expr_number(1, call->builtin == BUILTIN_SET_VALID));
         return NULL;
     case BUILTIN_PUSH_FRONT:
     case BUILTIN_POP_FRONT: {
-        const Value *stack = evaluate(base);
+        const Value *stack = evaluate_ast(base);
         shift_stack(stack, call->builtin == BUILTIN_PUSH_FRONT,
-                    small_constant(evaluate(call->items.at[0]->value), call->pos, "the count"));
+                    small_constant(evaluate_ast(call->items.at[0]->value), call->pos, "the count"));
         return NULL;
     }
     case BUILTIN_APPLY:
@@ -143,7 +143,7 @@ static const Value *call_extern(const AstExpr *syntax, const Value *destination,
                        .destination = destination,
                        .is_result_used = is_result_used};
     if (syntax->a->kind == AST_MEMBER)
-        call.object = evaluate(syntax->a->a)->instance;
+        call.object = evaluate_ast(syntax->a->a)->instance;
     call.arguments = evaluate_arguments(syntax, syntax->decl->parameters);
     if (call.object)
         return call_method(&call);

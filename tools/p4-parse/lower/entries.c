@@ -18,7 +18,7 @@ BitsList constant_arguments(const AstExpr *call) {
         const AstExpr *argument = given[parameter_index] ? given[parameter_index] : parameter->value;
         if (parameter->direction != PASS_NONE)
             continue;
-        const ExprList data = value_data(value_as(evaluate(argument), concrete(parameter->type)));
+        const ExprList data = value_data(value_as(evaluate_ast(argument), concrete(parameter->type)));
         FOR_EACH (Expr *, bits, data)
             PUSH(arguments, constant_bits(bits, argument->pos, "this argument"));
     }
@@ -53,7 +53,7 @@ static Entry *lower_entry(const AstCase *written, const Decl *decl, const Table 
 static uint32_t property_number(const Decl *table, const char *name, uint32_t fallback) {
     const Decl *property = decl_member_called(table, name);
     if (property)
-        return small_constant(evaluate(property->value), property->pos, name);
+        return small_constant(evaluate_ast(property->value), property->pos, name);
     return fallback;
 }
 

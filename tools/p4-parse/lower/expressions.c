@@ -5,11 +5,11 @@ ValueList evaluate_in_order(AstExprList exprs) {
     ValueList values = {0};
     NumberList ends = {0};
     FOR_EACH (const AstExpr *, expr, exprs) {
-        PUSH(values, evaluate(expr));
+        PUSH(values, evaluate_ast(expr));
         PUSH(ends, here.out->len);
     }
     for (uint32_t i = values.len; i--;)
-        values.at[i] = value_before(values.at[i], ends.at[i]);
+        values.at[i] = saved_before(values.at[i], ends.at[i]);
     return values;
 }
 
@@ -36,15 +36,15 @@ static const Value *evaluate_member(const AstExpr *expr) {
         return evaluate_outcome(expr);
     if (expr->builtin == BUILTIN_ACTION_RUN)
         refuse(expr->pos, "only a switch can look at action_run");
-    const Value *whole = evaluate(expr->a);
+    const Value *whole = evaluate_ast(expr->a);
     if (expr->builtin)
         return stack_member(whole, expr->builtin, expr->pos);
     return whole->parts.at[expr->decl->index];
 }
 
 static const Value *evaluate_index(const AstExpr *expr) {
-    const Value *whole = evaluate(expr->a);
-    return stack_element(whole, evaluate(expr->b), expr->b->pos);
+    const Value *whole = evaluate_ast(expr->a);
+    return stack_element(whole, evaluate_ast(expr->b), expr->b->pos);
 }
 
 static const Value *evaluate_node(const AstExpr *expr) {
@@ -64,7 +64,7 @@ static const Value *evaluate_node(const AstExpr *expr) {
     }
 }
 
-const Value *evaluate(const AstExpr *expr) {
+const Value *evaluate_ast(const AstExpr *expr) {
     if (expr->number)
         return value_of_number(concrete(expr->type), expr->number);
     if (expr->text)
@@ -78,7 +78,7 @@ const Value *evaluate(const AstExpr *expr) {
 }
 
 Expr *evaluate_bits(const AstExpr *expr) {
-    const Value *value = evaluate(expr);
+    const Value *value = evaluate_ast(expr);
     if (!type_is_scalar(value->type))
         refuse(expr->pos, "this must be bits of a known width, not %s", type_text(value->type));
     return value->bits;

@@ -210,7 +210,7 @@ const Value *declare_value_set(const Decl *decl) {
     const P4Type *type = concrete(decl->type);
     ExternSpec *spec = MAKE(
         ExternSpec, .kind = EXTERN_VALUE_SET, .type_name = "value_set", .type = lower_type(type->element),
-        .size = small_constant(evaluate(decl->value), decl->value->pos, "a value set's size"));
+        .size = small_constant(evaluate_ast(decl->value), decl->value->pos, "a value set's size"));
     Instance *set =
         MAKE(Instance, .type = type, .decl = decl, .name = control_plane_name(decl), .pos = decl->pos);
     set->unit = extern_new(set->name, decl->pos, spec, lower_annotations(decl->annotations));

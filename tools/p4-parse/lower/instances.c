@@ -54,7 +54,7 @@ const Value *evaluate_named(const AstExpr *expr, const char *name) {
     const bool constructs = expr->kind == AST_CALL && expr->builtin == BUILTIN_CONSTRUCT;
     if (constructs)
         return instantiate(expr, NULL, qualified_name(name));
-    return evaluate(expr);
+    return evaluate_ast(expr);
 }
 
 void enter_block(Instance *block) {
@@ -101,7 +101,7 @@ static const bool *varying_parameters(const AstExpr *call, const Instance *block
 static Instance *applied_instance(const AstExpr *call) {
     const AstExpr *base = call->a->a;
     if (base->kind != AST_TYPE)
-        return evaluate(base)->instance;
+        return evaluate_ast(base)->instance;
     Frame *frame = here.frame;
     while (!frame->block)
         frame = frame->outer;

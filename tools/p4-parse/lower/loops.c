@@ -33,7 +33,7 @@ static void set_counter(const Counter *counter, const Value *value) {
         refuse(lowering.pos, "the chip has no loops, so the counter '%s' must be known at compile time",
                counter->decl->name->text);
     if (counter->storage)
-        assign(counter->storage, value);
+        assign_value(counter->storage, value);
     bind(counter->decl, value);
 }
 
@@ -47,7 +47,7 @@ static CounterList start_loop(const AstStmt *loop) {
             continue;
         }
         PUSH(counters, (Counter){decl, step->decl ? NULL : value_of_decl(decl)});
-        set_counter(&LAST(counters), evaluate(first));
+        set_counter(&LAST(counters), evaluate_ast(first));
     }
     return counters;
 }
@@ -56,7 +56,7 @@ static void update(const AstStmt *loop, CounterList counters) {
     FOR_EACH (const AstStmt *, step, loop->updates) {
         const Counter *counter = counter_for(counters, variable_set_by(step));
         if (counter)
-            set_counter(counter, evaluate(step->value));
+            set_counter(counter, evaluate_ast(step->value));
         else
             lower_statement(step);
     }
@@ -136,7 +136,7 @@ static Expr *copy_unless_constant(Expr *bits, void *context) {
 
 // The collection is evaluated once, so the body cannot change what later rounds get.
 static void unroll_collection(const AstStmt *loop) {
-    const Value *collection = value_map(evaluate(loop->value), copy_unless_constant, NULL);
+    const Value *collection = value_map(evaluate_ast(loop->value), copy_unless_constant, NULL);
     FOR_EACH (const Value *, element, collection->parts) {
         bind(loop->decl, element);
         if (!lower_round(loop, element_index))

@@ -164,7 +164,7 @@ void warn_of_unknown_tables(void);
 // storage.c
 const Value *new_variable(const P4Type *type, const char *name, Pos pos);
 const Value *new_intrinsic(const P4Type *type, const char *name, Pos pos);
-Expr *new_temporary(uint32_t width);
+Expr *fresh_temporary(uint32_t width);
 const Value *new_temporaries(const P4Type *type);
 // Drops the temporaries whose width has been set to 0.
 void drop_discarded_fields(void);
@@ -172,15 +172,15 @@ void drop_discarded_fields(void);
 // assign.c
 void assign_bits(Expr *target, Expr *value);
 Expr *copy_to_temporary(Expr *value);
-void assign(const Value *target, const Value *value);
+void assign_value(const Value *target, const Value *value);
 void set_validity(const Value *header, Expr *is_valid);
 // In a parser, the statements have a `count` of 1: they are dropped if nothing can have validated the header.
 void invalidate_headers(const Value *value);
 // The value as it was before the statements from `start` on, which may have changed what it reads.
-const Value *value_before(const Value *value, uint32_t start);
+const Value *saved_before(const Value *value, uint32_t start);
 
 // expressions.c
-const Value *evaluate(const AstExpr *expr);
+const Value *evaluate_ast(const AstExpr *expr);
 // Each value is as it was before the later expressions had their effects.
 ValueList evaluate_in_order(AstExprList exprs);
 Expr *evaluate_bits(const AstExpr *expr);
@@ -206,7 +206,7 @@ void lower_into(StmtList *out, const AstStmt *statement);
 void lower_declaration(const Decl *decl);
 
 // branches.c
-void lower_if(const AstStmt *statement);
+void lower_if_statement(const AstStmt *statement);
 void lower_switch(const AstStmt *statement);
 // Applies the table, and gives its `hit` or `miss` as a value.
 const Value *evaluate_outcome(const AstExpr *member);

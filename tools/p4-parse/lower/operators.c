@@ -3,7 +3,7 @@
 #include "lower.h"
 
 const Value *evaluate_unary(const AstExpr *expr) {
-    const Value *a = evaluate(expr->a);
+    const Value *a = evaluate_ast(expr->a);
     if (a->number)
         return value_of_number(a->type, fold_unary(expr->op, a->number, a->type));
     if (expr->op == T_PLUS)
@@ -17,7 +17,7 @@ const Value *evaluate_unary(const AstExpr *expr) {
 static const Value *evaluate_aside(const AstExpr *expr, StmtList *steps) {
     StmtList *const outer = here.out;
     here.out = steps;
-    const Value *value = evaluate(expr);
+    const Value *value = evaluate_ast(expr);
     here.out = outer;
     return value;
 }
@@ -25,7 +25,7 @@ static const Value *evaluate_aside(const AstExpr *expr, StmtList *steps) {
 static void assign_aside(StmtList *steps, const Value *target, const Value *value) {
     StmtList *const outer = here.out;
     here.out = steps;
-    assign(target, value);
+    assign_value(target, value);
     here.out = outer;
 }
 
@@ -33,7 +33,7 @@ static const Value *evaluate_logical(const AstExpr *expr) {
     const bool is_and = expr->op == T_AND_AND;
     Expr *a = evaluate_bits(expr->a);
     if (a->op == OP_CONST)
-        return bits_is_zero(a->value) == is_and ? value_bool(a) : evaluate(expr->b);
+        return bits_is_zero(a->value) == is_and ? value_bool(a) : evaluate_ast(expr->b);
     StmtList steps = {0}, skipped = {0};
     const Value *b = evaluate_aside(expr->b, &steps);
     if (!steps.len)
@@ -51,7 +51,7 @@ static const Value *evaluate_logical(const AstExpr *expr) {
 const Value *evaluate_choice(const AstExpr *expr) {
     Expr *condition = evaluate_bits(expr->a);
     if (condition->op == OP_CONST)
-        return evaluate(bits_is_zero(condition->value) ? expr->c : expr->b);
+        return evaluate_ast(bits_is_zero(condition->value) ? expr->c : expr->b);
     StmtList if_true = {0}, if_false = {0};
     const Value *b = evaluate_aside(expr->b, &if_true), *c = evaluate_aside(expr->c, &if_false);
     if (!if_true.len && !if_false.len && here.place != WITHIN_PARSER)
@@ -92,10 +92,10 @@ const Value *evaluate_binary(const AstExpr *expr) {
     const TokenKind op = expr->op;
     if (op == T_AND_AND || op == T_OR_OR)
         return evaluate_logical(expr);
-    const Value *a = evaluate(expr->a);
+    const Value *a = evaluate_ast(expr->a);
     const uint32_t start = here.out->len;
-    const Value *b = evaluate(expr->b);
-    a = value_before(a, start);
+    const Value *b = evaluate_ast(expr->b);
+    a = saved_before(a, start);
     if (op == T_EQ)
         return value_bool(values_equal(a, b));
     if (op == T_NE)
@@ -106,7 +106,7 @@ const Value *evaluate_binary(const AstExpr *expr) {
     const P4Type *type = concrete(expr->type);
     const Integer left = value_number(a), right = value_number(b);
     if (left && right)
-        return value_of_number(type, fold_binary(op, left, right, b->type, type, expr->pos));
+        return value_of_number(type, fold_integers(op, left, right, b->type, type, expr->pos));
     if (a->number)
         refuse(expr->pos, "this needs a width; cast it, or write a constant such as 8w1");
     if (op == T_SHL || op == T_SHR) {
@@ -125,7 +125,7 @@ const Value *evaluate_cast(const AstExpr *expr) {
     const P4Type *type = concrete(expr->type);
     if (expr->a->kind == AST_DOTS || expr->a->kind == AST_INVALID)
         return value_default(type);
-    const Value *a = evaluate(expr->a);
+    const Value *a = evaluate_ast(expr->a);
     if (!type_is_scalar(type) && type->kind != P4_INTEGER)
         return a;
     const Integer number = value_number(a);

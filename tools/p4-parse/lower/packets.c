@@ -41,7 +41,7 @@ static void extract(const ExternCall *call) {
         set_validity(filled, filled->bits);
     emit(MAKE(Stmt, .kind = STMT_EXTRACT, .pos = call->pos, .header = filled->next_of ? NULL : filled->header,
               .stack = filled->next_of, .value = length));
-    assign(target, filled);
+    assign_value(target, filled);
 }
 
 static void emit_headers(const Value *value, Pos pos) {
@@ -54,7 +54,7 @@ static void emit_headers(const Value *value, Pos pos) {
         return;
     }
     const Value *stored = value->header ? value : new_temporaries(value->type);
-    assign(stored, value);
+    assign_value(stored, value);
     emit(MAKE(Stmt, .kind = STMT_EMIT, .pos = pos, .header = stored->header));
 }
 
@@ -112,7 +112,7 @@ const Value *unpack_port_metadata(const ExternCall *call) {
     const Value *data = value_build(call->result, "the port metadata", next_port_member, &next),
                 *result = NULL;
     if (call->is_result_used)
-        assign(result = result_place(call), data);
+        assign_value(result = result_place(call), data);
     advance(call->pos,
             expr_number(P4_INDEX_BITS, room + BYTE_BITS * chip->parser->port_metadata_padding_bytes));
     return result;

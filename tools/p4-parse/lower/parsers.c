@@ -22,7 +22,7 @@ static Transition *lower_case(Graph *graph, const AstCase *branch, ValueList key
     const AstExpr *target = branch->target, *first = branch->keys.len ? branch->keys.at[0] : NULL;
     Transition *transition = MAKE(Transition, .pos = branch->pos);
     if (first && first->type && first->type->kind == P4_SET)
-        transition->value_set = use_extern(evaluate(first)->instance, first->pos);
+        transition->value_set = use_extern(evaluate_ast(first)->instance, first->pos);
     else if (first && (first->kind != AST_DONT_CARE || branch->keys.len > 1))
         transition->patterns = lower_key_sets(branch->keys, keys);
     if (transition->value_set && transition->value_set->api)

@@ -44,7 +44,7 @@ static bool needs_copy(const Expr *bits, const Binder *binder) {
 
 static Expr *copy_of(Expr *bits, void *context) {
     const Binder *binder = context;
-    Expr *copy = new_temporary(bits->width);
+    Expr *copy = fresh_temporary(bits->width);
     PUSH(binder->passed->copies, (Copy){copy->field, bits, binder->is_output, binder->is_fixed});
     return copy;
 }

@@ -2,7 +2,7 @@
 #include "lower.h"
 
 static Bits key_constant(const AstExpr *expr, const Value *key) {
-    return constant_bits(value_as(evaluate(expr), key->type)->bits, expr->pos, "a value to match");
+    return constant_bits(value_as(evaluate_ast(expr), key->type)->bits, expr->pos, "a value to match");
 }
 
 static Pattern *lower_range(const AstExpr *set, const Value *key) {
@@ -28,7 +28,7 @@ static void add_patterns(PatternList *patterns, const AstExpr *set, const Value 
         const Bits value = key_constant(set->a, key), mask = key_constant(set->b, key);
         PUSH(*patterns, MAKE(Pattern, .value = bits_and(value, mask), .mask = mask));
     } else {
-        const ExprList values = value_data(value_as(evaluate(set), key->type));
+        const ExprList values = value_data(value_as(evaluate_ast(set), key->type));
         FOR_EACH (Expr *, value, values)
             PUSH(*patterns, MAKE(Pattern, .value = constant_bits(value, set->pos, "a value to match"),
                                  .mask = bits_ones(value->width)));

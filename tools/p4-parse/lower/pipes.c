@@ -137,7 +137,7 @@ static void bind_top_parameters(Instance *block, Roots *roots) {
             *root = new_root(parameter);
         if (root && !types_match(root->value->type, type))
             refuse(parameter->pos, "the thread's other blocks have %s here", type_text(root->value->type));
-        bind(parameter, root ? root->value : value_as(evaluate(parameter->value), type));
+        bind(parameter, root ? root->value : value_as(evaluate_ast(parameter->value), type));
         if (root && !map_get(&lowering.roots[lowering.gress], parameter->name->text))
             map_put(&lowering.roots[lowering.gress], parameter->name->text, (void *)root->name);
     }

@@ -106,9 +106,9 @@ const Value *run_register_action(const ExternCall *call, Method method) {
         places.len--;
     FOR_EACH (const Value *, place, places) {
         if (place_index < unit->outputs.len)
-            PUSH(stmt->results, place ? place->bits : new_temporary(unit->outputs.at[place_index]->width));
+            PUSH(stmt->results, place ? place->bits : fresh_temporary(unit->outputs.at[place_index]->width));
         else if (place)
-            assign(place, value_default(place->type));
+            assign_value(place, value_default(place->type));
     }
     return places.len ? places.at[0] : NULL;
 }
@@ -158,11 +158,11 @@ static Extern *new_accessor(const ExternCall *call, const Value *written) {
     const Value *memory = new_variable(call->result, text_format("%s.value", unit->name), call->pos);
     add_fields(&unit->memory, memory);
     if (written) {
-        assign(memory, written);
+        assign_value(memory, written);
     } else {
         const Value *output = new_variable(call->result, text_format("%s.rv", unit->name), call->pos);
         add_fields(&unit->outputs, output);
-        assign(output, memory);
+        assign_value(output, memory);
     }
     here = outer;
     return unit;

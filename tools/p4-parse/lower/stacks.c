@@ -104,7 +104,7 @@ void shift_stack(const Value *stack, bool is_push, uint32_t count) {
     for (uint32_t done = 0; count && done < size; done++) {
         const uint32_t to = is_push ? size - 1 - done : done;
         if (count < size - done)
-            assign(stack->parts.at[to], stack->parts.at[is_push ? to - count : to + count]);
+            assign_value(stack->parts.at[to], stack->parts.at[is_push ? to - count : to + count]);
         else
             invalidate_headers(stack->parts.at[to]);
     }

@@ -3,9 +3,9 @@
 
 static void assign_from(const Value *target, const AstExpr *source) {
     if (source->kind == AST_CALL && !source->number)
-        assign(target, evaluate_call(source, target));
+        assign_value(target, evaluate_call(source, target));
     else
-        assign(target, evaluate(source));
+        assign_value(target, evaluate_ast(source));
 }
 
 // A block's variables outlast one call, as the tables that use them do.
@@ -27,7 +27,7 @@ void lower_declaration(const Decl *decl) {
     if (decl->kind == DECL_VARIABLE)
         declare_variable(decl);
     else if (decl->kind == DECL_CONSTANT && !decl->value->number)
-        bind(decl, evaluate(decl->value));
+        bind(decl, evaluate_ast(decl->value));
     else if (decl->kind == DECL_INSTANCE && !bound_value(decl))
         bind(decl, instantiate_declared(decl));
     else if (decl->kind == DECL_VALUE_SET && !bound_value(decl))
@@ -61,7 +61,7 @@ static const AstExpr *with_known_operand(const AstStmt *statement, const Value *
 
 static void lower_assignment(const AstStmt *statement) {
     here.saves_indices = has_call(statement->value);
-    const Value *target = evaluate(statement->target);
+    const Value *target = evaluate_ast(statement->target);
     here.saves_indices = false;
     assign_from(target, with_known_operand(statement, target));
 }
@@ -70,14 +70,14 @@ static void lower_assignment(const AstStmt *statement) {
 static void lower_return(const AstStmt *statement) {
     Routine *routine = here.routine;
     if (statement->value) {
-        const Value *value = value_as(evaluate(statement->value), routine->type);
+        const Value *value = value_as(evaluate_ast(statement->value), routine->type);
         if (!routine->result && here.out == routine->end.out &&
             lowering.jump_count == routine->jumps_before) {
             routine->result = value;
         } else {
             if (!routine->result)
                 routine->result = new_temporaries(routine->type);
-            assign(routine->result, value);
+            assign_value(routine->result, value);
         }
     }
     jump_to(&routine->end);
@@ -111,7 +111,7 @@ void lower_statement(const AstStmt *statement) {
     case AST_DECLARE: lower_declaration(statement->decl); break;
     case AST_ASSIGN: lower_assignment(statement); break;
     case AST_EVALUATE: lower_call_statement(statement->value); break;
-    case AST_IF: lower_if(statement); break;
+    case AST_IF: lower_if_statement(statement); break;
     case AST_SWITCH: lower_switch(statement); break;
     case AST_FOR:
     case AST_FOR_IN: lower_loop(statement); break;

@@ -119,7 +119,7 @@ const Value *new_temporaries(const P4Type *type) {
         type, root(text_format("$t$%u", lowering.pipe->made_names++), FIELD_TEMPORARY, lowering.pos));
 }
 
-Expr *new_temporary(uint32_t width) {
+Expr *fresh_temporary(uint32_t width) {
     return new_temporaries(type_bits(width, false))->bits;
 }
 

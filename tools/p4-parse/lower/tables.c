@@ -213,7 +213,7 @@ Stmt *apply_table(const AstExpr *call) {
     if (here.is_in_action)
         refuse(call->pos,
                "a table cannot be applied in an action's arguments; apply it in the control's apply block");
-    Instance *instance = evaluate(call->a->a)->instance;
+    Instance *instance = evaluate_ast(call->a->a)->instance;
     if (!instance->table) {
         const Cursor outer = here;
         const Pos pos = lowering.pos;
