@@ -49,8 +49,14 @@ static IdKind id_kind_of(const ExternSpec *spec) {
         [EXTERN_PORT_METADATA] = ID_PORT_METADATA,
         [EXTERN_DIGEST] = ID_DIGEST,
     };
-    const IdKind kind = KINDS[spec->kind];
-    return kind + (spec->is_direct && kind >= ID_COUNTER && kind <= ID_REGISTER);
+    static const IdKind DIRECT_KINDS[ExternKind_count] = {
+        [EXTERN_COUNTER] = ID_DIRECT_COUNTER,   [EXTERN_METER] = ID_DIRECT_METER,
+        [EXTERN_LPF] = ID_DIRECT_LPF,           [EXTERN_WRED] = ID_DIRECT_WRED,
+        [EXTERN_REGISTER] = ID_DIRECT_REGISTER,
+    };
+    if (spec->is_direct && DIRECT_KINDS[spec->kind])
+        return DIRECT_KINDS[spec->kind];
+    return KINDS[spec->kind];
 }
 
 // The driver would OR the two uses of such a field into the hash's matrix, where they must be XORed.
@@ -140,9 +146,13 @@ static uint32_t hash_of_name(const char *name) {
     return hash + (hash << 15);
 }
 
+static bool heeds_given_id(IdKind kind) {
+    return kind == ID_ACTION || kind == ID_TABLE || kind == ID_CONTROLLER_HEADER;
+}
+
 static void take_given_id(Symbol *symbol, Map *taken) {
     const Annotation *given = annotation_find(symbol->annotations, "id");
-    if (!given || symbol->kind > ID_CONTROLLER_HEADER)
+    if (!given || !heeds_given_id(symbol->kind))
         return;
     const uint32_t id = annotation_number(given, 0);
     symbol->id = id_of_kind(id, symbol->kind);

@@ -5,7 +5,7 @@
 #include "pipefit/chip.h"
 #include "pipefit/map.h"
 
-// The top byte of an ID. That of a direct extern is one more than that of the indirect kind.
+// The top byte of an ID. The driver fixes these values.
 typedef enum {
     ID_ACTION = 0x01,
     ID_TABLE = 0x02,

@@ -102,10 +102,11 @@ static json_t *bus_bytes_json(ReservationList reservations) {
 }
 
 static json_t *slots_json(const uint32_t *used, const uint32_t *capacity) {
+    static const Resource SLOTS[] = {SLOT_8, SLOT_16, SLOT_32};
     json_t *list = json_array();
-    for (Resource slot = SLOT_8; slot <= SLOT_32; slot++)
-        json_array_append_new(list, json_pack("{si si si}", "slot_bit_width", 8 << (slot - SLOT_8),
-                                              "maximum_slots", capacity[slot], "number_used", used[slot]));
+    for (size_t i = 0; i < COUNT_OF(SLOTS); i++)
+        json_array_append_new(list, json_pack("{si si si}", "slot_bit_width", 8 << i, "maximum_slots",
+                                              capacity[SLOTS[i]], "number_used", used[SLOTS[i]]));
     return list;
 }
 

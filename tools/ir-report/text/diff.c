@@ -63,9 +63,10 @@ static TextList table_changes(const PipeFacts *old, const Table *before, const P
     if (!text_equal(stages_text(old, before), stages_text(new, after)))
         PUSH(changes, text_format("stage %s -> %s", stages_text(old, before), stages_text(new, after)));
     add_change(&changes, "size", before->size, after->size);
-    for (Resource resource = SRAM; resource <= TCAM; resource++)
-        add_change(&changes, resource_name(resource), old->usage.by_table[before->id].of[resource],
-                   new->usage.by_table[after->id].of[resource]);
+    static const Resource MEMORIES[] = {SRAM, MAP_RAM, TCAM};
+    for (size_t i = 0; i < COUNT_OF(MEMORIES); i++)
+        add_change(&changes, resource_name(MEMORIES[i]), old->usage.by_table[before->id].of[MEMORIES[i]],
+                   new->usage.by_table[after->id].of[MEMORIES[i]]);
     return changes;
 }
 

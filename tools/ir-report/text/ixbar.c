@@ -42,9 +42,10 @@ static void add_hash_bits(Sheet *sheet, ReservationList reservations) {
 static void print_stage(FILE *out, const PipeFacts *facts, uint32_t stage) {
     const ReservationList *reservations = facts->usage.reservations[stage];
     TextList amounts = {0};
-    for (Resource resource = EXACT_BYTE; resource <= HASH_UNIT; resource++)
-        PUSH(amounts, text_format("%u/%u %s", facts->usage.by_stage[stage].of[resource],
-                                  stage_capacity(facts->chip).of[resource], resource_name(resource)));
+    static const Resource SHOWN[] = {EXACT_BYTE, TERNARY_BYTE, HASH_BIT, HASH_UNIT};
+    for (size_t i = 0; i < COUNT_OF(SHOWN); i++)
+        PUSH(amounts, text_format("%u/%u %s", facts->usage.by_stage[stage].of[SHOWN[i]],
+                                  stage_capacity(facts->chip).of[SHOWN[i]], resource_name(SHOWN[i])));
     if (stage)
         fputc('\n', out);
     fprintf(out, "Stage %u: %s\n", stage, text_join(amounts, ", "));

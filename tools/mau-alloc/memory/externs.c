@@ -5,8 +5,6 @@
 #include "grid.h"
 
 enum {
-    EXTERN_KINDS = 1 << MEMORY_COUNTER | 1 << MEMORY_METER | 1 << MEMORY_REGISTER | 1 << MEMORY_SELECTOR,
-
     HOME_ROW_SEARCH_STEPS = 200,
     NO_BUS = IDLE_BUSES,
 };

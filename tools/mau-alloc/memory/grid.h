@@ -6,6 +6,8 @@
 #include "pipefit/number.h"
 
 enum {
+    // The kinds of memory that an extern's ALU works on, a bit each.
+    EXTERN_KINDS = 1 << MEMORY_COUNTER | 1 << MEMORY_METER | 1 << MEMORY_REGISTER | 1 << MEMORY_SELECTOR,
     // The SRAM columns of a row's two sides, a bit each.
     LEFT_SIDE = 0x03c,
     RIGHT_SIDE = 0xfc0,

@@ -9,7 +9,7 @@
 enum { ALL_LOGICAL_ROWS = UINT16_MAX };
 
 static bool is_extern(const MemoryNeed *need) {
-    return need->kind >= MEMORY_COUNTER && need->kind <= MEMORY_SELECTOR;
+    return EXTERN_KINDS >> need->kind & 1;
 }
 
 Shortage memory_add(Memory *memory, const MemoryNeed *need) {

@@ -9,6 +9,9 @@
 
 typedef enum { USED_SRAMS, USED_TCAMS, USED_MAP_RAMS, USED_LOGICAL_TABLES, USAGE_KINDS } Resource;
 
+// The parts of a split table share these out, whereas each part takes a whole logical table.
+static const Resource MEMORIES[] = {USED_SRAMS, USED_TCAMS, USED_MAP_RAMS};
+
 typedef struct {
     uint32_t left[USAGE_KINDS];
     NodeList writers;
@@ -60,9 +63,11 @@ enum { WHOLE_TABLE = 1024 };
 // How much of a table with this usage the bin has room for.
 static uint32_t share_that_fits(const StageBin *bin, const uint32_t usage[USAGE_KINDS]) {
     uint32_t share = bin->left[USED_LOGICAL_TABLES] ? WHOLE_TABLE : 0;
-    for (Resource resource = 0; resource < USED_LOGICAL_TABLES; resource++)
-        if (usage[resource])
-            share = MIN(share, WHOLE_TABLE * bin->left[resource] / usage[resource]);
+    for (size_t i = 0; i < COUNT_OF(MEMORIES); i++) {
+        const Resource memory = MEMORIES[i];
+        if (usage[memory])
+            share = MIN(share, WHOLE_TABLE * bin->left[memory] / usage[memory]);
+    }
     return share;
 }
 
@@ -81,8 +86,10 @@ static Deadline pack_into_bins(Packer *packer, const Node *node, uint32_t depth)
                           (share < rest && (!node->demand.can_split || share < LEAST_SHARE))))
             continue;
         share = node->demand.can_split ? MIN(rest, MAX(share, LEAST_SHARE)) : rest;
-        for (Resource resource = 0; resource < USED_LOGICAL_TABLES; resource++)
-            bin->left[resource] -= MIN(bin->left[resource], div_up(usage[resource] * share, WHOLE_TABLE));
+        for (size_t i = 0; i < COUNT_OF(MEMORIES); i++) {
+            const Resource memory = MEMORIES[i];
+            bin->left[memory] -= MIN(bin->left[memory], div_up(usage[memory] * share, WHOLE_TABLE));
+        }
         bin->left[USED_LOGICAL_TABLES] -= !can_join_always_run(packer->run->problem, node);
         PUSH(bin->writers, (Node *)node);
         if (rest == WHOLE_TABLE)

@@ -23,7 +23,22 @@ Decl *decl_member_called(const Decl *decl, const char *name) {
 }
 
 bool decl_is_type(const Decl *decl) {
-    return decl && decl->kind >= DECL_TYPE_VARIABLE;
+    if (!decl)
+        return false;
+    switch (decl->kind) {
+    case DECL_TYPE_VARIABLE:
+    case DECL_TYPEDEF:
+    case DECL_NEW_TYPE:
+    case DECL_ENUM:
+    case DECL_STRUCT:
+    case DECL_HEADER:
+    case DECL_UNION:
+    case DECL_EXTERN:
+    case DECL_PARSER:
+    case DECL_CONTROL:
+    case DECL_PACKAGE: return true;
+    default: return false;
+    }
 }
 
 bool name_is(const Name *name, const char *text) {

@@ -243,7 +243,7 @@ typedef enum {
     DECL_STATE,
     DECL_ERRORS,
     DECL_MATCH_KINDS,
-    DECL_TYPE_VARIABLE, // the types start here
+    DECL_TYPE_VARIABLE,
     DECL_TYPEDEF,
     DECL_NEW_TYPE,
     DECL_ENUM,
