@@ -49,8 +49,8 @@ invent_packets() {
 # go to clause-form.
 lower() {
     p4-parse "$1" >midend.ir
-    ir-opt --verify-each midend.ir | ir-convert --verify-each | clause-form --verify-each "${@:2}" |
-        ir-opt --verify-each --Wdisable >pipe.ir
+    ir-opt --verify-each midend.ir | ir-convert --verify-each | clause-form --verify-each "${@:2}" >clauses.ir
+    ir-opt --verify-each clauses.ir >pipe.ir
     phv-alloc --verify-each pipe.ir >allocated.ir
     mau-alloc --verify-each allocated.ir >placed.ir
     clause-form --verify-each placed.ir >bundled.ir

@@ -38,7 +38,7 @@ tools_run() {
     make -s clean all
     make --question
     [[ $(tools_run phv.yaml) == 'phv-alloc mau-alloc clause-form ir-link pipefit ir-report' ]]
-    [[ $(tools_run ../common/headers.p4) == 'p4-parse ir-opt ir-convert clause-form ir-opt phv-alloc '* ]]
+    [[ $(tools_run ../common/headers.p4) == 'p4-parse ir-opt ir-convert clause-form phv-alloc '* ]]
 }
 
 @test "pipefit.mk builds two pipes side by side, into the files that pipefit writes" {

@@ -34,7 +34,7 @@ passes_of() {
 ir-opt midend pipe
 ir-convert midend
 clause-form pipe placed
-phv-alloc pipe sketch
+phv-alloc clauses sketch
 mau-alloc allocated
 ir-link bundled
 TOOLS
@@ -64,6 +64,8 @@ TOOLS
     compile "$CHAIN" --Wdisable --print-after=cut,timing --print-after relocate 2>shown
     [[ $(sed -n 's|^// after the pass ||p' shown | paste -sd,) == \
         'cut of ir-convert,cut of clause-form,cut of ir-opt,timing of mau-alloc,relocate of ir-link' ]]
+    pipefit --no-assemble --Wdisable --print-after=critical-path "$CHAIN" 2>shown
+    [[ $(grep '^// after the pass ' shown) == '// after the pass critical-path of phv-alloc' ]]
     pipefit --list-passes | grep -E '^    critical-path +needs .*; gives '
 }
 

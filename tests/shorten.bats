@@ -24,22 +24,46 @@ setup() {
     [[ $(stages placed.ir) == 4 ]]
 }
 
-@test "the rewrites are ir-opt's, and the pipeline is right without them" {
+@test "the output is the same whether ir-opt or phv-alloc does the rewrites, in both flows" {
+    local program
+    for program in "$PROGRAMS"/shorten/*.p4; do
+        echo "$program"
+        lower "$program" --Wdisable
+        phv-alloc clauses.ir | cmp - allocated.ir
+        phv-alloc --trivial pipe.ir | mau-alloc | phv-alloc | mau-alloc >alternative.ir
+        phv-alloc --trivial clauses.ir | mau-alloc | phv-alloc | mau-alloc | cmp - alternative.ir
+    done
+}
+
+@test "pipefit writes the same assembly whether or not it keeps the IR on both sides of the rewrites" {
+    compile "$PROGRAMS/shorten/privatise.p4" --Wdisable
+    run -1 cmp <(ir-dump out/temps/pipe0/round1/clauses.ir) <(ir-dump out/temps/pipe0/round1/pipe.ir)
+    pipefit --no-assemble --Wdisable -o plain "$PROGRAMS/shorten/privatise.p4"
+    cmp {out,plain}/pipe/privatise.bfa
+}
+
+@test "clause-form leaves the rewrites undone, and a pipe without its mark is allocated as it is" {
     lower "$PROGRAMS/shorten/privatise.p4" --Wdisable
-    ir-opt midend.ir | ir-convert | clause-form --Wdisable | phv-alloc | mau-alloc >plain.ir
+    ir-dump --json clauses.ir | jq 'del(.pipes[0].needs_shortening)' | ir-load | phv-alloc | mau-alloc >plain.ir
     (($(stages plain.ir) > $(stages placed.ir)))
     ir-run --invent 100 midend.ir >invented.stf
     clause-form plain.ir | ir-check | ir-run invented.stf
 }
 
-@test "a pipe that does not fit without the rewrites is told of ir-opt" {
-    p4-parse "$PROGRAMS/shorten/privatise.p4" | ir-opt | ir-convert | clause-form --Wdisable >clauses.ir
-    phv-alloc clauses.ir >plain.ir
-    run -3 mau-alloc --stages 1 plain.ir
-    [[ $output == *'run it between clause-form and phv-alloc'* ]]
-    ir-opt --Wdisable clauses.ir | phv-alloc >optimised.ir
-    run -3 mau-alloc --stages 1 optimised.ir
-    [[ $output != *ir-opt* ]]
+@test "only clause-form warns of an added stage, so its flags decide" {
+    p4-parse "$PROGRAMS/cases/chain-in-action.p4" | ir-opt | ir-convert >converted.ir
+    clause-form converted.ir 2>warnings >clauses.ir
+    [[ $(grep -c 'added-stage' warnings) == 1 ]]
+    run -1 clause-form --Werror=added-stage converted.ir
+    ir-opt --Werror clauses.ir >/dev/null
+    phv-alloc --Werror clauses.ir >/dev/null
+}
+
+@test "a cut whose stage the rewrites win back draws no warning" {
+    p4-parse "$PROGRAMS/shorten/hoist.p4" | ir-opt | ir-convert >converted.ir
+    clause-form --Werror=added-stage converted.ir >/dev/null
+    # A limit on clauses turns the rewrites off.
+    run -1 clause-form --Werror=added-stage --max-clause 99 converted.ir
 }
 
 @test "ir-opt refuses a pipe whose actions are not clauses" {

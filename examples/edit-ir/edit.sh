@@ -6,7 +6,7 @@ out=out.tofino
 mkdir -p $out
 
 finish() {
-    clause-form | ir-opt | phv-alloc | mau-alloc | clause-form
+    clause-form | phv-alloc | mau-alloc | clause-form
 }
 
 p4-parse -I ../common $router.p4 | ir-opt | ir-convert >$out/pipe.ir

@@ -22,8 +22,6 @@ void add_clause_limits(Pipe *pipe, uint32_t max_length, HintList hints);
 CutLimits clause_limits(const Module *module, const Pipe *pipe);
 // Exits 2 unless every action is a clause.
 void require_clauses(const Chip *chip, const Pipe *pipe);
-// If the critical path would be shorter were no action or statement cut, warns at one that was.
-void warn_of_added_stage(const Chip *chip, const Pipe *pipe);
 
 // On a block: its statements take steps of their own, after those of all that precedes it.
 #define LATER_STEP_MARK "$later"

@@ -35,5 +35,7 @@ extern PassOptions pass_options;
 TextList passes_parse(const Tool *tool, const Pass *const *tables, int argc, char **argv);
 // Runs the passes of a table in order. They take the module to this level.
 void passes_run(const Pass *passes, Module *module, Level level);
+// Runs them for a trial, which --print-after and --verify-each pass over.
+void passes_run_unseen(const Pass *passes, Module *module);
 
 #endif

@@ -105,3 +105,8 @@ void passes_run(const Pass *passes, Module *module, Level level) {
     }
     module->level = level;
 }
+
+void passes_run_unseen(const Pass *passes, Module *module) {
+    for (const Pass *pass = passes; pass->name; pass++)
+        run_pass(pass, module);
+}

@@ -2,6 +2,7 @@
 #include "parde.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
+#include "pipefit/critical_path.h"
 #include "pipefit/hints.h"
 #include "pipefit/instruction.h"
 #include "pipefit/liveness.h"
@@ -22,6 +23,7 @@ static void take_limits(Module *module, Pipe *pipe) {
 static void cut(Module *module, Pipe *pipe) {
     const CutLimits limits = clause_limits(module, pipe);
     cut_pipe(module, pipe, &limits);
+    pipe->needs_shortening = true;
 }
 
 static void mark_clobbers(Module *module, Pipe *pipe) {
@@ -41,8 +43,9 @@ static const Pass CUTTING_PASSES[] = {
     {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
     {"repeated-applies", NULL, "one set of successors for each table", .on_pipe = merge_repeated_applies},
     {"sweep", NULL, "no unused fields or tables", .on_pipe = pipe_sweep},
-    {"added-stage", "clauses", "a warning where a cut costs a stage", .check = warn_of_added_stage},
     {"early-clobber", "the final clauses", "early-clobber marks", .in_module = mark_clobbers},
+    {"added-stage", "the final clauses", "a warning where a cut costs a stage",
+     .on_module = warn_of_added_stage},
     {0},
 };
 

@@ -34,9 +34,6 @@ bool placement_fits(const Run *run, const Chip *chip, const Pipe *pipe, bool ski
     if (pipe->placement->unplaced.len) {
         explain_overflow(run, pipe->placement);
         suggest_sharing_profile(pipe);
-        if (!pipe->is_optimised)
-            diag_note((Pos){0},
-                      "ir-opt may shorten the critical path; run it between clause-form and phv-alloc");
         return false;
     }
     return is_within_power(chip, pipe->placement,

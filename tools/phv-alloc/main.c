@@ -3,6 +3,7 @@
 #include "clots/clots.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
+#include "pipefit/critical_path.h"
 #include "pipefit/hints.h"
 #include "pipefit/pass.h"
 #include "prepare.h"
@@ -41,7 +42,7 @@ static const Pass PASSES_AFTER_PLACEMENT[] = {
     {0},
 };
 
-static const Pass *const TABLES[] = {FIRST_PASSES, PASSES_AFTER_PLACEMENT, NULL};
+static const Pass *const TABLES[] = {SHORTENING_PASSES, FIRST_PASSES, PASSES_AFTER_PLACEMENT, NULL};
 
 static const ToolMode MODES[] = {
     {.takes = "pipe", .gives = "allocated"},
@@ -64,6 +65,8 @@ int main(int argc, char **argv) {
     const TextList operands = passes_parse(&TOOL, TABLES, argc, argv);
     filter_refuse_terminal();
     Module *module = filter_read(&TOOL, operands);
+    if (module->level == LEVEL_PIPE && module->pipes.at[0]->needs_shortening)
+        shorten_module(module);
     const Pass *passes = module->level == LEVEL_PIPE ? FIRST_PASSES : PASSES_AFTER_PLACEMENT;
     passes_run(passes, module, LEVEL_ALLOCATED);
     filter_write(module, NULL);

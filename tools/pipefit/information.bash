@@ -64,8 +64,8 @@ show_commands() {
     local sketch=() text
     [[ $first_flow == main ]] || sketch=(phv-alloc --trivial '|' mau-alloc "${place_flags[@]}" '|')
     printf -v text '%q ' p4-parse --target "$target" "${parse_flags[@]}" -- "$source_file" '|' ir-opt '|' \
-        ir-convert "${hint_flags[@]}" '|' clause-form --Wdisable=added-stage "${clause_flags[@]}" "${hint_flags[@]}" '|' \
-        ir-opt '|' "${sketch[@]}" phv-alloc "${hint_flags[@]}" '|' mau-alloc "${place_flags[@]}" '|' \
+        ir-convert "${hint_flags[@]}" '|' clause-form "${clause_flags[@]}" "${hint_flags[@]}" '|' \
+        "${sketch[@]}" phv-alloc "${hint_flags[@]}" '|' mau-alloc "${place_flags[@]}" '|' \
         clause-form '|' ir-check '|' ir-link '|' asm-emit
     text=${text// \\| / | }
     say "${text% }"

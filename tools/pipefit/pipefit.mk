@@ -14,7 +14,7 @@ pipefit_goal := $(.DEFAULT_GOAL)
 .PHONY: pipefit-always
 
 # Every step's file is kept. .SECONDARY would do that too, but make would then always take the settings for changed.
-.PRECIOUS: %.parsed %.midend $(foreach pipe,$(P4_PIPES),%.$(pipe).converted) %.clauses %.optimised \
+.PRECIOUS: %.parsed %.midend $(foreach pipe,$(P4_PIPES),%.$(pipe).converted) %.clauses \
     %.allocated %.placed %.bundled %.linked
 
 # $(call pipefit_path,PATH) is one word for the shell, which no tool takes for an option.
@@ -32,8 +32,7 @@ pipefit_into = > $(pipefit_out).part && mv -f $(pipefit_out).part $(pipefit_out)
 # Each step's command, but for its files.
 pipefit_parsed = $(call pipefit_tool,p4-parse) --target $(P4_TARGET) $(P4FLAGS)
 pipefit_converted = $(call pipefit_tool,ir-convert) $(call pipefit_hints,$(CONVERT_HINTS))
-pipefit_clauses = $(call pipefit_tool,clause-form) --Wdisable=added-stage $(CLAUSE_FLAGS) \
-    $(call pipefit_hints,$(CLAUSE_HINTS))
+pipefit_clauses = $(call pipefit_tool,clause-form) $(CLAUSE_FLAGS) $(call pipefit_hints,$(CLAUSE_HINTS))
 pipefit_allocated = $(call pipefit_tool,phv-alloc) $(PHV_FLAGS) $(call pipefit_hints,$(PHV_HINTS))
 pipefit_placed = $(call pipefit_tool,mau-alloc) $(MAU_FLAGS)
 pipefit_linked = $(call pipefit_tool,ir-link) $(foreach pipe,$(P4_PIPES),$(pipefit_stem).$(pipe).bundled)
@@ -66,11 +65,7 @@ $(foreach pipe,$(P4_PIPES),$(eval $(call pipefit_pipe_rule,$(pipe))))
 %.clauses: %.converted %.clauses.settings $(CLAUSE_HINTS)
 	$(pipefit_clauses) $(pipefit_in) $(pipefit_into)
 
-# ir-opt may win back a stage that a cut has added, so it is the one to warn of that.
-%.optimised: %.clauses
-	$(call pipefit_tool,ir-opt) $(filter --W%,$(CLAUSE_FLAGS)) $(pipefit_in) $(pipefit_into)
-
-%.allocated: %.optimised %.allocated.settings $(PHV_HINTS)
+%.allocated: %.clauses %.allocated.settings $(PHV_HINTS)
 	$(pipefit_allocated) --emit-partial $(pipefit_stem).partial $(pipefit_in) $(pipefit_into)
 
 %.placed: %.allocated %.placed.settings

@@ -23,9 +23,13 @@ convert_pipe() {
     local round=$1 pipe=$2
     step ir-convert "$work/optimised.ir" "$round/converted.ir" --pipe "$pipe" "${@:3}" || return
     [[ $stop_after != ir-convert ]] || return 0
-    # ir-opt may win back a stage that a cut has added, and gives the same warning if it does not.
-    step clause-form "$round/converted.ir" "$round/clauses.ir" --Wdisable=added-stage "${clause_flags[@]}" "${@:3}" &&
-        step ir-opt "$round/clauses.ir" "$round/pipe.ir"
+    if ((save_temps)); then
+        step clause-form "$round/converted.ir" "$round/clauses.ir" "${clause_flags[@]}" "${@:3}" &&
+            step ir-opt "$round/clauses.ir" "$round/pipe.ir"
+    else
+        # Nobody will look at the IR in between, so phv-alloc shortens the critical path, which spares a process.
+        step clause-form "$round/converted.ir" "$round/pipe.ir" "${clause_flags[@]}" "${@:3}"
+    fi
 }
 
 allocate_and_place() {
@@ -47,7 +51,8 @@ run_round() {
     local round=$1 pipe=$2 flow=$3 best=$4 text=''
     [[ -z $best || ! -e $best/hints.yaml ]] || text=$(<"$best/hints.yaml")
     if [[ -n $best && -s $best/pipe.ir && $text != *"rerun: "[ci]* ]]; then
-        keep "$best"/{converted,clauses,pipe}.ir "$best/convert.log" "$round/" || return
+        keep "$best"/{converted,pipe}.ir "$best/convert.log" "$round/" || return
+        ((save_temps == 0)) || keep "$best/clauses.ir" "$round/" || return
     else
         convert_pipe "$round" "$pipe" "${@:5}" 2>"$round/convert.log" || status_of $? "$round/convert.log" || return
     fi

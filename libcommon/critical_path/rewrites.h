@@ -1,9 +1,9 @@
 // The rewrites of the critical-path optimiser, and the analysis that they share. Every action is a clause.
-#ifndef IR_OPT_REWRITES_H
-#define IR_OPT_REWRITES_H
+#ifndef CRITICAL_PATH_REWRITES_H
+#define CRITICAL_PATH_REWRITES_H
 
-#include "../critical_path.h"
 #include "pipefit/clause.h"
+#include "pipefit/critical_path.h"
 #include "pipefit/expr.h"
 #include "pipefit/stages.h"
 #include "pipefit/stmt.h"
@@ -26,6 +26,19 @@ typedef struct {
     ApplySite *sites;         // by table; zeroed for one that is applied in several places
     ApplySiteList *all_sites; // likewise, but of every table
 } Analysis;
+
+// passes.c
+
+// The pipe as shorten_module would leave it.
+const Pipe *shortened_copy(const Module *module);
+
+// shorten.c. These two keep the program's meaning, but know nothing of the limits on clauses, and may leave
+// dead code.
+
+// Rewrites the program so that its critical path takes fewer stages.
+void shorten_critical_path(Module *module, Pipe *pipe);
+// Rewrites branches and flags that would make tables wait which do not depend on each other.
+void relax_control(Module *module, Pipe *pipe);
 
 // analysis.c
 

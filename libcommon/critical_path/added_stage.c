@@ -1,7 +1,7 @@
 // Warns where cutting has cost a stage. It compares the critical path with the one that the pipe would have
-// if the steps of each statement and action could share a stage.
-#include "pipefit/clause.h"
-#include "pipefit/stages.h"
+// if the steps of each statement and action could share a stage. The optimiser often wins such a stage back,
+// so both paths are those of a shortened copy of the pipe.
+#include "rewrites.h"
 
 // Whether the link joins two steps of what the user wrote as one action, or as one statement.
 static bool is_from_cut(const Dependency *link) {
@@ -23,10 +23,19 @@ static uint32_t length_without_cuts(const Pipe *pipe, const DependencyGraph *gra
     return estimate_under(graph, (StageModel){.not_before = not_before, .is_free = is_from_cut})->length;
 }
 
-void warn_of_added_stage(const Chip *chip, const Pipe *pipe) {
-    (void)chip;
-    if (diag_is_disabled("added-stage"))
+static bool has_link_from_cut(const Pipe *pipe) {
+    const DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
+    FOR_EACH (const Table *, table, graph->flow->order)
+        FOR_EACH (const Dependency *, link, graph->links[table->id].predecessors)
+            if (is_from_cut(link))
+                return true;
+    return false;
+}
+
+void warn_of_added_stage(Module *module) {
+    if (diag_is_disabled("added-stage") || diag_error_count() || !has_link_from_cut(module->pipes.at[0]))
         return;
+    const Pipe *pipe = shortened_copy(module);
     const DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
     const uint32_t uncut = length_without_cuts(pipe, graph);
     if (uncut >= graph->length)

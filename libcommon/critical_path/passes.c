@@ -1,0 +1,51 @@
+// The passes of the critical-path optimiser: its rewrites, and then those that bring the pipe back to the
+// form in which clause-form left it.
+#include "pipefit/chip.h"
+#include "pipefit/codec.h"
+#include "pipefit/liveness.h"
+#include "rewrites.h"
+
+// The rewrites may have joined again what a hint has parted.
+static void cut_again(Module *module, Pipe *pipe) {
+    const CutLimits limits = clause_limits(module, pipe);
+    if (limits.pressure || limits.hints.len)
+        cut_pipe(module, pipe, &limits);
+}
+
+static void mark_clobbers(Pipe *pipe) {
+    mark_early_clobbers(pipe, false);
+}
+
+const Pass SHORTENING_PASSES[] = {
+    {"unmark", NULL, "no early-clobber marks", .on_pipe = forget_early_clobbers},
+    {"critical-path", "clauses, unmarked", "a shorter critical path", .in_module = shorten_critical_path},
+    {"relax-control", "clauses, unmarked", "branches that hold up no table", .in_module = relax_control},
+    {"cut", NULL, "clauses that keep to the hints", .in_module = cut_again},
+    {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},
+    {"repeated-applies", NULL, "one set of successors for each table", .on_pipe = merge_repeated_applies},
+    {"sweep", NULL, "no unused fields or tables", .on_pipe = pipe_sweep},
+    {"early-clobber", "the final clauses", "early-clobber marks", .on_pipe = mark_clobbers},
+    {0},
+};
+
+// The rewrites trade operations for stages, which does not pay where a clause holds few operations.
+static bool shortening_pays(const Module *module) {
+    return !clause_limits(module, module->pipes.at[0]).counts_operations;
+}
+
+void shorten_module(Module *module) {
+    Pipe *pipe = module->pipes.at[0];
+    require_clauses(module_chip(module), pipe);
+    pipe->needs_shortening = false;
+    if (shortening_pays(module))
+        passes_run(SHORTENING_PASSES, module, LEVEL_PIPE);
+}
+
+const Pipe *shortened_copy(const Module *module) {
+    if (!shortening_pays(module))
+        return module->pipes.at[0];
+    Blob bytes = codec_encode(SHAPE_Module, module);
+    Module *copy = codec_decode(SHAPE_Module, &bytes);
+    passes_run_unseen(SHORTENING_PASSES, copy);
+    return copy->pipes.at[0];
+}
