@@ -101,10 +101,12 @@ P4
     [[ $(linked '[.pipes[] | .index // 0]') == '[0,3]' ]]
 }
 
-@test "a place without a record is an error, and gets none from ir-link" {
+@test "a place without a record takes its own symbol" {
+    ir-link outer.ir inner.ir >recorded.ir
     edit inner '.pipes[0].relocations |= map(select(.kind != "hash-handle"))'
-    run -1 ir-link outer.ir inner.ir
-    [[ $output == *'the handle of inner.'*' has no relocation record'* ]]
+    ir-link outer.ir inner.ir | cmp - recorded.ir
+    edit inner 'del(.pipes[0].relocations)'
+    ir-link outer.ir inner.ir | cmp - recorded.ir
 }
 
 @test "each kind of relocation is applied" {

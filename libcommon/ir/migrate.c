@@ -3,7 +3,6 @@
 #include "pipefit/filter.h"
 #include "pipefit/number.h"
 #include "pipefit/parde.h"
-#include "pipefit/relocation.h"
 
 // Its stages have no lengths.
 static bool is_old_placement(const Placement *placement) {
@@ -88,21 +87,6 @@ static void migrate_drops(Pipe *pipe, const Chip *chip) {
                  pipe->name, NO_DROP_MIRROR);
 }
 
-// That release made no relocation record before `bundled`, and took one that was absent there as given.
-static bool lacks_old_relocations(const Module *module, const Pipe *pipe) {
-    if (module->level == LEVEL_BUNDLED)
-        return is_old_placement(pipe->placement);
-    return module->level >= LEVEL_PIPE && module->level < LEVEL_BUNDLED && !pipe->relocations.len;
-}
-
-static void migrate_relocations(const Module *module, Pipe *pipe) {
-    request_pipe_index(pipe);
-    if (module->level >= LEVEL_PLACED)
-        request_hash_handles(pipe);
-    if (module->level >= LEVEL_BUNDLED)
-        request_value_set_handles(pipe);
-}
-
 TextList ir_open(Module *module) {
     if (module->variant)
         chip_migrate(module->variant);
@@ -110,8 +94,6 @@ TextList ir_open(Module *module) {
     if (breaches.len)
         return breaches;
     FOR_EACH (Pipe *, pipe, module->pipes) {
-        if (lacks_old_relocations(module, pipe))
-            migrate_relocations(module, pipe);
         if (is_old_placement(pipe->placement)) {
             migrate_placement(pipe->placement);
             migrate_drops(pipe, module_chip(module));

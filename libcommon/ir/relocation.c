@@ -1,5 +1,6 @@
 // Relocation, as a linker does it. A record names a place, a symbol and an addend. Once all the pipes are
-// known, each symbol gets a value, and each place that value plus its addend.
+// known, each symbol gets a value, and each place that value plus its addend. A place with no record takes
+// the value of its own symbol.
 #include "pipefit/relocation.h"
 
 #include <inttypes.h>
@@ -41,12 +42,15 @@ static ExternList places_without_record(const Pipe *pipe, RelocationKind kind) {
     return places;
 }
 
+static Relocation *to_own_symbol(const Pipe *pipe, RelocationKind kind, Extern *unit) {
+    const char *symbol = unit ? extern_symbol(unit->api) : pipe->name;
+    return MAKE(Relocation, .kind = kind, .symbol = symbol, .unit = unit);
+}
+
 static void request(Pipe *pipe, RelocationKind kind) {
     const ExternList places = places_without_record(pipe, kind);
-    FOR_EACH (Extern *, unit, places) {
-        const char *symbol = unit ? extern_symbol(unit->api) : pipe->name;
-        PUSH(pipe->relocations, MAKE(Relocation, .kind = kind, .symbol = symbol, .unit = unit));
-    }
+    FOR_EACH (Extern *, unit, places)
+        PUSH(pipe->relocations, to_own_symbol(pipe, kind, unit));
 }
 
 void request_pipe_index(Pipe *pipe) {
@@ -110,17 +114,13 @@ static void apply(const Relocation *relocation, Pipe *pipe, const Map *symbols) 
         pipe->index = (uint32_t)value;
 }
 
-static void require_records(const Pipe *pipe, RelocationKind kind) {
-    const ExternList places = places_without_record(pipe, kind);
-    FOR_EACH (const Extern *, unit, places)
-        diag_error(place_pos(unit), "%s has no relocation record", place_name(pipe, unit));
-}
-
 void relocations_apply(Module *module) {
     for (RelocationKind kind = 0; kind < COUNT_OF(KINDS); kind++) {
         const Map symbols = symbols_of_kind(module, &KINDS[kind]);
         FOR_EACH (Pipe *, pipe, module->pipes) {
-            require_records(pipe, kind);
+            const ExternList unrecorded = places_without_record(pipe, kind);
+            FOR_EACH (Extern *, unit, unrecorded)
+                apply(to_own_symbol(pipe, kind, unit), pipe, &symbols);
             FOR_EACH (const Relocation *, relocation, pipe->relocations)
                 if (relocation->kind == kind)
                     apply(relocation, pipe, &symbols);
