@@ -46,14 +46,21 @@ without_marks() {
     ir-check linked.ir | ir-run "$CLAUSES/four-writes.stf"
 }
 
-# pressed BITS STATEMENTS lowers one action of these statements under that budget.
+# pressed BITS STATEMENTS [KIND] lowers one action of these statements under that budget.
 pressed() {
-    echo "hints: [{kind: pressure, number: $1}]" >pressure.yaml
+    echo "hints: [{kind: ${3:-live-pressure}, number: $1}]" >pressure.yaml
     sed "s/{ hdr.p.a = v;.*; }/{ $2 }/; s|\.\./cases|$PROGRAMS/cases|" "$CLAUSES/four-writes.p4" >pressed.p4
     lower pressed.p4 --hints pressure.yaml --Wdisable
 }
 
-@test "pressure counts the bits that a clause reads too, and each bit once" {
+@test "pressure counts only the bits that a clause writes" {
+    pressed 64 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.d;' pressure
+    [[ $(widest_clause) == 2 ]]
+    pressed 63 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.d;' pressure
+    [[ $(widest_clause) == 1 ]]
+}
+
+@test "live-pressure counts the bits that a clause reads too, and each bit once" {
     pressed 64 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.d;'
     [[ $(widest_clause) == 1 ]]
     pressed 127 'hdr.p.a = hdr.p.c; hdr.p.b = hdr.p.d;'

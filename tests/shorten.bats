@@ -73,7 +73,7 @@ setup() {
 
 @test "a pressure hint leaves the rewrites on" {
     local program
-    echo 'hints: [{kind: pressure, number: 4096}]' >roomy.yaml
+    echo 'hints: [{kind: pressure, number: 4096}, {kind: live-pressure, number: 4096}]' >roomy.yaml
     for program in "$PROGRAMS"/shorten/*.p4; do
         echo "$program"
         lower "$program" --hints roomy.yaml --Wdisable

@@ -6,9 +6,10 @@
 #include "pipefit/ir.h"
 
 typedef struct {
-    uint32_t max_length; // in operations; 0 for no limit
-    uint32_t pressure;   // the bits that one clause may keep live; 0 for no limit
-    bool replays;        // no clause may write what it reads
+    uint32_t max_length;   // in operations; 0 for no limit
+    uint32_t written_bits; // that one clause may write; 0 for no limit
+    uint32_t live_bits;    // that one clause may keep live; 0 for no limit
+    bool replays;          // no clause may write what it reads
     // There is a length limit, or the chip has fewer units than the real one.
     bool counts_operations;
     // A table of the program whose actions do not all take one step is left as it is.
@@ -20,6 +21,8 @@ typedef struct {
 void add_clause_limits(Pipe *pipe, uint32_t max_length, HintList hints);
 // Those limits, with the module's and the chip's.
 CutLimits clause_limits(const Module *module, const Pipe *pipe);
+// Whether they bound the bits that a clause writes or keeps live.
+bool has_pressure_budget(const CutLimits *limits);
 // Exits 2 unless every action is a clause.
 void require_clauses(const Chip *chip, const Pipe *pipe);
 

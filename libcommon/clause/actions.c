@@ -130,7 +130,7 @@ static bool needs_no_cut(const Table *table, const CutLimits *limits) {
     FOR_EACH (const Hint *, hint, limits->hints)
         if (text_equal(hint->table, table->name))
             return false;
-    return !limits->counts_operations && !limits->pressure;
+    return !limits->counts_operations && !has_pressure_budget(limits);
 }
 
 static void add_fixed_memories(Stmt *apply, void *memories) {

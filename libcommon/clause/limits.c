@@ -18,11 +18,13 @@ void add_clause_limits(Pipe *pipe, uint32_t max_length, HintList hints) {
     limits->max_length = tighter(limits->max_length, max_length);
     FOR_EACH (const Hint *, hint, hints) {
         if (hint->kind == HINT_PRESSURE)
-            limits->pressure = tighter(limits->pressure, hint->number);
+            limits->written_bits = tighter(limits->written_bits, hint->number);
+        if (hint->kind == HINT_LIVE_PRESSURE)
+            limits->live_bits = tighter(limits->live_bits, hint->number);
         if (hint->table)
             hints_add(&limits->hints, *hint);
     }
-    if (limits->max_length || limits->pressure || limits->hints.len)
+    if (limits->max_length || limits->written_bits || limits->live_bits || limits->hints.len)
         pipe->clause_limits = limits;
 }
 
@@ -39,7 +41,10 @@ static bool has_fewer_units(const Chip *chip) {
 CutLimits clause_limits(const Module *module, const Pipe *pipe) {
     const ClauseLimits asked = pipe->clause_limits ? *pipe->clause_limits : (ClauseLimits){0};
     const Chip *chip = module_chip(module);
-    CutLimits limits = {.max_length = asked.max_length, .pressure = asked.pressure, .hints = asked.hints};
+    CutLimits limits = {.max_length = asked.max_length,
+                        .written_bits = asked.written_bits,
+                        .live_bits = asked.live_bits,
+                        .hints = asked.hints};
     limits.replays = chip->replay || module_has_feature(module, FEATURE_REPLAY);
     if (limits.replays && !limits.max_length)
         limits.max_length = LONGEST_REPLAYED_CLAUSE;

@@ -69,7 +69,7 @@ uint32_t sequence_ready_at(const Sequence *sequence, const Expr *expr);
 StmtList sequence_finish(Sequence *sequence);
 
 // pressure.c
-uint32_t clause_pressure(StmtList clause);
+bool is_within_pressure_budget(const CutLimits *limits, StmtList clause);
 
 // values.c
 void lower_assign(Sequence *sequence, Expr *target, Expr *value);

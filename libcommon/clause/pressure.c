@@ -1,7 +1,7 @@
 // The pressure of a clause: how many bits it keeps live at once. A clause reads all its sources and then
 // writes all its results, so each source is live until it issues and each result from then on. A bit counts
 // once, however many operations read or write it. Constants, parameters and the results of externs take no
-// container.
+// container. A budget bounds those bits, or only the bits of the results, or both.
 #include "lowering.h"
 
 static int by_field_and_bit(const void *a, const void *b) {
@@ -11,7 +11,7 @@ static int by_field_and_bit(const void *a, const void *b) {
     return COMPARE(x->lo, y->lo);
 }
 
-uint32_t clause_pressure(StmtList clause) {
+static uint32_t bits_live(StmtList clause) {
     AccessList accesses = clause_accesses(clause);
     SORT(accesses, by_field_and_bit);
     const Field *field = NULL;
@@ -25,4 +25,22 @@ uint32_t clause_pressure(StmtList clause) {
         live += counted - from;
     }
     return live;
+}
+
+static uint32_t bits_written(StmtList clause) {
+    uint32_t written = 0;
+    FOR_EACH (const Stmt *, stmt, clause)
+        if (stmt->target)
+            written += stmt->target->width;
+    return written;
+}
+
+bool has_pressure_budget(const CutLimits *limits) {
+    return limits->written_bits || limits->live_bits;
+}
+
+bool is_within_pressure_budget(const CutLimits *limits, StmtList clause) {
+    if (limits->written_bits && bits_written(clause) > limits->written_bits)
+        return false;
+    return !limits->live_bits || bits_live(clause) <= limits->live_bits;
 }

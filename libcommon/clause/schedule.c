@@ -172,7 +172,7 @@ static bool is_within_limits(const Sequence *sequence, const Step *step, const S
     const CutLimits *limits = sequence->lowering->limits;
     const char *unit = unit_of(chip, stmt);
     const uint32_t capacity = unit ? chip_unit_count(chip, unit) : UINT32_MAX;
-    if (!limits->max_length && !limits->pressure && step->ops.len < capacity)
+    if (!limits->max_length && !has_pressure_budget(limits) && step->ops.len < capacity)
         return true;
     StmtList clause = {0};
     uint32_t issues = 1;
@@ -188,7 +188,7 @@ static bool is_within_limits(const Sequence *sequence, const Step *step, const S
     PUSH(clause, (Stmt *)stmt);
     if (issues > capacity || (limits->max_length && clause.len > limits->max_length))
         return false;
-    return !limits->pressure || clause_pressure(clause) <= limits->pressure;
+    return is_within_pressure_budget(limits, clause);
 }
 
 static bool hint_keeps_out(const Hint *hint, const FirstStep *first, const Stmt *stmt) {

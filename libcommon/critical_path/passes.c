@@ -8,7 +8,7 @@
 // The rewrites may have joined again what a hint has parted.
 static void cut_again(Module *module, Pipe *pipe) {
     const CutLimits limits = clause_limits(module, pipe);
-    if (limits.pressure || limits.hints.len)
+    if (has_pressure_budget(&limits) || limits.hints.len)
         cut_pipe(module, pipe, &limits);
 }
 
@@ -28,9 +28,24 @@ const Pass SHORTENING_PASSES[] = {
     {0},
 };
 
-// The rewrites trade operations for stages, which does not pay where a clause holds few operations.
+static Pipe *trial_on_copy(const Module *module) {
+    Blob bytes = codec_encode(SHAPE_Module, module);
+    Module *copy = codec_decode(SHAPE_Module, &bytes);
+    passes_run_unseen(SHORTENING_PASSES, copy);
+    return copy->pipes.at[0];
+}
+
+// The rewrites trade operations for stages, which does not pay where a clause holds few operations. Under a
+// pressure budget, cutting their result again may cost more than they gain, so they are tried first.
 static bool shortening_pays(const Module *module) {
-    return !clause_limits(module, module->pipes.at[0]).counts_operations;
+    const CutLimits limits = clause_limits(module, module->pipes.at[0]);
+    if (limits.counts_operations)
+        return false;
+    if (!has_pressure_budget(&limits))
+        return true;
+    const Analysis before = analyse(module_chip(module), module->pipes.at[0]);
+    const Analysis after = analyse(module_chip(module), trial_on_copy(module));
+    return expected_stages(&after) <= expected_stages(&before);
 }
 
 void shorten_module(Module *module) {
@@ -42,10 +57,5 @@ void shorten_module(Module *module) {
 }
 
 const Pipe *shortened_copy(const Module *module) {
-    if (!shortening_pays(module))
-        return module->pipes.at[0];
-    Blob bytes = codec_encode(SHAPE_Module, module);
-    Module *copy = codec_decode(SHAPE_Module, &bytes);
-    passes_run_unseen(SHORTENING_PASSES, copy);
-    return copy->pipes.at[0];
+    return shortening_pays(module) ? trial_on_copy(module) : module->pipes.at[0];
 }

@@ -8,6 +8,7 @@ const char *hint_tool(HintKind kind) {
     case HINT_REPACK: return "ir-convert";
     case HINT_SPLIT_ACTION:
     case HINT_PRESSURE:
+    case HINT_LIVE_PRESSURE:
     case HINT_DETACH_EXTERN: return "clause-form";
     default: return "phv-alloc";
     }
@@ -39,7 +40,8 @@ void hints_add(HintList *hints, Hint hint) {
 static const char *missing_key(const Hint *hint) {
     switch (hint->kind) {
     case HINT_NONE: return "kind";
-    case HINT_PRESSURE: return hint->number ? NULL : "number";
+    case HINT_PRESSURE:
+    case HINT_LIVE_PRESSURE: return hint->number ? NULL : "number";
     case HINT_DETACH_EXTERN: return !hint->table ? "table" : hint->unit ? NULL : "unit";
     case HINT_SPLIT_ACTION: return !hint->table ? "table" : hint->fields.len ? NULL : "fields";
     case HINT_REPACK: return hint->header ? NULL : "header";
