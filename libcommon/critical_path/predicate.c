@@ -26,12 +26,13 @@ static uint32_t last_stage_under(const Analysis *analysis, Stmt *apply) {
     return last;
 }
 
-// Whether some other table of the same packets has to start while the branch is under operand.
+// Whether some other table of the same packets has to start while the branch is under way.
 static bool delays_others(const Analysis *analysis, Stmt *apply, uint32_t stages) {
     const TableList inside = tables_under(apply);
     const TableLinks *own = links_of(analysis, apply->table);
     const uint32_t end = last_stage_under(analysis, apply);
-    const uint32_t slack = table_slack(analysis->graph, apply->table, stages);
+    // Unlike table_slack, this leaves out the further stages that a large table spans.
+    const uint32_t slack = stages - MIN(stages, own->earliest + own->tail + 1);
     FOR_EACH (const Table *, other, analysis->graph->flow->order) {
         const TableLinks *links = links_of(analysis, other);
         Stmt *place = analysis->sites[other->id].apply;
