@@ -114,6 +114,10 @@ Table *pipe_add_table(Pipe *pipe, Gress gress, const char *stem, Pos pos);
 // These search, so keep them out of inner loops. NULL if there is none.
 Field *pipe_find_field(const Pipe *pipe, Gress gress, const char *name);
 Thread *pipe_thread(const Pipe *pipe, Gress gress);
+// The orderings of tables that its allocation needs; none if it has no allocation.
+OrderingList pipe_orderings(const Pipe *pipe);
+// NULL below the level `placed`, where a placement is only a trial or does not fit.
+Placement *final_placement(const Module *module, const Pipe *pipe);
 // Drops from the pipe's pools all that its other members no longer reach, and numbers the rest anew.
 void pipe_sweep(Pipe *pipe);
 

@@ -39,7 +39,8 @@ static Bits finish(uint32_t width, mpz_t value) {
 }
 
 void bits_to_mpz(mpz_t result, Bits a, bool is_signed) {
-    mpz_import(result, word_count(a.width), -1, sizeof a.word, 0, 0, is_small(a) ? &a.word : a.words);
+    const uint64_t *words = is_small(a) ? &a.word : a.words;
+    mpz_import(result, word_count(a.width), -1, sizeof a.word, 0, 0, words);
     if (is_signed && a.width && bits_test(a, a.width - 1))
         mpz_cdiv_r_2exp(result, result, a.width);
 }

@@ -122,9 +122,9 @@ TextList options_parse(const Tool *tool, int argc, char **argv) {
     for (const Option *option = tool->options; is_option(option); option++) {
         if (option->letter)
             letters = text_format("%s%c%s", letters, option->letter, option->flag ? "" : ":");
+        const int has_arg = option->flag ? no_argument : required_argument;
         if (option->name)
-            PUSH(names, (struct option){option->name, option->flag ? no_argument : required_argument, NULL,
-                                        code_of(tool, option)});
+            PUSH(names, (struct option){option->name, has_arg, NULL, code_of(tool, option)});
     }
     for (size_t i = 0; i < COUNT_OF(COMMON); i++)
         PUSH(names, COMMON[i]);

@@ -61,7 +61,8 @@ static bool is_zeros(const Expr *value) {
 
 bool need_can_rotate(const SlotNeed *need, uint32_t rotation) {
     const uint32_t step = need->instruction->first->rotation_step;
-    if (rotation % (step ? step : need->width))
+    const uint32_t period = step ? step : need->width;
+    if (rotation % period)
         return false;
     FOR_EACH (const DataPart *, part, need->parts)
         if (!is_zeros(part->value) &&
@@ -140,9 +141,8 @@ void add_data_fields(DataFieldList *fields, const SlotNeed *need, SlotPosition p
 
 SlotNeed *slot_need(const Instruction *instruction, uint32_t index, uint32_t action) {
     const uint32_t width = container_width(instruction->target);
-    SlotNeed *need =
-        MAKE(SlotNeed, instruction, width, .span = instruction->data_mask.len ? 2 * width : width,
-             .index = index, .action = action);
+    const uint32_t span = instruction->data_mask.len ? 2 * width : width;
+    SlotNeed *need = MAKE(SlotNeed, instruction, width, .span = span, .index = index, .action = action);
     APPEND(need->parts, instruction->first->parts);
     FOR_EACH (const DataPart *, part, instruction->data_mask)
         PUSH(need->parts, MAKE(DataPart, width + part->offset, part->value, part->condition));

@@ -21,7 +21,9 @@ uint32_t annotation_number(const Annotation *annotation, uint32_t index) {
 
 uint32_t annotation_value(AnnotationList annotations, const char *name, uint32_t fallback) {
     const Annotation *annotation = annotation_find(annotations, name);
-    return !annotation ? fallback : annotation->args.len ? annotation_number(annotation, 0) : 1;
+    if (!annotation)
+        return fallback;
+    return annotation->args.len ? annotation_number(annotation, 0) : 1;
 }
 
 // The arguments after the thread's name. Empty if it is for another pipe, or names no thread.

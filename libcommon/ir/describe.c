@@ -18,7 +18,7 @@ const char *place_text(Pos pos) {
 }
 
 // "spill of hdr.ipv4.ttl and 2 more", or NULL for a table of the program's own.
-static const char *chore_text(const Table *table) {
+static const char *housekeeping_text(const Table *table) {
     const StmtList body =
         table->is_housekeeping && table->actions.len ? table->actions.at[0]->body : (StmtList){0};
     if (!body.len || !body.at[0]->target || !body.at[0]->value)
@@ -32,11 +32,14 @@ static const char *chore_text(const Table *table) {
 }
 
 const char *table_text(const Table *table) {
-    const char *chore = chore_text(table);
-    const char *kind = table->condition                ? "the condition"
-                       : chore                         ? text_format("the %s", chore)
-                       : table->api || table->keys.len ? text_format("table %s", table->name)
-                                                       : "the statement";
+    const char *housekeeping = housekeeping_text(table);
+    const char *kind = "the statement";
+    if (table->condition)
+        kind = "the condition";
+    else if (housekeeping)
+        kind = text_format("the %s", housekeeping);
+    else if (table->api || table->keys.len)
+        kind = text_format("table %s", table->name);
     return text_format("%s (%s)", kind, place_text(table->pos));
 }
 
@@ -45,9 +48,9 @@ const char *table_label(const Table *table) {
         return text_format("if (%s)", expr_text(table->condition, NULL));
     if (table->api || table->keys.len)
         return table->name;
-    const char *chore = chore_text(table);
-    if (chore)
-        return chore;
+    const char *housekeeping = housekeeping_text(table);
+    if (housekeeping)
+        return housekeeping;
     FOR_EACH (const Action *, action, table->actions)
         FOR_EACH (const Stmt *, stmt, action->body)
             if (stmt->target || stmt->unit)
@@ -73,11 +76,14 @@ const char *patterns_text(PatternList patterns) {
     TextList parts = {0};
     FOR_EACH (const Pattern *, pattern, patterns) {
         const char *value = bits_text(pattern->value);
-        PUSH(parts, pattern->is_range             ? text_format("%s .. %s", value, bits_text(pattern->high))
-                    : bits_is_zero(pattern->mask) ? "_"
-                    : bits_is_ones(pattern->mask)
-                        ? value
-                        : text_format("%s &&& %s", value, bits_text(pattern->mask)));
+        if (pattern->is_range)
+            PUSH(parts, text_format("%s .. %s", value, bits_text(pattern->high)));
+        else if (bits_is_zero(pattern->mask))
+            PUSH(parts, "_");
+        else if (bits_is_ones(pattern->mask))
+            PUSH(parts, value);
+        else
+            PUSH(parts, text_format("%s &&& %s", value, bits_text(pattern->mask)));
     }
     return parts.len ? text_join(parts, ", ") : "default";
 }

@@ -42,10 +42,19 @@ static const char *missing_key(const Hint *hint) {
     case HINT_NONE: return "kind";
     case HINT_PRESSURE:
     case HINT_LIVE_PRESSURE: return hint->number ? NULL : "number";
-    case HINT_DETACH_EXTERN: return !hint->table ? "table" : hint->unit ? NULL : "unit";
-    case HINT_SPLIT_ACTION: return !hint->table ? "table" : hint->fields.len ? NULL : "fields";
+    case HINT_DETACH_EXTERN:
+        if (!hint->table)
+            return "table";
+        return hint->unit ? NULL : "unit";
+    case HINT_SPLIT_ACTION:
+        if (!hint->table)
+            return "table";
+        return hint->fields.len ? NULL : "fields";
     case HINT_REPACK: return hint->header ? NULL : "header";
-    case HINT_CONTAINER_SIZE: return !hint->number ? "number" : hint->fields.len ? NULL : "fields";
+    case HINT_CONTAINER_SIZE:
+        if (!hint->number)
+            return "number";
+        return hint->fields.len ? NULL : "fields";
     default: return hint->fields.len ? NULL : "fields";
     }
 }

@@ -21,6 +21,14 @@ Field *pipe_find_field(const Pipe *pipe, Gress gress, const char *name) {
     return NULL;
 }
 
+OrderingList pipe_orderings(const Pipe *pipe) {
+    return pipe->allocation ? pipe->allocation->orderings : (OrderingList){0};
+}
+
+Placement *final_placement(const Module *module, const Pipe *pipe) {
+    return module->level >= LEVEL_PLACED ? pipe->placement : NULL;
+}
+
 Thread *pipe_thread(const Pipe *pipe, Gress gress) {
     FOR_EACH (Thread *, thread, pipe->threads)
         if (thread->gress == gress)

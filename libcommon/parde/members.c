@@ -11,10 +11,11 @@ static const char *numbered_name(const FlatMemberList *earlier) {
 
 static void flatten(const Type *type, FlatMember outer, FlatMemberList *members) {
     if (type->kind != TYPE_HEADER && type->kind != TYPE_STRUCT) {
+        if (!type->width)
+            return;
         const uint32_t start = members->len ? LAST(*members).start + LAST(*members).width : 0;
-        if (type->width)
-            PUSH(*members, (FlatMember){outer.name ? outer.name : numbered_name(members), type->width, start,
-                                        outer.is_padding});
+        const char *name = outer.name ? outer.name : numbered_name(members);
+        PUSH(*members, (FlatMember){name, type->width, start, outer.is_padding});
         return;
     }
     FOR_EACH (const TypeMember *, member, type->members) {

@@ -16,15 +16,18 @@ const char *row_key_text(const RowState *state) {
 }
 
 const char *row_case_text(const Row *row) {
-    return row->value_set ? row->value_set->name
-           : row->mask    ? text_format("0x%" PRIx64 " &&& 0x%" PRIx64, row->value, row->mask)
-                          : "default";
+    if (row->value_set)
+        return row->value_set->name;
+    if (!row->mask)
+        return "default";
+    return text_format("0x%" PRIx64 " &&& 0x%" PRIx64, row->value, row->mask);
 }
 
 static const char *load_text(const RowLoad *load) {
     const uint32_t number = load->match_register;
-    return text_format("%smatch%u = %s[%u]", load->saves ? text_format("scratch[%u] = ", number) : "", number,
-                       load->restores ? "scratch" : "packet", load->offset);
+    const char *saved = load->saves ? text_format("scratch[%u] = ", number) : "";
+    const char *source = load->restores ? "scratch" : "packet";
+    return text_format("%smatch%u = %s[%u]", saved, number, source, load->offset);
 }
 
 static const char *counter_text(const RowCounter *counter) {
@@ -51,10 +54,10 @@ TextList row_steps(const RowParser *parser, const Row *row) {
     FOR_EACH (const RowConstant *, constant, row->constants)
         PUSH(steps, text_format("%s %s 0x%x", container_name(constant->container),
                                 write_sign(parser, constant->container), constant->value));
-    FOR_EACH (const RowClot *, clot, row->clots)
-        PUSH(steps,
-             text_format("clot%u = packet[%u +: %u]%s", clot->tag, clot->offset, clot->bytes,
-                         clot->has_sum ? text_format(", summed by checksum%u", clot->checksum_unit) : ""));
+    FOR_EACH (const RowClot *, clot, row->clots) {
+        const char *sum = clot->has_sum ? text_format(", summed by checksum%u", clot->checksum_unit) : "";
+        PUSH(steps, text_format("clot%u = packet[%u +: %u]%s", clot->tag, clot->offset, clot->bytes, sum));
+    }
     FOR_EACH (const RowLoad *, load, row->loads)
         PUSH(steps, load_text(load));
     FOR_EACH (const RowChecksum *, sum, row->checksums)
@@ -71,10 +74,13 @@ static void print_rows(FILE *out, const RowParser *parser) {
     dump_line(out, 0, "\n%s rows {", Gress_name(parser->gress));
     FOR_EACH (const RowState *, state, parser->states) {
         dump_line(out, 1, "%s: select %s", state->name, row_key_text(state));
-        FOR_EACH (const Row *, row, state->rows)
+        FOR_EACH (const Row *, row, state->rows) {
+            const char *next = "accept";
+            if (row->next && row->next < parser->states.len)
+                next = parser->states.at[row->next]->name;
             dump_line(out, 2, "%s: %s; then %s", row_case_text(row), text_join(row_steps(parser, row), "; "),
-                      row->next && row->next < parser->states.len ? parser->states.at[row->next]->name
-                                                                  : "accept");
+                      next);
+        }
     }
     dump_line(out, 0, "}");
 }

@@ -27,9 +27,12 @@ static const char *list_text(const Printer *printer, ExprList exprs) {
 
 static const char *annotations_text(AnnotationList annotations) {
     TextList parts = {0};
-    FOR_EACH (const Annotation *, note, annotations)
-        PUSH(parts, note->args.len ? text_format("@%s(%s) ", note->name, text_join(note->args, ", "))
-                                   : text_format("@%s ", note->name));
+    FOR_EACH (const Annotation *, note, annotations) {
+        if (note->args.len)
+            PUSH(parts, text_format("@%s(%s) ", note->name, text_join(note->args, ", ")));
+        else
+            PUSH(parts, text_format("@%s ", note->name));
+    }
     return text_join(parts, "");
 }
 
@@ -38,8 +41,9 @@ static const char *call_text(const Printer *printer, const Stmt *call) {
     if (call->index)
         PUSH(operands, call->index);
     APPEND(operands, call->args);
-    return text_format("%s%s%s.%s(%s)", list_text(printer, call->results), call->results.len ? " = " : "",
-                       call->unit->name, Method_name(call->method), list_text(printer, operands));
+    const char *sign = call->results.len ? " = " : "";
+    return text_format("%s%s%s.%s(%s)", list_text(printer, call->results), sign, call->unit->name,
+                       Method_name(call->method), list_text(printer, operands));
 }
 
 static const char *simple_text(const Printer *printer, const Stmt *stmt) {
@@ -51,9 +55,10 @@ static const char *simple_text(const Printer *printer, const Stmt *stmt) {
     case STMT_INVALIDATE: return text_format("invalidate(%s)", target);
     case STMT_PUSH_FRONT: return text_format("%s.push_front(%u)", stmt->stack->name, stmt->count);
     case STMT_POP_FRONT: return text_format("%s.pop_front(%u)", stmt->stack->name, stmt->count);
-    case STMT_EXTRACT:
-        return text_format("extract(%s%s%s%s)", stmt->header ? stmt->header->name : stmt->stack->name,
-                           stmt->header ? "" : ".next", stmt->value ? ", " : "", value);
+    case STMT_EXTRACT: {
+        const char *header = stmt->header ? stmt->header->name : text_format("%s.next", stmt->stack->name);
+        return text_format("extract(%s%s)", header, text_prefixed(", ", value));
+    }
     case STMT_ADVANCE: return text_format("advance(%s)", value);
     case STMT_VERIFY: return text_format("verify(%s, %u)", value, stmt->count);
     case STMT_EMIT: return text_format("emit(%s)", stmt->header->name);
@@ -89,8 +94,8 @@ static void print_apply(const Printer *printer, uint32_t depth, const Stmt *appl
         TextList labels = {0};
         FOR_EACH (uint32_t, action, branch->actions)
             PUSH(labels, table->actions.at[action]->name);
-        dump_line(printer->out, depth + 1,
-                  "%s:", labels.len ? text_join(labels, ", ") : BranchKind_name(branch->kind));
+        const char *label = labels.len ? text_join(labels, ", ") : BranchKind_name(branch->kind);
+        dump_line(printer->out, depth + 1, "%s:", label);
         print_stmts(printer, depth + 2, branch->body);
     }
     if (apply->branches.len)
@@ -113,8 +118,8 @@ static void print_stmts(const Printer *printer, uint32_t depth, StmtList stmts) 
         else if (stmt->kind == STMT_BLOCK)
             print_block(printer, depth, annotations_text(stmt->annotations), stmt->body);
         else
-            dump_line(printer->out, depth, "%s;%s%s", simple_text(printer, stmt),
-                      stmt->clobbers.len ? " // early clobber of " : "", list_text(printer, stmt->clobbers));
+            dump_line(printer->out, depth, "%s;%s", simple_text(printer, stmt),
+                      text_prefixed(" // early clobber of ", list_text(printer, stmt->clobbers)));
     }
 }
 
@@ -123,9 +128,10 @@ static void print_action(Printer printer, const Action *action) {
     FOR_EACH (const Parameter *, parameter, action->parameters)
         PUSH(parameters, text_format("bit<%u> %s", parameter->width, parameter->name));
     printer.action = action;
+    const char *keyword = action->is_clause ? "clause" : "action";
+    const char *exits = action->exits ? "exits " : "";
     print_block(&printer, 1,
-                text_format("%s %s(%s) %s", action->is_clause ? "clause" : "action", action->name,
-                            text_join(parameters, ", "), action->exits ? "exits " : ""),
+                text_format("%s %s(%s) %s", keyword, action->name, text_join(parameters, ", "), exits),
                 action->body);
 }
 
@@ -137,12 +143,14 @@ static const char *action_call_text(const Table *table, uint32_t action, BitsLis
 }
 
 static void print_table(const Printer *printer, const Table *table) {
+    const char *purpose = table->is_housekeeping ? text_format(", the %s", table_label(table)) : "";
     dump_line(printer->out, 0, "%stable %s { // line %u%s", annotations_text(table->annotations), table->name,
-              table->pos.line, table->is_housekeeping ? text_format(", the %s", table_label(table)) : "");
-    FOR_EACH (const Key *, key, table->keys)
-        dump_line(printer->out, 1, "key %s%s%s : %s;", expr_text(key->value, NULL),
-                  key->mask.width ? " & " : "", key->mask.width ? bits_text(key->mask) : "",
+              table->pos.line, purpose);
+    FOR_EACH (const Key *, key, table->keys) {
+        const char *mask = key->mask.width ? text_format(" & %s", bits_text(key->mask)) : "";
+        dump_line(printer->out, 1, "key %s%s : %s;", expr_text(key->value, NULL), mask,
                   MatchKind_name(key->match));
+    }
     FOR_EACH (const Action *, action, table->actions)
         print_action(*printer, action);
     if (table->api || table->actions.len > 1)
@@ -165,8 +173,9 @@ static void print_extern(const Printer *printer, const Pipe *pipe, const Extern 
         PUSH(facts, text_format("%u", unit->spec->size));
     FOR_EACH (const Extern *, used, unit->uses)
         PUSH(facts, used->name);
-    const char *heading = text_format("%s%s(%s) %s", unit->spec->is_direct ? "direct " : "",
-                                      ExternKind_name(unit->spec->kind), text_join(facts, ", "), unit->name);
+    const char *direct = unit->spec->is_direct ? "direct " : "";
+    const char *heading = text_format("%s%s(%s) %s", direct, ExternKind_name(unit->spec->kind),
+                                      text_join(facts, ", "), unit->name);
     if (unit->setup) {
         dump_line(printer->out, 0, "%s {", heading);
         dump_stateful_alu(printer->out, pipe, unit);
@@ -176,8 +185,8 @@ static void print_extern(const Printer *printer, const Pipe *pipe, const Extern 
     } else if (unit->body.len) {
         print_block(printer, 0, text_format("%s ", heading), unit->body);
     } else {
-        dump_line(printer->out, 0, "%s;%s%s", heading, unit->inputs.len ? " // reads " : "",
-                  list_text(printer, unit->inputs));
+        dump_line(printer->out, 0, "%s;%s", heading,
+                  text_prefixed(" // reads ", list_text(printer, unit->inputs)));
     }
     if (unit->overflow.len)
         print_block(printer, 0, text_format("overflow of %s ", unit->name), unit->overflow);
@@ -202,10 +211,11 @@ static void print_deparser(const Printer *printer, const Thread *thread) {
         FOR_EACH (const Emit *, emit, thread->deparser->emits)
             dump_line(printer->out, 1, "if (%s) emit(%s);", emit->when->name,
                       list_text(printer, emit->parts));
-        FOR_EACH (const FieldSet *, set, thread->deparser->sets)
-            dump_line(printer->out, 1, "if (%s == %u) %s.emit(%s%s%s);", set->selector->name, set->number,
-                      set->unit->name, set->session ? expr_text(set->session, NULL) : "",
-                      set->session ? "; " : "", list_text(printer, set->parts));
+        FOR_EACH (const FieldSet *, set, thread->deparser->sets) {
+            const char *session = set->session ? text_format("%s; ", expr_text(set->session, NULL)) : "";
+            dump_line(printer->out, 1, "if (%s == %u) %s.emit(%s%s);", set->selector->name, set->number,
+                      set->unit->name, session, list_text(printer, set->parts));
+        }
         FOR_EACH (const Field *, field, thread->deparser->intrinsics)
             dump_line(printer->out, 1, "reads %s;", field->name);
     }

@@ -103,9 +103,9 @@ void dump_placement(FILE *out, const Placement *placement) {
     dump_line(out, 0, "\nstages { // %u, of at least %u", placement->stage_count, placement->stage_bound);
     FOR_EACH (const LogicalTable *, logical, placement->tables) {
         const char *start = logical_start_text(logical);
-        dump_line(out, 1, "%u.%s %s %s%s%s", logical->stage,
-                  logical->is_bare ? "-" : text_format("%u", logical->number), Gress_name(logical->gress),
-                  logical->name, start ? ", " : "", start ? start : "");
+        const char *number = logical->is_bare ? "-" : text_format("%u", logical->number);
+        dump_line(out, 1, "%u.%s %s %s%s", logical->stage, number, Gress_name(logical->gress), logical->name,
+                  text_prefixed(", ", start));
         print_powering(out, placement, logical);
         if (logical->gateway)
             print_gateway(out, logical->gateway);

@@ -40,9 +40,11 @@ static const char *comparator_text(const StatefulComparator *comparator) {
     const char *mask = comparator->mask ? text_format(" under 0x%" PRIx64, comparator->mask) : "";
     if (comparator->relation == STATEFUL_MATCHES)
         return text_format("%s%s", text_join(terms, " == "), mask);
-    const char *relation = comparator->relation == STATEFUL_EQUAL  ? "=="
-                           : comparator->relation == STATEFUL_LESS ? "<"
-                                                                   : ">";
+    const char *relation = ">";
+    if (comparator->relation == STATEFUL_EQUAL)
+        relation = "==";
+    else if (comparator->relation == STATEFUL_LESS)
+        relation = "<";
     return text_format("%s%s(%s) %s 0%s", comparator->is_inverted ? "not " : "",
                        StatefulSum_name(comparator->sum), text_join(terms, " + "), relation, mask);
 }
@@ -52,16 +54,20 @@ static const char *update_text(const StatefulUpdate *update) {
     const char *b = operand_text(update->is_reversed ? update->a : update->b);
     if (update->op != OP_LOGIC)
         return text_format("%s%s(%s, %s)", update->is_signed ? "signed " : "", Op_name(update->op), a, b);
-    return update->truth == TRUTH_A   ? a
-           : update->truth == TRUTH_B ? b
-                                      : text_format("logic 0x%x(%s, %s)", update->truth, a, b);
+    if (update->truth == TRUTH_A)
+        return a;
+    if (update->truth == TRUTH_B)
+        return b;
+    return text_format("logic 0x%x(%s, %s)", update->truth, a, b);
 }
 
 static void print_search(FILE *out, const StatefulSearch *search) {
     const char *step = search->reads_inputs ? "inputs" : text_format("%u", search->step);
-    dump_line(out, 2, "%s%u of lanes %s%s;", search->finds_greatest ? "max" : "min", search->width,
-              search->reads_inputs ? "from inputs" : text_format("0x%x", search->lanes),
-              search->has_step ? text_format(", then %c %s", search->subtracts ? '-' : '+', step) : "");
+    const char *lanes = search->reads_inputs ? "from inputs" : text_format("0x%x", search->lanes);
+    const char sign = search->subtracts ? '-' : '+';
+    const char *then = search->has_step ? text_format(", then %c %s", sign, step) : "";
+    dump_line(out, 2, "%s%u of lanes %s%s;", search->finds_greatest ? "max" : "min", search->width, lanes,
+              then);
 }
 
 static void print_program(FILE *out, const StatefulSetup *setup, const StatefulProgram *program) {
@@ -79,12 +85,15 @@ static void print_program(FILE *out, const StatefulSetup *setup, const StatefulP
     FOR_EACH (const StatefulUpdate *, update, program->updates)
         dump_line(out, 2, "%s = %s%s;", update->half ? "hi" : "lo", update_text(update),
                   guard_text(program, update->guard));
-    FOR_EACH (const StatefulOutput *, output, program->outputs)
-        if (output->guard)
-            dump_line(out, 2, "output%u = %s%s%s;", output_index, operand_text(output->value),
-                      guard_text(program, output->guard),
-                      output->second_half ? text_format(", of hi%s", guard_text(program, output->second_half))
-                                          : "");
+    FOR_EACH (const StatefulOutput *, output, program->outputs) {
+        if (!output->guard)
+            continue;
+        const char *second_half = "";
+        if (output->second_half)
+            second_half = text_format(", of hi%s", guard_text(program, output->second_half));
+        dump_line(out, 2, "output%u = %s%s%s;", output_index, operand_text(output->value),
+                  guard_text(program, output->guard), second_half);
+    }
     dump_line(out, 1, "}");
 }
 

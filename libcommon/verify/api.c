@@ -5,13 +5,13 @@ static void verify_type(Verifier *verifier, const Type *type) {
     const bool is_aggregate = type->kind == TYPE_HEADER || type->kind == TYPE_STRUCT;
     uint32_t width = 0;
     FOR_EACH (const TypeMember *, member, type->members) {
-        require(verifier,
-                member->type ? is_aggregate && member->type->id < type->id : type->kind == TYPE_ENUM,
-                "a type's member has no type, or one that stands later in the pool");
+        const bool is_in_order =
+            member->type ? is_aggregate && member->type->id < type->id : type->kind == TYPE_ENUM;
+        require(verifier, is_in_order, "a type's member has no type, or one that stands later in the pool");
         width += member->type ? member->type->width : 0;
     }
-    require(verifier, is_aggregate ? type->width == width : type->width <= BITS_MAX_WIDTH,
-            "a type's width is out of range, or not that of its members");
+    const bool has_right_width = is_aggregate ? type->width == width : type->width <= BITS_MAX_WIDTH;
+    require(verifier, has_right_width, "a type's width is out of range, or not that of its members");
 }
 
 void verify_parameters(Verifier *verifier, ParameterList parameters) {
@@ -21,10 +21,10 @@ void verify_parameters(Verifier *verifier, ParameterList parameters) {
 
 static void verify_table(Verifier *verifier, const ApiTable *table) {
     verifier_enter(verifier, table->name, table->gress, 0);
-    require(verifier,
-            table->default_action < table->actions.len
-                ? table->default_args.len == table->actions.at[table->default_action]->parameters.len
-                : !table->default_args.len,
+    uint32_t parameter_count = 0;
+    if (table->default_action < table->actions.len)
+        parameter_count = table->actions.at[table->default_action]->parameters.len;
+    require(verifier, table->default_args.len == parameter_count,
             "the API's default action does not suit its arguments");
     FOR_EACH (const ApiAction *, action, table->actions)
         verify_parameters(verifier, action->parameters);

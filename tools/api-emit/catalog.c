@@ -198,10 +198,11 @@ Catalog *catalog_of(const Module *module) {
         add_table(catalog, table);
     FOR_EACH (const ApiAction *, action, api->called_actions)
         add_action(catalog, action);
-    FOR_EACH (const Type *, header, api->controller_headers)
-        add_symbol(catalog,
-                   (Symbol){ID_CONTROLLER_HEADER, .name = header->name ? header->name : "",
-                            .annotations = header->annotations, .is_listed = true, .header = header});
+    FOR_EACH (const Type *, header, api->controller_headers) {
+        const char *name = header->name ? header->name : "";
+        add_symbol(catalog, (Symbol){ID_CONTROLLER_HEADER, .name = name, .annotations = header->annotations,
+                                     .is_listed = true, .header = header});
+    }
     FOR_EACH (const ApiParserGroup *, group, api->parser_groups)
         add_symbol(catalog,
                    (Symbol){ID_PARSER_CHOICES, .name = text_format("%s.%s", group->pipe, group->name),

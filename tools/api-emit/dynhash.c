@@ -190,10 +190,11 @@ static json_t *calculation_json(const Extern *unit, SiteList sites, InputList in
     json_t *list = json_pack("{ss si sb sb sb so so}", "name", "$field_list_1", "handle",
                              (int)(FIELD_LIST_HANDLES + serial), "is_default", true, "can_permute", true,
                              "can_rotate", true, "fields", fields, "crossbar_configuration", crossbars);
+    const int hash_width = unit->spec->type ? (int)unit->spec->type->width : 0;
     return json_pack("{ss sI sb s[o] s[o] so si}", "name", text_format("%s.configure", unit->api->name),
                      "handle", (json_int_t)unit->handle, "any_hash_algorithm_allowed", true, "algorithms",
                      algorithm_json(unit->spec->algorithm, serial), "field_lists", list, "hash_configuration",
-                     columns, "hash_bit_width", unit->spec->type ? (int)unit->spec->type->width : 0);
+                     columns, "hash_bit_width", hash_width);
 }
 
 Blob dynhash_file(const Request *request) {

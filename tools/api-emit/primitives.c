@@ -29,9 +29,8 @@ static json_t *from_hash(const char *name, json_t *target, const Expr *hash, con
     json_t *inputs = json_array(), *index = operand_of(hash, action);
     FOR_EACH (const Expr *, arg, hash->args)
         json_array_append_new(inputs, json_string(driver_spelling(expr_text(arg, action))));
-    json_object_set_new(
-        index, "algorithm",
-        json_string(hash->unit ? HashKind_name(hash->unit->spec->algorithm->kind) : "identity"));
+    const char *algorithm = hash->unit ? HashKind_name(hash->unit->spec->algorithm->kind) : "identity";
+    json_object_set_new(index, "algorithm", json_string(algorithm));
     return json_pack("{ss so so so}", "name", name, "dst", target, "idx", index, "hash_inputs", inputs);
 }
 
@@ -112,10 +111,10 @@ static const char *operand_key(const Expr *value, uint32_t index) {
 
 static json_t *operation_primitive(const Expr *target, const Expr *value, const Action *action) {
     const char *operation = operation_of(value);
-    json_t *primitive =
-        json_pack("{ss ss so so}", "name", primitive_name(value), "operation", operation ? operation : "set",
-                  "dst", operand_of(target, action), "dst_mask",
-                  operand_named("immediate", bits_text(bits_ones(target->width))));
+    const char *operation_name = operation ? operation : "set";
+    json_t *primitive = json_pack("{ss ss so so}", "name", primitive_name(value), "operation", operation_name,
+                                  "dst", operand_of(target, action), "dst_mask",
+                                  operand_named("immediate", bits_text(bits_ones(target->width))));
     if (!operation)
         json_object_set_new(primitive, "src1", operand_of(value, action));
     const ExprList args = comparison_in(value) ? comparison_in(value)->args : value->args;
@@ -135,10 +134,11 @@ static json_t *primitive_of(const Stmt *stmt, const Action *action) {
                          target);
     if (value->op == OP_HASH)
         return from_hash("SetFieldToHashIndexPrimitive", target, value, action);
-    if (value->op == OP_CONST && field->kind == FIELD_VALID)
-        return json_pack("{ss so}", "name",
-                         bits_is_zero(value->value) ? "RemoveHeaderPrimitive" : "AddHeaderPrimitive", "dst",
+    if (value->op == OP_CONST && field->kind == FIELD_VALID) {
+        const char *name = bits_is_zero(value->value) ? "RemoveHeaderPrimitive" : "AddHeaderPrimitive";
+        return json_pack("{ss so}", "name", name, "dst",
                          operand_named("header", driver_spelling(field->name)));
+    }
     if (value->op == OP_CONST && field->is_intrinsic && text_ends_with(field->name, ".drop_ctl") &&
         !stmt->target->lo && bits_low(value->value) == 1)
         return json_pack("{ss so so}", "name", "DropPrimitive", "dst", target, "src1",

@@ -125,10 +125,11 @@ static NumberList run_instructions(ClauseTest *test, InstructionList instruction
                                 slot_value(test, instruction->data_mask), carried == target};
         bool carry;
         PUSH(results, instruction_execute(instruction, input, &carry));
-        if (container_width(target) == 32 && container_kind(target) == CONTAINER_NORMAL)
-            carried = carry && container_number(target) % 2 == 0
-                          ? container_of(CONTAINER_NORMAL, 32, container_number(target) + 1)
-                          : 0;
+        if (container_width(target) == 32 && container_kind(target) == CONTAINER_NORMAL) {
+            carried = 0;
+            if (carry && container_number(target) % 2 == 0)
+                carried = container_of(CONTAINER_NORMAL, 32, container_number(target) + 1);
+        }
     }
     return results;
 }

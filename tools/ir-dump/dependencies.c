@@ -13,10 +13,8 @@ typedef struct {
 } View;
 
 static View view_of(const Module *module, const Pipe *pipe) {
-    const DependencyGraph *graph =
-        dependency_graph(pipe, pipe->allocation ? pipe->allocation->orderings : (OrderingList){0});
-    return (View){pipe, graph, table_spans(pipe, module->level >= LEVEL_PLACED ? pipe->placement : NULL),
-                  critical_path(graph)};
+    const DependencyGraph *graph = dependency_graph(pipe, pipe_orderings(pipe));
+    return (View){pipe, graph, table_spans(pipe, final_placement(module, pipe)), critical_path(graph)};
 }
 
 static const char *link_label(const Dependency *link) {
@@ -36,7 +34,8 @@ void draw_dependencies(FILE *out, const Module *module, const Pipe *pipe) {
     const View view = view_of(module, pipe);
     dot_open(out, pipe->name);
     FOR_EACH (const Table *, table, view.graph->flow->order) {
-        dot_table(out, table, view.spans[table->id], table->gress == GRESS_EGRESS ? "color=darkgreen" : "");
+        const char *style = table->gress == GRESS_EGRESS ? "color=darkgreen" : "";
+        dot_table(out, table, view.spans[table->id], style);
         FOR_EACH (const Dependency *, link, view.graph->links[table->id].predecessors)
             dot_edge(out, dot_table_id(link->before), dot_table_id(table), link_label(link),
                      link_style(&view, link));

@@ -86,8 +86,7 @@ static const char *draw_stmts(Drawing *drawing, StmtList stmts, const char *next
 }
 
 void draw_flow(FILE *out, const Module *module, const Pipe *pipe, const Thread *thread) {
-    Drawing drawing = {out,
-                       .spans = table_spans(pipe, module->level >= LEVEL_PLACED ? pipe->placement : NULL)};
+    Drawing drawing = {out, .spans = table_spans(pipe, final_placement(module, pipe))};
     dot_open(out, control_name(thread));
     dot_node(out, "entry", text_format("%s %s", Gress_name(thread->gress), control_name(thread)),
              "shape=plaintext");

@@ -28,7 +28,8 @@ static void draw_rows(FILE *out, const RowParser *parser, uint32_t place) {
         const char *row_id = text_format("%s_row%u", id, row_index);
         dot_node(out, row_id, text_join(row_steps(parser, row), "\n"), "");
         dot_edge(out, id, row_id, row_case_text(row), "");
-        dot_edge(out, row_id, row->next ? text_format("state%u", row->next) : "accept", "", "");
+        const char *next = row->next ? text_format("state%u", row->next) : "accept";
+        dot_edge(out, row_id, next, "", "");
     }
 }
 

@@ -22,7 +22,7 @@ static uint32_t bits_without_place(const Pipe *pipe) {
 
 void print_score(FILE *out, const Module *module, const Pipe *pipe) {
     const Rank rank = rank_of(module);
-    const Placement *placement = module->level >= LEVEL_PLACED ? pipe->placement : NULL;
+    const Placement *placement = final_placement(module, pipe);
     uint32_t stages = 0, memories = 0, left = rank == RANK_FIELDS_LEFT ? bits_without_place(pipe) : 0;
     if (placement) {
         stages = placement->stage_count;

@@ -49,7 +49,8 @@ static uint32_t wanted_entries(const TablePlan *plan) {
     const Table *table = plan->table;
     const uint32_t listed = table_entry_count(table);
     const bool is_fixed = table->api ? table->api->has_const_entries : listed > 0;
-    const uint32_t entries = MIN(MAX(1, is_fixed ? listed : MAX(listed, table->size)), INT32_MAX);
+    const uint32_t asked = is_fixed ? listed : MAX(listed, table->size);
+    const uint32_t entries = MIN(MAX(1, asked), INT32_MAX);
     if (plan->key.partitions)
         return (uint32_t)MIN((uint64_t)partition_shape(table).entries * plan->key.partitions, INT32_MAX);
     if (plan->key.is_ternary && plan->key.bytes.len)

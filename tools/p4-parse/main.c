@@ -62,7 +62,8 @@ static void respell_make_options(int argc, char **argv) {
 
 static const char *stem_of(const char *path) {
     const char *name = basename(path), *dot = strrchr(name, '.');
-    char *stem = text_copy(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    const size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+    char *stem = text_copy(name, length);
     stem[text_valid_length(stem, strlen(stem))] = '\0';
     return stem;
 }
@@ -84,8 +85,9 @@ static noreturn void refuse_target(void) {
 }
 
 static Module *new_module(const char *path) {
-    Module *module = MAKE(Module, .level = LEVEL_MIDEND, .target = target,
-                          .api = MAKE(Api, .program = program_name ? program_name : stem_of(path)));
+    const char *program = program_name ? program_name : stem_of(path);
+    Module *module =
+        MAKE(Module, .level = LEVEL_MIDEND, .target = target, .api = MAKE(Api, .program = program));
     if (chip_file) {
         module->variant = chip_load(chip_file);
         module->target = module->variant->name;

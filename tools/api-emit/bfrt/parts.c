@@ -59,10 +59,10 @@ static bool has_annotations(const char *type) {
 
 json_t *table_new(const Schema *schema, const char *name, uint32_t id, const char *type, uint64_t size,
                   AnnotationList annotations) {
+    json_t *notes = has_annotations(type) ? annotations_json(annotations) : NULL;
     json_t *table = json_pack("{ss sI ss sI so* s[] s[] s[] s[] s[]}", "name", name, "id", (json_int_t)id,
-                              "table_type", type, "size", (json_int_t)size, "annotations",
-                              has_annotations(type) ? annotations_json(annotations) : NULL, "depends_on",
-                              "key", "data", "supported_operations", "attributes");
+                              "table_type", type, "size", (json_int_t)size, "annotations", notes,
+                              "depends_on", "key", "data", "supported_operations", "attributes");
     json_array_append_new(schema->tables, table);
     return table;
 }

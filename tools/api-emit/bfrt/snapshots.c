@@ -90,8 +90,8 @@ static const FixedField METER_ALU_FIELDS[] = {
 
 static json_t *snapshot_table(const Schema *schema, const Symbol *symbol, const char *suffix, IdKind kind,
                               const char *type) {
-    const char *name = text_format("%s.snapshot.%s%s", symbol->pipe,
-                                   kind == ID_SNAPSHOT ? "" : Gress_name(symbol->control->gress), suffix);
+    const char *gress = kind == ID_SNAPSHOT ? "" : Gress_name(symbol->control->gress);
+    const char *name = text_format("%s.snapshot.%s%s", symbol->pipe, gress, suffix);
     const uint32_t size = kind == ID_SNAPSHOT_LIVENESS ? 0 : schema->catalog->chip->stages;
     json_t *table = table_new(schema, name, id_of_kind(symbol->id, kind), type, size, (AnnotationList){0});
     if (kind == ID_SNAPSHOT_TRIGGER || kind == ID_SNAPSHOT_DATA)

@@ -122,7 +122,8 @@ void add_match_table(const Schema *schema, const Symbol *symbol) {
         add_implementation(schema->catalog, json, symbol, implementation);
     else
         json_object_set_new(json, "action_specs", action_specs(schema->catalog, table->actions));
-    add_direct_externs(schema->catalog, json, table, implementation ? 1 : first_free_data_id(table));
+    const uint32_t first_id = implementation ? 1 : first_free_data_id(table);
+    add_direct_externs(schema->catalog, json, table, first_id);
     add_word(json, "attributes", "EntryScope");
     if (annotation_value(table->annotations, "dynamic_table_key_masks", 0) == 1)
         add_word(json, "attributes", "DynamicKeyMask");

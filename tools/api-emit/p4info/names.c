@@ -56,11 +56,17 @@ void put_annotations(Message *message, AnnotationList annotations, AnnotationFie
     put_string(doc, "description:2", description);
 }
 
+// What follows the first dot, or NULL if there is none.
+static const char *next_suffix(const char *name) {
+    const char *dot = strchr(name, '.');
+    return dot ? dot + 1 : NULL;
+}
+
 static void count_name(P4Info *info, Map *seen, const char *name) {
     if (map_get(seen, name))
         return;
     map_put(seen, name, (void *)name);
-    for (const char *suffix = name; suffix; suffix = strchr(suffix, '.') ? strchr(suffix, '.') + 1 : NULL) {
+    for (const char *suffix = name; suffix; suffix = next_suffix(suffix)) {
         void **count = map_slot(&info->suffixes, suffix, strlen(suffix));
         if (!*count)
             *count = NEW(uint32_t);

@@ -12,8 +12,8 @@ static void put_key(P4Info *info, Message *field, const ApiKey *key, uint32_t id
                                   [MATCH_RANGE] = {"RANGE", 5},
                                   [MATCH_OPTIONAL] = {"OPTIONAL", 6}};
     put_number(field, "id:1", id);
-    put_string(field, "name:2",
-               text_ends_with(key->name, ".$valid") ? text_format("%s$", key->name) : key->name);
+    const char *name = text_ends_with(key->name, ".$valid") ? text_format("%s$", key->name) : key->name;
+    put_string(field, "name:2", name);
     put_annotations(field, key->annotations,
                     (AnnotationFields){"annotations:3*", "structured_annotations:9*", "doc:6"});
     put_width_and_name(info, field, key->type, key->width, "type_name:8");

@@ -8,9 +8,10 @@ static bool is_new_type(const Type *type) {
 static void put_bitstring(Message *bitstring, const Type *type) {
     if (type->kind == TYPE_VARBIT)
         put_number(put_message(bitstring, "varbit:3"), "max_bitwidth:1", type->width);
+    else if (type->kind == TYPE_SIGNED)
+        put_number(put_message(bitstring, "int:2"), "bitwidth:1", type->width);
     else
-        put_number(put_message(bitstring, type->kind == TYPE_SIGNED ? "int:2" : "bit:1"), "bitwidth:1",
-                   type->width);
+        put_number(put_message(bitstring, "bit:1"), "bitwidth:1", type->width);
 }
 
 static void put_plain_type(Message *spec, const Type *type) {

@@ -58,8 +58,8 @@ static void emit_permissions(const Emitter *emitter, const LogicalTable *logical
     const Table *table = logical->table;
     const bool is_default = action == table->default_action;
     const bool is_allowed = is_default || code->runs_on_miss || !code->runs_on_hit;
-    emit_line(emitter, ACTION_DEPTH, "- hit_allowed: { allowed: %s }",
-              code->runs_on_hit ? "true" : "false, reason: user_indicated_default_only");
+    const char *on_hit = code->runs_on_hit ? "true" : "false, reason: user_indicated_default_only";
+    emit_line(emitter, ACTION_DEPTH, "- hit_allowed: { allowed: %s }", on_hit);
     const char *allowed = "true";
     if (!is_allowed)
         allowed = text_format("false, reason: %s", why_not_default(table, action));
@@ -142,8 +142,9 @@ static void emit_data(const Emitter *emitter, const LogicalTable *logical, uint3
 
 static void emit_action(const Emitter *emitter, const LogicalTable *logical, uint32_t action) {
     const ActionCode *code = logical->actions->codes.at[action];
-    emit_line(emitter, ACTION_DEPTH, "%s(%d, %u):", asm_action_name(logical->table, action),
-              code->runs_on_hit ? (int)code->code : -1, code->address);
+    const int hit_code = code->runs_on_hit ? (int)code->code : -1;
+    emit_line(emitter, ACTION_DEPTH, "%s(%d, %u):", asm_action_name(logical->table, action), hit_code,
+              code->address);
     emit_parameters(emitter, logical->table, action);
     emit_permissions(emitter, logical, action);
     emit_line(emitter, ACTION_DEPTH, "- handle: 0x%x", code->handle);
@@ -191,8 +192,8 @@ void emit_actions(const Emitter *emitter, const LogicalTable *logical, const cha
     if (logical->actions->table)
         emit_line(emitter, TABLE_DEPTH, "action: %s(%s, $DEFAULT)", action_table_word(logical),
                   address_text(logical));
-    emit_line(emitter, TABLE_DEPTH, "instruction: %s(%s, $DEFAULT)", owner,
-              logical->actions->code_bits ? "action" : "$DEFAULT");
+    const char *code_field = logical->actions->code_bits ? "action" : "$DEFAULT";
+    emit_line(emitter, TABLE_DEPTH, "instruction: %s(%s, $DEFAULT)", owner, code_field);
     emit_line(emitter, TABLE_DEPTH, "actions:");
     for (uint32_t action = 0; action < logical->table->actions.len; action++)
         emit_action(emitter, logical, action);

@@ -64,8 +64,8 @@ static const char *immediate_source(const LogicalTable *logical, uint32_t byte) 
 }
 
 static const char *hash_source(const LogicalTable *logical, uint32_t byte) {
-    const HashUnit *unit =
-        hash_unit_for(logical, byte < HALF_BYTES ? HASH_TO_IMMEDIATE_LOW : HASH_TO_IMMEDIATE_HIGH);
+    const HashOutput half = byte < HALF_BYTES ? HASH_TO_IMMEDIATE_LOW : HASH_TO_IMMEDIATE_HIGH;
+    const HashUnit *unit = hash_unit_for(logical, half);
     if (!unit)
         return NULL;
     return text_format("hash_dist(%u, %s, %s)", unit->number, HashOutput_name(unit->output),

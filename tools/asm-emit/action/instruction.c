@@ -39,9 +39,13 @@ static const char *deposit_text(const Operation *operation, PayloadReader reader
     const uint32_t lo = lowest_bit(instruction->mask), count = count_ones(instruction->mask);
     const uint32_t start = (lo + rotation_of(operation, first)) % width;
     const uint32_t constant = rotate_right((uint32_t)first->constant, start, width);
-    const char *source = first->kind == SOURCE_CONSTANT
-                             ? text_format("%d", (int32_t)(constant << (32 - width)) >> (32 - width))
-                             : first_bits_text(operation, reader, start, MIN(start + count, width) - 1);
+    const char *source;
+    if (first->kind == SOURCE_CONSTANT) {
+        const int32_t sign_extended = (int32_t)(constant << (32 - width)) >> (32 - width);
+        source = text_format("%d", sign_extended);
+    } else {
+        source = first_bits_text(operation, reader, start, MIN(start + count, width) - 1);
+    }
     return text_format("%s(%u..%u), %s, %s", container_name(instruction->target), lo, lo + count - 1, source,
                        source_text(operation, instruction->second));
 }

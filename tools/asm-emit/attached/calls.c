@@ -72,8 +72,8 @@ static void emit_meter_alu_call(const Emitter *emitter, uint32_t depth, const Lo
         emit_line(emitter, depth, "stateful: %s(%s)", asm_word(text_format("%s$salu", memory->name)),
                   arguments);
     } else {
-        emit_line(emitter, depth, "%s: %s(%s)", kind == EXTERN_REGISTER ? "stateful" : "meter", name,
-                  arguments);
+        const char *keyword = kind == EXTERN_REGISTER ? "stateful" : "meter";
+        emit_line(emitter, depth, "%s: %s(%s)", keyword, name, arguments);
     }
     if (kind == EXTERN_METER)
         emit_line(emitter, depth, "meter_color: %s(%s)", name,

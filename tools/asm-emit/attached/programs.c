@@ -65,7 +65,10 @@ static const char *guard_text(const StatefulProgram *program, uint32_t guard) {
         TextList factors = {0};
         for (uint32_t i = 0; i < program->comparators.len; i++)
             PUSH(factors, text_format("%scmp%u", outcome >> i & 1 ? "" : "!", i));
-        PUSH(products, factors.len > 1 ? text_format("(%s)", text_join(factors, " & ")) : factors.at[0]);
+        const char *product = text_join(factors, " & ");
+        if (factors.len > 1)
+            product = text_format("(%s)", product);
+        PUSH(products, product);
     }
     return text_format(products.len > 1 ? "(%s), " : "%s, ", text_join(products, " | "));
 }
@@ -90,9 +93,9 @@ static void emit_comparator(const Printer *printer, const StatefulComparator *co
                   comparator->mask);
         return;
     }
+    const char *sum = comparator->relation == STATEFUL_EQUAL ? "" : sums[comparator->sum];
     emit_line(printer->emitter, printer->depth, "- %s%s %s",
-              relations[comparator->relation][comparator->is_inverted],
-              comparator->relation == STATEFUL_EQUAL ? "" : sums[comparator->sum], text_join(operands, ", "));
+              relations[comparator->relation][comparator->is_inverted], sum, text_join(operands, ", "));
 }
 
 static const char *arithmetic_name(const StatefulUpdate *update) {
@@ -116,9 +119,9 @@ static void emit_update(const Printer *printer, const StatefulProgram *program,
         PUSH(operands, operand_text(printer, update->a));
     if (!is_logic || logic_operations[truth].reads_b)
         PUSH(operands, operand_text(printer, update->b));
-    emit_line(printer->emitter, printer->depth, "- %s %s%s",
-              is_logic ? logic_operations[truth].name : arithmetic_name(update),
-              guard_text(program, update->guard), text_join(operands, ", "));
+    const char *mnemonic = is_logic ? logic_operations[truth].name : arithmetic_name(update);
+    emit_line(printer->emitter, printer->depth, "- %s %s%s", mnemonic, guard_text(program, update->guard),
+              text_join(operands, ", "));
 }
 
 static void emit_output(const Printer *printer, const StatefulProgram *program, uint32_t number) {
@@ -142,8 +145,8 @@ static void emit_search(const Printer *printer, const StatefulSearch *search) {
     const char *operands = lanes;
     if (search->has_step)
         operands = text_format("%s, %s%s", lanes, search->subtracts ? "-" : "", step);
-    emit_line(printer->emitter, printer->depth, "- %s%u mem, %s", search->finds_greatest ? "max" : "min",
-              search->width, operands);
+    const char *mnemonic = search->finds_greatest ? "max" : "min";
+    emit_line(printer->emitter, printer->depth, "- %s%u mem, %s", mnemonic, search->width, operands);
 }
 
 // The forms that end in _at also keep the count of members that a selector's word has in its top byte.
@@ -237,8 +240,8 @@ static void emit_mode(const Emitter *emitter, uint32_t depth, const StatefulSetu
 }
 
 static void emit_setup(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
-    emit_line(emitter, depth, "format: { lo: %u%s }", setup->width,
-              setup->is_pair ? text_format(", hi: %u", setup->width) : "");
+    const char *upper_half = setup->is_pair ? text_format(", hi: %u", setup->width) : "";
+    emit_line(emitter, depth, "format: { lo: %u%s }", setup->width, upper_half);
     if (setup->initial_lo || setup->initial_hi)
         emit_line(emitter, depth, "initial_value: { lo: %" PRIu64 ", hi: %" PRIu64 " }", setup->initial_lo,
                   setup->initial_hi);

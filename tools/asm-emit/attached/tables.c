@@ -17,8 +17,9 @@ static void emit_heading(const Emitter *emitter, uint32_t depth, const char *kin
     const char *extent =
         unit->spec->is_direct ? "how_referenced: direct" : text_format("size: %" PRIu64, size);
     emit_line(emitter, depth, "%s %s:", kind, asm_word(memory->name));
+    const char *hidden = unit->api ? "" : ", hidden: true";
     emit_line(emitter, depth + 1, "p4: { name: %s, %s%s }", asm_string(extern_public_name(unit)), extent,
-              unit->api ? "" : ", hidden: true");
+              hidden);
     const char *notes = user_annotations_text(unit->annotations);
     if (notes)
         emit_line(emitter, depth + 1, "context_json: { %s }", notes);

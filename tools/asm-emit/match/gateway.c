@@ -103,7 +103,8 @@ static const char *row_text(const LogicalTable *logical, const GatewayRow *row) 
         return pattern_text(logical, row);
     for (uint32_t nibble = GATEWAY_HASH_BITS / NIBBLE_BITS; nibble--;) {
         const uint32_t index = nibble - logical->match->gateway->hash_shift / NIBBLE_BITS;
-        PUSH(items, text_format("0x%x", index < row->ranges.len ? row->ranges.at[index] : ALL_VALUES));
+        const uint32_t values = index < row->ranges.len ? row->ranges.at[index] : ALL_VALUES;
+        PUSH(items, text_format("0x%x", values));
     }
     PUSH(items, pattern_text(logical, row));
     return text_format("? [%s] ", text_join(items, ", "));
@@ -118,9 +119,10 @@ static bool has_direct_extern(const LogicalTable *logical) {
 
 // The indirection buses are numbered after the two of exact results.
 static void emit_payload_bus(const Emitter *emitter, uint32_t depth, const MatchLayout *match) {
-    const MemoryRow *bus = (match->indirection ? match->indirection : match->memory)->rows.at[0];
+    const MemoryRow *bus = match->indirection ? match->indirection->rows.at[0] : match->memory->rows.at[0];
+    const uint32_t first_bus = match->indirection ? 2 : 0;
     emit_line(emitter, depth, "payload_row: %u", bus->row);
-    emit_line(emitter, depth, "payload_bus: %u", bus->bus + (match->indirection ? 2 : 0));
+    emit_line(emitter, depth, "payload_bus: %u", first_bus + bus->bus);
     emit_line(emitter, depth, "payload_unit: %u", bus->bus % 2);
 }
 
@@ -156,8 +158,8 @@ static void emit_condition(const Emitter *emitter, uint32_t depth, const Logical
     TextList conditions = {0};
     for (uint32_t i = 0; logical->gateway && i < logical->gateway->conditions.len; i++)
         PUSH(conditions, expr_text(logical->gateway->conditions.at[i]->condition, NULL));
-    emit_line(emitter, depth, "condition: { expression: %s }",
-              asm_string(conditions.len ? text_join(conditions, "; ") : "true"));
+    const char *expression = conditions.len ? text_join(conditions, "; ") : "true";
+    emit_line(emitter, depth, "condition: { expression: %s }", asm_string(expression));
 }
 
 static const char *gateway_name(const LogicalTable *logical) {
@@ -184,6 +186,7 @@ void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *lo
     for (uint32_t i = 0; gateway && i < gateway->rows.len; i++)
         emit_line(emitter, depth, "%s: %s", row_text(logical, gateway->rows.at[i]),
                   outcome(logical, gateway->rows.at[i]));
-    emit_line(emitter, depth, "miss: %s", outcome(logical, gateway ? gateway->miss : &always));
+    const GatewayRow *miss = gateway ? gateway->miss : &always;
+    emit_line(emitter, depth, "miss: %s", outcome(logical, miss));
     emit_condition(emitter, depth, logical);
 }

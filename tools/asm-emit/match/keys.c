@@ -82,10 +82,11 @@ void emit_key_order(const Emitter *emitter, const Table *table) {
             match = MATCH_TERNARY;
         if (match == MATCH_PARTITION)
             match = MATCH_EXACT;
-        if (is_listed(table, key))
-            emit_line(emitter, TABLE_DEPTH + 1, "%s: { type: %s, size: %u, full_size: %u, key_name: %s%s }",
-                      key_word(table, key_index), MatchKind_name(match),
-                      key->value->width - key->skipped_bits, key->value->width, key_string(table, key),
-                      key->mask.width ? text_format(", mask: %s", bits_text(key->mask)) : "");
+        if (!is_listed(table, key))
+            continue;
+        const char *mask = key->mask.width ? text_format(", mask: %s", bits_text(key->mask)) : "";
+        emit_line(emitter, TABLE_DEPTH + 1, "%s: { type: %s, size: %u, full_size: %u, key_name: %s%s }",
+                  key_word(table, key_index), MatchKind_name(match), key->value->width - key->skipped_bits,
+                  key->value->width, key_string(table, key), mask);
     }
 }

@@ -69,17 +69,19 @@ void emit_hashed_lookup(const Emitter *emitter, const LogicalTable *logical) {
     if (emitter->chip->stage->needs_stash && match->kind == LOOKUP_EXACT)
         emit_stash(emitter, match);
     emit_line(emitter, TABLE_DEPTH, "ways:");
-    FOR_EACH (const HashWay *, way, match->hashed->ways)
+    FOR_EACH (const HashWay *, way, match->hashed->ways) {
+        const uint32_t select_mask = bit_run(way->select_column - FIRST_SELECT_COLUMN, way->select_bits);
+        const char *rams = match->kind == LOOKUP_ATCAM ? partition_way_rams(match, way_index) : "";
         emit_line(emitter, TABLE_DEPTH, "- [%u, %u, 0x%x%s]", match->crossbar->hash_group,
-                  way->index_column / SRAM_INDEX_BITS,
-                  bit_run(way->select_column - FIRST_SELECT_COLUMN, way->select_bits),
-                  match->kind == LOOKUP_ATCAM ? partition_way_rams(match, way_index) : "");
+                  way->index_column / SRAM_INDEX_BITS, select_mask, rams);
+    }
     emit_format(emitter, logical);
     if (match->proxy) {
         const char *algorithm = logical->table->proxy_hash->spec->algorithm->name;
+        if (!algorithm)
+            algorithm = "CUSTOM";
         emit_line(emitter, TABLE_DEPTH, "proxy_hash_group: %u", match->proxy->hash_group);
-        emit_line(emitter, TABLE_DEPTH, "proxy_hash_algorithm: %s",
-                  asm_string(algorithm ? algorithm : "CUSTOM"));
+        emit_line(emitter, TABLE_DEPTH, "proxy_hash_algorithm: %s", asm_string(algorithm));
     }
     if (match->kind == LOOKUP_EXACT &&
         annotation_value(logical->table->annotations, "dynamic_table_key_masks", 0))

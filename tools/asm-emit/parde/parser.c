@@ -25,7 +25,9 @@ static const char *state_name(const RowParser *parser, uint32_t place) {
     if (place >= parser->states.len)
         diag_usage("a row of the %s parser leads to a state that it lacks", Gress_name(parser->gress));
     const char *name = parser->states.at[place]->name;
-    return asm_word(text_equal(name, "end") || text_equal(name, "END") ? text_format("%s$", name) : name);
+    if (text_equal(name, "end") || text_equal(name, "END"))
+        name = text_format("%s$", name);
+    return asm_word(name);
 }
 
 static const char *destination_text(const RowChecksum *sum) {
@@ -110,9 +112,11 @@ static void emit_row_body(const Emitter *emitter, const RowParser *parser, const
                   asm_container_bits(extract->container, extract->skip * 8, extract->bytes * 8));
     FOR_EACH (const RowConstant *, constant, row->constants)
         emit_line(emitter, 4, "%s: 0x%x", container_name(constant->container), constant->value);
-    FOR_EACH (const RowClot *, clot, row->clots)
+    FOR_EACH (const RowClot *, clot, row->clots) {
+        const char *checksum = clot->has_sum ? text_format(", checksum: %u", clot->checksum_unit) : "";
         emit_line(emitter, 4, "clot %u: { start: %u, length: %u%s }", clot->tag, clot->offset, clot->bytes,
-                  clot->has_sum ? text_format(", checksum: %u", clot->checksum_unit) : "");
+                  checksum);
+    }
     emit_loads(emitter, row);
     if (row->shift)
         emit_line(emitter, 4, "shift: %u", row->shift);
@@ -150,7 +154,8 @@ static void emit_state(const Emitter *emitter, const RowParser *parser, uint32_t
         PUSH(key, "ctr_zero");
     if (state->tests_negative)
         PUSH(key, "ctr_neg");
-    emit_line(emitter, 2, "%s:%s", state_name(parser, place), key.len || state->rows.len ? "" : " {}");
+    const char *empty_body = key.len || state->rows.len ? "" : " {}";
+    emit_line(emitter, 2, "%s:%s", state_name(parser, place), empty_body);
     if (key.len)
         emit_line(emitter, 3, "match: [ %s ]", text_join(key, ", "));
     FOR_EACH (const Row *, row, state->rows) {

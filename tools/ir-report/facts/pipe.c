@@ -22,13 +22,13 @@ static uint32_t count_stages(const PipeFacts *facts) {
 }
 
 const PipeFacts *pipe_facts(const Module *module, const Pipe *pipe) {
-    PipeFacts *facts = MAKE(PipeFacts, module, pipe, module_chip(module),
-                            .placement = module->level >= LEVEL_PLACED ? pipe->placement : NULL);
+    PipeFacts *facts =
+        MAKE(PipeFacts, module, pipe, module_chip(module), .placement = final_placement(module, pipe));
     if ((module->level >= LEVEL_ALLOCATED && !pipe->allocation) ||
         (module->level >= LEVEL_PLACED && !pipe->placement))
         diag_usage("the IR is not valid: it lacks a section of its level");
     facts->layout = layout_of(pipe, facts->chip);
-    facts->graph = dependency_graph(pipe, pipe->allocation ? pipe->allocation->orderings : (OrderingList){0});
+    facts->graph = dependency_graph(pipe, pipe_orderings(pipe));
     facts->spans = table_spans(pipe, facts->placement);
     facts->stage_count = count_stages(facts);
     facts->usage = usage_of(facts);

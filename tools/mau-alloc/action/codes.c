@@ -110,7 +110,8 @@ Shortage place_instructions(ActionStage *stage, const ActionRequest *request, Ac
     uint64_t taken = 0; // as codes, which must differ
     uint32_t next_code = reserves_zero(request);
     FOR_EACH (ActionCode *, code, codes) {
-        const int32_t address = find_address(words, code, code->runs_on_hit ? all & ~taken : all);
+        const uint64_t allowed = code->runs_on_hit ? all & ~taken : all;
+        const int32_t address = find_address(words, code, allowed);
         if (address < 0)
             return "instruction memory";
         code->address = (uint32_t)address;

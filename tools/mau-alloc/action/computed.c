@@ -43,10 +43,10 @@ static void need_hash_units(const Placer *placer, const Layout *layout) {
         uint64_t open = bit_run(half * HASH_UNIT_BITS, HASH_UNIT_BITS);
         FOR_EACH (const DataField *, hash, placer->hashes)
             add_unit_parts(&parts, &open, hash, half * HASH_UNIT_BITS);
+        const HashOutput output = half ? HASH_TO_IMMEDIATE_HIGH : HASH_TO_IMMEDIATE_LOW;
         if (parts.len)
             PUSH(placer->program->computed.hashes,
-                 hash_need_of_parts(layout, placer->table->gress,
-                                    half ? HASH_TO_IMMEDIATE_HIGH : HASH_TO_IMMEDIATE_LOW, parts));
+                 hash_need_of_parts(layout, placer->table->gress, output, parts));
     }
 }
 
@@ -56,8 +56,8 @@ static void route_slot(Placer *placer, ComputedSlot slot, ResultSource *sources)
     *place = (SlotPlace){
         .path = PATH_IMMEDIATE, .byte = slot.position.start / 8, .rotation = slot.position.rotation};
     if (slot.kind != COMPUTED_OUTPUT) {
-        add_data_fields(slot.kind == COMPUTED_HASH ? &placer->hashes : &computed->results, slot.need,
-                        slot.position);
+        DataFieldList *fields = slot.kind == COMPUTED_HASH ? &placer->hashes : &computed->results;
+        add_data_fields(fields, slot.need, slot.position);
         slots_add(&computed->slots, slot.need, place->byte, slot.touched);
         return;
     }

@@ -49,7 +49,8 @@ static uint32_t entry_cost(const Packer *packer, const SlotNeed *need, SlotPosit
     const uint32_t byte = position.start / 8;
     const uint32_t cost =
         bus_cost(&packer->packing->entry_slots[byte / SRAM_WORD_BYTES], need, byte) + 2 * fit.fresh;
-    return cost * 2 * MAX_ENTRY_BITS + (need->width == 8 ? fit.top : MAX_ENTRY_BITS - fit.top);
+    const uint32_t distance = need->width == 8 ? fit.top : MAX_ENTRY_BITS - fit.top;
+    return cost * 2 * MAX_ENTRY_BITS + distance;
 }
 
 // Lower is better: the fewest immediate bits, then the least of the bus, then the lowest place.
@@ -77,8 +78,11 @@ static bool best_position(const Packer *packer, const SlotNeed *need, const uint
             SlotFit fit;
             if (!image_admits(image, need, codes, position, &fit))
                 continue;
-            const uint32_t cost =
-                (path == PATH_ENTRY ? entry_cost : immediate_cost)(packer, need, position, fit);
+            uint32_t cost;
+            if (path == PATH_ENTRY)
+                cost = entry_cost(packer, need, position, fit);
+            else
+                cost = immediate_cost(packer, need, position, fit);
             if (cost < best_cost) {
                 best_cost = cost;
                 *best = position;

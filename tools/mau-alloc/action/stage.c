@@ -74,9 +74,9 @@ static uint32_t immediate_bits(const ActionRequest *request) {
 }
 
 OverheadFieldList action_overhead(const ActionRequest *request) {
+    const uint64_t on_miss = request->lookup == LOOKUP_HASH_ACTION ? default_immediate(request) : 0;
     const OverheadField all[] = {
-        {"immediate", immediate_bits(request),
-         request->lookup == LOOKUP_HASH_ACTION ? default_immediate(request) : 0},
+        {"immediate", immediate_bits(request), on_miss},
         {"action", code_bits(request), 0},
         {"action_addr", address_bits(request), 0},
     };

@@ -71,8 +71,9 @@ InputRouteList input_routes(const Chip *chip, const struct Layout *layout, const
     InputRouteList routes = {0};
     if (!source->inputs.len)
         return routes;
-    const Router router = {layout, source, chip->stateful->inputs_start_at_zero ? 0 : UPPER_HALF_OF_GROUP,
-                           source->setup ? source->setup->width : FILTER_BITS};
+    const uint32_t first_position = chip->stateful->inputs_start_at_zero ? 0 : UPPER_HALF_OF_GROUP;
+    const uint32_t width = source->setup ? source->setup->width : FILTER_BITS;
+    const Router router = {layout, source, first_position, width};
     for (uint32_t direct = 1U << source->inputs.len; direct-- > 0;) {
         try_route(&router, direct, false, &routes);
         if (source->setup && !source->setup->has_fixed_inputs)

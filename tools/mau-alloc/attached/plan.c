@@ -177,9 +177,10 @@ static AttachedAddress *plan_address(const AttachedPlanner *planner, AttachedPla
                   default_index(plan->table, calls->by_default));
     }
     add_field(plan, bus->enable_field, address->has_enable, calls->by_default != NULL);
-    if (address->has_type)
-        add_field(plan, "meter_type", METER_TYPE_BITS,
-                  calls->by_default ? stateful_call_type(calls->by_default) : 0);
+    if (address->has_type) {
+        const uint32_t default_type = calls->by_default ? stateful_call_type(calls->by_default) : 0;
+        add_field(plan, "meter_type", METER_TYPE_BITS, default_type);
+    }
     return address;
 }
 
@@ -213,8 +214,9 @@ static void plan_colors(const AttachedPlanner *planner, AttachedPlan *plan, cons
     else if (calls->unit->table_count > 1)
         why_by_stats = "several tables share it";
     const bool needs_stats = why_by_stats;
+    const Pos pos = calls->first ? calls->first->pos : table->pos;
     if (needs_stats && has_counter)
-        diag_fatal(EXIT_PROGRAM, calls->first ? calls->first->pos : table->pos,
+        diag_fatal(EXIT_PROGRAM, pos,
                    "meter '%s' needs the counter address of table '%s' for its colours, since %s; move the "
                    "meter or the counter to another table",
                    calls->unit->source->name, table->name, why_by_stats);
@@ -239,12 +241,13 @@ static void plan_meter_alu(const AttachedPlanner *planner, AttachedPlan *plan, c
 }
 
 static void claim(const AttachedUnit **holder, const AttachedUnit *unit, const Table *table) {
+    const char *users =
+        unit->kind == MEMORY_COUNTER ? "counters" : "meters, filters, registers and selectors";
     if (*holder)
         diag_fatal(EXIT_PROGRAM, table->pos,
                    "table '%s' uses both '%s' and '%s', but has only one address for %s; move one of them to "
                    "another table",
-                   table->name, (*holder)->source->name, unit->source->name,
-                   unit->kind == MEMORY_COUNTER ? "counters" : "meters, filters, registers and selectors");
+                   table->name, (*holder)->source->name, unit->source->name, users);
     *holder = unit;
 }
 

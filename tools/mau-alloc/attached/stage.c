@@ -49,8 +49,8 @@ static void plan_eviction(AttachedMemory *memory) {
         return;
     const uint32_t scale = MAX(1, annotation_value(counter->annotations, "lrt_scale", 1));
     const uint64_t period = (uint64_t)((double)low_mask(bits) / (3 + log(memory->entries)));
-    const uint64_t interval =
-        MIN(counter->spec->counts_bytes ? period / INTERVAL_UNIT : period, LONGEST_INTERVAL);
+    const uint64_t period_in_units = counter->spec->counts_bytes ? period / INTERVAL_UNIT : period;
+    const uint64_t interval = MIN(period_in_units, LONGEST_INTERVAL);
     memory->eviction_threshold =
         (uint64_t)MAX(1, div_up(period / THRESHOLD_UNIT / scale, THRESHOLD_UNIT)) * THRESHOLD_UNIT;
     memory->eviction_interval = round_up(MAX(1, (uint32_t)interval / scale), INTERVAL_UNIT);
@@ -127,8 +127,8 @@ Shortage attached_add(AttachedStage *stage, Crossbar *crossbar, Memory *memory, 
                    .meter_address = parts->meter_address);
     FOR_EACH (const AttachedUnit *, unit, parts->units) {
         const AttachedMemory *shared = shared_memory(stage, unit->source);
-        AttachedMemory *added = MAKE(AttachedMemory, .unit = unit->source,
-                                     .name = shared ? shared->name : memory_name(logical, unit->source),
+        const char *name = shared ? shared->name : memory_name(logical, unit->source);
+        AttachedMemory *added = MAKE(AttachedMemory, .unit = unit->source, .name = name,
                                      .entries = unit_depth(unit, entries) * SRAM_WORDS * unit->per_word,
                                      .per_word = unit->per_word,
                                      .colors_by_stats = unit->kind == MEMORY_METER && parts->colors_by_stats);

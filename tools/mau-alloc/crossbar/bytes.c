@@ -116,9 +116,9 @@ static bool place_bundle(const Batch *batch, BytePlaces *places) {
 // Puts in one hash table what it can of the batch, and leaves the rest in `left`.
 static void fill_table(const Batch *batch, BytePlaces *places, uint32_t table, Batch *left) {
     left->count = 0;
+    const uint32_t half = table % 2 ? HIGH_HALF : LOW_HALF;
     for (uint32_t i = 0; i < batch->count; i++)
-        if (!put(batch->search, places, batch->members[i], table / 2, table % 2 ? HIGH_HALF : LOW_HALF,
-                 batch->joined))
+        if (!put(batch->search, places, batch->members[i], table / 2, half, batch->joined))
             left->members[left->count++] = batch->members[i];
 }
 

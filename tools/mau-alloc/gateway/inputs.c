@@ -124,9 +124,9 @@ static void add_inputs(const InputBuilder *builder, const CellInput *placed) {
         const Expr *value = bit_of(test->piece, (uint32_t)bit);
         const bool is_same_slice = previous && !starts_slice(builder, value->field, value->lo) &&
                                    (cell->kind == CELL_BYTE || previous == test);
+        Expr *other = cell->kind == CELL_PAIR ? bit_of(test->other, (uint32_t)bit) : NULL;
         add_input(builder->gateway,
-                  (GatewayInput){placed->positions[bit], bit_of(test->piece, (uint32_t)bit),
-                                 cell->kind == CELL_PAIR ? bit_of(test->other, (uint32_t)bit) : NULL},
+                  (GatewayInput){placed->positions[bit], bit_of(test->piece, (uint32_t)bit), other},
                   is_same_slice);
         previous = test;
     }

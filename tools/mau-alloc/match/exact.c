@@ -52,7 +52,8 @@ static void add_cuckoo_layouts(Search *search, GhostChoice *choice, uint32_t dep
     for (uint32_t width = 1; width <= last_width; width++) {
         const bool is_first = !search->layouts.len;
         for (uint32_t per_word = WORD_ENTRIES * width; per_word; per_word--) {
-            const uint64_t least = (uint64_t)depth_step * SRAM_WORDS * per_word * (depth_step > 1 ? 3 : 2);
+            const uint32_t fewest_ways = depth_step > 1 ? 3 : 2;
+            const uint64_t least = (uint64_t)depth_step * SRAM_WORDS * per_word * fewest_ways;
             if (is_first || (least < search->request->entries && is_denser(search, width, per_word)))
                 add_layout(search, choice, width, per_word, false);
         }
@@ -80,8 +81,8 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
         search.ways = 0;
     // The driver cannot mask a bit that is not stored.
     if (key->table->proxy_hash || annotation_value(annotations, "dynamic_table_key_masks", 0)) {
-        add_cuckoo_layouts(&search,
-                           key->table->proxy_hash ? proxy_ghost_choice(key) : ghost_choice_new(key, 0), 1);
+        GhostChoice *ghosts = key->table->proxy_hash ? proxy_ghost_choice(key) : ghost_choice_new(key, 0);
+        add_cuckoo_layouts(&search, ghosts, 1);
         return search.layouts;
     }
     const bool can_be_direct_mapped = request->may_be_direct_mapped && search.ways <= 1;

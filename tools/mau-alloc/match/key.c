@@ -103,8 +103,10 @@ MatchKey match_key(const Table *table, const Layout *layout) {
         key.is_ternary |= source->match != MATCH_EXACT;
         if (source->match == MATCH_PARTITION)
             add_index(&key, source, source_index);
+        else if (source->match == MATCH_RANGE)
+            add_key(&key, source, source_index, ++ranges);
         else
-            add_key(&key, source, source_index, source->match == MATCH_RANGE ? ++ranges : 0);
+            add_key(&key, source, source_index, 0);
     }
     if (key.partitions && !key.bytes.len)
         diag_fatal(EXIT_PROGRAM, table->pos, "table '%s' needs a key besides its partition index",

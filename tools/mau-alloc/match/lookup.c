@@ -37,7 +37,8 @@ PartDepths option_part_depths(const Option *option) {
         return (PartDepths){1, 1};
     if (!exact || exact->is_direct_mapped)
         return (PartDepths){0, 0};
-    return (PartDepths){exact->depth_step * (exact->ways ? exact->ways : CUCKOO_WAYS), exact->depth_step};
+    const uint32_t ways = exact->ways ? exact->ways : CUCKOO_WAYS;
+    return (PartDepths){exact->depth_step * ways, exact->depth_step};
 }
 
 static uint32_t indirection_srams(const Option *option, uint32_t depth) {
@@ -102,9 +103,11 @@ Shortage lookup_add(Crossbar *crossbar, Memory *memory, const Option *option, ui
     match->overhead = option->overhead;
     match->next = option->next;
     match->idle_precision = option->plan->idle_precision;
-    const Shortage shortage = option->kind == LOOKUP_ATCAM
-                                  ? atcam_add(crossbar, memory, option->exact, depth, sibling, match)
-                                  : add_key(crossbar, memory, option, depth, match);
+    Shortage shortage;
+    if (option->kind == LOOKUP_ATCAM)
+        shortage = atcam_add(crossbar, memory, option->exact, depth, sibling, match);
+    else
+        shortage = add_key(crossbar, memory, option, depth, match);
     if (shortage || !match->idle_precision)
         return shortage;
     return add_use(memory, MEMORY_IDLE, idle_map_rams(option, depth), &match->idle);

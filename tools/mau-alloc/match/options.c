@@ -106,9 +106,9 @@ static const Option *hash_action(const OptionBuilder *builder) {
     const TablePlan *plan = builder->plan;
     const DataFormat format = plan->actions->formats.at[0];
     const uint32_t shift = format.entry_bits ? MIN(log2_up(format.entry_bits) - 2, SUBWORD_ADDRESS_BITS) : 0;
+    const uint32_t most_key_bits = format.entry_bits > SRAM_WORD_BITS ? SRAM_INDEX_BITS : HASH_UNIT_BITS;
     if (!plan->actions->has_one_action || plan->actions->profile || format.immediate_bits ||
-        plan->tests_hit || plan->idle_precision || plan->actions->uses_hash ||
-        plan->key.bits > (format.entry_bits > SRAM_WORD_BITS ? SRAM_INDEX_BITS : HASH_UNIT_BITS))
+        plan->tests_hit || plan->idle_precision || plan->actions->uses_hash || plan->key.bits > most_key_bits)
         return NULL;
     Expr *index = key_as_index(&plan->key);
     if (!index)

@@ -8,10 +8,14 @@ enum { MAX_PROXY_BITS = 48 };
 static Expr *proxy_of(const Table *table) {
     Extern *unit = table->proxy_hash;
     ExprList fields = {0};
-    FOR_EACH (const Key *, key, table->keys)
-        if (key->match != MATCH_SELECTOR)
-            PUSH(fields,
-                 key->mask.width ? expr_binary(OP_AND, key->value, expr_const(key->mask)) : key->value);
+    FOR_EACH (const Key *, key, table->keys) {
+        if (key->match == MATCH_SELECTOR)
+            continue;
+        Expr *value = key->value;
+        if (key->mask.width)
+            value = expr_binary(OP_AND, value, expr_const(key->mask));
+        PUSH(fields, value);
+    }
     const uint32_t width = unit->spec->type ? unit->spec->type->width : 0;
     if (!width || width > MAX_PROXY_BITS)
         diag_fatal(EXIT_PROGRAM, unit->pos, "the proxy hash of table '%s' must have from 1 to %d bits",

@@ -18,9 +18,11 @@ TernaryLayout ternary_layout(const MatchKey *key) {
                                 annotation_value(table->annotations, "requires_versioning", 1)};
     FOR_EACH (KeyByte, byte, key->bytes) {
         const Key *source = table->keys.at[byte.parts.at[0].key];
+        // A key that is narrow enough fails only by the way in which it lies in containers.
+        const bool is_too_wide = source->value->width > NIBBLE_BITS * TERNARY_GROUP_BYTES;
         if (byte.range && range_nibbles(key, byte.range) > TERNARY_GROUP_BYTES)
             diag_fatal(
-                source->value->width > 4 * TERNARY_GROUP_BYTES ? EXIT_PROGRAM : EXIT_NO_FIT, source->pos,
+                is_too_wide ? EXIT_PROGRAM : EXIT_NO_FIT, source->pos,
                 "range key '%s' lies in %u nibbles, and a TCAM can match a range over %d; match a slice "
                 "of it",
                 source->name, range_nibbles(key, byte.range), TERNARY_GROUP_BYTES);

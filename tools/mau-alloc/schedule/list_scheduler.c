@@ -254,7 +254,8 @@ Run *run_schedule(Problem *problem, RunPlan plan) {
         PUSH(run->strategies, run->strategy);
         if (run->strategy.biases != biases || run->strategy.deadlines)
             candidates = candidates_of(run);
-        const uint32_t crowded_out = fill_stage(run, candidates, run->stage ? 0 : plan.entry_gateways);
+        const uint32_t entry_gateways = run->stage ? 0 : plan.entry_gateways;
+        const uint32_t crowded_out = fill_stage(run, candidates, entry_gateways);
         // Start again, and this time place those entry gateways before any table.
         if (crowded_out & ~plan.entry_gateways) {
             plan.entry_gateways |= crowded_out;

@@ -184,8 +184,8 @@ static bool add_part(Run *run, Instance *instance, LogicalTable *logical, bool m
         CHANGE(run, instance->first_part, logical);
     CHANGE(run, instance->last_part, logical);
     CHANGE(run, progress->parts, progress->parts + 1);
-    CHANGE(run, progress->entries,
-           may_split ? progress->entries - MIN(progress->entries, logical->entries) : 0);
+    const uint32_t taken = may_split ? MIN(progress->entries, logical->entries) : progress->entries;
+    CHANGE(run, progress->entries, progress->entries - taken);
     CHANGE(run, progress->last_stage, run->stage);
     return true;
 }

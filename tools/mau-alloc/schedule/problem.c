@@ -39,8 +39,8 @@ static void find_origins(Origin *origins, StmtList stmts, Arrival arrival, const
 }
 
 static TableSeq *add_seq(Problem *problem, Node *owner, const Table *exit) {
-    TableSeq *seq = MAKE(TableSeq, .id = problem->seqs.len, .owner = owner,
-                         .arm = owner ? owner->arms.len : 0, .exit = exit);
+    const uint32_t arm = owner ? owner->arms.len : 0;
+    TableSeq *seq = MAKE(TableSeq, .id = problem->seqs.len, .owner = owner, .arm = arm, .exit = exit);
     PUSH(problem->seqs, seq);
     if (owner)
         PUSH(owner->arms, seq);

@@ -72,8 +72,9 @@ Decl *choose_overload(Decl *last, const AstExpr *call) {
         return by_type.at[0];
     for (const Decl *candidate = last; candidate; candidate = candidate->overload)
         INSERT(forms, 0, signature_text(candidate));
-    type_error(call->pos, "%s form of '%s' takes these arguments; its forms are %s",
-               by_type.len ? "more than one" : "no", callee_name(call), text_join(forms, ", "));
+    const char *how_many = by_type.len ? "more than one" : "no";
+    type_error(call->pos, "%s form of '%s' takes these arguments; its forms are %s", how_many,
+               callee_name(call), text_join(forms, ", "));
     return NULL;
 }
 

@@ -73,8 +73,10 @@ void check_action_call(AstExpr *call, bool is_listed) {
     call->type = type_simple(P4_VOID);
     Decl *action = call->a->decl;
     if (!is_in(action, DECL_ACTION)) {
-        type_error(call->pos, action ? "'%s' is not an action" : "the action '%s' is not declared",
-                   ast_text(call->a));
+        if (action)
+            type_error(call->pos, "'%s' is not an action", ast_text(call->a));
+        else
+            type_error(call->pos, "the action '%s' is not declared", ast_text(call->a));
         return;
     }
     check_items(call);
@@ -112,8 +114,8 @@ static const P4Type *check_named_call(AstExpr *call) {
 static Decl *choose_constructor(const AstExpr *call, const P4Type *type) {
     Decl *decl = type->decl;
     if (!type_is_object(type)) {
-        type_error(call->pos, "%s has no constructor%s", type_text(type),
-                   type_is_record(type) ? "; write its value in braces" : "");
+        const char *advice = type_is_record(type) ? "; write its value in braces" : "";
+        type_error(call->pos, "%s has no constructor%s", type_text(type), advice);
     } else if (type->kind == P4_EXTERN) {
         Decl *constructor = decl_member(decl, decl->name);
         if (is_in(constructor, DECL_CONSTRUCTOR))
@@ -173,10 +175,10 @@ static void note_application(AstExpr *call) {
 static const P4Type *check_block_apply(AstExpr *call, const P4Type *type) {
     Decl *block = call->decl = type->decl;
     const char *noun = type->kind == P4_PARSER ? "parser" : "control";
+    const char *place = type->kind == P4_PARSER ? "a parser's state" : "a control's apply block";
     if (!is_in(checking.block, block->kind) || (checking.routine && checking.routine->kind != DECL_STATE) ||
         checking.table)
-        return type_error(call->pos, "a %s can be applied only in %s", noun,
-                          type->kind == P4_PARSER ? "a parser's state" : "a control's apply block");
+        return type_error(call->pos, "a %s can be applied only in %s", noun, place);
     if (call->a->a->kind == AST_TYPE && (!block->has_body || block->constructor_parameters.len))
         return type_error(call->pos, "the %s '%s' must be instantiated before it is applied", noun,
                           block->name->text);
@@ -238,9 +240,9 @@ static const P4Type *check_builtin_call(AstExpr *call) {
     const AstExpr *base = call->a->a;
     const char *name = call->a->name->text;
     const bool has_count = call->builtin == BUILTIN_PUSH_FRONT || call->builtin == BUILTIN_POP_FRONT;
+    const char *wanted = has_count ? "one argument, a count" : "no arguments";
     if (call->items.len != has_count || call->type_arguments.len)
-        return type_error(call->pos, "'%s' takes %s", name,
-                          has_count ? "one argument, a count" : "no arguments");
+        return type_error(call->pos, "'%s' takes %s", name, wanted);
     if (call->builtin >= BUILTIN_MIN_BITS)
         return check_size_call(call, base->type);
     if (base->kind == AST_TYPE)

@@ -130,10 +130,10 @@ static void check_implementation(const Decl *method, const Decl *abstract, const
         bool fits = find_annotation(wanted->annotations, "optional");
         if (given)
             fits = given->direction == wanted->direction && types_match(type, given->type);
+        const Pos pos = given ? given->pos : method->pos;
         if (!fits)
-            type_error(given ? given->pos : method->pos, "parameter %u of '%s' must be '%s%s', to suit %s",
-                       wanted_index + 1, method->name->text, DIRECTIONS[wanted->direction], type_text(type),
-                       type_text(object));
+            type_error(pos, "parameter %u of '%s' must be '%s%s', to suit %s", wanted_index + 1,
+                       method->name->text, DIRECTIONS[wanted->direction], type_text(type), type_text(object));
     }
     const P4Type *result = substitute(type_within(abstract->type, object), &renaming);
     if (!types_match(result, method->type))

@@ -183,8 +183,10 @@ static bool every_case_returns(const AstStmt *statement) {
 bool always_returns(const AstStmt *statement) {
     if (!statement)
         return false;
-    if (statement->kind == AST_IF && statement->value->number)
-        return always_returns(mpz_sgn(statement->value->number) ? statement->body : statement->otherwise);
+    if (statement->kind == AST_IF && statement->value->number) {
+        const AstStmt *taken = mpz_sgn(statement->value->number) ? statement->body : statement->otherwise;
+        return always_returns(taken);
+    }
     if (statement->kind == AST_IF)
         return always_returns(statement->body) && always_returns(statement->otherwise);
     if (statement->kind == AST_SWITCH)

@@ -74,7 +74,8 @@ static void check_entry_key(const AstExpr *set, const AstKey *key) {
             type_error(set->pos, "the key '%s' is %s, so it cannot take %s", ast_text(key->value), kind->text,
                        set_noun(set));
     }
-    const AstExpr *first = is_operation ? set->a : set, *second = is_operation ? set->b : set;
+    const AstExpr *first = is_operation ? set->a : set;
+    const AstExpr *second = is_operation ? set->b : set;
     if (first->type && second->type && first->type->kind != P4_UNKNOWN && second->type->kind != P4_UNKNOWN &&
         !(first->is_static && second->is_static))
         type_error(set->pos, "an entry's key must be a constant");

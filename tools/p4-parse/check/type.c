@@ -132,8 +132,10 @@ bool type_size_in_bits(const P4Type *type, bool is_max, uint64_t *size) {
 static const char *list_text(P4TypeList types) {
     enum { MAX_SHOWN = 8 };
     TextList parts = {0};
-    for (uint32_t i = 0; i < MIN(types.len, MAX_SHOWN + 1); i++)
-        PUSH(parts, i < MAX_SHOWN && types.at[i]->depth < MAX_SHOWN ? type_text(types.at[i]) : "...");
+    for (uint32_t i = 0; i < MIN(types.len, MAX_SHOWN + 1); i++) {
+        const bool is_shown = i < MAX_SHOWN && types.at[i]->depth < MAX_SHOWN;
+        PUSH(parts, is_shown ? type_text(types.at[i]) : "...");
+    }
     return text_join(parts, ", ");
 }
 

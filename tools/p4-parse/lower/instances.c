@@ -27,9 +27,10 @@ const Value *instantiate(const AstExpr *call, const Decl *decl, const char *name
     count_expansion();
     const DeclList parameters =
         type->kind == P4_EXTERN ? call->decl->parameters : call->decl->constructor_parameters;
+    const Pos pos = decl ? decl->pos : call->pos;
     Instance *instance =
-        MAKE(Instance, .type = type, .decl = decl, .name = name, .pos = decl ? decl->pos : call->pos,
-             .frame = here.frame, .arguments = constructor_arguments(call, parameters, name));
+        MAKE(Instance, .type = type, .decl = decl, .name = name, .pos = pos, .frame = here.frame,
+             .arguments = constructor_arguments(call, parameters, name));
     if (type->kind == P4_EXTERN)
         describe_extern(instance, parameters);
     else

@@ -141,8 +141,8 @@ const Value *evaluate_cast(const AstExpr *expr) {
 
 const Value *evaluate_slice(const AstExpr *expr) {
     const P4Type *type = expr->type;
-    const ValueList operands = evaluate_in_order(
-        (AstExprList){(AstExpr *[]){expr->a, expr->op == T_PLUS_COLON ? expr->b : expr->c}, 2, 2});
+    AstExpr *lowest = expr->op == T_PLUS_COLON ? expr->b : expr->c;
+    const ValueList operands = evaluate_in_order((AstExprList){(AstExpr *[]){expr->a, lowest}, 2, 2});
     const Value *whole = operands.at[0], *start = operands.at[1];
     if (!type->size)
         return value_default(type);

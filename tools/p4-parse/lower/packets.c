@@ -39,8 +39,9 @@ static void extract(const ExternCall *call) {
     const Value *filled = target->header || target->next_of ? target : new_temporaries(type);
     if (filled->in_union)
         set_validity(filled, filled->bits);
-    emit(MAKE(Stmt, .kind = STMT_EXTRACT, .pos = call->pos, .header = filled->next_of ? NULL : filled->header,
-              .stack = filled->next_of, .value = length));
+    Header *header = filled->next_of ? NULL : filled->header;
+    emit(MAKE(Stmt, .kind = STMT_EXTRACT, .pos = call->pos, .header = header, .stack = filled->next_of,
+              .value = length));
     assign_value(target, filled);
 }
 

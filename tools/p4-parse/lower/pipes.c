@@ -181,9 +181,9 @@ static void add_parsers(Thread *thread, Part part, Roots *roots, const char *pip
             continue;
         Parser *parser = add_parser(thread, one, roots, text_format("%s.%s", group, parameter->name->text));
         PUSH(parser->slots, parameter_index);
-        PUSH(api->parsers,
-             MAKE(ApiParser, .place = parameter->name->text, .type_name = one.call->decl->name->text,
-                  .own_name = one.decl ? own_name(one.decl) : NULL));
+        const char *instance_name = one.decl ? own_name(one.decl) : NULL;
+        PUSH(api->parsers, MAKE(ApiParser, .place = parameter->name->text,
+                                .type_name = one.call->decl->name->text, .own_name = instance_name));
     }
     map_ports(thread->parsers, part.decl);
     lowering.scope = lowering.pipe->name;
@@ -198,8 +198,8 @@ static void lower_thread(Part pipeline, Gress gress) {
     lowering.globals = frame_new(NULL, NULL);
     lowering.thread_names = lowering.roots[gress] = (Map){0};
     here = (Cursor){.out = &unused, .place = WITHIN_CONTROL};
-    Instance *control = top_block(part_at(pipeline.call, gress == GRESS_GHOST ? first : first + CONTROL),
-                                  DECL_CONTROL, pipeline.call->pos);
+    const uint32_t control_index = gress == GRESS_GHOST ? first : first + CONTROL;
+    Instance *control = top_block(part_at(pipeline.call, control_index), DECL_CONTROL, pipeline.call->pos);
     Thread *thread =
         MAKE(Thread, .gress = gress, .control_name = control->name, .pos = control->type->decl->pos);
     PUSH(lowering.pipe->threads, thread);

@@ -78,8 +78,8 @@ static void add_property(Table *table, ApiTable *api, const Decl *decl, const De
         return;
     lowering.pos = property->pos;
     const bool is_named = find_annotation(property->annotations, "name");
-    const Value *value = evaluate_named(
-        property->value, is_named ? own_name(property) : text_format("%s_%s", own_name(decl), name));
+    const char *value_name = is_named ? own_name(property) : text_format("%s_%s", own_name(decl), name);
+    const Value *value = evaluate_named(property->value, value_name);
     if (kinds_for(property)) {
         attach(table, api, property, value);
     } else if (text_equal(name, "size")) {

@@ -47,7 +47,8 @@ static void bind_parameters(Instance *instance, const Decl *method, ValueList *s
                                        text_format("%s.%s", local_name(instance->decl->name->text),
                                                    parameter->name->text),
                                        parameter->pos));
-            add_fields(parameter->direction == PASS_OUT ? &unit->outputs : &unit->memory, LAST(*shared));
+            FieldList *fields = parameter->direction == PASS_OUT ? &unit->outputs : &unit->memory;
+            add_fields(fields, LAST(*shared));
         }
         bind(parameter, shared->at[parameter_index]);
     }
@@ -143,10 +144,10 @@ const Value *find_extreme(const ExternCall *call, Method method) {
 
 static Extern *new_accessor(const ExternCall *call, const Value *written) {
     Extern *reg = call->object->unit;
-    ExternSpec *spec = MAKE(ExternSpec, .kind = EXTERN_REGISTER_ACTION, .is_direct = reg->spec->is_direct,
-                            .type = reg->spec->type,
-                            .type_name = reg->spec->is_direct ? "DirectRegisterAction" : "RegisterAction",
-                            .index_width = reg->spec->index_width);
+    const char *type_name = reg->spec->is_direct ? "DirectRegisterAction" : "RegisterAction";
+    ExternSpec *spec =
+        MAKE(ExternSpec, .kind = EXTERN_REGISTER_ACTION, .is_direct = reg->spec->is_direct,
+             .type = reg->spec->type, .type_name = type_name, .index_width = reg->spec->index_width);
     Extern *unit =
         extern_new(text_format("%s$%s", reg->name, call->name), call->pos, spec, (AnnotationList){0});
     PUSH(unit->uses, reg);

@@ -108,9 +108,10 @@ static void add_input(ApiKeyList *inputs, const Value *value, const AstExpr *wri
         return;
     }
     const Integer constant = value_number(value);
-    if (constant)
-        name = text_format("%u%c%s", width, type_base(value->type)->is_signed ? 's' : 'w',
-                           number_text(constant, base_of(written)));
+    if (constant) {
+        const char sign = type_base(value->type)->is_signed ? 's' : 'w';
+        name = text_format("%u%c%s", width, sign, number_text(constant, base_of(written)));
+    }
     if (width)
         PUSH(*inputs, MAKE(ApiKey, .name = name, .width = width, .type = lower_type(value->type),
                            .is_constant = constant));

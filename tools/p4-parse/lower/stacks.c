@@ -97,14 +97,16 @@ void shift_stack(const Value *stack, bool is_push, uint32_t count) {
     if (stack->stacks.len > 1 && here.place == WITHIN_PARSER)
         refuse(lowering.pos, "a parser cannot shift a stack of unions; do that in the control");
     if (stack->stacks.len == 1 && count) {
-        emit(MAKE(Stmt, .kind = is_push ? STMT_PUSH_FRONT : STMT_POP_FRONT, .pos = lowering.pos,
-                  .stack = stack->stacks.at[0], .count = MIN(count, size)));
+        const StmtKind kind = is_push ? STMT_PUSH_FRONT : STMT_POP_FRONT;
+        emit(MAKE(Stmt, .kind = kind, .pos = lowering.pos, .stack = stack->stacks.at[0],
+                  .count = MIN(count, size)));
         return;
     }
     for (uint32_t done = 0; count && done < size; done++) {
         const uint32_t to = is_push ? size - 1 - done : done;
+        const uint32_t from = is_push ? to - count : to + count;
         if (count < size - done)
-            assign_value(stack->parts.at[to], stack->parts.at[is_push ? to - count : to + count]);
+            assign_value(stack->parts.at[to], stack->parts.at[from]);
         else
             invalidate_headers(stack->parts.at[to]);
     }

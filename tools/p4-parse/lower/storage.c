@@ -67,10 +67,10 @@ static void add_stacks(Value *value, const Field *like) {
     const P4Type *type = value->type->element;
     const bool is_union = type->kind == P4_UNION;
     Field *next_index = add_companion(like, "$next", FIELD_METADATA, P4_INDEX_BITS);
-    for (uint32_t member = 0; member < (is_union ? type->fields.len : 1); member++) {
-        Stack *stack =
-            MAKE(Stack, .name = text_format("%s%s", like->name, is_union ? part_suffix(type, member) : ""),
-                 .next_index = next_index);
+    const uint32_t stack_count = is_union ? type->fields.len : 1;
+    for (uint32_t member = 0; member < stack_count; member++) {
+        const char *suffix = is_union ? part_suffix(type, member) : "";
+        Stack *stack = MAKE(Stack, .name = text_format("%s%s", like->name, suffix), .next_index = next_index);
         FOR_EACH (const Value *, element, value->parts)
             PUSH(stack->elements, (is_union ? element->parts.at[member] : element)->header);
         ADD_TO_POOL(lowering.pipe->stacks, stack);

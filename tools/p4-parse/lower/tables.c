@@ -24,9 +24,9 @@ static const Value *add_key(Table *table, ApiTable *api, const AstKey *written, 
     if (!value->bits->width)
         return NULL;
     const AstAnnotation *name = find_annotation(written->annotations, "name");
-    Key *key =
-        MAKE(Key, .name = name ? name->items.at[0]->value->text : key_name(written->value),
-             .match = match_kind_of(written->match_kind), .value = value->bits, .pos = written->value->pos);
+    const char *public_name = name ? name->items.at[0]->value->text : key_name(written->value);
+    Key *key = MAKE(Key, .name = public_name, .match = match_kind_of(written->match_kind),
+                    .value = value->bits, .pos = written->value->pos);
     FOR_EACH (const Key *, other, table->keys)
         if (text_equal(other->name, key->name) && key->match != MATCH_SELECTOR &&
             other->match != MATCH_SELECTOR)

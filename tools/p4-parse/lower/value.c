@@ -57,8 +57,10 @@ const Value *value_default(const P4Type *type) {
 
 const Value *value_build(const P4Type *type, const char *name, BitsMaker *make, void *context) {
     count_expansion();
-    if (type_is_scalar(type))
-        return value_scalar(type, scalar_width(type) ? make(type, name, context) : expr_number(0, 0));
+    if (type_is_scalar(type)) {
+        Expr *bits = scalar_width(type) ? make(type, name, context) : expr_number(0, 0);
+        return value_scalar(type, bits);
+    }
     if (!has_parts(type) || type->kind == P4_UNION)
         refuse(lowering.pos, "'%s' must have a fixed layout, which %s does not", name, type_text(type));
     Value *value = MAKE(Value, .type = type);

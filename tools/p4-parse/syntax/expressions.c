@@ -52,7 +52,8 @@ static Integer read_digits(const char *start, const char *end) {
         if (*c != '_')
             *out++ = *c;
     mpz_t value;
-    const bool is_number = mpz_init_set_str(value, digits, prefix ? BASES[prefix - PREFIXES] : 10) == 0;
+    const int radix = prefix ? BASES[prefix - PREFIXES] : 10;
+    const bool is_number = mpz_init_set_str(value, digits, radix) == 0;
     const Integer number = is_number ? integer_copy(value) : NULL;
     mpz_clear(value);
     return number;

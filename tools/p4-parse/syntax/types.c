@@ -46,8 +46,8 @@ AstTypeList parse_type_arguments(SyntaxParser *p) {
 AstType *parse_type_name(SyntaxParser *p) {
     const bool is_global = accept(p, T_DOT);
     const Token *name = expect_name(p);
-    AstType *type = MAKE(AstType, .kind = P4_NAMED, .pos = name->pos, .name = name->name,
-                         .decl = is_global ? lookup_global(name->name) : lookup(name->name));
+    Decl *decl = is_global ? lookup_global(name->name) : lookup(name->name);
+    AstType *type = MAKE(AstType, .kind = P4_NAMED, .pos = name->pos, .name = name->name, .decl = decl);
     type->has_arguments = at(p, T_LT);
     if (type->has_arguments)
         type->arguments = parse_type_arguments(p);
