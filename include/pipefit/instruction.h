@@ -32,7 +32,7 @@ const char *instruction_mnemonic(const Instruction *instruction);
 
 static inline uint32_t rotate_right(uint32_t value, uint32_t count, uint32_t width) {
     const uint64_t bits = value & low_mask(width);
-    return (uint32_t)((bits | bits << width) >> count % width & low_mask(width));
+    return (uint32_t)((bits | bits << width) >> (count % width) & low_mask(width));
 }
 
 #endif

@@ -23,15 +23,15 @@ static inline Set set_copy(Set set) {
 }
 
 static inline bool set_has(Set set, uint32_t member) {
-    return set.words[member / 64] >> member % 64 & 1;
+    return set.words[member / 64] >> (member % 64) & 1;
 }
 
 static inline void set_add(Set set, uint32_t member) {
-    set.words[member / 64] |= (uint64_t)1 << member % 64;
+    set.words[member / 64] |= (uint64_t)1 << (member % 64);
 }
 
 static inline void set_remove(Set set, uint32_t member) {
-    set.words[member / 64] &= ~((uint64_t)1 << member % 64);
+    set.words[member / 64] &= ~((uint64_t)1 << (member % 64));
 }
 
 static inline void set_clear(Set set) {

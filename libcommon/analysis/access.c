@@ -34,7 +34,7 @@ static void collect_register_inputs(const Collector *collector, const Extern *un
     if (unit->spec->kind != EXTERN_REGISTER_ACTION)
         return;
     FOR_EACH (const Expr *, input, unit->uses.at[0]->inputs)
-        if (!(unit->unused_inputs >> input_index % 32 & 1))
+        if (!(unit->unused_inputs >> (input_index % 32) & 1))
             collect(collector, input, ACCESS_MATCH);
 }
 

@@ -39,7 +39,7 @@ static void note_live_part(const Liveness *liveness, Stmt *stmt, Live after) {
     }
     FOR_EACH (const Expr *, result, stmt->results)
         if (result->op != OP_FIELD || is_live(liveness, after, result))
-            (*known)->results |= (uint64_t)1 << result_index % 64;
+            (*known)->results |= (uint64_t)1 << (result_index % 64);
 }
 
 static bool only_moves(const Expr *value) {

@@ -94,7 +94,7 @@ bool bits_parse(uint32_t width, const char *text, Bits *value) {
 void bits_to_bytes(Bits a, uint8_t *bytes) {
     const uint32_t size = div_up(a.width, 8);
     for (uint32_t i = 0; i < size; i++)
-        bytes[size - 1 - i] = (uint8_t)(bits_word(a, i / 8) >> i % 8 * 8);
+        bytes[size - 1 - i] = (uint8_t)(bits_word(a, i / 8) >> (i % 8 * 8));
 }
 
 const char *bits_text(Bits a) {
@@ -121,7 +121,7 @@ uint64_t bits_clamped(Bits a) {
 }
 
 bool bits_test(Bits a, uint32_t bit) {
-    return bits_word(a, bit / 64) >> bit % 64 & 1;
+    return bits_word(a, bit / 64) >> (bit % 64) & 1;
 }
 
 bool bits_is_zero(Bits a) {

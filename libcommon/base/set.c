@@ -3,7 +3,7 @@
 
 // Those of the numbers from `first` up to `end` that lie in the word of `first`.
 static uint64_t range_mask(uint32_t first, uint32_t end) {
-    return low_mask(end - first) << first % 64;
+    return low_mask(end - first) << (first % 64);
 }
 
 static uint32_t next_word(uint32_t member) {

@@ -44,7 +44,7 @@ static uint64_t touched_bits(const SlotNeed *need, SlotPosition position) {
 static uint32_t touched_bytes(uint64_t bits) {
     uint32_t bytes = 0;
     FOR_EACH_BIT (bit, bits)
-        bytes |= 1U << bit / 8;
+        bytes |= 1U << (bit / 8);
     return bytes;
 }
 
@@ -57,7 +57,7 @@ static bool random_bytes_clobber(const ComputedLayout *layout, const SlotNeed *n
         if (codes[offset] == CODE_ZERO && bytes >> slot_bit(need, position, offset) / 8 & 1)
             return true;
     for (uint32_t bit = 0; bit < IMMEDIATE_BITS; bit++)
-        if ((bytes & ~layout->random_bytes) >> bit / 8 & 1 && layout->image.codes[bit] != CODE_FREE)
+        if ((bytes & ~layout->random_bytes) >> (bit / 8) & 1 && layout->image.codes[bit] != CODE_FREE)
             return true;
     return false;
 }
@@ -117,7 +117,7 @@ static void place_computed(ComputedLayout *layout, const SlotNeed *need, ExprLis
 
 static void close_random_bytes(ComputedLayout *layout) {
     for (uint32_t bit = 0; bit < IMMEDIATE_BITS; bit++)
-        if (layout->random_bytes >> bit / 8 & 1 && layout->image.codes[bit] == CODE_FREE)
+        if (layout->random_bytes >> (bit / 8) & 1 && layout->image.codes[bit] == CODE_FREE)
             layout->image.codes[bit] = CODE_UNDEFINED;
 }
 

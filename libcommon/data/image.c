@@ -95,7 +95,8 @@ bool image_admits(Image image, const SlotNeed *need, const uint64_t *codes, Slot
     }
     fit->top = fit->touched ? position.start + bit_length(fit->touched) : 0;
     for (uint32_t byte = 0; byte < need->span / 8; byte++)
-        fit->fresh += fit->touched >> 8 * byte & UINT8_MAX && byte_is_fresh(image, position.start / 8 + byte);
+        fit->fresh +=
+            fit->touched >> (8 * byte) & UINT8_MAX && byte_is_fresh(image, position.start / 8 + byte);
     return true;
 }
 

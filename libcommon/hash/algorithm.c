@@ -78,7 +78,7 @@ LinearHash linear_hash(const Expr *hash) {
 }
 
 bool linear_hash_seed(const LinearHash *linear, uint32_t bit) {
-    return (bit < linear->width || linear->repeats_of_zeros) && linear->of_zeros >> bit % linear->width & 1;
+    return (bit < linear->width || linear->repeats_of_zeros) && linear->of_zeros >> (bit % linear->width) & 1;
 }
 
 Bits hash_value(const Expr *hash, const Bits *args) {
@@ -97,8 +97,8 @@ Bits hash_value(const Expr *hash, const Bits *args) {
     uint8_t *bytes = NEW_ARRAY(uint8_t, size);
     for (uint32_t i = 0; i < hash->width; i++) {
         const uint32_t bit = hash->lo + i;
-        bytes[size - 1 - i / 8] |= ((flipped >> bit % linear.width & 1) ^ linear_hash_seed(&linear, bit))
-                                   << i % 8;
+        bytes[size - 1 - i / 8] |= ((flipped >> (bit % linear.width) & 1) ^ linear_hash_seed(&linear, bit))
+                                   << (i % 8);
     }
     return bits_from_bytes(hash->width, bytes, size);
 }

@@ -152,7 +152,7 @@ static uint64_t output_value(const Machine *machine, const StatefulProgram *prog
     uint64_t half = operand_value(machine, value);
     if (value->source == STATEFUL_UPDATED)
         half = updated_half(machine, program, value->index % STATEFUL_HALVES, outcome);
-    return half >> number / STATEFUL_HALVES * STATEFUL_ALU_BITS & machine->mask;
+    return half >> (number / STATEFUL_HALVES * STATEFUL_ALU_BITS) & machine->mask;
 }
 
 void stateful_run(const StatefulSetup *setup, const StatefulProgram *program, StatefulState *state) {

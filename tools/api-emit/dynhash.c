@@ -115,7 +115,7 @@ static json_t *crossbar_bit(const Site *site, const SliceList *slices, const Exp
             continue;
         FOR_EACH (const CrossbarByte *, byte, site->bytes)
             if (byte->container == slice->container && byte->byte == offset / 8 &&
-                byte->mask >> offset % 8 & 1)
+                byte->mask >> (offset % 8) & 1)
                 return json_pack("{si si}", "byte_number", (int)byte->position, "bit_in_byte",
                                  (int)(offset % 8));
     }

@@ -49,7 +49,7 @@ static bool sums_as_listed(const ChecksumUnit *unit, WirePieceList pieces) {
         const int64_t last_byte = (summed.start + container_width(summed.piece.container)) / 8 - 1;
         FOR_EACH_BIT (byte, piece_bytes(&summed.piece)) {
             const bool is_high = !((last_byte - (int64_t)byte) & 1);
-            if (!input || !(input->bytes >> byte & 1) || ((byte ^ input->swaps >> byte / 2) & 1) != is_high)
+            if (!input || !(input->bytes >> byte & 1) || ((byte ^ input->swaps >> (byte / 2)) & 1) != is_high)
                 return false;
         }
     }

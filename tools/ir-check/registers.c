@@ -12,7 +12,7 @@ static void check_direct_input(Checker *checker, const Extern *unit, const Expr 
         const uint32_t lo = piece.lo - input->lo;
         is_exact &= piece.offset % 8 == lo % 8;
         given[lo / 8 % COUNT_OF(given)] |=
-            (slice_mask(&piece) | piece.zeros) >> piece.offset / 8 * 8 & UINT8_MAX;
+            (slice_mask(&piece) | piece.zeros) >> (piece.offset / 8 * 8) & UINT8_MAX;
     }
     for (uint32_t byte = 0; byte < COUNT_OF(given); byte++)
         is_exact &= !given[byte] || given[byte] == UINT8_MAX;
@@ -65,7 +65,7 @@ static uint32_t check_outputs(Checker *checker, const Extern *memory, const Stat
             (source == STATEFUL_WINNER || (is_word && memory->setup->width < STATEFUL_WIDE_BITS)))
             breach(checker, memory->pos, "stateful-output",
                    "output %u of %s reaches only the upper word of 64 bits", output_index, memory->name);
-        predicates |= (uint32_t)(source == STATEFUL_PREDICATE) << output_index % STATEFUL_MAX_OUTPUTS;
+        predicates |= (uint32_t)(source == STATEFUL_PREDICATE) << (output_index % STATEFUL_MAX_OUTPUTS);
     }
     return predicates;
 }

@@ -54,7 +54,7 @@ static const char *merge_text(const Operation *operation) {
     const Instruction *instruction = operation->instruction;
     uint32_t bytes = 0;
     FOR_EACH_BIT (bit, instruction->mask)
-        bytes |= 1U << bit / 8;
+        bytes |= 1U << (bit / 8);
     return text_format("%u, %u, 0x%x", rotation_of(operation, instruction->first) / 8,
                        instruction->second->rotation / 8, bytes);
 }

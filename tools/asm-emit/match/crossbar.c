@@ -49,7 +49,7 @@ static uint64_t column_bits(const CrossbarUse *use, const HashColumn *column, ui
             break;
         const uint32_t position = use->bytes.at[mask_index]->position;
         if (position / HASH_TABLE_BYTES == table)
-            bits ^= (uint64_t)(mask & UINT8_MAX) << position % HASH_TABLE_BYTES * 8;
+            bits ^= (uint64_t)(mask & UINT8_MAX) << (position % HASH_TABLE_BYTES * 8);
     }
     return bits;
 }
@@ -101,9 +101,9 @@ static void emit_uses(const Emitter *emitter, uint32_t depth, const LogicalTable
     FOR_EACH (const CrossbarUse *, use, uses) {
         emit_groups(emitter, depth, logical, use);
         emit_columns(emitter, depth, logical, use);
-        if (use->columns.len && !(groups >> use->hash_group % 64 & 1))
+        if (use->columns.len && !(groups >> (use->hash_group % 64) & 1))
             emit_hash_group(emitter, depth, use);
-        groups |= (uint64_t)(use->columns.len > 0) << use->hash_group % 64;
+        groups |= (uint64_t)(use->columns.len > 0) << (use->hash_group % 64);
     }
 }
 

@@ -80,7 +80,7 @@ static void emit_inputs(const Emitter *emitter, uint32_t depth, const LogicalTab
 
 static uint64_t with_shifted_hash(const LogicalTable *logical, uint64_t bits) {
     return (bits & low_mask(GATEWAY_CROSSBAR_BITS)) | (bits & ~low_mask(GATEWAY_CROSSBAR_BITS))
-                                                          << logical->match->gateway->hash_shift % 32;
+                                                          << (logical->match->gateway->hash_shift % 32);
 }
 
 // It starts at the lowest input. A wildcard on top keeps it from being read as a number.
@@ -139,7 +139,7 @@ static void emit_payload(const Emitter *emitter, uint32_t depth, const LogicalTa
     uint64_t payload = 0;
     uint32_t lo = 0;
     FOR_EACH (const OverheadField *, field, logical->match->overhead) {
-        payload |= field->value << lo % 64;
+        payload |= field->value << (lo % 64);
         lo += field->width;
     }
     const bool has_address = has_direct_extern(logical) && !logical->match->key.len;

@@ -101,7 +101,7 @@ static uint32_t piece_mode(const Emitter *emitter, const Table *table, const Key
 // Two bits for each byte of the word's group, and then for its nibble.
 static uint32_t word_modes(const Emitter *emitter, const LogicalTable *logical, const TcamWord *word) {
     const uint32_t first = ternary_group_start(word->group);
-    uint32_t modes = has_middle_nibble(word) ? MODE_TERNARY << 2 * TERNARY_GROUP_BYTES : 0;
+    uint32_t modes = has_middle_nibble(word) ? MODE_TERNARY << (2 * TERNARY_GROUP_BYTES) : 0;
     FOR_EACH (const KeyPiece *, piece, logical->match->key)
         if (piece->position - first < TERNARY_GROUP_BYTES)
             modes |= piece_mode(emitter, logical->table, piece) << 2 * (piece->position - first);

@@ -24,7 +24,7 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
         if (logical->match->kind == LOOKUP_HASH_ACTION)
             index_bits += piece->bits->width;
     const uint32_t declared = MAX(MAX(1, table->size), table_entry_count(table));
-    PUSH(items, text_format("size: %u", index_bits ? 1U << index_bits % 32 : declared));
+    PUSH(items, text_format("size: %u", index_bits ? 1U << (index_bits % 32) : declared));
     if (actions && actions->profile)
         PUSH(items, text_format("action_profile: %s", asm_string(extern_public_name(actions->profile))));
     if (!table->api)

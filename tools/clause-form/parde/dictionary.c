@@ -41,7 +41,7 @@ static void add_summed_piece(ChecksumUnit *unit, Piece piece, uint32_t below, Co
     }
     const uint32_t byte = piece.offset / 8, half = byte / 2, swap = byte % 2 != below / 8;
     if (piece.offset % 8 != below % 8 || (when && !is_same_bit(when, input->when)) ||
-        (input->bytes >> 2 * half & 3 && (input->swaps >> half & 1) != swap))
+        (input->bytes >> (2 * half) & 3 && (input->swaps >> half & 1) != swap))
         refuse_allocation(pos, text_format("%s for a checksum", field_full_name(piece.field)));
     input->bytes |= 1U << byte;
     input->swaps |= swap << half;

@@ -53,7 +53,7 @@ static void add_byte(Sum *sum, Expr *byte, bool is_high) {
     }
     flush_copied(sum);
     if (byte->op == OP_CONST) {
-        sum->constant += (uint32_t)bits_low(byte->value) << is_high * BYTE_BITS;
+        sum->constant += (uint32_t)bits_low(byte->value) << (is_high * BYTE_BITS);
         PUSH(sum->parts, MAKE(Expr, .op = OP_ANY, .width = 8));
         return;
     }

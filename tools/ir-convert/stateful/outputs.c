@@ -61,7 +61,7 @@ static uint32_t alus_for(Selected selected, uint32_t number, uint32_t predicate_
     const StatefulOutput *output = selected.program->outputs.at[number];
     if (!output->guard)
         return ALL_ALUS;
-    const bool is_upper = selected.upper_outputs >> number % STATEFUL_ALU_BITS & 1;
+    const bool is_upper = selected.upper_outputs >> (number % STATEFUL_ALU_BITS) & 1;
     switch (output->value->source) {
     case STATEFUL_MEMORY:
     case STATEFUL_UPDATED: return is_upper ? UPPER_ALUS : LOWER_ALUS;

@@ -131,7 +131,7 @@ static StatefulOperand *upper_source(Selection *selection, const Cases *output, 
         const bool is_old = upper && is_always(selection, output, expr_field(upper));
         if (is_old || is_given_by(selection, output, &updated)) {
             selection->selected->upper_outputs |=
-                1U << selection->selected->program->outputs.len % STATEFUL_ALU_BITS;
+                1U << (selection->selected->program->outputs.len % STATEFUL_ALU_BITS);
             const StatefulSource source = is_old ? STATEFUL_MEMORY : STATEFUL_UPDATED;
             return MAKE(StatefulOperand, .source = source, .index = half);
         }
@@ -302,7 +302,7 @@ static bool give_source(Selection *selection, Expr *output) {
         Expr *value = field ? from_source(alu, output, expr_field(field)) : NULL;
         if (value) {
             selection->selected->upper_outputs |=
-                is_upper << selection->selected->program->outputs.len % STATEFUL_ALU_BITS;
+                is_upper << (selection->selected->program->outputs.len % STATEFUL_ALU_BITS);
             push_output(selection, MAKE(StatefulOperand, .source = STATEFUL_MEMORY, .index = half),
                         all_outcomes(selection), value);
             return true;

@@ -33,7 +33,7 @@ static void note_constants(const ChipStateful *chip, NumberList *constants, cons
         note_operands(constants, program->division->dividend, program->division->divisor);
     const StatefulSearch *search = program->search;
     if (search && !search->reads_inputs)
-        note_number(constants, search->step << SRAM_WORD_BITS / search->width | search->lanes);
+        note_number(constants, search->step << (SRAM_WORD_BITS / search->width) | search->lanes);
 }
 
 static void check_matchers(const Alu *alu, Selected selected, uint64_t *masks) {

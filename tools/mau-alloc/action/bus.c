@@ -88,7 +88,7 @@ static void try_slice(Router *router, Block block, uint32_t size, Block *best, u
     if (*blocks_sent_to(router, block.slice) & bit_run(block.start, block.size))
         return;
     for (block.to = first + block.start % step; block.to < first + SLICE_BYTES; block.to += step) {
-        if (router->bus->octets[block.to / 8] >> block.to % 8 & block.bytes >> block.start)
+        if (router->bus->octets[block.to / 8] >> (block.to % 8) & block.bytes >> block.start)
             continue;
         const uint32_t cost = block_cost(router, block, size);
         if (cost < *least) {
@@ -131,7 +131,7 @@ static bool send_next(Router *router, uint32_t size) {
     if (least == UINT32_MAX)
         return false;
     const uint32_t offset = best.to - best.start;
-    router->bus->octets[best.to / 8] |= best.bytes >> best.start << best.to % 8;
+    router->bus->octets[best.to / 8] |= best.bytes >> best.start << (best.to % 8);
     *blocks_sent_to(router, best.slice) |= bit_run(best.start, best.size);
     add_routes(router, best.bytes & router->slots.live, offset);
     serve(router, size, best.served, offset);

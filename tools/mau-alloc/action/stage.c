@@ -16,7 +16,7 @@ typedef struct {
 ActionStage empty_action_stage(const Chip *chip) {
     ActionStage stage = {.distribution.unit_count = chip->stage->hash_distribution_units};
     for (uint32_t byte = chip->stage->action_bus_bytes; byte < MAX_ACTION_BUS_BYTES; byte++)
-        stage.bus.octets[byte / 8] |= 1U << byte % 8;
+        stage.bus.octets[byte / 8] |= 1U << (byte % 8);
     return stage;
 }
 

@@ -23,7 +23,7 @@ static Expr *through_hash(Expr *value) {
 }
 
 static uint32_t byte_mask(uint32_t start, uint32_t width) {
-    return (uint32_t)low_mask(div_up(width, BYTE_BITS)) << start / BYTE_BITS;
+    return (uint32_t)low_mask(div_up(width, BYTE_BITS)) << (start / BYTE_BITS);
 }
 
 // Inputs are masked by whole bytes, so only the hash can bring one that ends within a byte.

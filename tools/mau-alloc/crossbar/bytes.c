@@ -26,7 +26,7 @@ void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const Cross
     memset(search->free, 0, sizeof search->free);
     memset(search->held, 0, need->bytes.len * sizeof *search->held);
     for (uint32_t position = 0; position < crossbar->counts->exact_groups * EXACT_GROUP_BYTES; position++) {
-        const uint32_t group = position / EXACT_GROUP_BYTES, bit = 1U << position % EXACT_GROUP_BYTES;
+        const uint32_t group = position / EXACT_GROUP_BYTES, bit = 1U << (position % EXACT_GROUP_BYTES);
         if (!crossbar->exact[position]) {
             search->free[group] |= bit;
             continue;
@@ -44,7 +44,7 @@ void byte_search_start(ByteSearch *search, const Crossbar *crossbar, const Cross
 
 // The bytes of a group that these hash tables read.
 static uint32_t halves_of(uint32_t tables, uint32_t group) {
-    const bool has_low = tables >> 2 * group & 1, has_high = tables >> 2 * group & 2;
+    const bool has_low = tables >> (2 * group) & 1, has_high = tables >> (2 * group) & 2;
     return has_low * LOW_HALF | has_high * HIGH_HALF;
 }
 

@@ -10,7 +10,7 @@ CrossbarNeed *crossbar_need_new(const Layout *layout) {
 // Byte k of an n-byte container reaches only the bytes that equal k modulo n.
 static uint32_t reachable_places(ByteId id) {
     static const uint32_t every[] = {[1] = 0xffff, [2] = 0x5555, [4] = 0x1111};
-    return every[byte_container_bytes(id)] << id % 4;
+    return every[byte_container_bytes(id)] << (id % 4);
 }
 
 bool group_load_add(GroupLoad *load, ByteId id) {
@@ -70,7 +70,7 @@ bool crossbar_need_fixed(CrossbarNeed *need, const Expr *field, uint32_t positio
             LAST(need->bytes).mask |= piece_byte_mask(piece);
         } else {
             add_byte(need, (NeedByte){piece_byte(piece), piece_byte_mask(piece), FIRST_BUNDLE,
-                                      .places = 1U << at / 8});
+                                      .places = 1U << (at / 8)});
         }
         width += piece.width;
     }
@@ -89,7 +89,7 @@ void crossbar_need_hash(CrossbarNeed *need, Expr *hash, uint32_t column) {
         const Slice *slice = layout_find(need->layout, term.field, term.bit);
         if (!slice)
             continue;
-        const uint32_t offset = slice->offset + term.bit - slice->lo, mask = 1U << offset % 8;
+        const uint32_t offset = slice->offset + term.bit - slice->lo, mask = 1U << (offset % 8);
         const uint32_t index =
             crossbar_need_byte(need, byte_id(slice->container, offset / 8), mask, NO_BUNDLE);
         need->bytes.at[index].is_hashed = true;

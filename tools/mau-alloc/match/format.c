@@ -88,7 +88,7 @@ static bool assign_homes(Packer *packer, int32_t *spare) {
         if (bits > MATCH_OVERHEAD_BITS)
             return false;
         for (uint32_t byte = 0; byte < MATCH_OVERHEAD_BITS / 8; byte++)
-            packer->words[word].used[byte] = (uint8_t)(low_mask(bits) >> 8 * byte);
+            packer->words[word].used[byte] = (uint8_t)(low_mask(bits) >> (8 * byte));
         for (uint32_t i = 0; i < counts[word]; i++, entry++) {
             packer->homes[entry] = (uint8_t)word;
             packer->spans[entry] = (uint8_t)(1U << word);
@@ -99,7 +99,7 @@ static bool assign_homes(Packer *packer, int32_t *spare) {
 }
 
 static bool takes_nibble(uint32_t byte, uint32_t mask, uint32_t nibble) {
-    return byte < SHARED_BYTE || mask >> 4 * nibble & 0xf;
+    return byte < SHARED_BYTE || mask >> (4 * nibble) & 0xf;
 }
 
 // How bad a byte of the word is for these bits, from 0 up; NO_ROOM if they cannot go there. Best is to fill

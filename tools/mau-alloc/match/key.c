@@ -14,7 +14,7 @@ static uint32_t known_bits(const MatchKey *key, ByteId id) {
 
 // How many bits from its lowest up are all new to the key, or all repeats.
 static uint32_t alike_bits(const MatchKey *key, Piece piece) {
-    const uint32_t known = known_bits(key, piece_byte(piece)) >> piece.offset % 8;
+    const uint32_t known = known_bits(key, piece_byte(piece)) >> (piece.offset % 8);
     return lowest_bit((known & 1 ? ~known : known) | 1U << 8);
 }
 

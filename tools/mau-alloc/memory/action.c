@@ -20,7 +20,7 @@ static uint32_t free_columns(const Grid *grid, uint32_t row) {
 
 static uint32_t take_columns(Grid *grid, uint32_t row, uint32_t count) {
     const uint32_t columns = highest_ones(free_columns(grid, row), count);
-    grid->srams[row / 2] &= ~(columns << row % 2 * RIGHT_SIDE_COLUMN);
+    grid->srams[row / 2] &= ~(columns << (row % 2 * RIGHT_SIDE_COLUMN));
     return columns;
 }
 
@@ -62,7 +62,7 @@ static uint32_t overflow_rows(const WordPlacer *placer) {
         for (uint32_t row = top; row-- && top - row <= LONGEST_OVERFLOW;) {
             if (placer->grid->overflow_owners[row] && placer->grid->overflow_owners[row] != placer->name)
                 break;
-            rows |= 3U << 2 * row;
+            rows |= 3U << (2 * row);
         }
     }
     return rows & placer->rows & placer->grid->overflow_buses;

@@ -43,7 +43,7 @@ Shortage place_tcams(Grid *grid) {
 }
 
 static uint32_t row_buses(uint32_t buses, uint32_t row) {
-    return buses >> 2 * row & 3;
+    return buses >> (2 * row) & 3;
 }
 
 static uint32_t take_bus(uint16_t *buses, uint32_t row) {

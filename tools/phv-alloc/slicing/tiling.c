@@ -39,7 +39,7 @@ bool can_be_tiled(const Slicer *slicer, const Chain *chain) {
     for (uint32_t place = 0; place < chain->bytes.len && reachable; place++, reachable >>= 1)
         for (uint32_t size = 8; (reachable & 1) && size <= 32; size *= 2)
             if (chunk_is_allowed(slicer, chain, place, size))
-                reachable |= 1U << size / 8;
+                reachable |= 1U << (size / 8);
     return reachable & 1;
 }
 
