@@ -53,7 +53,8 @@ void *list_grow(void *items, uint32_t len, uint32_t *cap, size_t item_size);
 
 #define LAST(list) ((list).at[(list).len - 1])
 
-// FOR_EACH (Field *, field, header->fields). `break` works, and items pushed meanwhile are visited.
+// FOR_EACH (Field *, field, header->fields) also declares `field_index`, the place of `field` in the list.
+// `break` works, and items pushed meanwhile are visited.
 #define FOR_EACH(Type, item, list)                                                                           \
     for (uint32_t item##_index = 0, item##_more = 1; item##_more && item##_index < (list).len;               \
          item##_more = !item##_more, item##_index++)                                                         \

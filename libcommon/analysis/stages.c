@@ -3,6 +3,7 @@
 // number of stages that must follow it. Deadlines, slack and the bounds all follow from these two.
 #include "pipefit/stages.h"
 
+#include "pipefit/chip.h"
 #include "pipefit/partitions.h"
 
 static bool raise_to(uint32_t *value, uint32_t least) {
@@ -48,12 +49,13 @@ static void measure_critical_path(DependencyGraph *graph) {
 
 void estimate_stages(DependencyGraph *graph) {
     // Partners that depend on each other push each other on for ever; mau-alloc refuses those.
-    enum { MAX_SWEEPS = 64, HIGHEST_FLOOR = 255 };
+    enum { MAX_SWEEPS = 64, LATEST_ANNOTATED_STAGE = 255 };
     FOR_EACH (const Table *, table, graph->flow->order)
         graph->links[table->id].earliest =
-            MIN(annotation_value(table->annotations, "stage", 0), HIGHEST_FLOOR);
-    for (uint32_t sweeps = 1; sweep(graph, &(StageModel){0}, true) && sweeps < MAX_SWEEPS;)
-        sweeps++;
+            MIN(annotation_value(table->annotations, "stage", 0), LATEST_ANNOTATED_STAGE);
+    for (uint32_t sweeps = 0; sweeps < MAX_SWEEPS; sweeps++)
+        if (!sweep(graph, &(StageModel){0}, true))
+            break;
     measure_critical_path(graph);
 }
 
@@ -97,19 +99,21 @@ static uint32_t stages_for_memories(const ChipStage *stage, const Table *table) 
         if (key->match != MATCH_EXACT)
             ternary_bits += width;
     }
+    const bool is_partitioned = table_key_of_kind(table, MATCH_PARTITION);
+    if (ternary_bits && !is_partitioned) {
+        const uint64_t tcams = (uint64_t)div_up(key_bits, TCAM_WORD_BITS) * div_up(table->size, TCAM_WORDS);
+        return div_up(tcams, stage_tcams(stage));
+    }
     uint64_t entries = table->size;
     if (!ternary_bits)
         entries = MIN(entries, (uint64_t)1 << MIN(key_bits, 32));
     uint32_t entry_bits = key_bits + TYPICAL_OVERHEAD_BITS + widest_action_data(table);
-    if (table_key_of_kind(table, MATCH_PARTITION))
+    if (is_partitioned)
         entry_bits += ternary_bits; // SRAM stores a ternary bit twice
-    else if (!ternary_bits)
-        entry_bits -= MIN(key_bits, SRAM_INDEX_BITS); // ghost bits are not stored
     else
-        return div_up((uint64_t)div_up(key_bits, TCAM_WORD_BITS) * div_up(entries, TCAM_WORDS),
-                      stage->tcam_rows * stage->tcam_columns);
+        entry_bits -= MIN(key_bits, SRAM_INDEX_BITS); // ghost bits are not stored
     // About a fifth of the SRAM bits go unused.
-    return div_up(entries * entry_bits * 5 / 4, (uint64_t)SRAM_BITS * stage->sram_rows * stage->sram_columns);
+    return div_up(entries * entry_bits * 5 / 4, (uint64_t)SRAM_BITS * stage_srams(stage));
 }
 
 void estimate_with_sizes(DependencyGraph *graph, const Chip *chip) {

@@ -141,11 +141,14 @@ Expr *known_value(const KnownValues *known, Expr *expr) {
     const bool was_element = expr->op == OP_ELEMENT;
     if (has_changed)
         expr = simplify_node(expr_with_args(expr, args));
+    // An element of a stack whose index is now known has become a field, of which more may be known.
     if (was_element && expr->op == OP_FIELD)
         return known_bits(expr, (void *)known);
-    for (uint32_t i = 0; expr->width == 1 && i < known->facts.len; i++)
-        if (known->facts.at[i].bits->op == expr->op && expr->args.len &&
-            expr_equal(known->facts.at[i].bits, expr))
-            return known->facts.at[i].value;
+    const bool is_test = expr->width == 1 && expr->args.len;
+    if (!is_test)
+        return expr;
+    FOR_EACH (Fact, fact, known->facts)
+        if (fact.bits->op == expr->op && expr_equal(fact.bits, expr))
+            return fact.value;
     return expr;
 }

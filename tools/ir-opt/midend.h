@@ -30,6 +30,7 @@ void effects_add_reads(Effects *effects, const Expr *expr);
 bool always_exits(StmtList stmts);
 
 // What is known at one point: `bits`, an OP_FIELD or a test, equals `value`.
+// `bits`, which are those of a field or else a test, equal `value`.
 typedef struct {
     Expr *bits, *value;
     bool is_computed; // the value takes a step to compute, so it is carried only along straight code

@@ -1,4 +1,5 @@
-// `input_xbar`. Hash matrices are printed as numbers, so that the assembler computes none of them.
+// Writes a table's `input_xbar`: the bytes in each group of the crossbar, and the hash matrix over them, as
+// mau-alloc chose them. Matrices are printed as numbers, so that the assembler computes none of them.
 #include <inttypes.h>
 
 #include "../action/action.h"
@@ -61,9 +62,12 @@ static bool has_inputs(const HashColumn *column) {
     return false;
 }
 
-// A column of zeros is listed once, for its seed; but the driver refuses a program that has one in the hash
-// by which it places entries. The assembler warns if a way's group has a table that lists nothing, while the
-// driver takes each table that a hash action lists for a function of its own.
+// Writes the matrix's columns under each hash table that the use takes. Zeros are left out, with two
+// exceptions:
+// - The first hash table lists every column, since the assembler gives a seed only to a listed column.
+// - Every hash table lists the first column, since the assembler warns of one that lists nothing.
+// Neither holds for the index of a hash action, where the driver takes each listed hash table for a function
+// of its own. And a lookup's hash lists no column that has no inputs at all, since the driver refuses that.
 static void emit_columns(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
                          const CrossbarUse *use) {
     const bool is_index = logical && logical->match->kind == LOOKUP_HASH_ACTION && logical->match->key.len;
@@ -77,7 +81,9 @@ static void emit_columns(const Emitter *emitter, uint32_t depth, const LogicalTa
         TextList items = {0};
         FOR_EACH (const HashColumn *, column, columns) {
             const uint64_t bits = column_bits(use, column, (uint32_t)table);
-            if (bits || (!is_index && (!column_index || table == lowest_bit(use->hash_tables))))
+            const bool lists_zeros =
+                !is_index && (column_index == 0 || table == lowest_bit(use->hash_tables));
+            if (bits || lists_zeros)
                 PUSH(items, text_format("%u: 0x%" PRIx64, column->column, bits));
         }
         if (items.len)
@@ -97,13 +103,15 @@ void emit_hash_group(const Emitter *emitter, uint32_t depth, const CrossbarUse *
 
 static void emit_uses(const Emitter *emitter, uint32_t depth, const LogicalTable *logical,
                       CrossbarUseList uses) {
-    uint64_t groups = 0;
+    uint64_t emitted_groups = 0;
     FOR_EACH (const CrossbarUse *, use, uses) {
         emit_groups(emitter, depth, logical, use);
         emit_columns(emitter, depth, logical, use);
-        if (use->columns.len && !(groups >> (use->hash_group % 64) & 1))
+        const uint64_t group = (uint64_t)1 << (use->hash_group % 64);
+        if (use->columns.len && !(emitted_groups & group)) {
             emit_hash_group(emitter, depth, use);
-        groups |= (uint64_t)(use->columns.len > 0) << (use->hash_group % 64);
+            emitted_groups |= group;
+        }
     }
 }
 
@@ -113,6 +121,7 @@ void emit_crossbar(const Emitter *emitter, uint32_t depth, CrossbarUseList uses)
     emit_uses(emitter, depth + 1, NULL, uses);
 }
 
+// Whether `next` follows `run` directly in the key, in its field's slice and on the crossbar.
 static bool continues(const Emitter *emitter, const Table *table, const KeyPiece *run, const KeyPiece *next) {
     const Piece a = piece_of(emitter, run->bits), b = piece_of(emitter, next->bits);
     return run->key == next->key && table->keys.at[run->key]->match != MATCH_RANGE &&

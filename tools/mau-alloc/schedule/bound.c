@@ -1,5 +1,6 @@
 // A lower bound on the stages of any placement, by the critical path and by each resource. It gives the
 // estimator of stages.h the true size of each table.
+#include "pipefit/chip.h"
 #include "problem.h"
 
 #include "pipefit/stages.h"
@@ -34,9 +35,9 @@ static void find_amounts(const Problem *problem, const Node *node, bool *is_coun
 
 uint32_t stage_bound(const Problem *problem) {
     const ChipStage *stage = problem->chip->stage;
-    const uint32_t capacities[BOUNDED_RESOURCES] = {
-        stage->logical_tables, stage->sram_rows * stage->sram_columns, stage->tcam_rows * stage->tcam_columns,
-        stage->counter_alus, stage->meter_alus};
+    const uint32_t capacities[BOUNDED_RESOURCES] = {stage->logical_tables, stage_srams(stage),
+                                                    stage_tcams(stage), stage->counter_alus,
+                                                    stage->meter_alus};
     uint32_t *by_table[BOUNDED_RESOURCES];
     for (Resource resource = 0; resource < BOUNDED_RESOURCES; resource++)
         by_table[resource] = NEW_ARRAY(uint32_t, problem->pipe->tables.len);

@@ -28,12 +28,14 @@ static StageBin *bin_at(Packer *packer, uint32_t depth) {
     // Gateways take some of the logical tables, and a few SRAMs are mostly out of reach.
     enum { GATEWAY_SHARE = 3, STRANDED_SRAMS = 2 };
     const ChipStage *stage = packer->run->problem->chip->stage;
-    const uint32_t srams = stage_srams(stage);
-    while (packer->bins.len <= depth)
-        PUSH(packer->bins, (StageBin){{MAX(srams, STRANDED_SRAMS + 1) - STRANDED_SRAMS, stage_tcams(stage),
-                                       stage_map_rams(stage),
-                                       MAX(stage->logical_tables, GATEWAY_SHARE + 1) - GATEWAY_SHARE},
-                                      {0}});
+    while (packer->bins.len <= depth) {
+        StageBin empty = {0};
+        empty.left[USED_SRAMS] = MAX(stage_srams(stage), STRANDED_SRAMS + 1) - STRANDED_SRAMS;
+        empty.left[USED_TCAMS] = stage_tcams(stage);
+        empty.left[USED_MAP_RAMS] = stage_map_rams(stage);
+        empty.left[USED_LOGICAL_TABLES] = MAX(stage->logical_tables, GATEWAY_SHARE + 1) - GATEWAY_SHARE;
+        PUSH(packer->bins, empty);
+    }
     return &packer->bins.at[depth];
 }
 
@@ -57,7 +59,7 @@ static bool has_container_conflict(const Packer *packer, const StageBin *bin, co
     return false;
 }
 
-// Shares of a table are counted in these parts.
+// A share of a table is a fraction with this denominator.
 enum { WHOLE_TABLE = 1024 };
 
 // How much of a table with this usage the bin has room for.
@@ -82,15 +84,17 @@ static Deadline pack_into_bins(Packer *packer, const Node *node, uint32_t depth)
         const bool is_fresh = depth >= packer->bins.len;
         StageBin *bin = bin_at(packer, depth);
         uint32_t share = MIN(rest, share_that_fits(bin, usage));
-        if (!is_fresh && (has_container_conflict(packer, bin, node) ||
-                          (share < rest && (!node->demand.can_split || share < LEAST_SHARE))))
+        const bool has_room = share == rest || (node->demand.can_split && share >= LEAST_SHARE);
+        // An empty bin takes the table in any case, so that the loop ends.
+        if (!is_fresh && (!has_room || has_container_conflict(packer, bin, node)))
             continue;
         share = node->demand.can_split ? MIN(rest, MAX(share, LEAST_SHARE)) : rest;
         for (size_t i = 0; i < COUNT_OF(MEMORIES); i++) {
             const Resource memory = MEMORIES[i];
             bin->left[memory] -= MIN(bin->left[memory], div_up(usage[memory] * share, WHOLE_TABLE));
         }
-        bin->left[USED_LOGICAL_TABLES] -= !can_join_always_run(packer->run->problem, node);
+        if (!can_join_always_run(packer->run->problem, node))
+            bin->left[USED_LOGICAL_TABLES]--;
         PUSH(bin->writers, (Node *)node);
         if (rest == WHOLE_TABLE)
             deadline.after_last = depth;

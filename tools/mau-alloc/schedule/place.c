@@ -10,7 +10,7 @@ static const TableLinks *links_of(const Run *run, const Node *node) {
     return &run->problem->graph->links[node->table->id];
 }
 
-static bool holds(const Node *ancestor, const Node *node) {
+static bool contains(const Node *ancestor, const Node *node) {
     return set_has(ancestor->inside, node->table->id);
 }
 
@@ -33,7 +33,8 @@ static bool dependency_is_met(const Run *run, const Node *node, const Dependency
         return is_placed(run, before) &&
                run->progress[link->before->id].last_stage + dependency_needs_stage(link) <= run->stage;
     // A condition above the node is tested on the way to it. Any other must have had its last test.
-    return holds(before, node) || is_done(run, before) || (before->is_tested_once && is_placed(run, before));
+    return contains(before, node) || is_done(run, before) ||
+           (before->is_tested_once && is_placed(run, before));
 }
 
 static bool is_ready(const Run *run, const Node *node) {
@@ -101,7 +102,7 @@ static bool is_in_join(const Node *node) {
 static Container shared_container(const Run *run, const Node *first, const Node *second) {
     const TableFlow *flow = &run->problem->graph->flow->tables[first->table->id];
     const bool by_action =
-        holds(first, second) ||
+        contains(first, second) ||
         (is_in_join(second) && table_can_precede(run->problem->graph->flow, first->table, second->table));
     for (uint32_t action = 0; action < first->table->actions.len; action++) {
         if (by_action && !set_has(flow->after_action[action], second->table->id))
@@ -301,7 +302,8 @@ static bool place_merged_test(Run *run, InstanceList guards, const TableSeq *suc
 }
 
 // Places the new gateways and the table in as few logical tables as will do. It tries the table with all its
-// guards, then with only the innermost, and last by itself.
+// guards, then with only the innermost, and last by itself. `apart` counts the outer guards that get gateways
+// of their own.
 static bool add_logicals(Run *run, InstanceList guards, Instance *instance, bool may_split) {
     for (uint32_t apart = 0; apart < guards.len; apart = MAX(apart + 1, guards.len - 1)) {
         const uint32_t mark = run->trail.len;
