@@ -34,6 +34,14 @@ P4
     grep -E 'stage 1 +placed' why.txt
 }
 
+@test "a split table's late start is blamed on an earlier stage, not on its own" {
+    sed -i 's/actions = { set_mac; }/& size = 16384;/' program.p4
+    lower program.p4
+    ir-report why placed.ir | tee why.txt
+    grep -E 'stages 1-2 +table In.crowded_out' why.txt
+    grep -E 'ready in stage 0, but stage 0 has not enough .*TCAM' why.txt
+}
+
 @test "an unknown table is refused with the names of the others" {
     refuses_in_one_line In.crowded_out mau-alloc --explain absent allocated.ir
 }

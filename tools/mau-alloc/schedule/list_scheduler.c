@@ -236,10 +236,10 @@ uint32_t run_lateness(const Run *run, uint32_t target) {
 
 Run *run_schedule(Problem *problem, RunPlan plan) {
     const uint32_t count = problem->pipe->tables.len;
-    Run *run =
-        MAKE(Run, problem, .progress = NEW_ARRAY(Progress, count), .rejections = NEW_ARRAY(Rejection, count),
-             .seq_left = NEW_ARRAY(uint32_t, problem->seqs.len),
-             .stage_tables = {NEW_ARRAY(Instance *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
+    Run *run = MAKE(
+        Run, problem, .progress = NEW_ARRAY(Progress, count), .rejections = NEW_ARRAY(Rejection, count),
+        .earlier_rejections = NEW_ARRAY(Rejection, count), .seq_left = NEW_ARRAY(uint32_t, problem->seqs.len),
+        .stage_tables = {NEW_ARRAY(Instance *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
     FOR_EACH (const Node *, node, problem->order) {
         run->progress[node->table->id] = (Progress){.left = node->size, .entries = node->demand.entries};
         run->seq_left[node->seq->id]++;

@@ -67,8 +67,13 @@ static void link_merged_test(Linker *linker, const MergedTest *merged) {
     }
 }
 
+// What last kept the table out of a stage before its first. A table that is split was also rejected whole in
+// its own stages, but that did not delay it.
 static const char *delay_of(const Run *run, const Instance *instance) {
-    const Rejection *rejection = &run->rejections[instance->node->table->id];
+    const uint32_t id = instance->node->table->id;
+    const Rejection *rejection = &run->rejections[id];
+    if (rejection->stage >= instance->stage)
+        rejection = &run->earlier_rejections[id];
     if (!rejection->shortage)
         return NULL;
     if (rejection->conflict)

@@ -115,8 +115,13 @@ static Container shared_container(const Run *run, const Node *first, const Node 
 }
 
 static void reject(Run *run, const Node *node, Rejection rejection) {
+    const uint32_t id = node->table->id;
+    const Instance *instance = run->progress[id].instance;
+    const uint32_t first_stage = instance ? instance->stage : run->stage;
+    if (run->rejections[id].stage < first_stage)
+        run->earlier_rejections[id] = run->rejections[id];
     rejection.stage = run->stage;
-    run->rejections[node->table->id] = rejection;
+    run->rejections[id] = rejection;
     if (!node->is_explained)
         return;
     if (rejection.conflict)

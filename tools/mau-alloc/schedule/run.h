@@ -100,10 +100,11 @@ typedef struct {
 typedef struct {
     Problem *problem;
     Strategy strategy;
-    Progress *progress;          // by table
-    Rejection *rejections;       // by table, the latest
-    LIST_OF(Deferral) deferrals; // of the tables that are explained
-    uint32_t *seq_left;          // by sequence, its nodes that are not done
+    Progress *progress;            // by table
+    Rejection *rejections;         // by table, the latest
+    Rejection *earlier_rejections; // by table, one that the latest replaced, from before its first stage
+    LIST_OF(Deferral) deferrals;   // of the tables that are explained
+    uint32_t *seq_left;            // by sequence, its nodes that are not done
     InstanceList threads[Gress_count];
     LogicalTable *entry_gateways[Gress_count]; // see entry_gateways.c
     uint32_t stage;
