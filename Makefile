@@ -12,8 +12,8 @@ endif
 # Starting processes is much of a small program's time, so a tool has little to load and nothing to relocate.
 # Debian has no static libcbor, and its static libpcap needs many more. `make STATIC=` links all dynamically.
 # libc comes before libm, which libcbor's ldexp would otherwise bring into every tool.
-STATIC := -no-pie -Wl,-z,noseparate-code,--gc-sections,-Bstatic
-LIBRARIES := $(STATIC) -lfyaml -ljansson -lgmp -lunistring -lz -Wl,-Bdynamic,--as-needed -lcbor -lpcap -lc -lm
+STATIC := -no-pie -static-libgcc -Wl,-z,noseparate-code,--gc-sections,-Bstatic
+LIBRARIES := $(STATIC) -lfyaml -ljansson -lgmp -lunistring -lz -lcadical -lstdc++ -Wl,-Bdynamic,--as-needed -lcbor -lpcap -lc -lm
 
 sources_in = $(sort $(shell find $(1) -name '*.c'))
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources_in,$(1)))

@@ -6,7 +6,7 @@ set -eu
 
 packages=(
     gcc make libc6-dev uthash-dev libcbor-dev libfyaml-dev libjansson-dev libgmp-dev libunistring-dev
-    zlib1g-dev libpcap-dev bats parallel jq time "$@"
+    zlib1g-dev libpcap-dev libcadical-dev g++ bats parallel jq time "$@"
 )
 
 missing=()
