@@ -68,4 +68,12 @@ static inline bool is_power_of_two(uint64_t value) {
     return count_ones(value) == 1;
 }
 
+// A number that looks random, and that these two decide. It is the finaliser of SplitMix64.
+static inline uint64_t mix_bits(uint64_t state, uint64_t more) {
+    state += more * 0xd6e8feb86659fd93U + 0x9e3779b97f4a7c15U;
+    state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9U;
+    state = (state ^ state >> 27) * 0x94d049bb133111ebU;
+    return state ^ state >> 31;
+}
+
 #endif

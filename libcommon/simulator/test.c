@@ -1,5 +1,4 @@
 // Runs a packet test from start to end.
-#include "invent/guide.h"
 #include "stf/script.h"
 
 struct PacketTest {
@@ -11,12 +10,12 @@ PacketTest *packet_test_parse(const char *path, Blob text) {
     return MAKE(PacketTest, path, read_lines(path, text));
 }
 
-static void print_coverage(const Device *device) {
+void print_coverage(const Module *module, const Map *seen) {
     uint32_t reached = 0, total = 0;
-    FOR_EACH (const ApiTable *, table, device->module->api->tables)
+    FOR_EACH (const ApiTable *, table, module->api->tables)
         FOR_EACH (const ApiAction *, action, table->actions) {
             total++;
-            if (map_get_by_address(&device->reached, action))
+            if (map_get_by_address(seen, action))
                 reached++;
             else
                 printf("# not reached: %s.%s %s\n", table->pipe, table->name, action->name);
@@ -33,16 +32,9 @@ void packet_test_run(const PacketTest *test, Module *module, const TestOptions *
     FOR_EACH (const Capture *, capture, script->captures)
         capture_write(capture);
     if (options->shows_coverage)
-        print_coverage(script->device);
+        print_coverage(module, &script->device->reached);
     diag_stop_on_errors();
     if (!options->records)
         printf("%s: passed at level %s: %u packets in, %u out, %u checks\n", script->path,
                Level_name(module->level), script->sent, script->received, script->checks);
-}
-
-void packet_test_invent(Module *module, uint32_t trials, const TestOptions *options) {
-    Device *device = device_new(module, (DeviceOptions){.seed = options->device.seed});
-    invent_test(device, trials);
-    if (options->shows_coverage)
-        print_coverage(device);
 }

@@ -1,6 +1,6 @@
 // ir-run: runs a test script's packets through the program as it stands at any level.
+#include "invent.h"
 #include "pipefit/filter.h"
-#include "pipefit/simulator.h"
 
 static TestOptions options;
 static uint32_t trials;
@@ -46,7 +46,7 @@ static void invent(TextList operands) {
     if (module->level != LEVEL_MIDEND)
         diag_usage("--invent takes level `midend`, as p4-parse gives it, and not `%s`",
                    Level_name(module->level));
-    packet_test_invent(module, trials, &options);
+    invent_test(module, trials, &options);
 }
 
 static void run_test(TextList operands) {

@@ -27,7 +27,24 @@ IssueList bus_issues(Bytes bus, const ActionCode *code);
 
 void run_stages(Pass *pass, const Placement *placement);
 
-enum { MATCH_REGISTER_LIMIT = 16 };
+enum { MATCH_REGISTER_LIMIT = 16, CHECKSUM_UNIT_LIMIT = 8 };
+
+// These exit 2 if the IR names what is not there.
+const RowParser *row_parser(const Bundle *bundle, Gress gress, uint32_t number);
+uint32_t match_register_bytes(const ChipParser *chip, uint32_t number);
+const ChecksumUnit *dictionary_checksum(const Dictionary *dictionary, const DictionaryEntry *entry);
+
+bool container_is_listed(ContainerList containers, Container container);
+// The bits of its container that count as written.
+uint32_t extracted_cells(const ChipParser *chip, const RowExtract *extract);
+// For each match register, the bits that are compared for an entry of the set that has this mask.
+void value_set_masks(const RowParser *parser, const Extern *set, Bits mask, uint32_t *masks);
+// The bits that a field set takes of its container at this place.
+Bits kept_mask(const ContainerSet *set, uint32_t place);
+// The driver delivers only the first list that has a Digest's name.
+bool set_is_delivered(const ContainerSets *sets, const ContainerSet *set);
+// What the chip takes for a number that has no list, or NULL if it takes nothing.
+const ContainerSet *unlisted_set(const Chip *chip, const ContainerSets *sets);
 
 bool value_set_rows_match(const Pass *pass, const RowParser *parser, const Extern *set,
                           const uint32_t *registers);

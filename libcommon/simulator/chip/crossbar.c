@@ -3,29 +3,6 @@
 #include "match.h"
 #include "pipefit/stateful.h"
 
-enum {
-    HASH_GROUP_LIMIT = 16,
-    HASH_COLUMN_LIMIT = 64,
-    TERNARY_CROSSBAR_BYTES = 128,
-};
-
-typedef struct {
-    Container container; // 0 if nothing is wired here
-    uint32_t byte;
-} Wire;
-
-typedef struct {
-    uint32_t tables;
-    uint64_t seed;
-} HashGroup;
-
-struct Wiring {
-    Wire exact[MAX_EXACT_BYTES], ternary[TERNARY_CROSSBAR_BYTES];
-    uint64_t matrix[MAX_HASH_TABLES][HASH_COLUMN_LIMIT];
-    HashGroup groups[HASH_GROUP_LIMIT];
-    Map selectors; // their CrossbarUses
-};
-
 static void wire_use(Wiring *wiring, const CrossbarUse *use) {
     if (!use)
         return;

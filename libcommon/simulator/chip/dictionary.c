@@ -42,6 +42,13 @@ static Bits unit_checksum(const Pass *pass, const ChecksumUnit *unit) {
     return bits_of(CHECKSUM_BITS, checksum_complement(&checksum, unit->zeros_as_ones));
 }
 
+const ChecksumUnit *dictionary_checksum(const Dictionary *dictionary, const DictionaryEntry *entry) {
+    FOR_EACH (const ChecksumUnit *, unit, dictionary->checksums)
+        if (unit->number == entry->checksum_unit)
+            return unit;
+    diag_usage("the IR is not valid: the dictionary names a checksum unit that is not set up");
+}
+
 static Bits entry_value(const Pass *pass, const Dictionary *dictionary, const DictionaryEntry *entry) {
     if (entry->container)
         return container_value(pass, entry->container);
@@ -49,10 +56,7 @@ static Bits entry_value(const Pass *pass, const Dictionary *dictionary, const Di
         return clot_value(pass, entry->clot);
     if (entry->is_constant)
         return bits_of(8, entry->constant);
-    FOR_EACH (const ChecksumUnit *, unit, dictionary->checksums)
-        if (unit->number == entry->checksum_unit)
-            return unit_checksum(pass, unit);
-    diag_usage("the IR is not valid: the dictionary names a checksum unit that is not set up");
+    return unit_checksum(pass, dictionary_checksum(dictionary, entry));
 }
 
 static SignalValue input_signal(const Pass *pass, const IntrinsicInput *input) {
@@ -80,14 +84,13 @@ static BitsList digest_members(const ContainerSet *set, BitsList containers) {
     return members;
 }
 
-static Bits kept_mask(const ContainerSet *set, uint32_t place) {
+Bits kept_mask(const ContainerSet *set, uint32_t place) {
     const ContainerBits *kept = place < set->kept.len ? set->kept.at[place] : NULL;
     return bits_of(container_width(set->containers.at[place]),
                    kept ? low_mask(kept->width) << kept->lo : UINT32_MAX);
 }
 
-// The driver delivers only the first list that has a Digest's name.
-static bool is_delivered(const ContainerSets *sets, const ContainerSet *set) {
+bool set_is_delivered(const ContainerSets *sets, const ContainerSet *set) {
     FOR_EACH (const ContainerSet *, first, sets->sets)
         if (sets->kind == EXTERN_DIGEST && first->unit == set->unit)
             return first == set;
@@ -104,15 +107,22 @@ static void run_set(Pass *pass, const ContainerSet *set) {
 }
 
 // Without valid bits, a mirror list that was never set up is an empty one, with its session in W0.
+const ContainerSet *unlisted_set(const Chip *chip, const ContainerSets *sets) {
+    if (sets->kind != EXTERN_MIRROR || !sets->sets.len || chip->phv->has_valid_bits)
+        return NULL;
+    return MAKE(ContainerSet, .unit = sets->sets.at[0]->unit, .session = container_parse("W0"));
+}
+
 static void run_selected_set(Pass *pass, const ContainerSets *sets, uint32_t number) {
     FOR_EACH (const ContainerSet *, set, sets->sets)
         if (set->number == number) {
-            if (is_delivered(sets, set))
+            if (set_is_delivered(sets, set))
                 run_set(pass, set);
             return;
         }
-    if (sets->kind == EXTERN_MIRROR && sets->sets.len && !pass->device->chip->phv->has_valid_bits)
-        run_set(pass, &(ContainerSet){.unit = sets->sets.at[0]->unit, .session = container_parse("W0")});
+    const ContainerSet *unlisted = unlisted_set(pass->device->chip, sets);
+    if (unlisted)
+        run_set(pass, unlisted);
 }
 
 // Where each of the packet's entries starts in its headers. Bytes under different flags never share one.

@@ -74,8 +74,7 @@ static Lookup run_hash_action(Pass *pass, const Wiring *wiring, const LogicalTab
     return lookup;
 }
 
-// The bits of a byte of the ternary crossbar that reach the table's TCAMs. A middle byte goes by nibbles.
-static uint32_t compared_bits(const MatchLayout *match, uint32_t position) {
+uint32_t compared_bits(const MatchLayout *match, uint32_t position) {
     const uint32_t pair = position / TERNARY_PAIR_BYTES, byte = position % TERNARY_PAIR_BYTES;
     uint32_t bits = 0;
     FOR_EACH (const TcamWord *, word, match->tcam_words) {

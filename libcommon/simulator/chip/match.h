@@ -6,8 +6,30 @@
 #include "../pass.h"
 
 // crossbar.c
+enum {
+    HASH_GROUP_LIMIT = 16,
+    HASH_COLUMN_LIMIT = 64,
+    TERNARY_CROSSBAR_BYTES = 128,
+};
+
+typedef struct {
+    Container container; // 0 if nothing is wired here
+    uint32_t byte;
+} Wire;
+
+typedef struct {
+    uint32_t tables;
+    uint64_t seed;
+} HashGroup;
+
 // What all of a stage's tables, of every thread, have asked of its crossbars and its hash.
-typedef struct Wiring Wiring;
+typedef struct {
+    Wire exact[MAX_EXACT_BYTES], ternary[TERNARY_CROSSBAR_BYTES];
+    uint64_t matrix[MAX_HASH_TABLES][HASH_COLUMN_LIMIT];
+    HashGroup groups[HASH_GROUP_LIMIT];
+    Map selectors; // their CrossbarUses
+} Wiring;
+
 const Wiring *stage_wiring(Program *program, uint32_t stage);
 // These columns, a bit each, of a hash group's output; the others are zero.
 uint64_t hash_columns(const Pass *pass, const Wiring *wiring, uint32_t group, uint64_t columns);
@@ -23,6 +45,8 @@ typedef struct {
     Overhead overhead; // as the chip reads it
 } Lookup;
 
+// The bits of a byte of the ternary crossbar that reach the table's TCAMs. A middle byte goes by nibbles.
+uint32_t compared_bits(const MatchLayout *match, uint32_t position);
 Lookup run_lookup(Pass *pass, const Wiring *wiring, const LogicalTable *logical);
 
 // results.c
@@ -39,6 +63,16 @@ TableResult table_result(Pass *pass, const Wiring *wiring, const LogicalTable *l
 // Likewise when its gateway stops the table, which passes for a hit on an entry of zeros. `next` is not set.
 TableResult stopped_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical,
                            Activation *activation);
+
+// The number of the action whose code an entry holds, or -1.
+int32_t coded_action(const ActionLayout *layout, uint64_t code);
+const LogicalTable *next_after_hit(const LogicalTable *logical, Overhead overhead, int32_t coded);
+// The call that an overhead has this memory make, or NULL. `meant` is NULL if the table is stopped.
+const Stmt *decoded_call(const LogicalTable *logical, const Extern *memory, Overhead overhead,
+                         const Action *meant, bool is_miss);
+const AttachedAddress *address_of(const LogicalTable *logical, const Extern *memory);
+// How many bits of a hashed address lie below the number of the memory's entry.
+uint32_t hashed_index_shift(const AttachedMemory *memory);
 
 // bus.c
 // ORs in what the table drives for the active action.

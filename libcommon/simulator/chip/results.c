@@ -16,15 +16,14 @@ typedef struct {
     bool is_miss;         // the overhead comes from the driver's registers, and no hash arrives
 } Decoder;
 
-// The number of the action whose code the entry holds, or -1.
-static int32_t coded_action(const ActionLayout *layout, uint64_t code) {
+int32_t coded_action(const ActionLayout *layout, uint64_t code) {
     FOR_EACH (const ActionCode *, candidate, layout->codes)
         if (candidate->runs_on_hit && (!layout->code_bits || candidate->code == code))
             return (int32_t)candidate_index;
     return -1;
 }
 
-static const LogicalTable *next_after_hit(const LogicalTable *logical, Overhead overhead, int32_t coded) {
+const LogicalTable *next_after_hit(const LogicalTable *logical, Overhead overhead, int32_t coded) {
     if (logical->match->next == NEXT_BY_CODE)
         return coded < 0 ? NULL : logical->successors.at[coded]->on_hit;
     const LogicalTableList successors = hit_successors(logical);
@@ -40,45 +39,60 @@ static uint64_t hash_output(const Decoder *decoder, HashOutput output) {
 }
 
 // Without a type in the entry, every hit asks of the ALU what the table's first call does.
-static const Stmt *call_of_type(const Decoder *decoder, const Extern *memory,
-                                const AttachedAddress *address) {
-    const Stmt *own = decoder->action ? stateful_call_to(decoder->action, memory) : NULL;
-    if (decoder->is_miss)
-        return own;
-    FOR_EACH (const Action *, action, decoder->logical->table->actions) {
+static const Stmt *call_of_type(const LogicalTable *logical, const Extern *memory, const Stmt *own,
+                                bool has_type, uint64_t type) {
+    FOR_EACH (const Action *, action, logical->table->actions) {
         const Stmt *call = stateful_call_to(action, memory);
-        if (call && decoder->logical->actions->codes.at[action_index]->runs_on_hit &&
-            (!address->has_type || stateful_call_type(call) == decoder->overhead.of[OVERHEAD_METER_TYPE]))
+        if (call && logical->actions->codes.at[action_index]->runs_on_hit &&
+            (!has_type || stateful_call_type(call) == type))
             return own && stateful_call_type(own) == stateful_call_type(call) ? own : call;
     }
     return NULL;
 }
 
-static uint64_t addressed_index(const Decoder *decoder, const AttachedMemory *memory, AddressKind kind) {
+const AttachedAddress *address_of(const LogicalTable *logical, const Extern *memory) {
+    const AttachedLayout *attached = logical->attached;
+    return memory->spec->kind == EXTERN_COUNTER ? attached->counter_address : attached->meter_address;
+}
+
+const Stmt *decoded_call(const LogicalTable *logical, const Extern *memory, Overhead overhead,
+                         const Action *meant, bool is_miss) {
+    const AttachedAddress *address = address_of(logical, memory);
+    const bool is_counter = memory->spec->kind == EXTERN_COUNTER;
+    if (address->has_enable && !overhead.of[is_counter ? OVERHEAD_COUNTER_ENABLE : OVERHEAD_METER_ENABLE])
+        return NULL;
+    // A stopped lookup is given the address of no entry.
+    if (!meant && memory->spec->is_direct)
+        return NULL;
+    const Stmt *own = meant ? stateful_call_to(meant, memory) : NULL;
+    if (is_miss)
+        return own;
+    return call_of_type(logical, memory, own, address->has_type, overhead.of[OVERHEAD_METER_TYPE]);
+}
+
+uint32_t hashed_index_shift(const AttachedMemory *memory) {
+    const ExternKind kind = memory->unit->spec->kind;
+    const uint32_t subword_bits = kind == EXTERN_COUNTER ? COUNTER_SUBWORD_BITS : METER_SUBWORD_BITS;
+    const uint32_t per_word = kind == EXTERN_ACTION_SELECTOR ? SRAM_WORD_BITS : memory->per_word;
+    return subword_bits - MIN(log2_up(per_word), subword_bits);
+}
+
+static uint64_t addressed_index(const Decoder *decoder, const AttachedMemory *memory) {
     const bool is_counter = memory->unit->spec->kind == EXTERN_COUNTER;
-    if (kind != ADDRESS_HASHED)
+    if (address_of(decoder->logical, memory->unit)->kind != ADDRESS_HASHED)
         return decoder->overhead.of[is_counter ? OVERHEAD_COUNTER_ADDRESS : OVERHEAD_METER_ADDRESS];
-    const uint32_t per_word =
-        memory->unit->spec->kind == EXTERN_ACTION_SELECTOR ? SRAM_WORD_BITS : memory->per_word;
-    return hash_output(decoder, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS)
-               << log2_up(per_word) >>
-           (is_counter ? COUNTER_SUBWORD_BITS : METER_SUBWORD_BITS);
+    const uint64_t hash = hash_output(decoder, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS);
+    return hash >> hashed_index_shift(memory);
 }
 
 static void call_memory(const Decoder *decoder, const AttachedMemory *memory) {
-    const bool is_counter = memory->unit->spec->kind == EXTERN_COUNTER;
-    const AttachedLayout *attached = decoder->logical->attached;
-    const AttachedAddress *address = is_counter ? attached->counter_address : attached->meter_address;
-    const bool is_enabled =
-        !address->has_enable ||
-        decoder->overhead.of[is_counter ? OVERHEAD_COUNTER_ENABLE : OVERHEAD_METER_ENABLE];
-    const Stmt *call = is_enabled ? call_of_type(decoder, memory->unit, address) : NULL;
-    // A stopped lookup is given the address of no entry.
-    if (!call || (!decoder->action && memory->unit->spec->is_direct))
+    const Stmt *call =
+        decoded_call(decoder->logical, memory->unit, decoder->overhead, decoder->action, decoder->is_miss);
+    if (!call)
         return;
     Stmt addressed = *call;
     if (call->index)
-        addressed.index = expr_number(DECODED_INDEX_BITS, addressed_index(decoder, memory, address->kind));
+        addressed.index = expr_number(DECODED_INDEX_BITS, addressed_index(decoder, memory));
     PUSH(decoder->pass->activation->calls, (CallResults){call->unit, call_extern(decoder->pass, &addressed)});
 }
 

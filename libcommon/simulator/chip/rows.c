@@ -4,7 +4,7 @@
 #include "chip.h"
 #include "pipefit/parde.h"
 
-enum { CHECKSUM_UNIT_LIMIT = 8, TIMESTAMP_BYTES = 6 };
+enum { TIMESTAMP_BYTES = 6 };
 
 typedef struct {
     Checksum checksum;
@@ -26,14 +26,14 @@ typedef struct {
     uint32_t *written; // by container: the bits of the cells that a row has written
 } RowRun;
 
-static uint32_t register_bytes(const RowRun *run, uint32_t number) {
-    if (number >= MIN(run->chip->match_register_bytes.len, MATCH_REGISTER_LIMIT))
+uint32_t match_register_bytes(const ChipParser *chip, uint32_t number) {
+    if (number >= MIN(chip->match_register_bytes.len, MATCH_REGISTER_LIMIT))
         diag_usage("the IR is not valid: it names a match register that the chip lacks");
-    return MIN(run->chip->match_register_bytes.at[number], sizeof *run->match_registers);
+    return MIN(chip->match_register_bytes.at[number], sizeof(uint32_t));
 }
 
 static Bits register_value(const RowRun *run, uint32_t number) {
-    const uint32_t bytes = register_bytes(run, number);
+    const uint32_t bytes = match_register_bytes(run->chip, number);
     return bits_of(8 * bytes, run->match_registers[number]);
 }
 
@@ -54,7 +54,7 @@ static uint32_t window_value(const RowRun *run, uint32_t offset, uint32_t bytes)
     return value;
 }
 
-static bool is_listed(ContainerList containers, Container container) {
+bool container_is_listed(ContainerList containers, Container container) {
     FOR_EACH (Container, listed, containers)
         if (listed == container)
             return true;
@@ -66,10 +66,10 @@ static void write_container(RowRun *run, Container container, uint32_t value, ui
     ContainerState *state = phv_container(run->pass->phv, container);
     const Container mate = parser_cell_mate(run->pass->device->chip, container);
     uint32_t *written = &run->written[MIN(container, mate)];
-    if (is_listed(run->parser->replaced, container)) {
+    if (container_is_listed(run->parser->replaced, container)) {
         state->value &= ~cells;
-    } else if (*written & cells && !is_listed(run->parser->rewritten, container) &&
-               !is_listed(run->parser->rewritten, mate)) {
+    } else if (*written & cells && !container_is_listed(run->parser->rewritten, container) &&
+               !container_is_listed(run->parser->rewritten, mate)) {
         pass_trace(run->pass, "%s is written twice", container_name(container));
         run->pass->parser_error |= PARSER_MULTIPLE_WRITE;
         return;
@@ -78,12 +78,21 @@ static void write_container(RowRun *run, Container container, uint32_t value, ui
     *state = (ContainerState){state->value | (value & (uint32_t)low_mask(container_width(container))), true};
 }
 
+static uint32_t extracted_bytes(const RowExtract *extract) {
+    return extract->bytes ? extract->bytes : container_width(extract->container) / BYTE_BITS;
+}
+
+uint32_t extracted_cells(const ChipParser *chip, const RowExtract *extract) {
+    const uint32_t shift = BYTE_BITS * (extract->skip % sizeof(uint32_t));
+    const uint32_t cell = chip->cell_bits ? chip->cell_bits : WIDEST_CONTAINER_BITS,
+                   first = shift / cell * cell;
+    return bit_run(first, round_up(shift + BYTE_BITS * extracted_bytes(extract), cell) - first);
+}
+
 static void extract(RowRun *run, const RowExtract *extract) {
-    const uint32_t bytes = extract->bytes ? extract->bytes : container_width(extract->container) / 8;
-    const uint32_t shift = 8 * (extract->skip % sizeof(uint32_t));
-    const uint32_t cell = run->chip->cell_bits ? run->chip->cell_bits : 32, first = shift / cell * cell;
-    write_container(run, extract->container, window_value(run, extract->offset, bytes) << shift,
-                    bit_run(first, round_up(shift + 8 * bytes, cell) - first));
+    const uint32_t value = window_value(run, extract->offset, extracted_bytes(extract));
+    write_container(run, extract->container, value << BYTE_BITS * (extract->skip % sizeof(uint32_t)),
+                    extracted_cells(run->chip, extract));
 }
 
 static uint64_t state_key(const RowRun *run, const RowState *state) {
@@ -169,7 +178,7 @@ static void deposit_residual(RowRun *run, ChecksumState *state) {
 }
 
 static void load_register(RowRun *run, const RowLoad *load) {
-    const uint32_t bytes = register_bytes(run, load->match_register);
+    const uint32_t bytes = match_register_bytes(run->chip, load->match_register);
     run->match_registers[load->match_register] = load->restores
                                                      ? run->scratch[load->offset % MATCH_REGISTER_LIMIT]
                                                      : window_value(run, load->offset, bytes);
@@ -211,16 +220,15 @@ static const RowState *run_state(RowRun *run, const RowState *state) {
                : NULL;
 }
 
-static const RowParser *chosen_parser(const Pass *pass, const Bundle *bundle) {
+const RowParser *row_parser(const Bundle *bundle, Gress gress, uint32_t number) {
     FOR_EACH (const RowParser *, parser, bundle->parsers)
-        if (parser->gress == pass->thread->gress && parser->parser == pass_parser_number(pass) &&
-            parser->states.len)
+        if (parser->gress == gress && parser->parser == number && parser->states.len)
             return parser;
-    diag_usage("the IR is not valid: the %s parser has no rows", Gress_name(pass->thread->gress));
+    diag_usage("the IR is not valid: the %s parser has no rows", Gress_name(gress));
 }
 
 bool run_rows(Pass *pass, const Bundle *bundle) {
-    const RowParser *parser = chosen_parser(pass, bundle);
+    const RowParser *parser = row_parser(bundle, pass->thread->gress, pass_parser_number(pass));
     RowRun run = {pass, pass->device->chip->parser, parser,
                   .written = NEW_ARRAY(uint32_t, pass->phv->containers.len)};
     FOR_EACH (Container, container, parser->start_valid)

@@ -34,13 +34,24 @@ static void spread_word(Ternary word, RowKeyPartList places, Ternary *registers)
 }
 
 // The driver joins what all the set's rows say, and writes that in each of them.
-static bool entry_matches(const RowParser *parser, const Extern *set, Ternary word,
-                          const uint32_t *registers) {
-    Ternary wanted[MATCH_REGISTER_LIMIT] = {0};
+static void spread_entry(const RowParser *parser, const Extern *set, Ternary word, Ternary *registers) {
     FOR_EACH (const RowState *, state, parser->states)
         FOR_EACH (const Row *, row, state->rows)
             if (row->value_set == set)
-                spread_word(word, row->set_key, wanted);
+                spread_word(word, row->set_key, registers);
+}
+
+void value_set_masks(const RowParser *parser, const Extern *set, Bits mask, uint32_t *masks) {
+    Ternary wanted[MATCH_REGISTER_LIMIT] = {0};
+    spread_entry(parser, set, entry_word(set, &(Pattern){mask, .mask = mask}), wanted);
+    for (uint32_t i = 0; i < MATCH_REGISTER_LIMIT; i++)
+        masks[i] = wanted[i].mask;
+}
+
+static bool entry_matches(const RowParser *parser, const Extern *set, Ternary word,
+                          const uint32_t *registers) {
+    Ternary wanted[MATCH_REGISTER_LIMIT] = {0};
+    spread_entry(parser, set, word, wanted);
     for (uint32_t i = 0; i < MATCH_REGISTER_LIMIT; i++)
         if ((registers[i] ^ wanted[i].value) & wanted[i].mask)
             return false;

@@ -4,6 +4,9 @@
 
 #include "pipefit/list.h"
 
+// Those of set(field, max, rotate, mask, add).
+enum { COUNTER_RECIPE_ARGUMENTS = 5 };
+
 typedef struct {
     uint8_t value;
     bool updates_with_top;

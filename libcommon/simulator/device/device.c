@@ -117,6 +117,7 @@ Device *device_new(Module *module, DeviceOptions options) {
     device_reset_tables(device);
     FOR_EACH (const Pipe *, pipe, module->pipes) {
         Program *program = load_program(device, pipe);
+        map_put_by_address(&device->loaded, pipe, program);
         for (uint32_t number = 0; number < PIPE_LIMIT; number++)
             if (!device->programs[number] || has_slot(module->api, pipe, slot_of_pipe(device, number)))
                 device->programs[number] = program;
@@ -132,6 +133,10 @@ void device_reset_tables(Device *device) {
 void device_reset_externs(Device *device) {
     device->externs = (Map){0};
     device->now = device->passes = 0;
+}
+
+Program *device_program(const Device *device, const Pipe *pipe) {
+    return map_get_by_address(&device->loaded, pipe);
 }
 
 bool device_has_port(const Device *device, uint32_t port) {

@@ -15,6 +15,20 @@ enum {
     PORT_LIMIT = PIPE_LIMIT << PORT_BITS_IN_PIPE,
 };
 
+enum { FCS_BYTES = 4, PACKET_NANOSECONDS = 8 };
+
+// The bits of drop_ctl.
+enum { DROP_FORWARDING = 1, DROP_COPY_TO_CPU = 2, DROP_MIRROR = 4 };
+
+// The ghost thread's intrinsic fields, and where each lies in the word that the chip gives it.
+typedef struct {
+    const char *suffix;
+    uint32_t lo, width;
+} GhostInput;
+
+enum { GHOST_PING_PONG, GHOST_LENGTH, GHOST_QUEUE, GHOST_PIPE, GHOST_INPUT_COUNT };
+extern const GhostInput GHOST_INPUTS[GHOST_INPUT_COUNT];
+
 // What a deparser tells the rest of the chip.
 typedef enum {
     SIGNAL_PORT,
@@ -105,6 +119,7 @@ typedef struct Device {
     const Chip *chip;
     DeviceOptions options;
     Program *programs[PIPE_LIMIT]; // by the chip's pipes
+    Map loaded;                    // the same, by the module's pipes
     Port ports[PORT_LIMIT];
     Map tables, externs;
     Map multicast_groups, pruned_ports, mirror_sessions; // by number
@@ -115,17 +130,18 @@ typedef struct Device {
     Map reached;     // the ApiActions that have run
     void (*transmit)(uint32_t port, Bytes packet, void *context);
     void *context;
-    struct Guide *guide; // NULL unless a test is being invented
+    struct Guide *guide; // NULL unless a scenario is being played
 } Device;
 
 Device *device_new(Module *module, DeviceOptions options);
+// Also of a pipe that no argument of the Switch has.
+Program *device_program(const Device *device, const Pipe *pipe);
 bool device_has_port(const Device *device, uint32_t port);
 
 // As they were at the start. The second resets the clock too.
 void device_reset_tables(Device *device);
 void device_reset_externs(Device *device);
 
-uint64_t mix_bits(uint64_t state, uint64_t more);
 Bits mixed_bits(uint64_t seed, uint32_t width);
 // The fields of headers, and those under @pa_no_init.
 FieldList undefined_fields(const Pipe *pipe);

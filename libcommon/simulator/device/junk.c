@@ -1,14 +1,6 @@
 // Made-up bits, for the values that a program leaves undefined.
 #include "device.h"
 
-// The finaliser of SplitMix64.
-uint64_t mix_bits(uint64_t state, uint64_t more) {
-    state += more * 0xd6e8feb86659fd93U + 0x9e3779b97f4a7c15U;
-    state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9U;
-    state = (state ^ state >> 27) * 0x94d049bb133111ebU;
-    return state ^ state >> 31;
-}
-
 Bits mixed_bits(uint64_t seed, uint32_t width) {
     Bits bits = {0};
     while (bits.width < width)

@@ -12,7 +12,6 @@ typedef struct {
 typedef struct {
     Bits value; // has no bits until it is written
     bool is_set;
-    uint64_t end; // if it is as it was extracted: the bit of the input after its last
 } FieldState;
 
 typedef struct {

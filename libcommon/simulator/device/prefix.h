@@ -4,6 +4,30 @@
 
 #include "device.h"
 
+// Each prefix starts with a field of this width, which ends in the port.
+enum { PORT_FIELD_BITS = 16 };
+
+// The optional fields that follow it in egress, in order.
+typedef enum {
+    EGRESS_ENQUEUE_DEPTH,
+    EGRESS_ENQUEUE_CONGESTION,
+    EGRESS_ENQUEUE_TIME,
+    EGRESS_DEQUEUE_DEPTH,
+    EGRESS_DEQUEUE_CONGESTION,
+    EGRESS_POOL_CONGESTION,
+    EGRESS_DELAY,
+    EGRESS_RID,
+    EGRESS_FIRST_OF_RID,
+    EGRESS_QUEUE,
+    EGRESS_CLASS,
+    EGRESS_DEFLECTION,
+    EGRESS_LENGTH,
+    EGRESS_FIELD_COUNT,
+} EgressField;
+
+// How many bytes the prefix has up to the end of this field, if it has all of them.
+uint32_t egress_field_end(EgressField field);
+
 // A copy of a packet on its way from the traffic manager to a port.
 typedef struct {
     Bytes packet;

@@ -1,15 +1,10 @@
 // A packet's way through the chip: ingress, resubmission, replication, mirroring, egress and wires.
-#include "../pass.h"
+#include "../guide.h"
 #include "prefix.h"
 
 enum {
-    FCS_BYTES = 4,
     TRIP_LIMIT = 1 << 14, // of all the copies of one packet
     INVENTED_TRIP_LIMIT = 128,
-    PACKET_NANOSECONDS = 8,
-    DROP_FORWARDING = 1,
-    DROP_COPY_TO_CPU = 2,
-    DROP_MIRROR = 4,
 };
 
 typedef enum { TO_INGRESS, TO_EGRESS, TO_PORT } Destination;
@@ -86,6 +81,8 @@ static bool mirrors_output(const Pass *pass) {
 
 static void mirror(Traffic *traffic, const Pass *pass, Bytes arrived) {
     const Deparsed *deparsed = &pass->deparsed;
+    if (deparsed->mirrors)
+        guide_mirror(pass->device, deparsed->mirror_session);
     const MirrorSession *session = find_numbered(&traffic->device->mirror_sessions, deparsed->mirror_session);
     if (!deparsed->mirrors || !session || signal_of(pass, SIGNAL_DROP) & DROP_MIRROR)
         return;
@@ -107,6 +104,7 @@ static bool is_pruned(const Pass *pass, const MulticastNode *node, uint32_t port
 
 static void replicate(Traffic *traffic, const Pass *pass, Signal signal, Destination destination,
                       Queued queued) {
+    guide_multicast(pass->device, signal_of(pass, signal));
     const MulticastGroup *group = find_numbered(&traffic->device->multicast_groups, signal_of(pass, signal));
     if (!group || !pass->deparsed.signals[signal].is_present)
         return;
@@ -208,12 +206,19 @@ bool device_receive(Device *device, uint32_t port, Bytes packet) {
     return true;
 }
 
-// From `pipe` on the fields are one, in which this has `width` bits from `lo` up.
-static void set_ghost_input(Pass *pass, const char *suffix, uint32_t lo, uint32_t width, uint32_t value) {
-    if (pass->thread->input && lo + width <= pass->thread->input->width)
-        phv_write(pass->phv, pass->thread->input, lo, bits_of(width, value));
+const GhostInput GHOST_INPUTS[GHOST_INPUT_COUNT] = {
+    [GHOST_PING_PONG] = {".ping_pong", 31, 1},
+    [GHOST_LENGTH] = {".qlength", 13, 18},
+    [GHOST_QUEUE] = {".qid", 2, 11},
+    [GHOST_PIPE] = {".pipe_id", 0, 2},
+};
+
+// From `pipe` on the fields are one.
+static void set_ghost_input(Pass *pass, GhostInput input, uint32_t value) {
+    if (pass->thread->input && input.lo + input.width <= pass->thread->input->width)
+        phv_write(pass->phv, pass->thread->input, input.lo, bits_of(input.width, value));
     FOR_EACH (const Field *, field, pass->program->pipe->fields)
-        if (field->gress == GRESS_GHOST && field->is_intrinsic && text_ends_with(field->name, suffix))
+        if (field->gress == GRESS_GHOST && field->is_intrinsic && text_ends_with(field->name, input.suffix))
             phv_set_number(pass->phv, field, value);
 }
 
@@ -223,10 +228,10 @@ bool device_report_queue(Device *device, uint32_t pipe, uint32_t queue, uint32_t
         return false;
     for (uint32_t ping_pong = 0; ping_pong < 2; ping_pong++) {
         Pass pass = begin_pass(device, GRESS_GHOST, pipe << PORT_BITS_IN_PIPE, (Bytes){0}, (Bytes){0});
-        set_ghost_input(&pass, ".ping_pong", 31, 1, ping_pong);
-        set_ghost_input(&pass, ".qlength", 13, 18, length);
-        set_ghost_input(&pass, ".qid", 2, 11, queue);
-        set_ghost_input(&pass, ".pipe_id", 0, 2, pipe);
+        set_ghost_input(&pass, GHOST_INPUTS[GHOST_PING_PONG], ping_pong);
+        set_ghost_input(&pass, GHOST_INPUTS[GHOST_LENGTH], length);
+        set_ghost_input(&pass, GHOST_INPUTS[GHOST_QUEUE], queue);
+        set_ghost_input(&pass, GHOST_INPUTS[GHOST_PIPE], pipe);
         pass_control(&pass);
     }
     return true;

@@ -1,6 +1,6 @@
 // Applying a table: its action, as statements or as one clause, and then the branch that follows.
 #include "../chip/chip.h"
-#include "../invent/guide.h"
+#include "../guide.h"
 #include "program.h"
 
 static void note_reached(Pass *pass, const ApiAction *action) {

@@ -33,7 +33,11 @@ static Expr *zero_if_absent(Expr *expr, void *context) {
     const Pass *pass = context;
     const Header *header = expr->op == OP_FIELD ? expr->field->header : NULL;
     const bool is_gated = header && (!pass->thread->deparser || header->gates_sums);
-    return is_gated && bits_is_zero(phv_field(pass->phv, header->valid)) ? expr_number(expr->width, 0) : expr;
+    // One that was written while its header was absent is undefined.
+    const bool is_junk = is_gated && pass->device->options.junk && phv_is_set(pass->phv, expr->field);
+    return is_gated && !is_junk && bits_is_zero(phv_field(pass->phv, header->valid))
+               ? expr_number(expr->width, 0)
+               : expr;
 }
 
 // An absent header adds nothing to a checksum. From `pipe` on, the compiler has seen to that, unless the

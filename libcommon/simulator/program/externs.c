@@ -1,7 +1,7 @@
 // Counters, meters, filters and random numbers.
 #include <math.h>
 
-#include "../invent/guide.h"
+#include "../guide.h"
 #include "pipefit/stateful.h"
 #include "program.h"
 
@@ -10,7 +10,9 @@ enum { METER_RESULT_BITS = 8, DRAWN_BITS = 64, PRECOLOR_MASK = 3 };
 static Cell *called_cell(Pass *pass, const Stmt *call) {
     const Extern *unit = call->unit;
     Memory *memory = extern_memory(device_extern(pass->device, unit), unit->spec, pass->pipe);
-    return memory_cell(memory, call_index(pass, call));
+    const uint64_t place = memory_place(unit->spec, call_index(pass, call));
+    guide_cell(pass, unit, memory, place);
+    return memory_entry(memory, place);
 }
 
 uint64_t call_index(Pass *pass, const Stmt *call) {

@@ -1,6 +1,6 @@
 // From a table's keys to the action that runs: entries, action profiles and selectors.
 #include "../driver/driver.h"
-#include "../invent/guide.h"
+#include "../guide.h"
 #include "pipefit/partitions.h"
 #include "pipefit/stateful.h"
 #include "program.h"
@@ -63,8 +63,7 @@ Activation activate(Pass *pass, const Table *table, LiveEntry *entry, uint32_t a
 }
 
 Activation look_up(Pass *pass, const Table *table) {
-    if (pass->device->guide)
-        guide_table(pass, table);
+    guide_table(pass, table);
     BoundAction bound = {.action = table->default_action, .args = table->default_args};
     LiveEntry *entry = table->keys.len ? matching_entry(pass, table) : NULL;
     const Binding *fallback = device_entries(pass->device, table)->fallback;

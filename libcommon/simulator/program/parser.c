@@ -1,5 +1,5 @@
 // A parser, state by state.
-#include "../invent/guide.h"
+#include "../guide.h"
 #include "pipefit/parde.h"
 #include "program.h"
 
@@ -55,7 +55,6 @@ void parser_extract(Pass *pass, const Stmt *extract) {
         if (field->length)
             phv_set_number(pass->phv, field->length, width);
         pass->cursor += width;
-        pass->phv->fields.at[field->id].end = field->length ? 0 : pass->cursor;
     }
     if (is_flexible)
         pass->cursor += -pass->cursor % 8 + junk_padding(pass->device, header->type);
@@ -74,8 +73,6 @@ bool value_set_has(Pass *pass, const Extern *value_set, Bits key) {
 
 // The chip has no state that rejects: a parser that goes there ends as if it had accepted.
 static const State *next_state(Pass *pass, const State *state) {
-    if (pass->device->guide)
-        guide_parser(pass, state);
     const BitsList keys = evaluate_all(pass, state->keys);
     if (pass->has_stopped)
         return NULL;

@@ -60,7 +60,6 @@ static uint8_t loaded_count(Pass *pass, const Bits *args) {
 }
 
 static void call_counter(Pass *pass, ParserCounter *counter, const Stmt *call) {
-    enum { RECIPE_ARGUMENTS = 5 };
     const BitsList args = evaluate_all(pass, call->args);
     const uint8_t value = args.len ? (uint8_t)bits_low(args.at[0]) : 0;
     if (call->method == METHOD_PUSH)
@@ -70,7 +69,7 @@ static void call_counter(Pass *pass, ParserCounter *counter, const Stmt *call) {
     else if (call->method == METHOD_INCREMENT || call->method == METHOD_DECREMENT)
         counter_add(counter, call->method == METHOD_INCREMENT ? value : -value);
     else
-        counter->value = args.len >= RECIPE_ARGUMENTS ? loaded_count(pass, args.at) : value;
+        counter->value = args.len >= COUNTER_RECIPE_ARGUMENTS ? loaded_count(pass, args.at) : value;
 }
 
 void call_parser_unit(Pass *pass, const Stmt *call) {

@@ -1,5 +1,5 @@
 // Register actions: their statements or, once they have one, the stateful ALU's program.
-#include "../invent/guide.h"
+#include "../guide.h"
 #include "pipefit/stateful.h"
 #include "program.h"
 
@@ -124,9 +124,8 @@ static Cell *enter(Pass *pass, Memory *memory, uint64_t place) {
 }
 
 static BitsList run_at(Pass *pass, const Extern *action, Memory *memory, uint64_t place) {
+    guide_cell(pass, stateful_memory(action), memory, place);
     Cell *cell = enter(pass, memory, place);
-    if (pass->device->guide)
-        guide_register(pass, stateful_memory(action), memory, place);
     if (action->program ? action->program->search != NULL : stateful_sees_word(action))
         return run_on_word(pass, action, memory, place);
     return action->program ? run_program(pass, action->program, stateful_memory(action), cell)

@@ -1,5 +1,5 @@
 // Statements, one after another.
-#include "../invent/guide.h"
+#include "../guide.h"
 #include "program.h"
 
 static void copy_header(Phv *phv, const Header *to, const Header *from) {
@@ -26,14 +26,6 @@ static void shift_stack(Phv *phv, const Stack *stack, int64_t count) {
     phv_set_number(phv, stack->next_index, (uint64_t)MAX(0, MIN(next, size)));
 }
 
-// If the value is bits of the parser's input, the bit after their last; otherwise 0.
-static uint64_t input_end(const Pass *pass, const Expr *value) {
-    if (value->op == OP_LOOKAHEAD)
-        return pass->cursor + value->lo + value->width;
-    const uint64_t end = value->op == OP_FIELD ? pass->phv->fields.at[value->field->id].end : 0;
-    return end ? end - value->lo : 0;
-}
-
 static void run_assignment(Pass *pass, const Stmt *stmt) {
     if (stmt->value->op == OP_CALL && stmt->value->method == METHOD_GET) {
         defer_residual(pass, stmt->value->unit, stmt->target, 0);
@@ -42,10 +34,7 @@ static void run_assignment(Pass *pass, const Stmt *stmt) {
     const Bits value = evaluate(pass, stmt->value);
     if (pass->has_stopped)
         return;
-    const uint64_t end = input_end(pass, stmt->value);
     assign(pass, stmt->target, value);
-    if (end && stmt->target->op == OP_FIELD && stmt->target->width == stmt->target->field->width)
-        pass->phv->fields.at[stmt->target->field->id].end = end;
     const Header *header = stmt->target->op == OP_FIELD ? stmt->target->field->header : NULL;
     if (header && header->valid == stmt->target->field && bits_is_zero(value))
         fill_with_junk(pass->device, pass->phv, header->fields);

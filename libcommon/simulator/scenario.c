@@ -1,0 +1,209 @@
+// Turns a scenario into a test. It is played once to find the commands that set the switch up, and then
+// several times with junk in the undefined values. The test expects only what comes out the same each time.
+#include "guide.h"
+#include "pipefit/parde.h"
+#include "pipefit/stateful.h"
+
+enum { JUNK_ROUNDS = 6 };
+
+typedef struct {
+    Device *device;
+    Guide guide;
+    Bytes packet;
+    TextList outputs; // of the play that runs, as expectations
+} Player;
+
+static void note_output(uint32_t port, Bytes packet, void *context) {
+    Player *player = context;
+    PUSH(player->outputs, text_format("expect %u %s$", port, bytes_text(packet)));
+}
+
+static const char *member_patterns(const Type *type, Bits whole, bool has_names) {
+    const TypeMemberList leaves = type_leaves(type);
+    TextList texts = {0};
+    uint32_t top = whole.width;
+    FOR_EACH (const TypeMember *, leaf, leaves) {
+        const char *value =
+            bits_text(bits_slice(whole, top -= MIN(top, leaf->type->width), leaf->type->width));
+        PUSH(texts, has_names ? text_format("\"%s\":%s", leaf->name, value) : value);
+    }
+    return text_join(texts, " ");
+}
+
+static void apply_preset(Player *player, Preset preset) {
+    ExternState *state = device_api_extern(player->device, preset.unit);
+    const ExternSpec *spec = preset.unit->spec;
+    const char *command = NULL;
+    if (spec->kind == EXTERN_VALUE_SET) {
+        PUSH(state->patterns, MAKE(Pattern, .value = preset.value, .mask = bits_ones(preset.value.width)));
+        command = text_format("value_set %s %s", extern_text(preset.unit),
+                              member_patterns(spec->type, preset.value, false));
+    } else if (spec->kind == EXTERN_REGISTER_PARAM) {
+        state->value = preset.value;
+        command = text_format("set_parameter %s %s", extern_text(preset.unit), bits_text(preset.value));
+    }
+    if (command && player->guide.is_setting_up)
+        text_add_unique(&player->guide.commands, command);
+}
+
+// False if the packet circles without end.
+static bool play(Player *player, uint32_t junk) {
+    Device *device = player->device;
+    const Scenario *scenario = player->guide.scenario;
+    device_reset_externs(device);
+    device->options.junk = junk;
+    FOR_EACH (Preset, preset, scenario->presets)
+        apply_preset(player, preset);
+    FOR_EACH (GuidedCell, known, player->guide.cells)
+        for (uint32_t pipe = 0; pipe < PIPE_LIMIT; pipe++)
+            *memory_entry(extern_memory(device_api_extern(device, known.unit), known.unit->spec, pipe),
+                          known.index) = known.cell;
+    FOR_EACH (const ApiTable *, table, player->guide.tables)
+        FOR_EACH (LiveEntry *, entry, device_api_entries(device, table)->entries)
+            entry->hits = 0;
+    player->guide.reached.len = 0;
+    player->outputs = (TextList){0};
+    device->now += junk_delay(device);
+    if (!scenario->report.width)
+        return device_receive(device, scenario->port, player->packet);
+    const GhostInput queue = GHOST_INPUTS[GHOST_QUEUE], length = GHOST_INPUTS[GHOST_LENGTH];
+    return device_report_queue(device, scenario->port >> PORT_BITS_IN_PIPE,
+                               (uint32_t)bits_low(bits_slice(scenario->report, queue.lo, queue.width)),
+                               (uint32_t)bits_low(bits_slice(scenario->report, length.lo, length.width)));
+}
+
+static void check_cell(Player *player, TextList *checks, const ApiExtern *unit, uint32_t pipe,
+                       uint64_t index) {
+    const ExternSpec *spec = unit->spec;
+    const Cell *cell =
+        memory_entry(extern_memory(device_api_extern(player->device, unit), spec, pipe), index);
+    const char *entry = entry_text(unit, pipe, index);
+    if (spec->kind == EXTERN_COUNTER && spec->counts_packets)
+        PUSH(*checks,
+             text_format("check_counter %s packets == %llu", entry, (unsigned long long)cell->packets));
+    if (spec->kind == EXTERN_COUNTER && spec->counts_bytes)
+        PUSH(*checks, text_format("check_counter %s bytes == %llu", entry, (unsigned long long)cell->bytes));
+    const TypeMemberList leaves = type_leaves(spec->kind == EXTERN_REGISTER ? spec->type : NULL);
+    const Bits both = bits_concat(bits_of(STATEFUL_WIDE_BITS, cell->halves[1]),
+                                  bits_of(STATEFUL_WIDE_BITS, cell->halves[0]));
+    FOR_EACH (const TypeMember *, leaf, leaves)
+        PUSH(*checks,
+             text_format("check_register %s %s == %s", entry, leaf_index ? "hi" : "lo",
+                         bits_text(bits_slice(both, STATEFUL_WIDE_BITS * leaf_index, leaf->type->width))));
+}
+
+static void check_digests(Player *player, TextList *checks) {
+    FOR_EACH (const ApiExtern *, unit, player->device->module->api->externs) {
+        if (unit->spec->kind != EXTERN_DIGEST)
+            continue;
+        FOR_EACH (Bits, message, device_api_extern(player->device, unit)->digests)
+            PUSH(*checks, text_format("check_digest %s %s", extern_text(unit),
+                                      member_patterns(unit->spec->type, message, true)));
+        PUSH(*checks, text_format("check_digest %s none", extern_text(unit)));
+    }
+}
+
+static TextList state_checks(Player *player) {
+    const Scenario *scenario = player->guide.scenario;
+    const uint32_t pipe = scenario->port >> PORT_BITS_IN_PIPE;
+    const char *pipe_name = player->device->programs[pipe]->pipe->name;
+    TextList checks = {0};
+    if (!scenario->checks_state)
+        return checks;
+    FOR_EACH (GuidedCell, known, player->guide.cells)
+        if (text_equal(known.unit->pipe, pipe_name))
+            check_cell(player, &checks, known.unit, pipe, known.index);
+    FOR_EACH (WatchedEntry, watched, scenario->watched)
+        check_cell(player, &checks, watched.unit, pipe, watched.index);
+    check_digests(player, &checks);
+    const ApiTable *table = scenario->watched_table;
+    const LiveEntryList entries =
+        table ? device_api_entries(player->device, table)->entries : (LiveEntryList){0};
+    if (entries.len)
+        PUSH(checks, text_format("check_entry \"%s.%s\"(0) hits == %llu", table->pipe, table->name,
+                                 (unsigned long long)entries.at[0]->hits));
+    return checks;
+}
+
+// Puts a * for each digit of a packet that differs. False if ports or lengths do.
+static bool blur(TextList outputs, TextList others) {
+    if (outputs.len != others.len)
+        return false;
+    FOR_EACH (const char *, output, outputs) {
+        const char *other = others.at[output_index];
+        const size_t start = (size_t)(strrchr(output, ' ') - output);
+        if (strlen(output) != strlen(other) || strncmp(output, other, start + 1) != 0)
+            return false;
+        for (size_t i = start; output[i]; i++)
+            if (output[i] != other[i])
+                ((char *)output)[i] = '*';
+    }
+    return true;
+}
+
+// A digest's messages are taken in order, so one that is undefined is taken with no check.
+static void drop_uncertain(TextList *checks, TextList others) {
+    TextList certain = {0};
+    FOR_EACH (const char *, check, *checks) {
+        if (text_is_listed(others, check))
+            PUSH(certain, check);
+        else if (text_starts_with(check, "check_digest"))
+            PUSH(certain, text_copy(check, (size_t)(strchr(strchr(check, '"') + 1, '"') + 1 - check)));
+    }
+    *checks = certain;
+}
+
+static void set_up_ports(Player *player) {
+    const Scenario *scenario = player->guide.scenario;
+    Port *port = &player->device->ports[scenario->port];
+    bytes_put(&port->metadata, scenario->metadata);
+    if (port->metadata.len)
+        PUSH(player->guide.commands,
+             text_format("port_metadata %u %s", scenario->port, bytes_text(port->metadata)));
+    for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++) {
+        const uint32_t number = scenario->parser_ports[gress];
+        if (!scenario->parsers[gress])
+            continue;
+        player->device->ports[number].parser = scenario->parsers[gress];
+        PUSH(player->guide.commands, text_format("port_parser %u %u", number, scenario->parsers[gress] - 1));
+    }
+}
+
+static const char *stimulus(const Player *player) {
+    const Scenario *scenario = player->guide.scenario;
+    const GhostInput queue = GHOST_INPUTS[GHOST_QUEUE], length = GHOST_INPUTS[GHOST_LENGTH];
+    if (!scenario->report.width)
+        return text_format("packet %u %s", scenario->port, bytes_text(player->packet));
+    return text_format("ghost run pipe %u %s:%s", scenario->port >> PORT_BITS_IN_PIPE,
+                       bits_text(bits_slice(scenario->report, queue.lo, queue.width)),
+                       bits_text(bits_slice(scenario->report, length.lo, length.width)));
+}
+
+ScenarioTest scenario_test(Module *module, const Scenario *scenario) {
+    Player player = {device_new(module, (DeviceOptions){0}), .guide = {scenario, .is_setting_up = true}};
+    player.device->guide = &player.guide;
+    player.device->transmit = note_output;
+    player.device->context = &player;
+    FOR_EACH (Bits, bytes, scenario->packet)
+        bytes_put(&player.packet, bytes);
+    set_up_ports(&player);
+    if (!play(&player, 0) || player.guide.is_undefined)
+        return (ScenarioTest){0};
+    player.guide.is_setting_up = false;
+    ScenarioTest test = {0};
+    APPEND(test.reached, player.guide.reached);
+    const TextList outputs = player.outputs;
+    TextList checks = state_checks(&player);
+    for (uint32_t junk = 1; junk <= JUNK_ROUNDS; junk++) {
+        if (!play(&player, junk) || !blur(outputs, player.outputs))
+            return test;
+        drop_uncertain(&checks, state_checks(&player));
+    }
+    TextList lines = player.guide.commands;
+    PUSH(lines, stimulus(&player));
+    APPEND(lines, outputs);
+    PUSH(lines, "wait");
+    APPEND(lines, checks);
+    test.text = text_format("%s\n", text_join(lines, "\n"));
+    return test;
+}

@@ -1,0 +1,99 @@
+// What a thread gets from outside: the intrinsic data, the clock, and the control plane's settings.
+#include "pipefit/stateful.h"
+#include "world.h"
+
+enum { VERSION_BITS = 32, LENGTH_FIELD_BITS = 16 };
+
+Vector world_unknown(World *world, const char *name, uint32_t width) {
+    Vector *known = map_get(&world->unknowns, name);
+    if (!known)
+        map_put(&world->unknowns, name, known = NEW(Vector));
+    if (known->width < width)
+        *known = vector_concat(vector_inputs(width - known->width), *known);
+    return vector_slice(*known, 0, width);
+}
+
+Vector world_clock(World *world) {
+    return world_unknown(world, "clock", TIMESTAMP_BITS);
+}
+
+Vector world_version(World *world) {
+    return world->makes_tests ? vector_number(VERSION_BITS, 0)
+                              : world_unknown(world, "version", VERSION_BITS);
+}
+
+// A test's packet is not one that was resubmitted.
+static Vector ingress_prefix_of_test(World *world) {
+    const ChipParser *chip = world->devices[0]->chip->parser;
+    const Vector parts[] = {
+        vector_slice(world_unknown(world, "port", PORT_BITS), 0, PORT_FIELD_BITS),
+        world_clock(world),
+        world_unknown(world, "port metadata", BYTE_BITS * chip->port_metadata_bytes),
+    };
+    const Vector known = vector_join((VectorList){(Vector *)parts, COUNT_OF(parts), 0});
+    return vector_concat(known, vector_number(BYTE_BITS * chip->ingress_prefix_bytes - known.width, 0));
+}
+
+Vector world_prefix(World *world, Gress gress) {
+    if (world->makes_tests)
+        return gress == GRESS_INGRESS ? ingress_prefix_of_test(world) : queued_prefix(world);
+    return world_unknown(world, "prefix", BYTE_BITS * parser_prefix_bytes(world->devices[0]->chip, gress));
+}
+
+Vector world_port(World *world, Gress gress) {
+    const Vector prefix = world_prefix(world, gress);
+    return vector_slice(prefix, prefix.width - PORT_FIELD_BITS, PORT_BITS);
+}
+
+LitList parser_choices(World *world, const Thread *thread) {
+    const Vector choices =
+        world_unknown(world, text_format("parser %u", thread->gress), thread->parsers.len - 1);
+    return (LitList){(Lit *)choices.bits, choices.width, 0};
+}
+
+Vector world_length(World *world) {
+    return world_unknown(world, "length", LENGTH_FIELD_BITS);
+}
+
+void world_needs_length(World *world, Lit when, uint32_t bytes) {
+    const uint32_t prefix = world->devices[0]->chip->parser->ingress_prefix_bytes;
+    const Vector least =
+        vector_number(LENGTH_FIELD_BITS, MIN(bytes - MIN(bytes, prefix) + FCS_BYTES, UINT16_MAX));
+    PUSH(world->requirements, lit_not(lit_and(when, vector_less(world_length(world), least, false))));
+}
+
+// The set may hold anything, but gives the same answer for the same key.
+Lit value_set_holds(Run *run, const Extern *set, Vector key) {
+    World *world = run->world;
+    key = vector_slice(key, 0, set->spec->type ? set->spec->type->width : key.width);
+    Lit holds = lit_input();
+    for (uint32_t i = world->set_lookups.len; i--;) {
+        const SetLookup *earlier = &world->set_lookups.at[i];
+        if (text_equal(memory_name(earlier->set), memory_name(set)) && earlier->key.width == key.width)
+            holds = lit_mux(vector_equal(earlier->key, key), earlier->holds, holds);
+    }
+    FOR_EACH (SetLookup, earlier, world->set_lookups)
+        if (text_equal(memory_name(earlier.set), memory_name(set)) && vector_is_same(earlier.key, key))
+            holds = earlier.holds;
+    PUSH(world->set_lookups, (SetLookup){set, key, run->is_source ? run->guard : LIT_FALSE, holds});
+    return holds;
+}
+
+static Vector setting(World *world, const Extern *unit, uint32_t width, uint64_t usual) {
+    const char *name = text_format("setting %s", memory_name(unit));
+    const bool is_new = !map_get(&world->unknowns, name);
+    const Vector value = world_unknown(world, name, width);
+    if (is_new && world->makes_tests) {
+        PUSH(world->settings, (KnownSetting){unit, value});
+        PUSH(world->wishes, vector_equals_number(value, usual & low_mask(width)));
+    }
+    return value;
+}
+
+Vector parameter_unknown(World *world, const Extern *parameter, uint32_t width) {
+    return setting(world, parameter, width, setting_value(parameter->spec, "initial_value", 0));
+}
+
+Vector meter_unknown(World *world, const Extern *meter) {
+    return setting(world, meter, 2, 0);
+}
