@@ -233,3 +233,17 @@ P4
     compile "$PROGRAMS/match/long-else-chain.p4"
     ir-run test.stf out/temps/linked.ir
 }
+
+@test "a bit that a key holds twice is stored twice, and so is no ghost bit" {
+    cd "$BATS_TEST_TMPDIR"
+    cat >twice.p4 <<P4
+#define LOCALS action put(bit<32> v) { hdr.p.a = v; } \\
+    table narrow { key = { hdr.p.g : exact; hdr.p.g[5:2] : exact @name("part"); } actions = { put; } size = 4096; } \\
+    table same { key = { hdr.p.n : exact; hdr.p.n : exact @name("again"); } actions = { put; } size = 256; } \\
+    table wide { key = { hdr.p.b : exact; hdr.p.b[11:0] : exact @name("low"); } actions = { put; } size = 40000; }
+#define BODY narrow.apply(); same.apply(); wide.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile twice.p4
+    ir-prove -q out/temps/midend.ir out/temps/linked.ir
+}

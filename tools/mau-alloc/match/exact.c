@@ -85,13 +85,15 @@ ExactLayoutList exact_layouts(const ExactRequest *request) {
         add_cuckoo_layouts(&search, ghosts, 1);
         return search.layouts;
     }
-    const bool can_be_direct_mapped = request->may_be_direct_mapped && search.ways <= 1;
+    const uint32_t possible_ghosts = most_ghost_bits(key);
+    const bool can_be_direct_mapped =
+        request->may_be_direct_mapped && search.ways <= 1 && possible_ghosts == key->bits;
     // If a word has several entries that store no key, the assembler takes the columns after a way's index
     // for part of it. The driver would then look for a hash unit's inputs in the key, and refuse the program.
-    const uint32_t most_ghosts = key->bits - 1;
+    const uint32_t most_ghosts = MIN(possible_ghosts, key->bits - 1);
     const bool must_be_direct_mapped = can_be_direct_mapped && !search.pack && key->bits <= SRAM_INDEX_BITS;
     for (uint32_t extra = 0; extra <= MAX_SELECT_GHOSTS && !must_be_direct_mapped; extra++)
-        if (!extra || (key->bits > SRAM_INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
+        if (!extra || (most_ghosts >= SRAM_INDEX_BITS + extra && request->entries > 3U * SRAM_WORDS << extra))
             add_cuckoo_layouts(&search, ghost_choice_new(key, MIN(SRAM_INDEX_BITS + extra, most_ghosts)),
                                1U << extra);
     if (can_be_direct_mapped)

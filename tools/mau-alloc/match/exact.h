@@ -29,6 +29,8 @@ typedef struct GhostChoice {
     uint32_t proxy_bits;
 } GhostChoice;
 
+// Fewer than the key's bits if it holds one twice.
+uint32_t most_ghost_bits(const MatchKey *key);
 GhostChoice *ghost_choice_new(const MatchKey *key, uint32_t count);
 // Index slices from column 0 up, and select columns from FIRST_SELECT_COLUMN up.
 const CrossbarNeed *way_hash(GhostChoice *choice, uint32_t slices, uint32_t select_columns);

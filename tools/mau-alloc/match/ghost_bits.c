@@ -4,13 +4,24 @@
 // hash column of its own in each way, where it is XORed with a pseudo-random choice of the stored bits.
 #include "exact.h"
 
+// The bits of the byte that may be ghosts. An entry may give two copies of one bit different values, and must
+// then match nothing, so both are stored. So is all above them, since a byte loses its ghosts from below.
+static uint32_t possible_ghosts(const MatchKey *key, KeyByte byte) {
+    uint32_t repeated = 0;
+    FOR_EACH (KeyByte, other, key->bytes)
+        if (other.is_repeat && other.id == byte.id)
+            repeated |= other.mask & byte.mask;
+    return byte.mask & low_mask(lowest_bit(repeated | 1U << BYTE_BITS));
+}
+
 // The emptiest bytes go first, since each would otherwise take a whole byte of the entry.
 static void choose_ghosts(GhostChoice *ghost_choice, uint32_t count, uint32_t *masks) {
     for (uint32_t ones = 1; ones <= 8; ones++)
         FOR_EACH (KeyByte, byte, ghost_choice->key->bytes) {
-            if (byte.is_repeat || count_ones(byte.mask) != ones)
+            if (count_ones(byte.mask) != ones)
                 continue;
-            FOR_EACH_BIT (bit, lowest_ones(byte.mask, count - ghost_choice->ghosts.len)) {
+            const uint32_t possible = possible_ghosts(ghost_choice->key, byte);
+            FOR_EACH_BIT (bit, lowest_ones(possible, count - ghost_choice->ghosts.len)) {
                 PUSH(ghost_choice->ghosts, (KeyBit){byte_index, 1U << bit});
                 masks[byte_index] &= ~(1U << bit);
             }
@@ -29,6 +40,13 @@ static StoredByte stored_byte(KeyByte byte, uint32_t mask, uint32_t bundle) {
             PUSH(stored.parts, bits);
     }
     return stored;
+}
+
+uint32_t most_ghost_bits(const MatchKey *key) {
+    uint32_t count = 0;
+    FOR_EACH (KeyByte, byte, key->bytes)
+        count += count_ones(possible_ghosts(key, byte));
+    return count;
 }
 
 GhostChoice *ghost_choice_new(const MatchKey *key, uint32_t count) {
