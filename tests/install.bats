@@ -37,7 +37,7 @@ tools_run() {
     cd makefile
     make -s clean all
     make --question
-    [[ $(tools_run phv.yaml) == 'phv-alloc mau-alloc clause-form ir-link pipefit ir-report' ]]
+    [[ $(tools_run phv.yaml) == 'phv-alloc mau-alloc clause-form ir-link ir-prove pipefit ir-report' ]]
     [[ $(tools_run ../common/headers.p4) == 'p4-parse ir-opt ir-convert clause-form phv-alloc '* ]]
 }
 

@@ -14,4 +14,5 @@ test: all
 	$(PIPEFIT_BIN)ir-run reflector.stf reflector.linked
 
 clean:
-	rm -rf reflector.tofino reflector.parsed* reflector.midend reflector.pipe.* reflector.linked *.settings
+	rm -rf reflector.tofino reflector.parsed* reflector.midend reflector.pipe.* reflector.linked reflector.proved \
+	    *.counterexample.stf *.settings

@@ -1,5 +1,6 @@
 // ir-prove: decides whether two programs, each at any level, do the same.
 #include <setjmp.h>
+#include <stdlib.h>
 
 #include "pipefit/filter.h"
 #include "prove.h"
@@ -8,9 +9,12 @@ enum { DEFAULT_WORK = 10, WORK_SCALE = 1000000 };
 
 static uint32_t work = DEFAULT_WORK;
 static bool is_quiet;
+static TextList steps;
 
 static const Option OPTIONS[] = {
     {"work", .argument = "N", .help = "give up a thread after N million units of work", .number = &work},
+    {"step", .argument = "TOOL=FILE", .help = "IR on the way from A to B, to name the tool that differs",
+     .texts = &steps},
     {"quiet", 'q', .help = "print nothing if they are the same", .flag = &is_quiet},
     {0},
 };
@@ -69,6 +73,32 @@ static const char *part_name(const Part *part) {
     return part->source->api->pipes.len > 1 ? text_format("the %s of %s", gress, part->pipe->name) : gress;
 }
 
+static const Pipe *pipe_named(const Module *module, const char *name) {
+    FOR_EACH (const Pipe *, pipe, module->pipes)
+        if (text_equal(pipe->name, name))
+            return pipe;
+    return NULL;
+}
+
+// Names the first of the steps whose output differs from the source in this thread.
+static void blame_step(Part part) {
+    FOR_EACH (const char *, step, steps) {
+        const char *path = strchr(step, '=') + 1;
+        const int tool_length = (int)(path - 1 - step);
+        part.translation = filter_read(&TOOL, (TextList){&path, 1, 0});
+        Doubt doubt;
+        if (!pipe_named(part.translation, part.pipe->name) || prove_part(&part, &doubt))
+            continue;
+        const char *level = Level_name(part.translation->level);
+        if (refute_part(&part, &doubt)) {
+            diag_note((Pos){0}, "the first tool whose output differs is %.*s, at level %s", tool_length, step,
+                      level);
+            return;
+        }
+        diag_note((Pos){0}, "the output of %.*s, at level %s, is undecided", tool_length, step, level);
+    }
+}
+
 // Returns what is undecided, or NULL. Exits 1 if the threads differ.
 static const char *decide(const Part *part) {
     Doubt doubt;
@@ -80,14 +110,9 @@ static const char *decide(const Part *part) {
         return text_format("%s in %s (%s:%u)", doubt.what, part_name(part), pos.file ? pos.file : "-",
                            pos.line);
     file_write(NULL, (Blob){test, strlen(test)});
-    diag_fatal(EXIT_PROGRAM, pos, "the programs differ in %s: %s", part_name(part), doubt.what);
-}
-
-static const Pipe *pipe_named(const Module *module, const char *name) {
-    FOR_EACH (const Pipe *, pipe, module->pipes)
-        if (text_equal(pipe->name, name))
-            return pipe;
-    return NULL;
+    diag_error(pos, "the programs differ in %s: %s", part_name(part), doubt.what);
+    blame_step(*part);
+    exit(EXIT_PROGRAM);
 }
 
 // A ghost thread that does nothing is as good as none.
@@ -101,6 +126,9 @@ static bool is_in_both(const Thread *own, const Thread *theirs, Gress gress) {
 
 int main(int argc, char **argv) {
     const TextList operands = options_parse(&TOOL, argc, argv);
+    FOR_EACH (const char *, step, steps)
+        if (!strchr(step, '='))
+            diag_usage("--step takes TOOL=FILE, not '%s'", step);
     Module *source = filter_read(&TOOL, (TextList){operands.at, 1, 0});
     Module *translation = filter_read(&TOOL, (TextList){operands.at + 1, operands.len - 1, 0});
     require_same_interface(source, translation);

@@ -21,6 +21,7 @@ static int test_status(Module *module, const char *test) {
         const int nowhere = open("/dev/null", O_WRONLY);
         dup2(nowhere, STDOUT_FILENO);
         dup2(nowhere, STDERR_FILENO);
+        diag_forget_errors();
         packet_test_run(packet_test_parse("test", (Blob){test, strlen(test)}), module, &(TestOptions){0});
         _exit(0);
     }

@@ -43,4 +43,4 @@ _pipefit() {
 }
 
 complete -o default -F _pipefit pipefit p4-parse ir-opt ir-convert clause-form phv-alloc mau-alloc ir-link asm-emit \
-    api-emit ir-check ir-dump ir-load ir-report ir-run
+    api-emit ir-check ir-dump ir-load ir-prove ir-report ir-run

@@ -31,14 +31,15 @@ stop_jobs() {
     wait
 }
 
-# publish_outcome STATUS. A build that fails gives only its temps, and the logs of a program that does not fit.
+# publish_outcome STATUS. A build that fails gives only its temps, the test that refutes it, and the logs of a
+# program that does not fit.
 publish_outcome() {
     if ((is_complete && ($1 == 0 || $1 == EXIT_CLOSED_PIPE))); then
         publish "$staged"/* && publish_named && write_record && print_summary && return 0
         withdraw
         return $EXIT_USAGE
     fi
-    local kept=("$staged/temps")
+    local kept=("$staged/temps" "$staged/$COUNTEREXAMPLE")
     (($1 != EXIT_NO_FIT)) || kept=("$staged"/*)
     { publish "${kept[@]}" && write_record && point_to_logs; } || withdraw
     return "$1"

@@ -11,6 +11,7 @@ Compile a P4-16 program for Tofino. It takes the flags of bf-p4c; pipefit(1) lis
   -I DIR, -D NAME[=VALUE]      for the preprocessor
   -o DIR                       where the output goes; PROGRAM.CHIP by default
   --no-assemble                do not run bfas
+  --no-prove                   do not prove that the output does what the source says
   --enable-bf-asm              fail if there is no bfas to run
   --assembler COMMAND          run this for bfas
   -g, --create-graphs          write logs; write graphs

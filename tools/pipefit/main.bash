@@ -10,6 +10,7 @@ source tools/pipefit/rounds.bash
 source tools/pipefit/headroom.bash
 source tools/pipefit/reports.bash
 source tools/pipefit/assemble.bash
+source tools/pipefit/proof.bash
 source tools/pipefit/output.bash
 
 # Even a program that does not parse has inputs, which the build must spare.
@@ -51,7 +52,11 @@ run_back_end() {
         stop_with_ir "$work/stopped.ir"
     fi
     tool ir-link -- "${finals[@]}" >"$work/linked.ir" || status_of $? "$work/linked.ir" || exit
-    [[ $stop_after != ir-link ]] || stop_with_ir "$work/linked.ir"
+    start_proof
+    check_rules "$work/linked.ir" || exit
+    [[ $stop_after == ir-link ]] || return 0
+    finish_proof
+    stop_with_ir "$work/linked.ir"
 }
 
 main() {

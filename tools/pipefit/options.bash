@@ -6,7 +6,7 @@ first_flow=main save_temps=0 wants_depfile=0 wants_logs=0 wants_graphs=0 shows_p
 warning_flags=() parse_flags=() clause_flags=() place_flags=() api_flags=() hint_flags=()
 p4info_paths=() p4info_file='' p4info_format=binary headroom_tables='' ignored_flags=' '
 assemble=if-found assembler=(bfas) assembler_flags=() shows_assembler=0 hushes_assembler=0 last_stage=''
-verifies_each=0 asked_passes=()
+proves=1 verifies_each=0 asked_passes=()
 # By tool: those of its passes that --print-after names, each after a comma.
 declare -A printed_passes=()
 # What is printed instead of a build: the preprocessed source, its dependencies, or the commands.
@@ -113,6 +113,8 @@ take_plain_flag() {
     --headroom) wants_headroom=1 ;;
     --headroom=*) wants_headroom=1 headroom_tables=${1#*=} ;;
     --save-temps) save_temps=1 ;;
+    --prove) proves=1 ;;
+    --no-prove) proves=0 ;;
     --verify-each) verifies_each=1 ;;
     -MD) wants_depfile=1 ;;
     --verbose=0) ;;

@@ -46,6 +46,7 @@ write_output() {
     done
     write_p4info "$1" || return
     [[ -z $bfrt_path ]] || write_schema_copy "$1" || return
+    finish_proof
     is_complete=1
 }
 

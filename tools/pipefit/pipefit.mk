@@ -7,6 +7,7 @@ PIPEFIT_BIN ?= $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../../bin)/
 PIPEFIT_BIN := $(PIPEFIT_BIN)
 P4_TARGET ?= tofino
 P4_PIPES ?= pipe
+P4_PROVE ?= yes
 
 pipefit_goal := $(.DEFAULT_GOAL)
 
@@ -15,7 +16,7 @@ pipefit_goal := $(.DEFAULT_GOAL)
 
 # Every step's file is kept. .SECONDARY would do that too, but make would then always take the settings for changed.
 .PRECIOUS: %.parsed %.midend $(foreach pipe,$(P4_PIPES),%.$(pipe).converted) %.clauses \
-    %.allocated %.placed %.bundled %.linked
+    %.allocated %.placed %.bundled %.linked %.proved
 
 # $(call pipefit_path,PATH) is one word for the shell, which no tool takes for an option.
 pipefit_quoted = '$(subst ','\'',$(1))'
@@ -78,6 +79,21 @@ $(foreach pipe,$(P4_PIPES),$(eval $(call pipefit_pipe_rule,$(pipe))))
 %.linked: $(foreach pipe,$(P4_PIPES),%.$(pipe).bundled) %.linked.settings
 	$(pipefit_linked) | $(call pipefit_tool,ir-check) $(pipefit_into)
 
+# The files in between, by which ir-prove finds the first tool whose output differs.
+pipefit_pipe_steps = --step ir-convert=$(pipefit_stem).$(1).converted --step clause-form=$(pipefit_stem).$(1).clauses \
+    --step phv-alloc=$(pipefit_stem).$(1).allocated --step mau-alloc=$(pipefit_stem).$(1).placed \
+    --step clause-form=$(pipefit_stem).$(1).bundled
+pipefit_steps = --step ir-opt=$(pipefit_stem).midend $(foreach pipe,$(P4_PIPES),$(call pipefit_pipe_steps,$(pipe))) \
+    --step ir-link=$(pipefit_stem).linked
+
+# Status 3 has named a part that is undecided, and the build goes on.
+%.proved: %.parsed %.linked
+	$(call pipefit_tool,ir-prove) --quiet $(pipefit_steps) $(pipefit_in) $(pipefit_stem).linked \
+	    > $(pipefit_stem).counterexample.stf; status=$$?; \
+	    if [ -s $(pipefit_stem).counterexample.stf ]; then echo The test is in $(pipefit_stem).counterexample.stf >&2; \
+	    else rm -f $(pipefit_stem).counterexample.stf; fi; \
+	    case $$status in 0 | 3) touch $(pipefit_out) ;; *) rm -f $(pipefit_out); exit 70 ;; esac
+
 %.bfa: %.bundled
 	$(call pipefit_tool,ir-check) --quiet $(pipefit_in)
 	$(call pipefit_tool,asm-emit) -o $(pipefit_out) $(pipefit_in)
@@ -87,7 +103,7 @@ $(foreach pipe,$(P4_PIPES),$(eval $(call pipefit_pipe_rule,$(pipe))))
 
 # The manifest stands for the whole folder.
 pipefit_comma := ,
-%.$(P4_TARGET)/manifest.json: %.linked %.folder.settings
+%.$(P4_TARGET)/manifest.json: %.linked %.folder.settings $(if $(filter no,$(P4_PROVE)),,%.proved)
 	$(pipefit_folder) --linked $(subst $() ,$(pipefit_comma),$(strip $(P4_PIPES))) \
 	    -o $(pipefit_stem).$(P4_TARGET) $(pipefit_in)
 

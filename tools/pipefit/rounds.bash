@@ -107,9 +107,8 @@ search_rounds() {
 }
 
 # The assembler accepts much that goes wrong on the chip, so nothing is emitted that ir-check has not passed.
-bundle_pipe() {
-    step clause-form "$1" "$2" || return
-    tool ir-check --quiet -- "$2" && return
+check_rules() {
+    tool ir-check --quiet -- "$1" && return
     local status=$?
     ((status == EXIT_USAGE || status == EXIT_FAULT)) || return $status
     fail $EXIT_FAULT "the compiled program breaks a rule of the chip; please report this, with the program"
@@ -129,7 +128,8 @@ compile_pipe() {
     ir-convert) keep "$best/converted.ir" "$folder/final.ir" ;;
     phv-alloc) keep "$best/allocated.ir" "$folder/final.ir" ;;
     mau-alloc) keep "$best/placed.ir" "$folder/final.ir" ;;
-    *) bundle_pipe "$best/placed.ir" "$folder/final.ir" ;;
+    clause-form) step clause-form "$best/placed.ir" "$folder/final.ir" && check_rules "$folder/final.ir" ;;
+    *) step clause-form "$best/placed.ir" "$folder/final.ir" && note_round "$folder" "$best" ;;
     esac
 }
 
