@@ -32,7 +32,7 @@ typedef struct {
     uint32_t residual_from[MAX_RESIDUALS];
     uint32_t odd_residuals;
     uint32_t new_residuals; // those that have been asked for in this state
-    uint32_t may_need;      // with those that it has only copied from a lookahead
+    uint32_t may_need;      // with those of lookaheads that need not fail
     // For each Checksum, where in a word its next data goes.
     uint8_t summed_bits[MAX_PARSER_CHECKSUMS];
 } Position;

@@ -74,9 +74,14 @@ static Vector match_register(Run *run, uint32_t number) {
                         BYTE_BITS * bytes);
 }
 
-// An offset past the window names the chip's timestamp or version.
+// An offset past the window names the chip's timestamp or version. A byte that no row has waited for may not
+// have arrived, and then is anything.
 static Vector byte_at(Run *run, uint32_t offset) {
     const ChipParser *chip = run->chip->parser;
+    const Position *position = own_position(run);
+    const bool has_arrived = position->cursor / BYTE_BITS + offset < position->needs;
+    if (offset < chip->window_bytes && !has_arrived && !run->is_source && !world_makes_tests(run->world))
+        return vector_inputs(BYTE_BITS);
     if (offset < chip->window_bytes)
         return parser_window(run, BYTE_BITS * offset, BYTE_BITS);
     const Vector sources[] = {world_clock(run->world), world_version(run->world)};

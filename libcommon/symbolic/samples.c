@@ -105,11 +105,14 @@ static Vector matched(Run *run, const Sample *own) {
     const uint32_t width = own->value.width;
     Matching matching = {own, arena_copy(own->value.bits, width * sizeof(Lit)), NEW_ARRAY(bool, width),
                          .guard = lit_and(run->guard, run->matters)};
+    Bits constant;
+    const bool is_constant = !own->value.undefined && vector_is_const(own->value, &constant);
+    const bool needs_same_place = own->is_write || is_constant;
     SampleList candidates[LIKENESSES] = {0};
     const SampleList named = *samples_named(run->translation, own->name);
     FOR_EACH (Sample *, sample, named) {
         const uint32_t rank = likeness(own, sample);
-        if (sample->is_write == own->is_write && (rank >= HAS_SAME_PLACE || !own->is_write))
+        if (sample->is_write == own->is_write && (rank >= HAS_SAME_PLACE || !needs_same_place))
             PUSH(candidates[rank], sample);
     }
     // The translation may hold the value under another name.
@@ -130,10 +133,9 @@ static Vector matched(Run *run, const Sample *own) {
 
 static Vector match_named(Run *run, const char *name, uint32_t lo, Vector value, bool is_write) {
     const Sample own = {name, lo, value, run->guard, run->pos, is_write, .is_at_end = run->is_deparsing};
-    Bits constant;
     if (leaves_samples(run))
         leave_sample(run, own);
-    if (!is_followed(run) || (!value.undefined && vector_is_const(value, &constant)))
+    if (!is_followed(run))
         return value;
     return matched(run, &own);
 }

@@ -100,7 +100,8 @@ void parser_need(Run *run, uint32_t bits) {
 Vector parser_peek(Run *run, uint32_t first_bit, uint32_t width) {
     const Vector bits = parser_window(run, first_bit, width);
     Position *position = own_position(run);
-    if (run->computes || run->thread->deparser)
+    // A translation may drop a lookahead whose bits make no difference, and with it the need for them.
+    if (!run->is_source && (run->computes || run->thread->deparser))
         parser_need(run, first_bit + width);
     else
         position->may_need = MAX(position->may_need, div_up(position->cursor + first_bit + width, BYTE_BITS));
