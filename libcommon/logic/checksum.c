@@ -51,6 +51,7 @@ typedef LIST_OF(Tally) Column;
 
 static void tally(Column *column, uint32_t side, Lit guard, Lit when, Lit bit) {
     when = lit_decided(guard, when);
+    bit = lit_decided(guard, bit);
     if (when == LIT_FALSE || bit == LIT_FALSE)
         return;
     uint32_t place = column->len;
@@ -106,6 +107,7 @@ static void split(Column *column, Lit guard, const Tally *whole, Mux mux) {
 
 // False as soon as one sum has data that the other lacks, since nothing is likely to make up for that.
 static bool cancel_column(Column column, uint32_t number, Lit guard, SumTerms rest[2]) {
+    Tally ones = {.bit = LIT_TRUE}; // of the terms that are left
     while (column.len) {
         Tally top = column.at[--column.len];
         Mux mux;
@@ -121,11 +123,14 @@ static bool cancel_column(Column column, uint32_t number, Lit guard, SumTerms re
             return false;
         for (uint32_t side = 0; side < 2; side++)
             FOR_EACH (Lit, when, top.counts[side])
-                PUSH(rest[side], (SumTerm){when, top.bit, number});
-        if (rest[0].len + rest[1].len > 16 * CHECKSUM_BITS)
-            return false;
+                PUSH(ones.counts[side], lit_and(when, top.bit));
     }
-    return true;
+    if (cancels(guard, &ones))
+        return true;
+    for (uint32_t side = 0; side < 2; side++)
+        FOR_EACH (Lit, when, ones.counts[side])
+            PUSH(rest[side], (SumTerm){when, LIT_TRUE, number});
+    return rest[0].len + rest[1].len <= 16 * CHECKSUM_BITS;
 }
 
 // What does not cancel, such as constants that one side has added up beforehand, goes to the solver. Terms
