@@ -138,6 +138,8 @@ Extern *table_profile(const Table *table);
 bool table_has_fixed_action(const Table *table);
 // Otherwise at most one entry matches, or the longest prefix wins.
 bool table_has_priorities(const Table *table);
+// Whether entries can overlap under a key of this kind, so that only their priorities order them.
+bool match_needs_priority(MatchKind match);
 // Whether the key goes to a selector that another table uses too. The selector has one hash, so they must all
 // keep the same fields for it.
 bool key_is_shared(const Pipe *pipe, const Table *table, const Key *key);

@@ -6,14 +6,8 @@
 
 // clang-format off
 typedef enum {
-#include "pipefit/schema/skip_members.def"
+#include "pipefit/schema/records_only.def"
 #define RECORD(T) SHAPE_##T,
-#define ENTITY RECORD
-#define SECTION RECORD
-#define END(T)
-#define CHOICE(T)
-#define OPTION(constant, text)
-#define END_CHOICE(T)
 #include "pipefit/schema/all.def"
 #include "pipefit/schema/undefine.def"
     SHAPE_COUNT

@@ -19,6 +19,8 @@ char *text_vformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
     va_end(arguments)
 char *text_copy(const char *start, size_t size);
 char *text_join(TextList parts, const char *separator);
+// Cuts at each of the characters in `separators`, and keeps the empty parts.
+TextList text_split(const char *text, const char *separators);
 bool text_is_listed(TextList texts, const char *text);
 // Unless the list has the same text. Returns whether it was added.
 bool text_add_unique(TextList *texts, const char *text);

@@ -29,6 +29,14 @@ char *text_copy(const char *start, size_t size) {
     return size ? memcpy(text, start, size) : text;
 }
 
+TextList text_split(const char *text, const char *separators) {
+    TextList parts = {0};
+    char *rest = text_copy(text, strlen(text));
+    while (rest)
+        PUSH(parts, strsep(&rest, separators));
+    return parts;
+}
+
 char *text_join(TextList parts, const char *separator) {
     size_t size = 1;
     FOR_EACH (const char *, part, parts)

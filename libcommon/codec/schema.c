@@ -47,14 +47,8 @@
 #include "pipefit/schema/undefine.def"
 
 static const Shape *(*const DESCRIBERS[])(void) = {
-#include "pipefit/schema/skip_members.def"
+#include "pipefit/schema/records_only.def"
 #define RECORD(T) describe_##T,
-#define ENTITY RECORD
-#define SECTION RECORD
-#define END(T)
-#define CHOICE(T)
-#define OPTION(constant, text)
-#define END_CHOICE(T)
 #include "pipefit/schema/all.def"
 };
 // clang-format on

@@ -1,4 +1,5 @@
-// The user's promises, and the record of those that a pipe relies on. pipefit-assumptions(7) explains each.
+// The assumptions that a user accepts with --assume, and the record of those that a pipe relies on.
+// pipefit-assumptions(7) explains each.
 #include "pipefit/assume.h"
 
 static const char *const ASSUMPTIONS[] = {
@@ -18,8 +19,10 @@ static TextList promised_names(const Annotation *annotation) {
             list = i + 1 < words.len ? words.at[++i] : "";
         else if (text_starts_with(words.at[i], FLAG) && words.at[i][strlen(FLAG)] == '=')
             list = words.at[i] + strlen(FLAG) + 1;
-        for (char *rest = list ? text_copy(list, strlen(list)) : NULL; rest;)
-            PUSH(names, strsep(&rest, ","));
+        if (!list)
+            continue;
+        const TextList listed = text_split(list, ",");
+        APPEND(names, listed);
     }
     return names;
 }
@@ -51,9 +54,11 @@ void assumptions_check(const Pipe *pipe) {
         PUSH(known, ASSUMPTIONS[i]);
     FOR_EACH (const Annotation *, annotation, pipe->annotations) {
         const TextList names = promised_names(annotation);
+        // An annotation that has no file came from the command line.
+        const ExitCode status = annotation->pos.file ? EXIT_PROGRAM : EXIT_USAGE;
         FOR_EACH (const char *, name, names)
             if (!text_is_listed(known, name))
-                diag_fatal(annotation->pos.file ? EXIT_PROGRAM : EXIT_USAGE, annotation->pos,
-                           "there is no assumption '%s'; %s takes %s", name, FLAG, text_join(known, ", "));
+                diag_fatal(status, annotation->pos, "there is no assumption '%s'; %s takes %s", name, FLAG,
+                           text_join(known, ", "));
     }
 }

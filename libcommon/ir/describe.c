@@ -1,4 +1,5 @@
-// Tables, links and transitions in words.
+// Names and short descriptions of tables, dependencies and parser transitions, for messages, reports and
+// graphs.
 #include "pipefit/describe.h"
 
 #include "pipefit/expr.h"
@@ -13,22 +14,26 @@ const char *extern_public_name(const Extern *unit) {
 }
 
 const char *place_text(Pos pos) {
-    const char *slash = pos.file ? strrchr(pos.file, '/') : NULL;
-    return pos.file ? text_format("%s:%u", slash ? slash + 1 : pos.file, pos.line) : "no source line";
+    if (!pos.file)
+        return "no source line";
+    const char *slash = strrchr(pos.file, '/');
+    const char *name = slash ? slash + 1 : pos.file;
+    return text_format("%s:%u", name, pos.line);
 }
 
 // "spill of hdr.ipv4.ttl and 2 more", or NULL for a table of the program's own.
 static const char *housekeeping_text(const Table *table) {
-    const StmtList body =
-        table->is_housekeeping && table->actions.len ? table->actions.at[0]->body : (StmtList){0};
+    if (!table->is_housekeeping || !table->actions.len)
+        return NULL;
+    const StmtList body = table->actions.at[0]->body;
     if (!body.len || !body.at[0]->target || !body.at[0]->value)
         return NULL;
     const Stmt *first = body.at[0];
     const char *more = body.len > 1 ? text_format(" and %u more", body.len - 1) : "";
     if (stmt_spills(first))
         return text_format("spill of %s%s", expr_text(first->value, NULL), more);
-    return text_format("%s of %s%s", first->value->op == OP_CONST ? "clearing" : "return",
-                       expr_text(first->target, NULL), more);
+    const char *purpose = first->value->op == OP_CONST ? "clearing" : "return";
+    return text_format("%s of %s%s", purpose, expr_text(first->target, NULL), more);
 }
 
 const char *table_text(const Table *table) {
@@ -52,10 +57,12 @@ const char *table_label(const Table *table) {
     if (housekeeping)
         return housekeeping;
     FOR_EACH (const Action *, action, table->actions)
-        FOR_EACH (const Stmt *, stmt, action->body)
-            if (stmt->target || stmt->unit)
-                return stmt->target ? text_format("%s = ...", expr_text(stmt->target, NULL))
-                                    : text_format("%s.%s()", stmt->unit->name, Method_name(stmt->method));
+        FOR_EACH (const Stmt *, stmt, action->body) {
+            if (stmt->target)
+                return text_format("%s = ...", expr_text(stmt->target, NULL));
+            if (stmt->unit)
+                return text_format("%s.%s()", stmt->unit->name, Method_name(stmt->method));
+        }
     return table->name;
 }
 
@@ -64,12 +71,13 @@ const char *link_text(const Dependency *link) {
                                         [DEPEND_OUTPUT] = "also writes",
                                         [DEPEND_ACTION] = "reads",
                                         [DEPEND_MATCH] = "matches or hashes"};
+    if (!link->field && dependency_needs_stage(link))
+        return "holds the next part of a large register";
     if (!link->field)
-        return dependency_needs_stage(link) ? "holds the next part of a large register"
-                                            : "runs only after that";
+        return "runs only after that";
+    const char *earlier_access = link->kind == DEPEND_ANTI ? "read" : "written";
     return text_format("%s %s (%s), %s at %s", VERBS[link->kind], link->field->name,
-                       place_text(link->after_pos), link->kind == DEPEND_ANTI ? "read" : "written",
-                       place_text(link->before_pos));
+                       place_text(link->after_pos), earlier_access, place_text(link->before_pos));
 }
 
 const char *patterns_text(PatternList patterns) {
@@ -97,7 +105,9 @@ const char *transition_target(const Transition *transition) {
 }
 
 static void extend_span(Span *span, const LogicalTable *logical) {
-    *span = (Span){span->first ? span->first : logical, logical};
+    if (!span->first)
+        span->first = logical;
+    span->last = logical;
 }
 
 Span *table_spans(const Pipe *pipe, const Placement *placement) {

@@ -45,7 +45,7 @@ Bits expr_apply(const Expr *expr, const Bits *args) {
     case OP_MAX: return args[bits_compare(args[0], args[1], is_signed) < 0];
     case OP_LESS: return bits_of(1, bits_compare(args[0], args[1], is_signed) < 0);
     case OP_EQUAL: return bits_of(1, bits_equal(args[0], args[1]));
-    case OP_MUX: return args[bits_is_zero(args[0]) ? 2 : 1];
+    case OP_MUX: return bits_is_zero(args[0]) ? args[2] : args[1];
     case OP_LOGIC: return logic(expr->index, args[0], args[1]);
     case OP_FUNNEL: return bits_slice(bits_concat(args[0], args[1]), expr->lo, expr->width);
     default: diag_fault("`%s` has no value of its own", Op_name(expr->op));

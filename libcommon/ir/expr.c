@@ -1,4 +1,6 @@
-// Making, comparing and rewriting expressions.
+// Builds, compares, searches and rewrites expressions. The builders fold constants, push a slice into the
+// operand that it cuts, and merge neighbouring parts of a concatenation. All other simplification is in
+// libcommon/rules.
 #include "pipefit/expr.h"
 
 #include "pipefit/number.h"
@@ -214,40 +216,48 @@ bool expr_is_call(const Expr *expr, Method method) {
     return expr->op == OP_CALL && expr->method == method;
 }
 
-bool expr_contains_call(const Expr *expr, Method method) {
+typedef bool (*NodeTest)(const Expr *node, const void *wanted);
+
+// Whether any node of the tree passes the test. NULL has no nodes.
+static bool any_node(const Expr *expr, NodeTest test, const void *wanted) {
     if (!expr)
         return false;
     FOR_EACH (const Expr *, arg, expr->args)
-        if (expr_contains_call(arg, method))
+        if (any_node(arg, test, wanted))
             return true;
-    return expr_is_call(expr, method);
+    return test(expr, wanted);
+}
+
+static bool calls_method(const Expr *node, const void *method) {
+    return expr_is_call(node, *(const Method *)method);
+}
+
+static bool has_op(const Expr *node, const void *op) {
+    return node->op == *(const Op *)op;
+}
+
+static bool reads_bits(const Expr *node, const void *bits) {
+    return node->op == OP_FIELD && expr_overlaps(node, bits);
+}
+
+static bool is_result_of(const Expr *node, const void *unit) {
+    return node->op == OP_RESULT && node->unit == unit;
+}
+
+bool expr_contains_call(const Expr *expr, Method method) {
+    return any_node(expr, calls_method, &method);
 }
 
 bool expr_contains_op(const Expr *expr, Op op) {
-    if (!expr)
-        return false;
-    FOR_EACH (const Expr *, arg, expr->args)
-        if (expr_contains_op(arg, op))
-            return true;
-    return expr->op == op;
+    return any_node(expr, has_op, &op);
 }
 
 bool expr_reads(const Expr *expr, const Expr *bits) {
-    if (!expr)
-        return false;
-    FOR_EACH (const Expr *, arg, expr->args)
-        if (expr_reads(arg, bits))
-            return true;
-    return expr->op == OP_FIELD && expr_overlaps(expr, bits);
+    return any_node(expr, reads_bits, bits);
 }
 
 bool expr_reads_result(const Expr *expr, const Extern *unit) {
-    if (!expr)
-        return false;
-    FOR_EACH (const Expr *, arg, expr->args)
-        if (expr_reads_result(arg, unit))
-            return true;
-    return expr->op == OP_RESULT && expr->unit == unit;
+    return any_node(expr, is_result_of, unit);
 }
 
 uint32_t expr_size(const Expr *expr, uint32_t limit) {

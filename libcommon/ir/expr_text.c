@@ -45,7 +45,8 @@ static const char *parameter_text(const Expr *expr, const Action *action) {
 
 static const char *element_text(const Expr *expr, const Action *action) {
     const Field *field = element_member(expr, expr->stack->elements.at[0]);
-    const char *member = strrchr(field->name, '.') ? strrchr(field->name, '.') : field->name;
+    const char *dot = strrchr(field->name, '.');
+    const char *member = dot ? dot : field->name;
     return sliced(text_format("%s[%s]%s", expr->stack->name, arguments_text(expr, action), member),
                   field->width, expr);
 }

@@ -1,4 +1,5 @@
-// Reading and writing IR at a filter's ends.
+// Reads and writes the IR at a filter's ends. Input is checked against the levels and features that the tool
+// takes, and both input and output are verified.
 #include "pipefit/filter.h"
 
 #include <stdlib.h>

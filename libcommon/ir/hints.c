@@ -1,4 +1,4 @@
-// Hint files.
+// Loads, checks, merges and saves hint files, and finds the fields that a hint names.
 #include "pipefit/hints.h"
 
 #include "pipefit/codec.h"
@@ -85,8 +85,9 @@ void hints_save(const char *path, HintList hints) {
 // A name without a thread means the field in every thread.
 static bool is_named(const Field *field, const char *name) {
     const char *mark = strstr(name, "::");
-    return mark ? text_equal(mark + 2, field->name) && text_equal(field_full_name(field), name)
-                : text_equal(name, field->name);
+    if (!mark)
+        return text_equal(name, field->name);
+    return text_equal(mark + 2, field->name) && text_equal(field_full_name(field), name);
 }
 
 FieldList hint_fields(const Hint *hint, const Pipe *pipe) {

@@ -1,16 +1,17 @@
-// Brings IR that Pipefit 0.1.0 wrote up to date.
+// Verifies a module that has just been read, and brings it up to date if Pipefit 0.1.0 wrote it.
 #include "pipefit/chip.h"
 #include "pipefit/filter.h"
 #include "pipefit/number.h"
 #include "pipefit/parde.h"
 
-// Its stages have no lengths.
+// Release 0.1.0 did not record the lengths of stages.
 static bool is_old_placement(const Placement *placement) {
     return placement && placement->timings.len && !placement->timings.at[0]->length;
 }
 
-// How many entries can stay in each word of an exact table once they have this much overhead. They must leave
-// the table at most half full, and no memory may go by their numbers.
+// How many entries can stay in each word of an exact table once each has this much overhead, or 0 if the
+// table cannot be repacked. It must end at most half full, and no memory may be addressed by the entries'
+// numbers.
 static uint32_t entries_to_keep(const LogicalTable *logical, uint32_t overhead_bits) {
     const HashedLookup *lookup = logical->match->hashed;
     if (logical->match->kind != LOOKUP_EXACT || lookup->words.len != 1 || logical->match->idle ||
@@ -31,13 +32,14 @@ static uint32_t entries_to_keep(const LogicalTable *logical, uint32_t overhead_b
     return places >= 2 * (uint64_t)logical->entries ? kept : 0;
 }
 
-// That release gave a pointer to a group too few bits. A table that has no room for more stays as it is, and
-// ir-check refuses it.
+// Release 0.1.0 gave the pointer to a selector's group too few bits. A table that has no room for more stays
+// as it is, and ir-check refuses it.
 static void widen_pointer(const LogicalTable *logical, uint32_t width) {
     OverheadField *pointer = NULL;
     uint32_t overhead_bits = 0;
     FOR_EACH (OverheadField *, field, logical->match->overhead) {
-        pointer = text_equal(field->name, "meter_addr") && field->width < width ? field : pointer;
+        if (text_equal(field->name, "meter_addr") && field->width < width)
+            pointer = field;
         overhead_bits += field == pointer ? width : field->width;
     }
     const uint32_t kept = pointer ? entries_to_keep(logical, overhead_bits) : 0;
@@ -77,7 +79,7 @@ static bool has_drop_mirror(const Pipe *pipe) {
     return false;
 }
 
-// That release compiled every program for Tofino 2 as if it had this annotation.
+// Release 0.1.0 compiled every program for Tofino 2 as if it had this annotation.
 static void migrate_drops(Pipe *pipe, const Chip *chip) {
     if (!chip->deparser->drops_by_mirror || annotation_find(pipe->annotations, NO_DROP_MIRROR) ||
         has_drop_mirror(pipe))

@@ -1,4 +1,4 @@
-// Features and the pool of types.
+// A module's features, and the equality by which its types are merged.
 #include "pipefit/ir.h"
 
 bool module_has_feature(const Module *module, const char *feature) {

@@ -1,11 +1,12 @@
-// The sizes of partitioned tables, from their externs or from the older annotations.
+// The sizes of partitioned tables (ALPM and ATCAM), from their externs or from the older annotations.
 #include "pipefit/partitions.h"
 
 #include "pipefit/number.h"
 
 enum { DEFAULT_PARTITIONS = 1024, DEFAULT_SUBTREES = 2, MAX_INDEX_BITS = 30 };
 
-// The driver loads no shallower ALPM whose subset moves by several bits at a time.
+// If an ALPM table matches a subset of its key, and its shift granularity is above 1, the driver loads it
+// only if each partition holds at least this many entries.
 enum { LEAST_SHIFTED_DEPTH = 3 };
 
 bool table_is_alpm(const Table *table) {

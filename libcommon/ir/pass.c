@@ -32,9 +32,8 @@ static noreturn void list_passes(const Pass *const *tables) {
 static TextList split_at_commas(TextList words) {
     TextList parts = {0};
     FOR_EACH (const char *, word, words) {
-        char *rest = text_copy(word, strlen(word));
-        while (rest)
-            PUSH(parts, strsep(&rest, ","));
+        const TextList pieces = text_split(word, ",");
+        APPEND(parts, pieces);
     }
     return parts;
 }

@@ -1,4 +1,6 @@
-// Adding to a pipe's pools, searching them, and sweeping them.
+// Adds to a pipe's pools of fields, tables and other entities, and searches them. pipe_sweep is a
+// mark-and-sweep collector: it walks the pipe by the schema's shapes, drops each entity that nothing refers
+// to, and renumbers the rest.
 #include "pipefit/shape.h"
 
 Field *pipe_add_field(Pipe *pipe, Gress gress, FieldKind kind, const char *stem, uint32_t width, Pos pos) {

@@ -1,4 +1,4 @@
-// Entries and outcomes of tables.
+// Questions about tables: their constant entries, their profiles, and the branch that each outcome takes.
 #include "pipefit/codec.h"
 
 static bool entry_suits(const Entry *entry, const ApiTable *table) {
@@ -9,8 +9,10 @@ static bool entry_suits(const Entry *entry, const ApiTable *table) {
         if (key->match == MATCH_SELECTOR)
             continue;
         const Pattern *pattern = count < entry->patterns.len ? entry->patterns.at[count++] : NULL;
-        if (!pattern || pattern->value.width != key->width ||
-            (pattern->is_range ? pattern->high : pattern->mask).width != key->width)
+        if (!pattern || pattern->value.width != key->width)
+            return false;
+        const Bits high_or_mask = pattern->is_range ? pattern->high : pattern->mask;
+        if (high_or_mask.width != key->width)
             return false;
     }
     const ParameterList parameters = table->actions.at[entry->action]->parameters;
@@ -27,7 +29,8 @@ static bool is_list_of(const TableEntries *listed, const ApiTable *table) {
     return listed->table == table->id;
 }
 
-// The entries are sealed when the module is verified, so they are checked here, where they are opened.
+// The entries stay encoded (sealed) until a tool needs them, so the verifier has not seen them. They are
+// checked here, as they are decoded.
 static EntryList api_entries(Module *module, const ApiTable *table) {
     const ApiEntries *all = sealed_open(&module->entries, SHAPE_ApiEntries);
     FOR_EACH (const TableEntries *, listed, all->tables) {
@@ -87,7 +90,8 @@ uint32_t table_entry_count(const Table *table) {
 
 Extern *table_profile(const Table *table) {
     Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
-    Extern *profile = extern_of_kind(selector ? selector->uses : table->externs, EXTERN_ACTION_PROFILE);
+    const ExternList candidates = selector ? selector->uses : table->externs;
+    Extern *profile = extern_of_kind(candidates, EXTERN_ACTION_PROFILE);
     return profile ? profile : selector;
 }
 
@@ -96,9 +100,13 @@ bool table_has_fixed_action(const Table *table) {
            (table->has_const_default || (table->actions.len == 1 && !table->default_args.len));
 }
 
+bool match_needs_priority(MatchKind match) {
+    return match == MATCH_TERNARY || match == MATCH_RANGE || match == MATCH_OPTIONAL;
+}
+
 bool table_has_priorities(const Table *table) {
     FOR_EACH (const Key *, key, table->keys)
-        if (key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL)
+        if (match_needs_priority(key->match))
             return true;
     return false;
 }
@@ -120,8 +128,9 @@ bool pattern_matches(const Pattern *pattern, Bits key) {
 }
 
 const Branch *branch_taken(const Stmt *apply, bool is_hit, uint32_t action) {
+    const BranchKind outcome = is_hit ? BRANCH_HIT : BRANCH_MISS;
     FOR_EACH (const Branch *, branch, apply->branches) {
-        if (branch->kind == (is_hit ? BRANCH_HIT : BRANCH_MISS))
+        if (branch->kind == outcome)
             return branch;
         FOR_EACH (uint32_t, listed, branch->actions)
             if (listed == action)
@@ -132,9 +141,9 @@ const Branch *branch_taken(const Stmt *apply, bool is_hit, uint32_t action) {
 
 void branches_complete(Stmt *apply) {
     if (apply->branches.at[0]->kind != BRANCH_ACTIONS) {
+        const BranchKind opposite = apply->branches.at[0]->kind == BRANCH_HIT ? BRANCH_MISS : BRANCH_HIT;
         if (apply->branches.len == 1)
-            PUSH(apply->branches,
-                 MAKE(Branch, .kind = apply->branches.at[0]->kind == BRANCH_HIT ? BRANCH_MISS : BRANCH_HIT));
+            PUSH(apply->branches, MAKE(Branch, .kind = opposite));
         return;
     }
     Branch rest = {.kind = BRANCH_ACTIONS};

@@ -36,7 +36,8 @@ static const char *counter_text(const RowCounter *counter) {
     if (counter->operation == COUNTER_LOAD)
         return text_format("counter = byte %u of match%u %+d", counter->byte, counter->match_register,
                            counter->value);
-    return text_format("counter %s %d", counter->operation == COUNTER_ADD ? "+=" : "=", counter->value);
+    const char *sign = counter->operation == COUNTER_ADD ? "+=" : "=";
+    return text_format("counter %s %d", sign, counter->value);
 }
 
 static const char *write_sign(const RowParser *parser, Container container) {
@@ -104,8 +105,9 @@ static const char *entry_text(const DictionaryEntry *entry) {
         return container_name(entry->container);
     if (entry->clot)
         return text_format("clot%u[%u +: %u]", entry->clot->tag, entry->clot->first, entry->clot->count);
-    return entry->is_constant ? text_format("0x%x", entry->constant)
-                              : text_format("checksum%u", entry->checksum_unit);
+    if (entry->is_constant)
+        return text_format("0x%x", entry->constant);
+    return text_format("checksum%u", entry->checksum_unit);
 }
 
 static void print_dictionary(FILE *out, const Dictionary *dictionary) {

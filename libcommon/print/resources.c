@@ -1,4 +1,5 @@
-// What the allocators have decided, as text.
+// Prints what the allocators have decided: the slices in each container, and the logical tables of each
+// stage.
 #include "pipefit/chip.h"
 #include "pipefit/describe.h"
 #include "pipefit/expr.h"
@@ -26,9 +27,10 @@ void dump_allocation(FILE *out, const Module *module, const Pipe *pipe) {
         if (field->carries.len)
             dump_line(out, 1, "clot%u %s: %s", field->tag, Gress_name(field->gress),
                       expr_text(expr_concat(field->carries), NULL));
-    FOR_EACH (const Ordering *, ordering, pipe->allocation->orderings)
-        dump_line(out, 1, "%s %s %s", ordering->before->name,
-                  ordering->is_strict ? "<" : "<=", ordering->after->name);
+    FOR_EACH (const Ordering *, ordering, pipe->allocation->orderings) {
+        const char *relation = ordering->is_strict ? "<" : "<=";
+        dump_line(out, 1, "%s %s %s", ordering->before->name, relation, ordering->after->name);
+    }
     dump_line(out, 0, "}");
 }
 
@@ -40,9 +42,14 @@ static const char *successors_text(const LogicalTable *logical) {
     TextList names = {0};
     FOR_EACH (const Successor *, successor, logical->successors) {
         text_add_unique(&names, next_name(successor->on_hit));
-        text_add_unique(&names, next_name(logical->next_part ? logical->next_part : successor->on_miss));
+        const LogicalTable *on_miss = logical->next_part ? logical->next_part : successor->on_miss;
+        text_add_unique(&names, next_name(on_miss));
     }
     return text_join(names, ", ");
+}
+
+static const char *outcome_text(const GatewayRow *row) {
+    return row->runs_table ? "the table" : next_name(row->next);
 }
 
 static void print_gateway(FILE *out, const Gateway *gateway) {
@@ -50,8 +57,8 @@ static void print_gateway(FILE *out, const Gateway *gateway) {
     FOR_EACH (const Table *, table, gateway->conditions)
         PUSH(conditions, expr_text(table->condition, NULL));
     FOR_EACH (const GatewayRow *, row, gateway->rows)
-        text_add_unique(&exits, row->runs_table ? "the table" : next_name(row->next));
-    text_add_unique(&exits, gateway->miss->runs_table ? "the table" : next_name(gateway->miss->next));
+        text_add_unique(&exits, outcome_text(row));
+    text_add_unique(&exits, outcome_text(gateway->miss));
     dump_line(out, 2, "tests %s; then %s", text_join(conditions, "; "), text_join(exits, ", "));
 }
 

@@ -20,7 +20,8 @@ static const char *operand_text(const StatefulOperand *operand) {
     }
 }
 
-// Each outcome has a digit for each test, the first test's first.
+// Lists the comparators' outcomes under which a guard holds. An outcome has one digit for each comparator, in
+// their order.
 static const char *guard_text(const StatefulProgram *program, uint32_t guard) {
     const uint32_t tests = MIN(program->comparators.len, STATEFUL_MAX_COMPARATORS);
     TextList outcomes = {0};
@@ -50,8 +51,9 @@ static const char *comparator_text(const StatefulComparator *comparator) {
 }
 
 static const char *update_text(const StatefulUpdate *update) {
-    const char *a = operand_text(update->is_reversed ? update->b : update->a);
-    const char *b = operand_text(update->is_reversed ? update->a : update->b);
+    const StatefulOperand *first = update->is_reversed ? update->b : update->a;
+    const StatefulOperand *second = update->is_reversed ? update->a : update->b;
+    const char *a = operand_text(first), *b = operand_text(second);
     if (update->op != OP_LOGIC)
         return text_format("%s%s(%s, %s)", update->is_signed ? "signed " : "", Op_name(update->op), a, b);
     if (update->truth == TRUTH_A)
@@ -66,8 +68,8 @@ static void print_search(FILE *out, const StatefulSearch *search) {
     const char *lanes = search->reads_inputs ? "from inputs" : text_format("0x%x", search->lanes);
     const char sign = search->subtracts ? '-' : '+';
     const char *then = search->has_step ? text_format(", then %c %s", sign, step) : "";
-    dump_line(out, 2, "%s%u of lanes %s%s;", search->finds_greatest ? "max" : "min", search->width, lanes,
-              then);
+    const char *name = search->finds_greatest ? "max" : "min";
+    dump_line(out, 2, "%s%u of lanes %s%s;", name, search->width, lanes, then);
 }
 
 static void print_program(FILE *out, const StatefulSetup *setup, const StatefulProgram *program) {

@@ -1,6 +1,11 @@
-// The tables through which the control plane reaches externs.
+// Writes the tables of bfrt.json through which the control plane reaches externs. It takes an extern's symbol
+// from the catalog, and adds one table for it, or several for a selector or a hash. The fields whose names
+// start with $, and their IDs, are fixed by the driver.
 #include "bfrt.h"
 #include "pipefit/stateful.h"
+
+// 0xdeadbeef, in decimal: the placeholder that $ADT_OFFSET has by default.
+#define NO_MEMBER_OFFSET_TEXT "3735928559"
 
 #define METER_RATE(id, name)                                                                                 \
     { id, "$METER_SPEC_" name, "uint64", .default_json = UINT64_MAX_TEXT }
@@ -43,7 +48,8 @@ static void add_typed_data(json_t *table, const Type *type) {
         add_data(data_of(table), json_incref(field), MANDATORY);
 }
 
-// The driver lays out an entry by its fields' widths, so each has that of its place in memory.
+// The driver lays out an entry by its fields' widths. So each field is given the width of its half of the
+// entry in memory, which may exceed the width of its type.
 static void add_register_data(json_t *table, const ApiExtern *unit, uint32_t first_id) {
     json_t *fields = fields_of_type(unit->spec->type, text_format("%s.", unit->name), first_id), *field;
     size_t i;
@@ -63,8 +69,10 @@ void add_extern_data(json_t *table, const ApiExtern *unit, uint32_t first_id) {
         add_fixed_data(data_of(table), PACKET_COUNT);
     if (spec->kind == EXTERN_METER)
         add_fixed_data(data_of(table), spec->counts_bytes ? BYTE_METER : PACKET_METER);
-    if (spec->kind == EXTERN_LPF || spec->kind == EXTERN_WRED)
-        add_fixed_data(data_of(table), spec->kind == EXTERN_LPF ? LPF : WRED);
+    if (spec->kind == EXTERN_LPF)
+        add_fixed_data(data_of(table), LPF);
+    if (spec->kind == EXTERN_WRED)
+        add_fixed_data(data_of(table), WRED);
     if (spec->kind == EXTERN_REGISTER)
         add_register_data(table, unit, first_id);
 }
@@ -81,8 +89,8 @@ static json_t *add_indexed(const Schema *schema, const Symbol *symbol, const cha
     return table;
 }
 
-// Those of all its tables. A member may be for any of them, so one that some table lets hit is not
-// default-only.
+// The actions of all the tables that use a profile. A member may serve any of those tables, so an action is
+// default-only, or table-only, only if it is so in each table that lists it.
 static ApiActionList profile_actions(const Symbol *profile) {
     ApiActionList actions = {0};
     Map by_name = {0};
@@ -116,7 +124,7 @@ static void add_selector(const Schema *schema, const Symbol *symbol) {
             {MEMBER_STATUS, "$ACTION_MEMBER_STATUS", "bool", .flags = REPEATED},
             {MAX_GROUP_SIZE, "$MAX_GROUP_SIZE", "uint32",
              .default_json = text_format("%u", (uint32_t)setting_value(spec, "max_group_size", 0))},
-            {MEMBER_OFFSET, "$ADT_OFFSET", "uint32", .default_json = "3735928559"},
+            {MEMBER_OFFSET, "$ADT_OFFSET", "uint32", .default_json = NO_MEMBER_OFFSET_TEXT},
             {0},
         });
     if (profile)

@@ -46,8 +46,7 @@ static void add_match_keys(json_t *json, const ApiTable *table) {
     FOR_EACH (const ApiKey *, key, table->keys) {
         if (key->match != MATCH_SELECTOR && key->match != MATCH_DLEFT_HASH)
             add_match_key(json, key, ids.at[key_index]);
-        has_priority |=
-            key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL;
+        has_priority |= match_needs_priority(key->match);
     }
     if (has_priority)
         add_key(json, MATCH_PRIORITY, "$MATCH_PRIORITY", "Exact", type_named("uint32"), 0);

@@ -1,4 +1,5 @@
-// Constant entries, which the driver installs from context.json.
+// Prints a table's `context_json`, with the constant entries that the driver installs. They are numbered in
+// the order in which they win: by longest prefix, and then as the source lists them.
 #include "../action/action.h"
 #include "pipefit/partitions.h"
 #include "text.h"
@@ -23,7 +24,7 @@ static uint32_t prefix_length(const Table *table, const Entry *entry) {
     FOR_EACH (const Key *, key, table->keys) {
         if (key->match == MATCH_LPM && pattern < entry->patterns.len)
             length += bits_count_ones(entry->patterns.at[pattern]->mask);
-        else if (key->match == MATCH_TERNARY || key->match == MATCH_RANGE || key->match == MATCH_OPTIONAL)
+        else if (match_needs_priority(key->match))
             return 0;
         pattern += key->match != MATCH_SELECTOR;
     }
