@@ -21,7 +21,7 @@ static bool is_letter_or_digit(char c) {
 }
 
 // A dot or a dash may stand only between letters or digits.
-static bool may_stand(const char *name, const char *at) {
+static bool is_word_character(const char *name, const char *at) {
     if (at == name)
         return is_letter(*at);
     return is_letter_or_digit(*at) || ((*at == '.' || *at == '-') && is_letter_or_digit(at[1]));
@@ -29,7 +29,7 @@ static bool may_stand(const char *name, const char *at) {
 
 const char *asm_word(const char *name) {
     const char *at = name;
-    while (may_stand(name, at))
+    while (is_word_character(name, at))
         at++;
     if (!*at && *name)
         return name;
@@ -40,8 +40,10 @@ const char *asm_word(const char *name) {
         if (digits && at[digits + 1] == ']') {
             fprintf(out, "$%.*s", (int)digits, at + 1);
             at += digits + 1;
+        } else if (is_word_character(name, at)) {
+            fputc(*at, out);
         } else {
-            fprintf(out, may_stand(name, at) ? "%c" : "@%02x", (unsigned char)*at);
+            fprintf(out, "@%02x", (unsigned char)*at);
         }
     }
     return *name ? text_close(&stream).data : "@";

@@ -55,21 +55,22 @@ static const char *stage_range_text(const Slice *slice, uint32_t first, uint32_t
                        asm_container_bits(slice->container, slice->offset, slice->width));
 }
 
-// The driver's snapshots go by this alone; the stage past the last is the deparser.
+// A slice's container, by ranges of stages if it is spilled. The driver's snapshots find a field only by
+// this. The stage after the last stands for the deparser.
 static const char *location_text(const Emitter *emitter, const Slice *slice, SpillList spills) {
     TextList ranges = {0};
-    uint32_t back = 0;
+    uint32_t first_at_home = 0;
     FOR_EACH (Spill, spill, spills) {
-        if (spill.home != slice || spill.first <= back)
+        if (spill.home != slice || spill.first <= first_at_home)
             continue;
-        PUSH(ranges, stage_range_text(slice, back, spill.first - 1));
+        PUSH(ranges, stage_range_text(slice, first_at_home, spill.first - 1));
         PUSH(ranges, stage_range_text(spill.away, spill.first, spill.last));
-        back = spill.last + 1;
+        first_at_home = spill.last + 1;
     }
     if (!ranges.len)
         return asm_container_bits(slice->container, slice->offset, slice->width);
     return text_format("{ %s, %s }", text_join(ranges, ", "),
-                       stage_range_text(slice, back, emitter->chip->stages));
+                       stage_range_text(slice, first_at_home, emitter->chip->stages));
 }
 
 static void emit_thread(const Emitter *emitter, const Thread *thread) {

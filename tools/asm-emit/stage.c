@@ -18,7 +18,8 @@ static void emit_lookup_table(const Emitter *emitter, const char *name, TextList
         emit_line(emitter, 1, "%s: { %s }", name, text_join(items, ", "));
 }
 
-// Control may come by the pointer, from the stage before, or on a tag.
+// Match power reduction (MPR). Control can reach a table by the next-table pointer, by global execution from
+// the stage before, or by a long branch. Each of those has a lookup table of what to power.
 static void emit_power_gating(const Emitter *emitter, uint32_t stage, LogicalTableList tables) {
     TextList by_number = {0}, by_tag = {0};
     uint32_t always = 0;

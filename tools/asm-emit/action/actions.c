@@ -1,4 +1,5 @@
-// A table's actions, with what the driver needs to write their data, and its action table.
+// Prints a table's `actions` and its action data table. Each action has its instructions, and tells the
+// driver where its parameters and constants go among the immediates and in the action data.
 #include <inttypes.h>
 
 #include "../attached/attached.h"
@@ -77,8 +78,9 @@ typedef struct {
 } Aliases;
 
 static const char *place_of(const Aliases *aliases, uint32_t lo, uint32_t width) {
-    return aliases->is_entry ? entry_bits_text(lo, width)
-                             : text_format("immediate(%u..%u)", lo, lo + width - 1);
+    if (aliases->is_entry)
+        return entry_bits_text(lo, width);
+    return text_format("immediate(%u..%u)", lo, lo + width - 1);
 }
 
 static void alias_parameter(Aliases *aliases, uint32_t lo, const Expr *bits) {
@@ -87,9 +89,10 @@ static void alias_parameter(Aliases *aliases, uint32_t lo, const Expr *bits) {
                      bits->lo, bits->lo + bits->width - 1, place_of(aliases, lo, bits->width)));
 }
 
-// The driver heeds no condition on a constant among the immediates, and writes zero for a parameter that only
-// conditions name. So the ones of a conditional constant are copies of its condition: in an entry only the
-// lowest, since the driver takes no more than 255 fields there.
+// A conditional constant needs a workaround. The driver ignores a condition on a constant among the
+// immediates, and it writes zero for a parameter that is used only as a condition. So each 1 bit of such a
+// constant is declared as a copy of the condition. In an action data entry only the lowest bit is, since the
+// driver takes at most 255 fields there.
 static void alias_constant(Aliases *aliases, const DataField *field) {
     const uint64_t value = bits_low(field->value->value);
     const uint32_t width = field->value->width, number = aliases->items.len;

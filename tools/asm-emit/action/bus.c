@@ -1,4 +1,5 @@
-// Prints `action_bus` and `hash_dist`.
+// Prints `action_bus`, which names the source of each byte of the action data bus that a table drives, and
+// `hash_dist`, which sets up its hash distribution units.
 #include "../attached/attached.h"
 #include "pipefit/container.h"
 #include "pipefit/number.h"
@@ -54,7 +55,7 @@ static const char *result_source(const LogicalTable *logical, uint32_t byte) {
     return text_format("rng(%u, %u..%u)", logical->actions->random_generator, 8 * byte, 8 * byte + 7);
 }
 
-// Naming any one source of a byte routes all that is ORed into it.
+// Several sources may be ORed into a byte of the immediates. Naming any one of them routes the whole byte.
 static const char *immediate_source(const LogicalTable *logical, uint32_t byte) {
     const char *result = result_source(logical, byte);
     const uint32_t bits = logical->actions->immediate_bits;
@@ -89,9 +90,9 @@ static bool precedes_color(const LogicalTable *logical, const BusRoute *route, u
            slot_of(route->bus_byte + index) == slot_of(route->bus_byte + last);
 }
 
-// The assembler takes two sources in one slot for a mistake, unless their offsets agree, which those of a
-// hash or a colour and of immediates may not. Hash units are enabled by themselves, so they are named only in
-// a slot of their own.
+// The assembler refuses two sources in one slot unless their offsets agree, and the offsets of a hash or a
+// colour may differ from those of the immediates. A hash unit is enabled whether or not the bus names it, so
+// it is named only in a slot that has no other source.
 static void add_immediate_route(const LogicalTable *logical, const BusRoute *route, uint8_t *named,
                                 TextList *items) {
     for (uint32_t i = 0; i < route->bytes; i++) {
@@ -122,8 +123,8 @@ static PayloadReader reader_of(const Operation *operation) {
     return (PayloadReader){operation, operation->bus_byte % 4 * 8};
 }
 
-// The assembler may give the reader any slot that has its bits, so one whose mask must lie next to it comes
-// last.
+// The assembler may move the reader to any slot that has its bits. A bitmasked-set needs its mask in the next
+// slot, so it is chosen only if there is no other.
 PayloadReader payload_reader(const LogicalTable *logical) {
     PayloadReader found = {0};
     if (logical->match->kind != LOOKUP_HASH_ACTION || !logical->actions->immediate_bits)
@@ -136,7 +137,8 @@ PayloadReader payload_reader(const LogicalTable *logical) {
     return found;
 }
 
-// An operand is looked for in one entry of the bus, so the reader's slot is also given whole.
+// The assembler looks for an operand within one item of `action_bus`, so the reader's slot is also listed
+// whole.
 static void add_payload_slot(const LogicalTable *logical, TextList *items) {
     const PayloadReader reader = payload_reader(logical);
     const uint32_t width = reader.operation ? container_width(reader.operation->instruction->target) : 0;

@@ -1,4 +1,5 @@
-// Instructions. Operands are containers and bus slots by number, so that the assembler allocates nothing.
+// Prints VLIW instructions. Their operands are containers and action bus slots by number, so that the
+// assembler allocates nothing.
 #include "pipefit/instruction.h"
 #include "../phv.h"
 #include "text.h"

@@ -12,7 +12,7 @@ typedef struct {
 } PayloadReader;
 
 PayloadReader payload_reader(const LogicalTable *logical);
-// Without its dash.
+// One instruction, without the leading "- " of its line.
 const char *operation_text(const Operation *operation, PayloadReader reader);
 // `action_bus`, with the routes of the action table if `is_entry`, and otherwise with the others.
 void emit_action_bus(const Emitter *emitter, const LogicalTable *logical, bool is_entry);

@@ -14,12 +14,17 @@ static const AttachedMemory *memory_of(const LogicalTable *logical, const Extern
     return NULL;
 }
 
+const char *selector_register_word(const AttachedMemory *selector) {
+    return asm_word(text_format("%s$salu", selector->name));
+}
+
 const char *attached_word(const LogicalTable *logical, const Extern *unit) {
     const AttachedMemory *memory = memory_of(logical, unit);
     if (!memory)
         diag_usage("table '%s' calls '%s', which was not placed with it", logical->name, unit->name);
-    const bool is_companion = unit->program && memory->unit->spec->kind == EXTERN_ACTION_SELECTOR;
-    return asm_word(is_companion ? text_format("%s$salu", memory->name) : memory->name);
+    if (unit->program && memory->unit->spec->kind == EXTERN_ACTION_SELECTOR)
+        return selector_register_word(memory);
+    return asm_word(memory->name);
 }
 
 static const char *counter_text(Method method) {
@@ -69,8 +74,7 @@ static void emit_meter_alu_call(const Emitter *emitter, uint32_t depth, const Lo
                   field_or_default(shape.modulus_bits, "sel_len_mod"),
                   field_or_default(shape.shift_bits, "sel_len_shift"));
     } else if (kind == EXTERN_ACTION_SELECTOR) {
-        emit_line(emitter, depth, "stateful: %s(%s)", asm_word(text_format("%s$salu", memory->name)),
-                  arguments);
+        emit_line(emitter, depth, "stateful: %s(%s)", selector_register_word(memory), arguments);
     } else {
         const char *keyword = kind == EXTERN_REGISTER ? "stateful" : "meter";
         emit_line(emitter, depth, "%s: %s(%s)", keyword, name, arguments);

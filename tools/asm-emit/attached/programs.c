@@ -1,4 +1,5 @@
-// The text of a stateful ALU's programs and of what they share.
+// Prints a stateful ALU: its setup, which all its programs share, and each program's comparators, updates and
+// outputs.
 #include <inttypes.h>
 
 #include "pipefit/number.h"
@@ -70,7 +71,10 @@ static const char *guard_text(const StatefulProgram *program, uint32_t guard) {
             product = text_format("(%s)", product);
         PUSH(products, product);
     }
-    return text_format(products.len > 1 ? "(%s), " : "%s, ", text_join(products, " | "));
+    const char *sum = text_join(products, " | ");
+    if (products.len > 1)
+        return text_format("(%s), ", sum);
+    return text_format("%s, ", sum);
 }
 
 static void emit_comparator(const Printer *printer, const StatefulComparator *comparator, uint32_t number) {
@@ -105,7 +109,8 @@ static const char *arithmetic_name(const StatefulUpdate *update) {
     case OP_SUB: return update->is_reversed ? "subr" : "sub";
     case OP_SAT_ADD: return text_format("sadd%s", sign);
     case OP_SAT_SUB: return text_format("ssub%s%s", update->is_reversed ? "r" : "", sign);
-    default: return text_format("%s%s", update->op == OP_MIN ? "min" : "max", sign);
+    case OP_MIN: return text_format("min%s", sign);
+    default: return text_format("max%s", sign);
     }
 }
 
@@ -200,7 +205,8 @@ static void emit_driver_programs(const Printer *printer, StatefulProgramList pro
         }
 }
 
-// The driver extends the sign of a new value's last byte, and the first value must be like those.
+// The driver sign-extends any parameter of whole bytes when it writes one, so the initial value is extended
+// in the same way.
 static void emit_parameters(const Emitter *emitter, uint32_t depth, const StatefulSetup *setup) {
     TextList rows = {0};
     FOR_EACH (const Extern *, parameter, setup->parameters) {

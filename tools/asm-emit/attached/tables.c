@@ -125,10 +125,10 @@ static void emit_register(const Emitter *emitter, uint32_t depth, const Attached
 }
 
 // The driver switches a group's members on and off through a register that shares the selector's memory.
-static void emit_companion(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory) {
+static void emit_selector_register(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory) {
     const Extern *selector = memory->unit;
     const Extern *bound = extern_of_kind(selector->uses, EXTERN_REGISTER);
-    emit_line(emitter, depth++, "stateful %s:", asm_word(text_format("%s$salu", memory->name)));
+    emit_line(emitter, depth++, "stateful %s:", selector_register_word(memory));
     if (bound)
         emit_line(emitter, depth, "p4: { name: %s, size: %u }", asm_string(extern_public_name(bound)),
                   bound->spec->size);
@@ -157,7 +157,7 @@ static void emit_selector(const Emitter *emitter, uint32_t depth, const LogicalT
         emit_line(emitter, depth + 1, "hash_dist:");
         emit_line(emitter, depth + 2, "%s", hash_unit_text(modulus));
     }
-    emit_companion(emitter, depth, memory);
+    emit_selector_register(emitter, depth, memory);
 }
 
 void emit_attached_tables(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {

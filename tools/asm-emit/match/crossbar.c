@@ -6,7 +6,8 @@
 #include "pipefit/expr.h"
 #include "text.h"
 
-// The key's bits go by their names, which the assembler looks for. `logical` is NULL if there is no key.
+// Lists one byte of the crossbar. The bits of a key are given by name, since the assembler looks for those
+// names, and other bits by their container. `logical` is NULL if there is no key.
 static void add_byte(const Emitter *emitter, const LogicalTable *logical, const CrossbarByte *byte,
                      TextList *items) {
     const uint32_t start = byte->position % EXACT_GROUP_BYTES * 8;
@@ -187,5 +188,6 @@ void emit_table_crossbar(const Emitter *emitter, const LogicalTable *logical) {
         emit_line(emitter, TABLE_DEPTH, "input_xbar:");
     if (is_ternary)
         emit_ternary_groups(emitter, logical);
-    emit_uses(emitter, TABLE_DEPTH + 1, is_ternary ? NULL : logical, uses);
+    const LogicalTable *keyed_on_exact = is_ternary ? NULL : logical;
+    emit_uses(emitter, TABLE_DEPTH + 1, keyed_on_exact, uses);
 }

@@ -1,5 +1,7 @@
-// Prints gateways. That of a hash action works the other way round: to run the table, it inhibits the lookup
-// and supplies the result itself, as its payload; to skip the table, it lets the lookup run and miss.
+// Prints gateways. An ordinary gateway either lets its table run, or inhibits it and chooses the next table.
+//
+// The gateway of a hash action works the other way round. To run the table, it inhibits the lookup and
+// supplies the result itself, as its payload. To skip the table, it lets the lookup run and miss.
 #include <inttypes.h>
 
 #include "pipefit/expr.h"
@@ -79,11 +81,13 @@ static void emit_inputs(const Emitter *emitter, uint32_t depth, const LogicalTab
 }
 
 static uint64_t with_shifted_hash(const LogicalTable *logical, uint64_t bits) {
-    return (bits & low_mask(GATEWAY_CROSSBAR_BITS)) | (bits & ~low_mask(GATEWAY_CROSSBAR_BITS))
-                                                          << (logical->match->gateway->hash_shift % 32);
+    const uint64_t direct = bits & low_mask(GATEWAY_CROSSBAR_BITS);
+    const uint64_t hashed = bits & ~low_mask(GATEWAY_CROSSBAR_BITS);
+    return direct | hashed << (logical->match->gateway->hash_shift % 32);
 }
 
-// It starts at the lowest input. A wildcard on top keeps it from being read as a number.
+// A row's pattern, from the lowest bit that is tested. The leading wildcard keeps the assembler from reading
+// it as a number.
 static const char *pattern_text(const LogicalTable *logical, const GatewayRow *row) {
     uint64_t tested = 0;
     FOR_EACH (const GatewayInput *, input, logical->gateway->inputs)
@@ -165,8 +169,9 @@ static void emit_condition(const Emitter *emitter, uint32_t depth, const Logical
 static const char *gateway_name(const LogicalTable *logical) {
     if (!logical->table)
         return logical->name;
-    return stateful_gateway_takes_name(logical->table) ? logical->table->name
-                                                       : text_format("%s$if", logical->name);
+    if (stateful_gateway_takes_name(logical->table))
+        return logical->table->name;
+    return text_format("%s$if", logical->name);
 }
 
 void emit_gateway(const Emitter *emitter, uint32_t depth, const LogicalTable *logical) {

@@ -14,8 +14,9 @@ static bool needs_alias(const Table *table, uint32_t index) {
 }
 
 const char *key_word(const Table *table, uint32_t index) {
-    return needs_alias(table, index) ? text_format("key$%u$%u", table->id, index)
-                                     : asm_word(table->keys.at[index]->value->field->name);
+    if (needs_alias(table, index))
+        return text_format("key$%u$%u", table->id, index);
+    return asm_word(table->keys.at[index]->value->field->name);
 }
 
 static const char *unsliced_name(const Key *key) {

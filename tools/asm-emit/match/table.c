@@ -1,4 +1,5 @@
-// The sections of a logical table.
+// Prints the sections of one logical table: its match table with its gateway, then its ternary indirection,
+// action and attached tables.
 #include "../action/action.h"
 #include "../attached/attached.h"
 #include "pipefit/branches.h"
@@ -24,17 +25,19 @@ static void emit_identity(const Emitter *emitter, const LogicalTable *logical) {
         if (logical->match->kind == LOOKUP_HASH_ACTION)
             index_bits += piece->bits->width;
     const uint32_t declared = MAX(MAX(1, table->size), table_entry_count(table));
-    PUSH(items, text_format("size: %u", index_bits ? 1U << (index_bits % 32) : declared));
+    const uint32_t size = index_bits ? 1U << (index_bits % 32) : declared;
+    PUSH(items, text_format("size: %u", size));
     if (actions && actions->profile)
         PUSH(items, text_format("action_profile: %s", asm_string(extern_public_name(actions->profile))));
     if (!table->api)
         PUSH(items, "hidden: true");
     if (table_is_alpm(table))
         PUSH(items, "match_type: alpm");
-    // Entries from the source never change, so they need no spare one. For an ALPM table, the driver takes
-    // this to mean that each partition has a spare entry.
-    if ((annotation_value(table->annotations, "disable_atomic_modify", 0) || table_entry_count(table)) !=
-        table_is_alpm(table))
+    // Entries from the source never change, so they need no spare one. For an ALPM table the key has the
+    // opposite sense: the driver takes it to mean that each partition has a spare entry.
+    const bool needs_no_spare =
+        annotation_value(table->annotations, "disable_atomic_modify", 0) || table_entry_count(table);
+    if (needs_no_spare != table_is_alpm(table))
         PUSH(items, "disable_atomic_modify: true");
     emit_line(emitter, TABLE_DEPTH, "p4: { %s }", text_join(items, ", "));
 }

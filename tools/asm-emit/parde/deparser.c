@@ -66,8 +66,9 @@ static void emit_digest_formats(const Emitter *emitter, ContainerSetList sets) {
         const FlatMemberList members = flat_members(set->unit->spec->type);
         emit_line(emitter, 3, "%u:%s", set->number, set->pieces.len ? "" : " []");
         FOR_EACH (const DigestPiece *, piece, set->pieces) {
-            const char *name = piece->member < members.len ? members.at[piece->member].name
-                                                           : text_format("$%u", piece->member);
+            const char *name = text_format("$%u", piece->member);
+            if (piece->member < members.len)
+                name = members.at[piece->member].name;
             emit_line(emitter, 4, "- [ %s, %u, %u, %u, %u ]", asm_string(name), piece->byte, piece->width,
                       piece->bit, piece->lo);
         }
@@ -90,7 +91,8 @@ static TextList set_items(const ContainerSet *set) {
 }
 
 static void emit_sets(const Emitter *emitter, const ContainerSets *sets) {
-    emit_line(emitter, 1, "%s:", sets->kind == EXTERN_DIGEST ? "learning" : ExternKind_name(sets->kind));
+    const char *section = sets->kind == EXTERN_DIGEST ? "learning" : ExternKind_name(sets->kind);
+    emit_line(emitter, 1, "%s:", section);
     emit_line(emitter, 2, "select: %s", input_text(sets->selector));
     FOR_EACH (const ContainerSet *, set, sets->sets) {
         // The packet generator's one list is number 0, though its selector must be 1.

@@ -82,7 +82,7 @@ static void emit_counter(const Emitter *emitter, const RowCounter *counter) {
     }
 }
 
-// The scratch bytes lie past the window, the first of them last.
+// A load reads the scratch bytes at offsets beyond the input window, which count down from 63.
 static void emit_loads(const Emitter *emitter, const Row *row) {
     enum { FIRST_SCRATCH_OFFSET = 63 };
     TextList loads = {0}, saves = {0};
@@ -121,7 +121,8 @@ static void emit_row_body(const Emitter *emitter, const RowParser *parser, const
     if (row->shift)
         emit_line(emitter, 4, "shift: %u", row->shift);
     emit_line(emitter, 4, "buf_req: %u", row->needs);
-    emit_line(emitter, 4, "next: %s", row->next ? state_name(parser, row->next) : "end");
+    const char *next = row->next ? state_name(parser, row->next) : "end";
+    emit_line(emitter, 4, "next: %s", next);
 }
 
 // The driver numbers the key's bits in the order listed, from the least significant.
