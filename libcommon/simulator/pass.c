@@ -1,4 +1,5 @@
-// Chooses, for each block of a thread, the lowest form of it that the pipe has.
+// Runs a thread's parser, control and deparser, each in the lowest form that the IR has. chip/ runs placed
+// tables, parser rows and dictionaries, and program/ runs the earlier forms.
 #include "pass.h"
 
 #include "chip/chip.h"

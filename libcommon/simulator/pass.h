@@ -1,4 +1,5 @@
-// One pass of a packet through a thread: its parser, its tables and its deparser.
+// One pass of a packet through a thread: its parser, its tables and its deparser. This is not a pass of the
+// compiler.
 #ifndef SIMULATOR_PASS_H
 #define SIMULATOR_PASS_H
 
@@ -36,19 +37,20 @@ typedef struct {
     BitsList values;
 } CallResults;
 
-// Bytes of the input that a row has tagged.
+// A CLOT that the parser has issued: a run of the input's bytes, under a tag.
 typedef struct {
     uint32_t tag, start, bytes;
-    bool awaits_sum; // and so does not count yet
+    bool awaits_sum; // the deparser ignores it until its checksum is complete
     uint32_t sum;
 } IssuedClot;
 
-// A counter's or a meter's entry that takes the length of the packet as it leaves.
+// An entry of a counter or a meter that counts the bytes sent. It is charged for the packet's length on
+// arrival, and adjusted once the deparser has run.
 typedef struct {
     Cell *cell;
     bool is_meter;
     uint32_t color; // that the meter gave
-} LateCharge;
+} ByteCharge;
 
 // An action that a lookup chose.
 typedef struct {
@@ -77,7 +79,7 @@ typedef struct {
     LIST_OF(struct ParserUnit *) parser_units; // the state of its checksums and counters
     LIST_OF(struct Residual *) residuals;
     LIST_OF(IssuedClot) clots;
-    LIST_OF(LateCharge) late_charges;
+    LIST_OF(ByteCharge) byte_charges;
     bool has_stopped;       // by an exit, or by a parser's end
     Activation *activation; // NULL outside actions
     uint64_t address;       // of the register action that runs: its entry's first bit
@@ -92,10 +94,10 @@ void pass_control(Pass *pass);
 // Fills `deparsed`.
 void pass_deparse(Pass *pass);
 
-// Corrects the late charges, which were made for the length with which the packet came.
-void pass_settle_charges(Pass *pass, uint32_t sent_length);
+// Adjusts each ByteCharge by the difference between the packet's length as sent and as it arrived.
+void pass_adjust_byte_counts(Pass *pass, uint32_t sent_length);
 
-// Of several parsers, the place of the one that serves the pass's port.
+// The index, among the thread's parsers, of the one that serves the packet's port.
 uint32_t pass_parser_number(const Pass *pass);
 // Prints a line if the user asked for a trace.
 void pass_trace(const Pass *pass, const char *format, ...) PRINTF_LIKE(2, 3);

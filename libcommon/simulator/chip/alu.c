@@ -1,9 +1,14 @@
-// The containers' ALUs.
+// Runs VLIW instructions on the containers' ALUs. It takes instructions with their action data, and gives the
+// values that they write. All of a clause's instructions read the containers as they were before it.
+//
+// At level `allocated` no stage has been chosen, so the instructions are selected here, and their action data
+// is computed from the clause's own expressions.
 #include "../program/program.h"
 #include "chip.h"
 #include "pipefit/instruction.h"
 
-// What stands in the bits of a slot that an instruction claims not to depend on.
+// Fills the bits of an action data slot that no operand sets, so that an instruction that wrongly depends on
+// them gives a wrong result.
 #define JUNK 0xa5c3965aU
 
 static uint32_t source_value(const Pass *pass, const Source *source, uint32_t data, WriteList earlier) {
@@ -15,7 +20,7 @@ static uint32_t source_value(const Pass *pass, const Source *source, uint32_t da
     return phv_container(pass->phv, source->container)->value;
 }
 
-// The sources are the containers as `earlier` left them.
+// `earlier` holds the writes of the first run if this is a replay, and the sources see those.
 static WriteList issue_once(const Pass *pass, IssueList issues, WriteList earlier) {
     WriteList writes = {0};
     Container carried = 0; // the container that gets a carry
@@ -43,8 +48,8 @@ WriteList run_instructions(const Pass *pass, IssueList issues) {
 static uint32_t slot_value(Pass *pass, DataPartList parts) {
     uint32_t slot = JUNK;
     FOR_EACH (const DataPart *, part, parts) {
-        const bool counts = !part->condition || evaluate_number(pass, part->condition);
-        const uint32_t value = counts ? (uint32_t)evaluate_number(pass, part->value) : 0;
+        const bool is_enabled = !part->condition || evaluate_number(pass, part->condition);
+        const uint32_t value = is_enabled ? (uint32_t)evaluate_number(pass, part->value) : 0;
         slot = (slot & ~bit_run(part->offset, part->value->width)) | value << part->offset;
     }
     return slot;
@@ -64,10 +69,10 @@ void run_allocated_clause(Pass *pass, const Action *action) {
     run_clause_calls(pass, action);
     const InstructionList instructions = instructions_of(pass, action);
     IssueList issues = {0};
-    FOR_EACH (const Instruction *, instruction, instructions)
-        PUSH(issues,
-             (Issue){instruction, instruction->first ? slot_value(pass, instruction->first->parts) : 0,
-                     slot_value(pass, instruction->data_mask)});
+    FOR_EACH (const Instruction *, instruction, instructions) {
+        const uint32_t data = instruction->first ? slot_value(pass, instruction->first->parts) : 0;
+        PUSH(issues, (Issue){instruction, data, slot_value(pass, instruction->data_mask)});
+    }
     const WriteList writes = run_instructions(pass, issues);
     FOR_EACH (ContainerWrite, write, writes)
         *phv_container(pass->phv, write.container) = write.state;

@@ -1,4 +1,5 @@
-// A stage's action bus: how parameters, constants, hashes and results reach the ALUs.
+// A stage's action data bus, by which parameters, constants, hashes and the results of externs reach the
+// ALUs. Each table ORs its bytes onto the bus, and each instruction then reads its slot.
 #include "chip.h"
 #include "match.h"
 #include "pipefit/instruction.h"
@@ -16,11 +17,17 @@ static Bits result_path(const Pass *pass, const Extern *memory) {
     return path;
 }
 
+static Bits route_source(const Pass *pass, const BusRoute *route, const TableResult *result) {
+    if (route->path == PATH_IMMEDIATE)
+        return result->immediate;
+    if (route->path == PATH_ENTRY)
+        return result->entry;
+    return result_path(pass, route->unit);
+}
+
 void bus_drive(const Pass *pass, Bytes *bus, const ActionLayout *layout, const TableResult *result) {
     FOR_EACH (const BusRoute *, route, layout->routes) {
-        const Bits path = route->path == PATH_IMMEDIATE ? result->immediate
-                          : route->path == PATH_ENTRY   ? result->entry
-                                                        : result_path(pass, route->unit);
+        const Bits path = route_source(pass, route, result);
         for (uint32_t i = 0; i < route->bytes && (uint64_t)route->bus_byte + i < bus->len; i++)
             bus->at[route->bus_byte + i] |=
                 (uint8_t)bits_low(bits_slice(path, 8 * (route->source_byte + i), 8));

@@ -35,20 +35,21 @@ uint32_t match_register_bytes(const ChipParser *chip, uint32_t number);
 const ChecksumUnit *dictionary_checksum(const Dictionary *dictionary, const DictionaryEntry *entry);
 
 bool container_is_listed(ContainerList containers, Container container);
-// The bits of its container that count as written.
+// The mask of the container's bits that an extract counts as having written. The parser writes whole cells.
 uint32_t extracted_cells(const ChipParser *chip, const RowExtract *extract);
 // For each match register, the bits that are compared for an entry of the set that has this mask.
 void value_set_masks(const RowParser *parser, const Extern *set, Bits mask, uint32_t *masks);
-// The bits that a field set takes of its container at this place.
+// The mask of the bits that a field list takes from its container number `place`.
 Bits kept_mask(const ContainerSet *set, uint32_t place);
 // The driver delivers only the first list that has a Digest's name.
 bool set_is_delivered(const ContainerSets *sets, const ContainerSet *set);
-// What the chip takes for a number that has no list, or NULL if it takes nothing.
+// The field list that the chip uses when the selector's value has none, or NULL if it then does nothing.
 const ContainerSet *unlisted_set(const Chip *chip, const ContainerSets *sets);
 
 bool value_set_rows_match(const Pass *pass, const RowParser *parser, const Extern *set,
                           const uint32_t *registers);
-// Returns whether the packet outlives a parser error: a container takes that, or a checksum has failed too.
+// Runs the parser. Returns whether the packet goes on after a parser error, as it does if a container
+// receives the error code, or if a checksum has failed too.
 bool run_rows(Pass *pass, const Bundle *bundle);
 void run_dictionary(Pass *pass, const Bundle *bundle);
 

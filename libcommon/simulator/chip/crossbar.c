@@ -1,5 +1,9 @@
-// A stage's crossbars and hash. Their settings are those of all its users, ORed as the assembler ORs them, so
-// a table that takes another's bytes or columns spoils that one here as it would on the chip.
+// A stage's input crossbars and its hash. From the placement it builds each stage's wiring, and from that and
+// the containers it computes hashes: each column is the parity of the input bits that the matrix selects,
+// XORed with a seed.
+//
+// The settings of all the stage's tables are ORed together, as the assembler ORs them. So a table that takes
+// another's bytes or columns corrupts that table's hash here, as it would on the chip.
 #include "match.h"
 #include "pipefit/stateful.h"
 
@@ -11,8 +15,8 @@ static void wire_use(Wiring *wiring, const CrossbarUse *use) {
     FOR_EACH (const HashColumn *, column, use->columns)
         for (uint32_t i = 0; i < MIN(column->masks.len, use->bytes.len); i++) {
             const uint32_t position = use->bytes.at[i]->position;
-            wiring->matrix[position / HASH_TABLE_BYTES][column->column] |= (uint64_t)column->masks.at[i]
-                                                                           << position % HASH_TABLE_BYTES * 8;
+            const uint64_t mask = (uint64_t)column->masks.at[i] << position % HASH_TABLE_BYTES * 8;
+            wiring->matrix[position / HASH_TABLE_BYTES][column->column] |= mask;
         }
     if (use->columns.len) {
         wiring->groups[use->hash_group].tables |= use->hash_tables;
@@ -24,7 +28,8 @@ static void wire_table(Wiring *wiring, const Layout *layout, const LogicalTable 
     const MatchLayout *match = logical->match;
     wire_use(wiring, match->crossbar);
     wire_use(wiring, match->proxy);
-    wire_use(wiring, match->gateway ? match->gateway->crossbar : NULL);
+    if (match->gateway)
+        wire_use(wiring, match->gateway->crossbar);
     for (uint32_t i = 0; match->kind == LOOKUP_TERNARY && i < match->key.len; i++) {
         const PieceList pieces = layout_pieces(layout, match->key.at[i]->bits);
         if (pieces.len)
@@ -45,7 +50,8 @@ const Wiring *stage_wiring(Program *program, uint32_t stage) {
     Wiring *wiring = find_numbered(&program->wirings, stage);
     if (wiring)
         return wiring;
-    put_numbered(&program->wirings, stage, wiring = NEW(Wiring));
+    wiring = NEW(Wiring);
+    put_numbered(&program->wirings, stage, wiring);
     FOR_EACH (const LogicalTable *, logical, program->pipe->placement->tables)
         if (logical->stage == stage)
             wire_table(wiring, program->phv->layout, logical);
@@ -72,21 +78,22 @@ uint64_t hash_columns(const Pass *pass, const Wiring *wiring, uint32_t group, ui
     return hash;
 }
 
-// The first two units of a trio expand into the columns of the third.
+// A hash group feeds three hash distribution units. The first two can widen their output with columns of the
+// third.
 uint64_t hash_unit_output(const Pass *pass, const Wiring *wiring, const HashUnit *unit) {
     const uint32_t place = unit->number % HASH_UNITS_PER_GROUP;
     const uint32_t low = place * HASH_UNIT_BITS, high = 2 * HASH_UNIT_BITS + place * HASH_EXPANSION_BITS;
     const uint64_t expansion = unit->expands ? low_mask(HASH_EXPANSION_BITS) : 0;
     const uint64_t hash = hash_columns(pass, wiring, unit->crossbar->hash_group,
                                        low_mask(HASH_UNIT_BITS) << low | expansion << high);
-    const uint64_t value = (hash >> low & low_mask(HASH_UNIT_BITS)) | (hash >> high & expansion)
-                                                                          << HASH_UNIT_BITS;
+    const uint64_t own_bits = hash >> low & low_mask(HASH_UNIT_BITS), extra_bits = hash >> high & expansion;
+    const uint64_t value = own_bits | extra_bits << HASH_UNIT_BITS;
     return (value & unit->mask) << unit->shift;
 }
 
 uint64_t selector_hash(const Pass *pass, const Wiring *wiring, const Extern *selector) {
     const CrossbarUse *use = map_get_by_address(&wiring->selectors, selector);
-    return use ? hash_columns(pass, wiring, use->hash_group,
-                              low_mask(stateful_selector_shape(selector).hash_bits))
-               : 0;
+    if (!use)
+        return 0;
+    return hash_columns(pass, wiring, use->hash_group, low_mask(stateful_selector_shape(selector).hash_bits));
 }

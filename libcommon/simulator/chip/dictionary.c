@@ -1,4 +1,6 @@
-// A deparser as the chip has it: a dictionary of containers, checksum units, and lists of containers.
+// Runs a deparser as the chip has it. It takes the containers and CLOTs after the last stage. It emits each
+// entry of the field dictionary whose POV bit is set, computes checksums, and hands on the intrinsic fields
+// and the selected mirror, resubmit and digest lists.
 #include "../program/program.h"
 #include "chip.h"
 
@@ -10,7 +12,7 @@ static bool holds(const Pass *pass, const ContainerBits *when) {
     return !when || phv_container_bits(pass->phv, when);
 }
 
-// NULL if the parser issued none, and then nothing goes out.
+// NULL if the parser issued no CLOT with this tag. The deparser then emits nothing for it.
 static const IssuedClot *find_clot(const Pass *pass, uint32_t tag) {
     for (const IssuedClot *clot = pass->clots.at; clot < pass->clots.at + pass->clots.len; clot++)
         if (clot->tag == tag && !clot->awaits_sum)
@@ -29,15 +31,20 @@ static Bits clot_value(const Pass *pass, const ClotBytes *bytes) {
 
 static Bits unit_checksum(const Pass *pass, const ChecksumUnit *unit) {
     Checksum checksum = {0};
-    FOR_EACH (const ChecksumInput *, input, unit->inputs)
-        FOR_EACH_BIT (byte, holds(pass, unit->when) && holds(pass, input->when) ? input->bytes : 0) {
+    FOR_EACH (const ChecksumInput *, input, unit->inputs) {
+        if (!holds(pass, unit->when) || !holds(pass, input->when))
+            continue;
+        FOR_EACH_BIT (byte, input->bytes) {
             const uint64_t value = bits_low(bits_slice(container_value(pass, input->container), 8 * byte, 8));
             const bool is_high = (byte ^ input->swaps >> byte / 2) & 1;
-            checksum_add_word(&checksum, (uint32_t)value << (is_high ? 8 : 0));
+            const uint32_t shift = is_high ? 8 : 0;
+            checksum_add_word(&checksum, (uint32_t)value << shift);
         }
+    }
     FOR_EACH (const ChecksumClot *, input, unit->clots) {
         const IssuedClot *clot = find_clot(pass, input->tag);
-        checksum_add_word(&checksum, clot && holds(pass, input->when) ? clot->sum : 0);
+        if (clot && holds(pass, input->when))
+            checksum_add_word(&checksum, clot->sum);
     }
     return bits_of(CHECKSUM_BITS, checksum_complement(&checksum, unit->zeros_as_ones));
 }
@@ -60,8 +67,11 @@ static Bits entry_value(const Pass *pass, const Dictionary *dictionary, const Di
 }
 
 static SignalValue input_signal(const Pass *pass, const IntrinsicInput *input) {
-    const bool is_present = input->when ? phv_container_bits(pass->phv, input->when)
-                                        : phv_container(pass->phv, input->bits->container)->is_valid;
+    bool is_present;
+    if (input->when)
+        is_present = phv_container_bits(pass->phv, input->when);
+    else
+        is_present = phv_container(pass->phv, input->bits->container)->is_valid;
     return (SignalValue){is_present, phv_container_bits(pass->phv, input->bits)};
 }
 
@@ -86,8 +96,8 @@ static BitsList digest_members(const ContainerSet *set, BitsList containers) {
 
 Bits kept_mask(const ContainerSet *set, uint32_t place) {
     const ContainerBits *kept = place < set->kept.len ? set->kept.at[place] : NULL;
-    return bits_of(container_width(set->containers.at[place]),
-                   kept ? low_mask(kept->width) << kept->lo : UINT32_MAX);
+    const uint64_t mask = kept ? low_mask(kept->width) << kept->lo : UINT32_MAX;
+    return bits_of(container_width(set->containers.at[place]), mask);
 }
 
 bool set_is_delivered(const ContainerSets *sets, const ContainerSet *set) {
@@ -102,8 +112,9 @@ static void run_set(Pass *pass, const ContainerSet *set) {
     BitsList parts = {0};
     FOR_EACH (Container, container, set->containers)
         PUSH(parts, bits_and(container_value(pass, container), kept_mask(set, container_index)));
-    deparser_take_set(pass, set->unit, session & low_mask(pass->device->chip->deparser->session_bits),
-                      set->unit->spec->kind == EXTERN_DIGEST ? digest_members(set, parts) : parts);
+    if (set->unit->spec->kind == EXTERN_DIGEST)
+        parts = digest_members(set, parts);
+    deparser_take_set(pass, set->unit, session & low_mask(pass->device->chip->deparser->session_bits), parts);
 }
 
 // Without valid bits, a mirror list that was never set up is an empty one, with its session in W0.
@@ -125,26 +136,28 @@ static void run_selected_set(Pass *pass, const ContainerSets *sets, uint32_t num
         run_set(pass, unlisted);
 }
 
-// Where each of the packet's entries starts in its headers. Bytes under different flags never share one.
+// Emits the headers. Returns the offset in them at which each of the chip's dictionary entries starts. Such
+// an entry holds up to `entry_bytes` bytes, all under one POV bit.
 static NumberList emit_headers(Pass *pass, const Dictionary *dictionary) {
-    const uint32_t room = pass->device->chip->deparser->entry_bytes;
+    const uint32_t entry_bytes = pass->device->chip->deparser->entry_bytes;
     Bytes *headers = &pass->deparsed.headers;
     NumberList starts = {0};
     const ContainerBits *last = NULL;
-    uint32_t next = 0; // where the next entry starts if the flag stays the same
+    uint32_t next = 0; // where the next entry starts if the POV bit stays the same
     FOR_EACH (const DictionaryEntry *, entry, dictionary->entries) {
         if (!last || last->container != entry->when->container || last->lo != entry->when->lo)
             next = headers->len;
         last = entry->when;
         if (phv_container_bits(pass->phv, entry->when))
             bytes_put(headers, entry_value(pass, dictionary, entry));
-        for (; next < headers->len; next += MAX(room, 1))
+        for (; next < headers->len; next += MAX(entry_bytes, 1))
             PUSH(starts, next);
     }
     return starts;
 }
 
-// Whether every word of each pass finds its bytes among the entries that it can reach.
+// The deparser emits `pass_bytes` at a time, in words. For each word it looks only a limited number of
+// dictionary entries ahead, so too many short entries make it fail. chip.def gives the formula.
 static bool are_in_reach(const ChipDeparser *chip, NumberList starts) {
     const uint32_t word = MAX(chip->word_bytes, 1);
     uint32_t first = 0, pass_end = chip->pass_bytes;
@@ -153,8 +166,8 @@ static bool are_in_reach(const ChipDeparser *chip, NumberList starts) {
             first = starts.at[i] == pass_end ? i : i - 1;
             pass_end += chip->pass_bytes;
         }
-        if (i - first >=
-            chip->reach + (starts.at[i] - starts.at[first]) / word * word / MAX(chip->entry_bytes, 1))
+        const uint32_t word_start = (starts.at[i] - starts.at[first]) / word * word;
+        if (i - first >= chip->reach + word_start / MAX(chip->entry_bytes, 1))
             return false;
     }
     return true;

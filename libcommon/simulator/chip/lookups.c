@@ -1,4 +1,8 @@
-// Finding the entry that a packet hits: in the words of SRAM that its hash selects, or in TCAM.
+// Finds the entry that a packet hits in one logical table, and gives it with its overhead bits.
+//
+// An exact match hashes the crossbar's bytes, and compares the key with the bits that the driver stored in
+// each way's SRAM words. A TCAM or an ATCAM is searched in order of priority, on only those bits that reach
+// it. A hash action makes no comparison.
 #include "../driver/exact.h"
 #include "../program/program.h"
 #include "match.h"
@@ -74,6 +78,12 @@ static Lookup run_hash_action(Pass *pass, const Wiring *wiring, const LogicalTab
     return lookup;
 }
 
+static uint32_t nibble_mask(const TcamWord *word) {
+    if (word->nibble == NIBBLE_LOW)
+        return LOW_NIBBLE;
+    return word->nibble == NIBBLE_HIGH ? HIGH_NIBBLE : 0;
+}
+
 uint32_t compared_bits(const MatchLayout *match, uint32_t position) {
     const uint32_t pair = position / TERNARY_PAIR_BYTES, byte = position % TERNARY_PAIR_BYTES;
     uint32_t bits = 0;
@@ -81,7 +91,7 @@ uint32_t compared_bits(const MatchLayout *match, uint32_t position) {
         if (byte != TERNARY_GROUP_BYTES && word->group == 2 * pair + (byte > TERNARY_GROUP_BYTES))
             return UINT8_MAX;
         if (byte == TERNARY_GROUP_BYTES && word->middle == pair)
-            bits |= word->nibble == NIBBLE_LOW ? LOW_NIBBLE : word->nibble == NIBBLE_HIGH ? HIGH_NIBBLE : 0;
+            bits |= nibble_mask(word);
     }
     return bits;
 }
@@ -97,16 +107,19 @@ static void add_piece(Pass *pass, const Wiring *wiring, const LogicalTable *logi
     const PiecePlace place = piece_place(logical->table, piece);
     const PieceList slices = layout_pieces(pass->phv->layout, piece->bits);
     const uint32_t shift = slices.len ? slices.at[0].offset % 8 : 0, width = piece->bits->width;
-    const bool is_tcam = logical->match->kind == LOOKUP_TERNARY;
     if (place.pattern >= key->values.len || place.lo + (uint64_t)width > key->values.at[place.pattern].width)
         diag_usage("the IR is not valid: table %s matches bits that are not of its key", logical->name);
+    Bits part, compared;
+    if (logical->match->kind == LOOKUP_TERNARY) {
+        part = bits_of(width, ternary_byte(pass, wiring, piece->position) >> shift);
+        compared = bits_of(width, compared_bits(logical->match, piece->position) >> shift);
+    } else {
+        part = evaluate(pass, piece->bits);
+        compared = bits_of(width, UINT8_MAX);
+    }
     Bits *value = &key->values.at[place.pattern], *seen = &key->seen.at[place.pattern];
-    *value = bits_deposit(*value, place.lo,
-                          is_tcam ? bits_of(width, ternary_byte(pass, wiring, piece->position) >> shift)
-                                  : evaluate(pass, piece->bits));
-    *seen = bits_deposit(
-        *seen, place.lo,
-        bits_of(width, is_tcam ? compared_bits(logical->match, piece->position) >> shift : UINT8_MAX));
+    *value = bits_deposit(*value, place.lo, part);
+    *seen = bits_deposit(*seen, place.lo, compared);
 }
 
 static SearchKey search_key(Pass *pass, const Wiring *wiring, const LogicalTable *logical) {
@@ -142,7 +155,8 @@ static bool is_on_line(const Pass *pass, const LogicalTable *logical, const Live
             way_columns(logical, 0)) == line;
 }
 
-// The entries are spread evenly over the parts, the winners first, so that a few of them try every part.
+// Whether the entry of this rank lies in this part of a table that is split over stages. The entries are
+// spread evenly over the parts, in order of priority, so that a test with few entries uses every part.
 static bool is_in_part(const Pass *pass, const LogicalTable *logical, uint32_t rank, uint32_t count) {
     const LogicalTable *last = LAST(pass->program->parts[logical->table->id]);
     const uint64_t place = rank * ((uint64_t)last->first_entry + last->entries) / count;
@@ -150,23 +164,29 @@ static bool is_in_part(const Pass *pass, const LogicalTable *logical, uint32_t r
            (logical == last || place - logical->first_entry < logical->entries);
 }
 
-// How the driver cuts an ALPM's prefixes into partitions is its own affair, so those go by their whole keys.
+// The driver's cutting of an ALPM table's prefixes into partitions is not modelled, so such a table is
+// searched by its whole keys.
 static LiveEntry *search_by_priority(Pass *pass, const Wiring *wiring, const LogicalTable *logical) {
     const LiveEntryList ranked = entries_ranked(device_entries(pass->device, logical->table));
     if (!ranked.len)
         return NULL;
     const bool is_alpm = table_is_alpm(logical->table);
-    const SearchKey key =
-        is_alpm ? (SearchKey){.values = key_values(pass, logical->table)} : search_key(pass, wiring, logical);
-    const uint64_t line =
-        logical->match->kind == LOOKUP_ATCAM
-            ? hash_columns(pass, wiring, logical->match->crossbar->hash_group, way_columns(logical, 0))
-            : 0;
-    FOR_EACH (LiveEntry *, entry, ranked)
-        if (is_in_part(pass, logical, entry_index, ranked.len) &&
-            (is_alpm ? patterns_match(entry->patterns, key.values)
-                     : entry_matches(entry, key) && is_on_line(pass, logical, entry, line)))
+    SearchKey key = {0};
+    if (is_alpm)
+        key.values = key_values(pass, logical->table);
+    else
+        key = search_key(pass, wiring, logical);
+    uint64_t line = 0;
+    if (logical->match->kind == LOOKUP_ATCAM)
+        line = hash_columns(pass, wiring, logical->match->crossbar->hash_group, way_columns(logical, 0));
+    FOR_EACH (LiveEntry *, entry, ranked) {
+        if (!is_in_part(pass, logical, entry_index, ranked.len))
+            continue;
+        if (is_alpm && patterns_match(entry->patterns, key.values))
             return entry;
+        if (!is_alpm && entry_matches(entry, key) && is_on_line(pass, logical, entry, line))
+            return entry;
+    }
     return NULL;
 }
 

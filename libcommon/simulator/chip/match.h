@@ -1,4 +1,5 @@
-// A stage's way from containers to actions: the crossbars, the hash, the lookups and the pointers.
+// The match side of a stage, from containers to actions: the crossbars, the hash, the lookups, and the
+// decoding of an entry's overhead.
 #ifndef SIMULATOR_MATCH_H
 #define SIMULATOR_MATCH_H
 
@@ -45,7 +46,8 @@ typedef struct {
     Overhead overhead; // as the chip reads it
 } Lookup;
 
-// The bits of a byte of the ternary crossbar that reach the table's TCAMs. A middle byte goes by nibbles.
+// The bits of a byte of the ternary crossbar that reach the table's TCAMs. Of the byte between two groups, a
+// TCAM takes one nibble.
 uint32_t compared_bits(const MatchLayout *match, uint32_t position);
 Lookup run_lookup(Pass *pass, const Wiring *wiring, const LogicalTable *logical);
 
@@ -60,16 +62,18 @@ typedef struct {
 // Makes the table's calls too, and leaves their results in `activation`.
 TableResult table_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical, Lookup lookup,
                          Activation *activation);
-// Likewise when its gateway stops the table, which passes for a hit on an entry of zeros. `next` is not set.
-TableResult stopped_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical,
-                           Activation *activation);
+// Likewise when the table's gateway inhibits it, which the chip treats as a hit on an entry of zeros. `next`
+// is not set.
+TableResult inhibited_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical,
+                             Activation *activation);
 
 // The number of the action whose code an entry holds, or -1.
 int32_t coded_action(const ActionLayout *layout, uint64_t code);
 const LogicalTable *next_after_hit(const LogicalTable *logical, Overhead overhead, int32_t coded);
-// The call that an overhead has this memory make, or NULL. `meant` is NULL if the table is stopped.
+// The call to this memory that an entry's overhead causes, or NULL. `intended` is the action that the control
+// plane chose, or NULL if the gateway inhibits the table.
 const Stmt *decoded_call(const LogicalTable *logical, const Extern *memory, Overhead overhead,
-                         const Action *meant, bool is_miss);
+                         const Action *intended, bool is_miss);
 const AttachedAddress *address_of(const LogicalTable *logical, const Extern *memory);
 // How many bits of a hashed address lie below the number of the memory's entry.
 uint32_t hashed_index_shift(const AttachedMemory *memory);

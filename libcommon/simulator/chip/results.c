@@ -1,6 +1,8 @@
-// What follows from an entry's overhead: the instructions, their data, the externs' addresses and the next
-// table. The chip knows only those bits, so the action that the control plane meant serves only for the
-// trace.
+// Decodes the overhead bits of the entry that a lookup found. It gives the instructions to run, their action
+// data and the next table, and it calls the attached externs at the addresses that those bits hold.
+//
+// The chip sees only the bits, so a wrong layout gives a wrong result here too. The action that the control
+// plane intended is used for the trace, for a miss, and for what no overhead encodes.
 #include "../program/program.h"
 #include "match.h"
 #include "pipefit/stateful.h"
@@ -12,7 +14,7 @@ typedef struct {
     const Wiring *wiring;
     const LogicalTable *logical;
     Overhead overhead;
-    const Action *action; // the one that is meant; NULL if the table is stopped
+    const Action *action; // the intended one; NULL if the gateway inhibits the table
     bool is_miss;         // the overhead comes from the driver's registers, and no hash arrives
 } Decoder;
 
@@ -38,14 +40,17 @@ static uint64_t hash_output(const Decoder *decoder, HashOutput output) {
     return 0;
 }
 
-// Without a type in the entry, every hit asks of the ALU what the table's first call does.
+// The call whose meter type is `type`, preferring `own`, the intended action's call. If the entry stores no
+// type, every hit has the type of the table's first call.
 static const Stmt *call_of_type(const LogicalTable *logical, const Extern *memory, const Stmt *own,
                                 bool has_type, uint64_t type) {
     FOR_EACH (const Action *, action, logical->table->actions) {
         const Stmt *call = stateful_call_to(action, memory);
         if (call && logical->actions->codes.at[action_index]->runs_on_hit &&
-            (!has_type || stateful_call_type(call) == type))
-            return own && stateful_call_type(own) == stateful_call_type(call) ? own : call;
+            (!has_type || stateful_call_type(call) == type)) {
+            const bool is_like_own = own && stateful_call_type(own) == stateful_call_type(call);
+            return is_like_own ? own : call;
+        }
     }
     return NULL;
 }
@@ -56,15 +61,16 @@ const AttachedAddress *address_of(const LogicalTable *logical, const Extern *mem
 }
 
 const Stmt *decoded_call(const LogicalTable *logical, const Extern *memory, Overhead overhead,
-                         const Action *meant, bool is_miss) {
+                         const Action *intended, bool is_miss) {
     const AttachedAddress *address = address_of(logical, memory);
     const bool is_counter = memory->spec->kind == EXTERN_COUNTER;
-    if (address->has_enable && !overhead.of[is_counter ? OVERHEAD_COUNTER_ENABLE : OVERHEAD_METER_ENABLE])
+    const OverheadKind enable = is_counter ? OVERHEAD_COUNTER_ENABLE : OVERHEAD_METER_ENABLE;
+    if (address->has_enable && !overhead.of[enable])
         return NULL;
-    // A stopped lookup is given the address of no entry.
-    if (!meant && memory->spec->is_direct)
+    // An inhibited lookup has an address that belongs to no entry, so no direct extern runs.
+    if (!intended && memory->spec->is_direct)
         return NULL;
-    const Stmt *own = meant ? stateful_call_to(meant, memory) : NULL;
+    const Stmt *own = intended ? stateful_call_to(intended, memory) : NULL;
     if (is_miss)
         return own;
     return call_of_type(logical, memory, own, address->has_type, overhead.of[OVERHEAD_METER_TYPE]);
@@ -79,10 +85,11 @@ uint32_t hashed_index_shift(const AttachedMemory *memory) {
 
 static uint64_t addressed_index(const Decoder *decoder, const AttachedMemory *memory) {
     const bool is_counter = memory->unit->spec->kind == EXTERN_COUNTER;
+    const OverheadKind stored = is_counter ? OVERHEAD_COUNTER_ADDRESS : OVERHEAD_METER_ADDRESS;
+    const HashOutput hashed = is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS;
     if (address_of(decoder->logical, memory->unit)->kind != ADDRESS_HASHED)
-        return decoder->overhead.of[is_counter ? OVERHEAD_COUNTER_ADDRESS : OVERHEAD_METER_ADDRESS];
-    const uint64_t hash = hash_output(decoder, is_counter ? HASH_TO_STATS_ADDRESS : HASH_TO_METER_ADDRESS);
-    return hash >> hashed_index_shift(memory);
+        return decoder->overhead.of[stored];
+    return hash_output(decoder, hashed) >> hashed_index_shift(memory);
 }
 
 static void call_memory(const Decoder *decoder, const AttachedMemory *memory) {
@@ -108,13 +115,14 @@ static void make_calls(const Decoder *decoder) {
     }
 }
 
-// Into it are ORed the entry's immediates, two hash units, a colour and random numbers.
+// The immediate data is the OR of the entry's immediates, two hash units, a meter's colour and random bits.
 static Bits immediate_path(const Decoder *decoder) {
     uint64_t path = decoder->overhead.of[OVERHEAD_IMMEDIATE] |
                     (hash_output(decoder, HASH_TO_IMMEDIATE_LOW) & low_mask(HASH_UNIT_BITS)) |
                     hash_output(decoder, HASH_TO_IMMEDIATE_HIGH) << HASH_UNIT_BITS;
     FOR_EACH (const DataField *, field, decoder->logical->actions->results)
-        path |= field->lo < IMMEDIATE_BITS ? bits_low(evaluate(decoder->pass, field->value)) << field->lo : 0;
+        if (field->lo < IMMEDIATE_BITS)
+            path |= bits_low(evaluate(decoder->pass, field->value)) << field->lo;
     return bits_of(IMMEDIATE_BITS, path);
 }
 
@@ -123,18 +131,18 @@ static const Member *pointed_member(const Decoder *decoder, const Extern *profil
     Pass *pass = decoder->pass;
     const Extern *selector = extern_of_kind(decoder->logical->table->externs, EXTERN_ACTION_SELECTOR);
     uint64_t address = decoder->overhead.of[OVERHEAD_ACTION_ADDRESS];
-    const Group *group = selector && decoder->overhead.of[OVERHEAD_METER_ENABLE]
-                             ? find_numbered(&device_extern(pass->device, selector)->by_address,
-                                             (uint32_t)decoder->overhead.of[OVERHEAD_METER_ADDRESS])
-                             : NULL;
-    if (selector && decoder->overhead.of[OVERHEAD_METER_ENABLE] && !group)
-        return NULL;
-    if (group)
+    if (selector && decoder->overhead.of[OVERHEAD_METER_ENABLE]) {
+        const uint32_t word = (uint32_t)decoder->overhead.of[OVERHEAD_METER_ADDRESS];
+        const Group *group = find_numbered(&device_extern(pass->device, selector)->by_address, word);
+        if (!group)
+            return NULL;
         address += pick_member(pass, selector, group, selector_hash(pass, decoder->wiring, selector));
+    }
     return find_numbered(&device_extern(pass->device, profile)->by_address, (uint32_t)address);
 }
 
-// Notes in `bound` the member that a pointer leads to.
+// The entry of the action data table. If that is an action profile, `bound` becomes the member that the
+// overhead points to.
 static Bits action_entry(const Decoder *decoder, BoundAction *bound) {
     const ActionLayout *layout = decoder->logical->actions;
     const uint32_t width = layout->table ? MIN(layout->table->entry_bits, BITS_MAX_WIDTH) : 0;
@@ -148,7 +156,7 @@ static Bits action_entry(const Decoder *decoder, BoundAction *bound) {
 }
 
 // The driver sets a default action on the miss path, which a hash action with no key never takes.
-static BoundAction meant_action(Pass *pass, const LogicalTable *logical, const LiveEntry *entry) {
+static BoundAction intended_action(Pass *pass, const LogicalTable *logical, const LiveEntry *entry) {
     const Table *table = logical->table;
     const Binding *fallback = device_entries(pass->device, table)->fallback;
     BoundAction bound = {.action = table->default_action, .args = table->default_args};
@@ -159,40 +167,43 @@ static BoundAction meant_action(Pass *pass, const LogicalTable *logical, const L
     return bound;
 }
 
+static const ActionCode *code_or_null(const LogicalTable *logical, int32_t action) {
+    return action < 0 ? NULL : logical->actions->codes.at[action];
+}
+
 TableResult table_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical, Lookup lookup,
                          Activation *activation) {
     const bool has_payload = logical->match->kind == LOOKUP_HASH_ACTION;
-    BoundAction bound = meant_action(pass, logical, lookup.entry);
-    const uint32_t meant = bound.action;
+    BoundAction bound = intended_action(pass, logical, lookup.entry);
+    const uint32_t intended = bound.action;
     Decoder decoder = {pass,
                        wiring,
                        logical,
                        lookup.overhead,
-                       logical->table->actions.at[meant],
+                       logical->table->actions.at[intended],
                        .is_miss = !lookup.entry && !has_payload};
+    int32_t coded = (int32_t)intended;
     if (decoder.is_miss)
         decoder.overhead = overhead_for(logical, &bound);
-    const int32_t coded = decoder.is_miss
-                              ? (int32_t)meant
-                              : coded_action(logical->actions, decoder.overhead.of[OVERHEAD_ACTION]);
-    TableResult result = {coded < 0 ? NULL : logical->actions->codes.at[coded],
-                          .entry = action_entry(&decoder, &bound)};
-    *activation = activate(pass, logical->table, lookup.entry, meant, bound.args);
+    else
+        coded = coded_action(logical->actions, decoder.overhead.of[OVERHEAD_ACTION]);
+    TableResult result = {code_or_null(logical, coded), .entry = action_entry(&decoder, &bound)};
+    *activation = activate(pass, logical->table, lookup.entry, intended, bound.args);
     begin_action(pass, activation);
     make_calls(&decoder);
     result.immediate = immediate_path(&decoder);
     const bool is_hit = has_payload ? logical->match->key.len : !decoder.is_miss;
     result.next =
-        is_hit ? next_after_hit(logical, decoder.overhead, coded) : logical->successors.at[meant]->on_miss;
+        is_hit ? next_after_hit(logical, decoder.overhead, coded) : logical->successors.at[intended]->on_miss;
     return result;
 }
 
-TableResult stopped_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical,
-                           Activation *activation) {
+TableResult inhibited_result(Pass *pass, const Wiring *wiring, const LogicalTable *logical,
+                             Activation *activation) {
     const Decoder decoder = {pass, wiring, logical, .action = NULL};
     const int32_t coded = coded_action(logical->actions, 0);
     *activation = (Activation){.table = logical->table, .handle = DEFAULT_HANDLE};
     pass->activation = activation;
     make_calls(&decoder);
-    return (TableResult){.code = coded < 0 ? NULL : logical->actions->codes.at[coded]};
+    return (TableResult){.code = code_or_null(logical, coded)};
 }

@@ -1,4 +1,7 @@
-// A parser, row by row.
+// Runs a parser as the chip's state machine. In each state, the match registers and the counter's flags form
+// a key, and the first TCAM row that matches is run: it extracts bytes to containers, loads match registers,
+// steps the checksums and shifts the input. It takes the packet with its prefix, and gives containers, CLOTs
+// and an error code.
 #include "../device/counter.h"
 #include "../program/program.h"
 #include "chip.h"
@@ -37,14 +40,15 @@ static Bits register_value(const RowRun *run, uint32_t number) {
     return bits_of(8 * bytes, run->match_registers[number]);
 }
 
+// A row reads bytes by their offset in the input window. Offsets beyond the window give the timestamp.
 static uint8_t window_byte(const RowRun *run, uint32_t offset) {
     const Bytes input = run->pass->input;
     if (offset < run->chip->window_bytes)
         return run->cursor + offset < input.len ? input.at[run->cursor + offset] : 0;
     const uint32_t in_timestamp = offset - run->chip->timestamp_offset;
-    return in_timestamp < TIMESTAMP_BYTES
-               ? (uint8_t)(run->pass->device->now >> 8 * (TIMESTAMP_BYTES - 1 - in_timestamp))
-               : 0;
+    if (in_timestamp >= TIMESTAMP_BYTES)
+        return 0;
+    return (uint8_t)(run->pass->device->now >> 8 * (TIMESTAMP_BYTES - 1 - in_timestamp));
 }
 
 static uint32_t window_value(const RowRun *run, uint32_t offset, uint32_t bytes) {
@@ -61,7 +65,8 @@ bool container_is_listed(ContainerList containers, Container container) {
     return false;
 }
 
-// `cells` are the bits that count as written.
+// ORs a value into a container. `cells` masks the bits that count as written. A second write of those is an
+// error, unless the parser lists the container as replaced or rewritten.
 static void write_container(RowRun *run, Container container, uint32_t value, uint32_t cells) {
     ContainerState *state = phv_container(run->pass->phv, container);
     const Container mate = parser_cell_mate(run->pass->device->chip, container);
@@ -84,8 +89,8 @@ static uint32_t extracted_bytes(const RowExtract *extract) {
 
 uint32_t extracted_cells(const ChipParser *chip, const RowExtract *extract) {
     const uint32_t shift = BYTE_BITS * (extract->skip % sizeof(uint32_t));
-    const uint32_t cell = chip->cell_bits ? chip->cell_bits : WIDEST_CONTAINER_BITS,
-                   first = shift / cell * cell;
+    const uint32_t cell = chip->cell_bits ? chip->cell_bits : WIDEST_CONTAINER_BITS;
+    const uint32_t first = shift / cell * cell;
     return bit_run(first, round_up(shift + BYTE_BITS * extracted_bytes(extract), cell) - first);
 }
 
@@ -106,12 +111,16 @@ static uint64_t state_key(const RowRun *run, const RowState *state) {
     return bits_low(key);
 }
 
+static bool row_matches(const RowRun *run, const Row *row, uint64_t key) {
+    if (row->value_set)
+        return value_set_rows_match(run->pass, run->parser, row->value_set, run->match_registers);
+    return !((key ^ row->value) & row->mask);
+}
+
 static const Row *matching_row(const RowRun *run, const RowState *state) {
     const uint64_t key = state_key(run, state);
     FOR_EACH (const Row *, row, state->rows)
-        if (row->value_set
-                ? value_set_rows_match(run->pass, run->parser, row->value_set, run->match_registers)
-                : !((key ^ row->value) & row->mask))
+        if (row_matches(run, row, key))
             return row;
     return NULL;
 }
@@ -121,7 +130,7 @@ static void load_counter(RowRun *run, const RowCounter *load) {
         (uint32_t)bits_low(bits_slice(register_value(run, load->match_register), 8 * load->byte, 8));
     if (byte > load->max)
         run->pass->parser_error |= PARSER_COUNTER_RANGE;
-    run->loaded = counter_recipe((uint8_t)byte, load->rotate, load->mask, (uint32_t)load->value);
+    run->loaded = counter_load_value((uint8_t)byte, load->rotate, load->mask, (uint32_t)load->value);
     run->is_loading = true;
 }
 
@@ -179,11 +188,13 @@ static void deposit_residual(RowRun *run, ChecksumState *state) {
 
 static void load_register(RowRun *run, const RowLoad *load) {
     const uint32_t bytes = match_register_bytes(run->chip, load->match_register);
-    run->match_registers[load->match_register] = load->restores
-                                                     ? run->scratch[load->offset % MATCH_REGISTER_LIMIT]
-                                                     : window_value(run, load->offset, bytes);
+    uint32_t *loaded = &run->match_registers[load->match_register];
+    if (load->restores)
+        *loaded = run->scratch[load->offset % MATCH_REGISTER_LIMIT];
+    else
+        *loaded = window_value(run, load->offset, bytes);
     if (load->saves)
-        run->scratch[load->match_register] = run->match_registers[load->match_register];
+        run->scratch[load->match_register] = *loaded;
 }
 
 static void run_row(RowRun *run, const Row *row) {
@@ -215,9 +226,9 @@ static const RowState *run_state(RowRun *run, const RowState *state) {
     if (!row || pass->parser_error)
         return NULL;
     run_row(run, row);
-    return row->next && row->next < run->parser->states.len && !pass->parser_error
-               ? run->parser->states.at[row->next]
-               : NULL;
+    if (!row->next || row->next >= run->parser->states.len || pass->parser_error)
+        return NULL;
+    return run->parser->states.at[row->next];
 }
 
 const RowParser *row_parser(const Bundle *bundle, Gress gress, uint32_t number) {

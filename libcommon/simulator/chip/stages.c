@@ -1,4 +1,6 @@
-// The match-action stages. All tables of a stage see the containers as the stage got them.
+// Runs one thread through the match-action stages of a placement. In each stage it follows the next-table
+// pointers through gateways and lookups, and collects the chosen actions. The ALUs then run all of those at
+// once, so every table of a stage sees the containers as they entered it.
 #include "../program/program.h"
 #include "chip.h"
 #include "match.h"
@@ -8,12 +10,12 @@ enum { GATEWAY_KEY_BITS = 64 };
 typedef struct {
     const LogicalTable *logical;
     const ActionCode *code;
-} Chosen;
+} ChosenAction;
 
 typedef struct {
     const Wiring *wiring;
     Bytes bus;
-    LIST_OF(Chosen) chosen;
+    LIST_OF(ChosenAction) chosen;
 } Stage;
 
 static uint64_t gateway_key(Pass *pass, const Gateway *gateway) {
@@ -47,13 +49,15 @@ static const GatewayRow *gateway_row(Pass *pass, const LogicalTable *logical) {
 }
 
 static bool comes_after(const LogicalTable *later, const LogicalTable *earlier) {
-    return later->stage != earlier->stage ? later->stage > earlier->stage : later->number > earlier->number;
+    if (later->stage != earlier->stage)
+        return later->stage > earlier->stage;
+    return later->number > earlier->number;
 }
 
 static void issue(Pass *pass, Stage *stage, const LogicalTable *logical, const TableResult *result) {
     bus_drive(pass, &stage->bus, logical->actions, result);
     if (result->code)
-        PUSH(stage->chosen, (Chosen){logical, result->code});
+        PUSH(stage->chosen, (ChosenAction){logical, result->code});
     pass->activation = NULL;
 }
 
@@ -62,9 +66,9 @@ static const LogicalTable *run_logical_table(Pass *pass, Stage *stage, const Log
     const GatewayRow *row = logical->gateway ? gateway_row(pass, logical) : NULL;
     Activation activation;
     if (row && (!row->runs_table || !logical->table)) {
-        // The gateway of a hash action passes it by with a miss, which runs nothing.
+        // A gateway skips a hash action by letting it miss, which runs nothing.
         if (logical->table && logical->match->kind != LOOKUP_HASH_ACTION) {
-            const TableResult result = stopped_result(pass, stage->wiring, logical, &activation);
+            const TableResult result = inhibited_result(pass, stage->wiring, logical, &activation);
             issue(pass, stage, logical, &result);
         }
         return row->next;
@@ -96,7 +100,7 @@ static void merge_write(WriteList *writes, ContainerWrite write, const LogicalTa
 
 static void run_alus(Pass *pass, const Stage *stage) {
     WriteList writes = {0};
-    FOR_EACH (Chosen, chosen, stage->chosen) {
+    FOR_EACH (ChosenAction, chosen, stage->chosen) {
         const WriteList own = run_instructions(pass, bus_issues(stage->bus, chosen.code));
         FOR_EACH (ContainerWrite, write, own)
             merge_write(&writes, write, chosen.logical);
@@ -108,8 +112,8 @@ static void run_alus(Pass *pass, const Stage *stage) {
     }
 }
 
-// Each chain of the thread, at the table that it comes to next.
-typedef LIST_OF(const LogicalTable *) Heads;
+// The next-table pointer of each of the thread's chains. It is NULL once that chain has ended.
+typedef LIST_OF(const LogicalTable *) NextTables;
 
 // Returns the chain's first table in a later stage.
 static const LogicalTable *run_chain(Pass *pass, Stage *stage, const LogicalTable *logical) {
@@ -123,18 +127,19 @@ static const LogicalTable *run_chain(Pass *pass, Stage *stage, const LogicalTabl
 }
 
 // False once every chain has ended.
-static bool run_next_stage(Pass *pass, Heads heads) {
+static bool run_next_stage(Pass *pass, NextTables next_tables) {
     const LogicalTable *first = NULL;
-    FOR_EACH (const LogicalTable *, head, heads)
-        first = head && (!first || head->stage < first->stage) ? head : first;
+    FOR_EACH (const LogicalTable *, next, next_tables)
+        if (next && (!first || next->stage < first->stage))
+            first = next;
     if (!first)
         return false;
     Stage stage = {.wiring = stage_wiring(pass->program, first->stage)};
     bytes_resize(&stage.bus, pass->device->chip->stage->action_bus_bytes);
     pass_trace(pass, "stage %u", first->stage);
-    FOR_EACH (const LogicalTable *, head, heads)
-        if (head && head->stage == first->stage)
-            heads.at[head_index] = run_chain(pass, &stage, head);
+    FOR_EACH (const LogicalTable *, next, next_tables)
+        if (next && next->stage == first->stage)
+            next_tables.at[next_index] = run_chain(pass, &stage, next);
     run_alus(pass, &stage);
     return true;
 }
@@ -142,11 +147,11 @@ static bool run_next_stage(Pass *pass, Heads heads) {
 // A chip without long branches starts a thread in stage 0, or not at all.
 void run_stages(Pass *pass, const Placement *placement) {
     const bool starts_anywhere = pass->device->chip->stage->long_branch_tags;
-    Heads heads = {0};
+    NextTables next_tables = {0};
     FOR_EACH (const LogicalTable *, logical, placement->tables)
         if (logical->gress == pass->thread->gress && (starts_anywhere || !logical->stage) &&
-            (!heads.len || logical->always_runs))
-            PUSH(heads, logical);
-    while (run_next_stage(pass, heads))
+            (!next_tables.len || logical->always_runs))
+            PUSH(next_tables, logical);
+    while (run_next_stage(pass, next_tables))
         continue;
 }

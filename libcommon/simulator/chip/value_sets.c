@@ -1,4 +1,6 @@
-// A value set's entries, in the parser's rows as the driver writes them.
+// Matches a value set as the chip does. The driver packs each entry into a 32-bit value and mask, and spreads
+// those over the match registers by the field mapping in the set's rows. This file does the same, and
+// compares the result with the registers.
 #include "chip.h"
 #include "pipefit/parde.h"
 
@@ -6,7 +8,7 @@ typedef struct {
     uint32_t value, mask;
 } Ternary;
 
-// The first member is lowest, and each starts on a byte.
+// Packs an entry. Its first member takes the lowest bits, and each member starts on a byte.
 static Ternary entry_word(const Extern *set, const Pattern *entry) {
     const FlatMemberList members = flat_members(set->spec->type);
     Ternary word = {0};
@@ -33,7 +35,7 @@ static void spread_word(Ternary word, RowKeyPartList places, Ternary *registers)
     }
 }
 
-// The driver joins what all the set's rows say, and writes that in each of them.
+// The driver merges the field mappings of all the set's rows, and writes the result to each of them.
 static void spread_entry(const RowParser *parser, const Extern *set, Ternary word, Ternary *registers) {
     FOR_EACH (const RowState *, state, parser->states)
         FOR_EACH (const Row *, row, state->rows)

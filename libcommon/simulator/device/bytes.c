@@ -1,3 +1,4 @@
+// Byte strings for packets, and the Internet checksum: the 16-bit ones' complement sum of RFC 1071.
 #include "bytes.h"
 
 #include "pipefit/hardware.h"
@@ -33,8 +34,10 @@ Bits bytes_read(Bytes bytes, uint64_t first_bit, uint32_t width) {
 const char *bytes_text(Bytes bytes) {
     static const char DIGITS[] = "0123456789ABCDEF";
     char *text = NEW_ARRAY(char, 2 * (size_t)bytes.len + 1);
-    for (size_t i = 0; i < 2 * (size_t)bytes.len; i++)
-        text[i] = DIGITS[bytes.at[i / 2] >> (i % 2 ? 0 : 4) & 0xf];
+    for (size_t i = 0; i < bytes.len; i++) {
+        text[2 * i] = DIGITS[bytes.at[i] >> NIBBLE_BITS];
+        text[2 * i + 1] = DIGITS[bytes.at[i] & 0xf];
+    }
     return text;
 }
 

@@ -8,7 +8,7 @@ typedef LIST_OF(uint8_t) Bytes;
 
 // The bytes from `start` on; none if there are fewer.
 Bytes bytes_from(Bytes bytes, uint32_t start);
-// Zeros below the value make it whole bytes.
+// Appends a value, padded with zeros at its low end to whole bytes.
 void bytes_put(Bytes *bytes, Bits value);
 // Cuts, or adds zeros at the end.
 void bytes_resize(Bytes *bytes, uint32_t size);

@@ -4,7 +4,7 @@
 
 #include "pipefit/list.h"
 
-// Those of set(field, max, rotate, mask, add).
+// How many arguments set(field, max, rotate, mask, add) has.
 enum { COUNTER_RECIPE_ARGUMENTS = 5 };
 
 typedef struct {
@@ -21,7 +21,7 @@ void counter_add(ParserCounter *counter, uint8_t amount);
 void counter_push(ParserCounter *counter, bool updates_with_top);
 // An empty stack gives zero.
 void counter_pop(ParserCounter *counter);
-// What a load makes of a byte.
-uint8_t counter_recipe(uint8_t byte, uint32_t rotation, uint32_t mask, uint32_t addend);
+// The value that the counter loads from a byte: rotated right, masked, and added to.
+uint8_t counter_load_value(uint8_t byte, uint32_t rotation, uint32_t mask, uint32_t addend);
 
 #endif

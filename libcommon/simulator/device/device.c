@@ -1,4 +1,6 @@
-// Loading a module into a switch, and finding its state.
+// Loads a module into a simulated switch: it gives each pipe of the chip its program, finds the intrinsic
+// fields, and installs the constant entries. The state of each table and extern is made when it is first
+// asked for.
 #include "device.h"
 
 #include "pipefit/chip.h"
@@ -174,8 +176,9 @@ ExternState *device_api_extern(Device *device, const ApiExtern *unit) {
 }
 
 ExternState *device_extern(Device *device, const Extern *unit) {
-    return unit->api ? device_api_extern(device, unit->api)
-                     : state_of(&device->externs, unit, sizeof(ExternState));
+    if (unit->api)
+        return device_api_extern(device, unit->api);
+    return state_of(&device->externs, unit, sizeof(ExternState));
 }
 
 Memory *extern_memory(ExternState *state, const ExternSpec *spec, uint32_t pipe) {

@@ -56,7 +56,7 @@ typedef struct {
     const Field *signals[GRESS_COUNT][SIGNAL_COUNT]; // NULL for those that the thread lacks
     FieldList parser_outputs[GRESS_COUNT];
     bool reads_parser_error[GRESS_COUNT];
-    FieldList undefined; // until they are written
+    FieldList undefined; // the fields that have no defined value until they are written
     Map instructions;    // by action, once it has run at level `allocated`
     Map tables;          // by their ApiTables
     // From `placed` on. The first two are by the table's ID.
@@ -67,7 +67,7 @@ typedef struct {
 
 typedef struct {
     Bytes metadata;
-    uint32_t parser; // one more than which of several it uses, or 0 for its default
+    uint32_t parser; // 1 + the number of the parser that the test chose for it, or 0 for the default
     bool is_wired;
     uint32_t wired_to;
 } Port;
@@ -86,7 +86,7 @@ typedef struct {
     uint32_t greatest_size; // 0 if copies are not cut
 } MirrorSession;
 
-// Of an action profile.
+// A member of an action profile.
 typedef struct Member {
     const char *action;
     BitsList args;
@@ -95,12 +95,12 @@ typedef struct Member {
     uint32_t address; // that place
 } Member;
 
-// Of a selector.
+// A group of an action selector.
 typedef struct {
     uint32_t number;
     LIST_OF(Member *) members;
-    uint32_t word;          // of the selector's memory
-    uint32_t address, room; // of its block in the action table
+    uint32_t word;              // of the selector's memory
+    uint32_t address, capacity; // of its block in the action table
 } Group;
 
 // A selector's members, a value set's patterns, a digest's messages or a register parameter's value.
@@ -134,18 +134,18 @@ typedef struct Device {
 } Device;
 
 Device *device_new(Module *module, DeviceOptions options);
-// Also of a pipe that no argument of the Switch has.
+// The loaded form of a pipe, even of one that runs in no pipe of the chip.
 Program *device_program(const Device *device, const Pipe *pipe);
 bool device_has_port(const Device *device, uint32_t port);
 
-// As they were at the start. The second resets the clock too.
+// These put the tables, or the externs and the clock, back as they were after loading.
 void device_reset_tables(Device *device);
 void device_reset_externs(Device *device);
 
 Bits mixed_bits(uint64_t seed, uint32_t width);
 // The fields of headers, and those under @pa_no_init.
 FieldList undefined_fields(const Pipe *pipe);
-// Does nothing but at `midend`, and if the options ask for junk.
+// Gives the fields arbitrary values. It does so only at `midend`, and only if the options ask for junk.
 void fill_with_junk(const Device *device, Phv *phv, FieldList fields);
 // Bits that no test can foresee, such as a queue's depth: zeros, unless there is to be junk. `salt` tells
 // uses apart.
@@ -155,7 +155,8 @@ uint64_t junk_delay(const Device *device);
 // The bits that follow a flexible header, whose size is the compiler's to choose.
 uint32_t junk_padding(const Device *device, const Type *type);
 
-// These make what they lack. The program's tables and externs share the state of their API's.
+// These create the state on first use. A table or an extern that the control plane sees shares the state of
+// its ApiTable or ApiExtern.
 Entries *device_api_entries(Device *device, const ApiTable *table);
 Entries *device_entries(Device *device, const Table *table);
 ExternState *device_api_extern(Device *device, const ApiExtern *unit);

@@ -1,9 +1,11 @@
+// The entries of a table, in the order in which they win: by longest prefix, then by highest priority, then
+// by age. A reset goes back to the entries that the program gives.
 #include "entries.h"
 
 #include "pipefit/number.h"
 
 void entries_note_key(Entries *entries, MatchKind match) {
-    entries->is_ternary |= match == MATCH_TERNARY || match == MATCH_RANGE || match == MATCH_OPTIONAL;
+    entries->is_ternary |= match_needs_priority(match);
     entries->is_lpm = (entries->is_lpm || match == MATCH_LPM) && !entries->is_ternary;
 }
 
@@ -11,7 +13,8 @@ static LiveEntry *append(Entries *entries, PatternList patterns, uint64_t priori
     LiveEntry *entry =
         MAKE(LiveEntry, .patterns = patterns, .priority = priority, .handle = entries->entries.len);
     FOR_EACH (const Pattern *, pattern, patterns)
-        entry->prefix += entries->is_lpm ? bits_count_ones(pattern->mask) : 0;
+        if (entries->is_lpm)
+            entry->prefix += bits_count_ones(pattern->mask);
     PUSH(entries->entries, entry);
     return entry;
 }
@@ -24,9 +27,11 @@ void entries_add_constant(Entries *entries, const Entry *entry) {
 static const char *key_text(PatternList patterns, uint64_t priority) {
     TextList parts = {0};
     PUSH(parts, bits_text(bits_of(64, priority)));
-    FOR_EACH (const Pattern *, pattern, patterns)
-        PUSH(parts, text_format("%s%c%s", bits_text(pattern->value), pattern->is_range ? '-' : '&',
-                                bits_text(pattern->is_range ? pattern->high : pattern->mask)));
+    FOR_EACH (const Pattern *, pattern, patterns) {
+        const char separator = pattern->is_range ? '-' : '&';
+        const Bits second = pattern->is_range ? pattern->high : pattern->mask;
+        PUSH(parts, text_format("%s%c%s", bits_text(pattern->value), separator, bits_text(second)));
+    }
     return text_join(parts, " ");
 }
 
@@ -46,7 +51,9 @@ static int by_rank(const void *left, const void *right) {
     const LiveEntry *a = *(LiveEntry *const *)left, *b = *(LiveEntry *const *)right;
     if (a->prefix != b->prefix)
         return COMPARE(b->prefix, a->prefix);
-    return a->priority != b->priority ? COMPARE(b->priority, a->priority) : COMPARE(a->handle, b->handle);
+    if (a->priority != b->priority)
+        return COMPARE(b->priority, a->priority);
+    return COMPARE(a->handle, b->handle);
 }
 
 LiveEntryList entries_ranked(Entries *entries) {
@@ -59,15 +66,15 @@ LiveEntryList entries_ranked(Entries *entries) {
 }
 
 void entries_mark_start(Entries *entries) {
-    entries->entries.cap = entries->entries.len; // so that an entry more goes to a copy
-    entries->first_entries = entries->entries;
-    entries->first_ranked = entries_ranked(entries);
+    entries->entries.cap = entries->entries.len; // so that adding an entry copies the list
+    entries->initial_entries = entries->entries;
+    entries->initial_ranked = entries_ranked(entries);
 }
 
 void entries_reset(Entries *entries) {
-    entries->epoch += entries->entries.len != entries->first_entries.len;
-    entries->entries = entries->first_entries;
-    entries->ranked = entries->first_ranked;
+    entries->epoch += entries->entries.len != entries->initial_entries.len;
+    entries->entries = entries->initial_entries;
+    entries->ranked = entries->initial_ranked;
     entries->by_key = (Map){0};
     entries->fallback = NULL;
     FOR_EACH (LiveEntry *, entry, entries->entries)

@@ -33,14 +33,15 @@ typedef struct {
     bool is_lpm, is_ternary;
     LiveEntryList entries; // by handle
     LiveEntryList ranked;  // the winner first; out of date unless it is as long as `entries`
-    LiveEntryList first_entries, first_ranked; // as the program gives them
+    LiveEntryList initial_entries, initial_ranked; // as the program gives them
     Map by_key;
     uint32_t epoch;          // counts the resets that took entries away
-    const Binding *fallback; // NULL while the program's default action stands
+    const Binding *fallback; // the default action, if the control plane has set one
 } Entries;
 
 void entries_note_key(Entries *entries, MatchKind match);
 void entries_add_constant(Entries *entries, const Entry *entry);
+// Remembers the present entries as those that entries_reset goes back to.
 void entries_mark_start(Entries *entries);
 void entries_reset(Entries *entries);
 // An entry with the same key takes the new binding, and keeps its handle.

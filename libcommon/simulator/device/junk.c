@@ -1,4 +1,6 @@
-// Made-up bits, for the values that a program leaves undefined.
+// Arbitrary bits (junk) for the values that P4 leaves undefined. A test that gives the same packets under
+// several values of the option `junk` does not depend on them. Junk 0 gives zeros, junk 1 gives ones, and any
+// other number seeds pseudo-random bits.
 #include "device.h"
 
 Bits mixed_bits(uint64_t seed, uint32_t width) {
@@ -28,23 +30,28 @@ FieldList undefined_fields(const Pipe *pipe) {
     return fields;
 }
 
-// The first number gives all ones, so that every bit differs from the zeros of a plain run.
 void fill_with_junk(const Device *device, Phv *phv, FieldList fields) {
     const uint32_t junk = device->options.junk;
     for (uint32_t i = 0; junk && device->module->level == LEVEL_MIDEND && i < fields.len; i++) {
         const Field *field = fields.at[i];
-        phv->fields.at[field->id] =
-            (FieldState){.value = junk == 1 ? bits_ones(field->width)
-                                            : mixed_bits(mix_bits(junk, field->id), field->width)};
+        Bits value = bits_ones(field->width);
+        if (junk > 1)
+            value = mixed_bits(mix_bits(junk, field->id), field->width);
+        phv->fields.at[field->id] = (FieldState){.value = value};
     }
 }
 
 uint64_t junk_number(const Device *device, uint64_t salt) {
     const uint32_t junk = device->module->level == LEVEL_MIDEND ? device->options.junk : 0;
-    return junk <= 1 ? -(uint64_t)junk : mix_bits(mix_bits(junk, salt), device->passes);
+    if (junk == 0)
+        return 0;
+    if (junk == 1)
+        return UINT64_MAX;
+    return mix_bits(mix_bits(junk, salt), device->passes);
 }
 
-// The first packet comes at any time. Each number has its own order of magnitude for the gaps after that.
+// The first packet may come at any time. The gaps after it have an order of magnitude that depends on the
+// option `junk`.
 uint64_t junk_delay(const Device *device) {
     enum { BITS_PER_STEP = 8 };
     const uint32_t bits = device->passes ? BITS_PER_STEP * (1 + device->options.junk % 6) : TIMESTAMP_BITS;

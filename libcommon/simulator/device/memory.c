@@ -1,3 +1,6 @@
+// The memories of externs, kept as sparse maps from index to entry, and the arithmetic of meters and filters.
+// A meter is the two-rate three-colour marker of RFC 2698. A low-pass filter is a moving average with
+// exponential decay, and WRED drops with a probability that rises linearly with that average.
 #include "memory.h"
 
 #include <math.h>
@@ -44,8 +47,10 @@ static void add_leaves(TypeMemberList *leaves, const Type *type, const char *pat
         PUSH(*leaves, MAKE(TypeMember, .name = path ? path : "value", .type = (Type *)type));
         return;
     }
-    FOR_EACH (const TypeMember *, member, type->members)
-        add_leaves(leaves, member->type, path ? text_format("%s.%s", path, member->name) : member->name);
+    FOR_EACH (const TypeMember *, member, type->members) {
+        const char *name = path ? text_format("%s.%s", path, member->name) : member->name;
+        add_leaves(leaves, member->type, name);
+    }
 }
 
 TypeMemberList type_leaves(const Type *type) {
@@ -90,15 +95,16 @@ uint64_t filter_level(Cell *cell, uint64_t now, uint64_t sample) {
     const double value = (double)sample, elapsed = take_elapsed(cell, now);
     const double constant = !filter->sums && value > filter->level ? filter->gain : filter->decay;
     const double kept = constant > 0 ? exp(-elapsed / constant) : 0;
-    filter->level = fmin(filter->level * kept + value * (filter->sums ? 1 : 1 - kept), UINT32_MAX);
+    const double weight = filter->sums ? 1 : 1 - kept;
+    filter->level = fmin(filter->level * kept + value * weight, UINT32_MAX);
     return (uint64_t)ldexp(filter->level, -(int)filter->scale);
 }
 
-bool filter_drops(Cell *cell, uint64_t now, uint64_t sample, double luck) {
+bool filter_drops(Cell *cell, uint64_t now, uint64_t sample, double random) {
     const FilterCell *filter = &cell->filter;
     const double level = (double)filter_level(cell, now, sample);
     if (!cell->is_set || level <= filter->least)
         return false;
     return level > filter->greatest ||
-           luck < filter->chance * (level - filter->least) / (filter->greatest - filter->least);
+           random < filter->chance * (level - filter->least) / (filter->greatest - filter->least);
 }

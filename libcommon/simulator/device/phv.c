@@ -1,3 +1,6 @@
+// Reads and writes fields of the packet header vector. Before allocation each field has its own value. After
+// it, a field is only the bits of containers that its slices name, so fields that overlap wrongly corrupt
+// each other.
 #include "phv.h"
 
 Phv *phv_new(const Pipe *pipe, const Chip *chip) {

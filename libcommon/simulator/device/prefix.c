@@ -1,3 +1,5 @@
+// Builds the intrinsic metadata that the chip puts before a packet, for the ingress parser and for the egress
+// parser.
 #include "prefix.h"
 
 enum { RESUBMIT_FLAG = 0x8000, DEPTH_BITS = 19, CONGESTION_BITS = 2 };
@@ -14,7 +16,8 @@ uint32_t egress_field_end(EgressField field) {
 
 Bytes ingress_prefix(const Device *device, uint32_t port, bool is_resubmitted, Bytes data) {
     Bytes prefix = {0};
-    bytes_put(&prefix, bits_of(PORT_FIELD_BITS, port | (is_resubmitted ? RESUBMIT_FLAG : 0)));
+    const uint32_t flag = is_resubmitted ? RESUBMIT_FLAG : 0;
+    bytes_put(&prefix, bits_of(PORT_FIELD_BITS, port | flag));
     bytes_put(&prefix, bits_of(TIMESTAMP_BITS, device->now));
     data.len = MIN(data.len, device->chip->parser->port_metadata_bytes);
     APPEND(prefix, data);

@@ -1,10 +1,12 @@
-// A packet's way through the chip: ingress, resubmission, replication, mirroring, egress and wires.
+// The traffic manager. It takes a packet at a port, and follows it and all its copies through ingress,
+// resubmission, replication, mirroring, egress and wired ports, until each has left or is dropped. A
+// first-in, first-out work list holds each copy's next hop.
 #include "../guide.h"
 #include "prefix.h"
 
 enum {
-    TRIP_LIMIT = 1 << 14, // of all the copies of one packet
-    INVENTED_TRIP_LIMIT = 128,
+    HOP_LIMIT = 1 << 14, // of all the copies of one packet
+    INVENTED_HOP_LIMIT = 128,
 };
 
 typedef enum { TO_INGRESS, TO_EGRESS, TO_PORT } Destination;
@@ -12,11 +14,11 @@ typedef enum { TO_INGRESS, TO_EGRESS, TO_PORT } Destination;
 typedef struct {
     Destination destination;
     Queued queued;
-} Trip;
+} Hop;
 
 typedef struct {
     Device *device;
-    LIST_OF(Trip) trips;
+    LIST_OF(Hop) hops;
 } Traffic;
 
 static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix, Bytes packet) {
@@ -64,9 +66,10 @@ static Bytes deparsed_packet(const Pass *pass) {
 static void send(Traffic *traffic, Destination destination, Queued queued, uint32_t port) {
     queued.port = port;
     if (device_has_port(traffic->device, port))
-        PUSH(traffic->trips, (Trip){destination, queued});
+        PUSH(traffic->hops, (Hop){destination, queued});
 }
 
+// Whether a mirrored copy is of the packet as it was deparsed, and not as it arrived.
 static bool mirrors_output(const Pass *pass) {
     const bool is_egress = pass->thread->gress == GRESS_EGRESS;
     if (!pass->device->chip->deparser->has_mirror_choice)
@@ -87,7 +90,8 @@ static void mirror(Traffic *traffic, const Pass *pass, Bytes arrived) {
     if (!deparsed->mirrors || !session || signal_of(pass, SIGNAL_DROP) & DROP_MIRROR)
         return;
     pass_trace(pass, "mirrored by session %u", deparsed->mirror_session);
-    Bytes copy = joined(deparsed->mirror_data, mirrors_output(pass) ? deparsed_packet(pass) : arrived);
+    const Bytes packet = mirrors_output(pass) ? deparsed_packet(pass) : arrived;
+    Bytes copy = joined(deparsed->mirror_data, packet);
     if (session->greatest_size)
         copy.len = MIN(copy.len, session->greatest_size + FCS_BYTES);
     send(traffic, TO_EGRESS, (Queued){.packet = copy, .arrival_length = copy.len}, session->port);
@@ -127,7 +131,7 @@ static void forward(Traffic *traffic, const Pass *pass) {
                            .arrival_length = pass->length,
                            .queue = signal_of(pass, SIGNAL_QUEUE),
                            .class = signal_of(pass, SIGNAL_CLASS)};
-    const uint32_t drop = signal_of(pass, SIGNAL_DROP), before = traffic->trips.len;
+    const uint32_t drop = signal_of(pass, SIGNAL_DROP), before = traffic->hops.len;
     if (!(drop & DROP_FORWARDING)) {
         if (pass->deparsed.signals[SIGNAL_PORT].is_present)
             send(traffic, destination, queued, signal_of(pass, SIGNAL_PORT));
@@ -136,7 +140,7 @@ static void forward(Traffic *traffic, const Pass *pass) {
     }
     if (signal_of(pass, SIGNAL_COPY_TO_CPU) && !(drop & DROP_COPY_TO_CPU))
         send(traffic, destination, queued, traffic->device->cpu_port);
-    if (traffic->trips.len == before)
+    if (traffic->hops.len == before)
         pass_trace(pass, "dropped: %s",
                    drop & DROP_FORWARDING ? "drop_ctl is set" : "it has no port to go to");
 }
@@ -167,16 +171,16 @@ static void run_egress(Traffic *traffic, const Queued *queued) {
     pass_trace(&pass, "bound for port %u", queued->port);
     run_pass(&pass);
     const Bytes packet = deparsed_packet(&pass);
-    pass_settle_charges(&pass, packet.len);
-    // Until the deparser has its lower form, nothing says that the port comes from a field.
+    pass_adjust_byte_counts(&pass, packet.len);
+    // At `midend` the packet leaves by the port that it was queued for. Later the deparser reads a field.
     const bool names_port = pass.thread->deparser != NULL;
+    const uint32_t port = names_port ? signal_of(&pass, SIGNAL_PORT) : queued->port;
     if (signal_of(&pass, SIGNAL_DROP) & DROP_FORWARDING)
         pass_trace(&pass, "dropped: drop_ctl is set");
     else if (names_port && !pass.deparsed.signals[SIGNAL_PORT].is_present)
         pass_trace(&pass, "dropped: the deparser has no port");
     else
-        send(traffic, TO_PORT, (Queued){.packet = packet},
-             names_port ? signal_of(&pass, SIGNAL_PORT) : queued->port);
+        send(traffic, TO_PORT, (Queued){.packet = packet}, port);
     mirror(traffic, &pass, queued->packet);
 }
 
@@ -194,13 +198,14 @@ bool device_receive(Device *device, uint32_t port, Bytes packet) {
     bytes_resize(&framed, packet.len + FCS_BYTES);
     device->now += PACKET_NANOSECONDS;
     send(&traffic, TO_INGRESS, (Queued){.packet = framed}, port);
-    FOR_EACH (Trip, trip, traffic.trips) {
-        if (trip_index == (device->guide ? INVENTED_TRIP_LIMIT : TRIP_LIMIT))
+    const uint32_t limit = device->guide ? INVENTED_HOP_LIMIT : HOP_LIMIT;
+    FOR_EACH (Hop, hop, traffic.hops) {
+        if (hop_index == limit)
             return false;
-        switch (trip.destination) {
-        case TO_INGRESS: run_ingress(&traffic, &trip.queued, NULL); break;
-        case TO_EGRESS: run_egress(&traffic, &trip.queued); break;
-        case TO_PORT: leave(&traffic, trip.queued); break;
+        switch (hop.destination) {
+        case TO_INGRESS: run_ingress(&traffic, &hop.queued, NULL); break;
+        case TO_EGRESS: run_egress(&traffic, &hop.queued); break;
+        case TO_PORT: leave(&traffic, hop.queued); break;
         }
     }
     return true;
@@ -213,7 +218,8 @@ const GhostInput GHOST_INPUTS[GHOST_INPUT_COUNT] = {
     [GHOST_PIPE] = {".pipe_id", 0, 2},
 };
 
-// From `pipe` on the fields are one.
+// At `midend` each input is a field of its own. From `pipe` on, they are bits of the thread's one input
+// field.
 static void set_ghost_input(Pass *pass, GhostInput input, uint32_t value) {
     if (pass->thread->input && input.lo + input.width <= pass->thread->input->width)
         phv_write(pass->phv, pass->thread->input, input.lo, bits_of(input.width, value));

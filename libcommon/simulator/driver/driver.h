@@ -1,5 +1,5 @@
-// The driver's part: what it refuses, where it puts members and groups, and the bits that it writes for an
-// action. Where it puts entries is in exact.h.
+// A model of the switch driver: the commands that it refuses, where it puts members and groups, and the bits
+// that it writes for an action. exact.h says where it puts entries.
 #ifndef SIMULATOR_DRIVER_H
 #define SIMULATOR_DRIVER_H
 
@@ -17,7 +17,7 @@ Refusal driver_set_group(Device *device, const ApiExtern *selector, uint32_t num
 // that has a profile becomes a member of its own.
 Refusal driver_bind(Device *device, const ApiTable *table, Binding *binding);
 
-// What a binding stands for: of a group, its first member.
+// The action and arguments that a binding leads to. For a group, they are those of its first member.
 typedef struct {
     uint32_t action;
     BitsList args;
@@ -58,7 +58,7 @@ typedef struct {
 OverheadKind overhead_kind(const OverheadField *field);
 // The values that the driver wants to store, however wide the table's fields are.
 Overhead overhead_for(const LogicalTable *logical, const BoundAction *bound);
-// What is left of them in those fields.
+// Those values, cut to the widths of the table's fields.
 Overhead overhead_as_stored(const MatchLayout *match, Overhead wanted);
 // An action's parameters and constants, in a word of this width.
 Bits data_word(uint32_t width, DataFieldList fields, BitsList args);

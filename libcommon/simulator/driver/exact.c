@@ -1,8 +1,11 @@
+// Cuckoo hashing, as the driver does it for exact-match tables. It takes a table's entries and its placement,
+// and gives the SRAM words that a lookup reads. An entry that finds all its buckets full displaces others,
+// along the shortest path that a breadth-first search finds to a free place.
 #include "exact.h"
 
 #include "pipefit/stateful.h"
 
-enum { LONGEST_SEARCH = 4096 };
+enum { SEARCH_STEP_LIMIT = 4096 };
 
 struct ExactImage {
     const Layout *layout;
@@ -35,8 +38,9 @@ uint64_t way_columns(const LogicalTable *part, uint32_t way) {
     if (!part->match->hashed)
         return part->actions->hash_units.at[0]->mask;
     const HashWay *shape = part->match->hashed->ways.at[way];
-    return low_mask(SRAM_INDEX_BITS) << shape->index_column | low_mask(shape->select_bits)
-                                                                  << shape->select_column;
+    const uint64_t index = low_mask(SRAM_INDEX_BITS) << shape->index_column;
+    const uint64_t select = low_mask(shape->select_bits) << shape->select_column;
+    return index | select;
 }
 
 PiecePlace piece_place(const Table *table, const KeyPiece *piece) {
@@ -79,16 +83,18 @@ uint64_t entry_hash(const Layout *layout, const LogicalTable *part, const Crossb
 }
 
 static HashBucket *bucket_at(ExactImage *image, const LogicalTable *part, uint32_t way, uint64_t hash,
-                             bool makes) {
+                             bool creates) {
     const uint64_t address[] = {part->id, way, hash & way_columns(part, way)};
     HashBucket *bucket = map_find(&image->buckets, address, sizeof address);
-    if (!bucket && makes)
-        *map_slot(&image->buckets, address, sizeof address) = bucket =
-            MAKE(HashBucket, part, .entries = NEW_ARRAY(LiveEntry *, bucket_size(part)));
+    if (!bucket && creates) {
+        bucket = MAKE(HashBucket, part, .entries = NEW_ARRAY(LiveEntry *, bucket_size(part)));
+        *map_slot(&image->buckets, address, sizeof address) = bucket;
+    }
     return bucket;
 }
 
-// A place in a bucket, which the entry at step `from` of the search would like to have.
+// A node of the search: a place in a bucket, to which the entry at step `from` could move. `from` is -1 for
+// the new entry.
 typedef struct {
     HashBucket *bucket;
     uint32_t place;
@@ -121,7 +127,7 @@ static bool insert(ExactImage *image, const LogicalTable *part, LiveEntry *entry
     StepList steps = {0};
     image->searches++;
     bool is_found = add_steps(image, part, entry, -1, &steps);
-    for (uint32_t i = 0; !is_found && i < MIN(steps.len, LONGEST_SEARCH); i++)
+    for (uint32_t i = 0; !is_found && i < MIN(steps.len, SEARCH_STEP_LIMIT); i++)
         is_found = add_steps(image, part, steps.at[i].bucket->entries[steps.at[i].place], (int32_t)i, &steps);
     for (int32_t i = (int32_t)steps.len - 1; is_found && i >= 0; i = steps.at[i].from) {
         const Step step = steps.at[i];
@@ -146,16 +152,20 @@ bool default_needs_place(const LogicalTable *part) {
     return part->match->idle;
 }
 
-// In the last part: its last place if it has one way, and otherwise its first.
+// The driver keeps a place for the default entry in the table's last part. It is the last place if that part
+// has one way, and otherwise the first.
 static void reserve_default_place(ExactImage *image) {
     const LogicalTable *part = LAST(image->parts);
     if (!part->match->hashed || !default_needs_place(part))
         return;
-    const bool is_last = way_count(part) == 1;
-    bucket_at(image, part, 0, is_last ? UINT64_MAX : 0, true)->reserved = is_last ? bucket_size(part) : 1;
+    if (way_count(part) == 1)
+        bucket_at(image, part, 0, UINT64_MAX, true)->reserved = bucket_size(part);
+    else
+        bucket_at(image, part, 0, 0, true)->reserved = 1;
 }
 
-// Entries take turns at the parts, the ways and the places, so that a few of them try them all.
+// Each entry starts its search at a different part, way and place, so that a test with few entries uses them
+// all.
 ExactImage *exact_image(Device *device, Program *program, const Table *table) {
     const Entries *entries = device_entries(device, table);
     ExactImage *image = program->images[table->id];
@@ -183,7 +193,7 @@ static Bits stored_value(const ExactImage *image, const LogicalTable *part, cons
                                            (proxy->runs.at[0]->column + piece->bits->lo) % 64);
 }
 
-// What lies beyond the words is lost.
+// Bits that lie beyond the bucket's words are dropped.
 static void put(HashBucket *bucket, uint32_t lo, Bits value) {
     if (lo + value.width <= bucket->bits.width)
         bucket->bits = bits_deposit(bucket->bits, lo, value);

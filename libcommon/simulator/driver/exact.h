@@ -19,7 +19,8 @@ typedef struct ExactImage ExactImage;
 
 // Exact and proxy-hash lookups have a bucket in each way. A hash action with a key has one way, and no bits.
 bool is_hashed_lookup(const LogicalTable *part);
-// Whether a default action would use a memory that has one entry for each of the table's.
+// Whether the default action needs an entry of its own, because it uses a memory that is addressed directly:
+// action data, a direct extern or an idle timer.
 bool default_needs_place(const LogicalTable *part);
 // With all the table's entries in their places. NULL if one of them finds no room.
 ExactImage *exact_image(Device *device, Program *program, const Table *table);

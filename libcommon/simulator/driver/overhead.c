@@ -1,4 +1,5 @@
-// The bits that the driver writes for an action: an entry's overhead, and its data.
+// Encodes an action as the driver does. It takes a logical table and an action with its arguments, and gives
+// the entry's overhead fields and its action data. chip/results.c decodes them.
 #include "driver.h"
 #include "pipefit/stateful.h"
 
@@ -21,7 +22,8 @@ OverheadKind overhead_kind(const OverheadField *field) {
     return kind;
 }
 
-// Of a constant or a parameter. A hash is not the driver's to write.
+// The value of a constant or a parameter. Anything else, such as a hash, is zero: the driver does not write
+// it.
 static Bits data_value(const Expr *value, BitsList args) {
     if (value->op == OP_PARAM && value->index < args.len)
         return bits_slice(args.at[value->index], value->lo, value->width);
@@ -52,10 +54,11 @@ static void add_pointers(Overhead *overhead, const LogicalTable *logical, const 
         const bool is_counter = memory->unit->spec->kind == EXTERN_COUNTER;
         if (!call)
             continue;
-        overhead->of[is_counter ? OVERHEAD_COUNTER_ENABLE : OVERHEAD_METER_ENABLE] = true;
+        const OverheadKind enable = is_counter ? OVERHEAD_COUNTER_ENABLE : OVERHEAD_METER_ENABLE;
+        const OverheadKind address = is_counter ? OVERHEAD_COUNTER_ADDRESS : OVERHEAD_METER_ADDRESS;
+        overhead->of[enable] = true;
         if (call->index)
-            overhead->of[is_counter ? OVERHEAD_COUNTER_ADDRESS : OVERHEAD_METER_ADDRESS] =
-                bits_low(data_value(call->index, bound->args));
+            overhead->of[address] = bits_low(data_value(call->index, bound->args));
         if (!is_counter)
             overhead->of[OVERHEAD_METER_TYPE] = stateful_call_type(call);
     }

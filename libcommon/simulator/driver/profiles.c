@@ -1,5 +1,6 @@
-// Action profiles and selectors. The driver gives out the entries of an action table, and the words of a
-// selector, from the top down; so even the first pointer needs all its bits.
+// Allocates the members of action profiles and the groups of selectors, as the driver does. It gives out the
+// entries of an action table, and the words of a selector, from the highest address down. So a pointer that
+// has too few bits fails on the first member.
 #include "driver.h"
 #include "pipefit/stateful.h"
 
@@ -77,14 +78,17 @@ Refusal driver_set_group(Device *device, const ApiExtern *selector, uint32_t num
     const uint32_t most = stateful_selector_shape(&(Extern){.spec = selector->spec}).members;
     if (members.len > most)
         return text_format("a group of '%s' has at most %u members", selector->name, most);
-    Refusal refusal = find_numbered(&state->groups, number) ? NULL : add_group(state, selector, number);
+    Refusal refusal = NULL;
+    if (!find_numbered(&state->groups, number))
+        refusal = add_group(state, selector, number);
     Group *group = find_numbered(&state->groups, number);
-    if (refusal || (refusal = find_members(table, members, group)))
+    if (!refusal)
+        refusal = find_members(table, members, group);
+    if (!refusal && members.len > group->capacity)
+        refusal = take_addresses(device, profile, members.len, &group->address);
+    if (refusal)
         return refusal;
-    if (members.len > group->room &&
-        (refusal = take_addresses(device, profile, members.len, &group->address)))
-        return refusal;
-    group->room = MAX(group->room, members.len);
+    group->capacity = MAX(group->capacity, members.len);
     FOR_EACH (Member *, member, group->members)
         put_numbered(&table->by_address, group->address + member_index, member);
     device->writes++;
@@ -100,18 +104,18 @@ static int32_t action_named(const ApiTable *table, const char *name) {
 
 static const Group *group_of(Device *device, const ApiTable *table, Binding binding) {
     const ApiExtern *selector = find_kind(table->externs, EXTERN_ACTION_SELECTOR);
-    return binding.kind == BIND_GROUP && selector
-               ? find_numbered(&device_api_extern(device, selector)->groups, binding.number)
-               : NULL;
+    if (binding.kind != BIND_GROUP || !selector)
+        return NULL;
+    return find_numbered(&device_api_extern(device, selector)->groups, binding.number);
 }
 
 static Member *member_of(Device *device, const ApiTable *table, Binding binding) {
     const Group *group = group_of(device, table, binding);
     if (binding.kind == BIND_GROUP)
         return group && group->members.len ? group->members.at[0] : NULL;
-    return binding.member
-               ? binding.member
-               : find_numbered(&device_api_extern(device, profile_of(table))->members, binding.number);
+    if (binding.member)
+        return binding.member;
+    return find_numbered(&device_api_extern(device, profile_of(table))->members, binding.number);
 }
 
 Refusal driver_bind(Device *device, const ApiTable *table, Binding *binding) {
@@ -123,9 +127,10 @@ Refusal driver_bind(Device *device, const ApiTable *table, Binding *binding) {
             (Binding){BIND_MEMBER, .member = MAKE(Member, .action = table->actions.at[binding->number]->name,
                                                   .args = binding->args)};
     Member *member = member_of(device, table, *binding);
+    if (!member && binding->kind == BIND_GROUP)
+        return text_format("group %u has no members", binding->number);
     if (!member)
-        return binding->kind == BIND_GROUP ? text_format("group %u has no members", binding->number)
-                                           : text_format("there is no member %u", binding->number);
+        return text_format("there is no member %u", binding->number);
     if (action_named(table, member->action) < 0)
         return text_format("table '%s' does not list the member's action '%s'", table->name, member->action);
     if (binding->kind == BIND_GROUP || member->is_placed)

@@ -1,4 +1,5 @@
-// Adding entries and setting default actions, by the driver's rules.
+// Adds entries and sets default actions, and refuses what the driver would: an index beyond its extern, a
+// value outside its key's mask, an entry for a full table, and a default action that a miss cannot run.
 #include "exact.h"
 #include "pipefit/stateful.h"
 #include "pipefit/stmt.h"
@@ -61,8 +62,11 @@ static Refusal bind(Device *device, const ApiTable *api, const Table *table, Bin
 // At `midend`, the mask is still a part of the key's value.
 static Bits key_mask(const Key *key) {
     const Expr *value = key->value;
-    const bool is_masked = value->op == OP_AND && LAST(value->args)->op == OP_CONST;
-    return key->mask.width ? key->mask : is_masked ? LAST(value->args)->value : bits_ones(value->width);
+    if (key->mask.width)
+        return key->mask;
+    if (value->op == OP_AND && LAST(value->args)->op == OP_CONST)
+        return LAST(value->args)->value;
+    return bits_ones(value->width);
 }
 
 static Refusal check_masks(const Table *table, PatternList patterns) {
@@ -78,8 +82,8 @@ static Refusal check_masks(const Table *table, PatternList patterns) {
     return NULL;
 }
 
-// Less those that the driver keeps for the default entry, and on some chips for changing an entry in one
-// step.
+// How many TCAM lines the control plane can fill. The driver keeps one for the default entry if that needs
+// it, and on some chips one for changing an entry atomically.
 static uint64_t tcam_lines(const Device *device, LogicalTableList parts) {
     uint64_t lines = 0;
     FOR_EACH (const LogicalTable *, part, parts)
@@ -99,7 +103,9 @@ Refusal driver_add(Device *device, const ApiTable *api, PatternList patterns, ui
     if (api->entry_count)
         return text_format("table '%s' has entries in the source, and takes no others", api->name);
     Refusal refusal = bind(device, api, table, &binding, &bound);
-    if (refusal || (table && (refusal = check_masks(table, patterns))))
+    if (!refusal && table)
+        refusal = check_masks(table, patterns);
+    if (refusal)
         return refusal;
     Entries *entries = device_api_entries(device, api);
     *entry = entries_add(entries, patterns, priority, binding);

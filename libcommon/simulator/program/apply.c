@@ -1,4 +1,6 @@
-// Applying a table: its action, as statements or as one clause, and then the branch that follows.
+// Applies a table before placement: it looks up the action, runs it, and then runs the branch that follows.
+// An action runs statement by statement, until it has become a clause. A clause is a parallel assignment,
+// which reads all its sources before it writes.
 #include "../chip/chip.h"
 #include "../guide.h"
 #include "program.h"

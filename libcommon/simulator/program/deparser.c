@@ -1,4 +1,6 @@
-// A deparser: its statements at `midend`, and after that its lists of what goes out.
+// Runs a deparser before it has a dictionary. At `midend` it is a block of statements. From `pipe` on it is
+// lists of the headers, field lists and intrinsic fields that go out. Either form fills the pass's
+// `deparsed`.
 #include "pipefit/parde.h"
 #include "program.h"
 
@@ -38,8 +40,11 @@ void deparser_take_set(Pass *pass, const Extern *unit, uint32_t session, BitsLis
 static SignalValue field_signal(const Pass *pass, const Field *field) {
     DeparserInput input;
     const bool starts_invalid = deparser_input(pass->device->chip, field, &input) && input.starts_invalid;
-    const bool is_present = field->flag ? !bits_is_zero(phv_field(pass->phv, field->flag))
-                                        : !starts_invalid || phv_is_set(pass->phv, field);
+    bool is_present;
+    if (field->flag)
+        is_present = !bits_is_zero(phv_field(pass->phv, field->flag));
+    else
+        is_present = !starts_invalid || phv_is_set(pass->phv, field);
     return (SignalValue){is_present, (uint32_t)bits_low(phv_field(pass->phv, field))};
 }
 
@@ -62,8 +67,8 @@ void deparser_call(Pass *pass, const Stmt *call) {
         return;
     BitsList parts = evaluate_all(pass, call->args);
     PUSH(parts, bits_of(junk_padding(pass->device, call->type), 0));
-    deparser_take_set(pass, call->unit, call->index ? (uint32_t)evaluate_number(pass, call->index) : 0,
-                      parts);
+    const uint32_t session = call->index ? (uint32_t)evaluate_number(pass, call->index) : 0;
+    deparser_take_set(pass, call->unit, session, parts);
 }
 
 void deparser_signal(Pass *pass, const Field *field, SignalValue value) {
@@ -90,10 +95,12 @@ static void run_field_set(Pass *pass, const FieldSet *set) {
     if (!selector.is_present || selector.value != set->number)
         return;
     BitsList parts = {0};
-    PUSH(parts, set->unit->spec->kind == EXTERN_DIGEST ? evaluate_joined(pass, set->parts)
-                                                       : wire_bits(pass, set->parts));
-    deparser_take_set(pass, set->unit, set->session ? (uint32_t)evaluate_number(pass, set->session) : 0,
-                      parts);
+    if (set->unit->spec->kind == EXTERN_DIGEST)
+        PUSH(parts, evaluate_joined(pass, set->parts));
+    else
+        PUSH(parts, wire_bits(pass, set->parts));
+    const uint32_t session = set->session ? (uint32_t)evaluate_number(pass, set->session) : 0;
+    deparser_take_set(pass, set->unit, session, parts);
 }
 
 static void run_lists(Pass *pass, const Deparser *deparser) {

@@ -1,4 +1,5 @@
-// Counters, meters, filters and random numbers.
+// Runs a call of a counter, a meter, a filter or a random number generator, and gives its results. Calls of
+// registers go on to registers.c.
 #include <math.h>
 
 #include "../guide.h"
@@ -28,7 +29,9 @@ uint64_t call_index(Pass *pass, const Stmt *call) {
 static uint32_t adjusted_length(Pass *pass, const Stmt *call) {
     if (call->value)
         return pass->length - (uint32_t)evaluate_number(pass, call->value);
-    return pass->length - (call->count ? call->count : (uint32_t)stateful_byte_adjustment(call->unit));
+    if (call->count)
+        return pass->length - call->count;
+    return pass->length - (uint32_t)stateful_byte_adjustment(call->unit);
 }
 
 // From `pipe` on, a filter's value is its unit's input.
@@ -37,8 +40,8 @@ static uint64_t first_argument(Pass *pass, const Stmt *call) {
     return args.len ? bits_low(evaluate(pass, args.at[0])) : 0;
 }
 
-// Depends on the call's place in the source, and not on the order of calls, so that every level draws the
-// same.
+// A pseudo-random number. It depends on the call's place in the source and not on the order of calls, so that
+// a program gets the same numbers at every level.
 static uint64_t draw(const Pass *pass, const Stmt *call) {
     uint64_t state = mix_bits(mix_bits(pass->device->options.seed, pass->device->passes), pass->port);
     for (const char *letter = call->unit->name; *letter; letter++)
@@ -51,12 +54,12 @@ static void count(Pass *pass, const Stmt *call) {
     cell->packets++;
     cell->bytes += adjusted_length(pass, call);
     if (stateful_counts_sent_bytes(call->unit))
-        PUSH(pass->late_charges, (LateCharge){.cell = cell});
+        PUSH(pass->byte_charges, (ByteCharge){.cell = cell});
 }
 
-void pass_settle_charges(Pass *pass, uint32_t sent_length) {
+void pass_adjust_byte_counts(Pass *pass, uint32_t sent_length) {
     const int64_t growth = (int64_t)sent_length - pass->length;
-    FOR_EACH (LateCharge, charge, pass->late_charges) {
+    FOR_EACH (ByteCharge, charge, pass->byte_charges) {
         if (!charge.is_meter)
             charge.cell->bytes += (uint64_t)growth;
         if (charge.is_meter && charge.color != COLOR_RED)
@@ -66,16 +69,21 @@ void pass_settle_charges(Pass *pass, uint32_t sent_length) {
     }
 }
 
+static const char *color_name(uint32_t color) {
+    if (color == COLOR_GREEN)
+        return "green";
+    return color == COLOR_RED ? "red" : "yellow";
+}
+
 static Bits run_meter(Pass *pass, const Stmt *call) {
     const ExternSpec *spec = call->unit->spec;
     Cell *cell = called_cell(pass, call);
+    const uint32_t cost = spec->counts_bytes ? adjusted_length(pass, call) : 1;
     const uint32_t color =
-        meter_color(cell, pass->device->now, spec->counts_bytes ? adjusted_length(pass, call) : 1,
-                    first_argument(pass, call) & PRECOLOR_MASK);
+        meter_color(cell, pass->device->now, cost, first_argument(pass, call) & PRECOLOR_MASK);
     if (stateful_counts_sent_bytes(call->unit))
-        PUSH(pass->late_charges, (LateCharge){cell, true, color});
-    const char *name = color == COLOR_GREEN ? "green" : color == COLOR_RED ? "red" : "yellow";
-    return bits_of(METER_RESULT_BITS, setting_value(spec, name, color));
+        PUSH(pass->byte_charges, (ByteCharge){cell, true, color});
+    return bits_of(METER_RESULT_BITS, setting_value(spec, color_name(color), color));
 }
 
 static Bits run_filter(Pass *pass, const Stmt *call) {
@@ -86,8 +94,8 @@ static Bits run_filter(Pass *pass, const Stmt *call) {
 static Bits run_wred(Pass *pass, const Stmt *call) {
     const bool drops = filter_drops(called_cell(pass, call), pass->device->now, first_argument(pass, call),
                                     ldexp((double)draw(pass, call), -DRAWN_BITS));
-    return bits_of(METER_RESULT_BITS,
-                   setting_value(call->unit->spec, drops ? "drop_value" : "no_drop_value", drops));
+    const char *setting = drops ? "drop_value" : "no_drop_value";
+    return bits_of(METER_RESULT_BITS, setting_value(call->unit->spec, setting, drops));
 }
 
 static Bits run_random(Pass *pass, const Stmt *call) {

@@ -1,4 +1,6 @@
-// From a table's keys to the action that runs: entries, action profiles and selectors.
+// Looks up a table before placement, by a linear search of its entries in order of priority. It gives the
+// action and the arguments of the first entry that matches, through its profile's member or its selector's
+// group, or else the default action.
 #include "../driver/driver.h"
 #include "../guide.h"
 #include "pipefit/partitions.h"
@@ -67,9 +69,12 @@ Activation look_up(Pass *pass, const Table *table) {
     BoundAction bound = {.action = table->default_action, .args = table->default_args};
     LiveEntry *entry = table->keys.len ? matching_entry(pass, table) : NULL;
     const Binding *fallback = device_entries(pass->device, table)->fallback;
-    entry = entry && entry_can_run(pass, table, entry) ? entry : NULL;
-    if (entry || fallback)
-        bound_action(pass->device, table, entry ? entry->binding : *fallback, &bound);
-    return activate(pass, table, entry, bound.action,
-                    bound.group ? picked_arguments(pass, table, bound.group) : bound.args);
+    if (entry && !entry_can_run(pass, table, entry))
+        entry = NULL;
+    if (entry)
+        bound_action(pass->device, table, entry->binding, &bound);
+    else if (fallback)
+        bound_action(pass->device, table, *fallback, &bound);
+    const BitsList args = bound.group ? picked_arguments(pass, table, bound.group) : bound.args;
+    return activate(pass, table, entry, bound.action, args);
 }

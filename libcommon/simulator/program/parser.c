@@ -1,4 +1,5 @@
-// A parser, state by state.
+// Runs a parser before it has rows. From the start state, it runs each state's statements and takes the first
+// transition that matches. It takes the packet with its prefix, and gives fields, a cursor and an error code.
 #include "../guide.h"
 #include "pipefit/parde.h"
 #include "program.h"
@@ -76,13 +77,17 @@ static const State *next_state(Pass *pass, const State *state) {
     const BitsList keys = evaluate_all(pass, state->keys);
     if (pass->has_stopped)
         return NULL;
-    FOR_EACH (const Transition *, transition, state->transitions)
-        if (transition->value_set
-                ? value_set_has(pass, transition->value_set, evaluate_joined(pass, state->keys))
-                : patterns_match(transition->patterns, keys)) {
+    FOR_EACH (const Transition *, transition, state->transitions) {
+        bool matches;
+        if (transition->value_set)
+            matches = value_set_has(pass, transition->value_set, evaluate_joined(pass, state->keys));
+        else
+            matches = patterns_match(transition->patterns, keys);
+        if (matches) {
             guide_note(pass, transition);
             return transition->next;
         }
+    }
     parser_fail(pass, PARSER_NO_MATCH);
     return NULL;
 }
@@ -93,7 +98,7 @@ static void give_output(Pass *pass, ParserOutput output, uint64_t value) {
             phv_set_number(pass->phv, field, value);
 }
 
-// In the chip's form, a state takes effect as a whole or not at all.
+// From `pipe` on, a state has no effect unless the packet has all the bytes that it consumes.
 static void run_state(Pass *pass, const State *state) {
     const Stmt *last = state->body.len ? LAST(state->body) : NULL;
     if (pass->thread->deparser && last && last->kind == STMT_ADVANCE)

@@ -1,4 +1,5 @@
-// The parser's checksums and counters.
+// Runs the calls of a parser's checksums and counters, before the parser has rows. A residual checksum is
+// assigned only when the parser ends, since it covers the bytes that later states consume.
 #include "../device/counter.h"
 #include "pipefit/parde.h"
 #include "program.h"
@@ -9,7 +10,8 @@ typedef struct ParserUnit {
     ParserCounter counter;
 } ParserUnit;
 
-// Like the chip's, a residual goes on to subtract all that the parser consumes after it is taken.
+// A residual checksum that has been asked for. As on the chip, it also takes in every byte that the parser
+// consumes from bit `from` on.
 typedef struct Residual {
     const Expr *target;
     const ParserUnit *unit; // until the state ends
@@ -55,21 +57,27 @@ static uint8_t loaded_count(Pass *pass, const Bits *args) {
     const uint8_t byte = (uint8_t)bits_low(args[0]);
     if (byte > bits_low(args[1]))
         parser_fail(pass, PARSER_COUNTER_RANGE);
-    return counter_recipe(byte, (uint32_t)bits_low(args[2]), counter_load_mask(args[3]),
-                          (uint32_t)bits_low(args[4]));
+    return counter_load_value(byte, (uint32_t)bits_low(args[2]), counter_load_mask(args[3]),
+                              (uint32_t)bits_low(args[4]));
 }
 
 static void call_counter(Pass *pass, ParserCounter *counter, const Stmt *call) {
     const BitsList args = evaluate_all(pass, call->args);
     const uint8_t value = args.len ? (uint8_t)bits_low(args.at[0]) : 0;
-    if (call->method == METHOD_PUSH)
-        counter_push(counter, has_update_argument(call) ? !bits_is_zero(LAST(args)) : call->count);
+    if (call->method == METHOD_PUSH) {
+        const bool updates_with_top = has_update_argument(call) ? !bits_is_zero(LAST(args)) : call->count;
+        counter_push(counter, updates_with_top);
+    }
     if (call->method == METHOD_POP)
         counter_pop(counter);
-    else if (call->method == METHOD_INCREMENT || call->method == METHOD_DECREMENT)
-        counter_add(counter, call->method == METHOD_INCREMENT ? value : -value);
+    else if (call->method == METHOD_INCREMENT)
+        counter_add(counter, value);
+    else if (call->method == METHOD_DECREMENT)
+        counter_add(counter, (uint8_t)-value);
+    else if (args.len >= COUNTER_RECIPE_ARGUMENTS)
+        counter->value = loaded_count(pass, args.at);
     else
-        counter->value = args.len >= COUNTER_RECIPE_ARGUMENTS ? loaded_count(pass, args.at) : value;
+        counter->value = value;
 }
 
 void call_parser_unit(Pass *pass, const Stmt *call) {

@@ -13,10 +13,10 @@ uint64_t evaluate_number(Pass *pass, const Expr *expr);
 // Cuts or extends the value to the target's width.
 void assign(Pass *pass, const Expr *target, Bits value);
 
-// Until the pass stops.
+// Runs the statements in order, until an exit or a parser error stops the pass.
 void run_stmts(Pass *pass, StmtList stmts);
 
-// The values of the keys that entries have.
+// The packet's values of the table's keys, without those of a selector.
 BitsList key_values(Pass *pass, const Table *table);
 // The place in its group of the member that this hash picks, among those that are enabled.
 uint32_t pick_member(Pass *pass, const Extern *selector, const Group *group, uint64_t hash);
@@ -32,7 +32,7 @@ const Action *begin_action(Pass *pass, Activation *activation);
 void run_clause_calls(Pass *pass, const Action *action);
 void run_apply(Pass *pass, const Stmt *apply);
 
-// Of an extern in the tables. Returns the results.
+// Runs a call of an extern in a control, and returns its results.
 BitsList call_extern(Pass *pass, const Stmt *call);
 BitsList call_register_action(Pass *pass, const Stmt *call);
 // The entry of its memory that a call names: by its index, or by the entry that matched.
@@ -58,7 +58,7 @@ void deposit_residuals(Pass *pass);
 
 void run_deparser(Pass *pass);
 void deparser_emit(Pass *pass, const Header *header);
-// Of a mirror, a resubmit, a digest or the packet generator.
+// Runs a call of a mirror, a resubmit, a digest or the packet generator.
 void deparser_call(Pass *pass, const Stmt *call);
 void deparser_signal(Pass *pass, const Field *field, SignalValue value);
 // Hands on a field set: a digest's members, or the bytes of any other.

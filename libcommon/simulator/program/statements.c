@@ -1,4 +1,5 @@
-// Statements, one after another.
+// Interprets statements in order, for parsers, controls, actions and deparsers, until an exit or a parser
+// error stops the pass.
 #include "../guide.h"
 #include "program.h"
 
@@ -16,7 +17,8 @@ static void copy_header(Phv *phv, const Header *to, const Header *from) {
 static void shift_stack(Phv *phv, const Stack *stack, int64_t count) {
     const int64_t size = stack->elements.len;
     for (int64_t step = 0; step < size; step++) {
-        const int64_t to = count > 0 ? size - 1 - step : step, from = to - count;
+        const int64_t to = count > 0 ? size - 1 - step : step;
+        const int64_t from = to - count;
         if (from >= 0 && from < size)
             copy_header(phv, stack->elements.at[to], stack->elements.at[from]);
         else
@@ -51,8 +53,10 @@ static void run_call(Pass *pass, const Stmt *call) {
     default: break;
     }
     const BitsList values = call_extern(pass, call);
-    FOR_EACH (const Expr *, target, call->results)
-        assign(pass, target, target_index < values.len ? values.at[target_index] : (Bits){0});
+    FOR_EACH (const Expr *, target, call->results) {
+        const Bits value = target_index < values.len ? values.at[target_index] : (Bits){0};
+        assign(pass, target, value);
+    }
     if (pass->activation)
         PUSH(pass->activation->calls, (CallResults){call->unit, values});
 }

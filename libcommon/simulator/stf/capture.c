@@ -1,3 +1,4 @@
+// Reads and writes pcap files of Ethernet frames, with libpcap.
 #include "capture.h"
 
 #include <pcap/pcap.h>

@@ -25,12 +25,14 @@ static Target take_target(Script *script, Line *line, uint64_t kinds, const char
         if ((!has_pipe || pipe == named_pipe) &&
             text_equal(script->device->programs[pipe]->pipe->name, target.unit->pipe))
             PUSH(target.cells, memory_cell(extern_memory(state, spec, pipe), index));
+    if (!target.cells.len && has_pipe)
+        refuse_word(name, "'%s' is in pipe '%s', which does not run in pipe %u of the chip", name.text,
+                    target.unit->pipe, named_pipe);
     if (!target.cells.len)
-        refuse_word(name, "'%s' is in pipe '%s', which %s", name.text, target.unit->pipe,
-                    has_pipe ? text_format("does not run in pipe %u of the chip", named_pipe)
-                             : "the input lacks");
-    target.subject = text_format("%s %s%s(%u)", line->words.at[0].text,
-                                 has_pipe ? text_format("%u:", named_pipe) : "", name.text, (uint32_t)index);
+        refuse_word(name, "'%s' is in pipe '%s', which the input lacks", name.text, target.unit->pipe);
+    const char *pipe_prefix = has_pipe ? text_format("%u:", named_pipe) : "";
+    target.subject =
+        text_format("%s %s%s(%u)", line->words.at[0].text, pipe_prefix, name.text, (uint32_t)index);
     return target;
 }
 
@@ -77,8 +79,10 @@ static TextList half_names(const Line *line, TypeMemberList leaves) {
     FOR_EACH (const TypeMember *, leaf, leaves)
         is_by_member |= word_ahead_is(line, 0, leaf->name);
     TextList names = {0};
-    for (uint32_t half = 0; half < leaves.len && half < 2; half++)
-        PUSH(names, is_by_member ? leaves.at[half]->name : half ? "hi" : "lo");
+    for (uint32_t half = 0; half < leaves.len && half < 2; half++) {
+        const char *half_name = half ? "hi" : "lo";
+        PUSH(names, is_by_member ? leaves.at[half]->name : half_name);
+    }
     return names;
 }
 
@@ -210,9 +214,10 @@ static void check_digest(Script *script, Line *line) {
         printf("check_digest %s none\n", line->words.at[1].text);
     else if (script->records)
         print_digest(line, names, split_digest(digests->at[0], leaves));
-    else if (wants_none ? digests->len : !digests->len)
-        diag_error(script->pos, "digest '%s' has sent %s", unit->name,
-                   digests->len ? "a message" : "nothing more");
+    else if (wants_none && digests->len)
+        diag_error(script->pos, "digest '%s' has sent a message", unit->name);
+    else if (!wants_none && !digests->len)
+        diag_error(script->pos, "digest '%s' has sent nothing more", unit->name);
     else if (digests->len)
         compare_digest(line, names, split_digest(digests->at[0], leaves));
     if (digests->len)

@@ -1,4 +1,5 @@
-// Cuts a script into commands, and those into words.
+// The lexer of packet tests. It takes a script's text, and gives its commands, each a list of words with
+// their positions. A newline or a semicolon ends a command, and a backslash continues a line.
 #include "pipefit/codec.h"
 #include "words.h"
 
@@ -48,6 +49,14 @@ static size_t plain_length(const char *start) {
     return (size_t)(at - start);
 }
 
+static size_t word_length(const char *start) {
+    if (is_one_of(*start, SINGLE))
+        return 1;
+    if (is_one_of(*start, RELATION))
+        return strspn(start, RELATION);
+    return plain_length(start);
+}
+
 static Word scan_word(Scanner *scanner) {
     const char *start = scanner->at;
     Word word = {.pos = scanner->pos};
@@ -60,9 +69,7 @@ static Word scan_word(Scanner *scanner) {
         scanner->at += length + 2;
         return word;
     }
-    const size_t length = is_one_of(*start, SINGLE)     ? 1
-                          : is_one_of(*start, RELATION) ? strspn(start, RELATION)
-                                                        : plain_length(start);
+    const size_t length = word_length(start);
     word.text = text_copy(start, length);
     scanner->at += length;
     return word;

@@ -1,4 +1,5 @@
-// From the names in a script to what the control plane sees.
+// Resolves the names in a script to the tables, externs and entries that the control plane sees. A name may
+// be shortened to its last dotted parts, if only one candidate ends in them.
 #include "script.h"
 
 enum { LISTED_NAMES = 12 };
@@ -11,8 +12,9 @@ static bool ends_in_parts(const char *whole, const char *parts) {
 static noreturn void refuse_name(Word word, TextList names, const char *complaint) {
     const bool is_cut = names.len > LISTED_NAMES;
     names.len = MIN(names.len, LISTED_NAMES);
-    refuse_word(word, "%s%s%s%s", complaint, names.len ? "; it can be " : "", text_join(names, ", "),
-                is_cut ? ", ..." : "");
+    const char *lead = names.len ? "; it can be " : "";
+    const char *ellipsis = is_cut ? ", ..." : "";
+    refuse_word(word, "%s%s%s%s", complaint, lead, text_join(names, ", "), ellipsis);
 }
 
 // The driver and the model write hdr.vlan$0.id for hdr.vlan[0].id.

@@ -12,6 +12,15 @@ static void put_nibble(Bytes *bytes, size_t count, uint32_t nibble) {
         PUSH(*bytes, (uint8_t)(nibble << NIBBLE_BITS));
 }
 
+// The value of a hexadecimal digit in lower case. A wildcard gives 0.
+static uint32_t digit_value(int letter) {
+    if (letter == '*')
+        return 0;
+    if (isdigit(letter))
+        return (uint32_t)(letter - '0');
+    return (uint32_t)(letter - 'a' + 10);
+}
+
 static Expectation take_data(Line *line, bool is_pattern) {
     Expectation data = {.pos = line->words.at[0].pos};
     size_t count = 0;
@@ -24,8 +33,7 @@ static Expectation take_data(Line *line, bool is_pattern) {
                 break;
             if (!isxdigit(letter) && !(is_pattern && letter == '*'))
                 refuse_word(word, "expected a hexadecimal digit%s", is_pattern ? ", a *, or a final $" : "");
-            put_nibble(&data.bytes, count,
-                       letter == '*' ? 0 : (uint32_t)(isdigit(letter) ? letter - '0' : letter - 'a' + 10));
+            put_nibble(&data.bytes, count, digit_value(letter));
             put_nibble(&data.mask, count++, letter == '*' ? 0 : NIBBLE_MASK);
         }
     }
@@ -38,21 +46,22 @@ Bytes take_bytes(Line *line) {
     return take_data(line, false).bytes;
 }
 
-// NULL if there is none.
+// How the packet differs from what was expected, or NULL if it does not.
 static const char *difference(const Expectation *expected, Bytes packet) {
-    for (uint32_t i = 0; i < MIN(packet.len, expected->bytes.len); i++)
-        if ((packet.at[i] & expected->mask.at[i]) != expected->bytes.at[i])
-            return text_format("has %02X at byte %u, where %02X%s was expected", packet.at[i], i,
-                               expected->bytes.at[i],
-                               expected->mask.at[i] == UINT8_MAX
-                                   ? ""
-                                   : text_format(" under the mask %02X", expected->mask.at[i]));
+    for (uint32_t i = 0; i < MIN(packet.len, expected->bytes.len); i++) {
+        const uint8_t mask = expected->mask.at[i];
+        if ((packet.at[i] & mask) == expected->bytes.at[i])
+            continue;
+        const char *under = mask == UINT8_MAX ? "" : text_format(" under the mask %02X", mask);
+        return text_format("has %02X at byte %u, where %02X%s was expected", packet.at[i], i,
+                           expected->bytes.at[i], under);
+    }
     if (packet.len < expected->bytes.len || (expected->is_whole && packet.len > expected->bytes.len))
         return text_format("has %u bytes, where %u were expected", packet.len, expected->bytes.len);
     return NULL;
 }
 
-static void settle_port(Script *script, uint32_t port) {
+static void check_port(Script *script, uint32_t port) {
     PortLog *log = &script->ports[port];
     FOR_EACH (Expectation, expected, log->expected) {
         script->checks++;
@@ -71,9 +80,9 @@ static void settle_port(Script *script, uint32_t port) {
     log->expected.len = log->seen.len = 0;
 }
 
-void script_settle(Script *script) {
+void script_check_outputs(Script *script) {
     for (uint32_t port = 0; port < PORT_LIMIT; port++)
-        settle_port(script, port);
+        check_port(script, port);
 }
 
 void script_note_output(uint32_t port, Bytes packet, void *context) {
@@ -121,20 +130,21 @@ static void expect_packet(Script *script, Line *line) {
         note_expectation(script, port, take_data(line, true));
 }
 
-// A file's name counts from the script's folder.
+// A relative path starts at the script's folder.
 static CapturedList take_capture(const Script *script, Line *line) {
     const Word name = take_word(line, "a file");
     const char *slash = strrchr(script->path, '/');
     const char *folder = slash ? text_copy(script->path, (size_t)(slash - script->path)) : ".";
-    return capture_read(name.text[0] == '/' ? name.text : text_format("%s/%s", folder, name.text), name.pos);
+    const char *path = name.text[0] == '/' ? name.text : text_format("%s/%s", folder, name.text);
+    return capture_read(path, name.pos);
 }
 
 static void send_capture(Script *script, Line *line) {
     const uint32_t port = take_port(script, line);
     const CapturedList packets = take_capture(script, line);
     FOR_EACH (CapturedPacket, packet, packets) {
-        const uint64_t previous = packets.at[packet_index ? packet_index - 1 : 0].time;
-        script->device->now += packet.time > previous ? packet.time - previous : 0;
+        if (packet_index && packet.time > packets.at[packet_index - 1].time)
+            script->device->now += packet.time - packets.at[packet_index - 1].time;
         send_in(script, port, packet.bytes);
     }
 }
@@ -151,7 +161,7 @@ static void expect_capture(Script *script, Line *line) {
 
 static void wait_for_packets(Script *script, Line *line) {
     (void)line;
-    script_settle(script);
+    script_check_outputs(script);
 }
 
 const Command PACKET_COMMANDS[] = {

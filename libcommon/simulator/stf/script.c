@@ -29,5 +29,5 @@ void script_run(Script *script, LineList lines) {
     script->device->context = script;
     FOR_EACH (Line, line, lines)
         run_line(script, line);
-    script_settle(script);
+    script_check_outputs(script);
 }

@@ -1,4 +1,4 @@
-// A test script at work on a switch.
+// The interpreter of packet tests (STF): a script's state as it runs on a switch, and its commands.
 #ifndef SIMULATOR_SCRIPT_H
 #define SIMULATOR_SCRIPT_H
 
@@ -49,8 +49,9 @@ extern const Command PACKET_COMMANDS[], TABLE_COMMANDS[], EXTERN_COMMANDS[], SWI
 
 // The context is the script.
 void script_note_output(uint32_t port, Bytes packet, void *context);
-// Every packet must have been expected by now, and every expectation met.
-void script_settle(Script *script);
+// Compares the packets that have left each port with those expected, reports each difference, and forgets
+// both.
+void script_check_outputs(Script *script);
 
 uint32_t take_port(const Script *script, Line *line);
 // Hexadecimal bytes, up to the line's end or a final $.

@@ -64,7 +64,8 @@ static void add_multicast_node(Script *script, Line *line) {
     node.has_exclusion = accept_setting(line, "xid", GROUP_BITS, &node.exclusion);
     node.ports = take_ports(script, line);
     MulticastGroup *group = find_numbered(&script->device->multicast_groups, number);
-    group = group ? group : NEW(MulticastGroup);
+    if (!group)
+        group = NEW(MulticastGroup);
     PUSH(*group, node);
     put_numbered(&script->device->multicast_groups, number, group);
 }

@@ -86,8 +86,10 @@ static Binding take_action(Line *line, const ApiTable *table, bool is_default) {
     const Word word = take_word(line, "an action");
     const uint32_t number = find_name(word, names, "action");
     const ApiAction *action = table->actions.at[number];
-    if (is_default ? action->is_table_only : action->is_default_only)
-        refuse_word(word, "'%s' is marked %s", word.text, is_default ? "@tableonly" : "@defaultonly");
+    if (is_default && action->is_table_only)
+        refuse_word(word, "'%s' is marked @tableonly", word.text);
+    if (!is_default && action->is_default_only)
+        refuse_word(word, "'%s' is marked @defaultonly", word.text);
     return (Binding){BIND_ACTION, number, .args = take_arguments(line, action->parameters)};
 }
 
@@ -108,12 +110,13 @@ static Binding take_binding(Line *line, const ApiTable *table, bool is_default) 
     return take_action(line, table, is_default);
 }
 
-static void heed(const Line *line, Refusal refusal) {
+static void stop_if_refused(const Line *line, Refusal refusal) {
     if (refusal)
         refuse_word(line->words.at[0], "the driver would refuse this: %s", refusal);
 }
 
-// An entry comes with values for its direct register, in place of the initial ones. `add` gives zeros.
+// The driver adds an entry together with values for its direct register, which replace the initial ones. The
+// command `add` gives it zeros.
 static void clear_registers(Device *device, const ApiTable *table, const LiveEntry *entry) {
     FOR_EACH (const ApiExtern *, unit, table->externs) {
         ExternState *state = unit->spec->kind == EXTERN_REGISTER ? device_api_extern(device, unit) : NULL;
@@ -133,8 +136,8 @@ static void add(Script *script, Line *line) {
         refuse_line(line, text_format("a key with its name, as in %s:VALUE", table->keys.at[0]->name));
     const PatternList patterns = take_keys(line, table, &priority);
     LiveEntry *entry;
-    heed(line,
-         driver_add(script->device, table, patterns, priority, take_binding(line, table, false), &entry));
+    stop_if_refused(line, driver_add(script->device, table, patterns, priority,
+                                     take_binding(line, table, false), &entry));
     clear_registers(script->device, table, entry);
     if (accept_word(line, "="))
         map_put(&script->handles, take_word(line, "a name for the entry").text, entry);
@@ -144,7 +147,7 @@ static void set_default(Script *script, Line *line) {
     const ApiTable *table = take_table(script, line);
     if (table->has_const_default)
         refuse_word(line->words.at[1], "the default action of table '%s' is const", table->name);
-    heed(line, driver_set_default(script->device, table, take_binding(line, table, true)));
+    stop_if_refused(line, driver_set_default(script->device, table, take_binding(line, table, true)));
 }
 
 // A table that has the actions of all those that use the profile.
@@ -166,12 +169,14 @@ static void set_member(Script *script, Line *line) {
         script, line, KIND(EXTERN_ACTION_PROFILE) | KIND(EXTERN_ACTION_SELECTOR), "action profile");
     const ApiExternList uses = profile->uses;
     FOR_EACH (const ApiExtern *, used, uses)
-        profile = used->spec->kind == EXTERN_ACTION_PROFILE ? used : profile;
+        if (used->spec->kind == EXTERN_ACTION_PROFILE)
+            profile = used;
     const ApiTable users = profile_users(script, line, profile);
     const uint32_t number = (uint32_t)take_number(line, 32);
     const Binding binding = take_action(line, &users, false);
-    heed(line, driver_set_member(script->device, profile, number,
-                                 (Member){users.actions.at[binding.number]->name, .args = binding.args}));
+    stop_if_refused(
+        line, driver_set_member(script->device, profile, number,
+                                (Member){users.actions.at[binding.number]->name, .args = binding.args}));
 }
 
 static void enable_member(Script *script, const ApiExtern *selector, uint32_t group, uint32_t place,
@@ -189,7 +194,7 @@ static void set_group(Script *script, Line *line) {
         enable_member(script, selector, group, members.len, true);
         PUSH(members, (uint32_t)take_number(line, 32));
     }
-    heed(line, driver_set_group(script->device, selector, group, members));
+    stop_if_refused(line, driver_set_group(script->device, selector, group, members));
 }
 
 static void edit_selector(Script *script, Line *line) {

@@ -1,3 +1,5 @@
+// Reads the words of one command from left to right, and parses numbers and match patterns: a value, a value
+// under a mask, a prefix, a range, or digits with wildcards.
 #include "words.h"
 
 #include <ctype.h>
@@ -13,7 +15,8 @@ noreturn void refuse_word(Word word, const char *format, ...) {
 
 noreturn void refuse_line(const Line *line, const char *wanted) {
     Word word = at_end(line) ? LAST(line->words) : line->words.at[line->next];
-    word.pos.column += at_end(line) ? (uint32_t)strlen(word.text) : 0;
+    if (at_end(line))
+        word.pos.column += (uint32_t)strlen(word.text);
     refuse_word(word, "expected %s; the form is: %s %s", wanted, line->words.at[0].text, line->usage);
 }
 
@@ -96,10 +99,11 @@ static Pattern *parse_wildcards(Word word, uint32_t width) {
     Bits free = bits_of(width, 0);
     const uint32_t digit_bits = base == 'x' ? 4 : 1;
     for (size_t i = 2; i < length; i++) {
-        free =
-            bits_or(bits_shl(free, digit_bits), bits_of(width, digits[i] == '*' ? low_mask(digit_bits) : 0));
-        if (digits[i] == '*')
+        free = bits_shl(free, digit_bits);
+        if (digits[i] == '*') {
+            free = bits_or(free, bits_of(width, low_mask(digit_bits)));
             digits[i] = '0';
+        }
     }
     return MAKE(Pattern, .value = parse_bits(word, digits, width), .mask = bits_not(free));
 }
@@ -139,6 +143,7 @@ Pattern *take_pattern(Line *line, uint32_t width) {
         return parse_range(word, range, width);
     if (slash)
         return parse_prefix(word, slash, width);
-    return strchr(word.text, '*') ? parse_wildcards(word, width)
-                                  : masked(parse_bits(word, word.text, width), bits_ones(width));
+    if (strchr(word.text, '*'))
+        return parse_wildcards(word, width);
+    return masked(parse_bits(word, word.text, width), bits_ones(width));
 }
