@@ -98,6 +98,14 @@ static Vector evaluate_under(Run *run, Lit condition, const Expr *expr) {
     return value;
 }
 
+// P4 leaves the result undefined if the divisor is zero.
+static Vector evaluate_division(const Run *run, const Expr *division, const Vector *args) {
+    const Vector general = vector_apply(division, args);
+    Vector result = with_small_division(args[0], args[1], division->op == OP_MOD, general);
+    result.undefined = general.undefined;
+    return run->is_source ? vector_undefine(result, vector_is_zero(args[1])) : result;
+}
+
 static Vector evaluate_operator(Run *run, const Expr *expr) {
     Vector *args = NEW_ARRAY(Vector, expr->args.len);
     if (expr->op == OP_MUX && run->walker) {
@@ -112,7 +120,8 @@ static Vector evaluate_operator(Run *run, const Expr *expr) {
         args[arg_index] = computes ? evaluate_operand(run, arg) : evaluate_symbolic(run, arg);
     if (expr->op == OP_HASH)
         return vector_hash(expr, match_hash_input(run, expr, (VectorList){args, expr->args.len, 0}));
-    const Vector result = vector_apply(expr, args);
+    const bool divides = expr->op == OP_DIV || expr->op == OP_MOD;
+    const Vector result = divides ? evaluate_division(run, expr, args) : vector_apply(expr, args);
     if (run->register_call)
         note_register_operator(run, expr, args, result);
     return result;

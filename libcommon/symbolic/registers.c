@@ -302,6 +302,14 @@ static Lit sum_wraps(const Expr *sum, const Vector *args, Vector result, bool is
     return vector_less(result, args[0], false);
 }
 
+Vector with_small_division(Vector a, Vector b, bool gives_remainder, Vector general) {
+    const uint32_t width = STATEFUL_DIVIDER_BITS - 1;
+    const Vector high_bits = vector_concat(vector_slice(a, width, a.width), vector_slice(b, width, b.width));
+    const Lit is_small = lit_and(vector_is_zero(high_bits), lit_not(vector_is_zero(b)));
+    const Vector small = vector_divide(vector_slice(a, 0, width), vector_slice(b, 0, width), gives_remainder);
+    return vector_mux(is_small, vector_slice(small, 0, general.width), general);
+}
+
 void note_register_operator(Run *run, const Expr *expr, const Vector *args, Vector result) {
     RegisterCall *call = run->register_call;
     const Lit is_idle = lit_not(run->guard);

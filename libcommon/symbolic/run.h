@@ -196,6 +196,9 @@ VectorList call_register_symbolic(Run *run, const Stmt *call, Vector index);
 Vector evaluate_register_method(Run *run, const Expr *call);
 // Takes note of an operator in a register action, for the sake of --assume.
 void note_register_operator(Run *run, const Expr *expr, const Vector *args, Vector result);
+// The value `general` of a division, restated so that it has the same gates at every level wherever both
+// operands are positive in the chip's divider. The solver cannot compare two dividers of different widths.
+Vector with_small_division(Vector a, Vector b, bool gives_remainder, Vector general);
 void finish_registers(Run *run);
 
 // stages.c

@@ -2,6 +2,7 @@
 
 #include "pipefit/hardware.h"
 #include "pipefit/number.h"
+#include "run.h"
 
 enum { SUM_BITS = STATEFUL_ALU_BITS + 3, MATH_FRACTION_BITS = 3 };
 
@@ -154,11 +155,7 @@ static Vector divider_operand(const Alu *alu, const StatefulOperand *operand) {
 }
 
 // The quotient is cut towards zero, and the remainder has the divisor's sign.
-static Vector divide(const Alu *alu, bool gives_remainder) {
-    const StatefulDivision *division = alu->program->division;
-    if (!division)
-        return (Vector){0};
-    const Vector a = divider_operand(alu, division->dividend), b = divider_operand(alu, division->divisor);
+static Vector divide_signed(Vector a, Vector b, bool gives_remainder) {
     const Lit a_is_negative = a.bits[a.width - 1], b_is_negative = b.bits[b.width - 1];
     const Lit signs_differ = lit_xor(a_is_negative, b_is_negative);
     const Vector plain =
@@ -171,6 +168,14 @@ static Vector divide(const Alu *alu, bool gives_remainder) {
     const Vector remainder = negated_if(a_is_negative, plain);
     const Lit wraps = lit_and(signs_differ, lit_not(vector_is_zero(plain)));
     return vector_mux(vector_is_zero(b), a, vector_mux(wraps, vector_add(remainder, b), remainder));
+}
+
+static Vector divide(const Alu *alu, bool gives_remainder) {
+    const StatefulDivision *division = alu->program->division;
+    if (!division)
+        return (Vector){0};
+    const Vector a = divider_operand(alu, division->dividend), b = divider_operand(alu, division->divisor);
+    return with_small_division(a, b, gives_remainder, divide_signed(a, b, gives_remainder));
 }
 
 static Vector predicate(const Alu *alu) {

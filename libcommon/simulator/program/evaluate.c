@@ -57,6 +57,14 @@ static Bits evaluate_call(Pass *pass, const Expr *call) {
                                                                     : evaluate_in_register_action(pass, call);
 }
 
+// P4 leaves the result undefined if the divisor is zero.
+static Bits evaluate_division(Pass *pass, const Expr *division) {
+    const BitsList args = evaluate_all(pass, division->args);
+    if (bits_is_zero(args.at[1]))
+        return bits_of(division->width, junk_number(pass->device, division->op));
+    return expr_apply(division, args.at);
+}
+
 Bits evaluate(Pass *pass, const Expr *expr) {
     switch (expr->op) {
     case OP_FIELD: return phv_read(pass->phv, expr->field, expr->lo, expr->width);
@@ -71,6 +79,8 @@ Bits evaluate(Pass *pass, const Expr *expr) {
         return bits_of(expr->width, header_size(expr->field->header) +
                                         junk_padding(pass->device, expr->field->header->type));
     case OP_ANY: return bits_of(expr->width, 0);
+    case OP_DIV:
+    case OP_MOD: return evaluate_division(pass, expr);
     // Only the chosen arm may fail a parser.
     case OP_MUX: return evaluate(pass, expr->args.at[evaluate_number(pass, expr->args.at[0]) ? 1 : 2]);
     default: return expr_apply(expr, evaluate_all(pass, expr->args).at);
