@@ -1,7 +1,6 @@
 #include "guide.h"
 
 #include "driver/driver.h"
-#include "pipefit/clause.h"
 #include "pipefit/stateful.h"
 #include "pipefit/stmt.h"
 #include "program/program.h"
@@ -67,7 +66,8 @@ static const char *keys_text(Pass *pass, const Table *table, PatternList *patter
 }
 
 static void find_hash(Stmt *stmt, void *found) {
-    *(bool *)found |= needs_hit_path(stmt) || (stmt->index && expr_contains_op(stmt->index, OP_FIELD)) ||
+    *(bool *)found |= stmt->method == METHOD_DRAW || expr_contains_op(stmt->value, OP_HASH) ||
+                      expr_contains_op(stmt->index, OP_HASH) || expr_contains_op(stmt->index, OP_FIELD) ||
                       (stmt->kind == STMT_CALL && stmt->args.len) ||
                       annotation_find(stmt->annotations, "in_hash");
 }
