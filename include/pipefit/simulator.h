@@ -73,4 +73,7 @@ typedef struct {
 // A test that plays the scenario, and that expects what the program does whatever its undefined values are.
 ScenarioTest scenario_test(Module *module, const Scenario *scenario);
 
+// The scalar members of a type, in order, each named by its dotted path.
+TypeMemberList type_leaves(const Type *type);
+
 #endif

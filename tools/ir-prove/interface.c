@@ -1,68 +1,152 @@
-// Two programs can be compared only if the same entries and settings mean the same to both.
+// Two programs can be compared only if the same entries and settings mean the same to both. Each pipe, table
+// and extern that the control plane sees is described by a list of properties, and the lists must be equal.
 #include "pipefit/stateful.h"
 #include "prove.h"
 
-static const char *parameters_text(ParameterList parameters) {
-    TextList texts = {0};
-    FOR_EACH (const Parameter *, parameter, parameters)
-        PUSH(texts, text_format("%s:%u", parameter->name, parameter->width));
-    return text_join(texts, ",");
+typedef struct {
+    const char *what, *value;
+} Property;
+
+typedef LIST_OF(Property) PropertyList;
+
+typedef struct {
+    TextList names;
+    Map properties; // a PropertyList for each name
+} Interface;
+
+static PropertyList *add_object(Interface *interface, const char *name) {
+    PropertyList *properties = NEW(PropertyList);
+    PUSH(interface->names, name);
+    map_put(&interface->properties, name, properties);
+    return properties;
 }
 
-// All that the control plane can tell about a table.
-static const char *table_text(const ApiTable *table) {
-    TextList texts = {0};
-    PUSH(texts, text_format("%d %d %d %d", table->gress, table->has_const_default, table->entry_count > 0,
-                            table->has_idle_timeout));
+static void add_list(PropertyList *properties, const char *what, TextList items) {
+    PUSH(*properties, (Property){what, text_format("{%s}", text_join(items, "; "))});
+}
+
+static void add_flag(PropertyList *properties, const char *what, bool holds) {
+    PUSH(*properties, (Property){what, holds ? "yes" : "no"});
+}
+
+static const char *action_text(const ApiAction *action) {
+    TextList parameters = {0};
+    FOR_EACH (const Parameter *, parameter, action->parameters)
+        PUSH(parameters, text_format("bit<%u> %s", parameter->width, parameter->name));
+    const char *default_only = action->is_default_only ? "@defaultonly " : "";
+    const char *table_only = action->is_table_only ? "@tableonly " : "";
+    return text_format("%s%s%s(%s)", default_only, table_only, action->name, text_join(parameters, ", "));
+}
+
+// Those that hold state or entries. How a hash or a prefix match is made is the proof's own concern.
+static bool is_visible(const ApiExtern *unit) {
+    switch (unit->spec->kind) {
+    case EXTERN_REGISTER_PARAM:
+    case EXTERN_ACTION_PROFILE:
+    case EXTERN_ACTION_SELECTOR:
+    case EXTERN_VALUE_SET:
+    case EXTERN_PORT_METADATA:
+    case EXTERN_DIGEST: return true;
+    default: return extern_kind_is_array(unit->spec->kind);
+    }
+}
+
+static void describe_table(PropertyList *properties, const ApiTable *table) {
+    TextList keys = {0}, actions = {0}, externs = {0};
     FOR_EACH (const ApiKey *, key, table->keys)
-        PUSH(texts, text_format("%s:%d:%u", key->name, key->match, key->width));
+        PUSH(keys, text_format("bit<%u> %s: %s", key->width, key->name, MatchKind_name(key->match)));
     FOR_EACH (const ApiAction *, action, table->actions)
-        PUSH(texts, text_format("%s(%s) %d %d", action->name, parameters_text(action->parameters),
-                                action->is_default_only, action->is_table_only));
-    return text_join(texts, " ");
+        PUSH(actions, action_text(action));
+    FOR_EACH (const ApiExtern *, unit, table->externs)
+        if (is_visible(unit))
+            PUSH(externs, unit->name);
+    PUSH(*properties, (Property){"thread", Gress_name(table->gress)});
+    add_list(properties, "keys", keys);
+    add_list(properties, "actions", actions);
+    add_list(properties, "externs", externs);
+    add_flag(properties, "constant default action", table->has_const_default);
+    add_flag(properties, "entries in the source", table->entry_count > 0);
+    add_flag(properties, "idle timeout", table->has_idle_timeout);
 }
 
-static const char *memory_text(const ApiExtern *unit) {
-    const ExternSpec *spec = unit->spec;
-    TextList texts = {0};
-    PUSH(texts, text_format("%d %d %u %d %d", spec->kind, spec->is_direct, spec->is_direct ? 0 : spec->size,
-                            spec->counts_packets, spec->counts_bytes));
-    const NumberList widths = stateful_member_widths(spec);
-    FOR_EACH (uint32_t, width, widths)
-        PUSH(texts, text_format("%u", width));
+static void describe_memory(PropertyList *properties, const ExternSpec *spec) {
+    TextList widths = {0}, initial_values = {0};
+    const NumberList members = stateful_member_widths(spec);
+    FOR_EACH (uint32_t, width, members)
+        PUSH(widths, text_format("%u", width));
     const Setting *initial = setting_find(spec, "initial_value");
     for (uint32_t i = 0; initial && i < initial->values.len; i++)
         if (!bits_is_zero(initial->values.at[i]))
-            PUSH(texts, text_format("%u=%s", i, bits_text(initial->values.at[i])));
-    return text_join(texts, " ");
+            PUSH(initial_values, text_format("member %u = %s", i, bits_text(initial->values.at[i])));
+    PUSH(*properties, (Property){"size", spec->is_direct ? "direct" : text_format("%u", spec->size)});
+    add_flag(properties, "count of packets", spec->counts_packets);
+    add_flag(properties, "count of bytes", spec->counts_bytes);
+    add_list(properties, "widths", widths);
+    add_list(properties, "initial value", initial_values);
 }
 
-// By name, a description of each table and each extern that holds state.
-static Map describe(const Api *api, TextList *names) {
-    Map texts = {0};
-    FOR_EACH (const ApiTable *, table, api->tables) {
-        PUSH(*names, text_format("table %s.%s", table->pipe, table->name));
-        map_put(&texts, LAST(*names), (void *)table_text(table));
-    }
+static void describe_fields(PropertyList *properties, const Type *type) {
+    TextList fields = {0};
+    const TypeMemberList leaves = type_leaves(type);
+    FOR_EACH (const TypeMember *, leaf, leaves)
+        PUSH(fields, text_format("bit<%u> %s", leaf->type->width, leaf->name));
+    add_list(properties, "fields", fields);
+}
+
+static void describe_extern(PropertyList *properties, const ExternSpec *spec) {
+    if (extern_kind_is_array(spec->kind) || spec->kind == EXTERN_REGISTER_PARAM)
+        describe_memory(properties, spec);
+    else
+        describe_fields(properties, spec->type);
+}
+
+static void describe_pipe(PropertyList *properties, const ApiPipe *pipe) {
+    TextList slots = {0};
+    FOR_EACH (uint32_t, slot, pipe->slots)
+        PUSH(slots, text_format("%u", slot));
+    add_list(properties, "places in the Switch", slots);
+}
+
+static Interface interface_of(const Api *api) {
+    Interface interface = {0};
+    FOR_EACH (const ApiPipe *, pipe, api->pipes)
+        describe_pipe(add_object(&interface, text_format("pipeline `%s`", pipe->name)), pipe);
+    FOR_EACH (const ApiTable *, table, api->tables)
+        describe_table(add_object(&interface, text_format("table `%s.%s`", table->pipe, table->name)), table);
     FOR_EACH (const ApiExtern *, unit, api->externs) {
-        if (!extern_kind_is_array(unit->spec->kind) && unit->spec->kind != EXTERN_REGISTER_PARAM)
+        if (!is_visible(unit))
             continue;
-        PUSH(*names, text_format("%s %s.%s", ExternKind_name(unit->spec->kind), unit->pipe, unit->name));
-        map_put(&texts, LAST(*names), (void *)memory_text(unit));
+        const char *name =
+            text_format("%s `%s.%s`", ExternKind_name(unit->spec->kind), unit->pipe, unit->name);
+        describe_extern(add_object(&interface, name), unit->spec);
     }
-    return texts;
+    return interface;
+}
+
+static void require_objects(const Interface *own, const Interface *other, const char *which) {
+    FOR_EACH (const char *, name, own->names)
+        if (!map_get(&other->properties, name))
+            diag_usage("only the %s program has the %s; both need the same pipelines, tables and externs",
+                       which, name);
 }
 
 void require_same_interface(const Module *source, const Module *translation) {
+    if (!text_equal(source->target, translation->target))
+        diag_usage("the programs are for different chips, %s and %s", source->target, translation->target);
     if (!text_equal(source->api->architecture, translation->api->architecture))
         diag_usage("the programs are for different architectures");
-    TextList names = {0};
-    const Map own = describe(source->api, &names), theirs = describe(translation->api, &names);
-    FOR_EACH (const char *, name, names) {
-        if (!map_get(&own, name) || !map_get(&theirs, name))
-            diag_usage("only the %s program has the %s; both need the same tables and externs",
-                       map_get(&own, name) ? "first" : "second", name);
-        if (!text_equal(map_get(&own, name), map_get(&theirs, name)))
-            diag_usage("the control plane sees the %s differently in the two programs", name);
+    const Interface first = interface_of(source->api), second = interface_of(translation->api);
+    require_objects(&first, &second, "first");
+    require_objects(&second, &first, "second");
+    FOR_EACH (const char *, name, first.names) {
+        const PropertyList *own = map_get(&first.properties, name),
+                           *theirs = map_get(&second.properties, name);
+        FOR_EACH (Property, property, *own) {
+            const char *other = theirs->at[property_index].value;
+            if (!text_equal(property.value, other))
+                diag_usage("the control plane sees the %s differently; %s: %s in the first program, but %s "
+                           "in the second",
+                           name, property.what, property.value, other);
+        }
     }
 }

@@ -124,6 +124,16 @@ static bool is_in_both(const Thread *own, const Thread *theirs, Gress gress) {
     return false;
 }
 
+// In between, a file holds one pipe, and only that is compared.
+static void require_whole(const Module *module, const char *which) {
+    if (module->level != LEVEL_MIDEND && module->level != LEVEL_LINKED)
+        return;
+    FOR_EACH (const ApiPipe *, pipe, module->api->pipes)
+        if (!pipe_named(module, pipe->name))
+            diag_usage("the %s program is at level `%s`, but lacks its pipe `%s`", which,
+                       Level_name(module->level), pipe->name);
+}
+
 int main(int argc, char **argv) {
     const TextList operands = options_parse(&TOOL, argc, argv);
     FOR_EACH (const char *, step, steps)
@@ -132,6 +142,8 @@ int main(int argc, char **argv) {
     Module *source = filter_read(&TOOL, (TextList){operands.at, 1, 0});
     Module *translation = filter_read(&TOOL, (TextList){operands.at + 1, operands.len - 1, 0});
     require_same_interface(source, translation);
+    require_whole(source, "first");
+    require_whole(translation, "second");
     TextList undecided = {0}, proved = {0}, premises = {0};
     FOR_EACH (const Pipe *, pipe, source->pipes) {
         const Pipe *other = pipe_named(translation, pipe->name);

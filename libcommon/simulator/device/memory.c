@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "pipefit/simulator.h"
+
 #include "pipefit/number.h"
 
 #define NANOSECOND 1e-9

@@ -55,9 +55,6 @@ Cell *memory_cell(Memory *memory, uint64_t index);
 // Gives every entry this value.
 void memory_fill(Memory *memory, Cell cell);
 
-// The scalar members of a type, in order, each named by its dotted path.
-TypeMemberList type_leaves(const Type *type);
-
 enum { COLOR_GREEN = 0, COLOR_YELLOW = 1, COLOR_RED = 3 };
 
 uint32_t meter_color(Cell *cell, uint64_t now, uint32_t cost, uint32_t given_color);
