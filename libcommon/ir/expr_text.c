@@ -55,7 +55,8 @@ static const char *negation_text(const Expr *expr, const Action *action) {
     const Expr *inner = expr->args.at[0];
     if (inner->op == OP_EQUAL)
         return infix_text(inner, "!=", action);
-    return text_format("%s%s", expr->width == 1 ? "!" : "~", operand_text(inner, action));
+    const char *sign = expr->width == 1 ? "!" : "~";
+    return text_format("%s%s", sign, operand_text(inner, action));
 }
 
 const char *expr_text(const Expr *expr, const Action *action) {

@@ -89,7 +89,8 @@ static void print_apply(const Printer *printer, uint32_t depth, const Stmt *appl
                  text_format(" // %s", table->name));
         return;
     }
-    dump_line(printer->out, depth, "%s.apply()%s", table->name, apply->branches.len ? " {" : ";");
+    const char *ending = apply->branches.len ? " {" : ";";
+    dump_line(printer->out, depth, "%s.apply()%s", table->name, ending);
     FOR_EACH (const Branch *, branch, apply->branches) {
         TextList labels = {0};
         FOR_EACH (uint32_t, action, branch->actions)
@@ -103,7 +104,8 @@ static void print_apply(const Printer *printer, uint32_t depth, const Stmt *appl
 }
 
 static void print_block(const Printer *printer, uint32_t depth, const char *heading, StmtList body) {
-    dump_line(printer->out, depth, "%s{%s", heading, body.len ? "" : "}");
+    const char *closing = body.len ? "" : "}";
+    dump_line(printer->out, depth, "%s{%s", heading, closing);
     print_stmts(printer, depth + 1, body);
     if (body.len)
         dump_line(printer->out, depth, "}");
@@ -153,8 +155,9 @@ static void print_table(const Printer *printer, const Table *table) {
     }
     FOR_EACH (const Action *, action, table->actions)
         print_action(*printer, action);
+    const char *qualifier = table->has_const_default ? "const " : "";
     if (table->api || table->actions.len > 1)
-        dump_line(printer->out, 1, "%sdefault_action = %s;", table->has_const_default ? "const " : "",
+        dump_line(printer->out, 1, "%sdefault_action = %s;", qualifier,
                   action_call_text(table, table->default_action, table->default_args));
     if (table->keys.len)
         dump_line(printer->out, 1, "size = %u;", table->size);

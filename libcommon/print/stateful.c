@@ -36,8 +36,10 @@ static const char *guard_text(const StatefulProgram *program, uint32_t guard) {
 
 static const char *comparator_text(const StatefulComparator *comparator) {
     TextList terms = {0};
-    FOR_EACH (const StatefulOperand *, term, comparator->terms)
-        PUSH(terms, text_format("%s%s", term->is_negated ? "-" : "", operand_text(term)));
+    FOR_EACH (const StatefulOperand *, term, comparator->terms) {
+        const char *sign = term->is_negated ? "-" : "";
+        PUSH(terms, text_format("%s%s", sign, operand_text(term)));
+    }
     const char *mask = comparator->mask ? text_format(" under 0x%" PRIx64, comparator->mask) : "";
     if (comparator->relation == STATEFUL_MATCHES)
         return text_format("%s%s", text_join(terms, " == "), mask);
@@ -46,16 +48,18 @@ static const char *comparator_text(const StatefulComparator *comparator) {
         relation = "==";
     else if (comparator->relation == STATEFUL_LESS)
         relation = "<";
-    return text_format("%s%s(%s) %s 0%s", comparator->is_inverted ? "not " : "",
-                       StatefulSum_name(comparator->sum), text_join(terms, " + "), relation, mask);
+    const char *negation = comparator->is_inverted ? "not " : "";
+    return text_format("%s%s(%s) %s 0%s", negation, StatefulSum_name(comparator->sum),
+                       text_join(terms, " + "), relation, mask);
 }
 
 static const char *update_text(const StatefulUpdate *update) {
     const StatefulOperand *first = update->is_reversed ? update->b : update->a;
     const StatefulOperand *second = update->is_reversed ? update->a : update->b;
     const char *a = operand_text(first), *b = operand_text(second);
+    const char *sign = update->is_signed ? "signed " : "";
     if (update->op != OP_LOGIC)
-        return text_format("%s%s(%s, %s)", update->is_signed ? "signed " : "", Op_name(update->op), a, b);
+        return text_format("%s%s(%s, %s)", sign, Op_name(update->op), a, b);
     if (update->truth == TRUTH_A)
         return a;
     if (update->truth == TRUTH_B)
@@ -74,9 +78,9 @@ static void print_search(FILE *out, const StatefulSearch *search) {
 
 static void print_program(FILE *out, const StatefulSetup *setup, const StatefulProgram *program) {
     dump_line(out, 1, "program %u {", program->slot);
+    const char *inversion = program->inverts_bit ? ", and invert the output" : "";
     if (setup->width == 1)
-        dump_line(out, 2, "%s the bit%s;", StatefulBit_name(program->bit),
-                  program->inverts_bit ? ", and invert the output" : "");
+        dump_line(out, 2, "%s the bit%s;", StatefulBit_name(program->bit), inversion);
     if (program->search)
         print_search(out, program->search);
     if (program->division)
@@ -84,9 +88,10 @@ static void print_program(FILE *out, const StatefulSetup *setup, const StatefulP
                   operand_text(program->division->divisor));
     FOR_EACH (const StatefulComparator *, comparator, program->comparators)
         dump_line(out, 2, "test %s;", comparator_text(comparator));
-    FOR_EACH (const StatefulUpdate *, update, program->updates)
-        dump_line(out, 2, "%s = %s%s;", update->half ? "hi" : "lo", update_text(update),
-                  guard_text(program, update->guard));
+    FOR_EACH (const StatefulUpdate *, update, program->updates) {
+        const char *half = update->half ? "hi" : "lo";
+        dump_line(out, 2, "%s = %s%s;", half, update_text(update), guard_text(program, update->guard));
+    }
     FOR_EACH (const StatefulOutput *, output, program->outputs) {
         if (!output->guard)
             continue;
@@ -101,8 +106,8 @@ static void print_program(FILE *out, const StatefulSetup *setup, const StatefulP
 
 void dump_stateful_alu(FILE *out, const Pipe *pipe, const Extern *memory) {
     const StatefulSetup *setup = memory->setup;
-    dump_line(out, 1, "%s, %s%u bits;", StatefulMode_name(setup->mode), setup->is_pair ? "2 x " : "",
-              setup->width);
+    const char *pair = setup->is_pair ? "2 x " : "";
+    dump_line(out, 1, "%s, %s%u bits;", StatefulMode_name(setup->mode), pair, setup->width);
     FOR_EACH (const Expr *, input, memory->inputs)
         dump_line(out, 1, "input%u = %s;", input_index, expr_text(input, NULL));
     FOR_EACH (const Extern *, parameter, setup->parameters)

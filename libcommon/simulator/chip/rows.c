@@ -176,7 +176,8 @@ static void step_checksum(RowRun *run, const RowChecksum *step) {
         const uint32_t flag = bit_run(step->bit % 32, 1);
         const bool fails = checksum_complement(&state->checksum, false);
         run->has_failed_sum |= fails;
-        write_container(run, step->result, fails ? flag : 0, UINT32_MAX);
+        const uint32_t result = fails ? flag : 0;
+        write_container(run, step->result, result, UINT32_MAX);
     }
 }
 

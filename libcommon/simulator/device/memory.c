@@ -46,7 +46,8 @@ void memory_fill(Memory *memory, Cell cell) {
 
 static void add_leaves(TypeMemberList *leaves, const Type *type, const char *path) {
     if (type->kind != TYPE_STRUCT && type->kind != TYPE_HEADER) {
-        PUSH(*leaves, MAKE(TypeMember, .name = path ? path : "value", .type = (Type *)type));
+        const char *name = path ? path : "value";
+        PUSH(*leaves, MAKE(TypeMember, .name = name, .type = (Type *)type));
         return;
     }
     FOR_EACH (const TypeMember *, member, type->members) {

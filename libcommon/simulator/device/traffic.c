@@ -140,9 +140,9 @@ static void forward(Traffic *traffic, const Pass *pass) {
     }
     if (signal_of(pass, SIGNAL_COPY_TO_CPU) && !(drop & DROP_COPY_TO_CPU))
         send(traffic, destination, queued, traffic->device->cpu_port);
+    const char *reason = drop & DROP_FORWARDING ? "drop_ctl is set" : "it has no port to go to";
     if (traffic->hops.len == before)
-        pass_trace(pass, "dropped: %s",
-                   drop & DROP_FORWARDING ? "drop_ctl is set" : "it has no port to go to");
+        pass_trace(pass, "dropped: %s", reason);
 }
 
 static void run_ingress(Traffic *traffic, const Queued *arrival, const Bytes *resubmitted) {
@@ -151,7 +151,8 @@ static void run_ingress(Traffic *traffic, const Queued *arrival, const Bytes *re
     const Bytes data = resubmitted ? *resubmitted : device->ports[arrival->port].metadata;
     Pass pass = begin_pass(device, GRESS_INGRESS, arrival->port,
                            ingress_prefix(device, arrival->port, resubmitted, data), arrival->packet);
-    pass_trace(&pass, "%s on port %u", resubmitted ? "resubmitted" : "arrived", arrival->port);
+    const char *event = resubmitted ? "resubmitted" : "arrived";
+    pass_trace(&pass, "%s on port %u", event, arrival->port);
     if (!run_pass(&pass))
         return;
     if (pass.deparsed.resubmits && !resubmitted && !(signal_of(&pass, SIGNAL_DROP) & DROP_FORWARDING)) {

@@ -22,8 +22,8 @@ const Action *begin_action(Pass *pass, Activation *activation) {
         TextList args = {0};
         FOR_EACH (Bits, arg, activation->args)
             PUSH(args, bits_text(arg));
-        pass_trace(pass, "%s %s: %s(%s)", table->name, activation->is_hit ? "hit" : "missed", action->name,
-                   text_join(args, ", "));
+        const char *outcome = activation->is_hit ? "hit" : "missed";
+        pass_trace(pass, "%s %s: %s(%s)", table->name, outcome, action->name, text_join(args, ", "));
     }
     return action;
 }

@@ -100,7 +100,8 @@ static Bits run_wred(Pass *pass, const Stmt *call) {
 
 static Bits run_random(Pass *pass, const Stmt *call) {
     const Type *type = call->unit->spec->type;
-    return bits_of(type ? type->width : DRAWN_BITS, draw(pass, call));
+    const uint32_t width = type ? type->width : DRAWN_BITS;
+    return bits_of(width, draw(pass, call));
 }
 
 // From `pipe` on, an ALU takes one address for each packet, and the chip would OR a second one into it.

@@ -13,7 +13,8 @@ BitsList key_values(Pass *pass, const Table *table) {
         if (key->match == MATCH_SELECTOR)
             continue;
         const Bits value = evaluate(pass, key->value);
-        PUSH(values, key->mask.width == value.width ? bits_and(value, key->mask) : value);
+        const Bits masked = key->mask.width == value.width ? bits_and(value, key->mask) : value;
+        PUSH(values, masked);
     }
     return values;
 }

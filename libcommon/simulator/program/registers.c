@@ -162,7 +162,9 @@ static BitsList run_overflow_or_underflow(Pass *pass, const Extern *action, Memo
     if (!owner->setup)
         return run_method(pass, action, body, cell);
     const StatefulProgram *program = is_full ? owner->setup->overflow : owner->setup->underflow;
-    return run_program(pass, program ? program : &(StatefulProgram){0}, owner, cell);
+    if (!program)
+        return run_program(pass, &(StatefulProgram){0}, owner, cell);
+    return run_program(pass, program, owner, cell);
 }
 
 // The source's register is full at its size, and the chip's only at the end of an SRAM.

@@ -75,13 +75,16 @@ static void set_counter(Script *script, Line *line) {
 
 // The parts of a register's entry are `lo` and `hi`. Those of a struct answer to its members' names too.
 static TextList half_names(const Line *line, TypeMemberList leaves) {
+    static const char *const HALVES[] = {"lo", "hi"};
     bool is_by_member = leaves.len > 1 && at_end(line);
     FOR_EACH (const TypeMember *, leaf, leaves)
         is_by_member |= word_ahead_is(line, 0, leaf->name);
     TextList names = {0};
     for (uint32_t half = 0; half < leaves.len && half < 2; half++) {
-        const char *half_name = half ? "hi" : "lo";
-        PUSH(names, is_by_member ? leaves.at[half]->name : half_name);
+        if (is_by_member)
+            PUSH(names, leaves.at[half]->name);
+        else
+            PUSH(names, HALVES[half]);
     }
     return names;
 }
@@ -121,7 +124,8 @@ static void set_register(Script *script, Line *line) {
 static void set_parameter(Script *script, Line *line) {
     const ApiExtern *unit = take_extern(script, line, KIND(EXTERN_REGISTER_PARAM), "register parameter");
     const Type *type = unit->spec->type;
-    device_api_extern(script->device, unit)->value = take_bits(line, type ? type->width : STATEFUL_WIDE_BITS);
+    const uint32_t width = type ? type->width : STATEFUL_WIDE_BITS;
+    device_api_extern(script->device, unit)->value = take_bits(line, width);
 }
 
 // NAME:NUMBER, to the line's end.

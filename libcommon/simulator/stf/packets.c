@@ -31,10 +31,12 @@ static Expectation take_data(Line *line, bool is_pattern) {
             data.is_whole = is_pattern && letter == '$' && !at[1];
             if (data.is_whole)
                 break;
+            const char *alternatives = is_pattern ? ", a *, or a final $" : "";
             if (!isxdigit(letter) && !(is_pattern && letter == '*'))
-                refuse_word(word, "expected a hexadecimal digit%s", is_pattern ? ", a *, or a final $" : "");
+                refuse_word(word, "expected a hexadecimal digit%s", alternatives);
             put_nibble(&data.bytes, count, digit_value(letter));
-            put_nibble(&data.mask, count++, letter == '*' ? 0 : NIBBLE_MASK);
+            const uint32_t mask = letter == '*' ? 0 : NIBBLE_MASK;
+            put_nibble(&data.mask, count++, mask);
         }
     }
     if (count % 2)

@@ -5,7 +5,8 @@
 static Pattern *absent_key(const ApiKey *key) {
     const bool is_exact = key->match == MATCH_EXACT || key->match == MATCH_PARTITION;
     const Bits zero = bits_of(key->width, 0);
-    return MAKE(Pattern, .value = zero, .mask = is_exact ? bits_not(zero) : zero);
+    const Bits mask = is_exact ? bits_not(zero) : zero;
+    return MAKE(Pattern, .value = zero, .mask = mask);
 }
 
 static void check_pattern(Word name, const ApiTable *table, const ApiKey *key, const Pattern *pattern) {
@@ -127,9 +128,9 @@ static void clear_registers(Device *device, const ApiTable *table, const LiveEnt
 
 static void add(Script *script, Line *line) {
     const ApiTable *table = take_table(script, line);
+    const char *reason = table->keys.len ? "its own are const" : "it has no key, so use setdefault";
     if (table->has_const_entries || !table->keys.len)
-        refuse_word(line->words.at[1], "table '%s' takes no entries: %s", table->name,
-                    table->keys.len ? "its own are const" : "it has no key, so use setdefault");
+        refuse_word(line->words.at[1], "table '%s' takes no entries: %s", table->name, reason);
     uint64_t priority = 0;
     Entries *entries = device_api_entries(script->device, table);
     if (at_number(line) && !word_ahead_is(line, 2, ":") && !at_setting(line) && !entries->is_ternary)

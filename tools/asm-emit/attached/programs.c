@@ -64,8 +64,10 @@ static const char *guard_text(const StatefulProgram *program, uint32_t guard) {
     TextList products = {0};
     FOR_EACH_BIT (outcome, guard & low_mask(outcomes)) {
         TextList factors = {0};
-        for (uint32_t i = 0; i < program->comparators.len; i++)
-            PUSH(factors, text_format("%scmp%u", outcome >> i & 1 ? "" : "!", i));
+        for (uint32_t i = 0; i < program->comparators.len; i++) {
+            const char *negation = outcome >> i & 1 ? "" : "!";
+            PUSH(factors, text_format("%scmp%u", negation, i));
+        }
         const char *product = text_join(factors, " & ");
         if (factors.len > 1)
             product = text_format("(%s)", product);
@@ -104,11 +106,12 @@ static void emit_comparator(const Printer *printer, const StatefulComparator *co
 
 static const char *arithmetic_name(const StatefulUpdate *update) {
     const char *sign = update->is_signed ? "s" : "u";
+    const char *reversed = update->is_reversed ? "r" : "";
     switch (update->op) {
     case OP_ADD: return "add";
-    case OP_SUB: return update->is_reversed ? "subr" : "sub";
+    case OP_SUB: return text_format("sub%s", reversed);
     case OP_SAT_ADD: return text_format("sadd%s", sign);
-    case OP_SAT_SUB: return text_format("ssub%s%s", update->is_reversed ? "r" : "", sign);
+    case OP_SAT_SUB: return text_format("ssub%s%s", reversed, sign);
     case OP_MIN: return text_format("min%s", sign);
     default: return text_format("max%s", sign);
     }
@@ -148,8 +151,9 @@ static void emit_search(const Printer *printer, const StatefulSearch *search) {
         step = text_format("%u", search->step);
     }
     const char *operands = lanes;
+    const char *sign = search->subtracts ? "-" : "";
     if (search->has_step)
-        operands = text_format("%s, %s%s", lanes, search->subtracts ? "-" : "", step);
+        operands = text_format("%s, %s%s", lanes, sign, step);
     const char *mnemonic = search->finds_greatest ? "max" : "min";
     emit_line(printer->emitter, printer->depth, "- %s%u mem, %s", mnemonic, search->width, operands);
 }
@@ -159,7 +163,8 @@ static const char *bit_operation(StatefulBit bit, bool inverts, bool keeps_total
     static const char *const VERBS[StatefulBit_count] = {
         [STATEFUL_KEEP_BIT] = "read", [STATEFUL_SET_BIT] = "set", [STATEFUL_CLEAR_BIT] = "clr"};
     const char *suffix = keeps_total && bit != STATEFUL_KEEP_BIT ? "_at" : "";
-    return text_format("%s_bit%s%s", VERBS[bit], inverts ? "c" : "", suffix);
+    const char *complement = inverts ? "c" : "";
+    return text_format("%s_bit%s%s", VERBS[bit], complement, suffix);
 }
 
 static void emit_program(const Printer *printer, const StatefulProgram *program) {
@@ -258,8 +263,9 @@ static void emit_setup(const Emitter *emitter, uint32_t depth, const StatefulSet
                   asm_bool(setup->math->inverts), setup->math->shift, setup->math->scale,
                   number_list(setup->math->entries));
     }
+    const int predicate_shift = setup->shows_comparators ? 0 : HIDDEN_COMPARATORS_SHIFT;
     if (setup->width > 1)
-        emit_line(emitter, depth, "pred_shift: %d", setup->shows_comparators ? 0 : HIDDEN_COMPARATORS_SHIFT);
+        emit_line(emitter, depth, "pred_shift: %d", predicate_shift);
 }
 
 void emit_stateful_programs(const Emitter *emitter, uint32_t depth, const AttachedMemory *memory) {

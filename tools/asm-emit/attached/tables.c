@@ -101,8 +101,10 @@ static void emit_meter(const Emitter *emitter, uint32_t depth, const LogicalTabl
     emit_heading(emitter, depth++, "meter", memory);
     if (spec->kind == EXTERN_METER)
         emit_colors(emitter, depth, memory);
+    else if (spec->kind == EXTERN_LPF)
+        emit_line(emitter, depth, "type: lpf");
     else
-        emit_line(emitter, depth, "type: %s", spec->kind == EXTERN_LPF ? "lpf" : "wred");
+        emit_line(emitter, depth, "type: wred");
     if (spec->kind == EXTERN_WRED)
         emit_line(emitter, depth, "red_output: { drop: %" PRIu64 ", nodrop: %" PRIu64 " }",
                   setting_value(spec, "drop_value", 0), setting_value(spec, "no_drop_value", 0));

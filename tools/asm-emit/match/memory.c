@@ -74,5 +74,6 @@ void emit_color_memory(const Emitter *emitter, uint32_t depth, MemoryRowList row
         emit_numbers(emitter, depth, "bus", rows, offsetof(MemoryRow, bus));
     emit_lists(emitter, depth, "column", rows, offsetof(MemoryRow, columns));
     emit_given_pages(emitter, depth, rows);
-    emit_line(emitter, depth, "address: %s", is_by_stats ? "stats" : "idletime");
+    const char *address_bus = is_by_stats ? "stats" : "idletime";
+    emit_line(emitter, depth, "address: %s", address_bus);
 }

@@ -26,7 +26,8 @@ static const char *source_text(const DictionaryEntry *entry) {
 }
 
 static void emit_dictionary(const Emitter *emitter, DictionaryEntryList entries) {
-    emit_line(emitter, 1, "dictionary:%s", entries.len ? "" : " {}");
+    const char *empty_body = entries.len ? "" : " {}";
+    emit_line(emitter, 1, "dictionary:%s", empty_body);
     uint32_t in_clot = 0; // how many bytes of an unfinished CLOT have gone out
     FOR_EACH (const DictionaryEntry *, entry, entries) {
         if (entry->clot && !entry->clot->first) {
@@ -45,7 +46,8 @@ static void emit_dictionary(const Emitter *emitter, DictionaryEntryList entries)
 }
 
 static void emit_checksum(const Emitter *emitter, const ChecksumUnit *unit) {
-    emit_line(emitter, 1, "partial_checksum %u:%s", unit->number, unit->inputs.len ? "" : " {}");
+    const char *empty_body = unit->inputs.len ? "" : " {}";
+    emit_line(emitter, 1, "partial_checksum %u:%s", unit->number, empty_body);
     FOR_EACH (const ChecksumInput *, input, unit->inputs)
         FOR_EACH_BIT (byte, input->bytes)
             emit_line(emitter, 2, "- %s: { swap: %u%s }",
@@ -64,7 +66,8 @@ static void emit_digest_formats(const Emitter *emitter, ContainerSetList sets) {
     emit_line(emitter, 2, "context_json:");
     FOR_EACH (const ContainerSet *, set, sets) {
         const FlatMemberList members = flat_members(set->unit->spec->type);
-        emit_line(emitter, 3, "%u:%s", set->number, set->pieces.len ? "" : " []");
+        const char *empty_body = set->pieces.len ? "" : " []";
+        emit_line(emitter, 3, "%u:%s", set->number, empty_body);
         FOR_EACH (const DigestPiece *, piece, set->pieces) {
             const char *name = text_format("$%u", piece->member);
             if (piece->member < members.len)

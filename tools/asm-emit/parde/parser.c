@@ -59,8 +59,9 @@ static void emit_checksum(const Emitter *emitter, const RowChecksum *sum) {
 // What the counter is loaded from, and how that byte is changed on the way.
 static const char *counter_load_text(const Emitter *emitter, const RowCounter *counter) {
     const char *source = register_name(emitter, counter->match_register);
+    const char *half = counter->byte ? "hi" : "lo";
     if (register_bytes(emitter, counter->match_register) == 2)
-        source = text_format("%s_%s", source, counter->byte ? "hi" : "lo");
+        source = text_format("%s_%s", source, half);
     // A counter with no stack is told the highest bit that it keeps.
     const uint32_t mask =
         emitter->chip->parser->counter_stack ? counter->mask : bit_length(counter->mask >> 1);
