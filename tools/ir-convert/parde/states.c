@@ -403,6 +403,17 @@ static State *edge_target(const NodeWork *work, uint32_t index) {
     return state;
 }
 
+// A packet that no case matches must not go on with the cursor held back, or it would have those bytes twice.
+// So a last transition consumes them, and leads to a state that has no case at all.
+static void add_unmatched_exit(const NodeWork *work) {
+    State *state = work->item.state;
+    if (work->advance == work->length || !can_stop_unmatched(&work->builder->liveness, work->item.node))
+        return;
+    State *exit = new_state(work->builder, work->item.node);
+    add_advance(exit, work->length - work->advance);
+    PUSH(state->transitions, MAKE(Transition, .next = exit, .pos = state->pos));
+}
+
 static void fill_state(const NodeWork *work) {
     State *state = work->item.state;
     APPEND(state->body, work->match_loads.loads);
@@ -419,6 +430,7 @@ static void fill_state(const NodeWork *work) {
     add_select(state, work->edges);
     FOR_EACH (Transition *, transition, state->transitions)
         transition->next = edge_target(work, transition_index);
+    add_unmatched_exit(work);
 }
 
 static void build_state(StateBuilder *builder, WorkItem item) {
