@@ -1,4 +1,5 @@
-// The values of expressions, and writes to their targets.
+// Evaluates expressions by walking their trees, and assigns to fields. The operators that depend on the
+// packet or on state are here, and the pure ones are left to expr_apply.
 #include "pipefit/hash.h"
 #include "program.h"
 
@@ -9,8 +10,7 @@ static const Field *element_field(Pass *pass, const Expr *element) {
         pass->has_stopped |= pass->is_parsing;
         return NULL;
     }
-    const Header *header = element->stack->elements.at[number];
-    return element->index < header->fields.len ? header->fields.at[element->index] : header->valid;
+    return element_member(element, element->stack->elements.at[number]);
 }
 
 static Bits read_element(Pass *pass, const Expr *element) {
@@ -19,7 +19,8 @@ static Bits read_element(Pass *pass, const Expr *element) {
 }
 
 static Bits slice_of_item(BitsList values, const Expr *expr) {
-    return bits_slice(expr->index < values.len ? values.at[expr->index] : (Bits){0}, expr->lo, expr->width);
+    const Bits item = expr->index < values.len ? values.at[expr->index] : (Bits){0};
+    return bits_slice(item, expr->lo, expr->width);
 }
 
 static BitsList results_of(const Activation *activation, const Extern *unit) {
@@ -33,15 +34,15 @@ static Expr *zero_if_absent(Expr *expr, void *context) {
     const Pass *pass = context;
     const Header *header = expr->op == OP_FIELD ? expr->field->header : NULL;
     const bool is_gated = header && (!pass->thread->deparser || header->gates_sums);
-    // One that was written while its header was absent is undefined.
+    // A field that was written while its header was invalid is undefined, so it keeps its junk.
     const bool is_junk = is_gated && pass->device->options.junk && phv_is_set(pass->phv, expr->field);
-    return is_gated && !is_junk && bits_is_zero(phv_field(pass->phv, header->valid))
-               ? expr_number(expr->width, 0)
-               : expr;
+    if (is_gated && !is_junk && bits_is_zero(phv_field(pass->phv, header->valid)))
+        return expr_number(expr->width, 0);
+    return expr;
 }
 
-// An absent header adds nothing to a checksum. From `pipe` on, the compiler has seen to that, unless the
-// header gates its fields.
+// The fields of an invalid header add nothing to a checksum. From `pipe` on, the compiled code must ensure
+// that itself, except for a header with `gates_sums`, whose fields the deparser leaves out.
 static ExprList summed_data(Pass *pass, const Expr *update) {
     return expr_rewrite((Expr *)update, zero_if_absent, pass)->args;
 }
@@ -53,8 +54,9 @@ static Bits evaluate_call(Pass *pass, const Expr *call) {
         return bits_of(call->width, checksum_complement(&checksum, call->index));
     }
     const ExternKind kind = call->unit->spec->kind;
-    return kind == EXTERN_CHECKSUM || kind == EXTERN_PARSER_COUNTER ? evaluate_parser_unit(pass, call)
-                                                                    : evaluate_in_register_action(pass, call);
+    if (kind == EXTERN_CHECKSUM || kind == EXTERN_PARSER_COUNTER)
+        return evaluate_parser_unit(pass, call);
+    return evaluate_in_register_action(pass, call);
 }
 
 // P4 leaves the result undefined if the divisor is zero.
@@ -65,10 +67,21 @@ static Bits evaluate_division(Pass *pass, const Expr *division) {
     return expr_apply(division, args.at);
 }
 
+static Bits read_parameter(const Pass *pass, const Expr *parameter) {
+    const BitsList args = pass->activation ? pass->activation->args : (BitsList){0};
+    return slice_of_item(args, parameter);
+}
+
+// Only the chosen arm is evaluated, since a lookahead in the other must not cause a parser error.
+static Bits evaluate_mux(Pass *pass, const Expr *mux) {
+    const uint32_t arm = evaluate_number(pass, mux->args.at[0]) ? 1 : 2;
+    return evaluate(pass, mux->args.at[arm]);
+}
+
 Bits evaluate(Pass *pass, const Expr *expr) {
     switch (expr->op) {
     case OP_FIELD: return phv_read(pass->phv, expr->field, expr->lo, expr->width);
-    case OP_PARAM: return slice_of_item(pass->activation ? pass->activation->args : (BitsList){0}, expr);
+    case OP_PARAM: return read_parameter(pass, expr);
     case OP_RESULT: return slice_of_item(results_of(pass->activation, expr->unit), expr);
     case OP_HASH: return hash_value(expr, evaluate_all(pass, expr->args).at);
     case OP_CALL: return evaluate_call(pass, expr);
@@ -81,8 +94,7 @@ Bits evaluate(Pass *pass, const Expr *expr) {
     case OP_ANY: return bits_of(expr->width, 0);
     case OP_DIV:
     case OP_MOD: return evaluate_division(pass, expr);
-    // Only the chosen arm may fail a parser.
-    case OP_MUX: return evaluate(pass, expr->args.at[evaluate_number(pass, expr->args.at[0]) ? 1 : 2]);
+    case OP_MUX: return evaluate_mux(pass, expr);
     default: return expr_apply(expr, evaluate_all(pass, expr->args).at);
     }
 }
