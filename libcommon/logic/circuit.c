@@ -89,6 +89,7 @@ void logic_begin(uint64_t work, void (*give_up)(void)) {
     add_node(GATE_INPUT, NULL, 0);
     context_begin();
     solver_begin();
+    patterns_begin();
     sums_begin();
     equality_begin();
 }
@@ -113,6 +114,7 @@ void lit_define(Lit input, Lit value) {
     node->first = store_operands(&value, 1);
     node->count = 1;
     node->kind = GATE_DEFINED;
+    patterns_forget_gates();
     solver_define(input);
 }
 

@@ -73,9 +73,17 @@ void walk_cone(Lit root, bool (*is_done)(Lit, void *), void (*finish)(Lit, void 
 // As reallocarray, for what must not stay behind in the arena when it grows.
 void *resized(void *items, size_t count, size_t size);
 
+// patterns.c
+// Whether one of the kept patterns of inputs makes the goal true.
+bool patterns_meet(Lit goal);
+// The other inputs keep the values that they had in an earlier pattern.
+void patterns_add(LitList true_inputs);
+void patterns_forget_gates(void);
+
 // The other files' parts of logic_begin and lit_define.
 void context_begin(void);
 void solver_begin(void);
+void patterns_begin(void);
 void sums_begin(void);
 void equality_begin(void);
 void solver_define(Lit input);

@@ -181,6 +181,16 @@ bool cnf_add_window(Cnf *cnf, Lit a, uint32_t size) {
     return is_whole;
 }
 
+void cnf_keep_pattern(const Cnf *cnf) {
+    const ArenaMark mark = arena_mark();
+    LitList true_inputs = {0};
+    FOR_EACH (Lit, node, window)
+        if (node != LIT_FALSE && node_of(node)->kind == GATE_INPUT)
+            PUSH(true_inputs, lit_not_if(node, !cnf_value(cnf, node)));
+    patterns_add(true_inputs);
+    arena_release(mark);
+}
+
 void cnf_limit_decisions(Cnf *cnf, uint32_t count) {
     ccadical_limit(cnf->solver, "decisions", (int)count);
 }

@@ -18,6 +18,8 @@ void cnf_add_cone(Cnf *cnf, Lit a);
 // Gives a cleared one only the gates that are nearest to the literal, with so many operands in all.
 // Returns whether that is all.
 bool cnf_add_window(Cnf *cnf, Lit a, uint32_t size);
+// After ANSWER_POSSIBLE of a window: keeps the values of its inputs as a pattern.
+void cnf_keep_pattern(const Cnf *cnf);
 // Adds the meaning of an input that has just been defined, or that a literal is false.
 void cnf_define(Cnf *cnf, Lit input);
 void cnf_deny(Cnf *cnf, Lit a);

@@ -37,7 +37,9 @@ static Answer solve_roughly(Lit goal) {
     for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
         const bool is_whole = cnf_add_window(&near, goal, WINDOWS[i]);
         answer = cnf_solve(&near, goals, EFFORT_BRIEF);
-        if (answer != ANSWER_POSSIBLE || is_whole)
+        if (answer == ANSWER_POSSIBLE && is_whole && i > 0)
+            cnf_keep_pattern(&near);
+        if (answer != ANSWER_POSSIBLE || is_whole || (i == 0 && patterns_meet(goal)))
             break;
     }
     return answer;
