@@ -1,31 +1,17 @@
-// Checks the table of operators, each rewrite rule, the simplifier as a whole on random expressions, and
-// cubes.
-#include <stdlib.h>
-
+// Proves each rewrite rule at every width up to 64, and the simplifier as a whole on random expressions. Also
+// tries both on numbers, and checks the table of operators, and cubes.
+#include "pipefit/rules.h"
 #include "pipefit/cube.h"
 #include "pipefit/number.h"
-#include "pipefit/rules.h"
+#include "pipefit/vector.h"
+#include "random.h"
 
-enum { FIELDS = 5, WIDEST_EXHAUSTIVE = 3, SAMPLES = 60, RANDOM_EXPRESSIONS = 20000 };
+enum { FIELDS = 7, WIDEST_EXHAUSTIVE = 3, SAMPLES = 60, RANDOM_EXPRESSIONS = 20000 };
+enum { WIDEST_PROVED = 64, PROVED_EXPRESSIONS = 1920, WIDEST_PRODUCT = 6, FIELD_BITS = 200 };
 
 static const uint32_t WIDTHS[] = {1, 2, 3, 8, 13, 32, 64, 100};
 static Bits values[FIELDS];
 static uint32_t failures;
-
-static uint32_t draw(uint32_t count) {
-    return (uint32_t)random() % count;
-}
-
-// Often one of the values at which arithmetic goes wrong.
-static Bits random_bits(uint32_t width) {
-    const Bits top = bits_shl(bits_of(width, 1), width - 1);
-    const Bits edges[] = {bits_of(width, 0), bits_of(width, 1), bits_ones(width), top,
-                          bits_not(top),     bits_of(width, 4)};
-    uint8_t bytes[32];
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (uint8_t)draw(256);
-    return draw(2) ? edges[draw(COUNT_OF(edges))] : bits_from_bytes(width, bytes, sizeof bytes);
-}
 
 static Bits evaluate(const Expr *expr) {
     if (expr->op == OP_FIELD)
@@ -83,6 +69,88 @@ static void check_rule(const Rule *rule) {
         printf("the guard of %s never holds (%u)\n", rule->pattern, ++failures);
 }
 
+static Vector unknowns[FIELDS];
+
+static Vector circuit_of(const Expr *expr) {
+    if (expr->op == OP_FIELD)
+        return vector_slice(unknowns[expr->field->id], expr->lo, expr->width);
+    VectorList args = {0};
+    FOR_EACH (const Expr *, arg, expr->args)
+        PUSH(args, circuit_of(arg));
+    return vector_apply(expr, args.at);
+}
+
+static void give_up(void) {
+    diag_fault("a circuit is too large");
+}
+
+// Whether the two can differ where the premise holds. That may be NULL.
+static Answer can_differ(const Expr *premise, const Expr *before, const Expr *after) {
+    if (before->width != after->width)
+        return ANSWER_POSSIBLE;
+    const ArenaMark mark = arena_mark();
+    logic_begin(UINT64_MAX, give_up);
+    for (uint32_t i = 0; i < FIELDS; i++)
+        unknowns[i] = vector_inputs(FIELD_BITS);
+    const Lit differs = vector_differs(circuit_of(before), circuit_of(after));
+    const Answer answer = logic_ask(premise ? lit_and(circuit_of(premise).bits[0], differs) : differs);
+    arena_release(mark);
+    return answer;
+}
+
+// Whether it is a polynomial in which no field occurs twice. `seen` has a bit for each that has occurred.
+static bool is_multilinear(const Expr *expr, uint32_t *seen) {
+    if (expr->op == OP_FIELD) {
+        const bool is_new = !(*seen >> expr->field->id & 1);
+        *seen |= 1U << expr->field->id;
+        return is_new;
+    }
+    FOR_EACH (const Expr *, arg, expr->args)
+        if (!is_multilinear(arg, seen))
+            return false;
+    const Op op = expr->op;
+    return op == OP_CONST || op == OP_ADD || op == OP_SUB || op == OP_NEG || op == OP_NOT || op == OP_MUL;
+}
+
+// No solver can regroup a wide product. But in any commutative ring, the values that a multilinear polynomial
+// takes where each variable is 0 or 1 fix its coefficients. So two that agree there are the same.
+static bool are_same_polynomial(const Expr *before, const Expr *after) {
+    uint32_t in_before = 0, in_after = 0;
+    if (!is_multilinear(before, &in_before) || !is_multilinear(after, &in_after))
+        return false;
+    for (uint32_t corner = 0; corner < 1U << FIELDS; corner++) {
+        if (corner & ~(in_before | in_after))
+            continue;
+        for (uint32_t i = 0; i < FIELDS; i++)
+            values[i] = bits_of(WIDEST_PROVED, corner >> i & 1);
+        if (!bits_equal(evaluate(before), evaluate(after)))
+            return false;
+    }
+    return true;
+}
+
+// The rule's constants are unknowns too, and its guard is the premise.
+static void prove_rule(const Rule *rule, Field *fields, uint32_t width) {
+    Bindings bindings = {0};
+    for (uint32_t i = 0; VARIABLES[i]; i++)
+        bindings.variables[VARIABLES[i] - 'a'] =
+            expr_field_slice(&fields[i], 0, variable_width(VARIABLES[i], width));
+    const Expr *last_before = NULL, *last_after = NULL;
+    for (uint32_t is_signed = 0; is_signed < 2; is_signed++) {
+        bindings.is_signed = is_signed;
+        const Expr *guard = rule->guard ? rule_instance(rule->guard, &bindings, 1) : NULL;
+        const Expr *before = rule_instance(rule->pattern, &bindings, width);
+        const Expr *after = rule_instance(rule->result, &bindings, before->width);
+        if (is_signed && !guard && expr_equal(before, last_before) && expr_equal(after, last_after))
+            break;
+        if (!are_same_polynomial(before, after) && can_differ(guard, before, after) != ANSWER_NEVER &&
+            failures++ < 10)
+            printf("%s is not proved at %u bits\n", rule->pattern, width);
+        last_before = before;
+        last_after = after;
+    }
+}
+
 static Expr *node(Op op, uint32_t width, uint32_t count, Expr *const *args) {
     return MAKE(Expr, .op = op, .width = width, .is_signed = op_heeds_sign(op) && draw(2),
                 .args = {arena_copy(args, count * sizeof *args), count, count});
@@ -97,12 +165,14 @@ static Op random_operator(void) {
     }
 }
 
+// It reads only a few of the fields, so that like operands often meet.
 static Expr *random_expr(Field *fields, uint32_t width, uint32_t depth) {
     const Op op = depth ? random_operator() : OP_FIELD;
     const uint32_t other = 1 + draw(16), inner = depth ? draw(depth) : 0, part = 1 + draw(width);
     switch (op) {
     case OP_FIELD:
-        return draw(3) ? expr_field_slice(&fields[draw(FIELDS)], 0, width) : expr_const(random_bits(width));
+        return draw(3) ? expr_field_slice(&fields[draw(FIELDS / 2)], 0, width)
+                       : expr_const(random_bits(width));
     case OP_SLICE: return expr_slice(random_expr(fields, width + other, inner), draw(other + 1), width);
     case OP_SIGN_EXTEND: return expr_resize(random_expr(fields, part, inner), width, draw(2));
     case OP_CONCAT:
@@ -132,11 +202,8 @@ static Expr *fold_visited(Expr *expr, void *context) {
     return fold_node(expr);
 }
 
-static void check_simplifier(void) {
-    enum { FIELD_BITS = 200, PACKETS_PER_EXPRESSION = 6 };
-    Field fields[FIELDS];
-    for (uint32_t i = 0; i < FIELDS; i++)
-        fields[i] = (Field){.id = i, .name = text_format("f%u", i), .width = FIELD_BITS};
+static void check_simplifier(Field *fields) {
+    enum { PACKETS_PER_EXPRESSION = 6 };
     for (uint32_t n = 0; n < RANDOM_EXPRESSIONS; n++) {
         Expr *before = random_expr(fields, WIDTHS[draw(COUNT_OF(WIDTHS))], 1 + draw(5)),
              *after = simplify(before);
@@ -148,6 +215,35 @@ static void check_simplifier(void) {
             expect_same(before, folded);
             expect_same(after, hardware_form(after));
         }
+    }
+}
+
+// A product or a quotient is too hard for the solver unless it is narrow, or only moves bits.
+static void find_hard_node(const Expr *expr, void *found) {
+    if ((expr->op != OP_MUL && expr->op != OP_DIV && expr->op != OP_MOD) || expr->width <= WIDEST_PRODUCT)
+        return;
+    const Expr *second = expr->args.at[1];
+    *(bool *)found |= second->op != OP_CONST || bits_count_ones(second->value) > 1;
+}
+
+static Expr *provable_expr(Field *fields, uint32_t width) {
+    for (;;) {
+        Expr *expr = random_expr(fields, width, 1 + draw(3));
+        bool is_hard = false;
+        expr_visit(expr, find_hard_node, &is_hard);
+        if (!is_hard)
+            return expr;
+    }
+}
+
+// This covers the laws that are written as code.
+static void prove_simplifier(Field *fields) {
+    for (uint32_t n = 0; n < PROVED_EXPRESSIONS; n++) {
+        Expr *before = provable_expr(fields, 1 + n % WIDEST_PROVED), *after = simplify(before);
+        const Expr *const forms[] = {after, expr_rewrite(before, fold_visited, NULL), hardware_form(after)};
+        const Expr *form = forms[n % COUNT_OF(forms)];
+        if (can_differ(NULL, before, form) != ANSWER_NEVER && failures++ < 10)
+            printf("%s is not proved to be %s\n", expr_text(before, NULL), expr_text(form, NULL));
     }
 }
 
@@ -211,12 +307,19 @@ static void check_cubes(void) {
 }
 
 int main(void) {
+    Field fields[FIELDS];
+    for (uint32_t i = 0; i < FIELDS; i++)
+        fields[i] = (Field){.id = i, .name = text_format("f%u", i), .width = FIELD_BITS};
     for (uint32_t op = 0; op < Op_count; op++)
         check_operator((Op)op);
     for (const RuleTable *table = RULE_TABLES; table->rules; table++)
-        for (const Rule *rule = table->rules; rule->pattern; rule++)
+        for (const Rule *rule = table->rules; rule->pattern; rule++) {
             check_rule(rule);
-    check_simplifier();
+            for (uint32_t width = 1; width <= WIDEST_PROVED; width++)
+                prove_rule(rule, fields, width);
+        }
+    check_simplifier(fields);
+    prove_simplifier(fields);
     for (uint32_t n = 0; n < 10 * SAMPLES; n++)
         check_cubes();
     return failures != 0;
