@@ -29,7 +29,7 @@ C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch
 SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit tools/pipefit/completion.bash $(wildcard examples/*/*.sh tests/*.bash tests/*.bats tests/*.sh tests/*/*.sh)
 FILES = $(filter %.c,$(C_FILES))
 
-.PHONY: all bench clean dist install example fuzz lint test test-sanitized tidy
+.PHONY: all bench clean dist install example fuzz lint mutants test test-sanitized tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -73,11 +73,17 @@ $(BUILD)/tests/generate: $(call objects_in,tests/generator) $(LIBCOMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+MUTATION_TOOLS := $(BUILD)/tests/mutate $(BUILD)/tests/scramble
+$(BUILD)/tests/mutate: $(BUILD)/obj/tests/fuzz/mutate.o
+$(MUTATION_TOOLS): $(BUILD)/tests/%: $(BUILD)/obj/tests/mutation/%.o $(LIBCOMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBCOMMON) $(LIBRARIES)
+
 example: all
 	$(MAKE) -C examples/ipv4-router BIN='$(abspath $(BUILD))/bin/' test
 
 SUITES := tests
-test: all $(UNIT_TESTS) $(BUILD)/tests/generate
+test: all $(UNIT_TESTS) $(BUILD)/tests/generate $(MUTATION_TOOLS)
 	PIPEFIT_BUILD='$(abspath $(BUILD))' bats --jobs "$$(nproc)" $(SUITES)
 
 # A filter frees nothing before it exits, so leaks are not looked for. A finding aborts, so that no test can
@@ -86,6 +92,11 @@ test-sanitized:
 	ASAN_OPTIONS=detect_leaks=0:abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1 \
 	    $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
 	    LDFLAGS='-static-libasan -static-libubsan' test
+
+# So many of each program that has a packet test.
+MUTANTS := 25
+mutants: all $(MUTATION_TOOLS)
+	PIPEFIT_BUILD='$(abspath $(BUILD))' tests/mutation/run.sh 1 $(MUTANTS) $(patsubst %.stf,%.p4,$(wildcard tests/programs/*/*.stf))
 
 bench: all
 	tests/bench/run.sh $(BUILD) $(if $(PROGRAMS),'$(PROGRAMS)')

@@ -19,8 +19,6 @@ void fuzz_filter(Main *filter, const char *words);
 // An input of the targets `ir` and `stf` is a module, and then its packet test. False if there is no module.
 bool fuzz_split(Blob input, Module **module, Blob *encoded, Blob *script);
 
-// Changes one member somewhere in the module, and says which. False if the result cannot be encoded.
-bool mutate_module(Module *module, unsigned seed, Blob *encoded, const char **change);
 // Runs the function, and returns the status with which it exits, or -1 if it returns.
 int fuzz_attempt(void (*function)(void *), void *context);
 

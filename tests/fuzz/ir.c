@@ -1,5 +1,6 @@
 // The IR's decoder and verifier, and every tool on whatever those accept.
 #include "fuzz.h"
+#include "mutate.h"
 #include "pipefit/codec.h"
 #include "pipefit/filter.h"
 #include "pipefit/json.h"
@@ -58,14 +59,28 @@ void fuzz_run(Blob input) {
         fuzz_filter(ir_load_main, fuzz_path(0, yaml_write(SHAPE_Module, module)));
 }
 
+typedef struct {
+    Module *module;
+    unsigned seed;
+    Blob encoded;
+} Mutant;
+
+// This exits if the result cannot be encoded.
+static void mutate_and_encode(void *context) {
+    Mutant *mutant = context;
+    mutate_module(mutant->module, mutant->seed);
+    mutant->encoded = codec_encode(SHAPE_Module, mutant->module);
+}
+
 // Few changes of bytes get past the decoder, so most are made to the records.
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned seed) {
     const ArenaMark mark = arena_mark();
-    Module *module;
-    Blob encoded, script;
-    const char *change;
-    if (seed % 4 && fuzz_split((Blob){arena_copy(data, size), size}, &module, &encoded, &script) &&
-        mutate_module(module, seed, &encoded, &change) && encoded.size + script.size <= limit) {
+    Mutant mutant = {.seed = seed};
+    Blob original, script = {0};
+    if (seed % 4 && fuzz_split((Blob){arena_copy(data, size), size}, &mutant.module, &original, &script))
+        fuzz_attempt(mutate_and_encode, &mutant);
+    const Blob encoded = mutant.encoded;
+    if (encoded.size && encoded.size + script.size <= limit) {
         memcpy(mempcpy(data, encoded.data, encoded.size), script.data, script.size);
         size = encoded.size + script.size;
     } else {
