@@ -239,12 +239,17 @@ static bool is_choice(const Point *point) {
     return !point->stmt && !point->row;
 }
 
+static bool moves_cursor(const Point *point) {
+    return point->row ||
+           (point->stmt && (point->stmt->kind == STMT_EXTRACT || point->stmt->kind == STMT_ADVANCE));
+}
+
 static bool has_options(const Point *point) {
     return point->row_state ? point->row_state->rows.len > 1 : point->state->keys.len > 0;
 }
 
-// The parser that is behind. Of two that are level, one that has a choice to follow, and otherwise one that
-// has a choice to make. NULL if both have ended.
+// The parser that is behind. Of two that are level, one that has a choice to follow. Otherwise the source,
+// unless it would move on before the translation has chosen. NULL if both have ended.
 static Run *next_to_step(const Walk *walk, const Walker *walker) {
     const Position *own = &walker->positions[0], *theirs = &walker->positions[1];
     if (!own->point || !theirs->point)
@@ -253,7 +258,7 @@ static Run *next_to_step(const Walk *walk, const Walker *walker) {
         return walk->runs[theirs->cursor < own->cursor];
     if (walker->leader)
         return walk->runs[walker->leader == walk->runs[0]];
-    return walk->runs[is_choice(theirs->point) && !is_choice(own->point) && !own->point->is_loop_header];
+    return walk->runs[is_choice(theirs->point) && moves_cursor(own->point)];
 }
 
 // NULL if none of its packets is left.

@@ -10,23 +10,19 @@ Bits mixed_bits(uint64_t seed, uint32_t width) {
     return bits;
 }
 
-static bool is_declared_uninitialised(const Pipe *pipe, const Field *field) {
-    FOR_EACH (const Annotation *, annotation, pipe->annotations) {
-        const TextList args = annotation->args;
-        if (text_equal(annotation->name, "pa_no_init") && args.len > 1 &&
-            text_equal(args.at[0], Gress_name(field->gress)) && text_starts_with(field->name, args.at[1]) &&
-            strchr(".[", field->name[strlen(args.at[1])]))
-            return true;
-    }
-    return false;
-}
-
 FieldList undefined_fields(const Pipe *pipe) {
     FieldList fields = {0};
     FOR_EACH (Field *, field, pipe->fields)
-        if (field->kind == FIELD_HEADER ||
-            (field->kind == FIELD_METADATA && is_declared_uninitialised(pipe, field)))
+        if (field->kind == FIELD_HEADER)
             PUSH(fields, field);
+    FOR_EACH (const Annotation *, annotation, pipe->annotations) {
+        if (!text_equal(annotation->name, "pa_no_init"))
+            continue;
+        const FieldList named = annotated_fields(pipe, annotation, 0);
+        FOR_EACH (Field *, field, named)
+            if (field->kind == FIELD_METADATA)
+                PUSH_UNIQUE(fields, field);
+    }
     return fields;
 }
 
