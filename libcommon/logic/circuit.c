@@ -34,6 +34,10 @@ void logic_spend(uint64_t work) {
     work_left -= work;
 }
 
+uint64_t logic_work_left(void) {
+    return work_left;
+}
+
 static uint32_t *chain_for(GateKind kind, const Lit *operands, uint32_t count) {
     uint64_t hash = kind;
     for (uint32_t i = 0; i < count; i++)
@@ -91,6 +95,7 @@ void logic_begin(uint64_t work, void (*give_up)(void)) {
     solver_begin();
     patterns_begin();
     sums_begin();
+    checksums_begin();
     equality_begin();
 }
 

@@ -2,6 +2,7 @@
 #include "cnf.h"
 
 #include <ccadical.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "pipefit/number.h"
@@ -9,12 +10,21 @@
 enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
 enum { WIDEST_ROUGH_XOR = 8 };
 
-static uint64_t steps; // that the solvers have taken since they were last paid for
+// A conflict takes longer in a larger formula.
+enum { CONFLICT_WORK = 4, VARIABLES_PER_CONFLICT_WORK = 400 };
 
+static uint64_t steps; // units of work that the solvers have done since they were last paid for
+
+// True stops the solver.
 static int count_step(void *unused) {
     (void)unused;
-    steps++;
-    return 0;
+    return ++steps > logic_work_left();
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): CaDiCaL fixes the type.
+static void count_conflict(void *cnf, int *learnt) {
+    (void)learnt;
+    steps += CONFLICT_WORK + (uint32_t)((const Cnf *)cnf)->variable_count / VARIABLES_PER_CONFLICT_WORK;
 }
 
 // The nodes that the last window has.
@@ -42,6 +52,7 @@ static void prepare(Cnf *cnf) {
     for (size_t i = 0; i < COUNT_OF(UNUSED); i++)
         ccadical_set_option(cnf->solver, UNUSED[i], 0);
     ccadical_set_terminate(cnf->solver, NULL, count_step);
+    ccadical_set_learn(cnf->solver, cnf, INT_MAX, count_conflict);
 }
 
 static int literal(const Cnf *cnf, Lit a) {

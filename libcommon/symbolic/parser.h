@@ -174,6 +174,8 @@ void loop_visit(Loops *loops, Run **runs, uint32_t count, Walker *walker);
 
 // states.c and rows.c: the first point of each of the thread's parsers, and one step from a point.
 const Point *states_start(Run *run, const Parser *parser);
+// Whether it is a statement that neither moves the cursor nor branches.
+bool stays_in_place(const Stmt *stmt);
 void states_step(Run *run);
 void states_finish(Run *run);
 const Point *rows_start(Run *run, uint32_t parser);

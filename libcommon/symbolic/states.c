@@ -247,7 +247,7 @@ static void select_transition(Run *run, const State *state) {
     }
 }
 
-static bool stays_in_place(const Stmt *stmt) {
+bool stays_in_place(const Stmt *stmt) {
     return stmt && stmt->kind != STMT_EXTRACT && stmt->kind != STMT_ADVANCE && stmt->kind != STMT_IF;
 }
 

@@ -239,17 +239,26 @@ static bool is_choice(const Point *point) {
     return !point->stmt && !point->row;
 }
 
-static bool moves_cursor(const Point *point) {
-    return point->row ||
-           (point->stmt && (point->stmt->kind == STMT_EXTRACT || point->stmt->kind == STMT_ADVANCE));
-}
-
 static bool has_options(const Point *point) {
     return point->row_state ? point->row_state->rows.len > 1 : point->state->keys.len > 0;
 }
 
-// The parser that is behind. Of two that are level, one that has a choice to follow. Otherwise the source,
-// unless it would move on before the translation has chosen. NULL if both have ended.
+// Whether a loop's header comes before the parser next consumes or chooses anything. The other parser must
+// not choose until then, since widening would cut its choice loose from the values that made it.
+static bool comes_to_loop(const Run *run, const Point *point) {
+    while (point && !point->row_state && !point->is_loop_header) {
+        if (point->stmt && !stays_in_place(point->stmt))
+            return false;
+        if (!point->stmt && (has_options(point) || !point->state->transitions.len))
+            return false;
+        point = point->stmt ? point->next
+                            : map_get_by_address(&run->parser->points, point->state->transitions.at[0]->next);
+    }
+    return point && point->is_loop_header;
+}
+
+// The parser that is behind. Of two that are level, one that has a choice to follow, and otherwise one that
+// has a choice to make. NULL if both have ended.
 static Run *next_to_step(const Walk *walk, const Walker *walker) {
     const Position *own = &walker->positions[0], *theirs = &walker->positions[1];
     if (!own->point || !theirs->point)
@@ -258,7 +267,9 @@ static Run *next_to_step(const Walk *walk, const Walker *walker) {
         return walk->runs[theirs->cursor < own->cursor];
     if (walker->leader)
         return walk->runs[walker->leader == walk->runs[0]];
-    return walk->runs[is_choice(theirs->point) && moves_cursor(own->point)];
+    if (!is_choice(theirs->point) || is_choice(own->point) || comes_to_loop(walk->runs[0], own->point))
+        return walk->runs[0];
+    return walk->runs[1];
 }
 
 // NULL if none of its packets is left.

@@ -5,7 +5,7 @@
 #include "pipefit/filter.h"
 #include "prove.h"
 
-enum { DEFAULT_WORK = 10, WORK_SCALE = 1000000 };
+enum { DEFAULT_WORK = 5, WORK_SCALE = 1000000 };
 
 static uint32_t work = DEFAULT_WORK;
 static bool is_quiet;
