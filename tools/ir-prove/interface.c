@@ -45,8 +45,8 @@ static bool is_visible(const ApiExtern *unit) {
     case EXTERN_ACTION_PROFILE:
     case EXTERN_ACTION_SELECTOR:
     case EXTERN_VALUE_SET:
-    case EXTERN_PORT_METADATA:
     case EXTERN_DIGEST: return true;
+    case EXTERN_PORT_METADATA: return unit->spec->type != NULL; // the parser reads it
     default: return extern_kind_is_array(unit->spec->kind);
     }
 }
@@ -62,7 +62,7 @@ static void describe_table(PropertyList *properties, const ApiTable *table) {
             PUSH(externs, unit->name);
     PUSH(*properties, (Property){"thread", Gress_name(table->gress)});
     add_list(properties, "keys", keys);
-    add_list(properties, "actions", actions);
+    add_list(properties, "actions, in order", actions);
     add_list(properties, "externs", externs);
     add_flag(properties, "constant default action", table->has_const_default);
     add_flag(properties, "entries in the source", table->entry_count > 0);

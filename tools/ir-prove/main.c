@@ -106,9 +106,11 @@ static const char *decide(const Part *part) {
         return NULL;
     const char *test = refute_part(part, &doubt);
     const Pos pos = doubt.pos.file ? doubt.pos : part->thread->pos;
-    if (!test)
-        return text_format("%s in %s (%s:%u)", doubt.what, part_name(part), pos.file ? pos.file : "-",
-                           pos.line);
+    if (!test) {
+        const char *file = pos.file ? pos.file : "-";
+        const char *reason = doubt.is_possible ? "may differ, but no test shows it" : "out of work";
+        return text_format("%s in %s (%s:%u, %s)", doubt.what, part_name(part), file, pos.line, reason);
+    }
     file_write(NULL, (Blob){test, strlen(test)});
     diag_error(pos, "the programs differ in %s: %s", part_name(part), doubt.what);
     blame_step(*part);
@@ -139,6 +141,8 @@ int main(int argc, char **argv) {
     FOR_EACH (const char *, step, steps)
         if (!strchr(step, '='))
             diag_usage("--step takes TOOL=FILE, not '%s'", step);
+    if (text_equal(operands.at[0], "-") && (operands.len == 1 || text_equal(operands.at[1], "-")))
+        diag_usage("only one of the programs can come from standard input");
     Module *source = filter_read(&TOOL, (TextList){operands.at, 1, 0});
     Module *translation = filter_read(&TOOL, (TextList){operands.at + 1, operands.len - 1, 0});
     require_same_interface(source, translation);
