@@ -28,6 +28,7 @@ static inline bool lit_is_constant(Lit a) {
 // return. A unit takes about a microsecond, but the count does not depend on the machine.
 void logic_begin(uint64_t work, void (*give_up)(void));
 void logic_spend(uint64_t work);
+uint64_t logic_work_left(void);
 
 // A new unknown.
 Lit lit_input(void);

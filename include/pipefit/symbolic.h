@@ -7,6 +7,7 @@
 #define PIPEFIT_SYMBOLIC_H
 
 #include "pipefit/map.h"
+#include "pipefit/scenario.h"
 #include "pipefit/simulator.h"
 #include "pipefit/vector.h"
 
@@ -67,10 +68,11 @@ typedef struct {
     Pos pos;
 } Copy;
 
-// An action, an arm of an `if` or a parser's transition, and when a packet comes to it.
+// An action, a branch or a parser's transition, and when a packet comes to it.
 typedef struct {
-    const void *subject; // the ApiAction, the StmtList or the Transition
+    const void *subject; // the ApiAction, the branch's StmtList or the Transition
     Lit when;
+    Lit is_undefined; // the way there depends on something that P4 leaves undefined
 } Reach;
 
 // All that a thread does with a packet.
@@ -87,13 +89,16 @@ typedef struct {
     LIST_OF(Use) uses;
     LIST_OF(Fault) faults;
     LIST_OF(Reach) reaches;
-    Lit tests_undefined; // its way depends on a value that P4 leaves undefined
+    // For each test of a value, when that value is undefined; and when any of them is.
+    LitList undefined_tests;
+    Lit tests_undefined;
 } Behaviour;
 
 typedef struct World World;
 
 // The first program is the source. Where it leaves a value undefined, it takes that of the second, its
-// translation. With `makes_tests`, the world keeps to what a packet test can set up.
+// translation. With `makes_tests`, the world keeps to what a packet test can set up. With neither, it is a
+// survey of all that the source may do: an undefined value may be anything, and a packet may end anywhere.
 World *world_new(Module *source, Module *translation, const char *pipe, bool makes_tests);
 
 // Runs a thread of both programs, or with no translation of the source alone. In a world that makes tests,
@@ -110,17 +115,46 @@ Lit behaviour_copies_to_cpu(const Behaviour *behaviour);
 Lit behaviour_mirrors(const Behaviour *behaviour);
 Lit behaviour_resubmits(const Behaviour *behaviour);
 
-// Of a world that makes tests: a packet, with entries and state, that comes to this thread and meets the
-// goal. If it can, it also comes out, and depends on nothing undefined. `threads` are the source's, by their
-// gress, as far as they have run. NULL if none is found.
+// One pass of a test's packet through a thread.
 typedef struct {
-    Gress gress;
+    Arrival arrival;
+    const Pipe *pipe;
+} RouteStep;
+
+enum { LONGEST_ROUTE = 5, USUAL_LOOP_ROUNDS = 3 };
+
+typedef struct {
+    RouteStep steps[LONGEST_ROUTE];
+    uint32_t length;
+    uint32_t loop_rounds; // how often the packet may go round a parser's loop
+} Route;
+
+// A world that makes tests, in which the program has run once for each step, on what the step before has
+// sent.
+World *world_of_route(Module *module, const Route *route);
+// Passes are numbered from 0, in the order in which they ran.
+const Behaviour *world_pass(const World *world, uint32_t pass);
+// When a test's packet comes as far as this pass.
+Lit world_comes_to(const World *world, uint32_t pass);
+// When it also leaves the switch, and its way depends on nothing undefined.
+Lit world_is_plain(const World *world, uint32_t pass);
+// When the pass sends it to the recirculation port of a pipe that runs this program.
+Lit world_recirculates(const World *world, uint32_t pass, const Pipe *pipe);
+// Tells the world of a group that an earlier test has made, and that cannot be changed.
+void world_keep_group(World *world, ScenarioGroup group);
+
+typedef struct {
+    uint32_t pass;
     Lit goal;
     uint32_t shortfall; // see Fault
     uint64_t seed;      // picks what does not matter
+    LitList side_goals; // to be met too, as far as that costs nothing
 } Wanted;
 
-Scenario *world_scenario(World *world, const Behaviour *threads, Wanted wanted, Model **model);
+// Of a world that makes tests: a packet, with entries and state, that comes to the pass and meets the goal.
+// If it can, it also comes out, and depends on nothing undefined. NULL if none is found. It adds nothing to
+// the world, so what it allocates may be released.
+Scenario *world_scenario(const World *world, Wanted wanted, Model **model);
 
 // Has the test check the entries of externs that this behaviour uses.
 void scenario_watch(const World *world, Model *model, const Behaviour *behaviour, Scenario *scenario);

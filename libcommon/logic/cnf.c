@@ -34,6 +34,7 @@ void cnf_clear(Cnf *cnf) {
     if (cnf->solver)
         ccadical_release(cnf->solver);
     free(cnf->variables);
+    window = (LitList){0};
     *cnf = (Cnf){.is_rough = cnf->is_rough};
 }
 
@@ -221,4 +222,8 @@ Answer cnf_solve(Cnf *cnf, LitList goals, uint32_t conflicts) {
 
 bool cnf_value(const Cnf *cnf, Lit a) {
     return ccadical_val(cnf->solver, literal(cnf, a & ~1U)) > 0;
+}
+
+bool cnf_has_failed(const Cnf *cnf, Lit goal) {
+    return ccadical_failed(cnf->solver, literal(cnf, goal));
 }

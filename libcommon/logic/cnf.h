@@ -28,5 +28,7 @@ void cnf_limit_decisions(Cnf *cnf, uint32_t count);
 // ANSWER_POSSIBLE is only of the gates that it has.
 Answer cnf_solve(Cnf *cnf, LitList goals, uint32_t conflicts);
 bool cnf_value(const Cnf *cnf, Lit a);
+// After ANSWER_NEVER: whether the goal is among those that cannot hold together.
+bool cnf_has_failed(const Cnf *cnf, Lit goal);
 
 #endif

@@ -160,20 +160,26 @@ static Model *read_model(LitList goals, uint64_t seed) {
     return reading.model;
 }
 
+// A model costs far more than a refutation, since it gives every variable a value. So the solver is asked for
+// all the wishes at once, and the last of each set that it refutes is dropped.
 Model *logic_model(Lit goal, LitList wishes, uint64_t seed) {
     LitList goals = {0};
     PUSH(goals, goal);
-    if (solve_exactly(goals, EFFORT_FULL) != ANSWER_POSSIBLE)
-        return NULL;
-    Model *model = read_model(goals, seed);
-    FOR_EACH (Lit, wish, wishes) {
-        PUSH(goals, wish);
-        if (model_holds(model, wish))
-            continue;
-        if (solve_exactly(goals, EFFORT_BRIEF) == ANSWER_POSSIBLE)
-            model = read_model(goals, seed);
+    FOR_EACH (Lit, wish, wishes)
+        if (wish != LIT_TRUE && !lit_is_refuted(wish))
+            PUSH(goals, wish);
+    for (;;) {
+        const Answer answer = solve_exactly(goals, goals.len > 1 ? EFFORT_BRIEF : EFFORT_FULL);
+        if (answer == ANSWER_POSSIBLE)
+            return read_model(goals, seed);
+        uint32_t last = goals.len - 1;
+        while (answer == ANSWER_NEVER && last && !cnf_has_failed(&exact, goals.at[last]))
+            last--;
+        if (!last)
+            return NULL;
+        if (answer == ANSWER_NEVER)
+            REMOVE_AT(goals, last);
         else
-            goals.len--;
+            goals.len /= 2;
     }
-    return model;
 }

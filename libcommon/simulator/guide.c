@@ -8,8 +8,62 @@
 // More than any packet costs.
 #define FULL_BUCKET 1e6
 
-static Guide *setting_up(const Device *device) {
-    return device->guide && device->guide->is_setting_up ? device->guide : NULL;
+// NULL unless the pass that runs is one that the scenario foresees, and the next is to come in this way.
+static const ScenarioPass *next_pass(const Guide *guide, Arrival arrival) {
+    if (!guide->current || guide->passes_begun == guide->scenario->passes.len)
+        return NULL;
+    const ScenarioPass *next = &guide->scenario->passes.at[guide->passes_begun];
+    return next->arrival == arrival ? next : NULL;
+}
+
+bool guide_may_set_up(Guide *guide, const char *what) {
+    if (text_is_listed(guide->set_up, what))
+        return false;
+    guide->is_unsettled |= guide->phase == GUIDE_WATCHES;
+    if (guide->phase != GUIDE_WATCHES)
+        PUSH(guide->set_up, what);
+    return guide->phase != GUIDE_WATCHES;
+}
+
+// These settings outlive a `reset`, so each test makes those that it meets.
+void guide_port(Device *device, const ScenarioPass *pass) {
+    Guide *guide = device->guide;
+    Port *port = &device->ports[pass->port];
+    const Gress gress = arrival_gress(pass->arrival);
+    const Thread *thread = pipe_thread(device->programs[pass->port >> PORT_BITS_IN_PIPE]->pipe, gress);
+    if (gress == GRESS_INGRESS && guide_may_set_up(guide, text_format("metadata %u", pass->port))) {
+        bytes_put(&port->metadata, pass->metadata);
+        bytes_resize(&port->metadata, device->chip->parser->port_metadata_bytes);
+        PUSH(guide->commands, text_format("port_metadata %u %s", pass->port, bytes_text(port->metadata)));
+    }
+    if (thread && thread->parsers.len > 1 && guide_may_set_up(guide, text_format("parser %u", pass->port))) {
+        port->parser = pass->parser + 1;
+        PUSH(guide->commands, text_format("port_parser %u %u", pass->port, pass->parser));
+    }
+}
+
+// A pass is known by its thread and its port.
+void guide_pass(Device *device, Gress gress, uint32_t port) {
+    Guide *guide = device->guide;
+    if (!guide)
+        return;
+    const Scenario *scenario = guide->scenario;
+    const ScenarioPass *next = &scenario->passes.at[guide->passes_begun];
+    const bool is_foreseen = guide->passes_begun < scenario->passes.len &&
+                             arrival_gress(next->arrival) == gress && next->port == port;
+    guide->current = is_foreseen ? next : scenario->other_passes;
+    guide->passes_begun += is_foreseen;
+    guide->met.len = 0;
+    if (!is_foreseen && gress != GRESS_GHOST)
+        guide_port(device,
+                   &(ScenarioPass){gress == GRESS_INGRESS ? ARRIVES_SENT : ARRIVES_FORWARDED, .port = port});
+}
+
+// What a parser leaves of a packet that ends too soon depends on how its states are cut into rows.
+void guide_parsed(const Pass *pass) {
+    Guide *guide = pass->device->guide;
+    if (guide && guide->scenario->is_for_hardware && pass->parser_error & PARSER_PARTIAL_HEADER)
+        guide->is_undefined = true;
 }
 
 const char *extern_text(const ApiExtern *unit) {
@@ -36,31 +90,34 @@ static const char *call_text(const Table *table, const TableChoice *choice, Bits
     return text_format("\"%s\"(%s)", action->name, text_join(texts, ", "));
 }
 
-// A key that nothing has written is left free if it can be, since it may read an invalid header.
-static bool is_left_free(const Pass *pass, const ApiKey *key, const Expr *source) {
-    if (source->op != OP_FIELD || key->match == MATCH_EXACT || key->match == MATCH_PARTITION)
-        return false;
-    const Header *header = source->field->header;
-    if (header && header->valid != source->field)
-        return bits_is_zero(phv_field(pass->phv, header->valid)) || !phv_is_set(pass->phv, source->field);
-    return CONTAINS(pass->program->undefined, source->field) && !phv_is_set(pass->phv, source->field);
+// The entry matches this packet's keys, but for their undefined bits. Only a ternary key can leave out just
+// those, and an exact key must keep them.
+static Pattern *key_pattern(const ApiKey *key, Bits value, Bits undefined) {
+    Bits mask = bits_ones(key->width);
+    if (key->match == MATCH_TERNARY)
+        mask = bits_not(bits_resize(undefined, key->width, false));
+    else if (key->match != MATCH_EXACT && key->match != MATCH_PARTITION && !bits_is_zero(undefined))
+        mask = bits_of(key->width, 0);
+    return MAKE(Pattern, .value = bits_and(bits_resize(value, key->width, false), mask), .mask = mask);
 }
 
-static const char *keys_text(Pass *pass, const Table *table, PatternList *patterns) {
+static const char *keys_text(Pass *pass, const Table *table, Bits undefined, PatternList *patterns) {
     const BitsList values = key_values(pass, table);
     TextList texts = {0};
+    uint32_t top = undefined.width;
     FOR_EACH (const ApiKey *, key, table->api->keys) {
         if (key->match == MATCH_SELECTOR)
             continue;
-        const Key *source = table->keys.at[key_index];
-        const Bits value = bits_resize(values.at[patterns->len], key->width, false);
-        const Bits zeros = bits_of(key->width, 0);
-        if (is_left_free(pass, key, source->value)) {
-            PUSH(*patterns, MAKE(Pattern, .value = zeros, .mask = zeros));
+        const Bits value = values.at[patterns->len];
+        const uint32_t width = MIN(top, value.width);
+        top -= width;
+        Pattern *pattern = key_pattern(key, value, bits_slice(undefined, top, width));
+        PUSH(*patterns, pattern);
+        if (bits_is_zero(pattern->mask))
             continue;
-        }
-        PUSH(*patterns, MAKE(Pattern, .value = value, .mask = bits_ones(key->width)));
-        PUSH(texts, text_format(" \"%s\":%s", key->name, bits_text(value)));
+        const bool is_whole = bits_is_zero(bits_not(pattern->mask));
+        const char *mask = is_whole ? "" : text_format("&&&%s", bits_text(pattern->mask));
+        PUSH(texts, text_format(" \"%s\":%s%s", key->name, bits_text(pattern->value), mask));
     }
     return text_join(texts, "");
 }
@@ -85,7 +142,7 @@ static const char *binding_text(Guide *guide, const Table *table, const char *ca
     const Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
     if (!selector || !selector->api || strlen(call) % 2)
         return call;
-    const uint32_t number = table->api->id + 1;
+    const uint32_t number = guide->commands.len + 1;
     PUSH(guide->commands, text_format("member %s %u %s", extern_text(profile_of(table->api)), number, call));
     PUSH(guide->commands, text_format("group %s %u %u", extern_text(selector->api), number, number));
     return text_format("group %u", number);
@@ -99,24 +156,25 @@ static bool is_first_default(const Table *table, const Binding *binding) {
 }
 
 void guide_table(Pass *pass, const Table *table) {
-    Guide *guide = setting_up(pass->device);
+    Guide *guide = pass->device->guide;
     const ApiTable *api = table->api;
-    if (!guide || !api || CONTAINS(guide->tables, api))
+    if (!guide || guide->phase != GUIDE_FILLS_TABLES || !guide->current || !api || CONTAINS(guide->met, api))
         return;
-    PUSH(guide->tables, (ApiTable *)api);
-    const TableChoice *choice = &guide->scenario->choices[api->id];
+    PUSH(guide->met, (ApiTable *)api);
+    const TableChoice *choice = &guide->current->choices[api->id];
     if (!choice->is_made)
         return;
     Binding binding = {.kind = BIND_ACTION, .number = choice->action};
     const char *call = call_text(table, choice, &binding.args);
     const char *name = text_format("\"%s.%s\"", api->pipe, api->name);
     Entries *entries = device_entries(pass->device, table);
-    if (choice->hits) {
+    if (choice->hits && entries->entries.len < table->size) {
         PatternList patterns = {0};
-        const char *keys = keys_text(pass, table, &patterns), *named = binding_text(guide, table, call);
+        const char *keys = keys_text(pass, table, choice->undefined_keys, &patterns);
+        const char *named = binding_text(guide, table, call);
         PUSH(guide->commands, text_format("add %s%s %s", name, keys, named));
         entries_add(entries, patterns, 0, binding);
-    } else if (!is_first_default(table, &binding)) {
+    } else if (!choice->hits && !is_first_default(table, &binding)) {
         PUSH(guide->commands, text_format("setdefault %s %s", name, call));
         entries->fallback = CLONE(Binding, &binding);
     }
@@ -125,11 +183,12 @@ void guide_table(Pass *pass, const Table *table) {
 static const char *preset_register(const ApiExtern *unit, Bits value, Cell *cell) {
     const TypeMemberList leaves = type_leaves(unit->spec->type);
     const char *halves = "";
-    *cell = (Cell){.halves = {bits_word(value, 0), bits_word(value, 1)}};
-    FOR_EACH (const TypeMember *, leaf, leaves)
-        halves =
-            text_format("%s %s:%s", halves, leaf_index ? "hi" : "lo",
-                        bits_text(bits_slice(value, STATEFUL_WIDE_BITS * leaf_index, leaf->type->width)));
+    *cell = (Cell){0};
+    FOR_EACH (const TypeMember *, leaf, leaves) {
+        const Bits half = bits_slice(value, STATEFUL_WIDE_BITS * leaf_index, leaf->type->width);
+        cell->halves[leaf_index > 0] = bits_low(half);
+        halves = text_format("%s %s:%s", halves, leaf_index ? "hi" : "lo", bits_text(half));
+    }
     return halves;
 }
 
@@ -140,9 +199,23 @@ static const char *preset_meter(Bits empty, Cell *cell) {
     return text_format(" cir:0 cbs:%.0f pir:0 pbs:%.0f", committed, peak);
 }
 
+// NULL if the pass that runs has none for the extern.
+static const Bits *preset_of(const Guide *guide, const ApiExtern *unit) {
+    for (uint32_t i = 0; guide->current && i < guide->current->presets.len; i++)
+        if (guide->current->presets.at[i].unit == unit)
+            return &guide->current->presets.at[i].value;
+    return NULL;
+}
+
+Bits cell_halves(const Cell *cell) {
+    return bits_concat(bits_of(STATEFUL_WIDE_BITS, cell->halves[1]),
+                       bits_of(STATEFUL_WIDE_BITS, cell->halves[0]));
+}
+
 // A real switch is slow to clear whole registers between cases, so each case sets the entries that it uses.
+// Any other entry, to which only an undefined index can lead, holds junk.
 void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place) {
-    Guide *guide = setting_up(pass->device);
+    Guide *guide = pass->device->guide;
     const ApiExtern *unit = owner->api;
     if (!guide || !unit || (!unit->spec->is_direct && place >= unit->spec->size))
         return;
@@ -150,33 +223,65 @@ void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place)
         if (known.unit == unit && known.index == place)
             return;
     Cell *cell = memory_entry(memory, place);
+    const bool is_register = unit->spec->kind == EXTERN_REGISTER;
+    if (guide->phase == GUIDE_WATCHES) {
+        const Bits junk = bits_of(STATEFUL_WIDE_BITS, junk_number(pass->device, place));
+        if (is_register && pass->device->options.junk)
+            preset_register(unit, bits_concat(junk, junk), cell);
+        return;
+    }
     const char *entry = entry_text(unit, PIPE_LIMIT, place);
-    FOR_EACH (Preset, preset, guide->scenario->presets) {
-        if (preset.unit == unit && unit->spec->kind == EXTERN_REGISTER)
-            PUSH(guide->commands,
-                 text_format("set_register %s%s", entry, preset_register(unit, preset.value, cell)));
-        else if (preset.unit == unit && unit->spec->kind == EXTERN_METER && !bits_is_zero(preset.value))
-            PUSH(guide->commands, text_format("set_meter %s%s", entry, preset_meter(preset.value, cell)));
+    const Bits *preset = preset_of(guide, unit);
+    if (is_register) {
+        const char *halves = preset_register(unit, preset ? *preset : cell_halves(cell), cell);
+        PUSH(guide->commands, text_format("set_register %s%s", entry, halves));
+    } else if (unit->spec->kind == EXTERN_METER && preset && !bits_is_zero(*preset)) {
+        PUSH(guide->commands, text_format("set_meter %s%s", entry, preset_meter(*preset, cell)));
     }
     PUSH(guide->cells, (GuidedCell){unit, place, *cell});
 }
 
 // The driver leaves session 0 disabled.
 void guide_mirror(Device *device, uint32_t session) {
-    Guide *guide = setting_up(device);
-    if (!guide || !session || find_numbered(&device->mirror_sessions, session))
+    Guide *guide = device->guide;
+    if (!guide || !session || !guide_may_set_up(guide, text_format("session %u", session)))
         return;
-    put_numbered(&device->mirror_sessions, session, MAKE(MirrorSession, .port = guide->scenario->copy_port));
-    PUSH(guide->commands, text_format("mirror %u %u", session, guide->scenario->copy_port));
+    const ScenarioPass *next = next_pass(guide, ARRIVES_MIRRORED);
+    const uint32_t port = next ? next->port : guide->scenario->copy_port;
+    put_numbered(&device->mirror_sessions, session, MAKE(MirrorSession, .port = port));
+    PUSH(guide->commands, text_format("mirror %u %u", session, port));
 }
 
-void guide_multicast(Device *device, uint32_t group) {
-    Guide *guide = setting_up(device);
-    if (!guide || !group || find_numbered(&device->multicast_groups, group))
+// The group as an earlier test has made it, or else a new one.
+static ScenarioGroup find_group(Guide *guide, uint32_t number) {
+    FOR_EACH (ScenarioGroup, group, guide->scenario->groups)
+        if (group.number == number)
+            return group;
+    ScenarioGroup group = {number, .port = guide->scenario->copy_port};
+    const ScenarioPass *next = next_pass(guide, ARRIVES_FORWARDED);
+    if (next && next->by_group)
+        group = (ScenarioGroup){number, next->rid, next->port};
+    PUSH(guide->groups, group);
+    PUSH(guide->commands, text_format("multicast %u rid:%u %u", number, group.rid, group.port));
+    return group;
+}
+
+void guide_multicast(Device *device, uint32_t number) {
+    Guide *guide = device->guide;
+    if (!guide || !number || !guide_may_set_up(guide, text_format("group %u", number)))
         return;
+    const ScenarioGroup group = find_group(guide, number);
     MulticastGroup *nodes = NEW(MulticastGroup);
-    PUSH(*nodes, (MulticastNode){0});
-    PUSH(LAST(*nodes).ports, guide->scenario->copy_port);
-    put_numbered(&device->multicast_groups, group, nodes);
-    PUSH(guide->commands, text_format("multicast %u %u", group, guide->scenario->copy_port));
+    PUSH(*nodes, (MulticastNode){.rid = group.rid});
+    PUSH(LAST(*nodes).ports, group.port);
+    put_numbered(&device->multicast_groups, number, nodes);
+}
+
+void guide_cpu_port(Device *device) {
+    Guide *guide = device->guide;
+    if (!guide || !guide_may_set_up(guide, "CPU port"))
+        return;
+    const ScenarioPass *next = next_pass(guide, ARRIVES_FORWARDED);
+    device->cpu_port = next && next->by_cpu ? next->port : device->chip->cpu_port;
+    PUSH(guide->commands, text_format("cpu_port %u", device->cpu_port));
 }

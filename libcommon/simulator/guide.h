@@ -4,6 +4,7 @@
 #define SIMULATOR_GUIDE_H
 
 #include "pass.h"
+#include "pipefit/scenario.h"
 
 // An entry of an extern, and how a test sets it.
 typedef struct {
@@ -12,22 +13,40 @@ typedef struct {
     Cell cell;
 } GuidedCell;
 
+// A later entry may change the way of an earlier pass. So the first play fills the tables, the second sets up
+// whatever else the packet then meets, and the others only watch.
+typedef enum { GUIDE_FILLS_TABLES, GUIDE_SETS_UP_REST, GUIDE_WATCHES } GuidePhase;
+
 typedef struct Guide {
     const Scenario *scenario;
-    bool is_setting_up; // the first time
-    bool is_undefined;  // an index is too large
+    GuidePhase phase;
+    bool is_undefined; // an index is too large, or a packet too short
+    bool is_unsettled; // while it watched, the packet met something that is not set up
     TextList commands;
-    ApiTableList tables; // those that the packet has met
+    TextList set_up; // see guide_may_set_up
     LIST_OF(GuidedCell) cells;
-    LIST_OF(const void *) reached; // the ApiActions, Transitions and arms of ifs
+    ScenarioGroupList groups; // the new ones
+    // Of the play that runs.
+    uint32_t passes_begun;       // of the scenario's
+    const ScenarioPass *current; // NULL if the scenario says nothing of this pass
+    ApiTableList met;            // in this pass
+    SubjectList reached;
 } Guide;
 
-// The interpreter calls these before a lookup, before it uses an entry of an extern, and before it copies a
-// packet. They do nothing unless the switch is being set up.
+// The interpreter calls these as a pass begins, after its parser, before a lookup, before it uses an entry of
+// an extern, and before it copies a packet. They do nothing unless a scenario is being played.
+void guide_pass(Device *device, Gress gress, uint32_t port);
+void guide_parsed(const Pass *pass);
 void guide_table(Pass *pass, const Table *table);
 void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place);
 void guide_mirror(Device *device, uint32_t session);
-void guide_multicast(Device *device, uint32_t group);
+void guide_multicast(Device *device, uint32_t number);
+void guide_cpu_port(Device *device);
+
+// Gives the pass's port its metadata and its parser.
+void guide_port(Device *device, const ScenarioPass *pass);
+// True the first time that the packet meets what has this name, unless the guide only watches by then.
+bool guide_may_set_up(Guide *guide, const char *what);
 
 static inline void guide_note(const Pass *pass, const void *reached) {
     if (pass->device->guide)
@@ -36,6 +55,8 @@ static inline void guide_note(const Pass *pass, const void *reached) {
 
 // Whether a test can make this the table's default action.
 bool may_become_default(const Table *table, uint32_t action);
+// A register's entry, as a Preset has it.
+Bits cell_halves(const Cell *cell);
 // As a command names it.
 const char *extern_text(const ApiExtern *unit);
 const char *entry_text(const ApiExtern *unit, uint32_t pipe, uint64_t index);

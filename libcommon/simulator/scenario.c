@@ -1,4 +1,4 @@
-// Turns a scenario into a test. It is played once to find the commands that set the switch up, and then
+// Turns a scenario into a test. It is played first to find the commands that set the switch up, and then
 // several times with junk in the undefined values. The test expects only what comes out the same each time.
 #include "guide.h"
 #include "pipefit/parde.h"
@@ -15,7 +15,10 @@ typedef struct {
 
 static void note_output(uint32_t port, Bytes packet, void *context) {
     Player *player = context;
-    PUSH(player->outputs, text_format("expect %u %s$", port, bytes_text(packet)));
+    if (!player->device->ports[port].is_wired)
+        PUSH(player->outputs, text_format("expect %u %s$", port, bytes_text(packet)));
+    else if (guide_may_set_up(&player->guide, text_format("wire %u", port)))
+        PUSH(player->guide.commands, text_format("wire %u -> %u", port, port));
 }
 
 static const char *member_patterns(const Type *type, Bits whole, bool has_names) {
@@ -42,7 +45,7 @@ static void apply_preset(Player *player, Preset preset) {
         state->value = preset.value;
         command = text_format("set_parameter %s %s", extern_text(preset.unit), bits_text(preset.value));
     }
-    if (command && player->guide.is_setting_up)
+    if (command && player->guide.phase == GUIDE_FILLS_TABLES)
         text_add_unique(&player->guide.commands, command);
 }
 
@@ -52,22 +55,24 @@ static bool play(Player *player, uint32_t junk) {
     const Scenario *scenario = player->guide.scenario;
     device_reset_externs(device);
     device->options.junk = junk;
-    FOR_EACH (Preset, preset, scenario->presets)
-        apply_preset(player, preset);
+    FOR_EACH (ScenarioPass, pass, scenario->passes)
+        FOR_EACH (Preset, preset, pass.presets)
+            apply_preset(player, preset);
     FOR_EACH (GuidedCell, known, player->guide.cells)
         for (uint32_t pipe = 0; pipe < PIPE_LIMIT; pipe++)
             *memory_entry(extern_memory(device_api_extern(device, known.unit), known.unit->spec, pipe),
                           known.index) = known.cell;
-    FOR_EACH (const ApiTable *, table, player->guide.tables)
-        FOR_EACH (LiveEntry *, entry, device_api_entries(device, table)->entries)
+    if (scenario->watched_table)
+        FOR_EACH (LiveEntry *, entry, device_api_entries(device, scenario->watched_table)->entries)
             entry->hits = 0;
-    player->guide.reached.len = 0;
+    player->guide.reached = (SubjectList){0};
+    player->guide.passes_begun = 0;
     player->outputs = (TextList){0};
     device->now += junk_delay(device);
     if (!scenario->report.width)
-        return device_receive(device, scenario->port, player->packet);
+        return device_receive(device, scenario->passes.at[0].port, player->packet);
     const GhostInput queue = GHOST_INPUTS[GHOST_QUEUE], length = GHOST_INPUTS[GHOST_LENGTH];
-    return device_report_queue(device, scenario->port >> PORT_BITS_IN_PIPE,
+    return device_report_queue(device, scenario->passes.at[0].port >> PORT_BITS_IN_PIPE,
                                (uint32_t)bits_low(bits_slice(scenario->report, queue.lo, queue.width)),
                                (uint32_t)bits_low(bits_slice(scenario->report, length.lo, length.width)));
 }
@@ -84,8 +89,7 @@ static void check_cell(Player *player, TextList *checks, const ApiExtern *unit, 
     if (spec->kind == EXTERN_COUNTER && spec->counts_bytes)
         PUSH(*checks, text_format("check_counter %s bytes == %llu", entry, (unsigned long long)cell->bytes));
     const TypeMemberList leaves = type_leaves(spec->kind == EXTERN_REGISTER ? spec->type : NULL);
-    const Bits both = bits_concat(bits_of(STATEFUL_WIDE_BITS, cell->halves[1]),
-                                  bits_of(STATEFUL_WIDE_BITS, cell->halves[0]));
+    const Bits both = cell_halves(cell);
     FOR_EACH (const TypeMember *, leaf, leaves)
         PUSH(*checks,
              text_format("check_register %s %s == %s", entry, leaf_index ? "hi" : "lo",
@@ -105,7 +109,7 @@ static void check_digests(Player *player, TextList *checks) {
 
 static TextList state_checks(Player *player) {
     const Scenario *scenario = player->guide.scenario;
-    const uint32_t pipe = scenario->port >> PORT_BITS_IN_PIPE;
+    const uint32_t pipe = scenario->passes.at[0].port >> PORT_BITS_IN_PIPE;
     const char *pipe_name = player->device->programs[pipe]->pipe->name;
     TextList checks = {0};
     if (!scenario->checks_state)
@@ -154,50 +158,71 @@ static void drop_uncertain(TextList *checks, TextList others) {
 }
 
 static void set_up_ports(Player *player) {
+    Device *device = player->device;
     const Scenario *scenario = player->guide.scenario;
-    Port *port = &player->device->ports[scenario->port];
-    bytes_put(&port->metadata, scenario->metadata);
-    if (port->metadata.len)
-        PUSH(player->guide.commands,
-             text_format("port_metadata %u %s", scenario->port, bytes_text(port->metadata)));
-    for (Gress gress = GRESS_INGRESS; gress <= GRESS_EGRESS; gress++) {
-        const uint32_t number = scenario->parser_ports[gress];
-        if (!scenario->parsers[gress])
-            continue;
-        player->device->ports[number].parser = scenario->parsers[gress];
-        PUSH(player->guide.commands, text_format("port_parser %u %u", number, scenario->parsers[gress] - 1));
+    FOR_EACH (ScenarioPass, pass, scenario->passes)
+        guide_port(device, &pass);
+    if (!scenario->is_for_hardware || !device->chip->recirculation_port)
+        return;
+    for (uint32_t pipe = 0; pipe < PIPE_LIMIT; pipe++) {
+        const uint32_t port = pipe << PORT_BITS_IN_PIPE | device->chip->recirculation_port;
+        device->ports[port].is_wired = true;
+        device->ports[port].wired_to = port;
     }
+}
+
+static void keep_common(SubjectList *subjects, SubjectList others) {
+    uint32_t kept = 0;
+    FOR_EACH (const void *, subject, *subjects)
+        if (CONTAINS(others, subject))
+            subjects->at[kept++] = subject;
+    subjects->len = kept;
 }
 
 static const char *stimulus(const Player *player) {
     const Scenario *scenario = player->guide.scenario;
     const GhostInput queue = GHOST_INPUTS[GHOST_QUEUE], length = GHOST_INPUTS[GHOST_LENGTH];
     if (!scenario->report.width)
-        return text_format("packet %u %s", scenario->port, bytes_text(player->packet));
-    return text_format("ghost run pipe %u %s:%s", scenario->port >> PORT_BITS_IN_PIPE,
+        return text_format("packet %u %s", scenario->passes.at[0].port, bytes_text(player->packet));
+    return text_format("ghost run pipe %u %s:%s", scenario->passes.at[0].port >> PORT_BITS_IN_PIPE,
                        bits_text(bits_slice(scenario->report, queue.lo, queue.width)),
                        bits_text(bits_slice(scenario->report, length.lo, length.width)));
 }
 
-ScenarioTest scenario_test(Module *module, const Scenario *scenario) {
-    Player player = {device_new(module, (DeviceOptions){0}), .guide = {scenario, .is_setting_up = true}};
-    player.device->guide = &player.guide;
+struct TestBed {
+    Device *device;
+};
+
+TestBed *test_bed_new(Module *module) {
+    return MAKE(TestBed, device_new(module, (DeviceOptions){0}));
+}
+
+// It plays on a copy of the switch, which shares only the programs and the tables.
+ScenarioTest scenario_test(TestBed *bed, const Scenario *scenario) {
+    device_reset_tables(bed->device);
+    Player player = {CLONE(Device, bed->device), .guide = {.scenario = scenario}};
+    Guide *guide = player.device->guide = &player.guide;
     player.device->transmit = note_output;
     player.device->context = &player;
     FOR_EACH (Bits, bytes, scenario->packet)
         bytes_put(&player.packet, bytes);
     set_up_ports(&player);
-    if (!play(&player, 0) || player.guide.is_undefined)
+    play(&player, 0);
+    guide->phase = GUIDE_SETS_UP_REST;
+    guide->is_undefined = false;
+    if (!play(&player, 0))
+        return (ScenarioTest){.circles = true};
+    if (guide->is_undefined)
         return (ScenarioTest){0};
-    player.guide.is_setting_up = false;
-    ScenarioTest test = {0};
-    APPEND(test.reached, player.guide.reached);
+    guide->phase = GUIDE_WATCHES;
+    ScenarioTest test = {.reached = guide->reached, .groups = guide->groups};
     const TextList outputs = player.outputs;
     TextList checks = state_checks(&player);
     for (uint32_t junk = 1; junk <= JUNK_ROUNDS; junk++) {
-        if (!play(&player, junk) || !blur(outputs, player.outputs))
-            return test;
+        if (!play(&player, junk) || guide->is_unsettled || !blur(outputs, player.outputs))
+            return (ScenarioTest){0};
         drop_uncertain(&checks, state_checks(&player));
+        keep_common(&test.reached, guide->reached);
     }
     TextList lines = player.guide.commands;
     PUSH(lines, stimulus(&player));

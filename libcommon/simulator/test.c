@@ -10,7 +10,7 @@ PacketTest *packet_test_parse(const char *path, Blob text) {
     return MAKE(PacketTest, path, read_lines(path, text));
 }
 
-void print_coverage(const Module *module, const Map *seen) {
+static void print_coverage(const Module *module, const Map *seen) {
     uint32_t reached = 0, total = 0;
     FOR_EACH (const ApiTable *, table, module->api->tables)
         FOR_EACH (const ApiAction *, action, table->actions) {

@@ -13,7 +13,10 @@ Vector world_unknown(World *world, const char *name, uint32_t width) {
     return vector_slice(*known, 0, width);
 }
 
+// A real switch's clock is not a test's to set.
 Vector world_clock(World *world) {
+    if (world->makes_tests)
+        return vector_undefine(vector_number(TIMESTAMP_BITS, PACKET_NANOSECONDS), !world->translation);
     return world_unknown(world, "clock", TIMESTAMP_BITS);
 }
 
@@ -22,21 +25,9 @@ Vector world_version(World *world) {
                               : world_unknown(world, "version", VERSION_BITS);
 }
 
-// A test's packet is not one that was resubmitted.
-static Vector ingress_prefix_of_test(World *world) {
-    const ChipParser *chip = world->devices[0]->chip->parser;
-    const Vector parts[] = {
-        vector_slice(world_unknown(world, "port", PORT_BITS), 0, PORT_FIELD_BITS),
-        world_clock(world),
-        world_unknown(world, "port metadata", BYTE_BITS * chip->port_metadata_bytes),
-    };
-    const Vector known = vector_join((VectorList){(Vector *)parts, COUNT_OF(parts), 0});
-    return vector_concat(known, vector_number(BYTE_BITS * chip->ingress_prefix_bytes - known.width, 0));
-}
-
 Vector world_prefix(World *world, Gress gress) {
     if (world->makes_tests)
-        return gress == GRESS_INGRESS ? ingress_prefix_of_test(world) : queued_prefix(world);
+        return LAST(world->passes)->prefix;
     return world_unknown(world, "prefix", BYTE_BITS * parser_prefix_bytes(world->devices[0]->chip, gress));
 }
 

@@ -24,8 +24,6 @@ VectorList table_keys(Run *run, const Table *table) {
         const Vector value =
             has_entries ? evaluate_operand(run, key->value) : evaluate_symbolic(run, key->value);
         PUSH(keys, key_masked(key, value));
-        if (has_entries || key->match == MATCH_EXACT)
-            note_test_of(run, LAST(keys));
     }
     return keys;
 }
@@ -273,9 +271,50 @@ static Vector visible_key(const Table *table, VectorList keys) {
     return vector_join(keys);
 }
 
+// When an entry might match but for the undefined bits that it looks at, and no earlier one does.
+static Lit entries_test_undefined(LiveEntryList ranked, VectorList keys) {
+    Lit misses = LIT_TRUE, tests = LIT_FALSE;
+    FOR_EACH (const LiveEntry *, entry, ranked) {
+        Lit may_match = LIT_TRUE, is_unsure = LIT_FALSE;
+        for (uint32_t i = 0; i < MIN(entry->patterns.len, keys.len); i++) {
+            const Pattern *pattern = entry->patterns.at[i];
+            const Vector seen =
+                pattern->is_range ? keys.at[i] : key_masked(&(Key){.mask = pattern->mask}, keys.at[i]);
+            const Lit is_undefined = vector_is_undefined(seen);
+            may_match = lit_and(may_match, lit_or(is_undefined, vector_matches(keys.at[i], pattern)));
+            is_unsure = lit_or(is_unsure, is_undefined);
+        }
+        tests = lit_or(tests, lit_and(misses, lit_and(may_match, is_unsure)));
+        misses = lit_and(misses, lit_not(may_match));
+    }
+    return tests;
+}
+
+// An entry of a test's leaves out the undefined keys, but it cannot leave out an exact one.
+static void note_undefined_keys(Run *run, const Table *table, LiveEntryList ranked, VectorList keys,
+                                Lit hits) {
+    if (!run->is_source || (run->translation && !world_makes_tests(run->world)) ||
+        vector_is_undefined(vector_join(keys)) == LIT_FALSE)
+        return;
+    if (ranked.len > FEW_ENTRIES) {
+        note_test_of(run, vector_join(keys));
+        return;
+    }
+    note_undefined_test(run, entries_test_undefined(ranked, keys));
+    uint32_t place = 0;
+    FOR_EACH (const Key *, key, table->keys) {
+        if (key->match == MATCH_SELECTOR || place == keys.len)
+            continue;
+        const Vector value = keys.at[place++];
+        if (key->match == MATCH_EXACT || key->match == MATCH_PARTITION)
+            note_undefined_test(run, lit_and(hits, vector_is_undefined(value)));
+    }
+}
+
 Outcome table_outcome(Run *run, const Table *table, VectorList keys, bool is_part) {
     const Outcome outcome = shared_outcome(run, table);
     const LiveEntryList ranked = entries_ranked(device_entries(run->device, table));
+    note_undefined_keys(run, table, ranked, keys, outcome.hits);
     if (ranked.len && table->keys.len)
         return computed_outcome(table, ranked, keys, outcome);
     const Table *visible = table->classifies ? table->classifies : table;

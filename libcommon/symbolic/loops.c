@@ -7,9 +7,6 @@
 #include "parser.h"
 #include "world.h"
 
-// A test's packet goes round no more often.
-enum { TEST_ROUNDS = 3 };
-
 // The parsers' state when they stood at one pair of points.
 typedef struct Visit {
     const Leg *leg; // that starts there
@@ -129,7 +126,7 @@ Lit loop_covers(Loops *loops, World *world, const Walker *walker) {
         if (!leg_may_follow(walker->leg, visit->leg))
             continue;
         const bool covers = world_makes_tests(world)
-                                ? visit->round >= TEST_ROUNDS
+                                ? visit->round >= world->route.loop_rounds
                                 : visit->round > 1 && is_covered_by(loops, visit, walker);
         if (covers)
             is_covered = lit_or(is_covered, lit_decided(guard, visit->leg->path->guard));

@@ -1,97 +1,42 @@
-// For tests: the way from ingress to egress. A proof lets any packet come to egress, but a test has to send
-// one in, so here the egress parser reads what the source's ingress deparser has emitted.
+// For tests: the bytes that one pass of a packet gets from the pass before. A proof lets any packet come to a
+// parser, but a test has to send one in, so here a parser reads what an earlier deparser has emitted.
+//
+// Each chunk may be absent, so the packet is a shifter: from the last chunk to the first, each that is
+// present pushes the rest back by its length. A byte's multiplexers are made when a parser first looks at it.
 #include "world.h"
 
-// A chunk of the packet, and when it starts at an offset.
-typedef struct {
-    const Chunk *chunk;
-    uint32_t offset;
-    Lit when;
-} Placing;
-
 typedef struct Queue {
-    LIST_OF(Placing) placings;
-    VectorList bytes; // once they are asked for
+    ChunkList chunks;
+    VectorList *bytes; // for each chunk, those of the packet from that chunk on
 } Queue;
 
-static Queue *queue_of(World *world) {
-    if (world->queue)
-        return world->queue;
-    Queue *queue = world->queue = NEW(Queue);
-    const ChunkList chunks = coalesced(world->ingress->packet);
-    LitList ends = {0}; // by length, when the chunks so far have it
-    PUSH(ends, LIT_TRUE);
-    for (const Chunk *chunk = chunks.at; chunk < chunks.at + chunks.len; chunk++) {
-        const uint32_t size = chunk->bytes.width / BYTE_BITS;
-        LitList next = {NEW_ARRAY(Lit, ends.len + size), ends.len + size, 0};
-        FOR_EACH (Lit, is_end, ends) {
-            const Lit starts = lit_and(is_end, chunk->when);
-            if (starts != LIT_FALSE)
-                PUSH(queue->placings, (Placing){chunk, is_end_index, starts});
-            next.at[is_end_index] = lit_or(next.at[is_end_index], lit_and(is_end, lit_not(chunk->when)));
-            next.at[is_end_index + size] = starts;
-        }
-        ends = next;
-    }
-    return queue;
+static Vector byte_from(Queue *queue, uint32_t first, uint32_t offset) {
+    if (first == queue->chunks.len)
+        return vector_number(BYTE_BITS, 0);
+    VectorList *known = &queue->bytes[first];
+    while (known->len <= offset)
+        PUSH(*known, (Vector){0});
+    if (known->at[offset].width)
+        return known->at[offset];
+    const Chunk chunk = queue->chunks.at[first];
+    const uint32_t size = chunk.bytes.width / BYTE_BITS;
+    Vector byte = offset < size ? vector_slice(chunk.bytes, BYTE_BITS * (size - 1 - offset), BYTE_BITS)
+                                : byte_from(queue, first + 1, offset - size);
+    if (chunk.when != LIT_TRUE)
+        byte = vector_mux(chunk.when, byte, byte_from(queue, first + 1, offset));
+    return known->at[offset] = byte;
 }
 
 Vector queued_byte(World *world, uint32_t depth) {
-    Queue *queue = queue_of(world);
-    const uint32_t offset = depth - egress_prefix_bytes(world->devices[0]->chip);
-    while (queue->bytes.len <= offset)
-        PUSH(queue->bytes, (Vector){0});
-    Vector *byte = &queue->bytes.at[offset];
-    if (byte->width)
-        return *byte;
-    *byte = vector_number(BYTE_BITS, 0);
-    FOR_EACH (Placing, placing, queue->placings) {
-        const Vector bytes = placing.chunk->bytes;
-        const uint32_t end = BYTE_BITS * (offset - placing.offset + 1);
-        if (placing.offset <= offset && end <= bytes.width)
-            *byte = vector_mux(placing.when, vector_slice(bytes, bytes.width - end, BYTE_BITS), *byte);
+    TestPass *pass = LAST(world->passes);
+    if (!pass->queue) {
+        const ChunkList chunks = coalesced(pass->input);
+        pass->queue = MAKE(Queue, chunks, NEW_ARRAY(VectorList, chunks.len));
     }
+    Vector byte = byte_from(pass->queue, 0, depth - pass->prefix.width / BYTE_BITS);
     // The translation is given the same bits, so none is left to its choice.
-    byte->undefined = world->translation ? NULL : byte->undefined;
-    return *byte;
-}
-
-static Result unicast_port(const World *world) {
-    return behaviour_signal(world->ingress, ".ucast_egress_port", PORT_BITS);
-}
-
-static Vector with_field(Vector prefix, EgressField field, Vector value) {
-    const uint32_t end = BYTE_BITS * egress_field_end(field);
-    return vector_deposit(prefix, prefix.width - end, value);
-}
-
-Vector queued_prefix(World *world) {
-    const Result port = unicast_port(world);
-    Device *device = world->devices[0];
-    device->now = PACKET_NANOSECONDS;
-    const Bytes idle = egress_prefix(device, device_program(device, world->source_pipe), &(Queued){0});
-    Vector prefix = vector_const(bits_from_bytes(BYTE_BITS * idle.len, idle.at, idle.len));
-    const Vector copy_port = vector_number(PORT_BITS, world_copy_port(world));
-    prefix = vector_deposit(prefix, prefix.width - PORT_FIELD_BITS,
-                            vector_mux(port.is_set, port.value, copy_port));
-    prefix = with_field(prefix, EGRESS_FIRST_OF_RID, vector_repeat(1, lit_not(port.is_set)));
-    prefix =
-        with_field(prefix, EGRESS_QUEUE, behaviour_signal(world->ingress, "_for_tm.qid", BYTE_BITS).value);
-    prefix =
-        with_field(prefix, EGRESS_CLASS, behaviour_signal(world->ingress, ".ingress_cos", BYTE_BITS).value);
-    return with_field(prefix, EGRESS_LENGTH, world_length(world));
-}
-
-Lit world_reaches_egress(World *world) {
-    const Behaviour *ingress = world->ingress;
-    const Result port = unicast_port(world);
-    const Vector groups = vector_concat(behaviour_signal(ingress, ".mcast_grp_a", 16).value,
-                                        behaviour_signal(ingress, ".mcast_grp_b", 16).value);
-    const Lit is_sent =
-        lit_mux(port.is_set, world_is_own_port(world, port.value), lit_not(vector_is_zero(groups)));
-    const Lit bypasses = behaviour_signal(ingress, ".bypass_egress", 1).value.bits[0];
-    return lit_and(lit_and(behaviour_forwards(ingress), is_sent),
-                   lit_not(lit_or(bypasses, behaviour_resubmits(ingress))));
+    byte.undefined = world->translation ? NULL : byte.undefined;
+    return byte;
 }
 
 ChunkList coalesced(ChunkList chunks) {

@@ -97,6 +97,7 @@ typedef struct Run {
 Vector world_unknown(World *world, const char *name, uint32_t width);
 void world_assume(World *world, Lit premise);
 bool world_makes_tests(const World *world);
+bool world_is_survey(const World *world);
 // Whether the translation relies on this --assume.
 bool world_may_assume(const World *world, const char *name);
 // The source's form of a table or a memory, or NULL.
@@ -133,6 +134,7 @@ void note_handover(Run *run, Use use);
 void note_fault(Run *run, Lit when, Pos pos, const char *format, ...) PRINTF_LIKE(4, 5);
 // The way that the packet takes depends on this value.
 void note_test_of(Run *run, Vector value);
+void note_undefined_test(Run *run, Lit when);
 void note_reach(Run *run, const void *subject);
 
 // promises.c

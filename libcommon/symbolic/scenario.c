@@ -2,91 +2,14 @@
 #include "pipefit/stateful.h"
 #include "world.h"
 
-enum {
-    USUAL_FRAME_BYTES = 256,
-    GREATEST_FRAME_BYTES = 1500,
-    OUTER_PORTS = 64, // of each pipe; the driver may turn the others back into the chip
-    WATCHED_INDEX_BITS = 32,
-};
+enum { WATCHED_INDEX_BITS = 32 };
 
-static bool runs_in(const World *world, uint32_t pipe) {
-    return pipe < world->devices[0]->chip->pipes &&
-           world->devices[0]->programs[pipe]->pipe == world->source_pipe;
-}
-
-Lit world_is_own_port(const World *world, Vector port) {
-    const Chip *chip = world->devices[0]->chip;
-    const Vector pipe = vector_slice(port, PORT_BITS_IN_PIPE, PORT_BITS - PORT_BITS_IN_PIPE);
-    Lit is_own = LIT_FALSE;
-    for (uint32_t number = 0; number < PIPE_LIMIT; number++)
-        if (runs_in(world, number))
-            is_own = lit_or(is_own, vector_equals_number(pipe, number));
-    const Vector count =
-        vector_number(PORT_BITS_IN_PIPE, MIN(chip->ports / chip->pipes, low_mask(PORT_BITS_IN_PIPE)));
-    return lit_and(is_own, vector_less(vector_slice(port, 0, PORT_BITS_IN_PIPE), count, false));
-}
-
-static uint32_t first_port(const World *world) {
-    uint32_t pipe = 0;
-    while (pipe + 1 < PIPE_LIMIT && !runs_in(world, pipe))
-        pipe++;
-    return pipe << PORT_BITS_IN_PIPE;
-}
-
-uint32_t world_copy_port(const World *world) {
-    return first_port(world) + 1;
-}
-
-static Lit is_outer_port(const World *world, Vector port) {
-    const Vector place = vector_sub(port, vector_number(PORT_BITS, first_port(world)));
-    return vector_less(place, vector_number(PORT_BITS, OUTER_PORTS), false);
-}
-
-static Lit requirement(World *world, const Behaviour *threads, Wanted wanted) {
-    LitList all = {0};
-    APPEND(all, world->requirements);
-    PUSH(all, wanted.goal);
-    PUSH(all, world_premise(world));
-    if (wanted.gress == GRESS_GHOST)
-        return lit_all(all);
-    PUSH(all, world_is_own_port(world, world_port(world, GRESS_INGRESS)));
-    PUSH(all, vector_equals_number(world_clock(world), PACKET_NANOSECONDS));
-    PUSH(all, lit_not(threads[GRESS_INGRESS].is_undefined));
-    if (wanted.gress == GRESS_EGRESS)
-        PUSH(all, lit_and(world_reaches_egress(world), lit_not(threads[GRESS_EGRESS].is_cut)));
-    return lit_all(all);
-}
-
-// A packet that comes out shows the most.
-static LitList wishes(World *world, const Behaviour *threads, Wanted wanted) {
-    LitList all = {0};
-    if (wanted.gress != GRESS_GHOST) {
-        const Behaviour *ingress = &threads[GRESS_INGRESS], *egress = &threads[GRESS_EGRESS];
-        const Result port = behaviour_signal(ingress, ".ucast_egress_port", PORT_BITS);
-        const Vector length = world_length(world);
-        const Lit is_delivered = lit_and(behaviour_forwards(egress), lit_not(egress->is_undefined));
-        const Lit bypasses = behaviour_signal(ingress, ".bypass_egress", 1).value.bits[0];
-        PUSH(all, lit_not(vector_less(vector_number(length.width, GREATEST_FRAME_BYTES), length, false)));
-        PUSH(all, lit_not(ingress->tests_undefined));
-        PUSH(all, lit_not(behaviour_resubmits(ingress)));
-        PUSH(all, behaviour_forwards(ingress));
-        PUSH(all, lit_and(port.is_set, is_outer_port(world, port.value)));
-        PUSH(all, lit_or(bypasses, is_delivered));
-        PUSH(all, lit_not(egress->tests_undefined));
-        PUSH(all, is_outer_port(world, world_port(world, GRESS_INGRESS)));
-        PUSH(all, vector_equals_number(length, USUAL_FRAME_BYTES));
-        PUSH(all, lit_not(vector_less(length, vector_number(length.width, USUAL_FRAME_BYTES), false)));
-    }
-    APPEND(all, world->wishes);
-    return all;
-}
-
-static BitsList packet_in(World *world, Model *model, uint32_t shortfall) {
+static BitsList packet_in(const World *world, Model *model, uint32_t shortfall) {
     Bytes bytes = {0};
     FOR_EACH (Chunk, chunk, world->arrived)
         if (model_holds(model, chunk.when))
             bytes_put(&bytes, model_value(model, chunk.bytes));
-    uint32_t length = (uint32_t)bits_low(model_value(model, world_length(world)));
+    uint32_t length = (uint32_t)bits_low(model_value(model, world->length));
     FOR_EACH (SpareBytes, spare, world->spare_bytes)
         if (shortfall && model_holds(model, spare.when))
             length = bytes.len - MIN(bytes.len, spare.count + shortfall);
@@ -97,71 +20,142 @@ static BitsList packet_in(World *world, Model *model, uint32_t shortfall) {
     return packet;
 }
 
-static void choose_parser(World *world, Model *model, Gress gress, Scenario *scenario) {
-    const Thread *thread = pipe_thread(world->source_pipe, gress);
-    const LitList choices = parser_choices(world, thread);
+static uint32_t number_in(Model *model, Vector value) {
+    return (uint32_t)bits_low(model_value(model, value));
+}
+
+// Which argument of the package serves the port.
+static uint32_t parser_slot(const TestPass *pass, Model *model) {
+    const Thread *thread = pipe_thread(pass->step.pipe, arrival_gress(pass->step.arrival));
     uint32_t number = 0;
-    while (number < choices.len && !model_holds(model, choices.at[number]))
+    while (number < pass->parser_choices.len && !model_holds(model, pass->parser_choices.at[number]))
         number++;
-    const NumberList slots = thread->parsers.at[number]->slots;
-    scenario->parsers[gress] = choices.len && slots.len ? slots.at[0] + 1 : 0;
-    scenario->parser_ports[gress] = (uint32_t)bits_low(model_value(model, world_port(world, gress)));
-    if (!device_has_port(world->devices[0], scenario->parser_ports[gress]))
-        scenario->parsers[gress] = 0;
+    const NumberList slots = thread->parsers.len ? thread->parsers.at[number]->slots : (NumberList){0};
+    return slots.len ? slots.at[0] : 0;
 }
 
-static void read_choices(const World *world, Model *model, Scenario *scenario) {
-    scenario->choices = NEW_ARRAY(TableChoice, world->source->api->tables.len);
-    FOR_EACH (const KnownTable *, known, world->known_tables) {
-        TableChoice *choice = &scenario->choices[known->table->api->id];
-        FOR_EACH (Lit, runs, known->outcome.runs)
-            if (model_holds(model, runs))
-                choice->action = runs_index;
-        const VectorList args = known->outcome.args[choice->action];
-        FOR_EACH (Vector, arg, args)
-            PUSH(choice->args, model_value(model, arg));
-        const ApiActionList actions = known->table->api->actions;
-        choice->hits = model_holds(model, known->outcome.hits);
-        choice->is_made =
-            choice->action < actions.len && args.len == actions.at[choice->action]->parameters.len;
-    }
+static TableChoice read_choice(const KnownTable *known, Model *model) {
+    TableChoice choice = {.hits = model_holds(model, known->outcome.hits)};
+    FOR_EACH (Lit, runs, known->outcome.runs)
+        if (model_holds(model, runs))
+            choice.action = runs_index;
+    const VectorList args = known->outcome.args[choice.action];
+    FOR_EACH (Vector, arg, args)
+        PUSH(choice.args, model_value(model, arg));
+    const ApiActionList actions = known->table->api->actions;
+    choice.is_made = choice.action < actions.len && args.len == actions.at[choice.action]->parameters.len;
+    return choice;
 }
 
-static void add_preset(const World *world, Scenario *scenario, const Extern *unit, Bits value) {
-    const Extern *own = world_source_memory(world, memory_name(unit));
-    if (own && own->api)
-        PUSH(scenario->presets, (Preset){own->api, value});
+static TableChoice *read_choices(const World *world, const TestPass *pass, Model *model) {
+    TableChoice *choices = NEW_ARRAY(TableChoice, world->source->api->tables.len);
+    FOR_EACH (const KnownTable *, known, pass->tables)
+        choices[known->table->api->id] = read_choice(known, model);
+    FOR_EACH (Use, use, pass->behaviour->uses)
+        if (use.table && use.value.undefined && choices[use.table->id].hits && model_holds(model, use.when))
+            choices[use.table->id].undefined_keys =
+                model_value(model, (Vector){use.value.width, use.value.undefined, NULL});
+    return choices;
 }
 
-static void read_presets(const World *world, Model *model, Scenario *scenario) {
-    FOR_EACH (const KnownRegister *, known, world->known_registers)
+static void add_preset(const TestPass *pass, PresetList *presets, const Extern *unit, Bits value) {
+    FOR_EACH (const Extern *, own, pass->step.pipe->externs)
+        if (own->api && own->spec->kind != EXTERN_REGISTER_ACTION &&
+            text_equal(memory_name(own), memory_name(unit))) {
+            PUSH(*presets, (Preset){own->api, value});
+            return;
+        }
+}
+
+static PresetList read_presets(const World *world, const TestPass *pass, Model *model) {
+    PresetList presets = {0};
+    FOR_EACH (const KnownRegister *, known, pass->registers)
         if (!known->is_word)
-            add_preset(world, scenario, known->memory, model_value(model, known->value));
+            add_preset(pass, &presets, known->memory, model_value(model, known->value));
     FOR_EACH (KnownSetting, setting, world->settings)
-        add_preset(world, scenario, setting.unit, model_value(model, setting.value));
-    FOR_EACH (SetLookup, lookup, world->set_lookups)
-        if (model_holds(model, lookup.when) && model_holds(model, lookup.holds))
-            add_preset(world, scenario, lookup.set, model_value(model, lookup.key));
+        add_preset(pass, &presets, setting.unit, model_value(model, setting.value));
+    FOR_EACH (SetLookup, lookup, pass->set_lookups)
+        if (model_holds(model, pass->happens) && model_holds(model, lookup.when) &&
+            model_holds(model, lookup.holds))
+            add_preset(pass, &presets, lookup.set, model_value(model, lookup.key));
+    return presets;
 }
 
-Scenario *world_scenario(World *world, const Behaviour *threads, Wanted wanted, Model **found) {
-    Model *model = *found =
-        logic_model(requirement(world, threads, wanted), wishes(world, threads, wanted), wanted.seed);
+static ScenarioPass read_pass(const World *world, const TestPass *pass, Model *model) {
+    return (ScenarioPass){pass->step.arrival,
+                          .port = number_in(model, pass->port),
+                          .parser = parser_slot(pass, model),
+                          .metadata = model_value(model, pass->metadata),
+                          .by_group = model_holds(model, pass->by_group),
+                          .by_cpu = model_holds(model, pass->by_cpu),
+                          .rid = number_in(model, pass->rid),
+                          .choices = read_choices(world, pass, model),
+                          .presets = read_presets(world, pass, model)};
+}
+
+static Lit is_defined_in(const TestPass *pass, Lit is_undefined) {
+    return lit_not(lit_and(pass->happens, is_undefined));
+}
+
+Lit world_comes_to(const World *world, uint32_t pass) {
+    LitList all = {0};
+    APPEND(all, world->requirements);
+    APPEND(all, world->premises);
+    PUSH(all, world->passes.at[pass]->happens);
+    FOR_EACH (const TestPass *, each, world->passes)
+        if (each_index <= pass)
+            PUSH(all, lit_not(each->behaviour->is_undefined));
+    return lit_all(all);
+}
+
+static Lit leaves_after(const World *world, uint32_t first) {
+    Lit leaves = LIT_FALSE;
+    for (uint32_t i = first; i < world->passes.len; i++)
+        leaves = lit_or(leaves, world->passes.at[i]->leaves);
+    return leaves;
+}
+
+Lit world_is_plain(const World *world, uint32_t pass) {
+    Lit is_plain = leaves_after(world, pass);
+    FOR_EACH (const TestPass *, each, world->passes)
+        is_plain = lit_and(is_plain, is_defined_in(each, each->behaviour->tests_undefined));
+    return is_plain;
+}
+
+// A test must first of all be certain. After that, a packet that comes out shows the most.
+static LitList wishes(const World *world, Wanted wanted) {
+    LitList all = {0};
+    FOR_EACH (const TestPass *, pass, world->passes) {
+        PUSH(all, is_defined_in(pass, pass->behaviour->is_undefined));
+        FOR_EACH (Lit, is_undefined, pass->behaviour->undefined_tests)
+            PUSH(all, is_defined_in(pass, is_undefined));
+    }
+    PUSH(all, leaves_after(world, wanted.pass));
+    FOR_EACH (const TestPass *, pass, world->passes)
+        APPEND(all, pass->wishes);
+    APPEND(all, world->wishes);
+    APPEND(all, wanted.side_goals);
+    return all;
+}
+
+Scenario *world_scenario(const World *world, Wanted wanted, Model **found) {
+    const Lit goal = lit_and(world_comes_to(world, wanted.pass), wanted.goal);
+    Model *model = *found = logic_model(goal, wishes(world, wanted), wanted.seed);
     if (!model)
         return NULL;
-    Scenario *scenario = MAKE(Scenario, .port = first_port(world), .copy_port = world_copy_port(world));
-    read_choices(world, model, scenario);
-    read_presets(world, model, scenario);
-    if (wanted.gress == GRESS_GHOST) {
-        scenario->report = model_value(model, world_unknown(world, "report", WIDEST_CONTAINER_BITS));
+    const RouteStep first = world->passes.at[0]->step;
+    Scenario *scenario = MAKE(Scenario, .copy_port = first_port_of(world, first.pipe) + 1);
+    APPEND(scenario->groups, world->groups);
+    FOR_EACH (const TestPass *, pass, world->passes)
+        if (model_holds(model, pass->happens))
+            PUSH(scenario->passes, read_pass(world, pass, model));
+    if (first.arrival != ARRIVES_AS_REPORT) {
+        scenario->packet = packet_in(world, model, wanted.shortfall);
         return scenario;
     }
-    const uint32_t metadata_bits = BYTE_BITS * world->devices[0]->chip->parser->port_metadata_bytes;
-    scenario->port = (uint32_t)bits_low(model_value(model, world_port(world, GRESS_INGRESS)));
-    scenario->metadata = model_value(model, world_unknown(world, "port metadata", metadata_bits));
-    scenario->packet = packet_in(world, model, wanted.shortfall);
-    choose_parser(world, model, GRESS_INGRESS, scenario);
-    choose_parser(world, model, GRESS_EGRESS, scenario);
+    // The chip makes each report twice.
+    PUSH(scenario->passes, scenario->passes.at[0]);
+    scenario->report = model_value(model, world->report);
     return scenario;
 }
 

@@ -90,6 +90,8 @@ static bool is_in_containers(const Run *run, const Field *field) {
 // In the source an undefined value may be whatever suits the proof. In a translation that has the source's
 // form, it may be anything at all.
 static Vector undefined_value(const Run *run, Vector old, Lit when) {
+    if (world_is_survey(run->world) && when != LIT_FALSE)
+        old = vector_mux(when, vector_inputs(old.width), old);
     if (run->is_source)
         return vector_undefine(old, when);
     if (run->device->module->level != LEVEL_MIDEND || world_makes_tests(run->world))
@@ -214,13 +216,29 @@ void note_fault(Run *run, Lit when, Pos pos, const char *format, ...) {
     PUSH(run->behaviour->faults, (Fault){what, when, pos, .is_in_parser = run->walker});
 }
 
+static bool notes_way(const Run *run) {
+    return run->is_source && (world_makes_tests(run->world) || world_is_survey(run->world));
+}
+
+// A packet is known to be lost or cut only once the parser has ended.
 void note_reach(Run *run, const void *subject) {
-    if (run->is_source && world_makes_tests(run->world))
-        PUSH(run->behaviour->reaches, (Reach){subject, run->guard});
+    if (!notes_way(run))
+        return;
+    Behaviour *behaviour = run->behaviour;
+    const Lit has_stopped = lit_or(behaviour->is_lost, behaviour->is_cut);
+    PUSH(behaviour->reaches, (Reach){subject, lit_and(run->guard, lit_not(has_stopped)),
+                                     lit_or(behaviour->is_undefined, behaviour->tests_undefined)});
+}
+
+void note_undefined_test(Run *run, Lit when) {
+    when = notes_way(run) ? lit_and(run->guard, when) : LIT_FALSE;
+    if (when == LIT_FALSE)
+        return;
+    PUSH(run->behaviour->undefined_tests, when);
+    run->behaviour->tests_undefined = lit_or(run->behaviour->tests_undefined, when);
 }
 
 void note_test_of(Run *run, Vector value) {
-    if (run->is_source && world_makes_tests(run->world))
-        run->behaviour->tests_undefined =
-            lit_or(run->behaviour->tests_undefined, lit_and(run->guard, vector_is_undefined(value)));
+    if (notes_way(run))
+        note_undefined_test(run, vector_is_undefined(value));
 }

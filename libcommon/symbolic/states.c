@@ -251,6 +251,22 @@ bool stays_in_place(const Stmt *stmt) {
     return stmt && stmt->kind != STMT_EXTRACT && stmt->kind != STMT_ADVANCE && stmt->kind != STMT_IF;
 }
 
+// In a survey the packet may end before anything that the parser does, unless that just drops it. False if no
+// packet goes on.
+static bool has_more_bytes(Run *run) {
+    const bool is_dropped =
+        run->thread->gress == GRESS_INGRESS && !run->program->reads_parser_error[GRESS_INGRESS];
+    return !world_is_survey(run->world) || is_dropped ||
+           go_on_unless_error(run, lit_input(), PARSER_PARTIAL_HEADER);
+}
+
+static bool looks_ahead(const Stmt *stmt) {
+    bool looks = stmt->value && expr_contains_op(stmt->value, OP_LOOKAHEAD);
+    FOR_EACH (const Expr *, arg, stmt->args)
+        looks |= expr_contains_op(arg, OP_LOOKAHEAD);
+    return looks;
+}
+
 void states_step(Run *run) {
     const Point *point = own_position(run)->point;
     if (point->is_loop_header) {
@@ -258,12 +274,15 @@ void states_step(Run *run) {
         return;
     }
     if (!point->stmt) {
-        select_transition(run, point->state);
+        if (has_more_bytes(run))
+            select_transition(run, point->state);
         return;
     }
     for (; stays_in_place(point->stmt); point = point->next)
-        if (!run_in_place(run, point->stmt))
+        if ((looks_ahead(point->stmt) && !has_more_bytes(run)) || !run_in_place(run, point->stmt))
             return;
+    if (point->stmt && !has_more_bytes(run))
+        return;
     if (!point->stmt) {
         walk_on(run, point);
     } else if (point->stmt->kind == STMT_IF) {

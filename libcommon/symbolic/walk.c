@@ -11,6 +11,7 @@ enum {
     MAX_STEPS = 2048, // of one walker; more is a loop that the proof cannot bound
     LEAST_FRAME_BYTES = 64,
     TEST_PAYLOAD_BYTES = 200, // of a test's packet, so many reach the egress parser as themselves
+    FED_PAYLOAD_BYTES = 64,   // and so many go on from there
 };
 
 // A byte's unknowns, and the legs on which it has been taken for a byte of the packet.
@@ -29,7 +30,7 @@ typedef struct Walk {
     Legs legs;
     Loops loops;
     Map bytes;
-    bool is_fed; // by the ingress deparser, and so it matters how deep a byte lies
+    bool is_fed; // by an earlier pass, and so it matters how deep a byte lies
 } Walk;
 
 static bool is_unused(const NamedByte *named, const Leg *leg) {
@@ -355,6 +356,8 @@ static void end_walker(Walk *walk, Walker *walker) {
         end += TEST_PAYLOAD_BYTES;
         PUSH(walk->world->spare_bytes, (SpareBytes){guard, end - MIN(end, needs)});
         world_needs_length(walk->world, guard, walker->greatest_depth + needs);
+    } else if (walk->is_fed && route_goes_on(walk->world)) {
+        end += FED_PAYLOAD_BYTES;
     }
     for (uint32_t side = 0; side < walk->count; side++)
         for (uint32_t offset = payload_start(walker, side), place = 0; offset < end; offset++)
@@ -407,8 +410,7 @@ static void note_errors(const Walk *walk) {
 }
 
 void walk_parsers(World *world, Run **runs, uint32_t count) {
-    Walk *walk = MAKE(Walk, world, runs, count,
-                      .is_fed = world_makes_tests(world) && runs[0]->thread->gress == GRESS_EGRESS);
+    Walk *walk = MAKE(Walk, world, runs, count, .is_fed = world->passes.len > 1);
     for (uint32_t side = 0; side < count; side++)
         runs[side]->parser = MAKE(ParserState, &walk->legs, &walk->loops, .walk = walk, .side = side);
     start_walkers(walk);

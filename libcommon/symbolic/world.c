@@ -25,6 +25,7 @@ static Device *device_of(Module *module) {
 
 World *world_new(Module *source, Module *translation, const char *pipe, bool makes_tests) {
     World *world = MAKE(World, source, translation, pipe_named(source, pipe), .makes_tests = makes_tests);
+    world->route.loop_rounds = USUAL_LOOP_ROUNDS;
     world->devices[0] = device_of(source);
     if (translation) {
         world->translated_pipe = pipe_named(translation, pipe);
@@ -35,6 +36,10 @@ World *world_new(Module *source, Module *translation, const char *pipe, bool mak
 
 bool world_makes_tests(const World *world) {
     return world->makes_tests;
+}
+
+bool world_is_survey(const World *world) {
+    return !world->makes_tests && !world->translation;
 }
 
 bool world_may_assume(const World *world, const char *name) {
@@ -101,6 +106,8 @@ static void execute_control(Run *run) {
 }
 
 void world_run(World *world, Gress gress, Behaviour *source, Behaviour *translation) {
+    if (world->makes_tests)
+        route_begin_pass(world, gress, source);
     Run *runs[] = {new_run(world, true, gress, source),
                    translation ? new_run(world, false, gress, translation) : NULL};
     const uint32_t count = translation ? 2 : 1;
@@ -117,8 +124,8 @@ void world_run(World *world, Gress gress, Behaviour *source, Behaviour *translat
     for (uint32_t side = 0; side < count; side++)
         finish_registers(runs[side]);
     promises_end(runs[0]);
-    if (gress == GRESS_INGRESS)
-        world->ingress = source;
+    if (world->makes_tests)
+        route_end_pass(world);
 }
 
 Result behaviour_signal(const Behaviour *behaviour, const char *suffix, uint32_t width) {

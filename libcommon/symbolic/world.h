@@ -12,11 +12,15 @@ typedef struct {
     Outcome outcome;
 } KnownTable;
 
+typedef LIST_OF(KnownTable *) KnownTableList;
+
 typedef struct {
     const Extern *memory;
     Vector value; // before the packet: two halves of 64 bits
     bool is_word; // or else, where an action searches, the whole word of SRAM that holds the entry
 } KnownRegister;
+
+typedef LIST_OF(KnownRegister *) KnownRegisterList;
 
 // A lookup in a value set.
 typedef struct {
@@ -24,6 +28,8 @@ typedef struct {
     Vector key;
     Lit when, holds;
 } SetLookup;
+
+typedef LIST_OF(SetLookup) SetLookupList;
 
 // A RegisterParam's value, or which of a meter's buckets are empty.
 typedef struct {
@@ -37,6 +43,26 @@ typedef struct {
     uint32_t count;
 } SpareBytes;
 
+// A pass of a test's packet.
+typedef struct {
+    RouteStep step;
+    const Behaviour *behaviour;
+    Lit happens; // and so have all the passes before it
+    Vector prefix, port;
+    Vector metadata;        // of the port, in ingress
+    Vector groups[2], rid;  // in egress
+    Lit by_group, by_cpu;   // it was forwarded so, and not to its unicast port
+    ChunkList input;        // the packet after the prefix
+    struct Queue *queue;    // the same, byte by byte
+    LitList parser_choices; // see parser_choices
+    KnownTableList tables;  // these three are the world's, as they were when the pass ended
+    KnownRegisterList registers;
+    SetLookupList set_lookups;
+    // What makes a good test, the most important first.
+    Lit leaves; // the switch, by a port that a test can watch
+    LitList wishes;
+} TestPass;
+
 struct World {
     Module *source, *translation;
     const Pipe *source_pipe, *translated_pipe;
@@ -44,18 +70,20 @@ struct World {
     bool makes_tests;
 
     Map unknowns, tables, registers;
-    LIST_OF(KnownTable *) known_tables;
-    LIST_OF(KnownRegister *) known_registers;
+    KnownTableList known_tables;
+    KnownRegisterList known_registers;
     LIST_OF(KnownSetting) settings;
-    LIST_OF(SetLookup) set_lookups;
+    SetLookupList set_lookups;
     LitList premises;
 
     // For tests.
     ChunkList arrived; // the packet that comes to ingress
     LIST_OF(SpareBytes) spare_bytes;
     LitList requirements, wishes;
-    const Behaviour *ingress;
-    struct Queue *queue;
+    Route route;
+    LIST_OF(TestPass *) passes;
+    Vector length, report; // of what is sent in
+    ScenarioGroupList groups;
 };
 
 // inputs.c
@@ -74,16 +102,17 @@ Vector parameter_unknown(World *world, const Extern *parameter, uint32_t width);
 // Bit 0 says that the meter is past its committed rate, and bit 1 past its peak rate.
 Vector meter_unknown(World *world, const Extern *meter);
 
-// scenario.c
-// Whether the port is one of a pipe of the chip that runs the world's program.
-Lit world_is_own_port(const World *world, Vector port);
-uint32_t world_copy_port(const World *world);
+// route.c
+// world_run calls these before and after it runs a thread for a test.
+void route_begin_pass(World *world, Gress gress, const Behaviour *behaviour);
+void route_end_pass(World *world);
+// Whether the route has a step after the pass that runs.
+bool route_goes_on(const World *world);
+// The lowest port of the chip at which this program runs.
+uint32_t first_port_of(const World *world, const Pipe *pipe);
 
 // queue.c
-// A byte of what egress gets from the source's ingress, counted from the start of the prefix.
+// A byte of the input of the pass that runs, counted from the start of the prefix.
 Vector queued_byte(World *world, uint32_t depth);
-// The prefix of that packet, and when it comes to the egress of the world's pipe.
-Vector queued_prefix(World *world);
-Lit world_reaches_egress(World *world);
 
 #endif

@@ -6,7 +6,7 @@
 #include "pipefit/codec.h"
 #include "pipefit/hardware.h"
 #include "pipefit/number.h"
-#include "pipefit/simulator.h"
+#include "pipefit/scenario.h"
 #include "pipefit/stateful.h"
 
 enum { LEAST_PACKET_BYTES = 256 };
@@ -70,30 +70,32 @@ static TableChoice random_choice(const ApiTable *table) {
     return choice;
 }
 
-static void add_preset(Scenario *scenario, const ApiExtern *unit) {
+static void add_preset(ScenarioPass *pass, const ApiExtern *unit) {
     const ExternSpec *spec = unit->spec;
     if (spec->kind == EXTERN_METER)
-        PUSH(scenario->presets, (Preset){unit, random_bits(2)});
+        PUSH(pass->presets, (Preset){unit, random_bits(2)});
     if (spec->kind == EXTERN_REGISTER_PARAM)
-        PUSH(scenario->presets, (Preset){unit, random_bits(spec->type->width)});
+        PUSH(pass->presets, (Preset){unit, random_bits(spec->type->width)});
     if (spec->kind != EXTERN_REGISTER)
         return;
     Bits entry = bits_of(SRAM_WORD_BITS, 0);
     const NumberList widths = stateful_member_widths(spec);
     FOR_EACH (uint32_t, width, widths)
         entry = bits_deposit(entry, width_index * STATEFUL_WIDE_BITS, random_bits(width));
-    PUSH(scenario->presets, (Preset){unit, entry});
+    PUSH(pass->presets, (Preset){unit, entry});
 }
 
 static Scenario *random_scenario(const Api *api, Sample sample) {
-    Scenario *scenario =
-        MAKE(Scenario, .port = sample.port, .copy_port = 1, .packet = scrambled_packet(sample.digits),
-             .choices = NEW_ARRAY(TableChoice, api->tables.len), .checks_state = true);
+    ScenarioPass *pass =
+        MAKE(ScenarioPass, .port = sample.port, .choices = NEW_ARRAY(TableChoice, api->tables.len));
+    Scenario *scenario = MAKE(Scenario, .other_passes = pass, .copy_port = 1,
+                              .packet = scrambled_packet(sample.digits), .checks_state = true);
     FOR_EACH (const ApiTable *, table, api->tables)
-        scenario->choices[table->id] = random_choice(table);
+        pass->choices[table->id] = random_choice(table);
     FOR_EACH (const ApiExtern *, unit, api->externs)
         if (draw(4))
-            add_preset(scenario, unit);
+            add_preset(pass, unit);
+    PUSH(scenario->passes, *pass);
     return scenario;
 }
 
@@ -102,13 +104,14 @@ int main(int argc, char **argv) {
         diag_usage("usage: scramble CASES MIDEND.ir TEST.stf...");
     Blob bytes = file_read(argv[2]);
     Module *module = codec_decode(SHAPE_Module, &bytes);
+    TestBed *bed = test_bed_new(module);
     SampleList samples = {0};
     PUSH(samples, (Sample){0, ""});
     for (int i = 3; i < argc; i++)
         add_samples(&samples, argv[i]);
     for (unsigned long left = strtoul(argv[1], NULL, 10); left; left--) {
         const Sample sample = samples.at[draw(samples.len)];
-        const char *text = scenario_test(module, random_scenario(module->api, sample)).text;
+        const char *text = scenario_test(bed, random_scenario(module->api, sample)).text;
         if (text)
             printf("\nreset\n%s", text);
     }

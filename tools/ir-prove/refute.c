@@ -49,14 +49,14 @@ const char *find_test(Module *source, Module *translation, const char *pipe, Gre
     FOR_EACH (Doubt, doubt, doubts)
         for (uint64_t seed = 0; seed < MODELS_PER_DOUBT; seed++) {
             Model *model;
-            Scenario *scenario =
-                world_scenario(world, threads, (Wanted){gress, doubt.when, doubt.shortfall, seed}, &model);
+            const Wanted wanted = {gress == GRESS_EGRESS, doubt.when, doubt.shortfall, .seed = seed};
+            Scenario *scenario = world_scenario(world, wanted, &model);
             if (!scenario)
                 break;
             scenario->checks_state = true;
             scenario->watched_table = own_table(source, doubt.table);
             scenario_watch(world, model, &translated, scenario);
-            const char *test = scenario_test(source, scenario).text;
+            const char *test = scenario_test(test_bed_new(source), scenario).text;
             if (test && test_status(translation, test) == EXIT_PROGRAM && !test_status(source, test)) {
                 *found = doubt;
                 return test;

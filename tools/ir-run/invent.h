@@ -4,7 +4,7 @@
 
 #include "pipefit/simulator.h"
 
-// Prints a test of at most so many cases.
-void invent_test(Module *module, uint32_t trials, const TestOptions *options);
+// Prints a test of at most so many cases, with at most so many million units of the solver's work.
+void invent_test(Module *module, uint32_t trials, uint32_t work, const TestOptions *options);
 
 #endif

@@ -2,8 +2,10 @@
 #include "invent.h"
 #include "pipefit/filter.h"
 
+enum { DEFAULT_WORK = 20 };
+
 static TestOptions options;
-static uint32_t trials;
+static uint32_t trials, work = DEFAULT_WORK;
 
 static const Option OPTIONS[] = {
     {"trace", 't', .help = "print each state, table and action that a packet meets",
@@ -17,6 +19,7 @@ static const Option OPTIONS[] = {
      .number = &options.device.junk},
     {"invent", .argument = "TRIALS", .help = "take no test, but print one that reaches what it can",
      .number = &trials},
+    {"work", .argument = "N", .help = "stop inventing after N million units of work", .number = &work},
     {"seed", .argument = "N", .help = "for the program's random numbers", .number = &options.device.seed},
     {0},
 };
@@ -46,7 +49,7 @@ static void invent(TextList operands) {
     if (module->level != LEVEL_MIDEND)
         diag_usage("--invent takes level `midend`, as p4-parse gives it, and not `%s`",
                    Level_name(module->level));
-    invent_test(module, trials, &options);
+    invent_test(module, trials, work, &options);
 }
 
 static void run_test(TextList operands) {

@@ -24,6 +24,7 @@ typedef struct {
 static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix, Bytes packet) {
     const uint32_t pipe = port >> PORT_BITS_IN_PIPE;
     Program *program = device->programs[pipe];
+    guide_pass(device, gress, port);
     phv_clear(program->phv);
     fill_with_junk(device, program->phv, program->undefined);
     const uint32_t prefix_bytes = prefix.len;
@@ -42,6 +43,7 @@ static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix,
 static bool run_pass(Pass *pass) {
     if (!pass_parse(pass))
         return false;
+    guide_parsed(pass);
     pass_control(pass);
     pass_deparse(pass);
     return !pass->deparsed.has_failed;
@@ -138,8 +140,10 @@ static void forward(Traffic *traffic, const Pass *pass) {
         replicate(traffic, pass, SIGNAL_GROUP_A, destination, queued);
         replicate(traffic, pass, SIGNAL_GROUP_B, destination, queued);
     }
-    if (signal_of(pass, SIGNAL_COPY_TO_CPU) && !(drop & DROP_COPY_TO_CPU))
+    if (signal_of(pass, SIGNAL_COPY_TO_CPU) && !(drop & DROP_COPY_TO_CPU)) {
+        guide_cpu_port(traffic->device);
         send(traffic, destination, queued, traffic->device->cpu_port);
+    }
     const char *reason = drop & DROP_FORWARDING ? "drop_ctl is set" : "it has no port to go to";
     if (traffic->hops.len == before)
         pass_trace(pass, "dropped: %s", reason);

@@ -83,6 +83,8 @@ static const Branch *run_gateway(Pass *pass, const Stmt *apply) {
 
 void run_apply(Pass *pass, const Stmt *apply) {
     const Branch *branch = apply->table->condition ? run_gateway(pass, apply) : run_table(pass, apply);
-    if (branch)
-        run_stmts(pass, branch->body);
+    if (!branch)
+        return;
+    guide_note(pass, &branch->body);
+    run_stmts(pass, branch->body);
 }
