@@ -75,7 +75,10 @@ static ExprList wire_parts(Parde *parde, const SetCall *call) {
 static FieldSet *make_set(Parde *parde, const SetKind *kind, const SetCall *call, Field *selector) {
     const Pos pos = call->call->pos;
     FieldSet *set = MAKE(FieldSet, .unit = call->call->unit, .selector = selector, .pos = pos);
-    if (call->session)
+    // The chip takes the session from the bottom of a container, so no bits of its field may lie below it.
+    if (call->session && call->session->lo)
+        set->session = value_in_new_field(parde, call->session, pos);
+    else if (call->session)
         set->session = value_in_field(parde, call->session, pos);
     if (kind->kind != EXTERN_DIGEST)
         set->parts = wire_parts(parde, call);

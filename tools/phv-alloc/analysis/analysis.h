@@ -59,7 +59,7 @@ typedef struct {
     bool has_no_init;          // it need not start as zero
     bool is_packed_tightly;    // a hint asks that it take few crossbar bytes
     const Field *aligned_with; // a hint asks that both start at the same bit of a byte
-    bool is_whole;             // it must lie in one container
+    uint32_t whole_bits;       // how many of its low bits must lie in one container
     uint32_t max_offset;       // the highest bit of a container at which its bit 0 may lie
     uint32_t sizes;            // the widths that its containers may have, ORed
     uint32_t preferred_sizes;  // those that a hint asks for; 0 if none does
@@ -69,6 +69,7 @@ typedef struct {
     FieldList early_clobbers;  // may not share its bits, being read after it is written
     FieldList exclusive;       // are never needed in the same packet, by the user's word
     Set written_at, live_after; // its live range, by clause
+    bool has_dead_start;        // it is parsed, but some of its bits are not among the `start_bits`
     bool needs_start_if_valid;  // it is live at the start only in packets in which its header is valid
 } FieldInfo;
 
@@ -96,6 +97,7 @@ typedef struct {
     FieldInfo *fields;      // by field
     uint32_t bit_count;
     Set used_bits, normal_bits; // the bits that need a container; those that need more than a tagalong one
+    Set start_bits;             // those that the parser writes, or whose first value may be read
     StageRange *stage_ranges;   // by table
     Map *writers_by_bits;       // the cache of tables_writing
     Set *coexists_with;         // by header: those that a packet may have along with it

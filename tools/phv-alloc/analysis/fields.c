@@ -90,7 +90,9 @@ static uint32_t extent_of(const State *state) {
 // The parser writes the field's whole container, which is `size` bits wide.
 static void mark_parsed_whole(Analysis *analysis, FieldInfo *info, uint32_t size) {
     use_bits(analysis, expr_field(info->field));
-    info->is_parsed = info->is_parsed_whole = info->is_whole = info->needs_normal = true;
+    set_put_range(analysis->start_bits, info->first_bit, info->field->width, true);
+    info->is_parsed = info->is_parsed_whole = info->needs_normal = true;
+    info->whole_bits = info->field->width;
     info->sizes &= size;
     info->max_offset = 0;
 }
@@ -104,6 +106,7 @@ static void note_state(Analysis *analysis, const State *state) {
             continue;
         FieldInfo *info = use_bits(analysis, stmt->target);
         const Expr *load = loaded_bits(stmt->value);
+        set_put_range(analysis->start_bits, bit_number(analysis, stmt->target, 0), stmt->target->width, true);
         info->is_parsed = true;
         if (info->field->is_replaced)
             info->sizes &= 16 | 32;
@@ -126,6 +129,7 @@ static void note_parser_output(Analysis *analysis, FieldInfo *info) {
         return;
     const uint32_t extent = TIMESTAMP_BITS + PARSER_VERSION_BITS;
     const uint32_t end = output == PARSER_OUTPUT_VERSION ? extent : TIMESTAMP_BITS;
+    set_put_range(analysis->start_bits, info->first_bit, info->field->width, true);
     info->is_parsed = true;
     if (output == PARSER_OUTPUT_ERROR) {
         mark_parsed_whole(analysis, info, 16);
@@ -153,7 +157,7 @@ static void note_intrinsic(Analysis *analysis, Field *field) {
     deparser_input(analysis->chip, field, &input);
     if (field->flag)
         note_deparsed(analysis, expr_field(field->flag), true)->is_pov = true;
-    info->is_whole = true;
+    info->whole_bits = field->width;
     info->is_alone |= input.is_alone;
     info->max_offset = MIN(info->max_offset, DEPARSER_SHIFTER_REACH - 1);
     if (input.at_bottom)
@@ -164,7 +168,7 @@ static void note_field_set(Analysis *analysis, const FieldSet *set) {
     note_intrinsic(analysis, set->selector);
     if (set->session) {
         FieldInfo *info = note_deparsed(analysis, set->session, true);
-        info->is_whole = true;
+        info->whole_bits = MAX(info->whole_bits, set->session->width);
         info->max_offset = 0;
         info->sizes &= 8 | 16;
     }
@@ -217,6 +221,7 @@ Analysis *analyse_fields(const Chip *chip, Pipe *pipe, InvalidReads invalid_read
     }
     analysis->used_bits = set_new(analysis->bit_count);
     analysis->normal_bits = set_new(analysis->bit_count);
+    analysis->start_bits = set_new(analysis->bit_count);
     note_tables(analysis);
     FOR_EACH (const Thread *, thread, pipe->threads)
         if (thread->deparser)

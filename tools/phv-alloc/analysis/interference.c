@@ -61,14 +61,20 @@ void find_live_ranges(Analysis *analysis) {
     const Set parsed = set_new(pipe->headers.len + 1);
     for (uint32_t id = 0; id < pipe->headers.len; id++)
         set_unite(parsed, analysis->validity.parsed_with[id]);
-    FOR_EACH (const Thread *, thread, pipe->threads)
-        note_all_live(&walker, liveness_walk(&liveness, thread), 0, parsed);
+    FOR_EACH (const Thread *, thread, pipe->threads) {
+        const Live at_start = liveness_walk(&liveness, thread);
+        note_all_live(&walker, at_start, 0, parsed);
+        set_unite(analysis->start_bits, at_start.read);
+        set_unite(analysis->start_bits, at_start.if_valid);
+    }
     FOR_EACH (const Field *, field, pipe->fields) {
         FieldInfo *info = field_info(analysis, field);
         FOR_EACH (const Clause *, writer, info->writers)
             set_add(info->written_at, writer->id);
         info->needs_start_if_valid |=
             info->is_parsed && field->kind == FIELD_HEADER && field->header && !is_live_at_start(info);
+        for (uint32_t bit = 0; info->is_parsed && bit < field->width; bit++)
+            info->has_dead_start |= !set_has(analysis->start_bits, info->first_bit + bit);
         if (info->is_parsed)
             set_add(info->live_after, 0);
         else if (is_live_at_start(info) && (info->has_no_init || field->kind == FIELD_TEMPORARY))

@@ -14,24 +14,45 @@ static int64_t container_end(Extraction extraction, const Slice *slice) {
     return (int64_t)extraction.end + extraction.lo - slice->lo + slice->offset;
 }
 
-// Whether the state extracts all of the slice from the packet bytes that end at `end`.
-static bool is_filled_alike(const FieldInfo *info, const Slice *slice, const State *state, int64_t end) {
-    uint32_t filled = 0;
-    FOR_EACH (Extraction, extraction, info->extractions)
-        if (extraction.state == state && overlaps(extraction, slice) &&
-            container_end(extraction, slice) == end)
-            filled += MIN(extraction.lo + extraction.width, slice->lo + slice->width) -
-                      MAX(extraction.lo, slice->lo);
-    return filled >= slice->width;
+// The bits of the slice's container that the extraction is meant for.
+static uint32_t extracted_mask(Extraction extraction, const Slice *slice) {
+    const uint32_t lo = MAX(extraction.lo, slice->lo);
+    const uint32_t end = MIN(extraction.lo + extraction.width, slice->lo + slice->width);
+    return lo < end ? bit_run(slice->offset + lo - slice->lo, end - lo) : 0;
 }
 
-// The bits of its container that an extraction of the slice may write.
-static uint32_t extraction_reach(const Analysis *analysis, const Slice *slice) {
-    if (!analysis->chip->parser->cell_bits || slice->field->is_replaced ||
-        field_info(analysis, slice->field)->is_parsed_whole)
+// The slice's bits that the state extracts from the packet bytes that end at `end`.
+static uint32_t filled_mask(const FieldInfo *info, const Slice *slice, const State *state, int64_t end) {
+    uint32_t filled = 0;
+    FOR_EACH (Extraction, extraction, info->extractions)
+        if (extraction.state == state && container_end(extraction, slice) == end)
+            filled |= extracted_mask(extraction, slice);
+    return filled;
+}
+
+// The slice's bits whose values matter when the parser ends.
+static uint32_t start_mask(const Analysis *analysis, const Slice *slice) {
+    const FieldInfo *info = field_info(analysis, slice->field);
+    const uint32_t first = info->first_bit + slice->lo;
+    if (!info->has_dead_start)
+        return slice_mask(slice);
+    uint32_t mask = 0;
+    for (uint32_t i = 0; i < slice->width; i++)
+        mask |= (uint32_t)set_has(analysis->start_bits, first + i) << (slice->offset + i);
+    return mask;
+}
+
+static bool fills_container(const Analysis *analysis, const Slice *slice) {
+    return !analysis->chip->parser->cell_bits || slice->field->is_replaced ||
+           field_info(analysis, slice->field)->is_parsed_whole;
+}
+
+// The bits of its container that the parser writes, in order to write these bits of the slice.
+static uint32_t reach_of(const Analysis *analysis, const Slice *slice, uint32_t mask) {
+    if (fills_container(analysis, slice))
         return UINT32_MAX;
-    const uint32_t lo = slice->offset / 8 * 8;
-    return bit_run(lo, round_up(slice->offset + slice->width, 8) - lo);
+    const uint32_t lo = lowest_bit(mask) / 8 * 8;
+    return bit_run(lo, round_up(bit_length(mask), 8) - lo);
 }
 
 // Whether `mate` still has its right value after the parser has written `slice`.
@@ -40,16 +61,19 @@ static bool survives_extraction(const Analysis *analysis, const Slice *mate, con
     if (slice->field->is_replaced && other->is_parsed && !mate->field->is_replaced)
         return false;
     if ((!info->extractions.len && !info->is_parsed_whole) ||
-        !(extraction_reach(analysis, slice) & (slice_mask(mate) | mate->zeros)))
+        !(reach_of(analysis, slice, slice_mask(slice)) & (slice_mask(mate) | mate->zeros)))
         return true;
     if ((!is_live_at_start(other) && !mate->zeros) || fields_exclude(analysis, slice->field, mate->field) ||
         (!mate->zeros && exclusive_at_start(analysis, slice->field, mate->field)))
         return true;
-    FOR_EACH (Extraction, extraction, info->extractions)
-        if (overlaps(extraction, slice) &&
-            (mate->zeros ||
-             !is_filled_alike(other, mate, extraction.state, container_end(extraction, slice))))
+    const uint32_t needed = start_mask(analysis, mate) | mate->zeros;
+    FOR_EACH (Extraction, extraction, info->extractions) {
+        if (!overlaps(extraction, slice))
+            continue;
+        const uint32_t written = reach_of(analysis, slice, extracted_mask(extraction, slice));
+        if (written & needed & ~filled_mask(other, mate, extraction.state, container_end(extraction, slice)))
             return false;
+    }
     return !info->is_parsed_whole || mate == slice;
 }
 
@@ -66,7 +90,7 @@ static bool is_within_reach(const FieldInfo *info, const Slice *slice) {
 
 const Slice *parser_conflict(const Analysis *analysis, SliceList slices, SliceList residents) {
     FOR_EACH (const Slice *, slice, slices) {
-        if ((extraction_reach(analysis, slice) == UINT32_MAX &&
+        if ((fills_container(analysis, slice) &&
              !is_within_reach(field_info(analysis, slice->field), slice)) ||
             (slice->field->is_replaced && !parser_can_replace(analysis->chip, slice->container)))
             return slice;

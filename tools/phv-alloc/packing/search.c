@@ -347,7 +347,7 @@ static void rank_cluster(const Analysis *analysis, Cluster *cluster) {
     const bool takes_container =
         first->is_on_wire || first->is_parsed || info->is_alone || (first->roles & ROLE_ARITHMETIC);
     cluster->rank = (uint64_t)cluster->chunks.len << 32 | takes_container << 20 |
-                    (info->is_pov || info->is_whole) << 19 | first->width << 10 |
+                    (info->is_pov || info->whole_bits) << 19 | first->width << 10 |
                     MIN(info->writing_tables.len, 255);
 }
 

@@ -89,7 +89,7 @@ static Chunk *piece_chunk(const Slicer *slicer, uint32_t first, uint32_t width) 
                         .roles = (slicer->roles[first + width - 1] & ~AT_THE_BOTTOM) |
                                  (slicer->roles[first] & ~AT_THE_TOP));
     PUSH(chunk->slices, MAKE(Slice, info->field, first - info->first_bit, .width = width));
-    chunk->can_split = !info->is_whole && !(chunk->roles & ROLE_ARITHMETIC) && width > 1;
+    chunk->can_split = !info->whole_bits && !(chunk->roles & ROLE_ARITHMETIC) && width > 1;
     return chunk;
 }
 

@@ -2,8 +2,8 @@
 // alike, and those of arithmetic must each lie in one piece.
 //
 // Constraints are added greedily in rounds, the most binding first: those of single fields, then arithmetic,
-// bitwise operations, moves, and last mere preferences. A constraint that contradicts the earlier ones is
-// undone, and a copy is requested in its place.
+// bitwise operations, the parser's cuts, moves, and last mere preferences. A constraint that contradicts the
+// earlier ones is undone, and a copy is requested in its place.
 #include "pipefit/expr.h"
 #include "slicer.h"
 
@@ -90,7 +90,7 @@ static bool shares_a_byte(const Slicer *slicer, const FieldInfo *info) {
 static void constrain_field(Slicer *slicer, const FieldInfo *info) {
     const uint32_t mark = slicer->trail.len, width = info->field->width, sizes = parsed_sizes(info);
     bool holds = !(info->is_alone && shares_a_byte(slicer, info)) &&
-                 (!info->is_whole || join_range(slicer, info->first_bit, width));
+                 join_range(slicer, info->first_bit, info->whole_bits);
     for (uint32_t bit = info->first_bit; sizes != ALL_CONTAINER_WIDTHS && bit < info->first_bit + width;
          bit++)
         holds = holds && limit_sizes(slicer, bit, sizes);
@@ -106,15 +106,29 @@ static void constrain_field(Slicer *slicer, const FieldInfo *info) {
                        "its container would reach beyond the header");
 }
 
+static bool share_groups(Slicer *slicer, uint32_t target, uint32_t source, uint32_t width) {
+    for (uint32_t i = 0; i < width; i++)
+        if (!share_group(slicer, target + i, source + i, false))
+            return false;
+    return true;
+}
+
 // Has two runs of bits cut at the same places, with each pair of pieces in one MAU group.
 static bool slice_alike(Slicer *slicer, uint32_t target, uint32_t source, uint32_t width) {
     for (uint32_t i = 0; i + 1 < width; i++)
         if (!equate_boundaries(slicer, target + i, source + i))
             return false;
-    for (uint32_t i = 0; i < width; i++)
-        if (!share_group(slicer, target + i, source + i, false))
+    return share_groups(slicer, target, source, width);
+}
+
+// Likewise for a move, whose source may stay in one piece where its target is cut: each of the target's
+// containers can rotate that piece in its own way.
+static bool slice_no_finer(Slicer *slicer, uint32_t target, uint32_t source, uint32_t width) {
+    for (uint32_t i = 0; i + 1 < width; i++)
+        if (boundary_above(slicer, target + i) != BOUNDARY_CUT &&
+            !equate_boundaries(slicer, target + i, source + i))
             return false;
-    return true;
+    return share_groups(slicer, target, source, width);
 }
 
 static void add_roles(Slicer *slicer, uint32_t first, uint32_t width, uint32_t roles) {
@@ -271,6 +285,9 @@ static void constrain_bitwise(Slicer *slicer, const Clause *clause, Stmt *stmt) 
             continue;
         if (is_move && keep_if(slicer, constrain_funnel_shift(slicer, stmt->target, operand), mark))
             continue;
+        if (is_move && !is_shifting(slicer, stmt) &&
+            keep_if(slicer, slice_no_finer(slicer, first, source, operand->width), mark))
+            continue;
         request_repair(slicer, REPAIR_OPERAND, clause, stmt, operand,
                        "its source and its target cannot be cut alike");
         return;
@@ -325,6 +342,26 @@ static void apply_size_preference(Slicer *slicer, const FieldInfo *info) {
     keep_if(slicer, holds, mark);
 }
 
+// An extraction brings its neighbours in the packet along. This cuts the field below bit `edge`, where one
+// starts or ends, if that saves bits which matter. A field that cannot be cut there will need a copy.
+static void cut_at_edge(Slicer *slicer, const FieldInfo *info, uint32_t edge) {
+    const Analysis *analysis = slicer->analysis;
+    const uint32_t above = info->first_bit + edge, mark = slicer->trail.len;
+    const bool writes_bytes = analysis->chip->parser->cell_bits && !info->field->is_replaced;
+    if (!edge || edge == info->field->width || slicer->byte_of[above] ||
+        (writes_bytes && (slicer->alignments[info->field->id] + edge) % 8 == 0))
+        return;
+    if (set_has(analysis->start_bits, above) && set_has(analysis->start_bits, above - 1))
+        keep_if(slicer, set_boundary(slicer, above - 1, BOUNDARY_CUT), mark);
+}
+
+static void cut_at_extractions(Slicer *slicer, const FieldInfo *info) {
+    FOR_EACH (Extraction, extraction, info->extractions) {
+        cut_at_edge(slicer, info, extraction.lo);
+        cut_at_edge(slicer, info, extraction.lo + extraction.width);
+    }
+}
+
 typedef enum { ROUND_ARITHMETIC, ROUND_LOGIC, ROUND_MOVES, ROUND_PREFERENCES } Round;
 
 static Round round_of(const Expr *value) {
@@ -360,6 +397,8 @@ void add_operand_constraints(Slicer *slicer) {
     for (uint32_t id = 0; id < analysis->pipe->fields.len; id++)
         constrain_field(slicer, &analysis->fields[id]);
     for (Round round = ROUND_ARITHMETIC; round <= ROUND_PREFERENCES; round++) {
+        for (uint32_t id = 0; round == ROUND_MOVES && id < analysis->pipe->fields.len; id++)
+            cut_at_extractions(slicer, &analysis->fields[id]);
         for (uint32_t id = 0; round == ROUND_PREFERENCES && id < analysis->pipe->fields.len; id++)
             apply_size_preference(slicer, &analysis->fields[id]);
         for (uint32_t i = 1; i < analysis->clauses.len; i++)

@@ -169,7 +169,7 @@ static Chunk *wire_chunk(const Slicer *slicer, const Chain *chain, uint32_t plac
     FOR_EACH (const Slice *, slice, chunk->slices) {
         const FieldInfo *info = field_info(slicer->analysis, slice->field);
         chunk->can_split &=
-            !info->is_whole && !(slicer->roles[info->first_bit + slice->lo] & ROLE_ARITHMETIC);
+            !info->whole_bits && !(slicer->roles[info->first_bit + slice->lo] & ROLE_ARITHMETIC);
     }
     return chunk;
 }

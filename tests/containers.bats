@@ -1,0 +1,33 @@
+#!/usr/bin/env bats
+# Programs that phv-alloc could refuse, or make longer than their dependencies, by its choice of containers.
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    set -o pipefail
+}
+
+# takes_at_most STAGES PROGRAM FLAG..., and is proved to do what its source says.
+takes_at_most() {
+    compile "$PROGRAMS/containers/$2.p4" "${@:3}"
+    ir-prove -q out/temps/midend.ir out/temps/linked.ir
+    (($(stages out/temps/linked.ir) <= $1))
+}
+
+@test "the parser may spoil the bits of a field that are overwritten before they are read" {
+    takes_at_most 12 parsed-then-overwritten
+}
+
+@test "a field is cut where the parser's bits end, though a header's whole bytes are moved to it" {
+    takes_at_most 2 parsed-and-widened
+    takes_at_most 2 parsed-and-widened --target tofino2
+}
+
+@test "a mirror's session may be a slice of a wider field" {
+    takes_at_most 1 session-in-slice
+    takes_at_most 2 session-in-slice '-DSESSION=md.session[12:3]'
+}
+
+@test "a register's input that starts in mid-byte is aligned by a copy through the hash path" {
+    takes_at_most 2 unaligned-register-inputs
+}
