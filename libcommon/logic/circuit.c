@@ -368,6 +368,7 @@ bool lit_inputs(LitList roots, LitList *inputs) {
         if (node_of(node)->visit == visit || node == LIT_FALSE)
             continue;
         node_of(node)->visit = visit;
+        logic_spend(lit_node(node) % (4 * NODES_PER_WORK_UNIT) == 0);
         const bool is_mux = node_of(node)->kind == GATE_MUX;
         is_whole &= !is_mux;
         if (node_of(node)->kind == GATE_INPUT)

@@ -10,8 +10,8 @@
 enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
 enum { WIDEST_ROUGH_XOR = 8 };
 
-// A conflict takes longer in a larger formula.
-enum { CONFLICT_WORK = 4, VARIABLES_PER_CONFLICT_WORK = 400 };
+// A search, and each of its conflicts, takes longer in a larger formula.
+enum { CONFLICT_WORK = 4, VARIABLES_PER_CONFLICT_WORK = 400, VARIABLES_PER_SEARCH_WORK = 32 };
 
 static uint64_t steps; // units of work that the solvers have done since they were last paid for
 
@@ -214,7 +214,7 @@ Answer cnf_solve(Cnf *cnf, LitList goals, uint32_t conflicts) {
     const int result = ccadical_solve(cnf->solver);
     const uint64_t taken = steps;
     steps = 0;
-    logic_spend(1 + taken);
+    logic_spend(1 + taken + (uint32_t)cnf->variable_count / VARIABLES_PER_SEARCH_WORK);
     if (result == UNSATISFIABLE)
         return ANSWER_NEVER;
     return result == SATISFIABLE ? ANSWER_POSSIBLE : ANSWER_UNKNOWN;

@@ -118,11 +118,11 @@ static bool bits_agree(Lit guard, Vector a, Vector b) {
 }
 
 // Bits of one shape stand side by side, and are asked about together.
-static bool shapes_agree(Lit guard, Vector a, Vector b, const Lit *shapes) {
+static bool shapes_agree(Lit guard, Vector a, Vector b, const Lit *shapes, bool (*is_never)(Lit)) {
     for (uint32_t first = 0, end = 0; first < a.width; first = end) {
         while (end < a.width && (shapes[end] == shapes[first] || shapes[end] == LIT_FALSE))
             end++;
-        if (!logic_never(lit_and(guard, shapes[first])) &&
+        if (!is_never(lit_and(guard, shapes[first])) &&
             !bits_agree(guard, vector_slice(a, first, end - first), vector_slice(b, first, end - first)))
             return false;
     }
@@ -139,7 +139,8 @@ bool vector_agrees(Lit guard, Vector a, Vector b) {
     const Lit differs = lit_and(guard, lit_any((LitList){shapes, a.width, 0}));
     if (logic_never(differs))
         return true;
-    return knowledge(differs) == KNOWN_HARD ? bits_agree(guard, a, b) : shapes_agree(guard, a, b, shapes);
+    const bool is_hard = knowledge(differs) == KNOWN_HARD;
+    return shapes_agree(guard, a, b, shapes, is_hard ? logic_never_again : logic_never);
 }
 
 // Marks the leaves of a tree as seen by this walk. Returns whether the walk before it saw one.

@@ -19,7 +19,8 @@ typedef struct {
     Lit guard;
     Pos pos;
     bool is_write, is_at_end;
-    bool is_used; // a statement that runs again, as in an action that is called twice, wants the next
+    bool is_hashed; // the input of a hash, which may have moved into another statement
+    bool is_used;   // a statement that runs again, as in an action that is called twice, wants the next
 } Sample;
 
 typedef LIST_OF(Sample *) SampleList;
@@ -107,7 +108,7 @@ static Vector matched(Run *run, const Sample *own) {
                          .guard = lit_and(run->guard, run->matters)};
     Bits constant;
     const bool is_constant = !own->value.undefined && vector_is_const(own->value, &constant);
-    const bool needs_same_place = own->is_write || is_constant;
+    const bool needs_same_place = own->is_write || (is_constant && !own->is_hashed);
     SampleList candidates[LIKENESSES] = {0};
     const SampleList named = *samples_named(run->translation, own->name);
     FOR_EACH (Sample *, sample, named) {
@@ -131,19 +132,22 @@ static Vector matched(Run *run, const Sample *own) {
     return (Vector){width, matching.bits, own->value.undefined};
 }
 
-static Vector match_named(Run *run, const char *name, uint32_t lo, Vector value, bool is_write) {
-    const Sample own = {name, lo, value, run->guard, run->pos, is_write, .is_at_end = run->is_deparsing};
+// `own` lacks what the run knows.
+static Vector match_sample(Run *run, Sample own) {
+    own.guard = run->guard;
+    own.pos = run->pos;
+    own.is_at_end = run->is_deparsing;
     if (leaves_samples(run))
         leave_sample(run, own);
     if (!is_followed(run))
-        return value;
+        return own.value;
     return matched(run, &own);
 }
 
 static Vector match_value(Run *run, const Expr *bits, Vector value, bool is_write) {
     if (bits->field->kind == FIELD_STATEFUL)
         return value;
-    return match_named(run, bits->field->name, bits->lo, value, is_write);
+    return match_sample(run, (Sample){bits->field->name, bits->lo, value, .is_write = is_write});
 }
 
 // The translation may have the operands in other fields, or in other pieces, but they lie alike in the whole.
@@ -152,10 +156,10 @@ Vector match_hash_input(Run *run, const Expr *hash, VectorList operands) {
         return vector_join(operands);
     const char *name = text_format("hash %s", hash->unit->name);
     if (!run->is_source)
-        return match_named(run, name, 0, vector_join(operands), false);
+        return match_sample(run, (Sample){name, 0, vector_join(operands), .is_hashed = true});
     uint32_t lo = 0;
     for (uint32_t i = operands.len; i--; lo += operands.at[i].width)
-        operands.at[i] = match_named(run, name, lo, operands.at[i], false);
+        operands.at[i] = match_sample(run, (Sample){name, lo, operands.at[i], .is_hashed = true});
     return vector_join(operands);
 }
 
