@@ -109,6 +109,17 @@ static void take_sets(Run *run, const ContainerSets *sets) {
         take_set(run, unlisted);
 }
 
+// `given` has the fields of the inputs before it.
+static void give_input(Run *run, const IntrinsicInput *input, FieldList *given) {
+    const Field *field = input->field;
+    const bool is_wrong = input->bits->width > field->width || CONTAINS(*given, field) ||
+                          field->gress != run->thread->gress ||
+                          (!input->when && !run->chip->phv->has_valid_bits);
+    note_fault(run, is_wrong, field->pos, "the deparser's input %s", field->name);
+    PUSH(*given, input->field);
+    give_signal(run, field, is_given(run, input), container_bits(run, input->bits));
+}
+
 static void sample_summed_fields(Run *run) {
     FOR_EACH (const Emit *, emit, run->thread->deparser->emits)
         FOR_EACH (const Expr *, part, emit->parts)
@@ -117,6 +128,7 @@ static void sample_summed_fields(Run *run) {
 }
 
 void execute_dictionary(Run *run) {
+    FieldList given = {0};
     sample_summed_fields(run);
     FOR_EACH (const Dictionary *, dictionary, run->program->pipe->bundle->deparsers) {
         if (dictionary->gress != run->thread->gress)
@@ -127,6 +139,6 @@ void execute_dictionary(Run *run) {
             take_sets(run, sets);
         run->guard = LIT_TRUE;
         FOR_EACH (const IntrinsicInput *, input, dictionary->intrinsics)
-            give_signal(run, input->field, is_given(run, input), container_bits(run, input->bits));
+            give_input(run, input, &given);
     }
 }

@@ -189,6 +189,14 @@ static Ending end_by(Decoder *decoder, const Outcome *outcome, uint32_t number, 
     return ending;
 }
 
+// The parts hold the entries in their order, each from where the last has ended.
+static bool is_in_sequence(const Run *run, const LogicalTable *logical) {
+    const LogicalTableList parts = run->program->parts[logical->table->id];
+    const uint32_t place = (uint32_t)INDEX_OF(parts, logical);
+    const LogicalTable *before = place ? parts.at[place - 1] : &(LogicalTable){0};
+    return logical->part == place && logical->first_entry == before->first_entry + before->entries;
+}
+
 // The driver may put an entry in any part.
 static Lit lies_in_part(Run *run, const LogicalTable *logical) {
     const LogicalTableList parts = run->program->parts[logical->table->id];
@@ -199,12 +207,31 @@ static Lit lies_in_part(Run *run, const LogicalTable *logical) {
     return place == is_in.width ? is_not_earlier : lit_and(is_not_earlier, is_in.bits[place]);
 }
 
+static bool has_parameter(DataFieldList fields) {
+    FOR_EACH (const DataField *, field, fields)
+        if (field->value->op == OP_PARAM || field->condition)
+            return true;
+    return false;
+}
+
+// The entry that names a group is one for all its members, and so can hold none of their arguments.
+static bool entry_holds_argument(const LogicalTable *logical) {
+    FOR_EACH (const ActionCode *, code, logical->actions->codes)
+        if (code->runs_on_hit && has_parameter(code->immediates))
+            return true;
+    return false;
+}
+
 // The driver gives out members and a selector's words from the top down, so a pointer needs all its bits.
 static void check_pointers(Run *run, const LogicalTable *logical, Lit hits) {
     const Table *table = logical->table;
     const MatchLayout *match = logical->match;
     const ActionTable *data = logical->actions->table;
     const Extern *selector = extern_of_kind(table->externs, EXTERN_ACTION_SELECTOR);
+    const bool is_misplaced =
+        (data && data->profile != table_profile(table)) || (selector && entry_holds_argument(logical));
+    note_fault(run, lit_and(run->guard, is_misplaced), table->pos, "the members of table %s",
+               shared_name(table));
     if (!data || !data->profile)
         return;
     bool is_narrow = stored_width(match, OVERHEAD_ACTION_ADDRESS) < log2_up(data->profile->spec->size);
@@ -226,6 +253,19 @@ static void note_selector_hash(Run *run, const Wiring *wiring, const Table *tabl
     note_selection(run, table, vector_slice(columns, 0, hash->width));
 }
 
+// When the action that runs, or the data in its entry, is not that with which the table starts.
+static Lit needs_other_default(const LogicalTable *logical, const Outcome *outcome) {
+    const uint32_t first = logical->table->default_action;
+    Lit differs = lit_not(outcome->runs.at[first]);
+    const VectorList args = outcome->args[first];
+    const BitsList first_args = logical->table->default_args;
+    if (has_parameter(logical->actions->codes.at[first]->entry))
+        for (uint32_t i = 0; i < MIN(args.len, first_args.len); i++)
+            differs = lit_or(differs, vector_differs(args.at[i], vector_slice(vector_const(first_args.at[i]),
+                                                                              0, args.at[i].width)));
+    return differs;
+}
+
 EndingList table_endings(Run *run, const Wiring *wiring, const LogicalTable *logical, Lit *passes_on) {
     const Table *table = logical->table;
     const bool is_split = run->program->parts[table->id].len > 1;
@@ -238,6 +278,12 @@ EndingList table_endings(Run *run, const Wiring *wiring, const LogicalTable *log
     const Lit hits =
         logical->match->kind == LOOKUP_MISS ? LIT_FALSE : lit_and(outcome.hits, lies_in_part(run, logical));
     check_pointers(run, logical, hits);
+    note_fault(run, lit_and(guard, !is_in_sequence(run, logical)), table->pos, "the parts of table %s",
+               shared_name(table));
+    // The driver sets a default action on the miss path, which a hash action with no key never takes.
+    if (logical->match->kind == LOOKUP_HASH_ACTION && !logical->match->key.len)
+        note_fault(run, lit_and(guard, needs_other_default(logical, &outcome)), table->pos,
+                   "the default action of table %s", shared_name(table));
     if (is_split && table->api && table->api->has_idle_timeout && !table_entry_count(table))
         note_idle_timer(run, table, lit_and(guard, hits));
     // An entry that this part does not find is as good as none, but the outcome has no default action for

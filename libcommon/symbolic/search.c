@@ -208,16 +208,27 @@ static void check_format(const Search *search) {
     }
 }
 
-// A proxy hash stands for the key, as the program has asked.
+// A proxy hash stands for the key, as the program has asked. So the entries must store all of that hash.
+static void check_proxy(Search *search) {
+    const MatchLayout *match = search->logical->match;
+    const HashRun *whole = match->proxy->runs.at[0];
+    const Extern *unit = search->logical->table->proxy_hash;
+    const uint64_t wanted = low_mask(whole->value->width) << whole->column;
+    uint64_t columns = 0;
+    FOR_EACH (const KeyPiece *, piece, match->hashed->stored)
+        columns |= low_mask(piece->bits->width) << (whole->column + piece->bits->lo) % HASH_COLUMN_LIMIT;
+    const Vector found = hash_group_output(search->run, search->wiring, match->proxy->hash_group, wanted);
+    const Lit differs = vector_differs(vector_slice(found, whole->column, whole->value->width),
+                                       evaluate_symbolic(search->run, whole->value));
+    complain(search, lit_or(differs, columns != wanted || whole->value->unit != unit), "the proxy hash");
+    check_hash(search, match->proxy, key_bits(search, match->proxy), columns);
+    mark_all_compared(search);
+}
+
 static void check_stored(Search *search) {
     const MatchLayout *match = search->logical->match;
     if (match->proxy) {
-        uint64_t columns = 0;
-        FOR_EACH (const KeyPiece *, piece, match->hashed->stored)
-            columns |= low_mask(piece->bits->width)
-                       << (match->proxy->runs.at[0]->column + piece->bits->lo) % HASH_COLUMN_LIMIT;
-        check_hash(search, match->proxy, key_bits(search, match->proxy), columns);
-        mark_all_compared(search);
+        check_proxy(search);
         return;
     }
     FOR_EACH (const KeyPiece *, piece, match->hashed->stored) {
@@ -258,7 +269,10 @@ static void check_hash_action(Search *search) {
 static void check_partitions(Search *search) {
     const LogicalTable *logical = search->logical;
     const KeyBits bits = key_bits(search, logical->match->crossbar);
+    check_format(search);
+    check_stored(search);
     check_hash(search, logical->match->crossbar, bits, way_columns(logical, 0));
+    complain(search, !address_implies_rest(search, bits, way_columns(logical, 0)), "the partition's index");
     mark_all_compared(search);
 }
 
@@ -281,6 +295,7 @@ VectorList search_keys(Run *run, const Wiring *wiring, const LogicalTable *logic
         sample_reads(run, key->value);
         if (key->match == MATCH_SELECTOR)
             continue;
+        complain(&search, is_hashed_lookup(logical) && key->match != MATCH_EXACT, "a match kind");
         PUSH(search.sources, key);
         PUSH(search.keys, vector_number(key->value->width, 0));
         PUSH(search.compared, bits_of(key->value->width, 0));

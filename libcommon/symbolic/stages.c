@@ -1,10 +1,20 @@
 // The match-action stages. Control passes from one logical table to the next, and all the tables of a stage
-// see the containers as the stage got them.
+// see the containers as the stage got them. A stage that does not wait for the one before gets older values.
 #include "stage.h"
+
+// What a container held before a write that some unit of the stage cannot see yet.
+typedef struct {
+    Storage *storage;
+    Vector value;
+} OldValue;
+
+typedef LIST_OF(OldValue) OldValues;
 
 typedef struct {
     Run *run;
-    PathList *arrivals; // by logical table
+    PathList *arrivals;          // by logical table
+    const LogicalTable **chains; // likewise: the start of the chain that leads to it
+    OldValues at_crossbar, at_alus;
     const Wiring *wiring;
     EndingList endings; // of the stage's tables
 } Stage;
@@ -102,6 +112,9 @@ static void hand_over(Stage *stage, const LogicalTable *from, const LogicalTable
     const bool is_later = to->stage != from->stage ? to->stage > from->stage : to->number > from->number;
     if (!is_later || to->gress != from->gress || to->id <= from->id)
         diag_usage("the IR is not valid: control cannot pass from %s to %s", from->name, to->name);
+    if (stage->chains[to->id] && stage->chains[to->id] != stage->chains[from->id])
+        diag_usage("the IR is not valid: two chains of tables lead to %s", to->name);
+    stage->chains[to->id] = stage->chains[from->id];
     PUSH(stage->arrivals[to->id], path);
 }
 
@@ -192,6 +205,10 @@ static void add_write(Writes *writes, Write write) {
     PUSH(*writes, write);
 }
 
+static bool is_data(const Source *source) {
+    return source && source->kind == SOURCE_DATA;
+}
+
 static void issue(const Stage *stage, const Ending *ending, Writes *writes) {
     Run *run = stage->run;
     AluIssueList issues = {0};
@@ -199,10 +216,10 @@ static void issue(const Stage *stage, const Ending *ending, Writes *writes) {
         const Instruction *instruction = operation->instruction;
         const uint32_t width = container_width(instruction->target);
         AluIssue issue = {instruction, .rotation = instruction->first ? instruction->first->rotation : 0};
-        if (instruction->first && instruction->first->kind == SOURCE_DATA) {
+        if (is_data(instruction->first))
             issue.rotation = operation->rotation;
+        if (is_data(instruction->first) || is_data(instruction->second))
             issue.data = bus_slot(stage, ending, operation->bus_byte, width);
-        }
         if (instruction->opcode == OPCODE_BITMASKED_SET)
             issue.data_mask = bus_slot(stage, ending, operation->bus_byte + width / BYTE_BITS, width);
         PUSH(issues, issue);
@@ -219,18 +236,47 @@ static void issue(const Stage *stage, const Ending *ending, Writes *writes) {
                                   done.instruction->opcode != OPCODE_INVALIDATE});
 }
 
+// A write's guard may be wider than that of its ending.
+static bool may_collide(const Write *a, const Write *b) {
+    if (a->container != b->container)
+        return false;
+    if (a->ending->logical == b->ending->logical)
+        return lit_decided(a->guard, b->guard) != LIT_FALSE && a->ending->action == b->ending->action;
+    return !guards_exclude(a->ending->table_guard, b->ending->table_guard) &&
+           !guards_exclude(a->guard, b->guard);
+}
+
+static void keep_old_value(OldValues *values, Storage *storage) {
+    FOR_EACH (OldValue, old, *values)
+        if (old.storage == storage)
+            return;
+    PUSH(*values, (OldValue){storage, storage->value});
+}
+
+// Puts the old values in the containers. A second call puts the new ones back.
+static void exchange(OldValues values) {
+    FOR_EACH (OldValue, old, values) {
+        values.at[old_index].value = old.storage->value;
+        old.storage->value = old.value;
+    }
+}
+
 // The chip ORs the instructions of tables that write one container. Here their results are ORed.
-static void commit(Run *run, Writes writes) {
+static void commit(Stage *stage, Writes writes) {
+    Run *run = stage->run;
     FOR_EACH (Write, write, writes) {
         Vector value = write.value;
         Lit is_valid = write.is_valid;
         for (const Write *earlier = writes.at; earlier < writes.at + write_index; earlier++)
-            if (earlier->container == write.container && may_meet(earlier->ending, write.ending)) {
+            if (may_collide(earlier, &write)) {
                 value = vector_or(value, vector_if(earlier->guard, earlier->value));
                 is_valid = lit_or(is_valid, lit_and(earlier->guard, earlier->is_valid));
             }
         run->guard = write.guard;
-        storage_write(run, container_storage(run, write.container), 0, value);
+        Storage *storage = container_storage(run, write.container);
+        keep_old_value(&stage->at_crossbar, storage);
+        keep_old_value(&stage->at_alus, storage);
+        storage_write(run, storage, 0, value);
         if (run->chip->phv->has_valid_bits)
             storage_write(run, container_flag(run, write.container), 0, vector_repeat(1, is_valid));
     }
@@ -238,30 +284,59 @@ static void commit(Run *run, Writes writes) {
 
 static void run_alus(Stage *stage) {
     Writes writes = {0};
+    exchange(stage->at_alus);
     for (const Ending *ending = stage->endings.at; ending < stage->endings.at + stage->endings.len; ending++)
         if (ending->code)
             issue(stage, ending, &writes);
-    commit(stage->run, writes);
+    exchange(stage->at_alus);
+    commit(stage, writes);
     stage->endings = (EndingList){0};
 }
 
+// The assembler works out a dependency that is not stated. The ghost thread is timed with ingress.
+static StageDependency dependency_of(const Run *run, uint32_t number) {
+    const Gress gress = run->thread->gress == GRESS_EGRESS ? GRESS_EGRESS : GRESS_INGRESS;
+    StageDependency dependency = STAGE_MATCH;
+    FOR_EACH (const StageTiming *, timing, run->program->pipe->placement->timings)
+        if (timing->stage == number && timing->gress == gress)
+            dependency = MIN(dependency, timing->dependency);
+    return dependency;
+}
+
 // A chip without long branches starts a thread in stage 0, or not at all.
-void execute_stages(Run *run) {
-    const LogicalTableList tables = run->program->pipe->placement->tables;
-    const bool starts_anywhere = run->chip->stage->long_branch_tags;
-    Stage stage = {run, .arrivals = NEW_ARRAY(PathList, tables.len)};
-    Path *start = NULL;
+static bool starts_chain(const Run *run, const LogicalTable *logical, bool is_first) {
+    return (run->chip->stage->long_branch_tags || !logical->stage) && (is_first || logical->always_runs);
+}
+
+static void run_stage(Stage *stage, uint32_t number, LogicalTableList tables) {
+    const StageDependency dependency = dependency_of(stage->run, number);
+    if (dependency >= STAGE_ACTION)
+        stage->at_alus.len = 0;
+    if (dependency == STAGE_MATCH)
+        stage->at_crossbar.len = 0;
+    exchange(stage->at_crossbar);
     FOR_EACH (const LogicalTable *, logical, tables) {
-        const bool starts = logical->gress == run->thread->gress && (starts_anywhere || !logical->stage) &&
-                            (!start || logical->always_runs);
-        if (starts) {
-            start = path_new(LIT_TRUE);
-            PUSH(stage.arrivals[logical->id], start);
-        }
-        stage.wiring = stage_wiring(run->program, logical->stage);
-        if (stage.arrivals[logical->id].len)
-            run_logical_table(&stage, logical);
-        if (logical == LAST(tables) || tables.at[logical_index + 1]->stage != logical->stage)
-            run_alus(&stage);
+        if (logical->stage != number || !stage->arrivals[logical->id].len)
+            continue;
+        stage->wiring = stage_wiring(stage->run->program, number);
+        run_logical_table(stage, logical);
     }
+    exchange(stage->at_crossbar);
+    run_alus(stage);
+}
+
+void execute_stages(Run *run) {
+    const Placement *placement = run->program->pipe->placement;
+    Stage stage = {run, .arrivals = NEW_ARRAY(PathList, placement->tables.len),
+                   .chains = NEW_ARRAY(const LogicalTable *, placement->tables.len)};
+    bool is_first = true;
+    FOR_EACH (const LogicalTable *, logical, placement->tables) {
+        if (logical->gress != run->thread->gress || !starts_chain(run, logical, is_first))
+            continue;
+        is_first = false;
+        stage.chains[logical->id] = logical;
+        PUSH(stage.arrivals[logical->id], path_new(LIT_TRUE));
+    }
+    for (uint32_t number = 0; number < placement->stage_count; number++)
+        run_stage(&stage, number, placement->tables);
 }

@@ -28,13 +28,19 @@ passes() {
     ir-run "$1" "$2" &>"$work/run.log"
 }
 
+# Adds cases to made.stf if the original then still passes that.
+try_cases() {
+    cat "$work/made.stf" "$1" >"$work/longer.stf"
+    passes "$work/longer.stf" "$linked" && mv "$work/longer.stf" "$work/made.stf"
+}
+
 # A random case may break a promise of the program's, or ask what the driver refuses.
-cases_that_pass() {
+add_cases() {
     local case
-    passes "$1" "$linked" && cat "$1" && return
+    try_cases "$1" && return
     csplit --quiet --elide-empty-files --prefix "$work/case" "$1" '/^reset$/' '{*}'
     for case in "$work"/case[0-9]*; do
-        passes "$case" "$linked" && cat "$case"
+        try_cases "$case"
         rm "$case"
     done
 }
@@ -50,8 +56,9 @@ prepare() {
         ir-run --invent $INVENTED_CASES --seed $seed "$source" || return
     done >"$work/invented.stf"
     "$build/tests/scramble" $RANDOM_CASES "$source" "$work/invented.stf" "${tests[@]:1}" >"$work/random.stf" || return
-    { echo wait && cases_that_pass "$work/invented.stf" && cases_that_pass "$work/random.stf"; } >"$work/made.stf"
-    passes "$work/made.stf" "$linked"
+    echo wait >"$work/made.stf"
+    add_cases "$work/invented.stf"
+    add_cases "$work/random.stf"
 }
 
 # Leaves in `outcome` what ir-prove says, or else what is wrong with that.

@@ -38,8 +38,7 @@ static const char *action_text(const ApiAction *action) {
     return text_format("%s%s%s(%s)", default_only, table_only, action->name, text_join(parameters, ", "));
 }
 
-// Those that hold state or entries. How a hash or a prefix match is made is the proof's own concern.
-static bool is_visible(const ApiExtern *unit) {
+bool extern_is_visible(const ApiExtern *unit) {
     switch (unit->spec->kind) {
     case EXTERN_REGISTER_PARAM:
     case EXTERN_ACTION_PROFILE:
@@ -58,7 +57,7 @@ static void describe_table(PropertyList *properties, const ApiTable *table) {
     FOR_EACH (const ApiAction *, action, table->actions)
         PUSH(actions, action_text(action));
     FOR_EACH (const ApiExtern *, unit, table->externs)
-        if (is_visible(unit))
+        if (extern_is_visible(unit))
             PUSH(externs, unit->name);
     PUSH(*properties, (Property){"thread", Gress_name(table->gress)});
     add_list(properties, "keys", keys);
@@ -66,6 +65,7 @@ static void describe_table(PropertyList *properties, const ApiTable *table) {
     add_list(properties, "externs", externs);
     add_flag(properties, "constant default action", table->has_const_default);
     add_flag(properties, "entries in the source", table->entry_count > 0);
+    add_flag(properties, "constant entries", table->has_const_entries);
     add_flag(properties, "idle timeout", table->has_idle_timeout);
 }
 
@@ -93,9 +93,24 @@ static void describe_fields(PropertyList *properties, const Type *type) {
     add_list(properties, "fields", fields);
 }
 
-static void describe_extern(PropertyList *properties, const ExternSpec *spec) {
+// The mode decides which member a hash picks, and the sizes where a group lies.
+static void describe_selector(PropertyList *properties, const ApiExtern *selector) {
+    TextList arguments = {0};
+    FOR_EACH (const ApiExtern *, used, selector->uses)
+        if (used->spec->kind == EXTERN_ACTION_PROFILE)
+            PUSH(arguments, used->name);
+    FOR_EACH (const Setting *, setting, selector->spec->settings)
+        FOR_EACH (Bits, value, setting->values)
+            PUSH(arguments, text_format("%s = %s", setting->name, bits_text(value)));
+    add_list(properties, "arguments", arguments);
+}
+
+static void describe_extern(PropertyList *properties, const ApiExtern *unit) {
+    const ExternSpec *spec = unit->spec;
     if (extern_kind_is_array(spec->kind) || spec->kind == EXTERN_REGISTER_PARAM)
         describe_memory(properties, spec);
+    else if (spec->kind == EXTERN_ACTION_SELECTOR)
+        describe_selector(properties, unit);
     else
         describe_fields(properties, spec->type);
 }
@@ -114,11 +129,11 @@ static Interface interface_of(const Api *api) {
     FOR_EACH (const ApiTable *, table, api->tables)
         describe_table(add_object(&interface, text_format("table `%s.%s`", table->pipe, table->name)), table);
     FOR_EACH (const ApiExtern *, unit, api->externs) {
-        if (!is_visible(unit))
+        if (!extern_is_visible(unit))
             continue;
         const char *name =
             text_format("%s `%s.%s`", ExternKind_name(unit->spec->kind), unit->pipe, unit->name);
-        describe_extern(add_object(&interface, name), unit->spec);
+        describe_extern(add_object(&interface, name), unit);
     }
     return interface;
 }
@@ -135,6 +150,8 @@ void require_same_interface(const Module *source, const Module *translation) {
         diag_usage("the programs are for different chips, %s and %s", source->target, translation->target);
     if (!text_equal(source->api->architecture, translation->api->architecture))
         diag_usage("the programs are for different architectures");
+    require_bindings(source);
+    require_bindings(translation);
     const Interface first = interface_of(source->api), second = interface_of(translation->api);
     require_objects(&first, &second, "first");
     require_objects(&second, &first, "second");

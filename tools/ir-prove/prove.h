@@ -40,6 +40,13 @@ void require_same_bytes(Comparison *comparison, Doubt doubt, ChunkList source, C
 // Exits 2 unless one control plane serves both.
 void require_same_interface(const Module *source, const Module *translation);
 
+// Whether it holds state or entries. How a hash or a prefix match is made is the proof's own concern.
+bool extern_is_visible(const ApiExtern *unit);
+
+// bindings.c
+// Exits 2 unless the module's pipes have its tables and externs as its API describes them.
+void require_bindings(const Module *module);
+
 // refute.c
 // A packet test that the source passes and the translation fails in this thread, or NULL if none is found.
 const char *find_test(Module *source, Module *translation, const char *pipe, Gress gress, Doubt *doubt);
