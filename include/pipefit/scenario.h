@@ -63,6 +63,11 @@ typedef struct {
 } WatchedEntry;
 
 typedef struct {
+    const Table *table;
+    Bits keys; // side by side; none if the control plane cannot add entries
+} ForeseenLookup;
+
+typedef struct {
     LIST_OF(ScenarioPass) passes;
     const ScenarioPass *other_passes; // if not NULL, the choices and presets of any pass that is not listed
     BitsList packet;
@@ -76,6 +81,10 @@ typedef struct {
     bool checks_state;
     LIST_OF(WatchedEntry) watched;
     const ApiTable *watched_table; // its hits
+    // What is set up even if the packet does not meet it here, since it does in another program. So are the
+    // watched entries.
+    LIST_OF(ForeseenLookup) lookups;
+    NumberList mirror_sessions, multicast_groups;
 } Scenario;
 
 // ApiActions, Transitions, and the StmtLists of branches.

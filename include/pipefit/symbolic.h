@@ -156,7 +156,8 @@ typedef struct {
 // the world, so what it allocates may be released.
 Scenario *world_scenario(const World *world, Wanted wanted, Model **model);
 
-// Has the test check the entries of externs that this behaviour uses.
+// Has the test set up the tables, sessions, groups and entries of externs that this behaviour uses, and check
+// the last of those.
 void scenario_watch(const World *world, Model *model, const Behaviour *behaviour, Scenario *scenario);
 
 // The packets that take a certain way through a graph without cycles.

@@ -101,8 +101,7 @@ static Pattern *key_pattern(const ApiKey *key, Bits value, Bits undefined) {
     return MAKE(Pattern, .value = bits_and(bits_resize(value, key->width, false), mask), .mask = mask);
 }
 
-static const char *keys_text(Pass *pass, const Table *table, Bits undefined, PatternList *patterns) {
-    const BitsList values = key_values(pass, table);
+static const char *keys_text(const Table *table, BitsList values, Bits undefined, PatternList *patterns) {
     TextList texts = {0};
     uint32_t top = undefined.width;
     FOR_EACH (const ApiKey *, key, table->api->keys) {
@@ -155,22 +154,21 @@ static bool is_first_default(const Table *table, const Binding *binding) {
     return binding->number == table->default_action;
 }
 
-void guide_table(Pass *pass, const Table *table) {
-    Guide *guide = pass->device->guide;
+// Makes the table do what the current pass has chosen, for these keys.
+static void fill_table(Device *device, const Table *table, BitsList values) {
+    Guide *guide = device->guide;
     const ApiTable *api = table->api;
-    if (!guide || guide->phase != GUIDE_FILLS_TABLES || !guide->current || !api || CONTAINS(guide->met, api))
-        return;
-    PUSH(guide->met, (ApiTable *)api);
+    PUSH(guide->filled, (ApiTable *)api);
     const TableChoice *choice = &guide->current->choices[api->id];
     if (!choice->is_made)
         return;
     Binding binding = {.kind = BIND_ACTION, .number = choice->action};
     const char *call = call_text(table, choice, &binding.args);
     const char *name = text_format("\"%s.%s\"", api->pipe, api->name);
-    Entries *entries = device_entries(pass->device, table);
+    Entries *entries = device_entries(device, table);
     if (choice->hits && entries->entries.len < table->size) {
         PatternList patterns = {0};
-        const char *keys = keys_text(pass, table, choice->undefined_keys, &patterns);
+        const char *keys = keys_text(table, values, choice->undefined_keys, &patterns);
         const char *named = binding_text(guide, table, call);
         PUSH(guide->commands, text_format("add %s%s %s", name, keys, named));
         entries_add(entries, patterns, 0, binding);
@@ -178,6 +176,15 @@ void guide_table(Pass *pass, const Table *table) {
         PUSH(guide->commands, text_format("setdefault %s %s", name, call));
         entries->fallback = CLONE(Binding, &binding);
     }
+}
+
+void guide_table(Pass *pass, const Table *table) {
+    Guide *guide = pass->device->guide;
+    const ApiTable *api = table->api;
+    if (!guide || guide->phase != GUIDE_FILLS_TABLES || !guide->current || !api || CONTAINS(guide->met, api))
+        return;
+    PUSH(guide->met, (ApiTable *)api);
+    fill_table(pass->device, table, key_values(pass, table));
 }
 
 static const char *preset_register(const ApiExtern *unit, Bits value, Cell *cell) {
@@ -214,19 +221,16 @@ Bits cell_halves(const Cell *cell) {
 
 // A real switch is slow to clear whole registers between cases, so each case sets the entries that it uses.
 // Any other entry, to which only an undefined index can lead, holds junk.
-void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place) {
-    Guide *guide = pass->device->guide;
-    const ApiExtern *unit = owner->api;
-    if (!guide || !unit || (!unit->spec->is_direct && place >= unit->spec->size))
-        return;
+static void set_up_cell(Device *device, const ApiExtern *unit, Memory *memory, uint64_t place) {
+    Guide *guide = device->guide;
     FOR_EACH (GuidedCell, known, guide->cells)
         if (known.unit == unit && known.index == place)
             return;
     Cell *cell = memory_entry(memory, place);
     const bool is_register = unit->spec->kind == EXTERN_REGISTER;
     if (guide->phase == GUIDE_WATCHES) {
-        const Bits junk = bits_of(STATEFUL_WIDE_BITS, junk_number(pass->device, place));
-        if (is_register && pass->device->options.junk)
+        const Bits junk = bits_of(STATEFUL_WIDE_BITS, junk_number(device, place));
+        if (is_register && device->options.junk)
             preset_register(unit, bits_concat(junk, junk), cell);
         return;
     }
@@ -239,6 +243,12 @@ void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place)
         PUSH(guide->commands, text_format("set_meter %s%s", entry, preset_meter(*preset, cell)));
     }
     PUSH(guide->cells, (GuidedCell){unit, place, *cell});
+}
+
+void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place) {
+    const ApiExtern *unit = owner->api;
+    if (pass->device->guide && unit && (unit->spec->is_direct || place < unit->spec->size))
+        set_up_cell(pass->device, unit, memory, place);
 }
 
 // The driver leaves session 0 disabled.
@@ -284,4 +294,45 @@ void guide_cpu_port(Device *device) {
     const ScenarioPass *next = next_pass(guide, ARRIVES_FORWARDED);
     device->cpu_port = next && next->by_cpu ? next->port : device->chip->cpu_port;
     PUSH(guide->commands, text_format("cpu_port %u", device->cpu_port));
+}
+
+static BitsList split_keys(const ApiTable *table, Bits keys) {
+    BitsList values = {0};
+    uint32_t top = keys.width;
+    FOR_EACH (const ApiKey *, key, table->keys) {
+        if (key->match == MATCH_SELECTOR)
+            continue;
+        top -= MIN(top, key->width);
+        PUSH(values, bits_slice(keys, top, key->width));
+    }
+    return values;
+}
+
+static void set_up_foreseen_pass(Device *device, const ScenarioPass *pass) {
+    Guide *guide = device->guide;
+    const Gress gress = arrival_gress(pass->arrival);
+    guide->current = pass;
+    FOR_EACH (ForeseenLookup, lookup, guide->scenario->lookups) {
+        const ApiTable *api = lookup.table->api;
+        if (api->gress == gress && !CONTAINS(guide->filled, api))
+            fill_table(device, lookup.table, split_keys(api, lookup.keys));
+    }
+    FOR_EACH (WatchedEntry, watched, guide->scenario->watched) {
+        const ApiExtern *unit = watched.unit;
+        Memory *memory =
+            extern_memory(device_api_extern(device, unit), unit->spec, pass->port >> PORT_BITS_IN_PIPE);
+        if (preset_of(guide, unit))
+            set_up_cell(device, unit, memory, watched.index);
+    }
+}
+
+void guide_foreseen(Device *device) {
+    const Scenario *scenario = device->guide->scenario;
+    for (uint32_t i = 0; i < scenario->passes.len; i++)
+        set_up_foreseen_pass(device, &scenario->passes.at[i]);
+    device->guide->current = NULL;
+    FOR_EACH (uint32_t, session, scenario->mirror_sessions)
+        guide_mirror(device, session);
+    FOR_EACH (uint32_t, group, scenario->multicast_groups)
+        guide_multicast(device, group);
 }

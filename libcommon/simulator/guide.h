@@ -24,6 +24,7 @@ typedef struct Guide {
     bool is_unsettled; // while it watched, the packet met something that is not set up
     TextList commands;
     TextList set_up; // see guide_may_set_up
+    ApiTableList filled;
     LIST_OF(GuidedCell) cells;
     ScenarioGroupList groups; // the new ones
     // Of the play that runs.
@@ -43,6 +44,8 @@ void guide_mirror(Device *device, uint32_t session);
 void guide_multicast(Device *device, uint32_t number);
 void guide_cpu_port(Device *device);
 
+// After the first play, sets up what the scenario foresees and the packet has not met.
+void guide_foreseen(Device *device);
 // Gives the pass's port its metadata and its parser.
 void guide_port(Device *device, const ScenarioPass *pass);
 // True the first time that the packet meets what has this name, unless the guide only watches by then.

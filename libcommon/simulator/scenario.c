@@ -208,6 +208,7 @@ ScenarioTest scenario_test(TestBed *bed, const Scenario *scenario) {
         bytes_put(&player.packet, bytes);
     set_up_ports(&player);
     play(&player, 0);
+    guide_foreseen(player.device);
     guide->phase = GUIDE_SETS_UP_REST;
     guide->is_undefined = false;
     if (!play(&player, 0))

@@ -171,9 +171,12 @@ static Outcome shared_outcome(Run *run, const Table *table) {
         PUSH(outcome.runs, is_known ? known->outcome.runs.at[i] : LIT_FALSE);
         outcome.args[i] = is_known ? known->outcome.args[i] : (VectorList){0};
     }
-    if (source && !same_default(source, table))
-        note_fault(run, lit_and(run->guard, lit_not(outcome.hits)), table->pos,
-                   "the first default action of table %s", name);
+    if (source && !same_default(source, table)) {
+        // A test that sets the default would hide the difference.
+        const bool must_keep = world_makes_tests(run->world) && !table->api->has_const_default;
+        const Lit shows = must_keep ? keeps_default(source, &outcome) : lit_not(outcome.hits);
+        note_fault(run, lit_and(run->guard, shows), table->pos, "the first default action of table %s", name);
+    }
     if (source && run->is_source)
         PUSH(run->world->wishes, lit_or(outcome.hits, keeps_default(table, &outcome)));
     outcome.handle = vector_slice(vector_repeat(1, outcome.hits), 0, HANDLE_BITS);

@@ -159,7 +159,30 @@ Scenario *world_scenario(const World *world, Wanted wanted, Model **found) {
     return scenario;
 }
 
+static void foresee_lookups(const World *world, Model *model, const Behaviour *behaviour,
+                            Scenario *scenario) {
+    FOR_EACH (const Table *, table, world->source_pipe->tables) {
+        if (!table->api)
+            continue;
+        if (!table->api->keys.len || table->api->entry_count)
+            PUSH(scenario->lookups, (ForeseenLookup){.table = table});
+        FOR_EACH (Use, use, behaviour->uses)
+            if (use.table && text_equal(use.table->name, table->api->name) && model_holds(model, use.when))
+                PUSH(scenario->lookups, (ForeseenLookup){table, model_value(model, use.value)});
+    }
+}
+
+static void foresee_copies(Model *model, const Behaviour *behaviour, Scenario *scenario) {
+    if (model_holds(model, behaviour->mirror.when))
+        PUSH(scenario->mirror_sessions, number_in(model, behaviour->mirror.session));
+    FOR_EACH (Result, signal, behaviour->signals)
+        if (strstr(signal.name, ".mcast_grp_") && model_holds(model, signal.is_set))
+            PUSH(scenario->multicast_groups, number_in(model, signal.value));
+}
+
 void scenario_watch(const World *world, Model *model, const Behaviour *behaviour, Scenario *scenario) {
+    foresee_lookups(world, model, behaviour, scenario);
+    foresee_copies(model, behaviour, scenario);
     FOR_EACH (Use, use, behaviour->uses) {
         const Extern *own = use.memory ? world_source_memory(world, use.memory->name) : NULL;
         if (!own || !own->api || !model_holds(model, use.when))

@@ -56,6 +56,9 @@ const char *find_test(Module *source, Module *translation, const char *pipe, Gre
             scenario->checks_state = true;
             scenario->watched_table = own_table(source, doubt.table);
             scenario_watch(world, model, &translated, scenario);
+            // From `placed` on, the simulator does not set the source's tables up as the packet comes by.
+            for (Gress own = GRESS_INGRESS; source->level >= LEVEL_PLACED && own <= GRESS_GHOST; own++)
+                scenario_watch(world, model, &threads[own], scenario);
             const char *test = scenario_test(test_bed_new(source), scenario).text;
             if (test && test_status(translation, test) == EXIT_PROGRAM && !test_status(source, test)) {
                 *found = doubt;
