@@ -56,6 +56,14 @@ two_bodies() {
     [[ -z $output ]]
 }
 
+@test "a later level may come first" {
+    local first
+    for first in "${LEVELS[@]}"; do
+        ir-prove "$first.ir" midend.ir
+        is_refuted "$first.ir" wrong.ir
+    done
+}
+
 @test "a wrong program is refuted at every level" {
     local level
     mv midend.ir right.ir
@@ -140,6 +148,29 @@ CASES
     two_bodies 'if (hdr.ip.isValid()) { if (hdr.ip.ttl == 3) { hdr.ip.tos = 1; } }' \
         'if (hdr.ip.isValid() && hdr.ip.ttl == 3) { hdr.ip.tos = 1; }' </dev/null
     ir-prove a.ir b.ir
+}
+
+@test "a test also sets up what only the second program uses" {
+    local statement
+    for statement in 't.apply();' 'step.execute(1);' 'dprsr.mirror_type = 1;' 'tm.mcast_grp_a = 1;'; do
+        echo "$statement"
+        two_bodies "md.session = 3; if (hdr.eth.kind != 1) { $statement }" "md.session = 3; $statement" <<'P4'
+#define META MirrorId_t session;
+#define LOCALS action set(bit<48> value) { hdr.eth.src = value; } \
+    table t { key = { hdr.eth.dst : exact; } actions = { set; } } \
+    Register<bit<16>, bit<8>>(4) r; \
+    RegisterAction<bit<16>, bit<8>, bit<16>>(r) step = { void apply(inout bit<16> v) { if (v == 9) { v = 1; } } };
+#define DEPARSER_LOCALS Mirror() mirror;
+#define BEFORE_EMIT if (dprsr.mirror_type == 1) { mirror.emit(md.session); }
+P4
+        is_refuted a.ir b.ir
+        is_refuted b.ir a.ir
+    done
+}
+
+@test "another first default action is refuted" {
+    edit '/table next_hops/,$ s/default_action = drop/default_action = forward(1, 2, 3)/'
+    is_refuted midend.ir edited.ir
 }
 
 @test "each pipe is proved, and a whole program that lacks one is refused" {
@@ -254,4 +285,12 @@ CASES
     done
     run -2 make -s -f "$(pipefit --print-makefile)" PIPEFIT_BIN=bin/ router.tofino/manifest.json
     [[ $output == *'Error 70'* && ! -e router.tofino/manifest.json ]]
+}
+
+@test "the example's rewrite saves a stage and is proved, and its wrong one gives a test" {
+    cp -R "$ROOT"/examples/{common,prove-an-edit} .
+    cd prove-an-edit
+    run -0 ./prove.sh
+    [[ $output == 'before: pipe: 2/12 stages'*'after: pipe: 1/12 stages'*'proved: '*'the programs differ'* ]]
+    is_refuted out.tofino/{before,wrong}.ir
 }

@@ -1,0 +1,2 @@
+SCRIPT := prove.sh
+include ../common/script.mk
