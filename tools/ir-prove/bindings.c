@@ -103,17 +103,7 @@ static void require_bound_table(const Table *table) {
     }
 }
 
-static bool has_pipe(const Module *module, const char *name) {
-    FOR_EACH (const Pipe *, pipe, module->pipes)
-        if (text_equal(pipe->name, name))
-            return true;
-    return false;
-}
-
 void require_bindings(const Module *module) {
-    FOR_EACH (const ApiPipe *, pipe, module->api->pipes)
-        if (module->level == LEVEL_LINKED && !has_pipe(module, pipe->name))
-            diag_usage("the IR is not valid: it is linked, but lacks the pipeline `%s`", pipe->name);
     FOR_EACH (const Pipe *, pipe, module->pipes) {
         FOR_EACH (const Extern *, unit, pipe->externs)
             require_bound_extern(pipe, unit);
