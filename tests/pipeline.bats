@@ -3,7 +3,8 @@
 load helpers
 
 LEVELS=(midend pipe allocated placed bundled linked)
-FILTERS=(ir-opt ir-convert clause-form phv-alloc mau-alloc ir-link asm-emit api-emit ir-check ir-dump ir-report ir-run)
+FILTERS=(ir-opt ir-convert clause-form phv-alloc mau-alloc ir-link asm-emit api-emit ir-check ir-dump ir-report ir-run
+    ir-prove)
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -16,6 +17,7 @@ filter() {
     api-emit) api-emit bfrt ;;
     ir-report) ir-report --score ;;
     ir-run) ir-run "$PROGRAMS/cases/plain-table.stf" ;;
+    ir-prove) cat >both.ir && ir-prove both.ir both.ir ;;
     *) "$1" ;;
     esac
 }

@@ -188,8 +188,8 @@ P4
     local level
     for level in midend linked; do
         ir-dump --json $temps/$level.ir | jq 'del(.pipes[1])' | ir-load >half.ir
-        refuses_in_one_line 'lacks its pipe `inner`' ir-prove $temps/midend.ir half.ir
-        refuses_in_one_line 'lacks its pipe `inner`' ir-prove half.ir $temps/linked.ir
+        refuses_in_one_line 'pipeline `inner`' ir-prove $temps/midend.ir half.ir
+        refuses_in_one_line 'pipeline `inner`' ir-prove half.ir $temps/linked.ir
     done
 }
 
@@ -293,4 +293,12 @@ CASES
     run -0 ./prove.sh
     [[ $output == 'before: pipe: 2/12 stages'*'after: pipe: 1/12 stages'*'proved: '*'the programs differ'* ]]
     is_refuted out.tofino/{before,wrong}.ir
+}
+
+@test "parser loops, residuals and divisions are proved, and not left undecided" {
+    local program
+    for program in tofino2/{bounded-loop,counter-stack,option-loop,division} parser/{egress-residual,skip-by-length}; do
+        compile "$PROGRAMS/$program.p4" --Wdisable --no-prove
+        ir-prove out/temps/{midend,linked}.ir
+    done
 }

@@ -132,7 +132,7 @@ static void require_whole(const Module *module, const char *which) {
         return;
     FOR_EACH (const ApiPipe *, pipe, module->api->pipes)
         if (!pipe_named(module, pipe->name))
-            diag_usage("the %s program is at level `%s`, but lacks its pipe `%s`", which,
+            diag_usage("the %s program is at level `%s`, but lacks the pipeline `%s`", which,
                        Level_name(module->level), pipe->name);
 }
 
