@@ -119,7 +119,7 @@ Node *unroll_parser(Parde *parde, const Parser *parser);
 void check_counter_stack(const Parde *parde, Node *start);
 void join_ghost_inputs(Parde *parde);
 // Has a node whose select is too wide for the match registers decide in several steps. False if it cannot.
-bool split_select(Node *node, uint32_t window);
+bool split_select(Node *node, uint32_t window, bool keeps_unmatched);
 // Replaces each varbit's length by flags.
 void chunk_varbits(Parde *parde);
 // Makes the egress parsers take the port, and go as deep as the chip needs.

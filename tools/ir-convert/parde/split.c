@@ -90,7 +90,7 @@ static bool can_split(const Node *node) {
     return has_others;
 }
 
-bool split_select(Node *node, uint32_t window) {
+bool split_select(Node *node, uint32_t window, bool keeps_unmatched) {
     if (!can_split(node))
         return false;
     node = separate_tests(node, window);
@@ -103,6 +103,9 @@ bool split_select(Node *node, uint32_t window) {
         if (!is_covered(edges, part))
             PUSH(edges, (Edge){.when = part, .next = narrowed(node, edge_index, part), .pos = edge.pos});
     }
+    // A packet that no case matches still has the node's bytes extracted.
+    if (keeps_unmatched && !is_covered(edges, (Cube){0}))
+        PUSH(edges, (Edge){.next = narrowed(node, node->edges.len, (Cube){0}), .pos = node->pos});
     *node = (Node){.name = node->name, .pos = node->pos, .edges = edges};
     return true;
 }

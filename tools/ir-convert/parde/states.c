@@ -493,7 +493,8 @@ static bool attempt(StateBuilder *builder, Node *start) {
         }
         build_state(builder, item);
     }
-    if (builder->to_split && !split_select(builder->to_split, builder->parde->chip->parser->window_bytes))
+    const uint32_t window = builder->parde->chip->parser->window_bytes;
+    if (builder->to_split && !split_select(builder->to_split, window, builder->liveness.survives_errors))
         diag_fatal(EXIT_PROGRAM, builder->to_split->pos,
                    "state %s needs more than the parser's %u bits of match registers, for its select and for "
                    "what later states test; select on fewer fields, or nearer to their extraction",
