@@ -13,12 +13,20 @@ enum { WIDEST_ROUGH_XOR = 8 };
 // A search, and each of its conflicts, takes longer in a larger formula.
 enum { CONFLICT_WORK = 4, VARIABLES_PER_CONFLICT_WORK = 400, VARIABLES_PER_SEARCH_WORK = 32 };
 
+// The wide parities of the whole circuit make each step slower.
+enum { EXACT_WORK_FACTOR = 3 };
+
 static uint64_t steps; // units of work that the solvers have done since they were last paid for
 
+static uint64_t work_done(const Cnf *cnf) {
+    const uint64_t work = 1 + steps + (uint32_t)cnf->variable_count / VARIABLES_PER_SEARCH_WORK;
+    return cnf->is_rough ? work : EXACT_WORK_FACTOR * work;
+}
+
 // True stops the solver.
-static int count_step(void *unused) {
-    (void)unused;
-    return ++steps > logic_work_left();
+static int count_step(void *cnf) {
+    steps++;
+    return work_done(cnf) > logic_work_left();
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): CaDiCaL fixes the type.
@@ -52,7 +60,7 @@ static void prepare(Cnf *cnf) {
     cnf->solver = ccadical_init();
     for (size_t i = 0; i < COUNT_OF(UNUSED); i++)
         ccadical_set_option(cnf->solver, UNUSED[i], 0);
-    ccadical_set_terminate(cnf->solver, NULL, count_step);
+    ccadical_set_terminate(cnf->solver, cnf, count_step);
     ccadical_set_learn(cnf->solver, cnf, INT_MAX, count_conflict);
 }
 
@@ -212,9 +220,9 @@ Answer cnf_solve(Cnf *cnf, LitList goals, uint32_t conflicts) {
         ccadical_assume(cnf->solver, literal(cnf, goal));
     ccadical_limit(cnf->solver, "conflicts", (int)conflicts);
     const int result = ccadical_solve(cnf->solver);
-    const uint64_t taken = steps;
+    const uint64_t taken = work_done(cnf);
     steps = 0;
-    logic_spend(1 + taken + (uint32_t)cnf->variable_count / VARIABLES_PER_SEARCH_WORK);
+    logic_spend(taken);
     if (result == UNSATISFIABLE)
         return ANSWER_NEVER;
     return result == SATISFIABLE ? ANSWER_POSSIBLE : ANSWER_UNKNOWN;

@@ -24,6 +24,7 @@ typedef struct {
     Vector initial;
     LegList writers;
     Map values;
+    Vector parsed;       // its value at the end of the parser, if that has written it
     bool is_parsers_own; // nothing reads it afterwards
 } Storage;
 

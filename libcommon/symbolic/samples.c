@@ -18,6 +18,7 @@ typedef struct {
     Vector value;
     Lit guard;
     Pos pos;
+    Vector parsed; // of the source's field as the parser left it, if it wrote it
     bool is_write, is_at_end;
     bool is_hashed; // the input of a hash, which may have moved into another statement
     bool is_used;   // a statement that runs again, as in an action that is called twice, wants the next
@@ -129,6 +130,10 @@ static Vector matched(Run *run, const Sample *own) {
     for (uint32_t rank = LIKENESSES; rank--;)
         FOR_EACH (Sample *, sample, candidates[rank])
             try_sample(&matching, sample, text_equal(sample->name, own->name) ? sample->lo : own->lo);
+    // A field that has gone round the stages in a CLOT has left no sample, and any write to it has changed
+    // nothing.
+    if (own->is_at_end && own->parsed.width)
+        try_sample(&matching, &(Sample){.value = own->parsed}, 0);
     return (Vector){width, matching.bits, own->value.undefined};
 }
 
@@ -147,7 +152,9 @@ static Vector match_sample(Run *run, Sample own) {
 static Vector match_value(Run *run, const Expr *bits, Vector value, bool is_write) {
     if (bits->field->kind == FIELD_STATEFUL)
         return value;
-    return match_sample(run, (Sample){bits->field->name, bits->lo, value, .is_write = is_write});
+    const Vector parsed = run->fields[bits->field->id].parsed;
+    return match_sample(run,
+                        (Sample){bits->field->name, bits->lo, value, .parsed = parsed, .is_write = is_write});
 }
 
 // The translation may have the operands in other fields, or in other pieces, but they lie alike in the whole.

@@ -57,7 +57,7 @@ static void write_on_leg(Run *run, Storage *storage, uint32_t lo, Vector value) 
 
 void storage_leave_parser(Storage *storage, const Leg *last) {
     if (!storage->is_parsers_own)
-        storage->value = storage_on_leg(storage, last);
+        storage->value = storage->parsed = storage_on_leg(storage, last);
 }
 
 Vector storage_read(Run *run, Storage *storage, uint32_t lo, uint32_t width) {
