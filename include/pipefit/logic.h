@@ -74,6 +74,8 @@ bool logic_never(Lit goal);
 
 // Likewise, for one of many questions about the same gates.
 bool logic_never_again(Lit goal);
+// Likewise with more effort, for a question on which much other work depends.
+bool logic_firmly_never(Lit goal);
 // Likewise with less effort, for a question that is likely to end in "no", and whose answer only saves work.
 bool logic_plainly_never(Lit goal);
 

@@ -113,7 +113,7 @@ static bool cancels(Lit guard, const Tally *tally) {
     Lit differs = lit_or(own.at[MOST], other.at[MOST]);
     for (uint32_t n = 0; n < MOST; n++)
         differs = lit_or(differs, lit_xor(own.at[n], other.at[n]));
-    return logic_never(lit_and(guard, differs));
+    return logic_firmly_never(lit_and(guard, differs));
 }
 
 static void split(Column *column, Lit guard, const Tally *whole, Mux mux) {

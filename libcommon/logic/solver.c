@@ -8,7 +8,7 @@
 #include "pipefit/number.h"
 
 // How many conflicts the solver may spend on one question.
-typedef enum { EFFORT_BRIEF = 2000, EFFORT_FULL = 100000 } Effort;
+typedef enum { EFFORT_BRIEF = 2000, EFFORT_FIRM = 20000, EFFORT_FULL = 100000 } Effort;
 
 static Cnf near = {.is_rough = true}, rough = {.is_rough = true}, exact;
 
@@ -62,13 +62,13 @@ bool logic_never(Lit goal) {
     return lit_is_refuted(goal);
 }
 
-static bool is_never_in_rough(Lit goal, bool is_plain) {
+static bool is_never_in_rough(Lit goal, bool is_plain, Effort effort) {
     if (goal == LIT_TRUE || knowledge(goal) == KNOWN_OPEN || lit_is_refuted(goal))
         return lit_is_refuted(goal);
     cnf_add_cone(&rough, goal);
     if (is_plain)
         cnf_limit_decisions(&rough, 30);
-    const Answer answer = cnf_solve(&rough, (LitList){&goal, 1, 1}, EFFORT_BRIEF);
+    const Answer answer = cnf_solve(&rough, (LitList){&goal, 1, 1}, effort);
     if (answer == ANSWER_NEVER)
         note_never(goal);
     else if (answer == ANSWER_POSSIBLE)
@@ -77,11 +77,16 @@ static bool is_never_in_rough(Lit goal, bool is_plain) {
 }
 
 bool logic_never_again(Lit goal) {
-    return is_never_in_rough(goal, false);
+    return is_never_in_rough(goal, false, EFFORT_BRIEF);
+}
+
+// The lasting solver keeps what it learns, so the next hard question about the same parser is easier.
+bool logic_firmly_never(Lit goal) {
+    return logic_never(goal) || is_never_in_rough(goal, false, EFFORT_FIRM);
 }
 
 bool logic_plainly_never(Lit goal) {
-    return is_never_in_rough(goal, true);
+    return is_never_in_rough(goal, true, EFFORT_BRIEF);
 }
 
 Answer logic_ask(Lit goal) {

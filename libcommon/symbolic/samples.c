@@ -132,7 +132,7 @@ static Vector matched(Run *run, const Sample *own) {
             try_sample(&matching, sample, text_equal(sample->name, own->name) ? sample->lo : own->lo);
     // A field that has gone round the stages in a CLOT has left no sample, and any write to it has changed
     // nothing.
-    if (own->is_at_end && own->parsed.width)
+    if (own->is_at_end && !own->is_write && own->parsed.width)
         try_sample(&matching, &(Sample){.value = own->parsed}, 0);
     return (Vector){width, matching.bits, own->value.undefined};
 }

@@ -96,7 +96,8 @@ static void finish(Aligner *aligner, const Alignment *alignment, uint32_t side, 
 }
 
 static Lit if_possible(const Aligner *aligner, const Path *path, Lit condition) {
-    return logic_never(lit_and(lit_and(path->guard, condition), aligner->doubt.when)) ? LIT_FALSE : condition;
+    return logic_firmly_never(lit_and(lit_and(path->guard, condition), aligner->doubt.when)) ? LIT_FALSE
+                                                                                             : condition;
 }
 
 static void align(Aligner *aligner, const Alignment *alignment) {
