@@ -60,6 +60,9 @@ bool lit_is_mux(Lit a, Mux *mux);
 // returns false if there are any.
 bool lit_inputs(LitList roots, LitList *inputs);
 
+// Whether any of the inputs lies below the literal.
+bool lit_depends_on(Lit a, LitList inputs);
+
 // A simpler literal that equals `a` wherever `guard` holds. It follows only what is plain from the gates.
 Lit lit_under(Lit guard, Lit a);
 // Likewise, but it gives a constant or `a` itself.

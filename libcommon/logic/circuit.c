@@ -378,3 +378,22 @@ bool lit_inputs(LitList roots, LitList *inputs) {
     }
     return is_whole;
 }
+
+static bool is_visited(Lit a, void *unused) {
+    (void)unused;
+    return node_of(a)->visit == circuit.visits;
+}
+
+static void mark_visited(Lit a, void *unused) {
+    (void)unused;
+    node_of(a)->visit = circuit.visits;
+}
+
+bool lit_depends_on(Lit a, LitList inputs) {
+    circuit.visits++;
+    walk_cone(a, is_visited, mark_visited, NULL);
+    FOR_EACH (Lit, input, inputs)
+        if (is_visited(input, NULL))
+            return true;
+    return false;
+}

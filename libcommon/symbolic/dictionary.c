@@ -7,7 +7,9 @@ static Vector container_bits(Run *run, const ContainerBits *bits) {
 }
 
 static Lit holds(Run *run, const ContainerBits *when) {
-    return when ? lit_not(vector_is_zero(container_bits(run, when))) : LIT_TRUE;
+    if (when && when->width != 1)
+        diag_usage("the IR is not valid: a condition of the deparser's is not one bit");
+    return when ? container_bits(run, when).bits[0] : LIT_TRUE;
 }
 
 static Lit is_complete(Run *run, Clot *clot) {

@@ -168,13 +168,20 @@ Lit sum_fails(Run *run, Summands summands) {
     return LAST(run->parser->verdicts).fails;
 }
 
+// Where a parser branches on a verdict, the translation's sums depend on that, and so cannot define it.
 void match_verdicts(Run *run) {
+    LitList undefined = {0};
+    FOR_EACH (Verdict, verdict, run->parser->verdicts)
+        PUSH(undefined, verdict.fails);
     FOR_EACH (Verdict, verdict, run->parser->verdicts) {
         const SumChoices choices = equal_sums(run, verdict.terms, verdict.when, LIT_FALSE);
         Lit fails = LIT_FALSE;
         FOR_EACH (Sum, choice, choices)
             fails = lit_mux(choice.when, lit_not(vector_is_zero(vector_not(choice.value))), fails);
+        if (lit_depends_on(fails, undefined))
+            fails = lit_not(vector_is_zero(vector_not(terms_sum(verdict.terms))));
         lit_define(verdict.fails, fails);
+        REMOVE_AT(undefined, 0);
     }
 }
 

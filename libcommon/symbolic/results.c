@@ -222,6 +222,12 @@ static bool entry_holds_argument(const LogicalTable *logical) {
     return false;
 }
 
+// An entry that names a member must not go through the selector.
+static bool is_enabled_by_entry(const LogicalTable *logical) {
+    const AttachedAddress *address = logical->attached ? logical->attached->meter_address : NULL;
+    return address && address->has_enable;
+}
+
 // The driver gives out members and a selector's words from the top down, so a pointer needs all its bits.
 static void check_pointers(Run *run, const LogicalTable *logical, Lit hits) {
     const Table *table = logical->table;
@@ -237,9 +243,17 @@ static void check_pointers(Run *run, const LogicalTable *logical, Lit hits) {
     bool is_narrow = stored_width(match, OVERHEAD_ACTION_ADDRESS) < log2_up(data->profile->spec->size);
     if (selector)
         is_narrow |= stored_width(match, OVERHEAD_METER_ADDRESS) < stateful_index_bits(selector) ||
-                     !stored_width(match, OVERHEAD_METER_ENABLE);
+                     !stored_width(match, OVERHEAD_METER_ENABLE) || !is_enabled_by_entry(logical);
     note_fault(run, lit_and(lit_and(run->guard, hits), is_narrow), table->pos, "the pointers of table %s",
                shared_name(table));
+}
+
+static void check_inputs(Run *run, const Wiring *wiring, const LogicalTable *logical) {
+    for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++) {
+        const Extern *unit = logical->attached->memories.at[i]->unit;
+        note_fault(run, lit_and(run->guard, alu_is_miswired(run, wiring, logical->stage, unit)), unit->pos,
+                   "the inputs of %s", memory_name(unit));
+    }
 }
 
 static void note_selector_hash(Run *run, const Wiring *wiring, const Table *table) {
@@ -278,6 +292,7 @@ EndingList table_endings(Run *run, const Wiring *wiring, const LogicalTable *log
     const Lit hits =
         logical->match->kind == LOOKUP_MISS ? LIT_FALSE : lit_and(outcome.hits, lies_in_part(run, logical));
     check_pointers(run, logical, hits);
+    check_inputs(run, wiring, logical);
     note_fault(run, lit_and(guard, !is_in_sequence(run, logical)), table->pos, "the parts of table %s",
                shared_name(table));
     // The driver sets a default action on the miss path, which a hash action with no key never takes.

@@ -56,6 +56,10 @@ const Point *rows_start(Run *run, uint32_t number) {
     const bool lacks_fields = parser->gress == GRESS_EGRESS && prefix != egress_prefix_bytes(run->chip);
     note_fault(run, lit_and(run->guard, lacks_fields), run->thread->pos,
                "the intrinsic data before the packet");
+    // The walk has no packet that is too short, and the chip drops one unless a container takes the error.
+    const Program *source = device_program(run->world->devices[0], run->world->source_pipe);
+    if (parser->gress == GRESS_INGRESS && parser->error && !source->reads_parser_error[GRESS_INGRESS] && !source->pipe->bundle)
+        note_fault(run, run->guard, run->thread->pos, "whether a short packet is dropped");
     return state_point(run, parser, 0);
 }
 
@@ -121,6 +125,9 @@ static void write_container(Run *run, const RowParser *parser, Container contain
 
 static void extract(Run *run, const RowParser *parser, const RowExtract *extract) {
     const uint32_t bytes = extract->bytes ? extract->bytes : container_width(extract->container) / BYTE_BITS;
+    const bool is_partial = BYTE_BITS * bytes != container_width(extract->container) || extract->skip;
+    if (is_partial && !run->chip->parser->cell_bits)
+        diag_usage("the IR is not valid: this chip's parser fills only whole containers");
     const Vector below = vector_number(BYTE_BITS * (extract->skip % sizeof(uint32_t)), 0);
     write_container(run, parser, extract->container,
                     vector_concat(bytes_at(run, extract->offset, bytes), below),

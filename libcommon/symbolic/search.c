@@ -6,7 +6,7 @@
 #include "pipefit/partitions.h"
 #include "stage.h"
 
-static Vector wire_byte(Run *run, Wire wire) {
+Vector wire_byte(Run *run, Wire wire) {
     if (!wire.container)
         return vector_number(BYTE_BITS, 0);
     return storage_read(run, container_storage(run, wire.container), BYTE_BITS * wire.byte, BYTE_BITS);
@@ -184,6 +184,7 @@ static void mark_all_compared(Search *search) {
 
 static void check_hash(const Search *search, const CrossbarUse *use, KeyBits bits, uint64_t columns) {
     const Vector hash = hash_group_output(search->run, search->wiring, use->hash_group, columns);
+    complain(search, !is_wired_as_asked(search->wiring, use), "the crossbar");
     complain(search, vector_differs(hash, driver_hash(search, use, bits, columns)), "the hash");
 }
 
@@ -193,6 +194,16 @@ static void take_bits(const Search *search, Set taken, uint32_t lo, uint32_t wid
     complain(search, !fits, "the layout of the entries");
     if (fits)
         set_put_range(taken, lo, width, true);
+}
+
+// A word compares the entries that it lists.
+static void check_compared(const Search *search, uint32_t entry, uint32_t bit) {
+    const MatchWordList words = search->logical->match->hashed->words;
+    const NumberList listed = bit / SRAM_WORD_BITS < words.len ? words.at[bit / SRAM_WORD_BITS]->entries : (NumberList){0};
+    uint32_t count = 0;
+    FOR_EACH (uint32_t, number, listed)
+        count += number == entry;
+    complain(search, count != 1, "the layout of the entries");
 }
 
 // No two fields of the entries in a run of words overlap.
@@ -205,6 +216,9 @@ static void check_format(const Search *search) {
         FOR_EACH (const KeyPiece *, piece, match->hashed->stored)
             take_bits(search, taken, format->stored.at[piece_index], piece->bits->width);
         take_bits(search, taken, format->version, ENTRY_VERSION_BITS);
+        FOR_EACH (uint32_t, bit, format->stored)
+            check_compared(search, format_index, bit);
+        check_compared(search, format_index, format->version);
     }
 }
 
@@ -237,6 +251,7 @@ static void check_stored(Search *search) {
                  vector_differs(field_read(search->run, bits->field, bits->lo, bits->width),
                                 key_piece(search, piece)),
                  "the stored key");
+        complain(search, !is_on_crossbar(search->run, match->crossbar, bits), "the crossbar");
         mark_compared(search, piece, UINT32_MAX);
     }
 }

@@ -23,6 +23,7 @@ Vector alu_result(const Instruction *instruction, Vector a, Vector b, Vector dat
 void sample_clause(Run *run, const Action *clause, AluIssueList issues, VectorList results);
 
 // search.c
+Vector wire_byte(Run *run, Wire wire);
 // These columns, a bit each, of a hash group's output; the others are zero.
 Vector hash_group_output(Run *run, const Wiring *wiring, uint32_t group, uint64_t columns);
 // What a hash distribution unit gives, masked and shifted.
@@ -30,6 +31,16 @@ Vector hash_unit_value(Run *run, const Wiring *wiring, const HashUnit *unit);
 // The key by which the table's memories find an entry. Whatever would keep them from finding the entry that
 // has that key is a fault.
 VectorList search_keys(Run *run, const Wiring *wiring, const LogicalTable *logical);
+
+// wires.c
+// Whether no other byte has taken the place of one of the user's.
+bool is_wired_as_asked(const Wiring *wiring, const CrossbarUse *use);
+// Whether the user's bytes bring all the bits of an OP_FIELD.
+bool is_on_crossbar(const Run *run, const CrossbarUse *use, const Expr *bits);
+// When the gateway compares something else than this key.
+Lit gateway_is_miswired(Run *run, const Wiring *wiring, const LogicalTable *logical, Vector key);
+// When the ALU of a register or a filter gets something else than its `inputs`.
+Lit alu_is_miswired(Run *run, const Wiring *wiring, uint32_t stage, const Extern *unit);
 
 // results.c
 // One way in which a logical table can end: by one action, on a hit or on a miss.

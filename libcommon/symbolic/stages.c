@@ -77,7 +77,8 @@ static Exit exit_by_row(const LogicalTable *logical, const GatewayRow *row, Lit 
     return (Exit){runs_table, runs_table ? NULL : row->next, condition};
 }
 
-static ExitList gateway_exits(Run *run, const LogicalTable *logical) {
+static ExitList gateway_exits(const Stage *stage, const LogicalTable *logical) {
+    Run *run = stage->run;
     ExitList exits = {0};
     if (!logical->gateway) {
         PUSH(exits, (Exit){.runs_table = true, .condition = LIT_TRUE});
@@ -88,6 +89,8 @@ static ExitList gateway_exits(Run *run, const LogicalTable *logical) {
         sample_reads(run, table->condition);
     }
     const Vector key = gateway_key(run, logical->gateway);
+    note_fault(run, lit_and(run->guard, gateway_is_miswired(run, stage->wiring, logical, key)), run->pos,
+               "the inputs of gateway %s", logical->name);
     Lit misses = LIT_TRUE;
     FOR_EACH (const GatewayRow *, row, logical->gateway->rows) {
         const Lit matches = row_matches(row, key);
@@ -95,6 +98,12 @@ static ExitList gateway_exits(Run *run, const LogicalTable *logical) {
         misses = lit_and(misses, lit_not(matches));
     }
     add_exit(&exits, exit_by_row(logical, logical->gateway->miss, misses));
+    // A hash action's gateway skips it by letting the lookup miss, and a miss has one next table.
+    uint32_t bypasses = 0;
+    FOR_EACH (Exit, exit, exits)
+        bypasses += !exit.runs_table;
+    if (logical->match->kind == LOOKUP_HASH_ACTION && bypasses > 1)
+        note_fault(run, run->guard, run->pos, "the tables that follow gateway %s", logical->name);
     return exits;
 }
 
@@ -137,7 +146,7 @@ static void run_logical_table(Stage *stage, const LogicalTable *logical) {
     Run *run = stage->run;
     Path *entry = path_join(stage->arrivals[logical->id]);
     const Lit table_guard = run->guard = entry->guard;
-    const ExitList exits = gateway_exits(run, logical);
+    const ExitList exits = gateway_exits(stage, logical);
     const PathList paths = take_exits(entry, exits);
     Lit is_stopped = LIT_FALSE;
     FOR_EACH (Exit, exit, exits) {
