@@ -14,3 +14,63 @@ mutate_programs() {
 @test "no mutant for Tofino 2 is proved that a packet test tells apart" {
     mutate_programs tofino2/clots.p4 tofino2/counter-stack.p4
 }
+
+# spoil PROGRAM STATUS WORDS FILTER: the linked IR is proved, but not once jq has changed its first pipe.
+spoil() {
+    local temps=$BATS_TEST_TMPDIR/out/temps spoilt=$BATS_TEST_TMPDIR/spoilt.ir
+    compile "$1" --Wdisable
+    ir-prove "$temps"/{midend,linked}.ir
+    ir-dump --json "$temps/linked.ir" | jq ".pipes[0] |= ($4)" | ir-load >"$spoilt"
+    run "-$2" ir-prove "$temps/midend.ir" "$spoilt"
+    echo "$output"
+    [[ $output == *"$3"* ]]
+}
+
+# two_tables BODY leaves two.p4, in which both tables write `g`, and the second matches `h`.
+two_tables() {
+    cd "$BATS_TEST_TMPDIR" || return
+    cat >two.p4 <<P4
+#define LOCALS \\
+    action one() { hdr.p.g = 1; $1 } \\
+    action two() { hdr.p.g = 2; } \\
+    table first { key = { hdr.p.a : ternary; } actions = { one; } default_action = one; } \\
+    table second { key = { hdr.p.h : ternary; } actions = { two; } default_action = two; }
+#define BODY if (first.apply().hit) { second.apply(); }
+#include "$PROGRAMS/cases/frame.p4"
+P4
+}
+
+@test "a stage that does not wait for what it matches is not proved" {
+    two_tables 'hdr.p.h = 7;'
+    spoil two.p4 3 'the key of table In.second' '(.placement.timings[] | select(.stage == 1)).dependency = "action"'
+}
+
+@test "two tables that write one container in one stage are refuted" {
+    two_tables ''
+    spoil two.p4 1 "the packet's bytes" '.placement.tables[-1] |= (.stage = 0 | .number = 5 |
+        .match.key[0].position += 22 | .match.tcam_words[0].group += 4)'
+}
+
+@test "what no packet test of the simulator's can show is still not proved" {
+    local memory='.placement.tables[].attached.memories[]?'
+    spoil "$PROGRAMS/externs/register-setting.p4" 2 'the initial value' '(.externs[].setup // empty).initial_lo = 9'
+    spoil "$PROGRAMS/cases/plain-register.p4" 3 'the inputs of' "($memory).swaps_inputs |= not"
+    spoil "$PROGRAMS/cases/compare-fields.p4" 3 'the inputs of gateway' \
+        '(.placement.tables[].match.gateway.crossbar.bytes[0]? // empty).mask = 0'
+    spoil "$PROGRAMS/match/proxy-hash.p4" 3 'the proxy hash' '(.placement.tables[].match.proxy // empty).columns |= .[1:]'
+    spoil "$PROGRAMS/cases/plain-table.p4" 3 'the layout of the entries' \
+        '(.placement.tables[].match.hashed // empty).words[0].entries |= .[1:]'
+}
+
+@test "parsers that branch on a checksum's verdict are compared" {
+    cd "$BATS_TEST_TMPDIR"
+    local mark
+    for mark in 1 2; do
+        sed -e 's/^    state start {$/Checksum() sum; &/' -e 's/^        BODY$/hdr.p.a = md.t;/' \
+            -e "/md = { 0, 0 };/a sum.add(hdr.p); transition select(sum.verify()) { true : bad; default : accept; } }" \
+            -e "/md = { 0, 0 };/a state bad { md.t = $mark;" "$PROGRAMS/cases/frame.p4" >marks.p4
+        p4-parse --Wdisable marks.p4 >$mark.ir
+    done
+    ir-prove 1.ir 1.ir
+    run -1 ir-prove 1.ir 2.ir
+}

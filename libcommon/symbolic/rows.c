@@ -56,10 +56,6 @@ const Point *rows_start(Run *run, uint32_t number) {
     const bool lacks_fields = parser->gress == GRESS_EGRESS && prefix != egress_prefix_bytes(run->chip);
     note_fault(run, lit_and(run->guard, lacks_fields), run->thread->pos,
                "the intrinsic data before the packet");
-    // The walk has no packet that is too short, and the chip drops one unless a container takes the error.
-    const Program *source = device_program(run->world->devices[0], run->world->source_pipe);
-    if (parser->gress == GRESS_INGRESS && parser->error && !source->reads_parser_error[GRESS_INGRESS] && !source->pipe->bundle)
-        note_fault(run, run->guard, run->thread->pos, "whether a short packet is dropped");
     return state_point(run, parser, 0);
 }
 

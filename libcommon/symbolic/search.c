@@ -199,7 +199,8 @@ static void take_bits(const Search *search, Set taken, uint32_t lo, uint32_t wid
 // A word compares the entries that it lists.
 static void check_compared(const Search *search, uint32_t entry, uint32_t bit) {
     const MatchWordList words = search->logical->match->hashed->words;
-    const NumberList listed = bit / SRAM_WORD_BITS < words.len ? words.at[bit / SRAM_WORD_BITS]->entries : (NumberList){0};
+    const NumberList listed =
+        bit / SRAM_WORD_BITS < words.len ? words.at[bit / SRAM_WORD_BITS]->entries : (NumberList){0};
     uint32_t count = 0;
     FOR_EACH (uint32_t, number, listed)
         count += number == entry;
@@ -291,6 +292,12 @@ static void check_partitions(Search *search) {
     mark_all_compared(search);
 }
 
+static void check_tcams(const Search *search) {
+    const MatchLayout *match = search->logical->match;
+    const uint32_t lines = match->tcam_count / MAX(match->tcam_words.len, 1) * TCAM_WORDS;
+    complain(search, lines < MAX(search->logical->entries, 1), "the number of TCAMs");
+}
+
 static void check_all_compared(const Search *search) {
     FOR_EACH (const Key *, key, search->sources) {
         const Bits compared = search->compared.at[key_index];
@@ -323,6 +330,8 @@ VectorList search_keys(Run *run, const Wiring *wiring, const LogicalTable *logic
         check_hash_action(&search);
     else if (is_hashed_lookup(logical))
         check_ways(&search);
+    else if (kind == LOOKUP_TERNARY)
+        check_tcams(&search);
     check_all_compared(&search);
     FOR_EACH (const Key *, key, search.sources)
         search.keys.at[key_index] = key_masked(key, search.keys.at[key_index]);

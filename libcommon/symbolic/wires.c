@@ -1,5 +1,6 @@
-// Gateways, stateful ALUs and filters name the fields that they read, but on the chip those reach them through
-// the crossbar and the hash. The proof reads the fields, and here shows that the wires bring the same bits.
+// Gateways, stateful ALUs and filters name the fields that they read, but on the chip those reach them
+// through the crossbar and the hash. The proof reads the fields, and here shows that the wires bring the same
+// bits.
 #include "pipefit/stateful.h"
 #include "stage.h"
 
@@ -88,11 +89,13 @@ static Vector input_bus(Run *run, const Wiring *wiring, const AttachedMemory *me
     uint64_t columns = 0;
     FOR_EACH_BIT (byte, memory->hash_bytes & UINT8_MAX)
         columns |= (uint64_t)UINT8_MAX << BYTE_BITS * byte;
-    const Vector hash = hash_group_output(run, wiring, use->hash_group, columns & low_mask(STATEFUL_HASH_BITS));
+    const Vector hash =
+        hash_group_output(run, wiring, use->hash_group, columns & low_mask(STATEFUL_HASH_BITS));
     Vector bus = vector_slice(hash, 0, BYTE_BITS * EXACT_GROUP_BYTES);
     FOR_EACH_BIT (byte, memory->data_bytes & low_mask(EXACT_GROUP_BYTES - first)) {
         const uint64_t position = use->group * EXACT_GROUP_BYTES + first + byte;
-        const Vector direct = wire_byte(run, position < MAX_EXACT_BYTES ? wiring->exact[position] : (Wire){0});
+        const Vector direct =
+            wire_byte(run, position < MAX_EXACT_BYTES ? wiring->exact[position] : (Wire){0});
         const uint32_t lo = BYTE_BITS * (uint32_t)byte;
         bus = vector_deposit(bus, lo, vector_or(vector_slice(bus, lo, BYTE_BITS), direct));
     }

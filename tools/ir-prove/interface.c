@@ -145,11 +145,30 @@ static void require_objects(const Interface *own, const Interface *other, const 
                        which, name);
 }
 
+// Which of a thread's parsers each argument of the package is.
+static const char *parser_slots(const Pipe *pipe) {
+    TextList slots = {0};
+    FOR_EACH (const Thread *, thread, pipe->threads)
+        FOR_EACH (const Parser *, parser, thread->parsers)
+            for (uint32_t i = 0; thread->parsers.len > 1 && i < parser->slots.len; i++)
+                PUSH(slots, text_format("%u:%u:%u", thread->gress, parser_index, parser->slots.at[i]));
+    return text_join(slots, " ");
+}
+
+static void require_same_parsers(const Module *source, const Module *translation) {
+    FOR_EACH (const Pipe *, own, source->pipes)
+        FOR_EACH (const Pipe *, theirs, translation->pipes)
+            if (text_equal(own->name, theirs->name) && !text_equal(parser_slots(own), parser_slots(theirs)))
+                diag_usage("the programs give the ports of pipeline `%s` different choices of parsers",
+                           own->name);
+}
+
 void require_same_interface(const Module *source, const Module *translation) {
     if (!text_equal(source->target, translation->target))
         diag_usage("the programs are for different chips, %s and %s", source->target, translation->target);
     if (!text_equal(source->api->architecture, translation->api->architecture))
         diag_usage("the programs are for different architectures");
+    require_same_parsers(source, translation);
     require_bindings(source);
     require_bindings(translation);
     const Interface first = interface_of(source->api), second = interface_of(translation->api);
