@@ -73,12 +73,13 @@ typedef struct {
     BitsList packet;
     Bits report;              // for the ghost thread, in place of a packet
     uint32_t copy_port;       // where the copies go that no pass foresees
+    bool ignores_copies;      // and the test checks nothing that leaves there
     ScenarioGroupList groups; // those that earlier tests have left
     // The test is to hold on a real switch too: the recirculation ports are wired, and no packet is too
     // short.
     bool is_for_hardware;
-    // What the test checks, besides the packets and the entries of externs that the program uses.
-    bool checks_state;
+    // What the test checks, besides the packets and the entries of indirect registers that they use.
+    bool checks_state; // the other externs too
     LIST_OF(WatchedEntry) watched;
     const ApiTable *watched_table; // its hits
     // What is set up even if the packet does not meet it here, since it does in another program. So are the

@@ -146,9 +146,12 @@ void world_keep_group(World *world, ScenarioGroup group);
 typedef struct {
     uint32_t pass;
     Lit goal;
-    uint32_t shortfall; // see Fault
-    uint64_t seed;      // picks what does not matter
-    LitList side_goals; // to be met too, as far as that costs nothing
+    uint32_t shortfall;    // see Fault
+    uint64_t seed;         // picks what does not matter
+    bool ignores_copies;   // see Scenario
+    bool prefers_extremes; // in the registers
+    bool shuns_output;     // it is better dropped
+    LitList side_goals;    // to be met too, as far as that costs nothing
 } Wanted;
 
 // Of a world that makes tests: a packet, with entries and state, that comes to the pass and meets the goal.

@@ -16,13 +16,19 @@ static const ScenarioPass *next_pass(const Guide *guide, Arrival arrival) {
     return next->arrival == arrival ? next : NULL;
 }
 
-bool guide_may_set_up(Guide *guide, const char *what) {
+// True the first time that the packet meets what has this name.
+static bool is_new(Guide *guide, const char *what) {
     if (text_is_listed(guide->set_up, what))
         return false;
-    guide->is_unsettled |= guide->phase == GUIDE_WATCHES;
-    if (guide->phase != GUIDE_WATCHES)
-        PUSH(guide->set_up, what);
-    return guide->phase != GUIDE_WATCHES;
+    PUSH(guide->set_up, what);
+    return true;
+}
+
+// Likewise for what makes copies. If only junk leads to it, no test can say which copies there are.
+static bool is_new_copier(Guide *guide, const char *what) {
+    const bool is_first = is_new(guide, what);
+    guide->is_unsettled |= is_first && guide->phase == GUIDE_WATCHES;
+    return is_first;
 }
 
 // These settings outlive a `reset`, so each test makes those that it meets.
@@ -31,12 +37,12 @@ void guide_port(Device *device, const ScenarioPass *pass) {
     Port *port = &device->ports[pass->port];
     const Gress gress = arrival_gress(pass->arrival);
     const Thread *thread = pipe_thread(device->programs[pass->port >> PORT_BITS_IN_PIPE]->pipe, gress);
-    if (gress == GRESS_INGRESS && guide_may_set_up(guide, text_format("metadata %u", pass->port))) {
+    if (gress == GRESS_INGRESS && is_new(guide, text_format("metadata %u", pass->port))) {
         bytes_put(&port->metadata, pass->metadata);
         bytes_resize(&port->metadata, device->chip->parser->port_metadata_bytes);
         PUSH(guide->commands, text_format("port_metadata %u %s", pass->port, bytes_text(port->metadata)));
     }
-    if (thread && thread->parsers.len > 1 && guide_may_set_up(guide, text_format("parser %u", pass->port))) {
+    if (thread && thread->parsers.len > 1 && is_new(guide, text_format("parser %u", pass->port))) {
         port->parser = pass->parser + 1;
         PUSH(guide->commands, text_format("port_parser %u %u", pass->port, pass->parser));
     }
@@ -219,19 +225,23 @@ Bits cell_halves(const Cell *cell) {
                        bits_of(STATEFUL_WIDE_BITS, cell->halves[0]));
 }
 
+static void spoil_cell(const Device *device, const ApiExtern *unit, uint64_t place, Cell *cell) {
+    const Bits junk = bits_of(STATEFUL_WIDE_BITS, junk_number(device, place));
+    if (unit->spec->kind == EXTERN_REGISTER && device->options.junk)
+        preset_register(unit, bits_concat(junk, junk), cell);
+}
+
 // A real switch is slow to clear whole registers between cases, so each case sets the entries that it uses.
 // Any other entry, to which only an undefined index can lead, holds junk.
-static void set_up_cell(Device *device, const ApiExtern *unit, Memory *memory, uint64_t place) {
+static void set_up_cell(Device *device, const ApiExtern *unit, uint32_t pipe, uint64_t place) {
     Guide *guide = device->guide;
     FOR_EACH (GuidedCell, known, guide->cells)
         if (known.unit == unit && known.index == place)
             return;
-    Cell *cell = memory_entry(memory, place);
+    Cell *cell = memory_entry(extern_memory(device_api_extern(device, unit), unit->spec, pipe), place);
     const bool is_register = unit->spec->kind == EXTERN_REGISTER;
     if (guide->phase == GUIDE_WATCHES) {
-        const Bits junk = bits_of(STATEFUL_WIDE_BITS, junk_number(device, place));
-        if (is_register && device->options.junk)
-            preset_register(unit, bits_concat(junk, junk), cell);
+        spoil_cell(device, unit, place, cell);
         return;
     }
     const char *entry = entry_text(unit, PIPE_LIMIT, place);
@@ -242,22 +252,30 @@ static void set_up_cell(Device *device, const ApiExtern *unit, Memory *memory, u
     } else if (unit->spec->kind == EXTERN_METER && preset && !bits_is_zero(*preset)) {
         PUSH(guide->commands, text_format("set_meter %s%s", entry, preset_meter(*preset, cell)));
     }
-    PUSH(guide->cells, (GuidedCell){unit, place, *cell});
+    PUSH(guide->cells, (GuidedCell){unit, pipe, place, *cell});
 }
 
 void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place) {
     const ApiExtern *unit = owner->api;
-    if (pass->device->guide && unit && (unit->spec->is_direct || place < unit->spec->size))
-        set_up_cell(pass->device, unit, memory, place);
+    const Guide *guide = pass->device->guide;
+    if (!guide || !unit || (!unit->spec->is_direct && place >= unit->spec->size))
+        return;
+    // The control plane comes to a direct extern only through its table.
+    const bool has_table = pass->activation && pass->activation->table->api;
+    if (unit->spec->is_direct && !has_table && guide->scenario->is_for_hardware)
+        spoil_cell(pass->device, unit, place, memory_entry(memory, place));
+    else
+        set_up_cell(pass->device, unit, pass->pipe, place);
 }
 
 // The driver leaves session 0 disabled.
 void guide_mirror(Device *device, uint32_t session) {
     Guide *guide = device->guide;
-    if (!guide || !session || !guide_may_set_up(guide, text_format("session %u", session)))
+    if (!guide || !session || !is_new(guide, text_format("session %u", session)))
         return;
     const ScenarioPass *next = next_pass(guide, ARRIVES_MIRRORED);
     const uint32_t port = next ? next->port : guide->scenario->copy_port;
+    guide->is_unsettled |= guide->phase == GUIDE_WATCHES && (next || !guide->scenario->ignores_copies);
     put_numbered(&device->mirror_sessions, session, MAKE(MirrorSession, .port = port));
     PUSH(guide->commands, text_format("mirror %u %u", session, port));
 }
@@ -278,7 +296,7 @@ static ScenarioGroup find_group(Guide *guide, uint32_t number) {
 
 void guide_multicast(Device *device, uint32_t number) {
     Guide *guide = device->guide;
-    if (!guide || !number || !guide_may_set_up(guide, text_format("group %u", number)))
+    if (!guide || !number || !is_new_copier(guide, text_format("group %u", number)))
         return;
     const ScenarioGroup group = find_group(guide, number);
     MulticastGroup *nodes = NEW(MulticastGroup);
@@ -289,7 +307,7 @@ void guide_multicast(Device *device, uint32_t number) {
 
 void guide_cpu_port(Device *device) {
     Guide *guide = device->guide;
-    if (!guide || !guide_may_set_up(guide, "CPU port"))
+    if (!guide || !is_new_copier(guide, "CPU port"))
         return;
     const ScenarioPass *next = next_pass(guide, ARRIVES_FORWARDED);
     device->cpu_port = next && next->by_cpu ? next->port : device->chip->cpu_port;
@@ -319,10 +337,8 @@ static void set_up_foreseen_pass(Device *device, const ScenarioPass *pass) {
     }
     FOR_EACH (WatchedEntry, watched, guide->scenario->watched) {
         const ApiExtern *unit = watched.unit;
-        Memory *memory =
-            extern_memory(device_api_extern(device, unit), unit->spec, pass->port >> PORT_BITS_IN_PIPE);
         if (preset_of(guide, unit))
-            set_up_cell(device, unit, memory, watched.index);
+            set_up_cell(device, unit, pass->port >> PORT_BITS_IN_PIPE, watched.index);
     }
 }
 

@@ -9,6 +9,7 @@
 // An entry of an extern, and how a test sets it.
 typedef struct {
     const ApiExtern *unit;
+    uint32_t pipe; // that first uses it
     uint64_t index;
     Cell cell;
 } GuidedCell;
@@ -21,9 +22,9 @@ typedef struct Guide {
     const Scenario *scenario;
     GuidePhase phase;
     bool is_undefined; // an index is too large, or a packet too short
-    bool is_unsettled; // while it watched, the packet met something that is not set up
+    bool is_unsettled; // junk has led to a session or a group that is not set up
     TextList commands;
-    TextList set_up; // see guide_may_set_up
+    TextList set_up; // names of the ports, sessions and groups that have their commands
     ApiTableList filled;
     LIST_OF(GuidedCell) cells;
     ScenarioGroupList groups; // the new ones
@@ -48,8 +49,6 @@ void guide_cpu_port(Device *device);
 void guide_foreseen(Device *device);
 // Gives the pass's port its metadata and its parser.
 void guide_port(Device *device, const ScenarioPass *pass);
-// True the first time that the packet meets what has this name, unless the guide only watches by then.
-bool guide_may_set_up(Guide *guide, const char *what);
 
 static inline void guide_note(const Pass *pass, const void *reached) {
     if (pass->device->guide)

@@ -15,10 +15,13 @@ typedef struct {
 
 static void note_output(uint32_t port, Bytes packet, void *context) {
     Player *player = context;
-    if (!player->device->ports[port].is_wired)
+    const Scenario *scenario = player->guide.scenario;
+    if (player->device->ports[port].is_wired)
+        text_add_unique(&player->guide.commands, text_format("wire %u -> %u", port, port));
+    else if (scenario->ignores_copies && port == scenario->copy_port)
+        text_add_unique(&player->guide.commands, text_format("expect %u", port));
+    else
         PUSH(player->outputs, text_format("expect %u %s$", port, bytes_text(packet)));
-    else if (guide_may_set_up(&player->guide, text_format("wire %u", port)))
-        PUSH(player->guide.commands, text_format("wire %u -> %u", port, port));
 }
 
 static const char *member_patterns(const Type *type, Bits whole, bool has_names) {
@@ -110,13 +113,14 @@ static void check_digests(Player *player, TextList *checks) {
 static TextList state_checks(Player *player) {
     const Scenario *scenario = player->guide.scenario;
     const uint32_t pipe = scenario->passes.at[0].port >> PORT_BITS_IN_PIPE;
-    const char *pipe_name = player->device->programs[pipe]->pipe->name;
     TextList checks = {0};
+    FOR_EACH (GuidedCell, known, player->guide.cells) {
+        const bool is_set_by_test = known.unit->spec->kind == EXTERN_REGISTER && !known.unit->spec->is_direct;
+        if (scenario->checks_state || is_set_by_test)
+            check_cell(player, &checks, known.unit, known.pipe, known.index);
+    }
     if (!scenario->checks_state)
         return checks;
-    FOR_EACH (GuidedCell, known, player->guide.cells)
-        if (text_equal(known.unit->pipe, pipe_name))
-            check_cell(player, &checks, known.unit, pipe, known.index);
     FOR_EACH (WatchedEntry, watched, scenario->watched)
         check_cell(player, &checks, watched.unit, pipe, watched.index);
     check_digests(player, &checks);

@@ -126,11 +126,13 @@ void call_deparser(Run *run, const Stmt *call) {
 // A field that is not given counts as zero.
 void give_signal(Run *run, const Field *field, Lit is_given, Vector value) {
     DeparserInput input;
-    if (deparser_input(run->chip, field, &input) && input.assembler)
-        PUSH(run->behaviour->signals,
-             (Result){field->name, vector_if(is_given, vector_slice(value, 0, field->width)),
-                      input.can_be_unset || text_equal(field->name, EGRESS_PORT) ? is_given : LIT_FALSE,
-                      field->pos});
+    if (!deparser_input(run->chip, field, &input) || !input.assembler)
+        return;
+    note_test_of(run, vector_if(is_given, value));
+    PUSH(run->behaviour->signals,
+         (Result){field->name, vector_if(is_given, vector_slice(value, 0, field->width)),
+                  input.can_be_unset || text_equal(field->name, EGRESS_PORT) ? is_given : LIT_FALSE,
+                  field->pos});
 }
 
 // Once fields are in containers, whole containers go out, whatever else they hold.

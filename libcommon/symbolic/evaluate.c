@@ -1,5 +1,6 @@
 // The values of expressions, and writes to their targets.
 #include "parser.h"
+#include "world.h"
 
 // The fields of an absent header are undefined until they are written. A checksum counts them as zero until
 // then, and afterwards as undefined.
@@ -106,6 +107,27 @@ static Vector evaluate_division(const Run *run, const Expr *division, const Vect
     return run->is_source ? vector_undefine(result, vector_is_zero(args[1])) : result;
 }
 
+// The least or the greatest value that its undefined bits allow.
+static Vector bound_of(Vector value, bool is_greatest, bool is_signed) {
+    Lit *bits = NEW_ARRAY(Lit, value.width);
+    for (uint32_t i = 0; i < value.width; i++) {
+        const bool is_sign = is_signed && i + 1 == value.width;
+        bits[i] = lit_mux(vector_undefined_at(value, i), is_greatest != is_sign, value.bits[i]);
+    }
+    return (Vector){value.width, bits, NULL};
+}
+
+// A test may rely on a comparison that comes out the same whatever its undefined bits are.
+static Vector compared_for_test(const Expr *less, const Vector *args, Vector result) {
+    const bool is_signed = less->is_signed;
+    const Lit may_hold =
+        vector_less(bound_of(args[0], false, is_signed), bound_of(args[1], true, is_signed), is_signed);
+    const Lit must_hold =
+        vector_less(bound_of(args[0], true, is_signed), bound_of(args[1], false, is_signed), is_signed);
+    result.undefined = NULL;
+    return vector_undefine(result, lit_and(may_hold, lit_not(must_hold)));
+}
+
 static Vector evaluate_operator(Run *run, const Expr *expr) {
     Vector *args = NEW_ARRAY(Vector, expr->args.len);
     if (expr->op == OP_MUX && run->walker) {
@@ -124,6 +146,8 @@ static Vector evaluate_operator(Run *run, const Expr *expr) {
     const Vector result = divides ? evaluate_division(run, expr, args) : vector_apply(expr, args);
     if (run->register_call)
         note_register_operator(run, expr, args, result);
+    if (expr->op == OP_LESS && result.undefined && !run->world->translation)
+        return compared_for_test(expr, args, result);
     return result;
 }
 

@@ -95,7 +95,7 @@ static Vector draw(Run *run, const Stmt *call) {
     const char *name = text_format("random %s %u %u", call->unit->name, call->pos.line, call->pos.column);
     const Vector number = world_unknown(run->world, name, type ? type->width : STATEFUL_WIDE_BITS);
     // No test can foresee it.
-    return vector_undefine(number, world_makes_tests(run->world) && !run->translation && run->is_source);
+    return vector_undefine(number, !run->translation && run->is_source);
 }
 
 VectorList call_symbolic(Run *run, const Stmt *call, Vector index) {

@@ -101,7 +101,8 @@ WalkerList walk_fork(Run *run, LitList conditions) {
     Path *whole = run->walker->leg->path;
     const LitList ways = first_matches(whole->guard, conditions);
     LitList inputs = {0};
-    if (open_count(ways) > 1) {
+    // A fed parser's bytes are deep multiplexers, and a question about them costs more than a dead way does.
+    if (open_count(ways) > 1 && !parser_is_fed(run)) {
         const bool is_simple = lit_inputs(ways, &inputs);
         const Lit known = is_simple ? knowledge_of(run, inputs) : whole->guard;
         if (known == whole->guard)

@@ -15,9 +15,9 @@ Vector world_unknown(World *world, const char *name, uint32_t width) {
 
 // A real switch's clock is not a test's to set.
 Vector world_clock(World *world) {
-    if (world->makes_tests)
-        return vector_undefine(vector_number(TIMESTAMP_BITS, PACKET_NANOSECONDS), !world->translation);
-    return world_unknown(world, "clock", TIMESTAMP_BITS);
+    const Vector clock = world->makes_tests ? vector_number(TIMESTAMP_BITS, PACKET_NANOSECONDS)
+                                            : world_unknown(world, "clock", TIMESTAMP_BITS);
+    return vector_undefine(clock, !world->translation);
 }
 
 Vector world_version(World *world) {
@@ -25,10 +25,22 @@ Vector world_version(World *world) {
                               : world_unknown(world, "version", VERSION_BITS);
 }
 
+// In ingress the timestamp follows the port, and in egress the state of the queue does.
+Vector prefix_unforeseen(const World *world, Gress gress, Vector prefix) {
+    if (world->translation)
+        return prefix;
+    const uint32_t width = gress == GRESS_INGRESS
+                               ? TIMESTAMP_BITS
+                               : BYTE_BITS * egress_field_end(EGRESS_DELAY) - PORT_FIELD_BITS;
+    const uint32_t lo = prefix.width - PORT_FIELD_BITS - width;
+    return vector_deposit(prefix, lo, vector_undefine(vector_slice(prefix, lo, width), LIT_TRUE));
+}
+
 Vector world_prefix(World *world, Gress gress) {
     if (world->makes_tests)
         return LAST(world->passes)->prefix;
-    return world_unknown(world, "prefix", BYTE_BITS * parser_prefix_bytes(world->devices[0]->chip, gress));
+    const uint32_t width = BYTE_BITS * parser_prefix_bytes(world->devices[0]->chip, gress);
+    return prefix_unforeseen(world, gress, world_unknown(world, "prefix", width));
 }
 
 Vector world_port(World *world, Gress gress) {

@@ -142,6 +142,8 @@ const Leg *leg_new(Legs *legs, Path *path, WalkerList earlier);
 
 // walk.c
 void walk_parsers(World *world, Run **runs, uint32_t count);
+// Whether it reads what an earlier pass of a test has emitted.
+bool parser_is_fed(const Run *run);
 Position *own_position(const Run *run);
 // Makes the walker the one that the run reads and writes for.
 void walk_enter(Run *run, Walker *walker);

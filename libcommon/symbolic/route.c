@@ -4,6 +4,7 @@
 // use one key or one index, a requirement ties their unknowns together. The simulator plays every scenario
 // before it becomes a test, so what is only approximate here, such as the length of a copy, can cost a trial
 // but never makes a test wrong.
+#include "pipefit/stateful.h"
 #include "world.h"
 
 enum {
@@ -146,24 +147,17 @@ static void arrive_recirculated(World *world, TestPass *pass, const TestPass *be
     come_in(world, pass);
 }
 
-static Vector field_of(Vector prefix, EgressField field) {
-    const uint32_t start = field ? egress_field_end(field - 1) : PORT_FIELD_BITS / BYTE_BITS;
-    const uint32_t end = egress_field_end(field);
-    return vector_slice(prefix, prefix.width - BYTE_BITS * end, BYTE_BITS * (end - start));
-}
-
 static Vector with_field(Vector prefix, EgressField field, Vector value) {
     return vector_deposit(prefix, prefix.width - BYTE_BITS * egress_field_end(field), value);
 }
 
-// Of a packet that has not waited. No test can foresee what a real switch says of its queues.
+// Of a packet that has not waited.
 static Vector egress_prefix_of(World *world, const TestPass *pass) {
     Device *device = world->devices[0];
     device->now = PACKET_NANOSECONDS;
     const Bytes idle = egress_prefix(device, device_program(device, pass->step.pipe), &(Queued){0});
     Vector prefix = vector_const(bits_from_bytes(BYTE_BITS * idle.len, idle.at, idle.len));
-    for (EgressField field = 0; field <= EGRESS_DELAY; field++)
-        prefix = with_field(prefix, field, vector_undefine(field_of(prefix, field), !world->translation));
+    prefix = prefix_unforeseen(world, GRESS_EGRESS, prefix);
     prefix = vector_deposit(prefix, prefix.width - PORT_FIELD_BITS, pass->port);
     return with_field(prefix, EGRESS_LENGTH, world->length);
 }
@@ -309,6 +303,7 @@ static void wish_if(TestPass *pass, Lit wish) {
 static void add_wishes(const World *world, TestPass *pass) {
     const Result port = outlet(pass);
     const Arrival next = route_goes_on(world) ? world->route.steps[world->passes.len].arrival : ARRIVES_SENT;
+    pass->sends = behaviour_forwards(pass->behaviour);
     pass->leaves = lit_and(lit_and(pass->happens, lit_not(pass->behaviour->is_undefined)),
                            lit_and(port.is_set, is_outer_port(port.value)));
     if (next != ARRIVES_RECIRCULATED)
@@ -325,6 +320,18 @@ static void add_wishes(const World *world, TestPass *pass) {
         wish_if(pass, lit_not(vector_equal(pass->port, world->passes.at[0]->port)));
 }
 
+// A comparison with the clock is nearly certain if the register holds the greatest value or the least.
+static void wish_for_extremes(TestPass *pass) {
+    FOR_EACH (const KnownRegister *, known, pass->registers) {
+        const NumberList widths = stateful_member_widths(known->memory->spec);
+        FOR_EACH (uint32_t, width, widths) {
+            const Vector member = vector_slice(known->value, width_index * STATEFUL_WIDE_BITS, width);
+            PUSH(pass->extremes, vector_is_zero(vector_not(member)));
+            PUSH(pass->extremes, vector_is_zero(member));
+        }
+    }
+}
+
 void route_end_pass(World *world) {
     TestPass *pass = LAST(world->passes);
     const Gress gress = arrival_gress(pass->step.arrival);
@@ -337,6 +344,7 @@ void route_end_pass(World *world) {
     }
     if (pass->step.arrival == ARRIVES_SENT)
         pass->input = world->arrived;
+    wish_for_extremes(pass);
     pass->parser_choices = parser_choices(world, pipe_thread(pass->step.pipe, gress));
     for (uint32_t i = 0; i + 1 < world->passes.len; i++) {
         tie_tables(world, world->passes.at[i], pass);

@@ -3,6 +3,8 @@
 #include "world.h"
 
 enum { WATCHED_INDEX_BITS = 32 };
+// Where copies go. A port that one case has ignored stays so, and the passes of a route prefer lower ones.
+enum { COPY_PORT = 1, IGNORED_PORT = 9 };
 
 static BitsList packet_in(const World *world, Model *model, uint32_t shortfall) {
     Bytes bytes = {0};
@@ -125,16 +127,22 @@ Lit world_is_plain(const World *world, uint32_t pass) {
 // A test must first of all be certain. After that, a packet that comes out shows the most.
 static LitList wishes(const World *world, Wanted wanted) {
     LitList all = {0};
+    FOR_EACH (const TestPass *, pass, world->passes)
+        if (wanted.shuns_output)
+            PUSH(all, lit_not(lit_and(pass->happens, pass->sends)));
     FOR_EACH (const TestPass *, pass, world->passes) {
         PUSH(all, is_defined_in(pass, pass->behaviour->is_undefined));
         FOR_EACH (Lit, is_undefined, pass->behaviour->undefined_tests)
             PUSH(all, is_defined_in(pass, is_undefined));
     }
-    PUSH(all, leaves_after(world, wanted.pass));
+    PUSH(all, wanted.shuns_output ? LIT_TRUE : leaves_after(world, wanted.pass));
     FOR_EACH (const TestPass *, pass, world->passes)
         APPEND(all, pass->wishes);
     APPEND(all, world->wishes);
     APPEND(all, wanted.side_goals);
+    FOR_EACH (const TestPass *, pass, world->passes)
+        if (wanted.prefers_extremes)
+            APPEND(all, pass->extremes);
     return all;
 }
 
@@ -144,7 +152,9 @@ Scenario *world_scenario(const World *world, Wanted wanted, Model **found) {
     if (!model)
         return NULL;
     const RouteStep first = world->passes.at[0]->step;
-    Scenario *scenario = MAKE(Scenario, .copy_port = first_port_of(world, first.pipe) + 1);
+    const uint32_t copy_port =
+        first_port_of(world, first.pipe) + (wanted.ignores_copies ? IGNORED_PORT : COPY_PORT);
+    Scenario *scenario = MAKE(Scenario, .copy_port = copy_port, .ignores_copies = wanted.ignores_copies);
     APPEND(scenario->groups, world->groups);
     FOR_EACH (const TestPass *, pass, world->passes)
         if (model_holds(model, pass->happens))

@@ -74,6 +74,10 @@ static Vector window_byte(Walk *walk, Walker *walker, uint32_t offset) {
     return *byte = unknown_byte(walk, walker, offset);
 }
 
+bool parser_is_fed(const Run *run) {
+    return run->parser->walk->is_fed;
+}
+
 Position *own_position(const Run *run) {
     return &run->walker->positions[run->parser->side];
 }

@@ -58,9 +58,10 @@ typedef struct {
     KnownTableList tables;  // these three are the world's, as they were when the pass ended
     KnownRegisterList registers;
     SetLookupList set_lookups;
+    Lit sends; // its packet on, to anywhere
     // What makes a good test, the most important first.
     Lit leaves; // the switch, by a port that a test can watch
-    LitList wishes;
+    LitList wishes, extremes;
 } TestPass;
 
 struct World {
@@ -89,6 +90,8 @@ struct World {
 // inputs.c
 // The intrinsic data before a packet, and the port that it names.
 Vector world_prefix(World *world, Gress gress);
+// The same, but unless there is a translation, what no test can foresee is undefined.
+Vector prefix_unforeseen(const World *world, Gress gress, Vector prefix);
 Vector world_port(World *world, Gress gress);
 Vector world_clock(World *world);
 Vector world_version(World *world);

@@ -27,6 +27,7 @@ typedef struct {
     const char *pipe;
     Gress gress;
     GoalState state;
+    uint32_t tries;
 } Goal;
 
 typedef struct {

@@ -14,12 +14,15 @@
 #include "pipefit/symbolic.h"
 
 enum {
-    TRIES = 3,        // for one goal in one pass of a route
     SIDE_GOALS = 48,  // that one case tries to reach as well
     MANY_ROUNDS = 48, // of a parser's loop
-    ROUNDS_FACTOR = 4,
+    ROUNDS_FACTOR = 2,
+    LATER_SHARES = 12, // a route that is not among the first gets no more than one such part of all the work
     UNITS_IN_WORK = 1000000,
 };
+
+// The tries for one goal, each of which checks less than the one before, and so has less to spoil it.
+typedef enum { WITH_SIDE_GOALS, ALONE, WITH_EXTREMES, IGNORING_COPIES, DROPPED, TRY_COUNT } Try;
 
 // Memory that is given back after each circuit, and after each case.
 enum { CIRCUIT_POOL = LASTING_POOL + 1, CASE_POOL };
@@ -29,7 +32,7 @@ typedef struct {
     TestBed *bed;
     Goals goals;
     uint32_t trials, seed;
-    uint64_t work;
+    uint64_t work, later_share;
     uint32_t cases;
     ScenarioGroupList groups;
     LIST_OF(Route) routes; // in the order in which they are tried
@@ -70,9 +73,16 @@ static bool is_in_route(const Goal *goal, const Route *route) {
 
 static bool has_open_goal(const Inventor *inventor, const Route *route) {
     FOR_EACH (const Goal *, goal, inventor->goals.all)
-        if (goal_is_open(goal) && (!route || is_in_route(goal, route)))
+        if (goal_is_open(goal) && is_in_route(goal, route))
             return true;
     return false;
+}
+
+// Straight through one pipe; or one thread, for a survey.
+static bool is_first_route(const Route *route) {
+    const RouteStep last = route->steps[route->length - 1];
+    return route->loop_rounds <= USUAL_LOOP_ROUNDS && route->length <= 2 &&
+           last.arrival != ARRIVES_MIRRORED && last.pipe == route->steps[0].pipe;
 }
 
 typedef void (*Task)(Inventor *inventor, const Route *route);
@@ -80,7 +90,8 @@ typedef void (*Task)(Inventor *inventor, const Route *route);
 // Runs the task in a new circuit. It gets half of the work that is left, so that one hard task does not
 // starve the others.
 static void run_task(Inventor *inventor, Task task, Route route) {
-    const uint64_t share = inventor->work / 2;
+    const uint64_t share =
+        is_first_route(&route) ? inventor->work / 2 : MIN(inventor->work / 2, inventor->later_share);
     arena_use(CASE_POOL);
     const ArenaMark cases = arena_mark();
     arena_use(CIRCUIT_POOL);
@@ -180,11 +191,16 @@ static void keep_case(Search *search, const ScenarioTest *test) {
 }
 
 // False if the solver finds no packet.
-static bool try_case(Search *search, const Target *target, Lit goal, bool has_side_goals) {
+static bool try_case(Search *search, const Target *target, Lit goal, Try try) {
     Inventor *inventor = search->inventor;
     Model *model;
-    const Wanted wanted = {target->pass, goal, .seed = mix_bits(inventor->seed, inventor->trials),
-                           .side_goals = has_side_goals ? side_goals(search, target) : (LitList){0}};
+    const Wanted wanted = {target->pass,
+                           goal,
+                           .seed = mix_bits(inventor->seed, inventor->trials),
+                           .prefers_extremes = try == WITH_EXTREMES,
+                           .ignores_copies = try >= IGNORING_COPIES,
+                           .shuns_output = try == DROPPED,
+                           .side_goals = try == WITH_SIDE_GOALS ? side_goals(search, target) : (LitList){0}};
     Scenario *scenario = world_scenario(search->world, wanted, &model);
     if (!scenario) {
         if (logic_ask(lit_and(world_comes_to(search->world, target->pass), goal)) != ANSWER_NEVER)
@@ -192,6 +208,7 @@ static bool try_case(Search *search, const Target *target, Lit goal, bool has_si
         return false;
     }
     inventor->trials--;
+    target->goal->tries++;
     scenario->is_for_hardware = true;
     const ScenarioTest test = scenario_test(inventor->bed, scenario);
     if (test.text)
@@ -200,15 +217,19 @@ static bool try_case(Search *search, const Target *target, Lit goal, bool has_si
     return true;
 }
 
-// Only the first try has side goals, since one of them may be what spoils the case.
 static void reach(Search *search, const Target *target, bool must_be_plain) {
-    const Lit is_plain = must_be_plain ? world_is_plain(search->world, target->pass) : LIT_TRUE;
+    const Lit goal =
+        lit_and(target->when, must_be_plain ? world_is_plain(search->world, target->pass) : LIT_TRUE);
+    const Try end = must_be_plain ? WITH_EXTREMES : TRY_COUNT;
+    // Another route seldom mends what is undefined, unless the solver knows it to.
+    if (!must_be_plain && target->goal->state == GOAL_UNDEFINED && target->goal->tries >= TRY_COUNT)
+        return;
     bool has_packet = true;
-    for (uint32_t i = 0; i < TRIES && has_packet && search->inventor->trials && goal_is_open(target->goal);
-         i++) {
+    for (Try try = 0; try < end && has_packet && search->inventor->trials && goal_is_open(target->goal);
+         try++) {
         arena_use(CASE_POOL);
         const ArenaMark mark = arena_mark();
-        has_packet = try_case(search, target, lit_and(target->when, is_plain), i == 0);
+        has_packet = try_case(search, target, goal, try);
         arena_release(mark);
         arena_use(CIRCUIT_POOL);
     }
@@ -291,6 +312,18 @@ static void search_route(Inventor *inventor, const Route *route) {
             reach(&search, &search.targets.at[i], sweep == 0);
 }
 
+// A test can send any packet in at a recirculation port. So to follow one round is of use only where the
+// first pass has no other way to bring its packet to an end.
+static bool is_worth_trying(const Inventor *inventor, const Route *route) {
+    bool recirculates = false;
+    for (uint32_t i = 0; i < route->length; i++)
+        recirculates |= route->steps[i].arrival == ARRIVES_RECIRCULATED;
+    FOR_EACH (const Goal *, goal, inventor->goals.all)
+        if (recirculates ? goal->state == GOAL_CIRCLES : goal_is_open(goal))
+            return true;
+    return false;
+}
+
 static void add_first_routes(Inventor *inventor, const Pipe *pipe) {
     const Route empty = {.loop_rounds = USUAL_LOOP_ROUNDS};
     add_continuation(inventor, empty, ARRIVES_SENT, pipe);
@@ -327,6 +360,7 @@ static void report_shortage(Inventor *inventor) {
 void invent_test(Module *module, uint32_t trials, uint32_t work, const TestOptions *options) {
     Inventor inventor = {module, test_bed_new(module), goals_of(module),
                          trials, options->device.seed, .work = (uint64_t)work * UNITS_IN_WORK};
+    inventor.later_share = inventor.work / LATER_SHARES;
     FOR_EACH (const Pipe *, pipe, module->pipes) {
         // The first world loads the module for all the others, so its memory must last.
         world_new(module, NULL, pipe->name, true);
@@ -334,7 +368,7 @@ void invent_test(Module *module, uint32_t trials, uint32_t work, const TestOptio
     }
     survey_threads(&inventor);
     FOR_EACH (Route, route, inventor.routes)
-        if (inventor.trials && has_open_goal(&inventor, NULL))
+        if (inventor.trials && is_worth_trying(&inventor, &route))
             run_task(&inventor, search_route, route);
     report_shortage(&inventor);
     if (options->shows_coverage)

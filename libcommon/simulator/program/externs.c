@@ -46,7 +46,9 @@ static uint64_t draw(const Pass *pass, const Stmt *call) {
     uint64_t state = mix_bits(mix_bits(pass->device->options.seed, pass->device->passes), pass->port);
     for (const char *letter = call->unit->name; *letter; letter++)
         state = mix_bits(state, (uint8_t)*letter);
-    return mix_bits(mix_bits(state, call->pos.line), call->pos.column) ^ junk_number(pass->device, state);
+    state = mix_bits(mix_bits(state, call->pos.line), call->pos.column);
+    // A scenario is played with the least and the greatest number too.
+    return pass->device->guide ? junk_number(pass->device, state) : state ^ junk_number(pass->device, state);
 }
 
 static void count(Pass *pass, const Stmt *call) {
