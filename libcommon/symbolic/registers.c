@@ -153,12 +153,18 @@ static VectorList run_method(Run *run, StmtList body, Vector *cell) {
     return results;
 }
 
+// A call names only a slot of the ALU, and runs whichever program has taken that.
+static const StatefulProgram *program_in_slot(const Run *run, const StatefulProgram *meant) {
+    const StatefulProgramList slots = stateful_programs(run->program->pipe, run->register_call->memory);
+    return slots.at[meant->slot % slots.len];
+}
+
 static VectorList run_action(Run *run, Vector *cell) {
     const Extern *action = run->register_call->action;
     if (!action->program)
         return run_method(run, action->body, cell);
-    return action->program->search ? run_search(run, action->program, cell)
-                                   : run_program(run, action->program, cell);
+    const StatefulProgram *program = program_in_slot(run, action->program);
+    return program->search ? run_search(run, program, cell) : run_program(run, program, cell);
 }
 
 // An action that sees one entry of a word that others search. The lowest index has the lowest bits.
@@ -185,7 +191,7 @@ static VectorList run_exception(Run *run, bool is_full, Vector *cell) {
     if (!setup)
         return run_method(run, is_full ? action->overflow : action->underflow, cell);
     const StatefulProgram *program = is_full ? setup->overflow : setup->underflow;
-    return run_program(run, program ? program : &(StatefulProgram){0}, cell);
+    return run_program(run, program ? program_in_slot(run, program) : &(StatefulProgram){0}, cell);
 }
 
 // Whether a queue or a stack is full, or empty, is the world's to say. In a test it starts empty.

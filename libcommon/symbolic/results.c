@@ -1,5 +1,6 @@
 // What follows from a lookup: the driver's bits for each action, and from those alone the instructions, their
 // data, the externs' addresses and the next table.
+#include "../simulator/driver/exact.h"
 #include "pipefit/stateful.h"
 #include "stage.h"
 
@@ -107,14 +108,50 @@ static void make_call(Run *run, const Stmt *call, Vector index) {
     PUSH(run->frame->calls, (Returned){call->unit, values});
 }
 
+// A hash action's entries are numbered by its first hash unit, and a direct extern's must be numbered alike.
+static Lit misses_own_entry(Decoder *decoder, const StoredEntry *entry, const AttachedMemory *memory) {
+    const HashUnit *unit = decoder->logical->actions->hash_units.at[0];
+    const Vector own =
+        vector_slice(hash_unit_value(decoder->run, decoder->wiring, unit), unit->shift, ADDRESS_BITS);
+    return vector_differs(own, addressed_index(decoder, entry, memory));
+}
+
+static Lit is_misaddressed(Decoder *decoder, const StoredEntry *entry, const Stmt *call,
+                           const AttachedMemory *memory) {
+    const LogicalTable *logical = decoder->logical;
+    const AttachedAddress *address = address_of(logical, memory->unit);
+    if (stateful_is_counted(call))
+        return address->kind != ADDRESS_COUNTED || address->method != call->method;
+    if (!memory->unit->spec->is_direct)
+        return address->kind != ADDRESS_STORED && address->kind != ADDRESS_HASHED;
+    if (logical->match->kind == LOOKUP_HASH_ACTION && is_hashed_lookup(logical))
+        return misses_own_entry(decoder, entry, memory);
+    return address->kind != ADDRESS_DIRECT;
+}
+
+// The call's own record says how it is addressed, and what colour a meter is given. The chip must agree.
+static void check_call(Decoder *decoder, const StoredEntry *entry, const Stmt *call,
+                       const AttachedMemory *memory) {
+    Run *run = decoder->run;
+    Lit is_wrong = is_misaddressed(decoder, entry, call, memory);
+    if (memory->unit->spec->kind == EXTERN_METER) {
+        const Vector wanted = call->args.len ? evaluate_symbolic(run, call->args.at[0]) : (Vector){0};
+        const Vector found = hash_output(decoder, entry, HASH_TO_METER_COLOR);
+        is_wrong = lit_or(is_wrong, vector_differs(vector_slice(found, 0, PRECOLOR_BITS),
+                                                   vector_slice(wanted, 0, PRECOLOR_BITS)));
+    }
+    note_fault(run, lit_and(run->guard, is_wrong), call->pos, "the call to %s", memory_name(memory->unit));
+}
+
 static void make_calls(Decoder *decoder, const StoredEntry *entry) {
     const LogicalTable *logical = decoder->logical;
     for (uint32_t i = 0; logical->attached && i < logical->attached->memories.len; i++) {
         const AttachedMemory *memory = logical->attached->memories.at[i];
         const Stmt *call = decoded_call(logical, memory->unit, entry->fixed, entry->action, entry->is_miss);
-        if (call)
-            make_call(decoder->run, call,
-                      call->index ? addressed_index(decoder, entry, memory) : (Vector){0});
+        if (!call)
+            continue;
+        check_call(decoder, entry, call, memory);
+        make_call(decoder->run, call, call->index ? addressed_index(decoder, entry, memory) : (Vector){0});
     }
     for (uint32_t i = 0; entry->action && !entry->is_miss && i < entry->action->body.len; i++) {
         const Stmt *stmt = entry->action->body.at[i];
@@ -225,7 +262,7 @@ static bool entry_holds_argument(const LogicalTable *logical) {
 // An entry that names a member must not go through the selector.
 static bool is_enabled_by_entry(const LogicalTable *logical) {
     const AttachedAddress *address = logical->attached ? logical->attached->meter_address : NULL;
-    return address && address->has_enable;
+    return address && address->kind == ADDRESS_STORED && address->has_enable;
 }
 
 // The driver gives out members and a selector's words from the top down, so a pointer needs all its bits.

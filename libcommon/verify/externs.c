@@ -64,8 +64,8 @@ static bool is_well_formed_operand(const StatefulOperand *operand, const Statefu
 
 static bool is_well_formed_update(const StatefulUpdate *update, const StatefulSetup *setup) {
     const uint64_t operators = OP(ADD) | OP(SUB) | OP(SAT_ADD) | OP(SAT_SUB) | OP(MIN) | OP(MAX) | OP(LOGIC);
-    return operators >> update->op & 1 && is_well_formed_operand(update->a, setup) &&
-           is_well_formed_operand(update->b, setup);
+    return operators >> update->op & 1 && !update->a->is_negated && !update->b->is_negated &&
+           is_well_formed_operand(update->a, setup) && is_well_formed_operand(update->b, setup);
 }
 
 static bool is_well_formed_program(const StatefulProgram *program, const StatefulSetup *setup) {
@@ -83,7 +83,7 @@ static bool is_well_formed_program(const StatefulProgram *program, const Statefu
     FOR_EACH (const StatefulUpdate *, update, program->updates)
         is_well_formed &= is_well_formed_update(update, setup);
     FOR_EACH (const StatefulOutput *, output, program->outputs)
-        is_well_formed &= is_well_formed_operand(output->value, setup);
+        is_well_formed &= is_well_formed_operand(output->value, setup) && !output->value->is_negated;
     return is_well_formed;
 }
 

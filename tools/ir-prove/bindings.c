@@ -1,5 +1,6 @@
 // The proof takes a table or an extern to be what the API says that it is. But the chip is set up from the
 // pipe's own record of it, so the two must agree.
+#include "pipefit/partitions.h"
 #include "pipefit/stateful.h"
 #include "prove.h"
 
@@ -88,6 +89,7 @@ static MatchKind plain_kind(MatchKind kind) {
 static void require_bound_table(const Table *table) {
     const ApiTable *api = table->api;
     require_bound(table->size >= api->size, table->name, "the size");
+    require_bound(api->has_const_default || !table->has_const_default, table->name, "the default action");
     FOR_EACH (const ApiExtern *, unit, api->externs)
         if (unit->spec->kind == EXTERN_ACTION_PROFILE || unit->spec->kind == EXTERN_ACTION_SELECTOR)
             require_bound(has_extern(table, unit), table->name, "the implementation");
@@ -100,6 +102,7 @@ static void require_bound_table(const Table *table) {
             continue;
         const Key *own = table->keys.at[place++];
         require_bound(plain_kind(own->match) == plain_kind(key->match), table->name, "a match kind");
+        require_bound(!own->skipped_bits || table_is_alpm(table), table->name, "the width of a key");
     }
 }
 
