@@ -247,3 +247,21 @@ P4
     compile twice.p4
     ir-prove -q out/temps/midend.ir out/temps/linked.ir
 }
+
+@test "an annotation whose value is out of range draws a warning, and the default holds" {
+    cd "$BATS_TEST_TMPDIR"
+    cat >odd.p4 <<P4
+#define LOCALS action put(bit<32> v) { hdr.p.a = v; } \\
+    NOTE table t { key = { hdr.p.b : exact; } actions = { put; } idle_timeout = true; size = 4096; }
+#define BODY t.apply();
+#include "$PROGRAMS/cases/frame.p4"
+P4
+    compile odd.p4 -DNOTE=
+    local plain note
+    plain=$(layout_of In.t)
+    for note in 'idletime_precision(0)' 'idletime_precision(4)' 'idletime_interval(13)' 'idletime_interval(-1)' \
+        'idletime_two_way_notification(2)' 'ways(0)' 'ways(9)' 'pack(50)'; do
+        run -0 compile odd.p4 "-DNOTE=@$note"
+        [[ $output == *"warning: @${note%(*} is ignored"* && $(layout_of In.t) == "$plain" ]]
+    done
+}

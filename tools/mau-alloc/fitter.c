@@ -6,7 +6,7 @@
 #include "pipefit/partitions.h"
 #include "pipefit/stmt.h"
 
-enum { DEFAULT_IDLE_PRECISION = 3, MAX_WAYS = 8 };
+enum { DEFAULT_IDLE_PRECISION = 3 };
 
 typedef struct {
     bool has_gateway;
@@ -27,10 +27,8 @@ static void note_hit_test(Stmt *stmt, void *context) {
 }
 
 static uint32_t idle_precision(const Table *table) {
-    const Annotation *given = annotation_find(table->annotations, "idletime_precision");
-    const uint32_t precision = given ? annotation_number(given, 0) : DEFAULT_IDLE_PRECISION;
-    if (precision != 1 && precision != 2 && precision != 3 && precision != 6)
-        diag_fatal(EXIT_PROGRAM, given->pos, "@idletime_precision must be 1, 2, 3 or 6");
+    const uint32_t precision =
+        annotation_value(table->annotations, "idletime_precision", DEFAULT_IDLE_PRECISION);
     return annotation_value(table->annotations, "idle_timeout", 0) ? precision : 0;
 }
 
@@ -59,9 +57,6 @@ static uint32_t wanted_entries(const TablePlan *plan) {
 }
 
 static void check_annotations(Fitter *fitter, const Table *table) {
-    const Annotation *ways = annotation_find(table->annotations, "ways");
-    if (ways && (!annotation_number(ways, 0) || annotation_number(ways, 0) > MAX_WAYS))
-        diag_fatal(EXIT_PROGRAM, ways->pos, "@ways must be from 1 to %d", MAX_WAYS);
     if (annotation_value(table->annotations, "use_hash_action", 0) &&
         fitter_options(fitter, table, false, 1, 1).at[0]->kind != LOOKUP_HASH_ACTION)
         diag_warning(

@@ -3,7 +3,7 @@
 
 INGRESS {
     action set_a(bit<8> v) { hdr.r.a = v; }
-    @pack(50) // error: lower or remove @pack
+    @pack(9) // error: lower or remove @pack
     table t { key = { hdr.k.mac : exact; } actions = { set_a; } }
     apply { FORWARD; t.apply(); }
 }
