@@ -94,6 +94,11 @@ void lower_shift(Sequence *sequence, Expr *target, Expr *value);
 // A condition that a gateway can test.
 Expr *lower_condition(Sequence *sequence, Expr *condition);
 
+// lookups.c
+// An apply of one table that does what the chain of else-ifs does; NULL unless the chain is long, and suits
+// one.
+Stmt *lookup_for_chain(const Lowering *lowering, const Stmt *first);
+
 // statements.c
 void lower_stmts(Sequence *sequence, StmtList stmts);
 void lower_if(Sequence *sequence, Expr *condition, StmtList body, StmtList otherwise);

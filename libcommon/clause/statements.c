@@ -24,6 +24,11 @@ static bool reaches_exit(StmtList stmts) {
 void lower_if(Sequence *sequence, Expr *condition, StmtList body, StmtList otherwise) {
     Lowering *lowering = sequence->lowering;
     const Pos pos = sequence->pos;
+    Stmt *lookup = lookup_for_chain(lowering, stmt_if(pos, condition, body, otherwise));
+    if (lookup) {
+        lower_stmts(sequence, stmts_of(lookup));
+        return;
+    }
     Expr *test = lower_condition(sequence, condition);
     body = cut_stmts(lowering, body, pos);
     otherwise = cut_stmts(lowering, otherwise, pos);

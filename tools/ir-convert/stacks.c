@@ -1,7 +1,8 @@
 // Lowers header stacks in controls to their elements' fields.
 //
 // A push or a pop becomes copies between elements. A read at a variable index becomes a chain of muxes, and a
-// write at one becomes a chain of `if`s. Out of bounds, a read gives 0 and a write does nothing.
+// write at one becomes a chain of `if`s. Out of bounds, a read gives 0 and a write does nothing. Each link
+// of a chain tests the index, so one that takes a step to compute is put into a temporary first.
 #include "control.h"
 #include "pipefit/number.h"
 #include "pipefit/rules.h"
@@ -95,7 +96,45 @@ static StmtList expand_writes(StmtList stmts, void *pipe) {
     return out;
 }
 
+typedef struct {
+    Pipe *pipe;
+    Pos pos;
+    StmtList out;
+} IndexSaver;
+
+static Expr *save_index(Expr *element, void *context) {
+    IndexSaver *saver = context;
+    if (element->op != OP_ELEMENT)
+        return element;
+    Expr *index = element->args.at[0];
+    if (index->op == OP_CONCAT && expr_is_number(index->args.at[0], 0))
+        index = expr_slice(index, 0, index->width - index->args.at[0]->width);
+    if (index->args.len) {
+        const Gress gress = element->stack->next_index->gress;
+        Expr *held = expr_field(
+            pipe_add_field(saver->pipe, gress, FIELD_TEMPORARY, "$index", index->width, saver->pos));
+        PUSH(saver->out, stmt_assign(saver->pos, held, index));
+        index = held;
+    }
+    ExprList args = {0};
+    PUSH(args, index);
+    return expr_with_args(element, args);
+}
+
+static StmtList save_indexes(StmtList stmts, void *pipe) {
+    IndexSaver saver = {.pipe = pipe};
+    FOR_EACH (Stmt *, stmt, stmts) {
+        saver.pos = stmt->pos;
+        stmt_rewrite_reads(stmt, save_index, &saver);
+        if (stmt->kind == STMT_ASSIGN)
+            stmt->target = save_index(stmt->target, &saver);
+        PUSH(saver.out, stmt);
+    }
+    return saver.out;
+}
+
 void expand_stacks(Pipe *pipe) {
+    edit_controls(pipe, save_indexes, pipe);
     rewrite_control_reads(pipe, expand_read, NULL);
     edit_controls(pipe, expand_writes, pipe);
 }
