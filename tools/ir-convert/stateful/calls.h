@@ -22,6 +22,8 @@ typedef struct {
 bool is_memory_call(const Stmt *stmt);
 // A new field in the extern's thread.
 Expr *temporary(const Converter *converter, const Extern *unit, uint32_t width);
+// Gives a call its own copy of the register action, where that would read a constant that was just assigned.
+void specialise_register_actions(const Chip *chip, Pipe *pipe);
 // A CodeEditor whose context is the converter, once every extern is converted.
 StmtList convert_calls(StmtList stmts, void *context);
 // Splits each register that one ALU cannot hold. The calls must have been converted.

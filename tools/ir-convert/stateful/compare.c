@@ -380,12 +380,43 @@ static Expr *against_parameter(const Test *test, StatefulRelation relation) {
                        is_negative(test, (LinearSum){.memory = sum->memory, .external = sum->external}));
 }
 
+// How far the value, a saturating sum of a half and a constant, lies above that half unless it saturates. 0
+// if it is no such sum, or the constant is too large for a comparator.
+static int64_t saturating_step(const Test *test, const Expr *value) {
+    const Alu *alu = test->selection->alu;
+    if ((value->op != OP_SAT_ADD && value->op != OP_SAT_SUB) || value->is_signed != test->source->is_signed ||
+        value->width != alu->width || half_of(alu, value->args.at[0]) < 0 ||
+        value->args.at[1]->op != OP_CONST)
+        return 0;
+    int64_t step = (int64_t)bits_low(value->args.at[1]->value);
+    if (step >= (int64_t)test->half)
+        step = value->is_signed && step > (int64_t)test->half ? step - 2 * (int64_t)test->half : 0;
+    return value->op == OP_SAT_ADD ? step : -step;
+}
+
+// Saturation changes neither `entry |+| k < field` nor `field < entry |-| k`, so the comparator's exact sum
+// will do. NULL if the test is neither.
+static Expr *saturated_order(Test *test) {
+    Expr *const *sides = test->source->args.at;
+    const bool is_field_first = is_external(sides[0]);
+    Expr *sum = sides[is_field_first], *field = sides[!is_field_first];
+    const int64_t step = saturating_step(test, sum);
+    if (test->source->op != OP_LESS || !is_external(field) || !step || (step < 0) != is_field_first)
+        return NULL;
+    test->sum = (LinearSum){.memory = sum->args.at[0], .external = field, .negates_external = true};
+    return compare(test, is_field_first ? STATEFUL_GREATER : STATEFUL_LESS,
+                   test->source->is_signed ? STATEFUL_SIGNED : STATEFUL_UNSIGNED, (uint64_t)-step);
+}
+
 static Expr *against_value(Test *test) {
     const Expr *source = test->source;
     LinearSum *sum = &test->sum;
     uint64_t offset = 0;
     if (is_external(source))
         return precomputed_test(test);
+    Expr *saturated = saturated_order(test);
+    if (saturated)
+        return saturated;
     Expr *solved = source->op == OP_EQUAL ? solved_for_entry(test->selection->alu, source) : NULL;
     if (solved)
         return lower_comparison(test->selection, solved);

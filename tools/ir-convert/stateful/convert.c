@@ -255,6 +255,7 @@ static void convert_extern(const Converter *converter, Extern *unit) {
 
 void convert_externs(Module *module, Pipe *pipe) {
     enforce_single_access(module, pipe);
+    specialise_register_actions(module_chip(module), pipe);
     Converter converter = {module_chip(module), pipe, NEW_ARRAY(ExternUsage, pipe->externs.len),
                            pipe->externs.len};
     edit_controls(pipe, note_calls, &converter);
