@@ -16,6 +16,7 @@ setup() {
         ir-run --invent 300 midend.ir >invented.stf
         grep -q '^expect ' invented.stf
         ir-check linked.ir | ir-run invented.stf
+        ir-prove -q midend.ir linked.ir
     done
 }
 

@@ -5,6 +5,9 @@
 
 #include "pipefit/pass.h"
 
+// On a table that the control plane sees: a statement from outside has been folded into its actions.
+#define FOLDED_MARK "$folded"
+
 // For the tool's list of passes; shorten_module runs them.
 extern const Pass SHORTENING_PASSES[];
 

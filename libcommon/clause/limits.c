@@ -41,10 +41,11 @@ static bool has_fewer_units(const Chip *chip) {
 CutLimits clause_limits(const Module *module, const Pipe *pipe) {
     const ClauseLimits asked = pipe->clause_limits ? *pipe->clause_limits : (ClauseLimits){0};
     const Chip *chip = module_chip(module);
-    CutLimits limits = {.max_length = asked.max_length,
-                        .written_bits = asked.written_bits,
-                        .live_bits = asked.live_bits,
-                        .hints = asked.hints};
+    CutLimits limits = {
+        .max_length = asked.max_length, .written_bits = asked.written_bits, .live_bits = asked.live_bits};
+    FOR_EACH (Hint *, hint, asked.hints)
+        if (text_equal(hint_tool(hint->kind), "clause-form"))
+            PUSH(limits.hints, hint);
     limits.replays = chip->replay || module_has_feature(module, FEATURE_REPLAY);
     if (limits.replays && !limits.max_length)
         limits.max_length = LONGEST_REPLAYED_CLAUSE;

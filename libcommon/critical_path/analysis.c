@@ -36,6 +36,11 @@ Table *ancestor_in(const Analysis *analysis, const StmtList *list, Table *table)
     return list ? table : NULL;
 }
 
+bool stands_alone(const Analysis *analysis, const Table *table) {
+    const ApplySite *site = &analysis->sites[table->id];
+    return site->list && (!site->parent || stands_alone(analysis, site->parent));
+}
+
 bool dominates(const Analysis *analysis, const Table *first, Table *second) {
     const ApplySite *site = &analysis->sites[first->id];
     const Table *above = ancestor_in(analysis, site->list, second);
@@ -77,7 +82,7 @@ DependencyKind conflict_of(AccessList first, AccessList second) {
     return strongest;
 }
 
-static bool applies_exiting_table(const Stmt *apply) {
+bool applies_exiting_table(const Stmt *apply) {
     FOR_EACH (const Branch *, branch, apply->branches)
         FOR_EACH (const Stmt *, inner, branch->body)
             if (applies_exiting_table(inner))
@@ -111,6 +116,30 @@ const Action *fixed_action(const Table *table) {
     const bool is_fixed =
         !table->condition && !table->keys.len && (table->has_const_default || table->actions.len == 1);
     return is_fixed ? table->actions.at[table->default_action] : NULL;
+}
+
+bool is_hinted(const Pipe *pipe, HintKind kind, const Table *table) {
+    const HintList hints = pipe->clause_limits ? pipe->clause_limits->hints : (HintList){0};
+    FOR_EACH (const Hint *, hint, hints)
+        if (hint->kind == kind && text_equal(hint->table, table->name))
+            return true;
+    return false;
+}
+
+// Actions that write one container each take a row of instruction memory.
+bool may_fold_into(const Analysis *analysis, const Table *table) {
+    return table->actions.len <= analysis->chip->stage->instruction_rows &&
+           !is_hinted(analysis->pipe, HINT_UNFOLD, table);
+}
+
+void note_folded(Table *table) {
+    if (!table->api || annotation_find(table->annotations, FOLDED_MARK))
+        return;
+    // A snapshot shares the old list.
+    AnnotationList annotations = {0};
+    APPEND(annotations, table->annotations);
+    PUSH(annotations, MAKE(Annotation, .name = FOLDED_MARK, .pos = table->pos));
+    table->annotations = annotations;
 }
 
 Stmt *apply_like(const Analysis *analysis, const Table *like, StmtList clause) {

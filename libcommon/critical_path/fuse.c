@@ -12,10 +12,14 @@ static Stmt *joined_to(const Action *action, const Stmt *stmt) {
                               (other->kind != STMT_ASSIGN && expr_reads(stmt->value, other->target))))
             return NULL;
     Expr *value = one_step_form(stmt->target, value_before(action->body, stmt->value));
-    const bool needs_hash_or_extern = expr_contains_op(value, OP_HASH) || expr_contains_op(value, OP_RESULT);
-    if (!value || !form_suits_containers(stmt->target, value) || needs_hash_or_extern || action->exits)
+    if (!value || !form_suits_containers(stmt->target, value) || action->exits)
         return NULL;
-    return stmt_assign(stmt->pos, stmt->target, value);
+    // It may take a hash or a result that the action has already, but no more of the immediate path.
+    Stmt *joined = stmt_assign(stmt->pos, stmt->target, value);
+    TableUsage usage = table_usage(&(Table){.actions = {(Action **)&action, 1, 1}});
+    const uint32_t immediates = usage.immediates.len;
+    usage_add(&usage, joined);
+    return usage.immediates.len == immediates ? joined : NULL;
 }
 
 // Whether the statement can get from the reader's site up to the writer's.
@@ -37,6 +41,8 @@ static bool can_fuse(const Analysis *analysis, Stmt *stmt, const Dependency *lin
     const ApplySiteList starts = analysis->all_sites[link->after->id],
                         ends = analysis->all_sites[link->before->id];
     const AccessList moving = clause_accesses((StmtList){&stmt, 1, 1});
+    if (!may_fold_into(analysis, link->before))
+        return false;
     FOR_EACH (const Action *, action, link->before->actions)
         if (!joined_to(action, stmt))
             return false;
@@ -52,6 +58,7 @@ static void fuse(const Analysis *analysis, Stmt *stmt, const Dependency *link) {
                         ends = analysis->all_sites[link->before->id];
     FOR_EACH (Action *, action, link->before->actions)
         PUSH(action->body, joined_to(action, stmt));
+    note_folded(link->before);
     FOR_EACH (const ApplySite *, end, ends) {
         for (const ApplySite *site = end; site->list != starts.at[end_index]->list; site = site->outer) {
             StmtList *side = other_side(site->outer->apply, site->list);

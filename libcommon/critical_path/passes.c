@@ -18,6 +18,8 @@ static void mark_clobbers(Pipe *pipe) {
 
 const Pass SHORTENING_PASSES[] = {
     {"unmark", NULL, "no early-clobber marks", .on_pipe = forget_early_clobbers},
+    {"unjoin", "clauses, unmarked", "shared registers that wait only for their inputs",
+     .in_module = unjoin_calls},
     {"critical-path", "clauses, unmarked", "a shorter critical path", .in_module = shorten_critical_path},
     {"relax-control", "clauses, unmarked", "branches that hold up no table", .in_module = relax_control},
     {"cut", NULL, "clauses that keep to the hints", .in_module = cut_again},

@@ -47,6 +47,47 @@ static bool delays_others(const Analysis *analysis, Stmt *apply, uint32_t stages
     return false;
 }
 
+// For how many stages after its own the table's branches hold the thread.
+static uint32_t stages_held(const Analysis *analysis, const Table *table) {
+    Stmt *apply = analysis->sites[table->id].apply;
+    if (table->condition || !apply)
+        return 0;
+    const uint32_t start = links_of(analysis, table)->earliest;
+    return MAX(last_stage_under(analysis, apply), start) - start;
+}
+
+// Whether one packet can run the table and, before or after it, all the branches of each of the others.
+static bool takes_turns_with(const Analysis *analysis, Table *table, TableList others) {
+    FOR_EACH (Table *, other, others)
+        if (other->gress != table->gress || tables_exclude(analysis->graph->flow, table, other) ||
+            ancestor_in(analysis, analysis->sites[other->id].list, table) == other ||
+            ancestor_in(analysis, analysis->sites[table->id].list, other) == table)
+            return false;
+    return true;
+}
+
+// Only one branch can lead from a stage into the next. So branches that each have slack enough may still not
+// all fit. Long branches lift that limit.
+static bool has_too_many_rivals(const Analysis *analysis, Table *table, uint32_t stages) {
+    if (analysis->chip->stage->long_branch_tags)
+        return false;
+    uint32_t *held = NEW_ARRAY(uint32_t, analysis->pipe->tables.len);
+    TableList rivals = {0};
+    PUSH(rivals, table);
+    held[table->id] = stages_held(analysis, table);
+    FOR_EACH (Table *, other, analysis->graph->flow->order) {
+        if (!stages_held(analysis, other) || !takes_turns_with(analysis, other, rivals))
+            continue;
+        PUSH(rivals, other);
+        held[other->id] = stages_held(analysis, other);
+    }
+    // The bound counts a branch's stages twice, since they are in its table's tail as well.
+    uint32_t longest = 0;
+    FOR_EACH (const Table *, rival, rivals)
+        longest = MAX(longest, held[rival->id]);
+    return rivals.len > 1 && resource_bound(analysis->graph, held, 1) + 1 > stages + longest;
+}
+
 // Whether the gateway gives the same result after the branch as inside it.
 static bool is_tested_alike(const BranchSplit *split, const Table *gateway) {
     return conflict_of(links_of(split->analysis, gateway)->accesses, split->inside) == DEPEND_CONTROL;
@@ -120,7 +161,8 @@ bool predicate_branch(const Analysis *analysis, Table *table, uint32_t stages) {
     Stmt *apply = site->apply;
     if (table->condition || !site->list || table_can_exit(table) ||
         last_stage_under(analysis, apply) == links_of(analysis, table)->earliest ||
-        !delays_others(analysis, apply, stages))
+        !(is_hinted(analysis->pipe, HINT_PREDICATE, table) || delays_others(analysis, apply, stages) ||
+          has_too_many_rivals(analysis, table, stages)))
         return false;
     const BranchSplit split = {analysis, links_of(analysis, table)->earliest,
                                accesses_under(analysis, apply)};

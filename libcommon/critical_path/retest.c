@@ -1,6 +1,9 @@
 // Branch correlation. `if (c) f = 1; ... if (f)` takes two stages, and `if (c) f = 1; ... if (c)` takes one.
 // A symbolic walk from the start of the control to the gateway finds its outcome as a formula of the earlier
 // conditions. That works if only constants are written to the field, and those conditions keep their values.
+//
+// A table's outcome cannot be tested again. Where that decides the gateway, the gateway's sides move into the
+// table's branches, which is jump threading.
 #include "rewrites.h"
 
 #include "pipefit/gateway.h"
@@ -14,7 +17,8 @@ typedef struct {
     const Analysis *analysis;
     Table *gateway;
     Field *field;
-    Expr *outcome; // at the gateway, once the walk has come there
+    const Table *goal; // of the walk
+    Expr *outcome;     // at the goal, once the walk has come there
     bool has_arrived;
 } Retester;
 
@@ -58,7 +62,7 @@ static Expr *after_fork(const Retester *retester, const Table *fork, Expr *if_tr
 
 static Expr *walk(Retester *retester, StmtList applies, Expr *outcome) {
     FOR_EACH (const Stmt *, apply, applies) {
-        if (apply->table == retester->gateway) {
+        if (apply->table == retester->goal) {
             retester->outcome = outcome;
             retester->has_arrived = true;
         }
@@ -88,19 +92,57 @@ static bool starts_as_zero(const Pipe *pipe, const Field *field) {
     return (field->kind == FIELD_METADATA || field->kind == FIELD_VALID) && !field->is_intrinsic;
 }
 
+// What the gateway's condition would give on arrival at `goal`.
+static Expr *outcome_at(Retester *retester, const Table *goal) {
+    const Pipe *pipe = retester->analysis->pipe;
+    Expr *at_start = NULL;
+    if (starts_as_zero(pipe, retester->field))
+        at_start = outcome_for(retester, expr_number(retester->field->width, 0));
+    retester->goal = goal;
+    walk(retester, pipe_thread(pipe, goal->gress)->control, at_start);
+    retester->has_arrived = false;
+    return retester->outcome;
+}
+
+static bool tests_constant_write(const Analysis *analysis, const Dependency *link) {
+    return link->kind == DEPEND_MATCH && link->after->condition && fixed_action(link->before) &&
+           analysis->sites[link->after->id].list;
+}
+
 bool retest_link(const Analysis *analysis, const Dependency *link) {
     Table *gateway = link->after;
-    if (link->kind != DEPEND_MATCH || !gateway->condition || !fixed_action(link->before) ||
-        !analysis->sites[gateway->id].list)
+    if (!tests_constant_write(analysis, link))
         return false;
     Retester retester = {analysis, gateway, (Field *)link->field, .outcome = NULL};
-    Expr *at_start = NULL;
-    if (starts_as_zero(analysis->pipe, link->field))
-        at_start = outcome_for(&retester, expr_number(link->field->width, 0));
-    walk(&retester, pipe_thread(analysis->pipe, gateway->gress)->control, at_start);
-    if (!retester.outcome || retester.outcome->op == OP_CONST ||
-        !gateway_can_test(analysis->chip, retester.outcome))
+    Expr *outcome = outcome_at(&retester, gateway);
+    if (!outcome || outcome->op == OP_CONST || !gateway_can_test(analysis->chip, outcome))
         return false;
-    gateway->condition = retester.outcome;
+    gateway->condition = outcome;
+    return true;
+}
+
+bool thread_link(const Analysis *analysis, const Dependency *link) {
+    const ApplySite *test = &analysis->sites[link->after->id],
+                    *fork = analysis->sites[link->before->id].outer;
+    if (!tests_constant_write(analysis, link) || !fork || fork->list != test->list ||
+        !stands_alone(analysis, link->before) || fork->apply->table->condition ||
+        fork->apply->branches.at[0]->kind == BRANCH_ACTIONS)
+        return false;
+    Retester retester = {analysis, link->after, (Field *)link->field, .outcome = NULL};
+    const Table *table = fork->apply->table;
+    Expr *before = after_table(&retester, table, outcome_at(&retester, table));
+    const Expr *on_hit = walk(&retester, body_on(fork->apply, true), before);
+    const Expr *on_miss = walk(&retester, body_on(fork->apply, false), before);
+    if (!on_hit || !on_miss || on_hit->op != OP_CONST || on_miss->op != OP_CONST ||
+        expr_equal(on_hit, on_miss) ||
+        !can_pass(analysis, accesses_under(analysis, test->apply), test->list, site_index(fork) + 1,
+                  site_index(test)) ||
+        (site_index(fork) + 1 < site_index(test) && applies_exiting_table(test->apply)))
+        return false;
+    branches_complete(fork->apply);
+    FOR_EACH (Branch *, branch, fork->apply->branches)
+        APPEND(branch->body,
+               body_on(test->apply, expr_is_number(branch->kind == BRANCH_HIT ? on_hit : on_miss, 1)));
+    REMOVE_AT(*test->list, site_index(test));
     return true;
 }

@@ -11,7 +11,8 @@
 enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48 };
 
 static bool (*const REWRITES[])(const Analysis *, const Dependency *) = {
-    forward_link, retest_link, rename_link, sink_link, hoist_link, fuse_link};
+    forward_link, retest_link, rename_link,  sink_link,  hoist_link,
+    fuse_link,    thread_link, exclude_link, invert_link};
 
 typedef struct {
     Analysis analysis;
@@ -19,13 +20,25 @@ typedef struct {
     int64_t budget;
 } Shortener;
 
-// The stages of the longest path through the table; 0 if its thread does not count, or @stage holds it
-// there.
+// Whether the link sets the earliest stage of its second table.
+static bool is_critical(const DependencyGraph *graph, const Dependency *link) {
+    return dependency_ready(graph, link) == graph->links[link->after->id].earliest;
+}
+
+// Whether @stage holds the table where it is. Mere assignments can still leave it for the table before.
+static bool is_held(const DependencyGraph *graph, const Table *table) {
+    const TableLinks *links = &graph->links[table->id];
+    if (!links->earliest || annotation_value(table->annotations, "stage", 0) != links->earliest)
+        return false;
+    FOR_EACH (const Dependency *, link, links->predecessors)
+        if (link->kind == DEPEND_ACTION && is_critical(graph, link) && is_plain_clause(table) && links->tail)
+            return false;
+    return true;
+}
+
+// The stages of the longest path through the table; 0 if its thread does not count, or it is held.
 static uint32_t length_through(const Shortener *shortener, const Table *table) {
-    const TableLinks *links = &shortener->analysis.graph->links[table->id];
-    const bool is_held =
-        links->earliest && annotation_value(table->annotations, "stage", 0) == links->earliest;
-    if (is_held || !(shortener->threads >> table->gress & 1))
+    if (is_held(shortener->analysis.graph, table) || !(shortener->threads >> table->gress & 1))
         return 0;
     return path_length_through(shortener->analysis.graph, table);
 }
@@ -40,11 +53,6 @@ static uint32_t length_of(const Shortener *shortener) {
 static void reanalyse(Shortener *shortener) {
     shortener->analysis = analyse(shortener->analysis.chip, shortener->analysis.pipe);
     shortener->budget -= shortener->analysis.graph->flow->order.len;
-}
-
-// Whether the link sets the earliest stage of its second table.
-static bool is_critical(const DependencyGraph *graph, const Dependency *link) {
-    return dependency_ready(graph, link) == graph->links[link->after->id].earliest;
 }
 
 // A link that costs a stage but names no field comes from an extern, and no rewrite can remove it.
@@ -113,6 +121,44 @@ static void shorten_while_it_pays(Shortener *shortener, bool for_slack) {
 static bool is_crowded(const Analysis *analysis) {
     return 2 * analysis->graph->flow->order.len >
            analysis->graph->length * analysis->chip->stage->logical_tables;
+}
+
+// Splits the clauses that have partners, but for those in `spared`. Returns those that have changed.
+static TableList split_partners(const Analysis *analysis, TableList spared) {
+    TableList changed = {0};
+    FOR_EACH (Table *, table, analysis->graph->flow->order)
+        if (analysis->graph->links[table->id].partners.len > 1 && !CONTAINS(spared, table) &&
+            split_from_calls(analysis, table))
+            PUSH(changed, table);
+    return changed;
+}
+
+// The length of the critical path after split_partners, which is then undone.
+static uint32_t length_if_split(const Chip *chip, Pipe *pipe, TableList spared, TableList *changed) {
+    const Snapshot *joined = snapshot_of(pipe);
+    const Analysis analysis = analyse(chip, pipe);
+    *changed = split_partners(&analysis, spared);
+    const uint32_t length = changed->len ? analyse(chip, pipe).graph->length : analysis.graph->length;
+    snapshot_restore(pipe, joined);
+    return length;
+}
+
+// Clauses that call one register share a stage, so whatever else they hold ties their branches together, and
+// may even close a cycle. It can take several splits to open that. So all are tried together, and then each
+// is left out that is not needed.
+void unjoin_calls(Module *module, Pipe *pipe) {
+    const Chip *chip = module_chip(module);
+    TableList spared = {0}, candidates, changed;
+    const uint32_t shortest = length_if_split(chip, pipe, spared, &candidates);
+    if (!candidates.len || shortest >= analyse(chip, pipe).graph->length)
+        return;
+    for (uint32_t i = 0; i < candidates.len && i * pipe->tables.len < WORK_BUDGET; i++) {
+        PUSH(spared, candidates.at[i]);
+        if (length_if_split(chip, pipe, spared, &changed) > shortest)
+            spared.len--;
+    }
+    const Analysis analysis = analyse(chip, pipe);
+    split_partners(&analysis, spared);
 }
 
 void shorten_critical_path(Module *module, Pipe *pipe) {

@@ -44,8 +44,8 @@ static bool overwrites(const Action *action, const Expr *bits) {
     return false;
 }
 
-static bool overwrites_all(const Sinker *sinker, const Action *action) {
-    FOR_EACH (Access, access, sinker->accesses)
+bool overwrites_all(const Action *action, AccessList accesses) {
+    FOR_EACH (Access, access, accesses)
         if (access.kind == ACCESS_WRITE && !overwrites(action, access.bits))
             return false;
     return true;
@@ -54,7 +54,7 @@ static bool overwrites_all(const Sinker *sinker, const Action *action) {
 // An action that leaves the bits alone can assign them itself, if that takes no hash.
 static bool can_absorb(const Sinker *sinker, const Action *action) {
     const Table *table = sinker->moving->table;
-    if (table->condition)
+    if (table->condition || !may_fold_into(sinker->analysis, sinker->killer))
         return false;
     const Stmt *write = table->actions.at[0]->body.at[0];
     FOR_EACH (const Stmt *, stmt, action->body)
@@ -68,7 +68,7 @@ static bool can_enter_killer(const Sinker *sinker) {
         DEPEND_OUTPUT)
         return false;
     FOR_EACH (const Action *, action, sinker->killer->actions)
-        if (!overwrites_all(sinker, action) && !can_absorb(sinker, action))
+        if (!overwrites_all(action, sinker->accesses) && !can_absorb(sinker, action))
             return false;
     return true;
 }
@@ -110,9 +110,12 @@ static Stmt *copy_of_apply(const Analysis *analysis, const Stmt *apply) {
 static void sink(const Sinker *sinker) {
     const Analysis *analysis = sinker->analysis;
     const ApplySite *start = &analysis->sites[sinker->moving->table->id];
-    FOR_EACH (Action *, action, sinker->killer->actions)
-        if (!overwrites_all(sinker, action))
-            APPEND(action->body, stmts_clone(sinker->moving->table->actions.at[0]->body));
+    FOR_EACH (Action *, action, sinker->killer->actions) {
+        if (overwrites_all(action, sinker->accesses))
+            continue;
+        APPEND(action->body, stmts_clone(sinker->moving->table->actions.at[0]->body));
+        note_folded(sinker->killer);
+    }
     for (const ApplySite *site = &analysis->sites[sinker->killer->id]; site->list != start->list;
          site = &analysis->sites[site->parent->id]) {
         StmtList *side = other_side(analysis->sites[site->parent->id].apply, site->list);

@@ -97,6 +97,41 @@ bool split_clause(const Analysis *analysis, Table *table) {
     return early.len && late.len;
 }
 
+// What must run after the calls: a statement that writes their sources, unless it reads what they write.
+static StmtList take_followers(const Group *calls, StmtList *late) {
+    StmtList followers = {0};
+    FOR_EACH (Stmt *, stmt, *late)
+        if (!belongs_to_call(stmt))
+            PUSH(followers, stmt);
+    if (conflict_of(calls->accesses, clause_accesses(followers)) >= DEPEND_OUTPUT)
+        return (StmtList){0};
+    *late = calls->stmts;
+    return followers;
+}
+
+bool split_from_calls(const Analysis *analysis, Table *table) {
+    const ApplySite *site = &analysis->sites[table->id];
+    if (!is_plain_clause(table) || !site->list || table_can_exit(table) || !table_usage(table).calls.len)
+        return false;
+    const GroupList groups = groups_of(table->actions.at[0]->body);
+    for (Group *group = groups.at; group < groups.at + groups.len; group++)
+        group->accesses = clause_accesses(group->stmts);
+    LAST(groups).is_late = true;
+    hold_back(groups);
+    StmtList early = {0}, late = {0};
+    FOR_EACH (Group, group, groups) {
+        StmtList *side = group.is_late ? &late : &early;
+        APPEND(*side, group.stmts);
+    }
+    const StmtList followers = take_followers(&LAST(groups), &late);
+    table->actions.at[0]->body = late;
+    if (followers.len)
+        INSERT(*site->list, site_index(site) + 1, apply_like(analysis, table, followers));
+    if (early.len)
+        split_before(analysis, table, early, late);
+    return early.len || followers.len;
+}
+
 StmtList others_in(StmtList clause, const Stmt *stmt) {
     StmtList rest = {0};
     FOR_EACH (Stmt *, other, clause)

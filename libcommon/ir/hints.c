@@ -10,6 +10,8 @@ const char *hint_tool(HintKind kind) {
     case HINT_PRESSURE:
     case HINT_LIVE_PRESSURE:
     case HINT_DETACH_EXTERN: return "clause-form";
+    case HINT_UNFOLD:
+    case HINT_PREDICATE: return "ir-opt";
     default: return "phv-alloc";
     }
 }
@@ -50,6 +52,8 @@ static const char *missing_key(const Hint *hint) {
         if (!hint->table)
             return "table";
         return hint->fields.len ? NULL : "fields";
+    case HINT_UNFOLD:
+    case HINT_PREDICATE: return hint->table ? NULL : "table";
     case HINT_REPACK: return hint->header ? NULL : "header";
     case HINT_CONTAINER_SIZE:
         if (!hint->number)

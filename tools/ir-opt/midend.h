@@ -10,6 +10,8 @@
 void canonicalise(Pipe *pipe);
 // Replaces a temporary that is copied to a field by that field, where the two are never live together.
 void coalesce_copies(Pipe *pipe);
+// Makes a min or a max of each `if` that only picks the lesser or the greater of two values.
+void convert_extremes(Pipe *pipe);
 // Puts what follows a conditional exit under the opposite condition, where a gateway can test that.
 void remove_exits(Module *module, Pipe *pipe);
 

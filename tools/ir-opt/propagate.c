@@ -47,10 +47,36 @@ static Expr *known_target(const KnownValues *known, Expr *target) {
     return simplify_node(expr_with_args(target, index));
 }
 
+// Whether each field that an ALU must combine with something lies at the place of the result, if the value's
+// lowest bit lies at `place`. A mere move can take bits from anywhere.
+static bool operands_line_up(const Expr *value, uint32_t place, bool is_operand) {
+    if (value->op == OP_FIELD)
+        return !is_operand || (value->lo - place) % WIDEST_CONTAINER_BITS == 0;
+    const bool combines = op_is_boolean(value->op) || value->op == OP_ADD;
+    if (!combines && value->op != OP_CONCAT)
+        return true;
+    for (uint32_t i = value->args.len; i--;) {
+        if (!operands_line_up(value->args.at[i], place, is_operand || combines))
+            return false;
+        if (!combines)
+            place += value->args.at[i]->width;
+    }
+    return true;
+}
+
+// Folding a rotation into an operation saves no step, since no instruction does both.
+static Expr *folded_value(const KnownValues *known, const Stmt *stmt) {
+    Expr *folded = known_value(known, stmt->value);
+    const uint32_t place = stmt->target->lo;
+    if (operands_line_up(stmt->value, place, false) && !operands_line_up(folded, place, false))
+        return stmt->value;
+    return folded;
+}
+
 // Returns whether the statement stays.
 static bool walk_assignment(const Propagation *pass, KnownValues *known, Stmt *stmt) {
     stmt->target = known_target(known, stmt->target);
-    stmt->value = known_value(known, stmt->value);
+    stmt->value = folded_value(known, stmt);
     if (stmt->target->op != OP_FIELD) {
         forget_fields(known, effects_of(pass->pipe, (StmtList){&stmt, 1, 1}).writes);
         return true;

@@ -1,4 +1,5 @@
 // mau-alloc: gives each table its stages, and all that it needs in them.
+#include "annotations.h"
 #include "attached/attached.h"
 #include "match/scatter.h"
 #include "pipefit/chip.h"
@@ -13,6 +14,7 @@ static const char *hints_file, *partial_file;
 static uint32_t stage_limit;
 static bool skips_power_check;
 static TextList sizes, explained;
+static HintList hints;
 
 // The pass `place` leaves these for the passes after it.
 static Problem *problem;
@@ -22,13 +24,11 @@ static void resize(Pipe *pipe) {
     resize_tables(pipe, sizes);
 }
 
-static void advise(HintList hints) {
+// The hints are saved at once, since such a key may end the tool.
+static void check_keys(const Chip *chip, const Pipe *pipe) {
+    hints = hints_for_scattered_keys(pipe, layout_of(pipe, chip));
     if (hints.len)
         hints_save(hints_file, hints);
-}
-
-static void check_keys(const Chip *chip, const Pipe *pipe) {
-    advise(hints_for_scattered_keys(pipe, layout_of(pipe, chip)));
 }
 
 static void place(Module *module, Pipe *pipe) {
@@ -40,7 +40,10 @@ static void place(Module *module, Pipe *pipe) {
     const uint32_t bound = stage_bound(problem);
     Placement *placement;
     run = search_placement(problem, bound, &placement);
-    advise(hints_for(run, bound));
+    if (run->tables_left || run->stages.len > bound) {
+        APPEND(hints, hints_for(run));
+        hints_save(hints_file, hints);
+    }
     explain_tables(run);
     pipe->placement = placement;
     placement->stage_bound = bound;
@@ -62,6 +65,8 @@ static void require_fit(Module *module, Pipe *pipe) {
 }
 
 static const Pass PASSES[] = {
+    {"annotations", NULL, "no annotation whose value is out of range",
+     .on_pipe = drop_impossible_annotations},
     {"resize", NULL, "the sizes that --try-size asks for", .on_pipe = resize},
     {"scattered-keys", NULL, "hints for keys that take too many bytes", .check = check_keys},
     {"place", NULL, "stages, memories and buses for each table", .in_module = place},

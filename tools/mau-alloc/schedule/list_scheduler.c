@@ -154,6 +154,8 @@ static void place_all_that_fit(Run *run, CandidateList candidates, bool is_filli
         run->blocker = NULL;
         const bool is_placed = try_node(run, node, is_filling && ran_out_of_room(run, node), candidates);
         has_failed[i] = !is_placed && run->offers > offers;
+        if (!is_placed && run->blocker)
+            run->blockers[node->table->id] = run->blocker;
         if (!is_placed && run->blocker && node->is_explained)
             note_deferral(run, node, "the next-table chain must first go through all of %s",
                           table_text(run->blocker->table));
@@ -236,10 +238,11 @@ uint32_t run_lateness(const Run *run, uint32_t target) {
 
 Run *run_schedule(Problem *problem, RunPlan plan) {
     const uint32_t count = problem->pipe->tables.len;
-    Run *run = MAKE(
-        Run, problem, .progress = NEW_ARRAY(Progress, count), .rejections = NEW_ARRAY(Rejection, count),
-        .earlier_rejections = NEW_ARRAY(Rejection, count), .seq_left = NEW_ARRAY(uint32_t, problem->seqs.len),
-        .stage_tables = {NEW_ARRAY(Instance *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
+    Run *run =
+        MAKE(Run, problem, .progress = NEW_ARRAY(Progress, count), .rejections = NEW_ARRAY(Rejection, count),
+             .blockers = NEW_ARRAY(const Node *, count), .earlier_rejections = NEW_ARRAY(Rejection, count),
+             .seq_left = NEW_ARRAY(uint32_t, problem->seqs.len),
+             .stage_tables = {NEW_ARRAY(Instance *, MAX_STAGE_TABLES), 0, MAX_STAGE_TABLES});
     FOR_EACH (const Node *, node, problem->order) {
         run->progress[node->table->id] = (Progress){.left = node->size, .entries = node->demand.entries};
         run->seq_left[node->seq->id]++;

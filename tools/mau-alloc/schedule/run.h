@@ -103,6 +103,7 @@ typedef struct {
     Progress *progress;            // by table
     Rejection *rejections;         // by table, the latest
     Rejection *earlier_rejections; // by table, one that the latest replaced, from before its first stage
+    const Node **blockers;         // by table, the latest lock or prerequisite that kept it out
     LIST_OF(Deferral) deferrals;   // of the tables that are explained
     uint32_t *seq_left;            // by sequence, its nodes that are not done
     InstanceList threads[Gress_count];

@@ -8,8 +8,8 @@
 Run *search_placement(Problem *problem, uint32_t bound, Placement **placement);
 // By table, whether it lies on a critical path that overruns `target` stages.
 bool *critical_tables(const Run *run, uint32_t target);
-// What phv-alloc could do to shorten a run that missed the bound.
-HintList hints_for(const Run *run, uint32_t bound);
+// What the earlier tools could do to shorten a run that missed the bound.
+HintList hints_for(const Run *run);
 // Reports, as an error, what keeps the run from fitting.
 void explain_overflow(const Run *run, const Placement *placement);
 // Marks the table of this name, before the search, for explain_tables. Exits 2 if there is none.
