@@ -23,7 +23,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*
 LIBCOMMON := $(BUILD)/libcommon.a
 
 SCRIPT_PARTS := $(addprefix tools/pipefit/,common.bash options.bash information.bash progress.bash folder.bash record.bash \
-    publish.bash rounds.bash headroom.bash reports.bash assemble.bash proof.bash output.bash main.bash)
+    publish.bash rounds.bash search.bash headroom.bash reports.bash assemble.bash proof.bash output.bash main.bash)
 C_FILES = $(sort $(shell find include/pipefit libcommon tools tests -name '*.[ch]'))
 # The parts of the orchestrator are checked as the one script that they become.
 SHELL_FILES = .ci/run tools/setup.sh $(BUILD)/bin/pipefit tools/pipefit/completion.bash $(wildcard examples/*/*.sh tests/*.bash tests/*.bats tests/*.sh tests/*/*.sh)

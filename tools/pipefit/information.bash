@@ -18,6 +18,7 @@ Compile a P4-16 program for Tofino. It takes the flags of bf-p4c; pipefit(1) lis
   --assume=NAME,...            promise that where the chip differs so, it never matters
   --hints FILE                 steer the allocators; may repeat
   --alt-phv-alloc              place the tables before allocating containers
+  --no-backtrack               run one round, and try no hint of the tools' own
   --xnack                      make every clause safe to run twice
   --max-clause N               at most N operations in a clause
   --num-stages-override N      use at most N stages
@@ -32,6 +33,7 @@ Compile a P4-16 program for Tofino. It takes the flags of bf-p4c; pipefit(1) lis
   --print-after=PASS,...       show the IR after these passes, on standard error
   --list-passes                print the passes of each tool
   --linked PIPE,...            the operand is linked IR of these pipes; only write the folder
+  --optimised PIPE             the operand is IR from ir-opt; take this pipe up to --stop-after
   -MD, -MF FILE                write a dependency file for make
   --Wdisable[=NAME,...]        silence these warnings, or all
   --Werror[=NAME,...]          make errors of these warnings, or of all
@@ -65,8 +67,9 @@ show_commands() {
     local sketch=() text
     [[ $first_flow == main ]] || sketch=(phv-alloc --trivial '|' mau-alloc "${place_flags[@]}" '|')
     printf -v text '%q ' p4-parse --target "$target" "${parse_flags[@]}" -- "$source_file" '|' ir-opt '|' \
-        ir-convert "${hint_flags[@]}" '|' clause-form "${clause_flags[@]}" "${hint_flags[@]}" '|' \
-        "${sketch[@]}" phv-alloc "${hint_flags[@]}" '|' mau-alloc "${place_flags[@]}" '|' \
+        ir-convert "${convert_flags[@]}" "${hint_flags[@]}" '|' \
+        clause-form "${clause_flags[@]}" "${hint_flags[@]}" '|' \
+        "${sketch[@]}" phv-alloc "${container_flags[@]}" "${hint_flags[@]}" '|' mau-alloc "${place_flags[@]}" '|' \
         clause-form '|' ir-check '|' ir-link '|' asm-emit
     text=${text// \\| / | }
     say "${text% }"

@@ -7,6 +7,7 @@ source tools/pipefit/folder.bash
 source tools/pipefit/record.bash
 source tools/pipefit/publish.bash
 source tools/pipefit/rounds.bash
+source tools/pipefit/search.bash
 source tools/pipefit/headroom.bash
 source tools/pipefit/reports.bash
 source tools/pipefit/assemble.bash
@@ -31,9 +32,17 @@ run_front_end() {
     while read -r kind word; do
         if [[ $kind == pipe ]]; then pipes+=("$word"); else flags+=("$word"); fi
     done <"$work/outline"
+    pipe_count=${#pipes[@]}
     take_source_flags "${flags[@]}"
     step ir-opt "$work/midend.ir" "$work/optimised.ir" || exit
     [[ $stop_after != ir-opt ]] || stop_with_ir "$work/optimised.ir"
+}
+
+# The operand of --optimised is what the front end would have left.
+take_optimised() {
+    cp -- "$source_file" "$work/optimised.ir" || exit $EXIT_USAGE
+    pipe_count=$(tool ir-convert --list-pipes -- "$work/optimised.ir" | wc -l) || exit
+    pipes=("$only_pipe")
 }
 
 run_back_end() {
@@ -72,7 +81,7 @@ main() {
     take_folder
     local linked=$source_file
     if ((${#pipes[@]} == 0)); then
-        run_front_end
+        if [[ -n $only_pipe ]]; then take_optimised; else run_front_end; fi
         run_back_end
         linked=$work/linked.ir
     fi

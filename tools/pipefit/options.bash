@@ -6,6 +6,7 @@ first_flow=main save_temps=0 wants_depfile=0 wants_logs=0 wants_graphs=0 shows_p
 warning_flags=() parse_flags=() clause_flags=() place_flags=() api_flags=() hint_flags=()
 p4info_paths=() p4info_file='' p4info_format=binary headroom_tables='' ignored_flags=' '
 assemble=if-found assembler=(bfas) assembler_flags=() shows_assembler=0 hushes_assembler=0 last_stage=''
+backtracks=1 only_pipe='' convert_flags=() container_flags=()
 proves=1 verifies_each=0 asked_passes=()
 # By tool: those of its passes that --print-after names, each after a comma.
 declare -A printed_passes=()
@@ -28,7 +29,8 @@ takes_value() {
         --num-stages-override | -Xp4c | -Xassembler | -Xpreprocessor | -Xlinker | -T | --p4runtime-format | \
         --skip-compilation | --placement | --set-max-power | --traffic-limit | --phv_scale_factor | --ir-to-json | \
         --excludeBackendPasses | --top4 | --dump | --pp | --toJson | --toJSON | --metrics | --maxErrorCount | --p4v | \
-        --p4runtime-entries-files | --p4runtime-entries-file | --assembler | --linked | --print-after) ;;
+        --p4runtime-entries-files | --p4runtime-entries-file | --assembler | --linked | --print-after | \
+        --optimised | -Xir-convert | -Xclause-form | -Xphv-alloc | -Xmau-alloc) ;;
     -include | -imacros | -isystem | -iquote | -idirafter) [[ $reader == cpp ]] ;;
     *) return 1 ;;
     esac
@@ -81,6 +83,11 @@ take_valued_flag() {
     --stop-after) stop_after=$2 ;;
     --print-after) IFS=, read -ra words <<<"$2," && asked_passes+=("${words[@]}") ;;
     --linked) IFS=, read -ra pipes <<<"$2" ;;
+    --optimised) only_pipe=$2 ;;
+    -Xir-convert) convert_flags+=("$2") ;;
+    -Xclause-form) clause_flags+=("$2") ;;
+    -Xphv-alloc) container_flags+=("$2") ;;
+    -Xmau-alloc) place_flags+=("$2") ;;
     -MF) wants_depfile=1 depfile=$2 ;;
     -MT | -MQ) depfile_target=$2 ;;
     --bf-rt-schema) bfrt_path=$2 ;;
@@ -113,6 +120,7 @@ take_plain_flag() {
     --headroom) wants_headroom=1 ;;
     --headroom=*) wants_headroom=1 headroom_tables=${1#*=} ;;
     --save-temps) save_temps=1 ;;
+    --no-backtrack) backtracks=0 ;;
     --prove) proves=1 ;;
     --no-prove) proves=0 ;;
     --verify-each) verifies_each=1 ;;
@@ -221,6 +229,8 @@ settle_options() {
     '' | p4-parse | ir-opt | ir-convert | phv-alloc | mau-alloc | clause-form | ir-link) ;;
     *) fail $EXIT_USAGE "--stop-after takes p4-parse, ir-opt, ir-convert, phv-alloc, mau-alloc, clause-form or ir-link" ;;
     esac
+    [[ -z $only_pipe || $stop_after == @(ir-convert|phv-alloc|mau-alloc|clause-form) ]] ||
+        fail $EXIT_USAGE "--optimised needs --stop-after with ir-convert, phv-alloc, mau-alloc or clause-form"
     inputs+=("$source_file")
     local name=${source_file##*/}
     program=${program:-${name%.*}}

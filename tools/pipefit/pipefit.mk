@@ -8,6 +8,7 @@ PIPEFIT_BIN := $(PIPEFIT_BIN)
 P4_TARGET ?= tofino
 P4_PIPES ?= pipe
 P4_PROVE ?= yes
+P4_BACKTRACK ?= yes
 
 pipefit_goal := $(.DEFAULT_GOAL)
 
@@ -36,6 +37,7 @@ pipefit_converted = $(call pipefit_tool,ir-convert) $(call pipefit_hints,$(CONVE
 pipefit_clauses = $(call pipefit_tool,clause-form) $(CLAUSE_FLAGS) $(call pipefit_hints,$(CLAUSE_HINTS))
 pipefit_allocated = $(call pipefit_tool,phv-alloc) $(PHV_FLAGS) $(call pipefit_hints,$(PHV_HINTS))
 pipefit_placed = $(call pipefit_tool,mau-alloc) $(MAU_FLAGS)
+pipefit_backtrack = $(P4_BACKTRACK)
 pipefit_linked = $(call pipefit_tool,ir-link) $(foreach pipe,$(P4_PIPES),$(pipefit_stem).$(pipe).bundled)
 pipefit_folder = $(call pipefit_tool,pipefit) $(if $(BFAS),--assembler $(call pipefit_quoted,$(BFAS)) \
     -Xassembler $(call pipefit_quoted,--no-warn $(BFAS_FLAGS)),--no-assemble)
@@ -49,7 +51,7 @@ define pipefit_settings_rule
 %.$(1).settings: pipefit-always
 	+$$(call pipefit_note,$$(pipefit_$(1)))
 endef
-$(foreach step,parsed converted clauses allocated placed linked folder,$(eval $(call pipefit_settings_rule,$(step))))
+$(foreach step,parsed converted clauses allocated placed backtrack linked folder,$(eval $(call pipefit_settings_rule,$(step))))
 
 %.parsed: %.p4 %.parsed.settings
 	$(pipefit_parsed) -MF $(pipefit_out).d -MT $(pipefit_out) $(pipefit_in) $(pipefit_into)
@@ -66,12 +68,32 @@ $(foreach pipe,$(P4_PIPES),$(eval $(call pipefit_pipe_rule,$(pipe))))
 %.clauses: %.converted %.clauses.settings $(CLAUSE_HINTS)
 	$(pipefit_clauses) $(pipefit_in) $(pipefit_into)
 
-%.allocated: %.clauses %.allocated.settings $(PHV_HINTS)
-	$(pipefit_allocated) --emit-partial $(pipefit_stem).partial $(pipefit_in) $(pipefit_into)
+# Going back to an earlier tool is left to pipefit, which gets the same flags and starts again from STEM.midend.
+pipefit_pass = $(foreach word,$(2),-X$(1) $(word))
+pipefit_midend = $(call pipefit_path,$(basename $*).midend)
+pipefit_rounds = $(call pipefit_tool,pipefit) --optimised $(subst .,,$(suffix $*)) -o $(pipefit_stem).rounds \
+    --program-name best $(call pipefit_pass,ir-convert,$(call pipefit_hints,$(CONVERT_HINTS))) \
+    $(call pipefit_pass,clause-form,$(CLAUSE_FLAGS) $(call pipefit_hints,$(CLAUSE_HINTS))) \
+    $(call pipefit_pass,phv-alloc,$(PHV_FLAGS) $(call pipefit_hints,$(PHV_HINTS))) \
+    $(call pipefit_pass,mau-alloc,$(MAU_FLAGS))
 
-%.placed: %.allocated %.placed.settings
-	$(pipefit_placed) --emit-hints $(pipefit_stem).advice.yaml --emit-partial $(pipefit_stem).partial \
-	    $(pipefit_in) $(pipefit_into)
+# $(call pipefit_or_go_back,TOOL,TEST) ends a command. If that does not fit, or the shell's test holds, the target is
+# what the best of pipefit's rounds has after the tool. The first attempt's errors show only if none fits.
+pipefit_or_go_back = > $(pipefit_out).part 2> $(pipefit_out).log; status=$$?; \
+    if [ $(P4_BACKTRACK) != no ] && [ -e $(pipefit_midend) ] && { [ $$status = 3 ] || { [ $$status = 0 ] && $(2); }; }; then \
+    if $(pipefit_rounds) --stop-after $(1) -- $(pipefit_midend) 2> $(pipefit_out).rounds; then \
+    [ $$status = 0 ] || : > $(pipefit_out).log; mv -f $(pipefit_stem).rounds/best.ir $(pipefit_out).part; status=$$?; \
+    else status=$$?; [ $$status = 3 ] || mv -f $(pipefit_out).rounds $(pipefit_out).log; fi; fi; \
+    cat $(pipefit_out).log >&2; rm -rf $(pipefit_out).log $(pipefit_out).rounds $(pipefit_stem).rounds; \
+    [ $$status = 0 ] && mv -f $(pipefit_out).part $(pipefit_out) || { rm -f $(pipefit_out).part $(pipefit_out); exit $$status; }
+
+%.allocated: %.clauses %.allocated.settings $(PHV_HINTS)
+	$(pipefit_allocated) --emit-partial $(pipefit_stem).partial $(pipefit_in) $(call pipefit_or_go_back,phv-alloc,false)
+
+%.placed: %.allocated %.placed.settings %.backtrack.settings
+	rm -f $(pipefit_stem).advice.yaml; $(pipefit_placed) --emit-hints $(pipefit_stem).advice.yaml \
+	    --emit-partial $(pipefit_stem).partial $(pipefit_in) \
+	    $(call pipefit_or_go_back,mau-alloc,[ -e $(pipefit_stem).advice.yaml ])
 
 %.bundled: %.placed
 	$(call pipefit_tool,clause-form) $(pipefit_in) $(pipefit_into)

@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # One pipe's way through the back end. Each round has a folder, with the IR that each tool gave and the hints
-# that the last one left. A round that is no better than the best is dropped, together with its hints.
-
-readonly MAX_ROUNDS=6
+# that they left. search.bash decides which rounds to run.
 
 # status_of STATUS FILE, for a command that failed. The shell gives 1 if it cannot make the file for the output.
 status_of() {
@@ -21,7 +19,7 @@ keep() {
 
 convert_pipe() {
     local round=$1 pipe=$2
-    step ir-convert "$work/optimised.ir" "$round/converted.ir" --pipe "$pipe" "${@:3}" || return
+    step ir-convert "$work/optimised.ir" "$round/converted.ir" --pipe "$pipe" "${convert_flags[@]}" "${@:3}" || return
     [[ $stop_after != ir-convert ]] || return 0
     if ((save_temps)); then
         step clause-form "$round/converted.ir" "$round/clauses.ir" "${clause_flags[@]}" "${@:3}" &&
@@ -36,11 +34,11 @@ allocate_and_place() {
     local round=$1 input=$2 flow=$3
     local outlets=(--emit-partial "$round/partial.ir")
     if [[ $flow == alternative ]]; then
-        step phv-alloc "$input" "$round/trivial.ir" --trivial "${outlets[@]}" "${@:4}" &&
+        step phv-alloc "$input" "$round/trivial.ir" --trivial "${container_flags[@]}" "${outlets[@]}" "${@:4}" &&
             step mau-alloc "$round/trivial.ir" "$round/sketch.ir" "${place_flags[@]}" "${outlets[@]}" || return
         input=$round/sketch.ir
     fi
-    step phv-alloc "$input" "$round/allocated.ir" "${outlets[@]}" "${@:4}" || return
+    step phv-alloc "$input" "$round/allocated.ir" "${container_flags[@]}" "${outlets[@]}" "${@:4}" || return
     [[ $stop_after != phv-alloc ]] || return 0
     step mau-alloc "$round/allocated.ir" "$round/placed.ir" "${place_flags[@]}" "${outlets[@]}" \
         --emit-hints "$round/hints.yaml"
@@ -49,7 +47,7 @@ allocate_and_place() {
 # run_round FOLDER PIPE FLOW BEST [HINT FLAG]... starts from the IR of the round BEST where the hints allow.
 run_round() {
     local round=$1 pipe=$2 flow=$3 best=$4 text=''
-    [[ -z $best || ! -e $best/hints.yaml ]] || text=$(<"$best/hints.yaml")
+    [[ ! -e $round/tried.yaml ]] || text=$(<"$round/tried.yaml")
     if [[ -n $best && -s $best/pipe.ir && $text != *"rerun: "[ci]* ]]; then
         keep "$best"/{converted,pipe}.ir "$best/convert.log" "$round/" || return
         ((save_temps == 0)) || keep "$best/clauses.ir" "$round/" || return
@@ -58,52 +56,6 @@ run_round() {
     fi
     [[ $stop_after != ir-convert ]] || return 0
     allocate_and_place "$round" "$round/pipe.ir" "$flow" "${@:5}" 2>"$round/fit.log" || status_of $? "$round/fit.log"
-}
-
-# A line that sorts lower for a better round.
-score_of() {
-    local file=$1/placed.ir
-    (($2 == 0)) || file=$1/partial.ir
-    if [[ -s $file ]]; then tool ir-report --score -- "$file"; else echo failed; fi
-}
-
-# ends_search STATUS BEST-STATUS: whether a round's failure is that of the build. A round that hints have led astray
-# is only dropped, but after a killed tool or a full disk nobody knows what it would have given.
-ends_search() {
-    case $1 in
-    0 | "$EXIT_NO_FIT") return 1 ;;
-    "$EXIT_PROGRAM") [[ -z $best ]] ;;
-    "$EXIT_FAULT") [[ -z $best ]] || (($2)) ;;
-    esac
-}
-
-# Leaves the best round's folder in `best`, and returns its status.
-search_rounds() {
-    local folder=$1 pipe=$2 flow=$first_flow hints=("${hint_flags[@]}") tried_flows=1
-    local number round status best_status=0 score best_score='' trial=("${hint_flags[@]}")
-    best=''
-    for ((number = 1; number <= MAX_ROUNDS; number++)); do
-        round=$folder/round$number status=0
-        [[ -d $round ]] || mkdir "$round" || return $EXIT_USAGE
-        run_round "$round" "$pipe" "$flow" "$best" "${trial[@]}" || status=$?
-        if ends_search $status $best_status || [[ -z $best && $status == 0 && ! -e $round/hints.yaml ]]; then
-            best=$round
-            return $status
-        fi
-        score=$(score_of "$round" $status) || return
-        if [[ -z $best ]] || { ((status == 0 || status == EXIT_NO_FIT)) && [[ $score < $best_score ]]; }; then
-            best=$round best_status=$status best_score=$score hints=("${trial[@]}")
-            if [[ -e $round/hints.yaml ]]; then
-                trial+=(--hints "$round/hints.yaml")
-                continue
-            fi
-            ((status)) || break
-        fi
-        ((best_status && tried_flows++ == 1)) || break
-        [[ $flow == main ]] && flow=alternative || flow=main
-        trial=("${hints[@]}")
-    done
-    return $best_status
 }
 
 # The assembler accepts much that goes wrong on the chip, so nothing is emitted that ir-check has not passed.
