@@ -9,7 +9,7 @@ setup() {
 
 @test "each program takes the stages that it states, and treats invented packets as its source does" {
     local program
-    for program in "$PROGRAMS"/shorten/*.p4; do
+    for program in "$PROGRAMS"/shorten/{,long/}*.p4; do
         echo "$program"
         lower "$program" --Wdisable=added-stage
         [[ $(stages placed.ir) == "$(directive stages "$program")" ]]

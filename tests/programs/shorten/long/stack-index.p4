@@ -10,4 +10,4 @@
         hdr.x.v = hdr.s[hdr.x.j & 7].e; \
         hdr.s[hdr.s[hdr.x.k & 7].e & 7].e = 0xEE; \
     }
-#include "../cases/net.p4"
+#include "../../cases/net.p4"

@@ -14,4 +14,4 @@
     action four() { hdr.w.b = hdr.w.q ^ hdr.w.r; hdr.w.d = hdr.w.s ^ hdr.w.p; hdr.w.c = ROT(hdr.w.r, 16); hdr.w.a = hdr.w.p; }
 #define ROUND one(); one_more(); two(); three(); three_more(); four();
 #define BODY if (hdr.ip.ttl == 0) { ROUND ROUND hdr.w.c = hdr.w.c ^ 0xff; one(); one_more(); } else { ROUND }
-#include "../cases/net.p4"
+#include "../../cases/net.p4"

@@ -8,4 +8,4 @@
     action swap(bit<32> v) { hdr.p.b = v; } \
     ALL(TABLE)
 #define BODY ALL(USE)
-#include "../cases/frame.p4"
+#include "../../cases/frame.p4"

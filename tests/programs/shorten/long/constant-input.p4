@@ -16,4 +16,4 @@
 #define AT_UDP pkt.extract(hdr.v); transition accept;
 #define LOCALS ALL(CELL)
 #define BODY ALL(USE)
-#include "../cases/net.p4"
+#include "../../cases/net.p4"
