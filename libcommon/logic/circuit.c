@@ -11,6 +11,7 @@ enum {
     FIRST_ROOM = 1 << 12,
     MAX_GATES = 1 << 22, // which keeps memory within bounds
     NODES_PER_WORK_UNIT = 8,
+    FULL_ADDER_INPUTS = 3,
     MAX_MERGED_OPERANDS = 1024, // an operand with more of its own is not merged into its parent
 };
 
@@ -326,7 +327,8 @@ Lit lit_parity(LitList operands) {
     for (uint32_t i = 0; i < operands.len; i++) {
         const Lit operand = operands.at[i];
         const Node *node = node_of(operand);
-        if (node->kind == GATE_XOR && !node->sum && node->count <= MAX_MERGED_OPERANDS) {
+        const bool is_sum_bit = node->sum && node->count <= FULL_ADDER_INPUTS;
+        if (node->kind == GATE_XOR && !is_sum_bit && node->count <= MAX_MERGED_OPERANDS) {
             gather_operands(operand);
             gather(lit_is_negated(operand));
         } else if (operand != LIT_FALSE) {

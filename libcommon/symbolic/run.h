@@ -91,6 +91,7 @@ typedef struct Run {
     // Of the translation: what it has read and written, for the source to match.
     Map samples_by_name, samples_by_place, guards;
     SumChoices sums;
+    Map last_reads; // of the source, by name
 } Run;
 
 // world.c

@@ -87,12 +87,16 @@ static void try_sample(Matching *matching, Sample *sample, uint32_t lo) {
     }
 }
 
+static bool is_same_statement(Pos a, Pos b) {
+    return a.line == b.line && a.column == b.column;
+}
+
 // How likely a sample is to be the one: each of these counts for more than all below it.
 enum { IS_UNUSED = 1, HAS_SAME_GUARD = 2, HAS_SAME_PLACE = 4, HAS_SAME_LITERALS = 8, LIKENESSES = 16 };
 
 static uint32_t likeness(const Sample *own, const Sample *sample) {
     // The deparser reads last, and has no statements to place.
-    const bool is_same_line = own->pos.line == sample->pos.line && own->pos.column == sample->pos.column;
+    const bool is_same_line = is_same_statement(own->pos, sample->pos);
     const bool is_same_place =
         own->is_at_end || sample->is_at_end ? own->is_at_end == sample->is_at_end : is_same_line;
     uint32_t likeness = sample->is_used ? 0 : IS_UNUSED;
@@ -120,7 +124,7 @@ static Vector matched(Run *run, const Sample *own) {
     // The translation may hold the value under another name.
     const SampleList placed = *samples_at(run->translation, own->pos);
     FOR_EACH (Sample *, sample, placed) {
-        if (sample->is_write != own->is_write || sample->value.width != width ||
+        if (own->is_hashed || sample->is_write != own->is_write || sample->value.width != width ||
             text_equal(sample->name, own->name))
             continue;
         const uint32_t rank = likeness(own, sample);
@@ -137,6 +141,31 @@ static Vector matched(Run *run, const Sample *own) {
     return (Vector){width, matching.bits, own->value.undefined};
 }
 
+static bool is_undefined_alike(Vector a, Vector b) {
+    for (uint32_t i = 0; i < a.width; i++)
+        if (vector_undefined_at(a, i) != vector_undefined_at(b, i))
+            return false;
+    return true;
+}
+
+// The last read of a field, and what it was exchanged for.
+typedef struct {
+    Sample own;
+    Vector result;
+} LastRead;
+
+// Two reads in one statement get the same literals, or `x != x` would be left to the solver.
+static Vector matched_read(Run *run, const Sample *own) {
+    const LastRead *last = map_get(&run->last_reads, own->name);
+    if (last && is_same_statement(last->own.pos, own->pos) && last->own.guard == own->guard &&
+        last->own.lo == own->lo && vector_is_same(last->own.value, own->value) &&
+        is_undefined_alike(last->own.value, own->value))
+        return (Vector){own->value.width, last->result.bits, own->value.undefined};
+    const Vector result = matched(run, own);
+    map_put(&run->last_reads, own->name, MAKE(LastRead, *own, result));
+    return result;
+}
+
 // `own` lacks what the run knows.
 static Vector match_sample(Run *run, Sample own) {
     own.guard = run->guard;
@@ -146,7 +175,7 @@ static Vector match_sample(Run *run, Sample own) {
         leave_sample(run, own);
     if (!is_followed(run))
         return own.value;
-    return matched(run, &own);
+    return own.is_write || own.is_hashed ? matched(run, &own) : matched_read(run, &own);
 }
 
 static Vector match_value(Run *run, const Expr *bits, Vector value, bool is_write) {
