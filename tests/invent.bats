@@ -200,3 +200,47 @@ P4
     ir-run --invent 100 --seed 6 ir >other.stf
     run ! cmp -s first.stf other.stf
 }
+
+@test "a register is set so that the clock cannot change a comparison" {
+    invent <<'P4'
+#define LOCALS \
+    Register<bit<32>, bit<8>>(256) deadlines; \
+    RegisterAction<bit<32>, bit<8>, bit<8>>(deadlines) check = { \
+        void apply(inout bit<32> v, out bit<8> r) { r = 0; if (v < hdr.p.a) { r = 1; } } };
+#define BODY hdr.p.a = prsr.global_tstamp[47:16]; if (check.execute(hdr.p.e) == 0) { hdr.p.f = 1; } \
+    else { dprsr.drop_ctl = 1; }
+P4
+    grep -qi '^set_register .* lo:0xFFFFFFFF$' invented.stf
+    grep -qi '^check_register .* lo == 0xFFFFFFFF$' invented.stf
+    grep -q '^expect 2 \*\{8\}' invented.stf
+}
+
+@test "copies that a random number decides are ignored, and the packet is still checked" {
+    invent <<'P4'
+#define META MirrorId_t session; bit<8> luck;
+#define LOCALS Random<bit<8>>() dice; \
+    action set(bit<16> v) { hdr.p.c = v; } table t { key = { hdr.p.a : exact; } actions = { set; } }
+#define BODY t.apply(); md.luck = dice.get(); if (md.luck == 0) { dprsr.mirror_type = 1; md.session = 5; }
+#define DEPARSER_LOCALS Mirror() mirror;
+#define BEFORE_EMIT if (dprsr.mirror_type == 1) { mirror.emit(md.session); }
+P4
+    grep -qx '# 2 of 2 actions reached' invented.stf
+    grep -qx 'expect 9' invented.stf
+    grep -q '^expect 2 [0-9A-F]*\$$' invented.stf
+}
+
+@test "one pipe's ingress sends to another's egress" {
+    sed 's/^Switch.*/control Other(inout headers_t hdr, inout meta_t md, in egress_intrinsic_metadata_t intr, \
+    in egress_intrinsic_metadata_from_parser_t prsr, inout egress_intrinsic_metadata_for_deparser_t dprsr, \
+    inout egress_intrinsic_metadata_for_output_port_t port) { \
+    action mark() { hdr.p.e = 3; } table far { key = { hdr.p.a : exact; } actions = { mark; } } apply { far.apply(); } } \
+control Idle(inout headers_t hdr, inout meta_t md, in ingress_intrinsic_metadata_t intr, \
+    in ingress_intrinsic_metadata_from_parser_t prsr, inout ingress_intrinsic_metadata_for_deparser_t dprsr, \
+    inout ingress_intrinsic_metadata_for_tm_t tm) { apply {} } \
+Pipeline(InParser(), Idle(), InDeparser(), OutParser(), Other(), OutDeparser()) second; \
+Switch(pipe, second) main;/; s/^        BODY$/tm.ucast_egress_port = hdr.p.c[8:0];/' \
+        "$PROGRAMS/externs/frame.p4" >pipes.p4
+    p4-parse pipes.p4 | ir-run --invent 100 --coverage >invented.stf
+    reaches_all
+    passes_at_every_level invented.stf pipes.p4
+}

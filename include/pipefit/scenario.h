@@ -76,7 +76,7 @@ typedef struct {
     bool ignores_copies;      // and the test checks nothing that leaves there
     ScenarioGroupList groups; // those that earlier tests have left
     // The test is to hold on a real switch too: the recirculation ports are wired, and no packet is too
-    // short.
+    // short or too long.
     bool is_for_hardware;
     // What the test checks, besides the packets and the entries of indirect registers that they use.
     bool checks_state; // the other externs too

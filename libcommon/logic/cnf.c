@@ -15,6 +15,7 @@ enum { CONFLICT_WORK = 4, VARIABLES_PER_CONFLICT_WORK = 400, VARIABLES_PER_SEARC
 
 // The wide parities of the whole circuit make each step slower.
 enum { EXACT_WORK_FACTOR = 3 };
+enum { CLASHES_PER_SEARCH = 16 };
 
 static uint64_t steps; // units of work that the solvers have done since they were last paid for
 
@@ -220,7 +221,9 @@ Answer cnf_solve(Cnf *cnf, LitList goals, uint32_t conflicts) {
         ccadical_assume(cnf->solver, literal(cnf, goal));
     ccadical_limit(cnf->solver, "conflicts", (int)conflicts);
     const int result = ccadical_solve(cnf->solver);
-    const uint64_t taken = work_done(cnf);
+    // Goals that clash before the solver makes a choice of its own leave most of the formula alone.
+    const bool is_clash = result == UNSATISFIABLE && goals.len > 1 && steps <= 2 * goals.len;
+    const uint64_t taken = work_done(cnf) / (is_clash ? CLASHES_PER_SEARCH : 1);
     steps = 0;
     logic_spend(taken);
     if (result == UNSATISFIABLE)

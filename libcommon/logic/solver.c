@@ -168,7 +168,6 @@ static Model *read_model(LitList goals, uint64_t seed) {
 // A model costs far more than a refutation, since it gives every variable a value. So the solver is asked for
 // all the wishes at once, and the last of each set that it refutes is dropped.
 Model *logic_model(Lit goal, LitList wishes, uint64_t seed) {
-    enum { MODEL_SHARE = 8, REFUTATION_SHARE = 256 }; // so many variables cost a unit of work
     LitList goals = {0};
     PUSH(goals, goal);
     FOR_EACH (Lit, wish, wishes)
@@ -176,8 +175,6 @@ Model *logic_model(Lit goal, LitList wishes, uint64_t seed) {
             PUSH(goals, wish);
     for (;;) {
         const Answer answer = solve_exactly(goals, goals.len > 1 ? EFFORT_BRIEF : EFFORT_FULL);
-        logic_spend((uint32_t)exact.variable_count /
-                    (answer == ANSWER_NEVER ? REFUTATION_SHARE : MODEL_SHARE));
         if (answer == ANSWER_POSSIBLE)
             return read_model(goals, seed);
         uint32_t last = goals.len - 1;

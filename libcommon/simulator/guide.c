@@ -65,11 +65,14 @@ void guide_pass(Device *device, Gress gress, uint32_t port) {
                    &(ScenarioPass){gress == GRESS_INGRESS ? ARRIVES_SENT : ARRIVES_FORWARDED, .port = port});
 }
 
-// What a parser leaves of a packet that ends too soon depends on how its states are cut into rows.
-void guide_parsed(const Pass *pass) {
+// What a parser leaves of a packet that ends too soon depends on how its states are cut into rows. And only
+// the lowest levels know that a deparser cannot emit headers of any length.
+void guide_deparsed(const Pass *pass) {
     Guide *guide = pass->device->guide;
-    if (guide && guide->scenario->is_for_hardware && pass->parser_error & PARSER_PARTIAL_HEADER)
-        guide->is_undefined = true;
+    const uint32_t limit = pass->device->chip->deparser->header_bytes;
+    const bool is_too_long = limit && pass->deparsed.headers.len > limit;
+    if (guide && guide->scenario->is_for_hardware)
+        guide->is_undefined |= is_too_long || pass->parser_error & PARSER_PARTIAL_HEADER;
 }
 
 const char *extern_text(const ApiExtern *unit) {

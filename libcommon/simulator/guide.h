@@ -21,7 +21,7 @@ typedef enum { GUIDE_FILLS_TABLES, GUIDE_SETS_UP_REST, GUIDE_WATCHES } GuidePhas
 typedef struct Guide {
     const Scenario *scenario;
     GuidePhase phase;
-    bool is_undefined; // an index is too large, or a packet too short
+    bool is_undefined; // an index is too large, or a packet too short or too long
     bool is_unsettled; // junk has led to a session or a group that is not set up
     TextList commands;
     TextList set_up; // names of the ports, sessions and groups that have their commands
@@ -35,10 +35,10 @@ typedef struct Guide {
     SubjectList reached;
 } Guide;
 
-// The interpreter calls these as a pass begins, after its parser, before a lookup, before it uses an entry of
-// an extern, and before it copies a packet. They do nothing unless a scenario is being played.
+// The interpreter calls these as a pass begins, after its deparser, before a lookup, before it uses an entry
+// of an extern, and before it copies a packet. They do nothing unless a scenario is being played.
 void guide_pass(Device *device, Gress gress, uint32_t port);
-void guide_parsed(const Pass *pass);
+void guide_deparsed(const Pass *pass);
 void guide_table(Pass *pass, const Table *table);
 void guide_cell(Pass *pass, const Extern *owner, Memory *memory, uint64_t place);
 void guide_mirror(Device *device, uint32_t session);

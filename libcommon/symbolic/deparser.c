@@ -198,6 +198,24 @@ static Lit mirrors_output(Run *run) {
     return lit_mux(choice ? field_is_set(run, choice) : LIT_FALSE, chosen, at_first);
 }
 
+// The chip drops a packet whose headers are longer than its deparser can emit, and the source does not say
+// so.
+static void note_long_headers(Run *run) {
+    enum { LENGTH_BITS = 16 };
+    const uint32_t limit = run->chip->deparser->header_bytes;
+    const ChunkList chunks = coalesced(run->behaviour->packet);
+    uint32_t most = 0;
+    FOR_EACH (Chunk, chunk, chunks)
+        most += chunk.bytes.width / BYTE_BITS;
+    if (!limit || most <= limit)
+        return;
+    Vector length = vector_number(LENGTH_BITS, 0);
+    FOR_EACH (Chunk, chunk, chunks)
+        length = vector_add(length,
+                            vector_if(chunk.when, vector_number(LENGTH_BITS, chunk.bytes.width / BYTE_BITS)));
+    note_undefined_test(run, vector_less(vector_number(LENGTH_BITS, limit), length, false));
+}
+
 void execute_deparser(Run *run) {
     run->guard = LIT_TRUE;
     run->exits.len = 0;
@@ -210,5 +228,7 @@ void execute_deparser(Run *run) {
     else
         execute_body(run);
     run->behaviour->mirrors_output = mirrors_output(run);
+    if (world_makes_tests(run->world) && !run->world->translation)
+        note_long_headers(run);
     APPEND(run->behaviour->packet, run->parser->payload);
 }

@@ -17,7 +17,8 @@ enum {
     SIDE_GOALS = 48,  // that one case tries to reach as well
     MANY_ROUNDS = 48, // of a parser's loop
     ROUNDS_FACTOR = 2,
-    LATER_SHARES = 12, // a route that is not among the first gets no more than one such part of all the work
+    LATER_SHARES = 10, // a route that is not among the first gets no more than one such part of all the work
+    CIRCLING_ROUTES = 3, // on so many, a goal is tried whose packets circle
     UNITS_IN_WORK = 1000000,
 };
 
@@ -217,12 +218,16 @@ static bool try_case(Search *search, const Target *target, Lit goal, Try try) {
     return true;
 }
 
+// Another route may bring a packet that circles to an end, but it seldom mends what is undefined.
+static bool has_had_its_tries(const Goal *goal) {
+    return goal->tries >= (goal->state == GOAL_CIRCLES ? CIRCLING_ROUTES * TRY_COUNT : TRY_COUNT);
+}
+
 static void reach(Search *search, const Target *target, bool must_be_plain) {
     const Lit goal =
         lit_and(target->when, must_be_plain ? world_is_plain(search->world, target->pass) : LIT_TRUE);
     const Try end = must_be_plain ? WITH_EXTREMES : TRY_COUNT;
-    // Another route seldom mends what is undefined, unless the solver knows it to.
-    if (!must_be_plain && target->goal->state == GOAL_UNDEFINED && target->goal->tries >= TRY_COUNT)
+    if (!must_be_plain && has_had_its_tries(target->goal))
         return;
     bool has_packet = true;
     for (Try try = 0; try < end && has_packet && search->inventor->trials && goal_is_open(target->goal);
@@ -319,7 +324,7 @@ static bool is_worth_trying(const Inventor *inventor, const Route *route) {
     for (uint32_t i = 0; i < route->length; i++)
         recirculates |= route->steps[i].arrival == ARRIVES_RECIRCULATED;
     FOR_EACH (const Goal *, goal, inventor->goals.all)
-        if (recirculates ? goal->state == GOAL_CIRCLES : goal_is_open(goal))
+        if (recirculates ? goal->state == GOAL_CIRCLES && !has_had_its_tries(goal) : goal_is_open(goal))
             return true;
     return false;
 }

@@ -2,7 +2,7 @@
 #include "invent.h"
 #include "pipefit/filter.h"
 
-enum { DEFAULT_WORK = 10 };
+enum { DEFAULT_WORK = 30 };
 
 static TestOptions options;
 static uint32_t trials, work = DEFAULT_WORK;

@@ -43,9 +43,9 @@ static Pass begin_pass(Device *device, Gress gress, uint32_t port, Bytes prefix,
 static bool run_pass(Pass *pass) {
     if (!pass_parse(pass))
         return false;
-    guide_parsed(pass);
     pass_control(pass);
     pass_deparse(pass);
+    guide_deparsed(pass);
     return !pass->deparsed.has_failed;
 }
 
