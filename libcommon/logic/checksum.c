@@ -127,6 +127,12 @@ static void split(Column *column, Lit guard, const Tally *whole, Mux mux) {
         }
 }
 
+// Whether the bit has only one value where it counts, as one has that the parser has tested.
+static bool is_fixed(Lit guard, const Tally *tally) {
+    const Lit counts = lit_and(guard, lit_or(lit_any(tally->counts[0]), lit_any(tally->counts[1])));
+    return logic_never(lit_and(counts, tally->bit)) || logic_never(lit_and(counts, lit_not(tally->bit)));
+}
+
 // False as soon as one sum has data that the other lacks, since nothing is likely to make up for that.
 static bool cancel_column(Column column, uint32_t number, Lit guard, SumTerms rest[2]) {
     Tally ones = {.bit = LIT_TRUE}; // of the terms that are left
@@ -141,7 +147,8 @@ static bool cancel_column(Column column, uint32_t number, Lit guard, SumTerms re
             split(&column, guard, &top, mux);
             continue;
         }
-        if (!is_in_both && !lit_is_constant(top.bit) && node_of(top.bit)->kind != GATE_AND)
+        if (!is_in_both && !lit_is_constant(top.bit) && node_of(top.bit)->kind != GATE_AND &&
+            !is_fixed(guard, &top))
             return false;
         for (uint32_t side = 0; side < 2; side++)
             FOR_EACH (Lit, when, top.counts[side])
