@@ -1,7 +1,7 @@
 // The simplifier's rewrite rules, in the notation that rules.h describes.
 //
 // Each rule leads to a form that is no deeper, so rewriting ends. Laws that hold for any number of operands
-// are in chains.c, and those that depend on the positions of bits are in bits.c. tests/unit/rules.c checks
+// are in chains.c, and those that depend on the positions of bits are in bits.c. tests/unit/rules.c proves
 // every rule that stands here.
 #include "pipefit/rules.h"
 

@@ -3,7 +3,7 @@
 #include "pipefit/stateful.h"
 #include "world.h"
 
-enum { INDEX_BITS = 32, LENGTH_BITS = 32, COLOR_BITS = 8, GIVEN_COLOR_BITS = 2 };
+enum { INDEX_BITS = 32, LENGTH_BITS = 32, COLOR_BITS = 8 };
 
 const char *memory_name(const Extern *memory) {
     return memory->api ? memory->api->name : memory->name;
@@ -59,7 +59,7 @@ static Vector setting_as_color(const ExternSpec *spec, const char *name, uint32_
 // A colour is never better than the one that the packet came with.
 static Vector call_meter(Run *run, const Stmt *call, Vector index) {
     const ExternSpec *spec = call->unit->spec;
-    const Vector given = first_argument(run, call, GIVEN_COLOR_BITS);
+    const Vector given = first_argument(run, call, PRECOLOR_BITS);
     note_call(run, call, index, vector_concat(given, length_rule(run, call)));
     const Vector empty = meter_unknown(run->world, call->unit);
     const Lit is_red = empty.bits[1], is_yellow = empty.bits[0];

@@ -324,7 +324,17 @@ static uint32_t payload_start(const Walker *walker, uint32_t side) {
     return MAX(div_up(walker->positions[side].cursor, BYTE_BITS), walker->prefix_bytes);
 }
 
-// A frame of the least size is never too short. Where the source goes on with a packet that is, what it finds
+// How many bytes, with the intrinsic data, every packet is taken to have. Egress gets only what ingress
+// leaves of a frame. But on some chips its parser must consume a number of bytes, and does so in whole words.
+static uint32_t least_length(const Run *run) {
+    const uint32_t prefix = parser_prefix_bytes(run->chip, run->thread->gress);
+    if (run->thread->gress == GRESS_INGRESS)
+        return prefix + LEAST_FRAME_BYTES;
+    return MAX(prefix + FCS_BYTES,
+               run->chip->parser->least_egress_depth + WIDEST_CONTAINER_BITS / BYTE_BITS - 1);
+}
+
+// Where the source goes on with a packet that is, what it finds
 // is undefined, and so the translation may need less.
 static void compare_needs(const Walk *walk, const Walker *walker) {
     Run *source = walk->runs[0], *translation = walk->runs[1];
@@ -334,7 +344,7 @@ static void compare_needs(const Walk *walk, const Walker *walker) {
     const uint32_t most = MAX(closest, at_most), least = MIN(closest, at_most);
     const bool is_ingress = source->thread->gress == GRESS_INGRESS;
     const bool drops = is_ingress && !source->program->reads_parser_error[GRESS_INGRESS];
-    const uint32_t frame_end = parser_prefix_bytes(source->chip, source->thread->gress) + LEAST_FRAME_BYTES;
+    const uint32_t frame_end = least_length(source);
     if (most == least || walker->greatest_depth + most <= frame_end || own->error & PARSER_PARTIAL_HEADER)
         return;
     if (drops ? own->error : closest == most)
@@ -395,6 +405,30 @@ static void start_walkers(Walk *walk) {
     }
 }
 
+static bool has_error_container(const Run *run) {
+    const Bundle *bundle = run->program->pipe->bundle;
+    for (uint32_t i = 0; bundle && i < bundle->parsers.len; i++)
+        if (bundle->parsers.at[i]->gress == run->thread->gress && bundle->parsers.at[i]->error)
+            return true;
+    return false;
+}
+
+// The walk's packets are all long enough. Where the source drops one that is not, and the chip's parser only
+// puts the error in a container, the tables must drop it. So some packets get that error from both parsers.
+static void end_some_too_early(const Walk *walk) {
+    const Run *source = walk->runs[0];
+    const bool drops =
+        source->thread->gress == GRESS_INGRESS && !source->program->reads_parser_error[GRESS_INGRESS];
+    if (!drops || !source->translation || !has_error_container(source->translation) ||
+        world_makes_tests(walk->world))
+        return;
+    const Lit is_short = lit_input();
+    for (uint32_t side = 0; side < walk->count; side++) {
+        Lit *flag = &walk->runs[side]->parser->errors[lowest_bit(PARSER_PARTIAL_HEADER)];
+        *flag = lit_or(*flag, is_short);
+    }
+}
+
 // Ingress drops a packet that has a parser error, unless the program reads that.
 static void note_errors(const Walk *walk) {
     for (uint32_t side = 0; side < walk->count; side++) {
@@ -444,6 +478,7 @@ void walk_parsers(World *world, Run **runs, uint32_t count) {
         storage_leave_parser(walk->loops.storages.at[i].storage, last);
     if (count > 1)
         match_parsed_fields(runs[0], last);
+    end_some_too_early(walk);
     note_errors(walk);
     for (uint32_t side = count; side--;) {
         Run *run = runs[side];
