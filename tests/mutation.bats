@@ -7,23 +7,16 @@ mutate_programs() {
     [[ $output =~ \ [1-9][0-9]*\ refuted.*\ [1-9][0-9]*\ proved,\ 0\ faults$ ]]
 }
 
-@test "no mutant for Tofino 1 is proved that a packet test tells apart" {
-    mutate_programs action/hashes.p4 cases/plain-register.p4 cases/plain-table.p4
-}
-
-@test "no mutant for Tofino 2 is proved that a packet test tells apart" {
-    mutate_programs tofino2/clots.p4 tofino2/counter-stack.p4
-}
-
-# spoil PROGRAM STATUS WORDS FILTER: the linked IR is proved, but not once jq has changed its first pipe.
+# spoil PROGRAM STATUS WORDS FILTER: the linked IR is proved, but not once jq has changed its first pipe. STATUS
+# is a pattern.
 spoil() {
     local temps=$BATS_TEST_TMPDIR/out/temps spoilt=$BATS_TEST_TMPDIR/spoilt.ir
     compile "$1" --Wdisable
     ir-prove "$temps"/{midend,linked}.ir
     ir-dump --json "$temps/linked.ir" | jq ".pipes[0] |= ($4)" | ir-load >"$spoilt"
-    run "-$2" ir-prove "$temps/midend.ir" "$spoilt"
+    run ir-prove "$temps/midend.ir" "$spoilt"
     echo "$output"
-    [[ $output == *"$3"* ]]
+    [[ $status =~ ^$2$ && $output == *"$3"* ]]
 }
 
 # two_tables BODY leaves two.p4, in which both tables write `g`, and the second matches `h`.
@@ -38,6 +31,14 @@ two_tables() {
 #define BODY if (first.apply().hit) { second.apply(); }
 #include "$PROGRAMS/cases/frame.p4"
 P4
+}
+
+@test "no mutant for Tofino 1 is proved that a packet test tells apart" {
+    mutate_programs action/hashes.p4 cases/plain-register.p4 cases/plain-table.p4
+}
+
+@test "no mutant for Tofino 2 is proved that a packet test tells apart" {
+    mutate_programs tofino2/clots.p4 tofino2/counter-stack.p4
 }
 
 @test "a stage that does not wait for what it matches is not proved" {
@@ -60,6 +61,18 @@ P4
     spoil "$PROGRAMS/match/proxy-hash.p4" 3 'the proxy hash' '(.placement.tables[].match.proxy // empty).columns |= .[1:]'
     spoil "$PROGRAMS/cases/plain-table.p4" 3 'the layout of the entries' \
         '(.placement.tables[].match.hashed // empty).words[0].entries |= .[1:]'
+}
+
+@test "a call's address and its program's slot are those of the table" {
+    spoil "$PROGRAMS/stateful/result-and-zeros.p4" 3 'the call to' \
+        '(.placement.tables[].attached.meter_address // empty).kind = "direct"'
+    spoil "$PROGRAMS/stateful/many-actions.p4" 3 'undecided' '(.externs[].program // empty).slot = 0'
+}
+
+@test "a parser that mishandles a short packet is not proved" {
+    local program=$PROGRAMS/tofino2/bounded-loop.p4
+    spoil "$program" '[13]' 'the length that the parser needs' '.bundle.parsers[1].states[-1].rows[0].needs = 56'
+    spoil "$PROGRAMS/cases/plain-add.p4" '[13]' 'whether the packet is dropped' '.bundle.parsers[0].error = "H20"'
 }
 
 @test "parsers that branch on a checksum's verdict are compared" {

@@ -23,8 +23,10 @@ static Bits evaluate(const Expr *expr) {
 }
 
 static void expect_same(const Expr *before, const Expr *after) {
+    const ArenaMark mark = arena_mark();
     if (!bits_equal(evaluate(before), evaluate(after)) && failures++ < 10)
         printf("%s is not %s\n", expr_text(before, NULL), expr_text(after, NULL));
+    arena_release(mark);
 }
 
 static const char VARIABLES[] = "abckjpq";
@@ -41,6 +43,7 @@ static bool mentions(const Rule *rule, char name) {
 // With `combination` for the variables' values, or random ones if that is negative. False once it is too
 // large.
 static bool check_instance(const Rule *rule, uint32_t width, int64_t combination, uint32_t *checked) {
+    const ArenaMark mark = arena_mark();
     Bindings bindings = {.is_signed = combination < 0 ? draw(2) : combination & 1};
     int64_t rest = combination >> 1;
     for (const char *name = VARIABLES; *name; name++) {
@@ -56,6 +59,7 @@ static bool check_instance(const Rule *rule, uint32_t width, int64_t combination
         expect_same(before, rule_instance(rule->result, &bindings, before->width));
         ++*checked;
     }
+    arena_release(mark);
     return rest <= 0;
 }
 

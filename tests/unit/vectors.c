@@ -522,8 +522,10 @@ int main(int argc, char **argv) {
     const unsigned long factor = argc > 1 ? strtoul(argv[1], NULL, 10) : 1;
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++)
         for (unsigned long round = 0; round < factor * CHECKS[i].rounds; round++) {
+            const ArenaMark mark = arena_mark();
             logic_begin(UINT64_MAX, give_up);
             CHECKS[i].run();
+            arena_release(mark);
         }
     expect(vector_claims && sum_claims, "no equality was ever claimed");
     return failures != 0;
