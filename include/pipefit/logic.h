@@ -29,6 +29,7 @@ static inline bool lit_is_constant(Lit a) {
 void logic_begin(uint64_t work, void (*give_up)(void));
 void logic_spend(uint64_t work);
 uint64_t logic_work_left(void);
+uint32_t logic_node_count(void);
 
 // A new unknown.
 Lit lit_input(void);

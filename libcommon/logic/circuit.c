@@ -39,6 +39,10 @@ uint64_t logic_work_left(void) {
     return work_left;
 }
 
+uint32_t logic_node_count(void) {
+    return circuit.node_count;
+}
+
 static uint32_t *chain_for(GateKind kind, const Lit *operands, uint32_t count) {
     uint64_t hash = kind;
     for (uint32_t i = 0; i < count; i++)

@@ -19,6 +19,7 @@ enum {
     ROUNDS_FACTOR = 2,
     LATER_SHARES = 10, // a route that is not among the first gets no more than one such part of all the work
     CIRCLING_ROUTES = 3, // on so many, a goal is tried whose packets circle
+    LATER_NODES = 600000, // nor may its circuit be larger, since the solver takes some 500 bytes a node
     UNITS_IN_WORK = 1000000,
 };
 
@@ -307,6 +308,8 @@ static void add_later_routes(Inventor *inventor, const World *world, const Route
 // A packet that comes out shows what its actions have done, so all goals are first tried with those.
 static void search_route(Inventor *inventor, const Route *route) {
     Search search = {inventor, .world = world_of_route(inventor->module, route)};
+    if (!is_first_route(route) && logic_node_count() > LATER_NODES)
+        give_up();
     FOR_EACH (ScenarioGroup, group, inventor->groups)
         world_keep_group(search.world, group);
     add_later_routes(inventor, search.world, route);
