@@ -83,6 +83,10 @@ bool logic_firmly_never(Lit goal);
 // Likewise with less effort, for a question that is likely to end in "no", and whose answer only saves work.
 bool logic_plainly_never(Lit goal);
 
+// Says, just after logic_begin, that most questions will have a model. The solver then starts from the
+// inputs.
+void logic_expect_models(void);
+
 // Values of all the inputs.
 typedef struct Model Model;
 

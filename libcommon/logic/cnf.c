@@ -61,6 +61,7 @@ static void prepare(Cnf *cnf) {
     cnf->solver = ccadical_init();
     for (size_t i = 0; i < COUNT_OF(UNUSED); i++)
         ccadical_set_option(cnf->solver, UNUSED[i], 0);
+    ccadical_set_option(cnf->solver, "reverse", cnf->starts_at_inputs);
     ccadical_set_terminate(cnf->solver, cnf, count_step);
     ccadical_set_learn(cnf->solver, cnf, INT_MAX, count_conflict);
 }

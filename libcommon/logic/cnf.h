@@ -9,7 +9,8 @@ typedef struct {
     int *variables;          // by node, or 0
     uint32_t capacity;       // of that
     int variable_count;
-    bool is_rough; // it takes the wide gates of hashes and tables for inputs
+    bool starts_at_inputs; // its first decisions are on the oldest variables
+    bool is_rough;         // it takes the wide gates of hashes and tables for inputs
 } Cnf;
 
 void cnf_clear(Cnf *cnf);

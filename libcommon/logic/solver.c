@@ -98,6 +98,10 @@ Answer logic_ask(Lit goal) {
     return answer;
 }
 
+void logic_expect_models(void) {
+    exact.starts_at_inputs = true;
+}
+
 struct Model {
     uint8_t *values; // by node: 0 until it is worked out, and then one more than its value
     uint32_t size;

@@ -17,9 +17,9 @@ enum {
     SIDE_GOALS = 48,  // that one case tries to reach as well
     MANY_ROUNDS = 48, // of a parser's loop
     ROUNDS_FACTOR = 2,
-    LATER_SHARES = 10, // a route that is not among the first gets no more than one such part of all the work
-    CIRCLING_ROUTES = 3, // on so many, a goal is tried whose packets circle
-    LATER_NODES = 600000, // nor may its circuit be larger, since the solver takes some 500 bytes a node
+    LATER_PARTS = 3,      // the routes that are not among the first get one such part of the work
+    CIRCLING_ROUTES = 3,  // on so many, a goal is tried whose packets circle
+    LATER_NODES = 600000, // nor may their circuits be larger, since the solver takes some 500 bytes a node
     UNITS_IN_WORK = 1000000,
 };
 
@@ -34,7 +34,7 @@ typedef struct {
     TestBed *bed;
     Goals goals;
     uint32_t trials, seed;
-    uint64_t work, later_share;
+    uint64_t work, later_work; // what is left of all, and of the later routes' part
     uint32_t cases;
     ScenarioGroupList groups;
     LIST_OF(Route) routes; // in the order in which they are tried
@@ -89,24 +89,32 @@ static bool is_first_route(const Route *route) {
 
 typedef void (*Task)(Inventor *inventor, const Route *route);
 
-// Runs the task in a new circuit. It gets half of the work that is left, so that one hard task does not
-// starve the others.
+// No task gets all that is left, so that a hard one does not starve the others.
+static uint64_t task_share(const Inventor *inventor, const Route *route) {
+    if (is_first_route(route))
+        return inventor->work - inventor->work / 4;
+    return MIN(inventor->work, inventor->later_work) / 2;
+}
+
+// Runs the task in a new circuit, and gives its memory back.
 static void run_task(Inventor *inventor, Task task, Route route) {
-    const uint64_t share =
-        is_first_route(&route) ? inventor->work / 2 : MIN(inventor->work / 2, inventor->later_share);
+    const uint64_t share = task_share(inventor, &route);
     arena_use(CASE_POOL);
     const ArenaMark cases = arena_mark();
     arena_use(CIRCUIT_POOL);
     const ArenaMark circuits = arena_mark();
     if (!setjmp(out_of_work)) {
         logic_begin(share, give_up);
+        logic_expect_models();
         task(inventor, &route);
     } else {
         FOR_EACH (Goal *, goal, inventor->goals.all)
             if (is_in_route(goal, &route) && goal->state == GOAL_NOT_SET_UP)
                 goal_note(goal, GOAL_OUT_OF_WORK);
     }
-    inventor->work -= share - logic_work_left();
+    const uint64_t spent = share - logic_work_left();
+    inventor->work -= spent;
+    inventor->later_work -= is_first_route(&route) ? 0 : spent;
     arena_use(CASE_POOL);
     arena_release(cases);
     arena_use(CIRCUIT_POOL);
@@ -368,7 +376,7 @@ static void report_shortage(Inventor *inventor) {
 void invent_test(Module *module, uint32_t trials, uint32_t work, const TestOptions *options) {
     Inventor inventor = {module, test_bed_new(module), goals_of(module),
                          trials, options->device.seed, .work = (uint64_t)work * UNITS_IN_WORK};
-    inventor.later_share = inventor.work / LATER_SHARES;
+    inventor.later_work = inventor.work / LATER_PARTS;
     FOR_EACH (const Pipe *, pipe, module->pipes) {
         // The first world loads the module for all the others, so its memory must last.
         world_new(module, NULL, pipe->name, true);
