@@ -79,14 +79,16 @@ static Vector call_filter(Run *run, const Stmt *call, Vector index) {
     const Vector sample = first_argument(run, call, FILTER_BITS);
     note_call(run, call, index, sample);
     const bool makes_tests = world_makes_tests(run->world);
+    const char *name = text_format("filter %s", memory_name(call->unit));
+    const Lit is_unforeseen = world_is_survey(run->world) ? vector_is_undefined(sample) : LIT_FALSE;
     const Vector level =
-        makes_tests
-            ? sample
-            : world_unknown(run->world, text_format("filter %s", memory_name(call->unit)), FILTER_BITS);
+        makes_tests ? sample : vector_undefine(world_unknown(run->world, name, FILTER_BITS), is_unforeseen);
     if (spec->kind == EXTERN_LPF)
         return level;
-    return vector_mux(makes_tests ? LIT_FALSE : level.bits[0], setting_as_color(spec, "drop_value", 1),
-                      setting_as_color(spec, "no_drop_value", 0));
+    const Vector verdict =
+        vector_mux(makes_tests ? LIT_FALSE : level.bits[0], setting_as_color(spec, "drop_value", 1),
+                   setting_as_color(spec, "no_drop_value", 0));
+    return vector_undefine(verdict, is_unforeseen);
 }
 
 // Two calls are the same draw if they stand at one place in the source.

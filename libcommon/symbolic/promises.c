@@ -9,8 +9,9 @@ void note_need(Run *run, const Field *field, Lit when) {
 
 void promises_begin(Run *run) {
     const Pipe *pipe = run->program->pipe;
-    if (run->translation && run->translation->layout &&
-        annotation_find(pipe->annotations, "pa_mutually_exclusive"))
+    const bool may_overlay =
+        run->translation ? run->translation->layout != NULL : world_makes_tests(run->world);
+    if (may_overlay && annotation_find(pipe->annotations, "pa_mutually_exclusive"))
         run->needs = NEW_ARRAY(Lit, pipe->fields.len);
     run->acts = NEW_ARRAY(Lit, pipe->tables.len);
 }
@@ -46,6 +47,23 @@ static void assume_exclusion(const Run *run, const Annotation *annotation) {
                 world_assume(run->world, lit_not(lit_and(is_needed(run, first), is_needed(run, second))));
 }
 
+static Lit needs_any(const Run *run, FieldList fields) {
+    Lit needs = LIT_FALSE;
+    FOR_EACH (const Field *, field, fields)
+        if (field->gress == run->thread->gress && field->kind != FIELD_VALID)
+            needs = lit_or(needs, is_needed(run, field));
+    return needs;
+}
+
+// A test that is made from the source alone cannot know which fields will share bits.
+static void note_broken_exclusions(Run *run) {
+    const Pipe *pipe = run->program->pipe;
+    FOR_EACH (const Annotation *, annotation, pipe->annotations)
+        if (text_equal(annotation->name, "pa_mutually_exclusive"))
+            note_undefined_test(run, lit_and(needs_any(run, annotated_fields(pipe, annotation, 0)),
+                                             needs_any(run, annotated_fields(pipe, annotation, 1))));
+}
+
 static bool is_named(const Table *table, const char *name) {
     return text_equal(table->name, name) || text_ends_with(table->name, text_format(".%s", name));
 }
@@ -70,8 +88,10 @@ static void assume_single_calls(const Run *translation) {
     }
 }
 
-void promises_end(const Run *run) {
+void promises_end(Run *run) {
     const Pipe *pipe = run->program->pipe;
+    if (!run->translation && run->needs)
+        note_broken_exclusions(run);
     if (!run->translation)
         return;
     FOR_EACH (const Annotation *, annotation, pipe->annotations)

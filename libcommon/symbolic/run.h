@@ -142,7 +142,7 @@ void note_reach(Run *run, const void *subject);
 // promises.c
 void promises_begin(Run *run);
 void note_need(Run *run, const Field *field, Lit when);
-void promises_end(const Run *run);
+void promises_end(Run *run);
 
 // samples.c
 // In the translation these note a value; in the source they exchange it for an equal one of those.
