@@ -78,8 +78,9 @@ typedef struct {
     // The test is to hold on a real switch too: the recirculation ports are wired, and no packet is too
     // short or too long.
     bool is_for_hardware;
-    // What the test checks, besides the packets and the entries of indirect registers that they use.
-    bool checks_state; // the other externs too
+    // What the test checks, besides the packets.
+    bool checks_registers; // the entries of indirect registers that the packet uses
+    bool checks_state;     // those of all externs, and the digests
     LIST_OF(WatchedEntry) watched;
     const ApiTable *watched_table; // its hits
     // What is set up even if the packet does not meet it here, since it does in another program. So are the

@@ -116,7 +116,7 @@ static TextList state_checks(Player *player) {
     TextList checks = {0};
     FOR_EACH (GuidedCell, known, player->guide.cells) {
         const bool is_set_by_test = known.unit->spec->kind == EXTERN_REGISTER && !known.unit->spec->is_direct;
-        if (scenario->checks_state || is_set_by_test)
+        if (scenario->checks_state || (scenario->checks_registers && is_set_by_test))
             check_cell(player, &checks, known.unit, known.pipe, known.index);
     }
     if (!scenario->checks_state)
@@ -223,7 +223,7 @@ ScenarioTest scenario_test(TestBed *bed, const Scenario *scenario) {
     ScenarioTest test = {.reached = guide->reached, .groups = guide->groups};
     const TextList outputs = player.outputs;
     TextList checks = state_checks(&player);
-    for (uint32_t junk = 1; junk <= JUNK_ROUNDS; junk++) {
+    for (uint32_t junk = 0; junk <= JUNK_ROUNDS; junk++) {
         if (!play(&player, junk) || guide->is_unsettled || !blur(outputs, player.outputs))
             return (ScenarioTest){0};
         drop_uncertain(&checks, state_checks(&player));

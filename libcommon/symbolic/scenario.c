@@ -156,6 +156,11 @@ Scenario *world_scenario(const World *world, Wanted wanted, Model **found) {
         first_port_of(world, first.pipe) + (wanted.ignores_copies ? IGNORED_PORT : COPY_PORT);
     Scenario *scenario = MAKE(Scenario, .copy_port = copy_port, .ignores_copies = wanted.ignores_copies);
     APPEND(scenario->groups, world->groups);
+    // Junk may miss a write that depends on several undefined values at once.
+    scenario->checks_registers = true;
+    FOR_EACH (const TestPass *, pass, world->passes)
+        scenario->checks_registers &=
+            model_holds(model, is_defined_in(pass, pass->behaviour->tests_undefined));
     FOR_EACH (const TestPass *, pass, world->passes)
         if (model_holds(model, pass->happens))
             PUSH(scenario->passes, read_pass(world, pass, model));

@@ -48,7 +48,9 @@ static uint64_t draw(const Pass *pass, const Stmt *call) {
         state = mix_bits(state, (uint8_t)*letter);
     state = mix_bits(mix_bits(state, call->pos.line), call->pos.column);
     // A scenario is played with the least and the greatest number too.
-    return pass->device->guide ? junk_number(pass->device, state) : state ^ junk_number(pass->device, state);
+    const Guide *guide = pass->device->guide;
+    const uint64_t junk = junk_number(pass->device, state);
+    return guide && guide->phase == GUIDE_WATCHES ? junk : state ^ junk;
 }
 
 static void count(Pass *pass, const Stmt *call) {
