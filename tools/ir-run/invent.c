@@ -14,14 +14,15 @@
 #include "pipefit/symbolic.h"
 
 enum {
-    SIDE_GOALS = 48,  // that one case tries to reach as well
-    MANY_ROUNDS = 48, // of a parser's loop
-    ROUNDS_FACTOR = 2,
-    LATER_PARTS = 3,      // the routes that are not among the first get one such part of the work
-    CIRCLING_ROUTES = 3,  // on so many, a goal is tried whose packets circle
-    LATER_NODES = 600000, // nor may their circuits be larger, since the solver takes some 500 bytes a node
+    SIDE_GOALS = 48,     // that one case tries to reach as well
+    MANY_ROUNDS = 48,    // of a parser's loop
+    CIRCLING_ROUTES = 3, // a goal whose packets circle is tried on so many routes
     UNITS_IN_WORK = 1000000,
 };
+
+// The later routes together get a third of the work. The solver takes some 500 bytes for a node, and so the
+// circuit of each is bounded too.
+enum { LATER_PARTS = 3, LATER_NODES = 600000 };
 
 // The tries for one goal, each of which checks less than the one before, and so has less to spoil it.
 typedef enum { WITH_SIDE_GOALS, ALONE, WITH_EXTREMES, IGNORING_COPIES, DROPPED, TRY_COUNT } Try;
@@ -108,8 +109,9 @@ static void run_task(Inventor *inventor, Task task, Route route) {
         logic_expect_models();
         task(inventor, &route);
     } else {
+        // A route that is not finished may also have led on to other threads.
         FOR_EACH (Goal *, goal, inventor->goals.all)
-            if (is_in_route(goal, &route) && goal->state == GOAL_NOT_SET_UP)
+            if ((route.length > 1 || is_in_route(goal, &route)) && goal->state == GOAL_NOT_SET_UP)
                 goal_note(goal, GOAL_OUT_OF_WORK);
     }
     const uint64_t spent = share - logic_work_left();
@@ -304,7 +306,7 @@ static void add_later_routes(Inventor *inventor, const World *world, const Route
         is_cut |= world_pass(world, pass)->is_cut != LIT_FALSE;
     if (is_cut && route->length <= 2 && route->loop_rounds < MANY_ROUNDS) {
         Route longer = *route;
-        longer.loop_rounds *= ROUNDS_FACTOR;
+        longer.loop_rounds *= 2;
         add_route(inventor, longer);
     }
     if (route->loop_rounds > USUAL_LOOP_ROUNDS || route->steps[0].arrival == ARRIVES_AS_REPORT)
