@@ -6,17 +6,17 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# invent FLAG... takes the macros of the frame on standard input, and leaves a test in invented.stf. That must pass
+# Takes the macros of the frame on standard input, and leaves a test in invented.stf. That must pass
 # at every level, with junk too, and reach the actions that it claims.
 invent() {
     cat - >program.p4
     printf '#include "%s"\n' "$PROGRAMS/externs/frame.p4" >>program.p4
-    p4-parse --Wdisable "$@" program.p4 >ir
+    p4-parse --Wdisable program.p4 >ir
     ir-run --invent 100 --coverage ir >invented.stf
     cat invented.stf
     ir-run --junk 77 invented.stf ir
     ir-run --coverage invented.stf ir | grep -Fx "$(tail -n 1 invented.stf)"
-    passes_at_every_level invented.stf program.p4 --Wdisable "$@"
+    passes_at_every_level invented.stf program.p4 --Wdisable
 }
 
 reaches_all() {
