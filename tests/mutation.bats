@@ -38,7 +38,7 @@ P4
 }
 
 @test "no mutant for Tofino 2 is proved that a packet test tells apart" {
-    mutate_programs tofino2/clots.p4 tofino2/counter-stack.p4
+    mutate_programs tofino2/clots.p4 tofino2/counter-stack.p4 tofino2/learning.p4
 }
 
 @test "a stage that does not wait for what it matches is not proved" {

@@ -114,7 +114,7 @@ static const char *keys_text(const Table *table, BitsList values, Bits undefined
     TextList texts = {0};
     uint32_t top = undefined.width;
     FOR_EACH (const ApiKey *, key, table->api->keys) {
-        if (key->match == MATCH_SELECTOR)
+        if (key->match == MATCH_SELECTOR || key->match == MATCH_DLEFT_HASH)
             continue;
         const Bits value = values.at[patterns->len];
         const uint32_t width = MIN(top, value.width);
@@ -175,7 +175,7 @@ static void fill_table(Device *device, const Table *table, BitsList values) {
     const char *call = call_text(table, choice, &binding.args);
     const char *name = text_format("\"%s.%s\"", api->pipe, api->name);
     Entries *entries = device_entries(device, table);
-    if (choice->hits && entries->entries.len < table->size) {
+    if (choice->hits && table->keys.len && entries->entries.len < table->size) {
         PatternList patterns = {0};
         const char *keys = keys_text(table, values, choice->undefined_keys, &patterns);
         const char *named = binding_text(guide, table, call);
