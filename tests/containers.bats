@@ -31,3 +31,17 @@ takes_at_most() {
 @test "a register's input that starts in mid-byte is aligned by a copy through the hash path" {
     takes_at_most 2 unaligned-register-inputs
 }
+
+@test "flags that one action gathers go through the hash path, so that their tables share a stage" {
+    takes_at_most 2 gathered-flags
+    takes_at_most 2 gathered-flags --target tofino2
+}
+
+@test "the writers of overlaid headers are spread evenly over a group's containers" {
+    takes_at_most 5 exclusive-writes
+    takes_at_most 5 exclusive-writes --target tofino2
+}
+
+@test "tables that fill several stages anyway may share containers" {
+    takes_at_most 7 byte-writers
+}

@@ -1,15 +1,14 @@
-// Container allocation by iterated slicing and bin packing. It takes a pipe whose actions are clauses, and
-// gives each bit of each field that is used a place in a container.
+// Container allocation as register allocation. It takes a pipe whose actions are clauses, and gives each bit
+// of each field that is used a place in a container. A round has three steps:
 //
-// One attempt has three steps:
-// 1. analysis/ finds each field's constraints and live range, and which fields interfere.
+// 1. analysis/ finds each field's constraints and live range, which fields interfere, and each table's slack.
 // 2. slicing/ cuts the fields into chunks, one for each container, and gathers into a cluster the chunks that
 //    must lie in one MAU group.
-// 3. packing/ assigns the clusters to containers, the hardest first.
+// 3. packing/ takes the clusters from a priority queue, and assigns, splits, spills and evicts.
 //
-// Where constraints contradict each other, repair.c inserts copies and the attempt starts again. Where
-// containers run out, the price of the scarce size rises and the fields are sliced anew. If that does not
-// help, the next row of ATTEMPTS packs more tightly, at a greater risk of extra stages.
+// As in Chaitin's allocator, a round that fails changes the problem, and another follows. Where constraints
+// contradict each other, repair.c splits live ranges with copies. Where room runs out, make_room answers what
+// the round lacked. Rounds end when nothing is left to change, or their work is spent.
 #include "allocate.h"
 
 #include "initialise.h"
@@ -21,35 +20,13 @@
 #include "pipefit/liveness.h"
 
 enum {
-    MAX_REPAIR_ROUNDS = 80,
     TRIVIAL_SCALE = 8,
-    MAX_SPLITS = 24,
-    PRICE_TRIES = 3,
-    DIGEST_TRIES = 4,
+    CROWDED_WEIGHT = 12, // of a container, once a round has run out of them
     HIGHEST_PRICE = 400,
-    MAX_WORK = 150000000
+    MAX_WORK = 20000000,
+    ROUND_WORK = 100000, // counted for the analysis and the slicing of a round
+    ROUND_POOL = 1,
 };
-
-// What may be added to the program so that more fields share bits. Each allows those before it.
-typedef enum { INSERT_NOTHING, INSERT_INITS, INSERT_SPILLS } Insertions;
-
-// The settings of one attempt. The members are those of Analysis and Packer.
-typedef struct {
-    InvalidReads invalid_reads;
-    uint32_t container_weight;
-    Insertions insertions;
-    uint32_t max_delay;
-    bool may_split; // a cluster that no MAU group can hold is split at once, by copies
-} Attempt;
-
-static const Attempt ATTEMPTS[] = {
-    {READS_ISOLATED, 1, INSERT_NOTHING, 0, false},  {READS_ISOLATED, 3, INSERT_NOTHING, 0, false},
-    {READS_UNDEFINED, 1, INSERT_NOTHING, 0, false}, {READS_UNDEFINED, 3, INSERT_NOTHING, 0, false},
-    {READS_UNDEFINED, 8, INSERT_NOTHING, 0, false}, {READS_UNDEFINED, 1, INSERT_INITS, 0, false},
-    {READS_UNDEFINED, 4, INSERT_INITS, 0, false},   {READS_UNDEFINED, 4, INSERT_SPILLS, 1, false},
-    {READS_UNDEFINED, 3, INSERT_INITS, 0, true},    {READS_UNDEFINED, 6, INSERT_INITS, 0, true},
-    {READS_UNDEFINED, 12, INSERT_SPILLS, 1, true},  {READS_UNDEFINED, 24, INSERT_SPILLS, 2, true},
-    {READS_UNDEFINED, 48, INSERT_SPILLS, 4, true}};
 
 static const Prices FIRST_PRICES = {{10, 16, 26}, {5, 7, 10}};
 
@@ -57,12 +34,17 @@ typedef struct {
     Pipe *pipe;
     const Request *request;
     Prices prices;
+    InvalidReads invalid_reads;
+    bool is_crowded, has_inits, may_lengthen;
+    uint32_t
+        fewest_left; // the fewest bits that a round has left in the queue, since live ranges last changed
+    uint64_t work;
+    ArenaMark round_start; // in ROUND_POOL
+    // The last round's.
     Analysis *analysis; // NULL when it is out of date
     Packer *packer;
+    RepairList repairs;
     Overflow overflow;
-    uint32_t repair_rounds, splits, digest_tries;
-    bool has_inits;
-    uint64_t work;
 } Allocator;
 
 // Makes the table's range include the stage. `is_known`, by table, says which ranges have begun.
@@ -105,9 +87,6 @@ static void note_repair(const Repair *repair) {
 }
 
 static void insert_copies(Allocator *allocator, RepairList repairs) {
-    if (++allocator->repair_rounds > MAX_REPAIR_ROUNDS)
-        diag_fatal(EXIT_NO_FIT, source_of(repairs.at), "no containers suit this, even with copies: %s",
-                   repairs.at[0].why);
     if (allocator->request->is_verbose)
         FOR_EACH (Repair, repair, repairs)
             note_repair(&repair);
@@ -117,73 +96,36 @@ static void insert_copies(Allocator *allocator, RepairList repairs) {
     allocator->analysis = NULL;
 }
 
-// A digest sends whole containers, so narrower ones waste less of it. If a digest overflows, this raises the
-// price of 32-bit containers and returns true. After DIGEST_TRIES it leaves clause-form to report the digest.
-static bool retries_for_digest(Allocator *allocator) {
-    if (allocator->digest_tries == DIGEST_TRIES || digests_fit(allocator->packer))
-        return false;
-    allocator->digest_tries++;
-    allocator->prices.normal[size_index(32)] += allocator->prices.normal[size_index(32)] / 3;
-    return true;
-}
-
-static Analysis *new_analysis(const Allocator *allocator, InvalidReads invalid_reads) {
+static Analysis *new_analysis(const Allocator *allocator) {
     const Request *request = allocator->request;
-    return analyse_fields(request->chip, allocator->pipe, invalid_reads, request->hints,
+    return analyse_fields(request->chip, allocator->pipe, allocator->invalid_reads, request->hints,
                           placed_stages(allocator->pipe));
 }
 
-// Brings the analysis up to date for the attempt. Initialisations shorten live ranges and so change which
-// size is scarce; the prices therefore start again when those are added.
-static void analyse_for(Allocator *allocator, Attempt attempt) {
-    if (attempt.insertions >= INSERT_INITS && !allocator->has_inits) {
-        if (!allocator->analysis)
-            allocator->analysis = new_analysis(allocator, attempt.invalid_reads);
-        add_initialisations(allocator->analysis);
-        allocator->has_inits = true;
-        allocator->analysis = NULL;
-        allocator->prices = FIRST_PRICES;
-    }
-    if (allocator->analysis && allocator->analysis->invalid_reads == attempt.invalid_reads &&
-        allocator->analysis->max_delay == attempt.max_delay)
-        return;
-    allocator->analysis = new_analysis(allocator, attempt.invalid_reads);
-    allocator->analysis->max_delay = attempt.max_delay;
+// Slices and packs, in memory that the round before gives back.
+static Outcome run_round(Allocator *allocator) {
+    if (!allocator->analysis)
+        allocator->analysis = new_analysis(allocator);
+    Analysis *analysis = allocator->analysis;
+    const ArenaPool former = arena_use(ROUND_POOL);
+    arena_release(allocator->round_start);
+    clear_caches(analysis);
+    allocator->repairs = (RepairList){0};
+    const ClusterList clusters = slice_fields(analysis, &allocator->prices, &allocator->repairs);
+    Packer *packer = packer_new(analysis, &allocator->prices, allocator->is_crowded ? CROWDED_WEIGHT : 1,
+                                allocator->request->is_trivial ? TRIVIAL_SCALE : 1);
+    packer->may_lengthen = allocator->may_lengthen;
+    // Evictions are slow, and are not worth much work while overlay_more has something left to give.
+    packer->work_limit = allocator->may_lengthen ? MAX_WORK / 4 : MAX_WORK / 40;
+    const Outcome outcome = pack_clusters(packer, clusters, &allocator->repairs, &allocator->overflow);
+    allocator->packer = packer;
+    allocator->work += packer->work + ROUND_WORK;
+    arena_use(former);
+    return outcome;
 }
 
-// Analyses, slices and packs, and repeats that after each round of copies. False if containers run out.
-static bool try_attempt(Allocator *allocator, Attempt attempt) {
-    const Request *request = allocator->request;
-    for (;;) {
-        analyse_for(allocator, attempt);
-        RepairList repairs = {0};
-        const ClusterList clusters = slice_fields(allocator->analysis, &allocator->prices, &repairs);
-        allocator->packer = packer_new(allocator->analysis, &allocator->prices, attempt.container_weight,
-                                       request->is_trivial ? TRIVIAL_SCALE : 1);
-        allocator->packer->may_spill = attempt.insertions == INSERT_SPILLS;
-        const Outcome outcome = pack_clusters(allocator->packer, clusters, &repairs, &allocator->overflow);
-        allocator->work += allocator->packer->work;
-        if (outcome == NEEDS_REPAIR)
-            insert_copies(allocator, repairs);
-        else if (outcome == OUT_OF_ROOM || !retries_for_digest(allocator))
-            return outcome == PACKED;
-    }
-}
-
-static bool split_cluster(Allocator *allocator) {
-    const RepairList repairs = splitting_repairs(allocator->analysis, &allocator->overflow);
-    if (!repairs.len || allocator->splits++ == MAX_SPLITS)
-        return false;
-    insert_copies(allocator, repairs);
-    return true;
-}
-
-// Raises the prices of the sizes that ran out, so that the next slicing asks for fewer of those. False if no
-// price rose, as when all sizes ran out.
-static bool raise_prices(Allocator *allocator) {
-    const uint32_t sizes = allocator->overflow.cluster->sizes;
-    if (count_ones(sizes) == CONTAINER_SIZES)
-        return false;
+// Raises the prices of these sizes, so that slicing asks for fewer of them. False if none can rise.
+static bool raise_prices(Allocator *allocator, uint32_t sizes) {
     bool has_risen = false;
     FOR_EACH_BIT (power, sizes) {
         uint32_t *price = &allocator->prices.normal[size_index(1U << power)];
@@ -195,47 +137,108 @@ static bool raise_prices(Allocator *allocator) {
     return has_risen;
 }
 
-// Slicing the fields differently costs no stage, so it is tried before the next, tighter attempt.
-static bool try_with_prices(Allocator *allocator, Attempt attempt) {
-    for (uint32_t tries = 1; !try_attempt(allocator, attempt); tries++)
-        if (!raise_prices(allocator) || tries == PRICE_TRIES || allocator->overflow.overfills_group)
-            return false;
+// Has the fields cut anew, with the sizes that ran out dearer. That costs no stage, so it goes on for as long
+// as it gains much: a quarter of the bits that were left over, or any if nothing else remains to be done.
+static bool cut_anew(Allocator *allocator) {
+    const Overflow *overflow = &allocator->overflow;
+    const bool was_crowded = allocator->is_crowded;
+    if (overflow->overfills_group)
+        return false;
+    allocator->is_crowded = true;
+    const uint32_t least_gain = allocator->may_lengthen ? 0 : allocator->fewest_left / 4;
+    if (overflow->bits_left >= allocator->fewest_left - least_gain)
+        return false;
+    allocator->fewest_left = overflow->bits_left;
+    if (overflow->cluster->sizes == ALL_CONTAINER_WIDTHS)
+        return !was_crowded;
+    return raise_prices(allocator, overflow->cluster->sizes);
+}
+
+// Lets more fields share bits, in the least harmful way that is left: by leaving undefined what P4 does, by
+// clearing metadata late, or by spending stages. False if none is.
+static bool overlay_more(Allocator *allocator) {
+    if (allocator->invalid_reads == READS_ISOLATED) {
+        allocator->invalid_reads = READS_UNDEFINED;
+    } else if (!allocator->has_inits) {
+        add_initialisations(allocator->analysis);
+        allocator->has_inits = true;
+    } else if (!allocator->may_lengthen) {
+        allocator->may_lengthen = true;
+    } else {
+        return false;
+    }
+    allocator->analysis = NULL;
+    allocator->prices = FIRST_PRICES;
+    allocator->fewest_left = UINT32_MAX;
+    return true;
+}
+
+static bool split_cluster(Allocator *allocator) {
+    const RepairList repairs = splitting_repairs(allocator->analysis, &allocator->overflow);
+    if (repairs.len)
+        insert_copies(allocator, repairs);
+    return repairs.len;
+}
+
+// Whether overlays cannot bring the cluster that overflowed into one MAU group: it has failed though the
+// group has a container for each chunk, or all that cost no stage have been tried.
+static bool only_copies_help(const Allocator *allocator) {
+    const Cluster *cluster = allocator->overflow.cluster;
+    const uint32_t size = 1U << lowest_bit(cluster->sizes);
+    const uint32_t per_group = chip_containers(allocator->request->chip, CONTAINER_NORMAL, size)->per_group;
+    return allocator->overflow.overfills_group && (cluster->chunks.len <= per_group || allocator->has_inits);
+}
+
+// Changes what the next round is given, after one that ran out of room. False if nothing is left to change.
+static bool make_room(Allocator *allocator) {
+    const Overflow *overflow = &allocator->overflow;
+    if (allocator->request->is_verbose)
+        diag_note((Pos){0}, "no room for %s, of a cluster of %u; %u bits are left over",
+                  chunk_text(overflow->chunk), overflow->cluster->chunks.len, overflow->bits_left);
+    if (only_copies_help(allocator) && split_cluster(allocator))
+        return true;
+    return cut_anew(allocator) || overlay_more(allocator) || split_cluster(allocator);
+}
+
+// Whether another round is to follow. A digest sends whole containers, so one that overflows makes the widest
+// dearer; if that does not help, clause-form reports it.
+static bool prepare_round(Allocator *allocator, Outcome outcome) {
+    const bool is_spent = allocator->work > MAX_WORK;
+    if (outcome == PACKED)
+        return !is_spent && !digests_fit(allocator->packer) && raise_prices(allocator, WIDEST_CONTAINER_BITS);
+    if (outcome == OUT_OF_ROOM)
+        return !is_spent && make_room(allocator);
+    if (is_spent)
+        diag_fatal(EXIT_NO_FIT, source_of(allocator->repairs.at),
+                   "no containers suit this, even with copies: %s", allocator->repairs.at[0].why);
+    insert_copies(allocator, allocator->repairs);
     return true;
 }
 
 // Once containers are known, removes the initialisations that proved needless and adds the spill code.
 static void finish_insertions(Allocator *allocator) {
-    const InvalidReads invalid_reads = allocator->analysis->invalid_reads;
     drop_needless_initialisations(allocator->analysis, allocator->packer->layout);
     add_spill_moves(allocator->analysis, allocator->packer->layout, allocator->packer->spills);
     if (allocator->request->replays)
         mark_early_clobbers(allocator->pipe, true);
-    allocator->analysis = new_analysis(allocator, invalid_reads);
+    allocator->analysis = new_analysis(allocator);
 }
 
 bool allocate(Pipe *pipe, const Request *request) {
-    Allocator allocator = {pipe, request, FIRST_PRICES, .analysis = NULL};
+    Allocator allocator = {pipe, request, FIRST_PRICES, READS_ISOLATED, .fewest_left = UINT32_MAX};
+    const ArenaPool former = arena_use(ROUND_POOL);
+    allocator.round_start = arena_mark();
+    arena_use(former);
     fill_padding(pipe);
-    bool fits = false;
-    for (uint32_t i = 0; !(fits = try_with_prices(&allocator, ATTEMPTS[i]));
-         i += i + 1 < COUNT_OF(ATTEMPTS)) {
-        if (request->is_verbose)
-            diag_note((Pos){0}, "attempt %u has no room for %s, of a cluster of %u in containers of %u bits",
-                      i + 1, chunk_text(allocator.overflow.chunk), allocator.overflow.cluster->chunks.len,
-                      allocator.overflow.cluster->sizes);
-        if (allocator.work > MAX_WORK)
-            break;
-        const bool is_last = i + 1 == COUNT_OF(ATTEMPTS);
-        if (allocator.overflow.overfills_group && ATTEMPTS[i].may_split && split_cluster(&allocator))
-            i--;
-        else if (is_last && !split_cluster(&allocator))
-            break;
-    }
+    Outcome outcome;
+    do
+        outcome = run_round(&allocator);
+    while (prepare_round(&allocator, outcome));
 
     if (allocator.has_inits)
         finish_insertions(&allocator);
     pipe->allocation = allocation_of(allocator.analysis, allocator.packer->layout);
-    if (!fits)
+    if (outcome != PACKED)
         pipe->allocation->conflict = explain_overflow(&allocator.overflow);
-    return fits;
+    return outcome == PACKED;
 }

@@ -56,6 +56,10 @@ static bool needs_ordering(const Analysis *analysis, const Slice *a, const Slice
     return shared && a->field != b->field && !fields_exclude(analysis, a->field, b->field);
 }
 
+static void add_ordering(const Ordering *ordering, void *orderings) {
+    PUSH(*(OrderingList *)orderings, CLONE(Ordering, ordering));
+}
+
 // One ordering for each pair of tables: the strict one, if there are both kinds.
 static OrderingList overlay_orderings(const Analysis *analysis, const Layout *layout) {
     OrderingList all = {0}, distinct = {0};
@@ -65,7 +69,7 @@ static OrderingList overlay_orderings(const Analysis *analysis, const Layout *la
         FOR_EACH (const Slice *, a, slices)
             for (uint32_t i = 0; i < a_index; i++)
                 if (needs_ordering(analysis, a, slices.at[i]))
-                    add_orderings(analysis, a->field, slices.at[i]->field, &all);
+                    visit_orderings(analysis, a->field, slices.at[i]->field, add_ordering, &all);
     }
     SORT(all, compare_orderings);
     FOR_EACH (Ordering *, ordering, all)

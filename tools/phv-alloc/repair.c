@@ -119,10 +119,10 @@ static bool may_start_hashing(const Clause *clause) {
                                     (uint32_t)INDEX_OF(clause->table->actions, clause->action));
 }
 
-static bool can_hash_here(const Rewriter *rewriter, const Clause *clause, Expr *value) {
+static bool can_hash_here(const Chip *chip, const Clause *clause, Expr *value) {
     const TableUsage load = table_usage(clause->table);
     return may_start_hashing(clause) &&
-           usage_allows(rewriter->chip, &load, &(Stmt){STMT_ASSIGN, .value = value}, clause->action->body);
+           usage_allows(chip, &load, &(Stmt){STMT_ASSIGN, .value = value}, clause->action->body);
 }
 
 // The value with the operand coming through the hash path, or NULL if that is not one step.
@@ -154,6 +154,32 @@ static bool hash_all_writers(const Rewriter *rewriter, const Clause *clause, Stm
     return fields;
 }
 
+// The statements' values, side by side.
+static Expr *gathered_values(StmtList writers) {
+    ExprList values = {0};
+    FOR_EACH (const Stmt *, stmt, writers)
+        PUSH(values, stmt->value);
+    return expr_concat(values);
+}
+
+bool can_gather(const Chip *chip, const Clause *clause, StmtList writers) {
+    FOR_EACH (const Stmt *, stmt, writers)
+        if (stmt->value->op != OP_FIELD && stmt->value->op != OP_CONST)
+            return false;
+    Expr *values = gathered_values(writers);
+    return values->width <= IMMEDIATE_BITS && hash_can_take(values) &&
+           can_hash_here(chip, clause, through_hash_path(values));
+}
+
+static void gather(StmtList writers) {
+    Expr *hash = through_hash_path(gathered_values(writers));
+    uint32_t lo = hash->width;
+    FOR_EACH (Stmt *, stmt, writers) {
+        lo -= stmt->value->width;
+        stmt->value = expr_slice(hash, lo, stmt->value->width);
+    }
+}
+
 static void split_wide_move(const Clause *clause, Stmt *stmt) {
     const uint32_t low = IMMEDIATE_BITS, high = stmt->target->width - low;
     PUSH(clause->action->body,
@@ -168,7 +194,7 @@ static void free_operand(Rewriter *rewriter, const Clause *clause, Stmt *stmt, E
     const bool is_move = stmt->value->op == OP_FIELD;
     if (is_move && !hashed) {
         split_wide_move(clause, stmt);
-    } else if (hashed && can_hash_here(rewriter, clause, hashed)) {
+    } else if (hashed && can_hash_here(rewriter->chip, clause, hashed)) {
         stmt->value = hashed;
     } else if (hashed && can_wait(rewriter, clause, stmt)) {
         stmt->value = hashed;
@@ -348,6 +374,7 @@ static void apply_repair(Rewriter *rewriter, const Repair *repair) {
         return;
     map_put_by_address(&rewriter->repaired, subject, rewriter);
     switch (repair->kind) {
+    case REPAIR_GATHER: gather(repair->writers); break;
     case REPAIR_DELAY:
         if (!hash_all_writers(rewriter, repair->clause, repair->writers))
             delay(rewriter, repair->clause, repair->stmt);

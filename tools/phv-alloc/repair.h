@@ -7,6 +7,7 @@
 
 typedef enum {
     REPAIR_DELAY,     // `stmt` goes to a clause of its own
+    REPAIR_GATHER,    // the `writers`, listed from the highest bits down, take their sources from one hash
     REPAIR_TARGET,    // `stmt` computes into a temporary, which a later clause moves to its target
     REPAIR_OPERAND,   // `stmt` takes `bits` from a copy, or through the hash path
     REPAIR_RESULT,    // the result `bits` is saved in a copy, and `stmt` reads that in a later clause
@@ -28,7 +29,7 @@ typedef struct {
     Table *table;
     Expr **place;
     Extern *unit;
-    StmtList writers; // of a delay: all the statements that write the container
+    StmtList writers; // of a delay or a gather: all the statements that write the container
     const char *why;
 } Repair;
 
@@ -36,6 +37,8 @@ typedef LIST_OF(Repair) RepairList;
 
 // The analysis is out of date afterwards.
 void apply_repairs(const Analysis *analysis, RepairList repairs);
+// Whether the clause has room for REPAIR_GATHER of these statements.
+bool can_gather(const Chip *chip, const Clause *clause, StmtList writers);
 // Whether a repair made the field. Such a field has few constraints, so copying it again seldom helps.
 bool is_repair_temporary(const Field *field);
 

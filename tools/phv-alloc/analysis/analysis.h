@@ -82,7 +82,7 @@ typedef enum {
 // An estimate, made before placement, of where a table will go.
 typedef struct {
     uint32_t first, last; // the stages that a table is expected to take
-    uint32_t latest;      // the last stage that it can start in without lengthening the critical path
+    uint32_t latest;      // the last stage that it can start in if the pipe is to end by the horizon
 } StageRange;
 
 typedef struct {
@@ -91,7 +91,7 @@ typedef struct {
     InvalidReads invalid_reads;
     const DependencyGraph *graph;
     uint32_t table_count; // tables with higher IDs were added after the analysis
-    uint32_t max_delay;   // by how many stages an overlay may delay a table
+    uint32_t horizon;     // the stages that the pipe is expected to take if containers cost none
     ClauseList clauses;
     uint32_t *first_clause; // by table
     FieldInfo *fields;      // by field
@@ -110,6 +110,9 @@ typedef struct {
 // `placed` gives each table's stages in an earlier placement, or is NULL.
 Analysis *analyse_fields(const Chip *chip, Pipe *pipe, InvalidReads invalid_reads, HintList hints,
                          const StageRange *placed);
+
+// Starts the caches afresh, as is needed once the memory in which they grew has been released.
+void clear_caches(Analysis *analysis);
 
 static inline FieldInfo *field_info(const Analysis *analysis, const Field *field) {
     return &analysis->fields[field->id];
@@ -136,8 +139,9 @@ Overlay overlay_of(const Analysis *analysis, const Field *a, const Field *b);
 bool fields_exclude(const Analysis *analysis, const Field *a, const Field *b);
 // Whether no packet needs the values that both have when the parser ends.
 bool exclusive_at_start(const Analysis *analysis, const Field *a, const Field *b);
-// Adds the orderings of tables that keep the two live ranges disjoint.
-void add_orderings(const Analysis *analysis, Field *a, Field *b, OrderingList *orderings);
+// Visits the orderings of tables that keep the two live ranges disjoint.
+typedef void OrderingVisitor(const Ordering *ordering, void *context);
+void visit_orderings(const Analysis *analysis, Field *a, Field *b, OrderingVisitor *visit, void *context);
 
 // A container conflict: two tables that write one container cannot share a stage. Its cost is the chance, in
 // percent, that this adds a stage. It is fatal for tables that must share one.

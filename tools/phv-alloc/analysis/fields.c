@@ -206,14 +206,18 @@ static bool is_only_passed_on(const Analysis *analysis, const FieldInfo *info) {
            !info->matched_by.words;
 }
 
+void clear_caches(Analysis *analysis) {
+    analysis->writers_by_bits = NEW(Map);
+    analysis->overlays = NEW_ARRAY(uint8_t *, analysis->pipe->fields.len);
+}
+
 Analysis *analyse_fields(const Chip *chip, Pipe *pipe, InvalidReads invalid_reads, HintList hints,
                          const StageRange *placed) {
     DependencyGraph *graph = dependency_graph(pipe, (OrderingList){0});
     estimate_with_sizes(graph, chip);
     Analysis *analysis = MAKE(Analysis, chip, pipe, invalid_reads, graph, pipe->tables.len,
                               .first_clause = NEW_ARRAY(uint32_t, pipe->tables.len),
-                              .fields = NEW_ARRAY(FieldInfo, pipe->fields.len), .writers_by_bits = NEW(Map),
-                              .overlays = NEW_ARRAY(uint8_t *, pipe->fields.len));
+                              .fields = NEW_ARRAY(FieldInfo, pipe->fields.len));
     FOR_EACH (Field *, field, pipe->fields) {
         analysis->fields[field->id] =
             (FieldInfo){field, analysis->bit_count, .max_offset = UINT32_MAX, .sizes = ALL_CONTAINER_WIDTHS};
@@ -243,5 +247,6 @@ Analysis *analyse_fields(const Chip *chip, Pipe *pipe, InvalidReads invalid_read
     find_header_exclusion(analysis);
     find_live_ranges(analysis);
     find_stage_ranges(analysis, placed);
+    clear_caches(analysis);
     return analysis;
 }

@@ -2,8 +2,8 @@
 // Two fields interfere if a clause writes one while the other is live, unless no packet has both.
 //
 // Fields that do not interfere in program order can still collide on the chip, which runs independent tables
-// in any order. An overlay therefore needs orderings between their tables, and is refused if those would
-// delay a table past its deadline. Answers are computed for a pair of fields on demand, and cached.
+// in any order. An overlay therefore needs orderings between their tables, which packing/delays.c prices.
+// Answers are computed for a pair of fields on demand, and cached.
 #include "analysis.h"
 #include "pipefit/liveness.h"
 
@@ -118,32 +118,6 @@ static bool are_listed_together(const Analysis *analysis, const FieldInfo *a, co
            (first == second || set_has(analysis->summed_with[first->id], second->id));
 }
 
-// The last stage to which an overlay may push the table.
-static uint32_t deadline_of(const Analysis *analysis, const Table *table) {
-    const StageRange *range = &analysis->stage_ranges[table->id];
-    return analysis->max_delay ? range->latest + analysis->max_delay - 1 : range->first;
-}
-
-// For `second` to take over the bits of `first`, each write of it must follow the uses of `first` that
-// precede it in the program. With `orderings`, this adds those. Without, it returns whether they all meet the
-// deadline.
-static bool order_live_ranges(const Analysis *analysis, const FieldInfo *first, const FieldInfo *second,
-                              OrderingList *orderings) {
-    FOR_EACH (TableUse, write, second->uses) {
-        for (uint32_t i = 0; write.writes && i < first->uses.len; i++) {
-            const TableUse use = first->uses.at[i];
-            if (!table_can_precede(analysis->graph->flow, use.table, write.table))
-                continue;
-            if (orderings)
-                PUSH(*orderings, MAKE(Ordering, use.table, write.table, use.writes, second->field));
-            else if (analysis->stage_ranges[use.table->id].last + use.writes >
-                     deadline_of(analysis, write.table))
-                return false;
-        }
-    }
-    return true;
-}
-
 static Overlay compute_overlay(const Analysis *analysis, const FieldInfo *a, const FieldInfo *b) {
     if (a == b || a->has_no_overlay || b->has_no_overlay || CONTAINS(a->early_clobbers, b->field) ||
         CONTAINS(b->early_clobbers, a->field))
@@ -152,9 +126,7 @@ static Overlay compute_overlay(const Analysis *analysis, const FieldInfo *a, con
         return OVERLAY_EXCLUSIVE;
     if (are_listed_together(analysis, a, b) || live_ranges_interfere(analysis, a, b))
         return OVERLAY_NEVER;
-    if (order_live_ranges(analysis, a, b, NULL) && order_live_ranges(analysis, b, a, NULL))
-        return OVERLAY_ORDERED;
-    return OVERLAY_NEVER;
+    return OVERLAY_ORDERED;
 }
 
 Overlay overlay_of(const Analysis *analysis, const Field *a, const Field *b) {
@@ -166,7 +138,17 @@ Overlay overlay_of(const Analysis *analysis, const Field *a, const Field *b) {
     return (Overlay)*known;
 }
 
-void add_orderings(const Analysis *analysis, Field *a, Field *b, OrderingList *orderings) {
-    order_live_ranges(analysis, field_info(analysis, a), field_info(analysis, b), orderings);
-    order_live_ranges(analysis, field_info(analysis, b), field_info(analysis, a), orderings);
+// For `second` to take over the bits of `first`, each write of it must follow the uses of `first` that
+// precede it in the program.
+static void order_live_ranges(const Analysis *analysis, const Field *first, Field *second,
+                              OrderingVisitor *visit, void *context) {
+    FOR_EACH (Table *, writer, field_info(analysis, second)->writing_tables)
+        FOR_EACH (TableUse, use, field_info(analysis, first)->uses)
+            if (table_can_precede(analysis->graph->flow, use.table, writer))
+                visit(&(Ordering){use.table, writer, use.writes, second}, context);
+}
+
+void visit_orderings(const Analysis *analysis, Field *a, Field *b, OrderingVisitor *visit, void *context) {
+    order_live_ranges(analysis, a, b, visit, context);
+    order_live_ranges(analysis, b, a, visit, context);
 }

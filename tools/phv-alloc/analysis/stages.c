@@ -1,5 +1,5 @@
 // Estimates the range of stages that each table will take, from the critical path or from an earlier
-// placement. Overlays and spills are checked against these ranges. They also price container conflicts: two
+// placement. The timetable starts from these ranges. They also price container conflicts: two
 // tables that write one container cannot share a stage, which matters as far as their ranges overlap.
 #include "analysis.h"
 
@@ -37,18 +37,38 @@ static void delay_housekeeping(const Analysis *analysis, const Table *table) {
         *range = (StageRange){last, last, MAX(last, range->latest)};
 }
 
-// Before placement, a table may start anywhere from its earliest stage to its deadline.
-static void estimate_ranges(const Analysis *analysis) {
+// A pipe that has more tables or stateful ALUs than its critical path has room for is longer than that path,
+// which gives every table slack.
+static uint32_t estimate_horizon(const Analysis *analysis) {
     const DependencyGraph *graph = analysis->graph;
+    const ChipStage *stage = analysis->chip->stage;
+    uint32_t *logical_ids = NEW_ARRAY(uint32_t, analysis->table_count);
+    uint32_t *alus = NEW_ARRAY(uint32_t, analysis->table_count);
+    FOR_EACH (const Table *, table, graph->flow->order) {
+        const ExternList memories = table_memories(table);
+        logical_ids[table->id] = !table->condition && !table->is_housekeeping;
+        FOR_EACH (const Extern *, memory, memories)
+            if (memory->spec->kind == EXTERN_REGISTER && graph->links[table->id].partners.at[0] == table)
+                alus[table->id] = 1;
+    }
+    const uint32_t for_ids = resource_bound(graph, logical_ids, stage->logical_tables);
+    const uint32_t for_alus = resource_bound(graph, alus, stage->meter_alus);
+    return MAX(graph->length, MAX(for_ids, for_alus));
+}
+
+// Before placement, a table may start anywhere from its earliest stage to its deadline.
+static void estimate_ranges(Analysis *analysis) {
+    const DependencyGraph *graph = analysis->graph;
+    analysis->horizon = estimate_horizon(analysis);
     FOR_EACH (const Table *, table, graph->flow->order) {
         const TableLinks *links = &graph->links[table->id];
         analysis->stage_ranges[table->id] = (StageRange){links->earliest, links->earliest + links->extra,
-                                                         table_deadline(graph, table, graph->length)};
+                                                         table_deadline(graph, table, analysis->horizon)};
     }
 }
 
 // After it, a table stays where it was, unless the tables inserted since push it back.
-static void keep_placed_ranges(const Analysis *analysis, const StageRange *placed) {
+static void keep_placed_ranges(Analysis *analysis, const StageRange *placed) {
     const DependencyGraph *graph = analysis->graph;
     uint32_t *not_before = NEW_ARRAY(uint32_t, analysis->pipe->tables.len);
     FOR_EACH (const Table *, table, graph->flow->order)
@@ -57,6 +77,7 @@ static void keep_placed_ranges(const Analysis *analysis, const StageRange *place
     FOR_EACH (const Table *, table, graph->flow->order) {
         const uint32_t first = pushed->links[table->id].earliest;
         analysis->stage_ranges[table->id] = (StageRange){first, MAX(first, placed[table->id].last), first};
+        analysis->horizon = MAX(analysis->horizon, analysis->stage_ranges[table->id].last + 1);
     }
 }
 

@@ -1,6 +1,6 @@
 // Lists the places that a chunk could take, each a container and an offset, with its cost. A place is offered
-// if the chunk interferes with nothing in its bits. The cost adds the price of a new container, container
-// conflicts, crossbar bytes and waste in digests.
+// if the chunk interferes with nothing in its bits. The cost adds the price of a new container, the
+// delays of container conflicts and overlays, crossbar bytes and waste in digests.
 //
 // Whether instructions exist for the place is slower to find out, so legality.c checks that later, and only
 // for the cheapest candidates.
@@ -8,7 +8,6 @@
 #include "pipefit/chip.h"
 
 enum {
-    COST_ORDERED_OVERLAY = 3, // the orderings bind the scheduler
     COST_CROSSBAR_BYTE = 4,
     GAIN_SHARED_BYTE = 4, // a table that matches both takes one crossbar byte for them
 
@@ -21,7 +20,7 @@ enum {
 typedef struct {
     uint32_t taken;           // the bits that any resident reserves
     uint32_t blocked;         // those that a chunk of one slice cannot use
-    uint32_t ordered_overlay; // those that it can use, given orderings of tables
+    bool has_ordered_overlay; // it can use some of the others, given orderings of tables
     uint32_t
         shared_tables[WIDEST_CONTAINER_BITS / 8]; // by byte: how many tables match both it and a resident
     bool is_in_digest;                            // a digest may send the container already
@@ -53,35 +52,8 @@ uint32_t scratch_at(const Chunk *chunk, uint32_t size, uint32_t offset) {
     return spoilt & ~zeros_at(chunk, size, offset);
 }
 
-static uint32_t bits_reserved(const Slice *slice) {
-    return slice_mask(slice) | slice->scratch | slice->zeros;
-}
-
-static uint32_t cached_conflict(Packer *packer, const Table *a, const Table *b) {
-    if (!packer->conflicts[a->id])
-        packer->conflicts[a->id] = NEW_ARRAY(uint16_t, packer->analysis->pipe->tables.len);
-    uint16_t *known = &packer->conflicts[a->id][b->id];
-    if (!*known)
-        *known = (uint16_t)(1 + conflict_between(packer->analysis, a, b));
-    return *known - 1U;
-}
-
-static TableList writers_of(const Packer *packer, const Slice *slice) {
-    return tables_writing(packer->analysis, slice->field, slice->lo, slice->width);
-}
-
-// A table that writes the container already brings no new conflict.
-static uint32_t conflict_with(Packer *packer, const Table *table, SliceList residents) {
-    uint32_t worst = 0;
-    FOR_EACH (const Slice *, resident, residents) {
-        const TableList others = writers_of(packer, resident);
-        FOR_EACH (const Table *, other, others) {
-            if (other == table)
-                return 0;
-            worst = MAX(worst, cached_conflict(packer, table, other));
-        }
-    }
-    return worst;
+uint32_t bits_reserved_at(const Chunk *chunk, const Slice *slice, uint32_t size, uint32_t offset) {
+    return slice_mask(slice) << offset | scratch_at(chunk, size, offset) | zeros_at(chunk, size, offset);
 }
 
 static uint32_t count_shared(Set a, Set b) {
@@ -112,8 +84,7 @@ static bool add_resident(const Analysis *analysis, const Chunk *chunk, const Sli
     } else {
         occupancy->blocked |= resident->zeros;
     }
-    if (overlay == OVERLAY_ORDERED)
-        occupancy->ordered_overlay |= bits_reserved(resident);
+    occupancy->has_ordered_overlay |= overlay == OVERLAY_ORDERED;
     const uint32_t shared = count_shared(info->matched_by, other->matched_by);
     for (uint32_t byte = resident->offset / 8; byte <= (resident->offset + resident->width - 1) / 8; byte++)
         occupancy->shared_tables[byte] = MAX(occupancy->shared_tables[byte], shared);
@@ -121,6 +92,7 @@ static bool add_resident(const Analysis *analysis, const Chunk *chunk, const Sli
 }
 
 static bool add_residents(Packer *packer, const Chunk *chunk, SliceList residents, Occupancy *occupancy) {
+    packer->work++;
     FOR_EACH (const Slice *, resident, residents) {
         occupancy->taken |= bits_reserved(resident);
         occupancy->is_in_digest |= field_info(packer->analysis, resident->field)->is_in_digest &&
@@ -131,16 +103,6 @@ static bool add_residents(Packer *packer, const Chunk *chunk, SliceList resident
                 return false;
     }
     return true;
-}
-
-int32_t conflict_cost(Packer *packer, const Chunk *chunk, SliceList residents) {
-    uint32_t cost = 0;
-    for (uint32_t i = 0; residents.len && i < chunk->slices.len; i++) {
-        const TableList tables = writers_of(packer, chunk->slices.at[i]);
-        FOR_EACH (const Table *, table, tables)
-            cost += conflict_with(packer, table, residents);
-    }
-    return (int32_t)cost;
 }
 
 static int32_t crossbar_cost(const FieldInfo *info, const Occupancy *occupancy, uint32_t offset,
@@ -160,8 +122,6 @@ static int32_t offset_cost(const Packer *packer, const Chunk *chunk, const Occup
     const uint32_t fresh = occupancy->taken ? count_ones(reserved & ~occupancy->taken) : 0;
     int32_t cost = (int32_t)((MAX(packer->container_weight, 1) - 1) *
                              packer->prices->normal[size_index(size)] * fresh / size / 2);
-    if (reserved & occupancy->ordered_overlay)
-        cost += COST_ORDERED_OVERLAY;
     if (occupancy->mixes_digest && !packer->analysis->chip->deparser->masks_digests)
         cost += COST_UNMASKED_NEIGHBOUR;
     if (chunk->is_on_wire)
@@ -186,6 +146,42 @@ static bool is_allowed_offset(const Analysis *analysis, const Chunk *chunk, uint
            (slice->lo || offset <= field_info(analysis, slice->field)->max_offset);
 }
 
+// Raises each of `costs`, which go by candidate, to the cost of the worst overlay that it makes.
+static void find_overlay_costs(const Packer *packer, const Chunk *chunk, CandidateList candidates,
+                               uint32_t *costs) {
+    const Container container = candidates.at[0].container;
+    const SliceList residents = layout_container(packer->layout, container);
+    FOR_EACH (const Slice *, resident, residents) {
+        FOR_EACH (const Slice *, slice, chunk->slices) {
+            if (chunk->is_on_wire && !(slice_mask(slice) & bits_reserved(resident)))
+                continue;
+            const uint32_t cost = overlay_cost(packer, slice->field, resident->field);
+            for (uint32_t i = 0; cost && i < candidates.len; i++)
+                if (bits_reserved_at(chunk, slice, container_width(container), candidates.at[i].offset) &
+                    bits_reserved(resident))
+                    costs[i] = MAX(costs[i], cost);
+        }
+    }
+}
+
+// Adds the cost of delays to the candidates from `first` on, which are in one container. It drops those that
+// would delay too much.
+static void add_delays(Packer *packer, const Chunk *chunk, const Occupancy *occupancy,
+                       CandidateList *candidates, uint32_t first) {
+    const CandidateList added = {candidates->at + first, candidates->len - first, 0};
+    const uint32_t conflicts =
+        conflict_cost(packer, chunk, layout_container(packer->layout, added.at[0].container));
+    uint32_t overlays[WIDEST_CONTAINER_BITS] = {0};
+    if (occupancy->has_ordered_overlay)
+        find_overlay_costs(packer, chunk, added, overlays);
+    candidates->len = first;
+    FOR_EACH (Candidate, candidate, added) {
+        candidate.cost += (int32_t)(conflicts + overlays[candidate_index]);
+        if (overlays[candidate_index] < NO_PLACE)
+            candidates->at[candidates->len++] = candidate;
+    }
+}
+
 static void add_offsets(Packer *packer, const Chunk *chunk, Container container, Occupancy occupancy,
                         CandidateList *candidates) {
     const uint32_t size = container_width(container);
@@ -201,11 +197,8 @@ static void add_offsets(Packer *packer, const Chunk *chunk, Container container,
                  (Candidate){container, offset,
                              .cost = occupancy.cost + offset_cost(packer, chunk, &occupancy, size, offset)});
     }
-    if (candidates->len == known)
-        return;
-    const int32_t conflicts = conflict_cost(packer, chunk, layout_container(packer->layout, container));
-    for (uint32_t i = known; i < candidates->len; i++)
-        candidates->at[i].cost += conflicts;
+    if (candidates->len > known && occupancy.taken)
+        add_delays(packer, chunk, &occupancy, candidates, known);
 }
 
 // A carry passes only from an even container to the next.
@@ -241,8 +234,8 @@ static void add_in_range(Packer *packer, const Chunk *chunk, ContainerRange rang
         const uint32_t number = goes_down ? range.first + range.end - 1 - i : i;
         const Container container = container_of(range.kind, range.size, number);
         const SliceList residents = layout_container(packer->layout, container);
-        if (is_spill_site(packer, container) || (!residents.len && !cheapest_empty) ||
-            (residents.len && chunk->wants_empty))
+        if (container == packer->closed || is_spill_site(packer, container) ||
+            (!residents.len && !cheapest_empty) || (residents.len && chunk->wants_empty))
             continue;
         Occupancy occupancy = {.cost = ownership_cost(packer, chunk, container)};
         if (occupancy.cost < 0 || (!residents.len && occupancy.cost >= cheapest_empty) ||
@@ -290,9 +283,40 @@ void add_candidates(Packer *packer, const Chunk *chunk, ContainerRange range, Ca
         add_mocha_or_dark(packer, chunk, range, CONTAINER_DARK, candidates);
 }
 
+void add_lone_candidates(Packer *packer, const Chunk *chunk, CandidateList *candidates) {
+    FOR_EACH_BIT (power, chunk->sizes) {
+        ContainerRange range = whole_range(packer, CONTAINER_NORMAL, 1U << power);
+        if (chunk->is_tied) {
+            range.first = chunk->group;
+            range.end =
+                range.first + chip_containers(packer->analysis->chip, range.kind, range.size)->per_group;
+        }
+        add_candidates(packer, chunk, range, candidates);
+    }
+}
+
+bool suits_container(const Packer *packer, const Chunk *chunk, Container container) {
+    const Chip *chip = packer->analysis->chip;
+    const ContainerKind kind = container_kind(container);
+    const uint32_t size = container_width(container);
+    if (!(chunk->sizes & size) || kind == CONTAINER_TAGALONG ||
+        (kind != CONTAINER_NORMAL && needs_full_alu(packer, chunk)) ||
+        (kind == CONTAINER_DARK && !suits_dark(packer, chunk)))
+        return false;
+    return !chunk->is_tied || container_group(chip, container) ==
+                                  container_group(chip, container_of(CONTAINER_NORMAL, size, chunk->group));
+}
+
+void add_candidates_in(Packer *packer, const Chunk *chunk, Container container, CandidateList *candidates) {
+    const uint32_t number = container_number(container);
+    add_in_range(packer, chunk,
+                 (ContainerRange){container_kind(container), container_width(container), number, number + 1},
+                 candidates);
+}
+
 void add_spill_candidates(Packer *packer, const Chunk *chunk, Container container, SliceList borrowers,
                           uint32_t vacant, CandidateList *candidates) {
-    Occupancy occupancy = {.blocked = ~vacant};
+    Occupancy occupancy = {.taken = vacant, .blocked = ~vacant};
     if (add_residents(packer, chunk, borrowers, &occupancy))
         add_offsets(packer, chunk, container, occupancy, candidates);
 }

@@ -9,6 +9,8 @@
 #include "pipefit/expr.h"
 #include "pipefit/instruction.h"
 
+enum { SELECTION_WORK = 2 }; // counted for selecting an instruction, beside one for each statement
+
 // Why the statements have no instruction for the container, or NULL if they have one.
 static const char *why_illegal(const Layout *layout, StmtList clause, Container container) {
     const ArenaMark mark = arena_mark();
@@ -21,7 +23,7 @@ static const char *why_illegal(const Layout *layout, StmtList clause, Container 
 static bool check(Packer *packer, const Clause *clause, Container container, ViolationList *violations) {
     const ArenaMark mark = arena_mark();
     const char *why = NULL;
-    packer->work += clause->action->body.len;
+    packer->work += SELECTION_WORK + clause->action->body.len;
     if (!packer->awaits_repair[clause->id]) {
         const Instruction *instruction =
             instruction_for(packer->layout, clause->action->body, container, &why);

@@ -26,7 +26,9 @@ ContainerRange spare_group(const Packer *packer, uint32_t size) {
 Packer *packer_new(const Analysis *analysis, const Prices *prices, uint32_t container_weight,
                    uint32_t scale) {
     Packer *packer =
-        MAKE(Packer, analysis, prices, container_weight, scale, MAKE(Layout, .chip = analysis->chip),
+        MAKE(Packer, analysis, prices, container_weight, scale,
+             .layout = MAKE(Layout, .chip = analysis->chip), .timetable = timetable_new(analysis),
+             .spill_ranges = NEW_ARRAY(struct SpillRange *, analysis->pipe->fields.len),
              .conflicts = NEW_ARRAY(uint16_t *, analysis->pipe->tables.len),
              .seen = NEW_ARRAY(uint32_t, analysis->clauses.len),
              .awaits_repair = NEW_ARRAY(bool, analysis->clauses.len));
@@ -102,6 +104,9 @@ void assign_chunk(Packer *packer, Chunk *chunk, Candidate candidate) {
     if (holds_pov(packer, chunk->slices) &&
         !holds_pov(packer, layout_container(packer->layout, candidate.container)))
         packer->pov_bits[chunk->slices.at[0]->field->gress] += size;
+    while (packer->residents.len <= candidate.container)
+        PUSH(packer->residents, (ChunkList){0});
+    PUSH(packer->residents.at[candidate.container], chunk);
     while (chunk->placed.len < chunk->slices.len)
         PUSH(chunk->placed, NEW(Slice));
     FOR_EACH (Slice *, slice, chunk->placed) {
@@ -119,8 +124,26 @@ void unassign_chunk(Packer *packer, Chunk *chunk) {
     Ownership *ownership = ownership_at(packer, chunk, container);
     if (ownership)
         ownership->users--;
+    ChunkList *residents = &packer->residents.at[container];
+    REMOVE_AT(*residents, (uint32_t)INDEX_OF(*residents, chunk));
     FOR_EACH (const Slice *, slice, chunk->placed)
         layout_remove(packer->layout, slice);
     if (holds_pov(packer, chunk->slices) && !holds_pov(packer, layout_container(packer->layout, container)))
         packer->pov_bits[chunk->slices.at[0]->field->gress] -= container_width(container);
+}
+
+Candidate place_of(const Chunk *chunk) {
+    return (Candidate){chunk->placed.at[0]->container,
+                       .offset = chunk->placed.at[0]->offset - chunk->slices.at[0]->offset};
+}
+
+ChunkList chunks_in(const Packer *packer, Container container) {
+    return container < packer->residents.len ? packer->residents.at[container] : (ChunkList){0};
+}
+
+ChunkList assigned_chunks(const Packer *packer) {
+    ChunkList chunks = {0};
+    FOR_EACH (ChunkList, residents, packer->residents)
+        APPEND(chunks, residents);
+    return chunks;
 }

@@ -1,86 +1,71 @@
 // Spreads chunks out after packing. Packing does not know how many containers will be left, and so shares
-// more of them than it must. This pass takes the chunks with the worst container conflicts first, and moves
-// each to its cheapest place with empty containers free of charge, if that lessens its conflicts.
+// more of them than it must. This pass takes first the chunks whose conflicts and overlays cost most, and
+// moves each to its cheapest place with empty containers free of charge, if that lessens the cost.
+//
+// A delay that is booked seems to cost nothing more, so places are compared by the program's own
+// dependencies. A move stands only if the pipe is no longer once everything is booked again.
 #include "packer.h"
 
-#include "pipefit/chip.h"
-
-// Tables that are not expected to meet in a stage conflict less than this.
-enum { LEAST_CONFLICT = 4 };
+// Tables that are not expected to meet in a stage, and orderings that hold none up, cost less than this.
+enum { LEAST_COST = 4 };
 
 typedef struct {
     Chunk *chunk;
-    const Cluster *cluster;
-    int32_t conflict;
-    uint32_t number;
+    uint32_t cost, number;
 } Mover;
-
-// False for a chunk that was split, whose parts are in the layout instead.
-static bool is_in_place(const Packer *packer, const Chunk *chunk) {
-    return chunk->placed.len &&
-           CONTAINS(layout_container(packer->layout, chunk->placed.at[0]->container), chunk->placed.at[0]);
-}
-
-static int32_t conflict_of(Packer *packer, const Chunk *chunk) {
-    const SliceList residents = layout_container(packer->layout, chunk->placed.at[0]->container);
-    SliceList others = {0};
-    FOR_EACH (Slice *, resident, residents)
-        if (!CONTAINS(chunk->placed, resident))
-            PUSH(others, resident);
-    return conflict_cost(packer, chunk, others);
-}
 
 static int compare_movers(const void *left, const void *right) {
     const Mover *a = left, *b = right;
-    if (a->conflict != b->conflict)
-        return COMPARE(b->conflict, a->conflict);
+    if (a->cost != b->cost)
+        return COMPARE(b->cost, a->cost);
     return COMPARE(a->number, b->number);
 }
 
-// A chunk of a larger cluster stays in its MAU group.
-static CandidateList candidates_for(Packer *packer, const Mover *mover, Container old) {
-    const uint32_t size = container_width(old),
-                   step = chip_containers(packer->analysis->chip, CONTAINER_NORMAL, size)->per_group;
-    const uint32_t first = container_number(old) / step * step;
-    CandidateList candidates = {0};
-    if (mover->cluster->chunks.len > 1)
-        add_candidates(packer, mover->chunk, (ContainerRange){CONTAINER_NORMAL, size, first, first + step},
-                       &candidates);
-    else
-        FOR_EACH_BIT (power, mover->cluster->sizes)
-            add_candidates(packer, mover->chunk, whole_range(packer, CONTAINER_NORMAL, 1U << power),
-                           &candidates);
-    return candidates;
+// Whether the pipe is at most `length` stages long as the chunks now lie. If so, this sets that to what it
+// is.
+static bool keeps_length(Packer *packer, const Chunk *moved, uint32_t *length) {
+    if (chunks_in(packer, moved->placed.at[0]->container).len == 1)
+        return true;
+    if (!rebook_delays(packer) || packer->timetable->length > *length)
+        return false;
+    *length = packer->timetable->length;
+    return true;
 }
 
-static void move(Packer *packer, const Mover *mover) {
-    Chunk *chunk = mover->chunk;
-    const Candidate old = {chunk->placed.at[0]->container,
-                           chunk->placed.at[0]->offset - chunk->slices.at[0]->offset,
-                           .cost = conflict_of(packer, chunk)};
-    if (old.cost < LEAST_CONFLICT)
+static void move(Packer *packer, Chunk *chunk, uint32_t *length) {
+    Trail *trail = &packer->timetable->trail;
+    trail_undo(trail, 0);
+    const Candidate old = place_of(chunk);
+    const uint32_t old_cost = sharing_cost(packer, chunk);
+    if (old_cost < LEAST_COST)
         return;
     unassign_chunk(packer, chunk);
-    CandidateList candidates = candidates_for(packer, mover, old.container);
+    packer->candidates.len = 0;
+    add_lone_candidates(packer, chunk, &packer->candidates);
     Candidate taken;
-    if (assign_cheapest(packer, chunk, &candidates, &taken)) {
-        if (conflict_of(packer, chunk) < old.cost && is_legal_after_removal(packer, old.container))
+    if (assign_cheapest(packer, chunk, &packer->candidates, &taken)) {
+        trail_undo(trail, 0);
+        if (sharing_cost(packer, chunk) < old_cost && is_legal_after_removal(packer, old.container) &&
+            keeps_length(packer, chunk, length))
             return;
         unassign_chunk(packer, chunk);
     }
     assign_chunk(packer, chunk, old);
 }
 
-void spread_chunks(Packer *packer, ClusterList clusters) {
+void spread_chunks(Packer *packer) {
+    const ChunkList chunks = assigned_chunks(packer);
     LIST_OF(Mover) movers = {0};
-    FOR_EACH (const Cluster *, cluster, clusters)
-        FOR_EACH (Chunk *, chunk, cluster->chunks)
-            if (is_in_place(packer, chunk) && !is_spill_site(packer, chunk->placed.at[0]->container) &&
-                !chunk->carries_on && !chunk->carries_from &&
-                container_kind(chunk->placed.at[0]->container) == CONTAINER_NORMAL)
-                PUSH(movers, (Mover){chunk, cluster, conflict_of(packer, chunk), movers.len});
+    rebook_delays(packer);
+    uint32_t length = packer->timetable->length;
+    trail_undo(&packer->timetable->trail, 0);
+    FOR_EACH (Chunk *, chunk, chunks)
+        if (can_be_moved(packer, chunk))
+            PUSH(movers, (Mover){chunk, sharing_cost(packer, chunk), movers.len});
     SORT(movers, compare_movers);
     packer->container_weight = 0;
     FOR_EACH (Mover, mover, movers)
-        move(packer, &mover);
+        if (mover.cost >= LEAST_COST)
+            move(packer, mover.chunk, &length);
+    rebook_delays(packer);
 }

@@ -146,6 +146,7 @@ static ClusterList gather_clusters(const Slicer *slicer, ChunkList chunks) {
         if (!cluster_at[root])
             PUSH(clusters, cluster_at[root] = MAKE(Cluster, .sizes = slicer->classes.value[root],
                                                    .gress = slice->field->gress, .id = clusters.len));
+        chunk->sizes = cluster_at[root]->sizes;
         PUSH(cluster_at[root]->chunks, chunk);
     }
     return clusters;
@@ -199,15 +200,14 @@ static Chunk *part_of(const Chunk *chunk, uint32_t from, uint32_t to) {
     return part;
 }
 
-ChunkList split_chunk(const Chunk *chunk) {
+void split_chunk(Chunk *chunk) {
     const uint32_t alignment = chunk->alignment % 8, span = chunk->width + alignment;
     uint32_t cut = chunk->width / 2;
     if (span > 16)
         cut = 16 - alignment;
     else if (span > 8)
         cut = 8 - alignment;
-    ChunkList parts = {0};
-    PUSH(parts, part_of(chunk, 0, cut));
-    PUSH(parts, part_of(chunk, cut, chunk->width));
-    return parts;
+    Chunk *low = part_of(chunk, 0, cut), *high = part_of(chunk, cut, chunk->width);
+    chunk->halves[0] = low;
+    chunk->halves[1] = high;
 }

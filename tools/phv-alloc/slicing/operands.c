@@ -113,12 +113,22 @@ static bool share_groups(Slicer *slicer, uint32_t target, uint32_t source, uint3
     return true;
 }
 
+// Whether shifts have tied boundaries of the run to their near neighbours. One that no container can hold
+// whole would then be cut to crumbs.
+static bool crumbles(const Slicer *slicer, uint32_t first, uint32_t width) {
+    for (uint32_t distance = 1; distance < 8; distance++)
+        if (width + distance > WIDEST_CONTAINER_BITS &&
+            find_root(&slicer->boundaries, first) == find_root(&slicer->boundaries, first + distance))
+            return true;
+    return false;
+}
+
 // Has two runs of bits cut at the same places, with each pair of pieces in one MAU group.
 static bool slice_alike(Slicer *slicer, uint32_t target, uint32_t source, uint32_t width) {
     for (uint32_t i = 0; i + 1 < width; i++)
         if (!equate_boundaries(slicer, target + i, source + i))
             return false;
-    return share_groups(slicer, target, source, width);
+    return !crumbles(slicer, target, width) && share_groups(slicer, target, source, width);
 }
 
 // Likewise for a move, whose source may stay in one piece where its target is cut: each of the target's
@@ -128,7 +138,7 @@ static bool slice_no_finer(Slicer *slicer, uint32_t target, uint32_t source, uin
         if (boundary_above(slicer, target + i) != BOUNDARY_CUT &&
             !equate_boundaries(slicer, target + i, source + i))
             return false;
-    return share_groups(slicer, target, source, width);
+    return !crumbles(slicer, target, width) && share_groups(slicer, target, source, width);
 }
 
 static void add_roles(Slicer *slicer, uint32_t first, uint32_t width, uint32_t roles) {

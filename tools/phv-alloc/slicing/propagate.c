@@ -24,26 +24,16 @@ uint32_t find_root(const UnionFind *sets, uint32_t member) {
     return member;
 }
 
-static void set_on_trail(Slicer *slicer, uint32_t *place, uint32_t value) {
-    PUSH(slicer->trail, (Change){place, *place});
-    *place = value;
-}
-
 // Returns the root of the two roots' union.
 static uint32_t unite(Slicer *slicer, const UnionFind *sets, uint32_t a, uint32_t b) {
     const uint32_t root = sets->size[a] < sets->size[b] ? b : a;
     const uint32_t child = a + b - root;
     const uint32_t next = sets->next[root];
-    set_on_trail(slicer, &sets->parent[child], root);
-    set_on_trail(slicer, &sets->size[root], sets->size[a] + sets->size[b]);
-    set_on_trail(slicer, &sets->next[root], sets->next[child]);
-    set_on_trail(slicer, &sets->next[child], next);
+    trail_set(&slicer->trail, &sets->parent[child], root);
+    trail_set(&slicer->trail, &sets->size[root], sets->size[a] + sets->size[b]);
+    trail_set(&slicer->trail, &sets->next[root], sets->next[child]);
+    trail_set(&slicer->trail, &sets->next[child], next);
     return root;
-}
-
-void undo_to(Slicer *slicer, uint32_t mark) {
-    for (; slicer->trail.len > mark; slicer->trail.len--)
-        *LAST(slicer->trail).place = LAST(slicer->trail).old;
 }
 
 static void mark_dirty(Slicer *slicer, uint32_t bit) {
@@ -63,7 +53,7 @@ bool keep_if(Slicer *slicer, bool holds, uint32_t mark) {
     }
     slicer->dirty.len = 0;
     if (!holds)
-        undo_to(slicer, mark);
+        trail_undo(&slicer->trail, mark);
     return holds;
 }
 
@@ -79,7 +69,7 @@ bool limit_sizes(Slicer *slicer, uint32_t bit, uint32_t sizes) {
     const uint32_t root = find_root(&slicer->classes, bit), old = slicer->classes.value[root];
     if (!(old & ~sizes) || !(old & sizes))
         return old & sizes;
-    set_on_trail(slicer, &slicer->classes.value[root], old & sizes);
+    trail_set(&slicer->trail, &slicer->classes.value[root], old & sizes);
     uint32_t member = root;
     do
         mark_dirty(slicer, member);
@@ -98,7 +88,7 @@ bool share_group(Slicer *slicer, uint32_t a, uint32_t b, bool is_same_container)
     uint32_t footprint = slicer->footprint[a] + slicer->footprint[b];
     if (is_same_container)
         footprint = MAX(slicer->footprint[a], slicer->footprint[b]);
-    set_on_trail(slicer, &slicer->footprint[unite(slicer, &slicer->classes, a, b)], footprint);
+    trail_set(&slicer->trail, &slicer->footprint[unite(slicer, &slicer->classes, a, b)], footprint);
     return true;
 }
 
@@ -126,7 +116,7 @@ bool set_boundary(Slicer *slicer, uint32_t bit, Boundary boundary) {
     const uint32_t root = find_root(&slicer->boundaries, bit);
     if (slicer->boundaries.value[root] != BOUNDARY_OPEN)
         return slicer->boundaries.value[root] == boundary;
-    set_on_trail(slicer, &slicer->boundaries.value[root], boundary);
+    trail_set(&slicer->trail, &slicer->boundaries.value[root], boundary);
     uint32_t member = root;
     do {
         mark_dirty(slicer, member);

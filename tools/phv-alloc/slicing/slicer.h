@@ -5,6 +5,7 @@
 #ifndef PHV_ALLOC_SLICER_H
 #define PHV_ALLOC_SLICER_H
 
+#include "../trail.h"
 #include "slicing.h"
 
 #define NO_BIT UINT32_MAX
@@ -41,11 +42,6 @@ typedef struct {
     uint32_t *parent, *size, *next, *value;
 } UnionFind;
 
-// An entry of the trail: a word that was changed, and its value before.
-typedef struct {
-    uint32_t *place, old;
-} Change;
-
 typedef struct {
     const Analysis *analysis;
     const Prices *prices;
@@ -61,7 +57,7 @@ typedef struct {
     UnionFind boundaries; // the boundaries above bits, which are cut alike; the value is a Boundary
     uint32_t demand[Gress_count][CONTAINER_SIZES]; // an estimate of the normal containers taken so far
     Set counted;                                   // the roots of the classes that `demand` includes
-    LIST_OF(Change) trail;
+    Trail trail;
     ChainList dirty;
     LIST_OF(const Expr *) long_sums; // results of more than one container
 } Slicer;
@@ -89,7 +85,6 @@ bool equate_boundaries(Slicer *slicer, uint32_t a, uint32_t b);
 // Commits the changes since `mark`, an earlier length of the trail, if `holds` and every chain can still be
 // tiled. Otherwise it undoes them and returns false.
 bool keep_if(Slicer *slicer, bool holds, uint32_t mark);
-void undo_to(Slicer *slicer, uint32_t mark);
 // operands.c
 void add_operand_constraints(Slicer *slicer);
 // Asks for a copy of one operand in the bit's class, so that the class falls apart.

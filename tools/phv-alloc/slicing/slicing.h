@@ -47,6 +47,15 @@ struct Chunk {
     SliceList placed;  // its slices, while it is in a container
     bool needs_normal; // a tagalong container will not do
     bool is_parsed;    // packet bytes fill its container
+
+    // The rest is packing's.
+    uint32_t sizes;   // the widths that its container may have, ORed
+    bool is_tied;     // the rest of its cluster holds it in the MAU group that starts at `group`
+    uint32_t group;   // the number of a normal container
+    Chunk *halves[2]; // its parts, once it has been split
+    uint32_t cascade; // it can evict only chunks of a lower one; 0 until it evicts or is evicted
+    uint32_t weight;  // what it would cost to move it out of its container
+    uint32_t weighed; // the number of the eviction for which that was found; 0 if it never was
 };
 
 typedef LIST_OF(Chunk *) ChunkList;
@@ -66,8 +75,8 @@ typedef LIST_OF(Cluster *) ClusterList;
 void fill_padding(Pipe *pipe);
 // Returns no clusters if constraints contradict each other. It has then added to `repairs`.
 ClusterList slice_fields(const Analysis *analysis, const Prices *prices, RepairList *repairs);
-// Cuts a chunk that has `can_split` in two.
-ChunkList split_chunk(const Chunk *chunk);
+// Sets the `halves` of a chunk that has `can_split`.
+void split_chunk(Chunk *chunk);
 
 // The operands of a clause's assignment that are fields, without the zeros that may extend them.
 typedef struct {

@@ -145,7 +145,8 @@ static bool tile_from(Search *search, uint32_t place) {
         if (costs[i] < COST_IMPOSSIBLE)
             costs[i] += search->rest[place + (1U << i)];
     }
-    for (const uint32_t mark = slicer->trail.len; search->steps; search->steps--, undo_to(slicer, mark)) {
+    for (const uint32_t mark = slicer->trail.len; search->steps;
+         search->steps--, trail_undo(&slicer->trail, mark)) {
         uint32_t best = 0;
         for (uint32_t i = 1; i < CONTAINER_SIZES; i++)
             if (costs[i] <= costs[best])
