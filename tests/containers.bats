@@ -45,3 +45,15 @@ takes_at_most() {
 @test "tables that fill several stages anyway may share containers" {
     takes_at_most 7 byte-writers
 }
+
+@test "a copy that a flexible header's layout causes draws a hint, and the next round is a stage shorter" {
+    takes_at_most 2 flexible-comparison
+    grep 'kind: repack-header' out/temps/pipe0/round1/phv-hints.yaml
+    [[ $(stages out/temps/pipe0/round1/placed.ir) == 3 ]]
+    grep '^round2: hints (1 repack-header): 2 stages.*kept' out/temps/pipe0/rounds.txt
+}
+
+@test "a run of 16 bits is shifted out of two containers, with no copy" {
+    takes_at_most 3 shifted-window
+    [[ $(ir-dump out/temps/linked.ir) != *hash_path* ]]
+}

@@ -26,11 +26,11 @@ fits_within() {
 }
 
 @test "the edge router takes little more than half of Tofino 2" {
-    fits_within edge-router tofino2 13 102 780 222
+    fits_within edge-router tofino2 12 102 782 214
 }
 
 @test "a mobile gateway fills the stages and memories of Tofino 2" {
-    fits_within mobile-gateway tofino2 19 143 1254 355
+    fits_within mobile-gateway tofino2 19 145 1254 355
 }
 
 @test "an aggregator fills the containers and stateful ALUs of Tofino 1" {

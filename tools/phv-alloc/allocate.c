@@ -11,6 +11,7 @@
 // the round lacked. Rounds end when nothing is left to change, or their work is spent.
 #include "allocate.h"
 
+#include "advice.h"
 #include "initialise.h"
 #include "outcome.h"
 #include "packing/packer.h"
@@ -39,6 +40,7 @@ typedef struct {
     uint32_t
         fewest_left; // the fewest bits that a round has left in the queue, since live ranges last changed
     uint64_t work;
+    HintList advice;       // on the repairs so far
     ArenaMark round_start; // in ROUND_POOL
     // The last round's.
     Analysis *analysis; // NULL when it is out of date
@@ -90,6 +92,8 @@ static void insert_copies(Allocator *allocator, RepairList repairs) {
     if (allocator->request->is_verbose)
         FOR_EACH (Repair, repair, repairs)
             note_repair(&repair);
+    FOR_EACH (Repair, repair, repairs)
+        advise_on_repair(allocator->pipe, &repair, &allocator->advice);
     apply_repairs(allocator->analysis, repairs);
     if (allocator->request->replays)
         mark_early_clobbers(allocator->pipe, true);
@@ -137,16 +141,17 @@ static bool raise_prices(Allocator *allocator, uint32_t sizes) {
     return has_risen;
 }
 
-// Has the fields cut anew, with the sizes that ran out dearer. That costs no stage, so it goes on for as long
-// as it gains much: a quarter of the bits that were left over, or any if nothing else remains to be done.
+// Has the fields cut anew, with the sizes that ran out dearer. That costs no stage, so it goes on while each
+// round places a quarter of what the best before it left over. Once nothing else remains, it goes on
+// regardless.
 static bool cut_anew(Allocator *allocator) {
     const Overflow *overflow = &allocator->overflow;
     const bool was_crowded = allocator->is_crowded;
     if (overflow->overfills_group)
         return false;
     allocator->is_crowded = true;
-    const uint32_t least_gain = allocator->may_lengthen ? 0 : allocator->fewest_left / 4;
-    if (overflow->bits_left >= allocator->fewest_left - least_gain)
+    if (!allocator->may_lengthen &&
+        overflow->bits_left >= allocator->fewest_left - allocator->fewest_left / 4)
         return false;
     allocator->fewest_left = overflow->bits_left;
     if (overflow->cluster->sizes == ALL_CONTAINER_WIDTHS)
@@ -224,17 +229,19 @@ static void finish_insertions(Allocator *allocator) {
     allocator->analysis = new_analysis(allocator);
 }
 
-bool allocate(Pipe *pipe, const Request *request) {
+bool allocate(Pipe *pipe, const Request *request, HintList *advice) {
     Allocator allocator = {pipe, request, FIRST_PRICES, READS_ISOLATED, .fewest_left = UINT32_MAX};
     const ArenaPool former = arena_use(ROUND_POOL);
     allocator.round_start = arena_mark();
     arena_use(former);
     fill_padding(pipe);
-    Outcome outcome;
-    do
+    Outcome outcome = run_round(&allocator);
+    const uint32_t first_horizon = allocator.analysis->horizon;
+    while (prepare_round(&allocator, outcome))
         outcome = run_round(&allocator);
-    while (prepare_round(&allocator, outcome));
 
+    if (outcome != PACKED || allocator.packer->timetable->length > first_horizon)
+        APPEND(*advice, allocator.advice);
     if (allocator.has_inits)
         finish_insertions(&allocator);
     pipe->allocation = allocation_of(allocator.analysis, allocator.packer->layout);

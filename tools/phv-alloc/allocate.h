@@ -15,6 +15,7 @@ typedef struct {
 
 // Sets `pipe->allocation`, and may add copies to the program. A placement, if the pipe has one, says in which
 // stages fields are live. False if the fields do not fit: it has then said why, and left what it could place.
-bool allocate(Pipe *pipe, const Request *request);
+// Adds to `advice` what earlier tools could do better.
+bool allocate(Pipe *pipe, const Request *request, HintList *advice);
 
 #endif

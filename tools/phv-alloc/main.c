@@ -10,7 +10,8 @@
 
 static Request request;
 static TextList hint_files;
-static const char *partial_file;
+static const char *advice_file, *partial_file;
+static HintList advice;
 
 static void assign_clots(Module *module, Pipe *pipe) {
     bypass_containers(pipe, module_chip(module));
@@ -20,7 +21,9 @@ static void assign_containers(Module *module, Pipe *pipe) {
     request.chip = module_chip(module);
     request.replays = module_has_feature(module, FEATURE_REPLAY);
     request.hints = hints_load(hint_files, pipe->name);
-    const bool fits = allocate(pipe, &request);
+    const bool fits = allocate(pipe, &request, &advice);
+    if (advice.len)
+        hints_save(advice_file, advice);
     pipe_sweep(pipe);
     module->level = LEVEL_ALLOCATED;
     module_set_feature(module, FEATURE_VIRTUAL_PHV, request.is_trivial);
@@ -53,6 +56,7 @@ static const ToolMode MODES[] = {
 static const Option OPTIONS[] = {
     {"trivial", 0, NULL, "assume that containers are unlimited", .flag = &request.is_trivial},
     {"hints", 0, "FILE", "heed these hints; may repeat", .texts = &hint_files},
+    {"emit-hints", 0, "FILE", "write here what an earlier tool could do better", .text = &advice_file},
     {"emit-partial", 0, "FILE", "if the fields do not fit, write the attempt here", .text = &partial_file},
     {"verbose", 0, NULL, "say which copies are inserted, and why", .flag = &request.is_verbose},
     PASS_OPTIONS,

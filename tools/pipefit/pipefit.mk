@@ -88,12 +88,13 @@ pipefit_or_go_back = > $(pipefit_out).part 2> $(pipefit_out).log; status=$$?; \
     [ $$status = 0 ] && mv -f $(pipefit_out).part $(pipefit_out) || { rm -f $(pipefit_out).part $(pipefit_out); exit $$status; }
 
 %.allocated: %.clauses %.allocated.settings $(PHV_HINTS)
-	$(pipefit_allocated) --emit-partial $(pipefit_stem).partial $(pipefit_in) $(call pipefit_or_go_back,phv-alloc,false)
+	rm -f $(pipefit_stem).phv-advice.yaml; $(pipefit_allocated) --emit-hints $(pipefit_stem).phv-advice.yaml \
+	    --emit-partial $(pipefit_stem).partial $(pipefit_in) $(call pipefit_or_go_back,phv-alloc,false)
 
 %.placed: %.allocated %.placed.settings %.backtrack.settings
 	rm -f $(pipefit_stem).advice.yaml; $(pipefit_placed) --emit-hints $(pipefit_stem).advice.yaml \
 	    --emit-partial $(pipefit_stem).partial $(pipefit_in) \
-	    $(call pipefit_or_go_back,mau-alloc,[ -e $(pipefit_stem).advice.yaml ])
+	    $(call pipefit_or_go_back,mau-alloc,{ [ -e $(pipefit_stem).advice.yaml ] || [ -e $(pipefit_stem).phv-advice.yaml ]; })
 
 %.bundled: %.placed
 	$(call pipefit_tool,clause-form) $(pipefit_in) $(pipefit_into)

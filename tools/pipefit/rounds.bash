@@ -38,7 +38,8 @@ allocate_and_place() {
             step mau-alloc "$round/trivial.ir" "$round/sketch.ir" "${place_flags[@]}" "${outlets[@]}" || return
         input=$round/sketch.ir
     fi
-    step phv-alloc "$input" "$round/allocated.ir" "${container_flags[@]}" "${outlets[@]}" "${@:4}" || return
+    step phv-alloc "$input" "$round/allocated.ir" "${container_flags[@]}" "${outlets[@]}" "${@:4}" \
+        --emit-hints "$round/phv-hints.yaml" || return
     [[ $stop_after != phv-alloc ]] || return 0
     step mau-alloc "$round/allocated.ir" "$round/placed.ir" "${place_flags[@]}" "${outlets[@]}" \
         --emit-hints "$round/hints.yaml"

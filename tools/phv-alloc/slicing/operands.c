@@ -243,24 +243,24 @@ static void constrain_arithmetic(Slicer *slicer, const Clause *clause, Stmt *stm
         PUSH(slicer->long_sums, target);
 }
 
-// Keeps whole each word of the bits, counted from `origin`.
-static bool join_words(Slicer *slicer, const Expr *bits, uint32_t origin) {
+// Keeps whole each word of `size` bits, counted from `origin`.
+static bool join_words(Slicer *slicer, const Expr *bits, uint32_t origin, uint32_t size) {
     for (uint32_t bit = 0; bit + 1 < bits->width; bit++)
-        if ((bits->lo + bit + 1 - origin) % WIDEST_CONTAINER_BITS &&
+        if ((bits->lo + bit + 1 - origin) % size &&
             !join_range(slicer, bit_number(slicer->analysis, bits, bit), 2))
             return false;
     return true;
 }
 
 // A funnel shift fills a word from two others, so the two sides of a move need not be cut alike.
-static bool constrain_funnel_shift(Slicer *slicer, const Expr *target, const Expr *source) {
-    const uint32_t first = bit_number(slicer->analysis, target, 0);
-    const uint32_t origin = target->width < WIDEST_CONTAINER_BITS ? target->lo : 0;
-    bool holds = join_words(slicer, target, origin) && join_words(slicer, source, 0);
+static bool constrain_funnel_shift(Slicer *slicer, const Expr *target, const Expr *source, uint32_t size) {
+    const uint32_t first = bit_number(slicer->analysis, target, 0), mark = slicer->trail.len;
+    const uint32_t origin = target->width < size ? target->lo : 0;
+    bool holds = join_words(slicer, target, origin, size) && join_words(slicer, source, 0, size);
     for (uint32_t bit = 0; bit < target->width; bit++)
         holds = holds && share_group(slicer, first + bit, bit_number(slicer->analysis, source, bit), false) &&
-                limit_sizes(slicer, first + bit, WIDEST_CONTAINER_BITS);
-    return holds;
+                limit_sizes(slicer, first + bit, size);
+    return keep_if(slicer, holds, mark);
 }
 
 // Whether the target takes this field's bits at several distances. Cutting both alike would then cut
@@ -293,10 +293,12 @@ static void constrain_bitwise(Slicer *slicer, const Clause *clause, Stmt *stmt) 
         if (!(is_move && is_shifting(slicer, stmt)) &&
             keep_if(slicer, slice_alike(slicer, first, source, operand->width), mark))
             continue;
-        if (is_move && keep_if(slicer, constrain_funnel_shift(slicer, stmt->target, operand), mark))
+        if (is_move && constrain_funnel_shift(slicer, stmt->target, operand, WIDEST_CONTAINER_BITS))
             continue;
         if (is_move && !is_shifting(slicer, stmt) &&
             keep_if(slicer, slice_no_finer(slicer, first, source, operand->width), mark))
+            continue;
+        if (is_move && operand->width % 16 == 0 && constrain_funnel_shift(slicer, stmt->target, operand, 16))
             continue;
         request_repair(slicer, REPAIR_OPERAND, clause, stmt, operand,
                        "its source and its target cannot be cut alike");

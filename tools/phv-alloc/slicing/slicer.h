@@ -42,6 +42,8 @@ typedef struct {
     uint32_t *parent, *size, *next, *value;
 } UnionFind;
 
+typedef uint32_t SizeCounts[CONTAINER_SIZES];
+
 typedef struct {
     const Analysis *analysis;
     const Prices *prices;
@@ -53,10 +55,11 @@ typedef struct {
     uint32_t *footprint;  // at a class's root: about how many containers it takes
     uint32_t *alignments; // by field: the place of its bit 0 within a byte, or ANY_ALIGNMENT
     ChainList chains;
-    UnionFind classes;    // the bits that share a MAU group; the value is their sizes
-    UnionFind boundaries; // the boundaries above bits, which are cut alike; the value is a Boundary
-    uint32_t demand[Gress_count][CONTAINER_SIZES]; // an estimate of the normal containers taken so far
-    Set counted;                                   // the roots of the classes that `demand` includes
+    UnionFind classes;              // the bits that share a MAU group; the value is their sizes
+    UnionFind boundaries;           // the boundaries above bits, which are cut alike; the value is a Boundary
+    SizeCounts demand[Gress_count]; // an estimate of the normal containers taken so far
+    SizeCounts *overlaid;           // by header: those of them that it could overlay
+    Set counted;                    // the roots of the classes that `demand` includes
     Trail trail;
     ChainList dirty;
     LIST_OF(const Expr *) long_sums; // results of more than one container
