@@ -22,7 +22,8 @@
 
 enum {
     TRIVIAL_SCALE = 8,
-    CROWDED_WEIGHT = 12, // of a container, once a round has run out of them
+    CROWDED_WEIGHT = 4, // of a container, once a round has run out of them
+    SCARCE_WEIGHT = 12, // once stages are spent for them: one then counts as much as a stage, or more
     HIGHEST_PRICE = 400,
     MAX_WORK = 20000000,
     ROUND_WORK = 100000, // counted for the analysis and the slicing of a round
@@ -106,6 +107,12 @@ static Analysis *new_analysis(const Allocator *allocator) {
                           placed_stages(allocator->pipe));
 }
 
+static uint32_t container_weight(const Allocator *allocator) {
+    if (allocator->may_lengthen)
+        return SCARCE_WEIGHT;
+    return allocator->is_crowded ? CROWDED_WEIGHT : 1;
+}
+
 // Slices and packs, in memory that the round before gives back.
 static Outcome run_round(Allocator *allocator) {
     if (!allocator->analysis)
@@ -116,7 +123,7 @@ static Outcome run_round(Allocator *allocator) {
     clear_caches(analysis);
     allocator->repairs = (RepairList){0};
     const ClusterList clusters = slice_fields(analysis, &allocator->prices, &allocator->repairs);
-    Packer *packer = packer_new(analysis, &allocator->prices, allocator->is_crowded ? CROWDED_WEIGHT : 1,
+    Packer *packer = packer_new(analysis, &allocator->prices, container_weight(allocator),
                                 allocator->request->is_trivial ? TRIVIAL_SCALE : 1);
     packer->may_lengthen = allocator->may_lengthen;
     // Evictions are slow, and are not worth much work while overlay_more has something left to give.
