@@ -131,18 +131,28 @@ static void reject(Run *run, const Node *node, Rejection rejection) {
         note_deferral(run, node, "not enough %s", rejection.shortage);
 }
 
-// A container has one ALU in a stage, so two tables that one packet runs there cannot both write it.
+static bool conflicts_with(Run *run, const Instance *instance, const Instance *other) {
+    if (other == instance || !sets_meet(other->node->containers, instance->node->containers) ||
+        instances_exclude(run, other, instance))
+        return false;
+    const Container container = shared_container(run, other->node, instance->node);
+    if (container)
+        reject(run, instance->node,
+               (Rejection){"container ALUs", .conflict = other->node, .container = container});
+    return container;
+}
+
+// A container has one ALU in a stage, so two tables that one packet runs there cannot both write it. A split
+// table holds its containers from its first part to its last, also in a stage that it skips.
 static bool has_container_conflict(Run *run, const Instance *instance) {
-    FOR_EACH (const Instance *, other, run->stage_tables) {
-        if (other == instance || !sets_meet(other->node->containers, instance->node->containers) ||
-            instances_exclude(run, other, instance))
-            continue;
-        const Container container = shared_container(run, other->node, instance->node);
-        if (container) {
-            reject(run, instance->node,
-                   (Rejection){"container ALUs", .conflict = other->node, .container = container});
+    FOR_EACH (const Instance *, other, run->stage_tables)
+        if (conflicts_with(run, instance, other))
             return true;
-        }
+    FOR_EACH (const Node *, node, run->problem->order) {
+        const Progress *progress = &run->progress[node->table->id];
+        if (progress->parts && progress->entries && !node->table->condition &&
+            conflicts_with(run, instance, progress->instance))
+            return true;
     }
     return false;
 }
