@@ -201,7 +201,7 @@ static Lit mirrors_output(Run *run) {
 // The chip drops a packet whose headers are longer than its deparser can emit, and the source does not say
 // so.
 static void note_long_headers(Run *run) {
-    enum { LENGTH_BITS = 16 };
+    enum { SIZE_SUM_BITS = 16 };
     const uint32_t limit = run->chip->deparser->header_bytes;
     const ChunkList chunks = coalesced(run->behaviour->packet);
     uint32_t most = 0;
@@ -209,11 +209,11 @@ static void note_long_headers(Run *run) {
         most += chunk.bytes.width / BYTE_BITS;
     if (!limit || most <= limit)
         return;
-    Vector length = vector_number(LENGTH_BITS, 0);
+    Vector length = vector_number(SIZE_SUM_BITS, 0);
     FOR_EACH (Chunk, chunk, chunks)
-        length = vector_add(length,
-                            vector_if(chunk.when, vector_number(LENGTH_BITS, chunk.bytes.width / BYTE_BITS)));
-    note_undefined_test(run, vector_less(vector_number(LENGTH_BITS, limit), length, false));
+        length = vector_add(
+            length, vector_if(chunk.when, vector_number(SIZE_SUM_BITS, chunk.bytes.width / BYTE_BITS)));
+    note_undefined_test(run, vector_less(vector_number(SIZE_SUM_BITS, limit), length, false));
 }
 
 void execute_deparser(Run *run) {

@@ -5,9 +5,9 @@
 #include "pipefit/filter.h"
 #include "prove.h"
 
-enum { DEFAULT_WORK = 5, WORK_SCALE = 1000000 };
+enum { DEFAULT_PROOF_WORK = 5, WORK_SCALE = 1000000 };
 
-static uint32_t work = DEFAULT_WORK;
+static uint32_t work = DEFAULT_PROOF_WORK;
 static bool is_quiet;
 static TextList steps;
 
