@@ -306,6 +306,9 @@ static void add_wishes(const World *world, TestPass *pass) {
     pass->sends = behaviour_forwards(pass->behaviour);
     pass->leaves = lit_and(lit_and(pass->happens, lit_not(pass->behaviour->is_undefined)),
                            lit_and(port.is_set, is_outer_port(port.value)));
+    // The table for pruning has an entry for each port.
+    const Result exclusion = behaviour_signal(pass->behaviour, ".level2_exclusion_id", PORT_BITS);
+    wish_if(pass, is_below(exclusion.value, chip_of(world)->ports));
     if (next != ARRIVES_RECIRCULATED)
         wish_if(pass, lit_or(lit_not(port.is_set), is_outer_port(port.value)));
     if (next != ARRIVES_RESUBMITTED)
