@@ -295,9 +295,9 @@ CASES
     is_refuted out.tofino/{before,wrong}.ir
 }
 
-@test "parser loops, residuals and divisions are proved, and not left undecided" {
+@test "parser loops, sums, hashes and divisions are proved, and not left undecided" {
     local program
-    for program in tofino2/{bounded-loop,counter-stack,option-loop,division} parser/{egress-residual,skip-by-length}; do
+    for program in tofino2/{bounded-loop,counter-stack,option-loop,division,hard-to-prove} parser/{egress-residual,skip-by-length}; do
         compile "$PROGRAMS/$program.p4" --Wdisable --no-prove
         ir-prove out/temps/{midend,linked}.ir
     done

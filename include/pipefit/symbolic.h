@@ -157,7 +157,7 @@ typedef struct {
 // Of a world that makes tests: a packet, with entries and state, that comes to the pass and meets the goal.
 // If it can, it also comes out, and depends on nothing undefined. NULL if none is found. It adds nothing to
 // the world, so what it allocates may be released.
-Scenario *world_scenario(const World *world, Wanted wanted, Model **model);
+Scenario *world_scenario(const World *world, Wanted wanted, Model **found);
 
 // Has the test set up the tables, sessions, groups and entries of externs that this behaviour uses, and check
 // the last of those.

@@ -68,8 +68,6 @@ static inline bool lit_is_refuted(Lit a) {
     return knowledge(a) == KNOWN_NEVER;
 }
 
-uint64_t logic_work_left(void);
-
 // Finishes each node below `root` that is not done, operands first.
 void walk_cone(Lit root, bool (*is_done)(Lit, void *), void (*finish)(Lit, void *), void *context);
 // As reallocarray, for what must not stay behind in the arena when it grows.

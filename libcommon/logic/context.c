@@ -68,7 +68,9 @@ static Value and_value(Lit a, uint32_t reach) {
 
 static Value mux_value(Lit a, uint32_t reach) {
     const Value condition = value_of(operand_of(a, 0), reach - 1);
-    return condition == IS_OPEN ? IS_OPEN : value_of(operand_of(a, condition == IS_TRUE ? 1 : 2), reach - 1);
+    if (condition == IS_OPEN)
+        return IS_OPEN;
+    return value_of(operand_of(a, condition == IS_TRUE ? 1 : 2), reach - 1);
 }
 
 static Value value_of(Lit a, uint32_t reach) {

@@ -180,7 +180,7 @@ const Point *states_start(Run *run, const Parser *parser);
 bool stays_in_place(const Stmt *stmt);
 void states_step(Run *run);
 void states_finish(Run *run);
-const Point *rows_start(Run *run, uint32_t parser);
+const Point *rows_start(Run *run, uint32_t number);
 void rows_step(Run *run);
 Lit rows_drop_errors(const Run *run);
 void rows_finish(Run *run);

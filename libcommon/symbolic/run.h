@@ -216,7 +216,7 @@ void emit_header(Run *run, const Header *header);
 void call_deparser(Run *run, const Stmt *call);
 void emit_bytes(Run *run, Lit when, Vector bytes);
 void take_field_set(Run *run, const Extern *unit, Vector session, Vector data);
-void give_signal(Run *run, const Field *field, Lit is_set, Vector value);
+void give_signal(Run *run, const Field *field, Lit is_given, Vector value);
 // dictionary.c
 void execute_dictionary(Run *run);
 

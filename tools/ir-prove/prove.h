@@ -49,6 +49,6 @@ void require_bindings(const Module *module);
 
 // refute.c
 // A packet test that the source passes and the translation fails in this thread, or NULL if none is found.
-const char *find_test(Module *source, Module *translation, const char *pipe, Gress gress, Doubt *doubt);
+const char *find_test(Module *source, Module *translation, const char *pipe, Gress gress, Doubt *found);
 
 #endif
