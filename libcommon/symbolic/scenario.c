@@ -146,6 +146,16 @@ static LitList wishes(const World *world, Wanted wanted) {
     return all;
 }
 
+// Junk may miss a write that depends on several undefined values at once. And a real switch runs no egress
+// for a port that is down, as any but the first few may be.
+static bool has_certain_registers(const World *world, Model *model) {
+    FOR_EACH (const TestPass *, pass, world->passes)
+        if (model_holds(model, pass->happens) && (model_holds(model, pass->behaviour->tests_undefined) ||
+                                                  number_in(model, pass->port) >= IGNORED_PORT))
+            return false;
+    return true;
+}
+
 Scenario *world_scenario(const World *world, Wanted wanted, Model **found) {
     const Lit goal = lit_and(world_comes_to(world, wanted.pass), wanted.goal);
     Model *model = *found = logic_model(goal, wishes(world, wanted), wanted.seed);
@@ -156,11 +166,7 @@ Scenario *world_scenario(const World *world, Wanted wanted, Model **found) {
         first_port_of(world, first.pipe) + (wanted.ignores_copies ? IGNORED_PORT : COPY_PORT);
     Scenario *scenario = MAKE(Scenario, .copy_port = copy_port, .ignores_copies = wanted.ignores_copies);
     APPEND(scenario->groups, world->groups);
-    // Junk may miss a write that depends on several undefined values at once.
-    scenario->checks_registers = true;
-    FOR_EACH (const TestPass *, pass, world->passes)
-        scenario->checks_registers &=
-            model_holds(model, is_defined_in(pass, pass->behaviour->tests_undefined));
+    scenario->checks_registers = has_certain_registers(world, model);
     FOR_EACH (const TestPass *, pass, world->passes)
         if (model_holds(model, pass->happens))
             PUSH(scenario->passes, read_pass(world, pass, model));
