@@ -11,7 +11,7 @@
 
 #include "pipefit/describe.h"
 
-enum { PRIORITY_PER_STAGE = 100, STAGES_PAST_LIMIT = 24, LOW_SLACK_STAGES = 3 };
+enum { STAGES_PAST_LIMIT = 24, LOW_SLACK_STAGES = 3 };
 
 typedef struct {
     const Node *node;

@@ -7,6 +7,9 @@
 // Logical tables, and parts of always-run actions.
 enum { MAX_STAGE_TABLES = 64 };
 
+// What a stage of height adds to a table's priority.
+enum { PRIORITY_PER_STAGE = 100 };
+
 typedef struct Instance Instance;
 
 // What has been placed of a sequence, in the order of its logical tables.

@@ -2,12 +2,10 @@
 #ifndef MAU_ALLOC_SEARCH_H
 #define MAU_ALLOC_SEARCH_H
 
-#include "run.h"
+#include "moves.h"
 
 // Stops at the bound, or after a fixed amount of work. The run may take more stages than the chip has.
 Run *search_placement(Problem *problem, uint32_t bound, Placement **placement);
-// By table, whether it lies on a critical path that overruns `target` stages.
-bool *critical_tables(const Run *run, uint32_t target);
 // What the earlier tools could do to shorten a run that missed the bound.
 HintList hints_for(const Run *run);
 // Reports, as an error, what keeps the run from fitting.
