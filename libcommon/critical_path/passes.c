@@ -21,6 +21,7 @@ const Pass SHORTENING_PASSES[] = {
     {"unjoin", "clauses, unmarked", "shared registers that wait only for their inputs",
      .in_module = unjoin_calls},
     {"critical-path", "clauses, unmarked", "a shorter critical path", .in_module = shorten_critical_path},
+    {"hinted-links", "clauses, unmarked", "shorter paths where hints ask", .in_module = shorten_hinted_links},
     {"relax-control", "clauses, unmarked", "branches that hold up no table", .in_module = relax_control},
     {"cut", NULL, "clauses that keep to the hints", .in_module = cut_again},
     {"dead-code", NULL, "no code without effect", .on_pipe = remove_dead_code},

@@ -227,6 +227,24 @@ bool rename_link(const Analysis *analysis, const Dependency *link) {
            (rename_web(&renamer, second) || rename_web(&renamer, first));
 }
 
+// A gateway is tested again in each stage that has a table of its, so the writer would wait for them all.
+Table *save_tested_field(const Analysis *analysis, const Dependency *link) {
+    Table *gateway = link->before;
+    const ApplySite *site = &analysis->sites[gateway->id];
+    if (link->kind != DEPEND_ANTI || !gateway->condition || !site->list ||
+        link->field->width > WIDEST_CONTAINER_BITS ||
+        ancestor_in(analysis, site->list, link->after) == gateway)
+        return NULL;
+    Renamer renamer = {analysis, .field = (Field *)link->field};
+    renamer.target = pipe_add_field(analysis->pipe, gateway->gress, FIELD_TEMPORARY, link->field->name,
+                                    link->field->width, gateway->pos);
+    gateway->condition = expr_rewrite(gateway->condition, renamed, &renamer);
+    Stmt *copy = stmt_assign(gateway->pos, expr_field(renamer.target), expr_field(renamer.field));
+    Stmt *apply = apply_of_clause(analysis->pipe, gateway->gress, stmts_of(copy), gateway->pos);
+    INSERT(*site->list, site_index(site), apply);
+    return apply->table;
+}
+
 bool is_read_outside_tables(const Pipe *pipe, Field *field) {
     const Deparser *deparser = pipe_thread(pipe, field->gress)->deparser;
     return keeps_its_name(pipe, field) || (deparser && is_read_by_deparser(deparser, field));

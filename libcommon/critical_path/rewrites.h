@@ -39,6 +39,8 @@ const Pipe *shortened_copy(const Module *module);
 void unjoin_calls(Module *module, Pipe *pipe);
 // Rewrites the program so that its critical path takes fewer stages.
 void shorten_critical_path(Module *module, Pipe *pipe);
+// Rewrites the links of the tables that `shorten` hints name.
+void shorten_hinted_links(Module *module, Pipe *pipe);
 // Rewrites branches and flags that would make tables wait which do not depend on each other.
 void relax_control(Module *module, Pipe *pipe);
 
@@ -99,6 +101,9 @@ bool rename_value(const Analysis *analysis, const Stmt *write, bool must_be_alon
 bool is_read_outside_tables(const Pipe *pipe, Field *field);
 // Separates two uses of a field that have only its name in common.
 bool rename_link(const Analysis *analysis, const Dependency *link);
+// Has a gateway test a copy of the field that a table after it overwrites. Returns the table that makes the
+// copy, or NULL if the link is of another kind.
+Table *save_tested_field(const Analysis *analysis, const Dependency *link);
 // Has the second table compute for itself what it reads from the first.
 bool forward_link(const Analysis *analysis, const Dependency *link);
 // Has a gateway test, in place of a flag, the conditions under which that was set.

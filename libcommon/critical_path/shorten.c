@@ -8,7 +8,7 @@
 #include "pipefit/liveness.h"
 
 // After each rewrite the whole pipe is analysed again, so the work is counted in tables analysed.
-enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48 };
+enum { WORK_BUDGET = 24000, MOST_REWRITES_FOR_A_STAGE = 48, MOST_REWRITES_FOR_A_HINT = 6 };
 
 static bool (*const REWRITES[])(const Analysis *, const Dependency *) = {
     forward_link, retest_link, rename_link,  sink_link,  hoist_link,
@@ -50,7 +50,25 @@ static uint32_t length_of(const Shortener *shortener) {
     return length;
 }
 
+static bool only_sets_temporaries(const Table *table) {
+    if (!is_plain_clause(table))
+        return false;
+    FOR_EACH (const Stmt *, stmt, table->actions.at[0]->body)
+        if (stmt->kind != STMT_ASSIGN || stmt->target->field->kind != FIELD_TEMPORARY)
+            return false;
+    return true;
+}
+
+// @stage is meant for what the program does, not for the steps that prepare it.
+static void unpin_preparations(const Pipe *pipe) {
+    FOR_EACH (Table *, table, pipe->tables)
+        if (table->annotations.len == 1 && annotation_find(table->annotations, "stage") &&
+            only_sets_temporaries(table))
+            table->annotations = (AnnotationList){0};
+}
+
 static void reanalyse(Shortener *shortener) {
+    unpin_preparations(shortener->analysis.pipe);
     shortener->analysis = analyse(shortener->analysis.chip, shortener->analysis.pipe);
     shortener->budget -= shortener->analysis.graph->flow->order.len;
 }
@@ -60,13 +78,19 @@ static bool may_be_removed(const DependencyGraph *graph, const Dependency *link)
     return is_critical(graph, link) && (link->field || !dependency_needs_stage(link));
 }
 
+static bool rewrite_link(const Analysis *analysis, const Dependency *link) {
+    for (size_t i = 0; i < COUNT_OF(REWRITES); i++)
+        if (REWRITES[i](analysis, link))
+            return true;
+    return false;
+}
+
 static bool rewrite_at(const Analysis *analysis, Table *table) {
     if (split_clause(analysis, table))
         return true;
     FOR_EACH (const Dependency *, link, analysis->graph->links[table->id].predecessors)
-        for (size_t i = 0; may_be_removed(analysis->graph, link) && i < COUNT_OF(REWRITES); i++)
-            if (REWRITES[i](analysis, link))
-                return true;
+        if (may_be_removed(analysis->graph, link) && rewrite_link(analysis, link))
+            return true;
     return false;
 }
 
@@ -168,6 +192,43 @@ void shorten_critical_path(Module *module, Pipe *pipe) {
         shortener.threads = 1U << pipe->threads.at[i]->gress;
         if (length_of(&shortener) < shortener.analysis.graph->length)
             shorten_while_it_pays(&shortener, true);
+    }
+}
+
+// Placement has found the table on the critical path, whatever the estimate says. Returns whether one of its
+// links has been rewritten.
+static bool rewrite_around(Shortener *shortener, const Table *table) {
+    const Analysis *analysis = &shortener->analysis;
+    const TableLinks *links = &analysis->graph->links[table->id];
+    FOR_EACH (const Dependency *, link, links->successors)
+        if (dependency_needs_stage(link) && may_be_removed(analysis->graph, link) &&
+            rewrite_link(analysis, link))
+            return true;
+    FOR_EACH (const Dependency *, link, links->predecessors) {
+        if (dependency_needs_stage(link) && may_be_removed(analysis->graph, link) &&
+            rewrite_link(analysis, link))
+            return true;
+        Table *copy = save_tested_field(analysis, link);
+        if (copy) {
+            reanalyse(shortener);
+            rewrite_at(analysis, copy);
+            return true;
+        }
+    }
+    return false;
+}
+
+void shorten_hinted_links(Module *module, Pipe *pipe) {
+    if (!pipe->clause_limits)
+        return;
+    Shortener shortener = {analyse(module_chip(module), pipe), UINT32_MAX, WORK_BUDGET};
+    const TableList tables = shortener.analysis.graph->flow->order;
+    FOR_EACH (const Table *, table, tables) {
+        if (!is_hinted(pipe, HINT_SHORTEN, table))
+            continue;
+        for (uint32_t count = 0; count < MOST_REWRITES_FOR_A_HINT && rewrite_around(&shortener, table);
+             count++)
+            reanalyse(&shortener);
     }
 }
 

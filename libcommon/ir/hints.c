@@ -11,6 +11,7 @@ const char *hint_tool(HintKind kind) {
     case HINT_LIVE_PRESSURE:
     case HINT_DETACH_EXTERN: return "clause-form";
     case HINT_UNFOLD:
+    case HINT_SHORTEN:
     case HINT_PREDICATE: return "ir-opt";
     default: return "phv-alloc";
     }
@@ -53,6 +54,7 @@ static const char *missing_key(const Hint *hint) {
             return "table";
         return hint->fields.len ? NULL : "fields";
     case HINT_UNFOLD:
+    case HINT_SHORTEN:
     case HINT_PREDICATE: return hint->table ? NULL : "table";
     case HINT_REPACK: return hint->header ? NULL : "header";
     case HINT_CONTAINER_SIZE:

@@ -106,6 +106,26 @@ static bool is_nearly_late(const Run *run, const Node *node) {
     return run->progress[node->table->id].last_stage + node->height + MARGIN >= run->stages.len;
 }
 
+// The optimiser knows nothing of resources, so it may have taken this path for one with slack. It can remove
+// few links between two of the program's own tables.
+static void hint_at_links(const Run *run, const Node *node, const bool *is_critical, HintList *hints) {
+    const Instance *instance = run->progress[node->table->id].instance;
+    const TableLinks *links = &run->problem->graph->links[node->table->id];
+    const uint32_t start = instance ? instance->stage : run->progress[node->table->id].last_stage;
+    FOR_EACH (const Dependency *, link, links->predecessors) {
+        const bool waits_for_test = link->kind == DEPEND_ANTI && link->before->condition;
+        const Table *named = node->table->api ? node->table : link->before;
+        if (!link->field || !is_critical[link->before->id] || !named->api ||
+            (node->table->api && link->before->api) || !(dependency_needs_stage(link) || waits_for_test) ||
+            start <= links->earliest ||
+            run->progress[link->before->id].last_stage + dependency_needs_stage(link) != start)
+            continue;
+        hints_add(hints,
+                  hint_for_table(run, HINT_SHORTEN, named,
+                                 text_format("a dependency through %s is critical", link->field->name)));
+    }
+}
+
 HintList hints_for(const Run *run) {
     HintList hints = {0};
     const bool *is_critical = critical_tables(run, MIN(run->stages.len - 1, run->problem->stage_limit));
@@ -115,6 +135,8 @@ HintList hints_for(const Run *run) {
             continue;
         if (run->rejections[id].conflict)
             hint_at_conflict(run, node, &hints);
+        if (is_critical[id])
+            hint_at_links(run, node, is_critical, &hints);
         hint_at_lock(run, node, &hints);
         hint_at_externs(run, node, &hints);
         hint_at_folds(run, node, &hints);
