@@ -4,9 +4,11 @@
 #include "moves.h"
 
 enum {
-    PROMOTION = 3 * PRIORITY_PER_STAGE,
-    INTERLEAVED_SPREAD = 3 * PRIORITY_PER_STAGE / 2,
-    LONGEST_PERIOD = 8,
+    NARROW_STRENGTH = 3,
+    // A prime, so that each stride gives another order, and over a stage's priority.
+    INTERLEAVED_SPREAD = 151,
+    STRIDE_STEP = 37,
+    GREATEST_STRENGTH = 7, // of a broad move
     MOST_RIVALS = 2,
     BROAD_MOVES_PER_NARROW = 3,
 };
@@ -114,7 +116,7 @@ static MoveList broad_moves(uint32_t stages) {
         for (uint32_t i = 0; i < COUNT_OF(BROAD_MOVES); i++) {
             Move move = BROAD_MOVES[i];
             move.stage = lap ? 1 + (lap - 1 + i) % (stages - 1) : 0;
-            move.period = 2 + moves.len % (LONGEST_PERIOD - 1);
+            move.strength = 1 + moves.len % GREATEST_STRENGTH;
             PUSH(moves, move);
         }
     return moves;
@@ -127,7 +129,7 @@ static MoveList narrow_moves(const Run *run, uint32_t target) {
         const uint32_t stage = stage_of_delay(run, node);
         if (!is_critical[node->table->id] || stage >= run->strategies.len)
             continue;
-        PUSH(moves, (Move){MOVE_PROMOTE, .node = node});
+        PUSH(moves, (Move){MOVE_PROMOTE, .node = node, .strength = NARROW_STRENGTH});
         add_demotions(run, node, stage, is_critical, &moves);
     }
     return moves;
@@ -146,6 +148,10 @@ MoveList moves_from(const Run *run, uint32_t target) {
     return moves;
 }
 
+Move fresh_start(uint32_t number) {
+    return (Move){MOVE_RESTART, .rules = number};
+}
+
 static void restyle(Strategy *strategy, StrategyRule rule) {
     switch (rule) {
     case RULE_FILLS_STAGES: strategy->fills_stages ^= true; break;
@@ -160,9 +166,9 @@ static void restyle(Strategy *strategy, StrategyRule rule) {
     }
 }
 
-static void promote(const Run *run, int32_t *biases, const bool *is_chosen) {
+static void promote(const Run *run, int32_t *biases, const bool *is_chosen, int32_t amount) {
     FOR_EACH (const Node *, node, run->problem->order)
-        biases[node->table->id] += is_chosen[node->table->id] * PROMOTION;
+        biases[node->table->id] += is_chosen[node->table->id] * amount;
 }
 
 // What earlier moves have added fades, so that the search can leave a bad choice behind.
@@ -171,9 +177,9 @@ static void fade(const Run *run, int32_t *biases) {
         biases[node->table->id] /= 2;
 }
 
-static void interleave(const Run *run, int32_t *biases, uint32_t period) {
+static void interleave(const Run *run, int32_t *biases, uint32_t stride) {
     FOR_EACH (const Node *, node, run->problem->order)
-        biases[node->table->id] += (int32_t)(node_index % period * INTERLEAVED_SPREAD / period);
+        biases[node->table->id] += (int32_t)(node_index * stride % INTERLEAVED_SPREAD);
 }
 
 // Only a run that has placed all its tables gives deadlines.
@@ -184,7 +190,7 @@ static void rerank(const Run *run, Strategy *strategy, Move move) {
     strategy->deadlines = find_deadlines(run, move.early, move.head_start);
 }
 
-RunPlan plan_of_move(const Run *run, Move move, uint32_t target) {
+RunPlan plan_of_move(const Run *run, Move move, uint32_t target, uint32_t turn) {
     const uint32_t count = run->problem->pipe->tables.len;
     Strategy strategy = run->strategies.at[move.stage];
     int32_t *biases = arena_copy(strategy.biases, count * sizeof *biases);
@@ -204,17 +210,25 @@ RunPlan plan_of_move(const Run *run, Move move, uint32_t target) {
         break;
     case MOVE_INTERLEAVE:
         fade(run, biases);
-        interleave(run, biases, move.period);
+        interleave(run, biases, turn * STRIDE_STEP);
         is_promoted = critical_tables(run, target);
         break;
     case MOVE_RESTYLE:
         restyle(&strategy, move.rule);
+        fade(run, biases);
         is_promoted = critical_tables(run, target);
         break;
+    case MOVE_RESTART:
+        memset(biases, 0, count * sizeof *biases);
+        interleave(run, biases, turn * STRIDE_STEP);
+        strategy = (Strategy){biases, .avoids_long_locks = true, .target = target};
+        FOR_EACH_BIT (rule, move.rules % (1U << RULE_RANKS_BY_LAST_PART))
+            restyle(&strategy, (StrategyRule)rule);
+        break;
     case MOVE_PROMOTE: mark_critical(run, move.node, is_promoted); break;
-    case MOVE_DEMOTE: biases[move.node->table->id] -= PROMOTION; break;
+    case MOVE_DEMOTE: biases[move.node->table->id] -= NARROW_STRENGTH * PRIORITY_PER_STAGE; break;
     }
-    promote(run, biases, is_promoted);
+    promote(run, biases, is_promoted, (int32_t)move.strength * PRIORITY_PER_STAGE);
     return (RunPlan){strategy, run, move.stage, target,
                      .most_lateness = run->tables_left ? UINT32_MAX : run_lateness(run, target)};
 }

@@ -10,6 +10,7 @@ typedef enum {
     MOVE_PROMOTE_PATHS, // raise the tables of the critical paths, and renew any deadlines
     MOVE_INTERLEAVE, // raise those, and part neighbours in the program, which tend to need the same resources
     MOVE_RESTYLE,    // raise those, and turn over one of the strategy's rules
+    MOVE_RESTART,    // forget all earlier moves, interleave, and turn over some rules
     // These answer one delay.
     MOVE_PROMOTE, // raise a table that was kept waiting, with those that it waited for
     MOVE_DEMOTE,  // lower a table that took its room
@@ -31,14 +32,18 @@ typedef struct {
     StrategyRule rule;   // the one to turn over
     Gress early;         // as for find_deadlines
     uint32_t head_start; // likewise
-    uint32_t period;     // of an interleaving: so many neighbours all get different priorities
+    uint32_t strength;   // of a promotion: as many stages of height as it is worth
+    uint32_t rules;      // of a restart: a bit for each rule that it turns over
 } Move;
 
 typedef LIST_OF(Move) MoveList;
 
 // Those that might bring the run down to `target` stages, in the order in which to try them.
 MoveList moves_from(const Run *run, uint32_t target);
-RunPlan plan_of_move(const Run *run, Move move, uint32_t target);
+// A MOVE_RESTART. Different numbers give different ones.
+Move fresh_start(uint32_t number);
+// `turn` counts the moves of a search, so that each interleaving is another.
+RunPlan plan_of_move(const Run *run, Move move, uint32_t target, uint32_t turn);
 // By table, whether it lies on a critical path that overruns `target` stages.
 bool *critical_tables(const Run *run, uint32_t target);
 

@@ -2,9 +2,12 @@
 //
 // It needs the problem and a lower bound on its stages, and gives the best run. The first run ranks tables by
 // height. Then the search aims for a stage fewer, and goes round the moves of moves.h. It takes each that
-// leaves the tables no later than they were, since a stage is often won only by several moves together. It
-// stops at the bound, when a whole lap has gained nothing, or after a fixed amount of work.
+// leaves the tables no later than they were, since a stage is often won only by several moves together. If it
+// is stuck, it restarts. It stops at the bound, or after a fixed amount of work.
 #include "search.h"
+
+// After so many moves that gain nothing, the search starts afresh.
+enum { PATIENCE = 100 };
 
 // How much a search may do: in runs, and in tables offered to a stage.
 typedef struct {
@@ -13,7 +16,7 @@ typedef struct {
 
 static const Work WORK_TO_SHORTEN = {32, 12000};
 // A program that would not fit otherwise is worth more.
-static const Work WORK_TO_FIT = {512, 80000};
+static const Work WORK_TO_FIT = {2048, 200000};
 
 // An earlier placement, made before the containers were known, is the order to try first.
 static void follow_earlier_placement(const Problem *problem, int32_t *biases) {
@@ -34,10 +37,12 @@ static int compare_runs(const Run *run, const Run *best, uint32_t target) {
     return COMPARE(run_lateness(run, target), run_lateness(best, target));
 }
 
-// The runs take turns in two arena pools, so that the plan's base lasts.
-static Run *run_in_free_pool(Problem *problem, RunPlan plan) {
-    const ArenaPool first = LASTING_POOL + 1;
-    arena_use(plan.base && plan.base->pool == first ? first + 1 : first);
+// Each run has an arena pool of its own. This reuses one that holds neither `best` nor the plan's base.
+static Run *run_in_free_pool(Problem *problem, RunPlan plan, const Run *best) {
+    ArenaPool pool = LASTING_POOL + 1;
+    while ((best && pool == best->pool) || (plan.base && pool == plan.base->pool))
+        pool++;
+    arena_use(pool);
     arena_release((ArenaMark){0});
     Run *run = run_schedule(problem, plan);
     run->pool = arena_use(LASTING_POOL);
@@ -49,7 +54,7 @@ static Run *first_run(Problem *problem, uint32_t bound) {
     if (problem->pipe->placement)
         follow_earlier_placement(problem, biases);
     return run_in_free_pool(
-        problem, (RunPlan){{biases, .avoids_long_locks = true, .target = bound}, .target = UINT32_MAX});
+        problem, (RunPlan){{biases, .avoids_long_locks = true, .target = bound}, .target = UINT32_MAX}, NULL);
 }
 
 static bool is_worth_another_run(const Run *best, uint32_t bound, Work done) {
@@ -62,20 +67,25 @@ static bool is_worth_another_run(const Run *best, uint32_t bound, Work done) {
 }
 
 static Run *search_runs(Problem *problem, uint32_t bound) {
-    Run *best = first_run(problem, bound);
-    uint32_t next = 0, fruitless = 0;
+    Run *best = first_run(problem, bound), *current = best;
+    uint32_t next = 0, fruitless = 0, restarts = 0;
     for (Work done = {0}; is_worth_another_run(best, bound, done); done.runs++) {
         const uint32_t target = MAX(best->stages.len, 2) - 1;
-        const MoveList moves = moves_from(best, target);
-        if (fruitless >= moves.len)
-            break;
-        Run *run = run_in_free_pool(problem, plan_of_move(best, moves.at[next++ % moves.len], target));
+        const MoveList moves = moves_from(current, target);
+        const bool is_stuck = fruitless >= PATIENCE;
+        const Move move = is_stuck ? fresh_start(++restarts) : moves.at[next % moves.len];
+        RunPlan plan = plan_of_move(current, move, target, done.runs + 1);
+        if (is_stuck)
+            plan.most_lateness = UINT32_MAX;
+        Run *run = run_in_free_pool(problem, plan, best);
         done.offers += run->offers;
-        const int order = compare_runs(run, best, target);
-        fruitless = order < 0 ? 0 : fruitless + 1;
-        if (order < 0 && run->stages.len < best->stages.len)
-            next = 0;
-        if (order <= 0)
+        const int order = compare_runs(run, current, target);
+        fruitless = order < 0 || is_stuck ? 0 : fruitless + 1;
+        if (order <= 0 || (is_stuck && !run->tables_left))
+            current = run;
+        const bool gains_stage = !run->tables_left && run->stages.len < best->stages.len;
+        next = gains_stage ? 0 : next + 1;
+        if (compare_runs(run, best, target) <= 0)
             best = run;
     }
     return best;
