@@ -97,16 +97,19 @@ P4
     wins predicate 6 4
 }
 
-@test "shorten folds a step that is late only because memory has held up its table" {
+@test "shorten folds a step that is late only because a container has held up its table" {
     cat >p.p4 <<'P4'
-#define LARGE(t, x) action put_##t(bit<32> v) { x = v; } \
-    table t { key = { hdr.p.y : ternary; } actions = { put_##t; } size = 3072; }
-#define LOCALS LARGE(t, md.t) LARGE(u, md.u) action put(bit<16> v) { hdr.p.e = v; } \
+#define TABLE(t, x, i) action put_##t(bit<32> v) { x = v; hdr.p.n[i:i] = 1; } \
+    table t { key = { hdr.p.g : exact; } actions = { put_##t; } }
+#define LOCALS TABLE(t, md.t, 0) TABLE(u, md.u, 1) action put(bit<16> v) { hdr.p.e = v; } \
     table first { key = { hdr.p.e : exact; } actions = { put; } } \
     table second { key = { hdr.p.e : exact; } actions = { put; } }
 #define BODY t.apply(); u.apply(); hdr.p.a = hdr.p.a + md.t; hdr.p.b = hdr.p.b + md.u; first.apply(); second.apply();
 P4
     wins shorten 3 2
+    echo 'hints: [{kind: shorten, table: In.t}, {kind: shorten, table: In.u}]' >shorten.yaml
+    compile p.p4 --hints shorten.yaml --no-backtrack
+    [[ $(stages out/temps/linked.ir) == 2 ]]
 }
 
 @test "make reaches what pipefit does, and can be told not to go back" {
