@@ -1,6 +1,7 @@
 // phv-alloc: gives each field its container bits.
 #include "allocate.h"
 #include "clots/clots.h"
+#include "numbering.h"
 #include "pipefit/chip.h"
 #include "pipefit/clause.h"
 #include "pipefit/critical_path.h"
@@ -21,7 +22,9 @@ static void assign_containers(Module *module, Pipe *pipe) {
     request.chip = module_chip(module);
     request.replays = module_has_feature(module, FEATURE_REPLAY);
     request.hints = hints_load(hint_files, pipe->name);
+    const FieldList declared = number_by_use(pipe);
     const bool fits = allocate(pipe, &request, &advice);
+    restore_numbers(pipe, declared);
     if (advice.len)
         hints_save(advice_file, advice);
     pipe_sweep(pipe);
