@@ -57,3 +57,16 @@ takes_at_most() {
     takes_at_most 3 shifted-window
     [[ $(ir-dump out/temps/linked.ir) != *hash_path* ]]
 }
+
+@test "the order of a struct's members changes no field's containers" {
+    local members
+    for members in 'bit<8> one; bit<8> two; bit<16> three;' 'bit<16> three; bit<8> two; bit<8> one;'; do
+        compile "$PROGRAMS/containers/three-members.p4" "-DMETA=$members"
+        ir-dump --json out/temps/linked.ir | jq -c '.pipes[0].allocation.slices | sort_by(.field, .lo)' >>slices.txt
+    done
+    [[ $(wc -l <slices.txt) == 2 && $(uniq slices.txt | wc -l) == 1 ]]
+}
+
+@test "the locals of independent calls take turns no more than the containers demand" {
+    takes_at_most 7 independent-calls --chip "$PROGRAMS/crowded/few-containers.yaml"
+}
