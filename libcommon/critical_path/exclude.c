@@ -69,16 +69,30 @@ static bool can_move_down(const Analysis *analysis, ApplySiteList sites, const A
            can_pass(analysis, tested, start->list, site_index(start), site_index(end));
 }
 
-static void move_down(const Analysis *analysis, ApplySiteList sites, const ApplySite *other) {
-    StmtList moved = *LAST(sites)->list;
+// The branch no longer excludes those that it leaves behind. If it must then wait so long for them that the
+// critical path grows, it moves back, and this returns false.
+static bool try_moving_down(const Analysis *analysis, ApplySiteList sites, const ApplySite *other) {
+    const StmtList branch = *LAST(sites)->list;
+    const uint32_t table_count = analysis->pipe->tables.len;
+    Stmt *second = other->outer->apply;
+    BranchList sides = {0};
+    APPEND(sides, second->branches);
+    StmtList moved = branch;
     for (uint32_t i = sites.len; i--;) {
         const Table *gateway = sites.at[i]->parent;
         moved = stmts_of(apply_of_gateway(analysis->pipe, gateway->gress, guard_of(sites.at[i]), moved,
                                           (StmtList){0}, gateway->pos));
     }
     *LAST(sites)->list = (StmtList){0};
-    StmtList *side = other_side(other->outer->apply, other->list);
+    StmtList *side = other_side(second, other->list);
     INSERT(*side, 0, moved.at[0]);
+    if (analyse(analysis->chip, analysis->pipe).graph->length <= analysis->graph->length)
+        return true;
+    REMOVE_AT(*side, 0);
+    second->branches = sides;
+    *LAST(sites)->list = branch;
+    analysis->pipe->tables.len = table_count;
+    return false;
 }
 
 bool exclude_link(const Analysis *analysis, const Dependency *link) {
@@ -99,10 +113,8 @@ bool exclude_link(const Analysis *analysis, const Dependency *link) {
         if (!contradict(path, guard_of(others.at[0])))
             continue;
         const ApplySiteList way = {sites.at, depth, 0};
-        if (!can_move_down(analysis, way, others.at[0]->outer))
-            return false;
-        move_down(analysis, way, others.at[0]);
-        return true;
+        return can_move_down(analysis, way, others.at[0]->outer) &&
+               try_moving_down(analysis, way, others.at[0]);
     }
     return false;
 }
