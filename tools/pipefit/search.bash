@@ -6,6 +6,8 @@
 # The functions here share the variables of search_rounds.
 
 readonly MAX_ROUNDS=6
+# Once the pipe fits, so many dropped rounds end the search.
+readonly MAX_DROPPED=3
 # Among the changes, this stands for the other flow. Any other is some hints, as the items of a YAML list.
 readonly OTHER_FLOW=flow
 
@@ -115,9 +117,15 @@ log_round() {
     echo "${1##*/}: $tried: $result; $verdict" 2>/dev/null >>"${1%/*}/rounds.txt" || replay $EXIT_USAGE
 }
 
+# Whether the round beats the best. Once the pipe fits, only a stage counts: a round that saved a few memories would
+# bring in hints that do harm, and cut short the trial of their subsets.
+is_better() {
+    if ((best_status)); then [[ $score < $best_score ]]; else [[ ${score% *} < ${best_score% *} ]]; fi
+}
+
 # search_rounds FOLDER PIPE leaves the best round's folder in `best`, and returns its status.
 search_rounds() {
-    local folder=$1 pipe=$2 number round status score changes=() has_tried_other_flow=0
+    local folder=$1 pipe=$2 number round status score changes=() has_tried_other_flow=0 dropped=0
     local flow=$first_flow trial=("${hint_flags[@]}") tried="the $first_flow flow"
     local best_flow heeded best_status=0 best_score=''
     best=''
@@ -132,12 +140,13 @@ search_rounds() {
         fi
         [[ $stop_after != @(ir-convert|phv-alloc) ]] || ((status)) || { best=$round && return 0; }
         score=$(score_of "$round" $status) || return
-        if [[ -z $best ]] || { ((status == 0 || status == EXIT_NO_FIT)) && [[ $score < $best_score ]]; }; then
+        if [[ -z $best ]] || { ((status == 0 || status == EXIT_NO_FIT)) && is_better; }; then
             log_round "$round" "$score" kept || return
             best=$round best_status=$status best_score=$score best_flow=$flow heeded=("${trial[@]}")
             plan_changes
         else
             log_round "$round" "$score" dropped || return
+            ((best_status || ++dropped < MAX_DROPPED)) || break
         fi
         ((${#changes[@]})) || break
     done
