@@ -12,7 +12,7 @@
 
 static const char *hints_file, *partial_file;
 static uint32_t stage_limit;
-static bool skips_power_check;
+static bool skips_power_check, is_brief;
 static TextList sizes, explained;
 static HintList hints;
 
@@ -33,6 +33,7 @@ static void check_keys(const Chip *chip, const Pipe *pipe) {
 
 static void place(Module *module, Pipe *pipe) {
     problem = problem_of(module, pipe);
+    problem->is_brief = is_brief;
     if (stage_limit)
         problem->stage_limit = MIN(stage_limit, problem->stage_limit);
     FOR_EACH (const char *, name, explained)
@@ -84,6 +85,7 @@ static const ToolMode MODES[] = {{.takes = "allocated", .gives = "placed"}, {0}}
 static const Option OPTIONS[] = {
     {"stages", 0, "N", "use at most N stages", .number = &stage_limit},
     {"disable-power-check", 0, NULL, "allow 10 W more", .flag = &skips_power_check},
+    {"brief", 0, NULL, "search no longer for tables that do not fit", .flag = &is_brief},
     {"try-size", 0, "TABLE=N", "place the table as if this were its size", .texts = &sizes},
     {"explain", 0, "TABLE", "tell what kept the table out of each earlier stage", .texts = &explained},
     {"emit-hints", 0, "FILE", "write here what an earlier tool could do better", .text = &hints_file},

@@ -32,7 +32,9 @@ convert_pipe() {
 
 allocate_and_place() {
     local round=$1 input=$2 flow=$3
-    local outlets=(--emit-partial "$round/partial.ir")
+    local outlets=(--emit-partial "$round/partial.ir") place_flags=("${place_flags[@]}")
+    # Once a round has fitted, another that barely fits can gain nothing.
+    [[ -z $best ]] || ((best_status)) || place_flags+=(--brief)
     if [[ $flow == alternative ]]; then
         step phv-alloc "$input" "$round/trivial.ir" --trivial "${container_flags[@]}" "${outlets[@]}" "${@:4}" &&
             step mau-alloc "$round/trivial.ir" "$round/sketch.ir" "${place_flags[@]}" "${outlets[@]}" || return

@@ -74,6 +74,7 @@ typedef struct {
     Map gateway_chains; // those planned so far, by their innermost condition, its outcome and their number of
                         // conditions
     uint32_t stage_limit;
+    bool is_brief; // a run that does not fit is worth no more work than any other
 } Problem;
 
 Problem *problem_of(Module *module, Pipe *pipe);

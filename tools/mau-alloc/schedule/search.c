@@ -62,7 +62,7 @@ static bool is_worth_another_run(const Run *best, uint32_t bound, Work done) {
     if (!best->stages.len || (!best->tables_left && best->stages.len <= bound))
         return false;
     const bool may_come_to_fit = !best->tables_left && best->stages.len > limit && bound <= limit;
-    const Work most = may_come_to_fit ? WORK_TO_FIT : WORK_TO_SHORTEN;
+    const Work most = may_come_to_fit && !best->problem->is_brief ? WORK_TO_FIT : WORK_TO_SHORTEN;
     return done.runs < most.runs && done.offers < most.offers;
 }
 
