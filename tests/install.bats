@@ -13,7 +13,7 @@ make_in() {
 
 # Prints the tools that make runs after a change to this file.
 tools_run() {
-    make --what-if "$1" | grep -oE '^[^ ]*/bin/[a-z4-]+' | sed 's|.*/||' | xargs
+    make --what-if "$1" | sed 's/^rm [^;]*; //' | grep -oE '^[^ ]*/bin/[a-z4-]+' | sed 's|.*/||' | xargs
 }
 
 @test "installed from the archive and moved, it compiles the examples with the sources gone" {
