@@ -35,8 +35,12 @@ void vector_note_agreement(Vector a, Vector b) {
     }
 }
 
+// Two parities are merged, so that their common operands cancel. One alone stays whole, since the other bit
+// may be made of it.
 static Lit bit_differs(Lit a, Lit b, Lit is_undefined) {
-    return lit_and(lit_parity((LitList){(Lit[]){a, b}, 2, 2}), lit_not(is_undefined));
+    const bool are_parities = node_of(a)->kind == GATE_XOR && node_of(b)->kind == GATE_XOR;
+    const Lit differs = are_parities ? lit_parity((LitList){(Lit[]){a, b}, 2, 2}) : lit_xor(a, b);
+    return lit_and(differs, lit_not(is_undefined));
 }
 
 Lit vector_differs(Vector a, Vector b) {

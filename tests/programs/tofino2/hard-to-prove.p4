@@ -20,11 +20,18 @@ INGRESS_PARSER {
 INGRESS {
     Hash<bit<16>>(HashAlgorithm_t.CRC16) inner;
     Hash<bit<16>>(HashAlgorithm_t.CRC16) outer;
+    Hash<bit<16>>(HashAlgorithm_t.CRC16) last;
     apply {
         FORWARD;
         bit<16> digest = inner.get({ hdr.h.a, hdr.h.b, md.zero });
         hdr.h.c = outer.get({ digest, hdr.h.a });
         hdr.h.d = digest + 0x9e40;
+        bit<16> copy;
+        if (digest == 0x42d4)
+            copy = digest;
+        else
+            copy = digest | 1;
+        hdr.h.e = last.get({ copy, hdr.h.b });
         if (digest != digest)
             hdr.summed.setInvalid();
         hdr.summed.a = hdr.summed.a ^ (bit<64>)md.zero;
