@@ -5,8 +5,8 @@
 #include "pipefit/chip.h"
 #include "pipefit/filter.h"
 #include "pipefit/relocation.h"
-#include "stage.h"
 #include "pipefit/version.h"
+#include "stage.h"
 
 static const ToolMode MODES[] = {
     {.takes = "bundled", .gives = "bfa"}, {.takes = "linked", .gives = "bfa"}, {0}};
