@@ -1,6 +1,8 @@
 // Control enters stages that wait for the one before, from there and on a tag, so prediction powers their tables.
+// The port has a container to itself, so that its constant is small enough for the always-run action.
 // flags: --target tofino2
 #define LOCALS \
+    @pa_solitary("ingress", "ig_intr_md_for_tm.ucast_egress_port") \
     action to_t(bit<32> v) { md.t = v; } \
     action to_u(bit<32> v) { md.u = v; } \
     action to_a(bit<32> v) { hdr.p.a = v; } \
