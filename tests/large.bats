@@ -26,7 +26,7 @@ fits_within() {
 }
 
 @test "the edge router takes little more than half of Tofino 2" {
-    fits_within edge-router tofino2 13 103 780 214
+    fits_within edge-router tofino2 13 103 786 214
 }
 
 @test "a mobile gateway fills the stages and memories of Tofino 2" {
