@@ -64,9 +64,12 @@ static bool operands_line_up(const Expr *value, uint32_t place, bool is_operand)
     return true;
 }
 
-// Folding a rotation into an operation saves no step, since no instruction does both.
+// Folding a rotation into an operation saves no step, since no instruction does both. A plain copy always
+// folds, so that a named temporary costs nothing.
 static Expr *folded_value(const KnownValues *known, const Stmt *stmt) {
     Expr *folded = known_value(known, stmt->value);
+    if (stmt->value->op == OP_FIELD)
+        return folded;
     const uint32_t place = stmt->target->lo;
     if (operands_line_up(stmt->value, place, false) && !operands_line_up(folded, place, false))
         return stmt->value;
