@@ -281,8 +281,8 @@ static Cube random_cube(void) {
             cube_add(&cube, (Literal){expr_param(0, NIBBLE_BITS), .value = (uint16_t)(draw(16) & mask),
                                       .mask = mask});
         else
-            cube_add(&cube,
-                     (Literal){expr_param(1, NIBBLE_BITS), .excluded = (uint16_t)(UINT16_MAX << draw(17))});
+            cube_add(&cube, (Literal){expr_param(1, NIBBLE_BITS),
+                                      .excluded = (uint16_t)((uint32_t)UINT16_MAX << draw(17))});
     }
     return cube;
 }
